@@ -1,0 +1,37 @@
+ACLOCAL_AMFLAGS = -I .aux
+
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+	-Wvla -Wundef -Wno-unused-parameter $(WERROR_CFLAGS) $(SANITIZER_CFLAGS)
+
+bin_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_PROGRAMS =
+pkginclude_HEADERS =
+pkgconfig_DATA =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+# What every Check suite is built with. Each folder lists its own suites.
+UNIT_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -I$(srcdir)/tests/unit
+UNIT_LIBS = tests/unit/libmain.la $(CHECK_LIBS)
+
+include src/base/build.am
+include src/pixel/build.am
+include src/transition/build.am
+include src/draw/build.am
+include src/camera/build.am
+include src/scene/build.am
+include src/render/build.am
+include src/output/build.am
+include src/asset/build.am
+include src/ipc/build.am
+include src/frame/build.am
+include src/command/build.am
+include src/daemon/build.am
+include src/client/build.am
+include data/build.am
+include tests/build.am

@@ -1,0 +1,34 @@
+AC_PREREQ([2.69])
+AC_INIT([scanstage], [0.1.0])
+AC_CONFIG_SRCDIR([src/base/error.h])
+AC_CONFIG_AUX_DIR([.aux])
+AC_CONFIG_MACRO_DIRS([.aux])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+PKG_CHECK_MODULES([SYSTEMD], [libsystemd >= 247])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+PKG_CHECK_MODULES([DRM], [libdrm gbm])
+PKG_CHECK_MODULES([EGL], [egl])
+PKG_CHECK_MODULES([GLES], [glesv2])
+PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
+PKG_CHECK_MODULES([PIXMAN], [pixman-1])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes], [AC_SUBST([SANITIZER_CFLAGS],
+	["-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,26 @@
+#ifndef ASSET_ACCESS_H
+#define ASSET_ACCESS_H
+
+#include "base/error.h"
+
+/*
+ * How one request's paths are opened: through the descriptors that its client handed over, or else
+ * with the daemon's own rights. Loads share it across threads, so grant before the first load.
+ */
+struct file_access;
+
+/* Relative paths start at `folder`, which is copied. */
+struct file_access *file_access_create(const char *folder);
+struct file_access *file_access_ref(struct file_access *access);
+void file_access_unref(struct file_access *access);
+
+/* Takes over `descriptor`, which stands for `path`: a file, or a folder for all that is in it. */
+void file_access_grant(struct file_access *access, const char *path, int descriptor);
+
+/*
+ * Opens a regular file, or returns -1; anything else is refused without blocking. The offset may
+ * be shared with the client, so read with pread.
+ */
+int file_access_open(const struct file_access *access, const char *path, struct error *error);
+
+#endif

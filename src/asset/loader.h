@@ -1,0 +1,40 @@
+#ifndef ASSET_LOADER_H
+#define ASSET_LOADER_H
+
+#include <systemd/sd-event.h>
+
+#include "asset/access.h"
+#include "base/resource.h"
+
+/*
+ * Opens and decodes files on worker threads, and remembers the results by device, inode, size and
+ * modification time. Results that nothing else refers to are dropped, oldest first, past a budget.
+ */
+struct asset_loader;
+struct asset_load;
+
+enum asset_kind {
+	ASSET_IMAGE, /* gives a struct image */
+};
+
+struct asset_query {
+	enum asset_kind kind;
+	const char *path;
+	/* For an image: shrink it, keeping its shape, to fit in this. 0: as large as allowed. */
+	int fit_width, fit_height;
+};
+
+/* Gets a reference to `content`; or NULL, and an error that starts with the path. */
+typedef void asset_done_func(void *data, struct resource *content, const struct error *error);
+
+struct asset_loader *asset_loader_create(sd_event *loop, struct error *error);
+/* Every load must have ended or been cancelled. */
+void asset_loader_destroy(struct asset_loader *loader);
+
+/* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
+struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,
+                                    struct file_access *access, asset_done_func *done, void *data);
+/* `done` is not called, and a decode that nobody else waits for stops early. Takes NULL. */
+void asset_load_cancel(struct asset_load *load);
+
+#endif

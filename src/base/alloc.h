@@ -1,0 +1,14 @@
+#ifndef BASE_ALLOC_H
+#define BASE_ALLOC_H
+
+#include <stdlib.h>
+
+#include "base/util.h"
+
+/* These abort when memory runs out. Sizes that a client chooses freely need plain malloc. */
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+
+#endif

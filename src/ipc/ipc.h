@@ -1,0 +1,51 @@
+#ifndef IPC_IPC_H
+#define IPC_IPC_H
+
+#include <systemd/sd-event.h>
+
+#include "base/error.h"
+
+/* A Unix stream socket that carries lines and descriptors. It knows nothing of what they mean. */
+struct ipc_server;
+struct ipc_connection;
+
+#define IPC_MAX_LINE (4 << 20)
+#define IPC_MAX_DESCRIPTORS 253 /* for one line: what one sendmsg can carry */
+
+/* Handlers are called from the event loop or ipc_server_destroy, never from the calls below. */
+struct ipc_handlers {
+	/* Returns the `client` that the other handlers get. */
+	void *(*connected)(void *data, struct ipc_connection *connection);
+	/* One line without its end, valid during the call. Blank lines are skipped. */
+	void (*line)(void *client, const char *text, size_t length);
+	/* In place of `line` for one past IPC_MAX_LINE, as soon as that is known. */
+	void (*line_too_long)(void *client);
+	/* However the connection ended. It is freed when this returns. */
+	void (*closed)(void *client);
+};
+
+/* Creates the socket with mode 0660. It replaces a dead socket, but no live one and no file. */
+struct ipc_server *ipc_server_create(sd_event *loop, const char *path,
+                                     const struct ipc_handlers *handlers, void *data,
+                                     struct error *error);
+void ipc_server_destroy(struct ipc_server *server);
+
+/* Sends `text` and a newline without blocking. A peer that lets too much pile up is dropped. */
+void ipc_send(struct ipc_connection *connection, const char *text, size_t length);
+
+/* While paused, no lines are delivered and the connection does not end. */
+void ipc_set_paused(struct ipc_connection *connection, bool paused);
+
+/*
+ * While replies are owed, the end of input does not close the connection. A peer that has gone
+ * altogether is not waited for: its complete lines are delivered, and then it is closed.
+ */
+void ipc_set_owing(struct ipc_connection *connection, bool owing);
+
+/*
+ * During `line`: takes over `count` descriptors that came with this line, or none and returns
+ * false if there are fewer. Those that no line takes are closed.
+ */
+bool ipc_take_descriptors(struct ipc_connection *connection, int *descriptors, size_t count);
+
+#endif

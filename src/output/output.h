@@ -1,0 +1,58 @@
+#ifndef OUTPUT_OUTPUT_H
+#define OUTPUT_OUTPUT_H
+
+#include <scanstage/buffer.h>
+#include <systemd/sd-event.h>
+
+#include "base/error.h"
+
+/*
+ * Somewhere to show frames, with a GLES2 context of its own. A frame is either drawn
+ * (output_begin_draw) or written (output_begin_write), and then committed. One frame is in flight
+ * at a time: begin the next only after `presented`.
+ */
+struct output {
+	const struct output_impl *impl;
+	char name[32]; /* "HDMI-A-1", "headless" */
+	int width, height;
+	int64_t period;               /* of one refresh, in nanoseconds */
+	enum scanstage_format format; /* of the buffers: the one asked for, or a wider one */
+
+	/*
+	 * Set by the user. Called from the event loop when the committed frame is on screen, with
+	 * that moment on CLOCK_MONOTONIC. It never comes faster than the mode's rate, even from a
+	 * card that completes flips at once.
+	 */
+	void (*presented)(void *data, int64_t time);
+	void *data;
+};
+
+struct output_settings {
+	const char *name;  /* "auto", "headless" or a connector */
+	int width, height; /* 0: the preferred mode, at most 1080p; 640x480 when headless */
+	double refresh;    /* in Hz; 0: any */
+	enum scanstage_format format;
+};
+
+/* Returns NULL and says why in `error`. The new output's context is current. */
+struct output *output_create(sd_event *loop, const struct output_settings *settings,
+                             struct error *error);
+/* Puts back what the screen showed before. */
+void output_destroy(struct output *output);
+
+void output_make_current(struct output *output);
+
+/* Makes the context current and returns the back buffer's GL framebuffer. Its row 0 is the top. */
+unsigned output_begin_draw(struct output *output);
+/* Maps the back buffer until the commit. Write every pixel, in order, and read none. */
+bool output_begin_write(struct output *output, struct scanstage_buffer *buffer,
+                        struct error *error);
+/* Shows the frame that was begun. After a failure no `presented` follows. */
+bool output_commit(struct output *output, struct error *error);
+/* Lets the frame in flight complete as soon as it can, where only our own pacing holds it up. */
+void output_hurry(struct output *output);
+
+/* Copies the last committed frame to `to`, which has the output's size and format. Slow. */
+bool output_read(struct output *output, const struct scanstage_buffer *to, struct error *error);
+
+#endif
