@@ -31,4 +31,5 @@ AS_IF([test "$enable_sanitizers" = yes], [AC_SUBST([SANITIZER_CFLAGS],
 	["-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
 
 AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([src/transition/scanstage-transition.pc])
 AC_OUTPUT

@@ -1,0 +1,102 @@
+#ifndef SCANSTAGE_TRANSITION_H
+#define SCANSTAGE_TRANSITION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <scanstage/buffer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Screen transitions over pixels in memory. Nothing here allocates or blocks.
+ *
+ * Times are milliseconds, kept to the nearest nanosecond. A negative time or NaN counts as 0, and
+ * one over 100 days as 100 days. Buffers need no alignment and are at most 2^28 pixels a side.
+ */
+
+enum scanstage_transition_type {
+	SCANSTAGE_TRANSITION_FADE,
+	SCANSTAGE_TRANSITION_IRIS,
+	SCANSTAGE_TRANSITION_WIPE,
+};
+
+enum scanstage_direction {
+	SCANSTAGE_OUT, /* hides the picture */
+	SCANSTAGE_IN,  /* reveals it */
+};
+
+/* The corner where a wipe starts, then the one where it ends. */
+enum scanstage_wipe {
+	SCANSTAGE_WIPE_NW_SE,
+	SCANSTAGE_WIPE_NE_SW,
+	SCANSTAGE_WIPE_SE_NW,
+	SCANSTAGE_WIPE_SW_NE,
+};
+
+/* A plain value that may be copied and needs no cleaning up. Its members are private. */
+struct scanstage_transition {
+	int64_t duration, elapsed, sub_step, carried; /* nanoseconds */
+	enum scanstage_transition_type type;
+	enum scanstage_direction direction;
+	enum scanstage_wipe wipe;
+	int hold_frames, frames_held;
+	bool has_center;
+	int center_x, center_y;
+};
+
+/* Starts at time 0 with every option at its default. A duration of 0 is never active. */
+void scanstage_transition_init(struct scanstage_transition *transition,
+                               enum scanstage_transition_type type,
+                               enum scanstage_direction direction, double ms);
+
+/* Moves time on, up to the duration. Once it is there, each call uses up one hold frame. */
+void scanstage_transition_update(struct scanstage_transition *transition, double ms);
+
+bool scanstage_transition_is_active(const struct scanstage_transition *transition);
+
+/* From 0 to 1. A duration of 0 gives 1. */
+double scanstage_transition_progress(const struct scanstage_transition *transition);
+
+/*
+ * Changes a freshly drawn picture in place. An iris or a wipe touches only the pixels it changes.
+ * Does nothing if `buffer` or its pixels are NULL, or the transition is not active.
+ */
+void scanstage_transition_apply(const struct scanstage_transition *transition,
+                                const struct scanstage_buffer *buffer);
+
+/*
+ * Writes the transition of `from` to every pixel of `to`, in row order and without reading `to`,
+ * which suits uncached scanout memory. If the formats differ, the result is computed in `from`'s
+ * and converted as it is written. A transition that is not active writes its final picture.
+ *
+ * The two are either the same buffer or do not overlap. Returns false, having written nothing, if
+ * either is NULL or malformed or their sizes differ.
+ */
+bool scanstage_transition_write(const struct scanstage_transition *transition,
+                                const struct scanstage_buffer *to,
+                                const struct scanstage_buffer *from);
+
+/* An iris's centre in pixels, by default the buffer's middle. It may be any way off screen. */
+void scanstage_transition_set_center(struct scanstage_transition *transition, int x, int y);
+/* The same, for a transition in that direction only. */
+void scanstage_transition_set_out_center(struct scanstage_transition *transition, int x, int y);
+void scanstage_transition_set_in_center(struct scanstage_transition *transition, int x, int y);
+
+/* SCANSTAGE_WIPE_NE_SW by default. */
+void scanstage_transition_set_wipe(struct scanstage_transition *transition,
+                                   enum scanstage_wipe wipe);
+
+/* How many updates it stays active for at its end, so that its last picture shows. 1 by default. */
+void scanstage_transition_set_hold_frames(struct scanstage_transition *transition, int frames);
+
+/* Makes a wipe's time advance in whole steps, carrying the rest. 0, the default, is off. */
+void scanstage_transition_set_sub_step(struct scanstage_transition *transition, double ms);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
