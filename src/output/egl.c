@@ -1,0 +1,54 @@
+#include "output/egl.h"
+
+#include <GLES2/gl2.h>
+
+bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
+{
+	*egl = (struct egl){ .display = eglGetPlatformDisplay(platform, native_display, NULL) };
+	if (!egl->display || !eglInitialize(egl->display, NULL, NULL))
+		return error_set(error,
+		                 "cannot start EGL (error 0x%x); install a driver, such as Mesa's "
+		                 "libegl-mesa0 and libgl1-mesa-dri",
+		                 (unsigned)eglGetError());
+
+	static const EGLint gles2[] = { EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE };
+	eglBindAPI(EGL_OPENGL_ES_API);
+	egl->context = eglCreateContext(egl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, gles2);
+	if (!egl->context ||
+	    !eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context))
+		return error_set(error, "the EGL driver gives no OpenGL ES 2 context (error 0x%x)",
+		                 (unsigned)eglGetError());
+	return true;
+}
+
+void egl_finish(struct egl *egl)
+{
+	if (!egl->display)
+		return;
+	if (egl->context) {
+		eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+		eglDestroyContext(egl->display, egl->context);
+	}
+	eglTerminate(egl->display);
+	eglReleaseThread();
+}
+
+void egl_make_current(const struct egl *egl)
+{
+	/* Making a context current flushes it, even if it was current already. */
+	if (eglGetCurrentContext() != egl->context)
+		eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context);
+}
+
+bool egl_wrap_renderbuffer(unsigned renderbuffer, unsigned *framebuffer, struct error *error)
+{
+	glGenFramebuffers(1, framebuffer);
+	glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+	glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+	                          renderbuffer);
+	GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+	if (status != GL_FRAMEBUFFER_COMPLETE)
+		return error_set(error, "%s cannot draw into the buffer (status 0x%x, error 0x%x)",
+		                 (const char *)glGetString(GL_RENDERER), status, glGetError());
+	return true;
+}
