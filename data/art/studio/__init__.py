@@ -1,0 +1,1 @@
+"""The painters behind make_art.py."""
