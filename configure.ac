@@ -32,4 +32,5 @@ AS_IF([test "$enable_sanitizers" = yes], [AC_SUBST([SANITIZER_CFLAGS],
 
 AC_CONFIG_FILES([Makefile])
 AC_CONFIG_FILES([src/transition/scanstage-transition.pc])
+AC_CONFIG_FILES([scanstage.pc:src/client/scanstage.pc.in])
 AC_OUTPUT

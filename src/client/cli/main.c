@@ -1,0 +1,258 @@
+#include <err.h>
+#include <getopt.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/cli/help.h"
+#include "client/cli/params.h"
+#include "client/cli/print.h"
+#include "client/cli/screenshot.h"
+#include "client/cli/value.h"
+#include "scanstage/client.h"
+
+/* Far past the 4 MiB of a request, since indentation is not sent. */
+#define MAX_BATCH_TEXT (32 << 20)
+
+enum exit_status {
+	EXIT_DONE,
+	EXIT_REFUSED,
+	EXIT_USAGE,
+	EXIT_UNREACHABLE,
+};
+
+struct command {
+	struct scanstage *client;
+	json_t *description;
+	const char *name;
+	struct arguments arguments;
+	struct error error;
+};
+
+static enum exit_status check(struct command *command, enum scanstage_status status)
+{
+	if (status == SCANSTAGE_OK)
+		return EXIT_DONE;
+	error_format(&command->error, "%s", scanstage_error(command->client));
+	if (status == SCANSTAGE_REFUSED)
+		return EXIT_REFUSED;
+	return status == SCANSTAGE_INVALID ? EXIT_USAGE : EXIT_UNREACHABLE;
+}
+
+static enum exit_status call(struct command *command, const char *method, const json_t *params,
+                             json_t **result)
+{
+	char *request = params ? json_dumps(params, JSON_COMPACT) : NULL;
+	char *answer;
+	enum scanstage_status status = scanstage_call(command->client, method, request, &answer);
+	*result = answer ? json_loads(answer, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
+	free(answer);
+	free(request);
+	return check(command, status);
+}
+
+static bool is_method(const struct command *command, const char *name)
+{
+	return strcmp(command->name, name) == 0;
+}
+
+static json_t *read_requests(struct error *error)
+{
+	char *text = xcalloc(MAX_BATCH_TEXT + 2, 1);
+	size_t length = fread(text, 1, MAX_BATCH_TEXT + 1, stdin);
+	json_t *requests = NULL;
+	if (ferror(stdin))
+		error_format(error, "cannot be read");
+	else if (length > MAX_BATCH_TEXT)
+		error_format(error, "longer than %d MiB; send it in parts", MAX_BATCH_TEXT >> 20);
+	else if (strlen(text) != length)
+		error_format(error, "holds zero bytes, as UTF-16 does; save it as UTF-8");
+	else
+		requests = value_from_json(text, error);
+	free(text);
+	return requests;
+}
+
+/* batch's one word is JSON, or is "-" or absent for standard input. */
+static bool prepare_batch(struct command *command, json_t *params)
+{
+	struct argument *given = arguments_find(&command->arguments, "requests");
+	if (given && strcmp(given->text, "-") != 0) {
+		given->form = ARGUMENT_JSON;
+		return true;
+	}
+	if (!given && isatty(STDIN_FILENO))
+		return error_set(&command->error,
+		                 "batch needs a JSON list, as an argument or on standard input");
+	if (given)
+		arguments_remove(&command->arguments, given);
+	return json_object_set_new(params, "requests", read_requests(&command->error)) == 0 ||
+	       error_prefix(&command->error, "standard input");
+}
+
+static bool prepare_screenshot(struct command *command)
+{
+	const char *path = command->arguments.own;
+	if (!path)
+		return error_set(&command->error,
+		                 "screenshot needs a file to write, or - for standard output");
+	if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
+		return error_set(&command->error,
+		                 "standard output is a terminal; name a file, or redirect it");
+	return true;
+}
+
+static bool prepare(struct command *command, char *const *words, json_t *params)
+{
+	struct error *error = &command->error;
+	const json_t *method =
+		json_object_get(json_object_get(command->description, "methods"), command->name);
+	if (!method)
+		return error_set(error, "there is no method \"%s\"; `scanstage help` lists them",
+		                 command->name);
+	if (!arguments_init(&command->arguments, command->name, method, words, error))
+		return false;
+	if (is_method(command, "batch") && !prepare_batch(command, params))
+		return false;
+	if (is_method(command, "screenshot") && !prepare_screenshot(command))
+		return false;
+	return params_fill(params, &command->arguments, method,
+	                   json_object_get(command->description, "types"), error);
+}
+
+static enum exit_status print_events(struct command *command)
+{
+	char *event;
+	enum scanstage_status status;
+	while ((status = scanstage_next_event(command->client, -1, &event)) == SCANSTAGE_OK) {
+		puts(event);
+		free(event);
+		if (fflush(stdout) != 0)
+			break;
+	}
+	return check(command, status);
+}
+
+static enum exit_status print_property(struct command *command, const json_t *object)
+{
+	json_t *value = json_object_get(object, command->arguments.own);
+	if (!value) {
+		error_format(&command->error,
+		             "there is no property \"%s\"; see `scanstage help %s`",
+		             command->arguments.own, field_type(object));
+		return EXIT_REFUSED;
+	}
+	print_bare(stdout, value);
+	putchar('\n');
+	return EXIT_DONE;
+}
+
+static enum exit_status present(struct command *command, json_t *result)
+{
+	const char *own = command->arguments.own;
+	if (is_method(command, "screenshot"))
+		return screenshot_save(result, own, &command->error) ? EXIT_DONE : EXIT_REFUSED;
+	if (is_method(command, "subscribe"))
+		return print_events(command);
+	if (is_method(command, "get") && own)
+		return print_property(command, result);
+	if (!json_is_object(result) || json_object_size(result) > 0) {
+		print_pretty(stdout, result);
+		putchar('\n');
+	}
+	return EXIT_DONE;
+}
+
+static enum exit_status run_method(struct command *command, char *const *words)
+{
+	json_t *params = json_object();
+	json_t *result = NULL;
+	enum exit_status status = EXIT_USAGE;
+	if (prepare(command, words, params))
+		status = call(command, command->name, params, &result);
+	if (status == EXIT_DONE)
+		status = present(command, result);
+	json_decref(result);
+	json_decref(params);
+	arguments_finish(&command->arguments);
+	return status;
+}
+
+static enum exit_status run_help(struct command *command, const char *topic)
+{
+	if (!topic) {
+		help_index(command->description);
+	} else if (!help_topic(command->description, topic)) {
+		error_format(&command->error,
+		             "\"%s\" is no method, type or event; `scanstage help` lists them",
+		             topic);
+		return EXIT_USAGE;
+	}
+	return EXIT_DONE;
+}
+
+static enum exit_status run(const char *socket_path, char *const *words, bool wants_help)
+{
+	struct command command = { .client = scanstage_create(socket_path), .name = words[0] };
+	bool is_help = is_method(&command, "help");
+	enum exit_status status = check(&command, scanstage_connect(command.client));
+	if (status == EXIT_DONE)
+		status = call(&command, "describe", NULL, &command.description);
+
+	if (status == EXIT_DONE && (is_help || wants_help)) {
+		status = run_help(&command, is_help ? words[1] : words[0]);
+	} else if (status == EXIT_DONE) {
+		status = run_method(&command, words + 1);
+	} else if (is_help && !words[1]) {
+		help_usage(stdout);
+		status = EXIT_DONE;
+	} else if (is_help || wants_help) {
+		warnx("this help comes from the daemon; `scanstage --help` works without it");
+	}
+	if (status != EXIT_DONE)
+		warnx("%s", command.error.message);
+	json_decref(command.description);
+	scanstage_destroy(command.client);
+	return status;
+}
+
+static enum exit_status run_command_line(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "help", no_argument, NULL, 'h' },
+		{ "socket", required_argument, NULL, 's' },
+		{ "version", no_argument, NULL, 'V' },
+		{ 0 },
+	};
+	const char *socket_path = NULL;
+	bool wants_help = false;
+	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+		switch (option) {
+		case 'h':
+			wants_help = true;
+			break;
+		case 's':
+			socket_path = optarg;
+			break;
+		case 'V':
+			puts(PACKAGE_STRING);
+			return EXIT_DONE;
+		default:
+			warnx("see `scanstage --help`");
+			return EXIT_USAGE;
+		}
+	}
+	if (optind < argc)
+		return run(socket_path, argv + optind, wants_help);
+	help_usage(wants_help ? stdout : stderr);
+	return wants_help ? EXIT_DONE : EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+	enum exit_status status = run_command_line(argc, argv);
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		warn("cannot write to standard output");
+		return EXIT_REFUSED;
+	}
+	return status;
+}

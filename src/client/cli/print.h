@@ -1,0 +1,13 @@
+#ifndef CLIENT_CLI_PRINT_H
+#define CLIENT_CLI_PRINT_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* Indented JSON with no final newline. A list of plain values stays on one line. */
+void print_pretty(FILE *out, json_t *value);
+
+/* One line that can follow KEY= again: a string has no quotes, a list no spaces. */
+void print_bare(FILE *out, json_t *value);
+
+#endif

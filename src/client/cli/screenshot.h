@@ -1,0 +1,11 @@
+#ifndef CLIENT_CLI_SCREENSHOT_H
+#define CLIENT_CLI_SCREENSHOT_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+/* Writes a `screenshot` result's data to `path`, or "-". A file is replaced whole or not at all. */
+bool screenshot_save(const json_t *result, const char *path, struct error *error);
+
+#endif

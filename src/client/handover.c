@@ -1,0 +1,165 @@
+#include "client/handover.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct file_key {
+	const char *name;
+	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
+} file_keys[] = {
+	{ "image", false }, { "palette", false }, { "mask", false }, { "file", true },
+	{ "atlas", true },  { "font", true },     { "map", true },
+};
+
+/* A set of absolute paths is a JSON object whose values say whether each is a folder. */
+static void add_path(json_t *paths, const char *path, size_t length, bool is_folder)
+{
+	char *key = xasprintf("%.*s", (int)MAX(length, 1), path);
+	json_object_set_new(paths, key, json_boolean(is_folder));
+	free(key);
+}
+
+static size_t parent_length(const char *path)
+{
+	return (size_t)(strrchr(path, '/') - path);
+}
+
+static char *absolute_path(const char *path, struct error *error)
+{
+	if (path[0] == '/')
+		return xstrdup(path);
+	char *folder = getcwd(NULL, 0);
+	if (!folder) {
+		error_format(error, "%s: cannot find the working folder: %s", path,
+		             strerror(errno));
+		return NULL;
+	}
+	while (strncmp(path, "./", 2) == 0)
+		path += 1 + strspn(path + 1, "/");
+	char *absolute = xasprintf("%s/%s", folder[1] ? folder : "", path);
+	free(folder);
+	return absolute;
+}
+
+static bool collect_file(json_t *paths, json_t *name, bool with_folder, struct error *error)
+{
+	struct stat status;
+	if (stat(json_string_value(name), &status) < 0)
+		return true;
+	char *path = absolute_path(json_string_value(name), error);
+	if (!path)
+		return false;
+
+	bool named = json_string_set(name, path) == 0;
+	if (!named) {
+		error_format(error, "%s: the path is not UTF-8; rename its folder", path);
+	} else if (S_ISREG(status.st_mode)) {
+		/* Merely opening a FIFO or a device has effects. The daemon refuses those. */
+		add_path(paths, path, strlen(path), false);
+		if (with_folder)
+			add_path(paths, path, parent_length(path), true);
+	}
+	free(path);
+	return named;
+}
+
+static const struct file_key *find_file_key(const char *name)
+{
+	for (size_t i = 0; i < LENGTH(file_keys); i++)
+		if (strcmp(name, file_keys[i].name) == 0)
+			return &file_keys[i];
+	return NULL;
+}
+
+static bool collect(json_t *paths, json_t *value, struct error *error)
+{
+	for (size_t i = 0; i < json_array_size(value); i++)
+		if (!collect(paths, json_array_get(value, i), error))
+			return false;
+
+	const char *name;
+	json_t *member;
+	json_object_foreach(value, name, member) {
+		const struct file_key *key = json_is_string(member) ? find_file_key(name) : NULL;
+		if (key ? !collect_file(paths, member, key->names_others, error)
+		        : !collect(paths, member, error))
+			return false;
+	}
+	return true;
+}
+
+static size_t depth_of(const char *path)
+{
+	size_t depth = 0;
+	for (; *path; path++)
+		depth += *path == '/';
+	return depth;
+}
+
+/* Replaces the deepest paths with their folders, so that no more is handed over than need be. */
+static json_t *widen(json_t *paths)
+{
+	const char *path;
+	json_t *is_folder;
+	size_t deepest = 0;
+	json_object_foreach(paths, path, is_folder) {
+		size_t depth = depth_of(path);
+		deepest = MAX(deepest, depth);
+	}
+
+	json_t *wider = json_object();
+	json_object_foreach(paths, path, is_folder) {
+		if (depth_of(path) == deepest)
+			add_path(wider, path, parent_length(path), true);
+		else
+			json_object_set(wider, path, is_folder);
+	}
+	json_decref(paths);
+	return wider;
+}
+
+static bool open_paths(struct handover *handover, json_t *paths, json_t *files, struct error *error)
+{
+	const char *path;
+	json_t *is_folder;
+	json_object_foreach(paths, path, is_folder) {
+		int flags = json_is_true(is_folder) ? O_PATH | O_DIRECTORY
+		                                    : O_RDONLY | O_NONBLOCK | O_NOCTTY;
+		int descriptor = open(path, flags | O_CLOEXEC);
+		if (descriptor < 0 && errno == EACCES)
+			continue; /* the daemon may have rights that we lack */
+		if (descriptor < 0)
+			return error_set(error, "%s: %s", path, strerror(errno));
+		handover->descriptors[handover->count++] = descriptor;
+		json_array_append_new(files, json_string(path));
+	}
+	return true;
+}
+
+bool handover_init(struct handover *handover, json_t *params, struct error *error)
+{
+	handover->count = 0;
+	if (json_object_get(params, "files"))
+		return error_set(error, "files: this is filled in for you; leave it out");
+
+	json_t *paths = json_object();
+	json_t *files = json_array();
+	bool done = collect(paths, params, error);
+	while (json_object_size(paths) > WIRE_MAX_DESCRIPTORS)
+		paths = widen(paths);
+	done = done && open_paths(handover, paths, files, error);
+	if (handover->count > 0)
+		json_object_set(params, "files", files);
+	json_decref(files);
+	json_decref(paths);
+	return done;
+}
+
+void handover_finish(struct handover *handover)
+{
+	while (handover->count > 0)
+		close(handover->descriptors[--handover->count]);
+}

@@ -1,0 +1,21 @@
+#ifndef CLIENT_HANDOVER_H
+#define CLIENT_HANDOVER_H
+
+#include <jansson.h>
+
+#include "client/wire.h"
+
+/* The open files that go with one request, so that the daemon needs no rights to their folders. */
+struct handover {
+	int descriptors[WIRE_MAX_DESCRIPTORS];
+	size_t count;
+};
+
+/*
+ * Makes the paths in `params` absolute where they exist, opens them and lists them in its `files`.
+ * Call handover_finish whether or not this succeeds.
+ */
+bool handover_init(struct handover *handover, json_t *params, struct error *error);
+void handover_finish(struct handover *handover);
+
+#endif
