@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/list.h"
 #include "base/socket_path.h"
 #include "client/handover.h"
 #include "client/wire.h"
@@ -13,7 +12,7 @@
 #define MAX_QUEUED_EVENTS 65536
 
 struct event {
-	struct list link;
+	struct event *next;
 	char *text;
 };
 
@@ -21,7 +20,7 @@ struct scanstage {
 	char *socket_path;
 	struct wire wire;
 	json_int_t last_id;
-	struct list events;
+	struct event *first_event, *last_event;
 	size_t event_count;
 	struct error error;
 };
@@ -38,9 +37,9 @@ static char *to_text(const json_t *value)
 
 static char *dequeue_event(struct scanstage *client)
 {
-	struct event *event = CONTAINER_OF(client->events.next, struct event, link);
+	struct event *event = client->first_event;
 	char *text = event->text;
-	list_remove(&event->link);
+	client->first_event = event->next;
 	free(event);
 	client->event_count--;
 	return text;
@@ -53,19 +52,19 @@ static void queue_event(struct scanstage *client, json_t *message)
 	json_object_del(message, "jsonrpc");
 	struct event *event = xcalloc(1, sizeof(*event));
 	event->text = to_text(message);
-	list_append(&client->events, &event->link);
+	if (client->event_count > 0)
+		client->last_event->next = event;
+	else
+		client->first_event = event;
+	client->last_event = event;
 	client->event_count++;
 }
 
 static void disconnect(struct scanstage *client)
 {
 	wire_close(&client->wire);
-	list_for_each_safe(struct event, event, &client->events, link) {
-		free(event->text);
-		free(event);
-	}
-	list_init(&client->events);
-	client->event_count = 0;
+	while (client->event_count > 0)
+		free(dequeue_event(client));
 }
 
 struct scanstage *scanstage_create(const char *socket_path)
@@ -73,7 +72,6 @@ struct scanstage *scanstage_create(const char *socket_path)
 	struct scanstage *client = xcalloc(1, sizeof(*client));
 	client->socket_path = socket_path ? xstrdup(socket_path) : default_socket_path();
 	wire_init(&client->wire);
-	list_init(&client->events);
 	return client;
 }
 

@@ -1,0 +1,342 @@
+"""The scanstage command: against the daemon, and against a stand-in to see how words are read."""
+
+import io
+import json
+import os
+import resource
+import signal
+import socket
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import BUILD, PATIENCE, assert_same_picture, noise, solid, wait_until, write_png
+from stand_in import StandIn
+
+COMMAND = BUILD / "scanstage"
+
+
+def fields(**types):
+    return {name: {"type": kind, "help": f"The {name}."} for name, kind in types.items()}
+
+
+def method(*positional, properties=False, **params):
+    return {"help": "Does it.", "positional": positional, "properties": properties,
+            "params": fields(**params)}
+
+
+DESCRIPTION = {
+    "methods": {
+        "add": method("path", "type", properties=True, path="string", type="choice"),
+        "set": method("path", properties=True, path="string"),
+        "get": method("path", path="string"),
+        "show": method("stage", stage="string", image="file", transition="object", wait="boolean"),
+        "batch": method("requests", requests="list"),
+        "subscribe": method("events", events="list"),
+        "screenshot": method(encoding="choice"),
+        "load": method("file", file="file", name="string"),
+        "animate": method("path", path="string", to="object", ms="number"),
+    },
+    "types": {
+        "sprite": {"help": "A picture.", "properties": fields(
+            x="number", layer="integer", anchor="numbers", visible="boolean", tint="color",
+            image="file", frame="numbers_or_name", effects="list", size="number")},
+        "text": {"help": "Words.", "properties": fields(x="number", text="string", size="string")},
+    },
+    "events": {"frame": "A frame was shown."},
+}
+
+
+class Shell:
+    def __init__(self, socket_path, folder):
+        self.options = {"cwd": folder, "env": {**os.environ, "SCANSTAGE_SOCKET": str(socket_path)}}
+
+    def run(self, *words, stdin=b"", **options):
+        return subprocess.run([COMMAND, *words], input=stdin, capture_output=True,
+                              timeout=PATIENCE, **self.options, **options)
+
+    def __call__(self, *words, **options):
+        """The output of a command that must succeed."""
+        done = self.run(*words, **options)
+        assert (done.returncode, done.stderr) == (0, b"")
+        return done.stdout.decode()
+
+    def fails(self, status, *words, **options):
+        """The message of a command that must fail."""
+        done = self.run(*words, **options)
+        assert (done.returncode, done.stdout) == (status, b""), done.stderr
+        assert b"Sanitizer" not in done.stderr
+        return done.stderr.decode(errors="replace")
+
+
+@pytest.fixture
+def shell(daemon, tmp_path):
+    return Shell(daemon.socket_path, tmp_path)
+
+
+@pytest.fixture
+def stand_in():
+    with StandIn(DESCRIPTION) as server:
+        yield server
+
+
+@pytest.fixture
+def dry(stand_in, tmp_path):
+    """A shell whose commands go to the stand-in."""
+    return Shell(stand_in.socket_path, tmp_path)
+
+
+@pytest.fixture
+def alone(tmp_path):
+    """A shell with no daemon."""
+    return Shell("absent.sock", tmp_path)
+
+
+def answer_with(stand_in, result):
+    stand_in.answer = lambda request: [{"id": request["id"], "result": result}]
+
+
+def decode(png):
+    return np.array(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def test_a_stage_is_built_shown_and_captured(shell, tmp_path):
+    hero = noise(16, 16)
+    write_png(tmp_path / "hero.png", hero)
+    assert shell("add", "title", "type=stage", "background=#102030") == ""
+    shell("add", "title/hero", "sprite", "image=hero.png", "anchor=0.5,0.5", "y=28")
+    shell("set", "title/hero", "x=48")
+    shell("show", "title")
+    assert shell("screenshot", "out.png") == ""
+
+    expected = solid(320, 240, (0x10, 0x20, 0x30))
+    expected[20:36, 40:56] = hero
+    assert_same_picture(decode((tmp_path / "out.png").read_bytes()), expected)
+    assert_same_picture(decode(shell.run("screenshot", "-").stdout), expected)
+    assert shell("get", "title/hero", "x") == "48\n"
+    assert json.loads(shell("get", "title/hero"))["anchor"] == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("name", [
+    "picture.png", "no extension", "a=b.png", "Pac-Man (USA) [!] & Co's \"1\".png", "ドルアーガ.PNG",
+])
+def test_a_picture_of_any_name_is_shown(shell, daemon, tmp_path, name):
+    picture = noise(320, 240)
+    write_png(tmp_path / name, picture)
+    shell("show", name)
+    assert_same_picture(daemon.screenshot(), picture)
+
+
+@pytest.mark.parametrize("words", [["transition.type=iris", "transition.ms=600"],
+                                   ["transition=iris", "transition.ms=600"]])
+def test_a_transition_runs(shell, daemon, words):
+    daemon.show_stage(background="#f00")
+    shell("add", "next", "stage", "background=#00f")
+    shell("show", "next", *words)
+    shell("step", "ms=150")
+    picture = daemon.screenshot()
+    assert (tuple(picture[0, 0]), tuple(picture[120, 160])) == ((0, 0, 0), (255, 0, 0))
+
+
+def test_a_raw_screenshot_holds_the_pixels_alone(shell, daemon, tmp_path):
+    shell("screenshot", "encoding=raw", "out.raw")
+    assert (tmp_path / "out.raw").read_bytes() == daemon.raw_screenshot().tobytes()
+
+
+def test_a_batch_from_standard_input_brings_its_files(shell, daemon, tmp_path):
+    write_png(tmp_path / "a.png", noise(4, 4))
+    daemon.show_stage()
+    requests = [{"method": "add", "params": {"path": "s/a", "type": "sprite", "image": "a.png"}}]
+    shell("batch", stdin=json.dumps(requests).encode())
+    assert_same_picture(daemon.screenshot()[:4, :4], noise(4, 4))
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["set", "s", "wdith=3"], "wdith"),
+    (["set", "s", "width=wide"], "width"),
+    (["get", "s", "wdith"], "wdith"),
+    (["show", "absent.png"], "absent.png"),
+    (["show", "absent"], "absent"),
+    (["screenshot", "out.png", "encoding=bmp"], "encoding"),
+])
+def test_a_refusal_names_its_cause(shell, daemon, tmp_path, words, cause):
+    daemon.show_stage()
+    assert cause in shell.fails(1, *words)
+    assert os.listdir(tmp_path) == []
+
+
+def test_events_are_printed_as_they_come(shell, daemon):
+    with subprocess.Popen([COMMAND, "subscribe", "frame"], stdout=subprocess.PIPE,
+                          **shell.options) as listener:
+        try:
+            os.set_blocking(listener.stdout.fileno(), False)
+
+            def has_printed():
+                daemon.call("step", ms=16)
+                return listener.stdout.peek()
+
+            wait_until(has_printed, "an event")
+            assert json.loads(listener.stdout.readline())["method"] == "frame"
+        finally:
+            listener.terminate()
+
+
+def test_help_covers_all_that_the_daemon_describes(shell, daemon):
+    description, index = daemon.call("describe"), shell("help").split()
+    for section, key in ("methods", "params"), ("types", "properties"):
+        for name, entry in description[section].items():
+            page = shell("help", name)
+            assert name in index
+            assert [field for field in entry[key] if f"\n  {field}" not in page] == []
+    assert shell("show", "--help") == shell("help", "show")
+
+
+@pytest.mark.parametrize("word, expected", [
+    ("x=40", 40), ("x=-.5", -0.5), ("x=1e3", 1000.0), ("layer=08", 8),
+    ("x=nan", "nan"), ("x=0x10", "0x10"), ("x=1e999", "1e999"), ("x=", ""),
+    ("text=123", "123"), ("text=true", "true"), ("text=1,2", "1,2"), ("text=", ""),
+    ("text=a=b \"%s\"\n", "a=b \"%s\"\n"), ("text=[1]", "[1]"), ("text:=[1]", [1]),
+    ("anchor=0.5,1", [0.5, 1]), ("anchor=0.5, 1", [0.5, 1]), ("anchor=[0.5,1]", [0.5, 1]),
+    ("anchor=2", 2), ("anchor=1,b", "1,b"), ("anchor=null", None),
+    ("visible=false", False), ("visible=Yes", True), ("visible=0", False), ("visible=2", "2"),
+    ("tint=#123", "#123"), ("image=123", "123"), ("image=[!].png", "[!].png"),
+    ("frame=0,0,8,8", [0, 0, 8, 8]), ("frame=12", "12"), ("frame=walk,1", "walk,1"),
+    ('effects=[{"type": "glow"}]', [{"type": "glow"}]), ("effects=", []),
+    ("unknown=1", 1), ("unknown=one", "one"), ("unknown.a.b=1,2", {"a": {"b": [1, 2]}}),
+])
+def test_a_value_takes_its_fields_type(dry, stand_in, word, expected):
+    dry("set", "1", word)
+    path, value = stand_in.params.values()
+    assert (path, json.dumps(value)) == ("1", json.dumps(expected))
+
+
+IRIS = {"stage": "s", "transition": {"type": "iris", "ms": 6}}
+
+
+@pytest.mark.parametrize("line, expected", [
+    ("add a size=1 text", {"path": "a", "type": "text", "size": "1"}),
+    ("add a size=1 type=sprite", {"path": "a", "type": "sprite", "size": 1}),
+    ("add path=a text", {"path": "a", "type": "text"}),
+    ("animate a to.x=100 to.text=1 ms=5", {"path": "a", "to": {"x": 100, "text": "1"}, "ms": 5}),
+    ("load a=b/c.json name=123", {"file": "a=b/c.json", "name": "123"}),
+    ("show 1942", {"stage": "1942"}),
+    ("show folder", {"stage": "folder"}),
+    ("show art/x", {"image": "art/x"}),
+    ("show X.JPG", {"image": "X.JPG"}),
+    ("show -- -x.png", {"image": "-x.png"}),
+    ("show stage=x.png", {"stage": "x.png"}),
+    ("show image=x", {"image": "x"}),
+    ("show wiat=true s", {"stage": "s", "wiat": True}),
+    ("show s transition=iris", {"stage": "s", "transition": "iris"}),
+    ("show s transition=iris transition.ms=6", IRIS),
+    ("show s transition.ms=6 transition=iris", IRIS),
+    ('show s transition={"type":"iris"} transition.ms=6', IRIS),
+    ('batch [{"a":"b=c"}]', {"requests": [{"a": "b=c"}]}),
+])
+def test_words_become_parameters(dry, stand_in, tmp_path, line, expected):
+    (tmp_path / "folder").mkdir()
+    dry(*line.split())
+    assert stand_in.params == expected
+
+
+@pytest.mark.parametrize("words", [[], ["-"]])
+def test_a_batch_may_be_saved_by_any_editor(dry, stand_in, words):
+    dry("batch", *words, stdin=b'\xef\xbb\xbf[\r\n {"method": "set"}\r\n]\r\n')
+    assert stand_in.params == {"requests": [{"method": "set"}]}
+
+
+@pytest.mark.parametrize("words, stdin, cause", [
+    ([], b"", "Usage"),
+    (["--bogus"], b"", "--bogus"),
+    (["sett"], b"", "scanstage help"),
+    (["help", "sett"], b"", "sett"),
+    (["set", "a", "x", "40"], b"", "KEY=VALUE"),
+    (["set", "a", "x=1", "x=2"], b"", "x: given twice"),
+    (["set", "a", "x=1", "x.y=2"], b"", "given twice"),
+    (["set", "a", "x:={"], b"", "x: bad JSON"),
+    (["set", "a", "effects=[{]"], b"", "effects: bad JSON"),
+    (["set", "a", "a." * 100 + "a=1"], b"", "64 parts"),
+    (["set", "a", b"text=caf\xe9"], b"", "UTF-8"),
+    (["screenshot"], b"", "file"),
+    (["batch", "list.json"], b"", "bad JSON"),
+    (["batch"], b"[\n{]", "standard input: bad JSON at line 2"),
+    (["batch"], "[]".encode("utf-16"), "UTF-16"),
+    pytest.param(["batch"], b" " * (33 << 20), "32 MiB", id="long"),
+])
+def test_wrong_usage_sends_nothing(dry, stand_in, words, stdin, cause):
+    assert cause in dry.fails(2, *words, stdin=stdin)
+    assert stand_in.requests == []
+
+
+def test_results_are_printed_for_people_and_for_scripts(dry, stand_in):
+    result = {"x": 40.0, "y": 0.1, "text": "a \"é\"", "at": [1.0, 0.5], "e": [{"a\n": {}}]}
+    answer_with(stand_in, result)
+    printed = dry("get", "a")
+    assert json.loads(printed) == result
+    assert '\n  "at": [1, 0.5],\n' in printed
+    assert [dry("get", "a", key) for key in ("x", "y", "text", "at")] == [
+        "40\n", "0.1\n", "a \"é\"\n", "[1,0.5]\n"]
+
+
+def test_subscribing_ends_with_the_daemon(dry, stand_in):
+    event = {"method": "frame", "params": {"n": 1}}
+    stand_in.answer = lambda request: [{"id": request["id"], "result": {}}, event, event, None]
+    done = dry.run("subscribe", "frame", "key,tap")
+    assert stand_in.params == {"events": ["frame", "key", "tap"]}
+    assert [json.loads(line) for line in done.stdout.splitlines()] == [event, event]
+    assert done.returncode == 3
+
+
+@pytest.mark.parametrize("text, data", [("/w==", b"\xff"), ("+/8=", b"\xfb\xff"), ("YWJj", b"abc")])
+def test_a_screenshot_replaces_a_file_and_keeps_its_mode(dry, stand_in, tmp_path, text, data):
+    answer_with(stand_in, {"data": text})
+    path = tmp_path / "a=b.png"
+    path.write_bytes(b"older and longer")
+    path.chmod(0o640)
+    dry("screenshot", path.name)
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (data, 0o640)
+
+
+def test_a_screenshot_goes_through_a_link(dry, stand_in, tmp_path):
+    answer_with(stand_in, {"data": "YWJj"})
+    (tmp_path / "link").symlink_to("target")
+    dry("screenshot", "link")
+    assert (tmp_path / "target").read_bytes() == b"abc"
+
+
+def test_a_screenshot_that_cannot_be_written_leaves_the_old_file(dry, stand_in, tmp_path):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    answer_with(stand_in, {"data": "YWJj" * (1 << 19)})
+    (tmp_path / "out.png").write_bytes(b"old")
+    assert "out.png" in dry.fails(1, "screenshot", "out.png", preexec_fn=limit_file_size)
+    assert "absent/out.png" in dry.fails(1, "screenshot", "absent/out.png")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"out.png": b"old"}
+
+
+def test_help_and_version_need_no_daemon(alone):
+    assert "scanstage show picture.png" in alone("--help")
+    assert alone("help") == alone("-h") == alone("--help")
+    assert alone("--version").startswith("scanstage ")
+    assert "scanstage --help" in alone.fails(3, "help", "show")
+
+
+def test_an_unreachable_daemon_gets_path_cause_and_cure(alone, tmp_path, monkeypatch):
+    message = alone.fails(3, "stats")
+    assert all(part in message for part in ("absent.sock", "No such file", "start scanstaged"))
+    monkeypatch.chdir(tmp_path)
+    with socket.socket(socket.AF_UNIX) as dead:
+        dead.bind("dead.sock")
+    assert "dead.sock: Connection refused" in alone.fails(3, "--socket", "dead.sock", "stats")
+    assert "107 bytes" in alone.fails(3, "stats", "--socket=" + "a" * 108)
+
+
+def test_the_command_links_no_graphics_library():
+    libraries = subprocess.check_output(["ldd", COMMAND], text=True)
+    assert "libjansson" in libraries
+    names = "libEGL", "libGL", "libgbm", "libdrm", "libpng", "libpixman"
+    assert [name for name in names if name in libraries] == []
