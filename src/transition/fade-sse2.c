@@ -11,7 +11,10 @@
 SSE2 static inline __m128i scale(__m128i pixels, uint16_t mask, __m128i factor)
 {
 	__m128i masks = _mm_set1_epi16((short)mask);
-	return _mm_mulhi_epu16(pixels & masks, factor) & masks;
+	__m128i scaled = _mm_mulhi_epu16(pixels & masks, factor);
+	if (mask & 1)
+		return scaled; /* the lowest channel has no fraction to drop */
+	return scaled & masks;
 }
 
 SSE2 void fade_rgb565_sse2(const struct fade *fade, uint8_t *to, const uint8_t *from, size_t size)

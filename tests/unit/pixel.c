@@ -46,7 +46,8 @@ START_TEST(narrowing_undoes_widening)
 		{ RGB332, RGB565 },
 	};
 	enum scanstage_format narrow = pairs[_i][0], wide = pairs[_i][1];
-	for (uint32_t pixel = 0; pixel < 1U << 8 * pixel_size(narrow); pixel++) {
+	uint32_t last = narrow == RGB565 ? UINT16_MAX : UINT8_MAX;
+	for (uint32_t pixel = 0; pixel <= last; pixel++) {
 		if (convert(narrow, wide, convert(wide, narrow, pixel)) != pixel)
 			ck_abort_msg("%#x changed", pixel);
 	}
