@@ -9,6 +9,7 @@
 struct ipc_server;
 struct ipc_connection;
 
+#define IPC_MAX_CLIENTS 256 /* one more gets an error line and is closed */
 #define IPC_MAX_LINE (4 << 20)
 #define IPC_MAX_DESCRIPTORS 253 /* for one line: what one sendmsg can carry */
 

@@ -1,0 +1,122 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/log.h"
+#include "ipc/connection.h"
+#include "ipc/listener.h"
+
+#define RETRY_US 100000
+
+struct ipc_server {
+	struct listener listener;
+	struct connection_set clients;
+	sd_event_source *io, *retry;
+	bool complained; /* since the last client that got in */
+};
+
+static void complain(struct ipc_server *server, const char *cause)
+{
+	if (!server->complained)
+		log_error("cannot accept a client: %s", cause);
+	server->complained = true;
+}
+
+static void refuse(struct ipc_server *server, int socket)
+{
+	char line[160];
+	int length = snprintf(line, sizeof(line),
+	                      "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32000,"
+	                      "\"message\":\"too many clients: at most %d may be connected\"}}\n",
+	                      IPC_MAX_CLIENTS);
+	send(socket, line, (size_t)length, MSG_DONTWAIT | MSG_NOSIGNAL);
+	close(socket);
+	complain(server, "too many are connected");
+}
+
+/* The client stays in the backlog, which would wake the loop again at once. */
+static void back_off(struct ipc_server *server)
+{
+	sd_event_source_set_enabled(server->io, SD_EVENT_OFF);
+	sd_event_source_set_time_relative(server->retry, RETRY_US);
+	sd_event_source_set_enabled(server->retry, SD_EVENT_ONESHOT);
+}
+
+static int handle_retry(sd_event_source *source, uint64_t time, void *data)
+{
+	struct ipc_server *server = data;
+	if (sd_event_source_set_enabled(server->io, SD_EVENT_ON) < 0)
+		back_off(server);
+	return 0;
+}
+
+static void admit(struct ipc_server *server, int socket)
+{
+	int result = connection_set_add(&server->clients, socket);
+	if (result < 0)
+		complain(server, strerror(-result));
+	else
+		server->complained = false;
+}
+
+static int handle_io(sd_event_source *source, int listening, uint32_t events, void *data)
+{
+	struct ipc_server *server = data;
+	int socket = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+	if (socket >= 0 && server->clients.count < IPC_MAX_CLIENTS) {
+		admit(server, socket);
+	} else if (socket >= 0) {
+		refuse(server, socket);
+	} else if (errno != EAGAIN && errno != ECONNABORTED) {
+		complain(server, strerror(errno));
+		back_off(server);
+	}
+	return 0;
+}
+
+static int add_sources(struct ipc_server *server, sd_event *loop)
+{
+	int result = sd_event_add_io(loop, &server->io, server->listener.socket, EPOLLIN, handle_io,
+	                             server);
+	if (result < 0)
+		return result;
+	/* Made now, since a loop's first timer needs a descriptor. UINT64_MAX is never. */
+	return sd_event_add_time(loop, &server->retry, CLOCK_MONOTONIC, UINT64_MAX, 1, handle_retry,
+	                         server);
+}
+
+struct ipc_server *ipc_server_create(sd_event *loop, const char *path,
+                                     const struct ipc_handlers *handlers, void *data,
+                                     struct error *error)
+{
+	struct ipc_server *server = xcalloc(1, sizeof(*server));
+	if (!listener_init(&server->listener, path, error)) {
+		free(server);
+		return NULL;
+	}
+	server->clients =
+		(struct connection_set){ .loop = loop, .handlers = *handlers, .data = data };
+	list_init(&server->clients.connections);
+
+	int result = add_sources(server, loop);
+	if (result < 0) {
+		error_format(error, "%s: cannot watch the socket: %s", path, strerror(-result));
+		ipc_server_destroy(server);
+		return NULL;
+	}
+	return server;
+}
+
+void ipc_server_destroy(struct ipc_server *server)
+{
+	if (!server)
+		return;
+	connection_set_close_all(&server->clients);
+	sd_event_source_disable_unref(server->io);
+	sd_event_source_disable_unref(server->retry);
+	listener_finish(&server->listener);
+	free(server);
+}
