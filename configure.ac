@@ -18,7 +18,6 @@ PKG_CHECK_MODULES([DRM], [libdrm gbm])
 PKG_CHECK_MODULES([EGL], [egl])
 PKG_CHECK_MODULES([GLES], [glesv2])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
-PKG_CHECK_MODULES([PIXMAN], [pixman-1])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -1,0 +1,25 @@
+#ifndef ASSET_CACHE_H
+#define ASSET_CACHE_H
+
+#include "base/list.h"
+#include "base/resource.h"
+#include "base/table.h"
+
+/* Keeps a reference to resources by key. For the main thread only. */
+struct cache {
+	struct table by_key;
+	struct list by_age; /* least recently asked for first */
+	size_t bytes, budget;
+};
+
+void cache_init(struct cache *cache, size_t budget);
+void cache_finish(struct cache *cache);
+
+/* Returns a borrowed reference, or NULL. */
+struct resource *cache_get(struct cache *cache, const char *key);
+/* Copies `key`, which must be new, and makes a reference of its own. */
+void cache_add(struct cache *cache, const char *key, struct resource *content);
+/* Drops what nothing else refers to, oldest first, until the rest is within the budget. */
+void cache_trim(struct cache *cache);
+
+#endif

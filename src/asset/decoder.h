@@ -1,0 +1,27 @@
+#ifndef ASSET_DECODER_H
+#define ASSET_DECODER_H
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "asset/loader.h"
+
+/* An open regular file, on a worker thread. */
+struct asset_input {
+	const struct asset_query *query;
+	int descriptor; /* for pread */
+	off_t size;
+	const atomic_bool *cancelled; /* once set, a decoder should fail as soon as it can */
+};
+
+/* What makes one kind of asset. */
+struct asset_decoder {
+	/* Whether a file that is not large would still take long. It must answer quickly. */
+	bool (*is_slow)(const struct asset_input *input);
+	/* Returns the only reference; or NULL and an error, to which the caller adds the path. */
+	struct resource *(*decode)(const struct asset_input *input, struct error *error);
+};
+
+extern const struct asset_decoder image_decoder;
+
+#endif

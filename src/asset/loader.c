@@ -1,0 +1,272 @@
+/*
+ * A load takes two tasks. The first finds out which file its path leads to. If that file is neither
+ * cached nor being decoded, the second decodes it for every load that turns out to want it. Each
+ * opens the file anew, so a long queue holds no descriptors. All else runs on the main thread.
+ */
+#include "asset/loader.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "asset/cache.h"
+#include "asset/decoder.h"
+#include "asset/pool.h"
+#include "base/alloc.h"
+
+#define CACHE_BUDGET ((size_t)96 << 20)
+#define SLOW_FILE_SIZE (2 << 20)
+
+static const struct asset_decoder *const decoders[] = {
+	[ASSET_IMAGE] = &image_decoder,
+};
+
+struct asset_loader {
+	struct pool *pool;
+	struct cache cache;
+	struct table decodes; /* in flight, by identity */
+};
+
+/* A file's contents and what was asked of them, spelt out as a key. */
+struct identity {
+	char key[128];
+};
+
+/* What both tasks have. While it is in the pool, the worker owns `error`. */
+struct job {
+	struct task task;
+	struct asset_loader *loader;
+	struct asset_query query;
+	struct file_access *access;
+	struct identity identity;
+	struct error error;
+};
+
+struct asset_load {
+	struct job job;
+	bool found, slow;
+	struct decode *decode; /* the one it waits for, if any */
+	struct list link;      /* in decode.loads */
+	asset_done_func *done;
+	void *data;
+};
+
+struct decode {
+	struct job job;
+	struct list loads;
+	bool ended;
+	struct resource *content;
+	bool file_unchanged;
+};
+
+static void job_init(struct job *job, struct asset_loader *loader, const struct asset_query *query,
+                     struct file_access *access)
+{
+	job->loader = loader;
+	job->query = *query;
+	job->query.path = xstrdup(query->path);
+	job->access = file_access_ref(access);
+}
+
+static void job_finish(struct job *job)
+{
+	free((char *)job->query.path);
+	file_access_unref(job->access);
+}
+
+static bool identify(struct asset_input *input, struct identity *identity)
+{
+	struct stat file;
+	if (fstat(input->descriptor, &file) < 0)
+		return false;
+	input->size = file.st_size;
+	const struct asset_query *query = input->query;
+	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %x %x %x",
+	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
+	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec, query->kind,
+	         query->fit_width, query->fit_height);
+	return true;
+}
+
+static bool open_input(struct job *job, struct asset_input *input, struct identity *identity)
+{
+	*input = (struct asset_input){
+		.query = &job->query,
+		.descriptor = file_access_open(job->access, job->query.path, &job->error),
+		.cancelled = &job->task.cancelled,
+	};
+	if (input->descriptor < 0)
+		return false;
+	if (identify(input, identity))
+		return true;
+	error_format(&job->error, "%s: %s", job->query.path, strerror(errno));
+	close(input->descriptor);
+	return false;
+}
+
+static void load_destroy(struct asset_load *load)
+{
+	job_finish(&load->job);
+	free(load);
+}
+
+static void end_load(struct asset_load *load, struct resource *content, const struct error *error)
+{
+	load->done(load->data, resource_ref(content), content ? NULL : error);
+	load_destroy(load);
+}
+
+static void run_decode(struct task *task)
+{
+	struct decode *decode = CONTAINER_OF(task, struct decode, job.task);
+	struct job *job = &decode->job;
+	struct asset_input input;
+	struct identity identity;
+	if (!open_input(job, &input, &identity))
+		return;
+
+	decode->content = decoders[job->query.kind]->decode(&input, &job->error);
+	if (!decode->content)
+		error_add_context(&job->error, "%s", job->query.path);
+	decode->file_unchanged =
+		identify(&input, &identity) && strcmp(identity.key, job->identity.key) == 0;
+	close(input.descriptor);
+}
+
+/* An error, or a file that changed meanwhile, says nothing of other paths: those start again. */
+static void serve_loads(struct decode *decode, bool shareable)
+{
+	const struct job *job = &decode->job;
+	while (!list_is_empty(&decode->loads)) {
+		struct asset_load *load = CONTAINER_OF(decode->loads.next, struct asset_load, link);
+		list_remove(&load->link);
+		load->decode = NULL;
+		if (shareable || (load->job.access == job->access &&
+		                  strcmp(load->job.query.path, job->query.path) == 0))
+			end_load(load, decode->content, &job->error);
+		else
+			pool_submit(job->loader->pool, &load->job.task);
+	}
+}
+
+static void finish_decode(struct task *task)
+{
+	struct decode *decode = CONTAINER_OF(task, struct decode, job.task);
+	struct asset_loader *loader = decode->job.loader;
+	if (!task->cancelled) {
+		decode->ended = true;
+		table_remove(&loader->decodes, decode->job.identity.key);
+		bool shareable = decode->content && decode->file_unchanged;
+		if (shareable)
+			cache_add(&loader->cache, decode->job.identity.key, decode->content);
+		serve_loads(decode, shareable);
+		cache_trim(&loader->cache);
+	}
+	resource_unref(decode->content);
+	job_finish(&decode->job);
+	free(decode);
+}
+
+static struct decode *start_decode(const struct asset_load *load)
+{
+	struct asset_loader *loader = load->job.loader;
+	struct decode *decode = xcalloc(1, sizeof(*decode));
+	struct job *job = &decode->job;
+	job_init(job, loader, &load->job.query, load->job.access);
+	job->identity = load->job.identity;
+	job->task.run = run_decode;
+	job->task.finish = finish_decode;
+	job->task.slow = load->slow;
+	list_init(&decode->loads);
+	table_put(&loader->decodes, job->identity.key, decode);
+	pool_submit(loader->pool, &job->task);
+	return decode;
+}
+
+static void run_search(struct task *task)
+{
+	struct asset_load *load = CONTAINER_OF(task, struct asset_load, job.task);
+	struct asset_input input;
+	load->found = open_input(&load->job, &input, &load->job.identity);
+	if (!load->found)
+		return;
+	load->slow = input.size > SLOW_FILE_SIZE || decoders[input.query->kind]->is_slow(&input);
+	close(input.descriptor);
+}
+
+static void finish_search(struct task *task)
+{
+	struct asset_load *load = CONTAINER_OF(task, struct asset_load, job.task);
+	if (task->cancelled) {
+		load_destroy(load);
+		return;
+	}
+
+	struct asset_loader *loader = load->job.loader;
+	const char *key = load->job.identity.key;
+	struct resource *cached = load->found ? cache_get(&loader->cache, key) : NULL;
+	if (cached || !load->found) {
+		end_load(load, cached, &load->job.error);
+		return;
+	}
+	load->decode = table_get(&loader->decodes, key);
+	if (!load->decode)
+		load->decode = start_decode(load);
+	list_append(&load->decode->loads, &load->link);
+}
+
+struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,
+                                    struct file_access *access, asset_done_func *done, void *data)
+{
+	struct asset_load *load = xcalloc(1, sizeof(*load));
+	job_init(&load->job, loader, query, access);
+	load->job.task.run = run_search;
+	load->job.task.finish = finish_search;
+	load->done = done;
+	load->data = data;
+	pool_submit(loader->pool, &load->job.task);
+	return load;
+}
+
+void asset_load_cancel(struct asset_load *load)
+{
+	if (!load)
+		return;
+	struct asset_loader *loader = load->job.loader;
+	struct decode *decode = load->decode;
+	if (!decode) {
+		pool_cancel(loader->pool, &load->job.task);
+		return;
+	}
+
+	list_remove(&load->link);
+	load_destroy(load);
+	if (list_is_empty(&decode->loads) && !decode->ended) {
+		table_remove(&loader->decodes, decode->job.identity.key);
+		pool_cancel(loader->pool, &decode->job.task);
+	}
+}
+
+struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
+{
+	struct pool *pool = pool_create(loop, error);
+	if (!pool)
+		return NULL;
+	struct asset_loader *loader = xcalloc(1, sizeof(*loader));
+	loader->pool = pool;
+	cache_init(&loader->cache, CACHE_BUDGET);
+	return loader;
+}
+
+void asset_loader_destroy(struct asset_loader *loader)
+{
+	if (!loader)
+		return;
+	pool_destroy(loader->pool);
+	table_finish(&loader->decodes);
+	cache_finish(&loader->cache);
+	free(loader);
+}

@@ -1,0 +1,23 @@
+#ifndef ASSET_PICTURE_H
+#define ASSET_PICTURE_H
+
+#include "asset/decoder.h"
+#include "asset/shrinker.h"
+
+/* An image being built from the rows that a file format's reader hands over. */
+struct picture;
+
+/*
+ * Called once the header is read; the reader fails if this does. `in_order` promises whole rows
+ * from top to bottom, which takes less memory.
+ */
+bool picture_begin(struct picture *picture, uint32_t width, uint32_t height, bool in_order,
+                   struct error *error);
+/* Takes straight alpha and overwrites `row->pixels`. The reader fails if this does. */
+bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error);
+
+/* The readers. Each hands over every pixel exactly once. */
+bool picture_read_png(struct picture *picture, const struct asset_input *input,
+                      struct error *error);
+
+#endif
