@@ -21,6 +21,17 @@ PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+
+dnl The first python3 on the PATH is often a private one without the system's packages.
+AC_ARG_VAR([TEST_PYTHON], [a Python 3 with pytest, numpy and PIL, for the protocol tests])
+AC_CACHE_CHECK([for a Python 3 with pytest, numpy and PIL], [ac_cv_path_TEST_PYTHON],
+	[AC_PATH_PROGS_FEATURE_CHECK([TEST_PYTHON], [python3],
+		[AS_IF(["$ac_path_TEST_PYTHON" -c 'import pytest, numpy, PIL' 2>&AS_MESSAGE_LOG_FD],
+			[ac_cv_path_TEST_PYTHON=$ac_path_TEST_PYTHON ac_path_TEST_PYTHON_found=:])],
+		[ac_cv_path_TEST_PYTHON=no], [/usr/bin$PATH_SEPARATOR$PATH])])
+TEST_PYTHON=$ac_cv_path_TEST_PYTHON
+AM_CONDITIONAL([HAVE_PYTEST], [test "$TEST_PYTHON" != no])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])

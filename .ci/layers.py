@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Checks who includes what, so that data keeps flowing one way."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+
+# What each folder of src/ may include besides itself and the C library: other folders, and the
+# outside worlds named in HEADERS.
+MAY_USE = {
+    "base": "system",
+    "pixel": "base system",
+    "transition": "base pixel",
+    "draw": "base",
+    "camera": "base draw",
+    "scene": "base draw camera",
+    "render": "base draw pixel gl egl",
+    "output": "base pixel system loop drm egl gl",
+    "asset": "base draw pixel system loop codecs",
+    "ipc": "base system loop",
+    "frame": "base pixel transition draw camera scene render output loop",
+    "command": "base pixel transition draw camera scene asset ipc frame system loop json",
+    "daemon": "base pixel draw scene asset ipc frame command system loop json",
+    "client": "base system json",
+}
+
+# The first pattern that matches a header says whose it is.
+HEADERS = {
+    r"scanstage/buffer\.h": "pixel",
+    r"scanstage/transition\.h": "transition",
+    r"scanstage/.*": "client",
+    r"GLES2/.*": "gl",
+    r"EGL/.*": "egl",
+    r"(xf86drm.*|drm.*|gbm)\.h|libdrm/.*": "drm",
+    r"jansson\.h": "json",
+    r"systemd/.*": "loop",
+    r"(png|zlib|pixman)\.h": "codecs",
+    r"(sys|linux|asm)/.*|(unistd|err|fcntl|poll|pthread|signal|dirent|glob|getopt)\.h": "system",
+}
+
+C_LIBRARY = re.compile(
+    r"(assert|ctype|endian|errno|float|inttypes|limits|locale|math|setjmp|std[a-z]+|strings?|time"
+    r"|[a-z]+intrin|arm_neon|cpuid)\.h"
+)
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+
+def owner(header: str, user: str) -> str | None:
+    """The folder or outside world that a header belongs to."""
+    for pattern, name in HEADERS.items():
+        if re.fullmatch(pattern, header):
+            return name
+    folder = header.split("/")[0]
+    if folder in MAY_USE:
+        return folder
+    if C_LIBRARY.fullmatch(header) or header.startswith("data/"):
+        return user
+    return None
+
+
+def faults(path: Path) -> Iterator[str]:
+    name = path.relative_to(ROOT)
+    user = name.parts[1]
+    if user not in MAY_USE:
+        yield f"{name}: src/{user} has no row in MAY_USE"
+        return
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        if not (include := INCLUDE.match(line)):
+            continue
+        used = owner(include[1], user)
+        if used is None:
+            yield f"{name}:{number}: {include[1]} belongs to no layer; add it to HEADERS"
+        elif used != user and used not in MAY_USE[user].split():
+            yield f"{name}:{number}: {user} may not use {used} ({include[1]})"
+
+
+def main() -> int:
+    found = [fault for path in sorted(ROOT.glob("src/*/**/*.[ch]")) for fault in faults(path)]
+    for fault in found:
+        print(fault)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
