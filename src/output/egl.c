@@ -1,6 +1,7 @@
 #include "output/egl.h"
 
 #include <GLES2/gl2.h>
+#include <string.h>
 
 bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
 {
@@ -18,6 +19,7 @@ bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct er
 	    !eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context))
 		return error_set(error, "the EGL driver gives no OpenGL ES 2 context (error 0x%x)",
 		                 (unsigned)eglGetError());
+	egl->is_software = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;
 	return true;
 }
 
@@ -38,6 +40,15 @@ void egl_make_current(const struct egl *egl)
 	/* Making a context current flushes it, even if it was current already. */
 	if (eglGetCurrentContext() != egl->context)
 		eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context);
+}
+
+void egl_flush(const struct egl *egl)
+{
+	/* The kernel waits for a GPU by itself, but knows nothing of llvmpipe's threads. */
+	if (egl->is_software)
+		glFinish();
+	else
+		glFlush();
 }
 
 bool egl_wrap_renderbuffer(unsigned renderbuffer, unsigned *framebuffer, struct error *error)

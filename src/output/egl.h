@@ -11,6 +11,7 @@
 struct egl {
 	EGLDisplay display;
 	EGLContext context;
+	bool is_software;
 };
 
 /* Leaves the context current. Call egl_finish even after a failure. */
@@ -19,6 +20,8 @@ bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct er
 void egl_finish(struct egl *egl);
 
 void egl_make_current(const struct egl *egl);
+/* After this, whoever else uses a buffer sees all that the context drew into it. */
+void egl_flush(const struct egl *egl);
 
 /* Makes a framebuffer that draws into `renderbuffer`, and leaves it bound. */
 bool egl_wrap_renderbuffer(unsigned renderbuffer, unsigned *framebuffer, struct error *error);

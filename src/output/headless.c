@@ -77,8 +77,7 @@ static void read_framebuffer(GLuint framebuffer, const struct scanstage_buffer *
 	glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 	glReadPixels(0, 0, to->width, to->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
 	for (size_t y = 0; y < height; y++)
-		pixel_from_rgba_row((uint8_t *)to->pixels + y * to->stride, to->format,
-		                    rgba + y * width * 4, width);
+		pixel_from_rgba_row(pixel_row(to, (int)y), to->format, rgba + y * width * 4, width);
 	free(rgba);
 }
 
@@ -160,6 +159,6 @@ struct output *headless_output_create(sd_event *loop, const struct output_settin
 		return NULL;
 	}
 	log_info("headless: %dx%d@%.4g, %s", output->width, output->height, refresh,
-	         is_rgb565 ? "RGB565" : "XRGB8888");
+	         output_format_name(output));
 	return output;
 }

@@ -8,8 +8,7 @@ struct output *output_create(sd_event *loop, const struct output_settings *setti
 {
 	if (strcmp(settings->name, "headless") == 0)
 		return headless_output_create(loop, settings, error);
-	error_format(error, "no output \"%s\"; try \"headless\"", settings->name);
-	return NULL;
+	return kms_output_find(loop, settings, error);
 }
 
 void output_destroy(struct output *output)

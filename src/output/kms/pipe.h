@@ -1,0 +1,38 @@
+#ifndef OUTPUT_KMS_PIPE_H
+#define OUTPUT_KMS_PIPE_H
+
+#include "base/array.h"
+#include "output/kms/buffer.h"
+#include "output/kms/card.h"
+
+/* The way from a buffer to a monitor: a primary plane, a CRTC with its mode, and a connector. */
+struct kms_pipe {
+	struct kms_card *card;
+	uint32_t connector, crtc, plane;
+	drmModeModeInfo mode;
+	uint32_t mode_blob;
+	uint32_t fb_id_property;
+	drmModeAtomicReq *request; /* reused, so that a flip need not build one */
+	bool is_lit;               /* the mode is set, so a flip is enough */
+
+	/* What the CRTC did before us. */
+	drmModeCrtc *saved_crtc;
+	ARRAY(uint32_t) saved_connectors;
+	bool needs_restore;
+};
+
+/* Changes nothing on screen. `card` is claimed and outlives the pipe. Finish it even on failure. */
+bool kms_pipe_init(struct kms_pipe *pipe, struct kms_card *card, const drmModeConnector *connector,
+                   const drmModeModeInfo *mode, struct error *error);
+/* Puts back what the CRTC showed before. Takes a zeroed pipe too. */
+void kms_pipe_finish(struct kms_pipe *pipe);
+
+/* Whether the plane lists a DRM format. Only kms_pipe_test can say that it works. */
+bool kms_pipe_has_format(const struct kms_pipe *pipe, uint32_t fourcc);
+/* Asks the kernel whether it would show `buffer` in the pipe's mode. */
+bool kms_pipe_test(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error);
+/* Flips to `buffer`, then tells `listener`. It blocks only when it has to set the mode. */
+bool kms_pipe_show(struct kms_pipe *pipe, const struct kms_buffer *buffer,
+                   struct kms_flip_listener *listener, struct error *error);
+
+#endif

@@ -1,0 +1,14 @@
+#ifndef OUTPUT_KMS_PROPERTIES_H
+#define OUTPUT_KMS_PROPERTIES_H
+
+#include <stdint.h>
+
+struct kms_property {
+	uint32_t id;
+	uint64_t value; /* at the time it was looked up */
+};
+
+/* Looks up a property of a connector, CRTC or plane. Its id is 0 if the object has no such one. */
+struct kms_property kms_property_find(int fd, uint32_t object, const char *name);
+
+#endif
