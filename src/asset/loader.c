@@ -5,6 +5,7 @@
  */
 #include "asset/loader.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -143,6 +144,7 @@ static void serve_loads(struct decode *decode, bool shareable)
 	while (!list_is_empty(&decode->loads)) {
 		struct asset_load *load = CONTAINER_OF(decode->loads.next, struct asset_load, link);
 		list_remove(&load->link);
+		assert(decode->loads.next != &load->link); /* for the static analyser */
 		load->decode = NULL;
 		if (shareable || (load->job.access == job->access &&
 		                  strcmp(load->job.query.path, job->query.path) == 0))

@@ -20,8 +20,8 @@ struct task {
 	atomic_bool cancelled; /* for `run` to poll */
 
 	/* The pool's own. */
-	struct list link;
 	bool queued;
+	struct list link;
 };
 
 struct pool *pool_create(sd_event *loop, struct error *error);
