@@ -9,29 +9,31 @@
 		.clock = (uint32_t)(4000 * (hz)), .htotal = 2000, .vtotal = 2000, \
 		.hdisplay = (width), .vdisplay = (height), __VA_ARGS__ \
 	}
+#define ASK(w, h, hz) \
+	{ \
+		.width = (w), .height = (h), .refresh = (hz) \
+	}
 #define PREFERRED .type = DRM_MODE_TYPE_PREFERRED
 #define INTERLACED .flags = DRM_MODE_FLAG_INTERLACE
 
 static const struct {
-	drmModeModeInfo modes[5];
 	struct output_settings settings;
 	int chosen;
+	drmModeModeInfo modes[5];
 } choices[] = {
-	{ { MODE(1920, 1080, 60), MODE(1280, 720, 50, PREFERRED) }, { 0 }, 1 },
-	{ { MODE(3840, 2160, 30, PREFERRED), MODE(1920, 1080, 120),
-	    MODE(1920, 1080, 30, INTERLACED), MODE(1920, 1080, 60), MODE(1280, 720, 60) },
-	  { 0 },
-	  3 },
-	{ { MODE(640, 480, 60), MODE(1080, 1920, 60, PREFERRED) }, { 0 }, 1 },
-	{ { MODE(3840, 2160, 60), MODE(2560, 1440, 60) }, { 0 }, 1 },
-	{ { MODE(720, 240, 60), MODE(720, 480, 30, INTERLACED, PREFERRED) }, { 0 }, 1 },
-	{ { MODE(1920, 1080, 60), MODE(3840, 2160, 30) }, { .width = 3840, .height = 2160 }, 1 },
-	{ { MODE(640, 480, 75), MODE(640, 480, 59.94) }, { .width = 640, .height = 480 }, 1 },
-	{ { MODE(640, 480, 75), MODE(640, 480, 59.94) }, { NULL, 640, 480, 60, 0 }, 1 },
-	{ { MODE(640, 480, 60, PREFERRED), MODE(640, 480, 59.94) },
-	  { NULL, 640, 480, 59.94, 0 },
-	  1 },
-	{ { MODE(720, 576, 60), MODE(720, 576, 25, INTERLACED) }, { NULL, 720, 576, 50, 0 }, 1 },
+	{ { 0 }, 1, { MODE(1920, 1080, 60), MODE(1280, 720, 50, PREFERRED) } },
+	{ { 0 },
+	  3,
+	  { MODE(3840, 2160, 30, PREFERRED), MODE(1920, 1080, 120),
+	    MODE(1920, 1080, 30, INTERLACED), MODE(1920, 1080, 60), MODE(1280, 720, 60) } },
+	{ { 0 }, 1, { MODE(640, 480, 60), MODE(1080, 1920, 60, PREFERRED) } },
+	{ { 0 }, 1, { MODE(3840, 2160, 60), MODE(2560, 1440, 60) } },
+	{ { 0 }, 1, { MODE(720, 240, 60), MODE(720, 480, 30, INTERLACED, PREFERRED) } },
+	{ ASK(3840, 2160, 0), 1, { MODE(1920, 1080, 60), MODE(3840, 2160, 30) } },
+	{ ASK(640, 480, 0), 1, { MODE(640, 480, 75), MODE(640, 480, 59.94) } },
+	{ ASK(640, 480, 60), 1, { MODE(640, 480, 75), MODE(640, 480, 59.94) } },
+	{ ASK(640, 480, 59.94), 1, { MODE(640, 480, 60, PREFERRED), MODE(640, 480, 59.94) } },
+	{ ASK(720, 576, 50), 1, { MODE(720, 576, 60), MODE(720, 576, 25, INTERLACED) } },
 };
 
 START_TEST(the_best_mode_is_chosen)

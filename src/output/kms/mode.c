@@ -89,14 +89,14 @@ static void list_modes(char *list, size_t size, const drmModeConnector *connecto
 const drmModeModeInfo *kms_mode_choose(const drmModeConnector *connector,
                                        const struct output_settings *settings, struct error *error)
 {
-	const drmModeModeInfo *best = NULL;
-	for (int i = 0; i < connector->count_modes; i++) {
-		const drmModeModeInfo *mode = &connector->modes[i];
-		if (matches(mode, settings) && (!best || is_better(mode, best, settings->refresh)))
-			best = mode;
-	}
-	if (best)
-		return best;
+	const drmModeModeInfo *modes = connector->modes;
+	int best = -1;
+	for (int i = 0; i < connector->count_modes; i++)
+		if (matches(&modes[i], settings) &&
+		    (best < 0 || is_better(&modes[i], &modes[best], settings->refresh)))
+			best = i;
+	if (best >= 0)
+		return &modes[best];
 
 	char rate[32] = "";
 	if (settings->refresh > 0)
