@@ -35,3 +35,4 @@ include src/daemon/build.am
 include src/client/build.am
 include data/build.am
 include tests/build.am
+include tests/vm/build.am

@@ -1,0 +1,32 @@
+import contextlib
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "protocol"))
+
+import guest  # noqa: E402
+import vm  # noqa: E402
+
+
+@pytest.fixture(scope="class")
+def machine(request):
+    """A guest with the test class's `gpu`, booted once for all of its tests."""
+    if reason := vm.obstacle():
+        pytest.skip(reason)
+    assert guest.SCANOUT.exists(), "tests/vm/scanout is not built: run `make check-vm`"
+    with guest.Machine(request.cls.gpu) as booted:
+        yield booted
+
+
+@pytest.fixture
+def start_in_guest(machine):
+    """Starts daemons in the guest with the given flags. Each must end cleanly."""
+    with contextlib.ExitStack() as stack:
+        def start(*flags):
+            started = guest.Daemon(machine, *flags)
+            stack.callback(started.finish)
+            return started
+
+        yield start

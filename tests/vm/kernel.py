@@ -1,0 +1,118 @@
+"""Fetches Debian's kernel and packs an initramfs for the test guest. Nothing is installed."""
+
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scanstage" / "vm"
+SERIES = "6.12"
+BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console"]
+
+# An ordinary user's PATH lacks the folder of depmod and modprobe.
+PATH = os.environ.get("PATH", os.defpath) + ":/usr/sbin:/sbin"
+
+# The guest's root is the host's, read-only, under an overlay in RAM.
+INIT = """#!/bin/busybox sh
+/bin/busybox --install -s /bin
+mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
+for module in {modules}; do modprobe $module; done
+nine="trans=virtio,version=9p2000.L,msize=524288"
+mount -t 9p -o $nine,ro,cache=loose host /lower
+mount -t tmpfs tmpfs /ram; mkdir /ram/upper /ram/scratch
+mount -t overlay -o lowerdir=/lower,upperdir=/ram/upper,workdir=/ram/scratch overlay /root
+mkdir -p /root/exchange; mount -t 9p -o $nine exchange /root/exchange
+mount -t tmpfs tmpfs /root/run
+for place in proc sys dev; do mount --move /$place /root/$place; done
+export PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/run
+exec switch_root /root /bin/sh -c '/bin/sh <>/dev/ttyS1 >&0 2>&0'
+"""
+
+
+def run(*command: object, cwd: Path | None = None) -> str:
+    return subprocess.run(
+        [str(word) for word in command], cwd=cwd, env={**os.environ, "PATH": PATH, "LC_ALL": "C"},
+        check=True, text=True, stdout=subprocess.PIPE,
+    ).stdout
+
+
+def dependency(package: str, prefix: str) -> str:
+    found = re.search(rf"Depends: ({prefix}\S+)", run("apt-cache", "depends", package))
+    if not found:
+        raise RuntimeError(f"apt knows no {package}; run apt-get update")
+    return found[1]
+
+
+def unpack(packages: list[str], into: Path) -> None:
+    with tempfile.TemporaryDirectory() as downloads:
+        run("apt-get", "-qq", "-oAPT::Sandbox::User=root", "download", *packages,
+            cwd=Path(downloads))
+        for deb in Path(downloads).iterdir():
+            run("dpkg", "-x", deb, into)
+
+
+def build_vkms(release: str, module: Path) -> None:
+    """Debian ships no vkms module, so it is built from Debian's kernel source."""
+    headers, source = f"linux-headers-{release}", f"linux-source-{SERIES}"
+    common, kbuild = dependency(headers, "linux-headers-"), dependency(headers, "linux-kbuild-")
+    with tempfile.TemporaryDirectory() as work:
+        unpack([headers, common, kbuild, source], Path(work))
+        sources = Path(work) / "usr/src"
+        (sources / headers / "Makefile").write_text(f"include {sources / common}/Makefile\n")
+        (sources / headers / "vmlinux").unlink()  # skips BTF, which would need pahole
+        vkms = f"{source}/drivers/gpu/drm/vkms"
+        run("tar", "xf", f"{source}.tar.xz", vkms, cwd=sources)
+        run("make", "-s", "-j2", "-C", sources / headers, f"M={sources / vkms}",
+            "CONFIG_DRM_VKMS=m")
+        shutil.copy(sources / vkms / "vkms.ko", module)
+
+
+def pack_initramfs(tree: Path, release: str, modules: list[str], init: str, to: Path) -> None:
+    run("depmod", "-b", tree, release)
+    needed = run("modprobe", "-d", tree, "-S", release, "--show-depends", "-a", *modules)
+    with tempfile.TemporaryDirectory() as folder:
+        root, library = Path(folder), f"lib/modules/{release}"
+        for name in ["bin", "proc", "sys", "dev", "lower", "ram", "root", library]:
+            (root / name).mkdir(parents=True)
+        shutil.copy("/bin/busybox", root / "bin")
+        for module in set(re.findall(r"^insmod (.+\.ko\S*)", needed, re.MULTILINE)):
+            copy = shutil.copy(module, root / library)
+            if module.endswith(".xz"):
+                run("unxz", copy)
+        for name in ["modules.order", "modules.builtin", "modules.builtin.modinfo"]:
+            shutil.copy(tree / library / name, root / library)
+        run("depmod", "-b", root, release)
+        (root / "init").write_text(init)
+        (root / "init").chmod(0o755)
+        partial = to.with_suffix(".partial")
+        run("sh", "-c", 'find . | cpio --quiet -o -H newc >"$0"', partial, cwd=root)
+        partial.rename(to)
+
+
+def prepare(drivers: list[str]) -> tuple[Path, Path]:
+    """Returns the kernel and an initramfs that loads `drivers` in order, made on first use."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        tree = CACHE / "kernel"
+        if not tree.exists():
+            shutil.rmtree(CACHE / "partial", ignore_errors=True)
+            unpack([dependency(f"linux-image-{SERIES}-amd64", "linux-image-")], CACHE / "partial")
+            (CACHE / "partial").rename(tree)
+        image = next(tree.glob("boot/vmlinuz-*"))
+        release = image.name.removeprefix("vmlinuz-")
+
+        vkms = tree / "lib/modules" / release / "kernel/vkms.ko"
+        if "vkms" in drivers and not vkms.exists():
+            build_vkms(release, vkms)
+
+        modules = BOOT_MODULES + drivers
+        init = INIT.format(modules=" ".join(modules))
+        initramfs = tree / f"initramfs-{hashlib.sha256(init.encode()).hexdigest()[:16]}"
+        if not initramfs.exists():
+            pack_initramfs(tree, release, modules, init, initramfs)
+        return image, initramfs

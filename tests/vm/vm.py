@@ -1,0 +1,181 @@
+#!/usr/bin/python3
+"""Runs the host's programs on a real kernel with a KMS display, in QEMU.
+
+The guest has no network. It sees the host's files by the same paths, and nothing that it writes
+comes back except through /exchange.
+
+    tests/vm/vm.py --gpu cirrus --shot screen.png -- build/scanstaged --socket /run/s
+"""
+
+import argparse
+import json
+import os
+import platform
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import kernel
+
+# name: (QEMU devices, kernel modules). QEMU cannot see vkms: read it back with scanout.c.
+# vgem is a card without KMS. Loaded first it becomes card0, as v3d may on a Raspberry Pi.
+GPUS: dict[str, tuple[list[str], list[str]]] = {
+    "cirrus": (["cirrus-vga"], ["cirrus"]),
+    "virtio": (["virtio-gpu-pci,xres=640,yres=480,max_outputs=2"], ["virtio_gpu"]),
+    "vkms": ([], ["vgem", "vkms"]),
+}
+
+# program: its Debian package
+TOOLS = {
+    "qemu-system-x86_64": "qemu-system-x86",
+    "busybox": "busybox-static",
+    "cpio": "cpio",
+    "depmod": "kmod",
+    "socat": "socat",
+    "unxz": "xz-utils",
+}
+
+PATIENCE = 180  # seconds before the guest counts as hung
+
+
+def obstacle() -> str | None:
+    """Why no guest can run here, if none can."""
+    if platform.machine() != "x86_64" or not shutil.which("apt-get"):
+        return "the guest needs a Debian host on amd64"
+    missing = [name for tool, name in TOOLS.items() if not shutil.which(tool, path=kernel.PATH)]
+    return f"the guest needs the packages {' '.join(missing)}" if missing else None
+
+
+class Vm:
+    """A booted guest. Use it in a `with` statement."""
+
+    def __init__(self, gpu: str) -> None:
+        devices, drivers = GPUS[gpu]
+        image, initramfs = kernel.prepare(drivers)
+        self._temporary = tempfile.TemporaryDirectory(prefix="scanstage-vm-")
+        self._folder = folder = Path(self._temporary.name)
+        self.exchange = folder / "exchange"  # /exchange in the guest
+        self.exchange.mkdir()
+        self.port = folder / "port"  # a Unix socket, whose other end is /dev/vport*p1
+        self._qemu = subprocess.Popen(
+            ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "2", "-m", "2048",
+             "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
+             "-kernel", str(image), "-initrd", str(initramfs),
+             "-append", "console=ttyS0 quiet panic=-1 mitigations=off vt.global_cursor_default=0",
+             "-virtfs",
+             "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
+             "-virtfs", f"local,path={self.exchange},mount_tag=exchange,security_model=none",
+             "-serial", f"file:{folder}/console",
+             "-serial", f"unix:{folder}/shell,server=on,wait=off",
+             "-qmp", f"unix:{folder}/qmp,server=on,wait=off",
+             "-chardev", f"socket,id=port,path={self.port},server=on,wait=off",
+             "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port,nr=1",
+             *(word for device in devices for word in ("-device", device))],
+            stdin=subprocess.DEVNULL,
+        )
+        try:
+            self._shell = self._connect(folder / "shell")
+            self._monitor = self._connect(folder / "qmp")
+            self._replies = self._monitor.makefile("r")
+            self._replies.readline()
+            self.qmp("qmp_capabilities")
+            self._read_until(rb"# $")
+        except BaseException:
+            if (folder / "console").exists():
+                sys.stderr.write((folder / "console").read_text(errors="replace"))
+            self._stop()
+            raise
+
+    def __enter__(self) -> "Vm":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._replies.close()
+        self._monitor.close()
+        self._shell.close()
+        self._stop()
+
+    def run(self, script: str) -> tuple[int, str]:
+        """Runs a bash script in the guest, in the current folder. Returns status and output."""
+        (self.exchange / "script").write_text(f"cd {shlex.quote(os.getcwd())}\n{script}\n")
+        self._shell.sendall(b"bash /exchange/script </dev/null >/exchange/output 2>&1; "
+                            b"echo status=$?=\n")
+        status = int(self._read_until(rb"status=(\d+)=")[1])
+        return status, (self.exchange / "output").read_text(errors="replace")
+
+    def check(self, script: str) -> str:
+        """The output of a script that must succeed."""
+        status, output = self.run(f"set -e\n{script}")
+        if status != 0:
+            raise RuntimeError(f"{script} ended with status {status}:\n{output}")
+        return output
+
+    def qmp(self, command: str, **arguments: Any) -> Any:
+        self._monitor.sendall(json.dumps({"execute": command, "arguments": arguments}).encode())
+        while "event" in (reply := json.loads(self._replies.readline())):
+            pass
+        if "error" in reply:
+            raise RuntimeError(f"{command}: {reply['error']['desc']}")
+        return reply["return"]
+
+    def screenshot(self, png: Path) -> None:
+        """Saves what the emulated monitor shows."""
+        self.qmp("screendump", filename=str(png.resolve()), format="png")
+
+    def _connect(self, path: Path) -> socket.socket:
+        while self._qemu.poll() is None:
+            peer = socket.socket(socket.AF_UNIX)
+            if peer.connect_ex(str(path)) == 0:
+                peer.settimeout(PATIENCE)
+                return peer
+            peer.close()
+            time.sleep(0.05)
+        raise RuntimeError("QEMU did not start")
+
+    def _read_until(self, pattern: bytes) -> re.Match[bytes]:
+        seen = b""
+        while not (found := re.search(pattern, seen)):
+            if not (chunk := self._shell.recv(4096)):
+                raise RuntimeError("the guest stopped")
+            seen += chunk
+        return found
+
+    def _stop(self) -> None:
+        self._qemu.kill()
+        self._qemu.wait()
+        self._temporary.cleanup()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--gpu", choices=GPUS, default="virtio")
+    parser.add_argument("--shot", type=Path, metavar="PNG",
+                        help="leave the command running and save the screen")
+    parser.add_argument("--after", type=float, default=15, metavar="SECONDS",
+                        help="how long to wait before the shot (default 15)")
+    parser.add_argument("command", nargs="+")
+    options = parser.parse_args()
+    if options.shot and not GPUS[options.gpu][0]:
+        parser.error(f"{options.gpu} has no emulated monitor to take a shot of")
+    if reason := obstacle():
+        sys.exit(f"vm.py: {reason}")
+
+    script = shlex.join(options.command)
+    with Vm(options.gpu) as vm:
+        status, output = vm.run(f"{script} & sleep {options.after}" if options.shot else script)
+        if options.shot:
+            vm.screenshot(options.shot)
+    print(output, end="")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
