@@ -3,6 +3,19 @@
 #include <GLES2/gl2.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+
+/*
+ * eglTerminate unloads Mesa's driver, and LeakSanitizer then reports what the driver's globals
+ * pointed to. Keeping it loaded needs no suppression that could hide a leak of ours.
+ */
+int dlclose(void *library)
+{
+	return 0;
+}
+#endif
+
 bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
 {
 	*egl = (struct egl){ .display = eglGetPlatformDisplay(platform, native_display, NULL) };
