@@ -33,7 +33,7 @@ static inline void *array_grow(void *items, size_t *capacity, size_t needed, siz
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared, not evaluated. */
 #define array_for_each(item, array) \
-	for (__typeof__((array)->items) item = (array)->items; \
+	for (__typeof__(*(array)->items) *item = (array)->items; \
 	     item && item < (array)->items + (array)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

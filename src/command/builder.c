@@ -1,0 +1,110 @@
+#include "command/builder.h"
+
+#include "command/value.h"
+
+struct child_params {
+	char *name, *type;
+	json_t *children;
+};
+
+static const struct property child_keys[] = {
+	{ FIELD(struct child_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
+	{ FIELD(struct child_params, type), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
+	{ FIELD(struct child_params, children), .type = PROPERTY_LIST },
+	{ 0 },
+};
+
+/* Puts the path of `parent`'s child `name` before the message. */
+static bool blame(struct request *request, const struct object *parent, const char *name)
+{
+	char *path = object_path(parent);
+	error_add_context(&request->error, "%s%s%s", path, *path ? "/" : "", name);
+	free(path);
+	return false;
+}
+
+static bool attach_content(struct request *request, struct file_value *file)
+{
+	struct asset_query query = { .kind = ASSET_IMAGE, .path = file->path };
+	if (!request_files_get(&request->files, &query, &file->content, &request->error))
+		return false;
+	resource_ref(file->content);
+	return true;
+}
+
+static bool set_property(struct request *request, struct object *object, const char *name,
+                         json_t *json)
+{
+	const struct property *property = object_type_property(object->type, name, &request->error);
+	union value value;
+	if (!property || !value_from_json(property, json, &value, &request->error))
+		return false;
+	if (property->type == PROPERTY_FILE && value.file.path &&
+	    !attach_content(request, &value.file)) {
+		value_finish(property, &value);
+		return false;
+	}
+	scene_set(request->server->scene, object, property, value);
+	return true;
+}
+
+bool build_set(struct request *request, struct object *object, json_t *json,
+               const struct property *skip)
+{
+	const char *key;
+	json_t *value;
+	json_object_foreach(json, key, value)
+		if (!property_find(skip, key) && !set_property(request, object, key, value))
+			return blame(request, object->parent, object->name);
+	return !object->type->check || object->type->check(object, &request->error) ||
+	       blame(request, object->parent, object->name);
+}
+
+static bool build_child(struct request *request, struct object *parent, json_t *json, size_t index,
+                        json_t *names)
+{
+	struct error *error = &request->error;
+	struct child_params child = { 0 };
+	bool ok = (json_is_object(json) || error_set(error, "must be an object")) &&
+	          fields_from_json(child_keys, &child, json, error) &&
+	          (!json_object_get(names, child.name) ||
+	           error_set(error, "the name \"%s\" is used twice", child.name));
+	if (ok) {
+		json_object_set_new(names, child.name, json_null());
+		ok = build_object(request, parent, child.name, json, child_keys);
+	} else {
+		error_add_context(error, "children[%zu]", index);
+		blame(request, parent->parent, parent->name);
+	}
+	properties_finish(child_keys, &child);
+	return ok;
+}
+
+static bool build_children(struct request *request, struct object *parent, json_t *children)
+{
+	if (!children)
+		return true;
+	json_t *names = json_object();
+	bool ok = true;
+	for (size_t i = 0; ok && i < json_array_size(children); i++)
+		ok = build_child(request, parent, json_array_get(children, i), i, names);
+	json_decref(names);
+	return ok;
+}
+
+struct object *build_object(struct request *request, struct object *parent, const char *name,
+                            json_t *json, const struct property *skip)
+{
+	struct error *error = &request->error;
+	const struct object_type *type =
+		object_type_find(json_string_value(json_object_get(json, "type")), error);
+	struct object *object =
+		type ? scene_add(request->server->scene, parent, type, name, error) : NULL;
+	if (!object) {
+		blame(request, parent, name);
+		return NULL;
+	}
+	bool ok = build_set(request, object, json, skip) &&
+	          build_children(request, object, json_object_get(json, "children"));
+	return ok ? object : NULL;
+}

@@ -1,0 +1,103 @@
+#include "command/events.h"
+#include "command/request.h"
+#include "command/value.h"
+
+static const char *const type_names[] = {
+	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
+	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
+	[PROPERTY_COLOR] = "color",     [PROPERTY_CHOICE] = "choice",
+	[PROPERTY_STRING] = "string",   [PROPERTY_FILE] = "file",
+	[PROPERTY_OBJECT] = "object",   [PROPERTY_LIST] = "list",
+};
+
+static json_t *list_names(const char *const *names)
+{
+	json_t *list = json_array();
+	for (; *names; names++)
+		json_array_append_new(list, json_string(*names));
+	return list;
+}
+
+static json_t *describe_tables(const struct property *const *tables);
+
+static json_t *describe_property(const struct property *property)
+{
+	json_t *field =
+		json_pack("{ss ss}", "type", type_names[property->type], "help", property->help);
+	union value initial = property_initial(property);
+	if (property->flags & PROPERTY_REQUIRED)
+		json_object_set_new(field, "required", json_true());
+	else if (!(property->flags & PROPERTY_FROM_CONTEXT))
+		json_object_set_new(field, "default", value_to_json(property, &initial));
+	if (property->min < property->max) {
+		json_object_set_new(field, "min", number_to_json(property->min));
+		json_object_set_new(field, "max", number_to_json(property->max));
+	}
+	if (property->count)
+		json_object_set_new(field, "count", json_integer(property->count));
+	if (property->choices)
+		json_object_set_new(field, "choices", list_names(property->choices));
+	if (property->fields)
+		json_object_set_new(
+			field, "fields",
+			describe_tables((const struct property *[]){ property->fields, NULL }));
+	return field;
+}
+
+static json_t *describe_tables(const struct property *const *tables)
+{
+	json_t *fields = json_object();
+	for (; *tables; tables++)
+		property_for_each(property, *tables)
+			json_object_set_new(fields, property->name, describe_property(property));
+	return fields;
+}
+
+static json_t *describe_methods(void)
+{
+	json_t *all = json_object();
+	for (size_t i = 0; methods[i]; i++) {
+		const struct method *method = methods[i];
+		json_object_set_new(all, method->name,
+		                    json_pack("{ss so sb sb so}", "help", method->help,
+		                              "positional", list_names(method->positional),
+		                              "properties", method->takes_properties, "batchable",
+		                              method->batchable, "params",
+		                              describe_tables(method->params)));
+	}
+	return all;
+}
+
+static json_t *describe_types(void)
+{
+	json_t *all = json_object();
+	for (size_t i = 0; object_types[i]; i++) {
+		const struct object_type *type = object_types[i];
+		json_object_set_new(all, type->name,
+		                    json_pack("{ss so}", "help", type->help, "properties",
+		                              describe_tables(type->tables)));
+	}
+	return all;
+}
+
+static json_t *describe_events(void)
+{
+	json_t *all = json_object();
+	for (size_t i = 0; event_names[i]; i++)
+		json_object_set_new(all, event_names[i], json_string(event_help[i]));
+	return all;
+}
+
+static bool run_describe(struct request *request, const void *params, json_t *json)
+{
+	request->result = json_pack("{ss so so so}", "version", PACKAGE_VERSION, "methods",
+	                            describe_methods(), "types", describe_types(), "events",
+	                            describe_events());
+	return true;
+}
+
+const struct method describe_method = {
+	.name = "describe",
+	.help = "List every method, type, property and event",
+	.run = run_describe,
+};

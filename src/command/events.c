@@ -1,0 +1,101 @@
+#include "command/events.h"
+
+#include "command/request.h"
+#include "command/value.h"
+
+const char *const event_names[] = {
+	[EVENT_FRAME] = "frame",
+	[EVENT_TRANSITION_DONE] = "transition_done",
+	NULL,
+};
+
+const char *const event_help[] = {
+	[EVENT_FRAME] = "A frame is on screen. Has its number, `frame`, and its `time` in ms",
+	[EVENT_TRANSITION_DONE] = "A transition has run to its end. Has the `stage`",
+	NULL,
+};
+
+static bool is_subscribed(const struct session *session, enum event event)
+{
+	return session->subscriptions & 1U << event;
+}
+
+static bool has_subscribers(const struct server *server, enum event event)
+{
+	list_for_each(struct session, session, &server->sessions, link)
+		if (is_subscribed(session, event))
+			return true;
+	return false;
+}
+
+/* Takes over `params`. */
+static void publish(struct server *server, enum event event, json_t *params)
+{
+	json_t *message = json_pack("{ss ss so}", "jsonrpc", "2.0", "method", event_names[event],
+	                            "params", params);
+	list_for_each(struct session, session, &server->sessions, link)
+		if (is_subscribed(session, event))
+			session_send(session, message);
+	json_decref(message);
+}
+
+static void publish_frame(void *server, uint64_t frame, int64_t time)
+{
+	if (has_subscribers(server, EVENT_FRAME))
+		publish(server, EVENT_FRAME,
+		        json_pack("{sI so}", "frame", (json_int_t)frame, "time",
+		                  number_to_json((double)time / NS_PER_MS)));
+}
+
+static void publish_transition_done(void *server, const char *stage)
+{
+	if (has_subscribers(server, EVENT_TRANSITION_DONE))
+		publish(server, EVENT_TRANSITION_DONE, json_pack("{ss?}", "stage", stage));
+}
+
+void events_listen(struct server *server)
+{
+	struct screen_listener listener = {
+		.frame = publish_frame,
+		.transition_done = publish_transition_done,
+		.data = server,
+	};
+	screen_set_listener(server->screen, &listener);
+}
+
+struct subscribe_params {
+	json_t *events;
+};
+
+static const struct property subscribe_params[] = {
+	{ FIELD(struct subscribe_params, events), .type = PROPERTY_LIST, .flags = PROPERTY_REQUIRED,
+	  .choices = event_names, .help = "Names of events to add; an empty list stops them all" },
+	{ 0 },
+};
+
+static bool run_subscribe(struct request *request, const void *data, json_t *json)
+{
+	static const struct property event = { .name = "events", CHOICE(event_names) };
+	const struct subscribe_params *params = data;
+	unsigned subscriptions =
+		json_array_size(params->events) ? request->session->subscriptions : 0;
+	size_t index;
+	json_t *name;
+	json_array_foreach(params->events, index, name) {
+		union value value;
+		if (!value_from_json(&event, name, &value, &request->error))
+			return false;
+		subscriptions |= 1U << value.integer;
+	}
+	request->session->subscriptions = subscriptions;
+	return true;
+}
+
+const struct method subscribe_method = {
+	.name = "subscribe",
+	.help = "Receive events on this connection",
+	.params = { subscribe_params },
+	.params_size = sizeof(struct subscribe_params),
+	.positional = { "events" },
+	.run = run_subscribe,
+};

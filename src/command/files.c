@@ -1,0 +1,78 @@
+#include "command/files.h"
+
+#include "base/alloc.h"
+
+struct request_file {
+	struct list link;
+	struct request_files *files;
+	char *key;
+	struct asset_load *load;
+	struct resource *content;
+	char *failure;
+};
+
+void request_files_init(struct request_files *files, struct asset_loader *loader,
+                        const char *folder, void (*ready)(struct request_files *files))
+{
+	*files = (struct request_files){ .loader = loader, .folder = folder, .ready = ready };
+	list_init(&files->all);
+}
+
+void request_files_finish(struct request_files *files)
+{
+	list_for_each_safe(struct request_file, file, &files->all, link) {
+		asset_load_cancel(file->load);
+		resource_unref(file->content);
+		free(file->failure);
+		free(file->key);
+		free(file);
+	}
+	table_finish(&files->by_key);
+	if (files->access)
+		file_access_unref(files->access);
+	request_files_init(files, files->loader, files->folder, files->ready);
+}
+
+static struct file_access *access_of(struct request_files *files)
+{
+	if (!files->access)
+		files->access = file_access_create(files->folder);
+	return files->access;
+}
+
+void request_files_grant(struct request_files *files, const char *path, int descriptor)
+{
+	file_access_grant(access_of(files), path, descriptor);
+}
+
+static void file_loaded(void *data, struct resource *content, const struct error *error)
+{
+	struct request_file *file = data;
+	file->load = NULL;
+	file->content = content;
+	if (!content)
+		file->failure = xstrdup(error->message);
+	if (--file->files->loading == 0 || !content)
+		file->files->ready(file->files);
+}
+
+bool request_files_get(struct request_files *files, const struct asset_query *query,
+                       struct resource **content, struct error *error)
+{
+	char *key = xasprintf("%d %s", query->kind, query->path);
+	struct request_file *file = table_get(&files->by_key, key);
+	if (file) {
+		free(key);
+	} else {
+		file = xcalloc(1, sizeof(*file));
+		file->files = files;
+		file->key = key;
+		file->load =
+			asset_load_start(files->loader, query, access_of(files), file_loaded, file);
+		files->loading++;
+		list_append(&files->all, &file->link);
+		table_put(&files->by_key, key, file);
+	}
+	*content = file->content;
+	return !file->failure || error_set(error, "%s", file->failure);
+}

@@ -1,0 +1,35 @@
+#ifndef COMMAND_FILES_H
+#define COMMAND_FILES_H
+
+#include "asset/loader.h"
+#include "base/list.h"
+#include "base/table.h"
+
+/* The files that one request names, kept from one try of it to the next. */
+struct request_files {
+	struct asset_loader *loader;
+	const char *folder;
+	struct file_access *access; /* made on first use */
+	struct list all;
+	struct table by_key;
+	size_t loading;
+	/* Called when the last load ends, or as soon as one fails. */
+	void (*ready)(struct request_files *files);
+};
+
+void request_files_init(struct request_files *files, struct asset_loader *loader,
+                        const char *folder, void (*ready)(struct request_files *files));
+/* Cancels what is still loading. May be called twice. */
+void request_files_finish(struct request_files *files);
+
+/* Takes over `descriptor`. */
+void request_files_grant(struct request_files *files, const char *path, int descriptor);
+
+/*
+ * Gives a borrowed `content`, or NULL while it loads, which it starts if need be. Returns false if
+ * the file could not be loaded.
+ */
+bool request_files_get(struct request_files *files, const struct asset_query *query,
+                       struct resource **content, struct error *error);
+
+#endif

@@ -1,0 +1,70 @@
+/* The methods that step and count frames. */
+#include "command/request.h"
+#include "command/value.h"
+#include "pixel/names.h"
+
+struct step_params {
+	double ms;
+};
+
+static const struct property step_params[] = {
+	{ FIELD(struct step_params, ms), NUMBER(0, 366 * 8.64e7), .flags = PROPERTY_REQUIRED,
+	  .help = "How far to move the clock" },
+	{ 0 },
+};
+
+static bool run_step(struct request *request, const void *data, json_t *json)
+{
+	const struct step_params *params = data;
+	if (!screen_step(request->server->screen, llround(params->ms * NS_PER_MS), &request->waiter,
+	                 &request->error))
+		return false;
+	request->state = REQUEST_WAITING;
+	return true;
+}
+
+const struct method step_method = {
+	.name = "step",
+	.help = "Move the manual clock, show one frame, then answer",
+	.params = { step_params },
+	.params_size = sizeof(struct step_params),
+	.positional = { "ms" },
+	.run = run_step,
+};
+
+static bool report_stats(struct request *request)
+{
+	struct screen_stats stats = screen_stats(request->server->screen);
+	/* clang-format off */
+	request->result = json_pack("{sI sI sI sI sI sI sI so ss si si so ss ss}",
+		"frames", (json_int_t)stats.frames,
+		"dropped", (json_int_t)stats.dropped,
+		"draw_calls", (json_int_t)stats.draw_calls,
+		"target_switches", (json_int_t)stats.target_switches,
+		"vertices", (json_int_t)stats.vertices,
+		"drawn", (json_int_t)stats.drawn,
+		"culled", (json_int_t)stats.culled,
+		"renderer", text_to_json(stats.renderer),
+		"output", stats.output,
+		"width", stats.width,
+		"height", stats.height,
+		"refresh", number_to_json(round(stats.refresh * 100) / 100),
+		"format", format_names[stats.format],
+		"scanout_format", format_names[stats.scanout_format]);
+	/* clang-format on */
+	return true;
+}
+
+static bool run_stats(struct request *request, const void *params, json_t *json)
+{
+	/* On the manual clock the answer should not depend on how fast frames are drawn. */
+	if (screen_has_manual_clock(request->server->screen))
+		return request_answer_when_drawn(request, report_stats);
+	return report_stats(request);
+}
+
+const struct method stats_method = {
+	.name = "stats",
+	.help = "Count frames, and what the last one took; name the output and the renderer",
+	.run = run_stats,
+};

@@ -1,0 +1,36 @@
+#ifndef COMMAND_METHOD_H
+#define COMMAND_METHOD_H
+
+#include <jansson.h>
+
+#include "scene/property.h"
+
+struct request;
+
+struct method {
+	const char *name, *help;
+	const struct property *params[3]; /* tables over one struct; ends with NULL */
+	size_t params_size;
+	const char *positional[3]; /* what bare words stand for on a command line */
+	bool takes_properties;     /* other keys are an object's properties */
+	bool batchable;            /* does nothing but change objects */
+	/* Puts what it has to say in the request's `result`, or in its `error` and returns false.
+	 */
+	bool (*run)(struct request *request, const void *params, json_t *json);
+};
+
+extern const struct method add_method, set_method, get_method, remove_method, batch_method,
+	show_method, transition_method, step_method, screenshot_method, stats_method,
+	subscribe_method, describe_method;
+
+/* Ends with NULL. */
+extern const struct method *const methods[];
+
+const struct method *method_find(const char *name, struct error *error);
+/* Checks the parameters, which may be NULL, against the method's tables, and runs it. */
+bool method_call(const struct method *method, struct request *request, json_t *json);
+
+/* Checks the keys around a call: `method`, `params` and, on a line of its own, JSON-RPC's. */
+bool call_check_envelope(json_t *call, bool is_line, struct error *error);
+
+#endif

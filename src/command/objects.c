@@ -1,0 +1,145 @@
+/* The methods that make, change and read objects. */
+#include <string.h>
+
+#include "command/builder.h"
+#include "command/value.h"
+
+struct path_params {
+	char *path;
+};
+
+static const struct property path_params[] = {
+	{ FIELD(struct path_params, path), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "The object: STAGE, STAGE/NODE or STAGE/GROUP/NODE" },
+	{ 0 },
+};
+
+static struct object *find_path(struct request *request, const void *params)
+{
+	const char *path = ((const struct path_params *)params)->path;
+	struct object *object = scene_find(request->server->scene, path, &request->error);
+	if (!object)
+		error_add_context(&request->error, "%s", path);
+	return object;
+}
+
+struct add_params {
+	char *path, *type;
+	json_t *children;
+	bool owned;
+};
+
+static const struct property add_params[] = {
+	{ FIELD(struct add_params, path), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "Where it goes: STAGE, STAGE/NODE or STAGE/GROUP/NODE" },
+	{ FIELD(struct add_params, type), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "The type of object" },
+	{ FIELD(struct add_params, children), .type = PROPERTY_LIST,
+	  .help = "Objects to put in it, each with a name, a type, properties and children" },
+	{ FIELD(struct add_params, owned), .type = PROPERTY_BOOLEAN,
+	  .help = "Remove it when this connection ends" },
+	{ 0 },
+};
+
+static bool run_add(struct request *request, const void *data, json_t *json)
+{
+	const struct add_params *params = data;
+	struct object *parent = request->server->scene->root;
+	const char *slash = strrchr(params->path, '/');
+	if (slash)
+		parent = object_find(parent, params->path, (size_t)(slash - params->path),
+		                     &request->error);
+	if (!parent)
+		return error_prefix(&request->error, "%s", params->path);
+
+	struct object *object =
+		build_object(request, parent, slash ? slash + 1 : params->path, json, add_params);
+	if (object && params->owned) {
+		object->owner = request->session->serial;
+		request->session->owns_objects = true;
+	}
+	return object;
+}
+
+const struct method add_method = {
+	.name = "add",
+	.help = "Make an object, replacing any that is at its path",
+	.params = { add_params },
+	.params_size = sizeof(struct add_params),
+	.positional = { "path", "type" },
+	.takes_properties = true,
+	.batchable = true,
+	.run = run_add,
+};
+
+static bool run_set(struct request *request, const void *params, json_t *json)
+{
+	struct object *object = find_path(request, params);
+	return object && build_set(request, object, json, path_params);
+}
+
+const struct method set_method = {
+	.name = "set",
+	.help = "Change an object's properties",
+	.params = { path_params },
+	.params_size = sizeof(struct path_params),
+	.positional = { "path" },
+	.takes_properties = true,
+	.batchable = true,
+	.run = run_set,
+};
+
+static json_t *list_children(const struct object *object)
+{
+	json_t *children = json_array();
+	list_for_each(struct object, child, &object->children, link)
+		json_array_append_new(children, json_pack("{s:s, s:s}", "name", child->name, "type",
+		                                          child->type->name));
+	return children;
+}
+
+static bool run_get(struct request *request, const void *params, json_t *json)
+{
+	const struct object *object = find_path(request, params);
+	if (!object)
+		return false;
+
+	request->result = json_pack("{s:s}", "type", object->type->name);
+	for (const struct property *const *table = object->type->tables; *table; table++) {
+		property_for_each(property, *table) {
+			union value value = property_get(property, object);
+			json_object_set_new(request->result, property->name,
+			                    value_to_json(property, &value));
+		}
+	}
+	if (object->type->child_kinds)
+		json_object_set_new(request->result, "children", list_children(object));
+	return true;
+}
+
+const struct method get_method = {
+	.name = "get",
+	.help = "Read an object's type, its properties and the names of its children",
+	.params = { path_params },
+	.params_size = sizeof(struct path_params),
+	.positional = { "path" },
+	.run = run_get,
+};
+
+static bool run_remove(struct request *request, const void *params, json_t *json)
+{
+	struct object *object = find_path(request, params);
+	if (object)
+		scene_remove(request->server->scene, object);
+	return object;
+}
+
+const struct method remove_method = {
+	.name = "remove",
+	.help = "Remove an object and all that is in it",
+	.params = { path_params },
+	.params_size = sizeof(struct path_params),
+	.positional = { "path" },
+	.batchable = true,
+	.run = run_remove,
+};

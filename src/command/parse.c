@@ -1,0 +1,95 @@
+/* From a line to a request: the JSON-RPC envelope, and the descriptors that came with it. */
+#include <string.h>
+
+#include "command/request.h"
+
+static bool is_valid_id(const json_t *id)
+{
+	return json_is_string(id) || json_is_number(id) || json_is_null(id);
+}
+
+static enum rpc_error read_json(struct request *request, const char *text, size_t length)
+{
+	json_error_t fault;
+	request->id = json_null();
+	request->message =
+		json_loadb(text, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
+	if (request->message)
+		return 0;
+	if (json_error_code(&fault) != json_error_duplicate_key) {
+		error_format(&request->error, "the line is not JSON: %s, at column %d", fault.text,
+		             fault.column);
+		return RPC_PARSE_ERROR;
+	}
+
+	/* It is still JSON, so its sender can be told which request was meant. */
+	request->message = json_loadb(text, length, 0, NULL);
+	json_t *id = json_object_get(request->message, "id");
+	if (request->message && (!id || is_valid_id(id)))
+		request->id = id;
+	error_format(&request->error, "a key is repeated: %s", fault.text);
+	return RPC_INVALID_REQUEST;
+}
+
+static bool read_envelope(struct request *request)
+{
+	struct error *error = &request->error;
+	if (!json_is_object(request->message))
+		return error_set(error, "a request is one JSON object; for several use \"batch\"");
+	json_t *id = json_object_get(request->message, "id");
+	if (id && !is_valid_id(id))
+		return error_set(error, "\"id\" must be a text, a number or null");
+	/* JSON-RPC answers what is not a request at all, with or without an id. */
+	if (id || json_is_string(json_object_get(request->message, "method")))
+		request->id = id;
+	return call_check_envelope(request->message, true, error);
+}
+
+static bool take_files(struct request *request, json_t *files)
+{
+	struct error *error = &request->error;
+	size_t count = json_array_size(files), index;
+	json_t *path;
+	json_array_foreach(files, index, path)
+		if (!json_is_string(path) || json_string_length(path) == 0)
+			return error_set(error, "\"files\" must be a list of paths");
+	if (!json_is_array(files))
+		return error_set(error, "\"files\" must be a list of paths");
+
+	int descriptors[IPC_MAX_DESCRIPTORS];
+	if (count > LENGTH(descriptors))
+		return error_set(error, "\"files\" may list at most %d paths", IPC_MAX_DESCRIPTORS);
+	if (!ipc_take_descriptors(request->session->connection, descriptors, count))
+		return error_set(error, "\"files\" lists %zu path%s, but fewer descriptors came",
+		                 count, count == 1 ? "" : "s");
+	json_array_foreach(files, index, path)
+		request_files_grant(&request->files, json_string_value(path), descriptors[index]);
+	return true;
+}
+
+static enum rpc_error read_request(struct request *request, const char *text, size_t length)
+{
+	enum rpc_error refusal = read_json(request, text, length);
+	if (refusal)
+		return refusal;
+	if (!read_envelope(request))
+		return RPC_INVALID_REQUEST;
+
+	request->params = json_object_get(request->message, "params");
+	json_t *files = json_object_get(request->params, "files");
+	if (files && !take_files(request, files))
+		return RPC_INVALID_PARAMS;
+	if (files)
+		json_object_del(request->params, "files");
+
+	request->method = method_find(
+		json_string_value(json_object_get(request->message, "method")), &request->error);
+	return request->method ? 0 : RPC_NO_SUCH_METHOD;
+}
+
+struct request *request_parse(struct session *session, const char *text, size_t length)
+{
+	struct request *request = request_create(session);
+	request->refusal = read_request(request, text, length);
+	return request;
+}

@@ -1,0 +1,125 @@
+#include "command/request.h"
+
+#include "base/log.h"
+#include "command/value.h"
+
+static void reply(struct request *request, const char *key, json_t *value)
+{
+	request->state = REQUEST_DONE;
+	if (request->id) {
+		json_t *message = json_pack("{s:s, s:O, s:O}", "jsonrpc", "2.0", "id", request->id,
+		                            key, value);
+		session_send(request->session, message);
+		json_decref(message);
+	}
+	json_decref(value);
+}
+
+static void answer(struct request *request)
+{
+	reply(request, "result", request->result ? json_incref(request->result) : json_object());
+}
+
+static void answer_superseded(struct request *request)
+{
+	reply(request, "result", json_pack("{s:b}", "superseded", true));
+}
+
+static void refuse(struct request *request, enum rpc_error code)
+{
+	if (!request->id)
+		log_client("%s: %s", request->method ? request->method->name : "request",
+		           request->error.message);
+	reply(request, "error",
+	      json_pack("{s:i, s:o}", "code", code, "message",
+	                text_to_json(request->error.message)));
+}
+
+static void frame_shown(struct screen_waiter *waiter, bool overtaken)
+{
+	struct request *request = CONTAINER_OF(waiter, struct request, waiter);
+	if (overtaken)
+		answer_superseded(request);
+	else if (!request->after_frame || request->after_frame(request))
+		answer(request);
+	else
+		refuse(request, RPC_INVALID_PARAMS);
+	session_wake(request->session);
+}
+
+static void files_ready(struct request_files *files)
+{
+	struct request *request = CONTAINER_OF(files, struct request, files);
+	request->state = REQUEST_READY;
+	session_wake(request->session);
+}
+
+struct request *request_create(struct session *session)
+{
+	struct request *request = xcalloc(1, sizeof(*request));
+	request->session = session;
+	request->server = session->server;
+	request->serial = ++session->server->last_serial;
+	request->waiter.done = frame_shown;
+	list_init(&request->link);
+	list_init(&request->waiter.link);
+	request_files_init(&request->files, session->server->loader, session->server->asset_folder,
+	                   files_ready);
+	return request;
+}
+
+void request_destroy(struct request *request)
+{
+	list_remove(&request->link);
+	list_remove(&request->waiter.link);
+	request_files_finish(&request->files);
+	json_decref(request->result);
+	json_decref(request->message);
+	free(request);
+}
+
+void request_run(struct request *request)
+{
+	if (request->refusal) {
+		refuse(request, request->refusal);
+		return;
+	}
+
+	if (!method_call(request->method, request, request->params)) {
+		scene_roll_back(request->server->scene);
+		refuse(request, RPC_INVALID_PARAMS);
+	} else if (request->files.loading) {
+		scene_roll_back(request->server->scene);
+		request->state = REQUEST_LOADING;
+	} else {
+		server_commit(request->server);
+		if (request->state == REQUEST_READY)
+			answer(request);
+	}
+}
+
+bool request_answer_when_drawn(struct request *request, bool (*report)(struct request *request))
+{
+	if (!screen_wait_for_changes(request->server->screen, &request->waiter))
+		return report(request);
+	request->state = REQUEST_WAITING;
+	request->after_frame = report;
+	return true;
+}
+
+bool request_is_show(const struct request *request)
+{
+	return !request->refusal && request->method == &show_method;
+}
+
+bool request_is_decoding_show(const struct request *request)
+{
+	return request->state == REQUEST_LOADING && request_is_show(request);
+}
+
+void request_overtake(struct request *request)
+{
+	request_files_finish(&request->files);
+	answer_superseded(request);
+	session_wake(request->session);
+}

@@ -1,0 +1,64 @@
+#ifndef COMMAND_REQUEST_H
+#define COMMAND_REQUEST_H
+
+#include "command/files.h"
+#include "command/method.h"
+#include "command/session.h"
+
+enum rpc_error {
+	RPC_PARSE_ERROR = -32700,
+	RPC_INVALID_REQUEST = -32600,
+	RPC_NO_SUCH_METHOD = -32601,
+	RPC_INVALID_PARAMS = -32602,
+};
+
+enum request_state {
+	REQUEST_READY,
+	REQUEST_LOADING,    /* was undone, and runs again when its files are in */
+	REQUEST_WAITING,    /* for a frame, and holds up its session */
+	REQUEST_UNANSWERED, /* waits for a frame, and lets its session go on */
+	REQUEST_DONE,
+};
+
+/*
+ * One line from a client, until it is answered. A method is simply tried: if it meets files that
+ * are not decoded yet, its changes are undone, and it is tried again once they all are. So every
+ * request takes effect whole, and no method knows about waiting for files.
+ */
+struct request {
+	struct list link;
+	struct session *session;
+	struct server *server;
+	uint64_t serial;
+	enum request_state state;
+
+	json_t *message;
+	json_t *id; /* NULL: no reply is wanted */
+	json_t *params;
+	const struct method *method;
+	struct request_files files;
+
+	struct screen_waiter waiter;
+	/* Makes the answer, once the awaited frame is on screen. May be NULL. */
+	bool (*after_frame)(struct request *request);
+
+	json_t *result;         /* NULL: {} */
+	enum rpc_error refusal; /* set if the line is no request at all */
+	struct error error;
+};
+
+struct request *request_create(struct session *session);
+/* A bad line gives a request too, which is refused in its turn. */
+struct request *request_parse(struct session *session, const char *text, size_t length);
+void request_destroy(struct request *request);
+
+void request_run(struct request *request);
+/* For a method: calls `report` once every change so far is on screen, which may be at once. */
+bool request_answer_when_drawn(struct request *request, bool (*report)(struct request *request));
+
+bool request_is_show(const struct request *request);
+bool request_is_decoding_show(const struct request *request);
+/* Drops a `show` that is still decoding, and answers it. */
+void request_overtake(struct request *request);
+
+#endif

@@ -1,0 +1,114 @@
+#include <png.h>
+
+#include "command/request.h"
+#include "pixel/format.h"
+#include "pixel/names.h"
+
+enum encoding {
+	ENCODING_PNG,
+	ENCODING_RAW,
+};
+
+struct screenshot_params {
+	enum encoding encoding;
+};
+
+static const char *const encoding_names[] = {
+	[ENCODING_PNG] = "png", [ENCODING_RAW] = "raw", NULL
+};
+
+static const struct property screenshot_params[] = {
+	{ FIELD(struct screenshot_params, encoding), CHOICE(encoding_names),
+	  .help = "A PNG file, or packed rows in the screen's format" },
+	{ 0 },
+};
+
+static json_t *base64_to_json(const uint8_t *bytes, size_t size)
+{
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+	char *text = xreallocarray(NULL, howmany(size, 3), 4), *end = text;
+	for (size_t at = 0; at < size; at += 3) {
+		size_t count = MIN(size - at, 3);
+		uint32_t bits = 0;
+		for (size_t i = 0; i < count; i++)
+			bits |= (uint32_t)bytes[at + i] << (16 - 8 * i);
+		for (size_t i = 0; i < 4; i++)
+			*end++ = digits[i <= count ? bits >> (18 - 6 * i) & 63 : 64];
+	}
+	json_t *json = json_stringn_nocheck(text, (size_t)(end - text));
+	free(text);
+	return json;
+}
+
+static json_t *encode_raw(const struct scanstage_buffer *picture, struct error *error)
+{
+	return base64_to_json(picture->pixels, picture->stride * (size_t)picture->height);
+}
+
+static json_t *encode_png(const struct scanstage_buffer *picture, struct error *error)
+{
+	png_image png = {
+		.version = PNG_IMAGE_VERSION,
+		.width = (png_uint_32)picture->width,
+		.height = (png_uint_32)picture->height,
+		.format = PNG_FORMAT_RGB,
+		.flags = PNG_IMAGE_FLAG_FAST,
+	};
+	size_t stride = 3 * (size_t)png.width;
+	uint8_t *rgb = xreallocarray(NULL, png.height, stride);
+	for (int y = 0; y < picture->height; y++)
+		pixel_to_rgb_row(rgb + y * stride, pixel_row(picture, y), picture->format,
+		                 png.width);
+
+	png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+	uint8_t *file = xreallocarray(NULL, size, 1);
+	json_t *json = NULL;
+	if (png_image_write_to_memory(&png, file, &size, false, rgb, 0, NULL))
+		json = base64_to_json(file, size);
+	else
+		error_format(error, "cannot make a PNG: %s", png.message);
+	free(file);
+	free(rgb);
+	return json;
+}
+
+static bool report(struct request *request,
+                   json_t *(*encode)(const struct scanstage_buffer *, struct error *))
+{
+	struct scanstage_buffer picture;
+	if (!screen_read(request->server->screen, &picture, &request->error))
+		return false;
+	json_t *data = encode(&picture, &request->error);
+	free(picture.pixels);
+	if (data)
+		request->result =
+			json_pack("{si si ss so}", "width", picture.width, "height", picture.height,
+		                  "format", format_names[picture.format], "data", data);
+	return data;
+}
+
+static bool report_png(struct request *request)
+{
+	return report(request, encode_png);
+}
+
+static bool report_raw(struct request *request)
+{
+	return report(request, encode_raw);
+}
+
+static bool run_screenshot(struct request *request, const void *data, json_t *json)
+{
+	const struct screenshot_params *params = data;
+	return request_answer_when_drawn(request, params->encoding == ENCODING_PNG ? report_png
+	                                                                           : report_raw);
+}
+
+const struct method screenshot_method = {
+	.name = "screenshot",
+	.help = "Read back what the viewer sees, as base64",
+	.params = { screenshot_params },
+	.params_size = sizeof(struct screenshot_params),
+	.run = run_screenshot,
+};

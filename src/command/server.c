@@ -1,0 +1,24 @@
+#include "command/server.h"
+
+#include "command/events.h"
+#include "command/session.h"
+
+bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error)
+{
+	list_init(&server->sessions);
+	server->loop = loop;
+	events_listen(server);
+	server->ipc = ipc_server_create(loop, socket, &session_handlers, server, error);
+	return server->ipc;
+}
+
+void server_stop(struct server *server)
+{
+	ipc_server_destroy(server->ipc);
+}
+
+void server_commit(struct server *server)
+{
+	scene_commit(server->scene);
+	screen_scene_changed(server->screen, server->scene);
+}

@@ -1,0 +1,29 @@
+#ifndef COMMAND_SERVER_H
+#define COMMAND_SERVER_H
+
+#include "asset/loader.h"
+#include "frame/screen.h"
+#include "ipc/ipc.h"
+
+/* Speaks JSON-RPC on the socket, and carries requests out on the scene and the screen. */
+struct server {
+	struct scene *scene;
+	struct screen *screen;
+	struct asset_loader *loader;
+	const char *asset_folder;
+
+	sd_event *loop;
+	struct ipc_server *ipc;
+	struct list sessions;
+	uint64_t last_serial; /* of sessions and requests */
+	uint64_t last_show;   /* the serial of the latest `show` that was accepted */
+};
+
+/* The caller sets the first four members, which are borrowed, and zeroes the rest. */
+bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error);
+void server_stop(struct server *server);
+
+/* Keeps the scene's journalled changes, and lets the screen catch up with them. */
+void server_commit(struct server *server);
+
+#endif

@@ -1,0 +1,138 @@
+/* The methods that choose what is on screen. */
+#include "command/request.h"
+#include "command/value.h"
+#include "scene/builtin.h"
+
+struct show_params {
+	char *stage;
+	struct file_value image;
+	json_t *transition;
+	bool wait;
+};
+
+static const struct property show_params[] = {
+	{ FIELD(struct show_params, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
+	{ FIELD(struct show_params, image), .type = PROPERTY_FILE,
+	  .help = "A picture to show in place of a stage, as large as fits" },
+	{ FIELD(struct show_params, transition), .type = PROPERTY_OBJECT,
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_TYPE_ALONE, .fields = transition_properties,
+	  .help = "How to get there; a cut by default" },
+	{ FIELD(struct show_params, wait), .type = PROPERTY_BOOLEAN,
+	  .help = "Answer only once it is fully on screen" },
+	{ 0 },
+};
+
+static bool read_transition(json_t *json, struct transition_options *options, struct error *error)
+{
+	json = json_is_string(json) ? json_pack("{s:O}", "type", json) : json_incref(json);
+	properties_init(transition_properties, options);
+	bool ok = check_keys((const struct property *[]){ transition_properties, NULL }, json,
+	                     error) &&
+	          fields_from_json(transition_properties, options, json, error);
+	json_decref(json);
+	return ok || error_prefix(error, "transition");
+}
+
+static struct stage *find_stage(struct request *request, const char *name)
+{
+	struct object *object = scene_find(request->server->scene, name, &request->error);
+	if (!object || object->type == &stage_type)
+		return object_ref(object);
+	error_format(&request->error, "%s is a %s, not a stage", name, object->type->name);
+	return NULL;
+}
+
+/* Leaves `stage` NULL while the picture is being decoded. */
+static bool make_picture_stage(struct request *request, const char *path, struct stage **stage)
+{
+	struct box area = screen_area(request->server->screen);
+	struct asset_query query = {
+		.kind = ASSET_IMAGE,
+		.path = path,
+		.fit_width = MIN(area.width, MAX_TEXTURE_SIZE),
+		.fit_height = MIN(area.height, MAX_TEXTURE_SIZE),
+	};
+	struct resource *content;
+	if (!request_files_get(&request->files, &query, &content, &request->error))
+		return false;
+	*stage = content ? picture_stage_create(image_from_resource(content)) : NULL;
+	return true;
+}
+
+static void overtake_earlier_shows(struct request *show)
+{
+	show->server->last_show = show->serial;
+	list_for_each(struct session, session, &show->server->sessions, link)
+		list_for_each(struct request, request, &session->queue, link)
+			if (request != show && request_is_decoding_show(request))
+				request_overtake(request);
+}
+
+static bool run_show(struct request *request, const void *data, json_t *json)
+{
+	const struct show_params *params = data;
+	struct transition_options transition;
+	if (!params->stage == !params->image.path)
+		return error_set(&request->error, "give either \"stage\" or \"image\"");
+	if (params->transition &&
+	    !read_transition(params->transition, &transition, &request->error))
+		return false;
+	if (request->serial < request->server->last_show) {
+		request->result = json_pack("{s:b}", "superseded", true);
+		return true;
+	}
+
+	struct stage *stage = params->stage ? find_stage(request, params->stage) : NULL;
+	if (params->stage ? !stage : !make_picture_stage(request, params->image.path, &stage))
+		return false;
+	overtake_earlier_shows(request);
+	if (!stage)
+		return true;
+
+	if (params->wait)
+		request->state = REQUEST_UNANSWERED;
+	screen_show(request->server->screen, stage, params->transition ? &transition : NULL,
+	            params->wait ? &request->waiter : NULL);
+	object_unref(&stage->object);
+	return true;
+}
+
+const struct method show_method = {
+	.name = "show",
+	.help = "Put a stage or a picture on screen",
+	.params = { show_params },
+	.params_size = sizeof(struct show_params),
+	.positional = { "stage" },
+	.run = run_show,
+};
+
+struct transition_params {
+	struct transition_options options; /* first, where transition_properties expects it */
+	enum scanstage_direction direction;
+};
+
+static const char *const direction_names[] = {
+	[SCANSTAGE_OUT] = "out", [SCANSTAGE_IN] = "in", NULL
+};
+
+static const struct property direction_params[] = {
+	{ FIELD(struct transition_params, direction), CHOICE(direction_names),
+	  .flags = PROPERTY_REQUIRED, .help = "Whether to cover the screen or reveal the stage" },
+	{ 0 },
+};
+
+static bool run_transition(struct request *request, const void *data, json_t *json)
+{
+	const struct transition_params *params = data;
+	screen_start_transition(request->server->screen, &params->options, params->direction);
+	return true;
+}
+
+const struct method transition_method = {
+	.name = "transition",
+	.help = "Run one half of a transition on what is showing",
+	.params = { transition_properties, direction_params },
+	.params_size = sizeof(struct transition_params),
+	.positional = { "type", "direction" },
+	.run = run_transition,
+};

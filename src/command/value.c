@@ -1,0 +1,218 @@
+#include "command/value.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+static bool refuse(const struct property *property, const char *expected, const json_t *json,
+                   struct error *error)
+{
+	char *got = json_dumps(json, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
+	const char *shown = strlen(got) <= 60      ? got
+	                    : json_is_string(json) ? "a long text"
+	                    : json_is_array(json)  ? "a long list"
+	                                           : "an object";
+	error_format(error, "\"%s\" must be %s, not %s", property->name, expected, shown);
+	free(got);
+	return false;
+}
+
+static bool refuse_and_free(const struct property *property, char *expected, const json_t *json,
+                            struct error *error)
+{
+	refuse(property, expected, json, error);
+	free(expected);
+	return false;
+}
+
+static bool read_number(const struct property *property, const json_t *json, double *number,
+                        struct error *error)
+{
+	if (!json_is_number(json))
+		return refuse(property, "a number", json, error);
+	*number = json_number_value(json);
+	if (property->type == PROPERTY_INTEGER && *number != floor(*number))
+		return refuse(property, "a whole number", json, error);
+
+	bool open = property->flags & PROPERTY_ABOVE_MIN;
+	if ((open ? *number > property->min : *number >= property->min) && *number <= property->max)
+		return true;
+	return refuse_and_free(property,
+	                       xasprintf("%s %.15g %s %.15g", open ? "above" : "from",
+	                                 property->min, open ? "and at most" : "to", property->max),
+	                       json, error);
+}
+
+static bool read_numbers(const struct property *property, const json_t *json, double *numbers,
+                         struct error *error)
+{
+	bool uniform = property->flags & PROPERTY_UNIFORM;
+	bool is_one = uniform && json_is_number(json);
+	if (!is_one && json_array_size(json) != (size_t)property->count)
+		return refuse_and_free(property,
+		                       xasprintf("%sa list of %d numbers",
+		                                 uniform ? "a number or " : "", property->count),
+		                       json, error);
+	for (int i = 0; i < property->count; i++)
+		if (!read_number(property, is_one ? json : json_array_get(json, (size_t)i),
+		                 &numbers[i], error))
+			return false;
+	return true;
+}
+
+static bool read_choice(const struct property *property, const json_t *json, int *choice,
+                        struct error *error)
+{
+	const char *const *choices = property->choices;
+	const char *name = json_string_value(json);
+	for (*choice = 0; name && choices[*choice]; ++*choice)
+		if (strcmp(choices[*choice], name) == 0)
+			return true;
+
+	char *expected = xasprintf("one of %s", choices[0]);
+	while (*++choices) {
+		char *longer = xasprintf("%s, %s", expected, *choices);
+		free(expected);
+		expected = longer;
+	}
+	return refuse_and_free(property, expected, json, error);
+}
+
+bool value_from_json(const struct property *property, json_t *json, union value *value,
+                     struct error *error)
+{
+	*value = property_initial(property);
+	if (json_is_null(json) && (property->flags & PROPERTY_OPTIONAL))
+		return true;
+
+	const char *text = json_string_value(json);
+	double number = 0;
+	switch (property->type) {
+	case PROPERTY_BOOLEAN:
+		value->boolean = json_is_true(json);
+		return json_is_boolean(json) || refuse(property, "true or false", json, error);
+	case PROPERTY_INTEGER:
+		if (!read_number(property, json, &number, error))
+			return false;
+		value->integer = (int)number;
+		return true;
+	case PROPERTY_NUMBER:
+		return read_number(property, json, value->numbers, error);
+	case PROPERTY_NUMBERS:
+		return read_numbers(property, json, value->numbers, error);
+	case PROPERTY_COLOR:
+		return (text && color_parse(&value->color, text)) ||
+		       refuse(property, "a colour like #rgb, #rrggbb or #rrggbbaa", json, error);
+	case PROPERTY_CHOICE:
+		return read_choice(property, json, &value->integer, error);
+	case PROPERTY_STRING:
+		value->string = text ? xstrdup(text) : NULL;
+		return text || refuse(property, "a text", json, error);
+	case PROPERTY_FILE:
+		value->file.path = text && *text ? xstrdup(text) : NULL;
+		return value->file.path || refuse(property, "a file's path", json, error);
+	case PROPERTY_OBJECT:
+		value->pointer = json;
+		return json_is_object(json) || (text && (property->flags & PROPERTY_TYPE_ALONE)) ||
+		       refuse(property, "an object", json, error);
+	case PROPERTY_LIST:
+		value->pointer = json;
+		return json_is_array(json) || refuse(property, "a list", json, error);
+	}
+	return false;
+}
+
+json_t *value_to_json(const struct property *property, const union value *value)
+{
+	if (value_is_unset(property, value))
+		return json_null();
+
+	switch (property->type) {
+	case PROPERTY_BOOLEAN:
+		return json_boolean(value->boolean);
+	case PROPERTY_INTEGER:
+		return json_integer(value->integer);
+	case PROPERTY_NUMBER:
+		return number_to_json(value->numbers[0]);
+	case PROPERTY_NUMBERS: {
+		if ((property->flags & PROPERTY_SHOWN_AS_ONE) &&
+		    value->numbers[0] == value->numbers[1])
+			return number_to_json(value->numbers[0]);
+		json_t *list = json_array();
+		for (int i = 0; i < property->count; i++)
+			json_array_append_new(list, number_to_json(value->numbers[i]));
+		return list;
+	}
+	case PROPERTY_COLOR: {
+		char text[COLOR_TEXT_SIZE];
+		color_format(text, value->color);
+		return json_string(text);
+	}
+	case PROPERTY_CHOICE:
+		return json_string(property->choices[value->integer]);
+	case PROPERTY_STRING:
+		return text_to_json(value->string);
+	case PROPERTY_FILE:
+		return text_to_json(value->file.path);
+	case PROPERTY_OBJECT:
+	case PROPERTY_LIST:
+		break;
+	}
+	return json_incref(value->pointer);
+}
+
+bool fields_from_json(const struct property *table, void *owner, json_t *object,
+                      struct error *error)
+{
+	property_for_each(property, table) {
+		json_t *json = json_object_get(object, property->name);
+		if (!json && (property->flags & PROPERTY_REQUIRED))
+			return error_set(error, "\"%s\" is missing", property->name);
+		if (!json)
+			continue;
+		union value value;
+		if (!value_from_json(property, json, &value, error))
+			return false;
+		property_swap(property, owner, &value);
+		value_finish(property, &value);
+	}
+	return true;
+}
+
+bool check_keys(const struct property *const *tables, json_t *object, struct error *error)
+{
+	const char *key;
+	json_t *json;
+	json_object_foreach(object, key, json) {
+		if (!property_find_in(tables, key)) {
+			error_format(error, "no parameter \"%s\"", key);
+			property_suggest(tables, key, error);
+			return false;
+		}
+	}
+	return true;
+}
+
+json_t *number_to_json(double number)
+{
+	if (!isfinite(number))
+		return json_null();
+	if (number == floor(number) && fabs(number) < 1e15)
+		return json_integer((json_int_t)number);
+	return json_real(number);
+}
+
+json_t *text_to_json(const char *text)
+{
+	json_t *json = json_string(text);
+	if (json)
+		return json;
+	char *ascii = xstrdup(text);
+	for (char *c = ascii; *c; c++)
+		if (*c & 0x80)
+			*c = '?';
+	json = json_string(ascii);
+	free(ascii);
+	return json;
+}

@@ -1,0 +1,104 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "base/socket_path.h"
+#include "command/server.h"
+#include "daemon/settings.h"
+#include "scene/builtin.h"
+
+#define EXIT_USAGE 2
+
+struct daemon {
+	sd_event *loop;
+	char *socket, *asset_folder;
+	struct scene scene;
+	struct server server;
+};
+
+/* Blocked before Mesa starts its threads, which inherit the mask. */
+static int create_loop(sd_event **loop)
+{
+	static const int stop_signals[] = { SIGTERM, SIGINT, SIGHUP };
+	sigset_t blocked;
+	sigemptyset(&blocked);
+	int result = sd_event_new(loop);
+	for (size_t i = 0; result >= 0 && i < LENGTH(stop_signals); i++) {
+		sigaddset(&blocked, stop_signals[i]);
+		sigprocmask(SIG_BLOCK, &blocked, NULL);
+		result = sd_event_add_signal(*loop, NULL, stop_signals[i], NULL, NULL);
+	}
+	/* Whatever reads our log may go away. */
+	signal(SIGPIPE, SIG_IGN);
+	return result;
+}
+
+static bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
+{
+	int result = create_loop(&daemon->loop);
+	if (result < 0)
+		return error_set(error, "cannot make the event loop: %s", strerror(-result));
+	daemon->asset_folder = realpath(settings->assets, NULL);
+	if (!daemon->asset_folder)
+		return error_set(error, "the asset folder %s: %s", settings->assets,
+		                 strerror(errno));
+	daemon->socket = settings->socket ? xstrdup(settings->socket) : default_socket_path();
+
+	struct server *server = &daemon->server;
+	server->scene = &daemon->scene;
+	server->asset_folder = daemon->asset_folder;
+	server->screen = screen_create(daemon->loop, &settings->screen, error);
+	if (!server->screen)
+		return false;
+	server->loader = asset_loader_create(daemon->loop, error);
+	if (!server->loader)
+		return false;
+
+	struct box area = screen_area(server->screen);
+	scene_init(&daemon->scene, area.width, area.height);
+	struct stage *first = first_screen_create(area.width, area.height, daemon->socket);
+	screen_show(server->screen, first, NULL, NULL);
+	object_unref(&first->object);
+	return server_start(server, daemon->loop, daemon->socket, error);
+}
+
+static void daemon_finish(struct daemon *daemon)
+{
+	server_stop(&daemon->server);
+	screen_destroy(daemon->server.screen);
+	scene_finish(&daemon->scene);
+	asset_loader_destroy(daemon->server.loader);
+	sd_event_unref(daemon->loop);
+	free(daemon->asset_folder);
+	free(daemon->socket);
+}
+
+static bool daemon_run(struct daemon *daemon, struct error *error)
+{
+	log_info("listening on %s", daemon->socket);
+	int result = sd_event_loop(daemon->loop);
+	return result >= 0 || error_set(error, "the event loop failed: %s", strerror(-result));
+}
+
+int main(int argc, char **argv)
+{
+	struct settings settings;
+	struct error error;
+	switch (settings_from_flags(&settings, argc, argv, &error)) {
+	case SETTINGS_ANSWERED:
+		return EXIT_SUCCESS;
+	case SETTINGS_INVALID:
+		log_error("%s", error.message);
+		return EXIT_USAGE;
+	case SETTINGS_RUN:
+		break;
+	}
+
+	struct daemon daemon = { 0 };
+	bool ok = daemon_init(&daemon, &settings, &error) && daemon_run(&daemon, &error);
+	if (!ok)
+		log_error("%s", error.message);
+	daemon_finish(&daemon);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,160 @@
+#include "daemon/settings.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "pixel/names.h"
+
+#define MAX_MODE_SIZE 4096
+#define MAX_REFRESH 1000
+
+/* `parse` returns false for a value that is not as `values` describes. */
+struct setting {
+	const char *name, *values, *help;
+	bool (*parse)(struct settings *settings, const char *value);
+};
+
+static int find_choice(const char *const *names, const char *value)
+{
+	for (int i = 0; names[i]; i++)
+		if (strcasecmp(names[i], value) == 0)
+			return i;
+	return -1;
+}
+
+static bool parse_output(struct settings *settings, const char *value)
+{
+	settings->screen.output = value;
+	return true;
+}
+
+static bool parse_side(const char *text, char **end, int *side)
+{
+	long pixels = strtol(text, end, 10);
+	*side = (int)pixels;
+	return pixels >= 1 && pixels <= MAX_MODE_SIZE;
+}
+
+static bool parse_mode(struct settings *settings, const char *value)
+{
+	struct screen_settings *screen = &settings->screen;
+	char *end;
+	if (!parse_side(value, &end, &screen->width) || (*end != 'x' && *end != 'X') ||
+	    !parse_side(end + 1, &end, &screen->height))
+		return false;
+	if (*end != '@')
+		return !*end;
+	screen->refresh = strtod(end + 1, &end);
+	return !*end && screen->refresh >= 1 && screen->refresh <= MAX_REFRESH;
+}
+
+static bool parse_format(struct settings *settings, const char *value)
+{
+	int format = find_choice(format_names, value);
+	settings->screen.format = (enum scanstage_format)format;
+	return format >= 0;
+}
+
+static bool parse_rotate(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "0", "90", "180", "270", NULL };
+	settings->screen.quarter_turns = find_choice(names, value);
+	return settings->screen.quarter_turns >= 0;
+}
+
+static bool parse_clock(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "real", "manual", NULL };
+	int choice = find_choice(names, value);
+	settings->screen.manual_clock = choice == 1;
+	return choice >= 0;
+}
+
+static bool parse_socket(struct settings *settings, const char *value)
+{
+	settings->socket = value;
+	return true;
+}
+
+static bool parse_assets(struct settings *settings, const char *value)
+{
+	settings->assets = value;
+	return true;
+}
+
+static const struct setting table[] = {
+	{ "output", "auto|CONNECTOR|headless",
+	  "Where to show. auto, the default, is the first usable connector on any card.",
+	  parse_output },
+	{ "mode", "WxH[@HZ]", "At most 4096 a side. By default the preferred mode, at most 1080p.",
+	  parse_mode },
+	{ "format", "rgb565|rgb332|xrgb8888", "The colours that the viewer sees. Default: rgb565.",
+	  parse_format },
+	{ "rotate", "0|90|180|270", "Turns the picture clockwise.", parse_rotate },
+	{ "clock", "real|manual", "On the manual clock, time moves only by `step`.", parse_clock },
+	{ "socket", "PATH", "By default $SCANSTAGE_SOCKET, or else where `scanstage` looks.",
+	  parse_socket },
+	{ "assets", "FOLDER", "Where relative paths start. By default the current folder.",
+	  parse_assets },
+};
+
+enum {
+	OPTION_HELP = 'h',
+	OPTION_VERSION = 'V',
+	OPTION_FIRST_SETTING = 256,
+};
+
+static void print_help(void)
+{
+	puts("Usage: scanstaged [OPTION]...\n"
+	     "Owns a display, and shows what clients such as `scanstage` send to its socket.\n");
+	for (size_t i = 0; i < LENGTH(table); i++)
+		printf("  --%s %s\n      %s\n", table[i].name, table[i].values, table[i].help);
+	puts("  --help, --version");
+}
+
+static bool apply(struct settings *settings, const struct setting *setting, const char *value,
+                  struct error *error)
+{
+	return (*value && setting->parse(settings, value)) ||
+	       error_set(error, "--%s takes %s, not \"%s\"", setting->name, setting->values, value);
+}
+
+enum settings_result settings_from_flags(struct settings *settings, int argc, char **argv,
+                                         struct error *error)
+{
+	*settings = (struct settings){
+		.screen = { .output = "auto", .format = SCANSTAGE_FORMAT_RGB565 },
+		.assets = ".",
+	};
+	struct option options[LENGTH(table) + 3] = {
+		{ "help", no_argument, NULL, OPTION_HELP },
+		{ "version", no_argument, NULL, OPTION_VERSION },
+	};
+	for (int i = 0; i < (int)LENGTH(table); i++)
+		options[i + 2] = (struct option){ table[i].name, required_argument, NULL,
+			                          OPTION_FIRST_SETTING + i };
+
+	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+		if (option == OPTION_HELP) {
+			print_help();
+			return SETTINGS_ANSWERED;
+		}
+		if (option == OPTION_VERSION) {
+			puts("scanstaged " PACKAGE_VERSION);
+			return SETTINGS_ANSWERED;
+		}
+		if (option < OPTION_FIRST_SETTING) {
+			error_format(error, "%s %s; see --help", argv[optind - 1],
+			             option == ':' ? "needs a value" : "is not an option");
+			return SETTINGS_INVALID;
+		}
+		if (!apply(settings, &table[option - OPTION_FIRST_SETTING], optarg, error))
+			return SETTINGS_INVALID;
+	}
+	if (optind == argc)
+		return SETTINGS_RUN;
+	error_format(error, "%s is not an option; see --help", argv[optind]);
+	return SETTINGS_INVALID;
+}

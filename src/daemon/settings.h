@@ -1,0 +1,22 @@
+#ifndef DAEMON_SETTINGS_H
+#define DAEMON_SETTINGS_H
+
+#include "frame/screen.h"
+
+struct settings {
+	struct screen_settings screen;
+	const char *socket; /* NULL: the usual one */
+	const char *assets;
+};
+
+enum settings_result {
+	SETTINGS_RUN,
+	SETTINGS_ANSWERED, /* --help or --version was printed */
+	SETTINGS_INVALID,
+};
+
+/* The settings borrow from `argv`. */
+enum settings_result settings_from_flags(struct settings *settings, int argc, char **argv,
+                                         struct error *error);
+
+#endif

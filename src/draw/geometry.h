@@ -1,0 +1,134 @@
+#ifndef DRAW_GEOMETRY_H
+#define DRAW_GEOMETRY_H
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "base/util.h"
+
+/* All in doubles: at the coordinate limit of ten million, a float cannot hold half a pixel. */
+
+struct vec2 {
+	double x, y;
+};
+
+struct vec3 {
+	double x, y, z;
+};
+
+struct rect {
+	double x, y, width, height;
+};
+
+/* A rectangle of whole pixels. */
+struct box {
+	int x, y, width, height;
+};
+
+/* Takes a point p to origin + p.x * x + p.y * y + p.z * z. */
+struct affine {
+	struct vec3 x, y, z, origin;
+};
+
+#define AFFINE_IDENTITY ((struct affine){ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { 0, 0, 0 } })
+
+static inline double radians(double degrees)
+{
+	return degrees * (M_PI / 180);
+}
+
+static inline struct vec3 vec3_add(struct vec3 a, struct vec3 b)
+{
+	return (struct vec3){ a.x + b.x, a.y + b.y, a.z + b.z };
+}
+
+static inline struct vec3 vec3_subtract(struct vec3 a, struct vec3 b)
+{
+	return (struct vec3){ a.x - b.x, a.y - b.y, a.z - b.z };
+}
+
+static inline struct vec3 vec3_scale(struct vec3 v, double factor)
+{
+	return (struct vec3){ v.x * factor, v.y * factor, v.z * factor };
+}
+
+/* a * s + b * t */
+static inline struct vec3 vec3_combine(struct vec3 a, double s, struct vec3 b, double t)
+{
+	return vec3_add(vec3_scale(a, s), vec3_scale(b, t));
+}
+
+static inline double vec3_dot(struct vec3 a, struct vec3 b)
+{
+	return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline struct vec3 affine_direction(const struct affine *map, struct vec3 v)
+{
+	return vec3_add(vec3_combine(map->x, v.x, map->y, v.y), vec3_scale(map->z, v.z));
+}
+
+static inline struct vec3 affine_point(const struct affine *map, struct vec3 point)
+{
+	return vec3_add(affine_direction(map, point), map->origin);
+}
+
+/* Where the point (x, y, 0) goes. */
+static inline struct vec3 affine_flat_point(const struct affine *map, double x, double y)
+{
+	return vec3_add(vec3_combine(map->x, x, map->y, y), map->origin);
+}
+
+/* First `inner`, then `outer`. */
+static inline struct affine affine_compose(const struct affine *outer, const struct affine *inner)
+{
+	return (struct affine){ affine_direction(outer, inner->x),
+		                affine_direction(outer, inner->y),
+		                affine_direction(outer, inner->z),
+		                affine_point(outer, inner->origin) };
+}
+
+/* Turns two axes in their plane, taking `from` towards `to`. */
+static inline void axes_turn(struct vec3 *from, struct vec3 *to, double degrees)
+{
+	if (degrees == 0)
+		return;
+	double cosine = cos(radians(degrees)), sine = sin(radians(degrees));
+	struct vec3 turned = vec3_combine(*from, cosine, *to, sine);
+	*to = vec3_combine(*from, -sine, *to, cosine);
+	*from = turned;
+}
+
+static inline struct rect rect_from_box(struct box box)
+{
+	return (struct rect){ box.x, box.y, box.width, box.height };
+}
+
+static inline bool rect_is_empty(struct rect rect)
+{
+	return !(rect.width > 0 && rect.height > 0);
+}
+
+static inline struct rect rect_intersect(struct rect a, struct rect b)
+{
+	double x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+	return (struct rect){ x, y, MIN(a.x + a.width, b.x + b.width) - x,
+		              MIN(a.y + a.height, b.y + b.height) - y };
+}
+
+/* Grows each side by `margin`, which may be negative. */
+static inline struct rect rect_grow(struct rect rect, double margin)
+{
+	return (struct rect){ rect.x - margin, rect.y - margin, rect.width + 2 * margin,
+		              rect.height + 2 * margin };
+}
+
+/* What `part` of `from` becomes when `from` is laid over `to`. */
+static inline struct rect rect_map(struct rect part, struct rect from, struct rect to)
+{
+	double across = to.width / from.width, down = to.height / from.height;
+	return (struct rect){ to.x + (part.x - from.x) * across, to.y + (part.y - from.y) * down,
+		              part.width * across, part.height * down };
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "draw/polygon.h"
+
+void polygon_init(struct polygon *polygon, struct rect rect)
+{
+	polygon->count = 4;
+	polygon->corners[0] = (struct vec2){ rect.x, rect.y };
+	polygon->corners[1] = (struct vec2){ rect.x + rect.width, rect.y };
+	polygon->corners[2] = (struct vec2){ rect.x + rect.width, rect.y + rect.height };
+	polygon->corners[3] = (struct vec2){ rect.x, rect.y + rect.height };
+}
+
+static void add_corner(struct polygon *polygon, struct vec2 corner)
+{
+	/* Rounding can make a sliver cross a line more than twice. */
+	if (polygon->count < (int)LENGTH(polygon->corners))
+		polygon->corners[polygon->count++] = corner;
+}
+
+/* Keeps the part where normal . (X, Y, W) + offset >= 0. */
+static void clip_face(struct polygon *polygon, const struct affine *placement, struct vec3 normal,
+                      double offset)
+{
+	struct vec3 line = { vec3_dot(normal, placement->x), vec3_dot(normal, placement->y),
+		             vec3_dot(normal, placement->origin) + offset };
+	struct polygon kept = { 0 };
+	for (int i = 0; i < polygon->count; i++) {
+		struct vec2 a = polygon->corners[i], b = polygon->corners[(i + 1) % polygon->count];
+		double side_a = line.x * a.x + line.y * a.y + line.z;
+		double side_b = line.x * b.x + line.y * b.y + line.z;
+		if (side_a >= 0)
+			add_corner(&kept, a);
+		if ((side_a >= 0) != (side_b >= 0)) {
+			double t = side_a / (side_a - side_b);
+			add_corner(&kept,
+			           (struct vec2){ a.x + t * (b.x - a.x), a.y + t * (b.y - a.y) });
+		}
+	}
+	*polygon = kept;
+}
+
+void polygon_clip(struct polygon *polygon, const struct affine *placement,
+                  const struct clip_volume *volume)
+{
+	struct rect area = volume->area;
+	clip_face(polygon, placement, (struct vec3){ 1, 0, -area.x }, 0);
+	clip_face(polygon, placement, (struct vec3){ -1, 0, area.x + area.width }, 0);
+	clip_face(polygon, placement, (struct vec3){ 0, 1, -area.y }, 0);
+	clip_face(polygon, placement, (struct vec3){ 0, -1, area.y + area.height }, 0);
+	clip_face(polygon, placement, (struct vec3){ 0, 0, 1 }, -volume->near);
+	clip_face(polygon, placement, (struct vec3){ 0, 0, -1 }, volume->far);
+}

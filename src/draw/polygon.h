@@ -1,0 +1,28 @@
+#ifndef DRAW_POLYGON_H
+#define DRAW_POLYGON_H
+
+#include "draw/geometry.h"
+
+/*
+ * A "placement" is an affine map from a flat thing's own (x, y) to (X, Y, W), which lands on the
+ * pixel (X / W, Y / W). W is 1 where there is no perspective, and otherwise the depth.
+ */
+
+/* What a placement can show: a part of the target, between two values of W. */
+struct clip_volume {
+	struct rect area;
+	double near, far;
+};
+
+/* A convex polygon: a rectangle, with one more corner for each face of a clip volume. */
+struct polygon {
+	struct vec2 corners[4 + 6];
+	int count;
+};
+
+void polygon_init(struct polygon *polygon, struct rect rect);
+/* Keeps the part that `placement` puts inside `volume`. Fewer than 3 corners is nothing. */
+void polygon_clip(struct polygon *polygon, const struct affine *placement,
+                  const struct clip_volume *volume);
+
+#endif

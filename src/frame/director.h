@@ -1,0 +1,52 @@
+#ifndef FRAME_DIRECTOR_H
+#define FRAME_DIRECTOR_H
+
+#include "frame/painter.h"
+
+enum director_phase {
+	DIRECTOR_STAGE,   /* the stage is drawn as it is */
+	DIRECTOR_OUT,     /* `picture` is being covered */
+	DIRECTOR_COVERED, /* after a lone `out` */
+	DIRECTOR_IN,      /* `picture` is being revealed */
+};
+
+/* Decides what the next frame of one output shows: its stage, or a transition in progress. */
+struct director {
+	struct painter *painter;
+	struct stage *stage; /* the one that shows, or will once the transition allows */
+	enum director_phase phase;
+	bool dirty;
+
+	struct transition_options options;
+	struct scanstage_transition half;
+	bool is_stage_change; /* an `in` follows the `out` */
+	int64_t time;         /* up to which `half` has been updated */
+	int64_t half_left;
+	int frames_to_hold;
+	/* A still of the stage in cached memory, so that scanout memory is never read. */
+	struct scanstage_buffer picture;
+};
+
+void director_init(struct director *director, struct painter *painter);
+void director_finish(struct director *director);
+
+/* Replaces the stage, and leaves any transition running. */
+void director_set_stage(struct director *director, struct stage *stage);
+/* `options` is NULL for a cut. Time starts at the next director_restart_time. */
+void director_show(struct director *director, struct stage *stage,
+                   const struct transition_options *options);
+void director_start_half(struct director *director, const struct transition_options *options,
+                         enum scanstage_direction direction);
+void director_restart_time(struct director *director, int64_t time);
+
+/* Once for each frame that moves time on. Returns whether a transition ended. */
+bool director_advance(struct director *director, int64_t time);
+
+bool director_is_in_transition(const struct director *director);
+bool director_shows_whole_stage(const struct director *director);
+/* Whether the screen is out of date even if time stands still. */
+bool director_needs_frame(const struct director *director);
+/* Makes the output's next frame, ready to commit. */
+bool director_paint(struct director *director, struct error *error);
+
+#endif

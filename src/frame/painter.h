@@ -1,0 +1,34 @@
+#ifndef FRAME_PAINTER_H
+#define FRAME_PAINTER_H
+
+#include "frame/screen.h"
+#include "output/output.h"
+#include "render/renderer.h"
+
+/* An output with its renderer: turns stages into pixels. A NULL stage is black. */
+struct painter {
+	struct output *output;
+	struct renderer *renderer;
+	struct draw_list list;
+	enum scanstage_format format; /* what the viewer sees; the output's may be wider */
+	int quarter_turns;
+};
+
+/* Needs painter_finish even if it fails. */
+bool painter_init(struct painter *painter, sd_event *loop, const struct screen_settings *settings,
+                  struct error *error);
+void painter_finish(struct painter *painter);
+
+struct affine painter_placement(const struct painter *painter, const struct stage *stage);
+
+/* Draws the stage as the output's next frame, ready to commit. */
+void painter_draw(struct painter *painter, struct stage *stage);
+/* Draws the same picture into memory. */
+void painter_capture(struct painter *painter, struct stage *stage,
+                     const struct scanstage_buffer *to);
+
+/* A packed buffer of the output's size. The caller frees its pixels. */
+struct scanstage_buffer painter_create_buffer(const struct painter *painter,
+                                              enum scanstage_format format);
+
+#endif

@@ -1,0 +1,315 @@
+#include "frame/screen.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "frame/director.h"
+#include "pixel/format.h"
+
+#define RETRY_DELAY (NS_PER_SECOND / 4)
+#define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
+
+enum repaint_state {
+	REPAINT_IDLE,
+	REPAINT_SCHEDULED, /* the timer will start a frame */
+	REPAINT_FLIPPING,  /* the output will report one */
+};
+
+struct screen {
+	struct painter painter;
+	struct director director;
+	struct screen_listener listener;
+	bool stage_has_path;
+
+	enum repaint_state state;
+	sd_event_source *timer;
+	bool failing;
+	uint64_t frames, dropped;
+	int64_t presented_at;
+	bool follows_on; /* the frame in flight was wanted straight after the one before */
+
+	bool manual_clock;
+	int64_t epoch, manual_time;
+
+	struct list frame_waiters, stage_waiters;
+	uint64_t transition_done_frame; /* the one that shows a transition's end */
+};
+
+static int64_t clock_now(const struct screen *screen)
+{
+	return screen->manual_clock ? screen->manual_time : monotonic_now() - screen->epoch;
+}
+
+static int64_t predict_presentation(const struct screen *screen)
+{
+	int64_t period = screen->painter.output->period;
+	int64_t waited = MAX(monotonic_now() - screen->presented_at, 0);
+	return screen->presented_at + (waited / period + 1) * period - screen->epoch;
+}
+
+static uint64_t next_frame_to_start(const struct screen *screen)
+{
+	return screen->frames + (screen->state == REPAINT_FLIPPING ? 2 : 1);
+}
+
+static void start_timer(struct screen *screen, int64_t delay)
+{
+	screen->state = REPAINT_SCHEDULED;
+	sd_event_source_set_time_relative(screen->timer, (uint64_t)(delay / NS_PER_US));
+	sd_event_source_set_enabled(screen->timer, SD_EVENT_ONESHOT);
+}
+
+static void schedule_if_needed(struct screen *screen)
+{
+	bool moving = !screen->manual_clock && director_is_in_transition(&screen->director);
+	if (screen->state == REPAINT_IDLE && (moving || director_needs_frame(&screen->director)))
+		start_timer(screen, 0);
+}
+
+/* On the manual clock a client that waits need not wait for the refresh too. */
+static void hurry_if_awaited(struct screen *screen)
+{
+	if (screen->manual_clock && screen->state == REPAINT_FLIPPING &&
+	    !list_is_empty(&screen->frame_waiters))
+		output_hurry(screen->painter.output);
+}
+
+static void wait_for_frame(struct screen *screen, struct screen_waiter *waiter, uint64_t frame)
+{
+	waiter->frame = frame;
+	list_remove(&waiter->link);
+	list_append(&screen->frame_waiters, &waiter->link);
+	schedule_if_needed(screen);
+	hurry_if_awaited(screen);
+}
+
+static void advance(struct screen *screen, int64_t time)
+{
+	if (director_advance(&screen->director, time))
+		screen->transition_done_frame = next_frame_to_start(screen);
+}
+
+static int start_frame(sd_event_source *timer, uint64_t now, void *data)
+{
+	struct screen *screen = data;
+	assert(screen->state == REPAINT_SCHEDULED);
+	if (!screen->manual_clock)
+		advance(screen, predict_presentation(screen));
+
+	struct error error;
+	if (!director_paint(&screen->director, &error) ||
+	    !output_commit(screen->painter.output, &error)) {
+		if (!screen->failing)
+			log_error("%s; trying again", error.message);
+		screen->failing = true;
+		start_timer(screen, RETRY_DELAY);
+		return 0;
+	}
+	screen->failing = false;
+	screen->state = REPAINT_FLIPPING;
+	if (director_shows_whole_stage(&screen->director))
+		list_for_each_safe(struct screen_waiter, waiter, &screen->stage_waiters, link)
+			wait_for_frame(screen, waiter, screen->frames + 1);
+	hurry_if_awaited(screen);
+	return 0;
+}
+
+/* One at a time, since a waiter's `done` may add and remove others. */
+static bool wake_one(struct list *waiters, uint64_t up_to_frame, bool overtaken)
+{
+	list_for_each(struct screen_waiter, waiter, waiters, link) {
+		if (waiter->frame <= up_to_frame) {
+			list_remove(&waiter->link);
+			waiter->done(waiter, overtaken);
+			return true;
+		}
+	}
+	return false;
+}
+
+static void announce_frame(struct screen *screen)
+{
+	const struct screen_listener *listener = &screen->listener;
+	if (!listener->data)
+		return;
+	int64_t time =
+		screen->manual_clock ? screen->manual_time : screen->presented_at - screen->epoch;
+	listener->frame(listener->data, screen->frames, time);
+	if (screen->transition_done_frame == screen->frames)
+		listener->transition_done(
+			listener->data,
+			screen->stage_has_path ? screen->director.stage->object.name : NULL);
+}
+
+static void frame_presented(void *data, int64_t time)
+{
+	struct screen *screen = data;
+	assert(screen->state == REPAINT_FLIPPING);
+	int64_t period = screen->painter.output->period;
+	int64_t refreshes = (time - screen->presented_at + period / 2) / period;
+	if (screen->follows_on && refreshes > 1)
+		screen->dropped += (uint64_t)refreshes - 1;
+	screen->presented_at = time;
+	screen->frames++;
+	screen->state = REPAINT_IDLE;
+
+	schedule_if_needed(screen);
+	screen->follows_on = !screen->manual_clock && screen->state == REPAINT_SCHEDULED;
+	announce_frame(screen);
+	while (wake_one(&screen->frame_waiters, screen->frames, false))
+		continue;
+}
+
+struct screen *screen_create(sd_event *loop, const struct screen_settings *settings,
+                             struct error *error)
+{
+	struct screen *screen = xcalloc(1, sizeof(*screen));
+	screen->manual_clock = settings->manual_clock;
+	screen->epoch = screen->presented_at = monotonic_now();
+	list_init(&screen->frame_waiters);
+	list_init(&screen->stage_waiters);
+
+	int result =
+		sd_event_add_time(loop, &screen->timer, CLOCK_MONOTONIC, 0, 1, start_frame, screen);
+	if (result < 0)
+		error_format(error, "cannot make the frame timer: %s", strerror(-result));
+	if (result < 0 || !painter_init(&screen->painter, loop, settings, error)) {
+		screen_destroy(screen);
+		return NULL;
+	}
+	sd_event_source_set_priority(screen->timer, SD_EVENT_PRIORITY_IMPORTANT);
+	screen->state = REPAINT_SCHEDULED;
+	screen->painter.output->presented = frame_presented;
+	screen->painter.output->data = screen;
+	director_init(&screen->director, &screen->painter);
+	return screen;
+}
+
+void screen_destroy(struct screen *screen)
+{
+	if (!screen)
+		return;
+	director_finish(&screen->director);
+	painter_finish(&screen->painter);
+	sd_event_source_disable_unref(screen->timer);
+	free(screen);
+}
+
+void screen_set_listener(struct screen *screen, const struct screen_listener *listener)
+{
+	screen->listener = *listener;
+}
+
+struct box screen_area(const struct screen *screen)
+{
+	const struct output *output = screen->painter.output;
+	return screen->painter.quarter_turns % 2
+	               ? (struct box){ 0, 0, output->height, output->width }
+	               : (struct box){ 0, 0, output->width, output->height };
+}
+
+bool screen_has_manual_clock(const struct screen *screen)
+{
+	return screen->manual_clock;
+}
+
+struct screen_stats screen_stats(const struct screen *screen)
+{
+	const struct painter *painter = &screen->painter;
+	struct render_stats counts = renderer_stats(painter->renderer);
+	return (struct screen_stats){
+		.frames = screen->frames,
+		.dropped = screen->dropped,
+		.draw_calls = counts.draw_calls,
+		.target_switches = counts.target_switches,
+		.vertices = counts.vertices,
+		.drawn = painter->list.drawn,
+		.culled = painter->list.culled,
+		.renderer = renderer_name(painter->renderer),
+		.output = painter->output->name,
+		.width = painter->output->width,
+		.height = painter->output->height,
+		.refresh = (double)NS_PER_SECOND / (double)painter->output->period,
+		.format = painter->format,
+		.scanout_format = painter->output->format,
+	};
+}
+
+static void begin_change(struct screen *screen, const struct transition_options *transition)
+{
+	/* Taking the still may have been slow, and must not eat into the transition's time. */
+	director_restart_time(&screen->director, clock_now(screen));
+	if (transition && transition->ms == 0)
+		advance(screen, clock_now(screen));
+	schedule_if_needed(screen);
+	while (wake_one(&screen->stage_waiters, UINT64_MAX, true))
+		continue;
+}
+
+void screen_show(struct screen *screen, struct stage *stage,
+                 const struct transition_options *transition, struct screen_waiter *waiter)
+{
+	director_show(&screen->director, stage, transition);
+	screen->stage_has_path = stage->object.parent;
+	begin_change(screen, transition);
+	if (waiter)
+		list_append(&screen->stage_waiters, &waiter->link);
+}
+
+void screen_start_transition(struct screen *screen, const struct transition_options *transition,
+                             enum scanstage_direction direction)
+{
+	director_start_half(&screen->director, transition, direction);
+	begin_change(screen, transition);
+}
+
+void screen_scene_changed(struct screen *screen, const struct scene *scene)
+{
+	struct stage *stage = screen->director.stage;
+	if (screen->stage_has_path && !stage->object.parent) {
+		stage = (struct stage *)scene_find(scene, stage->object.name, NULL);
+		screen->stage_has_path = stage;
+		director_set_stage(&screen->director, stage);
+	}
+	schedule_if_needed(screen);
+}
+
+bool screen_step(struct screen *screen, int64_t duration, struct screen_waiter *waiter,
+                 struct error *error)
+{
+	if (!screen->manual_clock)
+		return error_set(error,
+		                 "the clock is real; \"step\" needs scanstaged --clock manual");
+	if (screen->manual_time + duration > MAX_MANUAL_TIME)
+		return error_set(error, "the manual clock stops at 100 years");
+	screen->manual_time += duration;
+	advance(screen, screen->manual_time);
+	screen->director.dirty = true;
+	wait_for_frame(screen, waiter, next_frame_to_start(screen));
+	return true;
+}
+
+bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter)
+{
+	if (screen->state == REPAINT_IDLE)
+		return false;
+	wait_for_frame(screen, waiter,
+	               director_needs_frame(&screen->director) ? next_frame_to_start(screen)
+	                                                       : screen->frames + 1);
+	return true;
+}
+
+bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error)
+{
+	struct painter *painter = &screen->painter;
+	struct scanstage_buffer scanout = painter_create_buffer(painter, painter->output->format);
+	bool read = output_read(painter->output, &scanout, error);
+	if (read) {
+		*picture = painter_create_buffer(painter, painter->format);
+		pixel_convert(picture, &scanout);
+	}
+	free(scanout.pixels);
+	return read;
+}

@@ -1,0 +1,71 @@
+#ifndef FRAME_SCREEN_H
+#define FRAME_SCREEN_H
+
+#include <systemd/sd-event.h>
+
+#include "frame/transition_options.h"
+#include "scene/scene.h"
+
+/* One output and the stage on it. It draws when something has changed, and only then. */
+struct screen;
+
+struct screen_settings {
+	const char *output;
+	int width, height; /* 0: the output's choice */
+	double refresh;    /* 0: any */
+	enum scanstage_format format;
+	int quarter_turns;
+	bool manual_clock;
+};
+
+struct screen_stats {
+	uint64_t frames, dropped;
+	unsigned draw_calls, target_switches, vertices, drawn, culled;
+	const char *renderer, *output;
+	int width, height;
+	double refresh;
+	enum scanstage_format format, scanout_format;
+};
+
+struct screen_listener {
+	void (*frame)(void *data, uint64_t frame, int64_t time);
+	/* `stage` is the name of the one that shows, or NULL if it has no path. */
+	void (*transition_done)(void *data, const char *stage);
+	void *data;
+};
+
+/* Waits for a frame. To stop waiting, remove `link`, which must be initialised. */
+struct screen_waiter {
+	struct list link;
+	uint64_t frame;
+	/* `overtaken`: another stage or transition came before the awaited stage was on screen. */
+	void (*done)(struct screen_waiter *waiter, bool overtaken);
+};
+
+struct screen *screen_create(sd_event *loop, const struct screen_settings *settings,
+                             struct error *error);
+void screen_destroy(struct screen *screen);
+
+void screen_set_listener(struct screen *screen, const struct screen_listener *listener);
+/* The size that stages see, which is the output's once it is turned. */
+struct box screen_area(const struct screen *screen);
+bool screen_has_manual_clock(const struct screen *screen);
+struct screen_stats screen_stats(const struct screen *screen);
+
+/* `transition` is NULL for a cut. `waiter`, if any, waits until the whole stage is on screen. */
+void screen_show(struct screen *screen, struct stage *stage,
+                 const struct transition_options *transition, struct screen_waiter *waiter);
+void screen_start_transition(struct screen *screen, const struct transition_options *transition,
+                             enum scanstage_direction direction);
+/* After a commit: draws if need be, and follows the stage if it was replaced or removed. */
+void screen_scene_changed(struct screen *screen, const struct scene *scene);
+
+/* Moves the manual clock, and waits for one new frame. */
+bool screen_step(struct screen *screen, int64_t duration, struct screen_waiter *waiter,
+                 struct error *error);
+/* Waits until all changes so far are on screen. Returns false, and does not, if they are. */
+bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter);
+/* What the viewer sees, packed, in the format of the settings. The caller frees its pixels. */
+bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error);
+
+#endif

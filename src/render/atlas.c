@@ -1,0 +1,173 @@
+#include "render/atlas.h"
+
+#include <string.h>
+
+#include "draw/list.h"
+
+#define PAGE_SIZE 1024
+#define MAX_SHARED_SIZE 320
+#define WHITE_SIZE 4
+#define ROWS_PER_UPLOAD 32
+/* Each piece has a border of one texel, so that smoothing at its edge finds the right colour. */
+#define MAX_PIECE_SIZE (MAX_TEXTURE_SIZE - 2)
+
+static struct atlas_page *create_page(struct atlas *atlas, int width, int height)
+{
+	struct atlas_page *page = xcalloc(1, sizeof(*page));
+	texture_init(&page->texture, width, height);
+	list_init(&page->pieces);
+	list_append(&atlas->pages, &page->link);
+	return page;
+}
+
+static struct atlas_page *create_shared_page(struct atlas *atlas)
+{
+	struct atlas_page *page = create_page(atlas, PAGE_SIZE, PAGE_SIZE);
+	page->shared = true;
+	packer_reset(&page->packer, PAGE_SIZE, PAGE_SIZE);
+	packer_place(&page->packer, &(struct box){ .width = WHITE_SIZE, .height = WHITE_SIZE });
+
+	uint32_t white[WHITE_SIZE * WHITE_SIZE];
+	memset(white, 0xff, sizeof(white));
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WHITE_SIZE, WHITE_SIZE, GL_RGBA, GL_UNSIGNED_BYTE,
+	                white);
+	return page;
+}
+
+/* An image can go while another context is current, so this leaves GL to atlas_collect. */
+static void destroy_entry(struct image_attachment *attachment)
+{
+	struct atlas_entry *entry = CONTAINER_OF(attachment, struct atlas_entry, attachment);
+	for (size_t i = 0; i < entry->count; i++) {
+		entry->pieces[i].page->live_area -= entry->pieces[i].area;
+		list_remove(&entry->pieces[i].link);
+	}
+	list_remove(&attachment->link);
+	free(entry);
+}
+
+static void destroy_page(struct atlas_page *page)
+{
+	list_for_each_safe(struct atlas_piece, piece, &page->pieces, link)
+		destroy_entry(&piece->entry->attachment);
+	texture_finish(&page->texture);
+	packer_finish(&page->packer);
+	list_remove(&page->link);
+	free(page);
+}
+
+void atlas_init(struct atlas *atlas)
+{
+	*atlas = (struct atlas){ 0 };
+	list_init(&atlas->pages);
+}
+
+void atlas_finish(struct atlas *atlas)
+{
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
+		destroy_page(page);
+	array_finish(&atlas->staging);
+}
+
+static struct atlas_page *find_room(struct atlas *atlas, struct box *room, bool share)
+{
+	if (!share)
+		return create_page(atlas, room->width, room->height);
+	list_for_each(struct atlas_page, page, &atlas->pages, link)
+		if (page->shared && packer_place(&page->packer, room))
+			return page;
+	struct atlas_page *page = create_shared_page(atlas);
+	packer_place(&page->packer, room);
+	return page;
+}
+
+static void copy_row_with_border(uint32_t *to, const struct image *image, struct box part, int y)
+{
+	int last_x = image->stored_width - 1, last_y = image->stored_height - 1;
+	const uint32_t *row =
+		(const uint32_t *)image->pixels + (size_t)CLAMP(y, 0, last_y) * image->stored_width;
+	to[0] = row[MAX(part.x - 1, 0)];
+	memcpy(to + 1, row + part.x, (size_t)part.width * sizeof(*row));
+	to[part.width + 1] = row[MIN(part.x + part.width, last_x)];
+}
+
+/* GLES 2.0 cannot upload part of a row, so the rows go through `staging`. */
+static void upload(struct atlas *atlas, const struct image *image, struct box part, struct box room)
+{
+	array_reserve(&atlas->staging, (size_t)room.width * ROWS_PER_UPLOAD);
+	for (int top = 0; top < room.height; top += ROWS_PER_UPLOAD) {
+		int rows = MIN(ROWS_PER_UPLOAD, room.height - top);
+		for (int i = 0; i < rows; i++)
+			copy_row_with_border(atlas->staging.items + (size_t)i * room.width, image,
+			                     part, part.y + top + i - 1);
+		glTexSubImage2D(GL_TEXTURE_2D, 0, room.x, room.y + top, room.width, rows, GL_RGBA,
+		                GL_UNSIGNED_BYTE, atlas->staging.items);
+	}
+}
+
+static void add_piece(struct atlas *atlas, struct atlas_entry *entry, const struct image *image,
+                      struct box part)
+{
+	struct box room = { .width = part.width + 2, .height = part.height + 2 };
+	bool share = MAX(image->stored_width, image->stored_height) <= MAX_SHARED_SIZE;
+	struct atlas_page *page = find_room(atlas, &room, share);
+	glBindTexture(GL_TEXTURE_2D, page->texture.id);
+	upload(atlas, image, part, room);
+
+	struct atlas_piece *piece = &entry->pieces[entry->count++];
+	*piece = (struct atlas_piece){
+		.entry = entry,
+		.page = page,
+		.part = rect_map(rect_from_box(part),
+		                 (struct rect){ 0, 0, image->stored_width, image->stored_height },
+		                 (struct rect){ 0, 0, image->width, image->height }),
+		.texels = rect_grow(rect_from_box(room), -1),
+		.area = (size_t)room.width * (size_t)room.height,
+	};
+	list_append(&page->pieces, &piece->link);
+	page->used_area += piece->area;
+	page->live_area += piece->area;
+}
+
+const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image)
+{
+	list_for_each(struct image_attachment, attachment, &image->attachments, link)
+		if (attachment->owner == atlas)
+			return CONTAINER_OF(attachment, struct atlas_entry, attachment);
+
+	int width = image->stored_width, height = image->stored_height;
+	size_t count = (size_t)howmany(width, MAX_PIECE_SIZE) * howmany(height, MAX_PIECE_SIZE);
+	struct atlas_entry *entry = xcalloc(1, sizeof(*entry) + count * sizeof(entry->pieces[0]));
+	entry->attachment = (struct image_attachment){ .owner = atlas, .destroy = destroy_entry };
+	list_append(&image->attachments, &entry->attachment.link);
+	for (int y = 0; y < height; y += MAX_PIECE_SIZE)
+		for (int x = 0; x < width; x += MAX_PIECE_SIZE)
+			add_piece(atlas, entry, image,
+			          (struct box){ x, y, MIN(width - x, MAX_PIECE_SIZE),
+			                        MIN(height - y, MAX_PIECE_SIZE) });
+	return entry;
+}
+
+struct atlas_page *atlas_white_page(struct atlas *atlas)
+{
+	list_for_each(struct atlas_page, page, &atlas->pages, link)
+		if (page->shared)
+			return page;
+	return create_shared_page(atlas);
+}
+
+/* The few images left on a worn page are simply uploaded again when they are next drawn. */
+static bool is_worn_out(const struct atlas_page *page)
+{
+	if (!page->shared)
+		return page->live_area == 0;
+	return page->used_area - page->live_area > PAGE_SIZE * PAGE_SIZE / 8 &&
+	       page->live_area < page->used_area / 2;
+}
+
+void atlas_collect(struct atlas *atlas)
+{
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
+		if (is_worn_out(page))
+			destroy_page(page);
+}

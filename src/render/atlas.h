@@ -1,0 +1,54 @@
+#ifndef RENDER_ATLAS_H
+#define RENDER_ATLAS_H
+
+#include "draw/image.h"
+#include "render/packer.h"
+#include "render/texture.h"
+
+/*
+ * Keeps images in textures. Small ones share pages, so that they draw in one batch, and one that
+ * is too long for a texture is cut into pieces.
+ */
+struct atlas {
+	struct list pages;
+	ARRAY(uint32_t) staging;
+};
+
+struct atlas_page {
+	struct list link;
+	struct texture texture;
+	bool shared; /* if so, it has white at ATLAS_WHITE for plain colours to use */
+	struct packer packer;
+	struct list pieces;
+	size_t used_area, live_area;
+};
+
+#define ATLAS_WHITE ((struct rect){ 1.5, 1.5, 1, 1 })
+
+struct atlas_piece {
+	struct list link;
+	struct atlas_entry *entry;
+	struct atlas_page *page;
+	struct rect part;   /* of the image, in the pixels of its file */
+	struct rect texels; /* where that is on the page */
+	size_t area;
+};
+
+struct atlas_entry {
+	struct image_attachment attachment;
+	size_t count;
+	struct atlas_piece pieces[];
+};
+
+void atlas_init(struct atlas *atlas);
+void atlas_finish(struct atlas *atlas);
+
+/* Uploads the image if need be. The result is valid until atlas_collect. */
+const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image);
+/* Any shared page, for its white. */
+struct atlas_page *atlas_white_page(struct atlas *atlas);
+
+/* Between frames: frees the pages whose images have all, or mostly, gone. */
+void atlas_collect(struct atlas *atlas);
+
+#endif

@@ -1,0 +1,127 @@
+/* The geometry of one quad: clipping, and keeping pixel art crisp. */
+#include "render/quad.h"
+
+/* Well above the rounding of doubles, and well below anything visible. */
+#define TOLERANCE 1e-6
+/* Decides for a pixel whose centre falls on the line between two texels. In texels. */
+#define TIE_BIAS (1.0 / 256)
+/* GPUs round corners to a part of a pixel, which must not bring in a neighbouring frame. */
+#define EDGE_INSET (1.0 / 64)
+
+/* One axis of an upright quad: from pixel `start` to `end`, it shows texels `first` to `last`. */
+struct span {
+	double start, end, first, last;
+};
+
+/* The first pixel whose centre is at or past `edge`. */
+static double snap(double edge)
+{
+	return ceil(edge - 0.5 - TOLERANCE);
+}
+
+static bool fit_span(struct span *span, double low, double high, bool crisp)
+{
+	if (span->start > span->end)
+		*span = (struct span){ span->end, span->start, span->last, span->first };
+	if (crisp) {
+		span->start = snap(span->start);
+		span->end = snap(span->end);
+	}
+	double start = MAX(span->start, low), end = MIN(span->end, high);
+	if (!(start < end))
+		return false;
+
+	double step = (span->last - span->first) / (span->end - span->start);
+	double first = span->first + (crisp ? MIN(TIE_BIAS, fabs(step) / 4) : 0);
+	*span = (struct span){ start, end, first + (start - span->start) * step,
+		               first + (end - span->start) * step };
+	return true;
+}
+
+/* The common case. With its edges on whole pixels, every texel gets the same share of them. */
+static void emit_upright(struct batch *batch, const struct textured_quad *quad,
+                         const struct clip_volume *volume)
+{
+	struct rect shape = quad->shape, texels = quad->texels, area = volume->area;
+	struct vec3 near = affine_flat_point(quad->placement, shape.x, shape.y);
+	struct vec3 far =
+		affine_flat_point(quad->placement, shape.x + shape.width, shape.y + shape.height);
+	struct span x = { near.x / near.z, far.x / far.z, texels.x, texels.x + texels.width };
+	struct span y = { near.y / near.z, far.y / far.z, texels.y, texels.y + texels.height };
+	bool crisp = !batch->state.smooth;
+	if (near.z < volume->near || near.z > volume->far ||
+	    !fit_span(&x, area.x, area.x + area.width, crisp) ||
+	    !fit_span(&y, area.y, area.y + area.height, crisp))
+		return;
+
+	const struct texture *texture = batch->state.texture;
+	float left = (float)(x.first / texture->width), right = (float)(x.last / texture->width);
+	float top = (float)(y.first / texture->height), bottom = (float)(y.last / texture->height);
+	struct vertex *corners = batch_add_quad(batch);
+	corners[0] = (struct vertex){ (float)x.start, (float)y.start, 1, left, top, quad->color };
+	corners[1] = (struct vertex){ (float)x.end, (float)y.start, 1, right, top, quad->color };
+	corners[2] = (struct vertex){ (float)x.end, (float)y.end, 1, right, bottom, quad->color };
+	corners[3] = (struct vertex){ (float)x.start, (float)y.end, 1, left, bottom, quad->color };
+}
+
+static bool has_perspective(const struct textured_quad *quad)
+{
+	const struct affine *placement = quad->placement;
+	return fabs(placement->x.z) * quad->shape.width +
+	               fabs(placement->y.z) * quad->shape.height >
+	       fabs(placement->origin.z) * TOLERANCE * TOLERANCE;
+}
+
+static bool is_upright(const struct textured_quad *quad)
+{
+	const struct affine *placement = quad->placement;
+	double lean = fabs(placement->x.y) * quad->shape.width +
+	              fabs(placement->y.x) * quad->shape.height;
+	return lean < fabs(placement->origin.z) * TOLERANCE && !has_perspective(quad);
+}
+
+/* Clipping here, in doubles, leaves the GPU only small numbers, and needs no scissor. */
+static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
+                         const struct clip_volume *volume)
+{
+	struct polygon polygon;
+	polygon_init(&polygon, quad->shape);
+	polygon_clip(&polygon, quad->placement, volume);
+
+	const struct texture *texture = batch->state.texture;
+	struct rect texels = rect_grow(quad->texels, -EDGE_INSET);
+	bool perspective = has_perspective(quad);
+	struct vertex vertices[LENGTH(polygon.corners)];
+	for (int i = 0; i < polygon.count; i++) {
+		struct vec2 corner = polygon.corners[i];
+		struct vec3 at = affine_flat_point(quad->placement, corner.x, corner.y);
+		struct rect texel =
+			rect_map((struct rect){ corner.x, corner.y, 0, 0 }, quad->shape, texels);
+		if (!perspective)
+			at = vec3_scale(at, 1 / at.z);
+		vertices[i] = (struct vertex){ (float)at.x,
+			                       (float)at.y,
+			                       (float)at.z,
+			                       (float)(texel.x / texture->width),
+			                       (float)(texel.y / texture->height),
+			                       quad->color };
+	}
+
+	/* A fan, two triangles at a time. */
+	for (int i = 1; i + 1 < polygon.count; i += 2) {
+		struct vertex *corners = batch_add_quad(batch);
+		corners[0] = vertices[0];
+		corners[1] = vertices[i];
+		corners[2] = vertices[i + 1];
+		corners[3] = vertices[MIN(i + 2, polygon.count - 1)];
+	}
+}
+
+void quad_emit(struct batch *batch, const struct textured_quad *quad,
+               const struct clip_volume *volume)
+{
+	if (is_upright(quad))
+		emit_upright(batch, quad, volume);
+	else
+		emit_clipped(batch, quad, volume);
+}

@@ -1,0 +1,96 @@
+#include "render/renderer.h"
+
+#include "pixel/format.h"
+#include "render/canvas.h"
+#include "render/present.h"
+
+/* A capture goes through a target of this size, so it needs no second screenful of GPU memory. */
+#define CAPTURE_WIDTH MAX_TEXTURE_SIZE
+#define CAPTURE_HEIGHT 128
+
+struct renderer {
+	char *name;
+	struct batch batch;
+	struct canvas canvas;
+	struct presenter presenter;
+	struct texture capture_target;
+	ARRAY(uint8_t) captured;
+};
+
+struct renderer *renderer_create(struct error *error)
+{
+	struct renderer *renderer = xcalloc(1, sizeof(*renderer));
+	renderer->name = xstrdup((const char *)glGetString(GL_RENDERER));
+	batch_init(&renderer->batch);
+	if (canvas_init(&renderer->canvas, &renderer->batch, error) &&
+	    presenter_init(&renderer->presenter, error))
+		return renderer;
+	renderer_destroy(renderer);
+	return NULL;
+}
+
+void renderer_destroy(struct renderer *renderer)
+{
+	if (!renderer)
+		return;
+	array_finish(&renderer->captured);
+	texture_finish(&renderer->capture_target);
+	presenter_finish(&renderer->presenter);
+	canvas_finish(&renderer->canvas);
+	batch_finish(&renderer->batch);
+	free(renderer->name);
+	free(renderer);
+}
+
+const char *renderer_name(const struct renderer *renderer)
+{
+	return renderer->name;
+}
+
+void renderer_draw(struct renderer *renderer, const struct draw_list *list)
+{
+	struct batch *batch = &renderer->batch;
+	batch->draw_calls = batch->target_switches = batch->vertex_count = 0;
+	canvas_draw(&renderer->canvas, list);
+}
+
+void renderer_present(struct renderer *renderer, const struct presentation *presentation,
+                      unsigned framebuffer)
+{
+	presenter_draw(&renderer->presenter, &renderer->batch, &renderer->canvas.texture,
+	               presentation, framebuffer,
+	               (struct box){ 0, 0, presentation->width, presentation->height });
+}
+
+static void capture_area(struct renderer *renderer, const struct presentation *presentation,
+                         const struct scanstage_buffer *to, struct box area)
+{
+	presenter_draw(&renderer->presenter, &renderer->batch, &renderer->canvas.texture,
+	               presentation, texture_framebuffer(&renderer->capture_target), area);
+	uint8_t *rgba = renderer->captured.items;
+	glReadPixels(0, 0, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+
+	uint8_t *row = pixel_row(to, area.y) + area.x * pixel_size(to->format);
+	for (int y = 0; y < area.height; y++, row += to->stride, rgba += 4 * (size_t)area.width)
+		pixel_from_rgba_row(row, to->format, rgba, (size_t)area.width);
+}
+
+void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
+                      const struct scanstage_buffer *to)
+{
+	int width = MIN(to->width, CAPTURE_WIDTH), height = MIN(to->height, CAPTURE_HEIGHT);
+	texture_resize(&renderer->capture_target, width, height);
+	array_reserve(&renderer->captured, 4 * (size_t)width * (size_t)height);
+	for (int y = 0; y < to->height; y += height)
+		for (int x = 0; x < to->width; x += width)
+			capture_area(renderer, presentation, to,
+			             (struct box){ x, y, MIN(width, to->width - x),
+			                           MIN(height, to->height - y) });
+}
+
+struct render_stats renderer_stats(const struct renderer *renderer)
+{
+	const struct batch *batch = &renderer->batch;
+	return (struct render_stats){ batch->draw_calls, batch->target_switches,
+		                      batch->vertex_count };
+}

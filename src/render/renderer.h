@@ -1,0 +1,40 @@
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include <scanstage/buffer.h>
+
+#include "base/error.h"
+#include "draw/list.h"
+
+/* Draws with GLES 2.0. Every call needs the context that was current when it was created. */
+struct renderer;
+
+/* How a canvas appears on an output. */
+struct presentation {
+	int width, height;            /* of the output */
+	struct affine placement;      /* from the canvas to the output */
+	enum scanstage_format format; /* whose colours the viewer sees */
+};
+
+struct render_stats {
+	unsigned draw_calls, target_switches, vertices;
+};
+
+struct renderer *renderer_create(struct error *error);
+void renderer_destroy(struct renderer *renderer);
+
+/* The driver's name for itself, which shows whether Mesa fell back to software. */
+const char *renderer_name(const struct renderer *renderer);
+
+/* Draws the canvas, and starts the counts of a new frame. */
+void renderer_draw(struct renderer *renderer, const struct draw_list *list);
+/* Puts the canvas on a framebuffer of the output's size. */
+void renderer_present(struct renderer *renderer, const struct presentation *presentation,
+                      unsigned framebuffer);
+/* The same picture in memory. It waits for the GPU. */
+void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
+                      const struct scanstage_buffer *to);
+
+struct render_stats renderer_stats(const struct renderer *renderer);
+
+#endif

@@ -1,0 +1,54 @@
+#include "render/texture.h"
+
+#include <stddef.h>
+
+static void set_filter(struct texture *texture, bool smooth)
+{
+	texture->smooth = smooth;
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+}
+
+void texture_init(struct texture *texture, int width, int height)
+{
+	*texture = (struct texture){ .width = width, .height = height };
+	glGenTextures(1, &texture->id);
+	glBindTexture(GL_TEXTURE_2D, texture->id);
+	glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+	set_filter(texture, false);
+}
+
+void texture_finish(struct texture *texture)
+{
+	glDeleteFramebuffers(1, &texture->framebuffer);
+	glDeleteTextures(1, &texture->id);
+	*texture = (struct texture){ 0 };
+}
+
+void texture_resize(struct texture *texture, int width, int height)
+{
+	if (texture->width == width && texture->height == height)
+		return;
+	texture_finish(texture);
+	texture_init(texture, width, height);
+}
+
+void texture_bind(struct texture *texture, bool smooth)
+{
+	glBindTexture(GL_TEXTURE_2D, texture->id);
+	if (texture->smooth != smooth)
+		set_filter(texture, smooth);
+}
+
+GLuint texture_framebuffer(struct texture *texture)
+{
+	if (!texture->framebuffer) {
+		glGenFramebuffers(1, &texture->framebuffer);
+		glBindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer);
+		glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+		                       texture->id, 0);
+	}
+	return texture->framebuffer;
+}

@@ -1,0 +1,24 @@
+#ifndef RENDER_TEXTURE_H
+#define RENDER_TEXTURE_H
+
+#include <GLES2/gl2.h>
+#include <stdbool.h>
+
+/* An RGBA texture that can also be drawn into. Row 0 is the top. Empty when zeroed. */
+struct texture {
+	GLuint id;
+	GLuint framebuffer; /* made on first use */
+	int width, height;
+	bool smooth;
+};
+
+/* Its content starts undefined. */
+void texture_init(struct texture *texture, int width, int height);
+void texture_finish(struct texture *texture);
+/* Makes it anew if it has another size. */
+void texture_resize(struct texture *texture, int width, int height);
+
+void texture_bind(struct texture *texture, bool smooth);
+GLuint texture_framebuffer(struct texture *texture);
+
+#endif

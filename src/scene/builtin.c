@@ -1,0 +1,95 @@
+#include "scene/builtin.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "draw/logo.h"
+#include "draw/pixel_font.h"
+#include "scene/sprite.h"
+
+#define MARGIN 8
+
+static void *add_node(struct stage *stage, const struct node_type *type, double x, double y)
+{
+	char name[24];
+	snprintf(name, sizeof(name), "%zu", stage->object.children_by_name.count);
+	struct node *node = object_add(&stage->object, &type->base, name);
+	node->x = x;
+	node->y = y;
+	return node;
+}
+
+static void add_rect(struct stage *stage, struct rect area, struct color color)
+{
+	struct rect_node *rect = add_node(stage, &rect_type, area.x, area.y);
+	rect->width = area.width;
+	rect->height = area.height;
+	rect->color = color;
+}
+
+/* Takes over the reference to `image`, which may be NULL. */
+static struct sprite *add_centered(struct stage *stage, struct image *image, double top)
+{
+	struct sprite *sprite = add_node(stage, &sprite_type, stage->width / 2.0, top);
+	sprite->node.anchor[0] = 0.5;
+	sprite->image.content = image ? &image->resource : NULL;
+	return sprite;
+}
+
+/* Breaks lines at the canvas's edge, and returns the top of the next one. */
+static double add_text(struct stage *stage, const char *text, double top, struct color color)
+{
+	int columns = MAX((stage->width - 2 * MARGIN) / PIXEL_FONT_ADVANCE, 1);
+	for (size_t at = 0; at < strlen(text); at += (size_t)columns) {
+		char *line = xasprintf("%.*s", columns, text + at);
+		add_centered(stage, pixel_font_render(line), top)->node.tint = color;
+		free(line);
+		top += PIXEL_FONT_LINE_HEIGHT;
+	}
+	return top;
+}
+
+/* Scanlines that thicken towards the bottom, like a glow on the horizon. */
+static void add_glow(struct stage *stage)
+{
+	const int lines = 12;
+	for (int i = 0; i < lines; i++) {
+		uint8_t alpha = (uint8_t)(200 * (lines - i) * (lines - i) / (lines * lines));
+		add_rect(stage, (struct rect){ 0, stage->height - 2 - 4 * i, stage->width, 2 },
+		         (struct color){ 200, 48, 128, alpha });
+	}
+}
+
+/* About 240 lines high, so that a whole-number scale fills the output. */
+static struct stage *create_backdrop(const char *name, int output_width, int output_height)
+{
+	int scale = MAX(MIN(output_width, output_height) / 240, 1);
+	struct stage *stage = stage_create(name, MIN(output_width / scale, MAX_TEXTURE_SIZE),
+	                                   MIN(output_height / scale, MAX_TEXTURE_SIZE));
+	stage->background = (struct color){ 16, 12, 41, 255 };
+	add_glow(stage);
+	add_centered(stage, logo_create(), round(stage->height / 2.0) - 52);
+	return stage;
+}
+
+struct stage *first_screen_create(int output_width, int output_height, const char *socket)
+{
+	const struct color dim = { 140, 130, 190, 255 }, bright = { 120, 230, 255, 255 };
+	struct stage *stage = create_backdrop("first screen", output_width, output_height);
+	double top = round(stage->height / 2.0) - 8;
+	top = add_text(stage, "Ready, and listening on", top, dim);
+	top = add_text(stage, socket, top + 2, bright);
+	add_text(stage, "Try: scanstage show picture.png", top + 14, dim);
+	return stage;
+}
+
+struct stage *picture_stage_create(struct image *image)
+{
+	struct stage *stage = stage_create("picture", image->stored_width, image->stored_height);
+	stage->fit = FIT_CONTAIN;
+	resource_ref(&image->resource);
+	struct sprite *sprite = add_centered(stage, image, 0);
+	sprite->width = stage->width;
+	sprite->height = stage->height;
+	return stage;
+}

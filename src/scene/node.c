@@ -1,0 +1,92 @@
+#include "scene/node.h"
+
+#define MAX_SCALE 1e5
+#define MAX_LAYER 1e7
+
+static const char *const blend_names[] = {
+	[BLEND_NORMAL] = "normal",
+	[BLEND_ADD] = "add",
+	[BLEND_MULTIPLY] = "multiply",
+	[BLEND_SCREEN] = "screen",
+	NULL,
+};
+
+const struct property node_properties[] = {
+	{ FIELD(struct node, x), COORDINATE, .help = "Position of the anchor, rightwards" },
+	{ FIELD(struct node, y), COORDINATE, .help = "Position of the anchor, downwards" },
+	{ FIELD(struct node, z), COORDINATE, .help = "Depth, away from the viewer" },
+	{ FIELD(struct node, layer), INTEGER(-MAX_LAYER, MAX_LAYER),
+	  .help = "Higher layers draw on top, whatever their depth" },
+	{ FIELD(struct node, anchor), COORDINATES(2), .flags = PROPERTY_UNIFORM,
+	  .help = "The point to place, scale and turn by: [0,0] is top left, [1,1] bottom right" },
+	{ FIELD(struct node, scale), NUMBERS(2, -MAX_SCALE, MAX_SCALE),
+	  .flags = PROPERTY_UNIFORM | PROPERTY_SHOWN_AS_ONE, .initial = { 1, 1 },
+	  .help = "One factor, or one for each axis" },
+	{ FIELD(struct node, rotation), COORDINATE, .help = "Degrees, clockwise" },
+	{ FIELD(struct node, flip_x), .type = PROPERTY_BOOLEAN,
+	  .help = "Mirror left to right, in place" },
+	{ FIELD(struct node, flip_y), .type = PROPERTY_BOOLEAN,
+	  .help = "Mirror top to bottom, in place" },
+	{ FIELD(struct node, alpha), NUMBER(0, 1), .initial = { 1 }, .help = "Opacity" },
+	{ FIELD(struct node, tint), COLOR(255, 255, 255, 255), .help = "Multiplies every colour" },
+	{ FIELD(struct node, blend), CHOICE(blend_names),
+	  .help = "How it mixes with what is under it" },
+	{ FIELD(struct node, visible), .type = PROPERTY_BOOLEAN, .initial = { true },
+	  .help = "Whether it and its children are drawn" },
+	{ FIELD(struct node, floating), .type = PROPERTY_BOOLEAN,
+	  .help = "Use canvas coordinates and draw over the world, as a HUD does" },
+	{ 0 },
+};
+
+struct affine node_transform(const struct node *node)
+{
+	struct affine transform = AFFINE_IDENTITY;
+	transform.origin = (struct vec3){ node->x, node->y, node->z };
+	axes_turn(&transform.x, &transform.y, node->rotation);
+	transform.x = vec3_scale(transform.x, node->scale[0]);
+	transform.y = vec3_scale(transform.y, node->scale[1]);
+	return transform;
+}
+
+void node_place_picture(const struct node *node, double width, double height,
+                        struct affine *transform)
+{
+	transform->origin = affine_flat_point(transform, (node->flip_x - node->anchor[0]) * width,
+	                                      (node->flip_y - node->anchor[1]) * height);
+	if (node->flip_x)
+		transform->x = vec3_scale(transform->x, -1);
+	if (node->flip_y)
+		transform->y = vec3_scale(transform->y, -1);
+}
+
+const struct node_type group_type = {
+	.base = { .name = "group",
+	          .help = "Nodes that move, turn, scale and fade together",
+	          .kind = OBJECT_NODE,
+	          .child_kinds = 1U << OBJECT_NODE,
+	          .size = sizeof(struct node),
+	          .tables = { node_properties } },
+};
+
+static const struct property rect_properties[] = {
+	{ FIELD(struct rect_node, width), NUMBER(0, MAX_COORDINATE), .help = "Width" },
+	{ FIELD(struct rect_node, height), NUMBER(0, MAX_COORDINATE), .help = "Height" },
+	{ FIELD(struct rect_node, color), COLOR(255, 255, 255, 255), .help = "Fill colour" },
+	{ 0 },
+};
+
+static void describe_rect(const struct node *node, struct draw_quad *quad)
+{
+	const struct rect_node *rect = (const struct rect_node *)node;
+	quad->shape = (struct rect){ 0, 0, rect->width, rect->height };
+	quad->color = rect->color;
+}
+
+const struct node_type rect_type = {
+	.base = { .name = "rect",
+	          .help = "A rectangle of one colour",
+	          .kind = OBJECT_NODE,
+	          .size = sizeof(struct rect_node),
+	          .tables = { node_properties, rect_properties } },
+	.describe = describe_rect,
+};

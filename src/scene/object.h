@@ -1,0 +1,74 @@
+#ifndef SCENE_OBJECT_H
+#define SCENE_OBJECT_H
+
+#include "base/list.h"
+#include "base/table.h"
+#include "scene/property.h"
+
+#define MAX_NESTING 64 /* levels under a stage */
+#define MAX_NAME_LENGTH 255
+
+enum object_kind {
+	OBJECT_ROOT,
+	OBJECT_STAGE,
+	OBJECT_NODE,
+	OBJECT_CAMERA,
+};
+
+struct object;
+
+struct object_type {
+	const char *name, *help;
+	enum object_kind kind;
+	unsigned child_kinds; /* a bit for each kind that it can hold */
+	size_t size;
+	const struct property *tables[3]; /* ends with NULL */
+	/* Optional: what must hold between properties, once a request has set them all. */
+	bool (*check)(const struct object *object, struct error *error);
+};
+
+/* The first member of everything that has a path. A parent holds a reference to each child. */
+struct object {
+	const struct object_type *type;
+	char *name;
+	unsigned references;
+	uint64_t owner; /* the connection that it ends with, or 0 */
+	struct object *parent;
+	struct list link;     /* in the parent's `children` */
+	struct list children; /* in the order they were added */
+	struct table children_by_name;
+};
+
+/* Every type that a client can add. Ends with NULL. */
+extern const struct object_type *const object_types[];
+
+const struct object_type *object_type_find(const char *name, struct error *error);
+const struct property *object_type_property(const struct object_type *type, const char *name,
+                                            struct error *error);
+
+/* An object with no parent, initial properties and one reference. */
+void *object_create(const struct object_type *type, const char *name);
+/* Both take NULL. */
+void *object_ref(struct object *object);
+void object_unref(struct object *object);
+
+/* Hands one reference to `parent`, and puts the child after the link `place`. */
+void object_attach(struct object *child, struct object *parent, struct list *place);
+/* Takes the parent's reference back. */
+void object_detach(struct object *child);
+/* Creates an object as the last child of `parent`. */
+void *object_add(struct object *parent, const struct object_type *type, const char *name);
+
+struct object *object_child(const struct object *parent, const char *name, size_t length);
+/* Follows the first `length` bytes of `path`. `error` may be NULL. */
+struct object *object_find(struct object *from, const char *path, size_t length,
+                           struct error *error);
+
+/* The caller frees it. The root has an empty one. */
+char *object_path(const struct object *object);
+
+bool object_check_name(const char *name, struct error *error);
+bool object_can_hold(const struct object *parent, const struct object_type *type,
+                     struct error *error);
+
+#endif

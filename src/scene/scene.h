@@ -1,0 +1,35 @@
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "base/array.h"
+#include "scene/stage.h"
+
+/*
+ * Every stage that has a path. Changes take effect as they are made, so that later ones can build
+ * on them, and go into a journal until scene_commit keeps them all or scene_roll_back undoes them.
+ */
+struct scene {
+	struct object *root;
+	int default_width, default_height;
+	ARRAY(struct journal_entry) journal;
+};
+
+void scene_init(struct scene *scene, int default_width, int default_height);
+void scene_finish(struct scene *scene);
+
+/* `error` may be NULL. */
+struct object *scene_find(const struct scene *scene, const char *path, struct error *error);
+
+/* Makes a child of `parent`. One with the same name is replaced, and gives up its place. */
+struct object *scene_add(struct scene *scene, struct object *parent, const struct object_type *type,
+                         const char *name, struct error *error);
+/* Takes over what `value` owns. */
+void scene_set(struct scene *scene, struct object *object, const struct property *property,
+               union value value);
+void scene_remove(struct scene *scene, struct object *object);
+void scene_remove_owned(struct scene *scene, uint64_t owner);
+
+void scene_commit(struct scene *scene);
+void scene_roll_back(struct scene *scene);
+
+#endif

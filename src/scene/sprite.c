@@ -1,0 +1,85 @@
+#include "scene/sprite.h"
+
+static struct rect frame_of(const struct sprite *sprite)
+{
+	const struct image *image = image_from_resource(sprite->image.content);
+	const double *frame = sprite->frame;
+	if (!isnan(frame[0]))
+		return (struct rect){ frame[0], frame[1], frame[2], frame[3] };
+	return image ? (struct rect){ 0, 0, image->width, image->height } : (struct rect){ 0 };
+}
+
+/* With only one side given, the other keeps the frame's shape. */
+static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
+{
+	struct vec2 size = { sprite->width, sprite->height };
+	if (isnan(size.x) && isnan(size.y))
+		return (struct vec2){ frame.width, frame.height };
+	if (isnan(size.x))
+		size.x = frame.height > 0 ? size.y * frame.width / frame.height : 0;
+	if (isnan(size.y))
+		size.y = frame.width > 0 ? size.x * frame.height / frame.width : 0;
+	return size;
+}
+
+static void derive_width(const void *sprite, double *width)
+{
+	*width = size_of(sprite, frame_of(sprite)).x;
+}
+
+static void derive_height(const void *sprite, double *height)
+{
+	*height = size_of(sprite, frame_of(sprite)).y;
+}
+
+static const struct property sprite_properties[] = {
+	{ FIELD(struct sprite, image), .type = PROPERTY_FILE, .flags = PROPERTY_OPTIONAL,
+	  .help = "A picture file" },
+	{ FIELD(struct sprite, frame), NUMBERS(4, 0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .help = "The part of the picture to show, as [x,y,w,h]; all of it by default" },
+	{ FIELD(struct sprite, width), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_width, .help = "Width to draw at; by default it follows the frame" },
+	{ FIELD(struct sprite, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_height, .help = "Height to draw at; by default it follows the frame" },
+	{ FIELD(struct sprite, smooth), .type = PROPERTY_BOOLEAN,
+	  .help = "Blend between pixels when scaled or turned, as suits photographs" },
+	{ 0 },
+};
+
+static bool check_sprite(const struct object *object, struct error *error)
+{
+	const struct sprite *sprite = (const struct sprite *)object;
+	const struct image *image = image_from_resource(sprite->image.content);
+	struct rect frame = frame_of(sprite);
+	if (!isnan(sprite->frame[0]) && rect_is_empty(frame))
+		return error_set(error, "\"frame\" needs a width and a height above 0");
+	if (image &&
+	    (frame.x + frame.width > image->width || frame.y + frame.height > image->height))
+		return error_set(error,
+		                 "\"frame\" [%g,%g,%g,%g] reaches outside %s, which is %dx%d",
+		                 frame.x, frame.y, frame.width, frame.height, sprite->image.path,
+		                 image->width, image->height);
+	return true;
+}
+
+static void describe_sprite(const struct node *node, struct draw_quad *quad)
+{
+	const struct sprite *sprite = (const struct sprite *)node;
+	if (!sprite->image.content)
+		return;
+	quad->image = image_from_resource(sprite->image.content);
+	quad->source = frame_of(sprite);
+	struct vec2 size = size_of(sprite, quad->source);
+	quad->shape = (struct rect){ 0, 0, size.x, size.y };
+	quad->smooth = sprite->smooth || quad->image->stored_width != quad->image->width;
+}
+
+const struct node_type sprite_type = {
+	.base = { .name = "sprite",
+	          .help = "A picture, or a part of one",
+	          .kind = OBJECT_NODE,
+	          .size = sizeof(struct sprite),
+	          .tables = { node_properties, sprite_properties },
+	          .check = check_sprite },
+	.describe = describe_sprite,
+};

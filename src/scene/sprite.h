@@ -1,0 +1,16 @@
+#ifndef SCENE_SPRITE_H
+#define SCENE_SPRITE_H
+
+#include "scene/node.h"
+
+struct sprite {
+	struct node node;
+	struct file_value image;
+	double frame[4];
+	double width, height;
+	bool smooth;
+};
+
+extern const struct node_type sprite_type;
+
+#endif

@@ -1,0 +1,40 @@
+#ifndef SCENE_STAGE_H
+#define SCENE_STAGE_H
+
+#include "draw/list.h"
+#include "scene/object.h"
+
+#define AUTOMATIC_CAMERA "camera"
+
+enum fit {
+	FIT_INTEGER,
+	FIT_CONTAIN,
+	FIT_COVER,
+	FIT_STRETCH,
+};
+
+struct stage {
+	struct object object;
+	int width, height;
+	struct color background;
+	enum fit fit;
+	bool changed; /* since it was last drawn */
+};
+
+extern const struct object_type stage_type;
+
+/* A stage with its automatic camera, that belongs to no scene yet. */
+struct stage *stage_create(const char *name, int width, int height);
+
+/* The stage that `object` is, or is in; NULL if it is in none. */
+struct stage *stage_of(struct object *object);
+
+static inline struct rect stage_canvas(const struct stage *stage)
+{
+	return (struct rect){ 0, 0, stage->width, stage->height };
+}
+
+/* Culls and sorts the stage into `list`, once for each camera. */
+void stage_emit(const struct stage *stage, struct draw_list *list);
+
+#endif
