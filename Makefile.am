@@ -13,7 +13,7 @@ pkgconfig_DATA =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE CHANGELOG.md
 
 # What every Check suite is built with. Each folder lists its own suites.
 UNIT_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -I$(srcdir)/tests/unit

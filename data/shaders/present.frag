@@ -15,6 +15,8 @@ void main()
 	vec2 edge = floor(at * canvas_size + 0.5);
 	at = (edge + clamp((at * canvas_size - edge) * scale, -0.5, 0.5)) / canvas_size;
 #endif
-	vec3 value = floor(texture2D(picture, at).rgb * levels + 0.5);
+	// Whole bytes first, as some GPUs fetch at half precision.
+	vec3 bytes = floor(texture2D(picture, at).rgb * 255.0 + 0.5);
+	vec3 value = floor(bytes * levels / 255.0 + 0.5);
 	gl_FragColor = vec4(floor(value * widen) / 255.0, 1.0);
 }

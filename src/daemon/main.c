@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/log.h"
 #include "base/socket_path.h"
@@ -32,6 +33,16 @@ static int create_loop(sd_event **loop)
 	/* Whatever reads our log may go away. */
 	signal(SIGPIPE, SIG_IGN);
 	return result;
+}
+
+/* Clients hand over descriptors, and the usual soft limit is only there for select(). */
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }
 
 static bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
@@ -95,6 +106,7 @@ int main(int argc, char **argv)
 		break;
 	}
 
+	raise_descriptor_limit();
 	struct daemon daemon = { 0 };
 	bool ok = daemon_init(&daemon, &settings, &error) && daemon_run(&daemon, &error);
 	if (!ok)

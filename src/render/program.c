@@ -17,8 +17,10 @@ static const char *shader_text(const char *name)
 static bool attach_shader(GLuint program, GLenum type, const char *name, const char *defines,
                           struct error *error)
 {
-	const char *parts[] = { "#version 100\nprecision highp float;\n", defines,
-		                shader_text(name) };
+	const char *parts[] = {
+		"#version 100\nprecision highp float;\nprecision highp sampler2D;\n", defines,
+		shader_text(name)
+	};
 	GLuint shader = glCreateShader(type);
 	glShaderSource(shader, LENGTH(parts), parts, NULL);
 	glCompileShader(shader);
