@@ -45,7 +45,7 @@ tally() {
 
 # tally_make_check NAME FOLDER: `make check` there, on every core.
 tally_make_check() {
-	tally "$1" make -s -C "$2" -j"$(nproc)" check
+	tally "$1" make -s -C "$2" -j"$(nproc)" --output-sync check
 }
 
 # Prints the totals, and fails if any test did.

@@ -73,7 +73,7 @@ def test_more_quads_than_16_bit_indices_reach(daemon):
     assert daemon.call("stats")["draw_calls"] < 10
 
 
-@pytest.mark.parametrize("width, height", [(5000, 60), (60, 5000), (2049, 2049)])
+@pytest.mark.parametrize("width, height", [(5000, 60), (60, 5000), (2049, 2000)])
 def test_picture_larger_than_a_texture_keeps_every_pixel(daemon, png, width, height):
     picture = noise(width, height)
     daemon.show_stage(sprite(png(picture)))

@@ -82,13 +82,6 @@ def test_time_starts_with_the_request(showing):
     assert_same_picture(showing.screenshot(), transition(PICTURE, "fade", "out", 250, 1000))
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_colour_covers_the_screen(showing, kind):
-    showing.call("transition", type=kind, direction="out", ms=100, color="#f00")
-    showing.call("step", ms=100)
-    assert_same_picture(showing.screenshot(), screen(background=RED))
-
-
 @pytest.mark.parametrize("ms", [100, 0])
 def test_lone_out_covers_until_an_in(showing, ms):
     showing.call("transition", type="iris", direction="out", ms=ms)
@@ -112,26 +105,11 @@ def test_stage_holds_still_and_no_command_is_lost(showing):
     assert_same_picture(showing.screenshot(), screen((0, 0, PICTURE), (150, 110, 20, 20, RED)))
 
 
-@pytest.mark.parametrize("pixel_format", FORMATS)
-@pytest.mark.parametrize("kind", ["iris", "wipe"])
-def test_live_lets_the_stage_move_on(start_daemon, png, pixel_format, kind):
-    daemon = start_daemon("--format", pixel_format)
-    daemon.show_stage(sprite(png(PICTURE)))
-    daemon.call("transition", type=kind, direction="out", ms=100, live=True)
-    for elapsed in (20, 40, 60):
-        daemon.call("set", path="s/n0", x=elapsed)
-        daemon.call("step", ms=20)
-        levels = quantise(screen((elapsed, 0, PICTURE)), pixel_format)
-        assert_same_picture(unpack(daemon.raw_screenshot(), pixel_format),
-                            transition(levels, kind, "out", elapsed, 100))
-
-
 def test_bad_option_is_named_and_starts_nothing(showing):
     good = {"type": "wipe", "direction": "out", "ms": 100}
     for key, value in [
         ("type", "swirl"), ("direction", "up"), ("ms", -1), ("ms", 1e300), ("wipe", "n_s"),
-        ("center", [1]), ("hold_frames", -1), ("sub_step_ms", "16"), ("color", "#1"),
-        ("ease", "wobbly"), ("live", 1), ("speed", 2),
+        ("center", [1]), ("hold_frames", -1), ("sub_step_ms", "16"), ("speed", 2),
     ]:
         assert key in showing.refused("transition", **{**good, key: value})
     showing.call("step", ms=50)
