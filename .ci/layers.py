@@ -22,7 +22,8 @@ MAY_USE = {
     "asset": "base draw pixel system loop codecs",
     "ipc": "base system loop",
     "frame": "base pixel transition draw camera scene render output loop",
-    "command": "base pixel transition draw camera scene asset ipc frame system loop json",
+    "command": "base pixel transition draw camera scene asset ipc frame system loop json "
+    "codecs",
     "daemon": "base pixel draw scene asset ipc frame command system loop json",
     "client": "base system json",
 }
@@ -38,7 +39,8 @@ HEADERS = {
     r"jansson\.h": "json",
     r"systemd/.*": "loop",
     r"(png|zlib|pixman)\.h": "codecs",
-    r"(sys|linux|asm)/.*|(unistd|err|fcntl|poll|pthread|signal|dirent|glob|getopt)\.h": "system",
+    r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
+    r"(dlfcn|err|getopt|glob)\.h": "system",
 }
 
 C_LIBRARY = re.compile(
