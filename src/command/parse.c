@@ -2,32 +2,54 @@
 #include <string.h>
 
 #include "command/request.h"
+#include "command/value.h"
 
 static bool is_valid_id(const json_t *id)
 {
 	return json_is_string(id) || json_is_number(id) || json_is_null(id);
 }
 
+/* A whole number past 64 bits is read as a real, so that the field it is in can refuse it. */
+static json_t *decode(const char *text, size_t length, json_error_t *fault)
+{
+	const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
+	json_t *message = json_loadb(text, length, flags, fault);
+	if (message || json_error_code(fault) != json_error_numeric_overflow)
+		return message;
+	message = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, fault);
+	const json_t *id = json_object_get(message, "id");
+	if (json_is_real(id))
+		json_object_set_new(message, "id", number_to_json(json_real_value(id)));
+	return message;
+}
+
 static enum rpc_error read_json(struct request *request, const char *text, size_t length)
 {
 	json_error_t fault;
 	request->id = json_null();
-	request->message =
-		json_loadb(text, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
+	request->message = decode(text, length, &fault);
 	if (request->message)
 		return 0;
-	if (json_error_code(&fault) != json_error_duplicate_key) {
+
+	switch (json_error_code(&fault)) {
+	case json_error_duplicate_key:
+		error_format(&request->error, "a key is repeated: %s", fault.text);
+		break;
+	case json_error_null_character:
+		error_format(&request->error, "a text cannot hold \\u0000, at column %d",
+		             fault.column);
+		break;
+	default:
 		error_format(&request->error, "the line is not JSON: %s, at column %d", fault.text,
 		             fault.column);
 		return RPC_PARSE_ERROR;
 	}
 
 	/* It is still JSON, so its sender can be told which request was meant. */
-	request->message = json_loadb(text, length, 0, NULL);
+	request->message = json_loadb(text, length, JSON_ALLOW_NUL, NULL);
 	json_t *id = json_object_get(request->message, "id");
 	if (request->message && (!id || is_valid_id(id)))
 		request->id = id;
-	error_format(&request->error, "a key is repeated: %s", fault.text);
 	return RPC_INVALID_REQUEST;
 }
 

@@ -78,6 +78,17 @@ def test_malformed_request_names_the_field(daemon, text, named):
     assert named in error["message"]
 
 
+def test_huge_whole_number_is_refused_by_its_field(daemon):
+    daemon.show_stage(rect(10, 10, 20, 20))
+    reply = daemon.exchange(line("set", 7, path="s/n0", x=10**20).strip())
+    assert repr(reply["id"]) == "7" and '"x" must be from' in reply["error"]["message"]
+
+
+def test_text_with_a_nul_is_refused_under_its_id(daemon):
+    assert "\\u0000" in daemon.refused("add", path="s\0t", type="stage")
+    assert "no stage" in daemon.refused("get", path="s")
+
+
 def test_unknown_method(daemon):
     error = daemon.exchange('{"id":1,"method":"juggle"}')["error"]
     assert error["code"] == NO_SUCH_METHOD and "juggle" in error["message"]
