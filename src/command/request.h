@@ -58,6 +58,11 @@ bool request_answer_when_drawn(struct request *request, bool (*report)(struct re
 
 bool request_is_show(const struct request *request);
 bool request_is_decoding_show(const struct request *request);
+/*
+ * Whether it is a `show` in which no fault can be seen before its turn. Its stage is looked for
+ * only if `scene_is_final`: no request before it could still add one.
+ */
+bool request_is_sound_show(const struct request *request, bool scene_is_final);
 /* Drops a `show` that is still decoding, and answers it. */
 void request_overtake(struct request *request);
 

@@ -21,11 +21,16 @@ static struct request *first_request(const struct session *session)
 	return session->queued ? CONTAINER_OF(session->queue.next, struct request, link) : NULL;
 }
 
+/* A show that will be refused must change nothing, so it does not count. */
 static bool has_later_show(const struct session *session)
 {
-	list_for_each(struct request, request, &session->queue, link)
-		if (request != first_request(session) && request_is_show(request))
+	bool scene_is_final = true;
+	list_for_each(struct request, request, &session->queue, link) {
+		if (request != first_request(session) &&
+		    request_is_sound_show(request, scene_is_final))
 			return true;
+		scene_is_final &= request->refusal || request_is_show(request);
+	}
 	return false;
 }
 

@@ -68,14 +68,39 @@ static void overtake_earlier_shows(struct request *show)
 				request_overtake(request);
 }
 
+static bool check_show(const struct show_params *params, struct transition_options *transition,
+                       struct error *error)
+{
+	if (!params->stage == !params->image.path)
+		return error_set(error, "give either \"stage\" or \"image\"");
+	return !params->transition || read_transition(params->transition, transition, error);
+}
+
+bool request_is_sound_show(const struct request *request, bool scene_is_final)
+{
+	if (!request_is_show(request))
+		return false;
+	struct error error;
+	struct transition_options transition;
+	struct show_params params;
+	properties_init(show_params, &params);
+	bool sound = check_keys(show_method.params, request->params, &error) &&
+	             fields_from_json(show_params, &params, request->params, &error) &&
+	             check_show(&params, &transition, &error);
+	if (sound && params.stage && scene_is_final) {
+		const struct object *object =
+			scene_find(request->server->scene, params.stage, NULL);
+		sound = object && object->type == &stage_type;
+	}
+	properties_finish(show_params, &params);
+	return sound;
+}
+
 static bool run_show(struct request *request, const void *data, json_t *json)
 {
 	const struct show_params *params = data;
 	struct transition_options transition;
-	if (!params->stage == !params->image.path)
-		return error_set(&request->error, "give either \"stage\" or \"image\"");
-	if (params->transition &&
-	    !read_transition(params->transition, &transition, &request->error))
+	if (!check_show(params, &transition, &request->error))
 		return false;
 	if (request->serial < request->server->last_show) {
 		request->result = json_pack("{s:b}", "superseded", true);

@@ -1,5 +1,7 @@
 """Changing from one stage to another."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -127,6 +129,27 @@ def test_later_show_overtakes_one_that_is_decoding(stages, png, same_connection)
         later.sync()
         assert_same_picture(later.screenshot(), OLD)
     later.call("show", stage="green")
+    assert stages.result(first) == {"superseded": True}
+    assert_same_picture(stages.screenshot(), screen(background=GREEN))
+
+
+@pytest.mark.parametrize("bad", [
+    {"stage": "ghost"}, {"stage": "new/n0"}, {"stage": "new", "transition": "swirl"}, {"wiat": 1},
+], ids=["no stage", "not a stage", "bad transition", "bad key"])
+def test_refused_show_overtakes_nothing(stages, png, bad):
+    shows = [{"image": png(solid(2000, 1500, RED))}, bad, bad]
+    stages.write("".join(
+        json.dumps({"id": f"show{i}", "method": "show", "params": params}) + "\n"
+        for i, params in enumerate(shows)))
+    assert stages.result("show0") == {}
+    assert "error" in stages.reply("show1") and "error" in stages.reply("show2")
+    assert_same_picture(stages.screenshot(), screen(background=RED), tolerance=1)
+
+
+def test_show_of_a_stage_that_is_still_to_be_added_overtakes(stages, png):
+    first = stages.send("show", image=png(solid(6000, 6000, RED)))
+    stages.send("add", path="late", type="stage", background="#0f0")
+    stages.call("show", stage="late")
     assert stages.result(first) == {"superseded": True}
     assert_same_picture(stages.screenshot(), screen(background=GREEN))
 
