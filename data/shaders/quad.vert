@@ -3,13 +3,16 @@ uniform vec2 pixel_size; // of the target, in clip space
 attribute vec3 position; // (X, Y, W): the pixel is (X / W, Y / W)
 attribute vec2 texcoord;
 attribute vec4 color;
+attribute float extra;
 
 varying vec2 v_texcoord;
 varying vec4 v_color;
+varying float v_extra;
 
 void main()
 {
 	v_texcoord = texcoord;
 	v_color = color;
+	v_extra = extra;
 	gl_Position = vec4(position.xy * pixel_size - position.z, 0.0, position.z);
 }

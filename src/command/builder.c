@@ -1,5 +1,7 @@
 #include "command/builder.h"
 
+#include <string.h>
+
 #include "command/value.h"
 
 struct child_params {
@@ -39,12 +41,28 @@ static bool set_property(struct request *request, struct object *object, const c
 	union value value;
 	if (!property || !value_from_json(property, json, &value, &request->error))
 		return false;
+	if (property->flags & PROPERTY_CHILDREN)
+		return true;
 	if (property->type == PROPERTY_FILE && value.file.path &&
 	    !attach_content(request, &value.file)) {
 		value_finish(property, &value);
 		return false;
 	}
 	scene_set(request->server->scene, object, property, value);
+	return true;
+}
+
+static bool build_children(struct request *request, struct object *parent, json_t *children,
+                           const char *key);
+
+static bool build_cameras(struct request *request, struct stage *stage, json_t *cameras)
+{
+	struct scene *scene = request->server->scene;
+	if (cameras)
+		scene_remove_cameras(scene, stage);
+	if (!build_children(request, &stage->object, cameras, "cameras"))
+		return false;
+	scene_choose_camera(scene, stage);
 	return true;
 }
 
@@ -56,38 +74,51 @@ bool build_set(struct request *request, struct object *object, json_t *json,
 	json_object_foreach(json, key, value)
 		if (!property_find(skip, key) && !set_property(request, object, key, value))
 			return blame(request, object->parent, object->name);
-	return !object->type->check || object->type->check(object, &request->error) ||
-	       blame(request, object->parent, object->name);
+	if (object->type->check && !object->type->check(object, &request->error))
+		return blame(request, object->parent, object->name);
+	return object->type != &stage_type ||
+	       build_cameras(request, (struct stage *)object, json_object_get(json, "cameras"));
 }
 
-static bool build_child(struct request *request, struct object *parent, json_t *json, size_t index,
-                        json_t *names)
+static bool suits_list(const char *type_name, const char *key, struct error *error)
+{
+	if (strcmp(key, "cameras") != 0)
+		return true;
+	const struct object_type *type = object_type_find(type_name, error);
+	return type &&
+	       (type->kind == OBJECT_CAMERA || error_set(error, "a %s is not a camera", type_name));
+}
+
+static bool build_child(struct request *request, struct object *parent, json_t *json,
+                        const char *key, size_t index, json_t *names)
 {
 	struct error *error = &request->error;
 	struct child_params child = { 0 };
 	bool ok = (json_is_object(json) || error_set(error, "must be an object")) &&
 	          fields_from_json(child_keys, &child, json, error) &&
+	          suits_list(child.type, key, error) &&
 	          (!json_object_get(names, child.name) ||
 	           error_set(error, "the name \"%s\" is used twice", child.name));
 	if (ok) {
 		json_object_set_new(names, child.name, json_null());
 		ok = build_object(request, parent, child.name, json, child_keys);
 	} else {
-		error_add_context(error, "children[%zu]", index);
+		error_add_context(error, "%s[%zu]", key, index);
 		blame(request, parent->parent, parent->name);
 	}
 	properties_finish(child_keys, &child);
 	return ok;
 }
 
-static bool build_children(struct request *request, struct object *parent, json_t *children)
+static bool build_children(struct request *request, struct object *parent, json_t *children,
+                           const char *key)
 {
 	if (!children)
 		return true;
 	json_t *names = json_object();
 	bool ok = true;
 	for (size_t i = 0; ok && i < json_array_size(children); i++)
-		ok = build_child(request, parent, json_array_get(children, i), i, names);
+		ok = build_child(request, parent, json_array_get(children, i), key, i, names);
 	json_decref(names);
 	return ok;
 }
@@ -105,6 +136,6 @@ struct object *build_object(struct request *request, struct object *parent, cons
 		return NULL;
 	}
 	bool ok = build_set(request, object, json, skip) &&
-	          build_children(request, object, json_object_get(json, "children"));
+	          build_children(request, object, json_object_get(json, "children"), "children");
 	return ok ? object : NULL;
 }

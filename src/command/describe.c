@@ -3,11 +3,17 @@
 #include "command/value.h"
 
 static const char *const type_names[] = {
-	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
-	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
-	[PROPERTY_COLOR] = "color",     [PROPERTY_CHOICE] = "choice",
-	[PROPERTY_STRING] = "string",   [PROPERTY_FILE] = "file",
-	[PROPERTY_OBJECT] = "object",   [PROPERTY_LIST] = "list",
+	[PROPERTY_BOOLEAN] = "boolean",
+	[PROPERTY_INTEGER] = "integer",
+	[PROPERTY_NUMBER] = "number",
+	[PROPERTY_NUMBERS] = "numbers",
+	[PROPERTY_COLOR] = "color",
+	[PROPERTY_CHOICE] = "choice",
+	[PROPERTY_STRING] = "string",
+	[PROPERTY_FILE] = "file",
+	[PROPERTY_OBJECT] = "object",
+	[PROPERTY_LIST] = "list",
+	[PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
 };
 
 static json_t *list_names(const char *const *names)
@@ -27,6 +33,8 @@ static json_t *describe_property(const struct property *property)
 	union value initial = property_initial(property);
 	if (property->flags & PROPERTY_REQUIRED)
 		json_object_set_new(field, "required", json_true());
+	else if (property->flags & PROPERTY_READ_ONLY)
+		json_object_set_new(field, "read_only", json_true());
 	else if (!(property->flags & PROPERTY_FROM_CONTEXT))
 		json_object_set_new(field, "default", value_to_json(property, &initial));
 	if (property->min < property->max) {

@@ -3,6 +3,7 @@
 
 #include "command/builder.h"
 #include "command/value.h"
+#include "scene/camera.h"
 
 struct path_params {
 	char *path;
@@ -89,13 +90,26 @@ const struct method set_method = {
 	.run = run_set,
 };
 
+static json_t *name_and_type(const struct object *object)
+{
+	return json_pack("{ss ss}", "name", object->name, "type", object->type->name);
+}
+
 static json_t *list_children(const struct object *object)
 {
 	json_t *children = json_array();
 	list_for_each(struct object, child, &object->children, link)
-		json_array_append_new(children, json_pack("{s:s, s:s}", "name", child->name, "type",
-		                                          child->type->name));
+		json_array_append_new(children, name_and_type(child));
 	return children;
+}
+
+static json_t *list_own_cameras(const struct stage *stage)
+{
+	json_t *cameras = json_array();
+	camera_for_each(camera, stage)
+		if (!camera->automatic)
+			json_array_append_new(cameras, name_and_type(&camera->object));
+	return cameras;
 }
 
 static bool run_get(struct request *request, const void *params, json_t *json)
@@ -112,6 +126,9 @@ static bool run_get(struct request *request, const void *params, json_t *json)
 			                    value_to_json(property, &value));
 		}
 	}
+	if (object->type == &stage_type)
+		json_object_set_new(request->result, "cameras",
+		                    list_own_cameras((const struct stage *)object));
 	if (object->type->child_kinds)
 		json_object_set_new(request->result, "children", list_children(object));
 	return true;

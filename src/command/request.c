@@ -85,7 +85,8 @@ void request_run(struct request *request)
 		return;
 	}
 
-	if (!method_call(request->method, request, request->params)) {
+	if (!method_call(request->method, request, request->params) ||
+	    !scene_check_references(request->server->scene, &request->error)) {
 		scene_roll_back(request->server->scene);
 		refuse(request, RPC_INVALID_PARAMS);
 	} else if (request->files.loading) {

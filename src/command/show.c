@@ -136,10 +136,6 @@ struct transition_params {
 	enum scanstage_direction direction;
 };
 
-static const char *const direction_names[] = {
-	[SCANSTAGE_OUT] = "out", [SCANSTAGE_IN] = "in", NULL
-};
-
 static const struct property direction_params[] = {
 	{ FIELD(struct transition_params, direction), CHOICE(direction_names),
 	  .flags = PROPERTY_REQUIRED, .help = "Whether to cover the screen or reveal the stage" },

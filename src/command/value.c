@@ -52,13 +52,18 @@ static bool read_numbers(const struct property *property, const json_t *json, do
 	if (!is_one && json_array_size(json) != (size_t)property->count)
 		return refuse_and_free(property,
 		                       xasprintf("%sa list of %d numbers",
-		                                 uniform ? "a number or " : "", property->count),
+		                                 uniform ? "a number or "
+		                                 : property->type == PROPERTY_NUMBERS_OR_NAME
+		                                         ? "a text or "
+		                                         : "",
+		                                 property->count),
 		                       json, error);
 	for (int i = 0; i < property->count; i++)
 		if (!read_number(property, is_one ? json : json_array_get(json, (size_t)i),
 		                 &numbers[i], error))
 			return false;
-	return true;
+	return !(property->flags & PROPERTY_AREA) || (numbers[2] > 0 && numbers[3] > 0) ||
+	       refuse(property, "[x,y,w,h] with a width and a height above 0", json, error);
 }
 
 static bool read_choice(const struct property *property, const json_t *json, int *choice,
@@ -83,6 +88,8 @@ bool value_from_json(const struct property *property, json_t *json, union value 
                      struct error *error)
 {
 	*value = property_initial(property);
+	if (property->flags & PROPERTY_READ_ONLY)
+		return error_set(error, "\"%s\" can only be read", property->name);
 	if (json_is_null(json) && (property->flags & PROPERTY_OPTIONAL))
 		return true;
 
@@ -101,6 +108,9 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		return read_number(property, json, value->numbers, error);
 	case PROPERTY_NUMBERS:
 		return read_numbers(property, json, value->numbers, error);
+	case PROPERTY_NUMBERS_OR_NAME:
+		value->either.name = text ? xstrdup(text) : NULL;
+		return text || read_numbers(property, json, value->numbers, error);
 	case PROPERTY_COLOR:
 		return (text && color_parse(&value->color, text)) ||
 		       refuse(property, "a colour like #rgb, #rrggbb or #rrggbbaa", json, error);
@@ -123,6 +133,16 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 	return false;
 }
 
+static json_t *numbers_to_json(const struct property *property, const double *numbers)
+{
+	if ((property->flags & PROPERTY_SHOWN_AS_ONE) && numbers[0] == numbers[1])
+		return number_to_json(numbers[0]);
+	json_t *list = json_array();
+	for (int i = 0; i < property->count; i++)
+		json_array_append_new(list, number_to_json(numbers[i]));
+	return list;
+}
+
 json_t *value_to_json(const struct property *property, const union value *value)
 {
 	if (value_is_unset(property, value))
@@ -135,15 +155,11 @@ json_t *value_to_json(const struct property *property, const union value *value)
 		return json_integer(value->integer);
 	case PROPERTY_NUMBER:
 		return number_to_json(value->numbers[0]);
-	case PROPERTY_NUMBERS: {
-		if ((property->flags & PROPERTY_SHOWN_AS_ONE) &&
-		    value->numbers[0] == value->numbers[1])
-			return number_to_json(value->numbers[0]);
-		json_t *list = json_array();
-		for (int i = 0; i < property->count; i++)
-			json_array_append_new(list, number_to_json(value->numbers[i]));
-		return list;
-	}
+	case PROPERTY_NUMBERS:
+		return numbers_to_json(property, value->numbers);
+	case PROPERTY_NUMBERS_OR_NAME:
+		return value->either.name ? text_to_json(value->either.name)
+		                          : numbers_to_json(property, value->numbers);
 	case PROPERTY_COLOR: {
 		char text[COLOR_TEXT_SIZE];
 		color_format(text, value->color);

@@ -10,6 +10,7 @@ struct color {
 };
 
 #define COLOR_WHITE ((struct color){ 255, 255, 255, 255 })
+#define COLOR_BLACK ((struct color){ 0, 0, 0, 255 })
 #define COLOR_TEXT_SIZE sizeof("#rrggbbaa")
 
 /* Takes #rgb, #rrggbb and #rrggbbaa. */
@@ -33,6 +34,15 @@ static inline struct color color_premultiply(struct color color, double opacity)
 	uint8_t alpha = (uint8_t)(color.a * opacity + 0.5);
 	return (struct color){ channel_multiply(color.r, alpha), channel_multiply(color.g, alpha),
 		               channel_multiply(color.b, alpha), alpha };
+}
+
+/* `under` is opaque, and so is the result. */
+static inline struct color color_over(struct color color, struct color under)
+{
+	struct color top = color_premultiply(color, 1);
+	struct color rest = color_premultiply(under, 1 - color.a / 255.0);
+	return (struct color){ (uint8_t)(top.r + rest.r), (uint8_t)(top.g + rest.g),
+		               (uint8_t)(top.b + rest.b), 255 };
 }
 
 #endif

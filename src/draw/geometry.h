@@ -63,6 +63,21 @@ static inline double vec3_dot(struct vec3 a, struct vec3 b)
 	return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline double vec3_length(struct vec3 v)
+{
+	return sqrt(vec3_dot(v, v));
+}
+
+static inline bool vec3_equal(struct vec3 a, struct vec3 b)
+{
+	return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline struct vec3 vec3_from_numbers(const double numbers[3])
+{
+	return (struct vec3){ numbers[0], numbers[1], numbers[2] };
+}
+
 static inline struct vec3 affine_direction(const struct affine *map, struct vec3 v)
 {
 	return vec3_add(vec3_combine(map->x, v.x, map->y, v.y), vec3_scale(map->z, v.z));
@@ -104,6 +119,16 @@ static inline struct rect rect_from_box(struct box box)
 	return (struct rect){ box.x, box.y, box.width, box.height };
 }
 
+static inline struct rect rect_from_numbers(const double numbers[4])
+{
+	return (struct rect){ numbers[0], numbers[1], numbers[2], numbers[3] };
+}
+
+static inline struct vec2 rect_center(struct rect rect)
+{
+	return (struct vec2){ rect.x + rect.width / 2, rect.y + rect.height / 2 };
+}
+
 static inline bool rect_is_empty(struct rect rect)
 {
 	return !(rect.width > 0 && rect.height > 0);
@@ -129,6 +154,16 @@ static inline struct rect rect_map(struct rect part, struct rect from, struct re
 	double across = to.width / from.width, down = to.height / from.height;
 	return (struct rect){ to.x + (part.x - from.x) * across, to.y + (part.y - from.y) * down,
 		              part.width * across, part.height * down };
+}
+
+/* The rectangle around where `rect` goes, leaving out z. */
+static inline struct rect affine_bounds(const struct affine *map, struct rect rect)
+{
+	struct vec2 middle = rect_center(rect);
+	struct vec3 center = affine_flat_point(map, middle.x, middle.y);
+	double width = fabs(map->x.x) * rect.width + fabs(map->y.x) * rect.height;
+	double height = fabs(map->x.y) * rect.width + fabs(map->y.y) * rect.height;
+	return (struct rect){ center.x - width / 2, center.y - height / 2, width, height };
 }
 
 #endif

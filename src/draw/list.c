@@ -7,7 +7,7 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->width = width;
 	list->height = height;
 	list->background = background;
-	list->quads.count = list->keys.count = list->views.count = 0;
+	list->quads.count = list->keys.count = list->views.count = list->pictures.count = 0;
 	list->drawn = list->culled = 0;
 }
 
@@ -15,20 +15,21 @@ void draw_list_finish(struct draw_list *list)
 {
 	array_finish(&list->quads);
 	array_finish(&list->keys);
+	array_finish(&list->open_keys);
+	array_finish(&list->pictures);
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
 }
 
-void draw_list_begin_view(struct draw_list *list, const struct clip_volume *volume)
+size_t draw_list_begin_view(const struct draw_list *list)
 {
-	*array_push(&list->views) =
-		(struct draw_view){ .volume = *volume, .first = list->keys.count };
+	return list->open_keys.count;
 }
 
 void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t layer,
                    double depth)
 {
-	*array_push(&list->keys) = (struct draw_key){ layer, depth, list->quads.count };
+	*array_push(&list->open_keys) = (struct draw_key){ layer, depth, list->quads.count };
 	*array_push(&list->quads) = *quad;
 }
 
@@ -54,12 +55,31 @@ static void sort_keys(struct draw_key *keys, size_t count, struct draw_key *spac
 		                                                                   : space[left++];
 }
 
-void draw_list_end_view(struct draw_list *list)
+struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
+                                    const struct clip_volume *volume)
 {
-	struct draw_view *view = &list->views.items[list->views.count - 1];
-	view->count = list->keys.count - view->first;
-	if (view->count == 0)
-		return;
-	array_reserve(&list->sort_space, view->count / 2);
-	sort_keys(list->keys.items + view->first, view->count, list->sort_space.items);
+	size_t count = list->open_keys.count - start;
+	struct draw_view view = { .volume = *volume, .first = list->keys.count, .count = count };
+	if (count == 0)
+		return view;
+
+	array_reserve(&list->sort_space, count / 2);
+	sort_keys(list->open_keys.items + start, count, list->sort_space.items);
+	array_reserve(&list->keys, view.first + count);
+	memcpy(list->keys.items + view.first, list->open_keys.items + start,
+	       count * sizeof(struct draw_key));
+	list->keys.count += count;
+	list->open_keys.count = start;
+	return view;
+}
+
+void draw_list_show(struct draw_list *list, struct draw_view view)
+{
+	*array_push(&list->views) = view;
+}
+
+size_t draw_list_add_picture(struct draw_list *list, const struct draw_picture *picture)
+{
+	*array_push(&list->pictures) = *picture;
+	return list->pictures.count - 1;
 }

@@ -49,3 +49,16 @@ void polygon_clip(struct polygon *polygon, const struct affine *placement,
 	clip_face(polygon, placement, (struct vec3){ 0, 0, 1 }, -volume->near);
 	clip_face(polygon, placement, (struct vec3){ 0, 0, -1 }, volume->far);
 }
+
+struct rect polygon_bounds(const struct polygon *polygon)
+{
+	if (polygon->count < 3)
+		return (struct rect){ 0 };
+	struct vec2 low = polygon->corners[0], high = low;
+	for (int i = 1; i < polygon->count; i++) {
+		struct vec2 corner = polygon->corners[i];
+		low = (struct vec2){ MIN(low.x, corner.x), MIN(low.y, corner.y) };
+		high = (struct vec2){ MAX(high.x, corner.x), MAX(high.y, corner.y) };
+	}
+	return (struct rect){ low.x, low.y, high.x - low.x, high.y - low.y };
+}

@@ -14,6 +14,9 @@ struct clip_volume {
 	double near, far;
 };
 
+#define FLAT_PLACEMENT ((struct affine){ .x.x = 1, .y.y = 1, .origin.z = 1 })
+#define FLAT_VOLUME(area) ((struct clip_volume){ (area), 0, 2 })
+
 /* A convex polygon: a rectangle, with one more corner for each face of a clip volume. */
 struct polygon {
 	struct vec2 corners[4 + 6];
@@ -24,5 +27,7 @@ void polygon_init(struct polygon *polygon, struct rect rect);
 /* Keeps the part that `placement` puts inside `volume`. Fewer than 3 corners is nothing. */
 void polygon_clip(struct polygon *polygon, const struct affine *placement,
                   const struct clip_volume *volume);
+/* Empty if nothing is left of it. */
+struct rect polygon_bounds(const struct polygon *polygon);
 
 #endif

@@ -40,7 +40,7 @@ void painter_finish(struct painter *painter)
 struct affine painter_placement(const struct painter *painter, const struct stage *stage)
 {
 	if (!stage)
-		return (struct affine){ .x.x = 1, .y.y = 1, .origin.z = 1 };
+		return FLAT_PLACEMENT;
 	return layout_place(stage, painter->output->width, painter->output->height,
 	                    painter->quarter_turns);
 }
@@ -51,7 +51,7 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 		stage_emit(stage, &painter->list);
 		stage->changed = false;
 	} else {
-		draw_list_reset(&painter->list, 1, 1, (struct color){ 0 });
+		draw_list_reset(&painter->list, 1, 1, COLOR_BLACK);
 	}
 	output_make_current(painter->output);
 	renderer_draw(painter->renderer, &painter->list);

@@ -17,6 +17,8 @@ static const char *const wipe_names[] = {
 	NULL,
 };
 
+const char *const direction_names[] = { [SCANSTAGE_OUT] = "out", [SCANSTAGE_IN] = "in", NULL };
+
 #define OPTION(member) FIELD(struct transition_options, member)
 
 const struct property transition_properties[] = {

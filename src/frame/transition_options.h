@@ -17,6 +17,7 @@ struct transition_options {
 };
 
 extern const struct property transition_properties[];
+extern const char *const direction_names[];
 
 /* Starts one half, in the terms of an output on which the canvas lies as `placement` says. */
 void transition_start(struct scanstage_transition *transition,

@@ -33,6 +33,7 @@ void batch_init(struct batch *batch)
 	enable_attribute(ATTRIBUTE_POSITION, 3, GL_FLOAT, offsetof(struct vertex, x));
 	enable_attribute(ATTRIBUTE_TEXCOORD, 2, GL_FLOAT, offsetof(struct vertex, u));
 	enable_attribute(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, offsetof(struct vertex, color));
+	enable_attribute(ATTRIBUTE_EXTRA, 1, GL_FLOAT, offsetof(struct vertex, extra));
 	/* On by default, and it would speckle RGB565 targets. */
 	glDisable(GL_DITHER);
 }
@@ -73,6 +74,13 @@ void batch_set_state(struct batch *batch, const struct batch_state *state)
 	            2 / (float)batch->target_height);
 }
 
+void batch_set_fog(struct batch *batch, const struct draw_fog *fog)
+{
+	if (batch->fog.color.a)
+		batch_flush(batch);
+	batch->fog = *fog;
+}
+
 struct vertex *batch_add_quad(struct batch *batch)
 {
 	if (batch->vertices.count == MAX_VERTICES)
@@ -91,10 +99,8 @@ static void apply_blend(const struct batch_state *state)
 	glEnable(GL_BLEND);
 	switch (state->blend) {
 	case BLEND_NORMAL:
+	case BLEND_ADD: /* its vertices have no alpha */
 		glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-		break;
-	case BLEND_ADD:
-		glBlendFuncSeparate(GL_ONE, GL_ONE, GL_ZERO, GL_ONE);
 		break;
 	case BLEND_MULTIPLY:
 		glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
@@ -105,6 +111,15 @@ static void apply_blend(const struct batch_state *state)
 	}
 }
 
+static void apply_fog(const struct program *program, const struct draw_fog *fog)
+{
+	struct color color = fog->color;
+	double slope = 1 / MAX(fog->far - fog->near, 1e-3);
+	glUniform4f(program->fog_color, (float)color.r / 255, (float)color.g / 255,
+	            (float)color.b / 255, (float)color.a / 255);
+	glUniform2f(program->fog_ramp, (float)slope, (float)(-fog->near * slope));
+}
+
 void batch_flush(struct batch *batch)
 {
 	size_t count = batch->vertices.count;
@@ -112,6 +127,7 @@ void batch_flush(struct batch *batch)
 		return;
 	texture_bind(batch->state.texture, batch->state.smooth);
 	apply_blend(&batch->state);
+	apply_fog(batch->state.program, &batch->fog);
 	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(struct vertex)),
 	             batch->vertices.items, GL_STREAM_DRAW);
 	glDrawElements(GL_TRIANGLES, (GLsizei)(count / 4 * 6), GL_UNSIGNED_SHORT, NULL);

@@ -9,6 +9,7 @@ struct vertex {
 	float x, y, w;
 	float u, v;
 	struct color color;
+	float extra; /* the depth, for fog; or a light's intensity */
 };
 
 /* All that must be the same for quads to share a draw call. */
@@ -25,6 +26,7 @@ struct batch {
 	GLuint vertex_buffer, index_buffer;
 	ARRAY(struct vertex) vertices;
 	struct batch_state state;
+	struct draw_fog fog;
 	int target_width, target_height;
 	unsigned draw_calls, target_switches, vertex_count; /* for the caller to reset */
 };
@@ -37,6 +39,8 @@ void batch_begin_target(struct batch *batch, GLuint framebuffer, int width, int 
                         struct color premultiplied);
 /* Draws what is pending if it has another state. */
 void batch_set_state(struct batch *batch, const struct batch_state *state);
+/* For the programs that have fog. */
+void batch_set_fog(struct batch *batch, const struct draw_fog *fog);
 /* Returns four vertices to fill in, in order around the quad. */
 struct vertex *batch_add_quad(struct batch *batch);
 void batch_flush(struct batch *batch);

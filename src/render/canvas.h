@@ -1,15 +1,13 @@
 #ifndef RENDER_CANVAS_H
 #define RENDER_CANVAS_H
 
-#include "render/atlas.h"
-#include "render/batch.h"
+#include "render/brush.h"
 
-/* Draws a draw list into a texture of the list's size. */
+/* Draws a draw list: first its off-screen pictures, and then a texture of the list's size. */
 struct canvas {
-	struct batch *batch;
-	struct atlas atlas;
-	struct program sprite_program;
+	struct brush brush;
 	struct texture texture;
+	ARRAY(struct texture) pictures;
 };
 
 /* Needs canvas_finish even if it fails. */

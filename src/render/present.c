@@ -53,7 +53,7 @@ void presenter_draw(struct presenter *presenter, struct batch *batch, struct tex
 	            (float)MAX(scale.y, 1));
 
 	struct rect all = { 0, 0, canvas->width, canvas->height };
-	quad_emit(batch, &(struct textured_quad){ &placement, all, all, COLOR_WHITE },
-	          &(struct clip_volume){ { 0, 0, area.width, area.height }, 0, 2 });
+	quad_emit(batch, &(struct textured_quad){ &placement, all, all, COLOR_WHITE, 0 },
+	          &FLAT_VOLUME(((struct rect){ 0, 0, area.width, area.height })));
 	batch_flush(batch);
 }

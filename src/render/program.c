@@ -40,6 +40,7 @@ static bool link_program(GLuint program, struct error *error)
 	glBindAttribLocation(program, ATTRIBUTE_POSITION, "position");
 	glBindAttribLocation(program, ATTRIBUTE_TEXCOORD, "texcoord");
 	glBindAttribLocation(program, ATTRIBUTE_COLOR, "color");
+	glBindAttribLocation(program, ATTRIBUTE_EXTRA, "extra");
 	glLinkProgram(program);
 
 	GLint linked;
@@ -60,6 +61,8 @@ bool program_init(struct program *program, const char *name, const char *defines
 		return error_prefix(error, "the driver refuses the shader %s", name);
 	}
 	program->pixel_size = program_uniform(program, "pixel_size");
+	program->fog_color = program_uniform(program, "fog_color");
+	program->fog_ramp = program_uniform(program, "fog_ramp");
 	return true;
 }
 

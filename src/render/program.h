@@ -9,12 +9,13 @@ enum attribute {
 	ATTRIBUTE_POSITION,
 	ATTRIBUTE_TEXCOORD,
 	ATTRIBUTE_COLOR,
+	ATTRIBUTE_EXTRA,
 };
 
 /* A fragment shader, linked with quad.vert. Empty when zeroed. */
 struct program {
 	GLuint id;
-	GLint pixel_size;
+	GLint pixel_size, fog_color, fog_ramp;
 };
 
 /* `name` is a file of data/shaders. `defines` comes before its text. */

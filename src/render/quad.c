@@ -38,6 +38,11 @@ static bool fit_span(struct span *span, double low, double high, bool crisp)
 	return true;
 }
 
+static float extra_at(const struct textured_quad *quad, double depth)
+{
+	return quad->intensity > 0 ? quad->intensity : (float)depth;
+}
+
 /* The common case. With its edges on whole pixels, every texel gets the same share of them. */
 static void emit_upright(struct batch *batch, const struct textured_quad *quad,
                          const struct clip_volume *volume)
@@ -57,11 +62,13 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	const struct texture *texture = batch->state.texture;
 	float left = (float)(x.first / texture->width), right = (float)(x.last / texture->width);
 	float top = (float)(y.first / texture->height), bottom = (float)(y.last / texture->height);
+	float x0 = (float)x.start, x1 = (float)x.end, y0 = (float)y.start, y1 = (float)y.end;
+	float extra = extra_at(quad, near.z);
 	struct vertex *corners = batch_add_quad(batch);
-	corners[0] = (struct vertex){ (float)x.start, (float)y.start, 1, left, top, quad->color };
-	corners[1] = (struct vertex){ (float)x.end, (float)y.start, 1, right, top, quad->color };
-	corners[2] = (struct vertex){ (float)x.end, (float)y.end, 1, right, bottom, quad->color };
-	corners[3] = (struct vertex){ (float)x.start, (float)y.end, 1, left, bottom, quad->color };
+	corners[0] = (struct vertex){ x0, y0, 1, left, top, quad->color, extra };
+	corners[1] = (struct vertex){ x1, y0, 1, right, top, quad->color, extra };
+	corners[2] = (struct vertex){ x1, y1, 1, right, bottom, quad->color, extra };
+	corners[3] = (struct vertex){ x0, y1, 1, left, bottom, quad->color, extra };
 }
 
 static bool has_perspective(const struct textured_quad *quad)
@@ -97,6 +104,7 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 		struct vec3 at = affine_flat_point(quad->placement, corner.x, corner.y);
 		struct rect texel =
 			rect_map((struct rect){ corner.x, corner.y, 0, 0 }, quad->shape, texels);
+		float extra = extra_at(quad, at.z);
 		if (!perspective)
 			at = vec3_scale(at, 1 / at.z);
 		vertices[i] = (struct vertex){ (float)at.x,
@@ -104,7 +112,8 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 			                       (float)at.z,
 			                       (float)(texel.x / texture->width),
 			                       (float)(texel.y / texture->height),
-			                       quad->color };
+			                       quad->color,
+			                       extra };
 	}
 
 	/* A fan, two triangles at a time. */

@@ -9,6 +9,7 @@ struct textured_quad {
 	struct rect shape;
 	struct rect texels;
 	struct color color;
+	float intensity; /* if not 0, the vertices carry it in place of their depth */
 };
 
 /* Adds the part of `quad` that is inside `volume` to the batch. */

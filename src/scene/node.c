@@ -11,18 +11,32 @@ static const char *const blend_names[] = {
 	NULL,
 };
 
+const char *const billboard_names[] = {
+	[BILLBOARD_NONE] = "none",
+	[BILLBOARD_FULL] = "full",
+	[BILLBOARD_UPRIGHT] = "upright",
+	NULL,
+};
+
 const struct property node_properties[] = {
 	{ FIELD(struct node, x), COORDINATE, .help = "Position of the anchor, rightwards" },
 	{ FIELD(struct node, y), COORDINATE, .help = "Position of the anchor, downwards" },
 	{ FIELD(struct node, z), COORDINATE, .help = "Depth, away from the viewer" },
 	{ FIELD(struct node, layer), INTEGER(-MAX_LAYER, MAX_LAYER),
 	  .help = "Higher layers draw on top, whatever their depth" },
-	{ FIELD(struct node, anchor), COORDINATES(2), .flags = PROPERTY_UNIFORM,
-	  .help = "The point to place, scale and turn by: [0,0] is top left, [1,1] bottom right" },
+	ANCHOR_ROW(0),
 	{ FIELD(struct node, scale), NUMBERS(2, -MAX_SCALE, MAX_SCALE),
 	  .flags = PROPERTY_UNIFORM | PROPERTY_SHOWN_AS_ONE, .initial = { 1, 1 },
 	  .help = "One factor, or one for each axis" },
 	{ FIELD(struct node, rotation), COORDINATE, .help = "Degrees, clockwise" },
+	{ FIELD(struct node, tilt_x), COORDINATE,
+	  .help = "Degrees that its top leans away; 90 lays it flat, as a floor" },
+	{ FIELD(struct node, tilt_y), COORDINATE,
+	  .help = "Degrees that it turns about the vertical, as a camera's yaw does" },
+	BILLBOARD_ROW(BILLBOARD_NONE),
+	{ FIELD(struct node, parallax), NUMBERS(2, -MAX_SCALE, MAX_SCALE),
+	  .flags = PROPERTY_UNIFORM | PROPERTY_SHOWN_AS_ONE, .initial = { 1, 1 },
+	  .help = "How fast a 2D camera scrolls it: 0 stands still, 1 is with the world" },
 	{ FIELD(struct node, flip_x), .type = PROPERTY_BOOLEAN,
 	  .help = "Mirror left to right, in place" },
 	{ FIELD(struct node, flip_y), .type = PROPERTY_BOOLEAN,
@@ -38,7 +52,7 @@ const struct property node_properties[] = {
 	{ 0 },
 };
 
-struct affine node_transform(const struct node *node)
+struct affine node_flat_transform(const struct node *node)
 {
 	struct affine transform = AFFINE_IDENTITY;
 	transform.origin = (struct vec3){ node->x, node->y, node->z };
@@ -46,6 +60,27 @@ struct affine node_transform(const struct node *node)
 	transform.x = vec3_scale(transform.x, node->scale[0]);
 	transform.y = vec3_scale(transform.y, node->scale[1]);
 	return transform;
+}
+
+struct affine node_tilt(const struct node *node, const struct affine *flat)
+{
+	struct affine axes = AFFINE_IDENTITY;
+	axes_turn(&axes.z, &axes.x, node->tilt_y);
+	axes_turn(&axes.z, &axes.y, node->tilt_x);
+	struct affine tilted = affine_compose(&axes, flat);
+	tilted.origin = flat->origin;
+	return tilted;
+}
+
+struct affine node_world_transform(const struct node *node)
+{
+	struct affine flat = node_flat_transform(node), local = node_tilt(node, &flat);
+	if (node->floating || node->object.parent->type->kind != OBJECT_NODE)
+		return local;
+	const struct node *group = (const struct node *)node->object.parent;
+	struct affine outer = node_world_transform(group);
+	node_place_picture(group, 0, 0, &outer);
+	return affine_compose(&outer, &local);
 }
 
 void node_place_picture(const struct node *node, double width, double height,

@@ -4,15 +4,22 @@
 #include "draw/list.h"
 #include "scene/object.h"
 
+enum billboard {
+	BILLBOARD_NONE,
+	BILLBOARD_FULL,
+	BILLBOARD_UPRIGHT,
+};
+
 struct node {
 	struct object object;
 	double x, y, z;
-	double anchor[2], scale[2];
-	double rotation;
+	double anchor[2], scale[2], parallax[2];
+	double rotation, tilt_x, tilt_y;
 	double alpha;
 	struct color tint;
 	int layer;
 	enum blend blend;
+	enum billboard billboard;
 	bool flip_x, flip_y, visible, floating;
 };
 
@@ -32,15 +39,40 @@ struct rect_node {
 };
 
 extern const struct property node_properties[];
-extern const struct node_type group_type, rect_type;
+extern const struct node_type group_type, rect_type, light_type;
+extern const char *const billboard_names[];
+
+/* Rows of node_properties that a type repeats in its own table, to give them another default. */
+#define ANCHOR_ROW(share) \
+	{ \
+		FIELD(struct node, anchor), COORDINATES(2), \
+			.flags = PROPERTY_UNIFORM, .initial = { (share), (share) }, \
+			.help = "The point to place, scale and turn by: [0,0] is top left, [1,1] " \
+		                "bottom right" \
+	}
+#define BILLBOARD_ROW(choice) \
+	{ \
+		FIELD(struct node, billboard), CHOICE(billboard_names), \
+			.initial = { (choice) }, \
+			.help = "Whether it turns to face a 3D camera, unless it is tilted" \
+	}
 
 static inline const struct node_type *node_type_of(const struct node *node)
 {
 	return (const struct node_type *)node->object.type;
 }
 
-/* From the node's space, where its anchor is the origin, to its parent's. */
-struct affine node_transform(const struct node *node);
+static inline bool node_is_tilted(const struct node *node)
+{
+	return node->tilt_x != 0 || node->tilt_y != 0;
+}
+
+/* From the node's space, where its anchor is the origin, to its parent's, but for its tilt. */
+struct affine node_flat_transform(const struct node *node);
+/* The same with the tilt. */
+struct affine node_tilt(const struct node *node, const struct affine *flat);
+/* From the node's space to the world, as no camera in particular sees it. */
+struct affine node_world_transform(const struct node *node);
 /* Moves and mirrors `transform` so that its origin is the top left of a picture of this size. */
 void node_place_picture(const struct node *node, double width, double height,
                         struct affine *transform);

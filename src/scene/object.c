@@ -87,7 +87,7 @@ static void explain_missing(const struct object *parent, const char *name, size_
 	free(typed);
 }
 
-struct object *object_find(struct object *from, const char *path, size_t length,
+struct object *object_find(const struct object *from, const char *path, size_t length,
                            struct error *error)
 {
 	const char *slash = memchr(path, '/', length);

@@ -61,7 +61,7 @@ void *object_add(struct object *parent, const struct object_type *type, const ch
 
 struct object *object_child(const struct object *parent, const char *name, size_t length);
 /* Follows the first `length` bytes of `path`. `error` may be NULL. */
-struct object *object_find(struct object *from, const char *path, size_t length,
+struct object *object_find(const struct object *from, const char *path, size_t length,
                            struct error *error);
 
 /* The caller frees it. The root has an empty one. */

@@ -8,6 +8,8 @@
 
 static size_t member_size(const struct property *property)
 {
+	if (property->flags & (PROPERTY_READ_ONLY | PROPERTY_CHILDREN))
+		return 0;
 	switch (property->type) {
 	case PROPERTY_BOOLEAN:
 		return sizeof(bool);
@@ -18,6 +20,8 @@ static size_t member_size(const struct property *property)
 		return sizeof(double);
 	case PROPERTY_NUMBERS:
 		return (size_t)property->count * sizeof(double);
+	case PROPERTY_NUMBERS_OR_NAME:
+		return sizeof(struct numbers_or_name);
 	case PROPERTY_COLOR:
 		return sizeof(struct color);
 	case PROPERTY_FILE:
@@ -98,6 +102,7 @@ union value property_initial(const struct property *property)
 		break;
 	case PROPERTY_NUMBER:
 	case PROPERTY_NUMBERS:
+	case PROPERTY_NUMBERS_OR_NAME:
 		memcpy(value.numbers, initial, sizeof(property->initial));
 		if (unset)
 			value.numbers[0] = NAN;
@@ -115,7 +120,8 @@ union value property_initial(const struct property *property)
 union value property_get(const struct property *property, const void *owner)
 {
 	union value value = read_member(property, owner);
-	if (property->derive && value_is_unset(property, &value))
+	if (property->derive &&
+	    ((property->flags & PROPERTY_READ_ONLY) || value_is_unset(property, &value)))
 		property->derive(owner, value.numbers);
 	return value;
 }
@@ -141,6 +147,8 @@ bool value_is_unset(const struct property *property, const union value *value)
 	case PROPERTY_NUMBER:
 	case PROPERTY_NUMBERS:
 		return isnan(value->numbers[0]);
+	case PROPERTY_NUMBERS_OR_NAME:
+		return isnan(value->numbers[0]) && !value->either.name;
 	case PROPERTY_FILE:
 		return !value->file.path;
 	case PROPERTY_STRING:
@@ -155,6 +163,8 @@ void value_finish(const struct property *property, union value *value)
 {
 	if (property->type == PROPERTY_STRING) {
 		free(value->string);
+	} else if (property->type == PROPERTY_NUMBERS_OR_NAME) {
+		free(value->either.name);
 	} else if (property->type == PROPERTY_FILE) {
 		free(value->file.path);
 		resource_unref(value->file.content);

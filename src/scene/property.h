@@ -11,20 +11,22 @@
  */
 
 #define MAX_COORDINATE 1e7
-#define MAX_MS 8.64e9 /* 100 days */
-#define MAX_PROPERTY_NUMBERS 4
+#define MAX_WORLD_EXTENT 1e9 /* where scaled groups can put things, and still be followed */
+#define MAX_MS 8.64e9        /* 100 days */
+#define MAX_PROPERTY_NUMBERS 20
 
 enum property_type {
-	PROPERTY_BOOLEAN, /* bool */
-	PROPERTY_INTEGER, /* int */
-	PROPERTY_NUMBER,  /* double; NaN when unset */
-	PROPERTY_NUMBERS, /* double[count]; the first is NaN when unset */
-	PROPERTY_COLOR,   /* struct color */
-	PROPERTY_CHOICE,  /* an int or enum that indexes `choices`; -1 when unset */
-	PROPERTY_STRING,  /* char *, owned */
-	PROPERTY_FILE,    /* struct file_value */
-	PROPERTY_OBJECT,  /* a pointer that the method looks into by itself */
-	PROPERTY_LIST,    /* the same */
+	PROPERTY_BOOLEAN,         /* bool */
+	PROPERTY_INTEGER,         /* int */
+	PROPERTY_NUMBER,          /* double; NaN when unset */
+	PROPERTY_NUMBERS,         /* double[count]; the first is NaN when unset */
+	PROPERTY_NUMBERS_OR_NAME, /* struct numbers_or_name */
+	PROPERTY_COLOR,           /* struct color */
+	PROPERTY_CHOICE,          /* an int or enum that indexes `choices`; -1 when unset */
+	PROPERTY_STRING,          /* char *, owned */
+	PROPERTY_FILE,            /* struct file_value */
+	PROPERTY_OBJECT,          /* a pointer that the method looks into by itself */
+	PROPERTY_LIST,            /* the same */
 };
 
 enum property_flags {
@@ -35,11 +37,21 @@ enum property_flags {
 	PROPERTY_SHOWN_AS_ONE = 1 << 4, /* a pair of equal numbers is reported as one */
 	PROPERTY_TYPE_ALONE = 1 << 5,   /* "x" may stand for the object {"type": "x"} */
 	PROPERTY_FROM_CONTEXT = 1 << 6, /* its default is not in the table, and `help` gives it */
+	PROPERTY_READ_ONLY = 1 << 7,    /* has no member, only `derive` */
+	PROPERTY_AREA = 1 << 8,         /* [x,y,w,h], with a size above 0 */
+	PROPERTY_REFERENCE = 1 << 9,    /* the path of a node in the same stage */
+	PROPERTY_CHILDREN = 1 << 10,    /* has no member: it is a list of objects */
 };
 
 struct file_value {
 	char *path;
 	struct resource *content; /* NULL only while a request is tried before its files are in */
+};
+
+/* At most one of the two is set. */
+struct numbers_or_name {
+	double numbers[4];
+	char *name;
 };
 
 struct property {
@@ -54,6 +66,7 @@ struct property {
 	const struct property *fields; /* of an object */
 	/* Gives the numbers that stand in while the property is unset. */
 	void (*derive)(const void *owner, double *numbers);
+	const char *unsets; /* a property that gives way when this one is set */
 	const char *help;
 };
 
@@ -76,6 +89,7 @@ union value {
 	double numbers[MAX_PROPERTY_NUMBERS];
 	struct color color;
 	char *string;
+	struct numbers_or_name either;
 	struct file_value file;
 	void *pointer;
 };

@@ -12,6 +12,7 @@ struct journal_entry {
 		JOURNAL_SET,
 		JOURNAL_ATTACH,
 		JOURNAL_DETACH,
+		JOURNAL_TOUCH,
 	} kind;
 	struct object *object;
 	struct stage *changed_stage; /* NULL if the picture stays the same */
@@ -81,19 +82,45 @@ static void detach(struct scene *scene, struct object *object)
 	object_detach(object);
 }
 
+static struct list *place_for(struct object *parent, const struct object_type *type,
+                              struct error *error)
+{
+	if (type->kind != OBJECT_CAMERA)
+		return parent->children.prev;
+	struct list *place = &parent->children;
+	int count = 0;
+	camera_for_each(camera, (struct stage *)parent) {
+		place = &camera->object.link;
+		count++;
+	}
+	if (count < MAX_CAMERAS)
+		return place;
+	error_format(error, "a stage has at most %d cameras", MAX_CAMERAS);
+	return NULL;
+}
+
+static bool check_name_is_free(const struct object *parent, const struct object *old,
+                               const struct object_type *type, const char *name,
+                               struct error *error)
+{
+	if (parent->type == &stage_type && type->kind != OBJECT_CAMERA &&
+	    strcmp(name, AUTOMATIC_CAMERA) == 0)
+		return error_set(error, "the name \"%s\" is kept for the stage's camera", name);
+	return !old || old->type->kind == type->kind ||
+	       error_set(error, "a %s cannot replace a %s", type->name, old->type->name);
+}
+
 struct object *scene_add(struct scene *scene, struct object *parent, const struct object_type *type,
                          const char *name, struct error *error)
 {
-	if (!object_check_name(name, error) || !object_can_hold(parent, type, error))
-		return NULL;
-	if (parent->type == &stage_type && type->kind != OBJECT_CAMERA &&
-	    strcmp(name, AUTOMATIC_CAMERA) == 0) {
-		error_format(error, "the name \"%s\" is kept for the stage's camera", name);
-		return NULL;
-	}
-
 	struct object *old = object_child(parent, name, strlen(name));
-	struct list *place = old ? old->link.prev : parent->children.prev;
+	if (!object_check_name(name, error) || !object_can_hold(parent, type, error) ||
+	    !check_name_is_free(parent, old, type, name, error))
+		return NULL;
+	struct list *place = old ? old->link.prev : place_for(parent, type, error);
+	if (!place)
+		return NULL;
+
 	if (old)
 		detach(scene, old);
 	struct object *object =
@@ -115,23 +142,49 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 		.property = property,
 		.old = value,
 	};
+	if (property->unsets) {
+		property = property_find_in(object->type->tables, property->unsets);
+		scene_set(scene, object, property, property_initial(property));
+	}
 }
 
-static bool has_camera(const struct object *stage)
+void scene_touch(struct scene *scene, struct object *object)
 {
-	list_for_each(struct object, child, &stage->children, link)
-		if (child->type->kind == OBJECT_CAMERA)
-			return true;
-	return false;
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_TOUCH,
+		.object = object,
+		.changed_stage = stage_of(object),
+	};
+}
+
+void scene_remove_cameras(struct scene *scene, struct stage *stage)
+{
+	for (struct camera *camera; (camera = camera_next(stage, NULL));)
+		detach(scene, &camera->object);
+}
+
+void scene_choose_camera(struct scene *scene, struct stage *stage)
+{
+	int class =
+		stage->camera_class < 0 ? (int)scene->default_camera_class : stage->camera_class;
+	const struct object_type *type =
+		class == CAMERA_3D ? &camera3d_type.base : &camera2d_type.base;
+	struct camera *first = camera_next(stage, NULL);
+	if (first && (!first->automatic || first->object.type == type))
+		return;
+	if (first)
+		detach(scene, &first->object);
+	struct camera *camera = object_create(type, AUTOMATIC_CAMERA);
+	attach(scene, &camera->object, &stage->object, &stage->object.children);
+	camera_make_automatic(camera);
 }
 
 void scene_remove(struct scene *scene, struct object *object)
 {
 	struct object *parent = object->parent;
 	detach(scene, object);
-	if (object->type->kind == OBJECT_CAMERA && !has_camera(parent))
-		attach(scene, object_create(&camera2d_type, AUTOMATIC_CAMERA), parent,
-		       &parent->children);
+	if (object->type->kind == OBJECT_CAMERA)
+		scene_choose_camera(scene, (struct stage *)parent);
 }
 
 static void remove_owned_under(struct scene *scene, struct object *parent, uint64_t owner)
@@ -158,11 +211,52 @@ static void clear_journal(struct scene *scene)
 	}
 }
 
+static bool check_reference(struct object *object, const struct property *property,
+                            struct error *error)
+{
+	union value value = property_get(property, object);
+	const char *path = property->type == PROPERTY_STRING ? value.string : value.either.name;
+	const struct stage *stage = stage_of(object);
+	if (!path || !stage)
+		return true;
+	const struct object *target = stage_find(stage, path, error);
+	if (target && target->type->kind == OBJECT_NODE)
+		return true;
+	if (target)
+		error_format(error, "a %s is not a node", target->type->name);
+	char *where = object_path(object);
+	error_add_context(error, "%s: \"%s\" %s", where, property->name, path);
+	free(where);
+	return false;
+}
+
+bool scene_check_references(const struct scene *scene, struct error *error)
+{
+	array_for_each(entry, &scene->journal)
+		if (entry->kind == JOURNAL_SET && (entry->property->flags & PROPERTY_REFERENCE) &&
+		    !check_reference(entry->object, entry->property, error))
+			return false;
+	return true;
+}
+
+/* Once for each run of changes to a stage, so that a request's effect on its cameras shows at once.
+ */
+static void settle_stages(struct scene *scene)
+{
+	struct stage *last = NULL;
+	array_for_each(entry, &scene->journal) {
+		if (entry->changed_stage && entry->changed_stage != last) {
+			last = entry->changed_stage;
+			last->changed = true;
+			cameras_advance(last, 0);
+		}
+	}
+}
+
 void scene_commit(struct scene *scene)
 {
+	settle_stages(scene);
 	array_for_each(entry, &scene->journal) {
-		if (entry->changed_stage)
-			entry->changed_stage->changed = true;
 		if (entry->kind == JOURNAL_SET)
 			value_finish(entry->property, &entry->old);
 		else if (entry->kind == JOURNAL_DETACH)
@@ -184,6 +278,8 @@ static void undo(struct journal_entry *entry)
 		break;
 	case JOURNAL_DETACH:
 		object_attach(entry->object, entry->parent, entry->place);
+		break;
+	case JOURNAL_TOUCH:
 		break;
 	}
 }

@@ -11,6 +11,7 @@
 struct scene {
 	struct object *root;
 	int default_width, default_height;
+	enum camera_class default_camera_class;
 	ARRAY(struct journal_entry) journal;
 };
 
@@ -29,6 +30,16 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 void scene_remove(struct scene *scene, struct object *object);
 void scene_remove_owned(struct scene *scene, uint64_t owner);
 
+/* Has the object's stage drawn again, after a change that no property holds. */
+void scene_touch(struct scene *scene, struct object *object);
+
+/* Leaves the stage with no camera, until some are added or scene_choose_camera gives it one. */
+void scene_remove_cameras(struct scene *scene, struct stage *stage);
+/* Unless the stage has only cameras of its own, makes sure that it has one of its class. */
+void scene_choose_camera(struct scene *scene, struct stage *stage);
+
+/* Checks that the paths which were set since the last commit lead to nodes. */
+bool scene_check_references(const struct scene *scene, struct error *error);
 void scene_commit(struct scene *scene);
 void scene_roll_back(struct scene *scene);
 

@@ -5,7 +5,7 @@ static struct rect frame_of(const struct sprite *sprite)
 	const struct image *image = image_from_resource(sprite->image.content);
 	const double *frame = sprite->frame;
 	if (!isnan(frame[0]))
-		return (struct rect){ frame[0], frame[1], frame[2], frame[3] };
+		return rect_from_numbers(frame);
 	return image ? (struct rect){ 0, 0, image->width, image->height } : (struct rect){ 0 };
 }
 
@@ -32,10 +32,19 @@ static void derive_height(const void *sprite, double *height)
 	*height = size_of(sprite, frame_of(sprite)).y;
 }
 
+static const char *const repeat_names[] = {
+	[REPEAT_NONE] = "none",
+	[REPEAT_X] = "x",
+	[REPEAT_Y] = "y",
+	[REPEAT_X | REPEAT_Y] = "both",
+	NULL,
+};
+
 static const struct property sprite_properties[] = {
 	{ FIELD(struct sprite, image), .type = PROPERTY_FILE, .flags = PROPERTY_OPTIONAL,
 	  .help = "A picture file" },
-	{ FIELD(struct sprite, frame), NUMBERS(4, 0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	{ FIELD(struct sprite, frame), NUMBERS(4, 0, MAX_COORDINATE),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_AREA,
 	  .help = "The part of the picture to show, as [x,y,w,h]; all of it by default" },
 	{ FIELD(struct sprite, width), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_width, .help = "Width to draw at; by default it follows the frame" },
@@ -43,6 +52,9 @@ static const struct property sprite_properties[] = {
 	  .derive = derive_height, .help = "Height to draw at; by default it follows the frame" },
 	{ FIELD(struct sprite, smooth), .type = PROPERTY_BOOLEAN,
 	  .help = "Blend between pixels when scaled or turned, as suits photographs" },
+	{ FIELD(struct sprite, repeat), CHOICE(repeat_names),
+	  .help = "The axes along which the picture repeats without end" },
+	BILLBOARD_ROW(BILLBOARD_FULL),
 	{ 0 },
 };
 
@@ -51,8 +63,6 @@ static bool check_sprite(const struct object *object, struct error *error)
 	const struct sprite *sprite = (const struct sprite *)object;
 	const struct image *image = image_from_resource(sprite->image.content);
 	struct rect frame = frame_of(sprite);
-	if (!isnan(sprite->frame[0]) && rect_is_empty(frame))
-		return error_set(error, "\"frame\" needs a width and a height above 0");
 	if (image &&
 	    (frame.x + frame.width > image->width || frame.y + frame.height > image->height))
 		return error_set(error,
@@ -67,6 +77,8 @@ static void describe_sprite(const struct node *node, struct draw_quad *quad)
 	const struct sprite *sprite = (const struct sprite *)node;
 	if (!sprite->image.content)
 		return;
+	quad->fill = FILL_IMAGE;
+	quad->repeat = sprite->repeat;
 	quad->image = image_from_resource(sprite->image.content);
 	quad->source = frame_of(sprite);
 	struct vec2 size = size_of(sprite, quad->source);

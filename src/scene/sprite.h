@@ -8,6 +8,7 @@ struct sprite {
 	struct file_value image;
 	double frame[4];
 	double width, height;
+	enum repeat repeat;
 	bool smooth;
 };
 

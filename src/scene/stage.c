@@ -1,5 +1,7 @@
 #include "scene/stage.h"
 
+#include <string.h>
+
 #include "scene/camera.h"
 
 static const char *const fit_names[] = {
@@ -10,6 +12,8 @@ static const char *const fit_names[] = {
 	NULL,
 };
 
+const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d", NULL };
+
 static const struct property stage_properties[] = {
 	{ FIELD(struct stage, width), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "Width of the canvas; by default the output's" },
@@ -19,6 +23,14 @@ static const struct property stage_properties[] = {
 	  .help = "The colour behind it all" },
 	{ FIELD(struct stage, fit), CHOICE(fit_names),
 	  .help = "How the canvas is scaled to the output" },
+	{ FIELD(struct stage, ambient), COLOR(255, 255, 255, 255),
+	  .help = "The light where no light reaches; white is no darkness" },
+	{ FIELD(struct stage, camera_class), CHOICE(camera_class_names), .flags = PROPERTY_OPTIONAL,
+	  .help = "The kind of camera it gets if it lists none; by default the daemon's" },
+	{ .name = "cameras",
+	  .type = PROPERTY_LIST,
+	  .flags = PROPERTY_CHILDREN,
+	  .help = "Its own cameras, in drawing order, each with a name, a type and properties" },
 	{ 0 },
 };
 
@@ -36,7 +48,7 @@ struct stage *stage_create(const char *name, int width, int height)
 	struct stage *stage = object_create(&stage_type, name);
 	stage->width = width;
 	stage->height = height;
-	object_add(&stage->object, &camera2d_type, AUTOMATIC_CAMERA);
+	camera_make_automatic(object_add(&stage->object, &camera2d_type.base, AUTOMATIC_CAMERA));
 	return stage;
 }
 
@@ -45,4 +57,18 @@ struct stage *stage_of(struct object *object)
 	while (object && object->type != &stage_type)
 		object = object->parent;
 	return (struct stage *)object;
+}
+
+struct object *stage_find(const struct stage *stage, const char *path, struct error *error)
+{
+	size_t length = strlen(stage->object.name);
+	struct object *object = NULL;
+	if (strncmp(path, stage->object.name, length) == 0 && path[length] == '/') {
+		object = object_find(&stage->object, path + length + 1, strlen(path + length + 1),
+		                     error);
+		error = NULL;
+	}
+	if (!object)
+		object = object_find(&stage->object, path, strlen(path), error);
+	return object;
 }

@@ -13,21 +13,34 @@ enum fit {
 	FIT_STRETCH,
 };
 
+#define MAX_CAMERAS 16
+
+enum camera_class {
+	CAMERA_2D,
+	CAMERA_3D,
+};
+
 struct stage {
 	struct object object;
 	int width, height;
 	struct color background;
+	struct color ambient;
 	enum fit fit;
-	bool changed; /* since it was last drawn */
+	int camera_class; /* an enum camera_class, or -1 for the scene's */
+	bool changed;     /* since it was last drawn */
 };
 
 extern const struct object_type stage_type;
+extern const char *const camera_class_names[];
 
-/* A stage with its automatic camera, that belongs to no scene yet. */
+/* A stage with a 2D camera, that belongs to no scene yet. */
 struct stage *stage_create(const char *name, int width, int height);
 
 /* The stage that `object` is, or is in; NULL if it is in none. */
 struct stage *stage_of(struct object *object);
+
+/* `path` is an object's whole path, or starts in the stage. `error` may be NULL. */
+struct object *stage_find(const struct stage *stage, const char *path, struct error *error);
 
 static inline struct rect stage_canvas(const struct stage *stage)
 {

@@ -7,7 +7,8 @@
 #include "scene/stage.h"
 
 const struct object_type *const object_types[] = {
-	&stage_type, &group_type.base, &rect_type.base, &sprite_type.base, &camera2d_type, NULL,
+	&stage_type,      &group_type.base,    &rect_type.base,     &sprite_type.base,
+	&light_type.base, &camera2d_type.base, &camera3d_type.base, NULL,
 };
 
 const struct object_type *object_type_find(const char *name, struct error *error)
