@@ -19,7 +19,7 @@ MAY_USE = {
     "scene": "base draw camera",
     "render": "base draw pixel gl egl",
     "output": "base pixel system loop drm egl gl",
-    "asset": "base draw pixel system loop codecs",
+    "asset": "base draw pixel system loop json codecs",
     "ipc": "base system loop",
     "frame": "base pixel transition draw camera scene render output loop",
     "command": "base pixel transition draw camera scene asset ipc frame system loop json "

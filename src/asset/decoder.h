@@ -12,16 +12,18 @@ struct asset_input {
 	int descriptor; /* for pread */
 	off_t size;
 	const atomic_bool *cancelled; /* once set, a decoder should fail as soon as it can */
+	int *error_line; /* where a decoder of text may say which line its error is about */
 };
 
 /* What makes one kind of asset. */
 struct asset_decoder {
-	/* Whether a file that is not large would still take long. It must answer quickly. */
+	/* Optional and quick: whether a file that is not large would still take long. */
 	bool (*is_slow)(const struct asset_input *input);
 	/* Returns the only reference; or NULL and an error, to which the caller adds the path. */
 	struct resource *(*decode)(const struct asset_input *input, struct error *error);
+	bool never_cached;
 };
 
-extern const struct asset_decoder image_decoder;
+extern const struct asset_decoder image_decoder, document_decoder;
 
 #endif

@@ -23,6 +23,7 @@
 
 static const struct asset_decoder *const decoders[] = {
 	[ASSET_IMAGE] = &image_decoder,
+	[ASSET_DOCUMENT] = &document_decoder,
 };
 
 struct asset_loader {
@@ -129,8 +130,12 @@ static void run_decode(struct task *task)
 	if (!open_input(job, &input, &identity))
 		return;
 
+	int line = 0;
+	input.error_line = &line;
 	decode->content = decoders[job->query.kind]->decode(&input, &job->error);
-	if (!decode->content)
+	if (line)
+		error_add_context(&job->error, "%s:%d", job->query.path, line);
+	else if (!decode->content)
 		error_add_context(&job->error, "%s", job->query.path);
 	decode->file_unchanged =
 		identify(&input, &identity) && strcmp(identity.key, job->identity.key) == 0;
@@ -162,7 +167,7 @@ static void finish_decode(struct task *task)
 		decode->ended = true;
 		table_remove(&loader->decodes, decode->job.identity.key);
 		bool shareable = decode->content && decode->file_unchanged;
-		if (shareable)
+		if (shareable && !decoders[decode->job.query.kind]->never_cached)
 			cache_add(&loader->cache, decode->job.identity.key, decode->content);
 		serve_loads(decode, shareable);
 		cache_trim(&loader->cache);
@@ -195,7 +200,8 @@ static void run_search(struct task *task)
 	load->found = open_input(&load->job, &input, &load->job.identity);
 	if (!load->found)
 		return;
-	load->slow = input.size > SLOW_FILE_SIZE || decoders[input.query->kind]->is_slow(&input);
+	const struct asset_decoder *decoder = decoders[input.query->kind];
+	load->slow = input.size > SLOW_FILE_SIZE || (decoder->is_slow && decoder->is_slow(&input));
 	close(input.descriptor);
 }
 

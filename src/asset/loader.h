@@ -14,7 +14,8 @@ struct asset_loader;
 struct asset_load;
 
 enum asset_kind {
-	ASSET_IMAGE, /* gives a struct image */
+	ASSET_IMAGE,    /* gives a struct image */
+	ASSET_DOCUMENT, /* gives a struct document */
 };
 
 struct asset_query {

@@ -31,8 +31,10 @@ static bool run_batch(struct request *request, const void *data, json_t *json)
 	size_t index;
 	json_t *call;
 	json_array_foreach(params->requests, index, call)
-		if (!run_step(request, call))
+		if (!run_step(request, call) && !request->incomplete)
 			return error_prefix(&request->error, "requests[%zu]", index);
+	json_decref(request->result);
+	request->result = NULL;
 	return true;
 }
 

@@ -16,6 +16,26 @@ static const struct property child_keys[] = {
 	{ 0 },
 };
 
+bool build_fault_at(struct request *request, const json_t *json, const char *key)
+{
+	struct build_source *source = request->source;
+	if (source && !source->fault) {
+		source->fault = json;
+		source->fault_key = key;
+	}
+	return false;
+}
+
+bool build_read_fields(struct request *request, const struct property *table, void *owner,
+                       json_t *json)
+{
+	property_for_each(property, table)
+		if (!fields_from_json((struct property[]){ *property, { 0 } }, owner, json,
+		                      &request->error))
+			return build_fault_at(request, json, property->name);
+	return true;
+}
+
 /* Puts the path of `parent`'s child `name` before the message. */
 static bool blame(struct request *request, const struct object *parent, const char *name)
 {
@@ -27,6 +47,11 @@ static bool blame(struct request *request, const struct object *parent, const ch
 
 static bool attach_content(struct request *request, struct file_value *file)
 {
+	if (request->source && file->path[0] != '/') {
+		char *path = xasprintf("%s%s", request->source->folder, file->path);
+		free(file->path);
+		file->path = path;
+	}
 	struct asset_query query = { .kind = ASSET_IMAGE, .path = file->path };
 	if (!request_files_get(&request->files, &query, &file->content, &request->error))
 		return false;
@@ -35,8 +60,9 @@ static bool attach_content(struct request *request, struct file_value *file)
 }
 
 static bool set_property(struct request *request, struct object *object, const char *name,
-                         json_t *json)
+                         const json_t *settings)
 {
+	json_t *json = json_object_get(settings, name);
 	const struct property *property = object_type_property(object->type, name, &request->error);
 	union value value;
 	if (!property || !value_from_json(property, json, &value, &request->error))
@@ -48,6 +74,9 @@ static bool set_property(struct request *request, struct object *object, const c
 		value_finish(property, &value);
 		return false;
 	}
+	if (request->source && (property->flags & PROPERTY_REFERENCE) && json_is_string(json))
+		*array_push(&request->source->references) =
+			(struct build_reference){ object, property, settings };
 	scene_set(request->server->scene, object, property, value);
 	return true;
 }
@@ -71,9 +100,12 @@ bool build_set(struct request *request, struct object *object, json_t *json,
 {
 	const char *key;
 	json_t *value;
-	json_object_foreach(json, key, value)
-		if (!property_find(skip, key) && !set_property(request, object, key, value))
+	json_object_foreach(json, key, value) {
+		if (!property_find(skip, key) && !set_property(request, object, key, json)) {
+			build_fault_at(request, json, key);
 			return blame(request, object->parent, object->name);
+		}
+	}
 	if (object->type->check && !object->type->check(object, &request->error))
 		return blame(request, object->parent, object->name);
 	return object->type != &stage_type ||
@@ -95,7 +127,7 @@ static bool build_child(struct request *request, struct object *parent, json_t *
 	struct error *error = &request->error;
 	struct child_params child = { 0 };
 	bool ok = (json_is_object(json) || error_set(error, "must be an object")) &&
-	          fields_from_json(child_keys, &child, json, error) &&
+	          build_read_fields(request, child_keys, &child, json) &&
 	          suits_list(child.type, key, error) &&
 	          (!json_object_get(names, child.name) ||
 	           error_set(error, "the name \"%s\" is used twice", child.name));
@@ -107,7 +139,7 @@ static bool build_child(struct request *request, struct object *parent, json_t *
 		blame(request, parent->parent, parent->name);
 	}
 	properties_finish(child_keys, &child);
-	return ok;
+	return ok || (json_is_object(json) && build_fault_at(request, json, NULL));
 }
 
 static bool build_children(struct request *request, struct object *parent, json_t *children,
@@ -120,17 +152,15 @@ static bool build_children(struct request *request, struct object *parent, json_
 	for (size_t i = 0; ok && i < json_array_size(children); i++)
 		ok = build_child(request, parent, json_array_get(children, i), key, i, names);
 	json_decref(names);
-	return ok;
+	return ok || build_fault_at(request, children, NULL);
 }
 
-struct object *build_object(struct request *request, struct object *parent, const char *name,
-                            json_t *json, const struct property *skip)
+struct object *build_typed_object(struct request *request, struct object *parent,
+                                  const struct object_type *type, const char *name, json_t *json,
+                                  const struct property *skip)
 {
-	struct error *error = &request->error;
-	const struct object_type *type =
-		object_type_find(json_string_value(json_object_get(json, "type")), error);
 	struct object *object =
-		type ? scene_add(request->server->scene, parent, type, name, error) : NULL;
+		scene_add(request->server->scene, parent, type, name, &request->error);
 	if (!object) {
 		blame(request, parent, name);
 		return NULL;
@@ -138,4 +168,16 @@ struct object *build_object(struct request *request, struct object *parent, cons
 	bool ok = build_set(request, object, json, skip) &&
 	          build_children(request, object, json_object_get(json, "children"), "children");
 	return ok ? object : NULL;
+}
+
+struct object *build_object(struct request *request, struct object *parent, const char *name,
+                            json_t *json, const struct property *skip)
+{
+	const struct object_type *type =
+		object_type_find(json_string_value(json_object_get(json, "type")), &request->error);
+	if (type)
+		return build_typed_object(request, parent, type, name, json, skip);
+	build_fault_at(request, json, "type");
+	blame(request, parent, name);
+	return NULL;
 }

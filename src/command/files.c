@@ -54,6 +54,8 @@ static void file_loaded(void *data, struct resource *content, const struct error
 		file->failure = xstrdup(error->message);
 	if (--file->files->loading == 0 || !content)
 		file->files->ready(file->files);
+	else if (file->files->progress)
+		file->files->progress(file->files);
 }
 
 bool request_files_get(struct request_files *files, const struct asset_query *query,

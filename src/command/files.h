@@ -15,6 +15,8 @@ struct request_files {
 	size_t loading;
 	/* Called when the last load ends, or as soon as one fails. */
 	void (*ready)(struct request_files *files);
+	/* Optional: called when any other load ends. */
+	void (*progress)(struct request_files *files);
 };
 
 void request_files_init(struct request_files *files, struct asset_loader *loader,

@@ -85,8 +85,10 @@ void request_run(struct request *request)
 		return;
 	}
 
-	if (!method_call(request->method, request, request->params) ||
-	    !scene_check_references(request->server->scene, &request->error)) {
+	request->incomplete = false;
+	bool ok = method_call(request->method, request, request->params) &&
+	          scene_check_references(request->server->scene, &request->error);
+	if (!ok && !request->incomplete) {
 		scene_roll_back(request->server->scene);
 		refuse(request, RPC_INVALID_PARAMS);
 	} else if (request->files.loading) {

@@ -37,6 +37,8 @@ struct request {
 	json_t *params;
 	const struct method *method;
 	struct request_files files;
+	struct build_source *source; /* while a stage file is being built */
+	bool incomplete; /* this try lacks a stage file, so a failure may only come of that */
 
 	struct screen_waiter waiter;
 	/* Makes the answer, once the awaited frame is on screen. May be NULL. */

@@ -17,6 +17,7 @@ struct server {
 	struct list sessions;
 	uint64_t last_serial; /* of sessions and requests */
 	uint64_t last_show;   /* the serial of the latest `show` that was accepted */
+	bool holds_requests;  /* until the first stage is in */
 };
 
 /* The caller sets the first four members, which are borrowed, and zeroes the rest. */

@@ -37,7 +37,7 @@ static bool has_later_show(const struct session *session)
 static void run_queue(struct session *session)
 {
 	struct request *first;
-	while ((first = first_request(session))) {
+	while ((first = first_request(session)) && !session->server->holds_requests) {
 		if (first->state == REQUEST_READY)
 			request_run(first);
 		if (request_is_decoding_show(first) && has_later_show(session))

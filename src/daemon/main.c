@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "base/socket_path.h"
-#include "command/server.h"
+#include "command/startup.h"
 #include "daemon/settings.h"
 #include "scene/builtin.h"
 
@@ -16,6 +16,7 @@ struct daemon {
 	char *socket, *asset_folder;
 	struct scene scene;
 	struct server server;
+	struct startup *startup;
 };
 
 /* Blocked before Mesa starts its threads, which inherit the mask. */
@@ -45,6 +46,23 @@ static void raise_descriptor_limit(void)
 	}
 }
 
+static bool show_first_stage(struct daemon *daemon, const char *file, struct error *error)
+{
+	if (!file) {
+		struct box area = screen_area(daemon->server.screen);
+		struct stage *first = first_screen_create(area.width, area.height, daemon->socket);
+		screen_show(daemon->server.screen, first, NULL, NULL);
+		object_unref(&first->object);
+		return true;
+	}
+	char *folder = realpath(file[0] == '/' ? "/" : ".", NULL);
+	if (!folder)
+		return error_set(error, "the current folder: %s", strerror(errno));
+	daemon->startup = startup_create(&daemon->server, folder, file);
+	free(folder);
+	return true;
+}
+
 static bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
 {
 	int result = create_loop(&daemon->loop);
@@ -68,14 +86,14 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 
 	struct box area = screen_area(server->screen);
 	scene_init(&daemon->scene, area.width, area.height);
-	struct stage *first = first_screen_create(area.width, area.height, daemon->socket);
-	screen_show(server->screen, first, NULL, NULL);
-	object_unref(&first->object);
-	return server_start(server, daemon->loop, daemon->socket, error);
+	daemon->scene.default_camera_class = settings->camera_class;
+	return server_start(server, daemon->loop, daemon->socket, error) &&
+	       show_first_stage(daemon, settings->stage, error);
 }
 
 static void daemon_finish(struct daemon *daemon)
 {
+	startup_destroy(daemon->startup);
 	server_stop(&daemon->server);
 	screen_destroy(daemon->server.screen);
 	scene_finish(&daemon->scene);

@@ -83,6 +83,19 @@ static bool parse_assets(struct settings *settings, const char *value)
 	return true;
 }
 
+static bool parse_stage(struct settings *settings, const char *value)
+{
+	settings->stage = value;
+	return true;
+}
+
+static bool parse_camera_class(struct settings *settings, const char *value)
+{
+	int choice = find_choice(camera_class_names, value);
+	settings->camera_class = (enum camera_class)choice;
+	return choice >= 0;
+}
+
 static const struct setting table[] = {
 	{ "output", "auto|CONNECTOR|headless",
 	  "Where to show. auto, the default, is the first usable connector on any card.",
@@ -97,6 +110,9 @@ static const struct setting table[] = {
 	  parse_socket },
 	{ "assets", "FOLDER", "Where relative paths start. By default the current folder.",
 	  parse_assets },
+	{ "stage", "FILE", "A stage file to show first.", parse_stage },
+	{ "camera-class", "2d|3d", "The camera of a stage that chooses none. Default: 2d.",
+	  parse_camera_class },
 };
 
 enum {

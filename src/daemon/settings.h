@@ -7,6 +7,8 @@ struct settings {
 	struct screen_settings screen;
 	const char *socket; /* NULL: the usual one */
 	const char *assets;
+	const char *stage; /* NULL: the built-in screen */
+	enum camera_class camera_class;
 };
 
 enum settings_result {

@@ -8,6 +8,11 @@
 #include "scene/sprite.h"
 
 #define MARGIN 8
+#define BAR_WIDTH 160
+#define BAR_HEIGHT 6
+
+static const struct color dim = { 140, 130, 190, 255 }, bright = { 120, 230, 255, 255 },
+			  alarm_color = { 255, 110, 130, 255 };
 
 static void *add_node(struct stage *stage, const struct node_type *type, double x, double y)
 {
@@ -36,12 +41,27 @@ static struct sprite *add_centered(struct stage *stage, struct image *image, dou
 	return sprite;
 }
 
+/* How many bytes of `text` go on a line: whole words if it can, and whole characters. */
+static int line_length(const char *text, int columns)
+{
+	int length = 0, after_word = 0;
+	for (; text[length] && columns > 0; columns--) {
+		for (length++; (text[length] & 0xc0) == 0x80; length++)
+			continue;
+		if (text[length] == ' ')
+			after_word = length;
+	}
+	return text[length] && after_word ? after_word : length;
+}
+
 /* Breaks lines at the canvas's edge, and returns the top of the next one. */
 static double add_text(struct stage *stage, const char *text, double top, struct color color)
 {
 	int columns = MAX((stage->width - 2 * MARGIN) / PIXEL_FONT_ADVANCE, 1);
-	for (size_t at = 0; at < strlen(text); at += (size_t)columns) {
-		char *line = xasprintf("%.*s", columns, text + at);
+	while (*text) {
+		int length = line_length(text, columns);
+		char *line = xasprintf("%.*s", length, text);
+		text += length + (text[length] == ' ');
 		add_centered(stage, pixel_font_render(line), top)->node.tint = color;
 		free(line);
 		top += PIXEL_FONT_LINE_HEIGHT;
@@ -74,12 +94,48 @@ static struct stage *create_backdrop(const char *name, int output_width, int out
 
 struct stage *first_screen_create(int output_width, int output_height, const char *socket)
 {
-	const struct color dim = { 140, 130, 190, 255 }, bright = { 120, 230, 255, 255 };
 	struct stage *stage = create_backdrop("first screen", output_width, output_height);
 	double top = round(stage->height / 2.0) - 8;
 	top = add_text(stage, "Ready, and listening on", top, dim);
 	top = add_text(stage, socket, top + 2, bright);
 	add_text(stage, "Try: scanstage show picture.png", top + 14, dim);
+	return stage;
+}
+
+static int bar_width(const struct stage *stage)
+{
+	return CLAMP(stage->width - 4 * MARGIN, 1, BAR_WIDTH);
+}
+
+struct stage *loading_stage_create(int output_width, int output_height)
+{
+	struct stage *stage = create_backdrop("loading", output_width, output_height);
+	double width = bar_width(stage), left = floor((stage->width - width) / 2);
+	double top = round(stage->height / 2.0);
+	add_text(stage, "Loading", top + BAR_HEIGHT + 10, dim);
+	add_rect(stage, (struct rect){ left - 2, top - 2, width + 4, BAR_HEIGHT + 4 }, dim);
+	add_rect(stage, (struct rect){ left - 1, top - 1, width + 2, BAR_HEIGHT + 2 },
+	         stage->background);
+	add_rect(stage, (struct rect){ left, top, 0, BAR_HEIGHT }, bright);
+	return stage;
+}
+
+void loading_stage_set_progress(struct stage *stage, double share)
+{
+	/* It was added last. */
+	struct rect_node *bar =
+		CONTAINER_OF(stage->object.children.prev, struct rect_node, node.object.link);
+	double width = round(share * bar_width(stage));
+	stage->changed |= width != bar->width;
+	bar->width = width;
+}
+
+struct stage *failure_screen_create(int output_width, int output_height, const char *message)
+{
+	struct stage *stage = create_backdrop("failure", output_width, output_height);
+	double top = round(stage->height / 2.0) - 8;
+	top = add_text(stage, "The stage could not be loaded", top, alarm_color);
+	add_text(stage, message, top + 6, bright);
 	return stage;
 }
 

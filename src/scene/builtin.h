@@ -7,6 +7,12 @@
 
 /* Names the product and its socket, on a canvas that fills an output of this size. */
 struct stage *first_screen_create(int output_width, int output_height, const char *socket);
+/* The logo and a progress bar, which starts empty. */
+struct stage *loading_stage_create(int output_width, int output_height);
+/* `share` is from 0 to 1. */
+void loading_stage_set_progress(struct stage *stage, double share);
+/* Says why the first stage cannot be shown. */
+struct stage *failure_screen_create(int output_width, int output_height, const char *message);
 /* One picture, as large as fits. */
 struct stage *picture_stage_create(struct image *image);
 

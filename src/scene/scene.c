@@ -211,8 +211,8 @@ static void clear_journal(struct scene *scene)
 	}
 }
 
-static bool check_reference(struct object *object, const struct property *property,
-                            struct error *error)
+bool scene_check_reference(struct object *object, const struct property *property,
+                           struct error *error)
 {
 	union value value = property_get(property, object);
 	const char *path = property->type == PROPERTY_STRING ? value.string : value.either.name;
@@ -234,7 +234,7 @@ bool scene_check_references(const struct scene *scene, struct error *error)
 {
 	array_for_each(entry, &scene->journal)
 		if (entry->kind == JOURNAL_SET && (entry->property->flags & PROPERTY_REFERENCE) &&
-		    !check_reference(entry->object, entry->property, error))
+		    !scene_check_reference(entry->object, entry->property, error))
 			return false;
 	return true;
 }

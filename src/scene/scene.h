@@ -38,6 +38,9 @@ void scene_remove_cameras(struct scene *scene, struct stage *stage);
 /* Unless the stage has only cameras of its own, makes sure that it has one of its class. */
 void scene_choose_camera(struct scene *scene, struct stage *stage);
 
+/* Checks that a PROPERTY_REFERENCE of `object` is unset, or leads to a node. */
+bool scene_check_reference(struct object *object, const struct property *property,
+                           struct error *error);
 /* Checks that the paths which were set since the last commit lead to nodes. */
 bool scene_check_references(const struct scene *scene, struct error *error);
 void scene_commit(struct scene *scene);

@@ -1,0 +1,184 @@
+/* Stage files: what they have beyond `add`'s parameters, and the method that loads one. */
+#include "command/load.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "asset/document.h"
+#include "command/builder.h"
+#include "command/value.h"
+
+#define FORMAT_VERSION 1
+
+struct file_header {
+	char *schema, *path, *name, *type;
+	json_t *children;
+	int version;
+};
+
+static const struct property header_keys[] = {
+	{ FIELD(struct file_header, version), INTEGER(1, FORMAT_VERSION) },
+	{ FIELD_NAMED("$schema", struct file_header, schema), .type = PROPERTY_STRING },
+	{ FIELD(struct file_header, path), .type = PROPERTY_STRING },
+	{ FIELD(struct file_header, name), .type = PROPERTY_STRING },
+	{ FIELD(struct file_header, type), .type = PROPERTY_STRING },
+	{ FIELD(struct file_header, children), .type = PROPERTY_LIST },
+	{ 0 },
+};
+
+static bool read_header(struct request *request, json_t *json, struct file_header *header)
+{
+	struct error *error = &request->error;
+	if (!json_is_object(json))
+		return error_set(error,
+		                 "a stage file is one JSON object, as {\"children\": []} is");
+
+	double version = json_number_value(json_object_get(json, "version"));
+	if (version > FORMAT_VERSION && version == floor(version)) {
+		error_format(error,
+		             "the file has format version %g, and this scanstaged reads only up to "
+		             "%d; update scanstage",
+		             version, FORMAT_VERSION);
+		return build_fault_at(request, json, "version");
+	}
+	if (!build_read_fields(request, header_keys, header, json))
+		return false;
+	if (!header->type || strcmp(header->type, stage_type.name) == 0)
+		return true;
+	error_format(error, "a stage file's \"type\" must be \"stage\", not \"%s\"", header->type);
+	return build_fault_at(request, json, "type");
+}
+
+/* What the stage is called if `load` gives it no name. */
+static char *own_name(const struct file_header *header, const char *path)
+{
+	if (header->path || header->name)
+		return xstrdup(header->path ? header->path : header->name);
+	const char *base = basename(path), *dot = strrchr(base, '.');
+	char *stem = dot && dot > base ? xasprintf("%.*s", (int)(dot - base), base) : xstrdup(base);
+	/* A file's name need not be UTF-8, but clients must be able to send a stage's. */
+	json_t *text = text_to_json(stem);
+	char *name = xstrdup(json_string_value(text));
+	json_decref(text);
+	free(stem);
+	return name;
+}
+
+/* Absolute, and with a slash at the end. */
+static char *folder_of(const char *path, const char *start)
+{
+	int length = (int)(basename(path) - path);
+	return path[0] == '/' ? xasprintf("%.*s", length, path)
+	                      : xasprintf("%s/%.*s", start[1] ? start : "", length, path);
+}
+
+/* The object that `path` would lead to if the stage were called `name`, or NULL. */
+static struct object *find_as(struct stage *stage, const char *name, const char *path)
+{
+	size_t length = strlen(name);
+	struct object *object = NULL;
+	if (strncmp(path, name, length) == 0 && path[length] == '/')
+		object = object_find(&stage->object, path + length + 1, strlen(path + length + 1),
+		                     NULL);
+	return object ? object : object_find(&stage->object, path, strlen(path), NULL);
+}
+
+/* Makes a reference lead where it would have, had the stage kept the name in its file. */
+static bool settle_reference(struct request *request, struct stage *stage, const char *name,
+                             const struct build_reference *reference)
+{
+	const struct property *property = reference->property;
+	const char *path = json_string_value(json_object_get(reference->json, property->name));
+	const struct object *meant = find_as(stage, name, path);
+	if (meant && meant != stage_find(stage, path, NULL)) {
+		union value value = property_initial(property);
+		*(property->type == PROPERTY_STRING ? &value.string : &value.either.name) =
+			object_path(meant);
+		scene_set(request->server->scene, reference->object, property, value);
+	}
+	return scene_check_reference(reference->object, property, &request->error) ||
+	       build_fault_at(request, reference->json, property->name);
+}
+
+static struct stage *build_stage(struct request *request, json_t *json, const char *path,
+                                 const char *name)
+{
+	struct file_header header = { 0 };
+	struct stage *stage = NULL;
+	if (read_header(request, json, &header)) {
+		char *own = own_name(&header, path);
+		stage = (struct stage *)build_typed_object(request, request->server->scene->root,
+		                                           &stage_type, name ? name : own, json,
+		                                           header_keys);
+		array_for_each(reference, &request->source->references)
+			if (stage && !settle_reference(request, stage, own, reference))
+				stage = NULL;
+		free(own);
+	}
+	properties_finish(header_keys, &header);
+	return stage;
+}
+
+bool load_stage_file(struct request *request, const char *path, const char *name,
+                     struct stage **stage)
+{
+	struct asset_query query = { .kind = ASSET_DOCUMENT, .path = path };
+	struct resource *content;
+	*stage = NULL;
+	if (!request_files_get(&request->files, &query, &content, &request->error))
+		return false;
+	if (!content)
+		return true;
+
+	const struct document *document = document_from_resource(content);
+	struct build_source source = { .folder = folder_of(path, request->files.folder) };
+	request->source = &source;
+	*stage = build_stage(request, document->root, path, name);
+	if (!*stage) {
+		build_fault_at(request, document->root, NULL);
+		error_add_context(&request->error, "%s:%d", path,
+		                  document_line(document, source.fault, source.fault_key));
+	}
+	request->source = NULL;
+	array_finish(&source.references);
+	free(source.folder);
+	return *stage;
+}
+
+struct load_params {
+	struct file_value file;
+	char *name;
+};
+
+static const struct property load_params[] = {
+	{ FIELD(struct load_params, file), .type = PROPERTY_FILE, .flags = PROPERTY_REQUIRED,
+	  .help = "A stage as JSON, shaped like the parameters of add" },
+	{ FIELD(struct load_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "What to call the stage; by default its path in the file, or the file's name" },
+	{ 0 },
+};
+
+static bool run_load(struct request *request, const void *data, json_t *json)
+{
+	const struct load_params *params = data;
+	if (params->name && !object_check_name(params->name, &request->error))
+		return error_prefix(&request->error, "name");
+	struct stage *stage;
+	if (!load_stage_file(request, params->file.path, params->name, &stage))
+		return false;
+
+	request->incomplete |= !stage;
+	json_decref(request->result);
+	request->result = stage ? json_pack("{s:s}", "stage", stage->object.name) : NULL;
+	return true;
+}
+
+const struct method load_method = {
+	.name = "load",
+	.help = "Make a stage from a file, replacing any that has its name",
+	.params = { load_params },
+	.params_size = sizeof(struct load_params),
+	.positional = { "file", "name" },
+	.batchable = true,
+	.run = run_load,
+};

@@ -1,0 +1,110 @@
+#include "command/startup.h"
+
+#include "base/log.h"
+#include "command/load.h"
+#include "scene/builtin.h"
+
+struct startup {
+	struct request request; /* of no session */
+	char *folder;
+	const char *path;
+	struct stage *loading; /* NULL once it is over */
+};
+
+static struct startup *startup_of(struct request_files *files)
+{
+	return CONTAINER_OF(files, struct startup, request.files);
+}
+
+static void show_progress(struct request_files *files)
+{
+	struct startup *startup = startup_of(files);
+	struct server *server = startup->request.server;
+	loading_stage_set_progress(startup->loading,
+	                           1 - (double)files->loading / (double)files->by_key.count);
+	screen_scene_changed(server->screen, server->scene);
+}
+
+static void conclude(struct startup *startup, struct stage *stage)
+{
+	struct server *server = startup->request.server;
+	/* The only other reference is the screen's, which a client's `show` has it drop. */
+	if (startup->loading->object.references > 1)
+		screen_show(server->screen, stage, NULL, NULL);
+	object_unref(&startup->loading->object);
+	startup->loading = NULL;
+	request_files_finish(&startup->request.files);
+
+	server->holds_requests = false;
+	list_for_each(struct session, session, &server->sessions, link)
+		session_wake(session);
+}
+
+static void fail(struct startup *startup)
+{
+	const char *message = startup->request.error.message;
+	log_error("%s", message);
+	struct box area = screen_area(startup->request.server->screen);
+	struct stage *stage = failure_screen_create(area.width, area.height, message);
+	conclude(startup, stage);
+	object_unref(&stage->object);
+}
+
+/* A client has made a stage of the same name meanwhile, which is the later word. */
+static void give_way(struct startup *startup, const struct stage *stage)
+{
+	struct scene *scene = startup->request.server->scene;
+	char *name = xstrdup(stage->object.name);
+	scene_roll_back(scene);
+	conclude(startup, (struct stage *)scene_find(scene, name, NULL));
+	free(name);
+}
+
+static void try_loading(struct request_files *files)
+{
+	struct startup *startup = startup_of(files);
+	struct server *server = startup->request.server;
+	const struct table *stages = &server->scene->root->children_by_name;
+	size_t stages_before = stages->count;
+	struct stage *stage;
+	if (!load_stage_file(&startup->request, startup->path, NULL, &stage)) {
+		scene_roll_back(server->scene);
+		fail(startup);
+	} else if (files->loading) {
+		scene_roll_back(server->scene);
+		show_progress(files);
+	} else if (stages->count == stages_before) {
+		give_way(startup, stage);
+	} else {
+		server_commit(server);
+		conclude(startup, stage);
+	}
+}
+
+struct startup *startup_create(struct server *server, const char *folder, const char *path)
+{
+	struct startup *startup = xcalloc(1, sizeof(*startup));
+	struct box area = screen_area(server->screen);
+	startup->folder = xstrdup(folder);
+	startup->path = path;
+	startup->loading = loading_stage_create(area.width, area.height);
+	screen_show(server->screen, startup->loading, NULL, NULL);
+	server->holds_requests = screen_has_manual_clock(server->screen);
+
+	struct request_files *files = &startup->request.files;
+	startup->request.server = server;
+	request_files_init(files, server->loader, startup->folder, try_loading);
+	files->progress = show_progress;
+	try_loading(files);
+	return startup;
+}
+
+void startup_destroy(struct startup *startup)
+{
+	if (!startup)
+		return;
+	request_files_finish(&startup->request.files);
+	object_unref((struct object *)startup->loading);
+	free(startup->folder);
+	free(startup);
+}
