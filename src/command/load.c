@@ -72,15 +72,17 @@ static char *folder_of(const char *path, const char *start)
 	                      : xasprintf("%s/%.*s", start[1] ? start : "", length, path);
 }
 
-/* The object that `path` would lead to if the stage were called `name`, or NULL. */
-static struct object *find_as(struct stage *stage, const char *name, const char *path)
+/* Where `path` would start in the stage, were the stage called `name`. */
+static const char *path_within(struct stage *stage, const char *name, const char *path)
 {
 	size_t length = strlen(name);
-	struct object *object = NULL;
-	if (strncmp(path, name, length) == 0 && path[length] == '/')
-		object = object_find(&stage->object, path + length + 1, strlen(path + length + 1),
-		                     NULL);
-	return object ? object : object_find(&stage->object, path, strlen(path), NULL);
+	if (strncmp(path, name, length) != 0 || path[length] != '/')
+		return path;
+	/* A group may have the stage's name. */
+	const char *rest = path + length + 1;
+	bool is_in_group = !object_find(&stage->object, rest, strlen(rest), NULL) &&
+	                   object_find(&stage->object, path, strlen(path), NULL);
+	return is_in_group ? path : rest;
 }
 
 /* Makes a reference lead where it would have, had the stage kept the name in its file. */
@@ -89,11 +91,12 @@ static bool settle_reference(struct request *request, struct stage *stage, const
 {
 	const struct property *property = reference->property;
 	const char *path = json_string_value(json_object_get(reference->json, property->name));
-	const struct object *meant = find_as(stage, name, path);
-	if (meant && meant != stage_find(stage, path, NULL)) {
+	const char *within = path_within(stage, name, path);
+	const struct object *meant = object_find(&stage->object, within, strlen(within), NULL);
+	if (within != path || (meant && meant != stage_find(stage, path, NULL))) {
 		union value value = property_initial(property);
 		*(property->type == PROPERTY_STRING ? &value.string : &value.either.name) =
-			object_path(meant);
+			xasprintf("%s/%s", stage->object.name, within);
 		scene_set(request->server->scene, reference->object, property, value);
 	}
 	return scene_check_reference(reference->object, property, &request->error) ||

@@ -108,6 +108,11 @@ def test_references_survive_another_name(daemon, save, written, reported):
     assert daemon.call("project", camera="copy/flat", x=1000, y=0)["x"] == pytest.approx(160)
 
 
+def test_a_broken_reference_is_not_blamed_on_the_other_name(daemon, save):
+    path = save(TITLE.replace("title/hero", "title/her"))
+    assert 'no "her" in' in daemon.refused("load", file=path, name="copy")
+
+
 def test_a_load_replaces_the_stage_on_screen_and_a_bad_one_leaves_it(daemon, save):
     path = save({"background": "#f00"})
     daemon.call("load", file=path)
