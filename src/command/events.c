@@ -6,12 +6,15 @@
 const char *const event_names[] = {
 	[EVENT_FRAME] = "frame",
 	[EVENT_TRANSITION_DONE] = "transition_done",
+	[EVENT_ANIMATION_DONE] = "animation_done",
 	NULL,
 };
 
 const char *const event_help[] = {
 	[EVENT_FRAME] = "A frame is on screen. Has its number, `frame`, and its `time` in ms",
 	[EVENT_TRANSITION_DONE] = "A transition has run to its end. Has the `stage`",
+	[EVENT_ANIMATION_DONE] =
+		"An animation has run to its end. Has its `path`, `name` and `properties`",
 	NULL,
 };
 
@@ -51,6 +54,24 @@ static void publish_transition_done(void *server, const char *stage)
 {
 	if (has_subscribers(server, EVENT_TRANSITION_DONE))
 		publish(server, EVENT_TRANSITION_DONE, json_pack("{ss?}", "stage", stage));
+}
+
+void events_animation_done(const struct animation *animation, void *server)
+{
+	if (!has_subscribers(server, EVENT_ANIMATION_DONE))
+		return;
+	json_t *properties = json_array();
+	for (size_t i = 0; i < animation->count; i++) {
+		const struct strand *strand = &animation->strands[i];
+		if (strand->track)
+			json_array_append_new(properties,
+			                      json_string(strand->tween.property->name));
+	}
+	char *path = object_path(animation->object);
+	publish(server, EVENT_ANIMATION_DONE,
+	        json_pack("{so ss? so}", "path", text_to_json(path), "name", animation->name,
+	                  "properties", properties));
+	free(path);
 }
 
 void events_listen(struct server *server)

@@ -16,9 +16,10 @@ static const struct property step_params[] = {
 static bool run_step(struct request *request, const void *data, json_t *json)
 {
 	const struct step_params *params = data;
-	if (!screen_step(request->server->screen, llround(params->ms * NS_PER_MS), &request->waiter,
-	                 &request->error))
+	struct server *server = request->server;
+	if (!scene_clock_step(server->clock, llround(params->ms * NS_PER_MS), &request->error))
 		return false;
+	screen_wait_for_changes(server->screen, &request->waiter);
 	request->state = REQUEST_WAITING;
 	return true;
 }
@@ -58,7 +59,7 @@ static bool report_stats(struct request *request)
 static bool run_stats(struct request *request, const void *params, json_t *json)
 {
 	/* On the manual clock the answer should not depend on how fast frames are drawn. */
-	if (screen_has_manual_clock(request->server->screen))
+	if (request->server->clock->manual)
 		return request_answer_when_drawn(request, report_stats);
 	return report_stats(request);
 }

@@ -85,6 +85,7 @@ void request_run(struct request *request)
 		return;
 	}
 
+	scene_clock_catch_up(request->server->clock);
 	request->incomplete = false;
 	bool ok = method_call(request->method, request, request->params) &&
 	          scene_check_references(request->server->scene, &request->error);

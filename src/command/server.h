@@ -8,6 +8,7 @@
 /* Speaks JSON-RPC on the socket, and carries requests out on the scene and the screen. */
 struct server {
 	struct scene *scene;
+	struct scene_clock *clock;
 	struct screen *screen;
 	struct asset_loader *loader;
 	const char *asset_folder;
@@ -20,7 +21,7 @@ struct server {
 	bool holds_requests;  /* until the first stage is in */
 };
 
-/* The caller sets the first four members, which are borrowed, and zeroes the rest. */
+/* The caller sets the first five members, which are borrowed, and zeroes the rest. */
 bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error);
 void server_stop(struct server *server);
 

@@ -89,7 +89,7 @@ struct startup *startup_create(struct server *server, const char *folder, const 
 	startup->path = path;
 	startup->loading = loading_stage_create(area.width, area.height);
 	screen_show(server->screen, startup->loading, NULL, NULL);
-	server->holds_requests = screen_has_manual_clock(server->screen);
+	server->holds_requests = server->clock->manual;
 
 	struct request_files *files = &startup->request.files;
 	startup->request.server = server;

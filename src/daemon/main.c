@@ -15,6 +15,7 @@ struct daemon {
 	sd_event *loop;
 	char *socket, *asset_folder;
 	struct scene scene;
+	struct scene_clock clock;
 	struct server server;
 	struct startup *startup;
 };
@@ -77,7 +78,11 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	struct server *server = &daemon->server;
 	server->scene = &daemon->scene;
 	server->asset_folder = daemon->asset_folder;
-	server->screen = screen_create(daemon->loop, &settings->screen, error);
+	server->clock = &daemon->clock;
+	if (!scene_clock_init(server->clock, daemon->loop, server->scene, settings->manual_clock,
+	                      error))
+		return false;
+	server->screen = screen_create(daemon->loop, server->clock, &settings->screen, error);
 	if (!server->screen)
 		return false;
 	server->loader = asset_loader_create(daemon->loop, error);
@@ -96,6 +101,7 @@ static void daemon_finish(struct daemon *daemon)
 	startup_destroy(daemon->startup);
 	server_stop(&daemon->server);
 	screen_destroy(daemon->server.screen);
+	scene_clock_finish(&daemon->clock);
 	scene_finish(&daemon->scene);
 	asset_loader_destroy(daemon->server.loader);
 	sd_event_unref(daemon->loop);

@@ -67,7 +67,7 @@ static bool parse_clock(struct settings *settings, const char *value)
 {
 	static const char *const names[] = { "real", "manual", NULL };
 	int choice = find_choice(names, value);
-	settings->screen.manual_clock = choice == 1;
+	settings->manual_clock = choice == 1;
 	return choice >= 0;
 }
 

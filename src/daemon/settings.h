@@ -5,6 +5,7 @@
 
 struct settings {
 	struct screen_settings screen;
+	bool manual_clock;
 	const char *socket; /* NULL: the usual one */
 	const char *assets;
 	const char *stage; /* NULL: the built-in screen */

@@ -1,5 +1,26 @@
 #include "frame/director.h"
 
+#include "scene/motion.h"
+
+static bool is_in_transition(const struct director *director)
+{
+	return director->phase == DIRECTOR_OUT || director->phase == DIRECTOR_IN;
+}
+
+/* `stage` may be NULL. The one that was held moves on from `time`. */
+static void hold(struct stage **held, struct stage *stage, int64_t time)
+{
+	struct stage *old = *held;
+	*held = stage_hold(stage);
+	stage_release(old, time);
+}
+
+static void release_stages(struct director *director, int64_t time)
+{
+	hold(&director->held_leaving, NULL, time);
+	hold(&director->held_arriving, NULL, time);
+}
+
 void director_init(struct director *director, struct painter *painter)
 {
 	*director = (struct director){
@@ -11,6 +32,7 @@ void director_init(struct director *director, struct painter *painter)
 
 void director_finish(struct director *director)
 {
+	release_stages(director, director->time);
 	director_set_stage(director, NULL);
 	free(director->picture.pixels);
 }
@@ -20,6 +42,8 @@ void director_set_stage(struct director *director, struct stage *stage)
 	object_ref((struct object *)stage);
 	object_unref((struct object *)director->stage);
 	director->stage = stage;
+	if (is_in_transition(director))
+		hold(&director->held_arriving, stage, director->time);
 	director->dirty = true;
 }
 
@@ -46,11 +70,15 @@ void director_show(struct director *director, struct stage *stage,
                    const struct transition_options *options)
 {
 	if (options) {
+		/* Until the middle of a change, the stage that was to arrive has not been seen. */
+		if (director->phase != DIRECTOR_OUT || !director->is_stage_change)
+			hold(&director->held_leaving, director->stage, director->time);
 		director->options = *options;
 		director->is_stage_change = true;
 		start_half(director, SCANSTAGE_OUT);
 	} else {
 		director->phase = DIRECTOR_STAGE;
+		release_stages(director, director->time);
 	}
 	director_set_stage(director, stage);
 }
@@ -61,6 +89,7 @@ void director_start_half(struct director *director, const struct transition_opti
 	director->options = *options;
 	director->is_stage_change = false;
 	start_half(director, direction);
+	hold(&director->held_arriving, director->stage, director->time);
 }
 
 void director_restart_time(struct director *director, int64_t time)
@@ -81,13 +110,15 @@ static void pass_the_middle(struct director *director)
 			return;
 	}
 	start_half(director, SCANSTAGE_IN);
-	if (overshoot > 0)
+	if (overshoot > 0) {
+		director->half_left -= overshoot;
 		scanstage_transition_update(&director->half, (double)overshoot / NS_PER_MS);
+	}
 }
 
 bool director_advance(struct director *director, int64_t time)
 {
-	if (!director_is_in_transition(director))
+	if (!is_in_transition(director))
 		return false;
 	int64_t passed = MAX(time - director->time, 0);
 	director->time += passed;
@@ -102,15 +133,21 @@ bool director_advance(struct director *director, int64_t time)
 		if (director->phase == DIRECTOR_OUT)
 			return false;
 	}
+	/* As in the middle, the usual one held frame takes no time: the stages get the rest. */
+	if (director->half_left <= 0 && director->options.hold_frames <= 1)
+		release_stages(director, director->time + director->half_left);
 	if (scanstage_transition_is_active(&director->half))
 		return false;
+	release_stages(director, director->time);
 	director->phase = director->phase == DIRECTOR_OUT ? DIRECTOR_COVERED : DIRECTOR_STAGE;
 	return true;
 }
 
-bool director_is_in_transition(const struct director *director)
+bool director_is_moving(const struct director *director)
 {
-	return director->phase == DIRECTOR_OUT || director->phase == DIRECTOR_IN;
+	return is_in_transition(director) ||
+	       (director->phase == DIRECTOR_STAGE && director->stage && !director->stage->holds &&
+	        stage_is_moving(director->stage));
 }
 
 bool director_shows_whole_stage(const struct director *director)

@@ -23,6 +23,8 @@ struct director {
 	int64_t time;         /* up to which `half` has been updated */
 	int64_t half_left;
 	int frames_to_hold;
+	/* The stages whose time stands still for the transition: the old one, and `stage`. */
+	struct stage *held_leaving, *held_arriving;
 	/* A still of the stage in cached memory, so that scanout memory is never read. */
 	struct scanstage_buffer picture;
 };
@@ -42,7 +44,8 @@ void director_restart_time(struct director *director, int64_t time);
 /* Once for each frame that moves time on. Returns whether a transition ended. */
 bool director_advance(struct director *director, int64_t time);
 
-bool director_is_in_transition(const struct director *director);
+/* Whether the picture changes as time passes. */
+bool director_is_moving(const struct director *director);
 bool director_shows_whole_stage(const struct director *director);
 /* Whether the screen is out of date even if time stands still. */
 bool director_needs_frame(const struct director *director);

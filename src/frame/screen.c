@@ -9,7 +9,6 @@
 #include "pixel/format.h"
 
 #define RETRY_DELAY (NS_PER_SECOND / 4)
-#define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
 
 enum repaint_state {
 	REPAINT_IDLE,
@@ -30,23 +29,18 @@ struct screen {
 	int64_t presented_at;
 	bool follows_on; /* the frame in flight was wanted straight after the one before */
 
-	bool manual_clock;
-	int64_t epoch, manual_time;
+	struct scene_clock *clock;
+	struct clock_watcher watcher;
 
 	struct list frame_waiters, stage_waiters;
 	uint64_t transition_done_frame; /* the one that shows a transition's end */
 };
 
-static int64_t clock_now(const struct screen *screen)
-{
-	return screen->manual_clock ? screen->manual_time : monotonic_now() - screen->epoch;
-}
-
 static int64_t predict_presentation(const struct screen *screen)
 {
 	int64_t period = screen->painter.output->period;
 	int64_t waited = MAX(monotonic_now() - screen->presented_at, 0);
-	return screen->presented_at + (waited / period + 1) * period - screen->epoch;
+	return screen->presented_at + (waited / period + 1) * period - screen->clock->epoch;
 }
 
 static uint64_t next_frame_to_start(const struct screen *screen)
@@ -63,7 +57,7 @@ static void start_timer(struct screen *screen, int64_t delay)
 
 static void schedule_if_needed(struct screen *screen)
 {
-	bool moving = !screen->manual_clock && director_is_in_transition(&screen->director);
+	bool moving = !screen->clock->manual && director_is_moving(&screen->director);
 	if (screen->state == REPAINT_IDLE && (moving || director_needs_frame(&screen->director)))
 		start_timer(screen, 0);
 }
@@ -71,7 +65,7 @@ static void schedule_if_needed(struct screen *screen)
 /* On the manual clock a client that waits need not wait for the refresh too. */
 static void hurry_if_awaited(struct screen *screen)
 {
-	if (screen->manual_clock && screen->state == REPAINT_FLIPPING &&
+	if (screen->clock->manual && screen->state == REPAINT_FLIPPING &&
 	    !list_is_empty(&screen->frame_waiters))
 		output_hurry(screen->painter.output);
 }
@@ -87,15 +81,32 @@ static void wait_for_frame(struct screen *screen, struct screen_waiter *waiter, 
 
 static void advance(struct screen *screen, int64_t time)
 {
-	if (director_advance(&screen->director, time))
+	struct director *director = &screen->director;
+	if (director_advance(director, time)) {
 		screen->transition_done_frame = next_frame_to_start(screen);
+		scene_clock_reschedule(screen->clock);
+	}
+	if (director->stage)
+		scene_clock_advance_stage(screen->clock, director->stage, time);
+}
+
+static void clock_stepped(struct clock_watcher *watcher)
+{
+	struct screen *screen = CONTAINER_OF(watcher, struct screen, watcher);
+	advance(screen, scene_clock_now(screen->clock));
+	screen->director.dirty = true;
+}
+
+static void stages_caught_up(struct clock_watcher *watcher)
+{
+	schedule_if_needed(CONTAINER_OF(watcher, struct screen, watcher));
 }
 
 static int start_frame(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct screen *screen = data;
 	assert(screen->state == REPAINT_SCHEDULED);
-	if (!screen->manual_clock)
+	if (!screen->clock->manual)
 		advance(screen, predict_presentation(screen));
 
 	struct error error;
@@ -134,8 +145,8 @@ static void announce_frame(struct screen *screen)
 	const struct screen_listener *listener = &screen->listener;
 	if (!listener->data)
 		return;
-	int64_t time =
-		screen->manual_clock ? screen->manual_time : screen->presented_at - screen->epoch;
+	int64_t time = screen->clock->manual ? screen->clock->manual_time
+	                                     : screen->presented_at - screen->clock->epoch;
 	listener->frame(listener->data, screen->frames, time);
 	if (screen->transition_done_frame == screen->frames)
 		listener->transition_done(
@@ -156,18 +167,21 @@ static void frame_presented(void *data, int64_t time)
 	screen->state = REPAINT_IDLE;
 
 	schedule_if_needed(screen);
-	screen->follows_on = !screen->manual_clock && screen->state == REPAINT_SCHEDULED;
+	screen->follows_on = !screen->clock->manual && screen->state == REPAINT_SCHEDULED;
 	announce_frame(screen);
 	while (wake_one(&screen->frame_waiters, screen->frames, false))
 		continue;
 }
 
-struct screen *screen_create(sd_event *loop, const struct screen_settings *settings,
-                             struct error *error)
+struct screen *screen_create(sd_event *loop, struct scene_clock *clock,
+                             const struct screen_settings *settings, struct error *error)
 {
 	struct screen *screen = xcalloc(1, sizeof(*screen));
-	screen->manual_clock = settings->manual_clock;
-	screen->epoch = screen->presented_at = monotonic_now();
+	screen->clock = clock;
+	screen->watcher.stepped = clock_stepped;
+	screen->watcher.caught_up = stages_caught_up;
+	list_append(&clock->watchers, &screen->watcher.link);
+	screen->presented_at = monotonic_now();
 	list_init(&screen->frame_waiters);
 	list_init(&screen->stage_waiters);
 
@@ -191,6 +205,7 @@ void screen_destroy(struct screen *screen)
 {
 	if (!screen)
 		return;
+	list_remove(&screen->watcher.link);
 	director_finish(&screen->director);
 	painter_finish(&screen->painter);
 	sd_event_source_disable_unref(screen->timer);
@@ -208,11 +223,6 @@ struct box screen_area(const struct screen *screen)
 	return screen->painter.quarter_turns % 2
 	               ? (struct box){ 0, 0, output->height, output->width }
 	               : (struct box){ 0, 0, output->width, output->height };
-}
-
-bool screen_has_manual_clock(const struct screen *screen)
-{
-	return screen->manual_clock;
 }
 
 struct screen_stats screen_stats(const struct screen *screen)
@@ -240,9 +250,10 @@ struct screen_stats screen_stats(const struct screen *screen)
 static void begin_change(struct screen *screen, const struct transition_options *transition)
 {
 	/* Taking the still may have been slow, and must not eat into the transition's time. */
-	director_restart_time(&screen->director, clock_now(screen));
+	director_restart_time(&screen->director, scene_clock_now(screen->clock));
 	if (transition && transition->ms == 0)
-		advance(screen, clock_now(screen));
+		advance(screen, scene_clock_now(screen->clock));
+	scene_clock_reschedule(screen->clock);
 	schedule_if_needed(screen);
 	while (wake_one(&screen->stage_waiters, UINT64_MAX, true))
 		continue;
@@ -274,21 +285,6 @@ void screen_scene_changed(struct screen *screen, const struct scene *scene)
 		director_set_stage(&screen->director, stage);
 	}
 	schedule_if_needed(screen);
-}
-
-bool screen_step(struct screen *screen, int64_t duration, struct screen_waiter *waiter,
-                 struct error *error)
-{
-	if (!screen->manual_clock)
-		return error_set(error,
-		                 "the clock is real; \"step\" needs scanstaged --clock manual");
-	if (screen->manual_time + duration > MAX_MANUAL_TIME)
-		return error_set(error, "the manual clock stops at 100 years");
-	screen->manual_time += duration;
-	advance(screen, screen->manual_time);
-	screen->director.dirty = true;
-	wait_for_frame(screen, waiter, next_frame_to_start(screen));
-	return true;
 }
 
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter)

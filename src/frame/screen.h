@@ -3,10 +3,10 @@
 
 #include <systemd/sd-event.h>
 
+#include "frame/scene_clock.h"
 #include "frame/transition_options.h"
-#include "scene/scene.h"
 
-/* One output and the stage on it. It draws when something has changed, and only then. */
+/* One output and the stage on it. It draws when something has changed or moves, and only then. */
 struct screen;
 
 struct screen_settings {
@@ -15,7 +15,6 @@ struct screen_settings {
 	double refresh;    /* 0: any */
 	enum scanstage_format format;
 	int quarter_turns;
-	bool manual_clock;
 };
 
 struct screen_stats {
@@ -42,14 +41,13 @@ struct screen_waiter {
 	void (*done)(struct screen_waiter *waiter, bool overtaken);
 };
 
-struct screen *screen_create(sd_event *loop, const struct screen_settings *settings,
-                             struct error *error);
+struct screen *screen_create(sd_event *loop, struct scene_clock *clock,
+                             const struct screen_settings *settings, struct error *error);
 void screen_destroy(struct screen *screen);
 
 void screen_set_listener(struct screen *screen, const struct screen_listener *listener);
 /* The size that stages see, which is the output's once it is turned. */
 struct box screen_area(const struct screen *screen);
-bool screen_has_manual_clock(const struct screen *screen);
 struct screen_stats screen_stats(const struct screen *screen);
 
 /* `transition` is NULL for a cut. `waiter`, if any, waits until the whole stage is on screen. */
@@ -60,9 +58,6 @@ void screen_start_transition(struct screen *screen, const struct transition_opti
 /* After a commit: draws if need be, and follows the stage if it was replaced or removed. */
 void screen_scene_changed(struct screen *screen, const struct scene *scene);
 
-/* Moves the manual clock, and waits for one new frame. */
-bool screen_step(struct screen *screen, int64_t duration, struct screen_waiter *waiter,
-                 struct error *error);
 /* Waits until all changes so far are on screen. Returns false, and does not, if they are. */
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter);
 /* What the viewer sees, packed, in the format of the settings. The caller frees its pixels. */

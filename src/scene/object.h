@@ -37,6 +37,7 @@ struct object {
 	struct list link;     /* in the parent's `children` */
 	struct list children; /* in the order they were added */
 	struct table children_by_name;
+	struct track *tracks; /* one for each property that has been animated */
 };
 
 /* Every type that a client can add. Ends with NULL. */

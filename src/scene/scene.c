@@ -13,6 +13,7 @@ struct journal_entry {
 		JOURNAL_ATTACH,
 		JOURNAL_DETACH,
 		JOURNAL_TOUCH,
+		JOURNAL_ANIMATE,
 	} kind;
 	struct object *object;
 	struct stage *changed_stage; /* NULL if the picture stays the same */
@@ -25,6 +26,7 @@ struct journal_entry {
 			struct object *parent;
 			struct list *place;
 		};
+		struct animation *animation;
 	};
 };
 
@@ -50,6 +52,8 @@ void scene_init(struct scene *scene, int default_width, int default_height)
 
 void scene_finish(struct scene *scene)
 {
+	if (scene->root)
+		animations_stop_under(scene->root);
 	object_unref(scene->root);
 	array_finish(&scene->journal);
 }
@@ -146,6 +150,16 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 		property = property_find_in(object->type->tables, property->unsets);
 		scene_set(scene, object, property, property_initial(property));
 	}
+}
+
+void scene_animate(struct scene *scene, struct animation *animation)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_ANIMATE,
+		.object = animation->object,
+		.changed_stage = animation->timing.delay ? NULL : stage_of(animation->object),
+		.animation = animation,
+	};
 }
 
 void scene_touch(struct scene *scene, struct object *object)
@@ -248,13 +262,32 @@ static void settle_stages(struct scene *scene)
 		if (entry->changed_stage && entry->changed_stage != last) {
 			last = entry->changed_stage;
 			last->changed = true;
+			animations_run_due(last);
 			cameras_advance(last, 0);
 		}
 	}
 }
 
+/* Animations learn of a request only now, so that rolling it back need not revive any. */
+static void commit_to_animations(const struct journal_entry *entry)
+{
+	if (entry->kind == JOURNAL_SET) {
+		animations_stop(entry->object, entry->property);
+	} else if (entry->kind == JOURNAL_DETACH) {
+		animations_stop_under(entry->object);
+	} else if (entry->kind == JOURNAL_ANIMATE) {
+		struct stage *stage = stage_of(entry->object);
+		if (stage)
+			animation_queue(entry->animation, stage);
+		else
+			animation_destroy(entry->animation);
+	}
+}
+
 void scene_commit(struct scene *scene)
 {
+	array_for_each(entry, &scene->journal)
+		commit_to_animations(entry);
 	settle_stages(scene);
 	array_for_each(entry, &scene->journal) {
 		if (entry->kind == JOURNAL_SET)
@@ -278,6 +311,9 @@ static void undo(struct journal_entry *entry)
 		break;
 	case JOURNAL_DETACH:
 		object_attach(entry->object, entry->parent, entry->place);
+		break;
+	case JOURNAL_ANIMATE:
+		animation_destroy(entry->animation);
 		break;
 	case JOURNAL_TOUCH:
 		break;

@@ -24,9 +24,11 @@ struct object *scene_find(const struct scene *scene, const char *path, struct er
 /* Makes a child of `parent`. One with the same name is replaced, and gives up its place. */
 struct object *scene_add(struct scene *scene, struct object *parent, const struct object_type *type,
                          const char *name, struct error *error);
-/* Takes over what `value` owns. */
+/* Takes over what `value` owns. The commit stops the property's animations. */
 void scene_set(struct scene *scene, struct object *object, const struct property *property,
                union value value);
+/* Takes over the animation, which starts at the commit. */
+void scene_animate(struct scene *scene, struct animation *animation);
 void scene_remove(struct scene *scene, struct object *object);
 void scene_remove_owned(struct scene *scene, uint64_t owner);
 

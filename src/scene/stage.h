@@ -2,7 +2,7 @@
 #define SCENE_STAGE_H
 
 #include "draw/list.h"
-#include "scene/object.h"
+#include "scene/animation.h"
 
 #define AUTOMATIC_CAMERA "camera"
 
@@ -28,6 +28,11 @@ struct stage {
 	enum fit fit;
 	int camera_class; /* an enum camera_class, or -1 for the scene's */
 	bool changed;     /* since it was last drawn */
+
+	int64_t time;       /* its own, which stands still while it is held */
+	int64_t clock_time; /* what the scene's clock read at `time` */
+	unsigned holds;
+	struct timeline timeline;
 };
 
 extern const struct object_type stage_type;

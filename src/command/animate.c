@@ -1,0 +1,156 @@
+#include <string.h>
+
+#include "base/ease.h"
+#include "command/events.h"
+#include "command/request.h"
+#include "command/value.h"
+
+struct animate_params {
+	char *path, *name;
+	json_t *to, *from;
+	double ms, delay;
+	int ease, repeat;
+	bool yoyo;
+};
+
+#define PARAM(member) FIELD(struct animate_params, member)
+
+static const struct property animate_params[] = {
+	{ PARAM(path), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "The object: a stage, a node or a camera" },
+	{ PARAM(to), .type = PROPERTY_OBJECT, .flags = PROPERTY_REQUIRED,
+	  .help = "Properties that hold numbers or colours, and the values to reach" },
+	{ PARAM(ms), DURATION, .flags = PROPERTY_REQUIRED, .help = "How long the way there takes" },
+	{ PARAM(ease), CHOICE(ease_names), .help = "How the speed changes on the way" },
+	{ PARAM(from), .type = PROPERTY_OBJECT, .flags = PROPERTY_OPTIONAL,
+	  .help = "Values to start from; by default those that hold when it begins" },
+	{ PARAM(delay), DURATION, .help = "How long to wait before it begins" },
+	{ PARAM(repeat), INTEGER(REPEAT_FOR_EVER, 1e9), .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "How many more times it plays, or -1 for ever; by default 0, or 1 with yoyo" },
+	{ PARAM(yoyo), .type = PROPERTY_BOOLEAN, .help = "Play backwards every second time" },
+	{ PARAM(name), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "A name for its animation_done event to carry" },
+	{ 0 },
+};
+
+static bool read_end(const struct property *property, json_t *json, double *numbers,
+                     struct error *error)
+{
+	union value value;
+	if (!value_from_json(property, json, &value, error))
+		return false;
+	bool ok = value_to_numbers(property, &value, numbers);
+	value_finish(property, &value);
+	return ok || error_set(error, "\"%s\" can only be animated between numbers; use \"set\"",
+	                       property->name);
+}
+
+static bool can_start_as_it_is(const struct property *property, const struct object *object,
+                               struct error *error)
+{
+	union value value = property_get(property, object);
+	double numbers[MAX_TWEEN_NUMBERS];
+	return value_to_numbers(property, &value, numbers) ||
+	       error_set(error, "\"%s\" holds no numbers to start from; give them in \"from\"",
+	                 property->name);
+}
+
+static bool read_tween(struct tween *tween, const struct object *object, const char *name,
+                       const struct animate_params *params, struct error *error)
+{
+	const struct property *property = object_type_property(object->type, name, error);
+	if (!property)
+		return false;
+	if (property->flags & PROPERTY_READ_ONLY)
+		return error_set(error, "\"%s\" can only be read", name);
+	if (!property_can_tween(property))
+		return error_set(
+			error,
+			"\"%s\" cannot be animated, as it is no number or colour; use \"set\"",
+			name);
+
+	json_t *from = json_object_get(params->from, name);
+	tween->property = property;
+	tween->has_from = from;
+	if (!read_end(property, json_object_get(params->to, name), tween->to, error))
+		return error_prefix(error, "to");
+	if (from)
+		return read_end(property, from, tween->from, error) || error_prefix(error, "from");
+	/* An earlier animation may give it numbers by the end of a delay. */
+	return params->delay > 0 || can_start_as_it_is(property, object, error);
+}
+
+/* Refuses a wrong name before room is made for what may be very many of them. */
+static bool check_names(const struct object *object, const struct animate_params *params,
+                        struct error *error)
+{
+	if (json_object_size(params->to) == 0)
+		return error_set(error, "\"to\" names no property");
+	const char *key;
+	json_t *value;
+	json_object_foreach(params->to, key, value)
+		if (!object_type_property(object->type, key, error))
+			return false;
+	json_object_foreach(params->from, key, value)
+		if (!json_object_get(params->to, key))
+			return error_set(error, "\"%s\" is in \"from\" but not in \"to\"", key);
+	return true;
+}
+
+static struct animation *read_animation(struct object *object, const struct animate_params *params,
+                                        struct error *error)
+{
+	if (!check_names(object, params, error))
+		return NULL;
+	struct animation *animation = animation_create(object, json_object_size(params->to));
+	struct strand *strand = animation->strands;
+	bool ok = true;
+	const char *key;
+	json_t *value;
+	json_object_foreach(params->to, key, value)
+		ok = ok && read_tween(&strand++->tween, object, key, params, error);
+	if (ok && animation_check(animation, error))
+		return animation;
+	animation_destroy(animation);
+	return NULL;
+}
+
+static bool run_animate(struct request *request, const void *data, json_t *json)
+{
+	const struct animate_params *params = data;
+	struct server *server = request->server;
+	struct error *error = &request->error;
+	struct timing timing = {
+		.delay = llround(params->delay * NS_PER_MS),
+		.lap = llround(params->ms * NS_PER_MS),
+		.repeat = json_object_get(json, "repeat") ? params->repeat : params->yoyo,
+		.yoyo = params->yoyo,
+		.easing = params->ease,
+	};
+	if (timing.repeat == REPEAT_FOR_EVER && timing.lap == 0)
+		return error_set(error, "\"ms\" must be above 0 to repeat for ever");
+	if (params->name && strlen(params->name) > MAX_NAME_LENGTH)
+		return error_set(error, "\"name\" has at most %d bytes", MAX_NAME_LENGTH);
+
+	struct object *object = scene_find(server->scene, params->path, error);
+	struct animation *animation = object ? read_animation(object, params, error) : NULL;
+	if (!animation)
+		return error_prefix(error, "%s", params->path);
+	animation->name = params->name ? xstrdup(params->name) : NULL;
+	animation->timing = timing;
+	animation->done = events_animation_done;
+	animation->data = server;
+	scene_animate(server->scene, animation);
+	scene_clock_reschedule(server->clock);
+	return true;
+}
+
+const struct method animate_method = {
+	.name = "animate",
+	.help = "Move an object's numbers and colours to new values over time",
+	.params = { animate_params },
+	.params_size = sizeof(struct animate_params),
+	.positional = { "path" },
+	.batchable = true,
+	.run = run_animate,
+};

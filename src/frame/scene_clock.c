@@ -1,0 +1,127 @@
+#include "frame/scene_clock.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "scene/motion.h"
+
+#define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
+
+/*
+ * Catching up visits every running animation. A rest after it, in proportion to what it took,
+ * keeps a flood of requests or of ends from paying that price each.
+ */
+#define REST_PER_WORK 8
+#define MIN_REST NS_PER_MS
+#define MAX_REST (50 * NS_PER_MS)
+
+int64_t scene_clock_now(const struct scene_clock *clock)
+{
+	return clock->manual ? clock->manual_time : monotonic_now() - clock->epoch;
+}
+
+void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time)
+{
+	/* A new stage has seen no time yet, and starts where the others are. */
+	int64_t passed = time - MAX(stage->clock_time, clock->scene_time);
+	if (passed <= 0 || stage->holds)
+		return;
+	stage->clock_time = time;
+	stage_advance(stage, passed);
+}
+
+/* Returns when an animation next begins or ends. */
+static int64_t advance_scene(struct scene_clock *clock, int64_t time)
+{
+	int64_t next_due = NEVER;
+	list_for_each(struct stage, stage, &clock->scene->root->children, object.link) {
+		scene_clock_advance_stage(clock, stage, time);
+		int64_t reached = MAX(stage->clock_time, time), wait = stage_time_until_due(stage);
+		if (!stage->holds && wait < next_due - reached)
+			next_due = reached + wait;
+	}
+	clock->scene_time = time;
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
+		watcher->caught_up(watcher);
+	return next_due;
+}
+
+static void wake_at(struct scene_clock *clock, int64_t time)
+{
+	uint64_t monotonic = (uint64_t)clock->epoch + (uint64_t)MAX(time, clock->next_catch_up);
+	sd_event_source_set_time(clock->timer, monotonic / NS_PER_US + 1);
+	sd_event_source_set_enabled(clock->timer, time == NEVER ? SD_EVENT_OFF : SD_EVENT_ONESHOT);
+}
+
+static void catch_up(struct scene_clock *clock)
+{
+	int64_t started = scene_clock_now(clock);
+	int64_t next_due = advance_scene(clock, started);
+	int64_t work = scene_clock_now(clock) - started;
+	clock->next_catch_up = started + work + CLAMP(work * REST_PER_WORK, MIN_REST, MAX_REST);
+	wake_at(clock, next_due);
+}
+
+static int handle_timer(sd_event_source *timer, uint64_t now, void *clock)
+{
+	catch_up(clock);
+	return 0;
+}
+
+void scene_clock_catch_up(struct scene_clock *clock)
+{
+	if (!clock->manual && scene_clock_now(clock) >= clock->next_catch_up)
+		catch_up(clock);
+}
+
+void scene_clock_reschedule(struct scene_clock *clock)
+{
+	if (!clock->manual)
+		wake_at(clock, 0);
+}
+
+bool scene_clock_step(struct scene_clock *clock, int64_t duration, struct error *error)
+{
+	if (!clock->manual)
+		return error_set(error,
+		                 "the clock is real; \"step\" needs scanstaged --clock manual");
+	if (clock->manual_time + duration > MAX_MANUAL_TIME)
+		return error_set(error, "the manual clock stops at 100 years");
+	clock->manual_time += duration;
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
+		watcher->stepped(watcher);
+	advance_scene(clock, clock->manual_time);
+	return true;
+}
+
+bool scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *scene, bool manual,
+                      struct error *error)
+{
+	*clock = (struct scene_clock){ .scene = scene, .manual = manual, .epoch = monotonic_now() };
+	list_init(&clock->watchers);
+	int result = sd_event_add_time(loop, &clock->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
+	                               handle_timer, clock);
+	return result >= 0 ||
+	       error_set(error, "cannot make the scene's timer: %s", strerror(-result));
+}
+
+void scene_clock_finish(struct scene_clock *clock)
+{
+	sd_event_source_disable_unref(clock->timer);
+}
+
+struct stage *stage_hold(struct stage *stage)
+{
+	if (stage)
+		stage->holds++;
+	return object_ref((struct object *)stage);
+}
+
+void stage_release(struct stage *stage, int64_t time)
+{
+	if (!stage)
+		return;
+	stage->holds--;
+	stage->clock_time = MAX(stage->clock_time, time);
+	object_unref(&stage->object);
+}

@@ -1,0 +1,52 @@
+#ifndef FRAME_SCENE_CLOCK_H
+#define FRAME_SCENE_CLOCK_H
+
+#include <systemd/sd-event.h>
+
+#include "scene/scene.h"
+
+/*
+ * The time that all screens share, real or manual, and its passing in the scene. Real time reaches
+ * a stage only when a screen draws it, a request may look at it, or an animation begins or ends.
+ */
+struct scene_clock {
+	struct scene *scene;
+	bool manual;
+	int64_t epoch; /* the monotonic time at which it read 0 */
+	int64_t manual_time;
+	int64_t scene_time;    /* that every stage has reached; one on a screen may be ahead */
+	int64_t next_catch_up; /* the earliest time for another */
+	sd_event_source *timer;
+	struct list watchers;
+};
+
+/* To stop watching, remove `link`. */
+struct clock_watcher {
+	struct list link;
+	/* The manual clock has moved, and the stages are about to. */
+	void (*stepped)(struct clock_watcher *watcher);
+	/* The stages have caught up, and may have changed or started to move. */
+	void (*caught_up)(struct clock_watcher *watcher);
+};
+
+/* `scene` must be ready before the loop runs. Needs scene_clock_finish even if it fails. */
+bool scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *scene, bool manual,
+                      struct error *error);
+void scene_clock_finish(struct scene_clock *clock);
+
+int64_t scene_clock_now(const struct scene_clock *clock);
+/* Moves the manual clock, and every stage with it. */
+bool scene_clock_step(struct scene_clock *clock, int64_t duration, struct error *error);
+
+/* Brings every stage up to the present, unless that was just done. The journal must be empty. */
+void scene_clock_catch_up(struct scene_clock *clock);
+/* Brings one stage up to `time`, which may lie ahead. A stage never goes back. */
+void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time);
+/* Something may be due sooner than the clock knows: an animation is new, or a stage is let go. */
+void scene_clock_reschedule(struct scene_clock *clock);
+
+/* A stage's time stands still, and it keeps a reference, until each hold is released. Take NULL. */
+struct stage *stage_hold(struct stage *stage);
+void stage_release(struct stage *stage, int64_t time);
+
+#endif
