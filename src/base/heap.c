@@ -48,3 +48,8 @@ void heap_remove(struct heap *heap, struct heap_node *node)
 	if (last != node)
 		fill_hole(heap, node->index, last);
 }
+
+struct heap_node *heap_at(const struct heap *heap, size_t index)
+{
+	return heap->nodes.items[index];
+}

@@ -22,6 +22,9 @@ void heap_finish(struct heap *heap);
 void heap_add(struct heap *heap, struct heap_node *node);
 void heap_remove(struct heap *heap, struct heap_node *node);
 
+/* The least is at 0, and the others are in no order. */
+struct heap_node *heap_at(const struct heap *heap, size_t index);
+
 /* INT64_MAX if the heap is empty. */
 static inline int64_t heap_least_key(const struct heap *heap)
 {

@@ -247,7 +247,7 @@ static void end(struct animation *animation)
 
 static struct animation *animation_at(const struct heap *heap, size_t index)
 {
-	return CONTAINER_OF(heap->nodes.items[index], struct animation, node);
+	return CONTAINER_OF(heap_at(heap, index), struct animation, node);
 }
 
 void animations_run_due(struct stage *stage)
