@@ -35,4 +35,5 @@ include src/daemon/build.am
 include src/client/build.am
 include data/build.am
 include tests/build.am
+include tests/bench/build.am
 include tests/vm/build.am

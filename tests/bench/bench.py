@@ -1,0 +1,27 @@
+"""Measuring a running daemon, and reporting ratios."""
+
+import ctypes
+import time
+
+
+def cpu_seconds(daemon):
+    """The CPU time of all the daemon's threads, the GL driver's among them."""
+    clock = ctypes.c_int()
+    failure = ctypes.CDLL(None).clock_getcpuclockid(daemon.process.pid, ctypes.byref(clock))
+    assert not failure, "the daemon has no CPU clock"
+    return time.clock_gettime(clock.value)
+
+
+def milliseconds_each(daemon, work, times):
+    start = cpu_seconds(daemon)
+    for _ in range(times):
+        work()
+    return (cpu_seconds(daemon) - start) * 1000 / times
+
+
+def at_most(what, figure, baseline, target, unit="ms"):
+    """Prints figure / baseline beside the target, and returns whether that is met."""
+    ratio = figure / baseline
+    print(f"{'ok  ' if ratio <= target else 'MISS'}  {what:48} {ratio:6.2f}  at most {target:5.2f}"
+          f"  ({figure:.4g} / {baseline:.4g} {unit})")
+    return ratio <= target
