@@ -133,6 +133,10 @@ bool director_advance(struct director *director, int64_t time)
 		if (director->phase == DIRECTOR_OUT)
 			return false;
 	}
+	/* A part of a sub-step that is left over must not make a stage change run late. */
+	if (director->is_stage_change && director->half_left <= 0 &&
+	    scanstage_transition_progress(&director->half) < 1)
+		scanstage_transition_update(&director->half, director->options.sub_step_ms);
 	/* As in the middle, the usual one held frame takes no time: the stages get the rest. */
 	if (director->half_left <= 0 && director->options.hold_frames <= 1)
 		release_stages(director, director->time + director->half_left);

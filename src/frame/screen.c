@@ -1,6 +1,7 @@
 #include "frame/screen.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -14,6 +15,12 @@ enum repaint_state {
 	REPAINT_IDLE,
 	REPAINT_SCHEDULED, /* the timer will start a frame */
 	REPAINT_FLIPPING,  /* the output will report one */
+};
+
+/* A transition that has ended, to be announced with the frame that shows its end. */
+struct ending {
+	uint64_t frame;
+	char stage[MAX_NAME_LENGTH + 1]; /* empty if it has no path */
 };
 
 struct screen {
@@ -33,7 +40,7 @@ struct screen {
 	struct clock_watcher watcher;
 
 	struct list frame_waiters, stage_waiters;
-	uint64_t transition_done_frame; /* the one that shows a transition's end */
+	ARRAY(struct ending) endings;
 };
 
 static int64_t predict_presentation(const struct screen *screen)
@@ -83,7 +90,10 @@ static void advance(struct screen *screen, int64_t time)
 {
 	struct director *director = &screen->director;
 	if (director_advance(director, time)) {
-		screen->transition_done_frame = next_frame_to_start(screen);
+		struct ending *ending = array_push(&screen->endings);
+		ending->frame = next_frame_to_start(screen);
+		snprintf(ending->stage, sizeof(ending->stage), "%s",
+		         screen->stage_has_path ? director->stage->object.name : "");
 		scene_clock_reschedule(screen->clock);
 	}
 	if (director->stage)
@@ -148,10 +158,16 @@ static void announce_frame(struct screen *screen)
 	int64_t time = screen->clock->manual ? screen->clock->manual_time
 	                                     : screen->presented_at - screen->clock->epoch;
 	listener->frame(listener->data, screen->frames, time);
-	if (screen->transition_done_frame == screen->frames)
-		listener->transition_done(
-			listener->data,
-			screen->stage_has_path ? screen->director.stage->object.name : NULL);
+
+	size_t kept = 0;
+	array_for_each(ending, &screen->endings) {
+		if (ending->frame <= screen->frames)
+			listener->transition_done(listener->data,
+			                          *ending->stage ? ending->stage : NULL);
+		else
+			screen->endings.items[kept++] = *ending;
+	}
+	screen->endings.count = kept;
 }
 
 static void frame_presented(void *data, int64_t time)
@@ -194,6 +210,7 @@ struct screen *screen_create(sd_event *loop, struct scene_clock *clock,
 		return NULL;
 	}
 	sd_event_source_set_priority(screen->timer, SD_EVENT_PRIORITY_IMPORTANT);
+	array_reserve(&screen->endings, 1);
 	screen->state = REPAINT_SCHEDULED;
 	screen->painter.output->presented = frame_presented;
 	screen->painter.output->data = screen;
@@ -209,6 +226,7 @@ void screen_destroy(struct screen *screen)
 	director_finish(&screen->director);
 	painter_finish(&screen->painter);
 	sd_event_source_disable_unref(screen->timer);
+	array_finish(&screen->endings);
 	free(screen);
 }
 
@@ -289,7 +307,7 @@ void screen_scene_changed(struct screen *screen, const struct scene *scene)
 
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter)
 {
-	if (screen->state == REPAINT_IDLE)
+	if (screen->state == REPAINT_IDLE || screen->failing)
 		return false;
 	wait_for_frame(screen, waiter,
 	               director_needs_frame(&screen->director) ? next_frame_to_start(screen)

@@ -37,9 +37,11 @@ extern const char *const axes_names[];
 /* The first camera of `stage` if `camera` is NULL, else the next; NULL after the last. */
 struct camera *camera_next(const struct stage *stage, const struct camera *camera);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared, not evaluated. */
 #define camera_for_each(camera_, stage) \
 	for (struct camera *camera_ = camera_next(stage, NULL); camera_; \
-	     (camera_) = camera_next(stage, camera_)) /* NOLINT(bugprone-macro-parentheses) */
+	     (camera_) = camera_next(stage, camera_))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Gives a new camera of the class the pose that its stage's size calls for. */
 void camera_make_automatic(struct camera *camera);

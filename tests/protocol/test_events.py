@@ -122,3 +122,23 @@ def test_hold_frames_put_off_the_end(daemon):
 
     daemon.call("subscribe", events=["transition_done"])
     assert steps_to_end(hold_frames=5) == steps_to_end() + 4
+
+
+def test_each_instant_transition_is_announced_with_its_own_stage(daemon):
+    for name in "abc":
+        daemon.call("add", path=name, type="stage")
+    daemon.call("subscribe", events=["transition_done"])
+    for name in "ab":
+        daemon.send("show", stage=name, transition={"type": "fade", "ms": 0})
+    daemon.call("show", stage="c", wait=True)
+    assert [event["params"]["stage"] for event in daemon.take_events()] == ["a", "b"]
+
+
+def test_sub_steps_do_not_make_a_stage_change_late(daemon):
+    daemon.call("add", path="s", type="stage")
+    wipe = {"type": "wipe", "ms": 400, "sub_step_ms": 150}
+    shown = daemon.send("show", stage="s", transition=wipe, wait=True)
+    for _ in range(8):
+        assert not daemon.is_answered(shown)
+        daemon.call("step", ms=50)
+    assert daemon.is_answered(shown)

@@ -156,14 +156,14 @@ static int compare_keys(const void *first, const void *second)
 static void add_random_view(struct draw_list *list, struct draw_key *expected, size_t count,
                             uint64_t *seed)
 {
-	draw_list_begin_view(list, &volume);
+	size_t start = draw_list_begin_view(list);
 	for (size_t i = 0; i < count; i++) {
 		int64_t layer = ((int64_t)(unit_random(seed) % 3) - 1) * INT64_C(0x100000000);
 		double depth = (double)(unit_random(seed) % 4) / 2 - 1;
 		expected[i] = (struct draw_key){ layer, depth, list->quads.count };
 		draw_list_add(list, &(struct draw_quad){ 0 }, layer, depth);
 	}
-	draw_list_end_view(list);
+	draw_list_show(list, draw_list_end_view(list, start, &volume));
 	qsort(expected, count, sizeof(*expected), compare_keys);
 }
 
