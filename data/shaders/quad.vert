@@ -1,4 +1,4 @@
-uniform vec2 pixel_size; // of the target, in clip space
+uniform vec2 ss_pixel_size; // of the target, in clip space
 
 attribute vec3 position; // (X, Y, W): the pixel is (X / W, Y / W)
 attribute vec2 texcoord;
@@ -14,5 +14,5 @@ void main()
 	v_texcoord = texcoord;
 	v_color = color;
 	v_extra = extra;
-	gl_Position = vec4(position.xy * pixel_size - position.z, 0.0, position.z);
+	gl_Position = vec4(position.xy * ss_pixel_size - position.z, 0.0, position.z);
 }

@@ -10,8 +10,8 @@ uniform vec2 origin; // where the tile's top left would be on the texture
 #endif
 
 #ifdef FOG
-uniform vec4 fog_color;
-uniform vec2 fog_ramp; // the fog's share is depth * x + y
+uniform vec4 ss_fog_color;
+uniform vec2 ss_fog_ramp; // the fog's share is depth * x + y
 varying float v_extra;
 #endif
 
@@ -25,8 +25,8 @@ void main()
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif
 #ifdef FOG
-	float share = clamp(v_extra * fog_ramp.x + fog_ramp.y, 0.0, 1.0) * fog_color.a;
-	color.rgb = mix(color.rgb, fog_color.rgb * color.a, share);
+	float share = clamp(v_extra * ss_fog_ramp.x + ss_fog_ramp.y, 0.0, 1.0) * ss_fog_color.a;
+	color.rgb = mix(color.rgb, ss_fog_color.rgb * color.a, share);
 #endif
 	gl_FragColor = color;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/effects.h"
 #include "command/value.h"
 
 struct child_params {
@@ -41,6 +42,14 @@ static bool blame(struct request *request, const struct object *parent, const ch
 {
 	char *path = object_path(parent);
 	error_add_context(&request->error, "%s%s%s", path, *path ? "/" : "", name);
+	free(path);
+	return false;
+}
+
+static bool blame_object(struct request *request, const struct object *object)
+{
+	char *path = object_path(object);
+	error_add_context(&request->error, "%s", path);
 	free(path);
 	return false;
 }
@@ -95,6 +104,33 @@ static bool build_cameras(struct request *request, struct stage *stage, json_t *
 	return true;
 }
 
+static bool build_effect(struct request *request, struct object *owner, json_t *json, size_t index)
+{
+	static const struct property keys[] = { { .name = "type" }, { 0 } };
+	char *name = xasprintf("effects/%zu", index);
+	bool ok = json_is_string(json_object_get(json, "type"));
+	if (ok) {
+		ok = build_object(request, owner, name, json, keys);
+	} else {
+		error_format(&request->error, "an effect is an object with a \"type\"");
+		blame(request, owner, name);
+	}
+	free(name);
+	return ok || (json_is_object(json) && build_fault_at(request, json, NULL));
+}
+
+static bool build_effects(struct request *request, struct object *owner, json_t *effects)
+{
+	if (!effects)
+		return true;
+	list_for_each_safe(struct object, effect, &owner->effects, link)
+		scene_remove(request->server->scene, effect);
+	for (size_t i = 0; i < json_array_size(effects); i++)
+		if (!build_effect(request, owner, json_array_get(effects, i), i))
+			return build_fault_at(request, effects, NULL);
+	return true;
+}
+
 bool build_set(struct request *request, struct object *object, json_t *json,
                const struct property *skip)
 {
@@ -103,11 +139,14 @@ bool build_set(struct request *request, struct object *object, json_t *json,
 	json_object_foreach(json, key, value) {
 		if (!property_find(skip, key) && !set_property(request, object, key, json)) {
 			build_fault_at(request, json, key);
-			return blame(request, object->parent, object->name);
+			return blame_object(request, object);
 		}
 	}
-	if (object->type->check && !object->type->check(object, &request->error))
-		return blame(request, object->parent, object->name);
+	if ((object->type->check && !object->type->check(object, &request->error)) ||
+	    !effects_prepare(request, object))
+		return blame_object(request, object);
+	if (!build_effects(request, object, json_object_get(json, "effects")))
+		return false;
 	return object->type != &stage_type ||
 	       build_cameras(request, (struct stage *)object, json_object_get(json, "cameras"));
 }

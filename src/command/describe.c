@@ -79,8 +79,8 @@ static json_t *describe_methods(void)
 static json_t *describe_types(void)
 {
 	json_t *all = json_object();
-	for (size_t i = 0; object_types[i]; i++) {
-		const struct object_type *type = object_types[i];
+	const struct object_type *type;
+	for (size_t i = 0; (type = object_type_at(i)); i++) {
 		json_object_set_new(all, type->name,
 		                    json_pack("{ss so}", "help", type->help, "properties",
 		                              describe_tables(type->tables)));

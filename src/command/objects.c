@@ -46,15 +46,14 @@ static bool run_add(struct request *request, const void *data, json_t *json)
 {
 	const struct add_params *params = data;
 	struct object *parent = request->server->scene->root;
-	const char *slash = strrchr(params->path, '/');
-	if (slash)
-		parent = object_find(parent, params->path, (size_t)(slash - params->path),
+	const char *name = object_path_last(params->path);
+	if (name != params->path)
+		parent = object_find(parent, params->path, (size_t)(name - params->path) - 1,
 		                     &request->error);
 	if (!parent)
 		return error_prefix(&request->error, "%s", params->path);
 
-	struct object *object =
-		build_object(request, parent, slash ? slash + 1 : params->path, json, add_params);
+	struct object *object = build_object(request, parent, name, json, add_params);
 	if (object && params->owned) {
 		object->owner = request->session->serial;
 		request->session->owns_objects = true;
@@ -112,26 +111,41 @@ static json_t *list_own_cameras(const struct stage *stage)
 	return cameras;
 }
 
-static bool run_get(struct request *request, const void *params, json_t *json)
-{
-	const struct object *object = find_path(request, params);
-	if (!object)
-		return false;
+static json_t *object_to_json(const struct object *object);
 
-	request->result = json_pack("{s:s}", "type", object->type->name);
+static json_t *list_effects(const struct object *object)
+{
+	json_t *effects = json_array();
+	list_for_each(struct object, effect, &object->effects, link)
+		json_array_append_new(effects, object_to_json(effect));
+	return effects;
+}
+
+static json_t *object_to_json(const struct object *object)
+{
+	json_t *json = json_pack("{ss}", "type", object->type->name);
 	for (const struct property *const *table = object->type->tables; *table; table++) {
 		property_for_each(property, *table) {
 			union value value = property_get(property, object);
-			json_object_set_new(request->result, property->name,
-			                    value_to_json(property, &value));
+			json_object_set_new(json, property->name, value_to_json(property, &value));
 		}
 	}
-	if (object->type == &stage_type)
-		json_object_set_new(request->result, "cameras",
+	if (json_object_get(json, "cameras"))
+		json_object_set_new(json, "cameras",
 		                    list_own_cameras((const struct stage *)object));
-	if (object->type->child_kinds)
-		json_object_set_new(request->result, "children", list_children(object));
-	return true;
+	if (json_object_get(json, "effects"))
+		json_object_set_new(json, "effects", list_effects(object));
+	if (object->type->child_kinds & 1U << OBJECT_NODE)
+		json_object_set_new(json, "children", list_children(object));
+	return json;
+}
+
+static bool run_get(struct request *request, const void *params, json_t *json)
+{
+	const struct object *object = find_path(request, params);
+	if (object)
+		request->result = object_to_json(object);
+	return object;
 }
 
 const struct method get_method = {

@@ -141,6 +141,13 @@ static inline struct rect rect_intersect(struct rect a, struct rect b)
 		              MIN(a.y + a.height, b.y + b.height) - y };
 }
 
+static inline struct rect rect_union(struct rect a, struct rect b)
+{
+	double x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+	return (struct rect){ x, y, MAX(a.x + a.width, b.x + b.width) - x,
+		              MAX(a.y + a.height, b.y + b.height) - y };
+}
+
 /* Grows each side by `margin`, which may be negative. */
 static inline struct rect rect_grow(struct rect rect, double margin)
 {

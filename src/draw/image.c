@@ -5,8 +5,7 @@
 static void destroy(struct resource *resource)
 {
 	struct image *image = image_from_resource(resource);
-	list_for_each_safe(struct image_attachment, attachment, &image->attachments, link)
-		attachment->destroy(attachment);
+	attachments_finish(&image->attachments);
 	free(image->pixels);
 	free(image);
 }
@@ -27,6 +26,6 @@ struct image *image_create(int width, int height)
 		.stored_height = height,
 		.pixels = pixels,
 	};
-	list_init(&image->attachments);
+	image->serial = attachments_init(&image->attachments);
 	return image;
 }

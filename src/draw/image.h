@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "base/list.h"
 #include "base/resource.h"
+#include "draw/attachment.h"
 
 /* A decoded picture. It keeps its pixels, so any renderer can upload it at any time. */
 struct image {
@@ -12,14 +12,8 @@ struct image {
 	int width, height;               /* the size in the file, which is what clients see */
 	int stored_width, stored_height; /* smaller if the picture was shrunk on load */
 	uint8_t *pixels;                 /* packed rows of premultiplied R, G, B, A bytes */
-	struct list attachments;         /* image_attachment.link */
-};
-
-/* What a renderer keeps for an image. `destroy` is called when the image goes, and unlinks it. */
-struct image_attachment {
-	struct list link;
-	const void *owner;
-	void (*destroy)(struct image_attachment *attachment);
+	uint64_t serial;
+	struct list attachments; /* attachment.link */
 };
 
 /* A clear image with one reference, or NULL if there is no memory for its pixels. */

@@ -7,8 +7,8 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->width = width;
 	list->height = height;
 	list->background = background;
-	list->quads.count = list->keys.count = list->views.count = list->pictures.count = 0;
-	list->drawn = list->culled = 0;
+	list->picture_scale = 1;
+	draw_list_rewind(list, &(struct draw_list){ 0 });
 }
 
 void draw_list_finish(struct draw_list *list)
@@ -17,6 +17,9 @@ void draw_list_finish(struct draw_list *list)
 	array_finish(&list->keys);
 	array_finish(&list->open_keys);
 	array_finish(&list->pictures);
+	array_finish(&list->picture_views);
+	array_finish(&list->passes);
+	array_finish(&list->uniforms);
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
 }
@@ -38,14 +41,14 @@ static bool is_under(const struct draw_key *a, const struct draw_key *b)
 	return a->layer != b->layer ? a->layer < b->layer : a->depth > b->depth;
 }
 
-/* A merge sort: stable, linear on keys that are in order, and unlike qsort it never allocates. */
-static void sort_keys(struct draw_key *keys, size_t count, struct draw_key *space)
+/* A merge sort that is linear on keys that are in order. */
+void draw_keys_sort(struct draw_key *keys, size_t count, struct draw_key *space)
 {
 	size_t half = count / 2;
 	if (half == 0)
 		return;
-	sort_keys(keys, half, space);
-	sort_keys(keys + half, count - half, space);
+	draw_keys_sort(keys, half, space);
+	draw_keys_sort(keys + half, count - half, space);
 	if (!is_under(&keys[half], &keys[half - 1]))
 		return;
 
@@ -64,7 +67,7 @@ struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
 		return view;
 
 	array_reserve(&list->sort_space, count / 2);
-	sort_keys(list->open_keys.items + start, count, list->sort_space.items);
+	draw_keys_sort(list->open_keys.items + start, count, list->sort_space.items);
 	array_reserve(&list->keys, view.first + count);
 	memcpy(list->keys.items + view.first, list->open_keys.items + start,
 	       count * sizeof(struct draw_key));
@@ -78,8 +81,30 @@ void draw_list_show(struct draw_list *list, struct draw_view view)
 	*array_push(&list->views) = view;
 }
 
-size_t draw_list_add_picture(struct draw_list *list, const struct draw_picture *picture)
+struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)
 {
-	*array_push(&list->pictures) = *picture;
-	return list->pictures.count - 1;
+	struct rect bounds = { 0 };
+	for (size_t i = start; i < list->open_keys.count; i++) {
+		const struct draw_quad *quad = &list->quads.items[list->open_keys.items[i].quad];
+		struct rect own = affine_bounds(&quad->placement, quad->shape);
+		bounds = i == start ? own : rect_union(bounds, own);
+	}
+	return bounds;
+}
+
+void draw_list_rewind(struct draw_list *list, const struct draw_list *mark)
+{
+	list->quads.count = mark->quads.count;
+	list->keys.count = mark->keys.count;
+	list->open_keys.count = mark->open_keys.count;
+	list->views.count = mark->views.count;
+	list->pictures.count = mark->pictures.count;
+	list->picture_views.count = mark->picture_views.count;
+	list->passes.count = mark->passes.count;
+	list->uniforms.count = mark->uniforms.count;
+	list->output_effect = mark->output_effect;
+	list->picture_texels = mark->picture_texels;
+	list->moving = mark->moving;
+	list->drawn = mark->drawn;
+	list->culled = mark->culled;
 }

@@ -5,21 +5,28 @@
 #include "draw/color.h"
 #include "draw/image.h"
 #include "draw/polygon.h"
+#include "draw/shader.h"
 
 /* The largest texture or target of a GLES 2.0 Raspberry Pi, which we keep to everywhere. */
 #define MAX_TEXTURE_SIZE 2048
+/* An image is kept in pieces of up to this size, each with a border of one texel. */
+#define MAX_PIECE_SIZE (MAX_TEXTURE_SIZE - 2)
+/* The texels, of four bytes each, that off-screen pictures may take. */
+#define PICTURE_BUDGET ((size_t)16 << 20)
 
 enum blend {
 	BLEND_NORMAL,
 	BLEND_ADD,
 	BLEND_MULTIPLY,
 	BLEND_SCREEN,
+	BLEND_REPLACE, /* not for nodes */
 };
 
 enum fill {
 	FILL_COLOR,
 	FILL_IMAGE,
 	FILL_PICTURE, /* one of the list's off-screen pictures */
+	FILL_PASS,    /* one of the list's passes, run as it is drawn */
 	FILL_LIGHT,   /* an ellipse that fades from its centre */
 };
 
@@ -29,16 +36,20 @@ enum repeat {
 	REPEAT_Y = 1 << 1,
 };
 
-struct draw_quad {
-	struct affine placement;
-	struct rect shape; /* in the quad's own space */
+struct paint {
 	enum fill fill;
-	struct color color; /* premultiplied; multiplies the fill */
+	struct color color; /* premultiplied; multiplies the rest */
 	union {
 		struct image *image;
-		size_t picture;
+		size_t index; /* of a picture or a pass */
 	};
-	struct rect source; /* the part of either that covers `shape`, or one tile of it */
+	struct rect source; /* the part to use. Padding lies around 0, 0, width, height */
+};
+
+struct draw_quad {
+	struct affine placement;
+	struct rect shape;  /* in the quad's own space */
+	struct paint paint; /* covers `shape`, or one tile of it */
 	struct vec2 tiles;  /* how many times it repeats, if it does */
 	enum repeat repeat;
 	enum blend blend;
@@ -66,11 +77,35 @@ struct draw_view {
 	size_t first, count;
 };
 
-/* Something drawn off screen, for quads to show. It comes after the pictures that it shows. */
+/* Equal hashes mean equal pixels, in this frame or the next. */
+struct draw_identity {
+	uint64_t hash;
+	bool moving; /* depends on the time */
+};
+
+/* One run of an effect's shader. */
+struct draw_pass {
+	struct shader *shader;
+	int step;                   /* which of the shader's passes */
+	struct paint source, input; /* the pass before this one, and what came into the effect */
+	int width, height, padding; /* in texels */
+	float resolution, time, phase;
+	bool moving, extends_edges;
+	size_t first_uniform, uniform_count;
+
+	uint64_t setup_hash; /* equal for passes that can share a draw call */
+	struct draw_identity identity;
+};
+
+/* Something drawn off screen: the result of a pass, or views over a background. */
 struct draw_picture {
-	int width, height;
+	int width, height, padding; /* in texels */
+	struct draw_identity identity;
+	bool is_result;
+	size_t pass;
+	struct rect area;        /* what the views cover */
 	struct color background; /* premultiplied */
-	struct draw_view view;
+	size_t first_view, view_count;
 };
 
 /*
@@ -84,6 +119,13 @@ struct draw_list {
 	ARRAY(struct draw_key) keys, open_keys, sort_space;
 	ARRAY(struct draw_view) views; /* of the canvas, in order */
 	ARRAY(struct draw_picture) pictures;
+	ARRAY(struct draw_view) picture_views;
+	ARRAY(struct draw_pass) passes;
+	ARRAY(struct draw_uniform) uniforms;
+	struct draw_pass output_effect; /* for the last pass, if it has a shader */
+	double picture_scale;   /* lowers the resolution of pictures, to keep to the budget */
+	double picture_texels;  /* how many they need at once */
+	bool moving;            /* the next frame will differ just because time has passed */
 	unsigned drawn, culled; /* nodes */
 };
 
@@ -100,7 +142,20 @@ struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
 
 /* Puts a view on the canvas, over the earlier ones. */
 void draw_list_show(struct draw_list *list, struct draw_view view);
-/* Returns its index. */
-size_t draw_list_add_picture(struct draw_list *list, const struct draw_picture *picture);
+
+/* The rectangle around the quads of the open view, which have no perspective. */
+struct rect draw_list_view_bounds(const struct draw_list *list, size_t start);
+
+/* `mark` is a copy of the list from earlier in the frame. Drops what was added since. */
+void draw_list_rewind(struct draw_list *list, const struct draw_list *mark);
+
+static inline const struct draw_quad *draw_view_quad(const struct draw_list *list,
+                                                     const struct draw_view *view, size_t index)
+{
+	return &list->quads.items[list->keys.items[view->first + index].quad];
+}
+
+/* Stable, and unlike qsort it never allocates. `space` has room for half of the keys. */
+void draw_keys_sort(struct draw_key *keys, size_t count, struct draw_key *space);
 
 #endif

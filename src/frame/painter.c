@@ -50,6 +50,7 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 	if (stage) {
 		stage_emit(stage, &painter->list);
 		stage->changed = false;
+		stage->has_moving_effects = painter->list.moving;
 	} else {
 		draw_list_reset(&painter->list, 1, 1, COLOR_BLACK);
 	}

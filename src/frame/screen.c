@@ -305,6 +305,13 @@ void screen_scene_changed(struct screen *screen, const struct scene *scene)
 	schedule_if_needed(screen);
 }
 
+bool screen_prepare_shader(struct screen *screen, struct shader *shader,
+                           struct shader_report *report, struct error *error)
+{
+	output_make_current(screen->painter.output);
+	return renderer_prepare_shader(screen->painter.renderer, shader, report, error);
+}
+
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter)
 {
 	if (screen->state == REPAINT_IDLE || screen->failing)

@@ -8,8 +8,8 @@
 #define MAX_SHARED_SIZE 320
 #define WHITE_SIZE 4
 #define ROWS_PER_UPLOAD 32
-/* Each piece has a border of one texel, so that smoothing at its edge finds the right colour. */
-#define MAX_PIECE_SIZE (MAX_TEXTURE_SIZE - 2)
+/* Textures of large images that are out of sight are kept up to this many texels. */
+#define IDLE_BUDGET ((size_t)4 << 20)
 
 static struct atlas_page *create_page(struct atlas *atlas, int width, int height)
 {
@@ -35,7 +35,7 @@ static struct atlas_page *create_shared_page(struct atlas *atlas)
 }
 
 /* An image can go while another context is current, so this leaves GL to atlas_collect. */
-static void destroy_entry(struct image_attachment *attachment)
+static void destroy_entry(struct attachment *attachment)
 {
 	struct atlas_entry *entry = CONTAINER_OF(attachment, struct atlas_entry, attachment);
 	for (size_t i = 0; i < entry->count; i++) {
@@ -81,6 +81,7 @@ static struct atlas_page *find_room(struct atlas *atlas, struct box *room, bool 
 	return page;
 }
 
+/* The border lets smoothing at a piece's edge find the right colour. */
 static void copy_row_with_border(uint32_t *to, const struct image *image, struct box part, int y)
 {
 	int last_x = image->stored_width - 1, last_y = image->stored_height - 1;
@@ -129,22 +130,28 @@ static void add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 	page->live_area += piece->area;
 }
 
-const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image)
+static struct atlas_entry *add_entry(struct atlas *atlas, struct image *image)
 {
-	list_for_each(struct image_attachment, attachment, &image->attachments, link)
-		if (attachment->owner == atlas)
-			return CONTAINER_OF(attachment, struct atlas_entry, attachment);
-
 	int width = image->stored_width, height = image->stored_height;
 	size_t count = (size_t)howmany(width, MAX_PIECE_SIZE) * howmany(height, MAX_PIECE_SIZE);
 	struct atlas_entry *entry = xcalloc(1, sizeof(*entry) + count * sizeof(entry->pieces[0]));
-	entry->attachment = (struct image_attachment){ .owner = atlas, .destroy = destroy_entry };
+	entry->attachment = (struct attachment){ .owner = atlas, .destroy = destroy_entry };
 	list_append(&image->attachments, &entry->attachment.link);
 	for (int y = 0; y < height; y += MAX_PIECE_SIZE)
 		for (int x = 0; x < width; x += MAX_PIECE_SIZE)
 			add_piece(atlas, entry, image,
 			          (struct box){ x, y, MIN(width - x, MAX_PIECE_SIZE),
 			                        MIN(height - y, MAX_PIECE_SIZE) });
+	return entry;
+}
+
+const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image)
+{
+	struct attachment *known = attachment_find(&image->attachments, atlas);
+	struct atlas_entry *entry = known ? CONTAINER_OF(known, struct atlas_entry, attachment)
+	                                  : add_entry(atlas, image);
+	for (size_t i = 0; i < entry->count; i++)
+		entry->pieces[i].page->in_use = true;
 	return entry;
 }
 
@@ -165,9 +172,23 @@ static bool is_worn_out(const struct atlas_page *page)
 	       page->live_area < page->used_area / 2;
 }
 
+static bool is_idle(const struct atlas_page *page)
+{
+	return !page->shared && !page->in_use;
+}
+
 void atlas_collect(struct atlas *atlas)
 {
-	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
-		if (is_worn_out(page))
+	size_t idle = 0;
+	list_for_each(struct atlas_page, page, &atlas->pages, link)
+		idle += is_idle(page) ? page->used_area : 0;
+
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link) {
+		if (is_worn_out(page) || (is_idle(page) && idle > IDLE_BUDGET)) {
+			idle -= is_idle(page) ? page->used_area : 0;
 			destroy_page(page);
+		} else {
+			page->in_use = false;
+		}
+	}
 }

@@ -18,6 +18,7 @@ struct atlas_page {
 	struct list link;
 	struct texture texture;
 	bool shared; /* if so, it has white at ATLAS_WHITE for plain colours to use */
+	bool in_use; /* since atlas_collect */
 	struct packer packer;
 	struct list pieces;
 	size_t used_area, live_area;
@@ -35,7 +36,7 @@ struct atlas_piece {
 };
 
 struct atlas_entry {
-	struct image_attachment attachment;
+	struct attachment attachment;
 	size_t count;
 	struct atlas_piece pieces[];
 };
@@ -48,7 +49,7 @@ const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image);
 /* Any shared page, for its white. */
 struct atlas_page *atlas_white_page(struct atlas *atlas);
 
-/* Between frames: frees the pages whose images have all, or mostly, gone. */
+/* Between frames: frees the pages whose images have mostly gone, or are long out of sight. */
 void atlas_collect(struct atlas *atlas);
 
 #endif

@@ -14,12 +14,15 @@ static void fill_index_buffer(void)
 	free(indices);
 }
 
-static void enable_attribute(enum attribute attribute, GLint size, GLenum type, size_t offset)
+static void point_attribute(enum attribute attribute, GLint size, GLenum type, GLsizei stride,
+                            size_t offset)
 {
-	glEnableVertexAttribArray(attribute);
-	glVertexAttribPointer(attribute, size, type, type != GL_FLOAT, sizeof(struct vertex),
+	glVertexAttribPointer(attribute, size, type, type != GL_FLOAT, stride,
 	                      (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
 }
+
+#define POINT(attribute, size, type, owner, member) \
+	point_attribute(attribute, size, type, sizeof(owner), offsetof(owner, member))
 
 void batch_init(struct batch *batch)
 {
@@ -28,12 +31,21 @@ void batch_init(struct batch *batch)
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->index_buffer);
 	fill_index_buffer();
 
+	glGenBuffers(1, &batch->pass_buffer);
+	glBindBuffer(GL_ARRAY_BUFFER, batch->pass_buffer);
+	POINT(ATTRIBUTE_SOURCE, 4, GL_FLOAT, struct pass_vertex, source);
+	POINT(ATTRIBUTE_INPUT, 4, GL_FLOAT, struct pass_vertex, input);
+	POINT(ATTRIBUTE_FRAME, 4, GL_FLOAT, struct pass_vertex, frame);
+	POINT(ATTRIBUTE_FILL, 4, GL_UNSIGNED_BYTE, struct pass_vertex, fill);
+
 	glGenBuffers(1, &batch->vertex_buffer);
 	glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
-	enable_attribute(ATTRIBUTE_POSITION, 3, GL_FLOAT, offsetof(struct vertex, x));
-	enable_attribute(ATTRIBUTE_TEXCOORD, 2, GL_FLOAT, offsetof(struct vertex, u));
-	enable_attribute(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, offsetof(struct vertex, color));
-	enable_attribute(ATTRIBUTE_EXTRA, 1, GL_FLOAT, offsetof(struct vertex, extra));
+	POINT(ATTRIBUTE_POSITION, 3, GL_FLOAT, struct vertex, x);
+	POINT(ATTRIBUTE_TEXCOORD, 2, GL_FLOAT, struct vertex, u);
+	POINT(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, struct vertex, color);
+	POINT(ATTRIBUTE_EXTRA, 1, GL_FLOAT, struct vertex, extra);
+	for (GLuint i = 0; i < ATTRIBUTE_SOURCE; i++)
+		glEnableVertexAttribArray(i);
 	/* On by default, and it would speckle RGB565 targets. */
 	glDisable(GL_DITHER);
 }
@@ -42,41 +54,46 @@ void batch_finish(struct batch *batch)
 {
 	glDeleteBuffers(1, &batch->vertex_buffer);
 	glDeleteBuffers(1, &batch->index_buffer);
+	glDeleteBuffers(1, &batch->pass_buffer);
+	array_finish(&batch->pass_vertices);
 	array_finish(&batch->vertices);
 }
 
 void batch_begin_target(struct batch *batch, GLuint framebuffer, int width, int height,
-                        struct color premultiplied)
+                        const struct color *background)
 {
 	batch_flush(batch);
 	batch->state = (struct batch_state){ 0 };
 	batch->target_width = width;
 	batch->target_height = height;
-	batch->target_switches++;
+	batch->stats.target_switches++;
 	glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 	glViewport(0, 0, width, height);
-	glClearColor((float)premultiplied.r / 255, (float)premultiplied.g / 255,
-	             (float)premultiplied.b / 255, (float)premultiplied.a / 255);
+	if (!background)
+		return;
+	glClearColor((float)background->r / 255, (float)background->g / 255,
+	             (float)background->b / 255, (float)background->a / 255);
 	glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void batch_set_state(struct batch *batch, const struct batch_state *state)
+bool batch_set_state(struct batch *batch, const struct batch_state *state)
 {
 	const struct batch_state *old = &batch->state;
 	if (old->program == state->program && old->texture == state->texture &&
-	    old->smooth == state->smooth && old->opaque == state->opaque &&
-	    old->blend == state->blend)
-		return;
+	    old->smooth == state->smooth && old->blend == state->blend &&
+	    old->second_texture == state->second_texture && old->setup_hash == state->setup_hash)
+		return false;
 	batch_flush(batch);
 	batch->state = *state;
 	glUseProgram(state->program->id);
 	glUniform2f(state->program->pixel_size, 2 / (float)batch->target_width,
 	            2 / (float)batch->target_height);
+	return true;
 }
 
 void batch_set_fog(struct batch *batch, const struct draw_fog *fog)
 {
-	if (batch->fog.color.a)
+	if (batch->fog.color.a || fog->color.a)
 		batch_flush(batch);
 	batch->fog = *fog;
 }
@@ -85,6 +102,8 @@ struct vertex *batch_add_quad(struct batch *batch)
 {
 	if (batch->vertices.count == MAX_VERTICES)
 		batch_flush(batch);
+	for (int i = 0; batch->state.second_texture && i < 4; i++)
+		*array_push(&batch->pass_vertices) = batch->pass_vertex;
 	array_reserve(&batch->vertices, batch->vertices.count + 4);
 	batch->vertices.count += 4;
 	return batch->vertices.items + batch->vertices.count - 4;
@@ -92,14 +111,13 @@ struct vertex *batch_add_quad(struct batch *batch)
 
 static void apply_blend(const struct batch_state *state)
 {
-	if (state->opaque) {
+	if (state->blend == BLEND_REPLACE) {
 		glDisable(GL_BLEND);
 		return;
 	}
 	glEnable(GL_BLEND);
 	switch (state->blend) {
-	case BLEND_NORMAL:
-	case BLEND_ADD: /* its vertices have no alpha */
+	default: /* to add, vertices have no alpha */
 		glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 		break;
 	case BLEND_MULTIPLY:
@@ -120,18 +138,36 @@ static void apply_fog(const struct program *program, const struct draw_fog *fog)
 	glUniform2f(program->fog_ramp, (float)slope, (float)(-fog->near * slope));
 }
 
+static void upload_pass_vertices(struct batch *batch)
+{
+	for (GLuint i = ATTRIBUTE_SOURCE; i < ATTRIBUTE_COUNT; i++)
+		(batch->state.second_texture ? glEnableVertexAttribArray
+		                             : glDisableVertexAttribArray)(i);
+	if (!batch->state.second_texture)
+		return;
+	glBindBuffer(GL_ARRAY_BUFFER, batch->pass_buffer);
+	glBufferData(GL_ARRAY_BUFFER,
+	             (GLsizeiptr)(batch->pass_vertices.count * sizeof(struct pass_vertex)),
+	             batch->pass_vertices.items, GL_STREAM_DRAW);
+	glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
+	glActiveTexture(GL_TEXTURE1);
+	texture_bind(batch->state.second_texture, false);
+	glActiveTexture(GL_TEXTURE0);
+}
+
 void batch_flush(struct batch *batch)
 {
 	size_t count = batch->vertices.count;
 	if (count == 0)
 		return;
+	upload_pass_vertices(batch);
 	texture_bind(batch->state.texture, batch->state.smooth);
 	apply_blend(&batch->state);
 	apply_fog(batch->state.program, &batch->fog);
 	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(struct vertex)),
 	             batch->vertices.items, GL_STREAM_DRAW);
 	glDrawElements(GL_TRIANGLES, (GLsizei)(count / 4 * 6), GL_UNSIGNED_SHORT, NULL);
-	batch->draw_calls++;
-	batch->vertex_count += (unsigned)count;
-	batch->vertices.count = 0;
+	batch->stats.draw_calls++;
+	batch->stats.vertices += (unsigned)count;
+	batch->vertices.count = batch->pass_vertices.count = 0;
 }

@@ -3,6 +3,7 @@
 
 #include "draw/list.h"
 #include "render/program.h"
+#include "render/renderer.h"
 #include "render/texture.h"
 
 struct vertex {
@@ -12,33 +13,43 @@ struct vertex {
 	float extra; /* the depth, for fog; or a light's intensity */
 };
 
+/* What a vertex also has when it runs a pass of an effect; see effect.vert. */
+struct pass_vertex {
+	float source[4], input[4], frame[4];
+	struct color fill;
+};
+
 /* All that must be the same for quads to share a draw call. */
 struct batch_state {
 	const struct program *program;
 	struct texture *texture;
+	struct texture *second_texture; /* set for a pass, and only then */
+	uint64_t setup_hash;            /* stands for a pass's uniforms */
 	bool smooth;
-	bool opaque; /* replaces the target's pixels */
 	enum blend blend;
 };
 
 /* Gathers quads into as few draw calls as their states allow. */
 struct batch {
-	GLuint vertex_buffer, index_buffer;
+	GLuint vertex_buffer, pass_buffer, index_buffer;
 	ARRAY(struct vertex) vertices;
+	ARRAY(struct pass_vertex) pass_vertices;
+	struct pass_vertex pass_vertex; /* for the quads that are added next */
 	struct batch_state state;
 	struct draw_fog fog;
 	int target_width, target_height;
-	unsigned draw_calls, target_switches, vertex_count; /* for the caller to reset */
+	struct render_stats stats; /* for the caller to reset */
 };
 
 void batch_init(struct batch *batch);
 void batch_finish(struct batch *batch);
 
-/* Switches to a target and clears it first, which spares a tiling GPU from loading it. */
+/* Switches to a target. Clearing it to `background`, if not NULL, spares a tiler from loading it.
+ */
 void batch_begin_target(struct batch *batch, GLuint framebuffer, int width, int height,
-                        struct color premultiplied);
-/* Draws what is pending if it has another state. */
-void batch_set_state(struct batch *batch, const struct batch_state *state);
+                        const struct color *background);
+/* Draws what is pending if it has another state. Returns whether the state changed. */
+bool batch_set_state(struct batch *batch, const struct batch_state *state);
 /* For the programs that have fog. */
 void batch_set_fog(struct batch *batch, const struct draw_fog *fog);
 /* Returns four vertices to fill in, in order around the quad. */

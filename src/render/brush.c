@@ -1,5 +1,6 @@
 #include "render/brush.h"
 
+#include "render/pass.h"
 #include "render/quad.h"
 
 bool brush_init(struct brush *brush, struct batch *batch, struct error *error)
@@ -12,6 +13,8 @@ bool brush_init(struct brush *brush, struct batch *batch, struct error *error)
 	};
 	*brush = (struct brush){ .batch = batch };
 	atlas_init(&brush->atlas);
+	effect_programs_init(&brush->effects);
+	plan_init(&brush->plan);
 	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
 		if (!program_init(&brush->sprite_programs[i], "sprite.frag", defines[i], error))
 			return false;
@@ -23,58 +26,76 @@ void brush_finish(struct brush *brush)
 	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
 		program_finish(&brush->sprite_programs[i]);
 	program_finish(&brush->light_program);
+	plan_finish(&brush->plan);
+	effect_programs_finish(&brush->effects);
 	atlas_finish(&brush->atlas);
 }
 
-void brush_begin_frame(struct brush *brush, const struct draw_list *list, struct texture *pictures)
+static void upload(struct brush *brush, const struct paint *paint)
+{
+	if (paint->fill == FILL_IMAGE)
+		atlas_get(&brush->atlas, paint->image);
+}
+
+void brush_begin_frame(struct brush *brush, const struct draw_list *list)
 {
 	atlas_collect(&brush->atlas);
+	effect_programs_collect(&brush->effects);
 	array_for_each(quad, &list->quads)
-		if (quad->fill == FILL_IMAGE)
-			atlas_get(&brush->atlas, quad->image);
+		upload(brush, &quad->paint);
+	array_for_each(pass, &list->passes)
+		upload(brush, &pass->input);
 	brush->list = list;
-	brush->pictures = pictures;
 	brush->shared_page = &atlas_white_page(&brush->atlas)->texture;
+	plan_make(&brush->plan, list);
 }
 
 static const struct program *sprite_program(const struct brush *brush, const struct draw_quad *quad)
 {
 	return &brush->sprite_programs[(quad->repeat ? SPRITE_REPEAT : 0) |
-	                               (brush->view->fog.color.a ? SPRITE_FOG : 0)];
+	                               (brush->batch->fog.color.a ? SPRITE_FOG : 0)];
+}
+
+static struct batch_state state_for(const struct draw_quad *quad)
+{
+	return (struct batch_state){ .smooth = quad->smooth,
+		                     .blend = quad->blend == BLEND_ADD ? BLEND_NORMAL
+		                                                       : quad->blend };
 }
 
 static void use(struct brush *brush, const struct draw_quad *quad, const struct program *program,
                 struct texture *texture)
 {
-	struct batch_state state = {
-		.program = program,
-		.texture = texture,
-		.smooth = quad->smooth,
-		.blend = quad->blend == BLEND_ADD ? BLEND_NORMAL : quad->blend,
-	};
+	struct batch_state state = state_for(quad);
+	state.program = program;
+	state.texture = texture;
 	batch_set_state(brush->batch, &state);
 }
 
 static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
                  struct rect texels)
 {
-	struct textured_quad part = { &quad->placement, shape, texels, quad->color,
+	struct textured_quad part = { &quad->placement, shape, texels, quad->paint.color,
 		                      quad->intensity };
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
-	quad_emit(brush->batch, &part, &brush->view->volume);
+	quad_emit(brush->batch, &part, &brush->volume);
 }
 
 /* Smoothing reaches half a texel out, which in a sheet of frames is the next frame. */
+static struct rect keep_from_neighbours(struct rect source, double texel)
+{
+	return rect_grow(source, -MIN(0.5 * texel, 0.49 * MIN(source.width, source.height)));
+}
+
 static struct rect source_of(const struct draw_quad *quad)
 {
-	const struct image *image = quad->image;
-	struct rect source = quad->source;
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
 	if (!quad->smooth || (source.width == image->width && source.height == image->height))
 		return source;
-	double half_texel = 0.5 * image->width / image->stored_width;
-	return rect_grow(source, -MIN(half_texel, 0.49 * MIN(source.width, source.height)));
+	return keep_from_neighbours(source, (double)image->width / image->stored_width);
 }
 
 /* GLES 2.0 cannot repeat part of a texture, so the shader does. `tile` and `part` are in texels. */
@@ -97,7 +118,7 @@ static void emit_repeated(struct brush *brush, const struct draw_quad *quad, str
 
 static void draw_image(struct brush *brush, const struct draw_quad *quad)
 {
-	const struct atlas_entry *entry = atlas_get(&brush->atlas, quad->image);
+	const struct atlas_entry *entry = atlas_get(&brush->atlas, quad->paint.image);
 	struct rect source = source_of(quad);
 	for (const struct atlas_piece *piece = entry->pieces; piece < entry->pieces + entry->count;
 	     piece++) {
@@ -125,9 +146,23 @@ static void draw_light(struct brush *brush, const struct draw_quad *quad)
 	emit(brush, quad, quad->shape, (struct rect){ -width, -height, 2 * width, 2 * height });
 }
 
+static void draw_from_page(struct brush *brush, const struct draw_quad *quad)
+{
+	const struct plan_slot *slot = plan_slot(&brush->plan, quad->paint.index);
+	int padding = brush->list->pictures.items[quad->paint.index].padding;
+	struct rect texels = keep_from_neighbours(quad->paint.source, quad->smooth);
+	texels.x += slot->box.x + padding;
+	texels.y += slot->box.y + padding;
+	use(brush, quad, sprite_program(brush, quad), &slot->page->texture);
+	if (quad->repeat)
+		emit_repeated(brush, quad, texels, texels);
+	else
+		emit(brush, quad, quad->shape, texels);
+}
+
 static void draw_quad(struct brush *brush, const struct draw_quad *quad)
 {
-	switch (quad->fill) {
+	switch (quad->paint.fill) {
 	case FILL_COLOR:
 		use(brush, quad, sprite_program(brush, quad), brush->shared_page);
 		emit(brush, quad, quad->shape, ATLAS_WHITE);
@@ -136,8 +171,11 @@ static void draw_quad(struct brush *brush, const struct draw_quad *quad)
 		draw_image(brush, quad);
 		break;
 	case FILL_PICTURE:
-		use(brush, quad, sprite_program(brush, quad), &brush->pictures[quad->picture]);
-		emit(brush, quad, quad->shape, quad->source);
+		draw_from_page(brush, quad);
+		break;
+	case FILL_PASS:
+		if (pass_use(brush, &brush->list->passes.items[quad->paint.index], state_for(quad)))
+			emit(brush, quad, quad->shape, quad->paint.source);
 		break;
 	case FILL_LIGHT:
 		draw_light(brush, quad);
@@ -145,10 +183,87 @@ static void draw_quad(struct brush *brush, const struct draw_quad *quad)
 	}
 }
 
-void brush_draw_view(struct brush *brush, const struct draw_view *view)
+static void draw_moved(struct brush *brush, struct draw_quad quad, const struct affine *move)
 {
-	brush->view = view;
+	quad.placement = affine_compose(move, &quad.placement);
+	draw_quad(brush, &quad);
+}
+
+void brush_draw_view(struct brush *brush, const struct draw_view *view, const struct affine *move)
+{
+	brush->volume = view->volume;
+	if (move) {
+		struct affine flat = affine_compose(move, &FLAT_PLACEMENT);
+		brush->volume.area = affine_bounds(&flat, view->volume.area);
+	}
 	batch_set_fog(brush->batch, &view->fog);
-	for (size_t i = view->first; i < view->first + view->count; i++)
-		draw_quad(brush, &brush->list->quads.items[brush->list->keys.items[i].quad]);
+	for (size_t i = 0; i < view->count; i++) {
+		const struct draw_quad *quad = draw_view_quad(brush->list, view, i);
+		if (move)
+			draw_moved(brush, *quad, move);
+		else
+			draw_quad(brush, quad);
+	}
+}
+
+static void replace(struct brush *brush, struct rect area, struct paint paint)
+{
+	brush->volume = FLAT_VOLUME(area);
+	batch_set_fog(brush->batch, &(struct draw_fog){ 0 });
+	draw_quad(brush, &(struct draw_quad){ .placement = FLAT_PLACEMENT,
+	                                      .shape = area,
+	                                      .paint = paint,
+	                                      .blend = BLEND_REPLACE });
+}
+
+void brush_draw_picture(struct brush *brush, size_t index)
+{
+	const struct draw_picture *picture = &brush->list->pictures.items[index];
+	struct rect box = rect_from_box(plan_slot(&brush->plan, index)->box);
+	if (picture->is_result) {
+		struct rect texels = { 0, 0, picture->width, picture->height };
+		replace(brush, box,
+		        (struct paint){ .fill = FILL_PASS,
+		                        .color = COLOR_WHITE,
+		                        .index = picture->pass,
+		                        .source = rect_grow(texels, picture->padding) });
+		return;
+	}
+
+	/* A page is cleared before its first picture, and no box is handed out twice. */
+	if (picture->background.a > 0)
+		replace(brush, box, (struct paint){ .color = picture->background });
+	struct rect unit = rect_map((struct rect){ 0, 0, 1, 1 }, picture->area, box);
+	struct affine move = { .x.x = unit.width, .y.y = unit.height, .z = { unit.x, unit.y, 1 } };
+	for (size_t i = 0; i < picture->view_count; i++)
+		brush_draw_view(brush, &brush->list->picture_views.items[picture->first_view + i],
+		                &move);
+}
+
+const struct program *brush_warm_up(struct brush *brush, struct shader *shader, struct error *error)
+{
+	bool is_warm = effect_programs_has(&brush->effects, shader);
+	const struct program *programs = effect_programs_get(&brush->effects, shader, error);
+	if (is_warm || !programs)
+		return programs;
+
+	struct texture target;
+	texture_init(&target, 1, 1);
+	brush->shared_page = &atlas_white_page(&brush->atlas)->texture;
+	struct draw_quad quad = { .placement = FLAT_PLACEMENT, .shape = { 0, 0, 1, 1 } };
+	brush->volume = FLAT_VOLUME(quad.shape);
+	batch_begin_target(brush->batch, texture_framebuffer(&target), 1, 1, &COLOR_BLACK);
+	for (int step = 0; step < shader->passes; step++) {
+		struct draw_pass pass = { .shader = shader, .step = step, .width = 1, .height = 1 };
+		/* Blending is compiled into the shader too. */
+		for (int replaces = 0; replaces < 2; replaces++)
+			if (pass_use(brush, &pass,
+			             (struct batch_state){ .blend = replaces ? BLEND_REPLACE
+			                                                     : BLEND_NORMAL }))
+				emit(brush, &quad, quad.shape, quad.shape);
+	}
+	batch_flush(brush->batch);
+	glFlush();
+	texture_finish(&target);
+	return programs;
 }

@@ -3,6 +3,8 @@
 
 #include "render/atlas.h"
 #include "render/batch.h"
+#include "render/effects.h"
+#include "render/plan.h"
 
 enum sprite_variant {
 	SPRITE_REPEAT = 1 << 0,
@@ -14,11 +16,12 @@ enum sprite_variant {
 struct brush {
 	struct batch *batch;
 	struct atlas atlas;
+	struct effect_programs effects;
+	struct plan plan;
 	struct program sprite_programs[SPRITE_VARIANTS], light_program;
 
 	const struct draw_list *list;
-	struct texture *pictures;
-	const struct draw_view *view;
+	struct clip_volume volume;   /* of the view, on the target */
 	struct texture *shared_page; /* the last one used, so that plain colours break no batch */
 };
 
@@ -27,7 +30,13 @@ bool brush_init(struct brush *brush, struct batch *batch, struct error *error);
 void brush_finish(struct brush *brush);
 
 /* Uploads the list's images now, since an upload in mid-frame makes a tiling GPU flush. */
-void brush_begin_frame(struct brush *brush, const struct draw_list *list, struct texture *pictures);
-void brush_draw_view(struct brush *brush, const struct draw_view *view);
+void brush_begin_frame(struct brush *brush, const struct draw_list *list);
+/* `move`, if not NULL, is applied after each quad's placement. */
+void brush_draw_view(struct brush *brush, const struct draw_view *view, const struct affine *move);
+/* Draws one of the list's pictures, over every texel of the box that the plan has for it. */
+void brush_draw_picture(struct brush *brush, size_t index);
+/* Compiles a shader, and draws with it once, since some drivers finish compiling only then. */
+const struct program *brush_warm_up(struct brush *brush, struct shader *shader,
+                                    struct error *error);
 
 #endif

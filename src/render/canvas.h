@@ -7,7 +7,9 @@
 struct canvas {
 	struct brush brush;
 	struct texture texture;
-	ARRAY(struct texture) pictures;
+	ARRAY(size_t) pictures; /* of one round */
+	ARRAY(struct box) boxes;
+	ARRAY(struct draw_key) order, sort_space;
 };
 
 /* Needs canvas_finish even if it fails. */

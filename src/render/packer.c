@@ -12,12 +12,19 @@ void packer_finish(struct packer *packer)
 	array_finish(&packer->shelves);
 }
 
+int packer_free_height(const struct packer *packer)
+{
+	if (packer->shelves.count == 0)
+		return packer->height;
+	const struct box *last = &packer->shelves.items[packer->shelves.count - 1];
+	return packer->height - last->y - last->height;
+}
+
 bool packer_place(struct packer *packer, struct box *box)
 {
 	struct box *best = NULL;
-	int top = 0;
+	int top = packer->height - packer_free_height(packer);
 	array_for_each(shelf, &packer->shelves) {
-		top = shelf->y + shelf->height;
 		if (shelf->width >= box->width && shelf->height >= box->height &&
 		    (!best || shelf->height < best->height))
 			best = shelf;

@@ -14,5 +14,7 @@ void packer_reset(struct packer *packer, int width, int height);
 void packer_finish(struct packer *packer);
 /* Finds the `x` and `y` for a box of the given size, if there is room. */
 bool packer_place(struct packer *packer, struct box *box);
+/* The height of the band below the last shelf. */
+int packer_free_height(const struct packer *packer);
 
 #endif

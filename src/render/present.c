@@ -41,11 +41,11 @@ void presenter_draw(struct presenter *presenter, struct batch *batch, struct tex
 	const struct program *program =
 		whole ? &presenter->whole_scale : &presenter->fractional_scale;
 
-	batch_begin_target(batch, framebuffer, area.width, area.height, (struct color){ .a = 255 });
+	batch_begin_target(batch, framebuffer, area.width, area.height, &COLOR_BLACK);
 	batch_set_state(batch, &(struct batch_state){ .program = program,
 	                                              .texture = canvas,
 	                                              .smooth = !whole,
-	                                              .opaque = true });
+	                                              .blend = BLEND_REPLACE });
 	set_format_uniforms(program, presentation->format);
 	glUniform2f(program_uniform(program, "canvas_size"), (float)canvas->width,
 	            (float)canvas->height);

@@ -1,11 +1,56 @@
 #include "render/program.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
+#include "draw/shader.h"
 #include "render/shaders.h"
 
-static const char *shader_text(const char *name)
+#define MAX_PARTS 8
+
+static const char *const attribute_names[ATTRIBUTE_COUNT] = {
+	[ATTRIBUTE_POSITION] = "position", [ATTRIBUTE_TEXCOORD] = "texcoord",
+	[ATTRIBUTE_COLOR] = "color",       [ATTRIBUTE_EXTRA] = "extra",
+	[ATTRIBUTE_SOURCE] = "source",     [ATTRIBUTE_INPUT] = "first_source",
+	[ATTRIBUTE_FRAME] = "frame",       [ATTRIBUTE_FILL] = "fill",
+};
+
+static const struct uniform_type {
+	GLenum type;
+	int count;
+	void (*set_floats)(GLint location, GLsizei size, const GLfloat *values);
+	void (*set_ints)(GLint location, GLsizei size, const GLint *values);
+	void (*set_matrices)(GLint location, GLsizei size, GLboolean transpose,
+	                     const GLfloat *values);
+} uniform_types[] = {
+	{ GL_FLOAT, 1, .set_floats = glUniform1fv },
+	{ GL_FLOAT_VEC2, 2, .set_floats = glUniform2fv },
+	{ GL_FLOAT_VEC3, 3, .set_floats = glUniform3fv },
+	{ GL_FLOAT_VEC4, 4, .set_floats = glUniform4fv },
+	{ GL_BOOL, 1, .set_floats = glUniform1fv },
+	{ GL_BOOL_VEC2, 2, .set_floats = glUniform2fv },
+	{ GL_BOOL_VEC3, 3, .set_floats = glUniform3fv },
+	{ GL_BOOL_VEC4, 4, .set_floats = glUniform4fv },
+	{ GL_INT, 1, .set_ints = glUniform1iv },
+	{ GL_INT_VEC2, 2, .set_ints = glUniform2iv },
+	{ GL_INT_VEC3, 3, .set_ints = glUniform3iv },
+	{ GL_INT_VEC4, 4, .set_ints = glUniform4iv },
+	{ GL_FLOAT_MAT2, 4, .set_matrices = glUniformMatrix2fv },
+	{ GL_FLOAT_MAT3, 9, .set_matrices = glUniformMatrix3fv },
+	{ GL_FLOAT_MAT4, 16, .set_matrices = glUniformMatrix4fv },
+	{ 0 },
+};
+
+static const struct uniform_type *find_type(GLenum type)
+{
+	const struct uniform_type *row = uniform_types;
+	while (row->type && row->type != type)
+		row++;
+	return row;
+}
+
+const char *shader_file_text(const char *name)
 {
 	const struct shader_file *file = shader_files;
 	while (file->name && strcmp(file->name, name) != 0)
@@ -14,15 +59,19 @@ static const char *shader_text(const char *name)
 	return file->text;
 }
 
-static bool attach_shader(GLuint program, GLenum type, const char *name, const char *defines,
+static bool attach_shader(GLuint program, GLenum type, const char *const *parts,
                           struct error *error)
 {
-	const char *parts[] = {
-		"#version 100\nprecision highp float;\nprecision highp sampler2D;\n", defines,
-		shader_text(name)
+	const char *all[MAX_PARTS] = {
+		"#version 100\nprecision highp float;\nprecision highp sampler2D;\n"
 	};
+	GLsizei count = 1;
+	for (; *parts; parts++) {
+		assert(count < MAX_PARTS);
+		all[count++] = *parts;
+	}
 	GLuint shader = glCreateShader(type);
-	glShaderSource(shader, LENGTH(parts), parts, NULL);
+	glShaderSource(shader, count, all, NULL);
 	glCompileShader(shader);
 
 	GLint compiled;
@@ -37,10 +86,8 @@ static bool attach_shader(GLuint program, GLenum type, const char *name, const c
 
 static bool link_program(GLuint program, struct error *error)
 {
-	glBindAttribLocation(program, ATTRIBUTE_POSITION, "position");
-	glBindAttribLocation(program, ATTRIBUTE_TEXCOORD, "texcoord");
-	glBindAttribLocation(program, ATTRIBUTE_COLOR, "color");
-	glBindAttribLocation(program, ATTRIBUTE_EXTRA, "extra");
+	for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
+		glBindAttribLocation(program, i, attribute_names[i]);
 	glLinkProgram(program);
 
 	GLint linked;
@@ -50,24 +97,86 @@ static bool link_program(GLuint program, struct error *error)
 	return linked;
 }
 
+static void list_uniforms(struct program *program)
+{
+	GLint count;
+	glGetProgramiv(program->id, GL_ACTIVE_UNIFORMS, &count);
+	for (GLuint i = 0; i < (GLuint)count; i++) {
+		char name[256];
+		struct program_uniform *uniform = array_push(&program->uniforms);
+		glGetActiveUniform(program->id, i, sizeof(name), NULL, &uniform->array_size,
+		                   &uniform->type, name);
+		uniform->location = glGetUniformLocation(program->id, name);
+		uniform->count = find_type(uniform->type)->count * uniform->array_size;
+		name[strcspn(name, "[")] = '\0';
+		uniform->name = xstrdup(name);
+	}
+}
+
+bool program_init_from(struct program *program, const char *vertex_name,
+                       const char *const *fragment_parts, struct error *error)
+{
+	const char *vertex_parts[] = { shader_file_text(vertex_name), NULL };
+	*program = (struct program){ .id = glCreateProgram() };
+	if (!attach_shader(program->id, GL_VERTEX_SHADER, vertex_parts, error) ||
+	    !attach_shader(program->id, GL_FRAGMENT_SHADER, fragment_parts, error) ||
+	    !link_program(program->id, error)) {
+		program_finish(program);
+		return false;
+	}
+	list_uniforms(program);
+	program->pixel_size = program_uniform(program, "ss_pixel_size");
+	program->fog_color = program_uniform(program, "ss_fog_color");
+	program->fog_ramp = program_uniform(program, "ss_fog_ramp");
+	return true;
+}
+
 bool program_init(struct program *program, const char *name, const char *defines,
                   struct error *error)
 {
-	program->id = glCreateProgram();
-	if (!attach_shader(program->id, GL_VERTEX_SHADER, "quad.vert", defines, error) ||
-	    !attach_shader(program->id, GL_FRAGMENT_SHADER, name, defines, error) ||
-	    !link_program(program->id, error)) {
-		program_finish(program);
-		return error_prefix(error, "the driver refuses the shader %s", name);
-	}
-	program->pixel_size = program_uniform(program, "pixel_size");
-	program->fog_color = program_uniform(program, "fog_color");
-	program->fog_ramp = program_uniform(program, "fog_ramp");
-	return true;
+	const char *parts[] = { defines, shader_file_text(name), NULL };
+	return program_init_from(program, "quad.vert", parts, error) ||
+	       error_prefix(error, "the driver refuses the shader %s", name);
 }
 
 void program_finish(struct program *program)
 {
+	array_for_each(uniform, &program->uniforms)
+		free(uniform->name);
+	array_finish(&program->uniforms);
 	glDeleteProgram(program->id);
-	program->id = 0;
+	*program = (struct program){ 0 };
+}
+
+static const struct program_uniform *find_uniform(const struct program *program, const char *name)
+{
+	array_for_each(uniform, &program->uniforms)
+		if (strcmp(uniform->name, name) == 0)
+			return uniform;
+	return NULL;
+}
+
+GLint program_uniform(const struct program *program, const char *name)
+{
+	const struct program_uniform *uniform = find_uniform(program, name);
+	return uniform ? uniform->location : -1;
+}
+
+void program_set(const struct program *program, const char *name, const float *numbers, int count)
+{
+	const struct program_uniform *uniform = find_uniform(program, name);
+	if (!uniform || uniform->count == 0 || uniform->count > count)
+		return;
+
+	const struct uniform_type *type = find_type(uniform->type);
+	if (type->set_floats) {
+		type->set_floats(uniform->location, uniform->array_size, numbers);
+	} else if (type->set_matrices) {
+		type->set_matrices(uniform->location, uniform->array_size, GL_FALSE, numbers);
+	} else {
+		GLint ints[MAX_UNIFORM_NUMBERS];
+		for (int i = 0; i < uniform->count; i++)
+			ints[i] = (GLint)lroundf(numbers[i]);
+		type->set_ints(uniform->location, uniform->array_size, ints);
+	}
 }

@@ -38,6 +38,14 @@ static bool fit_span(struct span *span, double low, double high, bool crisp)
 	return true;
 }
 
+/* A pass works its coordinates out for itself, from texels. */
+static struct vec2 texel_size(const struct batch_state *state)
+{
+	if (state->second_texture)
+		return (struct vec2){ 1, 1 };
+	return (struct vec2){ 1.0 / state->texture->width, 1.0 / state->texture->height };
+}
+
 static float extra_at(const struct textured_quad *quad, double depth)
 {
 	return quad->intensity > 0 ? quad->intensity : (float)depth;
@@ -59,9 +67,9 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	    !fit_span(&y, area.y, area.y + area.height, crisp))
 		return;
 
-	const struct texture *texture = batch->state.texture;
-	float left = (float)(x.first / texture->width), right = (float)(x.last / texture->width);
-	float top = (float)(y.first / texture->height), bottom = (float)(y.last / texture->height);
+	struct vec2 unit = texel_size(&batch->state);
+	float left = (float)(x.first * unit.x), right = (float)(x.last * unit.x);
+	float top = (float)(y.first * unit.y), bottom = (float)(y.last * unit.y);
 	float x0 = (float)x.start, x1 = (float)x.end, y0 = (float)y.start, y1 = (float)y.end;
 	float extra = extra_at(quad, near.z);
 	struct vertex *corners = batch_add_quad(batch);
@@ -95,7 +103,7 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 	polygon_init(&polygon, quad->shape);
 	polygon_clip(&polygon, quad->placement, volume);
 
-	const struct texture *texture = batch->state.texture;
+	struct vec2 unit = texel_size(&batch->state);
 	struct rect texels = rect_grow(quad->texels, -EDGE_INSET);
 	bool perspective = has_perspective(quad);
 	struct vertex vertices[LENGTH(polygon.corners)];
@@ -110,8 +118,8 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 		vertices[i] = (struct vertex){ (float)at.x,
 			                       (float)at.y,
 			                       (float)at.z,
-			                       (float)(texel.x / texture->width),
-			                       (float)(texel.y / texture->height),
+			                       (float)(texel.x * unit.x),
+			                       (float)(texel.y * unit.y),
 			                       quad->color,
 			                       extra };
 	}

@@ -47,10 +47,20 @@ const char *renderer_name(const struct renderer *renderer)
 	return renderer->name;
 }
 
+bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
+                             struct shader_report *report, struct error *error)
+{
+	struct render_stats last_frame = renderer->batch.stats;
+	const struct program *programs = brush_warm_up(&renderer->canvas.brush, shader, error);
+	renderer->batch.stats = last_frame;
+	if (programs && report)
+		effect_program_report(programs, report);
+	return programs;
+}
+
 void renderer_draw(struct renderer *renderer, const struct draw_list *list)
 {
-	struct batch *batch = &renderer->batch;
-	batch->draw_calls = batch->target_switches = batch->vertex_count = 0;
+	renderer->batch.stats = (struct render_stats){ 0 };
 	canvas_draw(&renderer->canvas, list);
 }
 
@@ -90,7 +100,5 @@ void renderer_capture(struct renderer *renderer, const struct presentation *pres
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
-	const struct batch *batch = &renderer->batch;
-	return (struct render_stats){ batch->draw_calls, batch->target_switches,
-		                      batch->vertex_count };
+	return renderer->batch.stats;
 }

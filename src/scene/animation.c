@@ -167,6 +167,8 @@ void animations_stop_under(struct object *object)
 		object->tracks = track->next;
 		free(track);
 	}
+	list_for_each(struct object, effect, &object->effects, link)
+		animations_stop_under(effect);
 	list_for_each(struct object, child, &object->children, link)
 		animations_stop_under(child);
 }

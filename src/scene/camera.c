@@ -1,6 +1,7 @@
 #include "scene/camera.h"
 
 #include "camera/follow.h"
+#include "scene/effect.h"
 #include "scene/node.h"
 
 const char *const axes_names[] = { [AXES_BOTH] = "both", [AXES_X] = "x", [AXES_Y] = "y", NULL };
@@ -23,6 +24,9 @@ const struct property camera_properties[] = {
 	{ FIELD(struct camera, follow_axes), CHOICE(axes_names), .help = "The axes to follow on" },
 	{ FIELD(struct camera, damping), NUMBER(0, 1), .initial = { 1 },
 	  .help = "The share of the gap that following closes in 1/60 s; 1 snaps" },
+	EFFECTS_ROW,
+	{ FIELD(struct camera, color_matrix), NUMBERS(20, -255, 255), .flags = PROPERTY_OPTIONAL,
+	  .help = "Comes after its effects, and is laid out as the color_matrix effect's" },
 	{ 0 },
 };
 

@@ -14,6 +14,7 @@ struct camera {
 	char *follow;
 	enum axes follow_axes;
 	double damping;
+	double color_matrix[20];
 
 	bool automatic; /* made from a class, not listed by a client */
 	bool trailing;  /* damping has kept it short of where it is going */

@@ -75,6 +75,7 @@ const struct camera_type camera2d_type = {
 	.base = { .name = "camera2d",
 	          .help = "A flat view that scrolls, zooms and turns",
 	          .kind = OBJECT_CAMERA,
+	          .child_kinds = 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct camera2d),
 	          .tables = { camera2d_properties, camera_properties } },
 	.steer = steer,

@@ -196,6 +196,7 @@ const struct camera_type camera3d_type = {
 	.base = { .name = "camera3d",
 	          .help = "A view in perspective",
 	          .kind = OBJECT_CAMERA,
+	          .child_kinds = 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct camera3d),
 	          .tables = { camera3d_properties, camera_properties },
 	          .check = check },

@@ -2,17 +2,31 @@
 #define SCENE_EMIT_H
 
 #include "camera/view.h"
+#include "scene/chain.h"
+#include "scene/node.h"
 #include "scene/stage.h"
 
 /* One walk over a stage, which adds some of its nodes to the draw list's open view. */
 struct walk {
 	struct draw_list *list;
 	const struct view *view;
-	bool floating; /* takes the floating nodes, and not the world's */
-	bool lights;   /* takes the lights, and not the other nodes */
+	bool floating;  /* takes the floating nodes, and not the world's */
+	bool lights;    /* takes the lights, and not the other nodes */
+	bool keeps_all; /* culls nothing, as the view only limits what repeats */
 	bool met_floating;
+	int64_t time;
 };
 
 void emit_nodes(struct walk *walk, const struct stage *stage);
+
+/* The node's chain, yet to be measured. */
+struct chain emit_chain(const struct walk *walk, const struct node *node);
+/* Measures the chain for what `quad` shows, and grows the quad by the padding. */
+void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad);
+/* Has `quad` show its paint through the chain. */
+void emit_effects(const struct chain *chain, struct draw_quad *quad);
+/* Ends a picture, at the chain's size, to be the chain's input. */
+struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
+                           struct color background);
 
 #endif

@@ -1,6 +1,5 @@
 /* Places, culls and lists the nodes that one view sees. */
 #include "scene/emit.h"
-#include "scene/node.h"
 
 /* What a node takes over from the groups around it. */
 struct inherited {
@@ -85,33 +84,109 @@ static bool spread(struct draw_quad *quad, const struct view *view, const struct
 	return true;
 }
 
+static double depth_of(const struct walk *walk, const struct node *node,
+                       const struct inherited *state, const struct affine *transform,
+                       struct rect shape)
+{
+	/* A billboard's corners are all as deep as its anchor, but for rounding that would flicker.
+	 */
+	if (node->billboard == BILLBOARD_FULL && !node_is_tilted(node))
+		return view_depth(walk->view, &state->transform, (struct rect){ 0 });
+	return view_depth(walk->view, transform, shape);
+}
+
+static bool is_in_view(const struct walk *walk, struct draw_quad *quad,
+                       const struct affine *transform)
+{
+	/* Scales multiply through groups, and can overflow. */
+	struct rect bounds = affine_bounds(transform, quad->shape);
+	if (!isfinite(bounds.x * bounds.y + bounds.width * bounds.height + transform->origin.z))
+		return false;
+	if (quad->repeat)
+		return spread(quad, walk->view, transform);
+	return walk->keeps_all || view_may_show(walk->view, transform, quad->shape);
+}
+
+static void add_quad(struct walk *walk, struct draw_quad *quad, const struct inherited *state,
+                     const struct affine *transform, double depth)
+{
+	quad->placement = affine_compose(&walk->view->projection, transform);
+	quad->paint.color =
+		color_premultiply(color_multiply(quad->paint.color, state->tint), state->alpha);
+	draw_list_add(walk->list, quad, state->layer, depth);
+}
+
 static void emit_picture(struct walk *walk, const struct node *node, const struct inherited *state)
 {
-	struct draw_quad quad = { .color = COLOR_WHITE, .blend = state->blend };
+	struct draw_quad quad = { .paint.color = COLOR_WHITE, .blend = state->blend };
 	node_type_of(node)->describe(node, &quad);
-	if (rect_is_empty(quad.shape))
+	struct rect shape = quad.shape;
+	if (rect_is_empty(shape))
 		return;
 
 	struct affine transform = state->transform;
-	node_place_picture(node, quad.shape.width, quad.shape.height, &transform);
-	if (quad.repeat ? !spread(&quad, walk->view, &transform)
-	                : !view_may_show(walk->view, &transform, quad.shape)) {
+	node_place_picture(node, shape.width, shape.height, &transform);
+	struct chain chain = emit_chain(walk, node);
+	if (chain_has_passes(&chain))
+		emit_measure_effects(&chain, node, &quad);
+	if (!is_in_view(walk, &quad, &transform)) {
 		walk->list->culled++;
 		return;
 	}
-	quad.placement = affine_compose(&walk->view->projection, &transform);
-	quad.color = color_premultiply(color_multiply(quad.color, state->tint), state->alpha);
-	/* A billboard's corners are all as deep as its anchor, but for rounding that would flicker.
-	 */
-	bool is_square_on = node->billboard == BILLBOARD_FULL && !node_is_tilted(node);
-	double depth = is_square_on ? view_depth(walk->view, &state->transform, (struct rect){ 0 })
-	                            : view_depth(walk->view, &transform, quad.shape);
-	draw_list_add(walk->list, &quad, state->layer, depth);
+	if (chain.pass_count)
+		emit_effects(&chain, &quad);
+	add_quad(walk, &quad, state, &transform,
+	         depth_of(walk, node, state, &transform, quad.repeat ? quad.shape : shape));
 	walk->list->drawn++;
 }
 
 static void emit_children(struct walk *walk, const struct object *parent,
                           const struct inherited *state);
+
+/* Lists the group's children in its own space, and returns the whole pixels that they cover. */
+static struct rect gather(struct walk *walk, const struct node *group,
+                          const struct inherited *state)
+{
+	struct view flat;
+	struct rect endless = rect_grow((struct rect){ 0 }, MAX_WORLD_EXTENT);
+	view_init_flat(&flat, view_visible_part(walk->view, &state->transform, endless));
+	struct walk inside = *walk;
+	inside.view = &flat;
+	inside.keeps_all = true;
+	struct inherited fresh = stage_state;
+	fresh.floating = state->floating;
+
+	size_t start = draw_list_begin_view(walk->list);
+	emit_children(&inside, &group->object, &fresh);
+	walk->met_floating |= inside.met_floating;
+	struct rect bounds = rect_grow(draw_list_view_bounds(walk->list, start), -1e-6);
+	double x = floor(bounds.x), y = floor(bounds.y);
+	bounds = (struct rect){ x, y, ceil(bounds.x + bounds.width) - x,
+		                ceil(bounds.y + bounds.height) - y };
+	draw_list_show(walk->list, draw_list_end_view(walk->list, start, &FLAT_VOLUME(bounds)));
+	return bounds;
+}
+
+/* A group with effects is one picture, whose size is known only once it has been listed. */
+static void emit_group_picture(struct walk *walk, const struct node *group,
+                               const struct inherited *state, struct chain *chain)
+{
+	struct draw_list *list = walk->list, mark = *list;
+	size_t picture = draw_list_begin_picture(list);
+	struct rect bounds = gather(walk, group, state);
+	struct draw_quad quad = { .shape = bounds, .blend = state->blend };
+	if (!rect_is_empty(bounds))
+		emit_measure_effects(chain, group, &quad);
+	if (rect_is_empty(bounds) || !is_in_view(walk, &quad, &state->transform)) {
+		mark.culled = list->culled + list->drawn - mark.drawn;
+		draw_list_rewind(list, &mark);
+		return;
+	}
+	quad.paint = chain_emit(chain, emit_composed(chain, picture, bounds, (struct color){ 0 }),
+	                        false);
+	add_quad(walk, &quad, state, &state->transform,
+	         depth_of(walk, group, state, &state->transform, bounds));
+}
 
 static void emit_node(struct walk *walk, const struct node *node, const struct inherited *outer)
 {
@@ -139,7 +214,11 @@ static void emit_node(struct walk *walk, const struct node *node, const struct i
 	node_place_picture(node, 0, 0, &state.transform);
 	state.across = along(&state, (struct vec3){ node->flip_x ? -1 : 1, 0, 0 });
 	state.down = along(&state, (struct vec3){ 0, node->flip_y ? -1 : 1, 0 });
-	emit_children(walk, &node->object, &state);
+	struct chain chain = emit_chain(walk, node);
+	if (!walk->lights && state.floating == walk->floating && chain_has_passes(&chain))
+		emit_group_picture(walk, node, &state, &chain);
+	else
+		emit_children(walk, &node->object, &state);
 }
 
 static void emit_children(struct walk *walk, const struct object *parent,
@@ -152,5 +231,6 @@ static void emit_children(struct walk *walk, const struct object *parent,
 
 void emit_nodes(struct walk *walk, const struct stage *stage)
 {
+	walk->time = stage->time;
 	emit_children(walk, &stage->object, &stage_state);
 }

@@ -2,6 +2,8 @@
 #include "scene/camera.h"
 #include "scene/emit.h"
 
+#define MIN_PICTURE_SCALE (1.0 / 256)
+
 /* Adds a quad that covers `area` of the target, over what the open view has so far. */
 static void cover(struct draw_list *list, struct rect area, struct draw_quad quad)
 {
@@ -17,75 +19,84 @@ static void fill_view(struct draw_list *list, struct rect area, struct draw_quad
 	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(area)));
 }
 
-/* Moves a view so that the top left of its area is the origin. */
-static void move_to_origin(struct view *view)
+/* Shows the views since `start`, which cover `area`, through the chain in their place. */
+static void show_through(struct chain *chain, size_t start, struct rect area,
+                         struct color background, enum blend blend)
 {
-	struct rect *area = &view->volume.area;
-	struct affine move = AFFINE_IDENTITY;
-	move.z = (struct vec3){ -area->x, -area->y, 1 };
-	view->projection = affine_compose(&move, &view->projection);
-	area->x = area->y = 0;
+	chain_measure(chain, (struct vec2){ area.width, area.height }, 1);
+	struct paint picture = emit_composed(chain, start, area, background);
+	fill_view(chain->list, area,
+	          (struct draw_quad){ .paint = chain_emit(chain, picture, chain->pass_count > 0),
+	                              .blend = blend });
+}
+
+static struct chain chain_of(struct draw_list *list, const struct stage *stage,
+                             const struct list *effects)
+{
+	return (struct chain){
+		.list = list, .effects = effects, .time = stage->time, .fills_view = true
+	};
+}
+
+static void show_walk(struct walk *walk, const struct stage *stage, const struct draw_fog *fog)
+{
+	size_t start = draw_list_begin_view(walk->list);
+	emit_nodes(walk, stage);
+	struct draw_view view = draw_list_end_view(walk->list, start, &walk->view->volume);
+	if (fog)
+		view.fog = *fog;
+	draw_list_show(walk->list, view);
 }
 
 /* The lights are gathered in a picture that starts as the ambient colour and multiplies the view.
  */
-static void emit_lighting(struct draw_list *list, const struct stage *stage, struct view view)
+static void emit_lighting(struct draw_list *list, const struct stage *stage,
+                          const struct view *view)
 {
 	struct color ambient = color_over(stage->ambient, COLOR_WHITE);
 	if ((ambient.r & ambient.g & ambient.b) == 255)
 		return;
 
-	struct rect area = view.volume.area;
-	struct view flat;
-	view_init_flat(&flat, area);
-	move_to_origin(&flat);
-	move_to_origin(&view);
-
-	size_t start = draw_list_begin_view(list);
-	struct walk walk = { .list = list, .view = &view, .lights = true };
-	emit_nodes(&walk, stage);
+	size_t start = draw_list_begin_picture(list);
+	struct walk walk = { .list = list, .view = view, .lights = true };
+	show_walk(&walk, stage, NULL);
 	if (walk.met_floating) {
-		/* Their W of 1 must lie between near and far, and scaling all three moves nothing.
-		 */
-		struct affine deepen = AFFINE_IDENTITY;
-		deepen.x.x = deepen.y.y = deepen.z.z = (view.volume.near + view.volume.far) / 2;
-		flat.projection = affine_compose(&deepen, &flat.projection);
-		emit_nodes(&(struct walk){ list, &flat, .floating = true, .lights = true }, stage);
+		struct view flat;
+		view_init_flat(&flat, view->volume.area);
+		show_walk(&(struct walk){ list, &flat, .floating = true, .lights = true }, stage,
+		          NULL);
 	}
-	struct draw_picture picture = {
-		.width = (int)area.width,
-		.height = (int)area.height,
-		.background = ambient,
-		.view = draw_list_end_view(list, start, &view.volume),
-	};
-	fill_view(list, area,
-	          (struct draw_quad){ .fill = FILL_PICTURE,
-	                              .picture = draw_list_add_picture(list, &picture),
-	                              .source = view.volume.area,
-	                              .color = COLOR_WHITE,
-	                              .blend = BLEND_MULTIPLY });
+	struct list no_effects;
+	list_init(&no_effects);
+	struct chain none = chain_of(list, stage, &no_effects);
+	show_through(&none, start, view->volume.area, ambient, BLEND_MULTIPLY);
 }
 
-/* Returns whether the stage has floating nodes. */
+/* Returns whether the stage may have floating nodes. */
 static bool emit_camera(struct draw_list *list, const struct stage *stage,
                         const struct camera *camera)
 {
 	struct view view;
 	struct draw_fog fog;
 	camera_view(camera, &view, &fog);
-	view.volume.area = rect_intersect(view.volume.area, stage_canvas(stage));
-	if (rect_is_empty(view.volume.area))
+	struct rect viewport = view.volume.area,
+		    area = rect_intersect(viewport, stage_canvas(stage));
+	if (rect_is_empty(area))
 		return true;
-	if (list->views.count > 0)
-		fill_view(list, view.volume.area, (struct draw_quad){ .color = list->background });
+	if (camera != camera_next(stage, NULL))
+		fill_view(list, area, (struct draw_quad){ .paint.color = list->background });
 
-	size_t start = draw_list_begin_view(list);
+	struct chain chain = chain_of(list, stage, &camera->object.effects);
+	chain.color_matrix = isnan(camera->color_matrix[0]) ? NULL : camera->color_matrix;
+	if (!chain_has_passes(&chain))
+		view.volume.area = area;
+	size_t start = draw_list_begin_picture(list);
 	struct walk walk = { .list = list, .view = &view };
-	emit_nodes(&walk, stage);
-	struct draw_view world = draw_list_end_view(list, start, &view.volume);
-	world.fog = fog;
-	draw_list_show(list, world);
-	emit_lighting(list, stage, view);
+	show_walk(&walk, stage, &fog);
+	emit_lighting(list, stage, &view);
+	if (chain.pass_count)
+		show_through(&chain, start, viewport, list->background, BLEND_NORMAL);
+	chain_emit_output_effect(list, &camera->object, stage->time);
 	return walk.met_floating;
 }
 
@@ -93,9 +104,7 @@ static void emit_floating(struct draw_list *list, const struct stage *stage)
 {
 	struct view view;
 	view_init_flat(&view, stage_canvas(stage));
-	size_t start = draw_list_begin_view(list);
-	emit_nodes(&(struct walk){ .list = list, .view = &view, .floating = true }, stage);
-	draw_list_show(list, draw_list_end_view(list, start, &view.volume));
+	show_walk(&(struct walk){ .list = list, .view = &view, .floating = true }, stage, NULL);
 }
 
 /* Covers what the viewports of `later` and the cameras after it leave of `area`. */
@@ -105,7 +114,7 @@ static void cover_around(struct draw_list *list, const struct stage *stage, stru
 	if (rect_is_empty(area))
 		return;
 	if (!later) {
-		cover(list, area, (struct draw_quad){ .color = color });
+		cover(list, area, (struct draw_quad){ .paint.color = color });
 		return;
 	}
 	struct rect hole = rect_intersect(area, camera_viewport(later));
@@ -138,14 +147,29 @@ static void emit_fades(struct draw_list *list, const struct stage *stage)
 	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(stage_canvas(stage))));
 }
 
-void stage_emit(const struct stage *stage, struct draw_list *list)
+static void emit_all(const struct stage *stage, struct draw_list *list, double picture_scale)
 {
 	draw_list_reset(list, stage->width, stage->height,
 	                color_over(stage->background, COLOR_BLACK));
+	list->picture_scale = picture_scale;
 	bool has_floating = false;
 	camera_for_each(camera, stage)
 		has_floating |= emit_camera(list, stage, camera);
 	if (has_floating)
 		emit_floating(list, stage);
 	emit_fades(list, stage);
+
+	struct chain chain = chain_of(list, stage, &stage->object.effects);
+	if (chain_has_passes(&chain))
+		show_through(&chain, 0, stage_canvas(stage), list->background, BLEND_NORMAL);
+	chain_emit_output_effect(list, &stage->object, stage->time);
+}
+
+void stage_emit(const struct stage *stage, struct draw_list *list)
+{
+	double scale = 1;
+	do {
+		emit_all(stage, list, scale);
+		scale /= 2;
+	} while (list->picture_texels > PICTURE_BUDGET && scale >= MIN_PICTURE_SCALE);
 }

@@ -26,9 +26,9 @@ static void describe_light(const struct node *node, struct draw_quad *quad)
 	const struct light *light = (const struct light *)node;
 	if (light->intensity < 1.0 / 512)
 		return;
-	quad->fill = FILL_LIGHT;
+	quad->paint.fill = FILL_LIGHT;
 	quad->shape = (struct rect){ 0, 0, 2 * light->radius[0], 2 * light->radius[1] };
-	quad->color = light->color;
+	quad->paint.color = light->color;
 	quad->intensity = (float)light->intensity;
 	quad->blend = BLEND_SCREEN;
 }

@@ -5,13 +5,15 @@
 void stage_advance(struct stage *stage, int64_t duration)
 {
 	stage->time += duration;
+	stage->changed |= duration > 0 && stage->has_moving_effects;
 	animations_advance(stage);
 	cameras_advance(stage, duration);
 }
 
 bool stage_is_moving(const struct stage *stage)
 {
-	return timeline_is_running(&stage->timeline) || cameras_are_moving(stage);
+	return timeline_is_running(&stage->timeline) || cameras_are_moving(stage) ||
+	       stage->has_moving_effects;
 }
 
 int64_t stage_time_until_due(const struct stage *stage)

@@ -1,5 +1,7 @@
 #include "scene/node.h"
 
+#include "scene/effect.h"
+
 #define MAX_SCALE 1e5
 #define MAX_LAYER 1e7
 
@@ -49,6 +51,9 @@ const struct property node_properties[] = {
 	  .help = "Whether it and its children are drawn" },
 	{ FIELD(struct node, floating), .type = PROPERTY_BOOLEAN,
 	  .help = "Use canvas coordinates and draw over the world, as a HUD does" },
+	EFFECTS_ROW,
+	{ FIELD(struct node, effect_resolution), NUMBER(1.0 / 64, 16), .initial = { 1 },
+	  .help = "Texels for each of its own pixels, in its chain of effects" },
 	{ 0 },
 };
 
@@ -98,7 +103,7 @@ const struct node_type group_type = {
 	.base = { .name = "group",
 	          .help = "Nodes that move, turn, scale and fade together",
 	          .kind = OBJECT_NODE,
-	          .child_kinds = 1U << OBJECT_NODE,
+	          .child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct node),
 	          .tables = { node_properties } },
 };
@@ -114,13 +119,14 @@ static void describe_rect(const struct node *node, struct draw_quad *quad)
 {
 	const struct rect_node *rect = (const struct rect_node *)node;
 	quad->shape = (struct rect){ 0, 0, rect->width, rect->height };
-	quad->color = rect->color;
+	quad->paint.color = rect->color;
 }
 
 const struct node_type rect_type = {
 	.base = { .name = "rect",
 	          .help = "A rectangle of one colour",
 	          .kind = OBJECT_NODE,
+	          .child_kinds = 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct rect_node),
 	          .tables = { node_properties, rect_properties } },
 	.describe = describe_rect,

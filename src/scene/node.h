@@ -15,7 +15,7 @@ struct node {
 	double x, y, z;
 	double anchor[2], scale[2], parallax[2];
 	double rotation, tilt_x, tilt_y;
-	double alpha;
+	double alpha, effect_resolution;
 	struct color tint;
 	int layer;
 	enum blend blend;
@@ -48,7 +48,7 @@ extern const char *const billboard_names[];
 		FIELD(struct node, anchor), COORDINATES(2), \
 			.flags = PROPERTY_UNIFORM, .initial = { (share), (share) }, \
 			.help = "The point to place, scale and turn by: [0,0] is top left, [1,1] " \
-		                "bottom right" \
+				"bottom right" \
 	}
 #define BILLBOARD_ROW(choice) \
 	{ \

@@ -5,6 +5,8 @@
 #include "base/alloc.h"
 #include "base/suggest.h"
 
+#define EFFECTS_PREFIX "effects/"
+
 void *object_create(const struct object_type *type, const char *name)
 {
 	struct object *object = xcalloc(1, type->size);
@@ -13,6 +15,7 @@ void *object_create(const struct object_type *type, const char *name)
 	object->references = 1;
 	list_init(&object->link);
 	list_init(&object->children);
+	list_init(&object->effects);
 	for (const struct property *const *table = type->tables; *table; table++)
 		properties_init(*table, object);
 	return object;
@@ -25,14 +28,20 @@ void *object_ref(struct object *object)
 	return object;
 }
 
+static void release_all(struct list *children)
+{
+	list_for_each_safe(struct object, child, children, link) {
+		object_detach(child);
+		object_unref(child);
+	}
+}
+
 void object_unref(struct object *object)
 {
 	if (!object || --object->references > 0)
 		return;
-	list_for_each_safe(struct object, child, &object->children, link) {
-		object_detach(child);
-		object_unref(child);
-	}
+	release_all(&object->children);
+	release_all(&object->effects);
 	table_finish(&object->children_by_name);
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
@@ -44,12 +53,14 @@ void object_attach(struct object *child, struct object *parent, struct list *pla
 {
 	child->parent = parent;
 	list_insert_after(place, &child->link);
-	table_put(&parent->children_by_name, child->name, child);
+	if (child->type->kind != OBJECT_EFFECT)
+		table_put(&parent->children_by_name, child->name, child);
 }
 
 void object_detach(struct object *child)
 {
-	table_remove(&child->parent->children_by_name, child->name);
+	if (child->type->kind != OBJECT_EFFECT)
+		table_remove(&child->parent->children_by_name, child->name);
 	list_remove(&child->link);
 	child->parent = NULL;
 }
@@ -61,8 +72,33 @@ void *object_add(struct object *parent, const struct object_type *type, const ch
 	return child;
 }
 
+int object_effect_index(const char *name, size_t length)
+{
+	size_t prefix = strlen(EFFECTS_PREFIX);
+	if (length <= prefix || length > prefix + 4 || strncmp(name, EFFECTS_PREFIX, prefix) != 0 ||
+	    prefix + strspn(name + prefix, "0123456789") != length)
+		return -1;
+	return (int)strtol(name + prefix, NULL, 10);
+}
+
+const char *object_path_last(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	if (!slash)
+		return path;
+	const char *before = memrchr(path, '/', (size_t)(slash - path));
+	return before && object_effect_index(before + 1, strlen(before + 1)) >= 0 ? before + 1
+	                                                                          : slash + 1;
+}
+
 struct object *object_child(const struct object *parent, const char *name, size_t length)
 {
+	int index = object_effect_index(name, length);
+	if (index >= 0)
+		list_for_each(struct object, effect, &parent->effects, link)
+			if (index-- == 0)
+				return effect;
+
 	char key[MAX_NAME_LENGTH + 1];
 	if (length > MAX_NAME_LENGTH)
 		return NULL;
@@ -90,7 +126,8 @@ static void explain_missing(const struct object *parent, const char *name, size_
 struct object *object_find(const struct object *from, const char *path, size_t length,
                            struct error *error)
 {
-	const char *slash = memchr(path, '/', length);
+	bool is_effect = from->type->kind != OBJECT_ROOT && object_effect_index(path, length) >= 0;
+	const char *slash = is_effect ? NULL : memchr(path, '/', length);
 	size_t name_length = slash ? (size_t)(slash - path) : length;
 	struct object *child = object_child(from, path, name_length);
 	if (!child && error)
@@ -123,7 +160,7 @@ bool object_can_hold(const struct object *parent, const struct object_type *type
 	int level = 0;
 	for (; parent->parent; parent = parent->parent)
 		level++;
-	return level <= MAX_NESTING ||
+	return level <= MAX_NESTING || type->kind == OBJECT_EFFECT ||
 	       error_set(error, "objects nest at most %d deep", MAX_NESTING);
 }
 
@@ -132,7 +169,14 @@ char *object_path(const struct object *object)
 	if (!object->parent || object->parent->type->kind == OBJECT_ROOT)
 		return xstrdup(object->name);
 	char *parent = object_path(object->parent);
-	char *path = xasprintf("%s/%s", parent, object->name);
+	int index = 0;
+	if (object->type->kind == OBJECT_EFFECT)
+		for (const struct list *link = object->link.prev; link != &object->parent->effects;
+		     link = link->prev)
+			index++;
+	char *path = object->type->kind == OBJECT_EFFECT
+	                     ? xasprintf("%s/" EFFECTS_PREFIX "%d", parent, index)
+	                     : xasprintf("%s/%s", parent, object->name);
 	free(parent);
 	return path;
 }

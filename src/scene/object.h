@@ -13,6 +13,7 @@ enum object_kind {
 	OBJECT_STAGE,
 	OBJECT_NODE,
 	OBJECT_CAMERA,
+	OBJECT_EFFECT,
 };
 
 struct object;
@@ -36,12 +37,13 @@ struct object {
 	struct object *parent;
 	struct list link;     /* in the parent's `children` */
 	struct list children; /* in the order they were added */
+	struct list effects;  /* children too, but named "effects/N" by their place */
 	struct table children_by_name;
 	struct track *tracks; /* one for each property that has been animated */
 };
 
-/* Every type that a client can add. Ends with NULL. */
-extern const struct object_type *const object_types[];
+/* Every type that a client can add, in order; NULL past the last. */
+const struct object_type *object_type_at(size_t index);
 
 const struct object_type *object_type_find(const char *name, struct error *error);
 const struct property *object_type_property(const struct object_type *type, const char *name,
@@ -64,6 +66,11 @@ struct object *object_child(const struct object *parent, const char *name, size_
 /* Follows the first `length` bytes of `path`. `error` may be NULL. */
 struct object *object_find(const struct object *from, const char *path, size_t length,
                            struct error *error);
+
+/* The last name in `path`, where "effects/N" counts as one. */
+const char *object_path_last(const char *path);
+/* The N of "effects/N", or -1 for any other name. */
+int object_effect_index(const char *name, size_t length);
 
 /* The caller frees it. The root has an empty one. */
 char *object_path(const struct object *object);

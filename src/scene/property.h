@@ -41,6 +41,7 @@ enum property_flags {
 	PROPERTY_AREA = 1 << 8,         /* [x,y,w,h], with a size above 0 */
 	PROPERTY_REFERENCE = 1 << 9,    /* the path of a node in the same stage */
 	PROPERTY_CHILDREN = 1 << 10,    /* has no member: it is a list of objects */
+	PROPERTY_REACH = 1 << 11,       /* of an effect: how far it draws past its input */
 };
 
 struct file_value {
@@ -61,7 +62,7 @@ struct property {
 	unsigned flags;
 	double min, max;
 	int count;
-	double initial[4];
+	double initial[MAX_PROPERTY_NUMBERS];
 	const char *const *choices;    /* ends with NULL */
 	const struct property *fields; /* of an object */
 	/* Gives the numbers that stand in while the property is unset. */

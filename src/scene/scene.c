@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/camera.h"
+#include "scene/effect.h"
 
 /* A journal that one large request has grown is not worth keeping. */
 #define KEPT_JOURNAL_ENTRIES 4096
@@ -86,9 +87,25 @@ static void detach(struct scene *scene, struct object *object)
 	object_detach(object);
 }
 
-static struct list *place_for(struct object *parent, const struct object_type *type,
-                              struct error *error)
+static struct list *place_for_effect(struct object *parent, const char *name, struct error *error)
 {
+	int count = 0;
+	list_for_each(struct object, effect, &parent->effects, link)
+		count++;
+	if (count == MAX_CHAIN_LENGTH)
+		error_format(error, "a chain has at most %d effects", MAX_CHAIN_LENGTH);
+	else if (object_effect_index(name, strlen(name)) != count)
+		error_format(error, "the next effect here is called effects/%d", count);
+	else
+		return parent->effects.prev;
+	return NULL;
+}
+
+static struct list *place_for(struct object *parent, const struct object_type *type,
+                              const char *name, struct error *error)
+{
+	if (type->kind == OBJECT_EFFECT)
+		return place_for_effect(parent, name, error);
 	if (type->kind != OBJECT_CAMERA)
 		return parent->children.prev;
 	struct list *place = &parent->children;
@@ -107,6 +124,15 @@ static bool check_name_is_free(const struct object *parent, const struct object 
                                const struct object_type *type, const char *name,
                                struct error *error)
 {
+	if (type->kind != OBJECT_EFFECT && object_effect_index(name, strlen(name)) >= 0)
+		return error_set(error, "a %s is not an effect", type->name);
+	if (type->kind == OBJECT_EFFECT && parent->type->kind == OBJECT_NODE &&
+	    ((const struct effect_type *)type)->whole_output)
+		return error_set(error,
+		                 "%s is for the whole output: put it on the stage or a camera",
+		                 type->name);
+	if (parent->type->kind != OBJECT_ROOT && strcmp(name, "effects") == 0)
+		return error_set(error, "the name \"effects\" is kept for the chain of effects");
 	if (parent->type == &stage_type && type->kind != OBJECT_CAMERA &&
 	    strcmp(name, AUTOMATIC_CAMERA) == 0)
 		return error_set(error, "the name \"%s\" is kept for the stage's camera", name);
@@ -118,10 +144,11 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
                          const char *name, struct error *error)
 {
 	struct object *old = object_child(parent, name, strlen(name));
-	if (!object_check_name(name, error) || !object_can_hold(parent, type, error) ||
+	if ((object_effect_index(name, strlen(name)) < 0 && !object_check_name(name, error)) ||
+	    !object_can_hold(parent, type, error) ||
 	    !check_name_is_free(parent, old, type, name, error))
 		return NULL;
-	struct list *place = old ? old->link.prev : place_for(parent, type, error);
+	struct list *place = old ? old->link.prev : place_for(parent, type, name, error);
 	if (!place)
 		return NULL;
 
@@ -209,6 +236,9 @@ static void remove_owned_under(struct scene *scene, struct object *parent, uint6
 		else
 			remove_owned_under(scene, child, owner);
 	}
+	list_for_each_safe(struct object, effect, &parent->effects, link)
+		if (effect->owner == owner)
+			scene_remove(scene, effect);
 }
 
 void scene_remove_owned(struct scene *scene, uint64_t owner)

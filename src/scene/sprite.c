@@ -77,19 +77,21 @@ static void describe_sprite(const struct node *node, struct draw_quad *quad)
 	const struct sprite *sprite = (const struct sprite *)node;
 	if (!sprite->image.content)
 		return;
-	quad->fill = FILL_IMAGE;
+	quad->paint.fill = FILL_IMAGE;
 	quad->repeat = sprite->repeat;
-	quad->image = image_from_resource(sprite->image.content);
-	quad->source = frame_of(sprite);
-	struct vec2 size = size_of(sprite, quad->source);
+	quad->paint.image = image_from_resource(sprite->image.content);
+	quad->paint.source = frame_of(sprite);
+	struct vec2 size = size_of(sprite, quad->paint.source);
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
-	quad->smooth = sprite->smooth || quad->image->stored_width != quad->image->width;
+	quad->smooth =
+		sprite->smooth || quad->paint.image->stored_width != quad->paint.image->width;
 }
 
 const struct node_type sprite_type = {
 	.base = { .name = "sprite",
 	          .help = "A picture, or a part of one",
 	          .kind = OBJECT_NODE,
+	          .child_kinds = 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct sprite),
 	          .tables = { node_properties, sprite_properties },
 	          .check = check_sprite },

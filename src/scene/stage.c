@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/camera.h"
+#include "scene/effect.h"
 
 static const char *const fit_names[] = {
 	[FIT_INTEGER] = "integer",
@@ -31,6 +32,7 @@ static const struct property stage_properties[] = {
 	  .type = PROPERTY_LIST,
 	  .flags = PROPERTY_CHILDREN,
 	  .help = "Its own cameras, in drawing order, each with a name, a type and properties" },
+	EFFECTS_ROW,
 	{ 0 },
 };
 
@@ -38,7 +40,7 @@ const struct object_type stage_type = {
 	.name = "stage",
 	.help = "A canvas with its nodes and cameras",
 	.kind = OBJECT_STAGE,
-	.child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_CAMERA,
+	.child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_CAMERA | 1U << OBJECT_EFFECT,
 	.size = sizeof(struct stage),
 	.tables = { stage_properties },
 };

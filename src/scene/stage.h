@@ -29,6 +29,8 @@ struct stage {
 	int camera_class; /* an enum camera_class, or -1 for the scene's */
 	bool changed;     /* since it was last drawn */
 
+	bool has_moving_effects; /* in view, when it was last drawn */
+
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;

@@ -2,24 +2,32 @@
 
 #include "base/suggest.h"
 #include "scene/camera.h"
+#include "scene/effect.h"
 #include "scene/node.h"
 #include "scene/sprite.h"
 #include "scene/stage.h"
 
-const struct object_type *const object_types[] = {
-	&stage_type,      &group_type.base,    &rect_type.base,     &sprite_type.base,
-	&light_type.base, &camera2d_type.base, &camera3d_type.base, NULL,
-};
+const struct object_type *object_type_at(size_t index)
+{
+	static const struct object_type *const types[] = {
+		&stage_type,      &group_type.base,    &rect_type.base,     &sprite_type.base,
+		&light_type.base, &camera2d_type.base, &camera3d_type.base,
+	};
+	if (index < LENGTH(types))
+		return types[index];
+	return (const struct object_type *)builtin_effect(index - LENGTH(types));
+}
 
 const struct object_type *object_type_find(const char *name, struct error *error)
 {
-	for (const struct object_type *const *type = object_types; *type; type++)
-		if (strcmp((*type)->name, name) == 0)
-			return *type;
+	const struct object_type *type;
+	for (size_t i = 0; (type = object_type_at(i)); i++)
+		if (strcmp(type->name, name) == 0)
+			return type;
 
 	struct suggestion suggestion = { .typed = name };
-	for (const struct object_type *const *type = object_types; *type; type++)
-		suggestion_offer(&suggestion, (*type)->name);
+	for (size_t i = 0; (type = object_type_at(i)); i++)
+		suggestion_offer(&suggestion, type->name);
 	error_format(error, "no type \"%s\"", name);
 	suggestion_append(&suggestion, error);
 	return NULL;

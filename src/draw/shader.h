@@ -1,0 +1,43 @@
+#ifndef DRAW_SHADER_H
+#define DRAW_SHADER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/list.h"
+
+#define MAX_SHADER_PASSES 2
+#define MAX_UNIFORM_NUMBERS 20
+
+/* The text of an effect, which each renderer compiles for itself. */
+struct shader {
+	const char *file;                /* in data/shaders; NULL for a client's own */
+	const char *declarations, *code; /* of a client's own. Only `code` has line numbers */
+	int passes;
+	uint64_t serial;         /* never used twice */
+	struct list attachments; /* attachment.link */
+};
+
+/* Call it once the members before `serial` are set. */
+void shader_init(struct shader *shader);
+void shader_finish(struct shader *shader);
+
+/* A value for the uniform of that name, whatever its type in the shader. */
+struct draw_uniform {
+	const char *name;
+	int count;
+	float numbers[MAX_UNIFORM_NUMBERS];
+};
+
+/* What a compiled shader turned out to use. */
+struct shader_report {
+	bool uses_time;
+	int uniform_count; /* of those that the text itself declares; at most the room here are kept
+	                    */
+	struct shader_uniform {
+		char name[64];
+		int count; /* of numbers; 0 for a type that numbers cannot set */
+	} uniforms[32];
+};
+
+#endif

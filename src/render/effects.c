@@ -1,0 +1,130 @@
+#include "render/effects.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "draw/attachment.h"
+
+/* What effect.frag declares begins with one of these, or is `time`. */
+static const char *const interface_prefixes[] = { "ss_", "effect_phase", "gl_" };
+
+struct compiled_shader {
+	struct attachment attachment;
+	struct list link;
+	struct effect_programs *programs;
+	struct program passes[MAX_SHADER_PASSES];
+};
+
+static void destroy_compiled(struct attachment *attachment)
+{
+	struct compiled_shader *compiled =
+		CONTAINER_OF(attachment, struct compiled_shader, attachment);
+	for (size_t i = 0; i < MAX_SHADER_PASSES; i++)
+		*array_push(&compiled->programs->dead) = compiled->passes[i];
+	list_remove(&compiled->link);
+	list_remove(&attachment->link);
+	free(compiled);
+}
+
+void effect_programs_init(struct effect_programs *programs)
+{
+	*programs = (struct effect_programs){ 0 };
+	list_init(&programs->compiled);
+}
+
+void effect_programs_finish(struct effect_programs *programs)
+{
+	list_for_each_safe(struct compiled_shader, compiled, &programs->compiled, link)
+		destroy_compiled(&compiled->attachment);
+	effect_programs_collect(programs);
+	array_finish(&programs->dead);
+}
+
+void effect_programs_collect(struct effect_programs *programs)
+{
+	array_for_each(program, &programs->dead)
+		program_finish(program);
+	programs->dead.count = 0;
+}
+
+static bool compile_pass(struct program *program, const struct shader *shader, int pass,
+                         struct error *error)
+{
+	char defines[32];
+	snprintf(defines, sizeof(defines), "#define EFFECT_PASS %d\n", pass);
+	const char *parts[] = {
+		defines,
+		shader_file_text("effect.frag"),
+		shader->declarations ? shader->declarations : "",
+		"\n#line 1\n",
+		shader->file ? shader_file_text(shader->file) : shader->code,
+		NULL,
+	};
+	if (!program_init_from(program, "effect.vert", parts, error))
+		return false;
+	glUseProgram(program->id);
+	glUniform1i(program_uniform(program, "ss_input_texture"), 1);
+	return true;
+}
+
+const struct program *effect_programs_get(struct effect_programs *programs, struct shader *shader,
+                                          struct error *error)
+{
+	struct attachment *known = attachment_find(&shader->attachments, programs);
+	if (known)
+		return CONTAINER_OF(known, struct compiled_shader, attachment)->passes;
+
+	struct compiled_shader *compiled = xcalloc(1, sizeof(*compiled));
+	compiled->attachment =
+		(struct attachment){ .owner = programs, .destroy = destroy_compiled };
+	compiled->programs = programs;
+	list_append(&shader->attachments, &compiled->attachment.link);
+	list_append(&programs->compiled, &compiled->link);
+	for (int pass = 0; pass < shader->passes; pass++) {
+		if (!compile_pass(&compiled->passes[pass], shader, pass, error)) {
+			destroy_compiled(&compiled->attachment);
+			return NULL;
+		}
+	}
+	return compiled->passes;
+}
+
+bool effect_programs_has(const struct effect_programs *programs, const struct shader *shader)
+{
+	return attachment_find(&shader->attachments, programs);
+}
+
+static bool is_of_interface(const char *name)
+{
+	for (size_t i = 0; i < LENGTH(interface_prefixes); i++)
+		if (strncmp(name, interface_prefixes[i], strlen(interface_prefixes[i])) == 0)
+			return true;
+	return false;
+}
+
+void effect_program_report(const struct program *program, struct shader_report *report)
+{
+	*report = (struct shader_report){ 0 };
+	array_for_each(uniform, &program->uniforms) {
+		if (strcmp(uniform->name, "time") == 0) {
+			report->uses_time = true;
+		} else if (!is_of_interface(uniform->name) &&
+		           report->uniform_count++ < (int)LENGTH(report->uniforms)) {
+			struct shader_uniform *entry = &report->uniforms[report->uniform_count - 1];
+			snprintf(entry->name, sizeof(entry->name), "%s", uniform->name);
+			entry->count = uniform->count;
+		}
+	}
+}
+
+void effect_program_set_up(const struct program *program, const struct draw_list *list,
+                           const struct draw_pass *pass)
+{
+	program_set(program, "time", &pass->time, 1);
+	program_set(program, "effect_phase", &pass->phase, 1);
+	program_set(program, "ss_chain", (float[]){ pass->resolution, pass->extends_edges }, 2);
+	for (size_t i = 0; i < pass->uniform_count; i++) {
+		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
+		program_set(program, uniform->name, uniform->numbers, uniform->count);
+	}
+}

@@ -1,0 +1,65 @@
+#include "render/pass.h"
+
+#include "base/log.h"
+
+/* Where a pass finds one of its two pictures. */
+struct sampled {
+	struct texture *texture;
+	struct rect texels; /* without the padding */
+	int padding;
+};
+
+static struct sampled locate(struct brush *brush, const struct paint *paint)
+{
+	if (paint->fill == FILL_COLOR)
+		return (struct sampled){ brush->shared_page, { 1, 1, 1, 1 }, 0 };
+	if (paint->fill == FILL_IMAGE) {
+		const struct atlas_piece *piece = atlas_get(&brush->atlas, paint->image)->pieces;
+		return (struct sampled){ &piece->page->texture,
+			                 rect_map(paint->source, piece->part, piece->texels), 0 };
+	}
+	const struct plan_slot *slot = plan_slot(&brush->plan, paint->index);
+	int padding = brush->list->pictures.items[paint->index].padding;
+	return (struct sampled){ &slot->page->texture,
+		                 rect_grow(rect_from_box(slot->box), -padding), padding };
+}
+
+static void to_floats(float *numbers, struct rect rect)
+{
+	numbers[0] = (float)rect.x;
+	numbers[1] = (float)rect.y;
+	numbers[2] = (float)rect.width;
+	numbers[3] = (float)rect.height;
+}
+
+bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_state state)
+{
+	struct error error;
+	const struct program *programs = effect_programs_get(&brush->effects, pass->shader, &error);
+	if (!programs) {
+		log_bug("a shader was drawn that does not compile: %s", error.message);
+		return false;
+	}
+
+	struct sampled source = locate(brush, &pass->source), input = locate(brush, &pass->input);
+	state.program = &programs[pass->step];
+	state.texture = source.texture;
+	state.second_texture = input.texture;
+	state.setup_hash = pass->setup_hash;
+	if (batch_set_state(brush->batch, &state)) {
+		float sizes[] = { 1 / (float)source.texture->width,
+			          1 / (float)source.texture->height,
+			          1 / (float)input.texture->width,
+			          1 / (float)input.texture->height };
+		program_set(state.program, "ss_texel_sizes", sizes, LENGTH(sizes));
+		effect_program_set_up(state.program, brush->list, pass);
+	}
+
+	struct pass_vertex *shared = &brush->batch->pass_vertex;
+	to_floats(shared->source, source.texels);
+	to_floats(shared->input, input.texels);
+	to_floats(shared->frame,
+	          (struct rect){ pass->width, pass->height, source.padding, input.padding });
+	shared->fill = pass->input.color;
+	return true;
+}

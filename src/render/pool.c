@@ -1,0 +1,152 @@
+#include "render/pool.h"
+
+#include "draw/list.h"
+
+#define MIN_PAGE_SIZE 128
+#define MAX_IDLE_FRAMES 120
+#define FEW_PAGES 12
+
+static size_t texels_of(const struct pool_page *page)
+{
+	return (size_t)page->texture.width * (size_t)page->texture.height;
+}
+
+static void destroy_page(struct pool *pool, struct pool_page *page)
+{
+	pool->texels -= texels_of(page);
+	pool->page_count--;
+	texture_finish(&page->texture);
+	packer_finish(&page->packer);
+	list_remove(&page->link);
+	free(page);
+}
+
+static struct pool_page *create_page(struct pool *pool)
+{
+	struct pool_page *page = xcalloc(1, sizeof(*page));
+	page->needed_until = page->touched_in = -1;
+	list_append(&pool->pages, &page->link);
+	pool->page_count++;
+	return page;
+}
+
+static void wipe(struct pool *pool, struct pool_page *page)
+{
+	packer_reset(&page->packer, page->texture.width, page->texture.height);
+	page->generation = ++pool->last_generation;
+	page->used_area = page->kept_area = 0;
+}
+
+void pool_init(struct pool *pool)
+{
+	*pool = (struct pool){ 0 };
+	list_init(&pool->pages);
+}
+
+void pool_finish(struct pool *pool)
+{
+	list_for_each_safe(struct pool_page, page, &pool->pages, link)
+		destroy_page(pool, page);
+	packer_finish(&pool->trial);
+}
+
+void pool_begin_frame(struct pool *pool)
+{
+	bool crowded = pool->page_count > FEW_PAGES || pool->texels > PICTURE_BUDGET / 2;
+	list_for_each_safe(struct pool_page, page, &pool->pages, link) {
+		page->idle_frames = page->needed_until < 0 ? page->idle_frames + 1 : 0;
+		if (page->idle_frames > (pool->texels > PICTURE_BUDGET ? 0 : MAX_IDLE_FRAMES)) {
+			destroy_page(pool, page);
+			continue;
+		}
+		if (crowded && page->kept_area < page->used_area / 4)
+			wipe(pool, page);
+		page->kept_area = 0;
+		page->needed_until = page->touched_in = -1;
+	}
+}
+
+struct pool_page *pool_find(const struct pool *pool, uint64_t generation)
+{
+	list_for_each(struct pool_page, page, &pool->pages, link)
+		if (page->generation == generation)
+			return page;
+	return NULL;
+}
+
+static bool all_fit(struct pool *pool, int width, int height, const struct box *boxes, size_t count)
+{
+	packer_reset(&pool->trial, width, height);
+	for (size_t i = 0; i < count; i++) {
+		struct box box = boxes[i];
+		if (!packer_place(&pool->trial, &box))
+			return false;
+	}
+	return true;
+}
+
+/* Sizes go up in steps, so that a page lasts while what is drawn on it changes a little. */
+static struct box size_for(struct pool *pool, const struct box *boxes, size_t count)
+{
+	struct box size = { 0, 0, MIN_PAGE_SIZE, MIN_PAGE_SIZE };
+	for (size_t i = 0; i < count; i++) {
+		size.width = MAX(size.width, roundup(boxes[i].width, MIN_PAGE_SIZE));
+		size.height = MAX(size.height, roundup(boxes[i].height, MIN_PAGE_SIZE));
+	}
+	while (MIN(size.width, size.height) < MAX_TEXTURE_SIZE &&
+	       !all_fit(pool, size.width, size.height, boxes, count)) {
+		int *shorter = size.width <= size.height ? &size.width : &size.height;
+		*shorter += MIN_PAGE_SIZE;
+	}
+	return size;
+}
+
+static bool is_large_enough(const struct pool_page *page, struct box size)
+{
+	return page->texture.width >= size.width && page->texture.height >= size.height;
+}
+
+/* Of the pages that nothing more reads in this frame, the smallest that will do, or else any. */
+static struct pool_page *find_free(struct pool *pool, int round, struct box size, bool spare_kept)
+{
+	struct pool_page *best = NULL;
+	list_for_each(struct pool_page, page, &pool->pages, link) {
+		if (page->needed_until >= round || (spare_kept && page->kept_area > 0))
+			continue;
+		if (!best || (is_large_enough(page, size) &&
+		              (!is_large_enough(best, size) || texels_of(page) < texels_of(best))))
+			best = page;
+	}
+	return best;
+}
+
+static struct pool_page *find_room(struct pool *pool, int round, const struct box *boxes,
+                                   size_t count)
+{
+	list_for_each(struct pool_page, page, &pool->pages, link)
+		if (page->touched_in != round &&
+		    all_fit(pool, page->texture.width, packer_free_height(&page->packer), boxes,
+		            count))
+			return page;
+	return NULL;
+}
+
+struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxes, size_t count)
+{
+	struct box size = size_for(pool, boxes, count);
+	struct pool_page *page = find_free(pool, round, size, true);
+	if (!page && (page = find_room(pool, round, boxes, count)))
+		return page;
+	if (!page && pool->texels + (size_t)size.width * (size_t)size.height > PICTURE_BUDGET)
+		page = find_free(pool, round, size, false);
+	if (!page)
+		page = create_page(pool);
+
+	if (!is_large_enough(page, size)) {
+		pool->texels -= texels_of(page);
+		texture_resize(&page->texture, size.width, size.height);
+		pool->texels += texels_of(page);
+	}
+	wipe(pool, page);
+	return page;
+}

@@ -1,0 +1,64 @@
+#ifndef SCENE_EFFECT_H
+#define SCENE_EFFECT_H
+
+#include "draw/shader.h"
+#include "scene/object.h"
+
+#define MAX_CHAIN_LENGTH 32
+#define MAX_PADDING 512 /* of one effect */
+#define EFFECT_SLOTS 32
+
+/* One link of a chain. Each of its parameters becomes the shader's uniform of the same name. */
+struct effect {
+	struct object object;
+	double padding;
+	double slots[EFFECT_SLOTS][4];
+};
+
+struct effect_type {
+	struct object_type base; /* its first table holds the parameters */
+	struct shader shader;
+	bool is_own;       /* a client wrote it */
+	bool uses_time;    /* so it never holds still */
+	bool whole_output; /* runs in the last pass, not in a chain */
+};
+
+/*
+ * A parameter's row: { PARAMETER("radius", 0), NUMBER(0, 32), .flags = PROPERTY_REACH, ... }.
+ * A slot holds four numbers, and a longer list runs on into the next ones. Padding is the sum of
+ * the parameters marked PROPERTY_REACH, in pixels. One called "speed", in cycles a second, drives
+ * the shader's `effect_phase`, and makes the effect move unless it is 0.
+ */
+#define PARAMETER(text, slot) FIELD_NAMED(text, struct effect, slots[slot])
+
+#define EFFECT_TYPE(text, parameters, summary) \
+	.base = { .name = (text), \
+		  .help = (summary), \
+		  .kind = OBJECT_EFFECT, \
+		  .size = sizeof(struct effect), \
+		  .tables = { (parameters), effect_properties } }
+
+/* What every effect has. */
+extern const struct property effect_properties[];
+
+/* The built-in effects, in order; NULL past the last. */
+struct effect_type *builtin_effect(size_t index);
+/* The one that a camera's `color_matrix` runs. Its only parameter is called "matrix". */
+struct effect_type *color_matrix_effect(void);
+
+/* The row of a stage, node or camera for its chain. */
+#define EFFECTS_ROW \
+	{ \
+		.name = "effects", .type = PROPERTY_LIST, .flags = PROPERTY_CHILDREN, \
+		.help = "A chain of effects, each with a type and parameters" \
+	}
+
+static inline struct effect_type *effect_type_of(const struct object *effect)
+{
+	return (struct effect_type *)effect->type;
+}
+
+/* In the pixels of whatever has the effect. */
+double effect_padding(const struct effect *effect);
+
+#endif

@@ -1,0 +1,70 @@
+/* Puts a node's chain between what it looks like and the quad that places it. */
+#include "scene/emit.h"
+
+struct chain emit_chain(const struct walk *walk, const struct node *node)
+{
+	return (struct chain){ .list = walk->list,
+		               .effects = &node->object.effects,
+		               .time = walk->time };
+}
+
+struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
+                           struct color background)
+{
+	return (struct paint){
+		.fill = FILL_PICTURE,
+		.color = COLOR_WHITE,
+		.index = draw_list_end_picture(chain->list, picture_start, area, chain->width,
+		                               chain->height, background),
+		.source = { 0, 0, chain->width, chain->height },
+	};
+}
+
+/* A pass reads whole texels of one texture. */
+static bool is_readable_in_place(const struct draw_quad *quad)
+{
+	if (quad->paint.fill != FILL_IMAGE)
+		return true;
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
+	return !quad->smooth && MAX(image->width, image->height) <= MAX_PIECE_SIZE &&
+	       source.x == floor(source.x) && source.y == floor(source.y) &&
+	       source.width == floor(source.width) && source.height == floor(source.height);
+}
+
+static struct paint copy_off_screen(const struct chain *chain, const struct draw_quad *quad)
+{
+	struct draw_list *list = chain->list;
+	struct rect area = { 0, 0, 1, 1 };
+	struct draw_quad copy = {
+		.placement = FLAT_PLACEMENT,
+		.shape = area,
+		.paint = quad->paint,
+		.smooth = quad->smooth,
+	};
+	size_t picture = draw_list_begin_picture(list), view = draw_list_begin_view(list);
+	draw_list_add(list, &copy, 0, 0);
+	draw_list_show(list, draw_list_end_view(list, view, &FLAT_VOLUME(area)));
+	return emit_composed(chain, picture, area, (struct color){ 0 });
+}
+
+void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad)
+{
+	struct rect texels = quad->paint.fill == FILL_IMAGE ? quad->paint.source : quad->shape;
+	chain_measure(chain, (struct vec2){ texels.width, texels.height }, node->effect_resolution);
+	if (!quad->repeat)
+		quad->shape = chain_padded(chain, quad->shape);
+}
+
+void emit_effects(const struct chain *chain, struct draw_quad *quad)
+{
+	struct paint input = quad->paint;
+	input.color = color_premultiply(input.color, 1);
+	if (!is_readable_in_place(quad))
+		input = copy_off_screen(chain, quad);
+	bool direct = chain->pass_count == 1 && input.fill != FILL_PICTURE && !quad->repeat;
+	quad->paint = chain_emit(chain, input, direct);
+	/* Tiles meet at their own edges. */
+	if (quad->repeat)
+		quad->paint.source = (struct rect){ 0, 0, chain->width, chain->height };
+}
