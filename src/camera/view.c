@@ -158,11 +158,7 @@ bool view_may_show(const struct view *view, const struct affine *transform, stru
 	if (view->has_perspective)
 		return touches_frustum(view, transform, shape);
 	struct affine placement = affine_compose(&view->projection, transform);
-	/* W is the same everywhere, but need not be 1. */
-	struct rect area = view->volume.area;
-	double w = placement.origin.z;
-	area = (struct rect){ area.x * w, area.y * w, area.width * w, area.height * w };
-	return !rect_is_empty(rect_intersect(affine_bounds(&placement, shape), area));
+	return !rect_is_empty(rect_intersect(affine_bounds(&placement, shape), view->volume.area));
 }
 
 double view_depth(const struct view *view, const struct affine *transform, struct rect shape)

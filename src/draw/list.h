@@ -155,7 +155,7 @@ static inline const struct draw_quad *draw_view_quad(const struct draw_list *lis
 	return &list->quads.items[list->keys.items[view->first + index].quad];
 }
 
-/* Stable, and unlike qsort it never allocates. `space` has room for half of the keys. */
+/* Stable, and unlike qsort it never allocates. `space` has room for as many keys. */
 void draw_keys_sort(struct draw_key *keys, size_t count, struct draw_key *space);
 
 #endif

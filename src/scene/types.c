@@ -38,7 +38,8 @@ const struct property *object_type_property(const struct object_type *type, cons
 {
 	const struct property *property = property_find_in(type->tables, name);
 	if (!property) {
-		error_format(error, "no property \"%s\" on a %s", name, type->name);
+		error_format(error, "no property \"%s\" on %s %s", name,
+		             strchr("aeiou", *type->name) ? "an" : "a", type->name);
 		property_suggest(type->tables, name, error);
 	}
 	return property;
