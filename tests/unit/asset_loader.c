@@ -168,7 +168,7 @@ START_TEST(the_cache_drops_the_oldest_that_is_unused)
 }
 END_TEST
 
-static void note_eviction(struct image_attachment *attachment)
+static void note_eviction(struct attachment *attachment)
 {
 	list_remove(&attachment->link);
 }
@@ -176,7 +176,7 @@ static void note_eviction(struct image_attachment *attachment)
 START_TEST(the_loader_keeps_96_megabytes)
 {
 	write_black_png("a.png", 2048, 2047);
-	struct image_attachment attachment = { .destroy = note_eviction };
+	struct attachment attachment = { .destroy = note_eviction };
 	struct image *first = load("a.png", 0, 0);
 	list_append(&first->attachments, &attachment.link);
 	release(first);
