@@ -14,6 +14,7 @@ struct shader {
 	const char *file;                /* in data/shaders; NULL for a client's own */
 	const char *declarations, *code; /* of a client's own. Only `code` has line numbers */
 	int passes;
+	bool whole_output;       /* runs in the last pass, not in a chain */
 	uint64_t serial;         /* never used twice */
 	struct list attachments; /* attachment.link */
 };

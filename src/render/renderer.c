@@ -51,7 +51,10 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error)
 {
 	struct render_stats last_frame = renderer->batch.stats;
-	const struct program *programs = brush_warm_up(&renderer->canvas.brush, shader, error);
+	const struct program *programs =
+		shader->whole_output
+			? presenter_warm_up(&renderer->presenter, &renderer->batch, shader, error)
+			: brush_warm_up(&renderer->canvas.brush, shader, error);
 	renderer->batch.stats = last_frame;
 	if (programs && report)
 		effect_program_report(programs, report);
@@ -61,6 +64,7 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 void renderer_draw(struct renderer *renderer, const struct draw_list *list)
 {
 	renderer->batch.stats = (struct render_stats){ 0 };
+	presenter_choose_effect(&renderer->presenter, list);
 	canvas_draw(&renderer->canvas, list);
 }
 

@@ -11,7 +11,7 @@ bool chain_has_passes(struct chain *chain)
 {
 	chain->pass_count = chain->color_matrix ? 1 : 0;
 	list_for_each(struct object, effect, chain->effects, link)
-		if (!effect_type_of(effect)->whole_output)
+		if (!effect_type_of(effect)->shader.whole_output)
 			chain->pass_count += effect_type_of(effect)->shader.passes;
 	return chain->pass_count > 0;
 }
@@ -52,7 +52,7 @@ struct rect chain_padded(const struct chain *chain, struct rect shape)
 static void add_uniform(struct draw_list *list, const char *name, const double *numbers, int count)
 {
 	struct draw_uniform *uniform = array_push(&list->uniforms);
-	*uniform = (struct draw_uniform){ .name = name, .count = count };
+	*uniform = (struct draw_uniform){ .name = effect_uniform_name(name), .count = count };
 	for (int i = 0; i < count; i++)
 		uniform->numbers[i] = (float)numbers[i];
 }
@@ -145,7 +145,7 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 
 	struct progress progress = { chain, input, 0, chain->pass_count, direct };
 	list_for_each(struct object, effect, chain->effects, link) {
-		if (effect_type_of(effect)->whole_output)
+		if (effect_type_of(effect)->shader.whole_output)
 			continue;
 		struct draw_pass pass = set_up(list, effect, chain->time);
 		/* Or a blur would darken the rim of the view. */
@@ -165,6 +165,6 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 void chain_emit_output_effect(struct draw_list *list, const struct object *owner, int64_t time)
 {
 	list_for_each(struct object, effect, &owner->effects, link)
-		if (effect_type_of(effect)->whole_output)
+		if (effect_type_of(effect)->shader.whole_output)
 			list->output_effect = set_up(list, effect, time);
 }

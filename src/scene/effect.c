@@ -1,6 +1,7 @@
 #include "scene/effect.h"
 
 #include <math.h>
+#include <string.h>
 
 static void derive_padding(const void *effect, double *padding)
 {
@@ -13,6 +14,17 @@ const struct property effect_properties[] = {
 	  .help = "How far it may draw past its input; by default what its parameters need" },
 	{ 0 },
 };
+
+const char *effect_uniform_name(const char *parameter)
+{
+	static const char *const renamed[][2] = { { "size", "size_" },
+		                                  { "source", "source_" },
+		                                  { "time", "time_" } };
+	for (size_t i = 0; i < LENGTH(renamed); i++)
+		if (strcmp(parameter, renamed[i][0]) == 0)
+			return renamed[i][1];
+	return parameter;
+}
 
 double effect_padding(const struct effect *effect)
 {

@@ -18,9 +18,8 @@ struct effect {
 struct effect_type {
 	struct object_type base; /* its first table holds the parameters */
 	struct shader shader;
-	bool is_own;       /* a client wrote it */
-	bool uses_time;    /* so it never holds still */
-	bool whole_output; /* runs in the last pass, not in a chain */
+	bool is_own;    /* a client wrote it */
+	bool uses_time; /* so it never holds still */
 };
 
 /*
@@ -57,6 +56,10 @@ static inline struct effect_type *effect_type_of(const struct object *effect)
 {
 	return (struct effect_type *)effect->type;
 }
+
+/* A parameter's name in the shader: its own, or with a `_` added if the interface has taken that.
+ */
+const char *effect_uniform_name(const char *parameter);
 
 /* In the pixels of whatever has the effect. */
 double effect_padding(const struct effect *effect);

@@ -127,7 +127,7 @@ static bool check_name_is_free(const struct object *parent, const struct object 
 	if (type->kind != OBJECT_EFFECT && object_effect_index(name, strlen(name)) >= 0)
 		return error_set(error, "a %s is not an effect", type->name);
 	if (type->kind == OBJECT_EFFECT && parent->type->kind == OBJECT_NODE &&
-	    ((const struct effect_type *)type)->whole_output)
+	    ((const struct effect_type *)type)->shader.whole_output)
 		return error_set(error,
 		                 "%s is for the whole output: put it on the stage or a camera",
 		                 type->name);

@@ -1,3 +1,4 @@
+// Across, then down, with a bell that ends at the radius.
 uniform float radius;
 
 vec4 effect(vec2 uv)

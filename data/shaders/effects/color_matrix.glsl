@@ -4,8 +4,12 @@ uniform float matrix[20];
 
 vec4 effect(vec2 uv)
 {
-	vec4 color = source(uv);
-	color.rgb /= max(color.a, 1.0 / 255.0);
+	// Added light has more colour than alpha. It goes through as paint, and comes out as light.
+	vec4 texel = source(uv);
+	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a));
+	float scale = 1.0 / max(cover, 1.0 / 255.0);
+	float light = (cover - texel.a) * scale;
+	vec4 color = vec4(texel.rgb * scale, cover);
 	color = clamp(vec4(ROW(0), ROW(5), ROW(10), ROW(15)), 0.0, 1.0);
-	return vec4(color.rgb * color.a, color.a);
+	return vec4(color.rgb, 1.0 - light) * color.a;
 }

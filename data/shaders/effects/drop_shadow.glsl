@@ -1,0 +1,9 @@
+uniform vec2 offset;
+uniform vec4 color;
+
+vec4 effect(vec2 uv)
+{
+	vec4 texel = source(uv);
+	float shadow = source(uv - offset * effect_pixel).a * color.a;
+	return texel + vec4(color.rgb, 1.0) * shadow * (1.0 - texel.a);
+}

@@ -1,0 +1,17 @@
+uniform vec4 color;
+uniform float amount, width, slant, progress, pause;
+
+vec4 effect(vec2 uv)
+{
+	vec2 pixels = 1.0 / effect_pixel;
+	vec2 at = (uv - 0.5) * pixels;
+	// From clear of one corner to clear of the other, and further by the pause.
+	float travel = (pixels.x + abs(slant) * pixels.y + 2.0 * width + 1.0) / (1.0 - pause);
+	float ahead = at.x + slant * at.y - (fract(progress + effect_phase) - 0.5) * travel;
+	// A broad stripe, and a thin one that trails it.
+	float lit = step(abs(ahead), 0.5 * width) + step(abs(ahead + 0.875 * width), 0.125 * width);
+
+	vec4 texel = source(uv);
+	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a)); // added light has no alpha
+	return vec4(texel.rgb + (cover - texel.rgb) * color.rgb * (lit * amount * color.a), texel.a);
+}
