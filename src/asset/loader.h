@@ -16,6 +16,7 @@ struct asset_load;
 enum asset_kind {
 	ASSET_IMAGE,    /* gives a struct image */
 	ASSET_DOCUMENT, /* gives a struct document */
+	ASSET_TEXT,     /* gives a struct text_file */
 };
 
 struct asset_query {

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "command/effects.h"
+#include "command/shaders.h"
 #include "command/value.h"
+#include "scene/own_effect.h"
 
 struct child_params {
 	char *name, *type;
@@ -54,14 +56,14 @@ static bool blame_object(struct request *request, const struct object *object)
 	return false;
 }
 
-static bool attach_content(struct request *request, struct file_value *file)
+bool build_read_file(struct request *request, enum asset_kind kind, struct file_value *file)
 {
 	if (request->source && file->path[0] != '/') {
 		char *path = xasprintf("%s%s", request->source->folder, file->path);
 		free(file->path);
 		file->path = path;
 	}
-	struct asset_query query = { .kind = ASSET_IMAGE, .path = file->path };
+	struct asset_query query = { .kind = kind, .path = file->path };
 	if (!request_files_get(&request->files, &query, &file->content, &request->error))
 		return false;
 	resource_ref(file->content);
@@ -79,7 +81,7 @@ static bool set_property(struct request *request, struct object *object, const c
 	if (property->flags & PROPERTY_CHILDREN)
 		return true;
 	if (property->type == PROPERTY_FILE && value.file.path &&
-	    !attach_content(request, &value.file)) {
+	    !build_read_file(request, ASSET_IMAGE, &value.file)) {
 		value_finish(property, &value);
 		return false;
 	}
@@ -134,6 +136,10 @@ static bool build_effects(struct request *request, struct object *owner, json_t 
 bool build_set(struct request *request, struct object *object, json_t *json,
                const struct property *skip)
 {
+	if (object_is_own_effect(object))
+		return shader_effect_set(request, &object, json, skip) ||
+		       blame_object(request, object);
+
 	const char *key;
 	json_t *value;
 	json_object_foreach(json, key, value) {
@@ -204,8 +210,11 @@ struct object *build_typed_object(struct request *request, struct object *parent
 		blame(request, parent, name);
 		return NULL;
 	}
-	bool ok = build_set(request, object, json, skip) &&
-	          build_children(request, object, json_object_get(json, "children"), "children");
+	if (!build_set(request, object, json, skip))
+		return NULL;
+	if (object_is_own_effect(object))
+		object = object_child(parent, name, strlen(name)); /* its text gave it a new type */
+	bool ok = build_children(request, object, json_object_get(json, "children"), "children");
 	return ok ? object : NULL;
 }
 

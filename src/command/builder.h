@@ -32,6 +32,9 @@ struct object *build_typed_object(struct request *request, struct object *parent
 bool build_set(struct request *request, struct object *object, json_t *json,
                const struct property *skip);
 
+/* Gives `file` its full path, and its content unless that is still loading. */
+bool build_read_file(struct request *request, enum asset_kind kind, struct file_value *file);
+
 /* As fields_from_json, but says which key is at fault. */
 bool build_read_fields(struct request *request, const struct property *table, void *owner,
                        json_t *json);

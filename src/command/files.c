@@ -28,9 +28,17 @@ void request_files_finish(struct request_files *files)
 		free(file);
 	}
 	table_finish(&files->by_key);
+	array_for_each(resource, &files->kept)
+		resource_unref(*resource);
+	array_finish(&files->kept);
 	if (files->access)
 		file_access_unref(files->access);
 	request_files_init(files, files->loader, files->folder, files->ready);
+}
+
+void request_files_keep(struct request_files *files, struct resource *resource)
+{
+	*array_push(&files->kept) = resource_ref(resource);
 }
 
 static struct file_access *access_of(struct request_files *files)

@@ -2,6 +2,7 @@
 #define COMMAND_FILES_H
 
 #include "asset/loader.h"
+#include "base/array.h"
 #include "base/list.h"
 #include "base/table.h"
 
@@ -13,6 +14,7 @@ struct request_files {
 	struct list all;
 	struct table by_key;
 	size_t loading;
+	ARRAY(struct resource *) kept;
 	/* Called when the last load ends, or as soon as one fails. */
 	void (*ready)(struct request_files *files);
 	/* Optional: called when any other load ends. */
@@ -23,6 +25,9 @@ void request_files_init(struct request_files *files, struct asset_loader *loader
                         const char *folder, void (*ready)(struct request_files *files));
 /* Cancels what is still loading. May be called twice. */
 void request_files_finish(struct request_files *files);
+
+/* Holds a reference to something that the next try would otherwise have to make again. */
+void request_files_keep(struct request_files *files, struct resource *resource);
 
 /* Takes over `descriptor`. */
 void request_files_grant(struct request_files *files, const char *path, int descriptor);

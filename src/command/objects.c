@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "command/builder.h"
+#include "command/uniforms.h"
 #include "command/value.h"
 #include "scene/camera.h"
 
@@ -124,12 +125,16 @@ static json_t *list_effects(const struct object *object)
 static json_t *object_to_json(const struct object *object)
 {
 	json_t *json = json_pack("{ss}", "type", object->type->name);
-	for (const struct property *const *table = object->type->tables; *table; table++) {
+	bool has_uniforms = object_is_own_effect(object); /* in its first table */
+	for (const struct property *const *table = object->type->tables + has_uniforms; *table;
+	     table++) {
 		property_for_each(property, *table) {
 			union value value = property_get(property, object);
 			json_object_set_new(json, property->name, value_to_json(property, &value));
 		}
 	}
+	if (has_uniforms)
+		json_object_set_new(json, "uniforms", uniforms_to_json(object));
 	if (json_object_get(json, "cameras"))
 		json_object_set_new(json, "cameras",
 		                    list_own_cameras((const struct stage *)object));

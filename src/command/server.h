@@ -12,6 +12,7 @@ struct server {
 	struct screen *screen;
 	struct asset_loader *loader;
 	const char *asset_folder;
+	bool refuses_shaders; /* that come over the socket */
 
 	sd_event *loop;
 	struct ipc_server *ipc;
@@ -21,7 +22,7 @@ struct server {
 	bool holds_requests;  /* until the first stage is in */
 };
 
-/* The caller sets the first five members, which are borrowed, and zeroes the rest. */
+/* The caller sets the members before `loop`, which are borrowed, and zeroes the rest. */
 bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error);
 void server_stop(struct server *server);
 

@@ -78,6 +78,7 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	struct server *server = &daemon->server;
 	server->scene = &daemon->scene;
 	server->asset_folder = daemon->asset_folder;
+	server->refuses_shaders = settings->refuses_shaders;
 	server->clock = &daemon->clock;
 	if (!scene_clock_init(server->clock, daemon->loop, server->scene, settings->manual_clock,
 	                      error))

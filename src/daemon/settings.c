@@ -96,6 +96,14 @@ static bool parse_camera_class(struct settings *settings, const char *value)
 	return choice >= 0;
 }
 
+static bool parse_client_shaders(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "allow", "refuse", NULL };
+	int choice = find_choice(names, value);
+	settings->refuses_shaders = choice == 1;
+	return choice >= 0;
+}
+
 static const struct setting table[] = {
 	{ "output", "auto|CONNECTOR|headless",
 	  "Where to show. auto, the default, is the first usable connector on any card.",
@@ -113,6 +121,9 @@ static const struct setting table[] = {
 	{ "stage", "FILE", "A stage file to show first.", parse_stage },
 	{ "camera-class", "2d|3d", "The camera of a stage that chooses none. Default: 2d.",
 	  parse_camera_class },
+	{ "client-shaders", "allow|refuse",
+	  "Whether clients may send shaders. A slow one slows the screen. Default: allow.",
+	  parse_client_shaders },
 };
 
 enum {

@@ -10,6 +10,7 @@ struct settings {
 	const char *assets;
 	const char *stage; /* NULL: the built-in screen */
 	enum camera_class camera_class;
+	bool refuses_shaders;
 };
 
 enum settings_result {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "draw/attachment.h"
+#include "render/shader_log.h"
 
 /* What effect.frag declares begins with one of these, or is `time`. */
 static const char *const interface_prefixes[] = { "ss_", "effect_phase", "gl_" };
@@ -50,18 +51,20 @@ void effect_programs_collect(struct effect_programs *programs)
 static bool compile_pass(struct program *program, const struct shader *shader, int pass,
                          struct error *error)
 {
-	char defines[32];
+	char defines[32], line[32];
+	snprintf(line, sizeof(line), "\n#line %d\n", DECLARATIONS_LINE);
 	snprintf(defines, sizeof(defines), "#define EFFECT_PASS %d\n", pass);
 	const char *parts[] = {
-		defines,
-		shader_file_text("effect.frag"),
-		shader->declarations ? shader->declarations : "",
-		"\n#line 1\n",
-		shader->file ? shader_file_text(shader->file) : shader->code,
+		defines,       shader_file_text("effect.frag"),
+		line,          shader->declarations ? shader->declarations : "",
+		"\n#line 1\n", shader->file ? shader_file_text(shader->file) : shader->code,
 		NULL,
 	};
-	if (!program_init_from(program, "effect.vert", parts, error))
+	if (!program_init_from(program, "effect.vert", parts, error)) {
+		if (!shader->file)
+			shader_log_tidy(error);
 		return false;
+	}
 	glUseProgram(program->id);
 	glUniform1i(program_uniform(program, "ss_input_texture"), 1);
 	return true;

@@ -11,6 +11,7 @@ void *object_create(const struct object_type *type, const char *name)
 {
 	struct object *object = xcalloc(1, type->size);
 	object->type = type;
+	resource_ref(type->resource);
 	object->name = xstrdup(name);
 	object->references = 1;
 	list_init(&object->link);
@@ -45,6 +46,7 @@ void object_unref(struct object *object)
 	table_finish(&object->children_by_name);
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
+	resource_unref(object->type->resource);
 	free(object->name);
 	free(object);
 }

@@ -23,7 +23,8 @@ struct object_type {
 	enum object_kind kind;
 	unsigned child_kinds; /* a bit for each kind that it can hold */
 	size_t size;
-	const struct property *tables[3]; /* ends with NULL */
+	const struct property *tables[4]; /* ends with NULL */
+	struct resource *resource; /* of a type made at run time, which its objects keep alive */
 	/* Optional: what must hold between properties, once a request has set them all. */
 	bool (*check)(const struct object *object, struct error *error);
 };
