@@ -111,8 +111,6 @@ static bool note_uniform(struct glsl *glsl, const char *name, enum glsl_scalar s
 	if (count < 1 || count > MAX_UNIFORM_NUMBERS)
 		return error_set(error, "the uniform \"%s\" must hold from 1 to %d numbers", name,
 		                 MAX_UNIFORM_NUMBERS);
-	if (glsl_find_uniform(glsl, name))
-		return true; /* on both sides of an #else */
 	if (glsl->uniform_count == MAX_UNIFORMS)
 		return error_set(error, "a shader has at most %d uniforms", MAX_UNIFORMS);
 	struct glsl_uniform *uniform = &glsl->uniforms[glsl->uniform_count++];
@@ -136,27 +134,32 @@ static int array_length(const struct glsl *glsl, struct token length)
 	return (int)CLAMP(strtol(length.at, NULL, 0), 0, MAX_UNIFORM_NUMBERS + 1);
 }
 
+static bool is_given(struct token name, const struct glsl_type *type)
+{
+	return (is(name, "time") && strcmp(type->name, "float") == 0) ||
+	       (is(name, "size") && strcmp(type->name, "vec2") == 0);
+}
+
 /* Reads `name` or `name[length]`, and moves `token` past it. */
 static bool read_declarator(struct glsl *glsl, const struct glsl_type *type, struct token *token,
                             struct error *error)
 {
-	struct token name = *token;
-	*token = next(name);
-	int length = 1;
-	if (is(*token, "[")) {
-		length = array_length(glsl, next(*token));
-		if (length == 0)
-			return error_set(error, "give the length of \"%.*s\" as a plain number",
-			                 (int)name.length, name.at);
-		*token = next(next(next(*token)));
-	} else if ((is(name, "time") && strcmp(type->name, "float") == 0) ||
-	           (is(name, "size") && strcmp(type->name, "vec2") == 0)) {
-		/* These are given already, so the declaration gets a name that nothing uses. */
+	struct token name = *token, after = next(name);
+	bool is_array = is(after, "[");
+	*token = is_array ? next(next(next(after))) : after;
+	if (!is_array && is_given(name, type)) {
+		/* The declaration stays, under a name that nothing uses. */
 		memcpy(name.at, is(name, "time") ? "ss_t" : "ss_s", name.length);
 		return true;
 	}
+
 	char *text = xasprintf("%.*s", (int)name.length, name.at);
-	bool ok = note_uniform(glsl, text, type->scalar, type->count * length, error);
+	bool ok = glsl_find_uniform(glsl, text); /* as on both sides of an #else */
+	if (!ok) {
+		int length = is_array ? array_length(glsl, next(after)) : 1;
+		ok = length ? note_uniform(glsl, text, type->scalar, type->count * length, error)
+		            : error_set(error, "give the length of \"%s\" as a plain number", text);
+	}
 	free(text);
 	return ok;
 }
@@ -193,6 +196,8 @@ static bool read_statement(struct glsl *glsl, struct token token, struct error *
 		if (!is(next(next(token)), "100"))
 			return error_set(error, "the language is GLSL ES 1.00; remove #version");
 		erase(token, next(next(token)));
+	} else if (is(token, "#") && is(next(token), "extension")) {
+		return error_set(error, "extensions are not on every GPU; remove #extension");
 	}
 	return true;
 }

@@ -1,6 +1,9 @@
 """Effects that clients write themselves."""
 
 import json
+import os
+import shlex
+import subprocess
 
 import pytest
 
@@ -121,6 +124,8 @@ def test_pasted_preambles_work(daemon, head):
     ({"code": "uniform float size;" + GREEN_CODE}, 'line 1: the name "size" is taken'),
     ({"code": "uniform float a[2 + 2];" + GREEN_CODE}, "plain number"),
     ({"code": "uniform float a["}, "plain number"),
+    ({"code": "#extension all : warn" + GREEN_CODE}, "remove #extension"),
+    ({"code": "#define U uniform\nU float a;" + GREEN_CODE}, "line 1"),
     ({"code": "uniform"}, "line 1"),
     ({"code": ""}, "must define the function vec4 effect(vec2 uv)"),
     ({"code": "vec4 shade(vec2 uv) { return source(uv); }"}, "must define the function"),
@@ -277,6 +282,23 @@ def test_one_text_compiles_once_and_is_freed(start_daemon, tmp_path, png):
     daemon.screenshot()
     daemon.show_stage(rects[0])
     assert links() == 2
+
+
+def test_the_manuals_example(daemon, tmp_path):
+    page = (harness.SOURCE / "docs/shaders.md").read_text()
+    (tmp_path / "stripes.glsl").write_text(page.split("```glsl\n")[1].split("```")[0])
+    daemon.show_stage({**rect(), "name": "hero", "effects": []}, path="game")
+    for line in page.split("```sh\n")[1].split("```")[0].splitlines():
+        subprocess.run([harness.BUILD / "scanstage", *shlex.split(line)[1:]], check=True,
+                       cwd=tmp_path, env={"SCANSTAGE_SOCKET": str(daemon.socket_path),
+                                          "PATH": os.environ["PATH"]})
+
+    def colors():
+        return {tuple(pixel) for pixel in daemon.screenshot()[22, 20:36]}
+
+    assert colors() == {RED, (255, 204, 0)}
+    daemon.call("step", ms=500)
+    assert colors() == {RED}
 
 
 def test_describe_lists_the_type(daemon):
