@@ -1,18 +1,14 @@
 #include "draw/attachment.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 
 uint64_t attachments_init(struct list *attachments)
 {
-	/* Workers make images too, and ARMv6 has no 64-bit atomics. */
-	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-	static uint64_t last_serial;
+	/* Workers make images too. A long is the widest atomic that every Pi has. */
+	static atomic_ulong last_serial;
 
 	list_init(attachments);
-	pthread_mutex_lock(&lock);
-	uint64_t serial = ++last_serial;
-	pthread_mutex_unlock(&lock);
-	return serial;
+	return ++last_serial;
 }
 
 void attachments_finish(struct list *attachments)
