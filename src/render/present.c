@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "render/effects.h"
-#include "render/quad.h"
 
 bool presenter_init(struct presenter *presenter, struct error *error)
 {
@@ -75,6 +74,36 @@ static void set_format_uniforms(const struct program *program, enum scanstage_fo
 	glUniform3fv(program_uniform(program, "ss_widen"), 1, formats[format].widen);
 }
 
+/* How many of `axis` it takes to reach `offset`. The canvas's axes are at right angles. */
+static double along(struct vec3 axis, struct vec2 offset)
+{
+	return (axis.x * offset.x + axis.y * offset.y) / (axis.x * axis.x + axis.y * axis.y);
+}
+
+/* Not quad_emit, whose inset of turned quads would pull scanlines off their rows. */
+static void emit_canvas(struct batch *batch, const struct affine *placement,
+                        const struct texture *canvas)
+{
+	struct rect shown = rect_intersect(
+		affine_bounds(placement, (struct rect){ 0, 0, canvas->width, canvas->height }),
+		(struct rect){ 0, 0, batch->target_width, batch->target_height });
+	if (rect_is_empty(shown))
+		return;
+	struct vertex *corners = batch_add_quad(batch);
+	for (int i = 0; i < 4; i++) {
+		double x = shown.x + (i == 1 || i == 2 ? shown.width : 0);
+		double y = shown.y + (i >= 2 ? shown.height : 0);
+		struct vec2 offset = { x - placement->origin.x, y - placement->origin.y };
+		corners[i] = (struct vertex){
+			.x = (float)x,
+			.y = (float)y,
+			.w = 1,
+			.u = (float)(along(placement->x, offset) / canvas->width),
+			.v = (float)(along(placement->y, offset) / canvas->height),
+		};
+	}
+}
+
 void presenter_draw(struct presenter *presenter, struct batch *batch, struct texture *canvas,
                     const struct presentation *presentation, GLuint framebuffer, struct box area)
 {
@@ -97,9 +126,7 @@ void presenter_draw(struct presenter *presenter, struct batch *batch, struct tex
 	glUniform2f(program_uniform(program, "size"), (float)canvas->width, (float)canvas->height);
 	glUniform2f(program_uniform(program, "effect_scale"), (float)scale.x, (float)scale.y);
 
-	struct rect all = { 0, 0, canvas->width, canvas->height };
-	quad_emit(batch, &(struct textured_quad){ &placement, all, all, COLOR_WHITE, 0 },
-	          &FLAT_VOLUME(((struct rect){ 0, 0, area.width, area.height })));
+	emit_canvas(batch, &placement, canvas);
 	batch_flush(batch);
 }
 
