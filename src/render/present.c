@@ -22,9 +22,9 @@ void presenter_finish(struct presenter *presenter)
 
 static const struct program *find_effect(const struct presenter *presenter, uint64_t serial)
 {
-	array_for_each(effect, &presenter->effects)
-		if (effect->serial == serial)
-			return &effect->program;
+	for (size_t i = 0; i < presenter->effects.count; i++)
+		if (presenter->effects.items[i].serial == serial)
+			return &presenter->effects.items[i].program;
 	return NULL;
 }
 

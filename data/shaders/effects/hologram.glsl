@@ -12,7 +12,7 @@ vec4 effect(vec2 uv)
 	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a));
 	float luma = dot(texel.rgb, vec3(0.299, 0.587, 0.114));
 	float flicker = 0.9 + 0.2 * abs(fract(effect_phase * 11.0) - 0.5);
-	vec3 light = color.rgb * (0.25 * cover + luma) + 0.3 * luma * luma + 0.25 * bar * cover;
+	vec3 light = color.rgb * (0.12 * cover + luma) + 0.45 * luma * luma + 0.25 * bar * cover;
 	vec4 ghost = vec4(light, 0.6 * texel.a) * (1.0 - 0.45 * odd) * flicker * color.a;
 	return mix(texel, ghost, amount);
 }
