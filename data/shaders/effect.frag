@@ -50,7 +50,11 @@ void main()
 	effect_pixel = ss_chain.x / size;
 	// Rounded as a target would, so that a pass drawn straight into the scene looks the same.
 	vec4 color = clamp(effect((floor(ss_at.xy) + 0.5) / size), 0.0, 1.0);
-	color = floor(color * 255.0 + 0.5) / 255.0 * ss_tint;
+	color = floor(color * 255.0 + 0.5) * (1.0 / 255.0);
+#if SS_IN_SCENE
+	color *= ss_tint;
 	float fog = clamp(ss_at.z * ss_fog_ramp.x + ss_fog_ramp.y, 0.0, 1.0) * ss_fog_color.a;
-	gl_FragColor = vec4(mix(color.rgb, ss_fog_color.rgb * color.a, fog), color.a);
+	color.rgb = mix(color.rgb, ss_fog_color.rgb * color.a, fog);
+#endif
+	gl_FragColor = color;
 }

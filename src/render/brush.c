@@ -72,6 +72,11 @@ static void use(struct brush *brush, const struct draw_quad *quad, const struct 
 	batch_set_state(brush->batch, &state);
 }
 
+static int padding_of(const struct paint *paint)
+{
+	return paint->fill == FILL_PICTURE || paint->fill == FILL_PASS ? (int)-paint->source.x : 0;
+}
+
 static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
                  struct rect texels)
 {
@@ -80,7 +85,7 @@ static void emit(struct brush *brush, const struct draw_quad *quad, struct rect 
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
-	quad_emit(brush->batch, &part, &brush->volume);
+	quad_emit_padded(brush->batch, &part, &brush->volume, padding_of(&quad->paint));
 }
 
 /* Smoothing reaches half a texel out, which in a sheet of frames is the next frame. */
@@ -253,14 +258,12 @@ const struct program *brush_warm_up(struct brush *brush, struct shader *shader, 
 	struct draw_quad quad = { .placement = FLAT_PLACEMENT, .shape = { 0, 0, 1, 1 } };
 	brush->volume = FLAT_VOLUME(quad.shape);
 	batch_begin_target(brush->batch, texture_framebuffer(&target), 1, 1, &COLOR_BLACK);
-	for (int step = 0; step < shader->passes; step++) {
-		struct draw_pass pass = { .shader = shader, .step = step, .width = 1, .height = 1 };
-		/* Blending is compiled into the shader too. */
-		for (int replaces = 0; replaces < 2; replaces++)
-			if (pass_use(brush, &pass,
-			             (struct batch_state){ .blend = replaces ? BLEND_REPLACE
-			                                                     : BLEND_NORMAL }))
-				emit(brush, &quad, quad.shape, quad.shape);
+	for (int program = 0; program <= shader->passes; program++) {
+		struct draw_pass pass = { .shader = shader, .width = 1, .height = 1 };
+		pass.step = MIN(program, shader->passes - 1);
+		enum blend blend = program == pass.step ? BLEND_REPLACE : BLEND_NORMAL;
+		if (pass_use(brush, &pass, (struct batch_state){ .blend = blend }))
+			emit(brush, &quad, quad.shape, quad.shape);
 	}
 	batch_flush(brush->batch);
 	glFlush();

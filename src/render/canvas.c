@@ -16,44 +16,71 @@ void canvas_finish(struct canvas *canvas)
 	brush_finish(&canvas->brush);
 }
 
-/* Passes that are set up alike come together, and so share a draw call. */
-static size_t list_round(struct canvas *canvas, const struct draw_list *list, int round)
+/*
+ * Tallest first, which packs best. One picture that lasts holds on to its whole page, so when
+ * memory is short, those that last are set apart from those that the next pass uses up.
+ */
+static size_t list_round(struct canvas *canvas, int round)
 {
 	struct plan *plan = &canvas->brush.plan;
 	size_t count = plan_begin_round(plan, round, canvas->pictures.items);
 	for (size_t i = 0; i < count; i++) {
-		size_t index = canvas->pictures.items[i];
-		const struct draw_picture *picture = &list->pictures.items[index];
-		canvas->order.items[i] = (struct draw_key){ .quad = index };
-		if (picture->is_result) {
-			const struct draw_pass *pass = &list->passes.items[picture->pass];
-			canvas->order.items[i].layer = (int64_t)pass->shader->serial;
-			canvas->order.items[i].depth = (double)pass->setup_hash;
-		}
+		const struct plan_slot *slot = plan_slot(plan, canvas->pictures.items[i]);
+		bool lasts = slot->keep || slot->needed_until > round + MAX_SHADER_PASSES;
+		canvas->order.items[i] =
+			(struct draw_key){ .layer = lasts && pool_is_tight(&plan->pool),
+			                   .depth = slot->box.height,
+			                   .quad = canvas->pictures.items[i] };
 	}
 	draw_keys_sort(canvas->order.items, count, canvas->sort_space.items);
-	for (size_t i = 0; i < count; i++) {
-		canvas->pictures.items[i] = canvas->order.items[i].quad;
-		canvas->boxes.items[i] = plan_slot(plan, canvas->pictures.items[i])->box;
-	}
+	for (size_t i = 0; i < count; i++)
+		canvas->boxes.items[i] = plan_room(plan_slot(plan, canvas->order.items[i].quad));
 	return count;
 }
 
-static void draw_round(struct canvas *canvas, const struct draw_list *list, int round)
+/* Passes that are set up alike come together, and so share a draw call. */
+static void draw_pictures(struct canvas *canvas, struct draw_key *keys, size_t count)
 {
-	struct brush *brush = &canvas->brush;
-	size_t count = list_round(canvas, list, round);
-	for (size_t next = 0; next < count;) {
-		struct pool_page *page = pool_take(&brush->plan.pool, round,
-		                                   canvas->boxes.items + next, count - next);
-		batch_begin_target(brush->batch, texture_framebuffer(&page->texture),
-		                   page->texture.width, page->texture.height,
-		                   page->used_area ? NULL : &(struct color){ 0 });
-		page->touched_in = round;
-		while (next < count && plan_place(&brush->plan, canvas->pictures.items[next], page))
-			brush_draw_picture(brush, canvas->pictures.items[next++]);
-		batch_flush(brush->batch);
+	const struct draw_list *list = canvas->brush.list;
+	for (struct draw_key *key = keys; key < keys + count; key++) {
+		const struct draw_picture *picture = &list->pictures.items[key->quad];
+		if (picture->is_result) {
+			const struct draw_pass *pass = &list->passes.items[picture->pass];
+			key->layer = (int64_t)pass->shader->serial;
+			key->depth = (double)pass->setup_hash;
+		}
 	}
+	draw_keys_sort(keys, count, canvas->sort_space.items);
+	for (size_t i = 0; i < count; i++)
+		brush_draw_picture(&canvas->brush, keys[i].quad);
+	batch_flush(canvas->brush.batch);
+}
+
+/* Draws as many of the round's pictures from `first` to `end` as fit on a page. Returns how many.
+ */
+static size_t draw_page(struct canvas *canvas, int round, size_t first, size_t end)
+{
+	struct plan *plan = &canvas->brush.plan;
+	struct pool_page *page =
+		pool_take(&plan->pool, round, canvas->boxes.items + first, end - first);
+	batch_begin_target(canvas->brush.batch, texture_framebuffer(&page->texture),
+	                   page->texture.width, page->texture.height,
+	                   page->used_area ? NULL : &(struct color){ 0 });
+	struct draw_key *keys = canvas->order.items + first;
+	size_t count = 0;
+	while (first + count < end && plan_place(plan, keys[count].quad, page))
+		count++;
+	draw_pictures(canvas, keys, count);
+	return count;
+}
+
+static void draw_round(struct canvas *canvas, int round)
+{
+	size_t count = list_round(canvas, round), set_apart = 0, next = 0;
+	while (set_apart < count && canvas->order.items[set_apart].layer == 0)
+		set_apart++;
+	while (next < count)
+		next += draw_page(canvas, round, next, next < set_apart ? set_apart : count);
 }
 
 void canvas_draw(struct canvas *canvas, const struct draw_list *list)
@@ -65,7 +92,7 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	array_reserve(&canvas->order, list->pictures.count);
 	array_reserve(&canvas->sort_space, list->pictures.count);
 	for (int round = 0; round < brush->plan.rounds; round++)
-		draw_round(canvas, list, round);
+		draw_round(canvas, round);
 
 	texture_resize(&canvas->texture, list->width, list->height);
 	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), list->width,

@@ -13,14 +13,14 @@ struct compiled_shader {
 	struct attachment attachment;
 	struct list link;
 	struct effect_programs *programs;
-	struct program passes[MAX_SHADER_PASSES];
+	struct program passes[MAX_SHADER_PASSES + 1];
 };
 
 static void destroy_compiled(struct attachment *attachment)
 {
 	struct compiled_shader *compiled =
 		CONTAINER_OF(attachment, struct compiled_shader, attachment);
-	for (size_t i = 0; i < MAX_SHADER_PASSES; i++)
+	for (size_t i = 0; i < LENGTH(compiled->passes); i++)
 		*array_push(&compiled->programs->dead) = compiled->passes[i];
 	list_remove(&compiled->link);
 	list_remove(&attachment->link);
@@ -51,9 +51,10 @@ void effect_programs_collect(struct effect_programs *programs)
 static bool compile_pass(struct program *program, const struct shader *shader, int pass,
                          struct error *error)
 {
-	char defines[32], line[32];
+	char defines[64], line[32];
 	snprintf(line, sizeof(line), "\n#line %d\n", DECLARATIONS_LINE);
-	snprintf(defines, sizeof(defines), "#define EFFECT_PASS %d\n", pass);
+	snprintf(defines, sizeof(defines), "#define EFFECT_PASS %d\n#define SS_IN_SCENE %d\n",
+	         MIN(pass, shader->passes - 1), pass == shader->passes);
 	const char *parts[] = {
 		defines,       shader_file_text("effect.frag"),
 		line,          shader->declarations ? shader->declarations : "",
@@ -83,7 +84,7 @@ const struct program *effect_programs_get(struct effect_programs *programs, stru
 	compiled->programs = programs;
 	list_append(&shader->attachments, &compiled->attachment.link);
 	list_append(&programs->compiled, &compiled->link);
-	for (int pass = 0; pass < shader->passes; pass++) {
+	for (int pass = 0; pass <= shader->passes; pass++) {
 		if (!compile_pass(&compiled->passes[pass], shader, pass, error)) {
 			destroy_compiled(&compiled->attachment);
 			return NULL;

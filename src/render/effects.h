@@ -15,7 +15,10 @@ void effect_programs_init(struct effect_programs *programs);
 void effect_programs_finish(struct effect_programs *programs);
 void effect_programs_collect(struct effect_programs *programs);
 
-/* One program for each of the shader's passes; or NULL, and what the compiler said. */
+/*
+ * One program for each of the shader's passes, then the last again with the tint and fog that it
+ * needs to be drawn straight into the scene; or NULL, and what the compiler said.
+ */
 const struct program *effect_programs_get(struct effect_programs *programs, struct shader *shader,
                                           struct error *error);
 bool effect_programs_has(const struct effect_programs *programs, const struct shader *shader);

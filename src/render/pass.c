@@ -42,7 +42,7 @@ bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_st
 	}
 
 	struct sampled source = locate(brush, &pass->source), input = locate(brush, &pass->input);
-	state.program = &programs[pass->step];
+	state.program = &programs[state.blend == BLEND_REPLACE ? pass->step : pass->shader->passes];
 	state.texture = source.texture;
 	state.second_texture = input.texture;
 	state.setup_hash = pass->setup_hash;

@@ -5,7 +5,8 @@
 
 /*
  * Readies the batch to run one pass of an effect. Quads that follow have texels of the pass, with
- * the top left of its unpadded picture at the origin. Returns false if its shader does not compile.
+ * the top left of its unpadded picture at the origin.
+ * Only a last pass may blend. Returns false if its shader does not compile.
  */
 bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_state state);
 

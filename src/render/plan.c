@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define CANVAS_ROUND INT_MAX
+/* Rasterisers shade whole blocks of texels, and a picture that starts on one touches the fewest. */
+#define BLOCK_SIZE 4
 
 void plan_init(struct plan *plan)
 {
@@ -180,11 +182,20 @@ size_t plan_begin_round(struct plan *plan, int round, size_t *pictures)
 	return count;
 }
 
+struct box plan_room(const struct plan_slot *slot)
+{
+	return (struct box){ 0, 0, roundup(slot->box.width, BLOCK_SIZE),
+		             roundup(slot->box.height, BLOCK_SIZE) };
+}
+
 bool plan_place(struct plan *plan, size_t picture, struct pool_page *page)
 {
 	struct plan_slot *slot = plan_slot(plan, picture);
-	if (!packer_place(&page->packer, &slot->box))
+	struct box room = plan_room(slot);
+	if (!packer_place(&page->packer, &room))
 		return false;
+	slot->box.x = room.x;
+	slot->box.y = room.y;
 	slot->page = page;
 	slot->generation = page->generation;
 	page->used_area += area_of(slot);

@@ -46,6 +46,8 @@ static inline struct plan_slot *plan_slot(const struct plan *plan, size_t pictur
 
 /* Lists the pictures to draw in `round`, and marks the pages that they read. */
 size_t plan_begin_round(struct plan *plan, int round, size_t *pictures);
+/* The size that the picture takes up on a page. */
+struct box plan_room(const struct plan_slot *slot);
 /* Finds the picture's box on `page`, if there is room. */
 bool plan_place(struct plan *plan, size_t picture, struct pool_page *page);
 

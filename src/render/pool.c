@@ -6,9 +6,14 @@
 #define MAX_IDLE_FRAMES 120
 #define FEW_PAGES 12
 
+static size_t area_of(struct box box)
+{
+	return (size_t)box.width * (size_t)box.height;
+}
+
 static size_t texels_of(const struct pool_page *page)
 {
-	return (size_t)page->texture.width * (size_t)page->texture.height;
+	return area_of((struct box){ 0, 0, page->texture.width, page->texture.height });
 }
 
 static void destroy_page(struct pool *pool, struct pool_page *page)
@@ -21,11 +26,13 @@ static void destroy_page(struct pool *pool, struct pool_page *page)
 	free(page);
 }
 
-static struct pool_page *create_page(struct pool *pool)
+static struct pool_page *create_page(struct pool *pool, struct box size)
 {
 	struct pool_page *page = xcalloc(1, sizeof(*page));
 	page->needed_until = page->touched_in = -1;
 	list_append(&pool->pages, &page->link);
+	texture_init(&page->texture, size.width, size.height);
+	pool->texels += texels_of(page);
 	pool->page_count++;
 	return page;
 }
@@ -50,9 +57,14 @@ void pool_finish(struct pool *pool)
 	packer_finish(&pool->trial);
 }
 
+bool pool_is_tight(const struct pool *pool)
+{
+	return pool->texels > PICTURE_BUDGET / 2;
+}
+
 void pool_begin_frame(struct pool *pool)
 {
-	bool crowded = pool->page_count > FEW_PAGES || pool->texels > PICTURE_BUDGET / 2;
+	bool crowded = pool->page_count > FEW_PAGES || pool_is_tight(pool);
 	list_for_each_safe(struct pool_page, page, &pool->pages, link) {
 		page->idle_frames = page->needed_until < 0 ? page->idle_frames + 1 : 0;
 		if (page->idle_frames > (pool->texels > PICTURE_BUDGET ? 0 : MAX_IDLE_FRAMES)) {
@@ -74,15 +86,16 @@ struct pool_page *pool_find(const struct pool *pool, uint64_t generation)
 	return NULL;
 }
 
-static bool all_fit(struct pool *pool, int width, int height, const struct box *boxes, size_t count)
+static size_t count_fitting(struct pool *pool, int width, int height, const struct box *boxes,
+                            size_t count)
 {
 	packer_reset(&pool->trial, width, height);
 	for (size_t i = 0; i < count; i++) {
 		struct box box = boxes[i];
 		if (!packer_place(&pool->trial, &box))
-			return false;
+			return i;
 	}
-	return true;
+	return count;
 }
 
 /* Sizes go up in steps, so that a page lasts while what is drawn on it changes a little. */
@@ -93,8 +106,7 @@ static struct box size_for(struct pool *pool, const struct box *boxes, size_t co
 		size.width = MAX(size.width, roundup(boxes[i].width, MIN_PAGE_SIZE));
 		size.height = MAX(size.height, roundup(boxes[i].height, MIN_PAGE_SIZE));
 	}
-	while (MIN(size.width, size.height) < MAX_TEXTURE_SIZE &&
-	       !all_fit(pool, size.width, size.height, boxes, count)) {
+	while (count_fitting(pool, size.width, size.height, boxes, count) < count) {
 		int *shorter = size.width <= size.height ? &size.width : &size.height;
 		*shorter += MIN_PAGE_SIZE;
 	}
@@ -106,12 +118,13 @@ static bool is_large_enough(const struct pool_page *page, struct box size)
 	return page->texture.width >= size.width && page->texture.height >= size.height;
 }
 
-/* Of the pages that nothing more reads in this frame, the smallest that will do, or else any. */
-static struct pool_page *find_free(struct pool *pool, int round, struct box size, bool spare_kept)
+/* Of the pages that nothing more wants, the smallest that will do, or else one to enlarge. */
+static struct pool_page *find_free(struct pool *pool, int round, struct box size)
 {
 	struct pool_page *best = NULL;
 	list_for_each(struct pool_page, page, &pool->pages, link) {
-		if (page->needed_until >= round || (spare_kept && page->kept_area > 0))
+		bool is_wasteful = pool_is_tight(pool) && texels_of(page) > 2 * area_of(size);
+		if (page->needed_until >= round || page->kept_area > 0 || is_wasteful)
 			continue;
 		if (!best || (is_large_enough(page, size) &&
 		              (!is_large_enough(best, size) || texels_of(page) < texels_of(best))))
@@ -125,27 +138,32 @@ static struct pool_page *find_room(struct pool *pool, int round, const struct bo
 {
 	list_for_each(struct pool_page, page, &pool->pages, link)
 		if (page->touched_in != round &&
-		    all_fit(pool, page->texture.width, packer_free_height(&page->packer), boxes,
-		            count))
+		    count_fitting(pool, page->texture.width, packer_free_height(&page->packer),
+		                  boxes, count) == count)
 			return page;
 	return NULL;
 }
 
+/* Frees pages that this frame has done with, until `texels` more are within the budget. */
+static void make_room(struct pool *pool, int round, size_t texels)
+{
+	list_for_each_safe(struct pool_page, page, &pool->pages, link)
+		if (pool->texels + texels > PICTURE_BUDGET && page->needed_until < round)
+			destroy_page(pool, page);
+}
+
 struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxes, size_t count)
 {
+	count = count_fitting(pool, MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE, boxes, count);
 	struct box size = size_for(pool, boxes, count);
-	struct pool_page *page = find_free(pool, round, size, true);
-	if (!page && (page = find_room(pool, round, boxes, count)))
+	struct pool_page *page = find_free(pool, round, size);
+	if (!page && !pool_is_tight(pool) && (page = find_room(pool, round, boxes, count)))
 		return page;
-	if (!page && pool->texels + (size_t)size.width * (size_t)size.height > PICTURE_BUDGET)
-		page = find_free(pool, round, size, false);
-	if (!page)
-		page = create_page(pool);
-
-	if (!is_large_enough(page, size)) {
-		pool->texels -= texels_of(page);
-		texture_resize(&page->texture, size.width, size.height);
-		pool->texels += texels_of(page);
+	if (!page || !is_large_enough(page, size)) {
+		if (page)
+			destroy_page(pool, page);
+		make_room(pool, round, area_of(size));
+		page = create_page(pool, size);
 	}
 	wipe(pool, page);
 	return page;

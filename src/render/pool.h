@@ -31,6 +31,8 @@ struct pool_page {
 void pool_init(struct pool *pool);
 void pool_finish(struct pool *pool);
 
+/* Whether so much of the budget is taken that memory matters more than target switches. */
+bool pool_is_tight(const struct pool *pool);
 /* Frees what has long been unused, and wipes pages that little is kept on if there are many. */
 void pool_begin_frame(struct pool *pool);
 /* The page of that generation, if it has been neither wiped nor freed. */

@@ -19,14 +19,30 @@ static double snap(double edge)
 	return ceil(edge - 0.5 - TOLERANCE);
 }
 
-static bool fit_span(struct span *span, double low, double high, bool crisp)
+/* Puts the picture's edges on whole pixels. Its padding follows, and so cannot shift it. */
+static void snap_span(struct span *span, double padding)
+{
+	double texels = span->last - span->first;
+	double margin = (span->end - span->start) * padding / fabs(texels);
+	double start = snap(span->start + margin), end = snap(span->end - margin);
+	if (padding == 0 || start >= end) {
+		span->start = snap(span->start);
+		span->end = snap(span->end);
+		return;
+	}
+	double step = (texels - copysign(2 * padding, texels)) / (end - start);
+	/* Every pixel whose centre is in the padding, by more than the bias can move it. */
+	double reach = floor(padding / fabs(step) + 0.5 - MIN(2 * TIE_BIAS / fabs(step), 0.375));
+	double trim = copysign(padding, texels) - reach * step;
+	*span = (struct span){ start - reach, end + reach, span->first + trim, span->last - trim };
+}
+
+static bool fit_span(struct span *span, double low, double high, bool crisp, double padding)
 {
 	if (span->start > span->end)
 		*span = (struct span){ span->end, span->start, span->last, span->first };
-	if (crisp) {
-		span->start = snap(span->start);
-		span->end = snap(span->end);
-	}
+	if (crisp)
+		snap_span(span, padding);
 	double start = MAX(span->start, low), end = MIN(span->end, high);
 	if (!(start < end))
 		return false;
@@ -53,7 +69,7 @@ static float extra_at(const struct textured_quad *quad, double depth)
 
 /* The common case. With its edges on whole pixels, every texel gets the same share of them. */
 static void emit_upright(struct batch *batch, const struct textured_quad *quad,
-                         const struct clip_volume *volume)
+                         const struct clip_volume *volume, int padding)
 {
 	struct rect shape = quad->shape, texels = quad->texels, area = volume->area;
 	struct vec3 near = affine_flat_point(quad->placement, shape.x, shape.y);
@@ -63,8 +79,8 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	struct span y = { near.y / near.z, far.y / far.z, texels.y, texels.y + texels.height };
 	bool crisp = !batch->state.smooth;
 	if (near.z < volume->near || near.z > volume->far ||
-	    !fit_span(&x, area.x, area.x + area.width, crisp) ||
-	    !fit_span(&y, area.y, area.y + area.height, crisp))
+	    !fit_span(&x, area.x, area.x + area.width, crisp, padding) ||
+	    !fit_span(&y, area.y, area.y + area.height, crisp, padding))
 		return;
 
 	struct vec2 unit = texel_size(&batch->state);
@@ -134,11 +150,17 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 	}
 }
 
+void quad_emit_padded(struct batch *batch, const struct textured_quad *quad,
+                      const struct clip_volume *volume, int padding)
+{
+	if (is_upright(quad))
+		emit_upright(batch, quad, volume, padding);
+	else
+		emit_clipped(batch, quad, volume);
+}
+
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
                const struct clip_volume *volume)
 {
-	if (is_upright(quad))
-		emit_upright(batch, quad, volume);
-	else
-		emit_clipped(batch, quad, volume);
+	quad_emit_padded(batch, quad, volume, 0);
 }

@@ -15,5 +15,8 @@ struct textured_quad {
 /* Adds the part of `quad` that is inside `volume` to the batch. */
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
                const struct clip_volume *volume);
+/* For a quad whose outer `padding` texels lie around the picture proper. */
+void quad_emit_padded(struct batch *batch, const struct textured_quad *quad,
+                      const struct clip_volume *volume, int padding);
 
 #endif

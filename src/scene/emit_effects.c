@@ -21,15 +21,17 @@ struct paint emit_composed(const struct chain *chain, size_t picture_start, stru
 }
 
 /* A pass reads whole texels of one texture. */
-static bool is_readable_in_place(const struct draw_quad *quad)
+static bool is_readable_in_place(const struct chain *chain, const struct draw_quad *quad)
 {
 	if (quad->paint.fill != FILL_IMAGE)
 		return true;
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
-	return !quad->smooth && MAX(image->width, image->height) <= MAX_PIECE_SIZE &&
-	       source.x == floor(source.x) && source.y == floor(source.y) &&
-	       source.width == floor(source.width) && source.height == floor(source.height);
+	bool is_resampled = chain->resolution != 1 || image->stored_width != image->width;
+	return !(quad->smooth && is_resampled) &&
+	       MAX(image->width, image->height) <= MAX_PIECE_SIZE && source.x == floor(source.x) &&
+	       source.y == floor(source.y) && source.width == floor(source.width) &&
+	       source.height == floor(source.height);
 }
 
 static struct paint copy_off_screen(const struct chain *chain, const struct draw_quad *quad)
@@ -60,9 +62,11 @@ void emit_effects(const struct chain *chain, struct draw_quad *quad)
 {
 	struct paint input = quad->paint;
 	input.color = color_premultiply(input.color, 1);
-	if (!is_readable_in_place(quad))
+	if (!is_readable_in_place(chain, quad))
 		input = copy_off_screen(chain, quad);
-	bool direct = chain->pass_count == 1 && input.fill != FILL_PICTURE && !quad->repeat;
+	/* Smoothing and tiling work on a finished picture. */
+	bool direct = chain->pass_count == 1 && input.fill != FILL_PICTURE && !quad->repeat &&
+	              !quad->smooth;
 	quad->paint = chain_emit(chain, input, direct);
 	/* Tiles meet at their own edges. */
 	if (quad->repeat)

@@ -277,11 +277,11 @@ def test_one_text_compiles_once_and_is_freed(start_daemon, tmp_path, png):
     rects = [rect(code=PAINT, uniforms={"paint": [0, i / 199, 0]}) for i in range(200)]
     daemon.show_stage(*rects, {"type": "sprite", "image": png(harness.noise(2, 2))})
     assert seen(daemon) == GREEN
-    assert links() == 1
+    assert links() == 2  # one to go off screen, and one to go straight into the scene
     daemon.show_stage()
     daemon.screenshot()
     daemon.show_stage(rects[0])
-    assert links() == 2
+    assert links() == 4
 
 
 def test_the_manuals_example(daemon, tmp_path):
