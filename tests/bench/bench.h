@@ -11,13 +11,14 @@
 struct bench_job {
 	void (*run)(void *data);
 	void *data;
-	double seconds; /* the least CPU time that one run took */
+	bool wall_time; /* counts waiting too, and not just CPU time */
+	double seconds; /* the least that one run took */
 };
 
-static inline double bench_cpu_seconds(void)
+static inline double bench_now(const struct bench_job *job)
 {
 	struct timespec now;
-	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+	clock_gettime(job->wall_time ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID, &now);
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
@@ -27,9 +28,9 @@ static inline void bench_measure(struct bench_job *jobs, size_t count, int round
 	for (int round = 0; round < rounds; round++) {
 		for (struct bench_job *job = jobs; job < jobs + count; job++) {
 			job->run(job->data);
-			double start = bench_cpu_seconds();
+			double start = bench_now(job);
 			job->run(job->data);
-			double seconds = bench_cpu_seconds() - start;
+			double seconds = bench_now(job) - start;
 			job->seconds = round ? MIN(job->seconds, seconds) : seconds;
 		}
 	}
@@ -44,6 +45,16 @@ static inline bool bench_at_most(const char *what, const struct bench_job *job,
 	       ratio <= target ? "ok  " : "MISS", what, ratio, target, job->seconds * 1e3,
 	       baseline->seconds * 1e3);
 	return ratio <= target;
+}
+
+static inline bool bench_at_least(const char *what, const struct bench_job *job,
+                                  const struct bench_job *baseline, double target)
+{
+	double ratio = job->seconds / baseline->seconds;
+	printf("%s  %-48s %6.2f  at least %4.2f  (%.4g / %.4g ms)\n",
+	       ratio >= target ? "ok  " : "MISS", what, ratio, target, job->seconds * 1e3,
+	       baseline->seconds * 1e3);
+	return ratio >= target;
 }
 
 #endif
