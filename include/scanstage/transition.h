@@ -21,6 +21,13 @@ enum scanstage_transition_type {
 	SCANSTAGE_TRANSITION_FADE,
 	SCANSTAGE_TRANSITION_IRIS,
 	SCANSTAGE_TRANSITION_WIPE,
+	SCANSTAGE_TRANSITION_CROSSFADE,
+	SCANSTAGE_TRANSITION_PUSH,   /* the new picture pushes the old one off */
+	SCANSTAGE_TRANSITION_MOSAIC, /* blocks grow, change picture and shrink */
+	SCANSTAGE_TRANSITION_MELT,   /* the old picture's columns slide off, raggedly */
+	SCANSTAGE_TRANSITION_FIZZLE, /* each cell changes once, in random order */
+	SCANSTAGE_TRANSITION_BLINDS,
+	SCANSTAGE_TRANSITION_MASK, /* pixels change in the order of a grey picture, black first */
 };
 
 enum scanstage_direction {
@@ -36,6 +43,14 @@ enum scanstage_wipe {
 	SCANSTAGE_WIPE_SW_NE,
 };
 
+/* The side of the buffer that something moves towards. */
+enum scanstage_side {
+	SCANSTAGE_SIDE_LEFT,
+	SCANSTAGE_SIDE_RIGHT,
+	SCANSTAGE_SIDE_UP,
+	SCANSTAGE_SIDE_DOWN,
+};
+
 /* A plain value that may be copied and needs no cleaning up. Its members are private. */
 struct scanstage_transition {
 	int64_t duration, elapsed, sub_step, carried; /* nanoseconds */
@@ -45,6 +60,15 @@ struct scanstage_transition {
 	int hold_frames, frames_held;
 	bool has_center;
 	int center_x, center_y;
+	uint32_t color, seed;
+	double (*ease)(double progress);
+	enum scanstage_side side;
+	int size;
+	struct scanstage_grid {
+		int origin, pitch;
+	} columns, rows;
+	struct scanstage_buffer mask;
+	int softness;
 };
 
 /* Starts at time 0 with every option at its default. A duration of 0 is never active. */
@@ -57,7 +81,7 @@ void scanstage_transition_update(struct scanstage_transition *transition, double
 
 bool scanstage_transition_is_active(const struct scanstage_transition *transition);
 
-/* From 0 to 1. A duration of 0 gives 1. */
+/* From 0 to 1, before easing. A duration of 0 gives 1. */
 double scanstage_transition_progress(const struct scanstage_transition *transition);
 
 /*
@@ -72,12 +96,61 @@ void scanstage_transition_apply(const struct scanstage_transition *transition,
  * which suits uncached scanout memory. If the formats differ, the result is computed in `from`'s
  * and converted as it is written. A transition that is not active writes its final picture.
  *
+ * SCANSTAGE_OUT goes from the picture to the cover colour, and SCANSTAGE_IN from the colour to it.
+ *
  * The two are either the same buffer or do not overlap. Returns false, having written nothing, if
- * either is NULL or malformed or their sizes differ.
+ * either is NULL or malformed, their sizes differ, or a mask transition has no mask that fits.
  */
 bool scanstage_transition_write(const struct scanstage_transition *transition,
                                 const struct scanstage_buffer *to,
                                 const struct scanstage_buffer *from);
+
+/*
+ * Writes a whole change between two pictures of one format, in the same way. The first frame is
+ * exactly `old_picture` and the last exactly `new_picture`. An iris closes on the old picture if
+ * the direction is SCANSTAGE_OUT and opens on the new one if it is SCANSTAGE_IN.
+ *
+ * `to` overlaps neither picture and shares no palette with them.
+ */
+bool scanstage_transition_write_between(const struct scanstage_transition *transition,
+                                        const struct scanstage_buffer *to,
+                                        const struct scanstage_buffer *old_picture,
+                                        const struct scanstage_buffer *new_picture);
+
+/* The cover colour as 0xRRGGBB. Black by default. */
+void scanstage_transition_set_color(struct scanstage_transition *transition, uint32_t color);
+
+/* Reshapes progress between its ends. Results are clamped to 0 to 1. NULL, the default, is off. */
+void scanstage_transition_set_ease(struct scanstage_transition *transition,
+                                   double (*ease)(double progress));
+
+/* The way that a push (left by default), blinds or a melt (both down by default) move. */
+void scanstage_transition_set_side(struct scanstage_transition *transition,
+                                   enum scanstage_side side);
+
+/*
+ * For a picture that has been scaled up: a cell is `width` by `height` pixels, and one has its top
+ * left corner at `x`, `y`. Push, mosaic, melt, fizzle and blinds keep cells whole. 1 by 1 by
+ * default.
+ */
+void scanstage_transition_set_cell(struct scanstage_transition *transition, int x, int y, int width,
+                                   int height);
+
+/* In cells: a mosaic's largest block, a slat or a melt's column. 0, the default, suits the buffer.
+ */
+void scanstage_transition_set_size(struct scanstage_transition *transition, int cells);
+
+/* A GREY8 picture of the buffers' size. The view is copied, and its pixels must outlive their use.
+ */
+void scanstage_transition_set_mask(struct scanstage_transition *transition,
+                                   const struct scanstage_buffer *mask);
+
+/* How much of the mask's range of greys is blending at once: 0 (a hard edge) to 1. 0.125 by
+ * default. */
+void scanstage_transition_set_softness(struct scanstage_transition *transition, double softness);
+
+/* Picks the pattern of a melt or a fizzle. 0 by default. */
+void scanstage_transition_set_seed(struct scanstage_transition *transition, uint32_t seed);
 
 /* An iris's centre in pixels, by default the buffer's middle. It may be any way off screen. */
 void scanstage_transition_set_center(struct scanstage_transition *transition, int x, int y);

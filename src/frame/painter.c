@@ -82,6 +82,10 @@ struct scanstage_buffer painter_create_buffer(const struct painter *painter,
 {
 	const struct output *output = painter->output;
 	size_t stride = (size_t)output->width * pixel_size(format);
-	return (struct scanstage_buffer){ xcalloc((size_t)output->height, stride), output->width,
-		                          output->height, stride, format };
+	return (struct scanstage_buffer){ xcalloc((size_t)output->height, stride),
+		                          output->width,
+		                          output->height,
+		                          stride,
+		                          format,
+		                          NULL };
 }

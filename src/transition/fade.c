@@ -62,6 +62,7 @@ void fade_init(struct fade *fade, enum scanstage_format format, unsigned factor)
 		build_rgb332_tables(fade);
 		break;
 	case SCANSTAGE_FORMAT_XRGB8888:
+	case SCANSTAGE_FORMAT_INDEXED8:
 	case SCANSTAGE_FORMAT_GREY8:
 		fade->row = kernels->bytes;
 		for (unsigned i = 0; i < 256; i++)

@@ -13,6 +13,12 @@ static int64_t to_nanoseconds(double ms)
 	return ((int64_t)(MIN(ms, LONGEST_MS) * 2 * NS_PER_MS) + 1) / 2;
 }
 
+/* From 0 to TRANSITION_WHOLE. NaN gives 0. */
+static unsigned to_fraction(double share)
+{
+	return share > 0 ? (unsigned)(MIN(share, 1) * TRANSITION_WHOLE) : 0;
+}
+
 void scanstage_transition_init(struct scanstage_transition *transition,
                                enum scanstage_transition_type type,
                                enum scanstage_direction direction, double ms)
@@ -23,6 +29,11 @@ void scanstage_transition_init(struct scanstage_transition *transition,
 		.direction = direction,
 		.wipe = SCANSTAGE_WIPE_NE_SW,
 		.hold_frames = 1,
+		.side = type == SCANSTAGE_TRANSITION_PUSH ? SCANSTAGE_SIDE_LEFT
+		                                          : SCANSTAGE_SIDE_DOWN,
+		.columns.pitch = 1,
+		.rows.pitch = 1,
+		.softness = TRANSITION_WHOLE / 8,
 	};
 }
 
@@ -57,8 +68,10 @@ double scanstage_transition_progress(const struct scanstage_transition *transiti
 
 unsigned transition_position(const struct scanstage_transition *transition)
 {
-	if (transition->duration == 0)
+	if (transition->elapsed == transition->duration)
 		return TRANSITION_WHOLE;
+	if (transition->ease && transition->elapsed > 0)
+		return to_fraction(transition->ease(scanstage_transition_progress(transition)));
 	return (unsigned)(transition->elapsed * TRANSITION_WHOLE / transition->duration);
 }
 
@@ -101,4 +114,50 @@ void scanstage_transition_set_hold_frames(struct scanstage_transition *transitio
 void scanstage_transition_set_sub_step(struct scanstage_transition *transition, double ms)
 {
 	transition->sub_step = to_nanoseconds(ms);
+}
+
+void scanstage_transition_set_color(struct scanstage_transition *transition, uint32_t color)
+{
+	transition->color = color & 0xffffff;
+}
+
+void scanstage_transition_set_ease(struct scanstage_transition *transition,
+                                   double (*ease)(double progress))
+{
+	transition->ease = ease;
+}
+
+void scanstage_transition_set_side(struct scanstage_transition *transition,
+                                   enum scanstage_side side)
+{
+	transition->side = side;
+}
+
+void scanstage_transition_set_cell(struct scanstage_transition *transition, int x, int y, int width,
+                                   int height)
+{
+	transition->columns =
+		(struct scanstage_grid){ x, CLAMP(width, 1, TRANSITION_LONGEST_SIDE) };
+	transition->rows = (struct scanstage_grid){ y, CLAMP(height, 1, TRANSITION_LONGEST_SIDE) };
+}
+
+void scanstage_transition_set_size(struct scanstage_transition *transition, int cells)
+{
+	transition->size = MAX(cells, 0);
+}
+
+void scanstage_transition_set_mask(struct scanstage_transition *transition,
+                                   const struct scanstage_buffer *mask)
+{
+	transition->mask = mask ? *mask : (struct scanstage_buffer){ 0 };
+}
+
+void scanstage_transition_set_softness(struct scanstage_transition *transition, double softness)
+{
+	transition->softness = (int)to_fraction(softness);
+}
+
+void scanstage_transition_set_seed(struct scanstage_transition *transition, uint32_t seed)
+{
+	transition->seed = seed;
 }

@@ -6,7 +6,9 @@
 /* Kernels count progress, and how much of a picture shows, from 0 to this. */
 #define TRANSITION_WHOLE 256U
 
-/* Progress from 0 to TRANSITION_WHOLE, rounded down. */
+#define TRANSITION_LONGEST_SIDE (1 << 28)
+
+/* Eased progress from 0 to TRANSITION_WHOLE, rounded down. */
 unsigned transition_position(const struct scanstage_transition *transition);
 
 /* How much of the picture shows, from 0 to TRANSITION_WHOLE. */

@@ -53,8 +53,9 @@ static struct placed place(unsigned short seed[3], uint8_t *arena, int width, in
 
 	struct placed placed = { .size = gap + extent + MARGIN };
 	placed.start = at_end ? arena + ARENA_SIZE - placed.size : arena;
-	placed.buffer = (struct scanstage_buffer){ placed.start + (at_end ? MARGIN : gap), width,
-		                                   height, stride, format };
+	placed.buffer = (struct scanstage_buffer){
+		placed.start + (at_end ? MARGIN : gap), width, height, stride, format, NULL
+	};
 	uint32_t noise = (uint32_t)nrand48(seed);
 	for (size_t i = 0; i < placed.size; i++) {
 		noise = noise * 1664525 + 1013904223;
@@ -181,9 +182,9 @@ static bool fade_matches(enum scanstage_format format, int position)
 
 	struct frame frame = { .direction = SCANSTAGE_IN, .position = position };
 	struct scanstage_transition transition = frame_transition(&frame);
-	scanstage_transition_apply(&transition,
-	                           &(struct scanstage_buffer){ actual, WIDTH, 1, size, format });
-	oracle_apply(&frame, &(struct scanstage_buffer){ expected, WIDTH, 1, size, format });
+	scanstage_transition_apply(
+		&transition, &(struct scanstage_buffer){ actual, WIDTH, 1, size, format, NULL });
+	oracle_apply(&frame, &(struct scanstage_buffer){ expected, WIDTH, 1, size, format, NULL });
 	return memcmp(actual, expected, size) == 0;
 }
 

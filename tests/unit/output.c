@@ -65,7 +65,9 @@ static void commit_and_wait(void)
 static uint32_t read_pixel(int x, int y)
 {
 	uint8_t pixels[HEIGHT][WIDTH * 4 + 4];
-	struct scanstage_buffer to = { pixels, WIDTH, HEIGHT, sizeof pixels[0], output->format };
+	struct scanstage_buffer to = {
+		pixels, WIDTH, HEIGHT, sizeof pixels[0], output->format, NULL
+	};
 	ck_assert(output_read(output, &to, &error));
 	uint32_t pixel = 0;
 	size_t size = pixel_size(output->format);

@@ -68,8 +68,8 @@ START_TEST(buffers_convert_pixel_by_pixel_and_keep_their_padding)
 		source[i] = (uint8_t)unit_random(&seed);
 	memset(actual, 0xa5, sizeof(actual));
 	memset(expected, 0xa5, sizeof(expected));
-	struct scanstage_buffer from = { source, WIDTH, HEIGHT, FROM_STRIDE, _i / FORMATS };
-	struct scanstage_buffer to = { actual, WIDTH, HEIGHT, TO_STRIDE, _i % FORMATS };
+	struct scanstage_buffer from = { source, WIDTH, HEIGHT, FROM_STRIDE, _i / FORMATS, NULL };
+	struct scanstage_buffer to = { actual, WIDTH, HEIGHT, TO_STRIDE, _i % FORMATS, NULL };
 
 	pixel_convert(&to, &from);
 	for (int y = 0; y < HEIGHT; y++) {

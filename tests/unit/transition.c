@@ -42,7 +42,7 @@ static struct picture filled(uint8_t grey)
 
 static struct scanstage_buffer view(struct picture *picture)
 {
-	return (struct scanstage_buffer){ picture, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8 };
+	return (struct scanstage_buffer){ picture, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8, NULL };
 }
 
 static struct picture over_white(const struct scanstage_transition *transition)
@@ -134,7 +134,8 @@ START_TEST(half_of_white)
 	uint32_t pixel = UINT32_MAX;
 	struct scanstage_transition transition = start(FADE, SCANSTAGE_OUT, 500);
 	advance(&transition, 250);
-	scanstage_transition_apply(&transition, &(struct scanstage_buffer){ &pixel, 1, 1, 4, _i });
+	scanstage_transition_apply(&transition,
+	                           &(struct scanstage_buffer){ &pixel, 1, 1, 4, _i, NULL });
 	ck_assert_uint_eq(pixel_load(&pixel, 0, _i), halves[_i]);
 }
 
@@ -185,9 +186,9 @@ START_TEST(bad_buffers_are_refused_untouched)
 	struct picture source = filled(200), result = filled(1);
 	struct scanstage_buffer from = view(&source);
 	const struct scanstage_buffer bad[] = {
-		{ NULL, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8 },
-		{ &result, SIDE - 1, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8 },
-		{ &result, SIDE, -1, SIDE, SCANSTAGE_FORMAT_GREY8 },
+		{ NULL, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8, NULL },
+		{ &result, SIDE - 1, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8, NULL },
+		{ &result, SIDE, -1, SIDE, SCANSTAGE_FORMAT_GREY8, NULL },
 		{ &result, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_RGB565 },
 		{ &result, SIDE, SIDE, SIDE, (enum scanstage_format)99 },
 		{ &source, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_RGB332 },
@@ -212,8 +213,8 @@ START_TEST(kept_pixels_are_not_touched_in_place)
 	memset(row, 255, 3 * page);
 	ck_assert_int_eq(mprotect(row + page, page, PROT_NONE), 0);
 
-	struct scanstage_buffer buffer = { row, 3 * (int)page, 1, 3 * page,
-		                           SCANSTAGE_FORMAT_GREY8 };
+	struct scanstage_buffer buffer = { row,      3 * (int)page,          1,
+		                           3 * page, SCANSTAGE_FORMAT_GREY8, NULL };
 	struct scanstage_transition transition = start(_i, SCANSTAGE_OUT, 100);
 	advance(&transition, 25);
 	scanstage_transition_apply(&transition, &buffer);
