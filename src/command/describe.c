@@ -3,17 +3,12 @@
 #include "command/value.h"
 
 static const char *const type_names[] = {
-	[PROPERTY_BOOLEAN] = "boolean",
-	[PROPERTY_INTEGER] = "integer",
-	[PROPERTY_NUMBER] = "number",
-	[PROPERTY_NUMBERS] = "numbers",
-	[PROPERTY_COLOR] = "color",
-	[PROPERTY_CHOICE] = "choice",
-	[PROPERTY_STRING] = "string",
-	[PROPERTY_FILE] = "file",
-	[PROPERTY_OBJECT] = "object",
-	[PROPERTY_LIST] = "list",
-	[PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
+	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
+	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
+	[PROPERTY_COLOR] = "color",     [PROPERTY_CHOICE] = "choice",
+	[PROPERTY_STRING] = "string",   [PROPERTY_FILE] = "file",
+	[PROPERTY_PALETTE] = "palette", [PROPERTY_OBJECT] = "object",
+	[PROPERTY_LIST] = "list",       [PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
 };
 
 static json_t *list_names(const char *const *names)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "draw/palette.h"
 
 static bool refuse(const struct property *property, const char *expected, const json_t *json,
                    struct error *error)
@@ -84,6 +85,34 @@ static bool read_choice(const struct property *property, const json_t *json, int
 	return refuse_and_free(property, expected, json, error);
 }
 
+static bool read_color(const struct property *property, const json_t *json, struct color *color,
+                       struct error *error)
+{
+	return (json_is_string(json) && color_parse(color, json_string_value(json))) ||
+	       refuse(property, "a colour like #rgb, #rrggbb or #rrggbbaa", json, error);
+}
+
+static bool read_palette(const struct property *property, const json_t *json,
+                         struct resource **content, struct error *error)
+{
+	size_t count = json_array_size(json);
+	if (count == 0)
+		return refuse(property, "a list of colours or a file's path", json, error);
+	if (count > MAX_PALETTE_COLORS)
+		return error_set(error, "\"%s\" has %zu colours, and may have at most %d",
+		                 property->name, count, MAX_PALETTE_COLORS);
+	struct palette *palette = palette_create();
+	for (size_t i = 0; i < count; i++) {
+		if (!read_color(&(struct property){ .name = "colour" }, json_array_get(json, i),
+		                &palette->colors[palette->count++], error)) {
+			resource_unref(&palette->resource);
+			return error_prefix(error, "%s[%zu]", property->name, i);
+		}
+	}
+	*content = &palette->resource;
+	return true;
+}
+
 bool value_from_json(const struct property *property, json_t *json, union value *value,
                      struct error *error)
 {
@@ -112,8 +141,7 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		value->either.name = text ? xstrdup(text) : NULL;
 		return text || read_numbers(property, json, value->numbers, error);
 	case PROPERTY_COLOR:
-		return (text && color_parse(&value->color, text)) ||
-		       refuse(property, "a colour like #rgb, #rrggbb or #rrggbbaa", json, error);
+		return read_color(property, json, &value->color, error);
 	case PROPERTY_CHOICE:
 		return read_choice(property, json, &value->integer, error);
 	case PROPERTY_STRING:
@@ -122,6 +150,8 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 	case PROPERTY_FILE:
 		value->file.path = text && *text ? xstrdup(text) : NULL;
 		return value->file.path || refuse(property, "a file's path", json, error);
+	case PROPERTY_PALETTE:
+		return read_palette(property, json, &value->file.content, error);
 	case PROPERTY_OBJECT:
 		value->pointer = json;
 		return json_is_object(json) || (text && (property->flags & PROPERTY_TYPE_ALONE)) ||
@@ -143,6 +173,21 @@ static json_t *numbers_to_json(const struct property *property, const double *nu
 	return list;
 }
 
+static json_t *color_to_json(struct color color)
+{
+	char text[COLOR_TEXT_SIZE];
+	color_format(text, color);
+	return json_string(text);
+}
+
+static json_t *palette_to_json(const struct palette *palette)
+{
+	json_t *list = json_array();
+	for (int i = 0; i < palette->count; i++)
+		json_array_append_new(list, color_to_json(palette->colors[i]));
+	return list;
+}
+
 json_t *value_to_json(const struct property *property, const union value *value)
 {
 	if (value_is_unset(property, value))
@@ -160,17 +205,18 @@ json_t *value_to_json(const struct property *property, const union value *value)
 	case PROPERTY_NUMBERS_OR_NAME:
 		return value->either.name ? text_to_json(value->either.name)
 		                          : numbers_to_json(property, value->numbers);
-	case PROPERTY_COLOR: {
-		char text[COLOR_TEXT_SIZE];
-		color_format(text, value->color);
-		return json_string(text);
-	}
+	case PROPERTY_COLOR:
+		return color_to_json(value->color);
 	case PROPERTY_CHOICE:
 		return json_string(property->choices[value->integer]);
 	case PROPERTY_STRING:
 		return text_to_json(value->string);
 	case PROPERTY_FILE:
 		return text_to_json(value->file.path);
+	case PROPERTY_PALETTE:
+		return value->file.path
+		               ? text_to_json(value->file.path)
+		               : palette_to_json(palette_from_resource(value->file.content));
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;

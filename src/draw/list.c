@@ -7,6 +7,8 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->width = width;
 	list->height = height;
 	list->background = background;
+	list->palette = NULL;
+	list->dither = false;
 	list->picture_scale = 1;
 	draw_list_rewind(list, &(struct draw_list){ 0 });
 }

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "draw/color.h"
 #include "draw/image.h"
+#include "draw/palette.h"
 #include "draw/polygon.h"
 #include "draw/shader.h"
 
@@ -115,6 +116,8 @@ struct draw_picture {
 struct draw_list {
 	int width, height;
 	struct color background; /* opaque */
+	struct palette *palette; /* for an indexed output, which ignores its alpha; may be NULL */
+	bool dither;
 	ARRAY(struct draw_quad) quads;
 	ARRAY(struct draw_key) keys, open_keys, sort_space;
 	ARRAY(struct draw_view) views; /* of the canvas, in order */

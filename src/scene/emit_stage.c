@@ -151,6 +151,8 @@ static void emit_all(const struct stage *stage, struct draw_list *list, double p
 {
 	draw_list_reset(list, stage->width, stage->height,
 	                color_over(stage->background, COLOR_BLACK));
+	list->palette = palette_from_resource(stage->palette.content);
+	list->dither = stage->dither;
 	list->picture_scale = picture_scale;
 	bool has_floating = false;
 	camera_for_each(camera, stage)

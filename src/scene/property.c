@@ -25,6 +25,7 @@ static size_t member_size(const struct property *property)
 	case PROPERTY_COLOR:
 		return sizeof(struct color);
 	case PROPERTY_FILE:
+	case PROPERTY_PALETTE:
 		return sizeof(struct file_value);
 	case PROPERTY_STRING:
 	case PROPERTY_OBJECT:
@@ -151,6 +152,8 @@ bool value_is_unset(const struct property *property, const union value *value)
 		return isnan(value->numbers[0]) && !value->either.name;
 	case PROPERTY_FILE:
 		return !value->file.path;
+	case PROPERTY_PALETTE:
+		return !value->file.path && !value->file.content;
 	case PROPERTY_STRING:
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
@@ -165,7 +168,7 @@ void value_finish(const struct property *property, union value *value)
 		free(value->string);
 	} else if (property->type == PROPERTY_NUMBERS_OR_NAME) {
 		free(value->either.name);
-	} else if (property->type == PROPERTY_FILE) {
+	} else if (property->type == PROPERTY_FILE || property->type == PROPERTY_PALETTE) {
 		free(value->file.path);
 		resource_unref(value->file.content);
 	}

@@ -25,6 +25,7 @@ enum property_type {
 	PROPERTY_CHOICE,          /* an int or enum that indexes `choices`; -1 when unset */
 	PROPERTY_STRING,          /* char *, owned */
 	PROPERTY_FILE,            /* struct file_value */
+	PROPERTY_PALETTE,         /* the same; with no path if it was given as a list */
 	PROPERTY_OBJECT,          /* a pointer that the method looks into by itself */
 	PROPERTY_LIST,            /* the same */
 };

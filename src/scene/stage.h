@@ -26,6 +26,8 @@ struct stage {
 	struct color background;
 	struct color ambient;
 	enum fit fit;
+	struct file_value palette;
+	bool dither;
 	int camera_class; /* an enum camera_class, or -1 for the scene's */
 	bool changed;     /* since it was last drawn */
 

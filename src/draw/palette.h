@@ -1,0 +1,27 @@
+#ifndef DRAW_PALETTE_H
+#define DRAW_PALETTE_H
+
+#include "base/resource.h"
+#include "draw/attachment.h"
+#include "draw/color.h"
+
+#define MAX_PALETTE_COLORS 256
+
+/* A list of colours, which never changes once it is shared. */
+struct palette {
+	struct resource resource;
+	int count; /* at least 1, once it is filled in */
+	struct color colors[MAX_PALETTE_COLORS];
+	uint64_t serial;
+	struct list attachments; /* attachment.link */
+};
+
+/* An empty palette with one reference. */
+struct palette *palette_create(void);
+
+static inline struct palette *palette_from_resource(struct resource *resource)
+{
+	return (struct palette *)resource;
+}
+
+#endif
