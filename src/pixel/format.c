@@ -75,24 +75,6 @@ SPECIALISED void convert_blocks(uint8_t *to, enum scanstage_format to_format, co
 	convert_run(to, to_format, from, from_format, count);
 }
 
-/* Calls `function` with the value of `format` as a constant first argument. */
-#define WITH_FORMAT(function, format, ...) \
-	switch (format) { \
-	case SCANSTAGE_FORMAT_RGB565: \
-		function(SCANSTAGE_FORMAT_RGB565, __VA_ARGS__); \
-		break; \
-	case SCANSTAGE_FORMAT_RGB332: \
-	case SCANSTAGE_FORMAT_INDEXED8: \
-		function(SCANSTAGE_FORMAT_RGB332, __VA_ARGS__); \
-		break; \
-	case SCANSTAGE_FORMAT_XRGB8888: \
-		function(SCANSTAGE_FORMAT_XRGB8888, __VA_ARGS__); \
-		break; \
-	case SCANSTAGE_FORMAT_GREY8: \
-		function(SCANSTAGE_FORMAT_GREY8, __VA_ARGS__); \
-		break; \
-	}
-
 SPECIALISED void convert_from(enum scanstage_format from_format, enum scanstage_format to_format,
                               void *to, const void *from, size_t count)
 {

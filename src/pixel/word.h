@@ -9,6 +9,26 @@
 /* For a function whose format arguments must become constants in each caller's loop. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
+/* Calls `function` with the value of `format` as a constant first argument. */
+#define WITH_FORMAT(function, format, ...) \
+	switch (format) { \
+	case SCANSTAGE_FORMAT_RGB565: \
+		function(SCANSTAGE_FORMAT_RGB565, __VA_ARGS__); \
+		break; \
+	case SCANSTAGE_FORMAT_RGB332: \
+		function(SCANSTAGE_FORMAT_RGB332, __VA_ARGS__); \
+		break; \
+	case SCANSTAGE_FORMAT_XRGB8888: \
+		function(SCANSTAGE_FORMAT_XRGB8888, __VA_ARGS__); \
+		break; \
+	case SCANSTAGE_FORMAT_INDEXED8: \
+		function(SCANSTAGE_FORMAT_INDEXED8, __VA_ARGS__); \
+		break; \
+	case SCANSTAGE_FORMAT_GREY8: \
+		function(SCANSTAGE_FORMAT_GREY8, __VA_ARGS__); \
+		break; \
+	}
+
 /* Reads pixel `x` of a row as a number, at any alignment. */
 SPECIALISED uint32_t pixel_load(const void *row, size_t x, enum scanstage_format format)
 {

@@ -6,7 +6,7 @@
 
 /*
  * What an iris or a wipe leaves of one row: the pixels from `begin` up to `end`, of which the one
- * at `edge`, if it is among them, is at half brightness. The rest are cleared.
+ * at `edge`, if it is among them, is blended by half. The rest show the other layer.
  */
 struct span {
 	int begin, end, edge;

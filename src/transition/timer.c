@@ -143,7 +143,7 @@ void scanstage_transition_set_cell(struct scanstage_transition *transition, int 
 
 void scanstage_transition_set_size(struct scanstage_transition *transition, int cells)
 {
-	transition->size = MAX(cells, 0);
+	transition->size = CLAMP(cells, 0, TRANSITION_LONGEST_SIDE);
 }
 
 void scanstage_transition_set_mask(struct scanstage_transition *transition,

@@ -13,6 +13,8 @@
 #define ARENA_SIZE ((size_t)64 * 1024) /* a multiple of every page size */
 #define MARGIN 64                      /* bytes each side of a buffer that must not change */
 
+static const enum scanstage_format formats[] = { 0, 1, 2, SCANSTAGE_FORMAT_GREY8 };
+
 static int random_below(unsigned short seed[3], int limit)
 {
 	return (int)(nrand48(seed) % limit);
@@ -44,7 +46,7 @@ struct placed {
 /* Puts noise against either guard or at an odd address near one, with packed or padded rows. */
 static struct placed place(unsigned short seed[3], uint8_t *arena, int width, int height)
 {
-	enum scanstage_format format = random_below(seed, FORMATS);
+	enum scanstage_format format = formats[random_below(seed, FORMATS)];
 	size_t row_size = (size_t)width * pixel_size(format);
 	size_t stride = row_size + (size_t)(random_below(seed, 2) ? random_below(seed, 40) : 0);
 	size_t extent = stride * (size_t)(height - 1) + row_size;
@@ -192,7 +194,7 @@ bool test_every_fade_value(void)
 {
 	for (int format = 0; format < FORMATS; format++) {
 		for (int position = 0; position <= 256; position++) {
-			if (!fade_matches(format, position)) {
+			if (!fade_matches(formats[format], position)) {
 				fprintf(stderr, "format %d, factor %d\n", format, position);
 				return false;
 			}

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "pixel/cpu.h"
+#include "pixel/palette.h"
 #include "pixel/word.h"
 #include "unit.h"
 
@@ -9,7 +10,8 @@
 #define RGB332 SCANSTAGE_FORMAT_RGB332
 #define XRGB SCANSTAGE_FORMAT_XRGB8888
 #define GREY SCANSTAGE_FORMAT_GREY8
-#define FORMATS 4
+#define INDEXED SCANSTAGE_FORMAT_INDEXED8
+#define FORMATS 5
 
 static uint32_t convert(enum scanstage_format to, enum scanstage_format from, uint32_t pixel)
 {
@@ -68,15 +70,22 @@ START_TEST(buffers_convert_pixel_by_pixel_and_keep_their_padding)
 		source[i] = (uint8_t)unit_random(&seed);
 	memset(actual, 0xa5, sizeof(actual));
 	memset(expected, 0xa5, sizeof(expected));
-	struct scanstage_buffer from = { source, WIDTH, HEIGHT, FROM_STRIDE, _i / FORMATS, NULL };
-	struct scanstage_buffer to = { actual, WIDTH, HEIGHT, TO_STRIDE, _i % FORMATS, NULL };
+	struct scanstage_palette from_palette = { .count = 256 }, to_palette;
+	for (uint32_t i = 0; i < 256; i++)
+		from_palette.colors[i] = pixel_to_color(i, RGB332);
+	struct scanstage_buffer from = { source,      WIDTH,        HEIGHT,
+		                         FROM_STRIDE, _i / FORMATS, &from_palette };
+	struct scanstage_buffer to = {
+		actual, WIDTH, HEIGHT, TO_STRIDE, _i % FORMATS, &to_palette
+	};
 
 	pixel_convert(&to, &from);
 	for (int y = 0; y < HEIGHT; y++) {
 		for (size_t x = 0; x < WIDTH; x++) {
 			uint32_t pixel = pixel_load(pixel_row(&from, y), x, from.format);
-			pixel_store(expected[y], x, to.format,
-			            convert(to.format, from.format, pixel));
+			if (to.format != INDEXED || from.format != GREY)
+				pixel = convert(to.format, from.format, pixel);
+			pixel_store(expected[y], x, to.format, pixel);
 		}
 	}
 	ck_assert_mem_eq(actual, expected, sizeof(actual));
@@ -89,12 +98,14 @@ START_TEST(byte_rows_go_in_and_out)
 		[RGB565] = { 0x08, 0xfc, 0x82, 0x10 },
 		[RGB332] = { 0xf1, 0x00 },
 		[XRGB] = { 0x47, 0x80, 0xff, 0xff, 0x10, 0x10, 0x10, 0xff },
+		[INDEXED] = { 0xf1, 0x00 },
 		[GREY] = { 0x9f, 0x10 },
 	};
 	static const uint8_t unpacked[FORMATS][6] = {
 		[RGB565] = { 0xff, 0x82, 0x42, 0x10, 0x10, 0x10 },
 		[RGB332] = { 0xff, 0x92, 0x55, 0x00, 0x00, 0x00 },
 		[XRGB] = { 0xff, 0x80, 0x47, 0x10, 0x10, 0x10 },
+		[INDEXED] = { 0xff, 0x92, 0x55, 0x00, 0x00, 0x00 },
 		[GREY] = { 0x9f, 0x9f, 0x9f, 0x10, 0x10, 0x10 },
 	};
 	uint8_t row[8] = { 0 }, rgb[6];
@@ -102,6 +113,36 @@ START_TEST(byte_rows_go_in_and_out)
 	ck_assert_mem_eq(row, packed[_i], sizeof(row));
 	pixel_to_rgb_row(rgb, row, _i, 2);
 	ck_assert_mem_eq(rgb, unpacked[_i], sizeof(rgb));
+}
+
+START_TEST(indices_are_read_through_their_palette)
+{
+	struct scanstage_palette palette = { 2, { 0x102030, 0xff8408 } }, copy;
+	uint8_t indices[] = { 1, 0 }, result[8], rgb[6];
+	struct scanstage_buffer from = { indices, 2, 1, 2, INDEXED, &palette };
+	struct scanstage_buffer to = { result, 2, 1, 8, _i ? INDEXED : XRGB, &copy };
+	pixel_convert(&to, &from);
+	pixel_read_rgb_row(rgb, &to, 0);
+	ck_assert_mem_eq(rgb, "\xff\x84\x08\x10\x20\x30", sizeof(rgb));
+}
+
+START_TEST(an_indexed_copy_of_any_byte_format_looks_the_same)
+{
+	struct scanstage_palette palette;
+	uint8_t pixel = 0x86, index, before[3], after[3];
+	struct scanstage_buffer from = { &pixel, 1, 1, 1, _i ? GREY : RGB332, NULL };
+	struct scanstage_buffer to = { &index, 1, 1, 1, INDEXED, &palette };
+	pixel_convert(&to, &from);
+	pixel_read_rgb_row(before, &from, 0);
+	pixel_read_rgb_row(after, &to, 0);
+	ck_assert_mem_eq(before, after, sizeof(after));
+}
+
+START_TEST(the_nearest_entry_is_the_first_within_the_count)
+{
+	struct scanstage_palette palette = { 3, { 0xffffff, 0x400000, 0x400000, 0x000000 } };
+	ck_assert_int_eq(palette_nearest(&palette, 0x000000), 1);
+	ck_assert_int_eq(palette_nearest(&palette, 0x80c0c0), 0);
 }
 
 START_TEST(a_tier_is_chosen_only_if_the_cpu_has_it)
@@ -127,6 +168,9 @@ void unit_add_tests(TCase *tests)
 	tcase_add_loop_test(tests, buffers_convert_pixel_by_pixel_and_keep_their_padding, 0,
 	                    FORMATS * FORMATS);
 	tcase_add_loop_test(tests, byte_rows_go_in_and_out, 0, FORMATS);
+	tcase_add_loop_test(tests, indices_are_read_through_their_palette, 0, 2);
+	tcase_add_loop_test(tests, an_indexed_copy_of_any_byte_format_looks_the_same, 0, 2);
+	tcase_add_test(tests, the_nearest_entry_is_the_first_within_the_count);
 	tcase_add_loop_test(tests, a_tier_is_chosen_only_if_the_cpu_has_it, 0, CPU_TIER_COUNT);
 	tcase_add_test(tests, the_environment_forces_a_tier);
 }

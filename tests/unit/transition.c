@@ -125,18 +125,22 @@ START_TEST(wild_times_are_tamed)
 
 START_TEST(half_of_white)
 {
-	static const uint32_t halves[] = {
-		[SCANSTAGE_FORMAT_RGB565] = 0x7bef,
-		[SCANSTAGE_FORMAT_RGB332] = 0x6d,
-		[SCANSTAGE_FORMAT_XRGB8888] = 0x7f7f7f7f,
-		[SCANSTAGE_FORMAT_GREY8] = 0x7f,
+	static const struct {
+		enum scanstage_format format;
+		uint32_t pixel;
+	} halves[] = {
+		{ SCANSTAGE_FORMAT_RGB565, 0x7bef },
+		{ SCANSTAGE_FORMAT_RGB332, 0x6d },
+		{ SCANSTAGE_FORMAT_XRGB8888, 0x7f7f7f7f },
+		{ SCANSTAGE_FORMAT_GREY8, 0x7f },
 	};
+	enum scanstage_format format = halves[_i].format;
 	uint32_t pixel = UINT32_MAX;
 	struct scanstage_transition transition = start(FADE, SCANSTAGE_OUT, 500);
 	advance(&transition, 250);
 	scanstage_transition_apply(&transition,
-	                           &(struct scanstage_buffer){ &pixel, 1, 1, 4, _i, NULL });
-	ck_assert_uint_eq(pixel_load(&pixel, 0, _i), halves[_i]);
+	                           &(struct scanstage_buffer){ &pixel, 1, 1, 4, format, NULL });
+	ck_assert_uint_eq(pixel_load(&pixel, 0, format), halves[_i].pixel);
 }
 
 START_TEST(each_direction_has_its_centre_and_init_forgets_it)
@@ -189,9 +193,10 @@ START_TEST(bad_buffers_are_refused_untouched)
 		{ NULL, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8, NULL },
 		{ &result, SIDE - 1, SIDE, SIDE, SCANSTAGE_FORMAT_GREY8, NULL },
 		{ &result, SIDE, -1, SIDE, SCANSTAGE_FORMAT_GREY8, NULL },
-		{ &result, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_RGB565 },
-		{ &result, SIDE, SIDE, SIDE, (enum scanstage_format)99 },
-		{ &source, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_RGB332 },
+		{ &result, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_RGB565, NULL },
+		{ &result, SIDE, SIDE, SIDE, (enum scanstage_format)99, NULL },
+		{ &result, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_INDEXED8, NULL },
+		{ &source, SIDE, SIDE, SIDE, SCANSTAGE_FORMAT_RGB332, NULL },
 	};
 	for (size_t i = 0; i < LENGTH(bad); i++) {
 		ck_assert(!scanstage_transition_write(&transition, &bad[i], &from));
