@@ -26,13 +26,11 @@ static void destroy_page(struct pool *pool, struct pool_page *page)
 	free(page);
 }
 
-static struct pool_page *create_page(struct pool *pool, struct box size)
+static struct pool_page *create_page(struct pool *pool)
 {
 	struct pool_page *page = xcalloc(1, sizeof(*page));
 	page->needed_until = page->touched_in = -1;
 	list_append(&pool->pages, &page->link);
-	texture_init(&page->texture, size.width, size.height);
-	pool->texels += texels_of(page);
 	pool->page_count++;
 	return page;
 }
@@ -159,11 +157,15 @@ struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxe
 	struct pool_page *page = find_free(pool, round, size);
 	if (!page && !pool_is_tight(pool) && (page = find_room(pool, round, boxes, count)))
 		return page;
-	if (!page || !is_large_enough(page, size)) {
-		if (page)
-			destroy_page(pool, page);
+	if (!page)
+		page = create_page(pool);
+
+	if (!is_large_enough(page, size)) {
+		page->needed_until = round;
+		pool->texels -= texels_of(page);
 		make_room(pool, round, area_of(size));
-		page = create_page(pool, size);
+		texture_resize(&page->texture, size.width, size.height);
+		pool->texels += texels_of(page);
 	}
 	wipe(pool, page);
 	return page;

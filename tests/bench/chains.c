@@ -211,7 +211,7 @@ static bool compare(struct method *pooled, struct method *own, struct method *pi
 		{ .run = draw_frame, .data = own, .wall_time = true },
 		{ .run = draw_frame, .data = ping_pong, .wall_time = true },
 	};
-	bench_measure(jobs, 2, 40);
+	bench_measure(jobs, 2, 100);
 	bench_measure(jobs + 2, 1, 1); /* it takes seconds */
 	met &= bench_at_least("chains, a target per sprite over pooled pages", &jobs[1], jobs, 3);
 	met &= bench_at_least("chains, canvas-sized ping-pong over pooled pages", &jobs[2], jobs,
