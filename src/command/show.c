@@ -25,12 +25,31 @@ static const struct property show_params[] = {
 static bool read_transition(json_t *json, struct transition_options *options, struct error *error)
 {
 	json = json_is_string(json) ? json_pack("{s:O}", "type", json) : json_incref(json);
-	properties_init(transition_properties, options);
 	bool ok = check_keys((const struct property *[]){ transition_properties, NULL }, json,
 	                     error) &&
-	          fields_from_json(transition_properties, options, json, error);
+	          fields_from_json(transition_properties, options, json, error) &&
+	          transition_check(options, error);
 	json_decref(json);
 	return ok || error_prefix(error, "transition");
+}
+
+/* Lends the mask's content, or NULL while it is being decoded, to a copy of the options. */
+static bool fetch_mask(struct request *request, struct transition_options *options)
+{
+	if (!options->mask.path)
+		return true;
+	/* It will be stretched, so either of its sides may need the screen's longer one. */
+	struct box area = screen_area(request->server->screen);
+	int longest = MIN(MAX(area.width, area.height), MAX_TEXTURE_SIZE);
+	struct asset_query query = {
+		.kind = ASSET_IMAGE,
+		.path = options->mask.path,
+		.fit_width = longest,
+		.fit_height = longest,
+	};
+	return request_files_get(&request->files, &query, &options->mask.content,
+	                         &request->error) ||
+	       error_prefix(&request->error, "mask");
 }
 
 static struct stage *find_stage(struct request *request, const char *name)
@@ -84,6 +103,7 @@ bool request_is_sound_show(const struct request *request, bool scene_is_final)
 	struct transition_options transition;
 	struct show_params params;
 	properties_init(show_params, &params);
+	properties_init(transition_properties, &transition);
 	bool sound = check_keys(show_method.params, request->params, &error) &&
 	             fields_from_json(show_params, &params, request->params, &error) &&
 	             check_show(&params, &transition, &error);
@@ -92,34 +112,43 @@ bool request_is_sound_show(const struct request *request, bool scene_is_final)
 			scene_find(request->server->scene, params.stage, NULL);
 		sound = object && object->type == &stage_type;
 	}
+	properties_finish(transition_properties, &transition);
 	properties_finish(show_params, &params);
 	return sound;
 }
 
-static bool run_show(struct request *request, const void *data, json_t *json)
+static bool show(struct request *request, const struct show_params *params,
+                 struct transition_options transition)
 {
-	const struct show_params *params = data;
-	struct transition_options transition;
-	if (!check_show(params, &transition, &request->error))
-		return false;
 	if (request->serial < request->server->last_show) {
 		request->result = json_pack("{s:b}", "superseded", true);
 		return true;
 	}
 
+	if (!fetch_mask(request, &transition))
+		return false;
 	struct stage *stage = params->stage ? find_stage(request, params->stage) : NULL;
 	if (params->stage ? !stage : !make_picture_stage(request, params->image.path, &stage))
 		return false;
 	overtake_earlier_shows(request);
-	if (!stage)
-		return true;
 
-	if (params->wait)
-		request->state = REQUEST_UNANSWERED;
-	screen_show(request->server->screen, stage, params->transition ? &transition : NULL,
-	            params->wait ? &request->waiter : NULL);
-	object_unref(&stage->object);
+	if (!request->files.loading) {
+		if (params->wait)
+			request->state = REQUEST_UNANSWERED;
+		screen_show(request->server->screen, stage, params->transition ? &transition : NULL,
+		            params->wait ? &request->waiter : NULL);
+	}
+	object_unref((struct object *)stage);
 	return true;
+}
+
+static bool run_show(struct request *request, const void *data, json_t *json)
+{
+	struct transition_options transition;
+	properties_init(transition_properties, &transition);
+	bool ok = check_show(data, &transition, &request->error) && show(request, data, transition);
+	properties_finish(transition_properties, &transition);
+	return ok;
 }
 
 const struct method show_method = {
@@ -145,13 +174,17 @@ static const struct property direction_params[] = {
 static bool run_transition(struct request *request, const void *data, json_t *json)
 {
 	const struct transition_params *params = data;
-	screen_start_transition(request->server->screen, &params->options, params->direction);
+	struct transition_options options = params->options;
+	if (!transition_check(&options, &request->error) || !fetch_mask(request, &options))
+		return false;
+	if (!request->files.loading)
+		screen_start_transition(request->server->screen, &options, params->direction);
 	return true;
 }
 
 const struct method transition_method = {
 	.name = "transition",
-	.help = "Run one half of a transition on what is showing",
+	.help = "Cover or reveal what is showing",
 	.params = { transition_properties, direction_params },
 	.params_size = sizeof(struct transition_params),
 	.positional = { "type", "direction" },

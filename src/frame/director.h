@@ -2,12 +2,13 @@
 #define FRAME_DIRECTOR_H
 
 #include "frame/painter.h"
+#include "frame/sweep.h"
 
 enum director_phase {
 	DIRECTOR_STAGE,   /* the stage is drawn as it is */
-	DIRECTOR_OUT,     /* `picture` is being covered */
+	DIRECTOR_OUT,     /* a picture is being covered */
 	DIRECTOR_COVERED, /* after a lone `out` */
-	DIRECTOR_IN,      /* `picture` is being revealed */
+	DIRECTOR_IN,      /* the stage is taking the place of the cover or of a picture */
 };
 
 /* Decides what the next frame of one output shows: its stage, or a transition in progress. */
@@ -17,16 +18,17 @@ struct director {
 	enum director_phase phase;
 	bool dirty;
 
-	struct transition_options options;
-	struct scanstage_transition half;
-	bool is_stage_change; /* an `in` follows the `out` */
-	int64_t time;         /* up to which `half` has been updated */
-	int64_t half_left;
+	struct transition_options options; /* without their mask, which is in `sweep` */
+	struct sweep sweep;                /* empty in DIRECTOR_STAGE */
+	bool is_stage_change;              /* an `in` follows any `out` */
+	int64_t time;                      /* up to which `sweep` has been updated */
+	int64_t sweep_left;
 	int frames_to_hold;
 	/* The stages whose time stands still for the transition: the old one, and `stage`. */
 	struct stage *held_leaving, *held_arriving;
-	/* A still of the stage in cached memory, so that scanout memory is never read. */
-	struct scanstage_buffer picture;
+	/* Whether the sweep's still of the stage is taken anew for each frame. */
+	bool is_live;
+	struct stage *live_leaving; /* that stage, in the first half of a change */
 };
 
 void director_init(struct director *director, struct painter *painter);
@@ -44,6 +46,8 @@ void director_restart_time(struct director *director, int64_t time);
 /* Once for each frame that moves time on. Returns whether a transition ended. */
 bool director_advance(struct director *director, int64_t time);
 
+/* The stage that frames are drawn from, or will be. May be NULL. */
+struct stage *director_drawn_stage(const struct director *director);
 /* Whether the picture changes as time passes. */
 bool director_is_moving(const struct director *director);
 bool director_shows_whole_stage(const struct director *director);

@@ -36,6 +36,8 @@ struct screen {
 	int64_t presented_at;
 	bool follows_on; /* the frame in flight was wanted straight after the one before */
 
+	bool change_is_unseen; /* no frame has been started since the last `show` or `transition` */
+
 	struct scene_clock *clock;
 	struct clock_watcher watcher;
 
@@ -96,8 +98,9 @@ static void advance(struct screen *screen, int64_t time)
 		         screen->stage_has_path ? director->stage->object.name : "");
 		scene_clock_reschedule(screen->clock);
 	}
-	if (director->stage)
-		scene_clock_advance_stage(screen->clock, director->stage, time);
+	struct stage *stage = director_drawn_stage(director);
+	if (stage)
+		scene_clock_advance_stage(screen->clock, stage, time);
 }
 
 static void clock_stepped(struct clock_watcher *watcher)
@@ -116,8 +119,14 @@ static int start_frame(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct screen *screen = data;
 	assert(screen->state == REPAINT_SCHEDULED);
-	if (!screen->clock->manual)
-		advance(screen, predict_presentation(screen));
+	if (!screen->clock->manual) {
+		int64_t time = predict_presentation(screen);
+		/* However late it comes, a transition's first frame is the old picture. */
+		if (screen->change_is_unseen)
+			director_restart_time(&screen->director, time);
+		advance(screen, time);
+	}
+	screen->change_is_unseen = false;
 
 	struct error error;
 	if (!director_paint(&screen->director, &error) ||
@@ -267,7 +276,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 
 static void begin_change(struct screen *screen, const struct transition_options *transition)
 {
-	/* Taking the still may have been slow, and must not eat into the transition's time. */
+	screen->change_is_unseen = true;
 	director_restart_time(&screen->director, scene_clock_now(screen->clock));
 	if (transition && transition->ms == 0)
 		advance(screen, scene_clock_now(screen->clock));

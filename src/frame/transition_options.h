@@ -14,12 +14,26 @@ struct transition_options {
 	enum scanstage_wipe wipe;
 	int hold_frames;
 	double sub_step_ms;
+	struct color color;
+	int ease;
+	int toward; /* quarter turns clockwise from the left, or -1 for the type's own way */
+	int size, seed;
+	struct file_value mask;
+	double softness;
+	bool live;
 };
 
 extern const struct property transition_properties[];
 extern const char *const direction_names[];
 
-/* Starts one half, in the terms of an output on which the canvas lies as `placement` says. */
+/* Refuses options that do not go together. */
+bool transition_check(const struct transition_options *options, struct error *error);
+/* Whether a change of stage is an `out` and then an `in`, and not one sweep. */
+bool transition_goes_through_cover(const struct transition_options *options);
+/* As 0xRRGGBB. */
+uint32_t transition_cover(const struct transition_options *options);
+
+/* Starts one sweep, in the terms of an output on which the canvas lies as `placement` says. */
 void transition_start(struct scanstage_transition *transition,
                       const struct transition_options *options, enum scanstage_direction direction,
                       double ms, const struct affine *placement, int quarter_turns);

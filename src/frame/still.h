@@ -1,0 +1,22 @@
+#ifndef FRAME_STILL_H
+#define FRAME_STILL_H
+
+#include <scanstage/buffer.h>
+
+/*
+ * A still is a packed picture in cached memory, with a palette if it is indexed. Its pages go back
+ * to the kernel when it is destroyed, which malloc does not promise.
+ */
+struct scanstage_buffer *still_create(int width, int height, enum scanstage_format format);
+void still_destroy(struct scanstage_buffer *still);
+
+/* The colour of the top left pixel, as 0xRRGGBB. */
+uint32_t still_first_color(const struct scanstage_buffer *still);
+
+/*
+ * Leaves an indexed still looking the same, but gives the entries that it has no use for to as many
+ * of `colors` as fit. Does nothing in other formats.
+ */
+void still_admit_colors(struct scanstage_buffer *still, const struct scanstage_palette *colors);
+
+#endif
