@@ -4,11 +4,13 @@
 Usage: docs/make_gallery.py BUILD_FOLDER
 """
 
+import contextlib
 import json
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +31,11 @@ SHOWN_WITH: dict[str, Json] = {
 
 
 class Daemon:
-    def __init__(self, build: Path, socket: Path) -> None:
+    def __init__(self, build: Path, socket: Path, mode: str) -> None:
         self.command = [str(build / "scanstage"), "--socket", str(socket)]
         self.process = subprocess.Popen([
             build / "scanstaged", "--socket", socket, "--output", "headless", "--clock", "manual",
-            "--format", "xrgb8888", "--mode", f"{WIDTH * SCALE}x{HEIGHT * SCALE}"])
+            "--format", "xrgb8888", "--mode", mode])
         while not socket.exists() and self.process.poll() is None:
             time.sleep(0.02)
 
@@ -44,6 +46,25 @@ class Daemon:
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()
+
+
+@contextlib.contextmanager
+def running_daemon(usage: str | None, width: int, height: int) -> Iterator[Daemon]:
+    """A daemon from the build folder that the command line names."""
+    if len(sys.argv) != 2:
+        sys.exit(usage)
+    with tempfile.TemporaryDirectory() as folder:
+        daemon = Daemon(Path(sys.argv[1]).resolve(), Path(folder, "socket"), f"{width}x{height}")
+        try:
+            yield daemon
+        finally:
+            daemon.stop()
+
+
+def replace_gallery(page: Path, gallery: str) -> None:
+    text = page.read_text()
+    introduction = text[:text.index("\n### ", text.index(HEADING))]
+    page.write_text(f"{introduction}\n{gallery}")
 
 
 def sprite(name: str, x: int, y: int, **properties: Any) -> Json:
@@ -101,18 +122,8 @@ def make_gallery(daemon: Daemon) -> str:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as folder:
-        daemon = Daemon(Path(sys.argv[1]).resolve(), Path(folder, "socket"))
-        try:
-            gallery = make_gallery(daemon)
-        finally:
-            daemon.stop()
-    page = DOCS / "effects.md"
-    text = page.read_text()
-    introduction = text[:text.index("\n### ", text.index(HEADING))]
-    page.write_text(f"{introduction}\n{gallery}")
+    with running_daemon(__doc__, WIDTH * SCALE, HEIGHT * SCALE) as daemon:
+        replace_gallery(DOCS / "effects.md", make_gallery(daemon))
 
 
 if __name__ == "__main__":
