@@ -12,7 +12,7 @@ from PIL import Image
 from harness import BUILD, PATIENCE, SOURCE
 
 PLAY = SOURCE / "data/demo/play"
-STILLS = ["1-title", "2-iris", "3-flight", "4-wipe", "5-orbit", "6-fade"]
+STILLS = ["1-title", "2-iris", "3-flight", "4-melt", "5-orbit", "6-mosaic"]
 
 
 def play(script, *arguments, socket, folder):
@@ -45,10 +45,10 @@ def test_stills_show_each_stage_and_each_transition(start_daemon, tmp_path):
     for one, other in itertools.combinations(STILLS, 2):
         assert (stills[one] != stills[other]).any(axis=2).mean() > 0.25, (one, other)
 
-    for stage, covered in (("1-title", "2-iris"), ("3-flight", "4-wipe")):
+    for stage in ("1-title", "3-flight"):
         assert stills[stage].any(axis=2).mean() > 0.99, f"{stage} has holes"
-        assert 0.25 < (stills[covered] == stills[stage]).all(axis=2).mean() < 0.75, covered
-    assert 0.25 < stills["6-fade"].mean() / stills["5-orbit"].mean() < 0.5
+    assert 0.25 < (stills["2-iris"] == stills["1-title"]).all(axis=2).mean() < 0.75
+    assert (stills["6-mosaic"][:, 1:] == stills["6-mosaic"][:, :-1]).all(axis=2).mean() > 0.85
 
 
 def test_it_stops_when_there_is_no_daemon(tmp_path):
