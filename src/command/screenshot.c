@@ -41,7 +41,7 @@ static json_t *base64_to_json(const uint8_t *bytes, size_t size)
 	return json;
 }
 
-static json_t *encode_raw(const struct scanstage_buffer *picture, struct error *error)
+static json_t *encode_raw(const struct scanstage_buffer *picture)
 {
 	return base64_to_json(picture->pixels, picture->stride * (size_t)picture->height);
 }
@@ -58,8 +58,7 @@ static json_t *encode_png(const struct scanstage_buffer *picture, struct error *
 	size_t stride = 3 * (size_t)png.width;
 	uint8_t *rgb = xreallocarray(NULL, png.height, stride);
 	for (int y = 0; y < picture->height; y++)
-		pixel_to_rgb_row(rgb + y * stride, pixel_row(picture, y), picture->format,
-		                 png.width);
+		pixel_read_rgb_row(rgb + y * stride, picture, y);
 
 	png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
 	uint8_t *file = xreallocarray(NULL, size, 1);
@@ -73,29 +72,39 @@ static json_t *encode_png(const struct scanstage_buffer *picture, struct error *
 	return json;
 }
 
-static bool report(struct request *request,
-                   json_t *(*encode)(const struct scanstage_buffer *, struct error *))
+static json_t *palette_to_json(const struct scanstage_palette *palette)
+{
+	json_t *colors = json_array();
+	for (int i = 0; i < palette->count; i++)
+		json_array_append_new(colors, json_sprintf("#%06x", (unsigned)palette->colors[i]));
+	return colors;
+}
+
+static bool report(struct request *request, enum encoding encoding)
 {
 	struct scanstage_buffer picture;
 	if (!screen_read(request->server->screen, &picture, &request->error))
 		return false;
-	json_t *data = encode(&picture, &request->error);
-	free(picture.pixels);
+	bool is_raw = encoding == ENCODING_RAW;
+	json_t *data = is_raw ? encode_raw(&picture) : encode_png(&picture, &request->error);
 	if (data)
-		request->result =
-			json_pack("{si si ss so}", "width", picture.width, "height", picture.height,
-		                  "format", format_names[picture.format], "data", data);
+		request->result = json_pack(
+			"{si si ss so* so}", "width", picture.width, "height", picture.height,
+			"format", format_names[picture.format], "palette",
+			is_raw && picture.palette ? palette_to_json(picture.palette) : NULL, "data",
+			data);
+	free(picture.pixels);
 	return data;
 }
 
 static bool report_png(struct request *request)
 {
-	return report(request, encode_png);
+	return report(request, ENCODING_PNG);
 }
 
 static bool report_raw(struct request *request)
 {
-	return report(request, encode_raw);
+	return report(request, ENCODING_RAW);
 }
 
 static bool run_screenshot(struct request *request, const void *data, json_t *json)

@@ -56,6 +56,16 @@ static bool parse_format(struct settings *settings, const char *value)
 	return format >= 0;
 }
 
+static bool parse_scanout_format(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "auto", "rgb565", "xrgb8888", NULL };
+	static const enum scanstage_format formats[] = { SCANSTAGE_FORMAT_RGB565,
+		                                         SCANSTAGE_FORMAT_XRGB8888 };
+	int choice = find_choice(names, value);
+	settings->screen.scanout_format = choice > 0 ? &formats[choice - 1] : NULL;
+	return choice >= 0;
+}
+
 static bool parse_rotate(struct settings *settings, const char *value)
 {
 	static const char *const names[] = { "0", "90", "180", "270", NULL };
@@ -110,8 +120,11 @@ static const struct setting table[] = {
 	  parse_output },
 	{ "mode", "WxH[@HZ]", "At most 4096 a side. By default the preferred mode, at most 1080p.",
 	  parse_mode },
-	{ "format", "rgb565|rgb332|xrgb8888", "The colours that the viewer sees. Default: rgb565.",
-	  parse_format },
+	{ "format", "rgb565|rgb332|indexed8|xrgb8888",
+	  "The colours that the viewer sees. Default: rgb565.", parse_format },
+	{ "scanout-format", "auto|rgb565|xrgb8888",
+	  "The buffers that carry them. By default the same format, if the card takes it.",
+	  parse_scanout_format },
 	{ "rotate", "0|90|180|270", "Turns the picture clockwise.", parse_rotate },
 	{ "clock", "real|manual", "On the manual clock, time moves only by `step`.", parse_clock },
 	{ "socket", "PATH", "By default $SCANSTAGE_SOCKET, or else where `scanstage` looks.",

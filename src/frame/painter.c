@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "frame/layout.h"
 #include "pixel/format.h"
+#include "render/color_table.h"
 
 bool painter_init(struct painter *painter, sd_event *loop, const struct screen_settings *settings,
                   struct error *error)
@@ -17,11 +18,12 @@ bool painter_init(struct painter *painter, sd_event *loop, const struct screen_s
 		.height = settings->height,
 		.refresh = settings->refresh,
 		.format = settings->format,
+		.scanout_format = settings->scanout_format,
 	};
 	painter->output = output_create(loop, &wanted, error);
 	if (!painter->output)
 		return false;
-	painter->renderer = renderer_create(error);
+	painter->renderer = renderer_create(painter->format, painter->output->format, error);
 	if (!painter->renderer)
 		return false;
 	log_info("drawing with %s", renderer_name(painter->renderer));
@@ -60,7 +62,6 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 		.width = painter->output->width,
 		.height = painter->output->height,
 		.placement = painter_placement(painter, stage),
-		.format = painter->format,
 	};
 }
 
@@ -68,6 +69,8 @@ void painter_draw(struct painter *painter, struct stage *stage)
 {
 	struct presentation presentation = draw_canvas(painter, stage);
 	renderer_present(painter->renderer, &presentation, output_begin_draw(painter->output));
+	if (painter->format == SCANSTAGE_FORMAT_INDEXED8)
+		painter->output->palette = *renderer_palette(painter->renderer);
 }
 
 void painter_capture(struct painter *painter, struct stage *stage,
@@ -77,15 +80,53 @@ void painter_capture(struct painter *painter, struct stage *stage,
 	renderer_capture(painter->renderer, &presentation, to);
 }
 
+/* A widened frame has few colours, so nearly every search is spared by remembering the last ones.
+ */
+static void recover_indices(const struct scanstage_buffer *to, const struct scanstage_buffer *from)
+{
+	struct scanstage_palette shown = *to->palette;
+	for (int i = 0; i < shown.count; i++)
+		shown.colors[i] = pixel_to_color(pixel_from_color(shown.colors[i], from->format),
+		                                 from->format);
+
+	uint32_t known[1 << 12] = { 0 }; /* a colour above its index */
+	known[0] = color_table_search(&shown, 0);
+	uint8_t *rgb = xcalloc((size_t)from->width, 3);
+	for (int y = 0; y < from->height; y++) {
+		pixel_read_rgb_row(rgb, from, y);
+		uint8_t *row = pixel_row(to, y);
+		for (size_t x = 0; x < (size_t)from->width; x++) {
+			uint32_t color =
+				(uint32_t)(rgb[3 * x] << 16 | rgb[3 * x + 1] << 8 | rgb[3 * x + 2]);
+			uint32_t *slot = &known[color * 0x9e3779b1 >> 20];
+			if (*slot >> 8 != color)
+				*slot = color << 8 | color_table_search(&shown, color);
+			row[x] = (uint8_t)*slot;
+		}
+	}
+	free(rgb);
+}
+
+bool painter_read(struct painter *painter, struct scanstage_buffer *picture, struct error *error)
+{
+	struct output *output = painter->output;
+	struct scanstage_buffer shown = output_create_buffer(output, output->shown_format);
+	bool read = output_read(output, &shown, error);
+	if (read) {
+		*picture = output_create_buffer(output, painter->format);
+		if (picture->palette && !shown.palette) {
+			*picture->palette = output->shown_palette;
+			recover_indices(picture, &shown);
+		} else {
+			pixel_convert(picture, &shown);
+		}
+	}
+	free(shown.pixels);
+	return read;
+}
+
 struct scanstage_buffer painter_create_buffer(const struct painter *painter,
                                               enum scanstage_format format)
 {
-	const struct output *output = painter->output;
-	size_t stride = (size_t)output->width * pixel_size(format);
-	return (struct scanstage_buffer){ xcalloc((size_t)output->height, stride),
-		                          output->width,
-		                          output->height,
-		                          stride,
-		                          format,
-		                          NULL };
+	return output_create_buffer(painter->output, format);
 }

@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "frame/director.h"
-#include "pixel/format.h"
 
 #define RETRY_DELAY (NS_PER_SECOND / 4)
 
@@ -333,13 +332,5 @@ bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter
 
 bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error)
 {
-	struct painter *painter = &screen->painter;
-	struct scanstage_buffer scanout = painter_create_buffer(painter, painter->output->format);
-	bool read = output_read(painter->output, &scanout, error);
-	if (read) {
-		*picture = painter_create_buffer(painter, painter->format);
-		pixel_convert(picture, &scanout);
-	}
-	free(scanout.pixels);
-	return read;
+	return painter_read(&screen->painter, picture, error);
 }

@@ -14,6 +14,7 @@ struct screen_settings {
 	int width, height; /* 0: the output's choice */
 	double refresh;    /* 0: any */
 	enum scanstage_format format;
+	const enum scanstage_format *scanout_format; /* NULL: the best that the output has */
 	int quarter_turns;
 };
 

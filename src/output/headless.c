@@ -1,5 +1,6 @@
 #include <GLES2/gl2.h>
 #include <GLES2/gl2ext.h>
+#include <string.h>
 
 #include "base/alloc.h"
 #include "base/log.h"
@@ -68,16 +69,31 @@ static bool headless_commit(struct output *output, struct error *error)
 	return true;
 }
 
-/* RGBA is the one format that every GLES2 driver reads back. */
-static void read_framebuffer(GLuint framebuffer, const struct scanstage_buffer *to)
+static bool is_packed(const struct output *output)
 {
-	size_t width = (size_t)to->width;
-	size_t height = (size_t)to->height;
-	uint8_t *rgba = xcalloc(width * height, 4);
-	glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-	glReadPixels(0, 0, to->width, to->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
-	for (size_t y = 0; y < height; y++)
-		pixel_from_rgba_row(pixel_row(to, (int)y), to->format, rgba + y * width * 4, width);
+	return pixel_size(output->format) == 1;
+}
+
+static int framebuffer_width(const struct output *output)
+{
+	return is_packed(output) ? howmany(output->width, 4) : output->width;
+}
+
+/* RGBA is the one format that every GLES2 driver reads back. */
+static void read_framebuffer(const struct headless *headless, const struct scanstage_buffer *to)
+{
+	int texels = framebuffer_width(&headless->base);
+	size_t stride = 4 * (size_t)texels;
+	uint8_t *rgba = xcalloc((size_t)to->height, stride);
+	glBindFramebuffer(GL_FRAMEBUFFER, headless->framebuffer);
+	glReadPixels(0, 0, texels, to->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+	for (int y = 0; y < to->height; y++) {
+		const uint8_t *row = rgba + (size_t)y * stride;
+		if (is_packed(&headless->base))
+			memcpy(pixel_row(to, y), row, (size_t)to->width);
+		else
+			pixel_from_rgba_row(pixel_row(to, y), to->format, row, (size_t)to->width);
+	}
 	free(rgba);
 }
 
@@ -88,7 +104,7 @@ static bool headless_read(struct output *output, const struct scanstage_buffer *
 	if (headless->is_written)
 		pixel_convert(to, &headless->memory);
 	else
-		read_framebuffer(headless->framebuffer, to);
+		read_framebuffer(headless, to);
 	return true;
 }
 
@@ -117,21 +133,16 @@ static bool create_buffers(struct headless *headless, struct error *error)
 		                 output->width, output->height, limit, limit);
 
 	GLuint renderbuffer = 0;
-	GLenum storage = output->format == SCANSTAGE_FORMAT_RGB565 ? GL_RGB565 : GL_RGB8_OES;
+	GLenum storage = output->format == SCANSTAGE_FORMAT_RGB565 ? GL_RGB565
+	                 : is_packed(output)                       ? GL_RGBA8_OES
+	                                                           : GL_RGB8_OES;
 	glGenRenderbuffers(1, &renderbuffer);
 	glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-	glRenderbufferStorage(GL_RENDERBUFFER, storage, output->width, output->height);
+	glRenderbufferStorage(GL_RENDERBUFFER, storage, framebuffer_width(output), output->height);
 	if (!egl_wrap_renderbuffer(renderbuffer, &headless->framebuffer, error))
 		return false;
 
-	size_t stride = (size_t)output->width * pixel_size(output->format);
-	headless->memory = (struct scanstage_buffer){
-		.pixels = xcalloc((size_t)output->height, stride),
-		.width = output->width,
-		.height = output->height,
-		.stride = stride,
-		.format = output->format,
-	};
+	headless->memory = output_create_buffer(output, output->format);
 	headless->is_written = true; /* black, until the first frame */
 	return true;
 }
@@ -140,7 +151,6 @@ struct output *headless_output_create(sd_event *loop, const struct output_settin
                                       struct error *error)
 {
 	double refresh = settings->refresh > 0 ? settings->refresh : DEFAULT_REFRESH;
-	bool is_rgb565 = settings->format == SCANSTAGE_FORMAT_RGB565;
 	struct headless *headless = xcalloc(1, sizeof *headless);
 	struct output *output = &headless->base;
 	*output = (struct output){
@@ -149,7 +159,7 @@ struct output *headless_output_create(sd_event *loop, const struct output_settin
 		.width = settings->width ? settings->width : DEFAULT_WIDTH,
 		.height = settings->height ? settings->height : DEFAULT_HEIGHT,
 		.period = MAX(1, (int64_t)(NS_PER_SECOND / refresh + 0.5)),
-		.format = is_rgb565 ? SCANSTAGE_FORMAT_RGB565 : SCANSTAGE_FORMAT_XRGB8888,
+		.format = settings->scanout_format ? *settings->scanout_format : settings->format,
 	};
 	if (!egl_init(&headless->egl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, error) ||
 	    !create_buffers(headless, error) ||

@@ -22,9 +22,7 @@ struct output *headless_output_create(sd_event *loop, const struct output_settin
 struct output *kms_output_find(sd_event *loop, const struct output_settings *settings,
                                struct error *error);
 
-static inline const char *output_format_name(const struct output *output)
-{
-	return output->format == SCANSTAGE_FORMAT_RGB565 ? "RGB565" : "XRGB8888";
-}
+/* As the kernel spells it. */
+const char *output_format_name(const struct output *output);
 
 #endif

@@ -18,6 +18,17 @@ struct output {
 	int64_t period;               /* of one refresh, in nanoseconds */
 	enum scanstage_format format; /* of the buffers: the one asked for, or a wider one */
 
+	/* For INDEXED8. The user sets it for a drawn frame, and writing a frame writes it. */
+	struct scanstage_palette palette;
+	/* If INDEXED8 is widened, frames are written here first, so that their indices are known.
+	 */
+	struct scanstage_buffer indices;
+	bool is_in_indices; /* the frame that was begun last */
+
+	/* Of the last committed frame. */
+	enum scanstage_format shown_format;
+	struct scanstage_palette shown_palette;
+
 	/*
 	 * Set by the user. Called from the event loop when the committed frame is on screen, with
 	 * that moment on CLOCK_MONOTONIC. It never comes faster than the mode's rate, even from a
@@ -32,6 +43,7 @@ struct output_settings {
 	int width, height; /* 0: the preferred mode, at most 1080p; 640x480 when headless */
 	double refresh;    /* in Hz; 0: any */
 	enum scanstage_format format;
+	const enum scanstage_format *scanout_format; /* RGB565 or XRGB8888; NULL: the best one */
 };
 
 /* Returns NULL and says why in `error`. The new output's context is current. */
@@ -42,7 +54,15 @@ void output_destroy(struct output *output);
 
 void output_make_current(struct output *output);
 
-/* Makes the context current and returns the back buffer's GL framebuffer. Its row 0 is the top. */
+/* A packed, black buffer of the output's size. Freeing its pixels frees its palette too. */
+struct scanstage_buffer output_create_buffer(const struct output *output,
+                                             enum scanstage_format format);
+
+/*
+ * Makes the context current and returns the back buffer's GL framebuffer. Its row 0 is the top. GL
+ * cannot draw 8-bit pixels, so for those it is a quarter as wide, with one in each of R, G, B and
+ * A.
+ */
 unsigned output_begin_draw(struct output *output);
 /* Maps the back buffer until the commit. Write every pixel, in order, and read none. */
 bool output_begin_write(struct output *output, struct scanstage_buffer *buffer,
@@ -52,7 +72,7 @@ bool output_commit(struct output *output, struct error *error);
 /* Lets the frame in flight complete as soon as it can, where only our own pacing holds it up. */
 void output_hurry(struct output *output);
 
-/* Copies the last committed frame to `to`, which has the output's size and format. Slow. */
+/* Copies the last committed frame to `to`, which has its size and `shown_format`. Slow. */
 bool output_read(struct output *output, const struct scanstage_buffer *to, struct error *error);
 
 #endif

@@ -8,6 +8,7 @@ static const char *const format_names[] = {
 	[SCANSTAGE_FORMAT_RGB565] = "rgb565",
 	[SCANSTAGE_FORMAT_RGB332] = "rgb332",
 	[SCANSTAGE_FORMAT_XRGB8888] = "xrgb8888",
+	[SCANSTAGE_FORMAT_INDEXED8] = "indexed8",
 	NULL,
 };
 

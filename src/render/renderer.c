@@ -1,5 +1,8 @@
 #include "render/renderer.h"
 
+#include <assert.h>
+#include <string.h>
+
 #include "pixel/format.h"
 #include "render/canvas.h"
 #include "render/present.h"
@@ -17,13 +20,14 @@ struct renderer {
 	ARRAY(uint8_t) captured;
 };
 
-struct renderer *renderer_create(struct error *error)
+struct renderer *renderer_create(enum scanstage_format format, enum scanstage_format scanout_format,
+                                 struct error *error)
 {
 	struct renderer *renderer = xcalloc(1, sizeof(*renderer));
 	renderer->name = xstrdup((const char *)glGetString(GL_RENDERER));
 	batch_init(&renderer->batch);
 	if (canvas_init(&renderer->canvas, &renderer->batch, error) &&
-	    presenter_init(&renderer->presenter, error))
+	    presenter_init(&renderer->presenter, format, scanout_format, error))
 		return renderer;
 	renderer_destroy(renderer);
 	return NULL;
@@ -64,42 +68,71 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 void renderer_draw(struct renderer *renderer, const struct draw_list *list)
 {
 	renderer->batch.stats = (struct render_stats){ 0 };
-	presenter_choose_effect(&renderer->presenter, list);
+	presenter_choose(&renderer->presenter, list);
 	canvas_draw(&renderer->canvas, list);
+}
+
+const struct scanstage_palette *renderer_palette(const struct renderer *renderer)
+{
+	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;
 }
 
 void renderer_present(struct renderer *renderer, const struct presentation *presentation,
                       unsigned framebuffer)
 {
+	struct present_target target = {
+		.framebuffer = framebuffer,
+		.format = renderer->presenter.scanout_format,
+		.area = { 0, 0, presentation->width, presentation->height },
+	};
 	presenter_draw(&renderer->presenter, &renderer->batch, &renderer->canvas.texture,
-	               presentation, framebuffer,
-	               (struct box){ 0, 0, presentation->width, presentation->height });
+	               presentation, &target);
+}
+
+/* How many RGBA texels a row of a capture takes. */
+static int texels_for(int width, enum scanstage_format format)
+{
+	return pixel_size(format) == 1 ? howmany(width, 4) : width;
 }
 
 static void capture_area(struct renderer *renderer, const struct presentation *presentation,
                          const struct scanstage_buffer *to, struct box area)
 {
+	struct present_target target = {
+		.framebuffer = texture_framebuffer(&renderer->capture_target),
+		.format = presenter_capture_format(&renderer->presenter),
+		.area = area,
+	};
 	presenter_draw(&renderer->presenter, &renderer->batch, &renderer->canvas.texture,
-	               presentation, texture_framebuffer(&renderer->capture_target), area);
+	               presentation, &target);
+	int texels = texels_for(area.width, to->format);
 	uint8_t *rgba = renderer->captured.items;
-	glReadPixels(0, 0, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+	glReadPixels(0, 0, texels, area.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
 
 	uint8_t *row = pixel_row(to, area.y) + area.x * pixel_size(to->format);
-	for (int y = 0; y < area.height; y++, row += to->stride, rgba += 4 * (size_t)area.width)
-		pixel_from_rgba_row(row, to->format, rgba, (size_t)area.width);
+	for (int y = 0; y < area.height; y++, row += to->stride, rgba += 4 * (size_t)texels) {
+		if (pixel_size(to->format) == 1)
+			memcpy(row, rgba, (size_t)area.width);
+		else
+			pixel_from_rgba_row(row, to->format, rgba, (size_t)area.width);
+	}
 }
 
 void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
                       const struct scanstage_buffer *to)
 {
+	assert(to->format == renderer->presenter.format);
 	int width = MIN(to->width, CAPTURE_WIDTH), height = MIN(to->height, CAPTURE_HEIGHT);
-	texture_resize(&renderer->capture_target, width, height);
-	array_reserve(&renderer->captured, 4 * (size_t)width * (size_t)height);
+	int texels = texels_for(width, to->format);
+	texture_resize(&renderer->capture_target, texels, height);
+	array_reserve(&renderer->captured, 4 * (size_t)texels * (size_t)height);
 	for (int y = 0; y < to->height; y += height)
 		for (int x = 0; x < to->width; x += width)
 			capture_area(renderer, presentation, to,
 			             (struct box){ x, y, MIN(width, to->width - x),
 			                           MIN(height, to->height - y) });
+	if (to->format == SCANSTAGE_FORMAT_INDEXED8)
+		*to->palette = *renderer_palette(renderer);
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)

@@ -11,16 +11,17 @@ struct renderer;
 
 /* How a canvas appears on an output. */
 struct presentation {
-	int width, height;            /* of the output */
-	struct affine placement;      /* from the canvas to the output */
-	enum scanstage_format format; /* whose colours the viewer sees */
+	int width, height;       /* of the output */
+	struct affine placement; /* from the canvas to the output */
 };
 
 struct render_stats {
 	unsigned draw_calls, target_switches, vertices;
 };
 
-struct renderer *renderer_create(struct error *error);
+/* The viewer sees the colours of `format`, through buffers of that format or a wider one. */
+struct renderer *renderer_create(enum scanstage_format format, enum scanstage_format scanout_format,
+                                 struct error *error);
 void renderer_destroy(struct renderer *renderer);
 
 /* The driver's name for itself, which shows whether Mesa fell back to software. */
@@ -33,10 +34,12 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 
 /* Draws the canvas, and starts the counts of a new frame. */
 void renderer_draw(struct renderer *renderer, const struct draw_list *list);
-/* Puts the canvas on a framebuffer of the output's size. */
+/* The palette of the canvas that was drawn last, or NULL unless the format is INDEXED8. */
+const struct scanstage_palette *renderer_palette(const struct renderer *renderer);
+/* Puts the canvas on the output's framebuffer. At 8 bits a pixel, each RGBA texel takes four. */
 void renderer_present(struct renderer *renderer, const struct presentation *presentation,
                       unsigned framebuffer);
-/* The same picture in memory. It waits for the GPU. */
+/* The same picture in memory, in the viewer's format and with its palette. It waits for the GPU. */
 void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
                       const struct scanstage_buffer *to);
 

@@ -32,9 +32,10 @@ static void on_presented(void *data, int64_t time)
 	presented_at = time;
 }
 
-static void start(enum scanstage_format format, double refresh)
+static void start(enum scanstage_format format, const enum scanstage_format *scanout,
+                  double refresh)
 {
-	struct output_settings settings = { "headless", WIDTH, HEIGHT, refresh, format };
+	struct output_settings settings = { "headless", WIDTH, HEIGHT, refresh, format, scanout };
 	output = output_create(loop, &settings, &error);
 	ck_assert_msg(output, "%s", error.message);
 	output->presented = on_presented;
@@ -89,7 +90,7 @@ static void draw_red_over_blue(void)
 
 START_TEST(drawn_and_written_frames_read_back)
 {
-	start(formats[_i].asked, 0);
+	start(formats[_i].asked, &formats[_i].given, 0);
 	ck_assert_int_eq(output->format, formats[_i].given);
 
 	struct scanstage_buffer buffer;
@@ -107,7 +108,7 @@ END_TEST
 
 START_TEST(frames_are_whole_periods_apart)
 {
-	start(SCANSTAGE_FORMAT_RGB565, 200);
+	start(SCANSTAGE_FORMAT_RGB565, NULL, 200);
 	ck_assert_int_eq(output->period, 5 * NS_PER_MS);
 	output_begin_draw(output);
 	commit_and_wait();
@@ -127,7 +128,7 @@ END_TEST
 
 START_TEST(hurry_ends_the_wait)
 {
-	start(SCANSTAGE_FORMAT_RGB565, 0.001);
+	start(SCANSTAGE_FORMAT_RGB565, NULL, 0.001);
 	output_begin_draw(output);
 	ck_assert(output_commit(output, &error));
 	ck_assert_int_eq(sd_event_run(loop, 0), 0);

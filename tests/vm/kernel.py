@@ -13,6 +13,10 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scan
 SERIES = "6.12"
 BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console"]
 
+# No emulated card has an 8bpp plane, so vkms is told to accept two such formats. It cannot compose
+# them, which only its CRC and writeback would need: scanout.c reads the buffer itself.
+VKMS_PATCH = r"s/^\tDRM_FORMAT_RGB565$/&, DRM_FORMAT_RGB332, DRM_FORMAT_C8/"
+
 # An ordinary user's PATH lacks the folder of depmod and modprobe.
 PATH = os.environ.get("PATH", os.defpath) + ":/usr/sbin:/sbin"
 
@@ -38,6 +42,10 @@ def run(*command: object, cwd: Path | None = None) -> str:
         [str(word) for word in command], cwd=cwd, env={**os.environ, "PATH": PATH, "LC_ALL": "C"},
         check=True, text=True, stdout=subprocess.PIPE,
     ).stdout
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def dependency(package: str, prefix: str) -> str:
@@ -66,6 +74,10 @@ def build_vkms(release: str, module: Path) -> None:
         (sources / headers / "vmlinux").unlink()  # skips BTF, which would need pahole
         vkms = f"{source}/drivers/gpu/drm/vkms"
         run("tar", "xf", f"{source}.tar.xz", vkms, cwd=sources)
+        plane = sources / vkms / "vkms_plane.c"
+        run("sed", "-i", VKMS_PATCH, plane)
+        if "DRM_FORMAT_C8" not in plane.read_text():
+            raise RuntimeError(f"VKMS_PATCH does not apply to {source}")
         run("make", "-s", "-j2", "-C", sources / headers, f"M={sources / vkms}",
             "CONFIG_DRM_VKMS=m")
         shutil.copy(sources / vkms / "vkms.ko", module)
@@ -106,13 +118,15 @@ def prepare(drivers: list[str]) -> tuple[Path, Path]:
         image = next(tree.glob("boot/vmlinuz-*"))
         release = image.name.removeprefix("vmlinuz-")
 
-        vkms = tree / "lib/modules" / release / "kernel/vkms.ko"
-        if "vkms" in drivers and not vkms.exists():
-            build_vkms(release, vkms)
+        if "vkms" in drivers:
+            vkms = tree / f"vkms-{digest(VKMS_PATCH)}.ko"
+            if not vkms.exists():
+                build_vkms(release, vkms)
+            shutil.copy(vkms, tree / "lib/modules" / release / "kernel/vkms.ko")
 
         modules = BOOT_MODULES + drivers
         init = INIT.format(modules=" ".join(modules))
-        initramfs = tree / f"initramfs-{hashlib.sha256(init.encode()).hexdigest()[:16]}"
+        initramfs = tree / f"initramfs-{digest(init + VKMS_PATCH)}"
         if not initramfs.exists():
             pack_initramfs(tree, release, modules, init, initramfs)
         return image, initramfs

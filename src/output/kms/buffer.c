@@ -6,9 +6,18 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/util.h"
+#include "pixel/format.h"
+
 uint32_t kms_buffer_fourcc(enum scanstage_format format)
 {
-	return format == SCANSTAGE_FORMAT_RGB565 ? DRM_FORMAT_RGB565 : DRM_FORMAT_XRGB8888;
+	static const uint32_t codes[] = {
+		[SCANSTAGE_FORMAT_RGB565] = DRM_FORMAT_RGB565,
+		[SCANSTAGE_FORMAT_RGB332] = DRM_FORMAT_RGB332,
+		[SCANSTAGE_FORMAT_XRGB8888] = DRM_FORMAT_XRGB8888,
+		[SCANSTAGE_FORMAT_INDEXED8] = DRM_FORMAT_C8,
+	};
+	return codes[format];
 }
 
 static bool allocate(struct kms_buffer *buffer, const struct kms_card *card, struct error *error)
@@ -16,7 +25,10 @@ static bool allocate(struct kms_buffer *buffer, const struct kms_card *card, str
 	uint32_t width = (uint32_t)buffer->width;
 	uint32_t height = (uint32_t)buffer->height;
 	uint32_t fourcc = kms_buffer_fourcc(buffer->format);
-	buffer->bo = gbm_bo_create(card->gbm, width, height, fourcc,
+	/* ABGR8888 has R, G, B and A in that order in memory. */
+	bool is_packed = pixel_size(buffer->format) == 1;
+	buffer->bo = gbm_bo_create(card->gbm, is_packed ? howmany(width, 4) : width, height,
+	                           is_packed ? DRM_FORMAT_ABGR8888 : fourcc,
 	                           GBM_BO_USE_SCANOUT | GBM_BO_USE_RENDERING | GBM_BO_USE_LINEAR);
 	if (!buffer->bo)
 		return error_set(error, "cannot allocate a buffer: %s", strerror(errno));
@@ -81,7 +93,7 @@ bool kms_buffer_map(struct kms_buffer *buffer, enum gbm_bo_transfer_flags access
 {
 	kms_buffer_unmap(buffer);
 	uint32_t stride = 0;
-	void *pixels = gbm_bo_map(buffer->bo, 0, 0, (uint32_t)buffer->width,
+	void *pixels = gbm_bo_map(buffer->bo, 0, 0, gbm_bo_get_width(buffer->bo),
 	                          (uint32_t)buffer->height, access, &stride, &buffer->mapping);
 	if (!pixels)
 		return error_set(error, "cannot map the scanout buffer: %s", strerror(errno));

@@ -7,7 +7,10 @@
 #include "output/egl.h"
 #include "output/kms/card.h"
 
-/* Linear memory that GL draws into, the CPU writes and a plane scans out. Row 0 is the top. */
+/*
+ * Linear memory that GL draws into, the CPU writes and a plane scans out. Row 0 is the top. To GBM
+ * and GL, four 8-bit pixels are one RGBA texel.
+ */
 struct kms_buffer {
 	struct gbm_bo *bo;
 	int width, height;
@@ -17,7 +20,6 @@ struct kms_buffer {
 	void *mapping;
 };
 
-/* The DRM code of RGB565 or XRGB8888. */
 uint32_t kms_buffer_fourcc(enum scanstage_format format);
 
 /* These two need `egl` current, and it must be the card's. A failure leaves the buffer zeroed. */

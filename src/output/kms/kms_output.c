@@ -12,6 +12,7 @@ struct kms_output {
 	struct output base;
 	struct kms_card *card;
 	struct kms_pipe pipe;
+	struct kms_gamma gamma;
 	struct egl egl;
 	struct kms_buffer buffers[2];
 	int back; /* the index of the buffer that is not on screen */
@@ -29,6 +30,8 @@ static void finish_buffers(struct kms_output *kms)
 {
 	for (size_t i = 0; i < LENGTH(kms->buffers); i++)
 		kms_buffer_finish(&kms->buffers[i]);
+	kms_gamma_finish(&kms->gamma);
+	kms->pipe.gamma = NULL;
 }
 
 static void kms_destroy(struct output *output)
@@ -70,6 +73,8 @@ static bool kms_commit(struct output *output, struct error *error)
 	struct kms_buffer *back = &kms->buffers[kms->back];
 	kms_buffer_unmap(back);
 	egl_flush(&kms->egl);
+	if (kms->pipe.gamma && !kms_gamma_set(&kms->gamma, &output->palette, error))
+		return false;
 	if (!kms_pipe_show(&kms->pipe, back, &kms->listener, error))
 		return false;
 	kms->back = !kms->back;
@@ -96,6 +101,7 @@ static bool kms_read(struct output *output, const struct scanstage_buffer *to, s
 	struct scanstage_buffer from;
 	if (!kms_buffer_map(front, GBM_BO_TRANSFER_READ, &from, error))
 		return false;
+	from.palette = &output->shown_palette;
 	pixel_convert(to, &from);
 	kms_buffer_unmap(front);
 	return true;
@@ -119,6 +125,13 @@ static const struct output_impl kms_impl = {
 static bool init_buffers(struct kms_output *kms, enum scanstage_format format, struct error *error)
 {
 	finish_buffers(kms);
+	if (!kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(format)))
+		return error_set(error, "its plane does not take that format");
+	if (format == SCANSTAGE_FORMAT_INDEXED8) {
+		if (!kms_gamma_init(&kms->gamma, kms->pipe.card, kms->pipe.crtc, error))
+			return false;
+		kms->pipe.gamma = &kms->gamma;
+	}
 	for (size_t i = 0; i < LENGTH(kms->buffers); i++)
 		if (!kms_buffer_init(&kms->buffers[i], kms->pipe.card, &kms->egl, kms->base.width,
 		                     kms->base.height, format, error))
@@ -126,26 +139,29 @@ static bool init_buffers(struct kms_output *kms, enum scanstage_format format, s
 	return kms_pipe_test(&kms->pipe, &kms->buffers[0], error);
 }
 
-/* A plane may list a format and then refuse it, so each is tried out in turn. */
-static bool choose_format(struct kms_output *kms, enum scanstage_format wanted, struct error *error)
+static bool try_format(struct kms_output *kms, enum scanstage_format format, struct error *error)
 {
-	static const enum scanstage_format narrow_first[] = { SCANSTAGE_FORMAT_RGB565,
-		                                              SCANSTAGE_FORMAT_XRGB8888 };
-	static const enum scanstage_format wide_first[] = { SCANSTAGE_FORMAT_XRGB8888,
-		                                            SCANSTAGE_FORMAT_RGB565 };
-	const enum scanstage_format *formats =
-		wanted == SCANSTAGE_FORMAT_RGB565 ? narrow_first : wide_first;
+	kms->base.format = format;
+	return init_buffers(kms, format, error) ||
+	       error_prefix(error, "%dx%d in %s", kms->base.width, kms->base.height,
+	                    output_format_name(&kms->base));
+}
 
+/* A plane may list a format and then refuse it, so each is tried out in turn. */
+static bool choose_format(struct kms_output *kms, const struct output_settings *settings,
+                          struct error *error)
+{
+	if (settings->scanout_format)
+		return try_format(kms, *settings->scanout_format, error);
+
+	const enum scanstage_format formats[] = { settings->format, SCANSTAGE_FORMAT_XRGB8888,
+		                                  SCANSTAGE_FORMAT_RGB565 };
 	error_format(error, "its plane takes neither RGB565 nor XRGB8888");
-	for (size_t i = 0; i < LENGTH(wide_first); i++) {
-		if (!kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(formats[i])))
-			continue;
-		kms->base.format = formats[i];
-		if (init_buffers(kms, formats[i], error))
+	for (size_t i = 0; i < LENGTH(formats); i++)
+		if ((i == 0 || formats[i] != formats[0]) &&
+		    kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(formats[i])) &&
+		    try_format(kms, formats[i], error))
 			return true;
-		error_add_context(error, "%dx%d in %s", kms->base.width, kms->base.height,
-		                  output_format_name(&kms->base));
-	}
 	return false;
 }
 
@@ -162,7 +178,7 @@ static bool set_up(struct kms_output *kms, sd_event *loop, struct kms_card *card
 	return kms_card_claim(card, loop, error) &&
 	       kms_pipe_init(&kms->pipe, card, connector, mode, error) &&
 	       egl_init(&kms->egl, EGL_PLATFORM_GBM_KHR, card->gbm, error) &&
-	       choose_format(kms, settings->format, error) &&
+	       choose_format(kms, settings, error) &&
 	       pacer_init(&kms->pacer, &kms->base, loop, error);
 }
 

@@ -137,6 +137,9 @@ static void request_flip(struct kms_pipe *pipe, const struct kms_buffer *buffer)
 {
 	drmModeAtomicSetCursor(pipe->request, 0);
 	drmModeAtomicAddProperty(pipe->request, pipe->plane, pipe->fb_id_property, buffer->id);
+	if (pipe->gamma && (pipe->gamma->is_stale || !pipe->is_lit))
+		drmModeAtomicAddProperty(pipe->request, pipe->crtc, pipe->gamma->property,
+		                         pipe->gamma->blob);
 }
 
 static void request_modeset(struct kms_pipe *pipe, const struct kms_buffer *buffer)
@@ -187,5 +190,9 @@ bool kms_pipe_show(struct kms_pipe *pipe, const struct kms_buffer *buffer,
 		return error_set(error, "%s refuses the frame: %s", pipe->card->path,
 		                 strerror(errno));
 	pipe->needs_restore = true;
+	if (pipe->gamma) {
+		pipe->gamma->is_stale = false;
+		pipe->gamma->needs_restore = true;
+	}
 	return true;
 }

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "output/kms/buffer.h"
 #include "output/kms/card.h"
+#include "output/kms/gamma.h"
 
 /* The way from a buffer to a monitor: a primary plane, a CRTC with its mode, and a connector. */
 struct kms_pipe {
@@ -14,6 +15,7 @@ struct kms_pipe {
 	uint32_t fb_id_property;
 	drmModeAtomicReq *request; /* reused, so that a flip need not build one */
 	bool is_lit;               /* the mode is set, so a flip is enough */
+	struct kms_gamma *gamma;   /* set by the user if the buffers are C8 */
 
 	/* What the CRTC did before us. */
 	drmModeCrtc *saved_crtc;
