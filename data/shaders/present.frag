@@ -62,10 +62,10 @@ vec4 ss_quantise(vec3 bytes, vec2 place)
 {
 	vec4 first = ss_nearest(bytes);
 #ifdef DITHER
-	// Mix it with the entry that lies on the colour's other side. Going 3 times as far from
-	// `first` finds that entry if its share is 1/6 or more, and 9 times if it is 1/18.
+	// Mix it with the entry on the colour's other side, found by going on the same way. The short
+	// probe never overshoots evenly spaced entries, and the long one finds a share of 1/16.
 	vec3 error = bytes - first.rgb;
-	vec4 near = ss_nearest(first.rgb + 3.0 * error), far = ss_nearest(first.rgb + 9.0 * error);
+	vec4 near = ss_nearest(first.rgb + 2.75 * error), far = ss_nearest(first.rgb + 8.0 * error);
 	vec4 second = near.a != first.a ? near : far;
 	vec3 span = second.rgb - first.rgb;
 	// The lighter of the two takes the same cells whichever is nearer, so ramps have no seam.

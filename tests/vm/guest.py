@@ -39,6 +39,10 @@ class Machine(vm.Vm):
         report = self.check(shlex.join([str(SCANOUT), self.card, "/exchange/scanout.ppm"]))
         return report.split()[0], read_picture(self.exchange / "scanout.ppm")
 
+    def gamma_table(self):
+        """The kernel's id for the CRTC's gamma table, or 0 if it has none."""
+        return int(self.check(shlex.join([str(SCANOUT), self.card, "/dev/null"])).split()[2])
+
     def share_png(self, name, pixels):
         """Returns the path in the guest."""
         harness.write_png(self.exchange / name, pixels)

@@ -1,6 +1,7 @@
 /*
  * Saves what a card's first CRTC scans out as a PPM picture, and prints its format and size, such
  * as "RG16 640x480". It asks the kernel and shares no code with the daemon. Needs root.
+ * Then it prints the id of the CRTC's gamma table, which is 0 if there is none.
  */
 #include <drm_fourcc.h>
 #include <err.h>
@@ -8,22 +9,45 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
-static drmModeFB2 *find_framebuffer(int card)
+static drmModeCrtc *find_crtc(int card)
 {
 	drmModeRes *resources = drmModeGetResources(card);
 	if (!resources || resources->count_crtcs == 0)
 		errx(EXIT_FAILURE, "the card has no CRTC");
 	drmModeCrtc *crtc = drmModeGetCrtc(card, resources->crtcs[0]);
-	drmModeFB2 *framebuffer = crtc ? drmModeGetFB2(card, crtc->buffer_id) : NULL;
-	if (!framebuffer || !framebuffer->handles[0])
-		errx(EXIT_FAILURE, "cannot reach a framebuffer on the first CRTC");
-	drmModeFreeCrtc(crtc);
+	if (!crtc)
+		err(EXIT_FAILURE, "cannot read the first CRTC");
 	drmModeFreeResources(resources);
-	return framebuffer;
+	return crtc;
+}
+
+/* The legacy gamma call does not reflect an atomic commit, so this reads the property. */
+static uint32_t find_gamma_blob(int card, uint32_t crtc)
+{
+	uint32_t blob = 0;
+	drmModeObjectProperties *all = drmModeObjectGetProperties(card, crtc, DRM_MODE_OBJECT_CRTC);
+	for (uint32_t i = 0; all && i < all->count_props; i++) {
+		drmModePropertyRes *property = drmModeGetProperty(card, all->props[i]);
+		if (property && strcmp(property->name, "GAMMA_LUT") == 0)
+			blob = (uint32_t)all->prop_values[i];
+		drmModeFreeProperty(property);
+	}
+	drmModeFreeObjectProperties(all);
+	return blob;
+}
+
+static void read_palette(int card, uint32_t blob, struct drm_color_lut palette[256])
+{
+	drmModePropertyBlobRes *table = drmModeGetPropertyBlob(card, blob);
+	if (!table || table->length != 256 * sizeof *palette)
+		errx(EXIT_FAILURE, "a C8 buffer has no gamma table of 256 colours");
+	memcpy(palette, table->data, table->length);
+	drmModeFreePropertyBlob(table);
 }
 
 static const uint8_t *map_pixels(int card, const drmModeFB2 *framebuffer)
@@ -39,19 +63,29 @@ static const uint8_t *map_pixels(int card, const drmModeFB2 *framebuffer)
 	return memory + framebuffer->offsets[0];
 }
 
-/* Repeats the bits of a 5-bit or 6-bit channel. */
+/* Repeats the bits of a channel. */
 static uint8_t widen(unsigned value, unsigned bits)
 {
-	return (uint8_t)(value << (8 - bits) | value >> (2 * bits - 8));
+	unsigned byte = value << (8 - bits);
+	return (uint8_t)(byte | byte >> bits | byte >> 2 * bits | byte >> 3 * bits);
 }
 
-static void put_pixel(FILE *out, uint32_t format, const uint8_t *row, size_t x)
+static void put_pixel(FILE *out, uint32_t format, const struct drm_color_lut *palette,
+                      const uint8_t *row, size_t x)
 {
 	if (format == DRM_FORMAT_RGB565) {
 		unsigned pixel = row[2 * x] | row[2 * x + 1] << 8;
 		putc(widen(pixel >> 11, 5), out);
 		putc(widen(pixel >> 5 & 63, 6), out);
 		putc(widen(pixel & 31, 5), out);
+	} else if (format == DRM_FORMAT_RGB332) {
+		putc(widen(row[x] >> 5, 3), out);
+		putc(widen(row[x] >> 2 & 7, 3), out);
+		putc(widen(row[x] & 3, 2), out);
+	} else if (format == DRM_FORMAT_C8) {
+		putc(palette[row[x]].red >> 8, out);
+		putc(palette[row[x]].green >> 8, out);
+		putc(palette[row[x]].blue >> 8, out);
 	} else if (format == DRM_FORMAT_XRGB8888) {
 		putc(row[4 * x + 2], out);
 		putc(row[4 * x + 1], out);
@@ -69,7 +103,14 @@ int main(int argc, char **argv)
 	if (card < 0)
 		err(EXIT_FAILURE, "%s", argv[1]);
 	drmDropMaster(card);
-	drmModeFB2 *framebuffer = find_framebuffer(card);
+	drmModeCrtc *crtc = find_crtc(card);
+	drmModeFB2 *framebuffer = drmModeGetFB2(card, crtc->buffer_id);
+	if (!framebuffer || !framebuffer->handles[0])
+		errx(EXIT_FAILURE, "cannot reach a framebuffer on the first CRTC");
+	uint32_t gamma_blob = find_gamma_blob(card, crtc->crtc_id);
+	struct drm_color_lut palette[256] = { 0 };
+	if (framebuffer->pixel_format == DRM_FORMAT_C8)
+		read_palette(card, gamma_blob, palette);
 	const uint8_t *pixels = map_pixels(card, framebuffer);
 
 	FILE *out = fopen(argv[2], "wb");
@@ -78,13 +119,14 @@ int main(int argc, char **argv)
 	fprintf(out, "P6\n%u %u\n255\n", framebuffer->width, framebuffer->height);
 	for (size_t y = 0; y < framebuffer->height; y++)
 		for (size_t x = 0; x < framebuffer->width; x++)
-			put_pixel(out, framebuffer->pixel_format,
+			put_pixel(out, framebuffer->pixel_format, palette,
 			          pixels + y * framebuffer->pitches[0], x);
 	if (fclose(out) != 0)
 		err(EXIT_FAILURE, "%s", argv[2]);
 
-	printf("%.4s %ux%u\n", (const char *)&framebuffer->pixel_format, framebuffer->width,
-	       framebuffer->height);
+	printf("%.4s %ux%u %u\n", (const char *)&framebuffer->pixel_format, framebuffer->width,
+	       framebuffer->height, gamma_blob);
 	drmModeFreeFB2(framebuffer);
+	drmModeFreeCrtc(crtc);
 	return EXIT_SUCCESS;
 }

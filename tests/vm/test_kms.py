@@ -1,12 +1,15 @@
 """The daemon on a real kernel. The evidence comes from QEMU's monitor and from the kernel."""
 
+import contextlib
 import shlex
 import time
 
 import numpy as np
+import pytest
 
 import guest
 import harness
+import oracle
 
 WIDTH, HEIGHT = 640, 480
 MODE = ("--mode", f"{WIDTH}x{HEIGHT}")
@@ -49,6 +52,44 @@ def check_sprites_and_iris(machine, daemon, look):
     harness.assert_same_picture(daemon.screenshot(), half_iris(picture))
 
 
+def show_8bpp_picture(machine, daemon, pixel_format):
+    """Fills a canvas between borders with noise in the format's colours. Returns the screen."""
+    levels = oracle.unpack(np.arange(256, dtype=np.uint8)[None], "rgb332")
+    colors = oracle.widen(levels, "rgb332")[0].astype(np.uint8)
+    if pixel_format == "indexed8":
+        colors[1:] = np.random.default_rng(1).permutation(colors[1:]) ^ 0x0B
+    pixels = colors[harness.noise(317, 237)[..., 0]]
+    daemon.show_stage(oracle.sprite(machine.share_png("8bpp.png", pixels)), width=317, height=237,
+                      palette=["#" + bytes(color).hex() for color in colors])
+    daemon.call("step", ms=0)
+    return np.pad(pixels.repeat(SCALE, axis=0).repeat(SCALE, axis=1), ((3, 3), (3, 3), (0, 0)))
+
+
+def check_8bpp(machine, daemon, pixel_format, look):
+    """Still, then half way through a fade, then half way through an iris."""
+    def check(expected):
+        look(expected)
+        harness.assert_same_picture(daemon.screenshot(), expected)
+
+    picture = show_8bpp_picture(machine, daemon, pixel_format)
+    check(picture)
+    daemon.call("transition", type="fade", direction="out", ms=1000)
+    daemon.call("step", ms=500)
+    check(picture // 2 if pixel_format == "indexed8"
+          else oracle.widen(oracle.quantise(picture, "rgb332") // 2, "rgb332"))
+    daemon.call("show", stage="s")
+    daemon.call("transition", type="iris", direction="out", ms=1000)
+    daemon.call("step", ms=500)
+    check(half_iris(picture))
+
+
+def check_8bpp_on_the_monitor(machine, start_in_guest, pixel_format):
+    daemon = start_in_guest(*MANUAL, "--format", pixel_format)
+    check_8bpp(machine, daemon, pixel_format,
+               lambda expected: harness.assert_same_picture(machine.monitor(), expected))
+    assert machine.scanout()[0] == "XR24"
+
+
 def fade_and_time_frames(daemon):
     """Runs a long fade to its end, and returns each frame's time in milliseconds."""
     daemon.call("subscribe", events=["frame", "transition_done"])
@@ -67,6 +108,16 @@ def settle(daemon):
     daemon.call("show", stage="plain", wait=True)
 
 
+@contextlib.contextmanager
+def card_held_open(machine):
+    """The kernel brings the console back by itself when the last program closes the card."""
+    holder = machine.check(f"exec 3<{machine.card}; sleep infinity >/dev/null & echo $!")
+    try:
+        yield
+    finally:
+        machine.check(f"kill {holder}")
+
+
 class TestCirrus:
     gpu = "cirrus"
 
@@ -79,18 +130,9 @@ class TestCirrus:
         check_sprites_and_iris(machine, daemon, look)
         assert "VGA-1 on /dev/dri/card0: 640x480@59.94, RGB565" in daemon.log()
 
-    def test_rgb332_on_the_monitor_is_the_screenshot(self, machine, start_in_guest):
-        daemon = start_in_guest(*MANUAL, "--format", "rgb332")
-        show_sprites(machine, daemon)
-        daemon.call("step", ms=0)
-        still = machine.monitor()
-        harness.assert_same_picture(still, daemon.screenshot())
-        assert 200 < len(np.unique(still.reshape(-1, 3), axis=0)) <= 256
-
-        daemon.call("transition", type="iris", direction="out", ms=1000)
-        daemon.call("step", ms=500)
-        harness.assert_same_picture(machine.monitor(), half_iris(still))
-        harness.assert_same_picture(daemon.screenshot(), half_iris(still))
+    @pytest.mark.parametrize("pixel_format", ["rgb332", "indexed8"])
+    def test_8bpp_pictures_reach_the_monitor(self, machine, start_in_guest, pixel_format):
+        check_8bpp_on_the_monitor(machine, start_in_guest, pixel_format)
 
     def test_flips_that_complete_at_once_keep_to_the_mode(self, machine, start_in_guest):
         daemon = start_in_guest(*MODE)
@@ -111,13 +153,9 @@ class TestCirrus:
                                   str(harness.BUILD / "scanstage"), "show", image]))
         harness.wait_until(lambda: machine.monitor().min() >= 0xF8, "the white picture")
 
-        # The kernel brings the console back by itself when the last program closes the card.
-        holder = machine.check(f"exec 3<{machine.card}; sleep infinity >/dev/null & echo $!")
-        try:
+        with card_held_open(machine):
             daemon.finish()
             harness.assert_same_picture(machine.monitor(), console)
-        finally:
-            machine.check(f"kill {holder}")
 
 
 class TestVirtio:
@@ -129,6 +167,14 @@ class TestVirtio:
             assert machine.scanout()[0] == "XR24"
 
         check_sprites_and_iris(machine, start_in_guest(*MANUAL, "--output", "Virtual-1"), look)
+
+    @pytest.mark.parametrize("pixel_format", ["rgb332", "indexed8"])
+    def test_8bpp_pictures_reach_the_monitor(self, machine, start_in_guest, pixel_format):
+        check_8bpp_on_the_monitor(machine, start_in_guest, pixel_format)
+
+    def test_a_forced_format_that_the_plane_lacks_is_named(self, machine):
+        output = machine.refusal(*MODE, "--scanout-format", "rgb565")
+        assert "640x480 in RGB565: its plane does not take that format" in output
 
     def test_a_missing_mode_lists_those_there_are(self, machine):
         output = machine.refusal("--mode", "123x45")
@@ -160,6 +206,34 @@ class TestVkms:
         daemon = start_in_guest(*MANUAL)
         assert daemon.open_cards() == {"/dev/dri/card1"}
         check_sprites_and_iris(machine, daemon, look)
+
+    @pytest.mark.parametrize("pixel_format, code", [("rgb332", "RGB8"), ("indexed8", "C8")])
+    def test_the_kernel_scans_out_8bpp(self, machine, start_in_guest, pixel_format, code):
+        def look(expected):
+            format_code, picture = machine.scanout()
+            harness.assert_same_picture(picture, expected)
+            assert format_code == code
+
+        check_8bpp(machine, start_in_guest(*MANUAL, "--format", pixel_format), pixel_format, look)
+
+    def test_the_gamma_table_follows_the_palette_and_is_put_back(self, machine, start_in_guest):
+        before = machine.gamma_table()
+        daemon = start_in_guest("--mode", "1366x768", "--clock", "manual", "--format", "indexed8")
+        daemon.show_stage(background="#f00", palette=["#e01", "#10e"])
+        daemon.call("step", ms=0)
+        table = machine.gamma_table()
+
+        daemon.call("set", path="s", background="#00f")
+        daemon.call("step", ms=0)
+        assert machine.gamma_table() == table != before
+        daemon.call("set", path="s", palette=["#e01", "#23d"])
+        daemon.call("step", ms=0)
+        harness.assert_same_picture(machine.scanout()[1],
+                                    harness.solid(1366, 768, (0x22, 0x33, 0xDD)))
+
+        with card_held_open(machine):
+            daemon.finish()
+            assert machine.gamma_table() == before
 
     def test_frames_follow_the_vblank_and_stop_with_the_change(self, machine, start_in_guest):
         daemon = start_in_guest(*MODE)
