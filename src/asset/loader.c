@@ -25,6 +25,7 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_IMAGE] = &image_decoder,
 	[ASSET_DOCUMENT] = &document_decoder,
 	[ASSET_TEXT] = &text_decoder,
+	[ASSET_PALETTE] = &palette_decoder,
 };
 
 struct asset_loader {

@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "asset/access.h"
+#include "base/asset_kind.h"
 #include "base/resource.h"
 
 /*
@@ -12,12 +13,6 @@
  */
 struct asset_loader;
 struct asset_load;
-
-enum asset_kind {
-	ASSET_IMAGE,    /* gives a struct image */
-	ASSET_DOCUMENT, /* gives a struct document */
-	ASSET_TEXT,     /* gives a struct text_file */
-};
 
 struct asset_query {
 	enum asset_kind kind;

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "asset/swatches.h"
+
 #define MAX_PIXELS 128000000
 #define MAX_STORED_PIXELS (INT64_C(2048) * 2048)
 /* Readers hold a few rows at their full length. */
@@ -24,6 +26,8 @@ struct picture {
 	uint64_t pixel_count;
 	struct image *image;
 	struct shrinker *shrinker; /* NULL if the picture is stored as it is */
+	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
+	bool has_all_colors;
 };
 
 static void choose_stored_size(const struct asset_query *query, int *width, int *height)
@@ -70,7 +74,7 @@ bool picture_begin(struct picture *picture, uint32_t width, uint32_t height, boo
 	picture->pixel_count = pixel_count;
 	if (picture->header_only)
 		return error_set(error, "only the header was wanted");
-	if (!allocate(picture, (int)width, (int)height, in_order))
+	if (!picture->swatches && !allocate(picture, (int)width, (int)height, in_order))
 		return error_set(error, "not enough memory for a picture of %ux%u", width, height);
 	return true;
 }
@@ -102,6 +106,8 @@ bool picture_add_row(struct picture *picture, const struct picture_row *row, str
 {
 	if (*picture->input->cancelled)
 		return error_set(error, "cancelled");
+	if (picture->swatches)
+		return swatches_add_row(picture->swatches, row, error);
 	premultiply(row->pixels, row->count);
 	if (picture->shrinker)
 		shrinker_add_row(picture->shrinker, row);
@@ -110,19 +116,72 @@ bool picture_add_row(struct picture *picture, const struct picture_row *row, str
 	return true;
 }
 
-static bool read_picture(struct picture *picture, struct error *error)
+bool picture_set_palette(struct picture *picture, const struct color *colors, int count,
+                         struct error *error)
 {
-	const struct asset_input *input = picture->input;
-	if (input->size == 0)
-		return error_set(error, "not a PNG picture: the file is empty");
-	char start[16] = { 0 };
-	if (pread(input->descriptor, start, sizeof(start), 0) < 0)
-		return error_set(error, "%s", strerror(errno));
+	if (!picture->swatches)
+		return image_set_palette(picture->image, colors, count) ||
+		       error_set(error, "not enough memory for the picture's indices");
 
+	struct palette *palette = picture->swatches->palette;
+	memcpy(palette->colors, colors, (size_t)count * sizeof(*colors));
+	palette->count = count;
+	picture->has_all_colors = true;
+	return error_set(error, "only the palette was wanted");
+}
+
+static void store_indices(struct image *indices, const struct picture_row *row)
+{
+	uint8_t *to = indices->pixels + (size_t)row->y * (size_t)indices->width * INDICES_PER_PIXEL;
+	for (int i = 0; i < row->count; i++)
+		to[row->x + i * row->step] = row->pixels[i];
+}
+
+bool picture_add_indices(struct picture *picture, const struct picture_row *row,
+                         struct error *error)
+{
+	const struct image *image = picture->image;
+	if (image->indices)
+		store_indices(image->indices, row);
+	for (size_t i = (size_t)row->count; i-- > 0;) {
+		struct color color = palette_color(image->palette, row->pixels[i]);
+		memcpy(row->pixels + i * sizeof(color), &color, sizeof(color));
+	}
+	return picture_add_row(picture, row, error);
+}
+
+static const struct format *find_format(const struct asset_input *input, struct error *error)
+{
+	char start[16] = { 0 };
+	if (pread(input->descriptor, start, sizeof(start), 0) < 0) {
+		error_format(error, "%s", strerror(errno));
+		return NULL;
+	}
 	for (size_t i = 0; i < LENGTH(formats); i++)
 		if (memcmp(start, formats[i].signature, strlen(formats[i].signature)) == 0)
-			return formats[i].read(picture, input, error);
-	return error_set(error, "not a PNG picture");
+			return &formats[i];
+	error_format(error, "not a PNG picture%s", input->size == 0 ? ": the file is empty" : "");
+	return NULL;
+}
+
+static bool read_picture(struct picture *picture, struct error *error)
+{
+	const struct format *format = find_format(picture->input, error);
+	return format && format->read(picture, picture->input, error);
+}
+
+bool picture_is_known(const struct asset_input *input)
+{
+	struct error ignored;
+	return find_format(input, &ignored) != NULL;
+}
+
+bool picture_read_colors(struct palette *palette, const struct asset_input *input,
+                         struct error *error)
+{
+	struct swatches swatches = { .palette = palette };
+	struct picture picture = { .input = input, .swatches = &swatches };
+	return read_picture(&picture, error) || picture.has_all_colors;
 }
 
 static bool is_slow(const struct asset_input *input)

@@ -13,6 +13,7 @@ struct reader {
 	png_infop info;
 	off_t offset;
 	uint8_t *row;
+	bool is_indexed;
 };
 
 static void handle_error(png_structp png, const char *message)
@@ -73,11 +74,28 @@ static void ask_for_rgba(struct reader *reader)
 	png_read_update_info(reader->png, reader->info);
 }
 
+static bool ask_for_indices(struct reader *reader)
+{
+	png_colorp entries = NULL;
+	png_bytep alphas = NULL;
+	int count = 0, alpha_count = 0;
+	png_get_PLTE(reader->png, reader->info, &entries, &count);
+	png_get_tRNS(reader->png, reader->info, &alphas, &alpha_count, NULL);
+	struct color colors[PNG_MAX_PALETTE_LENGTH];
+	for (int i = 0; i < count; i++)
+		colors[i] = (struct color){ entries[i].red, entries[i].green, entries[i].blue,
+			                    i < alpha_count ? alphas[i] : 255 };
+	png_set_packing(reader->png);
+	png_read_update_info(reader->png, reader->info);
+	return picture_set_palette(reader->picture, colors, count, reader->error);
+}
+
 static bool read_rows(struct reader *reader, struct picture_row row, int y_step, int height)
 {
 	for (; row.count > 0 && row.y < height; row.y += y_step) {
 		png_read_row(reader->png, row.pixels, NULL);
-		if (!picture_add_row(reader->picture, &row, reader->error))
+		if (reader->is_indexed ? !picture_add_indices(reader->picture, &row, reader->error)
+		                       : !picture_add_row(reader->picture, &row, reader->error))
 			return false;
 	}
 	return true;
@@ -109,8 +127,13 @@ static bool read_file(struct reader *reader)
 	if (!picture_begin(reader->picture, width, height, in_order, reader->error))
 		return false;
 
-	ask_for_rgba(reader);
-	reader->row = png_malloc(reader->png, png_get_rowbytes(reader->png, reader->info));
+	reader->is_indexed =
+		png_get_color_type(reader->png, reader->info) == PNG_COLOR_TYPE_PALETTE;
+	if (!reader->is_indexed)
+		ask_for_rgba(reader);
+	else if (!ask_for_indices(reader))
+		return false;
+	reader->row = png_malloc(reader->png, 4 * (size_t)width);
 	struct picture_row first = { .pixels = reader->row, .step = 1, .count = (int)width };
 	if (in_order ? !read_rows(reader, first, 1, (int)height)
 	             : !read_passes(reader, (int)width, (int)height))

@@ -80,8 +80,8 @@ static bool set_property(struct request *request, struct object *object, const c
 		return false;
 	if (property->flags & PROPERTY_CHILDREN)
 		return true;
-	if (property->type == PROPERTY_FILE && value.file.path &&
-	    !build_read_file(request, ASSET_IMAGE, &value.file)) {
+	if (property_takes_file(property) && value.file.path &&
+	    !build_read_file(request, property->asset, &value.file)) {
 		value_finish(property, &value);
 		return false;
 	}

@@ -3,12 +3,19 @@
 #include "command/value.h"
 
 static const char *const type_names[] = {
-	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
-	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
-	[PROPERTY_COLOR] = "color",     [PROPERTY_CHOICE] = "choice",
-	[PROPERTY_STRING] = "string",   [PROPERTY_FILE] = "file",
-	[PROPERTY_PALETTE] = "palette", [PROPERTY_OBJECT] = "object",
-	[PROPERTY_LIST] = "list",       [PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
+	[PROPERTY_BOOLEAN] = "boolean",
+	[PROPERTY_INTEGER] = "integer",
+	[PROPERTY_NUMBER] = "number",
+	[PROPERTY_NUMBERS] = "numbers",
+	[PROPERTY_COLOR] = "color",
+	[PROPERTY_CHOICE] = "choice",
+	[PROPERTY_STRING] = "string",
+	[PROPERTY_FILE] = "file",
+	[PROPERTY_RECORDS] = "list",
+	[PROPERTY_PALETTE] = "palette",
+	[PROPERTY_OBJECT] = "object",
+	[PROPERTY_LIST] = "list",
+	[PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
 };
 
 static json_t *list_names(const char *const *names)
@@ -37,7 +44,9 @@ static json_t *describe_property(const struct property *property)
 		json_object_set_new(field, "max", number_to_json(property->max));
 	}
 	if (property->count)
-		json_object_set_new(field, "count", json_integer(property->count));
+		json_object_set_new(field,
+		                    property->type == PROPERTY_RECORDS ? "max_count" : "count",
+		                    json_integer(property->count));
 	if (property->choices)
 		json_object_set_new(field, "choices", list_names(property->choices));
 	if (property->fields)

@@ -2,16 +2,20 @@
 
 #include "scene/camera.h"
 #include "scene/effect.h"
+#include "scene/recolor.h"
 
-static bool compile(struct request *request, struct effect_type *type)
+static bool compile(struct request *request, struct shader *shader)
 {
-	return screen_prepare_shader(request->server->screen, &type->shader, NULL, &request->error);
+	return screen_prepare_shader(request->server->screen, shader, NULL, &request->error);
 }
 
 bool effects_prepare(struct request *request, struct object *object)
 {
+	if (recolored_sprite(object))
+		return compile(request, recolor_shader());
 	if (object->type->kind == OBJECT_CAMERA)
 		return isnan(((struct camera *)object)->color_matrix[0]) ||
-		       compile(request, color_matrix_effect());
-	return object->type->kind != OBJECT_EFFECT || compile(request, effect_type_of(object));
+		       compile(request, &color_matrix_effect()->shader);
+	return object->type->kind != OBJECT_EFFECT ||
+	       compile(request, &effect_type_of(object)->shader);
 }

@@ -154,7 +154,7 @@ struct load_params {
 };
 
 static const struct property load_params[] = {
-	{ FIELD(struct load_params, file), .type = PROPERTY_FILE, .flags = PROPERTY_REQUIRED,
+	{ FIELD(struct load_params, file), FILE_OF(ASSET_DOCUMENT), .flags = PROPERTY_REQUIRED,
 	  .help = "A stage as JSON, shaped like the parameters of add" },
 	{ FIELD(struct load_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "What to call the stage; by default its path in the file, or the file's name" },

@@ -19,7 +19,7 @@ struct change {
 
 static const struct property change_keys[] = {
 	{ FIELD(struct change, code), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL },
-	{ FIELD(struct change, file), .type = PROPERTY_FILE, .flags = PROPERTY_OPTIONAL },
+	{ FIELD(struct change, file), FILE_OF(ASSET_TEXT), .flags = PROPERTY_OPTIONAL },
 	{ FIELD(struct change, uniforms), .type = PROPERTY_OBJECT, .flags = PROPERTY_OPTIONAL },
 	{ 0 },
 };

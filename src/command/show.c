@@ -12,7 +12,7 @@ struct show_params {
 
 static const struct property show_params[] = {
 	{ FIELD(struct show_params, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
-	{ FIELD(struct show_params, image), .type = PROPERTY_FILE,
+	{ FIELD(struct show_params, image), FILE_OF(ASSET_IMAGE),
 	  .help = "A picture to show in place of a stage, as large as fits" },
 	{ FIELD(struct show_params, transition), .type = PROPERTY_OBJECT,
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_TYPE_ALONE, .fields = transition_properties,

@@ -113,6 +113,37 @@ static bool read_palette(const struct property *property, const json_t *json,
 	return true;
 }
 
+static bool read_record(const struct property *fields, json_t *json, void *record,
+                        struct error *error)
+{
+	properties_init(fields, record);
+	return (json_is_object(json) || error_set(error, "must be an object")) &&
+	       check_keys((const struct property *[]){ fields, NULL }, json, error) &&
+	       fields_from_json(fields, record, json, error);
+}
+
+static bool read_records(const struct property *property, const json_t *json,
+                         struct records **result, struct error *error)
+{
+	size_t count = json_array_size(json);
+	if (!json_is_array(json))
+		return refuse(property, "a list of objects", json, error);
+	if (count > (size_t)property->count)
+		return error_set(error, "\"%s\" has %zu items, and may have at most %d",
+		                 property->name, count, property->count);
+	struct records *records = xcalloc(1, sizeof(*records) + count * property->record_size);
+	records->count = count;
+	for (size_t i = 0; i < count; i++) {
+		if (!read_record(property->fields, json_array_get(json, i),
+		                 (char *)records->items + i * property->record_size, error)) {
+			free(records);
+			return error_prefix(error, "%s[%zu]", property->name, i);
+		}
+	}
+	*result = records;
+	return true;
+}
+
 bool value_from_json(const struct property *property, json_t *json, union value *value,
                      struct error *error)
 {
@@ -151,7 +182,11 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		value->file.path = text && *text ? xstrdup(text) : NULL;
 		return value->file.path || refuse(property, "a file's path", json, error);
 	case PROPERTY_PALETTE:
-		return read_palette(property, json, &value->file.content, error);
+		value->file.path = text && *text ? xstrdup(text) : NULL;
+		return value->file.path ||
+		       read_palette(property, json, &value->file.content, error);
+	case PROPERTY_RECORDS:
+		return read_records(property, json, &value->records, error);
 	case PROPERTY_OBJECT:
 		value->pointer = json;
 		return json_is_object(json) || (text && (property->flags & PROPERTY_TYPE_ALONE)) ||
@@ -188,6 +223,21 @@ static json_t *palette_to_json(const struct palette *palette)
 	return list;
 }
 
+static json_t *records_to_json(const struct property *property, const struct records *records)
+{
+	json_t *list = json_array();
+	for (size_t i = 0; i < records->count; i++) {
+		const char *record = (const char *)records->items + i * property->record_size;
+		json_t *object = json_object();
+		property_for_each(field, property->fields) {
+			union value value = property_get(field, record);
+			json_object_set_new(object, field->name, value_to_json(field, &value));
+		}
+		json_array_append_new(list, object);
+	}
+	return list;
+}
+
 json_t *value_to_json(const struct property *property, const union value *value)
 {
 	if (value_is_unset(property, value))
@@ -217,6 +267,8 @@ json_t *value_to_json(const struct property *property, const union value *value)
 		return value->file.path
 		               ? text_to_json(value->file.path)
 		               : palette_to_json(palette_from_resource(value->file.content));
+	case PROPERTY_RECORDS:
+		return records_to_json(property, value->records);
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;

@@ -141,6 +141,7 @@ void draw_list_rewind(struct draw_list *list, const struct draw_list *mark)
 	list->output_effect = mark->output_effect;
 	list->picture_texels = mark->picture_texels;
 	list->moving = mark->moving;
+	list->next_step = mark->next_step;
 	list->drawn = mark->drawn;
 	list->culled = mark->culled;
 }

@@ -129,6 +129,7 @@ struct draw_list {
 	double picture_scale;   /* lowers the resolution of pictures, to keep to the budget */
 	double picture_texels;  /* how many they need at once */
 	bool moving;            /* the next frame will differ just because time has passed */
+	int64_t next_step;      /* the stage's time at which a palette next cycles, or 0 */
 	unsigned drawn, culled; /* nodes */
 };
 

@@ -19,6 +19,12 @@ struct palette {
 /* An empty palette with one reference. */
 struct palette *palette_create(void);
 
+/* Any entry up to MAX_PALETTE_COLORS. Those past the end are black. */
+static inline struct color palette_color(const struct palette *palette, int index)
+{
+	return index < palette->count ? palette->colors[index] : COLOR_BLACK;
+}
+
 static inline struct palette *palette_from_resource(struct resource *resource)
 {
 	return (struct palette *)resource;

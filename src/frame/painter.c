@@ -53,6 +53,7 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 		stage_emit(stage, &painter->list);
 		stage->changed = false;
 		stage->has_moving_effects = painter->list.moving;
+		stage->next_step = painter->list.next_step;
 	} else {
 		draw_list_reset(&painter->list, 1, 1, COLOR_BLACK);
 	}

@@ -190,6 +190,9 @@ static void frame_presented(void *data, int64_t time)
 	screen->frames++;
 	screen->state = REPAINT_IDLE;
 
+	/* Only drawing finds out which palette cycles are in view. */
+	if (screen->director.stage && screen->director.stage->next_step)
+		scene_clock_reschedule(screen->clock);
 	schedule_if_needed(screen);
 	screen->follows_on = !screen->clock->manual && screen->state == REPAINT_SCHEDULED;
 	announce_frame(screen);

@@ -43,8 +43,10 @@ void brush_begin_frame(struct brush *brush, const struct draw_list *list)
 	effect_programs_collect(&brush->effects);
 	array_for_each(quad, &list->quads)
 		upload(brush, &quad->paint);
-	array_for_each(pass, &list->passes)
+	array_for_each(pass, &list->passes) {
+		upload(brush, &pass->source);
 		upload(brush, &pass->input);
+	}
 	brush->list = list;
 	brush->shared_page = &atlas_white_page(&brush->atlas)->texture;
 	plan_make(&brush->plan, list);

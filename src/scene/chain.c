@@ -9,7 +9,7 @@
 
 bool chain_has_passes(struct chain *chain)
 {
-	chain->pass_count = chain->color_matrix ? 1 : 0;
+	chain->pass_count = (chain->recolored ? 1 : 0) + (chain->color_matrix ? 1 : 0);
 	list_for_each(struct object, effect, chain->effects, link)
 		if (!effect_type_of(effect)->shader.whole_output)
 			chain->pass_count += effect_type_of(effect)->shader.passes;
@@ -120,7 +120,6 @@ static void run(struct progress *progress, struct draw_pass pass)
 	pass.height = chain->height;
 	pass.padding = to_texels(progress->padding, chain->resolution);
 	pass.resolution = (float)chain->resolution;
-	pass.input = progress->paint;
 	for (pass.step = 0; pass.step < pass.shader->passes; pass.step++) {
 		pass.source = progress->paint;
 		size_t index = draw_list_add_pass(chain->list, &pass);
@@ -144,10 +143,14 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 	                        (chain->height + 2 * chain->padding);
 
 	struct progress progress = { chain, input, 0, chain->pass_count, direct };
+	if (chain->recolored)
+		run(&progress,
+		    recolor_set_up(list, chain->recolored, chain->time, &progress.paint));
 	list_for_each(struct object, effect, chain->effects, link) {
 		if (effect_type_of(effect)->shader.whole_output)
 			continue;
 		struct draw_pass pass = set_up(list, effect, chain->time);
+		pass.input = progress.paint;
 		/* Or a blur would darken the rim of the view. */
 		pass.extends_edges = chain->fills_view && !effect_type_of(effect)->is_own;
 		progress.padding += padding_of(chain, effect);
@@ -156,6 +159,7 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 	if (chain->color_matrix) {
 		add_uniform(list, "matrix", chain->color_matrix, MAX_UNIFORM_NUMBERS);
 		run(&progress, (struct draw_pass){ .shader = &color_matrix_effect()->shader,
+		                                   .input = progress.paint,
 		                                   .first_uniform = list->uniforms.count - 1,
 		                                   .uniform_count = 1 });
 	}

@@ -3,12 +3,14 @@
 
 #include "draw/picture.h"
 #include "scene/effect.h"
+#include "scene/recolor.h"
 
 /* Turns the effects of a node, a camera or a stage into passes in the draw list. */
 struct chain {
 	struct draw_list *list;
 	const struct list *effects;
-	const double *color_matrix; /* a last link, or NULL */
+	const struct sprite *recolored; /* a first link, which colours the input, or NULL */
+	const double *color_matrix;     /* a last link, or NULL */
 	int64_t time;
 	bool fills_view; /* so it has no padding */
 

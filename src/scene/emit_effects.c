@@ -5,6 +5,7 @@ struct chain emit_chain(const struct walk *walk, const struct node *node)
 {
 	return (struct chain){ .list = walk->list,
 		               .effects = &node->object.effects,
+		               .recolored = recolored_sprite(&node->object),
 		               .time = walk->time };
 }
 
@@ -23,7 +24,7 @@ struct paint emit_composed(const struct chain *chain, size_t picture_start, stru
 /* A pass reads whole texels of one texture. */
 static bool is_readable_in_place(const struct chain *chain, const struct draw_quad *quad)
 {
-	if (quad->paint.fill != FILL_IMAGE)
+	if (quad->paint.fill != FILL_IMAGE || chain->recolored)
 		return true;
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
@@ -53,7 +54,8 @@ static struct paint copy_off_screen(const struct chain *chain, const struct draw
 void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad)
 {
 	struct rect texels = quad->paint.fill == FILL_IMAGE ? quad->paint.source : quad->shape;
-	chain_measure(chain, (struct vec2){ texels.width, texels.height }, node->effect_resolution);
+	chain_measure(chain, (struct vec2){ texels.width, texels.height },
+	              list_is_empty(chain->effects) ? 1 : node->effect_resolution);
 	if (!quad->repeat)
 		quad->shape = chain_padded(chain, quad->shape);
 }

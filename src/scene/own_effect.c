@@ -10,7 +10,7 @@
 const struct property own_effect_properties[] = {
 	{ FIELD(struct own_effect, code), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
 	  .help = "GLSL ES 1.00 that defines vec4 effect(vec2 uv)" },
-	{ FIELD(struct own_effect, file), .type = PROPERTY_FILE, .flags = PROPERTY_OPTIONAL,
+	{ FIELD(struct own_effect, file), FILE_OF(ASSET_TEXT), .flags = PROPERTY_OPTIONAL,
 	  .help = "A file that holds the code" },
 	{ .name = "uniforms",
 	  .type = PROPERTY_OBJECT,

@@ -28,6 +28,7 @@ static size_t member_size(const struct property *property)
 	case PROPERTY_PALETTE:
 		return sizeof(struct file_value);
 	case PROPERTY_STRING:
+	case PROPERTY_RECORDS:
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;
@@ -155,6 +156,7 @@ bool value_is_unset(const struct property *property, const union value *value)
 	case PROPERTY_PALETTE:
 		return !value->file.path && !value->file.content;
 	case PROPERTY_STRING:
+	case PROPERTY_RECORDS:
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;
@@ -168,7 +170,9 @@ void value_finish(const struct property *property, union value *value)
 		free(value->string);
 	} else if (property->type == PROPERTY_NUMBERS_OR_NAME) {
 		free(value->either.name);
-	} else if (property->type == PROPERTY_FILE || property->type == PROPERTY_PALETTE) {
+	} else if (property->type == PROPERTY_RECORDS) {
+		free(value->records);
+	} else if (property_takes_file(property)) {
 		free(value->file.path);
 		resource_unref(value->file.content);
 	}

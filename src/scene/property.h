@@ -1,6 +1,7 @@
 #ifndef SCENE_PROPERTY_H
 #define SCENE_PROPERTY_H
 
+#include "base/asset_kind.h"
 #include "base/error.h"
 #include "base/resource.h"
 #include "draw/color.h"
@@ -26,6 +27,7 @@ enum property_type {
 	PROPERTY_STRING,          /* char *, owned */
 	PROPERTY_FILE,            /* struct file_value */
 	PROPERTY_PALETTE,         /* the same; with no path if it was given as a list */
+	PROPERTY_RECORDS,         /* struct records *, owned: up to `count`, made of `fields` */
 	PROPERTY_OBJECT,          /* a pointer that the method looks into by itself */
 	PROPERTY_LIST,            /* the same */
 };
@@ -50,6 +52,12 @@ struct file_value {
 	struct resource *content; /* NULL only while a request is tried before its files are in */
 };
 
+/* A list of structs, none of which owns anything. */
+struct records {
+	size_t count;
+	max_align_t items[];
+};
+
 /* At most one of the two is set. */
 struct numbers_or_name {
 	double numbers[4];
@@ -65,7 +73,9 @@ struct property {
 	int count;
 	double initial[MAX_PROPERTY_NUMBERS];
 	const char *const *choices;    /* ends with NULL */
-	const struct property *fields; /* of an object */
+	const struct property *fields; /* of an object or a record */
+	size_t record_size;
+	enum asset_kind asset; /* what a file is read as */
 	/* Gives the numbers that stand in while the property is unset. */
 	void (*derive)(const void *owner, double *numbers);
 	const char *unsets; /* a property that gives way when this one is set */
@@ -82,6 +92,10 @@ struct property {
 #define COORDINATES(n) NUMBERS(n, -MAX_COORDINATE, MAX_COORDINATE)
 #define DURATION NUMBER(0, MAX_MS)
 #define CHOICE(names) .type = PROPERTY_CHOICE, .choices = (names)
+#define FILE_OF(kind) .type = PROPERTY_FILE, .asset = (kind)
+#define PALETTE .type = PROPERTY_PALETTE, .asset = ASSET_PALETTE
+#define RECORDS(record, table, most) \
+	.type = PROPERTY_RECORDS, .record_size = sizeof(record), .fields = (table), .count = (most)
 #define COLOR(r, g, b, a) .type = PROPERTY_COLOR, .initial = { r, g, b, a }
 
 /* Room for a member of any type. */
@@ -93,6 +107,7 @@ union value {
 	char *string;
 	struct numbers_or_name either;
 	struct file_value file;
+	struct records *records;
 	void *pointer;
 };
 
@@ -116,6 +131,12 @@ union value property_initial(const struct property *property);
 union value property_get(const struct property *property, const void *owner);
 /* Exchanges the member with `value`, and so who owns what. Returns whether they differed. */
 bool property_swap(const struct property *property, void *owner, union value *value);
+
+/* Whether its value is a struct file_value. */
+static inline bool property_takes_file(const struct property *property)
+{
+	return property->type == PROPERTY_FILE || property->type == PROPERTY_PALETTE;
+}
 
 bool value_is_unset(const struct property *property, const union value *value);
 void value_finish(const struct property *property, union value *value);

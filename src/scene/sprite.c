@@ -1,5 +1,7 @@
 #include "scene/sprite.h"
 
+#include "scene/recolor.h"
+
 static struct rect frame_of(const struct sprite *sprite)
 {
 	const struct image *image = image_from_resource(sprite->image.content);
@@ -41,7 +43,7 @@ static const char *const repeat_names[] = {
 };
 
 static const struct property sprite_properties[] = {
-	{ FIELD(struct sprite, image), .type = PROPERTY_FILE, .flags = PROPERTY_OPTIONAL,
+	{ FIELD(struct sprite, image), FILE_OF(ASSET_IMAGE), .flags = PROPERTY_OPTIONAL,
 	  .help = "A picture file" },
 	{ FIELD(struct sprite, frame), NUMBERS(4, 0, MAX_COORDINATE),
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_AREA,
@@ -54,6 +56,11 @@ static const struct property sprite_properties[] = {
 	  .help = "Blend between pixels when scaled or turned, as suits photographs" },
 	{ FIELD(struct sprite, repeat), CHOICE(repeat_names),
 	  .help = "The axes along which the picture repeats without end" },
+	{ FIELD(struct sprite, palette), PALETTE, .flags = PROPERTY_OPTIONAL,
+	  .help = "Other colours for an indexed picture: a list of up to 256, or a palette file" },
+	{ FIELD(struct sprite, cycle), RECORDS(struct cycle, cycle_fields, MAX_CYCLES),
+	  .flags = PROPERTY_OPTIONAL,
+	  .help = "Up to 8 ranges of an indexed picture's palette whose colours go round" },
 	BILLBOARD_ROW(BILLBOARD_FULL),
 	{ 0 },
 };
@@ -69,7 +76,7 @@ static bool check_sprite(const struct object *object, struct error *error)
 		                 "\"frame\" [%g,%g,%g,%g] reaches outside %s, which is %dx%d",
 		                 frame.x, frame.y, frame.width, frame.height, sprite->image.path,
 		                 image->width, image->height);
-	return true;
+	return !recolored_sprite(object) || recolor_check(sprite, error);
 }
 
 static void describe_sprite(const struct node *node, struct draw_quad *quad)

@@ -6,6 +6,8 @@
 struct sprite {
 	struct node node;
 	struct file_value image;
+	struct file_value palette;
+	struct records *cycle; /* of struct cycle */
 	double frame[4];
 	double width, height;
 	enum repeat repeat;

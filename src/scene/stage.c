@@ -24,7 +24,7 @@ static const struct property stage_properties[] = {
 	  .help = "The colour behind it all" },
 	{ FIELD(struct stage, fit), CHOICE(fit_names),
 	  .help = "How the canvas is scaled to the output" },
-	{ FIELD(struct stage, palette), .type = PROPERTY_PALETTE, .flags = PROPERTY_OPTIONAL,
+	{ FIELD(struct stage, palette), PALETTE, .flags = PROPERTY_OPTIONAL,
 	  .help = "The colours of an indexed8 output: a list of up to 256, or a palette file" },
 	{ FIELD(struct stage, dither), .type = PROPERTY_BOOLEAN,
 	  .help = "Mix the colours that the output lacks from those it has, in a fixed pattern" },

@@ -13,14 +13,14 @@ static void check_picture(const char *path)
 	ck_assert_ptr_nonnull(answer);
 
 	int worst = 0;
-	size_t at = 0;
+	size_t at = 0, size = 4 * (size_t)image->stored_width * (size_t)image->stored_height;
 	for (uint8_t pixel[4]; fread(pixel, 4, 1, answer) == 1; at += 4) {
-		for (size_t i = 0; i < 4 && at < image->resource.bytes; i++) {
+		for (size_t i = 0; i < 4 && at < size; i++) {
 			int expected = i < 3 ? (2 * pixel[i] * pixel[3] + 255) / 510 : pixel[i];
 			worst = MAX(worst, abs(image->pixels[at + i] - expected));
 		}
 	}
-	ck_assert_uint_eq(at, image->resource.bytes);
+	ck_assert_uint_eq(at, size);
 	ck_assert_msg(worst <= (strstr(path, "16.png") ? 1 : 0), "%s: off by %d", path, worst);
 	fclose(answer);
 	free(answer_path);

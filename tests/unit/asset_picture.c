@@ -94,7 +94,7 @@ START_TEST(the_stored_size_keeps_the_shape_and_stays_opaque)
 	ck_assert_int_eq(image->stored_width, sizes[_i].stored_width);
 	ck_assert_int_eq(image->stored_height, sizes[_i].stored_height);
 	size_t wrong = 0;
-	for (size_t i = 0; i < image->resource.bytes; i++)
+	for (size_t i = 0; i < 4 * (size_t)image->stored_width * (size_t)image->stored_height; i++)
 		wrong += image->pixels[i] != (i % 4 == 3 ? 255 : 0);
 	ck_assert_uint_eq(wrong, 0);
 	release(image);

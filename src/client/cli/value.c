@@ -92,6 +92,8 @@ static json_t *read_as(const char *word, const char *type)
 		return NULL;
 	if (strcmp(type, "file") == 0)
 		return read_json_list(word);
+	if (strcmp(type, "palette") == 0)
+		return word[0] == '#' ? read_separated(word, json_string) : read_json_list(word);
 	if (strcmp(type, "boolean") == 0)
 		return read_boolean(word);
 	if (strcmp(type, "numbers_or_name") == 0)

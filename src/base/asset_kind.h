@@ -1,0 +1,12 @@
+#ifndef BASE_ASSET_KIND_H
+#define BASE_ASSET_KIND_H
+
+/* What a file is read as, and so which resource comes of it. */
+enum asset_kind {
+	ASSET_IMAGE,    /* gives a struct image */
+	ASSET_DOCUMENT, /* gives a struct document */
+	ASSET_TEXT,     /* gives a struct text_file */
+	ASSET_PALETTE,  /* gives a struct palette */
+};
+
+#endif

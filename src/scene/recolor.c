@@ -1,0 +1,124 @@
+#include "scene/recolor.h"
+
+#include "base/clock.h"
+#include "draw/color_table.h"
+
+const struct property cycle_fields[] = {
+	{ FIELD(struct cycle, from), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
+	  .help = "The first entry of the range" },
+	{ FIELD(struct cycle, to), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
+	  .help = "Its last entry" },
+	{ FIELD(struct cycle, ms), NUMBER(1, MAX_MS), .initial = { 100 },
+	  .help = "The time from one step to the next" },
+	{ FIELD(struct cycle, reverse), .type = PROPERTY_BOOLEAN,
+	  .help = "Colours move to lower entries, and not to higher ones" },
+	{ 0 },
+};
+
+static size_t count_cycles(const struct sprite *sprite)
+{
+	return sprite->cycle ? sprite->cycle->count : 0;
+}
+
+static const struct cycle *cycle_at(const struct sprite *sprite, size_t index)
+{
+	return (const struct cycle *)sprite->cycle->items + index;
+}
+
+/* While a file is still loading, any entry may turn out to be there. */
+static int count_entries(const struct sprite *sprite)
+{
+	const struct image *image = image_from_resource(sprite->image.content);
+	const struct palette *swap = palette_from_resource(sprite->palette.content);
+	if (!image || (sprite->palette.path && !swap))
+		return MAX_PALETTE_COLORS;
+	return MAX(image->palette->count, swap ? swap->count : 0);
+}
+
+static bool check_cycle(const struct sprite *sprite, size_t index, struct error *error)
+{
+	const struct cycle *cycle = cycle_at(sprite, index);
+	if (cycle->from >= cycle->to)
+		return error_set(error,
+		                 "\"from\" must be below \"to\"; \"reverse\" turns it round");
+	if (cycle->to >= count_entries(sprite))
+		return error_set(error, "\"to\" is %d, but the palette's last entry is %d",
+		                 cycle->to, count_entries(sprite) - 1);
+	for (size_t i = 0; i < index; i++)
+		if (cycle->from <= cycle_at(sprite, i)->to &&
+		    cycle_at(sprite, i)->from <= cycle->to)
+			return error_set(error, "the range overlaps cycle[%zu]", i);
+	return true;
+}
+
+bool recolor_check(const struct sprite *sprite, struct error *error)
+{
+	const struct image *image = image_from_resource(sprite->image.content);
+	const char *property = count_cycles(sprite) ? "cycle" : "palette";
+	if (image && !image->palette)
+		return error_set(error,
+		                 "\"%s\" needs an indexed picture, and %s is not one; save it as a "
+		                 "PNG in indexed colour mode",
+		                 property, sprite->image.path);
+	if (image && !image->indices)
+		return error_set(error,
+		                 "\"%s\" needs a picture of at most %dx%d and 2048x2048 pixels in "
+		                 "all, and %s is %dx%d",
+		                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT,
+		                 sprite->image.path, image->width, image->height);
+	for (size_t i = 0; i < count_cycles(sprite); i++)
+		if (!check_cycle(sprite, i, error))
+			return error_prefix(error, "cycle[%zu]", i);
+	return true;
+}
+
+struct shader *recolor_shader(void)
+{
+	static struct shader shader = { .file = "recolor.glsl", .passes = 1 };
+	if (!shader.serial)
+		shader_init(&shader);
+	return &shader;
+}
+
+static void add_cycles(struct draw_list *list, const struct sprite *sprite, int64_t time)
+{
+	struct draw_uniform firsts = { .name = "firsts", .count = MAX_CYCLES },
+			    ends = { .name = "ends", .count = MAX_CYCLES },
+			    shifts = { .name = "shifts", .count = MAX_CYCLES };
+	for (size_t i = 0; i < count_cycles(sprite); i++) {
+		const struct cycle *cycle = cycle_at(sprite, i);
+		int64_t period = llround(cycle->ms * NS_PER_MS), steps = time / period;
+		int length = cycle->to - cycle->from + 1, turned = (int)(steps % length);
+		firsts.numbers[i] = (float)cycle->from;
+		ends.numbers[i] = (float)(cycle->to + 1);
+		shifts.numbers[i] = (float)(cycle->reverse ? turned : (length - turned) % length);
+
+		int64_t next = (steps + 1) * period;
+		list->next_step = list->next_step ? MIN(list->next_step, next) : next;
+	}
+	*array_push(&list->uniforms) = firsts;
+	*array_push(&list->uniforms) = ends;
+	*array_push(&list->uniforms) = shifts;
+}
+
+struct draw_pass recolor_set_up(struct draw_list *list, const struct sprite *sprite, int64_t time,
+                                struct paint *picture)
+{
+	const struct image *image = picture->image;
+	struct draw_pass pass = {
+		.shader = recolor_shader(),
+		.input = { .fill = FILL_IMAGE,
+		           .color = COLOR_WHITE,
+		           .image = color_table_get(image->palette,
+		                                    palette_from_resource(sprite->palette.content)),
+		           .source = { 0, 0, MAX_PALETTE_COLORS, 1 } },
+		.first_uniform = list->uniforms.count,
+	};
+	add_cycles(list, sprite, time);
+	pass.uniform_count = list->uniforms.count - pass.first_uniform;
+
+	picture->image = image->indices;
+	picture->source.x /= INDICES_PER_PIXEL;
+	picture->source.width /= INDICES_PER_PIXEL;
+	return pass;
+}
