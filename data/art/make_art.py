@@ -3,7 +3,7 @@
 
 from pathlib import Path
 
-from studio import backdrops, lettering, scenery, sprites
+from studio import backdrops, lettering, scenery, sprites, waterfall
 
 
 def main() -> None:
@@ -37,6 +37,8 @@ def main() -> None:
         "palm": scenery.palm(),
         "rock": scenery.rock(),
         "crystal": scenery.crystal(),
+        # An indexed picture, whose water moves when its palette cycles.
+        "waterfall": waterfall.waterfall(),
         # Words.
         "logo": lettering.logo(),
         "tagline": lettering.label("A RETRO CONSOLE ON A SOCKET"),

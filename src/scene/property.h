@@ -71,11 +71,11 @@ struct property {
 	unsigned flags;
 	double min, max;
 	int count;
+	enum asset_kind asset; /* what a file is read as */
 	double initial[MAX_PROPERTY_NUMBERS];
 	const char *const *choices;    /* ends with NULL */
 	const struct property *fields; /* of an object or a record */
 	size_t record_size;
-	enum asset_kind asset; /* what a file is read as */
 	/* Gives the numbers that stand in while the property is unset. */
 	void (*derive)(const void *owner, double *numbers);
 	const char *unsets; /* a property that gives way when this one is set */

@@ -13,6 +13,8 @@ Point = tuple[float, float]
 Shape = set[Pixel]
 Shader = Callable[[int, int], int]
 
+INDEXED, RGBA = 3, 6  # PNG's colour types
+
 
 def box(left: int, top: int, width: int, height: int) -> Shape:
     return {(x, y) for x in range(left, left + width) for y in range(top, top + height)}
@@ -99,13 +101,31 @@ class Canvas:
         return self
 
     def png(self) -> bytes:
-        def chunk(body: bytes) -> bytes:
-            return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+        return self._encode(RGBA, 4)
 
+    def _encode(self, color_type: int, pixel_size: int, *chunks: bytes) -> bytes:
         rows = b"".join(
-            b"\0" + b"".join(self.pixels.get((x, y), CLEAR).to_bytes(4, "big")
+            b"\0" + b"".join(self.pixels.get((x, y), CLEAR).to_bytes(pixel_size, "big")
                              for x in range(self.width))
             for y in range(self.height))
-        header = struct.pack(">IIBBBBB", self.width, self.height, 8, 6, 0, 0, 0)  # 8-bit RGBA
-        return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header)
-                + chunk(b"IDAT" + zlib.compress(rows, 9)) + chunk(b"IEND"))
+        header = struct.pack(">IIBBBBB", self.width, self.height, 8, color_type, 0, 0, 0)
+        return b"\x89PNG\r\n\x1a\n" + b"".join(
+            struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+            for body in (b"IHDR" + header, *chunks, b"IDAT" + zlib.compress(rows, 9), b"IEND"))
+
+
+class IndexedCanvas(Canvas):
+    """Painted with the entries of its own palette, of which the first is clear."""
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self.colors = [CLEAR]
+
+    def entries(self, colors: Ramp) -> Ramp:
+        """Adds colours to the palette, and returns what to paint with."""
+        self.colors += colors
+        return list(range(len(self.colors) - len(colors), len(self.colors)))
+
+    def png(self) -> bytes:
+        palette = b"".join(color.to_bytes(4, "big")[:3] for color in self.colors)
+        return self._encode(INDEXED, 1, b"PLTE" + palette, b"tRNS\0")
