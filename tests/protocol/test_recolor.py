@@ -63,7 +63,7 @@ def test_smoothing_blends_colours_and_not_indices(daemon, indexed):
                         shot(daemon, **look), tolerance=2)
 
 
-@pytest.mark.parametrize("output_format", ["xrgb8888", "rgb565", "rgb332"])
+@pytest.mark.parametrize("output_format", ["xrgb8888", "rgb565", "rgb332", "indexed8"])
 def test_ranges_step_on_the_stages_time(start_daemon, indexed, png, output_format):
     daemon = start_daemon("--format", output_format)
     daemon.show_stage({"type": "sprite", "x": 30, "y": 20, "image": indexed(),
