@@ -26,9 +26,9 @@ static void prepare_map(struct painter *painter)
 		painter->map[i] = palette_nearest(old_palette, new_palette->colors[i]);
 }
 
-void painter_init(struct painter *painter, const struct scanstage_transition *transition,
-                  const struct scanstage_buffer *to, const struct scanstage_buffer *old_picture,
-                  const struct scanstage_buffer *new_picture)
+void row_painter_init(struct painter *painter, const struct scanstage_transition *transition,
+                      const struct scanstage_buffer *to, const struct scanstage_buffer *old_picture,
+                      const struct scanstage_buffer *new_picture)
 {
 	/* Member by member, since zeroing the arrays would cost a tenth of a small frame. */
 	const struct scanstage_buffer *picture = old_picture ? old_picture : new_picture;

@@ -46,9 +46,9 @@ struct painter {
 };
 
 /* The buffers are valid and not empty. Writes the palette of an indexed `to`. */
-void painter_init(struct painter *painter, const struct scanstage_transition *transition,
-                  const struct scanstage_buffer *to, const struct scanstage_buffer *old_picture,
-                  const struct scanstage_buffer *new_picture);
+void row_painter_init(struct painter *painter, const struct scanstage_transition *transition,
+                      const struct scanstage_buffer *to, const struct scanstage_buffer *old_picture,
+                      const struct scanstage_buffer *new_picture);
 
 /* Shows an indexed picture with `weight` of the new layer, by its palette. Needs a cover. */
 void painter_fade_palette(struct painter *painter, unsigned weight);

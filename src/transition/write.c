@@ -57,7 +57,7 @@ static void paint(const struct scanstage_transition *transition, const struct sc
 	if (to->width == 0 || to->height == 0)
 		return;
 	struct painter painter;
-	painter_init(&painter, transition, to, old_picture, new_picture);
+	row_painter_init(&painter, transition, to, old_picture, new_picture);
 	if (scanstage_transition_is_active(transition) || types[transition->type].fades)
 		types[transition->type].paint(&painter);
 	else
