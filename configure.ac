@@ -21,6 +21,8 @@ PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+PKG_CHECK_MODULES([PIXMAN], [pixman-1], [PIXMAN_CFLAGS="$PIXMAN_CFLAGS -DHAVE_PIXMAN"],
+	[AC_MSG_NOTICE([without pixman, make bench skips its comparisons with it])])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 dnl The first python3 on the PATH is often a private one without the system's packages.

@@ -86,6 +86,7 @@ double scanstage_transition_progress(const struct scanstage_transition *transiti
 
 /*
  * Changes a freshly drawn picture in place. An iris or a wipe touches only the pixels it changes.
+ * Fading an indexed picture changes its palette, so that too must be fresh for each frame.
  * Does nothing if `buffer` or its pixels are NULL, or the transition is not active.
  */
 void scanstage_transition_apply(const struct scanstage_transition *transition,
@@ -110,7 +111,8 @@ bool scanstage_transition_write(const struct scanstage_transition *transition,
  * exactly `old_picture` and the last exactly `new_picture`. An iris closes on the old picture if
  * the direction is SCANSTAGE_OUT and opens on the new one if it is SCANSTAGE_IN.
  *
- * `to` overlaps neither picture and shares no palette with them.
+ * `to` overlaps neither picture and shares no palette with them, except that a crossfade may be
+ * written over `old_picture` itself.
  */
 bool scanstage_transition_write_between(const struct scanstage_transition *transition,
                                         const struct scanstage_buffer *to,

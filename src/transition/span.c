@@ -38,6 +38,8 @@ static void paint_span(struct painter *painter, const struct run *run, struct sp
 
 void paint_iris(struct painter *painter)
 {
+	if (cover_in_place(painter))
+		return;
 	struct iris iris;
 	iris_init(&iris, painter->transition, painter->width, painter->height);
 	run_for_each(run, painter)
@@ -46,6 +48,8 @@ void paint_iris(struct painter *painter)
 
 void paint_wipe(struct painter *painter)
 {
+	if (cover_in_place(painter))
+		return;
 	struct wipe wipe;
 	wipe_init(&wipe, painter->transition, painter->width, painter->height);
 	run_for_each(run, painter)

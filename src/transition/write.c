@@ -81,14 +81,19 @@ bool scanstage_transition_write_between(const struct scanstage_transition *trans
                                         const struct scanstage_buffer *new_picture)
 {
 	if (!can_write(transition, to) || !is_source_for(to, old_picture) ||
-	    !is_source_for(to, new_picture) || old_picture->format != new_picture->format ||
-	    to->pixels == old_picture->pixels || to->pixels == new_picture->pixels)
+	    !is_source_for(to, new_picture) || old_picture->format != new_picture->format)
+		return false;
+	bool in_place = to->pixels == old_picture->pixels;
+	if (to->pixels == new_picture->pixels ||
+	    (in_place && types[transition->type].paint != paint_crossfade))
 		return false;
 
 	/* At the end the new picture shows alone, and so with its own palette. */
 	unsigned position = transition_position(transition);
-	if (position == 0 || position == TRANSITION_WHOLE)
-		pixel_convert(to, position ? new_picture : old_picture);
+	if (position == TRANSITION_WHOLE)
+		pixel_convert(to, new_picture);
+	else if (position == 0 && !in_place)
+		pixel_convert(to, old_picture);
 	else
 		paint(transition, to, old_picture, new_picture);
 	return true;

@@ -8,12 +8,10 @@
 #include "kernels.h"
 #include "pixel/word.h"
 
-#define TRIALS 1500
-#define FORMATS 4
+#define TRIALS 400
+#define FORMATS 5
 #define ARENA_SIZE ((size_t)64 * 1024) /* a multiple of every page size */
 #define MARGIN 64                      /* bytes each side of a buffer that must not change */
-
-static const enum scanstage_format formats[] = { 0, 1, 2, SCANSTAGE_FORMAT_GREY8 };
 
 static int random_below(unsigned short seed[3], int limit)
 {
@@ -39,39 +37,39 @@ static void arena_destroy(uint8_t *arena)
 /* A buffer within an arena, and the bytes around it. */
 struct placed {
 	struct scanstage_buffer buffer;
-	uint8_t *start;
+	struct scanstage_palette palette;
+	uint8_t *arena, *start;
 	size_t size;
 };
 
 /* Puts noise against either guard or at an odd address near one, with packed or padded rows. */
-static struct placed place(unsigned short seed[3], uint8_t *arena, int width, int height)
+static void place(struct placed *placed, unsigned short seed[3], int width, int height,
+                  enum scanstage_format format)
 {
-	enum scanstage_format format = formats[random_below(seed, FORMATS)];
 	size_t row_size = (size_t)width * pixel_size(format);
 	size_t stride = row_size + (size_t)(random_below(seed, 2) ? random_below(seed, 40) : 0);
 	size_t extent = stride * (size_t)(height - 1) + row_size;
 	size_t gap = (size_t)(random_below(seed, 3) ? 0 : random_below(seed, MARGIN));
 	bool at_end = random_below(seed, 2);
 
-	struct placed placed = { .size = gap + extent + MARGIN };
-	placed.start = at_end ? arena + ARENA_SIZE - placed.size : arena;
-	placed.buffer = (struct scanstage_buffer){
-		placed.start + (at_end ? MARGIN : gap), width, height, stride, format, NULL
-	};
+	placed->size = gap + extent + MARGIN;
+	placed->start = at_end ? placed->arena + ARENA_SIZE - placed->size : placed->arena;
+	placed->buffer = (struct scanstage_buffer){ placed->start + (at_end ? MARGIN : gap),
+		                                    width,
+		                                    height,
+		                                    stride,
+		                                    format,
+		                                    &placed->palette };
 	uint32_t noise = (uint32_t)nrand48(seed);
-	for (size_t i = 0; i < placed.size; i++) {
+	for (size_t i = 0; i < placed->size; i++) {
 		noise = noise * 1664525 + 1013904223;
-		placed.start[i] = (uint8_t)(noise >> 24);
+		placed->start[i] = (uint8_t)(noise >> 24);
 	}
-	return placed;
-}
-
-static struct scanstage_buffer duplicate(const struct placed *placed, uint8_t *memory)
-{
-	struct scanstage_buffer copy = placed->buffer;
-	copy.pixels = memory + ((uint8_t *)copy.pixels - placed->start);
-	memcpy(memory, placed->start, placed->size);
-	return copy;
+	placed->palette.count = 1 + random_below(seed, random_below(seed, 8) ? 16 : 256);
+	for (size_t i = 0; i < LENGTH(placed->palette.colors); i++) {
+		noise = noise * 1664525 + 1013904223;
+		placed->palette.colors[i] = noise >> 8;
+	}
 }
 
 static int random_center(unsigned short seed[3], int length)
@@ -102,65 +100,97 @@ static struct frame random_frame(unsigned short seed[3], enum scanstage_transiti
 	frame.center_x = random_center(seed, width);
 	frame.center_y = random_center(seed, height);
 	frame.wipe = random_below(seed, 4);
+	frame.color = random_below(seed, 2) ? (uint32_t)random_below(seed, 1 << 24) : 0;
+	frame.side = random_below(seed, 4);
+	frame.cell_x = random_below(seed, 40) - 20;
+	frame.cell_y = random_below(seed, 40) - 20;
+	frame.cell_width = 1 + random_below(seed, 4);
+	frame.cell_height = 1 + random_below(seed, 4);
+	frame.size = 1 + random_below(seed, 12);
+	frame.softness = random_below(seed, 3) ? random_below(seed, 257) : 0;
 	return frame;
 }
 
-/* Writes one frame to a second buffer of any format, then applies it in place. */
-static bool trial_matches(unsigned short seed[3], enum scanstage_transition_type type,
-                          uint8_t *from_arena, uint8_t *to_arena)
+/* Whether the library leaves `to`, its surroundings and its palette as the oracle says. */
+static bool write_matches(const struct frame *frame, const struct placed *to,
+                          const struct scanstage_buffer *old_picture,
+                          const struct scanstage_buffer *new_picture)
 {
-	static uint8_t expected_from[ARENA_SIZE], expected_to[ARENA_SIZE];
+	static uint8_t result_memory[ARENA_SIZE], expected_memory[ARENA_SIZE];
+	struct scanstage_palette result_palette, expected_palette = to->palette;
+	const struct scanstage_buffer *picture = old_picture ? old_picture : new_picture;
+	struct scanstage_buffer result = *picture, expected = to->buffer;
+	result.pixels = result_memory;
+	result.palette = &result_palette;
+	expected.pixels = expected_memory + ((uint8_t *)expected.pixels - to->start);
+	expected.palette = &expected_palette;
+	memcpy(expected_memory, to->start, to->size);
+	oracle_write(frame, &result, old_picture, new_picture);
+	pixel_convert(&expected, &result);
 
-	bool wide = random_below(seed, 10) == 0;
-	int width = 1 + random_below(seed, wide ? 1300 : 100);
-	int height = 1 + random_below(seed, wide ? 4 : 24);
-	struct frame frame = random_frame(seed, type, width, height);
-	struct placed from = place(seed, from_arena, width, height);
-	struct placed to = place(seed, to_arena, width, height);
-
-	struct scanstage_buffer result = duplicate(&from, expected_from);
-	struct scanstage_buffer converted = duplicate(&to, expected_to);
-	oracle_apply(&frame, &result);
-	pixel_convert(&converted, &result);
-
-	struct scanstage_transition transition = frame_transition(&frame);
-	bool written = scanstage_transition_write(&transition, &to.buffer, &from.buffer);
-	scanstage_transition_apply(&transition, &from.buffer);
-	if (written && memcmp(to.start, expected_to, to.size) == 0 &&
-	    memcmp(from.start, expected_from, from.size) == 0)
+	struct scanstage_transition transition = frame_transition(frame);
+	bool written = old_picture && new_picture
+	                       ? scanstage_transition_write_between(&transition, &to->buffer,
+	                                                            old_picture, new_picture)
+	                       : scanstage_transition_write(&transition, &to->buffer, picture);
+	if (written && memcmp(to->start, expected_memory, to->size) == 0 &&
+	    memcmp(&to->palette, &expected_palette, sizeof(expected_palette)) == 0)
 		return true;
-	fprintf(stderr, "%dx%d, format %d to %d, direction %d at %d/256, centre %d,%d, wipe %d\n",
-	        width, height, from.buffer.format, to.buffer.format, frame.direction,
-	        frame.position, frame.center_x, frame.center_y, frame.wipe);
+	fprintf(stderr, "%dx%d, format %d to %d, %s%s, direction %d at %d/256\n", result.width,
+	        result.height, result.format, expected.format,
+	        old_picture && new_picture ? "two pictures" : "one picture",
+	        picture == &to->buffer ? " in place" : "", frame->direction, frame->position);
 	return false;
 }
 
-static bool trials_match(enum scanstage_transition_type type)
+enum {
+	TO,
+	OLD,
+	NEW,
+	MASK,
+	BUFFERS
+};
+
+/* One frame between two pictures and against the cover, to a buffer of any format and in place. */
+static bool trial_matches(unsigned short seed[3], enum scanstage_transition_type type,
+                          struct placed placed[BUFFERS])
+{
+	bool wide = random_below(seed, 30) == 0;
+	int width = 1 + random_below(seed, wide ? 5000 : 100);
+	int height = 1 + random_below(seed, wide ? 3 : 16);
+	enum scanstage_format format = random_below(seed, FORMATS);
+	place(&placed[TO], seed, width, height,
+	      random_below(seed, 2) ? (int)format : random_below(seed, FORMATS));
+	place(&placed[OLD], seed, width, height, format);
+	place(&placed[NEW], seed, width, height, format);
+	place(&placed[MASK], seed, width, height, SCANSTAGE_FORMAT_GREY8);
+	struct frame frame = random_frame(seed, type, width, height);
+	frame.mask = &placed[MASK].buffer;
+
+	const struct scanstage_buffer *old_picture = &placed[OLD].buffer,
+				      *new_picture = &placed[NEW].buffer;
+	bool out = frame.direction == SCANSTAGE_OUT;
+	return write_matches(&frame, &placed[TO], old_picture, new_picture) &&
+	       write_matches(&frame, &placed[TO], out ? old_picture : NULL,
+	                     out ? NULL : new_picture) &&
+	       write_matches(&frame, &placed[out ? OLD : NEW], out ? old_picture : NULL,
+	                     out ? NULL : new_picture) &&
+	       (type != SCANSTAGE_TRANSITION_CROSSFADE ||
+	        write_matches(&frame, &placed[OLD], old_picture, new_picture));
+}
+
+bool test_between_guards(enum scanstage_transition_type type)
 {
 	unsigned short seed[3] = { 1, 2, (unsigned short)type };
-	uint8_t *from_arena = arena_create();
-	uint8_t *to_arena = arena_create();
+	struct placed placed[BUFFERS];
+	for (int i = 0; i < BUFFERS; i++)
+		placed[i].arena = arena_create();
 	bool matches = true;
 	for (int trial = 0; trial < TRIALS && matches; trial++)
-		matches = trial_matches(seed, type, from_arena, to_arena);
-	arena_destroy(from_arena);
-	arena_destroy(to_arena);
+		matches = trial_matches(seed, type, placed);
+	for (int i = 0; i < BUFFERS; i++)
+		arena_destroy(placed[i].arena);
 	return matches;
-}
-
-bool test_fades_between_guards(void)
-{
-	return trials_match(SCANSTAGE_TRANSITION_FADE);
-}
-
-bool test_irises_between_guards(void)
-{
-	return trials_match(SCANSTAGE_TRANSITION_IRIS);
-}
-
-bool test_wipes_between_guards(void)
-{
-	return trials_match(SCANSTAGE_TRANSITION_WIPE);
 }
 
 static uint32_t ramp(enum scanstage_format format, uint32_t level)
@@ -170,34 +200,37 @@ static uint32_t ramp(enum scanstage_format format, uint32_t level)
 	return level * 0x01010101;
 }
 
-/* Every value of every channel, at even and odd places, by every factor. */
-static bool fade_matches(enum scanstage_format format, int position)
+/* Every value of every channel, at even and odd places, to black and to its opposite. */
+static bool blends_match(enum scanstage_format format, int position)
 {
 	enum {
 		WIDTH = 512
 	};
-	uint8_t actual[WIDTH * 4], expected[WIDTH * 4];
+	uint8_t pixels[3][WIDTH * 4] = { 0 };
 	size_t size = WIDTH * pixel_size(format);
-	for (uint32_t x = 0; x < WIDTH; x++)
-		pixel_store(actual, x, format, ramp(format, x / 2));
-	memcpy(expected, actual, size);
-
-	struct frame frame = { .direction = SCANSTAGE_IN, .position = position };
-	struct scanstage_transition transition = frame_transition(&frame);
-	scanstage_transition_apply(
-		&transition, &(struct scanstage_buffer){ actual, WIDTH, 1, size, format, NULL });
-	oracle_apply(&frame, &(struct scanstage_buffer){ expected, WIDTH, 1, size, format, NULL });
-	return memcmp(actual, expected, size) == 0;
+	for (uint32_t x = 0; x < WIDTH; x++) {
+		pixel_store(pixels[OLD], x, format, ~ramp(format, x / 2));
+		pixel_store(pixels[NEW], x, format, ramp(format, x / 2));
+	}
+	struct placed to = { .buffer = { pixels[TO], WIDTH, 1, size, format, NULL },
+		             .start = pixels[TO],
+		             .size = size };
+	struct scanstage_buffer old_picture = to.buffer, new_picture = to.buffer;
+	old_picture.pixels = pixels[OLD];
+	new_picture.pixels = pixels[NEW];
+	struct frame frame = {
+		.direction = SCANSTAGE_IN, .position = position, .cell_width = 1, .cell_height = 1
+	};
+	return write_matches(&frame, &to, NULL, &new_picture) &&
+	       write_matches(&frame, &to, &old_picture, &new_picture);
 }
 
-bool test_every_fade_value(void)
+bool test_every_blend_value(void)
 {
 	for (int format = 0; format < FORMATS; format++) {
 		for (int position = 0; position <= 256; position++) {
-			if (!fade_matches(formats[format], position)) {
-				fprintf(stderr, "format %d, factor %d\n", format, position);
+			if (format != SCANSTAGE_FORMAT_INDEXED8 && !blends_match(format, position))
 				return false;
-			}
 		}
 	}
 	return true;

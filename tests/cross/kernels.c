@@ -10,16 +10,8 @@
 #include "base/util.h"
 #include "pixel/cpu.h"
 
-static const struct {
-	const char *name;
-	bool (*run)(void);
-} tests[] = {
-	{ "vectors", test_vectors },
-	{ "every_fade_value", test_every_fade_value },
-	{ "fades_between_guards", test_fades_between_guards },
-	{ "irises_between_guards", test_irises_between_guards },
-	{ "wipes_between_guards", test_wipes_between_guards },
-};
+static const char *const type_names[] = { "fade",   "iris", "wipe",   "crossfade", "push",
+	                                  "mosaic", "melt", "fizzle", "blinds",    "mask" };
 
 static const enum cpu_tier tiers[] = {
 	CPU_TIER_C,
@@ -37,24 +29,37 @@ struct scanstage_transition frame_transition(const struct frame *frame)
 	scanstage_transition_init(&transition, frame->type, frame->direction, 256);
 	scanstage_transition_set_center(&transition, frame->center_x, frame->center_y);
 	scanstage_transition_set_wipe(&transition, frame->wipe);
+	scanstage_transition_set_color(&transition, frame->color);
+	scanstage_transition_set_side(&transition, frame->side);
+	scanstage_transition_set_cell(&transition, frame->cell_x, frame->cell_y, frame->cell_width,
+	                              frame->cell_height);
+	scanstage_transition_set_size(&transition, frame->size);
+	scanstage_transition_set_mask(&transition, frame->mask);
+	scanstage_transition_set_softness(&transition, frame->softness / 256.0);
 	scanstage_transition_update(&transition, frame->position);
 	return transition;
 }
 
+/* Returns false only for a failure. */
+static bool report(enum cpu_tier tier, const char *name, const char *suffix, bool passed)
+{
+	const char *result = passed ? "PASS" : "FAIL";
+	printf("%s: %s/%s%s\n", cpu_supports(tier) ? result : "SKIP", cpu_tier_name(tier), name,
+	       suffix);
+	fflush(stdout); /* a guard page ends the program without warning */
+	return passed;
+}
+
 int main(void)
 {
-	int status = EXIT_SUCCESS;
-	for (size_t tier = 0; tier < LENGTH(tiers); tier++) {
-		bool supported = cpu_tier_use(tiers[tier]);
-		for (size_t test = 0; test < LENGTH(tests); test++) {
-			const char *result = supported ? "PASS" : "SKIP";
-			if (supported && !tests[test].run()) {
-				result = "FAIL";
-				status = EXIT_FAILURE;
-			}
-			printf("%s: %s/%s\n", result, cpu_tier_name(tiers[tier]), tests[test].name);
-			fflush(stdout); /* a guard page ends the program without warning */
-		}
+	bool passed = true;
+	for (const enum cpu_tier *tier = tiers; tier < tiers + LENGTH(tiers); tier++) {
+		bool skip = !cpu_tier_use(*tier);
+		passed &= report(*tier, "vectors", "", skip || test_vectors());
+		passed &= report(*tier, "every_blend_value", "", skip || test_every_blend_value());
+		for (size_t type = 0; type < LENGTH(type_names); type++)
+			passed &= report(*tier, type_names[type], "_between_guards",
+			                 skip || test_between_guards(type));
 	}
-	return status;
+	return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
