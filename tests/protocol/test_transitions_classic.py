@@ -1,5 +1,8 @@
 """The transitions that go from one picture to another in one sweep, and the options of all."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -207,6 +210,15 @@ def test_live_frames_are_those_of_a_still_taken_at_that_moment(open_theatre, pix
         assert_same_picture(live, still)
 
 
+@pytest.mark.parametrize("pixel_format", ["rgb565", "rgb332", "indexed8"])
+def test_wider_buffers_show_the_same_frames(open_theatre, pixel_format):
+    native, wide = open_theatre(pixel_format), open_theatre(pixel_format, scanout="xrgb8888")
+    for kind, live in [*((kind, False) for kind in KINDS), ("iris", True), ("wipe", True)]:
+        films = (theatre.film(kind, 0, 300, 700, 1000, live=live) for theatre in (wide, native))
+        for frames in zip(*films):
+            assert_same_picture(*frames)
+
+
 @pytest.mark.parametrize("direction", ["out", "in"])
 def test_live_shows_commands_at_once(daemon, direction):
     daemon.show_stage(rect(0, 0, 320, 9), background="#fff")
@@ -242,6 +254,19 @@ def test_real_time_starts_at_the_first_frame(start_daemon):
     assert [daemon.next_event()["method"] for _ in range(3)] == [
         "frame", "frame", "transition_done"]
     wait_until(lambda: not daemon.screenshot().any(), "the cover")
+
+
+def test_the_stills_are_given_back(start_daemon):
+    def resident_after(ms):
+        daemon.call("step", ms=ms)
+        status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) * 1024
+
+    daemon = start_daemon("--mode", "1920x1080")
+    daemon.show_stage(width=32, height=18)
+    for _ in range(2):  # malloc would keep the second pair
+        daemon.call("show", stage="s", transition={"type": "push", "ms": 100, "hold_frames": 0})
+        assert resident_after(50) - resident_after(50) > 1.5 * 1920 * 1080 * 4
 
 
 def test_options_that_cannot_work_are_named_and_start_nothing(theatre, png, tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 from oracle import BLACK, BLUE, WHITE, enlarge, html, sprite
 
 WIDTH, HEIGHT = 64, 48
-ALL_FORMATS = ["xrgb8888", "rgb565", "rgb332"]
+ALL_FORMATS = ["xrgb8888", "rgb565", "rgb332", "indexed8"]
 SWEEPS = ["crossfade", "push", "mosaic", "melt", "fizzle", "blinds", "mask"]
 KINDS = ["fade", "iris", "wipe", *SWEEPS]
 
@@ -19,10 +19,10 @@ class Theatre:
     """Shows the stage "old". `old` and `new` are the pictures that the two stages give, and
     `arriving` is the new one while the old one is still on screen."""
 
-    def __init__(self, start_daemon, png, pixel_format, scale=1, turns=0):
+    def __init__(self, start_daemon, png, pixel_format, scale=1, turns=0, scanout="auto"):
         size = (WIDTH * scale, HEIGHT * scale)[::-1 if turns % 2 else 1]
         self.daemon = start_daemon("--format", pixel_format, "--mode", "{}x{}".format(*size),
-                                   "--rotate", turns * 90)
+                                   "--rotate", turns * 90, "--scanout-format", scanout)
         indices = np.random.default_rng(1).integers(len(OLD_PALETTE), size=(2, HEIGHT, WIDTH))
         is_indexed = pixel_format == "indexed8"
 
