@@ -1,9 +1,8 @@
 #include "frame/still.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 
+#include "base/pages.h"
 #include "base/util.h"
 #include "pixel/format.h"
 
@@ -26,10 +25,7 @@ struct scanstage_buffer *still_create(int width, int height, enum scanstage_form
 		.stride = (size_t)width * pixel_size(format),
 		.format = format,
 	};
-	struct still *still = mmap(NULL, sizeof(*still) + pixel_bytes(&buffer),
-	                           PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (still == MAP_FAILED)
-		abort(); /* out of memory */
+	struct still *still = pages_alloc(sizeof(*still) + pixel_bytes(&buffer));
 	buffer.pixels = still->pixels;
 	buffer.palette = format == SCANSTAGE_FORMAT_INDEXED8 ? &still->palette : NULL;
 	still->palette.count = 1;
@@ -40,7 +36,7 @@ struct scanstage_buffer *still_create(int width, int height, enum scanstage_form
 void still_destroy(struct scanstage_buffer *still)
 {
 	if (still)
-		munmap(still, sizeof(struct still) + pixel_bytes(still));
+		pages_free(still, sizeof(struct still) + pixel_bytes(still));
 }
 
 uint32_t still_first_color(const struct scanstage_buffer *still)

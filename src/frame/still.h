@@ -3,10 +3,7 @@
 
 #include <scanstage/buffer.h>
 
-/*
- * A still is a packed picture in cached memory, with a palette if it is indexed. Its pages go back
- * to the kernel when it is destroyed, which malloc does not promise.
- */
+/* A still is a packed picture in cached pages of its own, with a palette if it is indexed. */
 struct scanstage_buffer *still_create(int width, int height, enum scanstage_format format);
 void still_destroy(struct scanstage_buffer *still);
 
