@@ -1,11 +1,20 @@
 #include "render/batch.h"
 
+#include <EGL/egl.h>
+#include <string.h>
+
 #define MAX_VERTICES 65536 /* what 16-bit indices reach */
+#define MAX_INDICES ((size_t)MAX_VERTICES / 4 * 6)
+/*
+ * llvmpipe fills two triangles as one rectangle, which is faster, but cuts a longer run of
+ * indices than this in the middle of a quad, and then finds no rectangles in it.
+ */
+#define RUN_INDICES 1020
 
 static void fill_index_buffer(void)
 {
 	static const uint16_t corners[] = { 0, 1, 2, 0, 2, 3 };
-	size_t count = MAX_VERTICES / 4 * LENGTH(corners);
+	size_t count = MAX_INDICES;
 	uint16_t *indices = xcalloc(count, sizeof(*indices));
 	for (size_t i = 0; i < count; i++)
 		indices[i] = (uint16_t)(i / LENGTH(corners) * 4 + corners[i % LENGTH(corners)]);
@@ -27,6 +36,9 @@ static void point_attribute(enum attribute attribute, GLint size, GLenum type, G
 void batch_init(struct batch *batch)
 {
 	*batch = (struct batch){ 0 };
+	if (strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
+		batch->draw_runs =
+			(PFNGLMULTIDRAWELEMENTSEXTPROC)eglGetProcAddress("glMultiDrawElementsEXT");
 	glGenBuffers(1, &batch->index_buffer);
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->index_buffer);
 	fill_index_buffer();
@@ -155,6 +167,22 @@ static void upload_pass_vertices(struct batch *batch)
 	glActiveTexture(GL_TEXTURE0);
 }
 
+static void draw_indices(const struct batch *batch, size_t count)
+{
+	if (!batch->draw_runs) {
+		glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_SHORT, NULL);
+		return;
+	}
+	GLsizei lengths[MAX_INDICES / RUN_INDICES + 1], runs = 0;
+	const void *offsets[LENGTH(lengths)];
+	for (size_t first = 0; first < count; first += RUN_INDICES, runs++) {
+		lengths[runs] = (GLsizei)MIN(count - first, RUN_INDICES);
+		/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+		offsets[runs] = (const void *)(first * sizeof(uint16_t));
+	}
+	batch->draw_runs(GL_TRIANGLES, lengths, GL_UNSIGNED_SHORT, offsets, runs);
+}
+
 void batch_flush(struct batch *batch)
 {
 	size_t count = batch->vertices.count;
@@ -166,7 +194,7 @@ void batch_flush(struct batch *batch)
 	apply_fog(batch->state.program, &batch->fog);
 	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(struct vertex)),
 	             batch->vertices.items, GL_STREAM_DRAW);
-	glDrawElements(GL_TRIANGLES, (GLsizei)(count / 4 * 6), GL_UNSIGNED_SHORT, NULL);
+	draw_indices(batch, count / 4 * 6);
 	batch->stats.draw_calls++;
 	batch->stats.vertices += (unsigned)count;
 	batch->vertices.count = batch->pass_vertices.count = 0;

@@ -1,6 +1,9 @@
 #ifndef RENDER_BATCH_H
 #define RENDER_BATCH_H
 
+#include <GLES2/gl2.h>
+#include <GLES2/gl2ext.h>
+
 #include "draw/list.h"
 #include "render/program.h"
 #include "render/renderer.h"
@@ -32,6 +35,7 @@ struct batch_state {
 /* Gathers quads into as few draw calls as their states allow. */
 struct batch {
 	GLuint vertex_buffer, pass_buffer, index_buffer;
+	PFNGLMULTIDRAWELEMENTSEXTPROC draw_runs; /* set on llvmpipe only */
 	ARRAY(struct vertex) vertices;
 	ARRAY(struct pass_vertex) pass_vertices;
 	struct pass_vertex pass_vertex; /* for the quads that are added next */

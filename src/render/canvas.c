@@ -94,7 +94,7 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	for (int round = 0; round < brush->plan.rounds; round++)
 		draw_round(canvas, round);
 
-	texture_resize(&canvas->texture, list->width, list->height);
+	texture_resize_bgra(&canvas->texture, list->width, list->height);
 	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), list->width,
 	                   list->height, &list->background);
 	array_for_each(view, &list->views)

@@ -1,5 +1,6 @@
 #include "render/texture.h"
 
+#include <GLES2/gl2ext.h>
 #include <stddef.h>
 
 static void set_filter(struct texture *texture, bool smooth)
@@ -9,15 +10,21 @@ static void set_filter(struct texture *texture, bool smooth)
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
 }
 
-void texture_init(struct texture *texture, int width, int height)
+static void init_as(struct texture *texture, GLenum format, int width, int height)
 {
 	*texture = (struct texture){ .width = width, .height = height };
 	glGenTextures(1, &texture->id);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
-	glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, GL_UNSIGNED_BYTE,
+	             NULL);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 	set_filter(texture, false);
+}
+
+void texture_init(struct texture *texture, int width, int height)
+{
+	init_as(texture, GL_RGBA, width, height);
 }
 
 void texture_finish(struct texture *texture)
@@ -27,12 +34,22 @@ void texture_finish(struct texture *texture)
 	*texture = (struct texture){ 0 };
 }
 
-void texture_resize(struct texture *texture, int width, int height)
+static void resize_as(struct texture *texture, GLenum format, int width, int height)
 {
 	if (texture->width == width && texture->height == height)
 		return;
 	texture_finish(texture);
-	texture_init(texture, width, height);
+	init_as(texture, format, width, height);
+}
+
+void texture_resize(struct texture *texture, int width, int height)
+{
+	resize_as(texture, GL_RGBA, width, height);
+}
+
+void texture_resize_bgra(struct texture *texture, int width, int height)
+{
+	resize_as(texture, GL_BGRA_EXT, width, height);
 }
 
 void texture_bind(struct texture *texture, bool smooth)

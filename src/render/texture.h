@@ -17,6 +17,11 @@ void texture_init(struct texture *texture, int width, int height);
 void texture_finish(struct texture *texture);
 /* Makes it anew if it has another size. */
 void texture_resize(struct texture *texture, int width, int height);
+/*
+ * The same for a target that is stored as BGRA, since only there does llvmpipe fill rectangles
+ * whole. Not for sprites to read: Mesa 22.3 tints a BGRA texture wrongly on that path.
+ */
+void texture_resize_bgra(struct texture *texture, int width, int height);
 
 void texture_bind(struct texture *texture, bool smooth);
 GLuint texture_framebuffer(struct texture *texture);
