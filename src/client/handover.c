@@ -74,20 +74,20 @@ static const struct file_key *find_file_key(const char *name)
 	return NULL;
 }
 
-static bool collect(json_t *paths, json_t *value, struct error *error)
+/* `key` is set if the value names a file, or is a list that may. */
+static bool collect(json_t *paths, json_t *value, const struct file_key *key, struct error *error)
 {
+	if (key && json_is_string(value))
+		return collect_file(paths, value, key->names_others, error);
 	for (size_t i = 0; i < json_array_size(value); i++)
-		if (!collect(paths, json_array_get(value, i), error))
+		if (!collect(paths, json_array_get(value, i), key, error))
 			return false;
 
 	const char *name;
 	json_t *member;
-	json_object_foreach(value, name, member) {
-		const struct file_key *key = json_is_string(member) ? find_file_key(name) : NULL;
-		if (key ? !collect_file(paths, member, key->names_others, error)
-		        : !collect(paths, member, error))
+	json_object_foreach(value, name, member)
+		if (!collect(paths, member, find_file_key(name), error))
 			return false;
-	}
 	return true;
 }
 
@@ -147,7 +147,7 @@ bool handover_init(struct handover *handover, json_t *params, struct error *erro
 
 	json_t *paths = json_object();
 	json_t *files = json_array();
-	bool done = collect(paths, params, error);
+	bool done = collect(paths, params, NULL, error);
 	while (json_object_size(paths) > WIRE_MAX_DESCRIPTORS)
 		paths = widen(paths);
 	done = done && open_paths(handover, paths, files, error);
