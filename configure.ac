@@ -25,6 +25,9 @@ PKG_CHECK_MODULES([PIXMAN], [pixman-1], [PIXMAN_CFLAGS="$PIXMAN_CFLAGS -DHAVE_PI
 	[AC_MSG_NOTICE([without pixman, make bench skips its comparisons with it])])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
+PKG_CHECK_MODULES([SDL], [sdl2 >= 2.0.22], [have_sdl=yes], [have_sdl=no])
+AM_CONDITIONAL([HAVE_SDL], [test "$have_sdl" = yes])
+
 dnl The first python3 on the PATH is often a private one without the system's packages.
 AC_ARG_VAR([TEST_PYTHON], [a Python 3 with pytest, numpy and PIL, for the protocol tests])
 AC_CACHE_CHECK([for a Python 3 with pytest, numpy and PIL], [ac_cv_path_TEST_PYTHON],
