@@ -1,5 +1,5 @@
 /*
- * An iris or a wipe in place, which only has to cover the ends of each row. A row is so little work
+ * An iris or a wipe between a picture and the cover, with no conversion. A row is so little work
  * that calls would be most of it, so this is one inlined loop for each format and vector width.
  */
 #include "transition/blend.h"
@@ -11,6 +11,13 @@
 /* Compilers split this into whatever the target's stores can take. */
 typedef uint32_t block __attribute__((vector_size(STEP)));
 
+/* Local copies stay in registers, where a store of bytes might have changed the originals. */
+struct job {
+	block pattern; /* the cover, repeated */
+	struct scanstage_buffer to, from;
+	bool in_place;
+};
+
 /* `size` is from `width` to twice that. The two stores overlap, to save a loop. */
 SPECIALISED void fill_ends(uint8_t *to, size_t size, const block *pattern, size_t width)
 {
@@ -18,22 +25,25 @@ SPECIALISED void fill_ends(uint8_t *to, size_t size, const block *pattern, size_
 	memcpy(to + size - width, pattern, width);
 }
 
-SPECIALISED void fill(uint8_t *row, int begin, int end, const block *pattern,
-                      const struct scanstage_buffer *buffer)
+SPECIALISED void fill_line(const struct job *job, uint8_t *to)
 {
-	size_t pixel = pixel_size(buffer->format);
-	uint8_t *to = row + (size_t)begin * pixel;
-	size_t size = (size_t)(end - begin) * pixel;
+	if (job->in_place) /* the next row covers much the same */
+		__builtin_prefetch(to + job->to.stride, 1);
+	fill_ends(to, 2 * STEP, &job->pattern, STEP);
+}
+
+SPECIALISED void fill(const struct job *job, int y, int begin, int end)
+{
+	const block *pattern = &job->pattern;
+	size_t pixel = pixel_size(job->to.format), size = (size_t)(end - begin) * pixel;
+	uint8_t *to = pixel_row(&job->to, y) + (size_t)begin * pixel;
 	if (__builtin_expect(size >= 2 * STEP, true)) {
 		uint8_t *last = to + size - 2 * STEP;
-		__builtin_prefetch(to + buffer->stride, 1); /* the next row covers much the same */
-		fill_ends(to, 2 * STEP, pattern, STEP);
+		fill_line(job, to);
 		/* Aligned as far as whole pixels allow: a store across cache lines costs two. */
-		for (to += 2 * STEP - (uintptr_t)to % (2 * STEP) / pixel * pixel; to < last;
-		     to += 2 * STEP) {
-			__builtin_prefetch(to + buffer->stride, 1);
-			fill_ends(to, 2 * STEP, pattern, STEP);
-		}
+		to += 2 * STEP - (uintptr_t)to % (2 * STEP) / pixel * pixel;
+		for (; to < last; to += 2 * STEP)
+			fill_line(job, to);
 		fill_ends(last, 2 * STEP, pattern, STEP);
 	} else if (size >= STEP) {
 		fill_ends(to, size, pattern, STEP);
@@ -50,68 +60,93 @@ SPECIALISED void fill(uint8_t *row, int begin, int end, const block *pattern,
 	}
 }
 
-SPECIALISED void cover_iris(struct iris iris, struct scanstage_buffer to, const block *pattern)
+SPECIALISED void keep(const struct job *job, int y, int begin, int end)
 {
-	for (int y = 0; y < to.height; y++) {
+	size_t pixel = pixel_size(job->to.format), offset = (size_t)begin * pixel;
+	if (!job->in_place)
+		memcpy(pixel_row(&job->to, y) + offset, pixel_row(&job->from, y) + offset,
+		       (size_t)(end - begin) * pixel);
+}
+
+SPECIALISED void keep_or_fill(const struct job *job, bool keeps, int y, int begin, int end)
+{
+	if (keeps)
+		keep(job, y, begin, end);
+	else
+		fill(job, y, begin, end);
+}
+
+SPECIALISED void cover_iris(const struct job *job, struct iris iris)
+{
+	for (int y = 0; y < job->to.height; y++) {
 		struct span span = iris_span(&iris, y);
-		fill(pixel_row(&to, y), 0, span.begin, pattern, &to);
-		fill(pixel_row(&to, y), span.end, to.width, pattern, &to);
+		fill(job, y, 0, span.begin);
+		keep(job, y, span.begin, span.end);
+		fill(job, y, span.end, job->to.width);
 	}
 }
 
 /* The wipe has started. `keeps_left` stands in for its member, as a constant. */
-SPECIALISED void cover_wipe(struct wipe wipe, bool keeps_left, struct scanstage_buffer to,
-                            const block *pattern)
+SPECIALISED void cover_wipe(const struct job *job, struct wipe wipe, bool keeps_left,
+                            uint32_t cover)
 {
-	uint32_t cover = pixel_load(pattern, 0, to.format);
-	for (int y = 0, edge = wipe.edge; y < to.height; y++, edge += wipe.slope) {
-		uint8_t *row = pixel_row(&to, y);
-		if (__builtin_expect((unsigned)edge < (unsigned)to.width, true)) {
-			uint32_t pixel = pixel_load(row, (size_t)edge, to.format);
-			pixel = blend_pixel(pixel, cover, TRANSITION_WHOLE / 2, to.format);
-			pixel_store(row, (size_t)edge, to.format, pixel);
-			fill(row, keeps_left ? edge + 1 : 0, keeps_left ? to.width : edge, pattern,
-			     &to);
-		} else if ((edge < 0) == keeps_left) {
-			fill(row, 0, to.width, pattern, &to);
+	enum scanstage_format format = job->to.format;
+	for (int y = 0, edge = wipe.edge; y < job->to.height; y++, edge += wipe.slope) {
+		if (__builtin_expect((unsigned)edge >= (unsigned)wipe.width, false)) {
+			keep_or_fill(job, (edge < 0) != keeps_left, y, 0, wipe.width);
+			continue;
 		}
+		keep_or_fill(job, keeps_left, y, 0, edge);
+		uint32_t pixel = pixel_load(pixel_row(job->in_place ? &job->to : &job->from, y),
+		                            (size_t)edge, format);
+		pixel = blend_pixel(pixel, cover, TRANSITION_WHOLE / 2, format);
+		pixel_store(pixel_row(&job->to, y), (size_t)edge, format, pixel);
+		keep_or_fill(job, !keeps_left, y, edge + 1, wipe.width);
 	}
 }
 
-SPECIALISED void cover_rows(enum scanstage_format format, const struct painter *painter)
+SPECIALISED void cover_rows(enum scanstage_format format, bool in_place,
+                            const struct painter *painter)
 {
-	/* Local copies stay in registers, where a store of bytes might have changed the originals.
-	 */
-	struct scanstage_buffer to = *painter->to;
-	to.format = format;
 	size_t size = pixel_size(format);
 	uint32_t repeated = painter->cover * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);
-	const block pattern = (block){ 0 } + htole32(repeated);
+	struct job job = { (block){ 0 } + htole32(repeated), *painter->to, *painter->picture,
+		           in_place };
+	job.to.format = format;
 
 	if (painter->transition->type == SCANSTAGE_TRANSITION_IRIS) {
 		struct iris iris;
-		iris_init(&iris, painter->transition, to.width, to.height);
-		cover_iris(iris, to, &pattern);
+		iris_init(&iris, painter->transition, painter->width, painter->height);
+		cover_iris(&job, iris);
 		return;
 	}
 	struct wipe wipe;
-	wipe_init(&wipe, painter->transition, to.width, to.height);
+	wipe_init(&wipe, painter->transition, painter->width, painter->height);
 	if (wipe.keeps_left)
-		cover_wipe(wipe, true, to, &pattern);
+		cover_wipe(&job, wipe, true, painter->cover);
 	else
-		cover_wipe(wipe, false, to, &pattern);
+		cover_wipe(&job, wipe, false, painter->cover);
+}
+
+SPECIALISED void cover_frame(const struct painter *painter)
+{
+	if (painter->in_place) {
+		WITH_FORMAT(cover_rows, painter->format, true, painter);
+	} else {
+		WITH_FORMAT(cover_rows, painter->format, false, painter);
+	}
 }
 
 #if CPU_BUILDS_X86
 __attribute__((target("avx2"))) static void cover_avx2(const struct painter *painter)
 {
-	WITH_FORMAT(cover_rows, painter->format, painter);
+	cover_frame(painter);
 }
 #endif
 
-bool cover_in_place(const struct painter *painter)
+bool cover_directly(const struct painter *painter)
 {
-	if (!painter->in_place)
+	if (!painter->covered || painter->staged)
 		return false;
 	/* Left to the general loop: a wipe with no edge yet, or one that needs a palette search. */
 	if (painter->transition->type == SCANSTAGE_TRANSITION_WIPE &&
@@ -123,6 +158,6 @@ bool cover_in_place(const struct painter *painter)
 		return true;
 	}
 #endif
-	WITH_FORMAT(cover_rows, painter->format, painter);
+	cover_frame(painter);
 	return true;
 }

@@ -38,7 +38,7 @@ static void paint_span(struct painter *painter, const struct run *run, struct sp
 
 void paint_iris(struct painter *painter)
 {
-	if (cover_in_place(painter))
+	if (cover_directly(painter))
 		return;
 	struct iris iris;
 	iris_init(&iris, painter->transition, painter->width, painter->height);
@@ -48,7 +48,7 @@ void paint_iris(struct painter *painter)
 
 void paint_wipe(struct painter *painter)
 {
-	if (cover_in_place(painter))
+	if (cover_directly(painter))
 		return;
 	struct wipe wipe;
 	wipe_init(&wipe, painter->transition, painter->width, painter->height);

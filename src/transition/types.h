@@ -19,7 +19,7 @@ void paint_layer(struct painter *painter, enum layer layer);
 /* An even mix, with `weight` out of TRANSITION_WHOLE of the new layer. */
 void paint_blend(struct painter *painter, unsigned weight);
 
-/* A faster way to paint most irises and wipes in place. Returns false if it is not for this one. */
-bool cover_in_place(const struct painter *painter);
+/* A faster way to paint most irises and wipes against the cover. Returns whether it did. */
+bool cover_directly(const struct painter *painter);
 
 #endif
