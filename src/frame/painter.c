@@ -125,9 +125,3 @@ bool painter_read(struct painter *painter, struct scanstage_buffer *picture, str
 	free(shown.pixels);
 	return read;
 }
-
-struct scanstage_buffer painter_create_buffer(const struct painter *painter,
-                                              enum scanstage_format format)
-{
-	return output_create_buffer(painter->output, format);
-}

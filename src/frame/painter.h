@@ -27,11 +27,7 @@ void painter_draw(struct painter *painter, struct stage *stage);
 void painter_capture(struct painter *painter, struct stage *stage,
                      const struct scanstage_buffer *to);
 
-/* The last committed frame, in a new buffer of the painter's format. Slow. */
+/* The last committed frame, in the painter's format. Slow. The caller frees its pixels. */
 bool painter_read(struct painter *painter, struct scanstage_buffer *picture, struct error *error);
-
-/* A packed buffer of the output's size. The caller frees its pixels, and any palette with them. */
-struct scanstage_buffer painter_create_buffer(const struct painter *painter,
-                                              enum scanstage_format format);
 
 #endif
