@@ -98,7 +98,7 @@ static void switch_to(struct method *method, struct texture *target, const struc
 static void begin_baseline(struct method *method)
 {
 	brush_begin_frame(&method->canvas.brush, &method->list);
-	texture_resize(&method->canvas.texture, WIDTH, HEIGHT);
+	texture_resize_bgra(&method->canvas.texture, WIDTH, HEIGHT);
 }
 
 /* Each sprite keeps a pair of targets of its own size, and the canvas is drawn once, at the end. */

@@ -111,12 +111,13 @@ def test_a_transition_frame_allocates_nothing(start_counted, counts, pixel_forma
     add_busy_stage(daemon, "old")
     add_busy_stage(daemon, "new")
     fields = daemon.call("describe")["methods"]["show"]["params"]["transition"]["fields"]
-    for kind in fields["type"]["choices"]:
-        options = {"mask": COIN} if kind == "mask" else {}
+    extras = {"mask": {"mask": COIN}}
+    transitions = [{"type": kind, **extras.get(kind, {})} for kind in fields["type"]["choices"]]
+    for transition in transitions + [{"type": "iris", "live": True}]:
         daemon.call("show", stage="old")
         run_frames(daemon, 2)
-        daemon.call("show", stage="new", transition={"type": kind, "ms": 600_000, **options})
-        assert_frames_allocate_nothing(daemon, counts, 8, kind)
+        daemon.call("show", stage="new", transition={**transition, "ms": 600_000})
+        assert_frames_allocate_nothing(daemon, counts, 8, transition)
 
 
 def context_switches(daemon):
