@@ -155,6 +155,14 @@ static inline struct rect rect_grow(struct rect rect, double margin)
 		              rect.height + 2 * margin };
 }
 
+/* The whole pixels that `rect` touches. */
+static inline struct rect rect_round_out(struct rect rect)
+{
+	rect = rect_grow(rect, -1e-6);
+	double x = floor(rect.x), y = floor(rect.y);
+	return (struct rect){ x, y, ceil(rect.x + rect.width) - x, ceil(rect.y + rect.height) - y };
+}
+
 /* What `part` of `from` becomes when `from` is laid over `to`. */
 static inline struct rect rect_map(struct rect part, struct rect from, struct rect to)
 {

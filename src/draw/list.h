@@ -129,7 +129,7 @@ struct draw_list {
 	double picture_scale;   /* lowers the resolution of pictures, to keep to the budget */
 	double picture_texels;  /* how many they need at once */
 	bool moving;            /* the next frame will differ just because time has passed */
-	int64_t next_step;      /* the stage's time at which a palette next cycles, or 0 */
+	int64_t next_step;      /* the stage's time at which something in view next changes, or 0 */
 	unsigned drawn, culled; /* nodes */
 };
 
@@ -146,6 +146,11 @@ struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
 
 /* Puts a view on the canvas, over the earlier ones. */
 void draw_list_show(struct draw_list *list, struct draw_view view);
+
+static inline void draw_list_step_at(struct draw_list *list, int64_t time)
+{
+	list->next_step = list->next_step ? MIN(list->next_step, time) : time;
+}
 
 /* The rectangle around the quads of the open view, which have no perspective. */
 struct rect draw_list_view_bounds(const struct draw_list *list, size_t start);

@@ -190,7 +190,7 @@ static void frame_presented(void *data, int64_t time)
 	screen->frames++;
 	screen->state = REPAINT_IDLE;
 
-	/* Only drawing finds out which palette cycles are in view. */
+	/* Only drawing finds out what is in view, and so when it next changes. */
 	if (screen->director.stage && screen->director.stage->next_step)
 		scene_clock_reschedule(screen->clock);
 	schedule_if_needed(screen);

@@ -17,7 +17,32 @@ struct walk {
 	int64_t time;
 };
 
+/* What a node takes over from the groups around it. */
+struct inherited {
+	struct affine transform;
+	struct vec2 across, down; /* its axes if nothing were tilted, for billboards to use */
+	struct vec2 parallax;
+	struct color tint;
+	double alpha;
+	int64_t layer;
+	enum blend blend;
+	bool floating;
+};
+
+#define WHOLE_WORLD rect_grow((struct rect){ 0 }, MAX_WORLD_EXTENT)
+
 void emit_nodes(struct walk *walk, const struct stage *stage);
+/* `state` is the node's own, and may be changed. */
+void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state);
+
+/* Also cuts a repeating quad down to the tiles in view. */
+bool emit_is_in_view(const struct walk *walk, struct draw_quad *quad,
+                     const struct affine *transform);
+double emit_depth(const struct walk *walk, const struct node *node, const struct inherited *state,
+                  const struct affine *transform, struct rect shape);
+/* Places and tints `quad`, and adds it to the open view. */
+void emit_quad(struct walk *walk, struct draw_quad *quad, const struct inherited *state,
+               const struct affine *transform, double depth);
 
 /* The node's chain, yet to be measured. */
 struct chain emit_chain(const struct walk *walk, const struct node *node);

@@ -21,7 +21,7 @@ static const struct property light_properties[] = {
 	{ 0 },
 };
 
-static void describe_light(const struct node *node, struct draw_quad *quad)
+static void describe_light(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct light *light = (const struct light *)node;
 	if (light->intensity < 1.0 / 512)

@@ -115,7 +115,7 @@ static const struct property rect_properties[] = {
 	{ 0 },
 };
 
-static void describe_rect(const struct node *node, struct draw_quad *quad)
+static void describe_rect(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct rect_node *rect = (const struct rect_node *)node;
 	quad->shape = (struct rect){ 0, 0, rect->width, rect->height };

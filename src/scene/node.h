@@ -23,13 +23,36 @@ struct node {
 	bool flip_x, flip_y, visible, floating;
 };
 
+/* The time at which a node is drawn, and its answer to when it must be drawn again. */
+struct moment {
+	int64_t time;      /* the stage's */
+	int64_t next_step; /* see moment_steps_at */
+	bool moving;       /* it changes all the time */
+};
+
+/* For a node that holds still until `time`. */
+static inline void moment_steps_at(struct moment *moment, int64_t time)
+{
+	moment->next_step = moment->next_step ? MIN(moment->next_step, time) : time;
+}
+
+struct extent {
+	struct vec2 size;   /* what the anchor and flips go by */
+	struct rect bounds; /* around all that it draws */
+};
+
+struct parts;
+
 struct node_type {
 	struct object_type base;
 	/*
 	 * Fills in what the node looks like, with its top left at the origin. `quad` starts as
-	 * plain white, with straight alpha. NULL for a node with no picture of its own.
+	 * plain white, with straight alpha. NULL for a node that is never one quad.
 	 */
-	void (*describe)(const struct node *node, struct draw_quad *quad);
+	void (*describe)(const struct node *node, struct moment *moment, struct draw_quad *quad);
+	/* For a node that can be many quads. If `measure` returns false, `describe` draws it. */
+	bool (*measure)(const struct node *node, int64_t time, struct extent *extent);
+	void (*list_parts)(const struct node *node, struct parts *parts);
 };
 
 struct rect_node {

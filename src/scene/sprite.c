@@ -79,7 +79,7 @@ static bool check_sprite(const struct object *object, struct error *error)
 	return !recolored_sprite(object) || recolor_check(sprite, error);
 }
 
-static void describe_sprite(const struct node *node, struct draw_quad *quad)
+static void describe_sprite(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct sprite *sprite = (const struct sprite *)node;
 	if (!sprite->image.content)

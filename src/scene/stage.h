@@ -32,7 +32,7 @@ struct stage {
 	bool changed;     /* since it was last drawn */
 
 	bool has_moving_effects; /* in view, when it was last drawn */
-	int64_t next_step;       /* of a palette cycle that was in view, or 0 */
+	int64_t next_step;       /* when something that was in view next changes, or 0 */
 
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */
