@@ -18,6 +18,11 @@ PKG_CHECK_MODULES([DRM], [libdrm gbm])
 PKG_CHECK_MODULES([EGL], [egl])
 PKG_CHECK_MODULES([GLES], [glesv2])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
+PKG_CHECK_MODULES([JPEG], [libjpeg libexif])
+PKG_CHECK_MODULES([FONT], [freetype2 harfbuzz])
+PKG_CHECK_MODULES([MAP], [expat zlib libzstd])
+# giflib comes with no pkg-config file.
+AC_CHECK_LIB([gif], [DGifOpen], [AC_SUBST([GIF_LIBS], [-lgif])], [AC_MSG_ERROR([giflib is needed])])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
