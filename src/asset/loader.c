@@ -88,10 +88,10 @@ static bool identify(struct asset_input *input, struct identity *identity)
 		return false;
 	input->size = file.st_size;
 	const struct asset_query *query = input->query;
-	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %x %x %x",
+	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %x %x %x %x",
 	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
 	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec, query->kind,
-	         query->fit_width, query->fit_height);
+	         query->fit_width, query->fit_height, query->fit_covers);
 	return true;
 }
 

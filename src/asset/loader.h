@@ -19,6 +19,7 @@ struct asset_query {
 	const char *path;
 	/* For an image: shrink it, keeping its shape, to fit in this. 0: as large as allowed. */
 	int fit_width, fit_height;
+	bool fit_covers; /* shrink it only so far that it still covers that box */
 };
 
 /* Gets a reference to `content`; or NULL, and an error that starts with the path. */

@@ -32,11 +32,10 @@ struct picture {
 
 static void choose_stored_size(const struct asset_query *query, int *width, int *height)
 {
-	double scale = 1;
-	if (query->fit_width > 0)
-		scale = fmin(scale, (double)query->fit_width / *width);
-	if (query->fit_height > 0)
-		scale = fmin(scale, (double)query->fit_height / *height);
+	/* fmin and fmax pass over a side that is not given. */
+	double across = query->fit_width > 0 ? (double)query->fit_width / *width : NAN;
+	double down = query->fit_height > 0 ? (double)query->fit_height / *height : NAN;
+	double scale = fmin(1, query->fit_covers ? fmax(across, down) : fmin(across, down));
 	*width = (int)fmax(1, round(*width * scale));
 	*height = (int)fmax(1, round(*height * scale));
 

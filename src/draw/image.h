@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "base/array.h"
 #include "base/resource.h"
 #include "draw/attachment.h"
 #include "draw/palette.h"
@@ -12,6 +13,11 @@
 #define MAX_INDEXED_HEIGHT 2046
 #define MAX_INDEXED_WIDTH (INDICES_PER_PIXEL * MAX_INDEXED_HEIGHT)
 
+struct image_frame {
+	struct image *image;
+	int64_t end; /* from the start of the first frame */
+};
+
 /* A decoded picture. It keeps its pixels, so any renderer can upload it at any time. */
 struct image {
 	struct resource resource;
@@ -20,6 +26,8 @@ struct image {
 	uint8_t *pixels;                 /* packed rows of premultiplied R, G, B, A bytes */
 	struct palette *palette;         /* of an indexed file, with its transparency; or NULL */
 	struct image *indices; /* a byte each, as pixels; NULL if it was shrunk or is too large */
+	ARRAY(struct image_frame) frames; /* none if it is still; the first is the image itself */
+	int plays;                        /* how often the frames are run through; 0: for ever */
 	uint64_t serial;
 	struct list attachments; /* attachment.link */
 };
@@ -29,6 +37,23 @@ struct image *image_create(int width, int height);
 
 /* Makes a picture indexed, with room for indices if it can keep them. False if memory runs out. */
 bool image_set_palette(struct image *image, const struct color *colors, int count);
+
+/*
+ * Appends a frame that lasts `duration`, which is above 0. The first is `image` itself. Each later
+ * one is a still of the same size, whose reference is taken over.
+ */
+void image_add_frame(struct image *image, struct image *frame, int64_t duration);
+
+static inline bool image_is_animated(const struct image *image)
+{
+	return image->frames.count > 1;
+}
+
+/*
+ * What an image shows `elapsed` after it began to play, as a borrowed reference. `next_change`
+ * becomes the elapsed time at which the next frame is due, or 0 if this one stays for good.
+ */
+struct image *image_frame_at(struct image *image, int64_t elapsed, int64_t *next_change);
 
 static inline struct image *image_from_resource(struct resource *resource)
 {
