@@ -94,6 +94,9 @@ static bool write_values(struct animation *animation, size_t index, double share
 static void apply(struct animation *animation, int64_t time)
 {
 	write_values(animation, 0, timing_share(&animation->timing, time - animation->began));
+	struct object_change change = { .time = time, .gradual = time > animation->began };
+	if (animation->object->type->changed)
+		animation->object->type->changed(animation->object, &change);
 }
 
 static void leave_track(struct strand *strand)

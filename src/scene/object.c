@@ -44,6 +44,8 @@ void object_unref(struct object *object)
 	release_all(&object->children);
 	release_all(&object->effects);
 	table_finish(&object->children_by_name);
+	if (object->type->finish)
+		object->type->finish(object);
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
 	resource_unref(object->type->resource);

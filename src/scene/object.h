@@ -18,6 +18,14 @@ enum object_kind {
 
 struct object;
 
+/* A change that can no longer be rolled back. All its request's values are in place already. */
+struct object_change {
+	int64_t time;                    /* the stage's */
+	const struct property *property; /* NULL for a new object, or a step of an animation */
+	const union value *old;          /* of `property` */
+	bool gradual;                    /* it came about in the time since the last change */
+};
+
 struct object_type {
 	const char *name, *help;
 	enum object_kind kind;
@@ -27,6 +35,10 @@ struct object_type {
 	struct resource *resource; /* of a type made at run time, which its objects keep alive */
 	/* Optional: what must hold between properties, once a request has set them all. */
 	bool (*check)(const struct object *object, struct error *error);
+	/* Optional: keeps state that no property holds in step with those that do. */
+	void (*changed)(struct object *object, const struct object_change *change);
+	/* Optional: frees that state. */
+	void (*finish)(struct object *object);
 };
 
 /* The first member of everything that has a path. A parent holds a reference to each child. */

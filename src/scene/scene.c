@@ -314,10 +314,27 @@ static void commit_to_animations(const struct journal_entry *entry)
 	}
 }
 
+static void commit_to_object(const struct journal_entry *entry)
+{
+	struct object *object = entry->object;
+	bool is_set = entry->kind == JOURNAL_SET;
+	if (!object->type->changed || !(is_set || entry->kind == JOURNAL_ATTACH))
+		return;
+	const struct stage *stage = stage_of(object);
+	if (stage)
+		object->type->changed(object, &(struct object_change){
+						      .time = stage->time,
+						      .property = is_set ? entry->property : NULL,
+						      .old = &entry->old,
+					      });
+}
+
 void scene_commit(struct scene *scene)
 {
-	array_for_each(entry, &scene->journal)
+	array_for_each(entry, &scene->journal) {
 		commit_to_animations(entry);
+		commit_to_object(entry);
+	}
 	settle_stages(scene);
 	array_for_each(entry, &scene->journal) {
 		if (entry->kind == JOURNAL_SET)

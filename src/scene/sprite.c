@@ -86,12 +86,25 @@ static void describe_sprite(const struct node *node, struct moment *moment, stru
 		return;
 	quad->paint.fill = FILL_IMAGE;
 	quad->repeat = sprite->repeat;
-	quad->paint.image = image_from_resource(sprite->image.content);
+	int64_t next;
+	quad->paint.image = image_frame_at(image_from_resource(sprite->image.content),
+	                                   moment->time - sprite->began, &next);
+	if (next)
+		moment_steps_at(moment, sprite->began + next);
 	quad->paint.source = frame_of(sprite);
 	struct vec2 size = size_of(sprite, quad->paint.source);
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
 	quad->smooth =
 		sprite->smooth || quad->paint.image->stored_width != quad->paint.image->width;
+}
+
+static void sprite_changed(struct object *object, const struct object_change *change)
+{
+	struct sprite *sprite = (struct sprite *)object;
+	bool is_image = change->property && change->property->type == PROPERTY_FILE;
+	if (!sprite->has_begun || (is_image && change->old->file.content != sprite->image.content))
+		sprite->began = change->time;
+	sprite->has_begun = true;
 }
 
 const struct node_type sprite_type = {
@@ -101,6 +114,7 @@ const struct node_type sprite_type = {
 	          .child_kinds = 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct sprite),
 	          .tables = { node_properties, sprite_properties },
-	          .check = check_sprite },
+	          .check = check_sprite,
+	          .changed = sprite_changed },
 	.describe = describe_sprite,
 };

@@ -12,6 +12,9 @@ struct sprite {
 	double width, height;
 	enum repeat repeat;
 	bool smooth;
+
+	int64_t began; /* the stage's time when it got its picture */
+	bool has_begun;
 };
 
 extern const struct node_type sprite_type;
