@@ -24,6 +24,7 @@ include src/pixel/build.am
 include src/transition/build.am
 include src/draw/build.am
 include src/camera/build.am
+include src/text/build.am
 include src/scene/build.am
 include src/render/build.am
 include src/output/build.am

@@ -16,15 +16,16 @@ MAY_USE = {
     "transition": "base pixel",
     "draw": "base",
     "camera": "base draw",
-    "scene": "base draw camera",
+    "text": "base draw fonts",
+    "scene": "base draw camera text",
     "render": "base draw pixel gl egl",
     "output": "base pixel system loop drm egl gl",
-    "asset": "base draw pixel system loop json codecs",
+    "asset": "base draw text pixel system loop json codecs",
     "ipc": "base system loop",
     "frame": "base pixel transition draw camera scene render output loop",
     "command": "base pixel transition draw camera scene asset ipc frame system loop json "
-    "codecs",
-    "daemon": "base pixel draw scene asset ipc frame command system loop json",
+    "text codecs",
+    "daemon": "base pixel draw text scene asset ipc frame command system loop json",
     "client": "base system json",
 }
 
@@ -37,6 +38,7 @@ HEADERS = {
     r"EGL/.*": "egl",
     r"(xf86drm.*|drm.*|gbm)\.h|libdrm/.*": "drm",
     r"jansson\.h": "json",
+    r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",
     r"(png|zlib|pixman)\.h": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",

@@ -22,9 +22,8 @@
 #define SLOW_FILE_SIZE (2 << 20)
 
 static const struct asset_decoder *const decoders[] = {
-	[ASSET_IMAGE] = &image_decoder,
-	[ASSET_DOCUMENT] = &document_decoder,
-	[ASSET_TEXT] = &text_decoder,
+	[ASSET_IMAGE] = &image_decoder,     [ASSET_DOCUMENT] = &document_decoder,
+	[ASSET_FONT] = &font_decoder,       [ASSET_TEXT] = &text_decoder,
 	[ASSET_PALETTE] = &palette_decoder,
 };
 

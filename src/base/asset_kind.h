@@ -5,6 +5,7 @@
 enum asset_kind {
 	ASSET_IMAGE,    /* gives a struct image */
 	ASSET_DOCUMENT, /* gives a struct document */
+	ASSET_FONT,     /* gives a struct font */
 	ASSET_TEXT,     /* gives a struct text_file */
 	ASSET_PALETTE,  /* gives a struct palette */
 };

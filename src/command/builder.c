@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "command/effects.h"
+#include "command/fonts.h"
 #include "command/shaders.h"
 #include "command/value.h"
 #include "scene/own_effect.h"
@@ -81,7 +82,9 @@ static bool set_property(struct request *request, struct object *object, const c
 	if (property->flags & PROPERTY_CHILDREN)
 		return true;
 	if (property_takes_file(property) && value.file.path &&
-	    !build_read_file(request, property->asset, &value.file)) {
+	    !(property->asset == ASSET_FONT
+	              ? fonts_read(request, &value.file)
+	              : build_read_file(request, property->asset, &value.file))) {
 		value_finish(property, &value);
 		return false;
 	}

@@ -45,7 +45,10 @@ static json_t *describe_property(const struct property *property)
 	}
 	if (property->count)
 		json_object_set_new(field,
-		                    property->type == PROPERTY_RECORDS ? "max_count" : "count",
+		                    property->type == PROPERTY_RECORDS ||
+		                                    property->type == PROPERTY_FILE
+		                            ? "max_count"
+		                            : "count",
 		                    json_integer(property->count));
 	if (property->choices)
 		json_object_set_new(field, "choices", list_names(property->choices));
@@ -76,6 +79,9 @@ static json_t *describe_methods(void)
 		                              "properties", method->takes_properties, "batchable",
 		                              method->batchable, "params",
 		                              describe_tables(method->params)));
+		if (method->other_keys)
+			json_object_set_new(json_object_get(all, method->name), "other_keys",
+			                    describe_property(method->other_keys));
 	}
 	return all;
 }

@@ -10,7 +10,8 @@ const struct method *const methods[] = {
 	&add_method,   &set_method,        &set_many_method, &get_method,       &remove_method,
 	&batch_method, &load_method,       &animate_method,  &show_method,      &transition_method,
 	&step_method,  &screenshot_method, &stats_method,    &subscribe_method, &describe_method,
-	&shake_method, &fade_method,       &project_method,  &unproject_method, NULL,
+	&vars_method,  &shake_method,      &fade_method,     &project_method,   &unproject_method,
+	NULL,
 };
 
 const struct method *method_find(const char *name, struct error *error)
@@ -30,7 +31,8 @@ const struct method *method_find(const char *name, struct error *error)
 
 bool method_call(const struct method *method, struct request *request, json_t *json)
 {
-	if (!method->takes_properties && !check_keys(method->params, json, &request->error))
+	if (!method->takes_properties && !method->other_keys &&
+	    !check_keys(method->params, json, &request->error))
 		return false;
 
 	void *params = xcalloc(1, MAX(method->params_size, 1));

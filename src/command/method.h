@@ -11,16 +11,17 @@ struct method {
 	const char *name, *help;
 	const struct property *params[3]; /* tables over one struct; ends with NULL */
 	size_t params_size;
-	const char *positional[3]; /* what bare words stand for on a command line */
-	bool takes_properties;     /* other keys are an object's properties */
-	bool batchable;            /* does nothing but change objects */
+	const char *positional[3];         /* what bare words stand for on a command line */
+	bool takes_properties;             /* other keys are an object's properties */
+	const struct property *other_keys; /* or they are free names, each like this */
+	bool batchable;                    /* does nothing but change objects */
 	/* Puts what it has to say in the request's `result`, or in its `error` and returns false.
 	 */
 	bool (*run)(struct request *request, const void *params, json_t *json);
 };
 
 extern const struct method shake_method, fade_method, project_method, unproject_method;
-extern const struct method animate_method, set_many_method;
+extern const struct method animate_method, set_many_method, vars_method;
 extern const struct method add_method, set_method, get_method, remove_method, batch_method,
 	load_method, show_method, transition_method, step_method, screenshot_method, stats_method,
 	subscribe_method, describe_method;

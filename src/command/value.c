@@ -113,6 +113,25 @@ static bool read_palette(const struct property *property, const json_t *json,
 	return true;
 }
 
+static bool read_paths(const struct property *property, const json_t *json, struct file_value *file,
+                       struct error *error)
+{
+	size_t count = json_array_size(json);
+	bool ok = count >= 1 && count <= (size_t)property->count;
+	for (size_t i = 0; ok && i < count; i++)
+		ok = json_string_length(json_array_get(json, i)) > 0;
+	if (!ok)
+		return refuse_and_free(
+			property, xasprintf("a file's path or a list of 1 to %d", property->count),
+			json, error);
+	for (size_t i = 0; i < count; i++) {
+		if (i > 0)
+			file = file->fallback = xcalloc(1, sizeof(*file));
+		file->path = xstrdup(json_string_value(json_array_get(json, i)));
+	}
+	return true;
+}
+
 static bool read_record(const struct property *fields, json_t *json, void *record,
                         struct error *error)
 {
@@ -179,6 +198,8 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		value->string = text ? xstrdup(text) : NULL;
 		return text || refuse(property, "a text", json, error);
 	case PROPERTY_FILE:
+		if (property->count && !text)
+			return read_paths(property, json, &value->file, error);
 		value->file.path = text && *text ? xstrdup(text) : NULL;
 		return value->file.path || refuse(property, "a file's path", json, error);
 	case PROPERTY_PALETTE:
@@ -223,6 +244,14 @@ static json_t *palette_to_json(const struct palette *palette)
 	return list;
 }
 
+static json_t *paths_to_json(const struct file_value *file)
+{
+	json_t *list = json_array();
+	for (; file; file = file->fallback)
+		json_array_append_new(list, text_to_json(file->path));
+	return list;
+}
+
 static json_t *records_to_json(const struct property *property, const struct records *records)
 {
 	json_t *list = json_array();
@@ -262,7 +291,8 @@ json_t *value_to_json(const struct property *property, const union value *value)
 	case PROPERTY_STRING:
 		return text_to_json(value->string);
 	case PROPERTY_FILE:
-		return text_to_json(value->file.path);
+		return value->file.fallback ? paths_to_json(&value->file)
+		                            : text_to_json(value->file.path);
 	case PROPERTY_PALETTE:
 		return value->file.path
 		               ? text_to_json(value->file.path)

@@ -8,6 +8,7 @@
 #include "command/startup.h"
 #include "daemon/settings.h"
 #include "scene/builtin.h"
+#include "text/glyph_cache.h"
 
 #define EXIT_USAGE 2
 
@@ -75,6 +76,8 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 		                 strerror(errno));
 	daemon->socket = settings->socket ? xstrdup(settings->socket) : default_socket_path();
 
+	default_fonts_init(&settings->fonts);
+
 	struct server *server = &daemon->server;
 	server->scene = &daemon->scene;
 	server->asset_folder = daemon->asset_folder;
@@ -105,6 +108,8 @@ static void daemon_finish(struct daemon *daemon)
 	scene_clock_finish(&daemon->clock);
 	scene_finish(&daemon->scene);
 	asset_loader_destroy(daemon->server.loader);
+	glyph_cache_finish();
+	default_fonts_finish();
 	sd_event_unref(daemon->loop);
 	free(daemon->asset_folder);
 	free(daemon->socket);

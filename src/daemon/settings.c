@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "pixel/names.h"
 
@@ -114,6 +115,29 @@ static bool parse_client_shaders(struct settings *settings, const char *value)
 	return choice >= 0;
 }
 
+/* It is not opened until a text needs it, which could be days after a typing mistake. */
+static bool may_be_font(const char *name)
+{
+	struct stat file;
+	return strcmp(name, PIXEL_FONT_NAME) == 0 ||
+	       (stat(name, &file) == 0 && S_ISREG(file.st_mode));
+}
+
+static bool parse_font(struct settings *settings, const char *value)
+{
+	settings->fonts.font = value;
+	return may_be_font(value);
+}
+
+static bool parse_fallback_font(struct settings *settings, const char *value)
+{
+	struct font_names *fonts = &settings->fonts;
+	if (fonts->fallback_count == MAX_FONTS)
+		return false;
+	fonts->fallbacks[fonts->fallback_count++] = value;
+	return may_be_font(value);
+}
+
 static const struct setting table[] = {
 	{ "output", "auto|CONNECTOR|headless",
 	  "Where to show. auto, the default, is the first usable connector on any card.",
@@ -132,6 +156,11 @@ static const struct setting table[] = {
 	{ "assets", "FOLDER", "Where relative paths start. By default the current folder.",
 	  parse_assets },
 	{ "stage", "FILE", "A stage file to show first.", parse_stage },
+	{ "font", "EXISTING-FILE|pixel",
+	  "The font of a text that names none. Default: DejaVu Sans Bold.", parse_font },
+	{ "fallback-font", "EXISTING-FILE|pixel",
+	  "For characters that other fonts lack; up to 8 times. Default: Motoya L Cedar.",
+	  parse_fallback_font },
 	{ "camera-class", "2d|3d", "The camera of a stage that chooses none. Default: 2d.",
 	  parse_camera_class },
 	{ "client-shaders", "allow|refuse",

@@ -2,6 +2,7 @@
 #define DAEMON_SETTINGS_H
 
 #include "frame/screen.h"
+#include "text/defaults.h"
 
 struct settings {
 	struct screen_settings screen;
@@ -11,6 +12,7 @@ struct settings {
 	const char *stage; /* NULL: the built-in screen */
 	enum camera_class camera_class;
 	bool refuses_shaders;
+	struct font_names fonts;
 };
 
 enum settings_result {

@@ -164,6 +164,15 @@ bool value_is_unset(const struct property *property, const union value *value)
 	return !value->pointer;
 }
 
+void file_value_finish(struct file_value *file)
+{
+	if (file->fallback)
+		file_value_finish(file->fallback);
+	free(file->fallback);
+	free(file->path);
+	resource_unref(file->content);
+}
+
 void value_finish(const struct property *property, union value *value)
 {
 	if (property->type == PROPERTY_STRING) {
@@ -173,7 +182,6 @@ void value_finish(const struct property *property, union value *value)
 	} else if (property->type == PROPERTY_RECORDS) {
 		free(value->records);
 	} else if (property_takes_file(property)) {
-		free(value->file.path);
-		resource_unref(value->file.content);
+		file_value_finish(&value->file);
 	}
 }

@@ -50,6 +50,7 @@ enum property_flags {
 struct file_value {
 	char *path;
 	struct resource *content; /* NULL only while a request is tried before its files are in */
+	struct file_value *fallback; /* owned: the next in a list, if the property has a `count` */
 };
 
 /* A list of structs, none of which owns anything. */
@@ -93,6 +94,7 @@ struct property {
 #define DURATION NUMBER(0, MAX_MS)
 #define CHOICE(names) .type = PROPERTY_CHOICE, .choices = (names)
 #define FILE_OF(kind) .type = PROPERTY_FILE, .asset = (kind)
+#define FILES_OF(kind, most) FILE_OF(kind), .count = (most)
 #define PALETTE .type = PROPERTY_PALETTE, .asset = ASSET_PALETTE
 #define RECORDS(record, table, most) \
 	.type = PROPERTY_RECORDS, .record_size = sizeof(record), .fields = (table), .count = (most)
@@ -137,6 +139,8 @@ static inline bool property_takes_file(const struct property *property)
 {
 	return property->type == PROPERTY_FILE || property->type == PROPERTY_PALETTE;
 }
+
+void file_value_finish(struct file_value *file);
 
 bool value_is_unset(const struct property *property, const union value *value);
 void value_finish(const struct property *property, union value *value);

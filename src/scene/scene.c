@@ -4,6 +4,7 @@
 
 #include "scene/camera.h"
 #include "scene/effect.h"
+#include "scene/text.h"
 
 /* A journal that one large request has grown is not worth keeping. */
 #define KEPT_JOURNAL_ENTRIES 4096
@@ -15,6 +16,7 @@ struct journal_entry {
 		JOURNAL_DETACH,
 		JOURNAL_TOUCH,
 		JOURNAL_ANIMATE,
+		JOURNAL_VARIABLE,
 	} kind;
 	struct object *object;
 	struct stage *changed_stage; /* NULL if the picture stays the same */
@@ -27,15 +29,34 @@ struct journal_entry {
 			struct object *parent;
 			struct list *place;
 		};
+		struct {
+			struct variable *removed, *added;
+		};
 		struct animation *animation;
 	};
 };
+
+struct root {
+	struct object object;
+	struct variables variables;
+};
+
+static struct variables *variables_in(struct object *root)
+{
+	return &((struct root *)root)->variables;
+}
+
+static void finish_root(struct object *root)
+{
+	variables_finish(variables_in(root));
+}
 
 static const struct object_type root_type = {
 	.name = "scene",
 	.kind = OBJECT_ROOT,
 	.child_kinds = 1U << OBJECT_STAGE,
-	.size = sizeof(struct object),
+	.size = sizeof(struct root),
+	.finish = finish_root,
 };
 
 void scene_init(struct scene *scene, int default_width, int default_height)
@@ -49,6 +70,7 @@ void scene_init(struct scene *scene, int default_width, int default_height)
 		.default_width = default_width,
 		.default_height = default_height,
 	};
+	variables_init(variables_in(scene->root));
 }
 
 void scene_finish(struct scene *scene)
@@ -187,6 +209,26 @@ void scene_animate(struct scene *scene, struct animation *animation)
 		.changed_stage = animation->timing.delay ? NULL : stage_of(animation->object),
 		.animation = animation,
 	};
+}
+
+void scene_set_variable(struct scene *scene, const char *name, struct variable *variable)
+{
+	struct variables *variables = variables_in(scene->root);
+	struct variable *old = table_get(&variables->by_name, name);
+	variables_exchange(variables, old, variable);
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_VARIABLE,
+		.object = scene->root,
+		.removed = old,
+		.added = variable,
+	};
+}
+
+const struct variables *scene_variables_of(const struct object *object)
+{
+	while (object->parent)
+		object = object->parent;
+	return object->type == &root_type ? &((const struct root *)object)->variables : NULL;
 }
 
 void scene_touch(struct scene *scene, struct object *object)
@@ -329,8 +371,27 @@ static void commit_to_object(const struct journal_entry *entry)
 					      });
 }
 
+static void touch_users_of_variables(struct scene *scene)
+{
+	struct table changed = { 0 };
+	array_for_each(entry, &scene->journal) {
+		if (entry->kind != JOURNAL_VARIABLE)
+			continue;
+		struct variable *old = entry->removed, *new = entry->added,
+				*either = new ? new : old;
+		if (either && strcmp(old ? old->value : "", new ? new->value : "") != 0)
+			table_put(&changed, either->name, either);
+	}
+	if (changed.count)
+		list_for_each(struct object, stage, &scene->root->children, link)
+			if (text_uses_variables(stage, &changed))
+				scene_touch(scene, stage);
+	table_finish(&changed);
+}
+
 void scene_commit(struct scene *scene)
 {
+	touch_users_of_variables(scene);
 	array_for_each(entry, &scene->journal) {
 		commit_to_animations(entry);
 		commit_to_object(entry);
@@ -339,6 +400,8 @@ void scene_commit(struct scene *scene)
 	array_for_each(entry, &scene->journal) {
 		if (entry->kind == JOURNAL_SET)
 			value_finish(entry->property, &entry->old);
+		else if (entry->kind == JOURNAL_VARIABLE)
+			free(entry->removed);
 		else if (entry->kind == JOURNAL_DETACH)
 			object_unref(entry->object);
 	}
@@ -361,6 +424,10 @@ static void undo(struct journal_entry *entry)
 		break;
 	case JOURNAL_ANIMATE:
 		animation_destroy(entry->animation);
+		break;
+	case JOURNAL_VARIABLE:
+		variables_exchange(variables_in(entry->object), entry->added, entry->removed);
+		free(entry->added);
 		break;
 	case JOURNAL_TOUCH:
 		break;

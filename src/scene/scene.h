@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "scene/stage.h"
+#include "scene/variables.h"
 
 /*
  * Every stage that has a path. Changes take effect as they are made, so that later ones can build
@@ -31,6 +32,11 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 void scene_animate(struct scene *scene, struct animation *animation);
 void scene_remove(struct scene *scene, struct object *object);
 void scene_remove_owned(struct scene *scene, uint64_t owner);
+
+/* Takes over `variable`; NULL removes the one called `name`. */
+void scene_set_variable(struct scene *scene, const char *name, struct variable *variable);
+/* Those of the scene that `object` is in, or NULL if it is in none. */
+const struct variables *scene_variables_of(const struct object *object);
 
 /* Has the object's stage drawn again, after a change that no property holds. */
 void scene_touch(struct scene *scene, struct object *object);

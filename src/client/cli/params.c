@@ -41,7 +41,9 @@ static const json_t *find_field(const struct schema *schema, char *const *parts,
 	size_t used = 1;
 	if (!field && json_is_true(json_object_get(schema->method, "properties")))
 		field = find_property(schema, parts[0]);
-	else if (field && count > 1 && !json_object_get(field, "fields"))
+	else if (!field)
+		field = json_object_get(schema->method, "other_keys");
+	else if (count > 1 && !json_object_get(field, "fields"))
 		field = find_property(schema, parts[used++]); /* such as animate's `to` */
 
 	for (; used < count; used++)

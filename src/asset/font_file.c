@@ -1,0 +1,75 @@
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "asset/decoder.h"
+#include "text/font.h"
+
+#define MAX_FONT_SIZE (32 << 20) /* as a file, and unpacked */
+
+/* `data` has a zero after its end. */
+struct bytes {
+	uint8_t *data;
+	size_t size;
+};
+
+static bool refuse_size(struct error *error)
+{
+	return error_set(error, "a font may be at most %d MiB long", MAX_FONT_SIZE >> 20);
+}
+
+static bool read_all(struct bytes *bytes, const struct asset_input *input, struct error *error)
+{
+	if (input->size > MAX_FONT_SIZE)
+		return refuse_size(error);
+	bytes->data = xcalloc((size_t)input->size + 1, 1);
+	ssize_t length = pread(input->descriptor, bytes->data, (size_t)input->size, 0);
+	bytes->size = (size_t)MAX(length, 0);
+	return length >= 0 || error_set(error, "%s", strerror(errno));
+}
+
+/* FreeType would do this too, but with no limit, and anew for each glyph that is out of order. */
+static bool unpack(struct bytes *bytes, struct error *error)
+{
+	if (bytes->size < 6 || memcmp(bytes->data, "\x1f\x8b", 2) != 0)
+		return true;
+	const uint8_t *end = bytes->data + bytes->size;
+	uint32_t size = end[-4] | end[-3] << 8 | end[-2] << 16 | (uint32_t)end[-1] << 24;
+	if (size > MAX_FONT_SIZE)
+		return error_set(error, "the file is cut short, or unpacks to more than %d MiB",
+		                 MAX_FONT_SIZE >> 20);
+	uint8_t *unpacked = xcalloc((size_t)size + 1, 1);
+	z_stream stream = { .next_in = bytes->data,
+		            .avail_in = (uInt)bytes->size,
+		            .next_out = unpacked,
+		            .avail_out = size };
+	bool ok = inflateInit2(&stream, MAX_WBITS + 16) == Z_OK &&
+	          inflate(&stream, Z_FINISH) == Z_STREAM_END;
+	inflateEnd(&stream);
+	free(bytes->data);
+	*bytes = (struct bytes){ unpacked, stream.total_out };
+	return (ok && strncmp((char *)unpacked, "\x1f\x8b", 2) != 0) ||
+	       error_set(error, "the gzip file is damaged, or packed twice");
+}
+
+static void drop_byte_order_mark(struct bytes *bytes)
+{
+	if (strncmp((char *)bytes->data, "\xef\xbb\xbf", 3) == 0) {
+		bytes->size -= 3;
+		memmove(bytes->data, bytes->data + 3, bytes->size + 1);
+	}
+}
+
+static struct resource *decode(const struct asset_input *input, struct error *error)
+{
+	struct bytes bytes = { 0 };
+	if (!read_all(&bytes, input, error) || !unpack(&bytes, error)) {
+		free(bytes.data);
+		return NULL;
+	}
+	drop_byte_order_mark(&bytes);
+	return (struct resource *)font_from_bytes(bytes.data, bytes.size, error);
+}
+
+const struct asset_decoder font_decoder = { .decode = decode };

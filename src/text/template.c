@@ -1,0 +1,166 @@
+#include "text/template.h"
+
+#include <string.h>
+
+#include "base/alloc.h"
+
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define MAX_WIDTH_DIGITS 3
+
+struct field {
+	char name[MAX_VARIABLE_NAME + 1];
+	char fill, align; /* 0 if not given */
+	bool zeros, thousands;
+	size_t width;
+};
+
+struct output {
+	char text[MAX_TEXT_LENGTH + 1]; /* a byte more, which shows if the cut splits a character */
+	size_t length;
+};
+
+static size_t name_length(const char *text)
+{
+	size_t length = *text && strchr(LETTERS, *text) ? strspn(text, LETTERS DIGITS) : 0;
+	return length <= MAX_VARIABLE_NAME ? length : 0;
+}
+
+bool template_is_name(const char *name)
+{
+	return *name && !name[name_length(name)];
+}
+
+static bool is_align(char c)
+{
+	return c == '<' || c == '>' || c == '^';
+}
+
+/* [[fill]align][0][width][,] */
+static const char *read_format(struct field *field, const char *text)
+{
+	if (*text >= ' ' && *text <= '~' && *text != '}' && is_align(text[1]))
+		field->fill = *text++;
+	if (is_align(*text))
+		field->align = *text++;
+	field->zeros = *text == '0';
+	text += field->zeros;
+	for (int i = 0; i < MAX_WIDTH_DIGITS && *text >= '0' && *text <= '9'; i++)
+		field->width = 10 * field->width + (size_t)(*text++ - '0');
+	field->thousands = *text == ',';
+	return text + field->thousands;
+}
+
+/* Steps over one field, and returns true; or over what stands for its first byte. */
+static bool read_field(struct field *field, const char **cursor)
+{
+	const char *text = (*cursor)++;
+	if ((*text == '{' || *text == '}') && text[1] == *text) {
+		++*cursor;
+		return false;
+	}
+	size_t length = *text == '{' ? name_length(++text) : 0;
+	if (!length)
+		return false;
+	*field = (struct field){ 0 };
+	memcpy(field->name, text, length);
+	text += length;
+	if (*text == ':')
+		text = read_format(field, text + 1);
+	if (*text == '}')
+		*cursor = text + 1;
+	return *text == '}';
+}
+
+static void put(struct output *output, char c, size_t count)
+{
+	count = MIN(count, sizeof(output->text) - output->length);
+	memset(output->text + output->length, c, count);
+	output->length += count;
+}
+
+static void put_text(struct output *output, const char *text)
+{
+	for (; *text; text++)
+		put(output, *text, 1);
+}
+
+static bool is_continuation(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+static size_t count_characters(const char *text)
+{
+	size_t count = 0;
+	for (; *text; text++)
+		count += !is_continuation(*text);
+	return count;
+}
+
+/* The digits before the point; 0 if it is no decimal number. */
+static size_t count_whole_digits(const char *unsigned_value)
+{
+	size_t digits = strspn(unsigned_value, DIGITS);
+	const char *rest = unsigned_value + digits;
+	if (*rest == '.')
+		rest += 1 + strspn(rest + 1, DIGITS);
+	return *rest ? 0 : digits;
+}
+
+static size_t count_commas(const struct field *field, size_t digits)
+{
+	return field->thousands && digits ? (digits - 1) / 3 : 0;
+}
+
+static void put_value(struct output *output, const struct field *field, const char *value)
+{
+	bool has_sign = *value == '-' || *value == '+';
+	size_t digits = count_whole_digits(value + has_sign), length = count_characters(value);
+	size_t zeros = 0;
+	while (digits && field->zeros && !field->align &&
+	       length + zeros + count_commas(field, digits + zeros) < field->width)
+		zeros++;
+	length += zeros + count_commas(field, digits + zeros);
+
+	int fill = field->fill ? field->fill : field->zeros ? '0' : ' ';
+	int align = field->align ? field->align : digits || field->zeros ? '>' : '<';
+	size_t spare = field->width - MIN(length, field->width);
+	size_t before = align == '>' ? spare : align == '^' ? spare / 2 : 0;
+	put(output, (char)fill, before);
+	if (has_sign)
+		put(output, *value++, 1);
+	for (size_t left = digits + zeros; left > 0; left--) {
+		put(output, (char)(left > digits ? '0' : *value++), 1);
+		put(output, ',', field->thousands && left > 1 && left % 3 == 1);
+	}
+	put_text(output, value);
+	put(output, (char)fill, spare - before);
+}
+
+char *template_expand(const char *template, template_lookup_func *lookup, const void *data)
+{
+	struct output output = { .length = 0 };
+	while (*template && output.length < sizeof(output.text)) {
+		struct field field;
+		char first = *template;
+		if (read_field(&field, &template)) {
+			const char *value = lookup(data, field.name);
+			put_value(&output, &field, value ? value : "");
+		} else {
+			put(&output, first, 1);
+		}
+	}
+	size_t length = MIN(output.length, MAX_TEXT_LENGTH);
+	while (length > 0 && is_continuation(output.text[length]))
+		length--;
+	return xasprintf("%.*s", (int)length, output.text);
+}
+
+bool template_uses(const char *template, const struct table *names)
+{
+	for (struct field field; *template;)
+		if (read_field(&field, &template) && table_get(names, field.name))
+			return true;
+	return false;
+}
