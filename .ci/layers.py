@@ -41,8 +41,9 @@ HEADERS = {
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",
     r"(png|zlib|pixman)\.h": "codecs",
+    r"(jpeglib|jerror|gif_lib)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
-    r"(dlfcn|err|getopt|glob)\.h": "system",
+    r"(dlfcn|err|getopt|glob|malloc)\.h": "system",
 }
 
 C_LIBRARY = re.compile(

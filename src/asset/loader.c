@@ -30,12 +30,13 @@ static const struct asset_decoder *const decoders[] = {
 struct asset_loader {
 	struct pool *pool;
 	struct cache cache;
+	sd_event_source *trimmer;
 	struct table decodes; /* in flight, by identity */
 };
 
 /* A file's contents and what was asked of them, spelt out as a key. */
 struct identity {
-	char key[128];
+	char key[160];
 };
 
 /* What both tasks have. While it is in the pool, the worker owns `error`. */
@@ -87,9 +88,10 @@ static bool identify(struct asset_input *input, struct identity *identity)
 		return false;
 	input->size = file.st_size;
 	const struct asset_query *query = input->query;
-	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %x %x %x %x",
+	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x",
 	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
-	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec, query->kind,
+	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec,
+	         (uintmax_t)file.st_ctim.tv_sec, (unsigned long)file.st_ctim.tv_nsec, query->kind,
 	         query->fit_width, query->fit_height, query->fit_covers);
 	return true;
 }
@@ -160,6 +162,20 @@ static void serve_loads(struct decode *decode, bool shareable)
 	}
 }
 
+/* Any event may release what is in use, so while that is over the budget, look after each. */
+static void trim_cache(struct asset_loader *loader)
+{
+	cache_trim(&loader->cache);
+	bool over = loader->cache.bytes > loader->cache.budget;
+	sd_event_source_set_enabled(loader->trimmer, over ? SD_EVENT_ON : SD_EVENT_OFF);
+}
+
+static int handle_post(sd_event_source *source, void *data)
+{
+	trim_cache(data);
+	return 0;
+}
+
 static void finish_decode(struct task *task)
 {
 	struct decode *decode = CONTAINER_OF(task, struct decode, job.task);
@@ -171,7 +187,7 @@ static void finish_decode(struct task *task)
 		if (shareable && !decoders[decode->job.query.kind]->never_cached)
 			cache_add(&loader->cache, decode->job.identity.key, decode->content);
 		serve_loads(decode, shareable);
-		cache_trim(&loader->cache);
+		trim_cache(loader);
 	}
 	resource_unref(decode->content);
 	job_finish(&decode->job);
@@ -267,6 +283,13 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	struct asset_loader *loader = xcalloc(1, sizeof(*loader));
 	loader->pool = pool;
 	cache_init(&loader->cache, CACHE_BUDGET);
+	int result = sd_event_add_post(loop, &loader->trimmer, handle_post, loader);
+	if (result < 0) {
+		error_format(error, "cannot watch the cache of files: %s", strerror(-result));
+		asset_loader_destroy(loader);
+		return NULL;
+	}
+	sd_event_source_set_enabled(loader->trimmer, SD_EVENT_OFF);
 	return loader;
 }
 
@@ -275,6 +298,7 @@ void asset_loader_destroy(struct asset_loader *loader)
 	if (!loader)
 		return;
 	pool_destroy(loader->pool);
+	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
 	cache_finish(&loader->cache);
 	free(loader);

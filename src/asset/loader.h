@@ -9,7 +9,7 @@
 
 /*
  * Opens and decodes files on worker threads, and remembers the results by device, inode, size and
- * modification time. Results that nothing else refers to are dropped, oldest first, past a budget.
+ * times of change. Results that nothing else refers to are dropped, oldest first, past a budget.
  */
 struct asset_loader;
 struct asset_load;

@@ -1,81 +1,140 @@
 #include "asset/picture.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "asset/swatches.h"
 
 #define MAX_PIXELS 128000000
 #define MAX_STORED_PIXELS (INT64_C(2048) * 2048)
+/* Of all the frames of an animation, so that they fit in the default budget for textures. */
+#define MAX_ANIMATION_PIXELS 20000000
 /* Readers hold a few rows at their full length. */
 #define MAX_SIDE MAX_STORED_PIXELS
 #define SLOW_PIXELS 1000000
 
-static const struct format {
-	const char *signature;
-	bool (*read)(struct picture *picture, const struct asset_input *input, struct error *error);
-} formats[] = {
-	{ "\x89PNG", picture_read_png },
-};
-
 struct picture {
 	const struct asset_input *input;
 	bool header_only;
-	uint64_t pixel_count;
+	struct picture_header header;
+	int stored_width, stored_height, reduction;
 	struct image *image;
+	struct image *frame;       /* where rows go: `image`, or a frame that it does not own yet */
 	struct shrinker *shrinker; /* NULL if the picture is stored as it is */
 	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
 	bool has_all_colors;
 };
 
-static void choose_stored_size(const struct asset_query *query, int *width, int *height)
+/* NAN for a side that is not limited, which fmin and fmax pass over. */
+static double scale_to(int limit, uint32_t side)
 {
-	/* fmin and fmax pass over a side that is not given. */
-	double across = query->fit_width > 0 ? (double)query->fit_width / *width : NAN;
-	double down = query->fit_height > 0 ? (double)query->fit_height / *height : NAN;
-	double scale = fmin(1, query->fit_covers ? fmax(across, down) : fmin(across, down));
-	*width = (int)fmax(1, round(*width * scale));
-	*height = (int)fmax(1, round(*height * scale));
-
-	scale = fmin(1, sqrt(MAX_STORED_PIXELS / ((double)*width * *height)));
-	*width = (int)fmax(1, floor(*width * scale));
-	*height = (int)fmax(1, floor(*height * scale));
+	return limit > 0 ? (double)limit / side : NAN;
 }
 
-static bool allocate(struct picture *picture, int width, int height, bool in_order)
+static void choose_stored_size(struct picture *picture)
 {
-	int stored_width = width, stored_height = height;
-	choose_stored_size(picture->input->query, &stored_width, &stored_height);
-	picture->image = image_create(stored_width, stored_height);
-	if (!picture->image)
-		return false;
-	if (stored_width == width && stored_height == height)
+	const struct asset_query *query = picture->input->query;
+	const struct picture_header *header = &picture->header;
+	bool turned = header->orientation.transpose;
+	double across = scale_to(turned ? query->fit_height : query->fit_width, header->width);
+	double down = scale_to(turned ? query->fit_width : query->fit_height, header->height);
+	double scale = fmin(1, query->fit_covers ? fmax(across, down) : fmin(across, down));
+	double width = fmax(1, round(header->width * scale));
+	double height = fmax(1, round(header->height * scale));
+
+	double area =
+		fmin(MAX_STORED_PIXELS, (double)MAX_ANIMATION_PIXELS / MAX(header->frames, 1));
+	scale = fmin(1, sqrt(area / (width * height)));
+	/* A side that stops at one pixel leaves the other to do the rest. */
+	picture->stored_width = (int)CLAMP(width * scale, 1, area);
+	picture->stored_height = (int)CLAMP(height * scale, 1, area);
+}
+
+/* The shrinker is left at least two pixels for each that it makes, since with fewer it blurs. */
+static void choose_reduction(struct picture *picture)
+{
+	int ratio = MIN((int)picture->header.width / picture->stored_width,
+	                (int)picture->header.height / picture->stored_height);
+	while (2 * picture->reduction <= MIN(ratio / 2, picture->header.max_reduction))
+		picture->reduction *= 2;
+}
+
+static bool refuse_for_memory(const struct picture *picture, struct error *error)
+{
+	return error_set(error, "not enough memory for a picture of %ux%u", picture->header.width,
+	                 picture->header.height);
+}
+
+static bool begin_frame(struct picture *picture, struct error *error)
+{
+	int width = (int)picture->header.width, height = (int)picture->header.height;
+	struct image *frame = image_create(picture->stored_width, picture->stored_height);
+	picture->frame = frame;
+	if (!frame)
+		return refuse_for_memory(picture, error);
+	if (frame->width == width && frame->height == height)
 		return true;
 
-	picture->image->width = width;
-	picture->image->height = height;
-	picture->shrinker = shrinker_create(picture->image, in_order);
-	return picture->shrinker != NULL;
+	frame->width = width;
+	frame->height = height;
+	picture->shrinker =
+		shrinker_create(frame, howmany(width, picture->reduction),
+	                        howmany(height, picture->reduction), picture->header.in_order);
+	return picture->shrinker || refuse_for_memory(picture, error);
 }
 
-bool picture_begin(struct picture *picture, uint32_t width, uint32_t height, bool in_order,
+static void flush_frame(struct picture *picture)
+{
+	if (picture->shrinker)
+		shrinker_flush(picture->shrinker);
+	shrinker_destroy(picture->shrinker);
+	picture->shrinker = NULL;
+}
+
+bool picture_begin(struct picture *picture, const struct picture_header *header,
                    struct error *error)
 {
-	uint64_t pixel_count = (uint64_t)width * height;
-	if (pixel_count > MAX_PIXELS)
+	uint32_t width = header->width, height = header->height;
+	if ((uint64_t)width * height > MAX_PIXELS)
 		return error_set(error, "%ux%u is too large: a picture has up to %d million pixels",
 		                 width, height, MAX_PIXELS / 1000000);
 	if (MAX(width, height) > MAX_SIDE)
 		return error_set(error, "%ux%u is too long: a picture's side has up to %d pixels",
 		                 width, height, (int)MAX_SIDE);
-	picture->pixel_count = pixel_count;
+	picture->header = *header;
+	picture->reduction = 1;
 	if (picture->header_only)
 		return error_set(error, "only the header was wanted");
-	if (!picture->swatches && !allocate(picture, (int)width, (int)height, in_order))
-		return error_set(error, "not enough memory for a picture of %ux%u", width, height);
-	return true;
+	if (picture->swatches)
+		return true;
+
+	choose_stored_size(picture);
+	choose_reduction(picture);
+	bool begun = begin_frame(picture, error);
+	picture->image = picture->frame;
+	return begun;
+}
+
+int picture_reduction(const struct picture *picture)
+{
+	return picture->reduction;
+}
+
+bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error)
+{
+	if (picture->swatches) {
+		picture->has_all_colors = true;
+		return error_set(error, "only the first frame was wanted");
+	}
+	if (picture->header.frames == 1)
+		return true;
+
+	struct image *image = picture->image;
+	flush_frame(picture);
+	image_add_frame(image, picture->frame, duration);
+	image->plays = picture->header.plays;
+	picture->frame = image;
+	return image->frames.count == (size_t)picture->header.frames || begin_frame(picture, error);
 }
 
 static void premultiply(uint8_t *pixel, int count)
@@ -111,7 +170,7 @@ bool picture_add_row(struct picture *picture, const struct picture_row *row, str
 	if (picture->shrinker)
 		shrinker_add_row(picture->shrinker, row);
 	else
-		store_row(picture->image, row);
+		store_row(picture->frame, row);
 	return true;
 }
 
@@ -149,30 +208,16 @@ bool picture_add_indices(struct picture *picture, const struct picture_row *row,
 	return picture_add_row(picture, row, error);
 }
 
-static const struct format *find_format(const struct asset_input *input, struct error *error)
-{
-	char start[16] = { 0 };
-	if (pread(input->descriptor, start, sizeof(start), 0) < 0) {
-		error_format(error, "%s", strerror(errno));
-		return NULL;
-	}
-	for (size_t i = 0; i < LENGTH(formats); i++)
-		if (memcmp(start, formats[i].signature, strlen(formats[i].signature)) == 0)
-			return &formats[i];
-	error_format(error, "not a PNG picture%s", input->size == 0 ? ": the file is empty" : "");
-	return NULL;
-}
-
 static bool read_picture(struct picture *picture, struct error *error)
 {
-	const struct format *format = find_format(picture->input, error);
-	return format && format->read(picture, picture->input, error);
+	picture_reader *read = picture_find_reader(picture->input, error);
+	return read && read(picture, picture->input, error);
 }
 
 bool picture_is_known(const struct asset_input *input)
 {
 	struct error ignored;
-	return find_format(input, &ignored) != NULL;
+	return picture_find_reader(input, &ignored) != NULL;
 }
 
 bool picture_read_colors(struct palette *palette, const struct asset_input *input,
@@ -188,21 +233,23 @@ static bool is_slow(const struct asset_input *input)
 	struct picture picture = { .input = input, .header_only = true };
 	struct error ignored;
 	read_picture(&picture, &ignored);
-	return picture.pixel_count > SLOW_PIXELS;
+	const struct picture_header *header = &picture.header;
+	return (double)header->width * header->height * MAX(header->frames, 1) > SLOW_PIXELS;
 }
 
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct picture picture = { .input = input };
-	bool complete = read_picture(&picture, error);
-	if (complete && picture.shrinker)
-		shrinker_flush(picture.shrinker);
+	if (read_picture(&picture, error)) {
+		flush_frame(&picture);
+		if (orientation_apply(picture.header.orientation, picture.image))
+			return &picture.image->resource;
+		refuse_for_memory(&picture, error);
+	}
 	shrinker_destroy(picture.shrinker);
-
-	struct resource *content = picture.image ? &picture.image->resource : NULL;
-	if (complete)
-		return content;
-	resource_unref(content);
+	if (picture.frame != picture.image)
+		resource_unref((struct resource *)picture.frame);
+	resource_unref((struct resource *)picture.image);
 	return NULL;
 }
 

@@ -124,7 +124,8 @@ static bool read_file(struct reader *reader)
 	uint32_t width = png_get_image_width(reader->png, reader->info);
 	uint32_t height = png_get_image_height(reader->png, reader->info);
 	bool in_order = png_get_interlace_type(reader->png, reader->info) == PNG_INTERLACE_NONE;
-	if (!picture_begin(reader->picture, width, height, in_order, reader->error))
+	struct picture_header header = { .width = width, .height = height, .in_order = in_order };
+	if (!picture_begin(reader->picture, &header, reader->error))
 		return false;
 
 	reader->is_indexed =

@@ -13,17 +13,20 @@
 
 struct shrinker {
 	struct image *image;
-	size_t channels; /* in a stored row */
-	uint64_t *sums;  /* one source row, shrunk across and weighted by overlap */
-	uint32_t *means; /* a ring of stored rows that are still growing, in fixed point */
+	int width, height; /* of the source */
+	size_t channels;   /* in a stored row */
+	uint64_t *sums;    /* one source row, shrunk across and weighted by overlap */
+	uint32_t *means;   /* a ring of stored rows that are still growing, in fixed point */
 	int ring_size;
 	int rows_written;
 };
 
-struct shrinker *shrinker_create(struct image *image, bool in_order)
+struct shrinker *shrinker_create(struct image *image, int width, int height, bool in_order)
 {
 	struct shrinker *shrinker = xcalloc(1, sizeof(*shrinker));
 	shrinker->image = image;
+	shrinker->width = width;
+	shrinker->height = height;
 	shrinker->channels = 4 * (size_t)image->stored_width;
 	shrinker->ring_size = in_order ? MIN(2, image->stored_height) : image->stored_height;
 	shrinker->sums = calloc(shrinker->channels, sizeof(uint64_t));
@@ -47,7 +50,7 @@ void shrinker_destroy(struct shrinker *shrinker)
 
 static void sum_across(struct shrinker *shrinker, const struct picture_row *row)
 {
-	uint32_t full = (uint32_t)shrinker->image->width;
+	uint32_t full = (uint32_t)shrinker->width;
 	uint32_t stored = (uint32_t)shrinker->image->stored_width;
 	uint32_t offset = (uint32_t)row->x * stored, stride = (uint32_t)row->step * stored;
 	uint64_t *restrict sum = memset(shrinker->sums, 0, shrinker->channels * sizeof(uint64_t));
@@ -73,8 +76,7 @@ static uint32_t *means_of_row(const struct shrinker *shrinker, int y)
 
 static void add_to_means(struct shrinker *shrinker, int y, int64_t overlap)
 {
-	const struct image *image = shrinker->image;
-	double weight = (double)(overlap << FRACTION_BITS) / image->width / image->height;
+	double weight = (double)(overlap << FRACTION_BITS) / shrinker->width / shrinker->height;
 	uint32_t *means = means_of_row(shrinker, y);
 	for (size_t i = 0; i < shrinker->channels; i++)
 		means[i] += (uint32_t)((double)(int64_t)shrinker->sums[i] * weight);
@@ -95,7 +97,7 @@ static void write_rows_above(struct shrinker *shrinker, int end)
 
 void shrinker_add_row(struct shrinker *shrinker, const struct picture_row *row)
 {
-	int64_t full = shrinker->image->height, stored = shrinker->image->stored_height;
+	int64_t full = shrinker->height, stored = shrinker->image->stored_height;
 	int y = (int)(row->y * stored / full);
 	int64_t overlap = MIN(stored, full - row->y * stored % full);
 

@@ -10,13 +10,16 @@ struct picture_row {
 };
 
 /*
- * Fills an image's stored pixels from premultiplied rows at its full size. Each becomes the mean of
- * the area that it covers, so nothing aliases and no row need be kept.
+ * Fills an image's stored pixels from the premultiplied rows of a larger picture. Each becomes the
+ * mean of the area that it covers, so nothing aliases and no row need be kept.
  */
 struct shrinker;
 
-/* `in_order` promises whole rows from top to bottom. Returns NULL if memory runs out. */
-struct shrinker *shrinker_create(struct image *image, bool in_order);
+/*
+ * The size is that of the source. `in_order` promises whole rows from top to bottom. Returns NULL
+ * if memory runs out.
+ */
+struct shrinker *shrinker_create(struct image *image, int width, int height, bool in_order);
 void shrinker_destroy(struct shrinker *shrinker);
 
 void shrinker_add_row(struct shrinker *shrinker, const struct picture_row *row);

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 #include "text/glyph_cache.h"
 
 #define EXIT_USAGE 2
+#define MMAP_THRESHOLD (128 << 10)
 
 struct daemon {
 	sd_event *loop;
@@ -137,6 +139,8 @@ int main(int argc, char **argv)
 	}
 
 	raise_descriptor_limit();
+	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
+	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
 	struct daemon daemon = { 0 };
 	bool ok = daemon_init(&daemon, &settings, &error) && daemon_run(&daemon, &error);
 	if (!ok)

@@ -116,7 +116,7 @@ START_TEST(other_files_are_not_pictures)
 	write_file("empty.png", "", 0);
 	assert_refused("empty.png", "the file is empty");
 	write_file("page.png", "<html>", 6);
-	assert_refused("page.png", "not a PNG picture");
+	assert_refused("page.png", "not a PNG, JPEG or GIF picture: it is a web page");
 	assert_refused("missing.png", "No such file");
 }
 END_TEST
