@@ -37,7 +37,7 @@ static bool report_stats(struct request *request)
 {
 	struct screen_stats stats = screen_stats(request->server->screen);
 	/* clang-format off */
-	request->result = json_pack("{sI sI sI sI sI sI sI so ss si si so ss ss}",
+	request->result = json_pack("{sI sI sI sI sI sI sI sI so ss si si so ss ss}",
 		"frames", (json_int_t)stats.frames,
 		"dropped", (json_int_t)stats.dropped,
 		"draw_calls", (json_int_t)stats.draw_calls,
@@ -45,6 +45,7 @@ static bool report_stats(struct request *request)
 		"vertices", (json_int_t)stats.vertices,
 		"drawn", (json_int_t)stats.drawn,
 		"culled", (json_int_t)stats.culled,
+		"texture_bytes", (json_int_t)stats.texture_bytes,
 		"renderer", text_to_json(stats.renderer),
 		"output", stats.output,
 		"width", stats.width,

@@ -9,6 +9,8 @@
 
 #define MAX_MODE_SIZE 4096
 #define MAX_REFRESH 1000
+#define MIN_TEXTURE_MB 4
+#define MAX_TEXTURE_MB 2048
 
 /* `parse` returns false for a value that is not as `values` describes. */
 struct setting {
@@ -72,6 +74,14 @@ static bool parse_rotate(struct settings *settings, const char *value)
 	static const char *const names[] = { "0", "90", "180", "270", NULL };
 	settings->screen.quarter_turns = find_choice(names, value);
 	return settings->screen.quarter_turns >= 0;
+}
+
+static bool parse_texture_budget(struct settings *settings, const char *value)
+{
+	char *end;
+	long megabytes = strtol(value, &end, 10);
+	settings->screen.texture_budget = (size_t)megabytes << 20;
+	return !*end && megabytes >= MIN_TEXTURE_MB && megabytes <= MAX_TEXTURE_MB;
 }
 
 static bool parse_clock(struct settings *settings, const char *value)
@@ -150,6 +160,9 @@ static const struct setting table[] = {
 	  "The buffers that carry them. By default the same format, if the card takes it.",
 	  parse_scanout_format },
 	{ "rotate", "0|90|180|270", "Turns the picture clockwise.", parse_rotate },
+	{ "texture-budget", "MB (4 to 2048)",
+	  "GPU memory for pictures. Past it, unused ones are evicted. Default: 96.",
+	  parse_texture_budget },
 	{ "clock", "real|manual", "On the manual clock, time moves only by `step`.", parse_clock },
 	{ "socket", "PATH", "By default $SCANSTAGE_SOCKET, or else where `scanstage` looks.",
 	  parse_socket },

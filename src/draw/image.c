@@ -61,6 +61,7 @@ void image_add_frame(struct image *image, struct image *frame, int64_t duration)
 	size_t count = image->frames.count;
 	int64_t start = count ? image->frames.items[count - 1].end : 0;
 	*array_push(&image->frames) = (struct image_frame){ frame, start + duration };
+	frame->is_frame = true;
 	if (frame != image)
 		image->resource.bytes += sizeof(*frame) + frame->resource.bytes;
 }

@@ -28,6 +28,7 @@ struct image {
 	struct image *indices; /* a byte each, as pixels; NULL if it was shrunk or is too large */
 	ARRAY(struct image_frame) frames; /* none if it is still; the first is the image itself */
 	int plays;                        /* how often the frames are run through; 0: for ever */
+	bool is_frame;                    /* of an animation, so it will soon be wanted again */
 	uint64_t serial;
 	struct list attachments; /* attachment.link */
 };

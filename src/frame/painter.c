@@ -26,6 +26,8 @@ bool painter_init(struct painter *painter, sd_event *loop, const struct screen_s
 	painter->renderer = renderer_create(painter->format, painter->output->format, error);
 	if (!painter->renderer)
 		return false;
+	if (settings->texture_budget)
+		renderer_set_texture_budget(painter->renderer, settings->texture_budget);
 	log_info("drawing with %s", renderer_name(painter->renderer));
 	return true;
 }

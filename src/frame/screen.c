@@ -261,6 +261,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 	return (struct screen_stats){
 		.frames = screen->frames,
 		.dropped = screen->dropped,
+		.texture_bytes = renderer_texture_bytes(painter->renderer),
 		.draw_calls = counts.draw_calls,
 		.target_switches = counts.target_switches,
 		.vertices = counts.vertices,

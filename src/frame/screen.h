@@ -16,11 +16,13 @@ struct screen_settings {
 	enum scanstage_format format;
 	const enum scanstage_format *scanout_format; /* NULL: the best that the output has */
 	int quarter_turns;
+	size_t texture_budget; /* in bytes; 0: the default */
 };
 
 struct screen_stats {
 	uint64_t frames, dropped;
 	unsigned draw_calls, target_switches, vertices, drawn, culled;
+	size_t texture_bytes;
 	const char *renderer, *output;
 	int width, height;
 	double refresh;

@@ -8,15 +8,64 @@
 #define MAX_SHARED_SIZE 320
 #define WHITE_SIZE 4
 #define ROWS_PER_UPLOAD 32
-/* Textures of large images that are out of sight are kept up to this many texels. */
-#define IDLE_BUDGET ((size_t)4 << 20)
+#define DEFAULT_BUDGET ((size_t)96 << 20)
+/* Large stills that are out of sight may never be back, so they get only a part of the budget. */
+#define IDLE_SHARE 4
+
+/* An image can go while another context is current, so this leaves GL to the next frame. */
+static void destroy_entry(struct attachment *attachment)
+{
+	struct atlas_entry *entry = CONTAINER_OF(attachment, struct atlas_entry, attachment);
+	for (size_t i = 0; i < entry->count; i++) {
+		entry->pieces[i].page->live_area -= entry->pieces[i].area;
+		list_remove(&entry->pieces[i].link);
+	}
+	list_remove(&attachment->link);
+	free(entry);
+}
+
+static void destroy_page(struct atlas *atlas, struct atlas_page *page)
+{
+	atlas->bytes -= page->bytes;
+	list_for_each_safe(struct atlas_piece, piece, &page->pieces, link)
+		destroy_entry(&piece->entry->attachment);
+	texture_finish(&page->texture);
+	packer_finish(&page->packer);
+	list_remove(&page->link);
+	free(page);
+}
+
+static void use_page(struct atlas *atlas, struct atlas_page *page)
+{
+	if (page->last_used == atlas->frame)
+		return;
+	page->last_used = atlas->frame;
+	list_remove(&page->link);
+	list_append(&atlas->pages, &page->link);
+}
+
+/* Frees pages that have not been used for `age` frames, until `wanted` more bytes would fit. */
+static void evict(struct atlas *atlas, size_t wanted, uint64_t age)
+{
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link) {
+		if (atlas->bytes + wanted <= atlas->budget || atlas->frame - page->last_used < age)
+			break;
+		destroy_page(atlas, page);
+	}
+}
 
 static struct atlas_page *create_page(struct atlas *atlas, int width, int height)
 {
+	size_t bytes = 4 * (size_t)width * (size_t)height;
+	/* This frame may yet ask for what the last one used. */
+	evict(atlas, bytes, 2);
 	struct atlas_page *page = xcalloc(1, sizeof(*page));
 	texture_init(&page->texture, width, height);
+	page->bytes = bytes;
+	page->last_used = atlas->frame;
 	list_init(&page->pieces);
 	list_append(&atlas->pages, &page->link);
+	atlas->bytes += bytes;
 	return page;
 }
 
@@ -34,38 +83,16 @@ static struct atlas_page *create_shared_page(struct atlas *atlas)
 	return page;
 }
 
-/* An image can go while another context is current, so this leaves GL to atlas_collect. */
-static void destroy_entry(struct attachment *attachment)
-{
-	struct atlas_entry *entry = CONTAINER_OF(attachment, struct atlas_entry, attachment);
-	for (size_t i = 0; i < entry->count; i++) {
-		entry->pieces[i].page->live_area -= entry->pieces[i].area;
-		list_remove(&entry->pieces[i].link);
-	}
-	list_remove(&attachment->link);
-	free(entry);
-}
-
-static void destroy_page(struct atlas_page *page)
-{
-	list_for_each_safe(struct atlas_piece, piece, &page->pieces, link)
-		destroy_entry(&piece->entry->attachment);
-	texture_finish(&page->texture);
-	packer_finish(&page->packer);
-	list_remove(&page->link);
-	free(page);
-}
-
 void atlas_init(struct atlas *atlas)
 {
-	*atlas = (struct atlas){ 0 };
+	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET };
 	list_init(&atlas->pages);
 }
 
 void atlas_finish(struct atlas *atlas)
 {
 	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
-		destroy_page(page);
+		destroy_page(atlas, page);
 	array_finish(&atlas->staging);
 }
 
@@ -112,6 +139,7 @@ static void add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 	struct box room = { .width = part.width + 2, .height = part.height + 2 };
 	bool share = MAX(image->stored_width, image->stored_height) <= MAX_SHARED_SIZE;
 	struct atlas_page *page = find_room(atlas, &room, share);
+	page->animated = !share && image->is_frame;
 	glBindTexture(GL_TEXTURE_2D, page->texture.id);
 	upload(atlas, image, part, room);
 
@@ -151,16 +179,20 @@ const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image)
 	struct atlas_entry *entry = known ? CONTAINER_OF(known, struct atlas_entry, attachment)
 	                                  : add_entry(atlas, image);
 	for (size_t i = 0; i < entry->count; i++)
-		entry->pieces[i].page->in_use = true;
+		use_page(atlas, entry->pieces[i].page);
 	return entry;
 }
 
 struct atlas_page *atlas_white_page(struct atlas *atlas)
 {
+	struct atlas_page *latest = NULL;
 	list_for_each(struct atlas_page, page, &atlas->pages, link)
 		if (page->shared)
-			return page;
-	return create_shared_page(atlas);
+			latest = page;
+	if (!latest)
+		return create_shared_page(atlas);
+	use_page(atlas, latest);
+	return latest;
 }
 
 /* The few images left on a worn page are simply uploaded again when they are next drawn. */
@@ -172,23 +204,29 @@ static bool is_worn_out(const struct atlas_page *page)
 	       page->live_area < page->used_area / 2;
 }
 
-static bool is_idle(const struct atlas_page *page)
+void atlas_begin_frame(struct atlas *atlas)
 {
-	return !page->shared && !page->in_use;
+	atlas->frame++;
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
+		if (is_worn_out(page))
+			destroy_page(atlas, page);
 }
 
-void atlas_collect(struct atlas *atlas)
+static bool is_idle_still(const struct atlas *atlas, const struct atlas_page *page)
+{
+	return !page->shared && !page->animated && page->last_used != atlas->frame;
+}
+
+void atlas_trim(struct atlas *atlas)
 {
 	size_t idle = 0;
 	list_for_each(struct atlas_page, page, &atlas->pages, link)
-		idle += is_idle(page) ? page->used_area : 0;
-
+		idle += is_idle_still(atlas, page) ? page->bytes : 0;
 	list_for_each_safe(struct atlas_page, page, &atlas->pages, link) {
-		if (is_worn_out(page) || (is_idle(page) && idle > IDLE_BUDGET)) {
-			idle -= is_idle(page) ? page->used_area : 0;
-			destroy_page(page);
-		} else {
-			page->in_use = false;
+		if (idle > atlas->budget / IDLE_SHARE && is_idle_still(atlas, page)) {
+			idle -= page->bytes;
+			destroy_page(atlas, page);
 		}
 	}
+	evict(atlas, 0, 1);
 }

@@ -10,18 +10,21 @@
  * is too long for a texture is cut into pieces.
  */
 struct atlas {
-	struct list pages;
+	struct list pages; /* least recently used first */
+	size_t bytes, budget;
+	uint64_t frame;
 	ARRAY(uint32_t) staging;
 };
 
 struct atlas_page {
 	struct list link;
 	struct texture texture;
-	bool shared; /* if so, it has white at ATLAS_WHITE for plain colours to use */
-	bool in_use; /* since atlas_collect */
+	bool shared;        /* if so, it has white at ATLAS_WHITE for plain colours to use */
+	bool animated;      /* it holds just a frame of an animation */
+	uint64_t last_used; /* an atlas.frame */
 	struct packer packer;
 	struct list pieces;
-	size_t used_area, live_area;
+	size_t bytes, used_area, live_area;
 };
 
 #define ATLAS_WHITE ((struct rect){ 1.5, 1.5, 1, 1 })
@@ -44,12 +47,14 @@ struct atlas_entry {
 void atlas_init(struct atlas *atlas);
 void atlas_finish(struct atlas *atlas);
 
-/* Uploads the image if need be. The result is valid until atlas_collect. */
+/* Uploads the image if need be. The result is valid until atlas_begin_frame. */
 const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image);
 /* Any shared page, for its white. */
 struct atlas_page *atlas_white_page(struct atlas *atlas);
 
-/* Between frames: frees the pages whose images have mostly gone, or are long out of sight. */
-void atlas_collect(struct atlas *atlas);
+/* Frees the pages whose images have mostly gone. */
+void atlas_begin_frame(struct atlas *atlas);
+/* Once the frame has got all its images: frees other pages, as far as the budget asks. */
+void atlas_trim(struct atlas *atlas);
 
 #endif

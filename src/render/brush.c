@@ -39,7 +39,7 @@ static void upload(struct brush *brush, const struct paint *paint)
 
 void brush_begin_frame(struct brush *brush, const struct draw_list *list)
 {
-	atlas_collect(&brush->atlas);
+	atlas_begin_frame(&brush->atlas);
 	effect_programs_collect(&brush->effects);
 	array_for_each(quad, &list->quads)
 		upload(brush, &quad->paint);
@@ -49,6 +49,7 @@ void brush_begin_frame(struct brush *brush, const struct draw_list *list)
 	}
 	brush->list = list;
 	brush->shared_page = &atlas_white_page(&brush->atlas)->texture;
+	atlas_trim(&brush->atlas);
 	plan_make(&brush->plan, list);
 }
 

@@ -135,6 +135,16 @@ void renderer_capture(struct renderer *renderer, const struct presentation *pres
 		*to->palette = *renderer_palette(renderer);
 }
 
+void renderer_set_texture_budget(struct renderer *renderer, size_t bytes)
+{
+	renderer->canvas.brush.atlas.budget = bytes;
+}
+
+size_t renderer_texture_bytes(const struct renderer *renderer)
+{
+	return renderer->canvas.brush.atlas.bytes;
+}
+
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
 	return renderer->batch.stats;

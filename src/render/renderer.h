@@ -43,6 +43,10 @@ void renderer_present(struct renderer *renderer, const struct presentation *pres
 void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
                       const struct scanstage_buffer *to);
 
+/* Pictures that a frame does not need lose their textures once all take more than this. */
+void renderer_set_texture_budget(struct renderer *renderer, size_t bytes);
+size_t renderer_texture_bytes(const struct renderer *renderer);
+
 struct render_stats renderer_stats(const struct renderer *renderer);
 
 #endif
