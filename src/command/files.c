@@ -69,7 +69,8 @@ static void file_loaded(void *data, struct resource *content, const struct error
 bool request_files_get(struct request_files *files, const struct asset_query *query,
                        struct resource **content, struct error *error)
 {
-	char *key = xasprintf("%d %s", query->kind, query->path);
+	char *key = xasprintf("%d %d %d %d %s", query->kind, query->fit_width, query->fit_height,
+	                      query->fit_covers, query->path);
 	struct request_file *file = table_get(&files->by_key, key);
 	if (file) {
 		free(key);

@@ -20,6 +20,7 @@ struct method {
 	bool (*run)(struct request *request, const void *params, json_t *json);
 };
 
+extern const struct method preload_method;
 extern const struct method shake_method, fade_method, project_method, unproject_method;
 extern const struct method animate_method, set_many_method, vars_method;
 extern const struct method add_method, set_method, get_method, remove_method, batch_method,

@@ -1,19 +1,16 @@
 /* The methods that choose what is on screen. */
-#include "command/request.h"
+#include "command/picture.h"
 #include "command/value.h"
-#include "scene/builtin.h"
 
 struct show_params {
+	struct picture_options picture; /* first, where picture_properties expects it */
 	char *stage;
-	struct file_value image;
 	json_t *transition;
 	bool wait;
 };
 
 static const struct property show_params[] = {
 	{ FIELD(struct show_params, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
-	{ FIELD(struct show_params, image), FILE_OF(ASSET_IMAGE),
-	  .help = "A picture to show in place of a stage, as large as fits" },
 	{ FIELD(struct show_params, transition), .type = PROPERTY_OBJECT,
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_TYPE_ALONE, .fields = transition_properties,
 	  .help = "How to get there; a cut by default" },
@@ -61,23 +58,6 @@ static struct stage *find_stage(struct request *request, const char *name)
 	return NULL;
 }
 
-/* Leaves `stage` NULL while the picture is being decoded. */
-static bool make_picture_stage(struct request *request, const char *path, struct stage **stage)
-{
-	struct box area = screen_area(request->server->screen);
-	struct asset_query query = {
-		.kind = ASSET_IMAGE,
-		.path = path,
-		.fit_width = MIN(area.width, MAX_TEXTURE_SIZE),
-		.fit_height = MIN(area.height, MAX_TEXTURE_SIZE),
-	};
-	struct resource *content;
-	if (!request_files_get(&request->files, &query, &content, &request->error))
-		return false;
-	*stage = content ? picture_stage_create(image_from_resource(content)) : NULL;
-	return true;
-}
-
 static void overtake_earlier_shows(struct request *show)
 {
 	show->server->last_show = show->serial;
@@ -87,11 +67,24 @@ static void overtake_earlier_shows(struct request *show)
 				request_overtake(request);
 }
 
-static bool check_show(const struct show_params *params, struct transition_options *transition,
-                       struct error *error)
+static bool check_subject(const struct show_params *params, json_t *json, struct error *error)
 {
-	if (!params->stage == !params->image.path)
-		return error_set(error, "give either \"stage\" or \"image\"");
+	if (!params->stage == !picture_is_named(json))
+		return error_set(error, "give either \"stage\" or \"image\" or \"text\"");
+	if (!params->stage)
+		return picture_check(json, error);
+	property_for_each(property, picture_properties)
+		if (json_object_get(json, property->name))
+			return error_set(error, "\"%s\" goes with a picture, not with \"stage\"",
+			                 property->name);
+	return true;
+}
+
+static bool check_show(const struct show_params *params, json_t *json,
+                       struct transition_options *transition, struct error *error)
+{
+	if (!check_subject(params, json, error))
+		return false;
 	return !params->transition || read_transition(params->transition, transition, error);
 }
 
@@ -106,7 +99,7 @@ bool request_is_sound_show(const struct request *request, bool scene_is_final)
 	properties_init(transition_properties, &transition);
 	bool sound = check_keys(show_method.params, request->params, &error) &&
 	             fields_from_json(show_params, &params, request->params, &error) &&
-	             check_show(&params, &transition, &error);
+	             check_show(&params, request->params, &transition, &error);
 	if (sound && params.stage && scene_is_final) {
 		const struct object *object =
 			scene_find(request->server->scene, params.stage, NULL);
@@ -117,7 +110,22 @@ bool request_is_sound_show(const struct request *request, bool scene_is_final)
 	return sound;
 }
 
-static bool show(struct request *request, const struct show_params *params,
+/* Leaves `stage` NULL while the picture is being decoded. */
+static bool get_picture(struct request *request, json_t *json, struct stage **stage)
+{
+	const char *shown;
+	if (!picture_get_stage(request, json, stage, &shown))
+		return false;
+	/* Where there was a choice, the answer tells how it fell. */
+	const json_t *image = json_object_get(json, "image");
+	json_t *text = json_object_get(json, "text");
+	if (*stage && !request->files.loading && (json_is_array(image) || (image && text)))
+		request->result = shown ? json_pack("{s:s}", "image", shown)
+		                        : json_pack("{s:O}", "text", text);
+	return true;
+}
+
+static bool show(struct request *request, const struct show_params *params, json_t *json,
                  struct transition_options transition)
 {
 	if (request->serial < request->server->last_show) {
@@ -128,7 +136,7 @@ static bool show(struct request *request, const struct show_params *params,
 	if (!fetch_mask(request, &transition))
 		return false;
 	struct stage *stage = params->stage ? find_stage(request, params->stage) : NULL;
-	if (params->stage ? !stage : !make_picture_stage(request, params->image.path, &stage))
+	if (params->stage ? !stage : !get_picture(request, json, &stage))
 		return false;
 	overtake_earlier_shows(request);
 
@@ -146,7 +154,8 @@ static bool run_show(struct request *request, const void *data, json_t *json)
 {
 	struct transition_options transition;
 	properties_init(transition_properties, &transition);
-	bool ok = check_show(data, &transition, &request->error) && show(request, data, transition);
+	bool ok = check_show(data, json, &transition, &request->error) &&
+	          show(request, data, json, transition);
 	properties_finish(transition_properties, &transition);
 	return ok;
 }
@@ -154,7 +163,7 @@ static bool run_show(struct request *request, const void *data, json_t *json)
 const struct method show_method = {
 	.name = "show",
 	.help = "Put a stage or a picture on screen",
-	.params = { show_params },
+	.params = { show_params, picture_properties },
 	.params_size = sizeof(struct show_params),
 	.positional = { "stage" },
 	.run = run_show,

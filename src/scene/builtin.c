@@ -138,14 +138,3 @@ struct stage *failure_screen_create(int output_width, int output_height, const c
 	add_text(stage, message, top + 6, bright);
 	return stage;
 }
-
-struct stage *picture_stage_create(struct image *image)
-{
-	struct stage *stage = stage_create("picture", image->stored_width, image->stored_height);
-	stage->fit = FIT_CONTAIN;
-	resource_ref(&image->resource);
-	struct sprite *sprite = add_centered(stage, image, 0);
-	sprite->width = stage->width;
-	sprite->height = stage->height;
-	return stage;
-}

@@ -13,7 +13,5 @@ struct stage *loading_stage_create(int output_width, int output_height);
 void loading_stage_set_progress(struct stage *stage, double share);
 /* Says why the first stage cannot be shown. */
 struct stage *failure_screen_create(int output_width, int output_height, const char *message);
-/* One picture, as large as fits. */
-struct stage *picture_stage_create(struct image *image);
 
 #endif

@@ -5,7 +5,7 @@
 #include "scene/camera.h"
 #include "scene/effect.h"
 
-static const char *const fit_names[] = {
+const char *const fit_names[] = {
 	[FIT_INTEGER] = "integer",
 	[FIT_CONTAIN] = "contain",
 	[FIT_COVER] = "cover",
@@ -48,6 +48,17 @@ const struct object_type stage_type = {
 	.size = sizeof(struct stage),
 	.tables = { stage_properties },
 };
+
+struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room)
+{
+	struct vec2 stretch = { room.x / size.x, room.y / size.y };
+	if (fit == FIT_STRETCH)
+		return stretch;
+	double scale = fit == FIT_COVER ? MAX(stretch.x, stretch.y) : MIN(stretch.x, stretch.y);
+	if (fit == FIT_INTEGER && scale > 1)
+		scale = floor(scale);
+	return (struct vec2){ scale, scale };
+}
 
 struct stage *stage_create(const char *name, int width, int height)
 {

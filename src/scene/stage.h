@@ -41,7 +41,10 @@ struct stage {
 };
 
 extern const struct object_type stage_type;
-extern const char *const camera_class_names[];
+extern const char *const camera_class_names[], *const fit_names[];
+
+/* By how much something of `size` is scaled to fit `room`. */
+struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room);
 
 /* A stage with a 2D camera, that belongs to no scene yet. */
 struct stage *stage_create(const char *name, int width, int height);

@@ -1,0 +1,34 @@
+#ifndef COMMAND_PICTURE_H
+#define COMMAND_PICTURE_H
+
+#include "command/request.h"
+#include "scene/picture_stage.h"
+
+/* What `show` puts on screen in place of a stage: the first picture that decodes, or a text. */
+struct picture_options {
+	struct file_value image; /* with its fallbacks */
+	char *text;
+	struct color color;
+	struct picture_look look;
+};
+
+extern const struct property picture_properties[];
+
+/*
+ * These read the keys of picture_properties from the object `json`, and pass over any others. They
+ * take JSON since the defaults of keys that are left out depend on the picture. Relative paths
+ * start at the folder of the request's `source`, if it has one.
+ */
+
+/* Whether there is an "image" or a "text". */
+bool picture_is_named(const json_t *json);
+/* Finds the faults that can be seen without opening a file. */
+bool picture_check(json_t *json, struct error *error);
+/*
+ * Gives a stage with no path and one reference, or NULL while a file is being decoded. `shown` may
+ * be NULL; it gets the path that won, which is borrowed from `json`, or NULL for the text.
+ */
+bool picture_get_stage(struct request *request, json_t *json, struct stage **stage,
+                       const char **shown);
+
+#endif

@@ -1,0 +1,63 @@
+#include "draw/pixel_art.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/util.h"
+
+#define FEW_COLORS 32
+#define MANY_COLORS 256
+#define SLOT_BITS 10
+/* Neighbours that differ by no more in any channel are part of a gradient, not of an edge. */
+#define SOFT_STEP 12
+/* Larger pictures are sampled, since this runs between frames. */
+#define MAX_SAMPLES_ALONG 256
+
+struct census {
+	uint32_t slots[1 << SLOT_BITS];
+	bool taken[1 << SLOT_BITS];
+	int colors, soft_steps, hard_steps;
+	bool has_soft_alpha;
+};
+
+static void count_color(struct census *census, const uint8_t *pixel)
+{
+	uint32_t color;
+	memcpy(&color, pixel, sizeof(color));
+	size_t slot = (color * UINT32_C(2654435761)) >> (32 - SLOT_BITS);
+	while (census->taken[slot] && census->slots[slot] != color)
+		slot = (slot + 1) % LENGTH(census->slots);
+	census->colors += !census->taken[slot];
+	census->taken[slot] = true;
+	census->slots[slot] = color;
+	census->has_soft_alpha |= pixel[3] != 0 && pixel[3] != 255;
+}
+
+static void count_step(struct census *census, const uint8_t *from, const uint8_t *to)
+{
+	int step = 0;
+	for (int channel = 0; channel < 4; channel++)
+		step = MAX(step, abs(from[channel] - to[channel]));
+	census->hard_steps += step > SOFT_STEP;
+	census->soft_steps += step > 0 && step <= SOFT_STEP;
+}
+
+bool image_is_pixel_art(const struct image *image)
+{
+	struct census census = { 0 };
+	size_t width = (size_t)image->stored_width, height = (size_t)image->stored_height;
+	size_t across = 1 + width / MAX_SAMPLES_ALONG, down = 1 + height / MAX_SAMPLES_ALONG;
+	for (size_t y = 0; y < height; y += down) {
+		for (size_t x = y / down % across; x < width; x += across) {
+			const uint8_t *pixel = image->pixels + 4 * (y * width + x);
+			count_color(&census, pixel);
+			if (census.colors > MANY_COLORS)
+				return false;
+			count_step(&census, pixel, x ? pixel - 4 : pixel);
+			count_step(&census, pixel, y ? pixel - 4 * width : pixel);
+		}
+	}
+	/* A grey photograph has no more colours than a palette, and nor has a smooth white logo. */
+	return census.colors <= FEW_COLORS ||
+	       (census.hard_steps > census.soft_steps && !census.has_soft_alpha);
+}

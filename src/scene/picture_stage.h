@@ -1,0 +1,20 @@
+#ifndef SCENE_PICTURE_STAGE_H
+#define SCENE_PICTURE_STAGE_H
+
+#include "scene/stage.h"
+
+/* Stages that hold one thing, for an output of a given size. They come with one reference. */
+
+struct picture_look {
+	enum fit fit;
+	struct color background;
+	bool smooth, dither;
+};
+
+struct stage *picture_stage_create(struct image *image, const struct picture_look *look,
+                                   int output_width, int output_height);
+/* `text` as it is, centred and as large as fits. */
+struct stage *caption_stage_create(const char *text, struct color color, struct color background,
+                                   int output_width, int output_height);
+
+#endif
