@@ -1,9 +1,12 @@
+#include "command/animate.h"
+
 #include <string.h>
 
 #include "base/ease.h"
+#include "command/builder.h"
 #include "command/events.h"
-#include "command/request.h"
 #include "command/value.h"
+#include "scene/cue.h"
 
 struct animate_params {
 	char *path, *name;
@@ -15,9 +18,13 @@ struct animate_params {
 
 #define PARAM(member) FIELD(struct animate_params, member)
 
-static const struct property animate_params[] = {
+static const struct property path_param[] = {
 	{ PARAM(path), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
 	  .help = "The object: a stage, a node or a camera" },
+	{ 0 },
+};
+
+const struct property animation_keys[] = {
 	{ PARAM(to), .type = PROPERTY_OBJECT, .flags = PROPERTY_REQUIRED,
 	  .help = "Properties that hold numbers or colours, and the values to reach" },
 	{ PARAM(ms), DURATION, .flags = PROPERTY_REQUIRED, .help = "How long the way there takes" },
@@ -115,31 +122,87 @@ static struct animation *read_animation(struct object *object, const struct anim
 	return NULL;
 }
 
-static bool run_animate(struct request *request, const void *data, json_t *json)
+static bool read_timing(const struct animate_params *params, const json_t *json,
+                        struct timing *timing, struct error *error)
 {
-	const struct animate_params *params = data;
-	struct server *server = request->server;
-	struct error *error = &request->error;
-	struct timing timing = {
+	*timing = (struct timing){
 		.delay = llround(params->delay * NS_PER_MS),
 		.lap = llround(params->ms * NS_PER_MS),
 		.repeat = json_object_get(json, "repeat") ? params->repeat : params->yoyo,
 		.yoyo = params->yoyo,
 		.easing = params->ease,
 	};
-	if (timing.repeat == REPEAT_FOR_EVER && timing.lap == 0)
+	if (timing->repeat == REPEAT_FOR_EVER && timing->lap == 0)
 		return error_set(error, "\"ms\" must be above 0 to repeat for ever");
 	if (params->name && strlen(params->name) > MAX_NAME_LENGTH)
 		return error_set(error, "\"name\" has at most %d bytes", MAX_NAME_LENGTH);
+	return true;
+}
 
-	struct object *object = scene_find(server->scene, params->path, error);
+/* The path starts at `start`, which is itself meant if there is none. */
+static struct animation *make_animation(struct request *request, struct object *start,
+                                        const struct animate_params *params, const json_t *json)
+{
+	struct error *error = &request->error;
+	struct timing timing;
+	if (!read_timing(params, json, &timing, error))
+		return NULL;
+
+	const char *path = params->path;
+	struct object *object = path ? object_find(start, path, strlen(path), error) : start;
 	struct animation *animation = object ? read_animation(object, params, error) : NULL;
-	if (!animation)
-		return error_prefix(error, "%s", params->path);
+	if (!animation) {
+		if (path)
+			error_add_context(error, "%s", path);
+		return NULL;
+	}
 	animation->name = params->name ? xstrdup(params->name) : NULL;
 	animation->timing = timing;
 	animation->done = events_animation_done;
-	animation->data = server;
+	animation->data = request->server;
+	return animation;
+}
+
+static bool build_animation(struct request *request, struct object *object, json_t *json)
+{
+	static const struct property path_key[] = { { PARAM(path), .type = PROPERTY_STRING },
+		                                    { 0 } };
+	static const struct property *const tables[] = { path_key, animation_keys, NULL };
+	if (!json_is_object(json))
+		return error_set(&request->error, "must be an object");
+
+	struct animate_params params = { 0 };
+	properties_init(animation_keys, &params);
+	struct animation *animation = NULL;
+	if (check_keys(tables, json, &request->error) &&
+	    build_read_fields(request, path_key, &params, json) &&
+	    build_read_fields(request, animation_keys, &params, json))
+		animation = make_animation(request, object, &params, json);
+	properties_finish(path_key, &params);
+	properties_finish(animation_keys, &params);
+	if (!animation)
+		return build_fault_at(request, json, NULL);
+	cue_add(animation);
+	return true;
+}
+
+bool build_animations(struct request *request, struct object *object, json_t *json)
+{
+	json_t *list = json_object_get(json, "animations");
+	bool ok = !list || json_is_array(list) ||
+	          error_set(&request->error, "\"animations\" must be a list");
+	for (size_t i = 0; ok && i < json_array_size(list); i++)
+		ok = build_animation(request, object, json_array_get(list, i)) ||
+		     error_prefix(&request->error, "animations[%zu]", i);
+	return ok || build_fault_at(request, json, "animations");
+}
+
+static bool run_animate(struct request *request, const void *params, json_t *json)
+{
+	struct server *server = request->server;
+	struct animation *animation = make_animation(request, server->scene->root, params, json);
+	if (!animation)
+		return false;
 	scene_animate(server->scene, animation);
 	scene_clock_reschedule(server->clock);
 	return true;
@@ -148,7 +211,7 @@ static bool run_animate(struct request *request, const void *data, json_t *json)
 const struct method animate_method = {
 	.name = "animate",
 	.help = "Move an object's numbers and colours to new values over time",
-	.params = { animate_params },
+	.params = { path_param, animation_keys },
 	.params_size = sizeof(struct animate_params),
 	.positional = { "path" },
 	.batchable = true,

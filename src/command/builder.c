@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/animate.h"
 #include "command/effects.h"
 #include "command/fonts.h"
 #include "command/shaders.h"
@@ -10,13 +11,14 @@
 
 struct child_params {
 	char *name, *type;
-	json_t *children;
+	json_t *children, *animations;
 };
 
 static const struct property child_keys[] = {
 	{ FIELD(struct child_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
 	{ FIELD(struct child_params, type), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
 	{ FIELD(struct child_params, children), .type = PROPERTY_LIST },
+	{ ANIMATIONS_KEY(struct child_params) },
 	{ 0 },
 };
 
@@ -111,7 +113,9 @@ static bool build_cameras(struct request *request, struct stage *stage, json_t *
 
 static bool build_effect(struct request *request, struct object *owner, json_t *json, size_t index)
 {
-	static const struct property keys[] = { { .name = "type" }, { 0 } };
+	static const struct property keys[] = { { .name = "type" },
+		                                { .name = "animations" },
+		                                { 0 } };
 	char *name = xasprintf("effects/%zu", index);
 	bool ok = json_is_string(json_object_get(json, "type"));
 	if (ok) {
@@ -217,7 +221,8 @@ struct object *build_typed_object(struct request *request, struct object *parent
 		return NULL;
 	if (object_is_own_effect(object))
 		object = object_child(parent, name, strlen(name)); /* its text gave it a new type */
-	bool ok = build_children(request, object, json_object_get(json, "children"), "children");
+	bool ok = build_children(request, object, json_object_get(json, "children"), "children") &&
+	          (build_animations(request, object, json) || blame_object(request, object));
 	return ok ? object : NULL;
 }
 

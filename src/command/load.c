@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "asset/document.h"
+#include "command/animate.h"
 #include "command/builder.h"
 #include "command/value.h"
 
@@ -12,7 +13,7 @@
 
 struct file_header {
 	char *schema, *path, *name, *type;
-	json_t *children;
+	json_t *children, *animations;
 	int version;
 };
 
@@ -23,6 +24,7 @@ static const struct property header_keys[] = {
 	{ FIELD(struct file_header, name), .type = PROPERTY_STRING },
 	{ FIELD(struct file_header, type), .type = PROPERTY_STRING },
 	{ FIELD(struct file_header, children), .type = PROPERTY_LIST },
+	{ ANIMATIONS_KEY(struct file_header) },
 	{ 0 },
 };
 

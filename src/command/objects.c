@@ -1,6 +1,7 @@
 /* The methods that make, change and read objects. */
 #include <string.h>
 
+#include "command/animate.h"
 #include "command/builder.h"
 #include "command/uniforms.h"
 #include "command/value.h"
@@ -27,7 +28,7 @@ static struct object *find_path(struct request *request, const void *params)
 
 struct add_params {
 	char *path, *type;
-	json_t *children;
+	json_t *children, *animations;
 	bool owned;
 };
 
@@ -38,6 +39,7 @@ static const struct property add_params[] = {
 	  .help = "The type of object" },
 	{ FIELD(struct add_params, children), .type = PROPERTY_LIST,
 	  .help = "Objects to put in it, each with a name, a type, properties and children" },
+	{ ANIMATIONS_KEY(struct add_params) },
 	{ FIELD(struct add_params, owned), .type = PROPERTY_BOOLEAN,
 	  .help = "Remove it when this connection ends" },
 	{ 0 },

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "frame/director.h"
+#include "scene/cue.h"
 
 #define RETRY_DELAY (NS_PER_SECOND / 4)
 
@@ -292,6 +293,10 @@ static void begin_change(struct screen *screen, const struct transition_options 
 void screen_show(struct screen *screen, struct stage *stage,
                  const struct transition_options *transition, struct screen_waiter *waiter)
 {
+	if (stage->has_cues) {
+		scene_clock_advance_stage(screen->clock, stage, scene_clock_now(screen->clock));
+		cues_replay(stage);
+	}
 	director_show(&screen->director, stage, transition);
 	screen->stage_has_path = stage->object.parent;
 	begin_change(screen, transition);
@@ -314,6 +319,8 @@ void screen_scene_changed(struct screen *screen, const struct scene *scene)
 		screen->stage_has_path = stage;
 		director_set_stage(&screen->director, stage);
 	}
+	if (stage && cues_play_new(stage))
+		scene_clock_reschedule(screen->clock);
 	schedule_if_needed(screen);
 }
 

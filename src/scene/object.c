@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/suggest.h"
+#include "scene/cue.h"
 
 #define EFFECTS_PREFIX "effects/"
 
@@ -49,6 +50,7 @@ void object_unref(struct object *object)
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
 	resource_unref(object->type->resource);
+	cues_finish(object);
 	free(object->name);
 	free(object);
 }

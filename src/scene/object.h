@@ -53,6 +53,7 @@ struct object {
 	struct list effects;  /* children too, but named "effects/N" by their place */
 	struct table children_by_name;
 	struct track *tracks; /* one for each property that has been animated */
+	struct cues *cues;    /* NULL if it has none */
 };
 
 /* Every type that a client can add, in order; NULL past the last. */

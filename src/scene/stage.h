@@ -38,6 +38,7 @@ struct stage {
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
 	struct timeline timeline;
+	bool has_cues, has_new_cues; /* may be true in vain */
 };
 
 extern const struct object_type stage_type;
