@@ -1,4 +1,4 @@
-#include "scanstage/client.h"
+#include "client/client.h"
 
 #include <float.h>
 #include <jansson.h>
@@ -19,6 +19,7 @@ struct event {
 struct scanstage {
 	char *socket_path;
 	struct wire wire;
+	json_t *held_files; /* see handover_hold */
 	json_int_t last_id;
 	struct event *first_event, *last_event;
 	size_t event_count;
@@ -71,6 +72,7 @@ struct scanstage *scanstage_create(const char *socket_path)
 {
 	struct scanstage *client = xcalloc(1, sizeof(*client));
 	client->socket_path = socket_path ? xstrdup(socket_path) : default_socket_path();
+	client->held_files = json_object();
 	wire_init(&client->wire);
 	return client;
 }
@@ -80,8 +82,19 @@ void scanstage_destroy(struct scanstage *client)
 	if (!client)
 		return;
 	disconnect(client);
+	handover_release(client->held_files);
 	free(client->socket_path);
 	free(client);
+}
+
+const char *client_socket_path(const struct scanstage *client)
+{
+	return client->socket_path;
+}
+
+void client_hold_file(struct scanstage *client, const char *name)
+{
+	handover_hold(client->held_files, name);
 }
 
 const char *scanstage_error(const struct scanstage *client)
@@ -164,7 +177,7 @@ static enum scanstage_status send_request(struct scanstage *client, json_int_t i
 
 	struct handover handover;
 	char *line = NULL;
-	if (handover_init(&handover, params, error))
+	if (handover_init(&handover, params, client->held_files, error))
 		line = format_request(id, method, params, error);
 	enum scanstage_status status = line ? SCANSTAGE_OK : SCANSTAGE_INVALID;
 	if (line && !wire_send(&client->wire, line, handover.descriptors, handover.count, error))

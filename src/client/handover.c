@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define FILE_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+
 static const struct file_key {
 	const char *name;
 	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
@@ -14,7 +16,10 @@ static const struct file_key {
 	{ "atlas", true },  { "font", true },     { "map", true },
 };
 
-/* A set of absolute paths is a JSON object whose values say whether each is a folder. */
+/*
+ * A set of absolute paths is a JSON object. Its values say whether each is a folder, or are the
+ * descriptor of a file that is held.
+ */
 static void add_path(json_t *paths, const char *path, size_t length, bool is_folder)
 {
 	char *key = xasprintf("%.*s", (int)MAX(length, 1), path);
@@ -44,10 +49,12 @@ static char *absolute_path(const char *path, struct error *error)
 	return absolute;
 }
 
-static bool collect_file(json_t *paths, json_t *name, bool with_folder, struct error *error)
+static bool collect_file(json_t *paths, const json_t *held, json_t *name, bool with_folder,
+                         struct error *error)
 {
+	json_t *descriptor = json_object_get(held, json_string_value(name));
 	struct stat status;
-	if (stat(json_string_value(name), &status) < 0)
+	if (!descriptor && stat(json_string_value(name), &status) < 0)
 		return true;
 	char *path = absolute_path(json_string_value(name), error);
 	if (!path)
@@ -56,9 +63,9 @@ static bool collect_file(json_t *paths, json_t *name, bool with_folder, struct e
 	bool named = json_string_set(name, path) == 0;
 	if (!named) {
 		error_format(error, "%s: the path is not UTF-8; rename its folder", path);
-	} else if (S_ISREG(status.st_mode)) {
+	} else if (descriptor || S_ISREG(status.st_mode)) {
 		/* Merely opening a FIFO or a device has effects. The daemon refuses those. */
-		add_path(paths, path, strlen(path), false);
+		json_object_set(paths, path, descriptor ? descriptor : json_false());
 		if (with_folder)
 			add_path(paths, path, parent_length(path), true);
 	}
@@ -75,18 +82,19 @@ static const struct file_key *find_file_key(const char *name)
 }
 
 /* `key` is set if the value names a file, or is a list that may. */
-static bool collect(json_t *paths, json_t *value, const struct file_key *key, struct error *error)
+static bool collect(json_t *paths, const json_t *held, json_t *value, const struct file_key *key,
+                    struct error *error)
 {
 	if (key && json_is_string(value))
-		return collect_file(paths, value, key->names_others, error);
+		return collect_file(paths, held, value, key->names_others, error);
 	for (size_t i = 0; i < json_array_size(value); i++)
-		if (!collect(paths, json_array_get(value, i), key, error))
+		if (!collect(paths, held, json_array_get(value, i), key, error))
 			return false;
 
 	const char *name;
 	json_t *member;
 	json_object_foreach(value, name, member)
-		if (!collect(paths, member, find_file_key(name), error))
+		if (!collect(paths, held, member, find_file_key(name), error))
 			return false;
 	return true;
 }
@@ -121,14 +129,19 @@ static json_t *widen(json_t *paths)
 	return wider;
 }
 
+static int open_path(const char *path, const json_t *kind)
+{
+	if (json_is_integer(kind))
+		return fcntl((int)json_integer_value(kind), F_DUPFD_CLOEXEC, 0);
+	return open(path, json_is_true(kind) ? O_PATH | O_DIRECTORY | O_CLOEXEC : FILE_FLAGS);
+}
+
 static bool open_paths(struct handover *handover, json_t *paths, json_t *files, struct error *error)
 {
 	const char *path;
-	json_t *is_folder;
-	json_object_foreach(paths, path, is_folder) {
-		int flags = json_is_true(is_folder) ? O_PATH | O_DIRECTORY
-		                                    : O_RDONLY | O_NONBLOCK | O_NOCTTY;
-		int descriptor = open(path, flags | O_CLOEXEC);
+	json_t *kind;
+	json_object_foreach(paths, path, kind) {
+		int descriptor = open_path(path, kind);
 		if (descriptor < 0 && errno == EACCES)
 			continue; /* the daemon may have rights that we lack */
 		if (descriptor < 0)
@@ -139,7 +152,8 @@ static bool open_paths(struct handover *handover, json_t *paths, json_t *files, 
 	return true;
 }
 
-bool handover_init(struct handover *handover, json_t *params, struct error *error)
+bool handover_init(struct handover *handover, json_t *params, const json_t *held,
+                   struct error *error)
 {
 	handover->count = 0;
 	if (json_object_get(params, "files"))
@@ -147,7 +161,7 @@ bool handover_init(struct handover *handover, json_t *params, struct error *erro
 
 	json_t *paths = json_object();
 	json_t *files = json_array();
-	bool done = collect(paths, params, NULL, error);
+	bool done = collect(paths, held, params, NULL, error);
 	while (json_object_size(paths) > WIRE_MAX_DESCRIPTORS)
 		paths = widen(paths);
 	done = done && open_paths(handover, paths, files, error);
@@ -162,4 +176,23 @@ void handover_finish(struct handover *handover)
 {
 	while (handover->count > 0)
 		close(handover->descriptors[--handover->count]);
+}
+
+void handover_hold(json_t *held, const char *name)
+{
+	struct stat status;
+	if (json_object_get(held, name) || stat(name, &status) < 0 || !S_ISREG(status.st_mode))
+		return;
+	int descriptor = open(name, FILE_FLAGS);
+	if (descriptor >= 0)
+		json_object_set_new_nocheck(held, name, json_integer(descriptor));
+}
+
+void handover_release(json_t *held)
+{
+	const char *name;
+	json_t *descriptor;
+	json_object_foreach(held, name, descriptor)
+		close((int)json_integer_value(descriptor));
+	json_decref(held);
 }

@@ -5,6 +5,8 @@
 #include "draw/pixel_art.h"
 
 #define MAX_FALLBACKS 64
+/* Much more, and the end of a list would push its start out of the cache. */
+#define MAX_PRELOAD_MIB 64
 
 const struct property picture_properties[] = {
 	{ FIELD(struct picture_options, image), FILES_OF(ASSET_IMAGE, MAX_FALLBACKS),
@@ -140,16 +142,22 @@ static bool run_preload(struct request *request, const void *data, json_t *json)
 {
 	const struct preload_params *params = data;
 	json_t *failed = json_array();
+	size_t bytes = 0;
 	bool has_any = false;
-	for (const struct file_value *file = &params->image; file; file = file->fallback) {
-		struct image *image;
-		if (get_image(request, file->path, params->fit, &image, &request->error))
-			has_any = true;
-		else
+	/* One at a time, so that a `show` never queues behind the whole list. */
+	for (const struct file_value *file = &params->image; file && !request->files.loading;
+	     file = file->fallback) {
+		struct image *image = NULL;
+		bool ok =
+			bytes >> 20 < MAX_PRELOAD_MIB
+				? get_image(request, file->path, params->fit, &image,
+		                            &request->error)
+				: error_set(&request->error, "%s: one preload decodes up to %d MiB",
+		                            file->path, MAX_PRELOAD_MIB);
+		if (!ok)
 			json_array_append_new(failed, text_to_json(request->error.message));
-		/* One at a time, so that a `show` never queues behind the whole list. */
-		if (request->files.loading)
-			break;
+		has_any |= ok;
+		bytes += image ? image->resource.bytes : 0;
 	}
 	if (!request->files.loading && json_array_size(failed) > 0)
 		request->result = json_pack("{s:O}", "failed", failed);

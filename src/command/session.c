@@ -55,6 +55,7 @@ static void run_queue(struct session *session)
 
 	bool reads_ahead =
 		first && request_is_decoding_show(first) && session->queued <= READ_AHEAD;
+	ipc_set_busy(session->connection, reads_ahead);
 	ipc_set_paused(session->connection, first && !reads_ahead);
 	ipc_set_owing(session->connection, first || !list_is_empty(&session->unanswered));
 }

@@ -1,16 +1,20 @@
 /* The methods that choose what is on screen. */
+#include "command/load.h"
 #include "command/picture.h"
 #include "command/value.h"
 
 struct show_params {
 	struct picture_options picture; /* first, where picture_properties expects it */
 	char *stage;
+	struct file_value file;
 	json_t *transition;
 	bool wait;
 };
 
 static const struct property show_params[] = {
 	{ FIELD(struct show_params, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
+	{ FIELD(struct show_params, file), FILE_OF(ASSET_DOCUMENT),
+	  .help = "A stage file to load and show" },
 	{ FIELD(struct show_params, transition), .type = PROPERTY_OBJECT,
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_TYPE_ALONE, .fields = transition_properties,
 	  .help = "How to get there; a cut by default" },
@@ -69,13 +73,14 @@ static void overtake_earlier_shows(struct request *show)
 
 static bool check_subject(const struct show_params *params, json_t *json, struct error *error)
 {
-	if (!params->stage == !picture_is_named(json))
-		return error_set(error, "give either \"stage\" or \"image\" or \"text\"");
-	if (!params->stage)
+	if (!!params->stage + !!params->file.path + picture_is_named(json) != 1)
+		return error_set(error,
+		                 "give one of \"stage\", \"file\", or \"image\" and \"text\"");
+	if (picture_is_named(json))
 		return picture_check(json, error);
 	property_for_each(property, picture_properties)
 		if (json_object_get(json, property->name))
-			return error_set(error, "\"%s\" goes with a picture, not with \"stage\"",
+			return error_set(error, "\"%s\" goes with a picture, not with a stage",
 			                 property->name);
 	return true;
 }
@@ -125,6 +130,35 @@ static bool get_picture(struct request *request, json_t *json, struct stage **st
 	return true;
 }
 
+/* Leaves `stage` NULL while the file or its pictures are being read. */
+static bool get_stage_file(struct request *request, const char *path, struct stage **stage)
+{
+	struct stage *built;
+	if (!load_stage_file(request, path, NULL, &built))
+		return false;
+	if (request->files.loading)
+		return true;
+	if (!scene_check_references(request->server->scene, &request->error))
+		return false;
+	/* Nothing can fail from here on, and the screen is given only stages that are there to
+	 * stay. */
+	server_commit(request->server);
+	*stage = object_ref(&built->object);
+	request->result = json_pack("{s:s}", "stage", built->object.name);
+	return true;
+}
+
+static bool get_subject(struct request *request, const struct show_params *params, json_t *json,
+                        struct stage **stage)
+{
+	if (params->file.path)
+		return get_stage_file(request, params->file.path, stage);
+	if (!params->stage)
+		return get_picture(request, json, stage);
+	*stage = find_stage(request, params->stage);
+	return *stage;
+}
+
 static bool show(struct request *request, const struct show_params *params, json_t *json,
                  struct transition_options transition)
 {
@@ -135,8 +169,8 @@ static bool show(struct request *request, const struct show_params *params, json
 
 	if (!fetch_mask(request, &transition))
 		return false;
-	struct stage *stage = params->stage ? find_stage(request, params->stage) : NULL;
-	if (params->stage ? !stage : !get_picture(request, json, &stage))
+	struct stage *stage = NULL;
+	if (!get_subject(request, params, json, &stage))
 		return false;
 	overtake_earlier_shows(request);
 

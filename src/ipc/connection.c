@@ -28,7 +28,7 @@ struct ipc_connection {
 	struct inbox inbox;
 	struct outbox outbox;
 
-	bool paused, owing;
+	bool paused, owing, busy;
 	bool in_turn;     /* writing and watching are left to the end of the turn */
 	bool socket_full; /* until EPOLLOUT */
 	bool input_ended;
@@ -89,7 +89,8 @@ static bool wants_input(const struct ipc_connection *connection)
 static bool is_over(const struct ipc_connection *connection)
 {
 	bool answered = !connection->owing && connection->outbox.queued == 0;
-	bool finished = connection->input_ended && (answered || connection->peer_gone);
+	bool finished =
+		connection->input_ended && !connection->busy && (answered || connection->peer_gone);
 	return !connection->paused && (finished || connection->dropped);
 }
 
@@ -248,6 +249,12 @@ void ipc_set_paused(struct ipc_connection *connection, bool paused)
 void ipc_set_owing(struct ipc_connection *connection, bool owing)
 {
 	connection->owing = owing;
+	settle(connection);
+}
+
+void ipc_set_busy(struct ipc_connection *connection, bool busy)
+{
+	connection->busy = busy;
 	settle(connection);
 }
 

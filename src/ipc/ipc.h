@@ -43,6 +43,9 @@ void ipc_set_paused(struct ipc_connection *connection, bool paused);
  */
 void ipc_set_owing(struct ipc_connection *connection, bool owing);
 
+/* While busy, lines are still delivered, but not even a peer that has gone ends the connection. */
+void ipc_set_busy(struct ipc_connection *connection, bool busy);
+
 /*
  * During `line`: takes over `count` descriptors that came with this line, or none and returns
  * false if there are fewer. Those that no line takes are closed.

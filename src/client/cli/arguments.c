@@ -41,10 +41,16 @@ static bool has_picture_extension(const char *word)
 	return false;
 }
 
+bool is_stage_file_name(const char *word)
+{
+	const char *extension = strrchr(word, '.');
+	return extension && strcasecmp(extension, ".json") == 0;
+}
+
 static bool looks_like_file(const char *word)
 {
 	struct stat status;
-	return strchr(word, '/') || has_picture_extension(word) ||
+	return strchr(word, '/') || has_picture_extension(word) || is_stage_file_name(word) ||
 	       (stat(word, &status) == 0 && !S_ISDIR(status.st_mode));
 }
 
@@ -58,18 +64,31 @@ static bool has_type(const struct parser *parser, const char *key, const char *t
 	return strcmp(field_type(json_object_get(parser->params, key)), type) == 0;
 }
 
+static bool takes_many(const struct parser *parser, const char *key)
+{
+	return has_type(parser, key, "list") ||
+	       (has_type(parser, key, "file") &&
+	        json_object_get(json_object_get(parser->params, key), "max_count"));
+}
+
+static const char *next_for_show(const struct arguments *arguments, const char *word)
+{
+	if (arguments_find(arguments, "stage") || arguments_find(arguments, "file"))
+		return NULL;
+	if (arguments_find(arguments, "image"))
+		return "image";
+	return is_stage_file_name(word) ? "file" : looks_like_file(word) ? "image" : "stage";
+}
+
 /* The parameter that `word` would fill if it were bare, or NULL. */
 static const char *next_positional(const struct parser *parser, const char *word)
 {
 	const struct arguments *arguments = parser->arguments;
-	if (is_method(parser, "show")) {
-		if (arguments_find(arguments, "stage") || arguments_find(arguments, "image"))
-			return NULL;
-		return looks_like_file(word) ? "image" : "stage";
-	}
+	if (is_method(parser, "show"))
+		return next_for_show(arguments, word);
 	for (size_t i = 0; i < json_array_size(parser->positional); i++) {
 		const char *key = json_string_value(json_array_get(parser->positional, i));
-		if (key && (!arguments_find(arguments, key) || has_type(parser, key, "list")))
+		if (key && (!arguments_find(arguments, key) || takes_many(parser, key)))
 			return key;
 	}
 	return NULL;
@@ -115,7 +134,7 @@ static bool take_bare_word(struct parser *parser, const char *word)
 		*array_push(&arguments->list) = (struct argument){
 			.key = xstrdup(key),
 			.text = word,
-			.form = has_type(parser, key, "list") ? ARGUMENT_ITEMS : ARGUMENT_TYPED,
+			.form = takes_many(parser, key) ? ARGUMENT_ITEMS : ARGUMENT_TYPED,
 		};
 		return true;
 	}

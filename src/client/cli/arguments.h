@@ -34,4 +34,6 @@ void arguments_finish(struct arguments *arguments);
 struct argument *arguments_find(const struct arguments *arguments, const char *key);
 void arguments_remove(struct arguments *arguments, struct argument *argument);
 
+bool is_stage_file_name(const char *word);
+
 #endif

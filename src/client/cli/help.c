@@ -12,11 +12,13 @@
 
 void help_usage(FILE *out)
 {
-	fputs("Usage: scanstage [--socket PATH] METHOD [WORD...] [KEY=VALUE...]\n"
+	fputs("Usage: scanstage [OPTION...] METHOD [WORD...] [KEY=VALUE...]\n"
 	      "Tell the scanstage display daemon what to show.\n"
 	      "\n"
 	      "Show a picture:\n"
 	      "  scanstage show picture.png transition=fade\n"
+	      "  scanstage show game.png system.png text=Pac-Man   the first that works\n"
+	      "  scanstage show title.json                         a stage file\n"
 	      "\n"
 	      "Build a stage, show it and change it:\n"
 	      "  scanstage add title stage background=#102030\n"
@@ -42,6 +44,8 @@ void help_usage(FILE *out)
 	      "Options:\n"
 	      "  --socket PATH   Default: $SCANSTAGE_SOCKET, else /run/scanstage/socket for\n"
 	      "                  root or if it exists, else $XDG_RUNTIME_DIR/scanstage.sock\n"
+	      "  --no-wait       Return at once, even if the daemon is down, and send the\n"
+	      "                  request from the background, in its turn\n"
 	      "  -h, --help      Print this, or with a METHOD the help on that\n"
 	      "  --version       Print the version\n"
 	      "\n"
@@ -145,7 +149,8 @@ static void print_fields(json_t *fields, const char *parent)
 static void print_positional(const char *name, const json_t *method)
 {
 	static const char *const own_words[][2] = {
-		{ "show", "STAGE|PICTURE" },
+		{ "show", "STAGE|FILE.json|PICTURE..." },
+		{ "preload", "PICTURE..." },
 		{ "screenshot", "FILE|-" },
 		{ "get", "PATH [PROPERTY]" },
 		{ "batch", "[JSON|-]" },

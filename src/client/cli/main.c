@@ -1,14 +1,17 @@
 #include <err.h>
 #include <getopt.h>
 #include <string.h>
+#include <syslog.h>
 #include <unistd.h>
 
+#include "client/cli/background.h"
 #include "client/cli/help.h"
 #include "client/cli/params.h"
 #include "client/cli/print.h"
+#include "client/cli/queue.h"
 #include "client/cli/screenshot.h"
 #include "client/cli/value.h"
-#include "scanstage/client.h"
+#include "client/client.h"
 
 /* Far past the 4 MiB of a request, since indentation is not sent. */
 #define MAX_BATCH_TEXT (32 << 20)
@@ -20,7 +23,13 @@ enum exit_status {
 	EXIT_UNREACHABLE,
 };
 
+struct options {
+	const char *socket_path;
+	bool wants_help, no_wait;
+};
+
 struct command {
+	bool in_background;
 	struct scanstage *client;
 	json_t *description;
 	const char *name;
@@ -162,14 +171,31 @@ static enum exit_status present(struct command *command, json_t *result)
 	return EXIT_DONE;
 }
 
+/* With nobody to tell, a refusal is left to the daemon's log. */
+static enum exit_status notify(struct command *command, const json_t *params)
+{
+	char *request = json_dumps(params, JSON_COMPACT);
+	enum scanstage_status status = scanstage_notify(command->client, command->name, request);
+	free(request);
+
+	/* The next in the queue may build on this request, unless it only decodes pictures. */
+	bool only_decodes = is_method(command, "preload") ||
+	                    (is_method(command, "show") && !json_object_get(params, "file"));
+	if (status == SCANSTAGE_OK && !only_decodes)
+		status = scanstage_call(command->client, "stats", NULL, NULL);
+	return check(command, status);
+}
+
 static enum exit_status run_method(struct command *command, char *const *words)
 {
 	json_t *params = json_object();
 	json_t *result = NULL;
 	enum exit_status status = EXIT_USAGE;
+	bool wants_result = !command->in_background || is_method(command, "screenshot");
 	if (prepare(command, words, params))
-		status = call(command, command->name, params, &result);
-	if (status == EXIT_DONE)
+		status = wants_result ? call(command, command->name, params, &result)
+		                      : notify(command, params);
+	if (status == EXIT_DONE && wants_result)
 		status = present(command, result);
 	json_decref(result);
 	json_decref(params);
@@ -190,11 +216,24 @@ static enum exit_status run_help(struct command *command, const char *topic)
 	return EXIT_DONE;
 }
 
-static enum exit_status run(const char *socket_path, char *const *words, bool wants_help)
+static enum exit_status connect_in_turn(struct command *command, char *const *words)
 {
-	struct command command = { .client = scanstage_create(socket_path), .name = words[0] };
-	bool is_help = is_method(&command, "help");
-	enum exit_status status = check(&command, scanstage_connect(command.client));
+	if (command->in_background)
+		return background_connect(command->client, words, &command->error) ? EXIT_DONE
+		                                                                   : EXIT_REFUSED;
+	enum exit_status status = check(command, scanstage_connect(command->client));
+	if (status == EXIT_DONE)
+		queue_wait_until_served(client_socket_path(command->client));
+	return status;
+}
+
+static enum exit_status run(const struct options *options, char *const *words)
+{
+	struct command command = { .client = scanstage_create(options->socket_path),
+		                   .name = words[0] };
+	bool is_help = is_method(&command, "help"), wants_help = options->wants_help;
+	command.in_background = options->no_wait && !is_help && !wants_help;
+	enum exit_status status = connect_in_turn(&command, words);
 	if (status == EXIT_DONE)
 		status = call(&command, "describe", NULL, &command.description);
 
@@ -210,6 +249,8 @@ static enum exit_status run(const char *socket_path, char *const *words, bool wa
 	}
 	if (status != EXIT_DONE)
 		warnx("%s", command.error.message);
+	if (status != EXIT_DONE && command.in_background)
+		syslog(LOG_USER | LOG_ERR, "%s: %s", command.name, command.error.message);
 	json_decref(command.description);
 	scanstage_destroy(command.client);
 	return status;
@@ -219,19 +260,22 @@ static enum exit_status run_command_line(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "help", no_argument, NULL, 'h' },
+		{ "no-wait", no_argument, NULL, 'n' },
 		{ "socket", required_argument, NULL, 's' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
 	};
-	const char *socket_path = NULL;
-	bool wants_help = false;
+	struct options given = { 0 };
 	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
 		switch (option) {
 		case 'h':
-			wants_help = true;
+			given.wants_help = true;
+			break;
+		case 'n':
+			given.no_wait = true;
 			break;
 		case 's':
-			socket_path = optarg;
+			given.socket_path = optarg;
 			break;
 		case 'V':
 			puts(PACKAGE_STRING);
@@ -242,9 +286,9 @@ static enum exit_status run_command_line(int argc, char **argv)
 		}
 	}
 	if (optind < argc)
-		return run(socket_path, argv + optind, wants_help);
-	help_usage(wants_help ? stdout : stderr);
-	return wants_help ? EXIT_DONE : EXIT_USAGE;
+		return run(&given, argv + optind);
+	help_usage(given.wants_help ? stdout : stderr);
+	return given.wants_help ? EXIT_DONE : EXIT_USAGE;
 }
 
 int main(int argc, char **argv)

@@ -69,7 +69,13 @@ static bool store(json_t *object, const char *name, json_t *value, bool extend)
 	if (json_is_object(earlier) && json_is_string(value))
 		return !json_object_get(earlier, "type") &&
 		       json_object_set(earlier, "type", value) == 0;
-	return extend && json_array_extend(earlier, value) == 0;
+	if (!extend)
+		return false;
+	if (json_is_string(earlier)) {
+		earlier = json_pack("[O]", earlier);
+		json_object_set_new(object, name, earlier);
+	}
+	return (json_is_array(value) ? json_array_extend : json_array_append)(earlier, value) == 0;
 }
 
 static bool assign(json_t *object, const struct schema *schema, const struct argument *argument,
