@@ -9,7 +9,7 @@
 #define WHITE_SIZE 4
 #define ROWS_PER_UPLOAD 32
 #define DEFAULT_BUDGET ((size_t)96 << 20)
-/* Large stills that are out of sight may never be back, so they get only a part of the budget. */
+/* Stills that are out of sight may never be back, so they get only a part of the budget. */
 #define IDLE_SHARE 4
 
 /* An image can go while another context is current, so this leaves GL to the next frame. */
@@ -139,7 +139,7 @@ static void add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 	struct box room = { .width = part.width + 2, .height = part.height + 2 };
 	bool share = MAX(image->stored_width, image->stored_height) <= MAX_SHARED_SIZE;
 	struct atlas_page *page = find_room(atlas, &room, share);
-	page->animated = !share && image->is_frame;
+	page->animated |= image->is_frame;
 	glBindTexture(GL_TEXTURE_2D, page->texture.id);
 	upload(atlas, image, part, room);
 
@@ -214,7 +214,7 @@ void atlas_begin_frame(struct atlas *atlas)
 
 static bool is_idle_still(const struct atlas *atlas, const struct atlas_page *page)
 {
-	return !page->shared && !page->animated && page->last_used != atlas->frame;
+	return !page->animated && page->last_used != atlas->frame;
 }
 
 void atlas_trim(struct atlas *atlas)

@@ -20,7 +20,7 @@ struct atlas_page {
 	struct list link;
 	struct texture texture;
 	bool shared;        /* if so, it has white at ATLAS_WHITE for plain colours to use */
-	bool animated;      /* it holds just a frame of an animation */
+	bool animated;      /* it has been given a frame of an animation */
 	uint64_t last_used; /* an atlas.frame */
 	struct packer packer;
 	struct list pieces;

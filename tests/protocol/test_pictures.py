@@ -224,3 +224,11 @@ def test_the_memory_of_released_pictures_goes_back(daemon, file):
         assert resident() - before > 180 * MB
         daemon.call("remove", path="held")
         assert resident() - before < 105 * MB
+
+
+def test_stills_out_of_sight_take_a_quarter_of_the_budget(start_daemon, png):
+    daemon = start_daemon("--texture-budget", "16")
+    for i in range(40):
+        daemon.call("show", image=png(solid(320, 320, (i, 0, 0))))
+        # Besides that quarter, there is the page in use, and the last one for plain colours.
+        assert daemon.call("stats")["texture_bytes"] <= 12 * MB

@@ -138,7 +138,7 @@ START_TEST(a_flipped_bit_anywhere_is_noticed)
 	for (size_t i = 0; i < size; i++) {
 		bytes[i] ^= 0x10;
 		write_file("damaged.png", bytes, size);
-		assert_refused("damaged.png", "PNG picture");
+		assert_refused("damaged.png", i < 4 ? "not a PNG, JPEG or GIF" : "PNG picture");
 		bytes[i] ^= 0x10;
 	}
 }
