@@ -40,6 +40,7 @@ HEADERS = {
     r"jansson\.h": "json",
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",
+    r"(expat|zstd|zstd_errors)\.h": "codecs",
     r"(png|zlib|pixman)\.h": "codecs",
     r"(jpeglib|jerror|gif_lib)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",

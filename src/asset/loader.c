@@ -24,7 +24,8 @@
 static const struct asset_decoder *const decoders[] = {
 	[ASSET_IMAGE] = &image_decoder,     [ASSET_DOCUMENT] = &document_decoder,
 	[ASSET_FONT] = &font_decoder,       [ASSET_TEXT] = &text_decoder,
-	[ASSET_PALETTE] = &palette_decoder,
+	[ASSET_PALETTE] = &palette_decoder, [ASSET_MAP] = &map_decoder,
+	[ASSET_TILESET] = &tileset_decoder, [ASSET_TEMPLATE] = &template_decoder,
 };
 
 struct asset_loader {

@@ -8,6 +8,9 @@ enum asset_kind {
 	ASSET_FONT,     /* gives a struct font */
 	ASSET_TEXT,     /* gives a struct text_file */
 	ASSET_PALETTE,  /* gives a struct palette */
+	ASSET_MAP,      /* gives a struct map_file; a property holds a struct level */
+	ASSET_TILESET,  /* gives a struct tileset_file */
+	ASSET_TEMPLATE, /* gives a struct template_file */
 };
 
 #endif

@@ -1,8 +1,5 @@
 #include "camera/view.h"
 
-/* Edges are rounded to pixels, and so can reach this far past where they lie. */
-#define ROUNDING_REACH 0.5
-
 void view_init_2d(struct view *view, struct rect viewport, const struct pose_2d *pose,
                   struct vec2 shift)
 {

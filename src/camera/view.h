@@ -4,6 +4,9 @@
 #include "camera/frustum.h"
 #include "draw/polygon.h"
 
+/* Edges are rounded to pixels, and so can reach this far past where they lie. */
+#define ROUNDING_REACH 0.5
+
 /* How one camera sees the world in one frame. Past its making, 2D and 3D are used alike. */
 struct view {
 	struct affine projection; /* from the world to the canvas's (X, Y, W) */

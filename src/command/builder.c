@@ -5,6 +5,7 @@
 #include "command/animate.h"
 #include "command/effects.h"
 #include "command/fonts.h"
+#include "command/maps.h"
 #include "command/shaders.h"
 #include "command/value.h"
 #include "scene/own_effect.h"
@@ -66,6 +67,8 @@ bool build_read_file(struct request *request, enum asset_kind kind, struct file_
 		free(file->path);
 		file->path = path;
 	}
+	if (kind == ASSET_MAP)
+		return map_load(&request->files, file, &request->error);
 	struct asset_query query = { .kind = kind, .path = file->path };
 	if (!request_files_get(&request->files, &query, &file->content, &request->error))
 		return false;

@@ -3,6 +3,7 @@
 
 #include "command/animate.h"
 #include "command/builder.h"
+#include "command/maps.h"
 #include "command/uniforms.h"
 #include "command/value.h"
 #include "scene/camera.h"
@@ -135,6 +136,7 @@ static json_t *object_to_json(const struct object *object)
 			json_object_set_new(json, property->name, value_to_json(property, &value));
 		}
 	}
+	map_report(object, json);
 	if (has_uniforms)
 		json_object_set_new(json, "uniforms", uniforms_to_json(object));
 	if (json_object_get(json, "cameras"))

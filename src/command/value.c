@@ -163,6 +163,29 @@ static bool read_records(const struct property *property, const json_t *json,
 	return true;
 }
 
+static bool read_names(const struct property *property, const json_t *json, void **result,
+                       struct error *error)
+{
+	size_t count = json_array_size(json), size = (count + 1) * sizeof(char *);
+	bool ok = json_is_array(json);
+	for (size_t i = 0; i < count; i++) {
+		ok = ok && json_is_string(json_array_get(json, i));
+		size += json_string_length(json_array_get(json, i)) + 1;
+	}
+	if (!ok)
+		return refuse(property, "a list of names", json, error);
+	if (count > MAX_PROPERTY_NAMES)
+		return error_set(error, "\"%s\" has %zu names, and may have at most %d",
+		                 property->name, count, MAX_PROPERTY_NAMES);
+	char **names = *result = xcalloc(1, size);
+	char *text = (char *)(names + count + 1);
+	for (size_t i = 0; i < count; i++) {
+		names[i] = text;
+		text = stpcpy(text, json_string_value(json_array_get(json, i))) + 1;
+	}
+	return true;
+}
+
 bool value_from_json(const struct property *property, json_t *json, union value *value,
                      struct error *error)
 {
@@ -213,6 +236,8 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		return json_is_object(json) || (text && (property->flags & PROPERTY_TYPE_ALONE)) ||
 		       refuse(property, "an object", json, error);
 	case PROPERTY_LIST:
+		if (property->flags & PROPERTY_NAMES)
+			return read_names(property, json, &value->pointer, error);
 		value->pointer = json;
 		return json_is_array(json) || refuse(property, "a list", json, error);
 	}
@@ -267,6 +292,14 @@ static json_t *records_to_json(const struct property *property, const struct rec
 	return list;
 }
 
+static json_t *names_to_json(char *const *names)
+{
+	json_t *list = json_array();
+	for (; *names; names++)
+		json_array_append_new(list, json_string(*names));
+	return list;
+}
+
 json_t *value_to_json(const struct property *property, const union value *value)
 {
 	if (value_is_unset(property, value))
@@ -303,7 +336,8 @@ json_t *value_to_json(const struct property *property, const union value *value)
 	case PROPERTY_LIST:
 		break;
 	}
-	return json_incref(value->pointer);
+	return property->flags & PROPERTY_NAMES ? names_to_json(value->pointer)
+	                                        : json_incref(value->pointer);
 }
 
 bool fields_from_json(const struct property *table, void *owner, json_t *object,

@@ -69,9 +69,11 @@ static float extra_at(const struct textured_quad *quad, double depth)
 
 /* The common case. With its edges on whole pixels, every texel gets the same share of them. */
 static void emit_upright(struct batch *batch, const struct textured_quad *quad,
-                         const struct clip_volume *volume, int padding)
+                         const struct clip_volume *volume, int padding, bool sideways)
 {
 	struct rect shape = quad->shape, texels = quad->texels, area = volume->area;
+	if (sideways)
+		texels = (struct rect){ texels.y, texels.x, texels.height, texels.width };
 	struct vec3 near = affine_flat_point(quad->placement, shape.x, shape.y);
 	struct vec3 far =
 		affine_flat_point(quad->placement, shape.x + shape.width, shape.y + shape.height);
@@ -84,6 +86,8 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 		return;
 
 	struct vec2 unit = texel_size(&batch->state);
+	if (sideways)
+		unit = (struct vec2){ unit.y, unit.x };
 	float left = (float)(x.first * unit.x), right = (float)(x.last * unit.x);
 	float top = (float)(y.first * unit.y), bottom = (float)(y.last * unit.y);
 	float x0 = (float)x.start, x1 = (float)x.end, y0 = (float)y.start, y1 = (float)y.end;
@@ -93,6 +97,11 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	corners[1] = (struct vertex){ x1, y0, 1, right, top, quad->color, extra };
 	corners[2] = (struct vertex){ x1, y1, 1, right, bottom, quad->color, extra };
 	corners[3] = (struct vertex){ x0, y1, 1, left, bottom, quad->color, extra };
+	for (int i = 0; sideways && i < 4; i++) {
+		float u = corners[i].u;
+		corners[i].u = corners[i].v;
+		corners[i].v = u;
+	}
 }
 
 static bool has_perspective(const struct textured_quad *quad)
@@ -108,6 +117,15 @@ static bool is_upright(const struct textured_quad *quad)
 	const struct affine *placement = quad->placement;
 	double lean = fabs(placement->x.y) * quad->shape.width +
 	              fabs(placement->y.x) * quad->shape.height;
+	return lean < fabs(placement->origin.z) * TOLERANCE && !has_perspective(quad);
+}
+
+/* A quarter turn must round its edges as its upright neighbours do, or a seam would show. */
+static bool is_sideways(const struct textured_quad *quad)
+{
+	const struct affine *placement = quad->placement;
+	double lean = fabs(placement->x.x) * quad->shape.width +
+	              fabs(placement->y.y) * quad->shape.height;
 	return lean < fabs(placement->origin.z) * TOLERANCE && !has_perspective(quad);
 }
 
@@ -154,7 +172,9 @@ void quad_emit_padded(struct batch *batch, const struct textured_quad *quad,
                       const struct clip_volume *volume, int padding)
 {
 	if (is_upright(quad))
-		emit_upright(batch, quad, volume, padding);
+		emit_upright(batch, quad, volume, padding, false);
+	else if (is_sideways(quad))
+		emit_upright(batch, quad, volume, padding, true);
 	else
 		emit_clipped(batch, quad, volume);
 }

@@ -110,11 +110,19 @@ static struct vec2 scroll_in(const struct walk *walk, const struct inherited *st
 		              (scroll.y * map->x.x - scroll.x * map->x.y) / determinant };
 }
 
+/* Without the usual margin, or a part that only touches the view's edge would ask for frames. */
+static struct rect visible_in(const struct walk *walk, const struct inherited *state)
+{
+	struct view view = *walk->view;
+	view.volume.area = rect_grow(view.volume.area, -ROUNDING_REACH - 1e-3);
+	return view_visible_part(&view, &state->transform, WHOLE_WORLD);
+}
+
 static struct parts parts_for(const struct walk *walk, const struct inherited *state,
                               struct moment *moment)
 {
 	return (struct parts){
-		.visible = view_visible_part(walk->view, &state->transform, WHOLE_WORLD),
+		.visible = visible_in(walk, state),
 		.scroll = scroll_in(walk, state),
 		.moment = moment,
 		.list = walk->list,

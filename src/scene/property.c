@@ -181,6 +181,8 @@ void value_finish(const struct property *property, union value *value)
 		free(value->either.name);
 	} else if (property->type == PROPERTY_RECORDS) {
 		free(value->records);
+	} else if (property->flags & PROPERTY_NAMES) {
+		free(value->pointer);
 	} else if (property_takes_file(property)) {
 		file_value_finish(&value->file);
 	}

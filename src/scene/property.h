@@ -15,6 +15,7 @@
 #define MAX_WORLD_EXTENT 1e9 /* where scaled groups can put things, and still be followed */
 #define MAX_MS 8.64e9        /* 100 days */
 #define MAX_PROPERTY_NUMBERS 20
+#define MAX_PROPERTY_NAMES 256
 
 enum property_type {
 	PROPERTY_BOOLEAN,         /* bool */
@@ -45,6 +46,7 @@ enum property_flags {
 	PROPERTY_REFERENCE = 1 << 9,    /* the path of a node in the same stage */
 	PROPERTY_CHILDREN = 1 << 10,    /* has no member: it is a list of objects */
 	PROPERTY_REACH = 1 << 11,       /* of an effect: how far it draws past its input */
+	PROPERTY_NAMES = 1 << 12,       /* a list of texts: one owned block of char *, to a NULL */
 };
 
 struct file_value {

@@ -12,6 +12,7 @@
 struct journal_entry {
 	enum {
 		JOURNAL_SET,
+		JOURNAL_SET_CELL,
 		JOURNAL_ATTACH,
 		JOURNAL_DETACH,
 		JOURNAL_TOUCH,
@@ -31,6 +32,9 @@ struct journal_entry {
 		};
 		struct {
 			struct variable *removed, *added;
+		};
+		struct {
+			uint32_t *cell, old_cell;
 		};
 		struct animation *animation;
 	};
@@ -199,6 +203,18 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 		property = property_find_in(object->type->tables, property->unsets);
 		scene_set(scene, object, property, property_initial(property));
 	}
+}
+
+void scene_set_cell(struct scene *scene, struct object *object, uint32_t *cell, uint32_t value)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_SET_CELL,
+		.object = object,
+		.changed_stage = stage_of(object),
+		.cell = cell,
+		.old_cell = *cell,
+	};
+	*cell = value;
 }
 
 void scene_animate(struct scene *scene, struct animation *animation)
@@ -414,6 +430,9 @@ static void undo(struct journal_entry *entry)
 	case JOURNAL_SET:
 		property_swap(entry->property, entry->object, &entry->old);
 		value_finish(entry->property, &entry->old);
+		break;
+	case JOURNAL_SET_CELL:
+		*entry->cell = entry->old_cell;
 		break;
 	case JOURNAL_ATTACH:
 		object_detach(entry->object);

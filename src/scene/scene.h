@@ -28,6 +28,8 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 /* Takes over what `value` owns. The commit stops the property's animations. */
 void scene_set(struct scene *scene, struct object *object, const struct property *property,
                union value value);
+/* Changes a word in something that one of the object's properties holds. */
+void scene_set_cell(struct scene *scene, struct object *object, uint32_t *cell, uint32_t value);
 /* Takes over the animation, which starts at the commit. */
 void scene_animate(struct scene *scene, struct animation *animation);
 void scene_remove(struct scene *scene, struct object *object);

@@ -8,13 +8,14 @@
 #include "scene/sprite.h"
 #include "scene/stage.h"
 #include "scene/text.h"
+#include "scene/tilemap.h"
 
 const struct object_type *object_type_at(size_t index)
 {
 	static const struct object_type *const types[] = {
-		&stage_type,         &group_type.base,    &rect_type.base,
-		&sprite_type.base,   &text_type.base,     &light_type.base,
-		&camera2d_type.base, &camera3d_type.base, &shader_effect.base,
+		&stage_type,         &group_type.base,    &rect_type.base,  &sprite_type.base,
+		&text_type.base,     &tilemap_type.base,  &light_type.base, &camera2d_type.base,
+		&camera3d_type.base, &shader_effect.base,
 	};
 	if (index < LENGTH(types))
 		return types[index];

@@ -1,0 +1,243 @@
+"""Drawing tile maps, what that costs, and their methods."""
+
+import time
+
+import numpy as np
+import pytest
+
+from harness import assert_same_picture, noise, solid, write_png
+from tiled import (DIAGONAL, FLIP_X, SHEET, drawn, flipped, layer, level, look, save, screen, tile,
+                   tilemap, tileset)
+
+FLIPS = [bits << 29 for bits in range(8)]
+
+
+@pytest.fixture(params=["xml", "json"])
+def write(request, tmp_path):
+    return lambda source, name="map": save(tmp_path / name, source, request.param)
+
+
+@pytest.fixture
+def write_json(tmp_path):
+    return lambda source: save(tmp_path / "map", source)
+
+
+def group(name, *layers, **more):
+    return {"type": "group", "name": name, "layers": list(layers), **more}
+
+
+def test_margin_spacing_offset_and_transparent_colour(daemon, write, tmp_path):
+    sheet = noise(24, 24, seed=2)
+    sheet[15, 14] = (255, 0, 255)
+    write_png(tmp_path / "spaced.png", sheet)
+    daemon.show_stage(tilemap(write(level(layer([[4]]), tilesets=[tileset(
+        firstgid=1, image="spaced.png", margin=2, spacing=3, transparentcolor="#ff00ff",
+        tileoffset={"x": 5, "y": 7})]))))
+    sheet[15, 14] = 0
+    assert_same_picture(look(daemon), screen((5, 7, sheet[13:21, 13:21])))
+
+
+def test_large_tiles_of_a_collection_in_every_flip(daemon, write, tmp_path):
+    tree = noise(12, 20, seed=3)
+    write_png(tmp_path / "tree.png", tree)
+    cells = np.zeros((32, 32), np.int64)
+    cells[3, ::4] = [6 | flip for flip in FLIPS]
+    cells[31, 0] = 6  # below the view, and reaching into it
+    cells[10, 0] = 8
+    daemon.show_stage(tilemap(write(level(layer(cells), tilesets=[{"firstgid": 1, "tiles": [
+        {"id": 7, "image": "tree.png", "x": 1, "y": 2, "width": 4, "height": 8},
+        {"id": 5, "image": "tree.png"}]}]))))
+    trees = [flipped(tree, flip) for flip in FLIPS]
+    assert_same_picture(look(daemon), screen(
+        *[(32 * i, 32 - len(pixels), pixels) for i, pixels in enumerate(trees)],
+        (0, 236, tree), (0, 80, tree[2:10, 1:5])))
+
+
+def test_render_order(daemon, write_json):
+    big = [tileset(firstgid=1, tilewidth=16, tileheight=16)]
+    cells = [[1, 2], [2, 1]]
+    for order in ["right-down", "right-up", "left-down", "left-up"]:
+        daemon.show_stage(tilemap(write_json(level(layer(cells), tilesets=big, renderorder=order))))
+        assert_same_picture(look(daemon), screen(*[
+            (8 * x, 8 * y - 8, np.hsplit(SHEET, 2)[cells[y][x] - 1])
+            for y in ([1, 0] if "up" in order else [0, 1])
+            for x in ([1, 0] if "left" in order else [0, 1])]))
+
+
+def test_groups_pass_on_their_look_and_layers_picks(daemon, write):
+    inner = layer([[2]], "inner", offsetx=3, opacity=0.5, parallaxx=0.5)
+    daemon.show_stage(tilemap(write(level(
+        layer([[0, 0, 0, 1]]),
+        group("g", inner, offsetx=40, offsety=20, opacity=0.8, tintcolor="#ff00ff", parallaxx=0.5),
+        group("off", layer([[0, 0, 3]], "secret"), visible=False)))))
+    daemon.call("set", path="s/camera", x=8)
+    ground, faint = (16, 0, tile(1)), (41, 20, tile(2) * (0.4, 0, 0.4))
+    for layers, pieces in [(None, [ground, faint]), (["g"], [faint]), (["g/inner"], [faint]),
+                           (["ground", "secret"], [ground, (8, 0, tile(3))]), ([], [])]:
+        daemon.call("set", path="s/n0", layers=layers)
+        assert daemon.call("get", path="s/n0")["layers"] == layers
+        assert_same_picture(look(daemon), screen(*pieces), tolerance=1)
+    assert 'did you mean "ground"' in daemon.refused("set", path="s/n0", layers=["gruond"])
+    assert "a list of names" in daemon.refused("set", path="s/n0", layers=[1])
+
+
+def test_image_layers(daemon, write):
+    picture = {"type": "imagelayer", "image": "sheet.png"}
+    daemon.show_stage(tilemap(write(level(
+        {**picture, "offsetx": 50, "offsety": 60}, {**picture, "offsetx": 5, "repeatx": True}))))
+    assert_same_picture(look(daemon), screen((50, 60, SHEET), (-27, 0, np.tile(SHEET, (1, 11, 1)))))
+
+
+def test_infinite_maps_are_sparse(daemon, write):
+    far = 1_000_000
+    chunks = [{"x": x, "y": x, "width": 2, "height": 2, "data": [1, 2, 3, 4]}
+              for x in (far, -1, -far)]
+    daemon.show_stage(tilemap(write(level(
+        {"type": "tilelayer", "name": "ground", "chunks": chunks}, infinite=True))))
+    for place in (-far, -1, far):
+        daemon.call("set", path="s/camera", x=8 * place, y=8 * place)
+        assert_same_picture(look(daemon), screen((0, 0, drawn([[1, 2], [3, 4]]))))
+    daemon.call("set_tile", path="s/n0", layer="ground", x=-500, y=far + 99, gid=5)
+    daemon.call("set", path="s/camera", x=-4000, y=8 * (far + 99))
+    assert_same_picture(look(daemon), screen((0, 0, tile(5))))
+
+
+def animated_level():
+    frames = [{"tileid": 1, "duration": 100}, {"tileid": 2, "duration": 50}]
+    return level(layer([[1] + [4] * 59]),
+                 tilesets=[tileset(firstgid=1, tiles=[{"id": 0, "animation": frames}])])
+
+
+def test_animated_tiles(daemon, write):
+    daemon.show_stage(tilemap(write(animated_level())))
+    for ms, gid in [(0, 2), (99, 2), (1, 3), (49, 3), (1, 2)]:
+        assert_same_picture(look(daemon, ms)[:8, :8], tile(gid))
+
+
+def test_only_animated_tiles_in_view_bring_frames(start_daemon, write_json):
+    daemon = start_daemon("--clock", "real")
+    daemon.show_stage(tilemap(write_json(animated_level())))
+    daemon.call("subscribe", events=["frame"])
+    for _ in range(3):
+        daemon.next_event()
+    daemon.call("set", path="s/camera", x=8)
+    daemon.screenshot()
+    frames = daemon.call("stats")["frames"]
+    time.sleep(0.35)
+    assert daemon.call("stats")["frames"] == frames
+
+
+def test_cost_follows_the_view(daemon, write_json):
+    costs = []
+    for side in (400, 2000):
+        path = write_json(level(layer(np.ones((side, side)), compression="zlib")))
+        daemon.show_stage(tilemap(path, anchor=0.5))
+        look(daemon)
+        flat = daemon.call("stats")["vertices"]
+        daemon.show_stage(tilemap(path, anchor=0.5, y=40, tilt_x=90),
+                          cameras=[{"name": "eye", "type": "camera3d", "far": 500}])
+        assert look(daemon)[150:].any(axis=2).all()
+        costs.append((flat, daemon.call("stats")["vertices"]))
+    assert costs[0] == costs[1]
+    assert 40 * 30 * 4 <= costs[0][0] <= 42 * 32 * 6
+
+
+def test_no_seams(daemon, write_json, tmp_path):
+    sheet = solid(24, 24, (255, 0, 0))
+    sheet[8:16, 8:16] = (0, 255, 0)
+    write_png(tmp_path / "island.png", sheet)
+    cells = 5 | np.random.default_rng(1).choice(FLIPS, (200, 200))
+    daemon.show_stage(tilemap(write_json(level(layer(cells, compression="zlib"), tilesets=[
+        tileset(firstgid=1, image="island.png")]))))
+    for zoom, rotation in [(0.5, 0), (0.73, 0), (1.0625, 0), (1.5, 0), (3, 0), (7.3, 0), (1.3, 31)]:
+        for place in (401, 400.37):
+            daemon.call("set", path="s/camera", x=place, y=place, zoom=zoom, rotation=rotation)
+            assert (look(daemon) == (0, 255, 0)).all(), (zoom, place)
+
+
+def test_effects_take_the_map_as_one_picture(daemon, write_json):
+    cells = [[1, 2 | DIAGONAL], [3, 4]]
+    swap = {"type": "shader", "code": "vec4 effect(vec2 uv) { return source(uv).bgra; }"}
+    daemon.show_stage(tilemap(write_json(level(layer(cells))), x=9, effects=[swap]))
+    assert_same_picture(look(daemon), screen((9, 0, drawn(cells)[..., ::-1])))
+
+
+def test_get(daemon, write):
+    properties = [{"name": "song", "value": "a<b"}, {"name": "lives", "type": "int", "value": 3},
+                  {"name": "dark", "type": "bool", "value": True},
+                  {"name": "sky", "type": "color", "value": "#80112233"}]
+    daemon.show_stage(tilemap(write(level(layer([[0, 0, 0]]), group("g", layer([[0]], "top")),
+                                          backgroundcolor="#ff00ff", properties=properties))))
+    node = daemon.call("get", path="s/n0")
+    assert (node["width"], node["height"], node["background"]) == (24, 8, "#ff00ff")
+    contents = node["contents"]
+    assert (contents["columns"], contents["rows"], contents["tile_width"]) == (3, 1, 8)
+    assert contents["properties"] == {"song": "a<b", "lives": 3, "dark": True, "sky": "#11223380"}
+    assert [(item["path"], item["type"]) for item in contents["layers"]] == [
+        ("ground", "tiles"), ("g", "group"), ("g/top", "tiles")]
+    assert not look(daemon).any()
+
+
+def test_objects(daemon, write):
+    def named(**values):
+        return [{"name": name, "value": value} for name, value in values.items()]
+
+    write(tileset(type="tileset", tiles=[
+        {"id": 1, "type": "coin", "properties": named(a="tile", b="tile", c="tile")}]), "set.tsx")
+    write({"type": "template", "tileset": {"firstgid": 1, "source": "../set.tsx"},
+           "object": {"gid": 2, "width": 8, "properties": named(b="template", c="template")}},
+          "templates/coin.tx")
+    points = [{"x": 0, "y": 0}, {"x": 4.5, "y": -2}]
+    objects = [{"id": 1, "name": "start", "type": "spawn", "x": 1.5, "y": 2, "width": 3},
+               {"ellipse": True}, {"point": True}, {"polygon": points}, {"polyline": points},
+               {"text": {"text": "Hi"}}, {"gid": 11 | FLIP_X},
+               {"template": "templates/coin.tx", "x": 7, "properties": named(c="own")}]
+    daemon.show_stage(tilemap(write(level(
+        layer([[0]]), group("g", {"type": "objectgroup", "name": "things", "objects": objects}),
+        tilesets=[{"firstgid": 10, "source": "set.tsx"}]))))
+
+    def find(**filters):
+        return daemon.call("objects", path="s/n0", **filters)["objects"]
+
+    found = find()
+    assert [item["shape"] for item in found] == [
+        "rectangle", "ellipse", "point", "polygon", "polyline", "text", "tile", "tile"]
+    assert found[0] == {"id": 1, "name": "start", "class": "spawn", "layer": "g/things",
+                        "shape": "rectangle", "x": 1.5, "y": 2, "width": 3, "height": 0,
+                        "rotation": 0, "visible": True, "properties": {}}
+    assert found[3]["points"] == found[4]["points"] == [[0, 0], [4.5, -2]]
+    assert found[5]["text"] == "Hi"
+    assert (found[6]["gid"], found[6]["flip_x"], found[6]["tile"]) == (11, True, 1)
+    assert (found[7]["gid"], found[7]["x"], found[7]["width"]) == (11, 7, 8)
+    assert found[7]["properties"] == {"a": "tile", "b": "template", "c": "own"}
+    assert find(**{"class": "coin"}) == found[6:]
+    assert find(name="start", layer="g") == found[:1]
+    assert find(layer="ground") == []
+
+
+def test_a_changed_tile_belongs_to_its_node(daemon, write_json):
+    path = write_json(level(layer([[1, 2]])))
+    daemon.show_stage(tilemap(path), tilemap(path, y=8))
+    cell = {"path": "s/n0", "layer": "ground", "x": 1, "y": 0}
+    daemon.call("set_tile", **cell, gid=7, flip_diagonal=True)
+    assert daemon.call("tile", **cell) == {
+        "gid": 7, "flip_x": False, "flip_y": False, "flip_diagonal": True, "tileset": "sheet",
+        "tile": 6, "class": "", "properties": {}}
+    assert_same_picture(look(daemon), screen((0, 0, drawn([[1, 7 | DIAGONAL], [1, 2]]))))
+    assert "no tile set has tile 9" in daemon.refused("set_tile", **cell, gid=9)
+    assert "outside the map" in daemon.refused("tile", **{**cell, "x": 2})
+    assert "not a tilemap" in daemon.refused("tile", **{**cell, "path": "s"})
+    daemon.call("set", path="s/n0", map=path)
+    assert daemon.call("tile", **cell)["gid"] == 2
+
+
+def test_batches(daemon, write_json):
+    def put(gid):
+        return {"method": "set_tile",
+                "params": {"path": "s/m", "layer": "ground", "x": 0, "y": 0, "gid": gid}}
+
+    add = {"method": "add", "params": {"path": "s/m", **tilemap(write_json(level(layer([[1]]))))}}
+    daemon.show_stage()
+    daemon.call("batch", requests=[add, put(3)])
+    daemon.refused("batch", requests=[put(4), put(0), add, put(5), put(99)])
+    assert_same_picture(look(daemon), screen((0, 0, tile(3))))
