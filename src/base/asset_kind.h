@@ -4,6 +4,7 @@
 /* What a file is read as, and so which resource comes of it. */
 enum asset_kind {
 	ASSET_IMAGE,    /* gives a struct image */
+	ASSET_SHEET,    /* gives a struct sheet */
 	ASSET_DOCUMENT, /* gives a struct document */
 	ASSET_FONT,     /* gives a struct font */
 	ASSET_TEXT,     /* gives a struct text_file */

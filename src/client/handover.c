@@ -12,8 +12,8 @@ static const struct file_key {
 	const char *name;
 	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
 } file_keys[] = {
-	{ "image", false }, { "palette", false }, { "mask", false }, { "file", true },
-	{ "atlas", true },  { "font", true },     { "map", true },
+	{ "image", false }, { "atlas", true }, { "palette", false }, { "mask", false },
+	{ "file", true },   { "atlas", true }, { "font", true },     { "map", true },
 };
 
 /*

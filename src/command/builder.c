@@ -7,6 +7,7 @@
 #include "command/fonts.h"
 #include "command/maps.h"
 #include "command/shaders.h"
+#include "command/sprites.h"
 #include "command/value.h"
 #include "scene/own_effect.h"
 
@@ -69,6 +70,8 @@ bool build_read_file(struct request *request, enum asset_kind kind, struct file_
 	}
 	if (kind == ASSET_MAP)
 		return map_load(&request->files, file, &request->error);
+	if (kind == ASSET_SHEET)
+		return sprites_read_atlas(request, file);
 	struct asset_query query = { .kind = kind, .path = file->path };
 	if (!request_files_get(&request->files, &query, &file->content, &request->error))
 		return false;
@@ -161,6 +164,7 @@ bool build_set(struct request *request, struct object *object, json_t *json,
 	if ((object->type->check && !object->type->check(object, &request->error)) ||
 	    !effects_prepare(request, object))
 		return blame_object(request, object);
+	sprites_listen(request, object);
 	if (!build_effects(request, object, json_object_get(json, "effects")))
 		return false;
 	return object->type != &stage_type ||

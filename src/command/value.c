@@ -67,6 +67,14 @@ static bool read_numbers(const struct property *property, const json_t *json, do
 	       refuse(property, "[x,y,w,h] with a width and a height above 0", json, error);
 }
 
+static bool read_index(const struct property *property, const json_t *json, double *numbers,
+                       struct error *error)
+{
+	struct property whole = *property;
+	whole.type = PROPERTY_INTEGER;
+	return read_number(&whole, json, numbers, error);
+}
+
 static bool read_choice(const struct property *property, const json_t *json, int *choice,
                         struct error *error)
 {
@@ -132,10 +140,18 @@ static bool read_paths(const struct property *property, const json_t *json, stru
 	return true;
 }
 
-static bool read_record(const struct property *fields, json_t *json, void *record,
+static bool read_record(const struct property *property, json_t *json, void *record,
                         struct error *error)
 {
+	const struct property *fields = property->fields;
 	properties_init(fields, record);
+	if (property->flags & PROPERTY_BARE) {
+		union value value;
+		if (!value_from_json(fields, json, &value, error))
+			return false;
+		property_swap(fields, record, &value);
+		return true;
+	}
 	return (json_is_object(json) || error_set(error, "must be an object")) &&
 	       check_keys((const struct property *[]){ fields, NULL }, json, error) &&
 	       fields_from_json(fields, record, json, error);
@@ -146,16 +162,18 @@ static bool read_records(const struct property *property, const json_t *json,
 {
 	size_t count = json_array_size(json);
 	if (!json_is_array(json))
-		return refuse(property, "a list of objects", json, error);
+		return refuse(property,
+		              property->flags & PROPERTY_BARE ? "a list" : "a list of objects",
+		              json, error);
 	if (count > (size_t)property->count)
 		return error_set(error, "\"%s\" has %zu items, and may have at most %d",
 		                 property->name, count, property->count);
 	struct records *records = xcalloc(1, sizeof(*records) + count * property->record_size);
 	records->count = count;
 	for (size_t i = 0; i < count; i++) {
-		if (!read_record(property->fields, json_array_get(json, i),
+		if (!read_record(property, json_array_get(json, i),
 		                 (char *)records->items + i * property->record_size, error)) {
-			free(records);
+			value_finish(property, &(union value){ .records = records });
 			return error_prefix(error, "%s[%zu]", property->name, i);
 		}
 	}
@@ -211,6 +229,8 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 	case PROPERTY_NUMBERS:
 		return read_numbers(property, json, value->numbers, error);
 	case PROPERTY_NUMBERS_OR_NAME:
+		if ((property->flags & PROPERTY_OR_INDEX) && json_is_number(json))
+			return read_index(property, json, value->numbers, error);
 		value->either.name = text ? xstrdup(text) : NULL;
 		return text || read_numbers(property, json, value->numbers, error);
 	case PROPERTY_COLOR:
@@ -246,7 +266,8 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 
 static json_t *numbers_to_json(const struct property *property, const double *numbers)
 {
-	if ((property->flags & PROPERTY_SHOWN_AS_ONE) && numbers[0] == numbers[1])
+	if (((property->flags & PROPERTY_SHOWN_AS_ONE) && numbers[0] == numbers[1]) ||
+	    ((property->flags & PROPERTY_OR_INDEX) && numbers[2] == 0))
 		return number_to_json(numbers[0]);
 	json_t *list = json_array();
 	for (int i = 0; i < property->count; i++)
@@ -287,7 +308,10 @@ static json_t *records_to_json(const struct property *property, const struct rec
 			union value value = property_get(field, record);
 			json_object_set_new(object, field->name, value_to_json(field, &value));
 		}
-		json_array_append_new(list, object);
+		bool bare = property->flags & PROPERTY_BARE;
+		json_array_append(list,
+		                  bare ? json_object_get(object, property->fields->name) : object);
+		json_decref(object);
 	}
 	return list;
 }

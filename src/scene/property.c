@@ -173,6 +173,14 @@ void file_value_finish(struct file_value *file)
 	resource_unref(file->content);
 }
 
+static void records_destroy(const struct property *property, struct records *records)
+{
+	for (size_t i = 0; records && i < records->count; i++)
+		properties_finish(property->fields,
+		                  (char *)records->items + i * property->record_size);
+	free(records);
+}
+
 void value_finish(const struct property *property, union value *value)
 {
 	if (property->type == PROPERTY_STRING) {
@@ -180,7 +188,7 @@ void value_finish(const struct property *property, union value *value)
 	} else if (property->type == PROPERTY_NUMBERS_OR_NAME) {
 		free(value->either.name);
 	} else if (property->type == PROPERTY_RECORDS) {
-		free(value->records);
+		records_destroy(property, value->records);
 	} else if (property->flags & PROPERTY_NAMES) {
 		free(value->pointer);
 	} else if (property_takes_file(property)) {

@@ -47,6 +47,8 @@ enum property_flags {
 	PROPERTY_CHILDREN = 1 << 10,    /* has no member: it is a list of objects */
 	PROPERTY_REACH = 1 << 11,       /* of an effect: how far it draws past its input */
 	PROPERTY_NAMES = 1 << 12,       /* a list of texts: one owned block of char *, to a NULL */
+	PROPERTY_OR_INDEX = 1 << 13,    /* a whole number may stand for an area, as [n,0,0,0] */
+	PROPERTY_BARE = 1 << 14, /* its records have one field, and are written as its value */
 };
 
 struct file_value {
@@ -55,7 +57,7 @@ struct file_value {
 	struct file_value *fallback; /* owned: the next in a list, if the property has a `count` */
 };
 
-/* A list of structs, none of which owns anything. */
+/* A list of structs. */
 struct records {
 	size_t count;
 	max_align_t items[];

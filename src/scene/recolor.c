@@ -28,7 +28,7 @@ static const struct cycle *cycle_at(const struct sprite *sprite, size_t index)
 /* While a file is still loading, any entry may turn out to be there. */
 static int count_entries(const struct sprite *sprite)
 {
-	const struct image *image = image_from_resource(sprite->image.content);
+	const struct image *image = sprite_picture(sprite);
 	const struct palette *swap = palette_from_resource(sprite->palette.content);
 	if (!image || (sprite->palette.path && !swap))
 		return MAX_PALETTE_COLORS;
@@ -53,19 +53,19 @@ static bool check_cycle(const struct sprite *sprite, size_t index, struct error 
 
 bool recolor_check(const struct sprite *sprite, struct error *error)
 {
-	const struct image *image = image_from_resource(sprite->image.content);
+	const struct image *image = sprite_picture(sprite);
 	const char *property = count_cycles(sprite) ? "cycle" : "palette";
 	if (image && !image->palette)
 		return error_set(error,
 		                 "\"%s\" needs an indexed picture, and %s is not one; save it as a "
 		                 "PNG in indexed colour mode",
-		                 property, sprite->image.path);
+		                 property, sprite_path(sprite));
 	if (image && !image->indices)
 		return error_set(error,
 		                 "\"%s\" needs a picture of at most %dx%d and 2048x2048 pixels in "
 		                 "all, and %s is %dx%d",
 		                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT,
-		                 sprite->image.path, image->width, image->height);
+		                 sprite_path(sprite), image->width, image->height);
 	for (size_t i = 0; i < count_cycles(sprite); i++)
 		if (!check_cycle(sprite, i, error))
 			return error_prefix(error, "cycle[%zu]", i);

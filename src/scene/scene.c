@@ -191,6 +191,7 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 void scene_set(struct scene *scene, struct object *object, const struct property *property,
                union value value)
 {
+	bool unsets = property->unsets && !value_is_unset(property, &value);
 	bool differs = property_swap(property, object, &value);
 	*array_push(&scene->journal) = (struct journal_entry){
 		.kind = JOURNAL_SET,
@@ -199,7 +200,7 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 		.property = property,
 		.old = value,
 	};
-	if (property->unsets) {
+	if (unsets) {
 		property = property_find_in(object->type->tables, property->unsets);
 		scene_set(scene, object, property, property_initial(property));
 	}

@@ -1,22 +1,31 @@
 #include "scene/sprite.h"
 
+#include "scene/cel.h"
+#include "scene/panel.h"
 #include "scene/recolor.h"
+#include "scene/reel.h"
+#include "scene/stage.h"
 
-static struct rect frame_of(const struct sprite *sprite)
+#define MAX_GRID_STEP 65535
+
+static bool is_panel(const struct sprite *sprite)
 {
-	const struct image *image = image_from_resource(sprite->image.content);
-	const double *frame = sprite->frame;
-	if (!isnan(frame[0]))
-		return rect_from_numbers(frame);
-	return image ? (struct rect){ 0, 0, image->width, image->height } : (struct rect){ 0 };
+	return !isnan(sprite->slice[0]);
 }
 
-/* With only one side given, the other keeps the frame's shape. */
+static struct cel cel_now(const struct sprite *sprite)
+{
+	const struct stage *stage = stage_of(sprite->node.object.parent);
+	return playback_cel(sprite, &(struct moment){ .time = stage ? stage->time : 0 });
+}
+
+/* With only one side given, the other keeps the frame's shape, or a panel's size. */
 static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
 {
 	struct vec2 size = { sprite->width, sprite->height };
-	if (isnan(size.x) && isnan(size.y))
-		return (struct vec2){ frame.width, frame.height };
+	if (is_panel(sprite) || (isnan(size.x) && isnan(size.y)))
+		return (struct vec2){ isnan(size.x) ? frame.width : size.x,
+			              isnan(size.y) ? frame.height : size.y };
 	if (isnan(size.x))
 		size.x = frame.height > 0 ? size.y * frame.width / frame.height : 0;
 	if (isnan(size.y))
@@ -26,12 +35,18 @@ static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
 
 static void derive_width(const void *sprite, double *width)
 {
-	*width = size_of(sprite, frame_of(sprite)).x;
+	*width = size_of(sprite, cel_now(sprite).source).x;
 }
 
 static void derive_height(const void *sprite, double *height)
 {
-	*height = size_of(sprite, frame_of(sprite)).y;
+	*height = size_of(sprite, cel_now(sprite).source).y;
+}
+
+static void derive_current_frame(const void *sprite, double *index)
+{
+	struct cel cel = cel_now(sprite);
+	*index = cel.index < 0 ? NAN : (double)cel.index;
 }
 
 static const char *const repeat_names[] = {
@@ -44,10 +59,38 @@ static const char *const repeat_names[] = {
 
 static const struct property sprite_properties[] = {
 	{ FIELD(struct sprite, image), FILE_OF(ASSET_IMAGE), .flags = PROPERTY_OPTIONAL,
-	  .help = "A picture file" },
-	{ FIELD(struct sprite, frame), NUMBERS(4, 0, MAX_COORDINATE),
-	  .flags = PROPERTY_OPTIONAL | PROPERTY_AREA,
-	  .help = "The part of the picture to show, as [x,y,w,h]; all of it by default" },
+	  .unsets = "atlas", .help = "A picture file" },
+	{ FIELD(struct sprite, atlas), FILE_OF(ASSET_SHEET), .flags = PROPERTY_OPTIONAL,
+	  .unsets = "image", .help = "Or a JSON file from Aseprite or TexturePacker" },
+	{ FIELD(struct sprite, grid), NUMBERS(2, 1, MAX_GRID_STEP),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_UNIFORM,
+	  .help = "Cuts the image into frames of [w,h], numbered along the rows from 0" },
+	{ FIELD(struct sprite, margin), INTEGER(0, MAX_GRID_STEP),
+	  .help = "Pixels above and to the left of the grid" },
+	{ FIELD(struct sprite, spacing), INTEGER(0, MAX_GRID_STEP),
+	  .help = "Pixels between its frames" },
+	{ FIELD(struct sprite, frame), FRAME_VALUE, .flags = PROPERTY_OPTIONAL | FRAME_FLAGS,
+	  .unsets = "animation",
+	  .help = "The part of the picture to show: [x,y,w,h], an index, or a name in the atlas" },
+	{ FIELD(struct sprite, clips), RECORDS(struct clip, clip_fields, MAX_CLIPS),
+	  .flags = PROPERTY_OPTIONAL,
+	  .help = "Animations of your own, over the grid or the atlas" },
+	{ FIELD(struct sprite, animation), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "The one to play: a name in the atlas or the clips, or \"all\"" },
+	{ FIELD(struct sprite, speed), NUMBER(0, 1000), .initial = { 1 },
+	  .help = "How fast it plays; 2 is twice as fast" },
+	{ FIELD(struct sprite, loop), .type = PROPERTY_BOOLEAN, .initial = { true },
+	  .help = "Repeat as often as the animation says; if false, play it once" },
+	{ FIELD(struct sprite, playing), .type = PROPERTY_BOOLEAN, .initial = { true },
+	  .help = "False holds the animation where it is" },
+	{ .name = "current_frame",
+	  .type = PROPERTY_NUMBER,
+	  .flags = PROPERTY_READ_ONLY,
+	  .derive = derive_current_frame,
+	  .help = "The index of the frame that is showing" },
+	{ FIELD(struct sprite, slice), NUMBERS(4, 0, MAX_GRID_STEP),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_UNIFORM,
+	  .help = "Borders that do not stretch, as [left,top,right,bottom]" },
 	{ FIELD(struct sprite, width), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_width, .help = "Width to draw at; by default it follows the frame" },
 	{ FIELD(struct sprite, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
@@ -65,46 +108,69 @@ static const struct property sprite_properties[] = {
 	{ 0 },
 };
 
+static bool check_slice(const struct sprite *sprite, struct error *error)
+{
+	if (sprite->repeat || recolored_sprite(&sprite->node.object))
+		return error_set(error,
+		                 "\"slice\" cannot go with \"repeat\", \"palette\" or \"cycle\"");
+	if (!sprite_picture(sprite))
+		return true;
+	struct reel reel;
+	double unused;
+	struct numbers_or_name first = sprite->animation && reel_init(&reel, sprite)
+	                                       ? reel_frame_at(&reel, 0, &unused)
+	                                       : sprite->frame;
+	struct rect frame = cel_get(sprite, &first).source;
+	const double *slice = sprite->slice;
+	return (slice[0] + slice[2] <= frame.width - 1 &&
+	        slice[1] + slice[3] <= frame.height - 1) ||
+	       error_set(error, "\"slice\" [%g,%g,%g,%g] leaves no middle in a frame of %gx%g",
+	                 slice[0], slice[1], slice[2], slice[3], frame.width, frame.height);
+}
+
 static bool check_sprite(const struct object *object, struct error *error)
 {
 	const struct sprite *sprite = (const struct sprite *)object;
-	const struct image *image = image_from_resource(sprite->image.content);
-	struct rect frame = frame_of(sprite);
-	if (image &&
-	    (frame.x + frame.width > image->width || frame.y + frame.height > image->height))
+	if (sprite->atlas.path && !isnan(sprite->grid[0]))
 		return error_set(error,
-		                 "\"frame\" [%g,%g,%g,%g] reaches outside %s, which is %dx%d",
-		                 frame.x, frame.y, frame.width, frame.height, sprite->image.path,
-		                 image->width, image->height);
-	return !recolored_sprite(object) || recolor_check(sprite, error);
+		                 "\"grid\" is for an \"image\"; an atlas has its own frames");
+	if (sprite_picture(sprite) &&
+	    (!cel_check(sprite, &sprite->frame, error) || !reel_check(sprite, error)))
+		return false;
+	return (!is_panel(sprite) || check_slice(sprite, error)) &&
+	       (!recolored_sprite(object) || recolor_check(sprite, error));
 }
 
 static void describe_sprite(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct sprite *sprite = (const struct sprite *)node;
-	if (!sprite->image.content)
+	struct cel cel = playback_cel(sprite, moment);
+	if (!cel.image)
 		return;
 	quad->paint.fill = FILL_IMAGE;
+	quad->paint.image = cel.image;
+	quad->paint.source = cel.source;
 	quad->repeat = sprite->repeat;
-	int64_t next;
-	quad->paint.image = image_frame_at(image_from_resource(sprite->image.content),
-	                                   moment->time - sprite->began, &next);
-	if (next)
-		moment_steps_at(moment, sprite->began + next);
-	quad->paint.source = frame_of(sprite);
-	struct vec2 size = size_of(sprite, quad->paint.source);
+	struct vec2 size = size_of(sprite, cel.source);
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
-	quad->smooth =
-		sprite->smooth || quad->paint.image->stored_width != quad->paint.image->width;
+	quad->smooth = sprite->smooth || cel.image->stored_width != cel.image->width;
 }
 
-static void sprite_changed(struct object *object, const struct object_change *change)
+static bool measure_panel(const struct node *node, int64_t time, struct extent *extent)
 {
-	struct sprite *sprite = (struct sprite *)object;
-	bool is_image = change->property && change->property->type == PROPERTY_FILE;
-	if (!sprite->has_begun || (is_image && change->old->file.content != sprite->image.content))
-		sprite->began = change->time;
-	sprite->has_begun = true;
+	if (!is_panel((const struct sprite *)node))
+		return false;
+	struct draw_quad quad = { 0 };
+	describe_sprite(node, &(struct moment){ .time = time }, &quad);
+	*extent = (struct extent){ { quad.shape.width, quad.shape.height }, quad.shape };
+	return true;
+}
+
+static void list_panel(const struct node *node, struct parts *parts)
+{
+	struct draw_quad quad = { .paint.color = COLOR_WHITE };
+	describe_sprite(node, parts->moment, &quad);
+	panel_list(parts, &quad, ((const struct sprite *)node)->slice);
 }
 
 const struct node_type sprite_type = {
@@ -115,6 +181,8 @@ const struct node_type sprite_type = {
 	          .size = sizeof(struct sprite),
 	          .tables = { node_properties, sprite_properties },
 	          .check = check_sprite,
-	          .changed = sprite_changed },
+	          .changed = playback_changed },
 	.describe = describe_sprite,
+	.measure = measure_panel,
+	.list_parts = list_panel,
 };

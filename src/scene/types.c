@@ -5,6 +5,7 @@
 #include "scene/effect.h"
 #include "scene/node.h"
 #include "scene/own_effect.h"
+#include "scene/particles.h"
 #include "scene/sprite.h"
 #include "scene/stage.h"
 #include "scene/text.h"
@@ -13,9 +14,9 @@
 const struct object_type *object_type_at(size_t index)
 {
 	static const struct object_type *const types[] = {
-		&stage_type,         &group_type.base,    &rect_type.base,  &sprite_type.base,
-		&text_type.base,     &tilemap_type.base,  &light_type.base, &camera2d_type.base,
-		&camera3d_type.base, &shader_effect.base,
+		&stage_type,         &group_type.base,    &rect_type.base,      &sprite_type.base,
+		&text_type.base,     &tilemap_type.base,  &particles_type.base, &light_type.base,
+		&camera2d_type.base, &camera3d_type.base, &shader_effect.base,
 	};
 	if (index < LENGTH(types))
 		return types[index];

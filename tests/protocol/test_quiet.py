@@ -79,6 +79,8 @@ def add_busy_stage(daemon, path):
         {"name": "wavy", **sprite(COIN, 140, 100, effects=[{"type": "wave"}, {"type": "shine"}])},
         {"name": "group", "type": "group", "effects": [{"type": "tint_pulse"}],
          "children": [{"name": "coin", **sprite(COIN, 180, 100)}]},
+        {"name": "spin", **sprite(COIN, 60, 100, grid=8, animation="all", slice=2, width=30)},
+        {"name": "sparks", "type": "particles", "x": 160, "y": 150, "rate": 1e5, "limit": 20},
         {"name": "lamp", "type": "light", "x": 160, "y": 120, "radius": 90},
     ], ambient="#446")
     swing(daemon, f"{path}/coin", x=120, rotation=40, tint="#f80")
