@@ -8,6 +8,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AM_PROG_AR
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR

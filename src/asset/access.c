@@ -198,3 +198,45 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 		error_add_context(error, "%s", path);
 	return descriptor;
 }
+
+static bool is_folder(const struct grant *grant)
+{
+	struct stat file;
+	return fstat(grant->descriptor, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+static bool is_in_granted_folder(const struct file_access *access, const struct grant *grant)
+{
+	char *parent = xasprintf("%.*s", (int)parent_length(grant->path, strlen(grant->path)),
+	                         grant->path);
+	const struct grant *above = find_grant(access, parent);
+	free(parent);
+	return above && is_folder(above);
+}
+
+struct file_access *file_access_renew(const struct file_access *access)
+{
+	struct file_access *renewed = file_access_create(access->folder);
+	array_for_each(item, &access->grants) {
+		const struct grant *grant = *item;
+		if (!is_folder(grant) && is_in_granted_folder(access, grant))
+			continue;
+		int descriptor = fcntl(grant->descriptor, F_DUPFD_CLOEXEC, 0);
+		if (descriptor >= 0)
+			file_access_grant(renewed, *grant->path ? grant->path : "/", descriptor);
+	}
+	return renewed;
+}
+
+char *file_access_locate(const struct file_access *access, const char *path)
+{
+	char *clean = clean_path(access, path), *place = NULL;
+	const struct grant *grant = find_grant(access, clean);
+	if (!grant)
+		place = full_path(access, path);
+	else if (strcmp(grant->path, clean) != 0)
+		place = xasprintf("/proc/self/fd/%d%s", grant->descriptor,
+		                  clean + strlen(grant->path));
+	free(clean);
+	return place;
+}

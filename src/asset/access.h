@@ -23,4 +23,15 @@ void file_access_grant(struct file_access *access, const char *path, int descrip
  */
 int file_access_open(const struct file_access *access, const char *path, struct error *error);
 
+/*
+ * The same rights for reading again later. A file's descriptor would go on leading to what an
+ * editor has replaced, so it is left out if its folder came too.
+ */
+struct file_access *file_access_renew(const struct file_access *access);
+/*
+ * An absolute name by which the kernel finds `path` while `access` lives, or NULL if there is only
+ * a descriptor of the file. The caller frees it.
+ */
+char *file_access_locate(const struct file_access *access, const char *path);
+
 #endif

@@ -4,8 +4,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static enum log_level least_level;
+
+void log_hide_info(void)
+{
+	least_level = LOG_LEVEL_CLIENT;
+}
+
 void log_line(enum log_level level, const char *format, ...)
 {
+	if (level < least_level)
+		return;
 	static const char *const labels[] = {
 		[LOG_LEVEL_INFO] = "",
 		[LOG_LEVEL_CLIENT] = "client error: ",

@@ -14,6 +14,9 @@ enum log_level {
 /* Writes one line to standard error. Control characters are escaped, so text cannot forge one. */
 void log_line(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* From now on. Call it before there are threads. */
+void log_hide_info(void);
+
 #define log_info(...) log_line(LOG_LEVEL_INFO, __VA_ARGS__)
 #define log_client(...) log_line(LOG_LEVEL_CLIENT, __VA_ARGS__)
 #define log_error(...) log_line(LOG_LEVEL_ERROR, __VA_ARGS__)

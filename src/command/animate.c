@@ -24,6 +24,12 @@ static const struct property path_param[] = {
 	{ 0 },
 };
 
+const struct property animation_target_key[] = {
+	{ PARAM(path), .type = PROPERTY_STRING,
+	  .help = "An object in this one; by default this one" },
+	{ 0 },
+};
+
 const struct property animation_keys[] = {
 	{ PARAM(to), .type = PROPERTY_OBJECT, .flags = PROPERTY_REQUIRED,
 	  .help = "Properties that hold numbers or colours, and the values to reach" },
@@ -165,9 +171,8 @@ static struct animation *make_animation(struct request *request, struct object *
 
 static bool build_animation(struct request *request, struct object *object, json_t *json)
 {
-	static const struct property path_key[] = { { PARAM(path), .type = PROPERTY_STRING },
-		                                    { 0 } };
-	static const struct property *const tables[] = { path_key, animation_keys, NULL };
+	static const struct property *const tables[] = { animation_target_key, animation_keys,
+		                                         NULL };
 	if (!json_is_object(json))
 		return error_set(&request->error, "must be an object");
 
@@ -175,10 +180,10 @@ static bool build_animation(struct request *request, struct object *object, json
 	properties_init(animation_keys, &params);
 	struct animation *animation = NULL;
 	if (check_keys(tables, json, &request->error) &&
-	    build_read_fields(request, path_key, &params, json) &&
+	    build_read_fields(request, animation_target_key, &params, json) &&
 	    build_read_fields(request, animation_keys, &params, json))
 		animation = make_animation(request, object, &params, json);
-	properties_finish(path_key, &params);
+	properties_finish(animation_target_key, &params);
 	properties_finish(animation_keys, &params);
 	if (!animation)
 		return build_fault_at(request, json, NULL);

@@ -9,8 +9,8 @@
 		.type = PROPERTY_LIST, \
 		.help = "Played each time the stage is shown; each is like animate's parameters"
 
-/* The parameters of `animate` other than its path. */
-extern const struct property animation_keys[];
+/* The parameters of `animate` other than its path, and the path of one in `animations`. */
+extern const struct property animation_keys[], animation_target_key[];
 
 /* Gives a new object, and those in it, the `animations` that `json` lists. */
 bool build_animations(struct request *request, struct object *object, json_t *json);

@@ -16,10 +16,16 @@ struct child_params {
 	json_t *children, *animations;
 };
 
-static const struct property child_keys[] = {
+const struct property build_child_keys[] = {
 	{ FIELD(struct child_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
 	{ FIELD(struct child_params, type), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
 	{ FIELD(struct child_params, children), .type = PROPERTY_LIST },
+	{ ANIMATIONS_KEY(struct child_params) },
+	{ 0 },
+};
+
+const struct property build_effect_keys[] = {
+	{ FIELD(struct child_params, type), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED },
 	{ ANIMATIONS_KEY(struct child_params) },
 	{ 0 },
 };
@@ -119,13 +125,10 @@ static bool build_cameras(struct request *request, struct stage *stage, json_t *
 
 static bool build_effect(struct request *request, struct object *owner, json_t *json, size_t index)
 {
-	static const struct property keys[] = { { .name = "type" },
-		                                { .name = "animations" },
-		                                { 0 } };
 	char *name = xasprintf("effects/%zu", index);
 	bool ok = json_is_string(json_object_get(json, "type"));
 	if (ok) {
-		ok = build_object(request, owner, name, json, keys);
+		ok = build_object(request, owner, name, json, build_effect_keys);
 	} else {
 		error_format(&request->error, "an effect is an object with a \"type\"");
 		blame(request, owner, name);
@@ -186,18 +189,18 @@ static bool build_child(struct request *request, struct object *parent, json_t *
 	struct error *error = &request->error;
 	struct child_params child = { 0 };
 	bool ok = (json_is_object(json) || error_set(error, "must be an object")) &&
-	          build_read_fields(request, child_keys, &child, json) &&
+	          build_read_fields(request, build_child_keys, &child, json) &&
 	          suits_list(child.type, key, error) &&
 	          (!json_object_get(names, child.name) ||
 	           error_set(error, "the name \"%s\" is used twice", child.name));
 	if (ok) {
 		json_object_set_new(names, child.name, json_null());
-		ok = build_object(request, parent, child.name, json, child_keys);
+		ok = build_object(request, parent, child.name, json, build_child_keys);
 	} else {
 		error_add_context(error, "%s[%zu]", key, index);
 		blame(request, parent->parent, parent->name);
 	}
-	properties_finish(child_keys, &child);
+	properties_finish(build_child_keys, &child);
 	return ok || (json_is_object(json) && build_fault_at(request, json, NULL));
 }
 

@@ -21,6 +21,9 @@ struct build_source {
 	const char *fault_key; /* NULL: all of it */
 };
 
+/* The keys that a child and an effect have beside their properties. */
+extern const struct property build_child_keys[], build_effect_keys[];
+
 /* Makes `name` in `parent` from `json`, leaving out its keys that are in the table `skip`. */
 struct object *build_object(struct request *request, struct object *parent, const char *name,
                             json_t *json, const struct property *skip);

@@ -7,6 +7,8 @@ const char *const event_names[] = {
 	[EVENT_FRAME] = "frame",
 	[EVENT_TRANSITION_DONE] = "transition_done",
 	[EVENT_ANIMATION_DONE] = "animation_done",
+	[EVENT_STAGE_RELOADED] = "stage_reloaded",
+	[EVENT_RELOAD_FAILED] = "reload_failed",
 	NULL,
 };
 
@@ -15,6 +17,9 @@ const char *const event_help[] = {
 	[EVENT_TRANSITION_DONE] = "A transition has run to its end. Has the `stage`",
 	[EVENT_ANIMATION_DONE] =
 		"An animation has run to its end. Has its `path`, `name` and `properties`",
+	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
+	[EVENT_RELOAD_FAILED] =
+		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
 	NULL,
 };
 
@@ -31,8 +36,7 @@ static bool has_subscribers(const struct server *server, enum event event)
 	return false;
 }
 
-/* Takes over `params`. */
-static void publish(struct server *server, enum event event, json_t *params)
+void events_publish(struct server *server, enum event event, json_t *params)
 {
 	json_t *message = json_pack("{ss ss so}", "jsonrpc", "2.0", "method", event_names[event],
 	                            "params", params);
@@ -45,15 +49,15 @@ static void publish(struct server *server, enum event event, json_t *params)
 static void publish_frame(void *server, uint64_t frame, int64_t time)
 {
 	if (has_subscribers(server, EVENT_FRAME))
-		publish(server, EVENT_FRAME,
-		        json_pack("{sI so}", "frame", (json_int_t)frame, "time",
-		                  number_to_json((double)time / NS_PER_MS)));
+		events_publish(server, EVENT_FRAME,
+		               json_pack("{sI so}", "frame", (json_int_t)frame, "time",
+		                         number_to_json((double)time / NS_PER_MS)));
 }
 
 static void publish_transition_done(void *server, const char *stage)
 {
 	if (has_subscribers(server, EVENT_TRANSITION_DONE))
-		publish(server, EVENT_TRANSITION_DONE, json_pack("{ss?}", "stage", stage));
+		events_publish(server, EVENT_TRANSITION_DONE, json_pack("{ss?}", "stage", stage));
 }
 
 void events_animation_done(const struct animation *animation, void *server)
@@ -68,9 +72,9 @@ void events_animation_done(const struct animation *animation, void *server)
 			                      json_string(strand->tween.property->name));
 	}
 	char *path = object_path(animation->object);
-	publish(server, EVENT_ANIMATION_DONE,
-	        json_pack("{so ss? so}", "path", text_to_json(path), "name", animation->name,
-	                  "properties", properties));
+	events_publish(server, EVENT_ANIMATION_DONE,
+	               json_pack("{so ss? so}", "path", text_to_json(path), "name", animation->name,
+	                         "properties", properties));
 	free(path);
 }
 

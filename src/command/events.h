@@ -1,16 +1,23 @@
 #ifndef COMMAND_EVENTS_H
 #define COMMAND_EVENTS_H
 
+#include <jansson.h>
+
 #include "command/server.h"
 
 enum event {
 	EVENT_FRAME,
 	EVENT_TRANSITION_DONE,
 	EVENT_ANIMATION_DONE,
+	EVENT_STAGE_RELOADED,
+	EVENT_RELOAD_FAILED,
 };
 
 /* By event. Both end with NULL. */
 extern const char *const event_names[], *const event_help[];
+
+/* Tells the clients that have subscribed. Takes over `params`. */
+void events_publish(struct server *server, enum event event, json_t *params);
 
 /* Passes what happens on the screen on to the clients that have subscribed. */
 void events_listen(struct server *server);

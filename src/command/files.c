@@ -5,7 +5,9 @@
 struct request_file {
 	struct list link;
 	struct request_files *files;
-	char *key;
+	char *key, *path;
+	struct timespec read_at; /* on the real-time clock, as files are stamped */
+	uint64_t last_ask;
 	struct asset_load *load;
 	struct resource *content;
 	char *failure;
@@ -25,6 +27,7 @@ void request_files_finish(struct request_files *files)
 		resource_unref(file->content);
 		free(file->failure);
 		free(file->key);
+		free(file->path);
 		free(file);
 	}
 	table_finish(&files->by_key);
@@ -78,12 +81,24 @@ bool request_files_get(struct request_files *files, const struct asset_query *qu
 		file = xcalloc(1, sizeof(*file));
 		file->files = files;
 		file->key = key;
+		file->path = xstrdup(query->path);
+		clock_gettime(CLOCK_REALTIME, &file->read_at);
 		file->load =
 			asset_load_start(files->loader, query, access_of(files), file_loaded, file);
 		files->loading++;
 		list_append(&files->all, &file->link);
 		table_put(&files->by_key, key, file);
 	}
+	file->last_ask = files->asks++;
 	*content = file->content;
 	return !file->failure || error_set(error, "%s", file->failure);
+}
+
+void request_files_visit(const struct request_files *files, uint64_t first_ask,
+                         void (*visit)(void *data, const char *path, struct timespec read_at),
+                         void *data)
+{
+	list_for_each(struct request_file, file, &files->all, link)
+		if (file->last_ask >= first_ask)
+			visit(data, file->path, file->read_at);
 }

@@ -14,6 +14,7 @@ struct request_files {
 	struct list all;
 	struct table by_key;
 	size_t loading;
+	uint64_t asks; /* how often any file has been asked for */
 	ARRAY(struct resource *) kept;
 	/* Called when the last load ends, or as soon as one fails. */
 	void (*ready)(struct request_files *files);
@@ -38,5 +39,10 @@ void request_files_grant(struct request_files *files, const char *path, int desc
  */
 bool request_files_get(struct request_files *files, const struct asset_query *query,
                        struct resource **content, struct error *error);
+
+/* Visits the files that have been asked for since `asks` was `first_ask`. */
+void request_files_visit(const struct request_files *files, uint64_t first_ask,
+                         void (*visit)(void *data, const char *path, struct timespec read_at),
+                         void *data);
 
 #endif

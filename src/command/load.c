@@ -7,6 +7,7 @@
 #include "asset/document.h"
 #include "command/animate.h"
 #include "command/builder.h"
+#include "command/reload.h"
 #include "command/value.h"
 
 #define FORMAT_VERSION 1
@@ -17,8 +18,9 @@ struct file_header {
 	int version;
 };
 
-static const struct property header_keys[] = {
-	{ FIELD(struct file_header, version), INTEGER(1, FORMAT_VERSION) },
+const struct property stage_file_keys[] = {
+	{ FIELD(struct file_header, version), INTEGER(1, FORMAT_VERSION), .initial = { 1 },
+	  .help = "The version of the format" },
 	{ FIELD_NAMED("$schema", struct file_header, schema), .type = PROPERTY_STRING },
 	{ FIELD(struct file_header, path), .type = PROPERTY_STRING },
 	{ FIELD(struct file_header, name), .type = PROPERTY_STRING },
@@ -43,7 +45,7 @@ static bool read_header(struct request *request, json_t *json, struct file_heade
 		             version, FORMAT_VERSION);
 		return build_fault_at(request, json, "version");
 	}
-	if (!build_read_fields(request, header_keys, header, json))
+	if (!build_read_fields(request, stage_file_keys, header, json))
 		return false;
 	if (!header->type || strcmp(header->type, stage_type.name) == 0)
 		return true;
@@ -114,13 +116,13 @@ static struct stage *build_stage(struct request *request, json_t *json, const ch
 		char *own = own_name(&header, path);
 		stage = (struct stage *)build_typed_object(request, request->server->scene->root,
 		                                           &stage_type, name ? name : own, json,
-		                                           header_keys);
+		                                           stage_file_keys);
 		array_for_each(reference, &request->source->references)
 			if (stage && !settle_reference(request, stage, own, reference))
 				stage = NULL;
 		free(own);
 	}
-	properties_finish(header_keys, &header);
+	properties_finish(stage_file_keys, &header);
 	return stage;
 }
 
@@ -150,9 +152,22 @@ bool load_stage_file(struct request *request, const char *path, const char *name
 	return *stage;
 }
 
+bool load_try(struct request *request, const char *path, const char *name, struct stage **stage)
+{
+	scene_clock_catch_up(request->server->clock);
+	request->incomplete = false;
+	bool ok = load_stage_file(request, path, name, stage);
+	if (ok && !request->files.loading)
+		return true;
+	scene_roll_back(request->server->scene);
+	*stage = NULL;
+	return ok || (request->incomplete && request->files.loading);
+}
+
 struct load_params {
 	struct file_value file;
 	char *name;
+	bool watch;
 };
 
 static const struct property load_params[] = {
@@ -160,6 +175,8 @@ static const struct property load_params[] = {
 	  .help = "A stage as JSON, shaped like the parameters of add" },
 	{ FIELD(struct load_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "What to call the stage; by default its path in the file, or the file's name" },
+	{ FIELD(struct load_params, watch), .type = PROPERTY_BOOLEAN, .initial = { true },
+	  .help = "Load it again whenever it, or a file that it names, is saved" },
 	{ 0 },
 };
 
@@ -169,8 +186,11 @@ static bool run_load(struct request *request, const void *data, json_t *json)
 	if (params->name && !object_check_name(params->name, &request->error))
 		return error_prefix(&request->error, "name");
 	struct stage *stage;
+	uint64_t first_ask = request->files.asks;
 	if (!load_stage_file(request, params->file.path, params->name, &stage))
 		return false;
+	if (stage && params->watch && !request->files.loading)
+		reload_on_save(request, first_ask, params->file.path, stage);
 
 	request->incomplete |= !stage;
 	json_decref(request->result);

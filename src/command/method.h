@@ -22,6 +22,7 @@ struct method {
 
 extern const struct method preload_method;
 extern const struct method shake_method, fade_method, project_method, unproject_method;
+extern const struct method debug_method, tree_method;
 extern const struct method animate_method, set_many_method, vars_method;
 extern const struct method objects_method, tile_method, set_tile_method;
 extern const struct method add_method, set_method, get_method, remove_method, batch_method,

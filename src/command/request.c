@@ -1,6 +1,7 @@
 #include "command/request.h"
 
 #include "base/log.h"
+#include "command/reload.h"
 #include "command/value.h"
 
 static void reply(struct request *request, const char *key, json_t *value)
@@ -91,9 +92,11 @@ void request_run(struct request *request)
 	          scene_check_references(request->server->scene, &request->error);
 	if (!ok && !request->incomplete) {
 		scene_roll_back(request->server->scene);
+		reloads_prune(request->server);
 		refuse(request, RPC_INVALID_PARAMS);
 	} else if (request->files.loading) {
 		scene_roll_back(request->server->scene);
+		reloads_prune(request->server);
 		request->state = REQUEST_LOADING;
 	} else {
 		server_commit(request->server);

@@ -38,6 +38,7 @@ struct request {
 	const struct method *method;
 	struct request_files files;
 	struct build_source *source; /* while a stage file is being built */
+	bool is_trusted;             /* comes of the daemon's settings, and not of a client */
 	bool incomplete; /* this try lacks a stage file, so a failure may only come of that */
 
 	struct screen_waiter waiter;

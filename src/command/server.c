@@ -1,13 +1,17 @@
 #include "command/server.h"
 
 #include "command/events.h"
+#include "command/reload.h"
 #include "command/session.h"
 
 bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error)
 {
 	list_init(&server->sessions);
+	list_init(&server->reloads);
 	server->loop = loop;
 	events_listen(server);
+	if (!socket)
+		return true;
 	server->ipc = ipc_server_create(loop, socket, &session_handlers, server, error);
 	return server->ipc;
 }
@@ -15,10 +19,13 @@ bool server_start(struct server *server, sd_event *loop, const char *socket, str
 void server_stop(struct server *server)
 {
 	ipc_server_destroy(server->ipc);
+	if (server->loop)
+		reloads_finish(server);
 }
 
 void server_commit(struct server *server)
 {
 	scene_commit(server->scene);
+	reloads_prune(server);
 	screen_scene_changed(server->screen, server->scene);
 }

@@ -17,12 +17,14 @@ struct server {
 	sd_event *loop;
 	struct ipc_server *ipc;
 	struct list sessions;
+	struct list reloads;
 	uint64_t last_serial; /* of sessions and requests */
 	uint64_t last_show;   /* the serial of the latest `show` that was accepted */
 	bool holds_requests;  /* until the first stage is in */
 };
 
-/* The caller sets the members before `loop`, which are borrowed, and zeroes the rest. */
+/* The caller sets the members before `loop`, which are borrowed, and zeroes the rest. With no
+ * `socket` it has no clients. */
 bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error);
 void server_stop(struct server *server);
 

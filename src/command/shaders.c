@@ -195,7 +195,7 @@ static bool set_text(struct change *change)
 static bool set_new_text(struct change *change)
 {
 	struct request *request = change->request;
-	if (request->server->refuses_shaders && request->session)
+	if (request->server->refuses_shaders && !request->is_trusted)
 		return error_set(&request->error,
 		                 "this daemon takes no shaders from clients; it was "
 		                 "started with --client-shaders refuse");

@@ -2,12 +2,14 @@
 
 #include "base/log.h"
 #include "command/load.h"
+#include "command/reload.h"
 #include "scene/builtin.h"
 
 struct startup {
 	struct request request; /* of no session */
 	char *folder;
 	const char *path;
+	bool watch;
 	struct stage *loading; /* NULL once it is over */
 };
 
@@ -46,6 +48,8 @@ static void fail(struct startup *startup)
 	log_error("%s", message);
 	struct box area = screen_area(startup->request.server->screen);
 	struct stage *stage = failure_screen_create(area.width, area.height, message);
+	if (startup->watch)
+		reload_until_sound(&startup->request, 0, startup->path, stage);
 	conclude(startup, stage);
 	object_unref(&stage->object);
 }
@@ -67,32 +71,35 @@ static void try_loading(struct request_files *files)
 	const struct table *stages = &server->scene->root->children_by_name;
 	size_t stages_before = stages->count;
 	struct stage *stage;
-	if (!load_stage_file(&startup->request, startup->path, NULL, &stage)) {
-		scene_roll_back(server->scene);
+	if (!load_try(&startup->request, startup->path, NULL, &stage)) {
 		fail(startup);
-	} else if (files->loading) {
-		scene_roll_back(server->scene);
+	} else if (!stage) {
 		show_progress(files);
 	} else if (stages->count == stages_before) {
 		give_way(startup, stage);
 	} else {
 		server_commit(server);
+		if (startup->watch)
+			reload_on_save(&startup->request, 0, startup->path, stage);
 		conclude(startup, stage);
 	}
 }
 
-struct startup *startup_create(struct server *server, const char *folder, const char *path)
+struct startup *startup_create(struct server *server, const char *folder, const char *path,
+                               bool watch)
 {
 	struct startup *startup = xcalloc(1, sizeof(*startup));
 	struct box area = screen_area(server->screen);
 	startup->folder = xstrdup(folder);
 	startup->path = path;
+	startup->watch = watch;
 	startup->loading = loading_stage_create(area.width, area.height);
 	screen_show(server->screen, startup->loading, NULL, NULL);
 	server->holds_requests = server->clock->manual;
 
 	struct request_files *files = &startup->request.files;
 	startup->request.server = server;
+	startup->request.is_trusted = true;
 	request_files_init(files, server->loader, startup->folder, try_loading);
 	files->progress = show_progress;
 	try_loading(files);

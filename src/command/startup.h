@@ -11,7 +11,8 @@
 struct startup;
 
 /* `path` is borrowed. If it is relative, it starts at `folder`, which is absolute and copied. */
-struct startup *startup_create(struct server *server, const char *folder, const char *path);
+struct startup *startup_create(struct server *server, const char *folder, const char *path,
+                               bool watch);
 void startup_destroy(struct startup *startup);
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "base/log.h"
 #include "base/socket_path.h"
+#include "command/check.h"
+#include "command/schema.h"
 #include "command/startup.h"
 #include "daemon/settings.h"
 #include "scene/builtin.h"
@@ -50,8 +52,19 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-static bool show_first_stage(struct daemon *daemon, const char *file, struct error *error)
+/* Where a file that the command line names starts. The caller frees it. */
+static char *folder_for(const char *file, struct error *error)
 {
+	char *folder = realpath(file[0] == '/' ? "/" : ".", NULL);
+	if (!folder)
+		error_format(error, "the current folder: %s", strerror(errno));
+	return folder;
+}
+
+static bool show_first_stage(struct daemon *daemon, const struct settings *settings,
+                             struct error *error)
+{
+	const char *file = settings->stage;
 	if (!file) {
 		struct box area = screen_area(daemon->server.screen);
 		struct stage *first = first_screen_create(area.width, area.height, daemon->socket);
@@ -59,10 +72,10 @@ static bool show_first_stage(struct daemon *daemon, const char *file, struct err
 		object_unref(&first->object);
 		return true;
 	}
-	char *folder = realpath(file[0] == '/' ? "/" : ".", NULL);
+	char *folder = folder_for(file, error);
 	if (!folder)
-		return error_set(error, "the current folder: %s", strerror(errno));
-	daemon->startup = startup_create(&daemon->server, folder, file);
+		return false;
+	daemon->startup = startup_create(&daemon->server, folder, file, settings->watches_stage);
 	free(folder);
 	return true;
 }
@@ -76,7 +89,9 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	if (!daemon->asset_folder)
 		return error_set(error, "the asset folder %s: %s", settings->assets,
 		                 strerror(errno));
-	daemon->socket = settings->socket ? xstrdup(settings->socket) : default_socket_path();
+	if (!settings->check)
+		daemon->socket =
+			settings->socket ? xstrdup(settings->socket) : default_socket_path();
 
 	default_fonts_init(&settings->fonts);
 
@@ -98,8 +113,7 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	struct box area = screen_area(server->screen);
 	scene_init(&daemon->scene, area.width, area.height);
 	daemon->scene.default_camera_class = settings->camera_class;
-	return server_start(server, daemon->loop, daemon->socket, error) &&
-	       show_first_stage(daemon, settings->stage, error);
+	return server_start(server, daemon->loop, daemon->socket, error);
 }
 
 static void daemon_finish(struct daemon *daemon)
@@ -117,8 +131,20 @@ static void daemon_finish(struct daemon *daemon)
 	free(daemon->socket);
 }
 
-static bool daemon_run(struct daemon *daemon, struct error *error)
+static bool daemon_check(struct daemon *daemon, const char *file, struct error *error)
 {
+	char *folder = folder_for(file, error);
+	bool ok = folder && check_stage_file(&daemon->server, folder, file, error);
+	free(folder);
+	return ok;
+}
+
+static bool daemon_run(struct daemon *daemon, const struct settings *settings, struct error *error)
+{
+	if (settings->check)
+		return daemon_check(daemon, settings->check, error);
+	if (!show_first_stage(daemon, settings, error))
+		return false;
 	log_info("listening on %s", daemon->socket);
 	int result = sd_event_loop(daemon->loop);
 	return result >= 0 || error_set(error, "the event loop failed: %s", strerror(-result));
@@ -131,6 +157,8 @@ int main(int argc, char **argv)
 	switch (settings_from_flags(&settings, argc, argv, &error)) {
 	case SETTINGS_ANSWERED:
 		return EXIT_SUCCESS;
+	case SETTINGS_WANT_SCHEMA:
+		return schema_print(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 	case SETTINGS_INVALID:
 		log_error("%s", error.message);
 		return EXIT_USAGE;
@@ -138,11 +166,16 @@ int main(int argc, char **argv)
 		break;
 	}
 
+	if (settings.check) {
+		/* Only a GL context can say whether a shader compiles. */
+		settings.screen.output = "headless";
+		log_hide_info();
+	}
 	raise_descriptor_limit();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
 	struct daemon daemon = { 0 };
-	bool ok = daemon_init(&daemon, &settings, &error) && daemon_run(&daemon, &error);
+	bool ok = daemon_init(&daemon, &settings, &error) && daemon_run(&daemon, &settings, &error);
 	if (!ok)
 		log_error("%s", error.message);
 	daemon_finish(&daemon);

@@ -110,6 +110,14 @@ static bool parse_stage(struct settings *settings, const char *value)
 	return true;
 }
 
+static bool parse_watch(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "false", "true", NULL };
+	int choice = find_choice(names, value);
+	settings->watches_stage = choice == 1;
+	return choice >= 0;
+}
+
 static bool parse_camera_class(struct settings *settings, const char *value)
 {
 	int choice = find_choice(camera_class_names, value);
@@ -169,6 +177,8 @@ static const struct setting table[] = {
 	{ "assets", "FOLDER", "Where relative paths start. By default the current folder.",
 	  parse_assets },
 	{ "stage", "FILE", "A stage file to show first.", parse_stage },
+	{ "watch", "true|false",
+	  "Whether that file is loaded again when it is saved. Default: true.", parse_watch },
 	{ "font", "EXISTING-FILE|pixel",
 	  "The font of a text that names none. Default: DejaVu Sans Bold.", parse_font },
 	{ "fallback-font", "EXISTING-FILE|pixel",
@@ -182,6 +192,8 @@ static const struct setting table[] = {
 };
 
 enum {
+	OPTION_CHECK = 'c',
+	OPTION_SCHEMA = 's',
 	OPTION_HELP = 'h',
 	OPTION_VERSION = 'V',
 	OPTION_FIRST_SETTING = 256,
@@ -193,7 +205,12 @@ static void print_help(void)
 	     "Owns a display, and shows what clients such as `scanstage` send to its socket.\n");
 	for (size_t i = 0; i < LENGTH(table); i++)
 		printf("  --%s %s\n      %s\n", table[i].name, table[i].values, table[i].help);
-	puts("  --help, --version");
+	puts("  --check FILE\n"
+	     "      Checks a stage file and all that it names, with no display or socket, and "
+	     "exits.\n"
+	     "  --schema\n"
+	     "      Prints the JSON Schema of stage files.\n"
+	     "  --help, --version");
 }
 
 static bool apply(struct settings *settings, const struct setting *setting, const char *value,
@@ -209,13 +226,16 @@ enum settings_result settings_from_flags(struct settings *settings, int argc, ch
 	*settings = (struct settings){
 		.screen = { .output = "auto", .format = SCANSTAGE_FORMAT_RGB565 },
 		.assets = ".",
+		.watches_stage = true,
 	};
-	struct option options[LENGTH(table) + 3] = {
+	struct option options[LENGTH(table) + 5] = {
+		{ "check", required_argument, NULL, OPTION_CHECK },
+		{ "schema", no_argument, NULL, OPTION_SCHEMA },
 		{ "help", no_argument, NULL, OPTION_HELP },
 		{ "version", no_argument, NULL, OPTION_VERSION },
 	};
 	for (int i = 0; i < (int)LENGTH(table); i++)
-		options[i + 2] = (struct option){ table[i].name, required_argument, NULL,
+		options[i + 4] = (struct option){ table[i].name, required_argument, NULL,
 			                          OPTION_FIRST_SETTING + i };
 
 	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
@@ -226,6 +246,16 @@ enum settings_result settings_from_flags(struct settings *settings, int argc, ch
 		if (option == OPTION_VERSION) {
 			puts("scanstaged " PACKAGE_VERSION);
 			return SETTINGS_ANSWERED;
+		}
+		if (option == OPTION_SCHEMA)
+			return SETTINGS_WANT_SCHEMA;
+		if (option == OPTION_CHECK && settings->check) {
+			error_format(error, "--check takes one file; run it once for each");
+			return SETTINGS_INVALID;
+		}
+		if (option == OPTION_CHECK) {
+			settings->check = optarg;
+			continue;
 		}
 		if (option < OPTION_FIRST_SETTING) {
 			error_format(error, "%s %s; see --help", argv[optind - 1],

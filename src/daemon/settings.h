@@ -10,6 +10,8 @@ struct settings {
 	const char *socket; /* NULL: the usual one */
 	const char *assets;
 	const char *stage; /* NULL: the built-in screen */
+	bool watches_stage;
+	const char *check; /* a stage file to check in place of running */
 	enum camera_class camera_class;
 	bool refuses_shaders;
 	struct font_names fonts;
@@ -18,6 +20,7 @@ struct settings {
 enum settings_result {
 	SETTINGS_RUN,
 	SETTINGS_ANSWERED, /* --help or --version was printed */
+	SETTINGS_WANT_SCHEMA,
 	SETTINGS_INVALID,
 };
 

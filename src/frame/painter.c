@@ -36,6 +36,7 @@ void painter_finish(struct painter *painter)
 {
 	if (painter->output)
 		output_make_current(painter->output);
+	overlay_destroy(painter->overlay);
 	renderer_destroy(painter->renderer);
 	output_destroy(painter->output);
 	draw_list_finish(&painter->list);
@@ -47,6 +48,29 @@ struct affine painter_placement(const struct painter *painter, const struct stag
 		return FLAT_PLACEMENT;
 	return layout_place(stage, painter->output->width, painter->output->height,
 	                    painter->quarter_turns);
+}
+
+/* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */
+static void draw_overlay(struct painter *painter, const struct stage *stage)
+{
+	struct affine placement = painter_placement(painter, stage);
+	double x_scale = hypot(placement.x.x, placement.x.y);
+	double y_scale = hypot(placement.y.x, placement.y.y);
+	const struct output *output = painter->output;
+	bool is_turned = painter->quarter_turns % 2;
+	double width = fmin((is_turned ? output->height : output->width) / x_scale, stage->width);
+	double height = fmin((is_turned ? output->width : output->height) / y_scale, stage->height);
+	struct rect visible = { (stage->width - width) / 2, (stage->height - height) / 2, width,
+		                height };
+
+	struct overlay_figures figures = {
+		.draw_calls = renderer_stats(painter->renderer).draw_calls + painter->present_calls,
+		.drawn = painter->list.drawn,
+		.culled = painter->list.culled,
+	};
+	int scale = MAX((int)(fmin(width, height) / 240), 1);
+	renderer_draw_over(painter->renderer,
+	                   overlay_emit(painter->overlay, &figures, visible, scale));
 }
 
 static struct presentation draw_canvas(struct painter *painter, struct stage *stage)
@@ -61,6 +85,8 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 	}
 	output_make_current(painter->output);
 	renderer_draw(painter->renderer, &painter->list);
+	if (painter->overlay && stage)
+		draw_overlay(painter, stage);
 	return (struct presentation){
 		.width = painter->output->width,
 		.height = painter->output->height,
@@ -71,7 +97,9 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 void painter_draw(struct painter *painter, struct stage *stage)
 {
 	struct presentation presentation = draw_canvas(painter, stage);
+	unsigned canvas_calls = renderer_stats(painter->renderer).draw_calls;
 	renderer_present(painter->renderer, &presentation, output_begin_draw(painter->output));
+	painter->present_calls = renderer_stats(painter->renderer).draw_calls - canvas_calls;
 	if (painter->format == SCANSTAGE_FORMAT_INDEXED8)
 		painter->output->palette = *renderer_palette(painter->renderer);
 }

@@ -1,6 +1,7 @@
 #ifndef FRAME_PAINTER_H
 #define FRAME_PAINTER_H
 
+#include "frame/overlay.h"
 #include "frame/screen.h"
 #include "output/output.h"
 #include "render/renderer.h"
@@ -12,6 +13,8 @@ struct painter {
 	struct draw_list list;
 	enum scanstage_format format; /* what the viewer sees; the output's may be wider */
 	int quarter_turns;
+	struct overlay *overlay; /* owned; NULL while it is off */
+	unsigned present_calls;  /* how many draw calls the last pass took last time */
 };
 
 /* Needs painter_finish even if it fails. */

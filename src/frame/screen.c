@@ -127,6 +127,8 @@ static int start_frame(sd_event_source *timer, uint64_t now, void *data)
 		advance(screen, time);
 	}
 	screen->change_is_unseen = false;
+	if (screen->painter.overlay)
+		overlay_count_frame(screen->painter.overlay, monotonic_now());
 
 	struct error error;
 	if (!director_paint(&screen->director, &error) ||
@@ -276,6 +278,27 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.format = painter->format,
 		.scanout_format = painter->output->format,
 	};
+}
+
+void screen_set_overlay(struct screen *screen, bool on)
+{
+	if (on == screen_has_overlay(screen))
+		return;
+	output_make_current(screen->painter.output);
+	overlay_destroy(screen->painter.overlay);
+	screen->painter.overlay = on ? overlay_create() : NULL;
+	screen->director.dirty = true;
+	schedule_if_needed(screen);
+}
+
+bool screen_has_overlay(const struct screen *screen)
+{
+	return screen->painter.overlay;
+}
+
+bool screen_shows(const struct screen *screen, const struct stage *stage)
+{
+	return screen->director.stage == stage;
 }
 
 static void begin_change(struct screen *screen, const struct transition_options *transition)

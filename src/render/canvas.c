@@ -101,3 +101,19 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 		brush_draw_view(brush, view, NULL);
 	batch_flush(brush->batch);
 }
+
+void canvas_draw_over(struct canvas *canvas, const struct draw_list *list)
+{
+	struct brush *brush = &canvas->brush;
+	const struct draw_list *under = brush->list;
+	array_for_each(quad, &list->quads)
+		if (quad->paint.fill == FILL_IMAGE)
+			atlas_get(&brush->atlas, quad->paint.image);
+	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), under->width,
+	                   under->height, NULL);
+	brush->list = list;
+	array_for_each(view, &list->views)
+		brush_draw_view(brush, view, NULL);
+	batch_flush(brush->batch);
+	brush->list = under;
+}

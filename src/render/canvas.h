@@ -18,4 +18,7 @@ void canvas_finish(struct canvas *canvas);
 
 void canvas_draw(struct canvas *canvas, const struct draw_list *list);
 
+/* Adds a list of colours and images to what was just drawn. */
+void canvas_draw_over(struct canvas *canvas, const struct draw_list *list);
+
 #endif

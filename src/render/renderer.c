@@ -72,6 +72,13 @@ void renderer_draw(struct renderer *renderer, const struct draw_list *list)
 	canvas_draw(&renderer->canvas, list);
 }
 
+void renderer_draw_over(struct renderer *renderer, const struct draw_list *list)
+{
+	struct render_stats counts = renderer->batch.stats;
+	canvas_draw_over(&renderer->canvas, list);
+	renderer->batch.stats = counts;
+}
+
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer)
 {
 	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;

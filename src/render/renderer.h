@@ -34,6 +34,8 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 
 /* Draws the canvas, and starts the counts of a new frame. */
 void renderer_draw(struct renderer *renderer, const struct draw_list *list);
+/* Adds a list of colours and images to the canvas, and leaves it out of the counts. */
+void renderer_draw_over(struct renderer *renderer, const struct draw_list *list);
 /* The palette of the canvas that was drawn last, or NULL unless the format is INDEXED8. */
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer);
 /* Puts the canvas on the output's framebuffer. At 8 bits a pixel, each RGBA texel takes four. */

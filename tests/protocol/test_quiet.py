@@ -107,6 +107,15 @@ def test_a_steady_frame_allocates_nothing(start_counted, counts, pixel_format):
     assert counts[DRIVERS] > 0, "no frame was watched"
 
 
+def test_the_overlay_allocates_nothing(start_counted, counts):
+    daemon = start_counted()
+    add_busy_stage(daemon, "s")
+    daemon.call("show", stage="s")
+    daemon.call("debug", overlay=True)
+    run_frames(daemon, 20)
+    assert_frames_allocate_nothing(daemon, counts, 20, "a frame with the overlay")
+
+
 @pytest.mark.parametrize("pixel_format", ["rgb565", "rgb332"])
 def test_a_transition_frame_allocates_nothing(start_counted, counts, pixel_format):
     daemon = start_counted("--format", pixel_format)
@@ -155,6 +164,13 @@ def test_a_moving_scene_wakes_the_daemon(still):
 
 
 def test_a_still_scene_wakes_nothing(still):
+    assert_sleeps(still)
+
+
+def test_a_watched_file_under_the_overlay_wakes_nothing(still, tmp_path):
+    (tmp_path / "s.json").write_text("{}")
+    still.call("load", file=tmp_path / "s.json")
+    still.call("debug", overlay=True)
     assert_sleeps(still)
 
 

@@ -10,6 +10,7 @@
 #include "client/cli/print.h"
 #include "client/cli/queue.h"
 #include "client/cli/screenshot.h"
+#include "client/cli/tree.h"
 #include "client/cli/value.h"
 #include "client/client.h"
 
@@ -164,7 +165,9 @@ static enum exit_status present(struct command *command, json_t *result)
 		return print_events(command);
 	if (is_method(command, "get") && own)
 		return print_property(command, result);
-	if (!json_is_object(result) || json_object_size(result) > 0) {
+	if (is_method(command, "tree")) {
+		tree_print(stdout, result);
+	} else if (!json_is_object(result) || json_object_size(result) > 0) {
 		print_pretty(stdout, result);
 		putchar('\n');
 	}
