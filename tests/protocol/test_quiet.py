@@ -103,7 +103,7 @@ def test_a_steady_frame_allocates_nothing(start_counted, counts, pixel_format):
     daemon.call("show", stage="s")
     run_frames(daemon, 20)
     assert_frames_allocate_nothing(daemon, counts, 40, "a frame")
-    assert daemon.call("stats")["drawn"] == 4
+    assert daemon.call("stats")["drawn"] == 6
     assert counts[DRIVERS] > 0, "no frame was watched"
 
 
