@@ -49,7 +49,8 @@ def test_all_that_get_gives_can_be_set_again(daemon, png):
     daemon.show_stage(group(), rect(1, 2, 3, 4), sprite(png(noise(4, 4))))
     for path in ("s", "s/camera", "s/n0", "s/n1", "s/n2"):
         before = daemon.call("get", path=path)
-        values = {key: value for key, value in before.items() if key not in ("type", "children")}
+        values = {key: value for key, value in before.items()
+                  if key not in ("type", "children", "current_frame")}
         daemon.call("set", path=path, **values)
         assert daemon.call("get", path=path) == before
 
