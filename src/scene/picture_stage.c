@@ -72,7 +72,7 @@ struct stage *caption_stage_create(const char *text, struct color color, struct 
 	words->node.x = words->node.y = margin;
 	words->width = stage->width - 2 * margin;
 	words->height = stage->height - 2 * margin;
-	words->size = fmin(0.6 * stage->height, 0.25 * stage->width);
+	words->size = fmin(0.6 * stage->height, 0.18 * stage->width);
 	words->color = color;
 	words->align = words->valign = ALIGN_CENTER;
 	words->shrink = true;

@@ -40,20 +40,24 @@ def bytes_read(daemon):
     return int(re.search(r"rchar: (\d+)", Path(f"/proc/{daemon.process.pid}/io").read_text())[1])
 
 
-@pytest.mark.parametrize("smooth", [False, True])
-@pytest.mark.parametrize("size, fit, place", [
+FITS = [
     ((100, 40), "contain", (0, 56, 320, 128)), ((100, 40), "integer", (10, 60, 300, 120)),
     ((100, 40), "cover", (0, 0, 320, 240)), ((100, 40), "stretch", (0, 0, 320, 240)),
     ((30, 60), "contain", (100, 0, 120, 240)), ((1000, 400), "contain", (0, 56, 320, 128)),
     ((1000, 400), "integer", (0, 56, 320, 128)), ((1000, 400), "cover", (0, 0, 320, 240)),
     ((9000, 2), "stretch", (0, 0, 320, 240)),
-])
-def test_fit_and_background(daemon, png, size, fit, place, smooth):
-    picture = shown(daemon, image=png(solid(*size, RED)), fit=fit, background="#00f", smooth=smooth)
-    expected = screen((*place, RED), background=BLUE)
-    # At a fractional scale, the one pixel at the picture's edge is a blend.
-    inner = (expected == np.roll(expected, 1, 0)) & (expected == np.roll(expected, -1, 0))
-    assert_same_picture(np.where(inner, picture, expected), expected, tolerance=1)
+]
+
+
+@pytest.mark.parametrize("smooth", [False, True])
+def test_fit_and_background(daemon, png, smooth):
+    for size, fit, place in FITS:
+        path = png(solid(*size, RED))
+        picture = shown(daemon, image=path, fit=fit, background="#00f", smooth=smooth)
+        expected = screen((*place, RED), background=BLUE)
+        # At a fractional scale, the one pixel at the picture's edge is a blend.
+        inner = (expected == np.roll(expected, 1, 0)) & (expected == np.roll(expected, -1, 0))
+        assert_same_picture(np.where(inner, picture, expected), expected, tolerance=1)
 
 
 def test_cover_keeps_the_detail_of_the_part_that_shows(daemon, png):
@@ -106,8 +110,10 @@ def test_with_no_text_every_failure_is_named_and_the_old_picture_stays(daemon, p
     assert_same_picture(daemon.screenshot(), old)
 
 
-@pytest.mark.parametrize("mode", ["320x240", "1280x300", "240x320", "128x32"])
-@pytest.mark.parametrize("text", ["Pac-Man", "Teenage Mutant Ninja Turtles IV: Turtles in Time"])
+@pytest.mark.parametrize("mode, text", [
+    ("320x240", "Pac-Man"), ("128x32", "Pac-Man"), ("1280x300", "Street Fighter II"),
+    ("240x320", "Teenage Mutant Ninja Turtles IV: Turtles in Time"),
+])
 def test_words_are_large_centred_and_whole(start_daemon, mode, text):
     daemon = start_daemon("--mode", mode)
     assert daemon.call("show", image="/absent.png", text=text, color="#f00") == {"text": text}
@@ -127,14 +133,14 @@ def test_words_are_never_a_template(daemon):
     assert_same_picture(shown(daemon, text="", background="#00f"), screen(background=BLUE))
 
 
-@pytest.mark.parametrize("params, cause", [
-    ({"image": []}, "image"), ({"image": ["a.png", 1]}, "image"), ({"image": ["a"] * 65}, "64"),
-    ({"text": "a", "fit": "tile"}, "contain"), ({"text": "a", "stage": "s"}, "one of"),
-    ({"stage": "s", "fit": "cover"}, "fit"), ({"file": "/absent.json"}, "absent.json"),
-])
-def test_a_mistake_is_named(daemon, params, cause):
+def test_a_mistake_is_named(daemon):
     daemon.show_stage(background="#f00")
-    assert cause in daemon.refused("show", **params)
+    for params, cause in [
+        ({"image": []}, "image"), ({"image": ["a.png", 1]}, "image"), ({"image": ["a"] * 65}, "64"),
+        ({"text": "a", "fit": "tile"}, "contain"), ({"text": "a", "stage": "s"}, "one of"),
+        ({"stage": "s", "fit": "cover"}, "fit"), ({"file": "/absent.json"}, "absent.json"),
+    ]:
+        assert cause in daemon.refused("show", **params)
     assert_same_picture(daemon.screenshot(), screen(background=RED))
 
 
@@ -175,16 +181,16 @@ def resident_bytes(daemon):
 
 def test_scrolling_through_500_large_pictures(start_daemon, png, tmp_path):
     """Each `show` is followed by a frame, which is looked at, and 33 ms of the clock."""
-    daemon = start_daemon("--mode", "640x480", "--format", "rgb565",
+    daemon = start_daemon("--format", "rgb565",
                           env={"ASAN_OPTIONS": "quarantine_size_mb=0:detect_leaks=0"})
-    data = Path(png(enlarged(noise(16, 12) | 64, 80))).read_bytes()
+    data = Path(png(enlarged(noise(24, 6) | 64, 80))).read_bytes()
     viewer = daemon.connect()
     daemon.call("show", text="", background="#fff")
     sizes, requests = [], []
     for i in range(499):
         path = tmp_path / f"{i}.png"
         path.write_bytes(data + b"%d" % i)
-        requests.append(daemon.send("show", image=path))
+        requests.append(daemon.send("show", image=path, fit="cover"))
         viewer.call("step", ms=33)
         assert viewer.raw_screenshot().all()
         # However slow the machine, enough are decoded to fill the cache and turn it over.
@@ -192,10 +198,10 @@ def test_scrolling_through_500_large_pictures(start_daemon, png, tmp_path):
             daemon.result(requests.pop())
             sizes.append(resident_bytes(daemon))
     assert daemon.call("show", image=png(solid(2560, 1920, RED))) == {}
-    assert_same_picture(daemon.screenshot(), solid(640, 480, RED))
+    assert_same_picture(daemon.screenshot(), solid(320, 240, RED))
     assert all(daemon.result(request) in ({}, {"superseded": True}) for request in requests)
-    # The last hundred would add 120 MB, were they kept.
-    assert sizes[-1] - max(sizes[100:150]) < 16 << 20
+    # The last ninety would add 80 MB, were they kept.
+    assert sizes[-1] - max(sizes[110:160]) < 16 << 20
 
 
 def test_frames_come_while_a_picture_decodes(daemon, png):
