@@ -23,7 +23,8 @@ static json_t *parse(struct tiled_reader *reader, const char *type)
 	char sign = first_sign(reader->input);
 	if (sign == '<')
 		return tiled_parse_xml(reader->input, reader->error);
-	if (sign && sign != '{') {
+	/* The JSON reader has a better word for an empty file, and for a comment. */
+	if (!strchr("{/#", sign)) {
 		error_format(reader->error, "not a Tiled %s, which is XML or JSON", type);
 		return NULL;
 	}

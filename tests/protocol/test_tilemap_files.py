@@ -125,6 +125,7 @@ def test_files_that_are_not_maps(daemon, tmp_path):
     daemon.show_stage()
     for text, cause in [
         ("", "empty"),
+        ("// mine\n{}", "no comments"),
         ("hello", "not a Tiled map"),
         ('{"children": []}', "not a Tiled map"),
         ("<map>\n<layer>", ":2: the file ends too soon"),

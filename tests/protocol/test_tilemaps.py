@@ -53,6 +53,13 @@ def test_large_tiles_of_a_collection_in_every_flip(daemon, write, tmp_path):
         (0, 236, tree), (0, 80, tree[2:10, 1:5])))
 
 
+def test_tiles_fitted_to_the_grid(daemon, write):
+    for mode, x, across in [("stretch", 0, 4), ("preserve-aspect-fit", 8, 2)]:
+        daemon.show_stage(tilemap(write(level(layer([[1]]), tilewidth=32, tileheight=16, tilesets=[
+            tileset(firstgid=1, tilerendersize="grid", fillmode=mode)]))))
+        assert_same_picture(look(daemon), screen((x, 0, tile(1).repeat(2, 0).repeat(across, 1))))
+
+
 def test_render_order(daemon, write_json):
     big = [tileset(firstgid=1, tilewidth=16, tileheight=16)]
     cells = [[1, 2], [2, 1]]
