@@ -24,6 +24,7 @@ struct asset_decoder {
 	bool never_cached;
 };
 
+extern const struct asset_decoder presence_decoder;
 extern const struct asset_decoder sheet_decoder;
 extern const struct asset_decoder image_decoder, document_decoder;
 extern const struct asset_decoder text_decoder, font_decoder, palette_decoder;

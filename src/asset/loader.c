@@ -26,7 +26,7 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_FONT] = &font_decoder,       [ASSET_TEXT] = &text_decoder,
 	[ASSET_PALETTE] = &palette_decoder, [ASSET_MAP] = &map_decoder,
 	[ASSET_TILESET] = &tileset_decoder, [ASSET_TEMPLATE] = &template_decoder,
-	[ASSET_SHEET] = &sheet_decoder,
+	[ASSET_SHEET] = &sheet_decoder,     [ASSET_PRESENCE] = &presence_decoder,
 };
 
 struct asset_loader {

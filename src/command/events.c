@@ -9,6 +9,8 @@ const char *const event_names[] = {
 	[EVENT_ANIMATION_DONE] = "animation_done",
 	[EVENT_STAGE_RELOADED] = "stage_reloaded",
 	[EVENT_RELOAD_FAILED] = "reload_failed",
+	[EVENT_PLAYLIST_ITEM] = "playlist_item",
+	[EVENT_PLAYLIST_DONE] = "playlist_done",
 	NULL,
 };
 
@@ -20,6 +22,8 @@ const char *const event_help[] = {
 	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
 	[EVENT_RELOAD_FAILED] =
 		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
+	[EVENT_PLAYLIST_ITEM] = "An item begins. Has its `index`, and its `stage` or `image`",
+	[EVENT_PLAYLIST_DONE] = "A playlist that does not loop has run to its end",
 	NULL,
 };
 
@@ -76,6 +80,18 @@ void events_animation_done(const struct animation *animation, void *server)
 	               json_pack("{so ss? so}", "path", text_to_json(path), "name", animation->name,
 	                         "properties", properties));
 	free(path);
+}
+
+void events_playlist_item(struct server *server, size_t index, const char *stage, json_t *image)
+{
+	events_publish(server, EVENT_PLAYLIST_ITEM,
+	               json_pack("{sI ss* sO*}", "index", (json_int_t)index, "stage", stage,
+	                         "image", image));
+}
+
+void events_playlist_done(struct server *server)
+{
+	events_publish(server, EVENT_PLAYLIST_DONE, json_object());
 }
 
 void events_listen(struct server *server)

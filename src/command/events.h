@@ -11,6 +11,8 @@ enum event {
 	EVENT_ANIMATION_DONE,
 	EVENT_STAGE_RELOADED,
 	EVENT_RELOAD_FAILED,
+	EVENT_PLAYLIST_ITEM,
+	EVENT_PLAYLIST_DONE,
 };
 
 /* By event. Both end with NULL. */
@@ -23,5 +25,9 @@ void events_publish(struct server *server, enum event event, json_t *params);
 void events_listen(struct server *server);
 /* The `done` of an animation, whose `data` is the server. */
 void events_animation_done(const struct animation *animation, void *server);
+
+/* `stage` and `image` may be NULL. */
+void events_playlist_item(struct server *server, size_t index, const char *stage, json_t *image);
+void events_playlist_done(struct server *server);
 
 #endif

@@ -44,7 +44,7 @@ void request_files_keep(struct request_files *files, struct resource *resource)
 	*array_push(&files->kept) = resource_ref(resource);
 }
 
-static struct file_access *access_of(struct request_files *files)
+struct file_access *request_files_access(struct request_files *files)
 {
 	if (!files->access)
 		files->access = file_access_create(files->folder);
@@ -53,7 +53,7 @@ static struct file_access *access_of(struct request_files *files)
 
 void request_files_grant(struct request_files *files, const char *path, int descriptor)
 {
-	file_access_grant(access_of(files), path, descriptor);
+	file_access_grant(request_files_access(files), path, descriptor);
 }
 
 static void file_loaded(void *data, struct resource *content, const struct error *error)
@@ -83,8 +83,8 @@ bool request_files_get(struct request_files *files, const struct asset_query *qu
 		file->key = key;
 		file->path = xstrdup(query->path);
 		clock_gettime(CLOCK_REALTIME, &file->read_at);
-		file->load =
-			asset_load_start(files->loader, query, access_of(files), file_loaded, file);
+		file->load = asset_load_start(files->loader, query, request_files_access(files),
+		                              file_loaded, file);
 		files->loading++;
 		list_append(&files->all, &file->link);
 		table_put(&files->by_key, key, file);

@@ -30,6 +30,8 @@ void request_files_finish(struct request_files *files);
 /* Holds a reference to something that the next try would otherwise have to make again. */
 void request_files_keep(struct request_files *files, struct resource *resource);
 
+/* How they are opened. The result is borrowed. */
+struct file_access *request_files_access(struct request_files *files);
 /* Takes over `descriptor`. */
 void request_files_grant(struct request_files *files, const char *path, int descriptor);
 

@@ -1,5 +1,5 @@
 /* The methods that step and count frames. */
-#include "command/request.h"
+#include "command/schedule.h"
 #include "command/value.h"
 #include "pixel/names.h"
 
@@ -17,8 +17,13 @@ static bool run_step(struct request *request, const void *data, json_t *json)
 {
 	const struct step_params *params = data;
 	struct server *server = request->server;
-	if (!scene_clock_step(server->clock, llround(params->ms * NS_PER_MS), &request->error))
+	if (!request->is_stepping)
+		request->step_left = llround(params->ms * NS_PER_MS);
+	request->is_stepping = true;
+	if (!schedule_step(server->schedule, request))
 		return false;
+	if (request->state == REQUEST_WAITING)
+		return true;
 	screen_wait_for_changes(server->screen, &request->waiter);
 	request->state = REQUEST_WAITING;
 	return true;

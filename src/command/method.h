@@ -21,6 +21,7 @@ struct method {
 };
 
 extern const struct method preload_method;
+extern const struct method playlist_method, push_method, pop_method;
 extern const struct method shake_method, fade_method, project_method, unproject_method;
 extern const struct method debug_method, tree_method;
 extern const struct method animate_method, set_many_method, vars_method;

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "command/events.h"
 #include "command/load.h"
+#include "command/schedule.h"
 #include "command/value.h"
 
 struct reload {
@@ -67,9 +68,9 @@ static void take_stage(struct reload *reload, struct stage *stage)
 	object_unref((struct object *)reload->stage);
 	reload->stage = object_ref(&stage->object);
 	server_commit(server);
-	/* The only other reference is the screen's, which a client's `show` has it drop. */
+	/* Other references are the screen's or a push's, which a client's `show` drops. */
 	if (reload->stand_in && reload->stand_in->object.references > 1)
-		screen_show(server->screen, stage, NULL, NULL);
+		schedule_replace_bottom(server->schedule, stage);
 	object_unref((struct object *)reload->stand_in);
 	reload->stand_in = NULL;
 

@@ -41,6 +41,9 @@ struct request {
 	bool is_trusted;             /* comes of the daemon's settings, and not of a client */
 	bool incomplete; /* this try lacks a stage file, so a failure may only come of that */
 
+	bool is_stepping;  /* a `step` that has begun, */
+	int64_t step_left; /* and how far it has yet to go */
+
 	struct screen_waiter waiter;
 	/* Makes the answer, once the awaited frame is on screen. May be NULL. */
 	bool (*after_frame)(struct request *request);

@@ -16,6 +16,7 @@ struct server {
 
 	sd_event *loop;
 	struct ipc_server *ipc;
+	struct schedule *schedule;
 	struct list sessions;
 	struct list reloads;
 	uint64_t last_serial; /* of sessions and requests */

@@ -1,6 +1,9 @@
 /* The methods that choose what is on screen. */
+#include "command/show.h"
+
 #include "command/load.h"
 #include "command/picture.h"
+#include "command/schedule.h"
 #include "command/value.h"
 
 struct show_params {
@@ -15,15 +18,14 @@ static const struct property show_params[] = {
 	{ FIELD(struct show_params, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
 	{ FIELD(struct show_params, file), FILE_OF(ASSET_DOCUMENT),
 	  .help = "A stage file to load and show" },
-	{ FIELD(struct show_params, transition), .type = PROPERTY_OBJECT,
-	  .flags = PROPERTY_OPTIONAL | PROPERTY_TYPE_ALONE, .fields = transition_properties,
+	{ FIELD(struct show_params, transition), TRANSITION,
 	  .help = "How to get there; a cut by default" },
 	{ FIELD(struct show_params, wait), .type = PROPERTY_BOOLEAN,
 	  .help = "Answer only once it is fully on screen" },
 	{ 0 },
 };
 
-static bool read_transition(json_t *json, struct transition_options *options, struct error *error)
+bool transition_from_json(json_t *json, struct transition_options *options, struct error *error)
 {
 	json = json_is_string(json) ? json_pack("{s:O}", "type", json) : json_incref(json);
 	bool ok = check_keys((const struct property *[]){ transition_properties, NULL }, json,
@@ -34,8 +36,7 @@ static bool read_transition(json_t *json, struct transition_options *options, st
 	return ok || error_prefix(error, "transition");
 }
 
-/* Lends the mask's content, or NULL while it is being decoded, to a copy of the options. */
-static bool fetch_mask(struct request *request, struct transition_options *options)
+bool transition_fetch_mask(struct request *request, struct transition_options *options)
 {
 	if (!options->mask.path)
 		return true;
@@ -48,12 +49,13 @@ static bool fetch_mask(struct request *request, struct transition_options *optio
 		.fit_width = longest,
 		.fit_height = longest,
 	};
-	return request_files_get(&request->files, &query, &options->mask.content,
-	                         &request->error) ||
-	       error_prefix(&request->error, "mask");
+	if (!request_files_get(&request->files, &query, &options->mask.content, &request->error))
+		return error_prefix(&request->error, "mask");
+	resource_ref(options->mask.content);
+	return true;
 }
 
-static struct stage *find_stage(struct request *request, const char *name)
+struct stage *show_find_stage(struct request *request, const char *name)
 {
 	struct object *object = scene_find(request->server->scene, name, &request->error);
 	if (!object || object->type == &stage_type)
@@ -62,7 +64,15 @@ static struct stage *find_stage(struct request *request, const char *name)
 	return NULL;
 }
 
-static void overtake_earlier_shows(struct request *show)
+bool show_came_later(struct request *request)
+{
+	if (request->serial >= request->server->last_show)
+		return false;
+	request->result = json_pack("{s:b}", "superseded", true);
+	return true;
+}
+
+void show_overtake_earlier(struct request *show)
 {
 	show->server->last_show = show->serial;
 	list_for_each(struct session, session, &show->server->sessions, link)
@@ -90,7 +100,7 @@ static bool check_show(const struct show_params *params, json_t *json,
 {
 	if (!check_subject(params, json, error))
 		return false;
-	return !params->transition || read_transition(params->transition, transition, error);
+	return !params->transition || transition_from_json(params->transition, transition, error);
 }
 
 bool request_is_sound_show(const struct request *request, bool scene_is_final)
@@ -155,30 +165,29 @@ static bool get_subject(struct request *request, const struct show_params *param
 		return get_stage_file(request, params->file.path, stage);
 	if (!params->stage)
 		return get_picture(request, json, stage);
-	*stage = find_stage(request, params->stage);
+	*stage = show_find_stage(request, params->stage);
 	return *stage;
 }
 
 static bool show(struct request *request, const struct show_params *params, json_t *json,
-                 struct transition_options transition)
+                 struct transition_options *transition)
 {
-	if (request->serial < request->server->last_show) {
-		request->result = json_pack("{s:b}", "superseded", true);
+	if (show_came_later(request))
 		return true;
-	}
 
-	if (!fetch_mask(request, &transition))
+	if (!transition_fetch_mask(request, transition))
 		return false;
 	struct stage *stage = NULL;
 	if (!get_subject(request, params, json, &stage))
 		return false;
-	overtake_earlier_shows(request);
+	show_overtake_earlier(request);
 
 	if (!request->files.loading) {
 		if (params->wait)
 			request->state = REQUEST_UNANSWERED;
-		screen_show(request->server->screen, stage, params->transition ? &transition : NULL,
-		            params->wait ? &request->waiter : NULL);
+		schedule_show(request->server->schedule, stage,
+		              params->transition ? transition : NULL,
+		              params->wait ? &request->waiter : NULL);
 	}
 	object_unref((struct object *)stage);
 	return true;
@@ -189,7 +198,7 @@ static bool run_show(struct request *request, const void *data, json_t *json)
 	struct transition_options transition;
 	properties_init(transition_properties, &transition);
 	bool ok = check_show(data, json, &transition, &request->error) &&
-	          show(request, data, json, transition);
+	          show(request, data, json, &transition);
 	properties_finish(transition_properties, &transition);
 	return ok;
 }
@@ -218,10 +227,12 @@ static bool run_transition(struct request *request, const void *data, json_t *js
 {
 	const struct transition_params *params = data;
 	struct transition_options options = params->options;
-	if (!transition_check(&options, &request->error) || !fetch_mask(request, &options))
+	if (!transition_check(&options, &request->error) ||
+	    !transition_fetch_mask(request, &options))
 		return false;
 	if (!request->files.loading)
 		screen_start_transition(request->server->screen, &options, params->direction);
+	resource_unref(options.mask.content);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "command/load.h"
 #include "command/reload.h"
+#include "command/schedule.h"
 #include "scene/builtin.h"
 
 struct startup {
@@ -30,9 +31,9 @@ static void show_progress(struct request_files *files)
 static void conclude(struct startup *startup, struct stage *stage)
 {
 	struct server *server = startup->request.server;
-	/* The only other reference is the screen's, which a client's `show` has it drop. */
+	/* Other references are the screen's or a push's, which a client's `show` drops. */
 	if (startup->loading->object.references > 1)
-		screen_show(server->screen, stage, NULL, NULL);
+		schedule_replace_bottom(server->schedule, stage);
 	object_unref(&startup->loading->object);
 	startup->loading = NULL;
 	request_files_finish(&startup->request.files);

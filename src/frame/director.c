@@ -274,9 +274,12 @@ bool director_advance(struct director *director, int64_t time)
 
 bool director_is_moving(const struct director *director)
 {
-	return is_in_transition(director) ||
-	       (director->phase == DIRECTOR_STAGE && director->stage && !director->stage->holds &&
-	        stage_is_moving(director->stage));
+	if (director->phase != DIRECTOR_STAGE)
+		return is_in_transition(director);
+	for (const struct stage *stage = director->stage; stage; stage = stage_seen_beneath(stage))
+		if (!stage->holds && stage_is_moving(stage))
+			return true;
+	return false;
 }
 
 bool director_shows_whole_stage(const struct director *director)
@@ -289,8 +292,10 @@ bool director_shows_whole_stage(const struct director *director)
 bool director_needs_frame(const struct director *director)
 {
 	const struct stage *stage = director_drawn_stage(director);
-	return director->dirty || ((director->phase == DIRECTOR_STAGE || director->is_live) &&
-	                           stage && stage->changed);
+	while (stage && !stage->changed)
+		stage = stage_seen_beneath(stage);
+	return director->dirty ||
+	       (stage && (director->phase == DIRECTOR_STAGE || director->is_live));
 }
 
 bool director_paint(struct director *director, struct error *error)

@@ -46,7 +46,7 @@ struct affine painter_placement(const struct painter *painter, const struct stag
 {
 	if (!stage)
 		return FLAT_PLACEMENT;
-	return layout_place(stage, painter->output->width, painter->output->height,
+	return layout_place(stage_bottom(stage), painter->output->width, painter->output->height,
 	                    painter->quarter_turns);
 }
 
@@ -77,16 +77,14 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 {
 	if (stage) {
 		stage_emit(stage, &painter->list);
-		stage->changed = false;
-		stage->has_moving_effects = painter->list.moving;
-		stage->next_step = painter->list.next_step;
+		stage_note_drawn(stage, &painter->list);
 	} else {
 		draw_list_reset(&painter->list, 1, 1, COLOR_BLACK);
 	}
 	output_make_current(painter->output);
 	renderer_draw(painter->renderer, &painter->list);
 	if (painter->overlay && stage)
-		draw_overlay(painter, stage);
+		draw_overlay(painter, stage_bottom(stage));
 	return (struct presentation){
 		.width = painter->output->width,
 		.height = painter->output->height,

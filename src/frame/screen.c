@@ -98,8 +98,8 @@ static void advance(struct screen *screen, int64_t time)
 		         screen->stage_has_path ? director->stage->object.name : "");
 		scene_clock_reschedule(screen->clock);
 	}
-	struct stage *stage = director_drawn_stage(director);
-	if (stage)
+	for (struct stage *stage = director_drawn_stage(director); stage;
+	     stage = stage_seen_beneath(stage))
 		scene_clock_advance_stage(screen->clock, stage, time);
 }
 
@@ -194,8 +194,9 @@ static void frame_presented(void *data, int64_t time)
 	screen->state = REPAINT_IDLE;
 
 	/* Only drawing finds out what is in view, and so when it next changes. */
-	if (screen->director.stage && screen->director.stage->next_step)
-		scene_clock_reschedule(screen->clock);
+	for (struct stage *stage = screen->director.stage; stage; stage = stage_seen_beneath(stage))
+		if (stage->next_step)
+			scene_clock_reschedule(screen->clock);
 	schedule_if_needed(screen);
 	screen->follows_on = !screen->clock->manual && screen->state == REPAINT_SCHEDULED;
 	announce_frame(screen);
@@ -313,6 +314,19 @@ static void begin_change(struct screen *screen, const struct transition_options 
 		continue;
 }
 
+struct stage *screen_stage(const struct screen *screen)
+{
+	return screen->director.stage;
+}
+
+void screen_return_to(struct screen *screen, struct stage *stage,
+                      const struct transition_options *transition)
+{
+	director_show(&screen->director, stage, transition);
+	screen->stage_has_path = stage && stage->object.parent;
+	begin_change(screen, transition);
+}
+
 void screen_show(struct screen *screen, struct stage *stage,
                  const struct transition_options *transition, struct screen_waiter *waiter)
 {
@@ -320,9 +334,7 @@ void screen_show(struct screen *screen, struct stage *stage,
 		scene_clock_advance_stage(screen->clock, stage, scene_clock_now(screen->clock));
 		cues_replay(stage);
 	}
-	director_show(&screen->director, stage, transition);
-	screen->stage_has_path = stage->object.parent;
-	begin_change(screen, transition);
+	screen_return_to(screen, stage, transition);
 	if (waiter)
 		list_append(&screen->stage_waiters, &waiter->link);
 }

@@ -62,6 +62,11 @@ bool screen_shows(const struct screen *screen, const struct stage *stage);
 /* `transition` is NULL for a cut. `waiter`, if any, waits until the whole stage is on screen. */
 void screen_show(struct screen *screen, struct stage *stage,
                  const struct transition_options *transition, struct screen_waiter *waiter);
+/* The same for a stage that goes on from where it is. A NULL stage is black, and needs a cut. */
+void screen_return_to(struct screen *screen, struct stage *stage,
+                      const struct transition_options *transition);
+/* The stage that shows, or will once a transition allows. May be NULL. */
+struct stage *screen_stage(const struct screen *screen);
 void screen_start_transition(struct screen *screen, const struct transition_options *transition,
                              enum scanstage_direction direction);
 /* After a commit: draws if need be, and follows the stage if it was replaced or removed. */

@@ -147,13 +147,9 @@ static void emit_fades(struct draw_list *list, const struct stage *stage)
 	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(stage_canvas(stage))));
 }
 
-static void emit_all(const struct stage *stage, struct draw_list *list, double picture_scale)
+static void emit_content(const struct stage *stage, struct draw_list *list)
 {
-	draw_list_reset(list, stage->width, stage->height,
-	                color_over(stage->background, COLOR_BLACK));
-	list->palette = palette_from_resource(stage->palette.content);
-	list->dither = stage->dither;
-	list->picture_scale = picture_scale;
+	size_t start = draw_list_begin_picture(list);
 	bool has_floating = false;
 	camera_for_each(camera, stage)
 		has_floating |= emit_camera(list, stage, camera);
@@ -163,8 +159,58 @@ static void emit_all(const struct stage *stage, struct draw_list *list, double p
 
 	struct chain chain = chain_of(list, stage, &stage->object.effects);
 	if (chain_has_passes(&chain))
-		show_through(&chain, 0, stage_canvas(stage), list->background, BLEND_NORMAL);
+		show_through(&chain, start, stage_canvas(stage), list->background, BLEND_NORMAL);
 	chain_emit_output_effect(list, &stage->object, stage->time);
+}
+
+/* Draws the stage off screen, and fits that into the canvas. The output's effect stays as it is. */
+static void emit_on_top(const struct stage *stage, struct draw_list *list)
+{
+	struct color background = list->background;
+	struct draw_pass output_effect = list->output_effect;
+	list->background = color_premultiply(stage->background, 1);
+	size_t start = draw_list_begin_picture(list);
+	emit_content(stage, list);
+	struct list no_effects;
+	list_init(&no_effects);
+	struct chain none = chain_of(list, stage, &no_effects);
+	struct vec2 size = { stage->width, stage->height };
+	chain_measure(&none, size, 1);
+	struct paint picture = emit_composed(&none, start, stage_canvas(stage), list->background);
+	list->background = background;
+	list->output_effect = output_effect;
+
+	struct vec2 scale = fit_scale(stage->fit, size, (struct vec2){ list->width, list->height });
+	size = (struct vec2){ size.x * scale.x, size.y * scale.y };
+	struct rect area = { floor((list->width - size.x) / 2), floor((list->height - size.y) / 2),
+		             size.x, size.y };
+	fill_view(list, area, (struct draw_quad){ .paint = picture });
+}
+
+void stage_note_drawn(struct stage *stage, const struct draw_list *list)
+{
+	stage->changed = false;
+	stage->has_moving_effects = list->moving;
+	stage->next_step = list->next_step;
+}
+
+static void emit_all(const struct stage *stage, struct draw_list *list, double picture_scale)
+{
+	struct stage *beneath = stage_seen_beneath(stage);
+	if (beneath) {
+		emit_all(beneath, list, picture_scale);
+		stage_note_drawn(beneath, list);
+		list->moving = false;
+		list->next_step = 0;
+		emit_on_top(stage, list);
+		return;
+	}
+	draw_list_reset(list, stage->width, stage->height,
+	                color_over(stage->background, COLOR_BLACK));
+	list->palette = palette_from_resource(stage->palette.content);
+	list->dither = stage->dither;
+	list->picture_scale = picture_scale;
+	emit_content(stage, list);
 }
 
 void stage_emit(const struct stage *stage, struct draw_list *list)

@@ -34,6 +34,8 @@ struct stage {
 	bool has_moving_effects; /* in view, when it was last drawn */
 	int64_t next_step;       /* when something that was in view next changes, or 0 */
 
+	struct stage *beneath; /* borrowed: the one it is pushed over */
+
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
@@ -61,7 +63,24 @@ static inline struct rect stage_canvas(const struct stage *stage)
 	return (struct rect){ 0, 0, stage->width, stage->height };
 }
 
-/* Culls and sorts the stage into `list`, once for each camera. */
+/* The stage that shows through its background, or NULL. */
+static inline struct stage *stage_seen_beneath(const struct stage *stage)
+{
+	return stage->background.a < 255 ? stage->beneath : NULL;
+}
+
+/* The lowest of those, whose canvas they all share, or else the stage itself. */
+static inline const struct stage *stage_bottom(const struct stage *stage)
+{
+	while (stage_seen_beneath(stage))
+		stage = stage->beneath;
+	return stage;
+}
+
+/* Notes that the stage was the last to go into `list`, and what will change it next. */
+void stage_note_drawn(struct stage *stage, const struct draw_list *list);
+
+/* Culls and sorts the stage into `list`, once for each camera, over any seen beneath it. */
 void stage_emit(const struct stage *stage, struct draw_list *list);
 
 #endif

@@ -29,7 +29,7 @@ void arguments_remove(struct arguments *arguments, struct argument *argument)
 	memmove(argument, argument + 1, (size_t)(last - argument) * sizeof(*argument));
 }
 
-static bool has_picture_extension(const char *word)
+bool has_picture_extension(const char *word)
 {
 	static const char *const extensions[] = {
 		".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"
@@ -47,7 +47,7 @@ bool is_stage_file_name(const char *word)
 	return extension && strcasecmp(extension, ".json") == 0;
 }
 
-static bool looks_like_file(const char *word)
+bool looks_like_file(const char *word)
 {
 	struct stat status;
 	return strchr(word, '/') || has_picture_extension(word) || is_stage_file_name(word) ||
@@ -94,8 +94,16 @@ static const char *next_positional(const struct parser *parser, const char *word
 	return NULL;
 }
 
+static bool wants_slide(const struct parser *parser)
+{
+	return is_method(parser, "playlist") ||
+	       (is_method(parser, "push") && parser->arguments->slides.count == 0);
+}
+
 static bool wants_file(const struct parser *parser, const char *word)
 {
+	if (wants_slide(parser))
+		return true;
 	if (is_method(parser, "screenshot"))
 		return !parser->arguments->own;
 	const char *key = next_positional(parser, word);
@@ -129,6 +137,12 @@ static bool take_assignment(struct parser *parser, const char *word)
 static bool take_bare_word(struct parser *parser, const char *word)
 {
 	struct arguments *arguments = parser->arguments;
+	if (wants_slide(parser)) {
+		*array_push(&arguments->slides) = word;
+		return true;
+	}
+	if (is_method(parser, "push"))
+		return false;
 	const char *key = is_method(parser, "screenshot") ? NULL : next_positional(parser, word);
 	if (key) {
 		*array_push(&arguments->list) = (struct argument){
@@ -168,4 +182,5 @@ void arguments_finish(struct arguments *arguments)
 	array_for_each(argument, &arguments->list)
 		free(argument->key);
 	array_finish(&arguments->list);
+	array_finish(&arguments->slides);
 }

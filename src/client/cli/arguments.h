@@ -19,6 +19,7 @@ struct argument {
 /* The words after a method's name, each matched with the parameter it is for. */
 struct arguments {
 	ARRAY(struct argument) list;
+	ARRAY(const char *) slides; /* the bare words of playlist and push */
 	/* The word that is for the command itself: screenshot's file, or get's property. */
 	const char *own;
 };
@@ -34,6 +35,8 @@ void arguments_finish(struct arguments *arguments);
 struct argument *arguments_find(const struct arguments *arguments, const char *key);
 void arguments_remove(struct arguments *arguments, struct argument *argument);
 
+bool has_picture_extension(const char *word);
 bool is_stage_file_name(const char *word);
+bool looks_like_file(const char *word);
 
 #endif

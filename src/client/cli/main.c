@@ -10,6 +10,7 @@
 #include "client/cli/print.h"
 #include "client/cli/queue.h"
 #include "client/cli/screenshot.h"
+#include "client/cli/slides.h"
 #include "client/cli/tree.h"
 #include "client/cli/value.h"
 #include "client/client.h"
@@ -125,7 +126,8 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 		return false;
 	if (is_method(command, "screenshot") && !prepare_screenshot(command))
 		return false;
-	return params_fill(params, &command->arguments, method,
+	return slides_fill(params, &command->arguments, command->name, error) &&
+	       params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
 }
 

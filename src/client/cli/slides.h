@@ -1,0 +1,10 @@
+#ifndef CLIENT_CLI_SLIDES_H
+#define CLIENT_CLI_SLIDES_H
+
+#include "client/cli/arguments.h"
+
+/* Turns the bare words of `push` or `playlist` into parameters, each by what it looks like. */
+bool slides_fill(json_t *params, const struct arguments *arguments, const char *method,
+                 struct error *error);
+
+#endif

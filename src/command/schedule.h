@@ -1,0 +1,46 @@
+#ifndef COMMAND_SCHEDULE_H
+#define COMMAND_SCHEDULE_H
+
+#include "command/playlist.h"
+
+#define MAX_PUSHES 8
+
+/*
+ * What is on screen as time passes: a playlist, and the slides pushed over it or over a shown
+ * stage. Only the top one's time runs.
+ */
+struct schedule;
+
+struct schedule *schedule_create(struct server *server, struct error *error);
+void schedule_destroy(struct schedule *schedule);
+
+/* Ends the playlist and the pushes, and shows the stage. Takes what screen_show does. */
+void schedule_show(struct schedule *schedule, struct stage *stage,
+                   const struct transition_options *transition, struct screen_waiter *waiter);
+/* Cuts to the stage, or puts it under the pushes if there are any. */
+void schedule_replace_bottom(struct schedule *schedule, struct stage *stage);
+
+/* Takes over the playlist, and shows `stage` as its first item. */
+void schedule_play(struct schedule *schedule, struct playlist *playlist, struct stage *stage,
+                   struct request *request);
+/* Leaves the item that is showing. */
+void schedule_stop_playlist(struct schedule *schedule);
+
+/* If the same is pushed already, gives it the time of `slide` and returns true. */
+bool schedule_extend_push(struct schedule *schedule, const struct slide *slide);
+size_t schedule_push_count(const struct schedule *schedule);
+/* Takes over the slide. There must be room. */
+void schedule_push(struct schedule *schedule, struct slide *slide, struct stage *stage);
+/* There must be a push. It goes by `transition`, or with NULL as it came. */
+void schedule_pop(struct schedule *schedule, const struct transition_options *transition);
+
+/* After a commit: follows stages that were replaced, and drops pushes whose stage was removed. */
+void schedule_scene_changed(struct schedule *schedule);
+
+/*
+ * Moves the manual clock by the request's `step_left`, stopping for each change on the way. If a
+ * change needs a file, it leaves the request waiting, to be run again for the rest.
+ */
+bool schedule_step(struct schedule *schedule, struct request *request);
+
+#endif

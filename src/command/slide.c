@@ -1,0 +1,135 @@
+#include "command/slide.h"
+
+#include <string.h>
+
+#include "command/load.h"
+#include "command/reload.h"
+#include "command/show.h"
+#include "command/value.h"
+
+const struct property slide_properties[] = {
+	{ FIELD(struct slide, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
+	{ FIELD(struct slide, file), FILE_OF(ASSET_DOCUMENT),
+	  .help = "A stage file to load and show" },
+	{ FIELD(struct slide, name), .type = PROPERTY_STRING, .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "What to call the file's stage; by default what load would" },
+	{ FIELD(struct slide, ms), SLIDE_DURATION, .flags = PROPERTY_OPTIONAL,
+	  .help = "How long it stays, with its way in; by default until pop" },
+	{ FIELD_NAMED("transition", struct slide, transition_json), TRANSITION,
+	  .help = "How it comes and goes; a cut by default" },
+	{ 0 },
+};
+
+static bool check_subject(const struct slide *slide, struct error *error)
+{
+	bool is_picture = picture_is_named(slide->json);
+	if ((slide->stage != NULL) + (slide->file.path != NULL) + is_picture != 1)
+		return error_set(error,
+		                 "give one of \"stage\", \"file\" and \"image\" or \"text\"");
+	if (slide->name && !slide->file.path)
+		return error_set(error, "\"name\" goes with \"file\"");
+	if (slide->name && !object_check_name(slide->name, error))
+		return error_prefix(error, "name");
+	if (is_picture)
+		return picture_check(slide->json, error);
+	property_for_each(property, picture_properties)
+		if (json_object_get(slide->json, property->name))
+			return error_set(error, "\"%s\" goes with a picture, not with a stage",
+			                 property->name);
+	return true;
+}
+
+struct slide *slide_create(json_t *json, struct error *error)
+{
+	struct slide *slide = xcalloc(1, sizeof(*slide));
+	slide->json = json_incref(json);
+	properties_init(slide_properties, slide);
+	properties_init(transition_properties, &slide->transition);
+	const struct property *const tables[] = { slide_properties, picture_properties, NULL };
+	if (check_keys(tables, json, error) &&
+	    fields_from_json(slide_properties, slide, json, error) && check_subject(slide, error) &&
+	    (!slide->transition_json ||
+	     transition_from_json(slide->transition_json, &slide->transition, error)))
+		return slide;
+	slide_destroy(slide);
+	return NULL;
+}
+
+void slide_destroy(struct slide *slide)
+{
+	if (!slide)
+		return;
+	properties_finish(transition_properties, &slide->transition);
+	properties_finish(slide_properties, slide);
+	json_decref(slide->json);
+	free(slide);
+}
+
+bool slide_build(struct slide *slide, struct request *request)
+{
+	if (!transition_fetch_mask(request, &slide->transition))
+		return false;
+	if (!slide->file.path)
+		return true;
+	struct stage *stage;
+	uint64_t first_ask = request->files.asks;
+	if (!load_stage_file(request, slide->file.path, slide->name, &stage))
+		return false;
+	if (stage && !request->files.loading)
+		reload_on_save(request, first_ask, slide->file.path, stage);
+	request->incomplete |= !stage;
+	slide->stage = stage ? xstrdup(stage->object.name) : NULL;
+	return true;
+}
+
+static bool check_opens(struct request *request, const char *path)
+{
+	struct asset_query query = { .kind = ASSET_PRESENCE, .path = path };
+	struct resource *content;
+	return request_files_get(&request->files, &query, &content, &request->error);
+}
+
+bool slide_check(const struct slide *slide, struct request *request)
+{
+	if (slide->stage) {
+		struct stage *stage = show_find_stage(request, slide->stage);
+		object_unref((struct object *)stage);
+		return stage;
+	}
+	if (json_is_string(json_object_get(slide->json, "text")))
+		return true;
+	const json_t *image = json_object_get(slide->json, "image");
+	if (json_is_string(image))
+		return check_opens(request, json_string_value(image));
+	for (size_t i = 0; i < json_array_size(image); i++)
+		if (check_opens(request, json_string_value(json_array_get(image, i))))
+			return true;
+	return false;
+}
+
+bool slide_fetch(const struct slide *slide, struct request *request, struct stage **stage)
+{
+	if (!slide->stage)
+		return picture_get_stage(request, slide->json, stage, NULL);
+	*stage = show_find_stage(request, slide->stage);
+	return *stage;
+}
+
+static bool agree_on(const struct slide *a, const struct slide *b, const char *key)
+{
+	const json_t *first = json_object_get(a->json, key),
+		     *second = json_object_get(b->json, key);
+	return first == second || json_equal(first, second);
+}
+
+bool slide_is_same(const struct slide *a, const struct slide *b)
+{
+	if (a->stage && b->stage)
+		return strcmp(a->stage, b->stage) == 0;
+	if (a->stage || b->stage || a->file.path)
+		return a->file.path && agree_on(a, b, "file") && agree_on(a, b, "name");
+	property_for_each(property, picture_properties)
+		if (!agree_on(a, b, property->name))
+			return false;
+	return true;
+}
