@@ -47,7 +47,8 @@ static json_t *number_schema(const struct property *property)
 static json_t *numbers_schema(const struct property *property)
 {
 	json_t *list = list_of(number_schema(property), property->count, property->count);
-	return property->flags & PROPERTY_UNIFORM ? either(number_schema(property), list) : list;
+	bool may_be_one = property->flags & (PROPERTY_UNIFORM | PROPERTY_OR_INDEX);
+	return may_be_one ? either(number_schema(property), list) : list;
 }
 
 static json_t *color_schema(void)
@@ -100,7 +101,9 @@ static json_t *value_schema(const struct property *property)
 	case PROPERTY_PALETTE:
 		return either(path_schema(), list_of(color_schema(), 1, MAX_PALETTE_COLORS));
 	case PROPERTY_RECORDS:
-		return list_of(record_schema(property->fields), 0, property->count);
+		return list_of(property->flags & PROPERTY_BARE ? value_schema(property->fields)
+		                                               : record_schema(property->fields),
+		               0, property->count);
 	case PROPERTY_OBJECT:
 		return object_schema(property);
 	case PROPERTY_LIST:
