@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "asset/decoder.h"
-#include "text/font.h"
+#include "text/bmfont.h"
 
 #define MAX_FONT_SIZE (32 << 20) /* as a file, and unpacked */
 
@@ -49,8 +49,18 @@ static bool unpack(struct bytes *bytes, struct error *error)
 	inflateEnd(&stream);
 	free(bytes->data);
 	*bytes = (struct bytes){ unpacked, stream.total_out };
-	return (ok && strncmp((char *)unpacked, "\x1f\x8b", 2) != 0) ||
-	       error_set(error, "the gzip file is damaged, or packed twice");
+	return ok || error_set(error, "the gzip file is damaged");
+}
+
+static bool check_start(const struct bytes *bytes, struct error *error)
+{
+	const char *start = (const char *)bytes->data;
+	if (strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0)
+		return error_set(error, "the text is UTF-16; save it as UTF-8");
+	bool is_packed =
+		*start == '\x1f' || strncmp(start, "BZh", 3) == 0 || strncmp(start, "wOF", 3) == 0;
+	return !is_packed ||
+	       error_set(error, "the font is packed, as WOFF or an archive; unpack it");
 }
 
 static void drop_byte_order_mark(struct bytes *bytes)
@@ -64,12 +74,17 @@ static void drop_byte_order_mark(struct bytes *bytes)
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct bytes bytes = { 0 };
-	if (!read_all(&bytes, input, error) || !unpack(&bytes, error)) {
+	if (!read_all(&bytes, input, error) || !unpack(&bytes, error) ||
+	    !check_start(&bytes, error)) {
 		free(bytes.data);
 		return NULL;
 	}
 	drop_byte_order_mark(&bytes);
-	return (struct resource *)font_from_bytes(bytes.data, bytes.size, error);
+	if (!bmfont_is_known(bytes.data))
+		return (struct resource *)font_from_bytes(bytes.data, bytes.size, error);
+	struct bmfont_file *file = bmfont_parse(bytes.data, bytes.size, input->error_line, error);
+	free(bytes.data);
+	return (struct resource *)file;
 }
 
 const struct asset_decoder font_decoder = { .decode = decode };

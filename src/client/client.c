@@ -177,7 +177,7 @@ static enum scanstage_status send_request(struct scanstage *client, json_int_t i
 
 	struct handover handover;
 	char *line = NULL;
-	if (handover_init(&handover, params, client->held_files, error))
+	if (handover_init(&handover, method, params, client->held_files, error))
 		line = format_request(id, method, params, error);
 	enum scanstage_status status = line ? SCANSTAGE_OK : SCANSTAGE_INVALID;
 	if (line && !wire_send(&client->wire, line, handover.descriptors, handover.count, error))

@@ -81,12 +81,26 @@ static const struct file_key *find_file_key(const char *name)
 	return NULL;
 }
 
+/* Variables may be called anything, "map" and "image" included. */
+static bool is_vars(const char *method)
+{
+	return method && strcmp(method, "vars") == 0;
+}
+
+static bool is_builtin_font(const struct file_key *key, const json_t *name)
+{
+	return strcmp(key->name, "font") == 0 && strcmp(json_string_value(name), "pixel") == 0;
+}
+
 /* `key` is set if the value names a file, or is a list that may. */
 static bool collect(json_t *paths, const json_t *held, json_t *value, const struct file_key *key,
                     struct error *error)
 {
 	if (key && json_is_string(value))
-		return collect_file(paths, held, value, key->names_others, error);
+		return is_builtin_font(key, value) ||
+		       collect_file(paths, held, value, key->names_others, error);
+	if (is_vars(json_string_value(json_object_get(value, "method"))))
+		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)
 		if (!collect(paths, held, json_array_get(value, i), key, error))
 			return false;
@@ -152,8 +166,8 @@ static bool open_paths(struct handover *handover, json_t *paths, json_t *files, 
 	return true;
 }
 
-bool handover_init(struct handover *handover, json_t *params, const json_t *held,
-                   struct error *error)
+bool handover_init(struct handover *handover, const char *method, json_t *params,
+                   const json_t *held, struct error *error)
 {
 	handover->count = 0;
 	if (json_object_get(params, "files"))
@@ -161,7 +175,7 @@ bool handover_init(struct handover *handover, json_t *params, const json_t *held
 
 	json_t *paths = json_object();
 	json_t *files = json_array();
-	bool done = collect(paths, held, params, NULL, error);
+	bool done = is_vars(method) || collect(paths, held, params, NULL, error);
 	while (json_object_size(paths) > WIRE_MAX_DESCRIPTORS)
 		paths = widen(paths);
 	done = done && open_paths(handover, paths, files, error);

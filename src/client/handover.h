@@ -15,8 +15,8 @@ struct handover {
  * Makes the paths in `params` absolute where they exist, opens them and lists them in its `files`.
  * Call handover_finish whether or not this succeeds.
  */
-bool handover_init(struct handover *handover, json_t *params, const json_t *held,
-                   struct error *error);
+bool handover_init(struct handover *handover, const char *method, json_t *params,
+                   const json_t *held, struct error *error);
 void handover_finish(struct handover *handover);
 
 /* If `name` is a regular file, opens it now. `held` maps such names to their descriptors. */

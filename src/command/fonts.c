@@ -3,7 +3,36 @@
 #include <string.h>
 
 #include "command/builder.h"
-#include "text/font.h"
+#include "text/bmfont.h"
+
+static bool read_page(struct request *request, const char *font_path, const char *name,
+                      struct image **page)
+{
+	const char *slash = strrchr(font_path, '/');
+	int folder_length = slash && *name != '/' ? (int)(slash + 1 - font_path) : 0;
+	char *path = xasprintf("%.*s%s", folder_length, font_path, name);
+	struct asset_query query = { .kind = ASSET_IMAGE, .path = path };
+	struct resource *content;
+	bool ok = request_files_get(&request->files, &query, &content, &request->error);
+	*page = image_from_resource(content);
+	free(path);
+	return ok;
+}
+
+/* Gives no `font` while its pages load. */
+static bool assemble(struct request *request, const char *path, struct bmfont_file *file,
+                     struct font **font)
+{
+	struct image *pages[MAX_BMFONT_PAGES] = { 0 };
+	bool complete = true;
+	for (size_t i = 0; i < MAX_BMFONT_PAGES; i++) {
+		if (file->pages[i] && !read_page(request, path, file->pages[i], &pages[i]))
+			return false;
+		complete &= pages[i] || !file->pages[i];
+	}
+	*font = complete ? bmfont_create(file, pages, &request->error) : NULL;
+	return *font || !complete;
+}
 
 static bool read_font(struct request *request, struct file_value *file)
 {
@@ -11,7 +40,16 @@ static bool read_font(struct request *request, struct file_value *file)
 		file->content = resource_ref(&font_pixel()->resource);
 		return true;
 	}
-	return build_read_file(request, ASSET_FONT, file);
+	if (!build_read_file(request, ASSET_FONT, file))
+		return false;
+	struct bmfont_file *bmfont = bmfont_file_of(font_from_resource(file->content));
+	if (!bmfont)
+		return true;
+	struct font *font = NULL;
+	bool ok = assemble(request, file->path, bmfont, &font);
+	resource_unref(file->content);
+	file->content = (struct resource *)font;
+	return ok || error_prefix(&request->error, "%s", file->path);
 }
 
 bool fonts_read(struct request *request, struct file_value *file)

@@ -169,10 +169,10 @@ static void list_glyphs(const struct node *node, struct parts *parts)
 {
 	const struct text_node *text = (const struct text_node *)node;
 	const struct text_layout *layout = &text->cache->layout;
-	struct draw_quad quad = { .paint = { .fill = FILL_IMAGE, .color = text->color },
-		                  .smooth = text->smooth };
+	struct draw_quad quad = { .paint = { .fill = FILL_IMAGE, .color = text->color } };
 	array_for_each(glyph, &layout->glyphs) {
 		quad.shape = snap(node, layout->size, glyph->area);
+		quad.smooth = glyph->smooth;
 		quad.paint.image = glyph->image;
 		quad.paint.source =
 			(struct rect){ 0, 0, glyph->image->width, glyph->image->height };

@@ -8,8 +8,9 @@
 
 #define LARGEST_CRISP_SIZE 24
 #define SMALLEST_SHRUNK_SIZE 6
-/* The area of all its characters, past which a text is drawn smaller and magnified. */
+/* The area of its distinct characters, past which a text is drawn smaller and magnified. */
 #define MAX_DRAWN_AREA (4 << 20)
+#define MAX_DISTINCT 8191 /* a prime, since codes are counted by their remainders */
 
 struct line {
 	size_t start, end; /* glyphs */
@@ -20,7 +21,7 @@ struct line {
 struct setter {
 	const struct text_style *style;
 	struct characters characters;
-	int size;
+	int size, largest_drawn;
 	struct shaped_glyphs glyphs;
 	ARRAY(struct line) lines;
 	struct font_metrics metrics; /* of the first font, magnified */
@@ -42,8 +43,7 @@ static struct sizing sizing_of(const struct setter *setter, const struct font *f
 		return (struct sizing){ { font->own_size, false },
 			                smooth ? scale : MAX(floor(scale), 1) };
 	}
-	int largest = (int)sqrt((double)MAX_DRAWN_AREA / (double)MAX(setter->characters.count, 1));
-	int size = MIN(setter->size, largest);
+	int size = MIN(setter->size, setter->largest_drawn);
 	return (struct sizing){ { size, smooth || size > LARGEST_CRISP_SIZE },
 		                (double)setter->size / size };
 }
@@ -198,7 +198,10 @@ static void place_line(struct text_layout *layout, struct setter *setter, const 
 				             glyph.image->height * sizing.scale };
 			layout->bounds =
 				layout->glyphs.count ? rect_union(layout->bounds, area) : area;
-			*array_push(&layout->glyphs) = (struct placed_glyph){ glyph.image, area };
+			*array_push(&layout->glyphs) =
+				(struct placed_glyph){ glyph.image, area,
+				                       setter->style->smooth ||
+				                               sizing.strike.antialiased };
 		}
 		pen.x += shaped->advance;
 	}
@@ -218,11 +221,23 @@ static void place(struct text_layout *layout, struct setter *setter)
 	}
 }
 
+static int largest_drawn_size(const struct characters *characters)
+{
+	bool seen[MAX_DISTINCT] = { false };
+	int distinct = 0;
+	for (size_t i = 0; i < characters->count; i++) {
+		distinct += !seen[characters->codes[i] % MAX_DISTINCT];
+		seen[characters->codes[i] % MAX_DISTINCT] = true;
+	}
+	return (int)sqrt((double)MAX_DRAWN_AREA / MAX(distinct, 1));
+}
+
 void text_layout_set(struct text_layout *layout, const char *text, const struct text_style *style)
 {
 	text_layout_finish(layout);
 	struct setter setter = { .style = style };
 	characters_init(&setter.characters, text, style->fonts);
+	setter.largest_drawn = largest_drawn_size(&setter.characters);
 	int size = style->size ? style->size : text_default_size(style->fonts[0]);
 	if (!style->shrink)
 		set_at(&setter, size);

@@ -26,6 +26,7 @@ struct text_style {
 struct placed_glyph {
 	struct image *image;
 	struct rect area;
+	bool smooth;
 };
 
 /* Empty when zeroed. It holds references to its images. */
