@@ -8,7 +8,7 @@
 
 #define MAX_FONT_SIZE (32 << 20) /* as a file, and unpacked */
 
-/* `data` has a zero after its end. */
+/* `data` has two zeros after its end. */
 struct bytes {
 	uint8_t *data;
 	size_t size;
@@ -23,7 +23,7 @@ static bool read_all(struct bytes *bytes, const struct asset_input *input, struc
 {
 	if (input->size > MAX_FONT_SIZE)
 		return refuse_size(error);
-	bytes->data = xcalloc((size_t)input->size + 1, 1);
+	bytes->data = xcalloc((size_t)input->size + 2, 1);
 	ssize_t length = pread(input->descriptor, bytes->data, (size_t)input->size, 0);
 	bytes->size = (size_t)MAX(length, 0);
 	return length >= 0 || error_set(error, "%s", strerror(errno));
@@ -39,7 +39,7 @@ static bool unpack(struct bytes *bytes, struct error *error)
 	if (size > MAX_FONT_SIZE)
 		return error_set(error, "the file is cut short, or unpacks to more than %d MiB",
 		                 MAX_FONT_SIZE >> 20);
-	uint8_t *unpacked = xcalloc((size_t)size + 1, 1);
+	uint8_t *unpacked = xcalloc((size_t)size + 2, 1);
 	z_stream stream = { .next_in = bytes->data,
 		            .avail_in = (uInt)bytes->size,
 		            .next_out = unpacked,
@@ -55,6 +55,8 @@ static bool unpack(struct bytes *bytes, struct error *error)
 static bool check_start(const struct bytes *bytes, struct error *error)
 {
 	const char *start = (const char *)bytes->data;
+	if (!bytes->size)
+		return error_set(error, "the file is empty");
 	if (strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0)
 		return error_set(error, "the text is UTF-16; save it as UTF-8");
 	bool is_packed =
@@ -63,12 +65,15 @@ static bool check_start(const struct bytes *bytes, struct error *error)
 	       error_set(error, "the font is packed, as WOFF or an archive; unpack it");
 }
 
-static void drop_byte_order_mark(struct bytes *bytes)
+/* Editors add a byte order mark and drop the last newline, and FreeType takes neither in a BDF. */
+static void tidy_text(struct bytes *bytes)
 {
 	if (strncmp((char *)bytes->data, "\xef\xbb\xbf", 3) == 0) {
 		bytes->size -= 3;
-		memmove(bytes->data, bytes->data + 3, bytes->size + 1);
+		memmove(bytes->data, bytes->data + 3, bytes->size + 2);
 	}
+	if (strncmp((char *)bytes->data, "STARTFONT", 9) == 0)
+		bytes->data[bytes->size++] = '\n';
 }
 
 static struct resource *decode(const struct asset_input *input, struct error *error)
@@ -79,7 +84,7 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 		free(bytes.data);
 		return NULL;
 	}
-	drop_byte_order_mark(&bytes);
+	tidy_text(&bytes);
 	if (!bmfont_is_known(bytes.data))
 		return (struct resource *)font_from_bytes(bytes.data, bytes.size, error);
 	struct bmfont_file *file = bmfont_parse(bytes.data, bytes.size, input->error_line, error);

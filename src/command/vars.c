@@ -70,7 +70,7 @@ static const struct property any_variable = {
 	.name = "NAME",
 	.type = PROPERTY_STRING,
 	.flags = PROPERTY_OPTIONAL,
-	.help = "A variable's value: a text, a number, or null to remove it",
+	.help = "A variable's value: a text, a number, or null (KEY:=null) to remove it",
 };
 
 const struct method vars_method = {

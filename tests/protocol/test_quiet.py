@@ -189,3 +189,12 @@ def test_endless_motion_on_a_hidden_stage_wakes_nothing(still):
     run_frames(still, 3)
     still.call("show", stage="s", wait=True)
     assert_sleeps(still)
+
+
+def test_moving_text_is_not_laid_out_again(start_counted, counts):
+    daemon = start_counted()
+    daemon.call("vars", score=1200)
+    daemon.show_stage({"type": "text", "text": "点 {score:,}", "width": 50, "shrink": True})
+    swing(daemon, "s/n0", x=100, color="#f80")
+    assert_frames_allocate_nothing(daemon, counts, 10, "a text")
+    assert counts[DRIVERS] > 0, "no frame was watched"

@@ -174,16 +174,20 @@ static void print_method(const char *name, const json_t *method)
 {
 	json_t *params = json_object_get(method, "params");
 	bool takes_properties = json_is_true(json_object_get(method, "properties"));
+	const json_t *other_keys = json_object_get(method, "other_keys");
 	size_t positional_count = json_array_size(json_object_get(method, "positional"));
 
 	printf("Usage: scanstage %s", name);
 	print_positional(name, method);
-	puts(takes_properties || json_object_size(params) > positional_count ? " [KEY=VALUE...]"
-	                                                                     : "");
+	puts(takes_properties || other_keys || json_object_size(params) > positional_count
+	             ? " [KEY=VALUE...]"
+	             : "");
 	print_wrapped(help_of(method), 0, 0);
 	if (json_object_size(params) > 0)
 		putchar('\n');
 	print_fields(params, NULL);
+	if (other_keys)
+		printf("\nKEY=VALUE: %s.\n", help_of(other_keys));
 	if (takes_properties)
 		puts("\nIt also takes the object's properties: see `scanstage help TYPE`.");
 }
