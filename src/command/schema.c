@@ -97,7 +97,9 @@ static json_t *value_schema(const struct property *property)
 	case PROPERTY_STRING:
 		return of_type("string");
 	case PROPERTY_FILE:
-		return path_schema();
+		return property->count
+		               ? either(path_schema(), list_of(path_schema(), 1, property->count))
+		               : path_schema();
 	case PROPERTY_PALETTE:
 		return either(path_schema(), list_of(color_schema(), 1, MAX_PALETTE_COLORS));
 	case PROPERTY_RECORDS:
