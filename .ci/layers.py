@@ -44,7 +44,7 @@ HEADERS = {
     r"(png|zlib|pixman)\.h": "codecs",
     r"(jpeglib|jerror|gif_lib)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
-    r"(dlfcn|err|getopt|glob|malloc)\.h": "system",
+    r"(dlfcn|err|getopt|glob|malloc|syslog)\.h": "system",
 }
 
 C_LIBRARY = re.compile(

@@ -3,6 +3,7 @@
 
 #include "command/load.h"
 #include "command/picture.h"
+#include "command/reload.h"
 #include "command/schedule.h"
 #include "command/value.h"
 
@@ -144,14 +145,15 @@ static bool get_picture(struct request *request, json_t *json, struct stage **st
 static bool get_stage_file(struct request *request, const char *path, struct stage **stage)
 {
 	struct stage *built;
+	uint64_t first_ask = request->files.asks;
 	if (!load_stage_file(request, path, NULL, &built))
 		return false;
 	if (request->files.loading)
 		return true;
 	if (!scene_check_references(request->server->scene, &request->error))
 		return false;
-	/* Nothing can fail from here on, and the screen is given only stages that are there to
-	 * stay. */
+	reload_on_save(request, first_ask, path, built);
+	/* The screen takes only stages that are there to stay, and nothing can fail now. */
 	server_commit(request->server);
 	*stage = object_ref(&built->object);
 	request->result = json_pack("{s:s}", "stage", built->object.name);

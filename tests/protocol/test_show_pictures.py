@@ -152,6 +152,9 @@ def test_a_stage_file_is_loaded_and_shown(daemon, png, tmp_path):
     assert_same_picture(daemon.screenshot(), noise(320, 240))
     assert daemon.call("get", path="title/a")["width"] == 320
 
+    path.write_text('{"background": "#00f"}')
+    wait_until(lambda: (daemon.screenshot() == BLUE).all(), "the reload")
+
 
 def test_a_show_outlives_a_client_that_leaves_while_it_decodes(daemon, png):
     client = daemon.connect()
