@@ -110,16 +110,16 @@ static int offset(struct tag *tag, const char *key)
 
 static void unescape(char *text)
 {
-	static const char *const entities[] = { "&&amp;", "<&lt;", ">&gt;", "\"&quot;", "'&apos;" };
+	static const char *const names[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&apos;" };
+	static const char characters[] = "&<>\"'";
 	char *out = text;
 	for (; *text; out++) {
 		size_t i = 0;
-		while (i < LENGTH(entities) &&
-		       strncmp(text, entities[i] + 1, strlen(entities[i] + 1)) != 0)
+		while (i < LENGTH(names) && strncmp(text, names[i], strlen(names[i])) != 0)
 			i++;
-		bool is_entity = i < LENGTH(entities);
-		*out = *(is_entity ? entities[i] : text);
-		text += is_entity ? strlen(entities[i] + 1) : 1;
+		bool is_entity = i < LENGTH(names);
+		*out = *(is_entity ? &characters[i] : text);
+		text += is_entity ? strlen(names[i]) : 1;
 	}
 	*out = '\0';
 }
