@@ -30,16 +30,27 @@ void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *st
 	stage_advance(stage, passed);
 }
 
+/* Brings `next_due` forward if something on the stage is due sooner. */
+static void catch_up_stage(const struct scene_clock *clock, struct stage *stage, int64_t time,
+                           int64_t *next_due)
+{
+	scene_clock_advance_stage(clock, stage, time);
+	int64_t reached = MAX(stage->clock_time, time), wait = stage_time_until_due(stage);
+	if (!stage->holds && wait < *next_due - reached)
+		*next_due = reached + wait;
+}
+
 /* Returns when an animation next begins or ends. */
 static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 {
 	int64_t next_due = NEVER;
-	list_for_each(struct stage, stage, &clock->scene->root->children, object.link) {
-		scene_clock_advance_stage(clock, stage, time);
-		int64_t reached = MAX(stage->clock_time, time), wait = stage_time_until_due(stage);
-		if (!stage->holds && wait < next_due - reached)
-			next_due = reached + wait;
-	}
+	list_for_each(struct stage, stage, &clock->scene->root->children, object.link)
+		catch_up_stage(clock, stage, time, &next_due);
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
+		for (struct stage *stage = watcher->drawn_stage(watcher); stage;
+		     stage = stage_seen_beneath(stage))
+			if (!stage->object.parent)
+				catch_up_stage(clock, stage, time, &next_due);
 	clock->scene_time = time;
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
 		watcher->caught_up(watcher);

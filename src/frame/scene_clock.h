@@ -23,6 +23,8 @@ struct scene_clock {
 /* To stop watching, remove `link`. */
 struct clock_watcher {
 	struct list link;
+	/* The stage that it draws, which need not be in the scene. May give NULL. */
+	struct stage *(*drawn_stage)(struct clock_watcher *watcher);
 	/* The manual clock has moved, and the stages are about to. */
 	void (*stepped)(struct clock_watcher *watcher);
 	/* The stages have caught up, and may have changed or started to move. */

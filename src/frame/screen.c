@@ -103,6 +103,11 @@ static void advance(struct screen *screen, int64_t time)
 		scene_clock_advance_stage(screen->clock, stage, time);
 }
 
+static struct stage *drawn_stage(struct clock_watcher *watcher)
+{
+	return director_drawn_stage(&CONTAINER_OF(watcher, struct screen, watcher)->director);
+}
+
 static void clock_stepped(struct clock_watcher *watcher)
 {
 	struct screen *screen = CONTAINER_OF(watcher, struct screen, watcher);
@@ -209,6 +214,7 @@ struct screen *screen_create(sd_event *loop, struct scene_clock *clock,
 {
 	struct screen *screen = xcalloc(1, sizeof(*screen));
 	screen->clock = clock;
+	screen->watcher.drawn_stage = drawn_stage;
 	screen->watcher.stepped = clock_stepped;
 	screen->watcher.caught_up = stages_caught_up;
 	list_append(&clock->watchers, &screen->watcher.link);

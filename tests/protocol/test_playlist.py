@@ -5,6 +5,7 @@ import os
 import subprocess
 
 import pytest
+from PIL import Image
 
 from harness import BUILD, PATIENCE, assert_same_picture, noise, solid, wait_until
 
@@ -173,6 +174,21 @@ def test_the_real_clock_plays_and_pops(start_daemon, picture):
     assert seen(daemon) == BLUE
     daemon.call("push", stage="blue", ms=20)
     wait_until(lambda: seen(daemon) == WHITE, "the push to end")
+
+
+def test_a_gif_moves_on_the_real_clock_even_under_a_banner(start_daemon, tmp_path):
+    red, blue = (Image.new("RGB", (32, 24), color) for color in (RED, BLUE))
+    red.save(tmp_path / "a.gif", save_all=True, append_images=[blue], duration=20, loop=0)
+    daemon = start_daemon("--clock", "real")
+    daemon.call("add", path="banner", type="stage", background="#00000000")
+    daemon.call("subscribe", events=["frame"])
+    for method, params in ("show", {"image": tmp_path / "a.gif"}), ("push", {"stage": "banner"}):
+        daemon.call(method, **params)
+        last = daemon.call("stats")["frames"] + 6
+        while daemon.next_event()["params"]["frame"] < last:
+            pass
+        for color in RED, BLUE:
+            wait_until(lambda: seen(daemon) == color, "the other frame")
 
 
 def test_a_push_pauses_the_playlist(daemon):
