@@ -5,6 +5,7 @@
 
 #include "command/events.h"
 #include "scene/cue.h"
+#include "scene/picture_stage.h"
 
 #define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
 #define MAX_CHANGES_IN_STEP 10000
@@ -77,6 +78,16 @@ static void set_stage(struct layer *layer, struct stage *stage)
 	layer->has_path = stage && stage->object.parent;
 }
 
+static void lay_out_pictures(struct schedule *schedule)
+{
+	for (size_t i = 0; i <= schedule->top; i++) {
+		const struct layer *layer = &schedule->layers[i];
+		const struct stage *over = i < schedule->top ? layer[1].stage : NULL;
+		if (layer->stage)
+			picture_stage_set_covered(layer->stage, over && stage_seen_beneath(over));
+	}
+}
+
 /* Tells each stage what lies beneath it. One that is there twice does not lie on itself. */
 static void stack_stages(struct schedule *schedule)
 {
@@ -88,6 +99,7 @@ static void stack_stages(struct schedule *schedule)
 			stage->beneath = beneath;
 		}
 	}
+	lay_out_pictures(schedule);
 }
 
 static void remove_push(struct schedule *schedule, size_t index)
@@ -256,6 +268,7 @@ void schedule_scene_changed(struct schedule *schedule)
 			remove_push(schedule, i--);
 		stack_stages(schedule);
 	}
+	lay_out_pictures(schedule);
 	/* The screen does this for the top one. */
 	for (size_t i = 0; i < schedule->top; i++)
 		if (schedule->layers[i].stage && cues_play_new(schedule->layers[i].stage))

@@ -4,24 +4,12 @@
 #include "scene/text.h"
 
 /* With a canvas pixel for each of the output's, or as near as a texture allows. */
-static struct stage *create_full_screen(int output_width, int output_height)
+static void fill_screen(struct stage *stage, int output_width, int output_height)
 {
 	int divisor = 1 + (MAX(output_width, output_height) - 1) / MAX_TEXTURE_SIZE;
-	struct stage *stage = stage_create("picture", MAX(output_width / divisor, 1),
-	                                   MAX(output_height / divisor, 1));
+	stage->width = MAX(output_width / divisor, 1);
+	stage->height = MAX(output_height / divisor, 1);
 	stage->fit = FIT_STRETCH;
-	return stage;
-}
-
-static void add_picture(struct stage *stage, struct image *image, struct vec2 scale, bool smooth)
-{
-	struct sprite *sprite = object_add(&stage->object, &sprite_type.base, "picture");
-	sprite->image.content = resource_ref(&image->resource);
-	sprite->smooth = smooth;
-	sprite->width = fmax(round(image->stored_width * scale.x), 1);
-	sprite->height = fmax(round(image->stored_height * scale.y), 1);
-	sprite->node.x = floor((stage->width - sprite->width) / 2);
-	sprite->node.y = floor((stage->height - sprite->height) / 2);
 }
 
 /* Enough on each side to reach the output's edge, since what lies outside a canvas is black. */
@@ -31,41 +19,70 @@ static int with_margins(double size, double room)
 }
 
 /* The last pass keeps a canvas's pixels crisp and even at any scale. */
-static struct stage *create_enlarged(struct vec2 size, enum fit fit, struct vec2 output)
+static void wrap_picture(struct stage *stage, struct vec2 size, enum fit fit, struct vec2 output)
 {
 	struct vec2 scale = fit_scale(fit, size, output);
-	struct stage *stage = stage_create("picture", with_margins(size.x, output.x / scale.x),
-	                                   with_margins(size.y, output.y / scale.y));
+	stage->width = with_margins(size.x, output.x / scale.x);
+	stage->height = with_margins(size.y, output.y / scale.y);
 	bool has_margins = stage->width > size.x || stage->height > size.y;
 	bool has_room = MAX(stage->width, stage->height) < MAX_TEXTURE_SIZE;
 	stage->fit = has_margins && has_room ? FIT_COVER : fit;
-	return stage;
+}
+
+static void lay_out(struct stage *stage)
+{
+	const struct picture_layout *layout = &stage->picture;
+	struct sprite *sprite = layout->sprite;
+	const struct image *image = image_from_resource(sprite->image.content);
+	struct vec2 size = { image->stored_width, image->stored_height }, scale = { 1, 1 };
+	if (layout->is_enlarged && !layout->is_covered) {
+		wrap_picture(stage, size, layout->fit,
+		             (struct vec2){ layout->output_width, layout->output_height });
+	} else {
+		fill_screen(stage, layout->output_width, layout->output_height);
+		scale = fit_scale(layout->fit, size, (struct vec2){ stage->width, stage->height });
+	}
+	sprite->width = fmax(round(size.x * scale.x), 1);
+	sprite->height = fmax(round(size.y * scale.y), 1);
+	sprite->node.x = floor((stage->width - sprite->width) / 2);
+	sprite->node.y = floor((stage->height - sprite->height) / 2);
 }
 
 struct stage *picture_stage_create(struct image *image, const struct picture_look *look,
                                    int output_width, int output_height)
 {
-	struct vec2 size = { image->stored_width, image->stored_height };
-	bool smooth = look->smooth || image->stored_width != image->width;
-	struct stage *stage;
-	if (smooth || look->fit == FIT_INTEGER || MAX(size.x, size.y) > MAX_TEXTURE_SIZE) {
-		stage = create_full_screen(output_width, output_height);
-		struct vec2 room = { stage->width, stage->height };
-		add_picture(stage, image, fit_scale(look->fit, size, room), smooth);
-	} else {
-		stage = create_enlarged(size, look->fit,
-		                        (struct vec2){ output_width, output_height });
-		add_picture(stage, image, (struct vec2){ 1, 1 }, false);
-	}
+	struct stage *stage = stage_create("picture", 1, 1);
 	stage->background = look->background;
 	stage->dither = look->dither;
+	struct sprite *sprite = object_add(&stage->object, &sprite_type.base, "picture");
+	sprite->image.content = resource_ref(&image->resource);
+	sprite->smooth = look->smooth || image->stored_width != image->width;
+	stage->picture = (struct picture_layout){
+		.sprite = sprite,
+		.fit = look->fit,
+		.output_width = output_width,
+		.output_height = output_height,
+		.is_enlarged = !sprite->smooth && look->fit != FIT_INTEGER &&
+		               MAX(image->stored_width, image->stored_height) <= MAX_TEXTURE_SIZE,
+	};
+	lay_out(stage);
 	return stage;
+}
+
+void picture_stage_set_covered(struct stage *stage, bool covered)
+{
+	if (!stage->picture.is_enlarged || stage->picture.is_covered == covered)
+		return;
+	stage->picture.is_covered = covered;
+	stage->changed = true;
+	lay_out(stage);
 }
 
 struct stage *caption_stage_create(const char *text, struct color color, struct color background,
                                    int output_width, int output_height)
 {
-	struct stage *stage = create_full_screen(output_width, output_height);
+	struct stage *stage = stage_create("picture", 1, 1);
+	fill_screen(stage, output_width, output_height);
 	stage->background = background;
 	double margin = round(MIN(stage->width, stage->height) / 16.0);
 	struct text_node *words = text_node_add(&stage->object, "text", text);

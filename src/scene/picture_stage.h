@@ -13,6 +13,11 @@ struct picture_look {
 
 struct stage *picture_stage_create(struct image *image, const struct picture_look *look,
                                    int output_width, int output_height);
+/*
+ * Pixel art has a canvas of its own size, which is too coarse for a stage that is drawn over it.
+ * While `covered` it has the output's. Any other stage is left alone.
+ */
+void picture_stage_set_covered(struct stage *stage, bool covered);
 /* `text` as it is, centred and as large as fits. */
 struct stage *caption_stage_create(const char *text, struct color color, struct color background,
                                    int output_width, int output_height);

@@ -20,6 +20,15 @@ enum camera_class {
 	CAMERA_3D,
 };
 
+/* How a stage from picture_stage_create meets the output. All zero in any other. */
+struct picture_layout {
+	struct sprite *sprite;
+	enum fit fit;
+	int output_width, output_height;
+	bool is_enlarged; /* by the last pass, unless it is covered */
+	bool is_covered;
+};
+
 struct stage {
 	struct object object;
 	int width, height;
@@ -35,6 +44,7 @@ struct stage {
 	int64_t next_step;       /* when something that was in view next changes, or 0 */
 
 	struct stage *beneath; /* borrowed: the one it is pushed over */
+	struct picture_layout picture;
 
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */

@@ -259,6 +259,20 @@ def test_a_see_through_push_lies_over_a_stage_that_goes_on(daemon, png):
     assert not daemon.screenshot()[:100].any()
 
 
+def test_a_see_through_push_keeps_its_detail_over_small_pixel_art(daemon, png):
+    daemon.call("show", image=png(solid(7, 5, BLUE)))
+    alone = daemon.screenshot()
+    daemon.call("add", path="banner", type="stage", background="#00000000", children=[
+        {"name": "line", "type": "rect", "x": 3, "y": 101, "width": 300, "height": 1}])
+    daemon.call("push", stage="banner")
+    covered = daemon.screenshot()
+    expected = solid(320, 200, BLUE)
+    expected[81, 3:303] = WHITE
+    assert_same_picture(covered[20:220], expected)
+    daemon.call("pop")
+    assert_same_picture(daemon.screenshot(), alone)
+
+
 def test_a_pushed_file_is_loaded_once_for_a_burst(daemon, tmp_path):
     (tmp_path / "coin.json").write_text(json.dumps({"background": "#fff"}))
     daemon.call("show", stage="red")
