@@ -37,6 +37,9 @@ static bool read_header(struct request *request, json_t *json, struct file_heade
 		return error_set(error,
 		                 "a stage file is one JSON object, as {\"children\": []} is");
 
+	if (json_is_array(json_object_get(json, "items")))
+		return error_set(error, "this is a playlist, not a stage; give it to \"playlist\"");
+
 	double version = json_number_value(json_object_get(json, "version"));
 	if (version > FORMAT_VERSION && version == floor(version)) {
 		error_format(error,

@@ -141,6 +141,11 @@ static bool read_file(struct reader *reader)
 		error_format(error, "a playlist file is one JSON object, as {\"items\": []} is");
 		return blame(reader, root, NULL);
 	}
+	if (json_object_get(root, "children") && !json_object_get(root, "items")) {
+		error_format(error, "this is a stage, not a playlist; \"show\" it, or list it in "
+		                    "\"items\"");
+		return blame(reader, root, NULL);
+	}
 	const char *key;
 	json_object_foreach(root, key, value) {
 		json_t *one = json_pack("{sO}", key, value);

@@ -273,6 +273,14 @@ def test_a_see_through_push_keeps_its_detail_over_small_pixel_art(daemon, png):
     assert_same_picture(daemon.screenshot(), alone)
 
 
+def test_a_stage_file_and_a_playlist_file_are_told_apart(daemon, tmp_path):
+    stage, playlist = tmp_path / "title.json", tmp_path / "attract.json"
+    stage.write_text(json.dumps({"version": 1, "children": []}))
+    playlist.write_text(json.dumps({"ms": 100, "items": stages("red")}))
+    assert "title.json:1: this is a stage" in daemon.refused("playlist", file=str(stage))
+    assert "attract.json:1: this is a playlist" in daemon.refused("show", file=str(playlist))
+
+
 def test_a_pushed_file_is_loaded_once_for_a_burst(daemon, tmp_path):
     (tmp_path / "coin.json").write_text(json.dumps({"background": "#fff"}))
     daemon.call("show", stage="red")
