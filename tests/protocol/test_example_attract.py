@@ -42,3 +42,10 @@ def test_it_loops_with_live_scores_and_a_coin_banner(daemon):
     assert not daemon.take_events()
     daemon.call("step", ms=1)
     assert daemon.next_event()["params"]["index"] == 3
+
+
+def test_scores_are_read_as_people_save_them(daemon):
+    run(daemon, "scores", text="\ufeffA B  500\r\nNAME SCORE\r\nZED\t9000 \r\n\r\nアイ 70")
+    values = daemon.call("vars")
+    assert [(values[f"name{rank}"], values[f"score{rank}"]) for rank in range(1, 5)] == [
+        ("ZED", "9000"), ("A B", "500"), ("アイ", "70"), ("---", "0")]
