@@ -95,7 +95,7 @@ static void random_set(struct scene *in, struct object *object, uint64_t *seed)
 	if (object->type == &sprite_type.base) {
 		resource_ref(&image->resource);
 		struct file_value file = { xasprintf("%u.png", (unsigned)unit_random(seed)),
-			                   &image->resource };
+			                   &image->resource, NULL };
 		scene_set(in, object, property_find_in(object->type->tables, "image"),
 		          (union value){ .file = file });
 	}
