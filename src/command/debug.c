@@ -52,7 +52,7 @@ static json_t *make_branch(const struct object *object, json_t *name, const stru
 	if (object->type == &stage_type)
 		json_object_set_new(
 			branch, "showing",
-			json_boolean(screen_shows(screen, (const struct stage *)object)));
+			json_boolean(screen_stage(screen) == (const struct stage *)object));
 	if (object->type->kind == OBJECT_NODE && !((const struct node *)object)->visible)
 		json_object_set_new(branch, "visible", json_false());
 	if (!list_is_empty(&object->children) || !list_is_empty(&object->effects))

@@ -303,11 +303,6 @@ bool screen_has_overlay(const struct screen *screen)
 	return screen->painter.overlay;
 }
 
-bool screen_shows(const struct screen *screen, const struct stage *stage)
-{
-	return screen->director.stage == stage;
-}
-
 static void begin_change(struct screen *screen, const struct transition_options *transition)
 {
 	screen->change_is_unseen = true;

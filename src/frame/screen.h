@@ -56,8 +56,6 @@ struct screen_stats screen_stats(const struct screen *screen);
 /* The debug overlay, which is redrawn with the stage and asks for no frame of its own. */
 void screen_set_overlay(struct screen *screen, bool on);
 bool screen_has_overlay(const struct screen *screen);
-/* Whether it is the stage that shows, or will once a transition allows. */
-bool screen_shows(const struct screen *screen, const struct stage *stage);
 
 /* `transition` is NULL for a cut. `waiter`, if any, waits until the whole stage is on screen. */
 void screen_show(struct screen *screen, struct stage *stage,
