@@ -38,6 +38,9 @@ GLES2_ONLY = {
     "-GL_OES_texture_float",
 }
 
+# For tests of resident memory: AddressSanitizer then gives freed memory back at once.
+NO_QUARANTINE = {"ASAN_OPTIONS": "quarantine_size_mb=0"}
+
 FAULT = re.compile(r"^\S+: bug: |Sanitizer|runtime error: ", re.MULTILINE)
 
 # format: (type of one pixel, (shift, bits) of red, green and blue)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import assert_same_picture, noise, solid, wait_until
+from harness import NO_QUARANTINE, assert_same_picture, noise, solid, wait_until
 from oracle import BLUE, group, html, rect, sprite
 from test_chains import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
 from test_time import assert_rests, frames
@@ -193,8 +193,7 @@ HOGS = {
 
 @pytest.mark.parametrize("hogs", HOGS.values(), ids=HOGS)
 def test_the_pool_keeps_to_its_budget(start_daemon, hogs):
-    # So that memory goes back at once, under a sanitizer too.
-    daemon = start_daemon(env={"ASAN_OPTIONS": "quarantine_size_mb=0:detect_leaks=0"})
+    daemon = start_daemon(env=NO_QUARANTINE)
     if "llvmpipe" not in daemon.call("stats")["renderer"]:
         pytest.skip("only a software renderer's textures count as the process's memory")
     daemon.show_stage(blue(9, 9, 2))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from harness import PATIENCE, assert_same_picture, daemon_command, noise, solid
+from harness import NO_QUARANTINE, PATIENCE, assert_same_picture, daemon_command, noise, solid
 
 MB = 1 << 20
 ORIENTATION = 0x0112
@@ -206,10 +206,9 @@ def test_a_bad_texture_budget_is_refused(value):
     assert result.returncode == 2 and "--texture-budget takes MB" in result.stderr
 
 
-def test_the_memory_of_released_pictures_goes_back(daemon, file):
+def test_the_memory_of_released_pictures_goes_back(start_daemon, file):
+    daemon = start_daemon(env=NO_QUARANTINE)
     process = Path(f"/proc/{daemon.process.pid}")
-    if re.search("lib[at]san", (process / "maps").read_text()):
-        pytest.skip("the sanitizer holds on to freed memory")
 
     def resident():
         daemon.sync()

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import assert_same_picture, noise, solid, wait_until
+from harness import NO_QUARANTINE, assert_same_picture, noise, solid, wait_until
 from oracle import GREEN, RED, screen
 
 BLUE = (0, 0, 255)
@@ -185,7 +185,7 @@ def resident_bytes(daemon):
 def test_scrolling_through_500_large_pictures(start_daemon, png, tmp_path):
     """Each `show` is followed by a frame, which is looked at, and 33 ms of the clock."""
     daemon = start_daemon("--format", "rgb565",
-                          env={"ASAN_OPTIONS": "quarantine_size_mb=0:detect_leaks=0"})
+                          env=NO_QUARANTINE)
     data = Path(png(enlarged(noise(24, 6) | 64, 80))).read_bytes()
     viewer = daemon.connect()
     daemon.call("show", text="", background="#fff")
