@@ -1,5 +1,6 @@
 #include "command/builder.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "command/animate.h"
@@ -194,6 +195,7 @@ static bool build_child(struct request *request, struct object *parent, json_t *
 	          (!json_object_get(names, child.name) ||
 	           error_set(error, "the name \"%s\" is used twice", child.name));
 	if (ok) {
+		assert(child.name);
 		json_object_set_new(names, child.name, json_null());
 		ok = build_object(request, parent, child.name, json, build_child_keys);
 	} else {
