@@ -21,6 +21,7 @@ struct daemon {
 	char *socket, *asset_folder;
 	struct scene scene;
 	struct scene_clock clock;
+	struct screen_group *screen_group;
 	struct server server;
 	struct startup *startup;
 };
@@ -103,7 +104,9 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	if (!scene_clock_init(server->clock, daemon->loop, server->scene, settings->manual_clock,
 	                      error))
 		return false;
-	server->screen = screen_create(daemon->loop, server->clock, &settings->screen, error);
+	daemon->screen_group = screen_group_create(daemon->loop);
+	server->screen =
+		screen_create(daemon->screen_group, server->clock, &settings->screen, error);
 	if (!server->screen)
 		return false;
 	server->loader = asset_loader_create(daemon->loop, error);
@@ -121,6 +124,7 @@ static void daemon_finish(struct daemon *daemon)
 	startup_destroy(daemon->startup);
 	server_stop(&daemon->server);
 	screen_destroy(daemon->server.screen);
+	screen_group_destroy(daemon->screen_group);
 	scene_clock_finish(&daemon->clock);
 	scene_finish(&daemon->scene);
 	asset_loader_destroy(daemon->server.loader);

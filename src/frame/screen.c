@@ -31,7 +31,7 @@ struct screen {
 
 	enum repaint_state state;
 	sd_event_source *timer;
-	bool failing;
+	bool failing, is_lent, is_off;
 	uint64_t frames, dropped;
 	int64_t presented_at;
 	bool follows_on; /* the frame in flight was wanted straight after the one before */
@@ -209,9 +209,56 @@ static void frame_presented(void *data, int64_t time)
 		continue;
 }
 
-struct screen *screen_create(sd_event *loop, struct scene_clock *clock,
+struct screen_group {
+	sd_event *loop;
+};
+
+struct screen_group *screen_group_create(sd_event *loop)
+{
+	struct screen_group *group = xcalloc(1, sizeof(*group));
+	group->loop = loop;
+	return group;
+}
+
+void screen_group_destroy(struct screen_group *group)
+{
+	free(group);
+}
+
+void screen_group_reserve(struct screen_group *group, const char *output)
+{
+}
+
+const char *screen_state_name(enum screen_state state)
+{
+	static const char *const names[] = { "on", "off", "lent", "waiting", "busy", "failing" };
+	return names[state];
+}
+
+void screen_release(struct screen *screen)
+{
+	screen->is_lent = true;
+}
+
+void screen_acquire(struct screen *screen)
+{
+	screen->is_lent = false;
+}
+
+void screen_set_power(struct screen *screen, bool on)
+{
+	screen->is_off = !on;
+}
+
+bool screen_is_healthy(const struct screen *screen)
+{
+	return !screen->failing;
+}
+
+struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
                              const struct screen_settings *settings, struct error *error)
 {
+	sd_event *loop = group->loop;
 	struct screen *screen = xcalloc(1, sizeof(*screen));
 	screen->clock = clock;
 	screen->watcher.drawn_stage = drawn_stage;
@@ -279,6 +326,9 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.culled = painter->list.culled,
 		.renderer = renderer_name(painter->renderer),
 		.output = painter->output->name,
+		.state = screen->is_lent  ? SCREEN_LENT
+		         : screen->is_off ? SCREEN_OFF
+		                          : SCREEN_ON,
 		.width = painter->output->width,
 		.height = painter->output->height,
 		.refresh = (double)NS_PER_SECOND / (double)painter->output->period,

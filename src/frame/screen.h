@@ -6,8 +6,22 @@
 #include "frame/scene_clock.h"
 #include "frame/transition_options.h"
 
-/* One output and the stage on it. It draws when something has changed or moves, and only then. */
+/*
+ * One output and the stage on it. It draws when something has changed or moves, and only then.
+ * In any state but SCREEN_ON all calls still work, time passes and waiters are woken.
+ */
 struct screen;
+/* What screens share: the cards, and the watch for cards and monitors that come and go. */
+struct screen_group;
+
+enum screen_state {
+	SCREEN_ON,
+	SCREEN_OFF,     /* by screen_set_power */
+	SCREEN_LENT,    /* by screen_release */
+	SCREEN_WAITING, /* for a card, a monitor or a mode */
+	SCREEN_BUSY,    /* another program is master of the card */
+	SCREEN_FAILING, /* the card is ours and takes no frames; recovery goes on */
+};
 
 struct screen_settings {
 	const char *output;
@@ -24,6 +38,8 @@ struct screen_stats {
 	unsigned draw_calls, target_switches, vertices, drawn, culled;
 	size_t texture_bytes;
 	const char *renderer, *output;
+	enum screen_state state;
+	const char *reason; /* why it is waiting, busy or failing; otherwise NULL */
 	int width, height;
 	double refresh;
 	enum scanstage_format format, scanout_format;
@@ -33,6 +49,8 @@ struct screen_listener {
 	void (*frame)(void *data, uint64_t frame, int64_t time);
 	/* `stage` is the name of the one that shows, or NULL if it has no path. */
 	void (*transition_done)(void *data, const char *stage);
+	/* The state or the area is another. Called from the event loop only. May be NULL. */
+	void (*changed)(void *data);
 	void *data;
 };
 
@@ -44,7 +62,14 @@ struct screen_waiter {
 	void (*done)(struct screen_waiter *waiter, bool overtaken);
 };
 
-struct screen *screen_create(sd_event *loop, struct scene_clock *clock,
+struct screen_group *screen_group_create(sd_event *loop);
+/* After its screens. */
+void screen_group_destroy(struct screen_group *group);
+/* Keeps "auto" off a connector. Give it every screen's `output` before creating the first. */
+void screen_group_reserve(struct screen_group *group, const char *output);
+
+/* Fails for a mistake in `settings`, which it copies, but never for want of a display. */
+struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
                              const struct screen_settings *settings, struct error *error);
 void screen_destroy(struct screen *screen);
 
@@ -52,6 +77,21 @@ void screen_set_listener(struct screen *screen, const struct screen_listener *li
 /* The size that stages see, which is the output's once it is turned. */
 struct box screen_area(const struct screen *screen);
 struct screen_stats screen_stats(const struct screen *screen);
+
+/* As the protocol spells it: "on", "off", "lent", "waiting", "busy" or "failing". */
+const char *screen_state_name(enum screen_state state);
+
+/*
+ * Leaves the last frame up and the card to another program, which can have it on return once every
+ * screen of that card is released. Both calls do nothing a second time.
+ */
+void screen_release(struct screen *screen);
+/* Takes the card back. If the borrower still has it, the screen is busy until it lets go. */
+void screen_acquire(struct screen *screen);
+/* Is remembered while there is no display to apply it to. */
+void screen_set_power(struct screen *screen, bool on);
+/* False only while frames keep failing to reach a monitor although recovery has been tried. */
+bool screen_is_healthy(const struct screen *screen);
 
 /* The debug overlay, which is redrawn with the stage and asks for no frame of its own. */
 void screen_set_overlay(struct screen *screen, bool on);
