@@ -65,7 +65,7 @@ static char *folder_for(const char *file, struct error *error)
 static bool show_first_stage(struct daemon *daemon, const struct settings *settings,
                              struct error *error)
 {
-	const char *file = settings->stage;
+	const char *file = settings->outputs[0].stage;
 	if (!file) {
 		struct box area = screen_area(daemon->server.screen);
 		struct stage *first = first_screen_create(area.width, area.height, daemon->socket);
@@ -105,8 +105,8 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	                      error))
 		return false;
 	daemon->screen_group = screen_group_create(daemon->loop);
-	server->screen =
-		screen_create(daemon->screen_group, server->clock, &settings->screen, error);
+	server->screen = screen_create(daemon->screen_group, server->clock,
+	                               &settings->outputs[0].screen, error);
 	if (!server->screen)
 		return false;
 	server->loader = asset_loader_create(daemon->loop, error);
@@ -158,6 +158,7 @@ int main(int argc, char **argv)
 {
 	struct settings settings;
 	struct error error;
+	settings_init(&settings);
 	switch (settings_from_flags(&settings, argc, argv, &error)) {
 	case SETTINGS_ANSWERED:
 		return EXIT_SUCCESS;
@@ -172,7 +173,8 @@ int main(int argc, char **argv)
 
 	if (settings.check) {
 		/* Only a GL context can say whether a shader compiles. */
-		settings.screen.output = "headless";
+		settings.outputs[0].screen.output = "headless";
+		settings.output_count = 1;
 		log_hide_info();
 	}
 	raise_descriptor_limit();
@@ -183,5 +185,6 @@ int main(int argc, char **argv)
 	if (!ok)
 		log_error("%s", error.message);
 	daemon_finish(&daemon);
+	settings_finish(&settings);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

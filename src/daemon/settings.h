@@ -1,21 +1,42 @@
 #ifndef DAEMON_SETTINGS_H
 #define DAEMON_SETTINGS_H
 
+#include "base/array.h"
 #include "frame/screen.h"
 #include "text/defaults.h"
 
-struct settings {
+#define MAX_OUTPUTS 8
+#define MAIN_OUTPUT_NAME "main"
+
+struct named_output {
+	const char *name;
 	struct screen_settings screen;
+	const char *stage; /* NULL: the built-in screen */
+};
+
+struct settings {
+	struct named_output outputs[MAX_OUTPUTS]; /* the first is the main one */
+	size_t output_count;
 	bool manual_clock;
 	const char *socket; /* NULL: the usual one */
 	const char *assets;
-	const char *stage; /* NULL: the built-in screen */
 	bool watches_stage;
-	const char *check; /* a stage file to check in place of running */
 	enum camera_class camera_class;
 	bool refuses_shaders;
 	struct font_names fonts;
+
+	const char *check;     /* a stage file to check in place of running */
+	ARRAY(char *) strings; /* what the pointers above may point into */
 };
+
+/* Gives the defaults, with one output. */
+void settings_init(struct settings *settings);
+void settings_finish(struct settings *settings);
+
+/* Adds an output with the defaults. There must be room. `name` is borrowed. */
+struct named_output *settings_add_output(struct settings *settings, const char *name);
+/* Takes `text`, and returns it. It lasts as long as the settings. */
+char *settings_keep(struct settings *settings, char *text);
 
 enum settings_result {
 	SETTINGS_RUN,
@@ -24,7 +45,7 @@ enum settings_result {
 	SETTINGS_INVALID,
 };
 
-/* The settings borrow from `argv`. */
+/* The settings must be initialised, and borrow from `argv`. */
 enum settings_result settings_from_flags(struct settings *settings, int argc, char **argv,
                                          struct error *error);
 

@@ -1,0 +1,212 @@
+#include "daemon/settings_table.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "pixel/names.h"
+
+#define MAX_MODE_SIZE 4096
+#define MAX_REFRESH 1000
+#define MIN_TEXTURE_MB 4
+#define MAX_TEXTURE_MB 2048
+
+static int find_choice(const char *const *names, const char *value)
+{
+	for (int i = 0; names[i]; i++)
+		if (strcasecmp(names[i], value) == 0)
+			return i;
+	return -1;
+}
+
+static bool parse_switch(bool *on, const char *value)
+{
+	static const char *const names[] = { "false", "true", "no", "yes", "off",
+		                             "on",    "0",    "1",  NULL };
+	int choice = find_choice(names, value);
+	*on = choice % 2 == 1;
+	return choice >= 0;
+}
+
+static bool parse_output(struct named_output *output, const char *value)
+{
+	static const char *const words[] = { "auto", "headless", NULL };
+	int word = find_choice(words, value);
+	output->screen.output = word < 0 ? value : words[word];
+	return true;
+}
+
+static bool parse_side(const char *text, char **end, int *side)
+{
+	long pixels = strtol(text, end, 10);
+	*side = (int)pixels;
+	return pixels >= 1 && pixels <= MAX_MODE_SIZE;
+}
+
+static bool parse_mode(struct named_output *output, const char *value)
+{
+	struct screen_settings *screen = &output->screen;
+	char *end;
+	screen->refresh = 0;
+	if (!parse_side(value, &end, &screen->width) || (*end != 'x' && *end != 'X') ||
+	    !parse_side(end + 1, &end, &screen->height))
+		return false;
+	if (*end != '@')
+		return !*end;
+	screen->refresh = strtod(end + 1, &end);
+	return !*end && screen->refresh >= 1 && screen->refresh <= MAX_REFRESH;
+}
+
+static bool parse_format(struct named_output *output, const char *value)
+{
+	int format = find_choice(format_names, value);
+	output->screen.format = (enum scanstage_format)format;
+	return format >= 0;
+}
+
+static bool parse_scanout_format(struct named_output *output, const char *value)
+{
+	static const char *const names[] = { "auto", "rgb565", "xrgb8888", NULL };
+	static const enum scanstage_format formats[] = { SCANSTAGE_FORMAT_RGB565,
+		                                         SCANSTAGE_FORMAT_XRGB8888 };
+	int choice = find_choice(names, value);
+	output->screen.scanout_format = choice > 0 ? &formats[choice - 1] : NULL;
+	return choice >= 0;
+}
+
+static bool parse_rotate(struct named_output *output, const char *value)
+{
+	static const char *const names[] = { "0", "90", "180", "270", NULL };
+	output->screen.quarter_turns = find_choice(names, value);
+	return output->screen.quarter_turns >= 0;
+}
+
+static bool parse_texture_budget(struct named_output *output, const char *value)
+{
+	char *end;
+	long megabytes = strtol(value, &end, 10);
+	output->screen.texture_budget = (size_t)megabytes << 20;
+	return !*end && megabytes >= MIN_TEXTURE_MB && megabytes <= MAX_TEXTURE_MB;
+}
+
+static bool parse_clock(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "real", "manual", NULL };
+	int choice = find_choice(names, value);
+	settings->manual_clock = choice == 1;
+	return choice >= 0;
+}
+
+static bool parse_socket(struct settings *settings, const char *value)
+{
+	settings->socket = value;
+	return true;
+}
+
+static bool parse_assets(struct settings *settings, const char *value)
+{
+	settings->assets = value;
+	return true;
+}
+
+static bool parse_stage(struct named_output *output, const char *value)
+{
+	output->stage = value;
+	return true;
+}
+
+static bool parse_watch(struct settings *settings, const char *value)
+{
+	return parse_switch(&settings->watches_stage, value);
+}
+
+static bool parse_camera_class(struct settings *settings, const char *value)
+{
+	int choice = find_choice(camera_class_names, value);
+	settings->camera_class = (enum camera_class)choice;
+	return choice >= 0;
+}
+
+static bool parse_client_shaders(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "allow", "refuse", NULL };
+	int choice = find_choice(names, value);
+	settings->refuses_shaders = choice == 1;
+	return choice >= 0;
+}
+
+/* It is not opened until a text needs it, which could be days after a typing mistake. */
+static bool may_be_font(const char *name)
+{
+	struct stat file;
+	return strcmp(name, PIXEL_FONT_NAME) == 0 ||
+	       (stat(name, &file) == 0 && S_ISREG(file.st_mode));
+}
+
+static bool parse_font(struct settings *settings, const char *value)
+{
+	settings->fonts.font = value;
+	return may_be_font(value);
+}
+
+static bool parse_fallback_font(struct settings *settings, const char *value)
+{
+	struct font_names *fonts = &settings->fonts;
+	if (fonts->fallback_count == MAX_FONTS)
+		return false;
+	fonts->fallbacks[fonts->fallback_count++] = value;
+	return may_be_font(value);
+}
+
+const struct setting setting_table[] = {
+	{ "output", "auto|CONNECTOR|headless",
+	  "Where to show. auto is the first usable connector on any card.", "auto",
+	  .parse_for_output = parse_output },
+	{ "mode", "WxH[@HZ]", "The size, at most 4096 a side, and the refresh rate.",
+	  "the preferred mode, at most 1080p", .parse_for_output = parse_mode },
+	{ "format", "rgb565|rgb332|indexed8|xrgb8888", "The colours that the viewer sees.",
+	  "rgb565", .parse_for_output = parse_format },
+	{ "scanout-format", "auto|rgb565|xrgb8888",
+	  "The buffers that carry them. auto is the same format, if the card takes it.", "auto",
+	  .parse_for_output = parse_scanout_format },
+	{ "rotate", "0|90|180|270", "Turns the picture clockwise.", "0",
+	  .parse_for_output = parse_rotate },
+	{ "texture-budget", "MB (4 to 2048)",
+	  "GPU memory for pictures. Past it, unused ones are evicted.", "96",
+	  .parse_for_output = parse_texture_budget },
+	{ "stage", "FILE", "A stage file to show first.", "a built-in screen",
+	  .parse_for_output = parse_stage, .is_path = true },
+	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",
+	  .parse = parse_watch },
+	{ "clock", "real|manual", "On the manual clock, time moves only by `step`.", "real",
+	  .parse = parse_clock },
+	{ "socket", "PATH", "Where clients connect.",
+	  "$SCANSTAGE_SOCKET, or else where `scanstage` looks", .parse = parse_socket,
+	  .is_path = true },
+	{ "assets", "FOLDER", "Where clients' relative paths start.", "the current folder",
+	  .parse = parse_assets, .is_path = true },
+	{ "font", "EXISTING-FILE|pixel", "The font of a text that names none.", "DejaVu Sans Bold",
+	  .parse = parse_font, .is_path = true },
+	{ "fallback-font", "EXISTING-FILE|pixel",
+	  "For characters that other fonts lack; up to 8 times.", "Motoya L Cedar",
+	  .parse = parse_fallback_font, .is_path = true, .is_list = true },
+	{ "camera-class", "2d|3d", "The camera of a stage that chooses none.", "2d",
+	  .parse = parse_camera_class },
+	{ "client-shaders", "allow|refuse",
+	  "Whether clients may send shaders. A slow one slows the screen.", "allow",
+	  .parse = parse_client_shaders },
+};
+
+const size_t setting_count = LENGTH(setting_table);
+
+bool setting_apply(const struct setting *setting, struct settings *settings, size_t output,
+                   const char *value, struct error *error)
+{
+	struct settings changed = *settings;
+	bool ok = *value &&
+	          (setting->parse ? setting->parse(&changed, value)
+	                          : setting->parse_for_output(&changed.outputs[output], value));
+	if (!ok)
+		return error_set(error, "takes %s, not \"%s\"", setting->values, value);
+	*settings = changed;
+	return true;
+}
