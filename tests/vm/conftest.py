@@ -12,11 +12,16 @@ import vm  # noqa: E402
 
 @pytest.fixture(scope="class")
 def machine(request):
-    """A guest with the test class's `gpu`, booted once for all of its tests."""
+    """A guest with the test class's `gpu`, booted once for all of its tests.
+
+    udevd runs if the class says `udev = True`.
+    """
     if reason := vm.obstacle():
         pytest.skip(reason)
     assert guest.SCANOUT.exists(), "tests/vm/scanout is not built: run `make check-vm`"
     with guest.Machine(request.cls.gpu) as booted:
+        if getattr(request.cls, "udev", False):
+            booted.start_udev()
         yield booted
 
 

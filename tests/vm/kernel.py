@@ -11,7 +11,8 @@ from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scanstage" / "vm"
 SERIES = "6.12"
-BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console"]
+BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console", "virtio_input", "evdev",
+                "uinput"]
 
 # No emulated card has an 8bpp plane, so vkms is told to accept two such formats. It cannot compose
 # them, which only its CRC and writeback would need: scanout.c reads the buffer itself.

@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Runs the host's programs on a real kernel with a KMS display, in QEMU.
 
-The guest has no network. It sees the host's files by the same paths, and nothing that it writes
-comes back except through /exchange.
+The guest has a keyboard, an absolute pointer and uinput, and no network. It sees the host's files
+by the same paths, and nothing that it writes comes back except through /exchange.
 
     tests/vm/vm.py --gpu cirrus --shot screen.png -- build/scanstaged --socket /run/s
 """
@@ -39,9 +39,11 @@ TOOLS = {
     "cpio": "cpio",
     "depmod": "kmod",
     "socat": "socat",
+    "udevadm": "udev",
     "unxz": "xz-utils",
 }
 
+POINTER_RANGE = 0x7fff  # of both axes of QEMU's tablet
 PATIENCE = 180  # seconds before the guest counts as hung
 
 
@@ -77,6 +79,7 @@ class Vm:
              "-qmp", f"unix:{folder}/qmp,server=on,wait=off",
              "-chardev", f"socket,id=port,path={self.port},server=on,wait=off",
              "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port,nr=1",
+             "-device", "virtio-keyboard-pci", "-device", "virtio-tablet-pci",
              *(word for device in devices for word in ("-device", device))],
             stdin=subprocess.DEVNULL,
         )
@@ -128,6 +131,30 @@ class Vm:
     def screenshot(self, png: Path) -> None:
         """Saves what the emulated monitor shows."""
         self.qmp("screendump", filename=str(png.resolve()), format="png")
+
+    def start_udev(self) -> None:
+        """Without udevd, libinput sees no devices and nobody hears of hotplug."""
+        self.check("""
+            /lib/systemd/systemd-udevd --daemon --resolve-names=late >/run/udev.log 2>&1
+            udevadm trigger --settle --action=add --subsystem-match=input --subsystem-match=drm""")
+
+    def key(self, name: str, down: bool | None = None) -> None:
+        """Presses or releases a key, or both. Names are QEMU's: "a", "ret", "left", "ctrl"."""
+        self._press("key", {"key": {"type": "qcode", "data": name}}, down)
+
+    def click(self, button: str = "left", down: bool | None = None) -> None:
+        """Presses or releases a button of the pointer, or both."""
+        self._press("btn", {"button": button}, down)
+
+    def point(self, x: float, y: float) -> None:
+        """Moves the pointer. Both run from 0 to 1, from the monitor's top left corner."""
+        self.qmp("input-send-event", events=[
+            {"type": "abs", "data": {"axis": axis, "value": round(value * POINTER_RANGE)}}
+            for axis, value in [("x", x), ("y", y)]])
+
+    def _press(self, kind: str, what: dict[str, Any], down: bool | None) -> None:
+        for state in [True, False] if down is None else [down]:
+            self.qmp("input-send-event", events=[{"type": kind, "data": {**what, "down": state}}])
 
     def _connect(self, path: Path) -> socket.socket:
         while self._qemu.poll() is None:
