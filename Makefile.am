@@ -28,6 +28,7 @@ include src/text/build.am
 include src/scene/build.am
 include src/render/build.am
 include src/output/build.am
+include src/input/build.am
 include src/asset/build.am
 include src/ipc/build.am
 include src/frame/build.am

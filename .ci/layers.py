@@ -20,12 +20,13 @@ MAY_USE = {
     "scene": "base draw camera text",
     "render": "base draw pixel gl egl",
     "output": "base pixel system loop drm egl gl",
+    "input": "base system loop devices",
     "asset": "base draw text pixel system loop json codecs",
     "ipc": "base system loop",
     "frame": "base pixel transition draw camera scene render output loop",
     "command": "base pixel transition draw camera scene asset ipc frame system loop json "
-    "text codecs",
-    "daemon": "base pixel draw text scene asset ipc frame command system loop json",
+    "text codecs input",
+    "daemon": "base input pixel draw text scene asset ipc frame command system loop json",
     "client": "base system json",
 }
 
@@ -37,6 +38,8 @@ HEADERS = {
     r"GLES2/.*": "gl",
     r"EGL/.*": "egl",
     r"(xf86drm.*|drm.*|gbm)\.h|libdrm/.*": "drm",
+    r"(libinput|libudev)\.h|libevdev/.*": "devices",
+    r"(fnmatch|grp|termios)\.h": "system",
     r"jansson\.h": "json",
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",

@@ -1,0 +1,68 @@
+#ifndef INPUT_HUB_H
+#define INPUT_HUB_H
+
+#include "base/array.h"
+#include "base/resource.h"
+#include "input/control.h"
+#include "input/input.h"
+
+/* A description that queued events keep alive after the device has gone. */
+struct identity {
+	struct resource resource;
+	struct input_device device;
+};
+
+/*
+ * Where all sources meet. Their changes queue events, and only hub_flush calls the listener, so
+ * that it never runs while a device is half read.
+ */
+struct hub {
+	struct input_settings settings;
+	input_listener *listener;
+	void *data;
+	ARRAY(struct input_report) queue;
+	bool flushing;
+	/* How many sources hold each. */
+	unsigned key_holds[KEY_CNT];
+	unsigned button_holds[INPUT_PLAYERS][INPUT_BUTTON_COUNT];
+};
+
+struct held_control {
+	int control;
+	struct player_button target;
+};
+
+struct finger {
+	int id;
+	double x, y;
+};
+
+/* What one device holds now. Start with only `hub`, and `identity` unless it injects. */
+struct source {
+	struct hub *hub;
+	struct identity *identity;
+	int player;
+	ARRAY(struct held_control) held;
+	ARRAY(struct finger) fingers;
+	double axes[INPUT_AXIS_COUNT];
+	bool letting_go;
+};
+
+/* Drops what is queued. */
+void hub_finish(struct hub *hub);
+void hub_flush(struct hub *hub);
+
+/* Releases, centres and cancels everything, and frees its memory. The source stays usable. */
+void source_let_go(struct source *source);
+
+/* For an event that changes no state: of a device, or a pointer's other than a button. */
+void source_emit(struct source *source, struct input_report event);
+/* `code` is any EV_KEY code: a key, or the button of a pad or mouse. */
+void source_set_key(struct source *source, int code, bool pressed);
+void source_set_button(struct source *source, int button, bool pressed);
+/* `code` is any EV_ABS code, and `value` is from -1 to 1. */
+void source_set_axis(struct source *source, int code, double value);
+/* The position counts only for down and move. */
+void source_touch(struct source *source, enum input_event_type type, struct finger finger);
+
+#endif
