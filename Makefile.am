@@ -39,4 +39,5 @@ include data/build.am
 include systemd/build.am
 include tests/build.am
 include tests/bench/build.am
+include tests/package/build.am
 include tests/vm/build.am
