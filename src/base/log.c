@@ -2,24 +2,35 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <syslog.h>
 
 static enum log_level least_level;
+static bool uses_priorities;
 
 void log_hide_info(void)
 {
 	least_level = LOG_LEVEL_CLIENT;
 }
 
+void log_use_priorities(void)
+{
+	uses_priorities = true;
+}
+
 void log_line(enum log_level level, const char *format, ...)
 {
 	if (level < least_level)
 		return;
-	static const char *const labels[] = {
-		[LOG_LEVEL_INFO] = "",
-		[LOG_LEVEL_CLIENT] = "client error: ",
-		[LOG_LEVEL_ERROR] = "error: ",
-		[LOG_LEVEL_BUG] = "bug: ",
+	static const struct {
+		const char *label;
+		int priority;
+	} levels[] = {
+		[LOG_LEVEL_INFO] = { "", LOG_INFO },
+		[LOG_LEVEL_CLIENT] = { "client error: ", LOG_WARNING },
+		[LOG_LEVEL_ERROR] = { "error: ", LOG_ERR },
+		[LOG_LEVEL_BUG] = { "bug: ", LOG_CRIT },
 	};
 
 	char text[1280];
@@ -37,5 +48,9 @@ void log_line(enum log_level level, const char *format, ...)
 			*end++ = *c;
 	}
 	*end = '\0';
-	fprintf(stderr, "%s: %s%s\n", program_invocation_short_name, labels[level], escaped);
+	const char *label = levels[level].label;
+	if (uses_priorities)
+		fprintf(stderr, "<%d>%s%s\n", levels[level].priority, label, escaped);
+	else
+		fprintf(stderr, "%s: %s%s\n", program_invocation_short_name, label, escaped);
 }

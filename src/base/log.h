@@ -16,6 +16,8 @@ void log_line(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* From now on. Call it before there are threads. */
 void log_hide_info(void);
+/* Likewise. Lines start with a syslog priority, as the journal reads it, in place of our name. */
+void log_use_priorities(void);
 
 #define log_info(...) log_line(LOG_LEVEL_INFO, __VA_ARGS__)
 #define log_client(...) log_line(LOG_LEVEL_CLIENT, __VA_ARGS__)

@@ -20,6 +20,12 @@ bool server_start(struct server *server, sd_event *loop, const char *socket, str
 	return server->ipc;
 }
 
+bool server_adopt_socket(struct server *server, int socket, struct error *error)
+{
+	server->ipc = ipc_server_adopt(server->loop, socket, &session_handlers, server, error);
+	return server->ipc;
+}
+
 void server_stop(struct server *server)
 {
 	ipc_server_destroy(server->ipc);

@@ -28,6 +28,8 @@ struct server {
  * `socket` it has no clients. */
 bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error);
 void server_stop(struct server *server);
+/* For a server that started with no socket. Takes over one that listens already. */
+bool server_adopt_socket(struct server *server, int socket, struct error *error);
 
 /* Keeps the scene's journalled changes, and lets the screen catch up with them. */
 void server_commit(struct server *server);

@@ -9,6 +9,7 @@
 #include "command/check.h"
 #include "command/schema.h"
 #include "command/startup.h"
+#include "daemon/service.h"
 #include "daemon/settings.h"
 #include "scene/builtin.h"
 #include "text/glyph_cache.h"
@@ -19,12 +20,27 @@
 struct daemon {
 	sd_event *loop;
 	char *socket, *asset_folder;
+	int passed_socket; /* by a service manager, or -1 */
 	struct scene scene;
 	struct scene_clock clock;
 	struct screen_group *screen_group;
 	struct server server;
 	struct startup *startup;
 };
+
+static int handle_stop_signal(sd_event_source *source, const struct signalfd_siginfo *info,
+                              void *data)
+{
+	log_info("stopping on a signal: %s", strsignal((int)info->ssi_signo));
+	return sd_event_exit(sd_event_source_get_event(source), 0);
+}
+
+/* Once it is blocked, SIGHUP would reach the loop even though nohup has it ignored. */
+static bool is_under_nohup(void)
+{
+	struct sigaction action;
+	return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
 
 /* Blocked before Mesa starts its threads, which inherit the mask. */
 static int create_loop(sd_event **loop)
@@ -34,9 +50,12 @@ static int create_loop(sd_event **loop)
 	sigemptyset(&blocked);
 	int result = sd_event_new(loop);
 	for (size_t i = 0; result >= 0 && i < LENGTH(stop_signals); i++) {
+		if (stop_signals[i] == SIGHUP && is_under_nohup())
+			continue;
 		sigaddset(&blocked, stop_signals[i]);
 		sigprocmask(SIG_BLOCK, &blocked, NULL);
-		result = sd_event_add_signal(*loop, NULL, stop_signals[i], NULL, NULL);
+		result =
+			sd_event_add_signal(*loop, NULL, stop_signals[i], handle_stop_signal, NULL);
 	}
 	/* Whatever reads our log may go away. */
 	signal(SIGPIPE, SIG_IGN);
@@ -81,6 +100,29 @@ static bool show_first_stage(struct daemon *daemon, const struct settings *setti
 	return true;
 }
 
+/* A service manager's socket comes before the settings, since clients already wait there. */
+static bool choose_socket(struct daemon *daemon, const struct settings *settings,
+                          struct error *error)
+{
+	daemon->passed_socket = -1;
+	if (settings->check)
+		return true;
+	if (!service_take_socket(&daemon->passed_socket, &daemon->socket, error))
+		return false;
+	if (!daemon->socket)
+		daemon->socket =
+			settings->socket ? xstrdup(settings->socket) : default_socket_path();
+	return true;
+}
+
+static bool start_server(struct daemon *daemon, struct error *error)
+{
+	if (daemon->passed_socket < 0)
+		return server_start(&daemon->server, daemon->loop, daemon->socket, error);
+	return server_start(&daemon->server, daemon->loop, NULL, error) &&
+	       server_adopt_socket(&daemon->server, daemon->passed_socket, error);
+}
+
 static bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
 {
 	int result = create_loop(&daemon->loop);
@@ -90,9 +132,8 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	if (!daemon->asset_folder)
 		return error_set(error, "the asset folder %s: %s", settings->assets,
 		                 strerror(errno));
-	if (!settings->check)
-		daemon->socket =
-			settings->socket ? xstrdup(settings->socket) : default_socket_path();
+	if (!choose_socket(daemon, settings, error))
+		return false;
 
 	default_fonts_init(&settings->fonts);
 
@@ -116,7 +157,7 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	struct box area = screen_area(server->screen);
 	scene_init(&daemon->scene, area.width, area.height);
 	daemon->scene.default_camera_class = settings->camera_class;
-	return server_start(server, daemon->loop, daemon->socket, error);
+	return start_server(daemon, error);
 }
 
 static void daemon_finish(struct daemon *daemon)
@@ -150,7 +191,9 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 	if (!show_first_stage(daemon, settings, error))
 		return false;
 	log_info("listening on %s", daemon->socket);
+	struct service *service = service_create(&daemon->server);
 	int result = sd_event_loop(daemon->loop);
+	service_destroy(service);
 	return result >= 0 || error_set(error, "the event loop failed: %s", strerror(-result));
 }
 
@@ -158,6 +201,7 @@ int main(int argc, char **argv)
 {
 	struct settings settings;
 	struct error error;
+	service_prepare_log();
 	settings_init(&settings);
 	switch (settings_from_flags(&settings, argc, argv, &error)) {
 	case SETTINGS_ANSWERED:

@@ -29,6 +29,9 @@ struct ipc_handlers {
 struct ipc_server *ipc_server_create(sd_event *loop, const char *path,
                                      const struct ipc_handlers *handlers, void *data,
                                      struct error *error);
+/* Takes over a socket that listens already, also on failure, and leaves its file alone. */
+struct ipc_server *ipc_server_adopt(sd_event *loop, int socket, const struct ipc_handlers *handlers,
+                                    void *data, struct error *error);
 void ipc_server_destroy(struct ipc_server *server);
 
 /* Sends `text` and a newline without blocking. A peer that lets too much pile up is dropped. */

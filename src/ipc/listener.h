@@ -14,7 +14,9 @@ struct listener {
 };
 
 bool listener_init(struct listener *listener, const char *path, struct error *error);
-/* Removes the file, unless another has taken its place. */
+/* Takes over a socket that listens already, also on failure. Its file stays its maker's. */
+bool listener_adopt(struct listener *listener, int socket, struct error *error);
+/* Removes the file that listener_init made, unless another has taken its place. */
 void listener_finish(struct listener *listener);
 
 #endif

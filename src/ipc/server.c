@@ -88,26 +88,43 @@ static int add_sources(struct ipc_server *server, sd_event *loop)
 	                         server);
 }
 
-struct ipc_server *ipc_server_create(sd_event *loop, const char *path,
-                                     const struct ipc_handlers *handlers, void *data,
-                                     struct error *error)
+/* Takes over `listener`. */
+static struct ipc_server *serve(sd_event *loop, const struct listener *listener,
+                                const struct ipc_handlers *handlers, void *data,
+                                struct error *error)
 {
 	struct ipc_server *server = xcalloc(1, sizeof(*server));
-	if (!listener_init(&server->listener, path, error)) {
-		free(server);
-		return NULL;
-	}
+	server->listener = *listener;
 	server->clients =
 		(struct connection_set){ .loop = loop, .handlers = *handlers, .data = data };
 	list_init(&server->clients.connections);
 
 	int result = add_sources(server, loop);
 	if (result < 0) {
-		error_format(error, "%s: cannot watch the socket: %s", path, strerror(-result));
+		error_format(error, "cannot watch the socket: %s", strerror(-result));
 		ipc_server_destroy(server);
 		return NULL;
 	}
 	return server;
+}
+
+struct ipc_server *ipc_server_create(sd_event *loop, const char *path,
+                                     const struct ipc_handlers *handlers, void *data,
+                                     struct error *error)
+{
+	struct listener listener;
+	if (!listener_init(&listener, path, error))
+		return NULL;
+	return serve(loop, &listener, handlers, data, error);
+}
+
+struct ipc_server *ipc_server_adopt(sd_event *loop, int socket, const struct ipc_handlers *handlers,
+                                    void *data, struct error *error)
+{
+	struct listener listener;
+	if (!listener_adopt(&listener, socket, error))
+		return NULL;
+	return serve(loop, &listener, handlers, data, error);
 }
 
 void ipc_server_destroy(struct ipc_server *server)
