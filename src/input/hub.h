@@ -2,15 +2,8 @@
 #define INPUT_HUB_H
 
 #include "base/array.h"
-#include "base/resource.h"
 #include "input/control.h"
-#include "input/input.h"
-
-/* A description that queued events keep alive after the device has gone. */
-struct identity {
-	struct resource resource;
-	struct input_device device;
-};
+#include "input/identity.h"
 
 /*
  * Where all sources meet. Their changes queue events, and only hub_flush calls the listener, so

@@ -1,28 +1,50 @@
 #include "input/input.h"
 
-#include "input/hub.h"
+#include "base/log.h"
+#include "input/console.h"
+#include "input/seat.h"
 
 #define MAX_MOTION 1e6
 
 struct input {
 	struct hub hub;
 	struct sd_event *loop;
+	input_listener *listener;
+	void *data;
+	struct console console;
+	bool acquired;
+	struct seat *seat;                          /* NULL unless acquired */
 	struct source injectors[1 + INPUT_PLAYERS]; /* by player */
 };
+
+static void deliver(const struct input_report *event, void *data)
+{
+	struct input *input = data;
+	if (input->seat && event->type < INPUT_EVENT_DEVICE_ADDED)
+		seat_heard_from(input->seat, event->device);
+	if (!input->hub.settings.shared)
+		console_watch(&input->console, event);
+	input->listener(event, input->data);
+}
 
 struct input *input_create(struct sd_event *loop, const struct input_settings *settings,
                            input_listener *listener, void *data)
 {
 	struct input *input = xcalloc(1, sizeof(*input));
-	input->hub = (struct hub){ .settings = *settings, .listener = listener, .data = data };
+	input->hub = (struct hub){ .settings = *settings, .listener = deliver, .data = input };
 	input->loop = loop;
+	input->listener = listener;
+	input->data = data;
+	console_init(&input->console);
 	for (int player = 0; player <= INPUT_PLAYERS; player++)
 		input->injectors[player] = (struct source){ .hub = &input->hub, .player = player };
 	return input;
 }
 
-static void let_go_of_injected(struct input *input)
+static void let_go(struct input *input)
 {
+	seat_destroy(input->seat);
+	input->seat = NULL;
 	for (size_t i = 0; i < LENGTH(input->injectors); i++)
 		source_let_go(&input->injectors[i]);
 }
@@ -31,27 +53,42 @@ void input_destroy(struct input *input)
 {
 	if (!input)
 		return;
-	let_go_of_injected(input);
+	let_go(input);
+	console_unmute(&input->console);
 	hub_finish(&input->hub);
 	free(input);
 }
 
 void input_acquire(struct input *input)
 {
+	if (input->acquired)
+		return;
+	input->acquired = true;
+	if (input->hub.settings.disabled)
+		return;
+	struct error error;
+	input->seat = seat_create(input->loop, &input->hub, &error);
+	if (!input->seat)
+		log_error("%s", error.message);
+	console_unmute(&input->console);
+	hub_flush(&input->hub);
 }
 
 void input_release(struct input *input)
 {
+	if (!input->acquired)
+		return;
+	input->acquired = false;
+	if (input->seat && !input->hub.settings.shared)
+		console_mute(&input->console);
+	let_go(input);
+	hub_flush(&input->hub);
 }
 
 void input_each_device(const struct input *input, input_visitor *visit, void *data)
 {
-}
-
-bool input_survey(const struct input_settings *settings, input_visitor *visit, void *data,
-                  struct error *error)
-{
-	return error_set(error, "input devices are not read yet");
+	if (input->seat)
+		seat_each_device(input->seat, visit, data);
 }
 
 static bool check_range(const char *what, double value, double low, double high,

@@ -22,7 +22,7 @@ enum input_device_kind {
 /* "keyboard", "pointer", "touch", "pad", "gpio", "system", "ignored", "other", NULL. */
 extern const char *const input_device_kind_names[];
 
-/* The strings are printable UTF-8, and never NULL unless said. */
+/* The strings are printable ASCII, and never NULL unless said. */
 struct input_device {
 	char *name;
 	char *node;   /* "/dev/input/event3" */

@@ -1,0 +1,216 @@
+#include "input/desk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libinput.h>
+#include <stdio.h>
+#include <string.h>
+#include <systemd/sd-event.h>
+#include <unistd.h>
+
+#include "base/log.h"
+
+#define WHEEL_UNITS_PER_CLICK 120.0
+#define FINGER_UNITS_PER_CLICK 15.0
+
+struct desk {
+	struct hub *hub;
+	struct libinput *libinput;
+	sd_event_source *readable;
+	int adding_fd; /* -1 outside desk_add */
+};
+
+static int open_device(const char *path, int flags, void *data)
+{
+	struct desk *desk = data;
+	int fd = fcntl(desk->adding_fd, F_DUPFD_CLOEXEC, 0);
+	return fd < 0 ? -errno : fd;
+}
+
+static void close_device(int fd, void *data)
+{
+	close(fd);
+}
+
+PRINTF_LIKE(3, 0)
+static void forward_log(struct libinput *libinput, enum libinput_log_priority priority,
+                        const char *format, va_list arguments)
+{
+	char line[256];
+	vsnprintf(line, sizeof(line), format, arguments);
+	line[strcspn(line, "\n")] = '\0';
+	/* It calls every late read a "client bug", and a slow frame is enough to cause one. */
+	if (!strstr(line, "too slow") && !strstr(line, "rate limit"))
+		log_info("libinput: %s", line);
+}
+
+/* A calibration may put the very edge outside. */
+static double on_panel(double position)
+{
+	return CLAMP(position, 0, 1);
+}
+
+static void read_key(struct source *source, struct libinput_event_keyboard *event)
+{
+	source_set_key(source, (int)libinput_event_keyboard_get_key(event),
+	               libinput_event_keyboard_get_key_state(event) == LIBINPUT_KEY_STATE_PRESSED);
+}
+
+static double clicks(struct libinput_event_pointer *event, enum libinput_event_type type,
+                     enum libinput_pointer_axis axis)
+{
+	if (!libinput_event_pointer_has_axis(event, axis))
+		return 0;
+	if (type == LIBINPUT_EVENT_POINTER_SCROLL_WHEEL)
+		return libinput_event_pointer_get_scroll_value_v120(event, axis) /
+		       WHEEL_UNITS_PER_CLICK;
+	return libinput_event_pointer_get_scroll_value(event, axis) / FINGER_UNITS_PER_CLICK;
+}
+
+static void read_pointer(struct source *source, enum libinput_event_type type,
+                         struct libinput_event_pointer *event)
+{
+	if (type == LIBINPUT_EVENT_POINTER_BUTTON) {
+		source_set_key(source, (int)libinput_event_pointer_get_button(event),
+		               libinput_event_pointer_get_button_state(event) ==
+		                       LIBINPUT_BUTTON_STATE_PRESSED);
+		return;
+	}
+	struct input_report report = { 0 };
+	if (type == LIBINPUT_EVENT_POINTER_MOTION) {
+		report.type = INPUT_EVENT_POINTER_MOTION;
+		report.x = libinput_event_pointer_get_dx(event);
+		report.y = libinput_event_pointer_get_dy(event);
+	} else if (type == LIBINPUT_EVENT_POINTER_MOTION_ABSOLUTE) {
+		report.type = INPUT_EVENT_POINTER_POSITION;
+		report.x = on_panel(libinput_event_pointer_get_absolute_x_transformed(event, 1));
+		report.y = on_panel(libinput_event_pointer_get_absolute_y_transformed(event, 1));
+	} else {
+		report.type = INPUT_EVENT_POINTER_SCROLL;
+		report.x = clicks(event, type, LIBINPUT_POINTER_AXIS_SCROLL_HORIZONTAL);
+		report.y = clicks(event, type, LIBINPUT_POINTER_AXIS_SCROLL_VERTICAL);
+		if (report.x == 0 && report.y == 0)
+			return;
+	}
+	source_emit(source, report);
+}
+
+static void read_touch(struct source *source, enum input_event_type type,
+                       struct libinput_event_touch *event)
+{
+	struct finger finger = {
+		.id = INPUT_INJECTED_TOUCHES + libinput_event_touch_get_seat_slot(event),
+	};
+	if (type == INPUT_EVENT_TOUCH_DOWN || type == INPUT_EVENT_TOUCH_MOVE) {
+		finger.x = on_panel(libinput_event_touch_get_x_transformed(event, 1));
+		finger.y = on_panel(libinput_event_touch_get_y_transformed(event, 1));
+	}
+	source_touch(source, type, finger);
+}
+
+static void translate(struct source *source, struct libinput_event *event)
+{
+	enum libinput_event_type type = libinput_event_get_type(event);
+	switch (type) {
+	case LIBINPUT_EVENT_KEYBOARD_KEY:
+		read_key(source, libinput_event_get_keyboard_event(event));
+		break;
+	case LIBINPUT_EVENT_POINTER_MOTION:
+	case LIBINPUT_EVENT_POINTER_MOTION_ABSOLUTE:
+	case LIBINPUT_EVENT_POINTER_BUTTON:
+	case LIBINPUT_EVENT_POINTER_SCROLL_WHEEL:
+	case LIBINPUT_EVENT_POINTER_SCROLL_FINGER:
+	case LIBINPUT_EVENT_POINTER_SCROLL_CONTINUOUS:
+		read_pointer(source, type, libinput_event_get_pointer_event(event));
+		break;
+	case LIBINPUT_EVENT_TOUCH_DOWN:
+		read_touch(source, INPUT_EVENT_TOUCH_DOWN, libinput_event_get_touch_event(event));
+		break;
+	case LIBINPUT_EVENT_TOUCH_MOTION:
+		read_touch(source, INPUT_EVENT_TOUCH_MOVE, libinput_event_get_touch_event(event));
+		break;
+	case LIBINPUT_EVENT_TOUCH_UP:
+		read_touch(source, INPUT_EVENT_TOUCH_UP, libinput_event_get_touch_event(event));
+		break;
+	case LIBINPUT_EVENT_TOUCH_CANCEL:
+		read_touch(source, INPUT_EVENT_TOUCH_CANCEL, libinput_event_get_touch_event(event));
+		break;
+	default:
+		break;
+	}
+}
+
+static void translate_queued(struct desk *desk)
+{
+	for (struct libinput_event *event; (event = libinput_get_event(desk->libinput));) {
+		struct source *source =
+			libinput_device_get_user_data(libinput_event_get_device(event));
+		if (source)
+			translate(source, event);
+		libinput_event_destroy(event);
+	}
+}
+
+static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
+{
+	struct desk *desk = data;
+	libinput_dispatch(desk->libinput);
+	translate_queued(desk);
+	hub_flush(desk->hub); /* may destroy the desk */
+	return 0;
+}
+
+struct desk *desk_create(struct sd_event *loop, struct hub *hub, struct error *error)
+{
+	static const struct libinput_interface interface = { open_device, close_device };
+	struct desk *desk = xcalloc(1, sizeof(*desk));
+	desk->hub = hub;
+	desk->adding_fd = -1;
+	desk->libinput = libinput_path_create_context(&interface, desk);
+	int result = desk->libinput ? sd_event_add_io(loop, &desk->readable,
+	                                              libinput_get_fd(desk->libinput), EPOLLIN,
+	                                              on_readable, desk)
+	                            : -errno;
+	if (!desk->readable) {
+		error_format(error, "cannot start libinput: %s", strerror(-result));
+		desk_destroy(desk);
+		return NULL;
+	}
+	libinput_log_set_handler(desk->libinput, forward_log);
+	return desk;
+}
+
+void desk_destroy(struct desk *desk)
+{
+	if (!desk)
+		return;
+	sd_event_source_disable_unref(desk->readable);
+	libinput_unref(desk->libinput);
+	free(desk);
+}
+
+struct libinput_device *desk_add(struct desk *desk, int fd, struct source *source,
+                                 struct error *error)
+{
+	desk->adding_fd = fd;
+	struct libinput_device *device =
+		libinput_path_add_device(desk->libinput, source->identity->device.node);
+	desk->adding_fd = -1;
+	if (!device) {
+		error_format(error, "libinput does not take it");
+		return NULL;
+	}
+	libinput_device_set_user_data(device, source);
+	return libinput_device_ref(device);
+}
+
+void desk_remove(struct desk *desk, struct libinput_device *device)
+{
+	if (!device)
+		return;
+	/* libinput would end its touches as if the fingers had lifted, which makes taps. */
+	libinput_device_set_user_data(device, NULL);
+	libinput_path_remove_device(device);
+	libinput_device_unref(device);
+	translate_queued(desk);
+}

@@ -1,0 +1,35 @@
+#ifndef INPUT_IDENTITY_H
+#define INPUT_IDENTITY_H
+
+#include "base/resource.h"
+#include "input/input.h"
+
+struct udev;
+struct udev_device;
+
+/* What a device is, learnt without opening it. Queued events keep it after the device has gone. */
+struct identity {
+	struct resource resource;
+	struct input_device device;
+	char *syspath;    /* never used again for another device */
+	long arrival;     /* grows with each device that the kernel registers */
+	bool has_port;    /* its path says where it is plugged in */
+	bool is_prepared; /* udev's rules have run for it */
+};
+
+/* Returns one reference, or NULL if this is no evdev node. The player is left at 0. */
+struct identity *identity_create(struct udev_device *node, const struct input_settings *settings);
+
+/* Hands `take` a reference for each evdev node. Returns a negative errno on failure. */
+int identity_scan(struct udev *udev, const struct input_settings *settings,
+                  void (*take)(struct identity *identity, void *data), void *data);
+
+static inline bool identity_is_wanted(const struct identity *identity)
+{
+	return identity->device.kind < INPUT_KIND_SYSTEM;
+}
+
+/* Returns a descriptor that reads, writes and never blocks, or -1. */
+int identity_open(const struct identity *identity, struct error *error);
+
+#endif

@@ -1,0 +1,111 @@
+#include "input/pad.h"
+
+#include <errno.h>
+#include <libevdev/libevdev.h>
+#include <string.h>
+#include <systemd/sd-event.h>
+
+/* Then the rest of the loop has its turn. */
+#define EVENTS_PER_TURN 256
+
+struct pad {
+	struct source *source;
+	struct libevdev *evdev;
+	sd_event_source *readable;
+	/* For what libevdev has read ahead, of which the descriptor says nothing. */
+	sd_event_source *next_turn;
+};
+
+double pad_normalize(int value, int minimum, int maximum)
+{
+	if (minimum == maximum)
+		return 0;
+	double centred = (2.0 * value - minimum - maximum) / ((double)maximum - minimum);
+	return CLAMP(centred, -1, 1);
+}
+
+static void apply(struct pad *pad, const struct input_event *event)
+{
+	enum {
+		REPEAT = 2
+	};
+	if (event->type == EV_KEY && event->value != REPEAT) {
+		source_set_key(pad->source, event->code, event->value);
+	} else if (event->type == EV_ABS) {
+		int minimum = libevdev_get_abs_minimum(pad->evdev, event->code);
+		int maximum = libevdev_get_abs_maximum(pad->evdev, event->code);
+		source_set_axis(pad->source, event->code,
+		                pad_normalize(event->value, minimum, maximum));
+	}
+}
+
+/* After SYN_DROPPED, libevdev tells how the device now differs from what we last saw. */
+static void catch_up(struct pad *pad)
+{
+	struct input_event event;
+	while (libevdev_next_event(pad->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
+	       LIBEVDEV_READ_STATUS_SYNC)
+		apply(pad, &event);
+}
+
+static void take_turn(struct pad *pad)
+{
+	int status = 0;
+	for (int i = 0; i < EVENTS_PER_TURN && status >= 0; i++) {
+		struct input_event event;
+		status = libevdev_next_event(pad->evdev, LIBEVDEV_READ_FLAG_NORMAL, &event);
+		if (status == LIBEVDEV_READ_STATUS_SYNC)
+			catch_up(pad);
+		else if (status == LIBEVDEV_READ_STATUS_SUCCESS)
+			apply(pad, &event);
+	}
+	if (status >= 0) {
+		sd_event_source_set_enabled(pad->next_turn, SD_EVENT_ONESHOT);
+	} else if (status != -EAGAIN) {
+		/* It is unplugged, as udev will tell. */
+		sd_event_source_set_enabled(pad->readable, SD_EVENT_OFF);
+		source_let_go(pad->source);
+	}
+	hub_flush(pad->source->hub); /* may destroy the pad */
+}
+
+static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
+{
+	take_turn(data);
+	return 0;
+}
+
+static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
+{
+	take_turn(data);
+	return 0;
+}
+
+struct pad *pad_create(struct sd_event *loop, int fd, struct source *source, struct error *error)
+{
+	struct pad *pad = xcalloc(1, sizeof(*pad));
+	pad->source = source;
+	int result = libevdev_new_from_fd(fd, &pad->evdev);
+	if (result >= 0)
+		result = sd_event_add_io(loop, &pad->readable, fd, EPOLLIN, on_readable, pad);
+	/* A timer that is always due queues behind other sources, where a deferred call would not.
+	 */
+	if (result >= 0)
+		result = sd_event_add_time(loop, &pad->next_turn, CLOCK_MONOTONIC, 0, 1,
+		                           on_next_turn, pad);
+	if (result >= 0)
+		return pad;
+	error_format(error, "cannot read it: %s", strerror(-result));
+	pad_destroy(pad);
+	return NULL;
+}
+
+void pad_destroy(struct pad *pad)
+{
+	if (!pad)
+		return;
+	sd_event_source_disable_unref(pad->next_turn);
+	sd_event_source_disable_unref(pad->readable);
+	libevdev_free(pad->evdev);
+	free(pad);
+}
