@@ -214,9 +214,26 @@ static bool is_in_granted_folder(const struct file_access *access, const struct 
 	return above && is_folder(above);
 }
 
+char *file_access_settle(const struct file_access *access, const char *folder)
+{
+	char *clean = clean_path(access, folder), *full = full_path(access, folder);
+	/* Outside a grant, only the kernel knows where ".." leads after a symbolic link. */
+	char *real =
+		strstr(full, "/..") && !find_grant(access, clean) ? realpath(full, NULL) : NULL;
+	char *settled = real ? real : xstrdup(*clean ? clean : "/");
+	free(full);
+	free(clean);
+	return settled;
+}
+
 struct file_access *file_access_renew(const struct file_access *access)
 {
-	struct file_access *renewed = file_access_create(access->folder);
+	return file_access_renew_at(access, access->folder);
+}
+
+struct file_access *file_access_renew_at(const struct file_access *access, const char *folder)
+{
+	struct file_access *renewed = file_access_create(folder);
 	array_for_each(item, &access->grants) {
 		const struct grant *grant = *item;
 		if (!is_folder(grant) && is_in_granted_folder(access, grant))

@@ -28,6 +28,13 @@ int file_access_open(const struct file_access *access, const char *path, struct 
  * editor has replaced, so it is left out if its folder came too.
  */
 struct file_access *file_access_renew(const struct file_access *access);
+/* The same, with relative paths that start at `folder`. */
+struct file_access *file_access_renew_at(const struct file_access *access, const char *folder);
+/*
+ * A name for `folder` with no "." or "..", which would pile up as file leads to file. The caller
+ * frees it.
+ */
+char *file_access_settle(const struct file_access *access, const char *folder);
 /*
  * An absolute name by which the kernel finds `path` while `access` lives, or NULL if there is only
  * a descriptor of the file. The caller frees it.

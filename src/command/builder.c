@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "command/animate.h"
+#include "command/binding.h"
 #include "command/effects.h"
 #include "command/fonts.h"
 #include "command/maps.h"
@@ -103,6 +104,8 @@ static bool set_property(struct request *request, struct object *object, const c
 		value_finish(property, &value);
 		return false;
 	}
+	if (property->type == PROPERTY_BINDING && value.pointer)
+		binding_adopt(value.pointer, request);
 	if (request->source && (property->flags & PROPERTY_REFERENCE) && json_is_string(json))
 		*array_push(&request->source->references) =
 			(struct build_reference){ object, property, settings };

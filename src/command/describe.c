@@ -1,21 +1,16 @@
+#include "command/binding.h"
 #include "command/events.h"
 #include "command/request.h"
 #include "command/value.h"
 
 static const char *const type_names[] = {
-	[PROPERTY_BOOLEAN] = "boolean",
-	[PROPERTY_INTEGER] = "integer",
-	[PROPERTY_NUMBER] = "number",
-	[PROPERTY_NUMBERS] = "numbers",
-	[PROPERTY_COLOR] = "color",
-	[PROPERTY_CHOICE] = "choice",
-	[PROPERTY_STRING] = "string",
-	[PROPERTY_FILE] = "file",
-	[PROPERTY_RECORDS] = "list",
-	[PROPERTY_PALETTE] = "palette",
-	[PROPERTY_OBJECT] = "object",
-	[PROPERTY_LIST] = "list",
-	[PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
+	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
+	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
+	[PROPERTY_COLOR] = "color",     [PROPERTY_CHOICE] = "choice",
+	[PROPERTY_STRING] = "string",   [PROPERTY_FILE] = "file",
+	[PROPERTY_RECORDS] = "list",    [PROPERTY_PALETTE] = "palette",
+	[PROPERTY_BINDING] = "object",  [PROPERTY_OBJECT] = "object",
+	[PROPERTY_LIST] = "list",       [PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
 };
 
 static json_t *list_names(const char *const *names)
@@ -79,6 +74,8 @@ static json_t *describe_methods(void)
 		                              "properties", method->takes_properties, "batchable",
 		                              method->batchable, "params",
 		                              describe_tables(method->params)));
+		json_object_set_new(json_object_get(all, method->name), "bindable",
+		                    json_boolean(method_is_bindable(method)));
 		if (method->other_keys)
 			json_object_set_new(json_object_get(all, method->name), "other_keys",
 			                    describe_property(method->other_keys));

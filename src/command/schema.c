@@ -1,6 +1,7 @@
 #include "command/schema.h"
 
 #include "command/animate.h"
+#include "command/binding.h"
 #include "command/builder.h"
 #include "command/load.h"
 #include "command/value.h"
@@ -106,6 +107,11 @@ static json_t *value_schema(const struct property *property)
 		return list_of(property->flags & PROPERTY_BARE ? value_schema(property->fields)
 		                                               : record_schema(property->fields),
 		               0, property->count);
+	case PROPERTY_BINDING:
+		return property->flags & PROPERTY_BY_TRIGGER
+		               ? json_pack("{ss so}", "type", "object", "additionalProperties",
+		                           reference_to("requests"))
+		               : reference_to("requests");
 	case PROPERTY_OBJECT:
 		return object_schema(property);
 	case PROPERTY_LIST:
@@ -199,6 +205,29 @@ static json_t *any_of_kinds(unsigned kinds)
 	                 "properties", "type", "enum", names, "allOf", cases);
 }
 
+static json_t *request_schema(void)
+{
+	json_t *names = json_array(), *cases = json_array();
+	for (const struct method *const *each = methods; *each; each++) {
+		const struct method *method = *each;
+		if (!method_is_bindable(method))
+			continue;
+		json_t *params = record_schema((const struct property[]){ { 0 } });
+		for (const struct property *const *table = method->params; *table; table++)
+			add_table(params, *table);
+		if (method->takes_properties || method->other_keys)
+			json_object_del(params, "additionalProperties");
+		json_array_append_new(names, json_string(method->name));
+		json_array_append_new(cases, json_pack("{s{s{s{ss}}} s{s{so}}}", "if", "properties",
+		                                       "method", "const", method->name, "then",
+		                                       "properties", "params", params));
+	}
+	return json_pack("{ss sb s[s] s{s{so} so s{ss}} so}", "type", "object",
+	                 "additionalProperties", false, "required", "method", "properties",
+	                 "method", "enum", names, "params", of_type("object"), "jsonrpc", "const",
+	                 "2.0", "allOf", cases);
+}
+
 static json_t *definitions(void)
 {
 	json_t *animation = record_schema(animation_keys);
@@ -208,6 +237,10 @@ static json_t *definitions(void)
 	                        any_of_kinds(1U << OBJECT_NODE), "any_camera",
 	                        any_of_kinds(1U << OBJECT_CAMERA), "any_effect",
 	                        any_of_kinds(1U << OBJECT_EFFECT));
+	json_object_set_new(all, "request", request_schema());
+	json_object_set_new(all, "requests",
+	                    either(reference_to("request"),
+	                           list_of(reference_to("request"), 0, MAX_BOUND_REQUESTS)));
 	const struct object_type *type;
 	for (size_t i = 0; (type = object_type_at(i)); i++)
 		if (type != &stage_type)

@@ -185,6 +185,7 @@ static bool show(struct request *request, const struct show_params *params, json
 	show_overtake_earlier(request);
 
 	if (!request->files.loading) {
+		server_commit(request->server); /* a binding may have made the stage just now */
 		if (params->wait)
 			request->state = REQUEST_UNANSWERED;
 		schedule_show(request->server->schedule, stage,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "command/binding.h"
 #include "draw/palette.h"
 
 static bool refuse(const struct property *property, const char *expected, const json_t *json,
@@ -251,6 +252,9 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		       read_palette(property, json, &value->file.content, error);
 	case PROPERTY_RECORDS:
 		return read_records(property, json, &value->records, error);
+	case PROPERTY_BINDING:
+		value->pointer = binding_create(property, json, error);
+		return value->pointer;
 	case PROPERTY_OBJECT:
 		value->pointer = json;
 		return json_is_object(json) || (text && (property->flags & PROPERTY_TYPE_ALONE)) ||
@@ -356,6 +360,8 @@ json_t *value_to_json(const struct property *property, const union value *value)
 		               : palette_to_json(palette_from_resource(value->file.content));
 	case PROPERTY_RECORDS:
 		return records_to_json(property, value->records);
+	case PROPERTY_BINDING:
+		return json_incref(binding_from_resource(value->pointer)->json);
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;

@@ -311,6 +311,11 @@ struct box screen_area(const struct screen *screen)
 	               : (struct box){ 0, 0, output->width, output->height };
 }
 
+struct affine screen_placement(const struct screen *screen)
+{
+	return painter_placement(&screen->painter, screen_stage(screen));
+}
+
 struct screen_stats screen_stats(const struct screen *screen)
 {
 	const struct painter *painter = &screen->painter;

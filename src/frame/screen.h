@@ -76,6 +76,8 @@ void screen_destroy(struct screen *screen);
 void screen_set_listener(struct screen *screen, const struct screen_listener *listener);
 /* The size that stages see, which is the output's once it is turned. */
 struct box screen_area(const struct screen *screen);
+/* From the canvas of screen_stage to the pixels of the output, as it is before it is turned. */
+struct affine screen_placement(const struct screen *screen);
 struct screen_stats screen_stats(const struct screen *screen);
 
 /* As the protocol spells it: "on", "off", "lent", "waiting", "busy" or "failing". */

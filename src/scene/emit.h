@@ -6,6 +6,14 @@
 #include "scene/node.h"
 #include "scene/stage.h"
 
+/* The topmost node so far under one point of a view. */
+struct probe {
+	struct vec2 point;
+	const struct node *node;
+	int64_t layer;
+	double depth;
+};
+
 /* One walk over a stage, which adds some of its nodes to the draw list's open view. */
 struct walk {
 	struct draw_list *list;
@@ -15,6 +23,7 @@ struct walk {
 	bool keeps_all; /* culls nothing, as the view only limits what repeats */
 	bool met_floating;
 	int64_t time;
+	struct probe *probe; /* if set, the walk looks for a node, and its list is scratch */
 };
 
 /* What a node takes over from the groups around it. */
@@ -34,6 +43,13 @@ struct inherited {
 void emit_nodes(struct walk *walk, const struct stage *stage);
 /* `state` is the node's own, and may be changed. */
 void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state);
+
+/* In place of emit_leaf, for a walk with a probe. */
+void probe_leaf(struct walk *walk, const struct node *node, struct inherited *state);
+/* Finds the point of the plane `transform` that is under the probe. False if none is in view. */
+bool probe_meets(const struct walk *walk, const struct affine *transform, struct vec2 *point);
+/* Takes the node if it is drawn over the one so far. */
+void probe_offer(struct probe *probe, const struct node *node, int64_t layer, double depth);
 
 /* Also cuts a repeating quad down to the tiles in view. */
 bool emit_is_in_view(const struct walk *walk, struct draw_quad *quad,

@@ -52,6 +52,7 @@ static struct rect gather(struct walk *walk, const struct node *group,
 	struct walk inside = *walk;
 	inside.view = &flat;
 	inside.keeps_all = true;
+	inside.probe = NULL;
 	struct inherited fresh = stage_state;
 	fresh.floating = state->floating;
 
@@ -84,9 +85,30 @@ static void emit_group_picture(struct walk *walk, const struct node *group,
 	          emit_depth(walk, group, state, &state->transform, bounds));
 }
 
+/* Its children are flat in its plane, and sorted among themselves. */
+static void probe_group_picture(struct walk *walk, const struct node *group,
+                                const struct inherited *state)
+{
+	struct probe probe = { 0 };
+	if (!probe_meets(walk, &state->transform, &probe.point))
+		return;
+	struct rect bounds = gather(walk, group, state);
+	struct view flat;
+	view_init_flat(&flat, bounds);
+	struct walk inside = *walk;
+	inside.view = &flat;
+	inside.probe = &probe;
+	struct inherited fresh = stage_state;
+	fresh.floating = state->floating;
+	emit_children(&inside, &group->object, &fresh);
+	if (probe.node)
+		probe_offer(walk->probe, probe.node, state->layer,
+		            emit_depth(walk, group, state, &state->transform, bounds));
+}
+
 static void emit_node(struct walk *walk, const struct node *node, const struct inherited *outer)
 {
-	if (!node->visible || node->alpha == 0)
+	if (!node->visible || node->alpha == 0 || (walk->probe && !node->tappable))
 		return;
 	walk->met_floating |= node->floating;
 	struct inherited state = {
@@ -104,17 +126,22 @@ static void emit_node(struct walk *walk, const struct node *node, const struct i
 
 	place(&state, node, state.floating && !outer->floating ? &stage_state : outer, walk->view);
 	if (!is_group) {
-		emit_leaf(walk, node, &state);
+		if (walk->probe)
+			probe_leaf(walk, node, &state);
+		else
+			emit_leaf(walk, node, &state);
 		return;
 	}
 	node_place_picture(node, 0, 0, &state.transform);
 	state.across = along(&state, (struct vec3){ node->flip_x ? -1 : 1, 0, 0 });
 	state.down = along(&state, (struct vec3){ 0, node->flip_y ? -1 : 1, 0 });
 	struct chain chain = emit_chain(walk, node);
-	if (!walk->lights && state.floating == walk->floating && chain_has_passes(&chain))
-		emit_group_picture(walk, node, &state, &chain);
-	else
+	if (walk->lights || state.floating != walk->floating || !chain_has_passes(&chain))
 		emit_children(walk, &node->object, &state);
+	else if (walk->probe)
+		probe_group_picture(walk, node, &state);
+	else
+		emit_group_picture(walk, node, &state, &chain);
 }
 
 static void emit_children(struct walk *walk, const struct object *parent,

@@ -180,11 +180,7 @@ static void emit_on_top(const struct stage *stage, struct draw_list *list)
 	list->background = background;
 	list->output_effect = output_effect;
 
-	struct vec2 scale = fit_scale(stage->fit, size, (struct vec2){ list->width, list->height });
-	size = (struct vec2){ size.x * scale.x, size.y * scale.y };
-	struct rect area = { floor((list->width - size.x) / 2), floor((list->height - size.y) / 2),
-		             size.x, size.y };
-	fill_view(list, area, (struct draw_quad){ .paint = picture });
+	fill_view(list, stage_area_on_bottom(stage), (struct draw_quad){ .paint = picture });
 }
 
 void stage_note_drawn(struct stage *stage, const struct draw_list *list)

@@ -20,7 +20,8 @@ struct node {
 	int layer;
 	enum blend blend;
 	enum billboard billboard;
-	bool flip_x, flip_y, visible, floating;
+	bool flip_x, flip_y, visible, floating, tappable;
+	struct resource *on_tap;
 };
 
 /* The time at which a node is drawn, and its answer to when it must be drawn again. */
@@ -43,8 +44,16 @@ struct extent {
 
 struct parts;
 
+/* What a tap must be on. */
+enum hit_shape {
+	HIT_BOX,   /* its rectangle, clear pixels included */
+	HIT_PARTS, /* one of its quads */
+	HIT_NEVER,
+};
+
 struct node_type {
 	struct object_type base;
+	enum hit_shape hit_shape;
 	/*
 	 * Fills in what the node looks like, with its top left at the origin. `quad` starts as
 	 * plain white, with straight alpha. NULL for a node that is never one quad.

@@ -230,6 +230,7 @@ const struct node_type particles_type = {
 	          .tables = { node_properties, particles_properties },
 	          .changed = particles_changed,
 	          .finish = particles_finish },
+	.hit_shape = HIT_NEVER,
 	.measure = measure_particles,
 	.list_parts = list_particles,
 };

@@ -29,6 +29,7 @@ static size_t member_size(const struct property *property)
 		return sizeof(struct file_value);
 	case PROPERTY_STRING:
 	case PROPERTY_RECORDS:
+	case PROPERTY_BINDING:
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;
@@ -157,6 +158,7 @@ bool value_is_unset(const struct property *property, const union value *value)
 		return !value->file.path && !value->file.content;
 	case PROPERTY_STRING:
 	case PROPERTY_RECORDS:
+	case PROPERTY_BINDING:
 	case PROPERTY_OBJECT:
 	case PROPERTY_LIST:
 		break;
@@ -189,6 +191,8 @@ void value_finish(const struct property *property, union value *value)
 		free(value->either.name);
 	} else if (property->type == PROPERTY_RECORDS) {
 		records_destroy(property, value->records);
+	} else if (property->type == PROPERTY_BINDING) {
+		resource_unref(value->pointer);
 	} else if (property->flags & PROPERTY_NAMES) {
 		free(value->pointer);
 	} else if (property_takes_file(property)) {

@@ -29,6 +29,7 @@ enum property_type {
 	PROPERTY_FILE,            /* struct file_value */
 	PROPERTY_PALETTE,         /* the same; with no path if it was given as a list */
 	PROPERTY_RECORDS,         /* struct records *, owned: up to `count`, made of `fields` */
+	PROPERTY_BINDING,         /* struct resource *, owned: requests, opaque to the scene */
 	PROPERTY_OBJECT,          /* a pointer that the method looks into by itself */
 	PROPERTY_LIST,            /* the same */
 };
@@ -49,6 +50,7 @@ enum property_flags {
 	PROPERTY_NAMES = 1 << 12,       /* a list of texts: one owned block of char *, to a NULL */
 	PROPERTY_OR_INDEX = 1 << 13,    /* a whole number may stand for an area, as [n,0,0,0] */
 	PROPERTY_BARE = 1 << 14, /* its records have one field, and are written as its value */
+	PROPERTY_BY_TRIGGER = 1 << 15, /* a binding for each of several names */
 };
 
 struct file_value {

@@ -37,6 +37,11 @@ static const struct property stage_properties[] = {
 	  .flags = PROPERTY_CHILDREN,
 	  .help = "Its own cameras, in drawing order, each with a name, a type and properties" },
 	EFFECTS_ROW,
+	{ FIELD(struct stage, on), .type = PROPERTY_BINDING,
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_BY_TRIGGER,
+	  .help = "A request, or a list, for each of a button, a key, tap, idle and wake" },
+	{ FIELD(struct stage, idle_ms), DURATION, .flags = PROPERTY_OPTIONAL,
+	  .help = "Time without input until idle while it shows; 0 is never, null the daemon's" },
 	{ 0 },
 };
 
@@ -58,6 +63,17 @@ struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room)
 	if (fit == FIT_INTEGER && scale > 1)
 		scale = floor(scale);
 	return (struct vec2){ scale, scale };
+}
+
+struct rect stage_area_on_bottom(const struct stage *stage)
+{
+	const struct stage *bottom = stage_bottom(stage);
+	struct vec2 size = { stage->width, stage->height },
+		    room = { bottom->width, bottom->height };
+	struct vec2 scale = fit_scale(stage->fit, size, room);
+	size = (struct vec2){ size.x * scale.x, size.y * scale.y };
+	return (struct rect){ floor((room.x - size.x) / 2), floor((room.y - size.y) / 2), size.x,
+		              size.y };
 }
 
 struct stage *stage_create(const char *name, int width, int height)

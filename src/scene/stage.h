@@ -39,6 +39,8 @@ struct stage {
 	bool dither;
 	int camera_class; /* an enum camera_class, or -1 for the scene's */
 	bool changed;     /* since it was last drawn */
+	struct resource *on;
+	double idle_ms;
 
 	bool has_moving_effects; /* in view, when it was last drawn */
 	int64_t next_step;       /* when something that was in view next changes, or 0 */
@@ -86,6 +88,9 @@ static inline const struct stage *stage_bottom(const struct stage *stage)
 		stage = stage->beneath;
 	return stage;
 }
+
+/* Where its canvas lies on that one's. */
+struct rect stage_area_on_bottom(const struct stage *stage);
 
 /* Notes that the stage was the last to go into `list`, and what will change it next. */
 void stage_note_drawn(struct stage *stage, const struct draw_list *list);

@@ -258,6 +258,7 @@ const struct node_type tilemap_type = {
 	          .size = sizeof(struct tilemap),
 	          .tables = { node_properties, tilemap_properties },
 	          .check = check_tilemap },
+	.hit_shape = HIT_PARTS,
 	.measure = measure_tilemap,
 	.list_parts = list_tilemap,
 };

@@ -1,0 +1,37 @@
+#ifndef COMMAND_ACTIONS_H
+#define COMMAND_ACTIONS_H
+
+#include "command/binding.h"
+
+/*
+ * Runs bindings in the order they were set off, as a session does its requests: one that waits for
+ * files holds up those behind it. They may run at once, so the scene's journal must be empty.
+ */
+struct actions {
+	struct server *server;
+	struct list queue;
+	size_t queued;
+	struct list waiters;
+};
+
+void actions_init(struct actions *actions, struct server *server);
+void actions_finish(struct actions *actions);
+
+/*
+ * Runs what the main screen binds to the trigger, for that player (or 0) or else for any. The stage
+ * is asked when the turn comes, so a press goes to the one that the press before it brought.
+ */
+void actions_trigger(struct actions *actions, const char *trigger, int player);
+/* Runs the `on_tap` of `object` or of the nearest group around it, or else its stage's "tap". */
+void actions_tap(struct actions *actions, const struct object *object);
+
+/* What the stage binds to the trigger, or NULL. */
+json_t *stage_bound_requests(const struct stage *stage, const char *trigger);
+
+/*
+ * If some are still to run, leaves the request waiting and returns true. Once they have, a `step`
+ * is run again for its rest, and any other request is answered.
+ */
+bool actions_hold(struct actions *actions, struct request *request);
+
+#endif

@@ -1,0 +1,117 @@
+#include "command/binding.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "command/builder.h"
+#include "input/names.h"
+
+static const char *const other_triggers[] = { "tap", "idle", "wake", NULL };
+
+static const char *find_name(const char *const *names, const char *name,
+                             struct suggestion *suggestion)
+{
+	for (; *names; names++) {
+		if (strcasecmp(*names, name) == 0)
+			return *names;
+		suggestion_offer(suggestion, *names);
+	}
+	return NULL;
+}
+
+static char *spell_player_button(int player, const char *name, struct error *error)
+{
+	int button;
+	if (player < 1 || player > INPUT_PLAYERS)
+		error_format(error, "the players are p1 to p%d, not p%d", INPUT_PLAYERS, player);
+	else if (input_button_from_name(name, &button, error))
+		return xasprintf("p%d.%s", player, input_button_names[button]);
+	return NULL;
+}
+
+/* The spelling that a trigger is looked up by, or NULL. The caller frees it. */
+static char *spell_trigger(const char *name, struct error *error)
+{
+	if (strncasecmp(name, "key.", 4) == 0) {
+		int key;
+		return input_key_from_name(name + 4, &key, error)
+		               ? xasprintf("key.%s", input_key_name(key))
+		               : NULL;
+	}
+	if (tolower((unsigned char)name[0]) == 'p' && isdigit((unsigned char)name[1]) &&
+	    name[2] == '.')
+		return spell_player_button(name[1] - '0', name + 3, error);
+
+	struct suggestion suggestion = { .typed = name };
+	const char *known = find_name(other_triggers, name, &suggestion);
+	known = known ? known : find_name(input_button_names, name, &suggestion);
+	if (known)
+		return xstrdup(known);
+	error_format(error, "no trigger \"%s\"", name);
+	if (!suggestion_append(&suggestion, error))
+		error_format(error,
+		             "%s; use tap, idle, wake, a button as in start or p2.start, or a key "
+		             "as in key.esc",
+		             error->message);
+	return NULL;
+}
+
+static bool read_trigger(json_t *by_trigger, const char *name, json_t *requests,
+                         struct error *error)
+{
+	char *trigger = spell_trigger(name, error);
+	bool ok = trigger &&
+	          (!json_object_get(by_trigger, trigger) ||
+	           error_set(error, "\"%s\" is bound twice", trigger)) &&
+	          (binding_check_requests(requests, error) || error_prefix(error, "%s", name));
+	if (ok)
+		json_object_set(by_trigger, trigger, requests);
+	free(trigger);
+	return ok;
+}
+
+static bool read_triggers(struct binding *binding, struct error *error)
+{
+	if (!json_is_object(binding->json))
+		return error_set(error,
+		                 "must be an object, as {\"start\": {\"method\": \"pop\"}} is");
+	binding->by_trigger = json_object();
+	const char *name;
+	json_t *requests;
+	json_object_foreach(binding->json, name, requests)
+		if (!read_trigger(binding->by_trigger, name, requests, error))
+			return false;
+	return true;
+}
+
+static void binding_destroy(struct resource *resource)
+{
+	struct binding *binding = binding_from_resource(resource);
+	json_decref(binding->json);
+	json_decref(binding->by_trigger);
+	file_access_unref(binding->access);
+	free(binding->folder);
+	free(binding);
+}
+
+struct binding *binding_create(const struct property *property, json_t *json, struct error *error)
+{
+	struct binding *binding = xcalloc(1, sizeof(*binding));
+	binding->resource = (struct resource){ .references = 1, .destroy = binding_destroy };
+	binding->json = json_incref(json);
+	if (property->flags & PROPERTY_BY_TRIGGER ? read_triggers(binding, error)
+	                                          : binding_check_requests(json, error))
+		return binding;
+	error_add_context(error, "%s", property->name);
+	resource_unref(&binding->resource);
+	return NULL;
+}
+
+void binding_adopt(struct binding *binding, struct request *request)
+{
+	binding->access = file_access_ref(request_files_access(&request->files));
+	binding->folder =
+		xstrdup(request->source ? request->source->folder : request->files.folder);
+	binding->is_trusted = request->is_trusted;
+}
