@@ -26,7 +26,8 @@ MAY_USE = {
     "frame": "base pixel transition draw camera scene render output loop",
     "command": "base pixel transition draw camera scene asset ipc frame system loop json "
     "text codecs input",
-    "daemon": "base input pixel draw text scene asset ipc frame command system loop json",
+    "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
+    "ini output",
     "client": "base system json",
 }
 
@@ -41,13 +42,14 @@ HEADERS = {
     r"(libinput|libudev)\.h|libevdev/.*": "devices",
     r"(fnmatch|grp|termios)\.h": "system",
     r"jansson\.h": "json",
+    r"ini\.h": "ini",
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",
     r"(expat|zstd|zstd_errors)\.h": "codecs",
     r"(png|zlib|pixman)\.h": "codecs",
     r"(jpeglib|jerror|gif_lib)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
-    r"(dlfcn|err|getopt|glob|malloc|syslog)\.h": "system",
+    r"(dlfcn|err|getopt|glob|libgen|malloc|pwd|syslog)\.h": "system",
 }
 
 C_LIBRARY = re.compile(

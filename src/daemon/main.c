@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -9,8 +10,9 @@
 #include "command/check.h"
 #include "command/schema.h"
 #include "command/startup.h"
+#include "daemon/doctor.h"
 #include "daemon/service.h"
-#include "daemon/settings.h"
+#include "daemon/settings_flags.h"
 #include "scene/builtin.h"
 #include "text/glyph_cache.h"
 
@@ -85,9 +87,13 @@ static bool show_first_stage(struct daemon *daemon, const struct settings *setti
                              struct error *error)
 {
 	const char *file = settings->outputs[0].stage;
-	if (!file) {
+	if (!file || settings->faults.count) {
 		struct box area = screen_area(daemon->server.screen);
-		struct stage *first = first_screen_create(area.width, area.height, daemon->socket);
+		struct stage *first =
+			settings->faults.count
+				? failure_screen_create(area.width, area.height,
+		                                        settings->faults.items[0].message)
+				: first_screen_create(area.width, area.height, daemon->socket);
 		screen_show(daemon->server.screen, first, NULL, NULL);
 		object_unref(&first->object);
 		return true;
@@ -197,38 +203,72 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 	return result >= 0 || error_set(error, "the event loop failed: %s", strerror(-result));
 }
 
-int main(int argc, char **argv)
+static bool run(const struct settings *settings, struct error *error)
 {
-	struct settings settings;
-	struct error error;
-	service_prepare_log();
-	settings_init(&settings);
-	switch (settings_from_flags(&settings, argc, argv, &error)) {
-	case SETTINGS_ANSWERED:
-		return EXIT_SUCCESS;
-	case SETTINGS_WANT_SCHEMA:
-		return schema_print(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
-	case SETTINGS_INVALID:
-		log_error("%s", error.message);
-		return EXIT_USAGE;
-	case SETTINGS_RUN:
-		break;
-	}
-
-	if (settings.check) {
-		/* Only a GL context can say whether a shader compiles. */
-		settings.outputs[0].screen.output = "headless";
-		settings.output_count = 1;
-		log_hide_info();
-	}
 	raise_descriptor_limit();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
 	struct daemon daemon = { 0 };
-	bool ok = daemon_init(&daemon, &settings, &error) && daemon_run(&daemon, &settings, &error);
-	if (!ok)
-		log_error("%s", error.message);
+	bool ok = daemon_init(&daemon, settings, error) && daemon_run(&daemon, settings, error);
 	daemon_finish(&daemon);
+	return ok;
+}
+
+/* Only a GL context can say whether a shader compiles, so it takes a headless daemon. */
+static bool check_stage(const struct settings *settings, const struct named_output *output,
+                        const char *file, struct error *error)
+{
+	struct settings headless = *settings;
+	headless.check = file;
+	headless.outputs[0] = *output;
+	headless.outputs[0].screen.output = "headless";
+	headless.output_count = 1;
+	log_hide_info();
+	return run(&headless, error);
+}
+
+static int perform(enum task task, const struct settings *settings)
+{
+	struct error error;
+	switch (task) {
+	case TASK_HELP:
+		settings_print_help();
+		return EXIT_SUCCESS;
+	case TASK_VERSION:
+		puts("scanstaged " PACKAGE_VERSION);
+		return EXIT_SUCCESS;
+	case TASK_SCHEMA:
+		return schema_print(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
+	case TASK_DOCTOR:
+		return doctor_run(settings, check_stage) ? EXIT_SUCCESS : EXIT_FAILURE;
+	case TASK_CHECK_CONFIG:
+		return settings_log_faults(settings) ? EXIT_USAGE : EXIT_SUCCESS;
+	case TASK_CHECK_STAGE:
+	case TASK_RUN:
+		break;
+	}
+	/* To stop for the machine's own file would leave a kiosk restarting in the dark. */
+	if (settings_log_faults(settings) && !settings->is_machine_file)
+		return EXIT_USAGE;
+	if (settings->check ? check_stage(settings, &settings->outputs[0], settings->check, &error)
+	                    : run(settings, &error))
+		return EXIT_SUCCESS;
+	log_error("%s", error.message);
+	return EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+	service_prepare_log();
+	struct settings settings;
+	settings_init(&settings);
+	enum task task;
+	struct error error;
+	int status = EXIT_USAGE;
+	if (settings_load(&settings, argc, argv, &task, &error))
+		status = perform(task, &settings);
+	else
+		log_error("%s", error.message);
 	settings_finish(&settings);
-	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+	return status;
 }

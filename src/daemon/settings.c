@@ -1,5 +1,7 @@
 #include "daemon/settings.h"
 
+#include "base/log.h"
+
 void settings_init(struct settings *settings)
 {
 	*settings = (struct settings){ .assets = ".", .watches_stage = true };
@@ -11,6 +13,7 @@ void settings_finish(struct settings *settings)
 	array_for_each(text, &settings->strings)
 		free(*text);
 	array_finish(&settings->strings);
+	array_finish(&settings->faults);
 }
 
 struct named_output *settings_add_output(struct settings *settings, const char *name)
@@ -27,4 +30,11 @@ char *settings_keep(struct settings *settings, char *text)
 {
 	*array_push(&settings->strings) = text;
 	return text;
+}
+
+bool settings_log_faults(const struct settings *settings)
+{
+	array_for_each(fault, &settings->faults)
+		log_error("%s", fault->message);
+	return settings->faults.count > 0;
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "frame/screen.h"
+#include "input/settings.h"
 #include "text/defaults.h"
 
 #define MAX_OUTPUTS 8
@@ -24,9 +25,14 @@ struct settings {
 	enum camera_class camera_class;
 	bool refuses_shaders;
 	struct font_names fonts;
+	struct input_settings input;
 
-	const char *check;     /* a stage file to check in place of running */
-	ARRAY(char *) strings; /* what the pointers above may point into */
+	const char *check; /* a stage file to check in place of running */
+
+	const char *file;           /* the settings file, or NULL */
+	bool is_machine_file;       /* no flag named it */
+	ARRAY(struct error) faults; /* of its lines that were left out */
+	ARRAY(char *) strings;      /* what the pointers above may point into */
 };
 
 /* Gives the defaults, with one output. */
@@ -38,15 +44,7 @@ struct named_output *settings_add_output(struct settings *settings, const char *
 /* Takes `text`, and returns it. It lasts as long as the settings. */
 char *settings_keep(struct settings *settings, char *text);
 
-enum settings_result {
-	SETTINGS_RUN,
-	SETTINGS_ANSWERED, /* --help or --version was printed */
-	SETTINGS_WANT_SCHEMA,
-	SETTINGS_INVALID,
-};
-
-/* The settings must be initialised, and borrow from `argv`. */
-enum settings_result settings_from_flags(struct settings *settings, int argc, char **argv,
-                                         struct error *error);
+/* Returns whether there are any. */
+bool settings_log_faults(const struct settings *settings);
 
 #endif

@@ -1,82 +1,161 @@
+#include "daemon/settings_flags.h"
+
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "daemon/settings_file.h"
 #include "daemon/settings_table.h"
 
-enum {
-	OPTION_CHECK = 'c',
-	OPTION_SCHEMA = 's',
-	OPTION_HELP = 'h',
-	OPTION_VERSION = 'V',
-	OPTION_FIRST_SETTING = 256,
+#define MACHINE_FILE SYSCONFDIR "/scanstage/scanstage.ini"
+
+/* The flags that are not settings. */
+static const struct {
+	const char *name, *value, *help;
+	enum task task;
+} actions[] = {
+	{ "config", "FILE", "The settings file. Default: " MACHINE_FILE ", unless headless.",
+	  TASK_RUN },
+	{ "check-config", NULL, "Lists the faults of the settings file, and exits.",
+	  TASK_CHECK_CONFIG },
+	{ "doctor", NULL,
+	  "Looks at cards, monitors, input devices and permissions, and says what to fix.",
+	  TASK_DOCTOR },
+	{ "check", "FILE",
+	  "Checks a stage file and all that it names, with no display or socket, and exits.",
+	  TASK_CHECK_STAGE },
+	{ "schema", NULL, "Prints the JSON Schema of stage files.", TASK_SCHEMA },
+	{ "help", NULL, "Prints this.", TASK_HELP },
+	{ "version", NULL, "Prints the version.", TASK_VERSION },
 };
 
-static void print_help(void)
+enum {
+	FIRST_ACTION = 256,
+	FIRST_SETTING = FIRST_ACTION + LENGTH(actions)
+};
+
+struct flags {
+	struct settings *settings;
+	enum task task;
+	const char *task_flag;
+	bool *given; /* for each row of the table */
+};
+
+void settings_print_help(void)
 {
 	puts("Usage: scanstaged [OPTION]...\n"
 	     "Owns a display, and shows what clients such as `scanstage` send to its socket.\n");
-	for (size_t i = 0; i < setting_count; i++)
-		printf("  --%s %s\n      %s Default: %s.\n", setting_table[i].name,
-		       setting_table[i].values, setting_table[i].help, setting_table[i].by_default);
-	puts("  --check FILE\n"
-	     "      Checks a stage file and all that it names, with no display or socket, and "
-	     "exits.\n"
-	     "  --schema\n"
-	     "      Prints the JSON Schema of stage files.\n"
-	     "  --help, --version");
+	for (size_t i = 0; i < LENGTH(actions); i++)
+		printf("  --%s%s%s\n      %s\n", actions[i].name, actions[i].value ? " " : "",
+		       actions[i].value ? actions[i].value : "", actions[i].help);
+	puts("\nEach of these is also a key of the settings file, and wins over it:\n");
+	for (const struct setting *row = setting_table; row < setting_table + setting_count; row++)
+		printf("  --%s %s\n      %s\n      Default: %s.\n", row->name, row->values,
+		       row->help, row->by_default);
 }
 
-static bool apply(struct settings *settings, const struct setting *setting, const char *value,
-                  struct error *error)
+static struct option *create_options(void)
 {
-	if (setting_apply(setting, settings, 0, value, error))
-		return true;
-	struct error cause = *error;
-	return error_set(error, "--%s %s", setting->name, cause.message);
-}
-
-enum settings_result settings_from_flags(struct settings *settings, int argc, char **argv,
-                                         struct error *error)
-{
-	struct option options[64] = {
-		{ "check", required_argument, NULL, OPTION_CHECK },
-		{ "schema", no_argument, NULL, OPTION_SCHEMA },
-		{ "help", no_argument, NULL, OPTION_HELP },
-		{ "version", no_argument, NULL, OPTION_VERSION },
-	};
+	struct option *options = xcalloc(LENGTH(actions) + setting_count + 1, sizeof(*options));
+	struct option *next = options;
+	for (int i = 0; i < (int)LENGTH(actions); i++)
+		*next++ = (struct option){ actions[i].name,
+			                   actions[i].value ? required_argument : no_argument, NULL,
+			                   FIRST_ACTION + i };
 	for (int i = 0; i < (int)setting_count; i++)
-		options[i + 4] = (struct option){ setting_table[i].name, required_argument, NULL,
-			                          OPTION_FIRST_SETTING + i };
+		*next++ = (struct option){ setting_table[i].name, required_argument, NULL,
+			                   FIRST_SETTING + i };
+	return options;
+}
 
-	for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-		if (option == OPTION_HELP) {
-			print_help();
-			return SETTINGS_ANSWERED;
-		}
-		if (option == OPTION_VERSION) {
-			puts("scanstaged " PACKAGE_VERSION);
-			return SETTINGS_ANSWERED;
-		}
-		if (option == OPTION_SCHEMA)
-			return SETTINGS_WANT_SCHEMA;
-		if (option == OPTION_CHECK && settings->check) {
-			error_format(error, "--check takes one file; run it once for each");
-			return SETTINGS_INVALID;
-		}
-		if (option == OPTION_CHECK) {
-			settings->check = optarg;
-			continue;
-		}
-		if (option < OPTION_FIRST_SETTING) {
-			error_format(error, "%s %s; see --help", argv[optind - 1],
-			             option == ':' ? "needs a value" : "is not an option");
-			return SETTINGS_INVALID;
-		}
-		if (!apply(settings, &setting_table[option - OPTION_FIRST_SETTING], optarg, error))
-			return SETTINGS_INVALID;
+static bool take_file(const char **file, const char *flag, struct error *error)
+{
+	if (*file || !*optarg)
+		return error_set(error, "--%s takes one file; run it once for each", flag);
+	*file = optarg;
+	return true;
+}
+
+static bool take_action(struct flags *flags, const char *name, enum task task, struct error *error)
+{
+	if (task == TASK_RUN)
+		return take_file(&flags->settings->file, name, error);
+	if (task == TASK_CHECK_STAGE && !take_file(&flags->settings->check, name, error))
+		return false;
+	if (flags->task_flag && task != flags->task && task != TASK_HELP)
+		return error_set(error, "give either --%s or --%s", flags->task_flag, name);
+	flags->task = task;
+	flags->task_flag = name;
+	return true;
+}
+
+static bool take_option(struct flags *flags, int option, const char *word, struct error *error)
+{
+	if (option == 'h')
+		return take_action(flags, "help", TASK_HELP, error);
+	if (option < FIRST_ACTION)
+		return error_set(error, "%s %s; see --help", word,
+		                 option == ':' ? "needs a value" : "is not an option");
+	if (option < FIRST_SETTING)
+		return take_action(flags, actions[option - FIRST_ACTION].name,
+		                   actions[option - FIRST_ACTION].task, error);
+
+	const struct setting *setting = &setting_table[option - FIRST_SETTING];
+	flags->given[option - FIRST_SETTING] = true;
+	return setting_apply(setting, flags->settings, 0, optarg, error) ||
+	       error_set(error, "--%s %s", setting->name, error->message);
+}
+
+static bool read_flags(struct flags *flags, int argc, char **argv, struct error *error)
+{
+	struct option *options = create_options();
+	bool ok = true;
+	for (int option; ok && flags->task != TASK_HELP &&
+	                 (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
+		ok = take_option(flags, option, argv[optind - 1], error);
+	free(options);
+	if (!ok || optind == argc || flags->task == TASK_HELP)
+		return ok;
+	return error_set(error, "%s is not an option; %s", argv[optind],
+	                 flags->task == TASK_RUN ? "see --help"
+	                                         : "a settings file goes after --config");
+}
+
+const char *settings_machine_file(void)
+{
+	const char *chosen = secure_getenv("SCANSTAGE_CONFIG");
+	return chosen && *chosen ? chosen : MACHINE_FILE;
+}
+
+static void read_file(const struct flags *flags)
+{
+	struct settings *settings = flags->settings;
+	/* Such a daemon is a test or a preview, and must leave the machine's screens and socket be.
+	 */
+	bool is_headless =
+		settings->check || strcmp(settings->outputs[0].screen.output, "headless") == 0;
+	if (!settings->file && !is_headless &&
+	    (access(settings_machine_file(), F_OK) == 0 || errno != ENOENT)) {
+		settings->file = settings_machine_file();
+		settings->is_machine_file = true;
 	}
-	if (optind == argc)
-		return SETTINGS_RUN;
-	error_format(error, "%s is not an option; see --help", argv[optind]);
-	return SETTINGS_INVALID;
+	if (settings->file)
+		settings_read_file(settings, settings->file, flags->given);
+	for (size_t i = 0; is_headless && i < settings->output_count; i++)
+		settings->outputs[i].screen.output = "headless";
+}
+
+bool settings_load(struct settings *settings, int argc, char **argv, enum task *task,
+                   struct error *error)
+{
+	struct flags flags = { .settings = settings,
+		               .given = xcalloc(setting_count, sizeof(bool)) };
+	bool ok = read_flags(&flags, argc, argv, error);
+	*task = flags.task;
+	if (ok && *task != TASK_HELP && *task != TASK_VERSION && *task != TASK_SCHEMA)
+		read_file(&flags);
+	free(flags.given);
+	return ok;
 }

@@ -1,5 +1,6 @@
 #include "daemon/settings_table.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -104,8 +105,9 @@ static bool parse_socket(struct settings *settings, const char *value)
 
 static bool parse_assets(struct settings *settings, const char *value)
 {
+	struct stat folder;
 	settings->assets = value;
-	return true;
+	return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode);
 }
 
 static bool parse_stage(struct named_output *output, const char *value)
@@ -135,26 +137,24 @@ static bool parse_client_shaders(struct settings *settings, const char *value)
 }
 
 /* It is not opened until a text needs it, which could be days after a typing mistake. */
-static bool may_be_font(const char *name)
+static bool parse_font_name(const char **font, const char *value)
 {
+	bool is_built_in = strcasecmp(value, PIXEL_FONT_NAME) == 0;
+	*font = is_built_in ? PIXEL_FONT_NAME : value;
 	struct stat file;
-	return strcmp(name, PIXEL_FONT_NAME) == 0 ||
-	       (stat(name, &file) == 0 && S_ISREG(file.st_mode));
+	return is_built_in || (stat(value, &file) == 0 && S_ISREG(file.st_mode));
 }
 
 static bool parse_font(struct settings *settings, const char *value)
 {
-	settings->fonts.font = value;
-	return may_be_font(value);
+	return parse_font_name(&settings->fonts.font, value);
 }
 
 static bool parse_fallback_font(struct settings *settings, const char *value)
 {
 	struct font_names *fonts = &settings->fonts;
-	if (fonts->fallback_count == MAX_FONTS)
-		return false;
-	fonts->fallbacks[fonts->fallback_count++] = value;
-	return may_be_font(value);
+	return fonts->fallback_count < MAX_FONTS &&
+	       parse_font_name(&fonts->fallbacks[fonts->fallback_count++], value);
 }
 
 const struct setting setting_table[] = {
@@ -182,7 +182,7 @@ const struct setting setting_table[] = {
 	{ "socket", "PATH", "Where clients connect.",
 	  "$SCANSTAGE_SOCKET, or else where `scanstage` looks", .parse = parse_socket,
 	  .is_path = true },
-	{ "assets", "FOLDER", "Where clients' relative paths start.", "the current folder",
+	{ "assets", "EXISTING-FOLDER", "Where clients' relative paths start.", "the current folder",
 	  .parse = parse_assets, .is_path = true },
 	{ "font", "EXISTING-FILE|pixel", "The font of a text that names none.", "DejaVu Sans Bold",
 	  .parse = parse_font, .is_path = true },
@@ -197,6 +197,16 @@ const struct setting setting_table[] = {
 };
 
 const size_t setting_count = LENGTH(setting_table);
+
+bool setting_has_word(const struct setting *setting, const char *value)
+{
+	char *values = xstrdup(setting->values);
+	bool found = false;
+	for (char *rest = values, *word; !found && (word = strsep(&rest, "|"));)
+		found = islower((unsigned char)word[0]) && strcasecmp(word, value) == 0;
+	free(values);
+	return found;
+}
 
 bool setting_apply(const struct setting *setting, struct settings *settings, size_t output,
                    const char *value, struct error *error)

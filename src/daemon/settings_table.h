@@ -21,6 +21,9 @@ struct setting {
 extern const struct setting setting_table[];
 extern const size_t setting_count;
 
+/* Whether `value` is one of the lower-case words among its `values`, such as "pixel". */
+bool setting_has_word(const struct setting *setting, const char *value);
+
 /* A bad value changes nothing, and its error lacks only the setting's name in front. */
 bool setting_apply(const struct setting *setting, struct settings *settings, size_t output,
                    const char *value, struct error *error);

@@ -232,7 +232,7 @@ def daemon_command(*flags):
 
 def daemon_environment():
     inherited = {key: value for key, value in os.environ.items() if key != "SCANSTAGE_SOCKET"}
-    return {**inherited, **GLES2_ONLY}
+    return {**inherited, **GLES2_ONLY, "SCANSTAGE_CONFIG": os.devnull}
 
 
 def wait_until(condition, what):

@@ -16,7 +16,8 @@ TRACING = "/sys/kernel/tracing"
 
 def daemon_command(*flags):
     settings = [f"{name}={value}" for name, value in harness.GLES2_ONLY.items()]
-    return shlex.join(["env", *settings, str(harness.BUILD / "scanstaged"), *flags])
+    return shlex.join(["env", *settings, "SCANSTAGE_CONFIG=/dev/null",
+                       str(harness.BUILD / "scanstaged"), *flags])
 
 
 def read_picture(path):

@@ -1,0 +1,81 @@
+#include "daemon/doctor.h"
+
+#include <stdio.h>
+
+#include "daemon/doctor_report.h"
+#include "daemon/settings_flags.h"
+#include "input/input.h"
+
+static void report_settings(struct report *report)
+{
+	const struct settings *settings = report->settings;
+	report_heading("Settings");
+	if (!settings->file)
+		report_line(report, VERDICT_OK, "no file is read; the machine's would be %s",
+		            settings_machine_file());
+	else if (!settings->faults.count)
+		report_line(report, VERDICT_OK, "%s", settings->file);
+	array_for_each(fault, &settings->faults)
+		report_line(report, VERDICT_FAULT, "%s", fault->message);
+}
+
+static void report_stages(struct report *report, stage_checker *check_stage)
+{
+	const struct settings *settings = report->settings;
+	report_heading("First stages");
+	for (size_t i = 0; i < settings->output_count; i++) {
+		const struct named_output *output = &settings->outputs[i];
+		struct error error;
+		if (!output->stage) {
+			report_line(report, VERDICT_OK, "%s: none is set", output->name);
+		} else if (check_stage(settings, output, output->stage, &error)) {
+			report_line(report, VERDICT_OK, "%s: %s loads", output->name,
+			            output->stage);
+		} else {
+			report_line(report, VERDICT_FAULT, "%s: %s", output->name, error.message);
+			report_fix("correct the file, or the setting `stage` that names it");
+		}
+	}
+}
+
+static void report_device(const struct input_device *device, const char *fault, void *data)
+{
+	struct report *report = data;
+	char player[32] = "";
+	if (device->player)
+		snprintf(player, sizeof(player), ", player %d", device->player);
+	report_line(report, fault ? VERDICT_WARNING : VERDICT_NONE, "%s: %s%s: %s", device->node,
+	            input_device_kind_names[device->kind], player, device->name);
+	if (device->path[0])
+		report_line(report, VERDICT_NONE, "  at %s", device->path);
+	if (fault)
+		report_line(report, VERDICT_NONE, "  %s", fault);
+	report->devices++;
+}
+
+static void report_input(struct report *report)
+{
+	report_heading("Input");
+	struct error error;
+	if (report->settings->input.disabled)
+		report_line(report, VERDICT_NONE, "switched off in the settings");
+	else if (!input_survey(&report->settings->input, report_device, report, &error))
+		report_line(report, VERDICT_WARNING, "%s", error.message);
+	else if (!report->devices)
+		report_line(report, VERDICT_NONE, "no devices");
+}
+
+bool doctor_run(const struct settings *settings, stage_checker *check_stage)
+{
+	/* If a driver hangs or crashes, the last line says where. */
+	setvbuf(stdout, NULL, _IOLBF, 0);
+	puts("scanstaged " PACKAGE_VERSION);
+	struct report report = { .settings = settings };
+	report_settings(&report);
+	report_displays(&report);
+	report_stages(&report, check_stage);
+	report_input(&report);
+	report_permissions(&report);
+	report_summary(&report);
+	return report.faults == 0;
+}

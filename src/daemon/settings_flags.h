@@ -1,0 +1,29 @@
+#ifndef DAEMON_SETTINGS_FLAGS_H
+#define DAEMON_SETTINGS_FLAGS_H
+
+#include "daemon/settings.h"
+
+/* What the command line asks for. */
+enum task {
+	TASK_RUN,
+	TASK_HELP,
+	TASK_VERSION,
+	TASK_SCHEMA,
+	TASK_CHECK_STAGE,
+	TASK_CHECK_CONFIG,
+	TASK_DOCTOR,
+};
+
+/*
+ * Reads the flags, and then the settings file if the task has one. Fails for a bad flag, but leaves
+ * the file's faults in `settings`, which must be initialised and borrows from `argv`.
+ */
+bool settings_load(struct settings *settings, int argc, char **argv, enum task *task,
+                   struct error *error);
+
+/* What is read when no flag names a file. It need not exist. */
+const char *settings_machine_file(void);
+
+void settings_print_help(void);
+
+#endif
