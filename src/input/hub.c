@@ -161,19 +161,19 @@ void source_set_axis(struct source *source, int code, double value)
 
 void source_touch(struct source *source, enum input_event_type type, struct finger finger)
 {
-	struct finger *known = NULL;
-	array_for_each(each, &source->fingers)
-		if (each->id == finger.id)
-			known = each;
-	if (type == INPUT_EVENT_TOUCH_DOWN ? known != NULL : known == NULL)
+	size_t index = 0;
+	while (index < source->fingers.count && source->fingers.items[index].id != finger.id)
+		index++;
+	bool is_down = index < source->fingers.count;
+	if (is_down == (type == INPUT_EVENT_TOUCH_DOWN))
 		return;
 	if (type == INPUT_EVENT_TOUCH_DOWN) {
 		*array_push(&source->fingers) = finger;
 	} else if (type == INPUT_EVENT_TOUCH_MOVE) {
-		*known = finger;
+		source->fingers.items[index] = finger;
 	} else {
-		finger = *known;
-		*known = source->fingers.items[--source->fingers.count];
+		finger = source->fingers.items[index];
+		source->fingers.items[index] = source->fingers.items[--source->fingers.count];
 	}
 	source_emit(source,
 	            (struct input_report){

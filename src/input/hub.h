@@ -35,10 +35,10 @@ struct source {
 	struct hub *hub;
 	struct identity *identity;
 	int player;
+	bool letting_go;
 	ARRAY(struct held_control) held;
 	ARRAY(struct finger) fingers;
 	double axes[INPUT_AXIS_COUNT];
-	bool letting_go;
 };
 
 /* Drops what is queued. */

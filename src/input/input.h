@@ -52,16 +52,15 @@ enum input_event_type {
 /* One event. The kernel has the name input_event. */
 struct input_report {
 	enum input_event_type type;
-	const struct input_device *device; /* NULL if injected; valid during the call */
-	int code;                          /* see names.h */
-	const char *name;                  /* of the key, button or axis; static */
+	int code; /* see names.h */
 	int player;
 	bool pressed;
+	/* Nobody did this: a release, cancel or centring because the device went or was lent. */
+	bool forced;
 	double value;
 	double x, y;
-	/* Nobody did this: a release, a cancel or a centring because the device went or was lent.
-	 */
-	bool forced;
+	const char *name;                  /* of the key, button or axis; static */
+	const struct input_device *device; /* NULL if injected; valid during the call */
 };
 
 /*
