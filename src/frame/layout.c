@@ -1,5 +1,7 @@
 #include "frame/layout.h"
 
+#include <string.h>
+
 static struct vec3 turn_quarter(struct vec3 v)
 {
 	return (struct vec3){ -v.y, v.x, v.z };
@@ -25,5 +27,42 @@ struct affine layout_place(const struct stage *stage, int output_width, int outp
 		placement.origin = turn_quarter(placement.origin);
 		placement.origin.x += i % 2 ? width : height;
 	}
+	return placement;
+}
+
+static bool is_kind(const char *connector, const char *kind)
+{
+	return strncmp(connector, kind, strlen(kind)) == 0;
+}
+
+/* A panel on DSI, DPI or SPI may have one of these sizes with square pixels. */
+static bool is_television(const char *connector, int width, int height)
+{
+	static const char *const analogue[] = { "Composite-", "SVIDEO-", "TV-", "DIN-" };
+	static const char *const general[] = { "HDMI-", "VGA-", "DVI-", "DP-", "Component-" };
+	for (size_t i = 0; i < LENGTH(analogue); i++)
+		if (is_kind(connector, analogue[i]))
+			return true;
+	bool has_tv_mode = (width == 720 || width == 1440 || width == 2880) &&
+	                   (height == 240 || height == 288 || height == 480 || height == 576);
+	for (size_t i = 0; i < LENGTH(general); i++)
+		if (is_kind(connector, general[i]))
+			return has_tv_mode;
+	return false;
+}
+
+int layout_square_width(const char *connector, int width, int height, double aspect)
+{
+	if (aspect == 0 && is_television(connector, width, height))
+		aspect = 4.0 / 3;
+	return aspect == 0 ? width : MAX((int)lround(height * aspect), 1);
+}
+
+struct affine layout_stretch(struct affine placement, int square_width, int width)
+{
+	double factor = (double)width / square_width;
+	placement.x.x *= factor;
+	placement.y.x *= factor;
+	placement.origin.x = round(placement.origin.x * factor);
 	return placement;
 }

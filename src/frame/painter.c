@@ -11,6 +11,7 @@ bool painter_init(struct painter *painter, sd_event *loop, const struct screen_s
 	*painter = (struct painter){
 		.format = settings->format,
 		.quarter_turns = settings->quarter_turns,
+		.aspect = settings->aspect,
 	};
 	struct output_settings wanted = {
 		.name = settings->output,
@@ -42,12 +43,27 @@ void painter_finish(struct painter *painter)
 	draw_list_finish(&painter->list);
 }
 
+static int square_width(const struct painter *painter)
+{
+	const struct output *output = painter->output;
+	return layout_square_width(output->name, output->width, output->height, painter->aspect);
+}
+
+struct box painter_area(const struct painter *painter)
+{
+	int width = square_width(painter), height = painter->output->height;
+	return painter->quarter_turns % 2 ? (struct box){ 0, 0, height, width }
+	                                  : (struct box){ 0, 0, width, height };
+}
+
 struct affine painter_placement(const struct painter *painter, const struct stage *stage)
 {
 	if (!stage)
 		return FLAT_PLACEMENT;
-	return layout_place(stage_bottom(stage), painter->output->width, painter->output->height,
-	                    painter->quarter_turns);
+	int width = square_width(painter);
+	struct affine placement = layout_place(stage_bottom(stage), width, painter->output->height,
+	                                       painter->quarter_turns);
+	return layout_stretch(placement, width, painter->output->width);
 }
 
 /* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */

@@ -13,6 +13,7 @@ struct painter {
 	struct draw_list list;
 	enum scanstage_format format; /* what the viewer sees; the output's may be wider */
 	int quarter_turns;
+	double aspect;
 	struct overlay *overlay; /* owned; NULL while it is off */
 	unsigned present_calls;  /* how many draw calls the last pass took last time */
 };
@@ -22,6 +23,8 @@ bool painter_init(struct painter *painter, sd_event *loop, const struct screen_s
                   struct error *error);
 void painter_finish(struct painter *painter);
 
+/* What screen_area gives. */
+struct box painter_area(const struct painter *painter);
 struct affine painter_placement(const struct painter *painter, const struct stage *stage);
 
 /* Draws the stage as the output's next frame, ready to commit. */

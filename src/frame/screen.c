@@ -245,6 +245,12 @@ void screen_acquire(struct screen *screen)
 	screen->is_lent = false;
 }
 
+bool screen_shares_card(const struct screen *screen, const struct screen *other)
+{
+	return strcmp(screen->painter.output->name, "headless") != 0 &&
+	       strcmp(other->painter.output->name, "headless") != 0;
+}
+
 void screen_set_power(struct screen *screen, bool on)
 {
 	screen->is_off = !on;
@@ -305,10 +311,7 @@ void screen_set_listener(struct screen *screen, const struct screen_listener *li
 
 struct box screen_area(const struct screen *screen)
 {
-	const struct output *output = screen->painter.output;
-	return screen->painter.quarter_turns % 2
-	               ? (struct box){ 0, 0, output->height, output->width }
-	               : (struct box){ 0, 0, output->width, output->height };
+	return painter_area(&screen->painter);
 }
 
 struct affine screen_placement(const struct screen *screen)

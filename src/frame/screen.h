@@ -30,6 +30,7 @@ struct screen_settings {
 	enum scanstage_format format;
 	const enum scanstage_format *scanout_format; /* NULL: the best that the output has */
 	int quarter_turns;
+	double aspect; /* width over height of the picture, unturned; 0: see layout_square_width */
 	size_t texture_budget; /* in bytes; 0: the default */
 };
 
@@ -74,7 +75,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 void screen_destroy(struct screen *screen);
 
 void screen_set_listener(struct screen *screen, const struct screen_listener *listener);
-/* The size that stages see, which is the output's once it is turned. */
+/* The size that stages see, which is the output's once its pixels are square and it is turned. */
 struct box screen_area(const struct screen *screen);
 /* From the canvas of screen_stage to the pixels of the output, as it is before it is turned. */
 struct affine screen_placement(const struct screen *screen);
@@ -90,6 +91,8 @@ const char *screen_state_name(enum screen_state state);
 void screen_release(struct screen *screen);
 /* Takes the card back. If the borrower still has it, the screen is busy until it lets go. */
 void screen_acquire(struct screen *screen);
+/* Whether both use one card, so that neither can be lent without the other. */
+bool screen_shares_card(const struct screen *screen, const struct screen *other);
 /* Is remembered while there is no display to apply it to. */
 void screen_set_power(struct screen *screen, bool on);
 /* False only while frames keep failing to reach a monitor although recovery has been tried. */

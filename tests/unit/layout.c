@@ -69,8 +69,30 @@ START_TEST(any_canvas_starts_on_a_pixel_near_the_middle_and_keeps_to_its_fit)
 }
 END_TEST
 
+static const struct {
+	const char *connector;
+	int width, height;
+	double aspect;
+	int square_width;
+} shapes[] = {
+	{ "Composite-1", 720, 240, 0, 320 },         { "Composite-1", 720, 576, 0, 768 },
+	{ "Composite-1", 720, 576, 16.0 / 9, 1024 }, { "HDMI-A-1", 720, 480, 0, 640 },
+	{ "HDMI-A-1", 1920, 480, 0, 1920 },          { "DSI-1", 720, 480, 0, 720 },
+	{ "DPI-1", 2560, 240, 4.0 / 3, 320 },        { "headless", 720, 240, 0, 720 },
+};
+
+START_TEST(a_television_is_four_by_three_unless_told_otherwise)
+{
+	ck_assert_int_eq(layout_square_width(shapes[_i].connector, shapes[_i].width,
+	                                     shapes[_i].height, shapes[_i].aspect),
+	                 shapes[_i].square_width);
+}
+END_TEST
+
 void unit_add_tests(TCase *tests)
 {
+	tcase_add_loop_test(tests, a_television_is_four_by_three_unless_told_otherwise, 0,
+	                    LENGTH(shapes));
 	tcase_add_loop_test(tests, a_canvas_is_fitted_centred_and_turned_clockwise, 0,
 	                    LENGTH(cases));
 	tcase_add_test(tests, any_canvas_starts_on_a_pixel_near_the_middle_and_keeps_to_its_fit);
