@@ -17,7 +17,7 @@ static const struct property debug_params[] = {
 static bool run_debug(struct request *request, const void *data, json_t *json)
 {
 	const struct debug_params *params = data;
-	struct screen *screen = request->server->screen;
+	struct screen *screen = request_display(request)->screen;
 	if (json_object_get(json, "overlay"))
 		screen_set_overlay(screen, params->overlay);
 	else
@@ -28,7 +28,7 @@ static bool run_debug(struct request *request, const void *data, json_t *json)
 const struct method debug_method = {
 	.name = "debug",
 	.help = "Switch the debug overlay, or ask whether it is on",
-	.params = { debug_params },
+	.params = { debug_params, output_params },
 	.params_size = sizeof(struct debug_params),
 	.run = run_debug,
 };
@@ -43,33 +43,38 @@ static const struct property tree_params[] = {
 	{ 0 },
 };
 
-static json_t *list_branches(const struct object *object, const struct screen *screen);
+static bool is_showing(const struct object *stage, const struct server *server)
+{
+	display_for_each(display, server) if (screen_stage(display->screen) ==
+	                                      (const struct stage *)stage) return true;
+	return false;
+}
+
+static json_t *list_branches(const struct object *object, const struct server *server);
 
 /* Takes over `name`. */
-static json_t *make_branch(const struct object *object, json_t *name, const struct screen *screen)
+static json_t *make_branch(const struct object *object, json_t *name, const struct server *server)
 {
 	json_t *branch = json_pack("{so ss}", "name", name, "type", object->type->name);
 	if (object->type == &stage_type)
-		json_object_set_new(
-			branch, "showing",
-			json_boolean(screen_stage(screen) == (const struct stage *)object));
+		json_object_set_new(branch, "showing", json_boolean(is_showing(object, server)));
 	if (object->type->kind == OBJECT_NODE && !((const struct node *)object)->visible)
 		json_object_set_new(branch, "visible", json_false());
 	if (!list_is_empty(&object->children) || !list_is_empty(&object->effects))
-		json_object_set_new(branch, "children", list_branches(object, screen));
+		json_object_set_new(branch, "children", list_branches(object, server));
 	return branch;
 }
 
-static json_t *list_branches(const struct object *object, const struct screen *screen)
+static json_t *list_branches(const struct object *object, const struct server *server)
 {
 	json_t *branches = json_array();
 	list_for_each(struct object, child, &object->children, link)
 		json_array_append_new(branches,
-		                      make_branch(child, text_to_json(child->name), screen));
+		                      make_branch(child, text_to_json(child->name), server));
 	int index = 0;
 	list_for_each(struct object, effect, &object->effects, link)
 		json_array_append_new(
-			branches, make_branch(effect, json_sprintf("effects/%d", index++), screen));
+			branches, make_branch(effect, json_sprintf("effects/%d", index++), server));
 	return branches;
 }
 
@@ -78,15 +83,15 @@ static bool run_tree(struct request *request, const void *data, json_t *json)
 	const char *path = ((const struct tree_params *)data)->path;
 	const struct server *server = request->server;
 	if (!path) {
-		request->result = json_pack("{so}", "objects",
-		                            list_branches(server->scene->root, server->screen));
+		request->result =
+			json_pack("{so}", "objects", list_branches(server->scene->root, server));
 		return true;
 	}
 	const struct object *object = scene_find(server->scene, path, &request->error);
 	if (!object)
 		return error_prefix(&request->error, "%s", path);
-	request->result = json_pack("{s[o]}", "objects",
-	                            make_branch(object, text_to_json(path), server->screen));
+	request->result =
+		json_pack("{s[o]}", "objects", make_branch(object, text_to_json(path), server));
 	return true;
 }
 

@@ -6,7 +6,10 @@
 
 static bool compile(struct request *request, struct shader *shader)
 {
-	return screen_prepare_shader(request->server->screen, shader, NULL, &request->error);
+	display_for_each(display,
+	                 request->server) if (!screen_prepare_shader(display->screen, shader, NULL,
+	                                                             &request->error)) return false;
+	return true;
 }
 
 bool effects_prepare(struct request *request, struct object *object)

@@ -11,19 +11,25 @@ const char *const event_names[] = {
 	[EVENT_RELOAD_FAILED] = "reload_failed",
 	[EVENT_PLAYLIST_ITEM] = "playlist_item",
 	[EVENT_PLAYLIST_DONE] = "playlist_done",
+	[EVENT_OUTPUT_CHANGED] = "output_changed",
 	NULL,
 };
 
 const char *const event_help[] = {
-	[EVENT_FRAME] = "A frame is on screen. Has its number, `frame`, and its `time` in ms",
-	[EVENT_TRANSITION_DONE] = "A transition has run to its end. Has the `stage`",
+	[EVENT_FRAME] =
+		"A frame is on screen. Has its `output`, its number, `frame`, and its `time` in ms",
+	[EVENT_TRANSITION_DONE] = "A transition has run to its end. Has the `output` and `stage`",
 	[EVENT_ANIMATION_DONE] =
 		"An animation has run to its end. Has its `path`, `name` and `properties`",
 	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
 	[EVENT_RELOAD_FAILED] =
 		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
-	[EVENT_PLAYLIST_ITEM] = "An item begins. Has its `index`, and its `stage` or `image`",
-	[EVENT_PLAYLIST_DONE] = "A playlist that does not loop has run to its end",
+	[EVENT_PLAYLIST_ITEM] =
+		"An item begins. Has its `output` and `index`, and its `stage` or `image`",
+	[EVENT_PLAYLIST_DONE] =
+		"A playlist that does not loop has run to its end. Has the `output`",
+	[EVENT_OUTPUT_CHANGED] =
+		"An output has another state or size. Has what `outputs` says of it",
 	NULL,
 };
 
@@ -50,18 +56,24 @@ void events_publish(struct server *server, enum event event, json_t *params)
 	json_decref(message);
 }
 
-static void publish_frame(void *server, uint64_t frame, int64_t time)
+static void publish_from(struct display *display, enum event event, json_t *params)
 {
-	if (has_subscribers(server, EVENT_FRAME))
-		events_publish(server, EVENT_FRAME,
-		               json_pack("{sI so}", "frame", (json_int_t)frame, "time",
-		                         number_to_json((double)time / NS_PER_MS)));
+	json_object_set_new(params, "output", text_to_json(display->name));
+	events_publish(display->server, event, params);
 }
 
-static void publish_transition_done(void *server, const char *stage)
+void events_frame(struct display *display, uint64_t frame, int64_t time)
 {
-	if (has_subscribers(server, EVENT_TRANSITION_DONE))
-		events_publish(server, EVENT_TRANSITION_DONE, json_pack("{ss?}", "stage", stage));
+	if (has_subscribers(display->server, EVENT_FRAME))
+		publish_from(display, EVENT_FRAME,
+		             json_pack("{sI so}", "frame", (json_int_t)frame, "time",
+		                       number_to_json((double)time / NS_PER_MS)));
+}
+
+void events_transition_done(struct display *display, const char *stage)
+{
+	if (has_subscribers(display->server, EVENT_TRANSITION_DONE))
+		publish_from(display, EVENT_TRANSITION_DONE, json_pack("{ss?}", "stage", stage));
 }
 
 void events_animation_done(const struct animation *animation, void *server)
@@ -82,26 +94,16 @@ void events_animation_done(const struct animation *animation, void *server)
 	free(path);
 }
 
-void events_playlist_item(struct server *server, size_t index, const char *stage, json_t *image)
+void events_playlist_item(struct display *display, size_t index, const char *stage, json_t *image)
 {
-	events_publish(server, EVENT_PLAYLIST_ITEM,
-	               json_pack("{sI ss* sO*}", "index", (json_int_t)index, "stage", stage,
-	                         "image", image));
+	publish_from(display, EVENT_PLAYLIST_ITEM,
+	             json_pack("{sI ss* sO*}", "index", (json_int_t)index, "stage", stage, "image",
+	                       image));
 }
 
-void events_playlist_done(struct server *server)
+void events_playlist_done(struct display *display)
 {
-	events_publish(server, EVENT_PLAYLIST_DONE, json_object());
-}
-
-void events_listen(struct server *server)
-{
-	struct screen_listener listener = {
-		.frame = publish_frame,
-		.transition_done = publish_transition_done,
-		.data = server,
-	};
-	screen_set_listener(server->screen, &listener);
+	publish_from(display, EVENT_PLAYLIST_DONE, json_object());
 }
 
 struct subscribe_params {

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "command/server.h"
+#include "command/display.h"
 
 enum event {
 	EVENT_FRAME,
@@ -13,6 +13,7 @@ enum event {
 	EVENT_RELOAD_FAILED,
 	EVENT_PLAYLIST_ITEM,
 	EVENT_PLAYLIST_DONE,
+	EVENT_OUTPUT_CHANGED,
 };
 
 /* By event. Both end with NULL. */
@@ -21,13 +22,14 @@ extern const char *const event_names[], *const event_help[];
 /* Tells the clients that have subscribed. Takes over `params`. */
 void events_publish(struct server *server, enum event event, json_t *params);
 
-/* Passes what happens on the screen on to the clients that have subscribed. */
-void events_listen(struct server *server);
+/* What a screen's listener hears. */
+void events_frame(struct display *display, uint64_t frame, int64_t time);
+void events_transition_done(struct display *display, const char *stage);
 /* The `done` of an animation, whose `data` is the server. */
 void events_animation_done(const struct animation *animation, void *server);
 
 /* `stage` and `image` may be NULL. */
-void events_playlist_item(struct server *server, size_t index, const char *stage, json_t *image);
-void events_playlist_done(struct server *server);
+void events_playlist_item(struct display *display, size_t index, const char *stage, json_t *image);
+void events_playlist_done(struct display *display);
 
 #endif

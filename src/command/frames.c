@@ -16,22 +16,19 @@ static const struct property step_params[] = {
 static bool run_step(struct request *request, const void *data, json_t *json)
 {
 	const struct step_params *params = data;
-	struct server *server = request->server;
 	if (!request->is_stepping)
 		request->step_left = llround(params->ms * NS_PER_MS);
 	request->is_stepping = true;
-	if (!schedule_step(server->schedule, request))
+	if (!schedules_step(request))
 		return false;
-	if (request->state == REQUEST_WAITING)
-		return true;
-	screen_wait_for_changes(server->screen, &request->waiter);
-	request->state = REQUEST_WAITING;
+	if (request->state != REQUEST_WAITING)
+		request_answer_when_all_drawn(request);
 	return true;
 }
 
 const struct method step_method = {
 	.name = "step",
-	.help = "Move the manual clock, show one frame, then answer",
+	.help = "Move the manual clock, show one frame on each output, then answer",
 	.params = { step_params },
 	.params_size = sizeof(struct step_params),
 	.positional = { "ms" },
@@ -40,7 +37,7 @@ const struct method step_method = {
 
 static bool report_stats(struct request *request)
 {
-	struct screen_stats stats = screen_stats(request->server->screen);
+	struct screen_stats stats = screen_stats(request_display(request)->screen);
 	/* clang-format off */
 	request->result = json_pack("{sI sI sI sI sI sI sI sI so ss si si so ss ss}",
 		"frames", (json_int_t)stats.frames,
@@ -73,5 +70,6 @@ static bool run_stats(struct request *request, const void *params, json_t *json)
 const struct method stats_method = {
 	.name = "stats",
 	.help = "Count frames, and what the last one took; name the output and the renderer",
+	.params = { output_params },
 	.run = run_stats,
 };

@@ -7,13 +7,42 @@
 #include "command/value.h"
 
 const struct method *const methods[] = {
-	&add_method,        &set_method,      &set_many_method,  &get_method,      &remove_method,
-	&batch_method,      &load_method,     &animate_method,   &show_method,     &preload_method,
-	&transition_method, &playlist_method, &push_method,      &pop_method,      &step_method,
-	&screenshot_method, &stats_method,    &subscribe_method, &describe_method, &debug_method,
-	&tree_method,       &vars_method,     &shake_method,     &fade_method,     &project_method,
-	&unproject_method,  &objects_method,  &tile_method,      &set_tile_method, NULL,
+	&add_method,        &set_method,
+	&set_many_method,   &get_method,
+	&remove_method,     &batch_method,
+	&load_method,       &animate_method,
+	&show_method,       &preload_method,
+	&transition_method, &playlist_method,
+	&push_method,       &pop_method,
+	&step_method,       &screenshot_method,
+	&stats_method,      &subscribe_method,
+	&describe_method,   &debug_method,
+	&tree_method,       &vars_method,
+	&shake_method,      &fade_method,
+	&project_method,    &unproject_method,
+	&objects_method,    &tile_method,
+	&set_tile_method,   &outputs_method,
+	&power_method,      &release_method,
+	&acquire_method,    NULL,
 };
+
+const struct property output_params[] = {
+	{ .name = "output",
+	  .type = PROPERTY_STRING,
+	  .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "The name of an output, or of its connector; by default the main one" },
+	{ 0 },
+};
+
+struct display *method_find_display(const struct server *server, json_t *json, struct error *error)
+{
+	char *name = NULL;
+	struct display *display = fields_from_json(output_params, (void *)&name, json, error)
+	                                  ? display_find(server, name, error)
+	                                  : NULL;
+	free(name);
+	return display;
+}
 
 const struct method *method_find(const char *name, struct error *error)
 {
@@ -38,13 +67,20 @@ bool method_call(const struct method *method, struct request *request, json_t *j
 
 	void *params = xcalloc(1, MAX(method->params_size, 1));
 	bool ok = true;
+	request->display = NULL;
 	for (const struct property *const *table = method->params; *table; table++) {
+		if (*table == output_params) {
+			ok = ok && (request->display = method_find_display(request->server, json,
+			                                                   &request->error));
+			continue;
+		}
 		properties_init(*table, params);
 		ok = ok && fields_from_json(*table, params, json, &request->error);
 	}
 	ok = ok && method->run(request, params, json);
 	for (const struct property *const *table = method->params; *table; table++)
-		properties_finish(*table, params);
+		if (*table != output_params)
+			properties_finish(*table, params);
 	free(params);
 	return ok;
 }

@@ -5,11 +5,13 @@
 
 #include "scene/property.h"
 
+struct display;
 struct request;
+struct server;
 
 struct method {
 	const char *name, *help;
-	const struct property *params[3]; /* tables over one struct; ends with NULL */
+	const struct property *params[4]; /* tables over one struct; ends with NULL */
 	size_t params_size;
 	const char *positional[3];         /* what bare words stand for on a command line */
 	bool takes_properties;             /* other keys are an object's properties */
@@ -20,6 +22,13 @@ struct method {
 	bool (*run)(struct request *request, const void *params, json_t *json);
 };
 
+/*
+ * The table of a method that acts on a screen. It has no member in the method's struct:
+ * method_call reads it, and request_display gives the result.
+ */
+extern const struct property output_params[];
+
+extern const struct method outputs_method, power_method, release_method, acquire_method;
 extern const struct method preload_method;
 extern const struct method playlist_method, push_method, pop_method;
 extern const struct method shake_method, fade_method, project_method, unproject_method;
@@ -34,6 +43,8 @@ extern const struct method add_method, set_method, get_method, remove_method, ba
 extern const struct method *const methods[];
 
 const struct method *method_find(const char *name, struct error *error);
+/* The display that "output" names in a method's parameters, or else the main one. */
+struct display *method_find_display(const struct server *server, json_t *json, struct error *error);
 /* Checks the parameters, which may be NULL, against the method's tables, and runs it. */
 bool method_call(const struct method *method, struct request *request, json_t *json);
 

@@ -53,7 +53,7 @@ bool picture_check(json_t *json, struct error *error)
 static bool get_image(struct request *request, const char *path, enum fit fit, struct image **image,
                       struct error *error)
 {
-	struct box area = screen_area(request->server->screen);
+	struct box area = screen_area(request_display(request)->screen);
 	const char *folder = request->source && path[0] != '/' ? request->source->folder : "";
 	char *whole_path = xasprintf("%s%s", folder, path);
 	struct asset_query query = {
@@ -102,7 +102,7 @@ static struct stage *stage_for_image(struct image *image, struct picture_look lo
 bool picture_get_stage(struct request *request, json_t *json, struct stage **stage,
                        const char **shown)
 {
-	struct box area = screen_area(request->server->screen);
+	struct box area = screen_area(request_display(request)->screen);
 	struct picture_options options;
 	struct image *image = NULL;
 	size_t index;
@@ -168,7 +168,7 @@ static bool run_preload(struct request *request, const void *data, json_t *json)
 const struct method preload_method = {
 	.name = "preload",
 	.help = "Decode pictures now, so that a later show of them is instant",
-	.params = { preload_params },
+	.params = { preload_params, output_params },
 	.params_size = sizeof(struct preload_params),
 	.positional = { "image" },
 	.run = run_preload,

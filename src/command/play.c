@@ -192,7 +192,7 @@ static bool start(struct reader *reader)
 	struct request *request = reader->request;
 	struct server *server = request->server;
 	if (json_array_size(reader->params.items) == 0) {
-		schedule_stop_playlist(server->schedule);
+		schedule_stop_playlist(request_display(request)->schedule);
 		return true;
 	}
 
@@ -211,7 +211,7 @@ static bool start(struct reader *reader)
 	if (!request->files.loading) {
 		server_commit(server);
 		show_overtake_earlier(request);
-		schedule_play(server->schedule, reader->playlist, stage, request);
+		schedule_play(request_display(request)->schedule, reader->playlist, stage, request);
 		reader->playlist = NULL;
 	}
 	object_unref((struct object *)stage);
@@ -250,7 +250,7 @@ static bool run_playlist(struct request *request, const void *data, json_t *json
 const struct method playlist_method = {
 	.name = "playlist",
 	.help = "Show stages and pictures in turn, each for its time",
-	.params = { list_params, file_params },
+	.params = { list_params, file_params, output_params },
 	.params_size = sizeof(struct play_params),
 	.positional = { "file" },
 	.run = run_playlist,

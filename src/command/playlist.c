@@ -112,7 +112,7 @@ static void files_ready(struct request_files *files)
 {
 	struct playlist *playlist = CONTAINER_OF(files, struct playlist, fetcher.files);
 	if (fetch_ahead(playlist) != PLAYLIST_FETCHING)
-		playlist->fetched(playlist->fetcher.server);
+		playlist->fetched(playlist->fetcher.display);
 }
 
 static void pass_item(struct playlist *playlist)
@@ -125,12 +125,13 @@ static void pass_item(struct playlist *playlist)
 }
 
 void playlist_start(struct playlist *playlist, struct request *request,
-                    void (*fetched)(struct server *server))
+                    void (*fetched)(struct display *display))
 {
 	struct server *server = request->server;
 	playlist->fetched = fetched;
 	playlist->access = file_access_ref(request_files_access(&request->files));
 	playlist->fetcher.server = server;
+	playlist->fetcher.display = request_display(request);
 	request_files_init(&playlist->fetcher.files, server->loader, server->asset_folder,
 	                   files_ready);
 	pass_item(playlist);

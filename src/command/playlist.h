@@ -12,7 +12,7 @@ struct playlist {
 	size_t failures;        /* since one was last taken */
 	struct request fetcher; /* of no session */
 	struct file_access *access;
-	void (*fetched)(struct server *server);
+	void (*fetched)(struct display *display);
 };
 
 struct playlist_item {
@@ -37,7 +37,7 @@ void playlist_add(struct playlist *playlist, struct slide *slide);
 const struct playlist_item *playlist_first(struct playlist *playlist);
 /* Moves past that item and starts to fetch ahead, with the rights of `request`. */
 void playlist_start(struct playlist *playlist, struct request *request,
-                    void (*fetched)(struct server *server));
+                    void (*fetched)(struct display *display));
 
 /* Moves on to the next item that can be shown. Gives a copy of it and a reference to its stage. */
 enum playlist_answer playlist_take(struct playlist *playlist, struct playlist_item *item,

@@ -5,7 +5,7 @@
 /* Leaves `stage` NULL if there is nothing to push, or not yet. */
 static bool prepare(struct request *request, struct slide *slide, struct stage **stage)
 {
-	struct schedule *schedule = request->server->schedule;
+	struct schedule *schedule = request_display(request)->schedule;
 	if (schedule_extend_push(schedule, slide))
 		return true;
 	if (schedule_push_count(schedule) == MAX_PUSHES)
@@ -23,12 +23,17 @@ static bool run_push(struct request *request, const void *data, json_t *json)
 {
 	if (show_came_later(request))
 		return true;
-	struct slide *slide = slide_create(json, &request->error);
+	json_t *own_keys = json ? json_copy(json) : json_object();
+	json_object_del(own_keys, "output");
+	struct slide *slide = slide_create(own_keys, &request->error);
+	json_decref(own_keys);
 	struct stage *stage = NULL;
 	bool ok = slide && prepare(request, slide, &stage);
+	if (ok && stage && stage->background.a < 255)
+		ok = show_check_unshared(request, stage);
 	if (ok && stage && !request->files.loading) {
 		server_commit(request->server);
-		schedule_push(request->server->schedule, slide, stage);
+		schedule_push(request_display(request)->schedule, slide, stage);
 	} else {
 		slide_destroy(slide);
 	}
@@ -39,7 +44,7 @@ static bool run_push(struct request *request, const void *data, json_t *json)
 const struct method push_method = {
 	.name = "push",
 	.help = "Put a stage or a picture over what is on screen, for a while or until pop",
-	.params = { slide_properties, picture_properties },
+	.params = { slide_properties, picture_properties, output_params },
 	.params_size = sizeof(struct slide),
 	.positional = { "stage" },
 	.run = run_push,
@@ -58,7 +63,7 @@ static const struct property pop_params[] = {
 static bool run_pop(struct request *request, const void *data, json_t *json)
 {
 	const struct pop_params *params = data;
-	struct schedule *schedule = request->server->schedule;
+	struct schedule *schedule = request_display(request)->schedule;
 	struct transition_options transition;
 	properties_init(transition_properties, &transition);
 	bool ok = !params->transition ||
@@ -78,7 +83,7 @@ static bool run_pop(struct request *request, const void *data, json_t *json)
 const struct method pop_method = {
 	.name = "pop",
 	.help = "End the latest push",
-	.params = { pop_params },
+	.params = { pop_params, output_params },
 	.params_size = sizeof(struct pop_params),
 	.run = run_pop,
 };

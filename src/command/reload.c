@@ -70,7 +70,7 @@ static void take_stage(struct reload *reload, struct stage *stage)
 	server_commit(server);
 	/* Other references are the screen's or a push's, which a client's `show` drops. */
 	if (reload->stand_in && reload->stand_in->object.references > 1)
-		schedule_replace_bottom(server->schedule, stage);
+		schedule_replace_bottom(request_display(&reload->request)->schedule, stage);
 	object_unref((struct object *)reload->stand_in);
 	reload->stand_in = NULL;
 
@@ -131,6 +131,7 @@ static struct reload *reload_create(struct request *request, uint64_t first_ask,
 	reload->folder = xstrdup(request->files.folder);
 	reload->path = xstrdup(path);
 	reload->request.server = server;
+	reload->request.display = request->display;
 	reload->request.is_trusted = request->is_trusted;
 	request_files_init(&reload->request.files, server->loader, reload->folder, try_reloading);
 	reload->watch = file_watch_create(server->loop, handle_save, reload);

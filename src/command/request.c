@@ -36,9 +36,23 @@ static void refuse(struct request *request, enum rpc_error code)
 	                text_to_json(request->error.message)));
 }
 
+static bool wait_for_next_display(struct request *request)
+{
+	while (request->next_display && request->next_display != &request->server->displays) {
+		const struct display *display =
+			CONTAINER_OF(request->next_display, struct display, link);
+		request->next_display = display->link.next;
+		if (screen_wait_for_changes(display->screen, &request->waiter))
+			return true;
+	}
+	return false;
+}
+
 static void frame_shown(struct screen_waiter *waiter, bool overtaken)
 {
 	struct request *request = CONTAINER_OF(waiter, struct request, waiter);
+	if (wait_for_next_display(request))
+		return;
 	if (overtaken)
 		answer_superseded(request);
 	else if (!request->after_frame || request->after_frame(request))
@@ -107,11 +121,18 @@ void request_run(struct request *request)
 
 bool request_answer_when_drawn(struct request *request, bool (*report)(struct request *request))
 {
-	if (!screen_wait_for_changes(request->server->screen, &request->waiter))
+	if (!screen_wait_for_changes(request_display(request)->screen, &request->waiter))
 		return report(request);
 	request->state = REQUEST_WAITING;
 	request->after_frame = report;
 	return true;
+}
+
+void request_answer_when_all_drawn(struct request *request)
+{
+	request->next_display = request->server->displays.next;
+	if (wait_for_next_display(request))
+		request->state = REQUEST_WAITING;
 }
 
 bool request_is_show(const struct request *request)

@@ -1,6 +1,7 @@
 #ifndef COMMAND_REQUEST_H
 #define COMMAND_REQUEST_H
 
+#include "command/display.h"
 #include "command/files.h"
 #include "command/method.h"
 #include "command/session.h"
@@ -36,6 +37,7 @@ struct request {
 	json_t *id; /* NULL: no reply is wanted */
 	json_t *params;
 	const struct method *method;
+	struct display *display; /* that its "output" names; NULL: the main one */
 	struct request_files files;
 	struct build_source *source; /* while a stage file is being built */
 	bool is_trusted;             /* comes of the daemon's settings, and not of a client */
@@ -45,6 +47,7 @@ struct request {
 	int64_t step_left; /* and how far it has yet to go */
 
 	struct screen_waiter waiter;
+	struct list *next_display; /* the link of one whose frame is awaited after this, or NULL */
 	/* Makes the answer, once the awaited frame is on screen. May be NULL. */
 	bool (*after_frame)(struct request *request);
 
@@ -58,17 +61,25 @@ struct request *request_create(struct session *session);
 struct request *request_parse(struct session *session, const char *text, size_t length);
 void request_destroy(struct request *request);
 
+static inline struct display *request_display(const struct request *request)
+{
+	return request->display ? request->display : display_find(request->server, NULL, NULL);
+}
+
 void request_run(struct request *request);
 /* For a method: calls `report` once every change so far is on screen, which may be at once. */
 bool request_answer_when_drawn(struct request *request, bool (*report)(struct request *request));
+/* For a method: puts off the answer until every change so far is on every screen. */
+void request_answer_when_all_drawn(struct request *request);
 
 bool request_is_show(const struct request *request);
 bool request_is_decoding_show(const struct request *request);
 /*
- * Whether it is a `show` in which no fault can be seen before its turn. Its stage is looked for
- * only if `scene_is_final`: no request before it could still add one.
+ * Whether it is a `show` for `display` in which no fault can be seen before its turn. Its stage
+ * is looked for only if `scene_is_final`: no request before it could still add one.
  */
-bool request_is_sound_show(const struct request *request, bool scene_is_final);
+bool request_is_sound_show(const struct request *request, const struct display *display,
+                           bool scene_is_final);
 /* Drops a `show` that is still decoding, and answers it. */
 void request_overtake(struct request *request);
 

@@ -19,6 +19,7 @@ struct layer {
 
 struct schedule {
 	struct server *server;
+	struct display *display;
 	struct playlist *playlist;
 	size_t playing; /* the index of its item */
 	struct layer layers[1 + MAX_PUSHES];
@@ -128,30 +129,37 @@ static void clear(struct schedule *schedule)
 	schedule_stop_playlist(schedule);
 }
 
+static void put_on_screen(struct schedule *schedule, struct stage *stage,
+                          const struct transition_options *transition, struct screen_waiter *waiter)
+{
+	display_fit_stage(schedule->display, stage);
+	screen_show(schedule->display->screen, stage, transition, waiter);
+}
+
 void schedule_show(struct schedule *schedule, struct stage *stage,
                    const struct transition_options *transition, struct screen_waiter *waiter)
 {
 	/* The transition starts from what the viewer sees, so the stack goes only afterwards. */
-	screen_show(schedule->server->screen, stage, transition, waiter);
+	put_on_screen(schedule, stage, transition, waiter);
 	clear(schedule);
 }
 
 void schedule_replace_bottom(struct schedule *schedule, struct stage *stage)
 {
 	if (!schedule->top) {
-		screen_show(schedule->server->screen, stage, NULL, NULL);
+		put_on_screen(schedule, stage, NULL, NULL);
 		return;
 	}
 	set_stage(&schedule->layers[0], stage);
 	stack_stages(schedule);
-	screen_scene_changed(schedule->server->screen, schedule->server->scene);
+	schedule_scene_changed(schedule);
 }
 
 static void begin_item(struct schedule *schedule, const struct playlist_item *item)
 {
 	schedule->playing = item->index;
 	run_for(schedule, time_of(item->slide));
-	events_playlist_item(schedule->server, item->index, item->slide->stage,
+	events_playlist_item(schedule->display, item->index, item->slide->stage,
 	                     json_object_get(item->slide->json, "image"));
 }
 
@@ -162,9 +170,9 @@ static void play_next(struct schedule *schedule)
 	struct stage *stage;
 	switch (playlist_take(schedule->playlist, &item, &stage)) {
 	case PLAYLIST_READY:
-		screen_show(schedule->server->screen, stage,
-		            item.index == schedule->playing ? NULL : slide_transition(item.slide),
-		            NULL);
+		put_on_screen(schedule, stage,
+		              item.index == schedule->playing ? NULL : slide_transition(item.slide),
+		              NULL);
 		object_unref(&stage->object);
 		begin_item(schedule, &item);
 		break;
@@ -175,26 +183,26 @@ static void play_next(struct schedule *schedule)
 		break;
 	case PLAYLIST_OVER:
 		schedule_stop_playlist(schedule);
-		events_playlist_done(schedule->server);
+		events_playlist_done(schedule->display);
 		break;
 	}
 }
 
-static void change_if_due(struct server *server)
+static void change_if_due(struct display *display)
 {
-	struct schedule *schedule = server->schedule;
+	struct schedule *schedule = display->schedule;
 	if (schedule->due > now(schedule))
 		return;
-	scene_clock_catch_up(server->clock);
+	scene_clock_catch_up(schedule->server->clock);
 	if (schedule->top)
 		schedule_pop(schedule, NULL);
 	else
 		play_next(schedule);
 }
 
-static int handle_timer(sd_event_source *timer, uint64_t time, void *server)
+static int handle_timer(sd_event_source *timer, uint64_t time, void *display)
 {
-	change_if_due(server);
+	change_if_due(display);
 	return 0;
 }
 
@@ -226,15 +234,14 @@ size_t schedule_push_count(const struct schedule *schedule)
 
 void schedule_push(struct schedule *schedule, struct slide *slide, struct stage *stage)
 {
-	struct screen *screen = schedule->server->screen;
 	struct layer *covered = &schedule->layers[schedule->top];
 	if (schedule->top++ == 0)
-		set_stage(covered, screen_stage(screen));
+		set_stage(covered, screen_stage(schedule->display->screen));
 	covered->left = schedule->due == NEVER ? NEVER : MAX(schedule->due - now(schedule), 0);
 	covered[1].slide = slide;
 	set_stage(&covered[1], stage);
 	stack_stages(schedule);
-	screen_show(screen, stage, slide_transition(slide), NULL);
+	put_on_screen(schedule, stage, slide_transition(slide), NULL);
 	run_for(schedule, time_of(slide));
 }
 
@@ -246,13 +253,31 @@ void schedule_pop(struct schedule *schedule, const struct transition_options *tr
 		transition ? *transition : (struct transition_options){ 0 };
 	/* Drawn anew after this, a see-through stage would have nothing beneath it. */
 	options.live &= !stage_seen_beneath(layer->stage);
-	screen_return_to(schedule->server->screen, below->stage,
+	screen_return_to(schedule->display->screen, below->stage,
 	                 transition && below->stage ? &options : NULL);
 	remove_push(schedule, schedule->top);
 	run_for(schedule, below->left);
 }
 
-void schedule_scene_changed(struct schedule *schedule)
+bool schedule_has_stage(const struct schedule *schedule, const struct stage *stage)
+{
+	for (size_t i = 0; i < schedule->top; i++)
+		if (schedule->layers[i].stage == stage)
+			return true;
+	return screen_stage(schedule->display->screen) == stage;
+}
+
+static void fit_stages(struct schedule *schedule)
+{
+	struct display *display = schedule->display;
+	for (size_t i = 0; i < schedule->top; i++)
+		if (schedule->layers[i].stage)
+			display_fit_stage(display, schedule->layers[i].stage);
+	if (screen_stage(display->screen))
+		display_fit_stage(display, screen_stage(display->screen));
+}
+
+static void follow_pushes(struct schedule *schedule)
 {
 	for (size_t i = 0; schedule->top && i <= schedule->top; i++) {
 		struct layer *layer = &schedule->layers[i];
@@ -275,41 +300,73 @@ void schedule_scene_changed(struct schedule *schedule)
 			scene_clock_reschedule(schedule->server->clock);
 }
 
-bool schedule_step(struct schedule *schedule, struct request *request)
+void schedule_scene_changed(struct schedule *schedule)
 {
-	struct scene_clock *clock = schedule->server->clock;
+	struct screen *screen = schedule->display->screen;
+	follow_pushes(schedule);
+	/* The first call may bring another stage, and the second draws it if its size has changed.
+	 */
+	screen_scene_changed(screen, schedule->server->scene);
+	fit_stages(schedule);
+	screen_scene_changed(screen, schedule->server->scene);
+}
+
+static bool check_step(const struct schedule *schedule, struct request *request)
+{
 	const struct playlist *playlist = schedule->playlist;
-	if (clock->manual && playlist && playlist->loops &&
+	if (schedule->server->clock->manual && playlist && playlist->loops &&
 	    (double)request->step_left / NS_PER_MS > MAX_CHANGES_IN_STEP * playlist_pace(playlist))
 		return error_set(
 			&request->error,
 			"one step may pass at most %d items of a playlist; take shorter ones",
 			MAX_CHANGES_IN_STEP);
-
-	do {
-		int64_t part = CLAMP(schedule->due - now(schedule), 0, request->step_left);
-		if (!scene_clock_step(clock, part, &request->error))
-			return false;
-		request->step_left -= part;
-		bool had_push = schedule->top;
-		change_if_due(schedule->server);
-		if (!had_push && schedule->due <= now(schedule)) {
-			request->state = REQUEST_WAITING;
-			list_append(&schedule->steps, &request->waiter.link);
-			break;
-		}
-	} while (request->step_left > 0 || schedule->due <= now(schedule));
 	return true;
 }
 
-struct schedule *schedule_create(struct server *server, struct error *error)
+static int64_t time_to_next_change(const struct server *server)
+{
+	int64_t due = NEVER;
+	display_for_each(display, server) due = MIN(due, display->schedule->due);
+	return due - scene_clock_now(server->clock);
+}
+
+/* Returns false if the change that is due needs a file, and leaves the request waiting for it. */
+static bool change_in_step(struct schedule *schedule, struct request *request)
+{
+	bool had_push = schedule->top;
+	change_if_due(schedule->display);
+	if (had_push || schedule->due > now(schedule))
+		return true;
+	request->state = REQUEST_WAITING;
+	list_append(&schedule->steps, &request->waiter.link);
+	return false;
+}
+
+bool schedules_step(struct request *request)
+{
+	struct server *server = request->server;
+	display_for_each(display, server) if (!check_step(display->schedule, request)) return false;
+	do {
+		int64_t part = time_to_next_change(server);
+		part = CLAMP(part, 0, request->step_left);
+		if (!scene_clock_step(server->clock, part, &request->error))
+			return false;
+		request->step_left -= part;
+		display_for_each(display, server) if (!change_in_step(display->schedule,
+		                                                      request)) return true;
+	} while (request->step_left > 0 || time_to_next_change(server) <= 0);
+	return true;
+}
+
+struct schedule *schedule_create(struct display *display, struct error *error)
 {
 	struct schedule *schedule = xcalloc(1, sizeof(*schedule));
-	schedule->server = server;
+	schedule->server = display->server;
+	schedule->display = display;
 	schedule->due = NEVER;
 	list_init(&schedule->steps);
-	int result = sd_event_add_time(server->loop, &schedule->timer, CLOCK_MONOTONIC, UINT64_MAX,
-	                               1, handle_timer, server);
+	int result = sd_event_add_time(display->server->loop, &schedule->timer, CLOCK_MONOTONIC,
+	                               UINT64_MAX, 1, handle_timer, display);
 	if (result >= 0)
 		return schedule;
 	error_format(error, "cannot make the playlist's timer: %s", strerror(-result));

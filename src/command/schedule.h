@@ -6,12 +6,12 @@
 #define MAX_PUSHES 8
 
 /*
- * What is on screen as time passes: a playlist, and the slides pushed over it or over a shown
+ * What is on one screen as time passes: a playlist, and the slides pushed over it or over a shown
  * stage. Only the top one's time runs.
  */
 struct schedule;
 
-struct schedule *schedule_create(struct server *server, struct error *error);
+struct schedule *schedule_create(struct display *display, struct error *error);
 void schedule_destroy(struct schedule *schedule);
 
 /* Ends the playlist and the pushes, and shows the stage. Takes what screen_show does. */
@@ -34,13 +34,18 @@ void schedule_push(struct schedule *schedule, struct slide *slide, struct stage 
 /* There must be a push. It goes by `transition`, or with NULL as it came. */
 void schedule_pop(struct schedule *schedule, const struct transition_options *transition);
 
-/* After a commit: follows stages that were replaced, and drops pushes whose stage was removed. */
+/* Whether the stage is on the screen, or under a push there. */
+bool schedule_has_stage(const struct schedule *schedule, const struct stage *stage);
+/*
+ * After a commit, or a change of the screen's size: follows stages that were replaced, drops pushes
+ * whose stage was removed, and fits the rest to the screen.
+ */
 void schedule_scene_changed(struct schedule *schedule);
 
 /*
- * Moves the manual clock by the request's `step_left`, stopping for each change on the way. If a
- * change needs a file, it leaves the request waiting, to be run again for the rest.
+ * Moves the manual clock by the request's `step_left`, stopping for each change on any display.
+ * If a change needs a file, it leaves the request waiting, to be run again for the rest.
  */
-bool schedule_step(struct schedule *schedule, struct request *request);
+bool schedules_step(struct request *request);
 
 #endif

@@ -83,7 +83,7 @@ static json_t *palette_to_json(const struct scanstage_palette *palette)
 static bool report(struct request *request, enum encoding encoding)
 {
 	struct scanstage_buffer picture;
-	if (!screen_read(request->server->screen, &picture, &request->error))
+	if (!screen_read(request_display(request)->screen, &picture, &request->error))
 		return false;
 	bool is_raw = encoding == ENCODING_RAW;
 	json_t *data = is_raw ? encode_raw(&picture) : encode_png(&picture, &request->error);
@@ -117,7 +117,7 @@ static bool run_screenshot(struct request *request, const void *data, json_t *js
 const struct method screenshot_method = {
 	.name = "screenshot",
 	.help = "Read back what the viewer sees, as base64",
-	.params = { screenshot_params },
+	.params = { screenshot_params, output_params },
 	.params_size = sizeof(struct screenshot_params),
 	.run = run_screenshot,
 };

@@ -1,19 +1,15 @@
 #include "command/server.h"
 
-#include "command/events.h"
+#include "command/display.h"
 #include "command/reload.h"
-#include "command/schedule.h"
 #include "command/session.h"
 
 bool server_start(struct server *server, sd_event *loop, const char *socket, struct error *error)
 {
 	list_init(&server->sessions);
 	list_init(&server->reloads);
+	list_init(&server->displays);
 	server->loop = loop;
-	events_listen(server);
-	server->schedule = schedule_create(server, error);
-	if (!server->schedule)
-		return false;
 	if (!socket)
 		return true;
 	server->ipc = ipc_server_create(loop, socket, &session_handlers, server, error);
@@ -28,16 +24,19 @@ bool server_adopt_socket(struct server *server, int socket, struct error *error)
 
 void server_stop(struct server *server)
 {
+	if (!server->loop)
+		return;
+	/* The borrower keeps the card, though its connection ends here. */
+	server->loan.holder = NULL;
 	ipc_server_destroy(server->ipc);
-	schedule_destroy(server->schedule);
-	if (server->loop)
-		reloads_finish(server);
+	reloads_finish(server);
+	list_for_each_safe(struct display, display, &server->displays, link)
+		display_destroy(display);
 }
 
 void server_commit(struct server *server)
 {
 	scene_commit(server->scene);
 	reloads_prune(server);
-	schedule_scene_changed(server->schedule);
-	screen_scene_changed(server->screen, server->scene);
+	displays_scene_changed(server);
 }

@@ -24,10 +24,11 @@ static struct request *first_request(const struct session *session)
 /* A show that will be refused must change nothing, so it does not count. */
 static bool has_later_show(const struct session *session)
 {
+	const struct request *first = first_request(session);
 	bool scene_is_final = true;
 	list_for_each(struct request, request, &session->queue, link) {
-		if (request != first_request(session) &&
-		    request_is_sound_show(request, scene_is_final))
+		if (request != first &&
+		    request_is_sound_show(request, request_display(first), scene_is_final))
 			return true;
 		scene_is_final &= request->refusal || request_is_show(request);
 	}
@@ -37,7 +38,7 @@ static bool has_later_show(const struct session *session)
 static void run_queue(struct session *session)
 {
 	struct request *first;
-	while ((first = first_request(session)) && !session->server->holds_requests) {
+	while ((first = first_request(session)) && !session->server->holds) {
 		if (first->state == REQUEST_READY)
 			request_run(first);
 		if (request_is_decoding_show(first) && has_later_show(session))
@@ -119,6 +120,8 @@ static void handle_closed(void *client)
 	list_for_each_safe(struct request, request, &session->unanswered, link)
 		request_destroy(request);
 	list_remove(&session->link);
+	if (session->server->loan.holder == session)
+		loan_end(session->server);
 	if (session->owns_objects) {
 		scene_remove_owned(session->server->scene, session->serial);
 		server_commit(session->server);

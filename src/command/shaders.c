@@ -93,13 +93,15 @@ static bool check_report(struct glsl *glsl, const struct shader_report *report, 
 
 static bool compile(struct request *request, struct own_effect_type *type)
 {
-	struct shader_report report;
+	struct shader_report report = { 0 };
 	if (type->is_compiled)
 		return true;
-	if (!screen_prepare_shader(request->server->screen, &type->effect.shader, &report,
-	                           &request->error) ||
-	    !check_report(&type->glsl, &report, &request->error))
-		return false;
+	display_for_each(display,
+	                 request->server) if (!screen_prepare_shader(display->screen,
+	                                                             &type->effect.shader, &report,
+	                                                             &request->error) ||
+	                                      !check_report(&type->glsl, &report,
+	                                                    &request->error)) return false;
 	type->effect.uses_time = report.uses_time;
 	type->is_compiled = true;
 	request_files_keep(&request->files, &type->resource);

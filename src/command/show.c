@@ -42,7 +42,7 @@ bool transition_fetch_mask(struct request *request, struct transition_options *o
 	if (!options->mask.path)
 		return true;
 	/* It will be stretched, so either of its sides may need the screen's longer one. */
-	struct box area = screen_area(request->server->screen);
+	struct box area = screen_area(request_display(request)->screen);
 	int longest = MIN(MAX(area.width, area.height), MAX_TEXTURE_SIZE);
 	struct asset_query query = {
 		.kind = ASSET_IMAGE,
@@ -56,18 +56,37 @@ bool transition_fetch_mask(struct request *request, struct transition_options *o
 	return true;
 }
 
+bool show_check_unshared(struct request *request, const struct stage *stage)
+{
+	display_for_each(other, request->server) if (
+		other != request_display(request) &&
+		schedule_has_stage(other->schedule,
+	                           stage)) return error_set(&request->error,
+	                                                    "%s is on the output \"%s\", and a "
+	                                                    "see-through push can be on only one; "
+	                                                    "load a copy under another \"name\"",
+	                                                    stage->object.name, other->name);
+	return true;
+}
+
 struct stage *show_find_stage(struct request *request, const char *name)
 {
 	struct object *object = scene_find(request->server->scene, name, &request->error);
-	if (!object || object->type == &stage_type)
-		return object_ref(object);
-	error_format(&request->error, "%s is a %s, not a stage", name, object->type->name);
-	return NULL;
+	if (!object)
+		return NULL;
+	if (object->type != &stage_type) {
+		error_format(&request->error, "%s is a %s, not a stage", name, object->type->name);
+		return NULL;
+	}
+	const struct stage *stage = (struct stage *)object;
+	return !stage_seen_beneath(stage) || show_check_unshared(request, stage)
+	               ? object_ref(object)
+	               : NULL;
 }
 
 bool show_came_later(struct request *request)
 {
-	if (request->serial >= request->server->last_show)
+	if (request->serial >= request_display(request)->last_show)
 		return false;
 	request->result = json_pack("{s:b}", "superseded", true);
 	return true;
@@ -75,10 +94,12 @@ bool show_came_later(struct request *request)
 
 void show_overtake_earlier(struct request *show)
 {
-	show->server->last_show = show->serial;
+	struct display *display = request_display(show);
+	display->last_show = show->serial;
 	list_for_each(struct session, session, &show->server->sessions, link)
 		list_for_each(struct request, request, &session->queue, link)
-			if (request != show && request_is_decoding_show(request))
+			if (request != show && request_is_decoding_show(request) &&
+			    request_display(request) == display)
 				request_overtake(request);
 }
 
@@ -104,7 +125,8 @@ static bool check_show(const struct show_params *params, json_t *json,
 	return !params->transition || transition_from_json(params->transition, transition, error);
 }
 
-bool request_is_sound_show(const struct request *request, bool scene_is_final)
+bool request_is_sound_show(const struct request *request, const struct display *display,
+                           bool scene_is_final)
 {
 	if (!request_is_show(request))
 		return false;
@@ -114,6 +136,7 @@ bool request_is_sound_show(const struct request *request, bool scene_is_final)
 	properties_init(show_params, &params);
 	properties_init(transition_properties, &transition);
 	bool sound = check_keys(show_method.params, request->params, &error) &&
+	             method_find_display(request->server, request->params, &error) == display &&
 	             fields_from_json(show_params, &params, request->params, &error) &&
 	             check_show(&params, request->params, &transition, &error);
 	if (sound && params.stage && scene_is_final) {
@@ -188,7 +211,7 @@ static bool show(struct request *request, const struct show_params *params, json
 		server_commit(request->server); /* a binding may have made the stage just now */
 		if (params->wait)
 			request->state = REQUEST_UNANSWERED;
-		schedule_show(request->server->schedule, stage,
+		schedule_show(request_display(request)->schedule, stage,
 		              params->transition ? transition : NULL,
 		              params->wait ? &request->waiter : NULL);
 	}
@@ -209,7 +232,7 @@ static bool run_show(struct request *request, const void *data, json_t *json)
 const struct method show_method = {
 	.name = "show",
 	.help = "Put a stage or a picture on screen",
-	.params = { show_params, picture_properties },
+	.params = { show_params, picture_properties, output_params },
 	.params_size = sizeof(struct show_params),
 	.positional = { "stage" },
 	.run = run_show,
@@ -234,7 +257,8 @@ static bool run_transition(struct request *request, const void *data, json_t *js
 	    !transition_fetch_mask(request, &options))
 		return false;
 	if (!request->files.loading)
-		screen_start_transition(request->server->screen, &options, params->direction);
+		screen_start_transition(request_display(request)->screen, &options,
+		                        params->direction);
 	resource_unref(options.mask.content);
 	return true;
 }
@@ -242,7 +266,7 @@ static bool run_transition(struct request *request, const void *data, json_t *js
 const struct method transition_method = {
 	.name = "transition",
 	.help = "Cover or reveal what is showing",
-	.params = { transition_properties, direction_params },
+	.params = { transition_properties, direction_params, output_params },
 	.params_size = sizeof(struct transition_params),
 	.positional = { "type", "direction" },
 	.run = run_transition,

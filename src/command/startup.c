@@ -22,10 +22,9 @@ static struct startup *startup_of(struct request_files *files)
 static void show_progress(struct request_files *files)
 {
 	struct startup *startup = startup_of(files);
-	struct server *server = startup->request.server;
 	loading_stage_set_progress(startup->loading,
 	                           1 - (double)files->loading / (double)files->by_key.count);
-	screen_scene_changed(server->screen, server->scene);
+	schedule_scene_changed(startup->request.display->schedule);
 }
 
 static void conclude(struct startup *startup, struct stage *stage)
@@ -33,12 +32,12 @@ static void conclude(struct startup *startup, struct stage *stage)
 	struct server *server = startup->request.server;
 	/* Other references are the screen's or a push's, which a client's `show` drops. */
 	if (startup->loading->object.references > 1)
-		schedule_replace_bottom(server->schedule, stage);
+		schedule_replace_bottom(startup->request.display->schedule, stage);
 	object_unref(&startup->loading->object);
 	startup->loading = NULL;
 	request_files_finish(&startup->request.files);
 
-	server->holds_requests = false;
+	server->holds -= server->clock->manual;
 	list_for_each(struct session, session, &server->sessions, link)
 		session_wake(session);
 }
@@ -47,7 +46,7 @@ static void fail(struct startup *startup)
 {
 	const char *message = startup->request.error.message;
 	log_error("%s", message);
-	struct box area = screen_area(startup->request.server->screen);
+	struct box area = screen_area(startup->request.display->screen);
 	struct stage *stage = failure_screen_create(area.width, area.height, message);
 	if (startup->watch)
 		reload_until_sound(&startup->request, 0, startup->path, stage);
@@ -55,7 +54,7 @@ static void fail(struct startup *startup)
 	object_unref(&stage->object);
 }
 
-/* A client has made a stage of the same name meanwhile, which is the later word. */
+/* A client or another display has made a stage of the same name meanwhile. */
 static void give_way(struct startup *startup, const struct stage *stage)
 {
 	struct scene *scene = startup->request.server->scene;
@@ -86,20 +85,22 @@ static void try_loading(struct request_files *files)
 	}
 }
 
-struct startup *startup_create(struct server *server, const char *folder, const char *path,
+struct startup *startup_create(struct display *display, const char *folder, const char *path,
                                bool watch)
 {
 	struct startup *startup = xcalloc(1, sizeof(*startup));
-	struct box area = screen_area(server->screen);
+	struct server *server = display->server;
+	struct box area = screen_area(display->screen);
 	startup->folder = xstrdup(folder);
 	startup->path = path;
 	startup->watch = watch;
 	startup->loading = loading_stage_create(area.width, area.height);
-	screen_show(server->screen, startup->loading, NULL, NULL);
-	server->holds_requests = server->clock->manual;
+	screen_show(display->screen, startup->loading, NULL, NULL);
+	server->holds += server->clock->manual;
 
 	struct request_files *files = &startup->request.files;
 	startup->request.server = server;
+	startup->request.display = display;
 	startup->request.is_trusted = true;
 	request_files_init(files, server->loader, startup->folder, try_loading);
 	files->progress = show_progress;

@@ -1,17 +1,17 @@
 #ifndef COMMAND_STARTUP_H
 #define COMMAND_STARTUP_H
 
-#include "command/server.h"
+#include "command/display.h"
 
 /*
- * Loads the first stage, with the loading stage on screen meanwhile. Then it shows that stage, or
- * what is wrong with it, unless a client has shown something else. On the manual clock, clients'
- * requests wait for that, so that their results do not depend on how fast files are read.
+ * Loads a display's first stage, with the loading stage on screen meanwhile. Then it shows that
+ * stage, or what is wrong with it, unless a client has shown something else. On the manual clock,
+ * clients' requests wait for that, so that their results do not depend on how fast files are read.
  */
 struct startup;
 
 /* `path` is borrowed. If it is relative, it starts at `folder`, which is absolute and copied. */
-struct startup *startup_create(struct server *server, const char *folder, const char *path,
+struct startup *startup_create(struct display *display, const char *folder, const char *path,
                                bool watch);
 void startup_destroy(struct startup *startup);
 

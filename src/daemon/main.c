@@ -9,11 +9,10 @@
 #include "base/socket_path.h"
 #include "command/check.h"
 #include "command/schema.h"
-#include "command/startup.h"
 #include "daemon/doctor.h"
+#include "daemon/screens.h"
 #include "daemon/service.h"
 #include "daemon/settings_flags.h"
-#include "scene/builtin.h"
 #include "text/glyph_cache.h"
 
 #define EXIT_USAGE 2
@@ -25,9 +24,8 @@ struct daemon {
 	int passed_socket; /* by a service manager, or -1 */
 	struct scene scene;
 	struct scene_clock clock;
-	struct screen_group *screen_group;
 	struct server server;
-	struct startup *startup;
+	struct screens screens;
 };
 
 static int handle_stop_signal(sd_event_source *source, const struct signalfd_siginfo *info,
@@ -72,38 +70,6 @@ static void raise_descriptor_limit(void)
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &limit);
 	}
-}
-
-/* Where a file that the command line names starts. The caller frees it. */
-static char *folder_for(const char *file, struct error *error)
-{
-	char *folder = realpath(file[0] == '/' ? "/" : ".", NULL);
-	if (!folder)
-		error_format(error, "the current folder: %s", strerror(errno));
-	return folder;
-}
-
-static bool show_first_stage(struct daemon *daemon, const struct settings *settings,
-                             struct error *error)
-{
-	const char *file = settings->outputs[0].stage;
-	if (!file || settings->faults.count) {
-		struct box area = screen_area(daemon->server.screen);
-		struct stage *first =
-			settings->faults.count
-				? failure_screen_create(area.width, area.height,
-		                                        settings->faults.items[0].message)
-				: first_screen_create(area.width, area.height, daemon->socket);
-		screen_show(daemon->server.screen, first, NULL, NULL);
-		object_unref(&first->object);
-		return true;
-	}
-	char *folder = folder_for(file, error);
-	if (!folder)
-		return false;
-	daemon->startup = startup_create(&daemon->server, folder, file, settings->watches_stage);
-	free(folder);
-	return true;
 }
 
 /* A service manager's socket comes before the settings, since clients already wait there. */
@@ -151,27 +117,21 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	if (!scene_clock_init(server->clock, daemon->loop, server->scene, settings->manual_clock,
 	                      error))
 		return false;
-	daemon->screen_group = screen_group_create(daemon->loop);
-	server->screen = screen_create(daemon->screen_group, server->clock,
-	                               &settings->outputs[0].screen, error);
-	if (!server->screen)
-		return false;
 	server->loader = asset_loader_create(daemon->loop, error);
 	if (!server->loader)
 		return false;
 
-	struct box area = screen_area(server->screen);
-	scene_init(&daemon->scene, area.width, area.height);
+	scene_init(&daemon->scene, 1, 1); /* until the main display gives its size */
 	daemon->scene.default_camera_class = settings->camera_class;
-	return start_server(daemon, error);
+	return start_server(daemon, error) &&
+	       screens_init(&daemon->screens, server, settings, error);
 }
 
 static void daemon_finish(struct daemon *daemon)
 {
-	startup_destroy(daemon->startup);
+	screens_stop_loading(&daemon->screens);
 	server_stop(&daemon->server);
-	screen_destroy(daemon->server.screen);
-	screen_group_destroy(daemon->screen_group);
+	screens_finish(&daemon->screens);
 	scene_clock_finish(&daemon->clock);
 	scene_finish(&daemon->scene);
 	asset_loader_destroy(daemon->server.loader);
@@ -194,7 +154,8 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 {
 	if (settings->check)
 		return daemon_check(daemon, settings->check, error);
-	if (!show_first_stage(daemon, settings, error))
+	if (!screens_show_first_stages(&daemon->screens, &daemon->server, settings, daemon->socket,
+	                               error))
 		return false;
 	log_info("listening on %s", daemon->socket);
 	struct service *service = service_create(&daemon->server);

@@ -289,13 +289,23 @@ bool director_shows_whole_stage(const struct director *director)
 	        scanstage_transition_progress(&director->sweep.timer) == 1);
 }
 
+/* Grows whenever any screen draws a change to the stage, or to one seen beneath it. */
+static unsigned revision_of(const struct stage *stage)
+{
+	unsigned revision = 0;
+	for (; stage; stage = stage_seen_beneath(stage))
+		revision += stage->revision;
+	return revision;
+}
+
 bool director_needs_frame(const struct director *director)
 {
 	const struct stage *stage = director_drawn_stage(director);
+	bool drawn_elsewhere = revision_of(stage) != director->revision;
 	while (stage && !stage->changed)
 		stage = stage_seen_beneath(stage);
-	return director->dirty ||
-	       (stage && (director->phase == DIRECTOR_STAGE || director->is_live));
+	return director->dirty || ((stage || drawn_elsewhere) &&
+	                           (director->phase == DIRECTOR_STAGE || director->is_live));
 }
 
 bool director_paint(struct director *director, struct error *error)
@@ -303,9 +313,11 @@ bool director_paint(struct director *director, struct error *error)
 	director->dirty = false;
 	if (director->phase == DIRECTOR_STAGE) {
 		painter_draw(director->painter, director->stage);
+		director->revision = revision_of(director->stage);
 		return true;
 	}
 	refresh_live_still(director);
+	director->revision = revision_of(director_drawn_stage(director));
 	struct scanstage_buffer scanout;
 	if (!output_begin_write(director->painter->output, &scanout, error))
 		return false;

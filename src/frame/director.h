@@ -17,6 +17,7 @@ struct director {
 	struct stage *stage; /* the one that shows, or will once the transition allows */
 	enum director_phase phase;
 	bool dirty;
+	unsigned revision; /* of the stages, when they were last painted here */
 
 	struct transition_options options; /* without their mask, which is in `sweep` */
 	struct sweep sweep;                /* empty in DIRECTOR_STAGE */

@@ -185,6 +185,7 @@ static void emit_on_top(const struct stage *stage, struct draw_list *list)
 
 void stage_note_drawn(struct stage *stage, const struct draw_list *list)
 {
+	stage->revision += stage->changed;
 	stage->changed = false;
 	stage->has_moving_effects = list->moving;
 	stage->next_step = list->next_step;

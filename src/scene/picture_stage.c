@@ -78,20 +78,42 @@ void picture_stage_set_covered(struct stage *stage, bool covered)
 	lay_out(stage);
 }
 
-struct stage *caption_stage_create(const char *text, struct color color, struct color background,
-                                   int output_width, int output_height)
+static void lay_out_caption(struct stage *stage)
 {
-	struct stage *stage = stage_create("picture", 1, 1);
-	fill_screen(stage, output_width, output_height);
-	stage->background = background;
+	struct text_node *words = stage->picture.caption;
+	fill_screen(stage, stage->picture.output_width, stage->picture.output_height);
 	double margin = round(MIN(stage->width, stage->height) / 16.0);
-	struct text_node *words = text_node_add(&stage->object, "text", text);
 	words->node.x = words->node.y = margin;
 	words->width = stage->width - 2 * margin;
 	words->height = stage->height - 2 * margin;
 	words->size = fmin(0.6 * stage->height, 0.18 * stage->width);
+}
+
+struct stage *caption_stage_create(const char *text, struct color color, struct color background,
+                                   int output_width, int output_height)
+{
+	struct stage *stage = stage_create("picture", 1, 1);
+	stage->background = background;
+	struct text_node *words = text_node_add(&stage->object, "text", text);
 	words->color = color;
 	words->align = words->valign = ALIGN_CENTER;
 	words->shrink = true;
+	stage->picture.caption = words;
+	picture_stage_follow_output(stage, output_width, output_height);
 	return stage;
+}
+
+void picture_stage_follow_output(struct stage *stage, int output_width, int output_height)
+{
+	struct picture_layout *layout = &stage->picture;
+	if ((!layout->sprite && !layout->caption) ||
+	    (layout->output_width == output_width && layout->output_height == output_height))
+		return;
+	layout->output_width = output_width;
+	layout->output_height = output_height;
+	stage->changed = true;
+	if (layout->sprite)
+		lay_out(stage);
+	else
+		lay_out_caption(stage);
 }

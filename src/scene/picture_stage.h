@@ -22,4 +22,7 @@ void picture_stage_set_covered(struct stage *stage, bool covered);
 struct stage *caption_stage_create(const char *text, struct color color, struct color background,
                                    int output_width, int output_height);
 
+/* Lays a picture or a caption out for an output of another size. Any other stage is left alone. */
+void picture_stage_follow_output(struct stage *stage, int output_width, int output_height);
+
 #endif

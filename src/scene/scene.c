@@ -65,16 +65,18 @@ static const struct object_type root_type = {
 
 void scene_init(struct scene *scene, int default_width, int default_height)
 {
-	while (MAX(default_width, default_height) > MAX_TEXTURE_SIZE) {
-		default_width = (default_width + 1) / 2;
-		default_height = (default_height + 1) / 2;
-	}
 	*scene = (struct scene){
 		.root = object_create(&root_type, ""),
 		.default_width = default_width,
 		.default_height = default_height,
 	};
 	variables_init(variables_in(scene->root));
+}
+
+void scene_set_default_size(struct scene *scene, int width, int height)
+{
+	scene->default_width = width;
+	scene->default_height = height;
 }
 
 void scene_finish(struct scene *scene)
@@ -166,6 +168,14 @@ static bool check_name_is_free(const struct object *parent, const struct object 
 	       error_set(error, "a %s cannot replace a %s", type->name, old->type->name);
 }
 
+static struct object *create_stage(const struct scene *scene, const char *name)
+{
+	struct stage *stage = stage_create(name, 1, 1);
+	stage->followed_width = stage->followed_height = 1;
+	stage_follow_output(stage, scene->default_width, scene->default_height);
+	return &stage->object;
+}
+
 struct object *scene_add(struct scene *scene, struct object *parent, const struct object_type *type,
                          const char *name, struct error *error)
 {
@@ -181,9 +191,7 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 	if (old)
 		detach(scene, old);
 	struct object *object =
-		type == &stage_type
-			? &stage_create(name, scene->default_width, scene->default_height)->object
-			: object_create(type, name);
+		type == &stage_type ? create_stage(scene, name) : object_create(type, name);
 	attach(scene, object, parent, place);
 	return object;
 }

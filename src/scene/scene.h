@@ -19,6 +19,9 @@ struct scene {
 void scene_init(struct scene *scene, int default_width, int default_height);
 void scene_finish(struct scene *scene);
 
+/* Of new stages, until they are given a size or meet an output. */
+void scene_set_default_size(struct scene *scene, int width, int height);
+
 /* `error` may be NULL. */
 struct object *scene_find(const struct scene *scene, const char *path, struct error *error);
 

@@ -45,6 +45,15 @@ static const struct property stage_properties[] = {
 	{ 0 },
 };
 
+static void stage_changed(struct object *object, const struct object_change *change)
+{
+	struct stage *stage = (struct stage *)object;
+	if (change->property && strcmp(change->property->name, "width") == 0)
+		stage->followed_width = 0;
+	if (change->property && strcmp(change->property->name, "height") == 0)
+		stage->followed_height = 0;
+}
+
 const struct object_type stage_type = {
 	.name = "stage",
 	.help = "A canvas with its nodes and cameras",
@@ -52,6 +61,7 @@ const struct object_type stage_type = {
 	.child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_CAMERA | 1U << OBJECT_EFFECT,
 	.size = sizeof(struct stage),
 	.tables = { stage_properties },
+	.changed = stage_changed,
 };
 
 struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room)
@@ -83,6 +93,28 @@ struct stage *stage_create(const char *name, int width, int height)
 	stage->height = height;
 	camera_make_automatic(object_add(&stage->object, &camera2d_type.base, AUTOMATIC_CAMERA));
 	return stage;
+}
+
+/* A side that is no longer as it was taken has been animated. */
+static bool follow(int *side, int *followed, int wanted)
+{
+	if (*side != *followed || *side == wanted)
+		return false;
+	*side = *followed = wanted;
+	return true;
+}
+
+void stage_follow_output(struct stage *stage, int width, int height)
+{
+	while (MAX(width, height) > MAX_TEXTURE_SIZE) {
+		width = (width + 1) / 2;
+		height = (height + 1) / 2;
+	}
+	bool resized = follow(&stage->width, &stage->followed_width, width);
+	resized |= follow(&stage->height, &stage->followed_height, height);
+	stage->changed |= resized;
+	if (resized)
+		cameras_advance(stage, 0);
 }
 
 struct stage *stage_of(struct object *object)

@@ -23,6 +23,7 @@ enum camera_class {
 /* How a stage from picture_stage_create meets the output. All zero in any other. */
 struct picture_layout {
 	struct sprite *sprite;
+	struct text_node *caption; /* in place of a sprite */
 	enum fit fit;
 	int output_width, output_height;
 	bool is_enlarged; /* by the last pass, unless it is covered */
@@ -32,13 +33,15 @@ struct picture_layout {
 struct stage {
 	struct object object;
 	int width, height;
+	int followed_width, followed_height; /* as taken from an output; 0 once it is given one */
 	struct color background;
 	struct color ambient;
 	enum fit fit;
 	struct file_value palette;
 	bool dither;
-	int camera_class; /* an enum camera_class, or -1 for the scene's */
-	bool changed;     /* since it was last drawn */
+	int camera_class;  /* an enum camera_class, or -1 for the scene's */
+	bool changed;      /* since it was last drawn */
+	unsigned revision; /* how often it was drawn with a change, on any screen */
 	struct resource *on;
 	double idle_ms;
 
@@ -63,6 +66,9 @@ struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room);
 
 /* A stage with a 2D camera, that belongs to no scene yet. */
 struct stage *stage_create(const char *name, int width, int height);
+
+/* Takes the size, halved until a texture holds it, for each side that was given none. */
+void stage_follow_output(struct stage *stage, int width, int height);
 
 /* The stage that `object` is, or is in; NULL if it is in none. */
 struct stage *stage_of(struct object *object);

@@ -57,8 +57,9 @@ def test_each_item_has_exactly_its_time(daemon, picture, tmp_path):
     colors = [seen(daemon, ms) for ms in (99, 1, 49, 1, 99, 1)]
     assert colors == [RED, WHITE, WHITE, BLUE, BLUE, RED]
     assert [event["params"] for event in daemon.take_events()] == [
-        {"index": 0, "stage": "red"}, {"index": 1, "image": white},
-        {"index": 2, "stage": "sky"}, {"index": 0, "stage": "red"}]
+        {"output": "main", **item} for item in (
+            {"index": 0, "stage": "red"}, {"index": 1, "image": white},
+            {"index": 2, "stage": "sky"}, {"index": 0, "stage": "red"})]
     assert seen(daemon, 10 * 250 + 149) == WHITE
     assert played(daemon) == [1, 2, 0] * 10 + [1]
 
