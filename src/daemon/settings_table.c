@@ -8,6 +8,7 @@
 
 #define MAX_MODE_SIZE 4096
 #define MAX_REFRESH 1000
+#define MAX_ASPECT 16
 #define MIN_TEXTURE_MB 4
 #define MAX_TEXTURE_MB 2048
 
@@ -79,6 +80,20 @@ static bool parse_rotate(struct named_output *output, const char *value)
 	static const char *const names[] = { "0", "90", "180", "270", NULL };
 	output->screen.quarter_turns = find_choice(names, value);
 	return output->screen.quarter_turns >= 0;
+}
+
+static bool parse_aspect(struct named_output *output, const char *value)
+{
+	output->screen.aspect = 0;
+	if (strcasecmp(value, "auto") == 0)
+		return true;
+	char *end;
+	double width = strtod(value, &end);
+	if (*end != ':')
+		return false;
+	double aspect = width / strtod(end + 1, &end);
+	output->screen.aspect = aspect;
+	return !*end && width > 0 && aspect >= 1.0 / MAX_ASPECT && aspect <= MAX_ASPECT;
 }
 
 static bool parse_texture_budget(struct named_output *output, const char *value)
@@ -170,6 +185,9 @@ const struct setting setting_table[] = {
 	  .parse_for_output = parse_scanout_format },
 	{ "rotate", "0|90|180|270", "Turns the picture clockwise.", "0",
 	  .parse_for_output = parse_rotate },
+	{ "aspect", "auto|W:H",
+	  "The picture's shape. auto is 4:3 on a television, else the mode's.", "auto",
+	  .parse_for_output = parse_aspect },
 	{ "texture-budget", "MB (4 to 2048)",
 	  "GPU memory for pictures. Past it, unused ones are evicted.", "96",
 	  .parse_for_output = parse_texture_budget },

@@ -56,6 +56,15 @@ static bool loads_stage(char *const *words)
 	return false;
 }
 
+static const char *output_word(char *const *words)
+{
+	for (; *words; words++)
+		if (strncmp(*words, "output=", strlen("output=")) == 0 ||
+		    strncmp(*words, "output:=", strlen("output:=")) == 0)
+			return *words;
+	return "output=main";
+}
+
 /* Whoever reads the command's output, or shares a lock with it, must not wait for the child. */
 static void close_inherited(bool keeps_input)
 {
@@ -71,7 +80,8 @@ bool background_connect(struct scanstage *client, char *const *words, struct err
 	bool is_show = strcmp(words[0], "show") == 0;
 	close_inherited(strcmp(words[0], "batch") == 0);
 	hold_files(client, words + 1);
-	if (!queue_join(&queue, client_socket_path(client), is_show, error))
+	if (!queue_join(&queue, client_socket_path(client), is_show ? output_word(words) : NULL,
+	                error))
 		return false;
 	if (daemon(true, true) < 0)
 		return error_set(error, "cannot start a process: %s", strerror(errno));

@@ -9,6 +9,7 @@
 #include "client/cli/params.h"
 #include "client/cli/print.h"
 #include "client/cli/queue.h"
+#include "client/cli/run.h"
 #include "client/cli/screenshot.h"
 #include "client/cli/slides.h"
 #include "client/cli/tree.h"
@@ -126,6 +127,9 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 		return false;
 	if (is_method(command, "screenshot") && !prepare_screenshot(command))
 		return false;
+	/* This connection ends at once, and a loan that was tied to it would too. */
+	if (is_method(command, "release") && !arguments_find(&command->arguments, "detach"))
+		json_object_set_new(params, "detach", json_true());
 	return slides_fill(params, &command->arguments, command->name, error) &&
 	       params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
@@ -261,7 +265,8 @@ static enum exit_status run(const struct options *options, char *const *words)
 	return status;
 }
 
-static enum exit_status run_command_line(int argc, char **argv)
+/* With a "+" in `letters` it stops at the first word. Returns -1 to go on, or else a status. */
+static int read_options(int argc, char **argv, const char *letters, struct options *given)
 {
 	static const struct option options[] = {
 		{ "help", no_argument, NULL, 'h' },
@@ -270,17 +275,17 @@ static enum exit_status run_command_line(int argc, char **argv)
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
 	};
-	struct options given = { 0 };
-	for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+	optind = 0;
+	for (int option; (option = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
 		switch (option) {
 		case 'h':
-			given.wants_help = true;
+			given->wants_help = true;
 			break;
 		case 'n':
-			given.no_wait = true;
+			given->no_wait = true;
 			break;
 		case 's':
-			given.socket_path = optarg;
+			given->socket_path = optarg;
 			break;
 		case 'V':
 			puts(PACKAGE_STRING);
@@ -290,6 +295,34 @@ static enum exit_status run_command_line(int argc, char **argv)
 			return EXIT_USAGE;
 		}
 	}
+	return -1;
+}
+
+static bool is_word(const char *word, const char *text)
+{
+	return word && strcmp(word, text) == 0;
+}
+
+/* Gives an exit_status, or under `run` the program's. */
+static int run_command_line(int argc, char **argv)
+{
+	struct options given = { 0 };
+	int status = read_options(argc, argv, "+h", &given);
+	if (status >= 0)
+		return status;
+	char **words = argv + optind;
+	if (is_word(words[0], "run") ? given.wants_help
+	                             : is_word(words[0], "help") && is_word(words[1], "run")) {
+		run_print_help();
+		return EXIT_DONE;
+	}
+	/* The options after a program's name are its own. */
+	if (is_word(words[0], "run"))
+		return run_program(argc - optind, words, given.socket_path);
+
+	status = read_options(argc, argv, "h", &given);
+	if (status >= 0)
+		return status;
 	if (optind < argc)
 		return run(&given, argv + optind);
 	help_usage(given.wants_help ? stdout : stderr);
@@ -298,7 +331,7 @@ static enum exit_status run_command_line(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	enum exit_status status = run_command_line(argc, argv);
+	int status = run_command_line(argc, argv);
 	if (fflush(stdout) != 0 || ferror(stdout)) {
 		warn("cannot write to standard output");
 		return EXIT_REFUSED;

@@ -12,13 +12,19 @@
  */
 struct queue {
 	int file;
+	int shows; /* for a `show`: a second file, in which only those for its output have a place
+	            */
 	off_t place;
 };
 
-/* Never waits. The place lasts until this process, and any child of it, has ended. */
-bool queue_join(struct queue *queue, const char *socket_path, bool is_show, struct error *error);
+/*
+ * Never waits. The place lasts until this process, and any child of it, has ended. `show_output` is
+ * NULL unless the command is a `show`.
+ */
+bool queue_join(struct queue *queue, const char *socket_path, const char *show_output,
+                struct error *error);
 void queue_wait_for_turn(const struct queue *queue);
-/* Safe in a signal handler. */
+/* For the same output. Safe in a signal handler. */
 bool queue_has_later_show(const struct queue *queue);
 
 /* For a command that takes no place: waits for those that have one now. */
