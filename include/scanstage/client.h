@@ -36,6 +36,8 @@ enum scanstage_status scanstage_connect(struct scanstage *client);
  *
  * Files that `params` names are opened here and handed to the daemon, so a relative path starts at
  * the working folder. One that does not exist there is left for the daemon's asset folder.
+ * What those files name in turn is opened for a daemon of another user by a thread, which lasts
+ * for as long as the daemon may need them again, even past scanstage_destroy.
  */
 enum scanstage_status scanstage_call(struct scanstage *client, const char *method,
                                      const char *params, char **result);

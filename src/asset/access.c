@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/path.h"
 #include "base/table.h"
+
+#define MAX_LINKS 40 /* as in the kernel */
 
 struct grant {
 	char *path; /* as clean_path gives it */
@@ -20,6 +23,8 @@ struct file_access {
 	char *folder;
 	ARRAY(struct grant *) grants;
 	struct table grants_by_path;
+	struct borrower *borrower;
+	struct file_access *spares;
 };
 
 static char *absolute_folder(const char *folder)
@@ -55,11 +60,13 @@ void file_access_unref(struct file_access *access)
 	}
 	array_finish(&access->grants);
 	table_finish(&access->grants_by_path);
+	borrower_unref(access->borrower);
+	file_access_unref(access->spares);
 	free(access->folder);
 	free(access);
 }
 
-static char *full_path(const struct file_access *access, const char *path)
+char *file_access_full_path(const struct file_access *access, const char *path)
 {
 	return path[0] == '/' ? xstrdup(path) : xasprintf("%s/%s", access->folder, path);
 }
@@ -70,20 +77,9 @@ static size_t parent_length(const char *path, size_t length)
 	return slash ? (size_t)(slash - path) : 0;
 }
 
-/* The full path as a run of "/name", with no "." or "..". The root is the empty string. */
 static char *clean_path(const struct file_access *access, const char *path)
 {
-	char *full = full_path(access, path), *clean = xcalloc(strlen(full) + 2, 1), *rest;
-	size_t length = 0;
-	for (char *name = strtok_r(full, "/", &rest); name; name = strtok_r(NULL, "/", &rest)) {
-		if (strcmp(name, "..") == 0) {
-			length = parent_length(clean, length);
-		} else if (strcmp(name, ".") != 0) {
-			clean[length++] = '/';
-			length = (size_t)(stpcpy(clean + length, name) - clean);
-		}
-	}
-	clean[length] = '\0';
+	char *full = file_access_full_path(access, path), *clean = path_clean(full);
 	free(full);
 	return clean;
 }
@@ -94,6 +90,42 @@ void file_access_grant(struct file_access *access, const char *path, int descrip
 	*grant = (struct grant){ .path = clean_path(access, path), .descriptor = descriptor };
 	*array_push(&access->grants) = grant;
 	table_put(&access->grants_by_path, grant->path, grant);
+}
+
+void file_access_set_borrower(struct file_access *access, struct borrower *borrower)
+{
+	borrower_unref(access->borrower);
+	access->borrower = borrower;
+}
+
+struct borrower *file_access_borrower(const struct file_access *access)
+{
+	return borrower_is_served(access->borrower) ? access->borrower : NULL;
+}
+
+static const struct grant *find_spare(const struct file_access *access, const char *path)
+{
+	char *clean = clean_path(access, path);
+	const struct grant *spare =
+		access->spares ? table_get(&access->spares->grants_by_path, clean) : NULL;
+	free(clean);
+	return spare;
+}
+
+void file_access_keep_spare(struct file_access *access, const char *path, int descriptor)
+{
+	int copy = find_spare(access, path) ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+	if (copy < 0)
+		return;
+	if (!access->spares)
+		access->spares = file_access_create(access->folder);
+	file_access_grant(access->spares, path, copy);
+}
+
+int file_access_open_spare(const struct file_access *access, const char *path)
+{
+	const struct grant *spare = find_spare(access, path);
+	return spare ? fcntl(spare->descriptor, F_DUPFD_CLOEXEC, 0) : -1;
 }
 
 /* The grant for `clean` itself, or else for the nearest folder above it. */
@@ -120,7 +152,7 @@ static int fail_with_errno(struct error *error)
 static bool check_regular(int base, const char *path, struct error *error)
 {
 	struct stat file;
-	if (fstatat(base, path, &file, AT_EMPTY_PATH) < 0)
+	if (fstatat(base, path, &file, AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW) < 0)
 		return error_set(error, "%s", strerror(errno));
 	if (S_ISREG(file.st_mode))
 		return true;
@@ -132,12 +164,13 @@ static bool check_regular(int base, const char *path, struct error *error)
 	return error_set(error, "a %s, not a regular file", kind);
 }
 
-static int open_regular(int base, const char *path, struct error *error)
+static int open_in_folder(int base, const char *path, struct error *error)
 {
 	/* Merely opening a pipe or a device has effects, so look first. */
 	if (!check_regular(base, path, error))
 		return -1;
-	int descriptor = openat(base, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	int descriptor =
+		openat(base, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW);
 	if (descriptor < 0)
 		return fail_with_errno(error);
 	/* It may have been swapped in between. */
@@ -145,6 +178,60 @@ static int open_regular(int base, const char *path, struct error *error)
 		close(descriptor);
 		return -1;
 	}
+	return descriptor;
+}
+
+static int enter(int folder, const char *name)
+{
+	int next = openat(folder, name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
+	    cause = errno;
+	close(folder);
+	errno = cause;
+	return next;
+}
+
+/*
+ * Returns the folder that `*path` ends in, and leaves in `*path` a name there that is no link.
+ *
+ * Links are followed by their text. Left to the kernel, one in /proc/self/fd would lead to what
+ * another client has handed over. openat2 can forbid that, but systemd's sandbox forbids openat2.
+ */
+static int walk(int base, char **path)
+{
+	int folder = openat(base, **path == '/' ? "/" : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	for (int links = 0; folder >= 0;) {
+		char *rest = *path + strspn(*path, "/"), *name = strsep(&rest, "/"), *next;
+		char target[PATH_MAX];
+		int length = (int)readlinkat(folder, name, target, sizeof(target));
+		if (length > 0 && ++links <= MAX_LINKS) {
+			next = xasprintf("%.*s%s%s", length, target, rest ? "/" : "",
+			                 rest ? rest : "");
+			folder = target[0] == '/' ? enter(folder, "/") : folder;
+		} else if (length > 0) {
+			close(folder);
+			errno = ELOOP;
+			return -1;
+		} else if (rest) {
+			next = xstrdup(rest);
+			folder = enter(folder, name);
+		} else {
+			memmove(*path, name, strlen(name) + 1);
+			break;
+		}
+		free(*path);
+		*path = next;
+	}
+	return folder;
+}
+
+static int open_regular(int base, const char *path, struct error *error)
+{
+	char *name = xstrdup(path);
+	int folder = walk(base, &name);
+	int descriptor = folder < 0 ? fail_with_errno(error) : open_in_folder(folder, name, error);
+	if (folder >= 0)
+		close(folder);
+	free(name);
 	return descriptor;
 }
 
@@ -164,8 +251,8 @@ static int duplicate_regular(int granted, struct error *error)
 static int open_with_own_rights(const struct file_access *access, const char *path,
                                 struct error *error)
 {
-	/* Not the clean path: after a symbolic link, only the kernel knows where ".." leads. */
-	char *full = full_path(access, path);
+	/* Not the clean path: after a symbolic link, ".." leads somewhere else. */
+	char *full = file_access_full_path(access, path);
 	int descriptor = open_regular(AT_FDCWD, full, error);
 	free(full);
 	return descriptor;
@@ -216,7 +303,7 @@ static bool is_in_granted_folder(const struct file_access *access, const struct 
 
 char *file_access_settle(const struct file_access *access, const char *folder)
 {
-	char *clean = clean_path(access, folder), *full = full_path(access, folder);
+	char *clean = clean_path(access, folder), *full = file_access_full_path(access, folder);
 	/* Outside a grant, only the kernel knows where ".." leads after a symbolic link. */
 	char *real =
 		strstr(full, "/..") && !find_grant(access, clean) ? realpath(full, NULL) : NULL;
@@ -224,6 +311,22 @@ char *file_access_settle(const struct file_access *access, const char *folder)
 	free(full);
 	free(clean);
 	return settled;
+}
+
+static bool is_within_own_rights(const struct grant *grant)
+{
+	struct stat granted, own;
+	return fstat(grant->descriptor, &granted) == 0 && stat(grant->path, &own) == 0 &&
+	       granted.st_dev == own.st_dev && granted.st_ino == own.st_ino;
+}
+
+static bool is_needed_later(const struct file_access *access, const struct grant *grant)
+{
+	if (!is_folder(grant))
+		return !borrower_is_served(access->borrower) &&
+		       !is_in_granted_folder(access, grant);
+	bool can_enter = faccessat(grant->descriptor, ".", X_OK, 0) == 0;
+	return can_enter && !is_within_own_rights(grant);
 }
 
 struct file_access *file_access_renew(const struct file_access *access)
@@ -234,9 +337,10 @@ struct file_access *file_access_renew(const struct file_access *access)
 struct file_access *file_access_renew_at(const struct file_access *access, const char *folder)
 {
 	struct file_access *renewed = file_access_create(folder);
+	renewed->borrower = borrower_ref(access->borrower);
 	array_for_each(item, &access->grants) {
 		const struct grant *grant = *item;
-		if (!is_folder(grant) && is_in_granted_folder(access, grant))
+		if (!is_needed_later(access, grant))
 			continue;
 		int descriptor = fcntl(grant->descriptor, F_DUPFD_CLOEXEC, 0);
 		if (descriptor >= 0)
@@ -250,7 +354,7 @@ char *file_access_locate(const struct file_access *access, const char *path)
 	char *clean = clean_path(access, path), *place = NULL;
 	const struct grant *grant = find_grant(access, clean);
 	if (!grant)
-		place = full_path(access, path);
+		place = file_access_full_path(access, path);
 	else if (strcmp(grant->path, clean) != 0)
 		place = xasprintf("/proc/self/fd/%d%s", grant->descriptor,
 		                  clean + strlen(grant->path));

@@ -2,12 +2,15 @@
  * A load takes two tasks. The first finds out which file its path leads to. If that file is neither
  * cached nor being decoded, the second decodes it for every load that turns out to want it. Each
  * opens the file anew, so a long queue holds no descriptors. All else runs on the main thread.
+ *
+ * A file that the first cannot open is borrowed from the client, and the load starts again with it.
  */
 #include "asset/loader.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -54,8 +57,9 @@ struct job {
 struct asset_load {
 	struct job job;
 	bool found, slow;
-	struct decode *decode; /* the one it waits for, if any */
-	struct list link;      /* in decode.loads */
+	struct borrowing *borrowing; /* the one it waits for, if any */
+	struct decode *decode;       /* the one it waits for, if any */
+	struct list link;            /* in decode.loads */
 	asset_done_func *done;
 	void *data;
 };
@@ -224,6 +228,39 @@ static void run_search(struct task *task)
 	close(input.descriptor);
 }
 
+static void finish_borrowing(void *data, int descriptor, const char *cause)
+{
+	struct asset_load *load = data;
+	struct job *job = &load->job;
+	load->borrowing = NULL;
+	if (descriptor < 0 && !cause)
+		descriptor = file_access_open_spare(job->access, job->query.path);
+	else if (descriptor >= 0 && job->query.kind == ASSET_PRESENCE) /* to be read later */
+		file_access_keep_spare(job->access, job->query.path, descriptor);
+
+	if (descriptor < 0) {
+		if (cause)
+			error_format(&job->error, "%s: %s", job->query.path, cause);
+		end_load(load, NULL, &job->error);
+		return;
+	}
+	file_access_unref(job->access);
+	job->access = file_access_create("/");
+	file_access_grant(job->access, job->query.path, descriptor);
+	pool_submit(job->loader->pool, &job->task);
+}
+
+static void borrow(struct asset_load *load)
+{
+	struct borrower *borrower = file_access_borrower(load->job.access);
+	char *path = file_access_full_path(load->job.access, load->job.query.path);
+	if (borrower && strlen(path) < PATH_MAX)
+		load->borrowing = borrower_open(borrower, path, finish_borrowing, load);
+	else
+		finish_borrowing(load, -1, NULL);
+	free(path);
+}
+
 static void finish_search(struct task *task)
 {
 	struct asset_load *load = CONTAINER_OF(task, struct asset_load, job.task);
@@ -232,10 +269,15 @@ static void finish_search(struct task *task)
 		return;
 	}
 
+	if (!load->found) {
+		borrow(load);
+		return;
+	}
+
 	struct asset_loader *loader = load->job.loader;
 	const char *key = load->job.identity.key;
-	struct resource *cached = load->found ? cache_get(&loader->cache, key) : NULL;
-	if (cached || !load->found) {
+	struct resource *cached = cache_get(&loader->cache, key);
+	if (cached) {
 		end_load(load, cached, &load->job.error);
 		return;
 	}
@@ -262,6 +304,11 @@ void asset_load_cancel(struct asset_load *load)
 {
 	if (!load)
 		return;
+	if (load->borrowing) {
+		borrowing_cancel(load->borrowing);
+		load_destroy(load);
+		return;
+	}
 	struct asset_loader *loader = load->job.loader;
 	struct decode *decode = load->decode;
 	if (!decode) {
@@ -293,6 +340,11 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	}
 	sd_event_source_set_enabled(loader->trimmer, SD_EVENT_OFF);
 	return loader;
+}
+
+sd_event *asset_loader_loop(const struct asset_loader *loader)
+{
+	return sd_event_source_get_event(loader->trimmer);
 }
 
 void asset_loader_destroy(struct asset_loader *loader)

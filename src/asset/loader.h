@@ -29,6 +29,8 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error);
 /* Every load must have ended or been cancelled. */
 void asset_loader_destroy(struct asset_loader *loader);
 
+sd_event *asset_loader_loop(const struct asset_loader *loader);
+
 /* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
 struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,
                                     struct file_access *access, asset_done_func *done, void *data);

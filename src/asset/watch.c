@@ -40,7 +40,7 @@ static int handle_quiet(sd_event_source *timer, uint64_t now, void *data)
 	return 0;
 }
 
-static void await_quiet(struct file_watch *watch)
+void file_watch_touch(struct file_watch *watch)
 {
 	sd_event_source_set_time_relative(watch->timer, QUIET_TIME / NS_PER_US);
 	sd_event_source_set_enabled(watch->timer, SD_EVENT_ONESHOT);
@@ -51,7 +51,7 @@ static int handle_event(sd_event_source *source, const struct inotify_event *eve
 {
 	struct folder *folder = data;
 	if (event->len == 0 || table_get(&folder->by_name, event->name))
-		await_quiet(folder->watch);
+		file_watch_touch(folder->watch);
 	return 0;
 }
 
@@ -139,7 +139,7 @@ bool file_watch_add(struct file_watch *watch, const char *path, struct timespec 
 	bool ok = watch_name(watch, path, error) && (!target || watch_name(watch, target, error));
 	free(target);
 	if (ok && was_saved_since(path, read_at))
-		await_quiet(watch);
+		file_watch_touch(watch);
 	return ok;
 }
 

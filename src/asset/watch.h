@@ -23,5 +23,7 @@ void file_watch_end(struct file_watch *watch);
  */
 bool file_watch_add(struct file_watch *watch, const char *path, struct timespec read_at,
                     struct error *error);
+/* Counts as a save, for one that was seen by other means. */
+void file_watch_touch(struct file_watch *watch);
 
 #endif

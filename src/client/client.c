@@ -20,6 +20,8 @@ struct scanstage {
 	char *socket_path;
 	struct wire wire;
 	json_t *held_files; /* see handover_hold */
+	enum lender_kind lender_kind;
+	bool lends; /* to the daemon of this connection */
 	json_int_t last_id;
 	struct event *first_event, *last_event;
 	size_t event_count;
@@ -73,6 +75,7 @@ struct scanstage *scanstage_create(const char *socket_path)
 	struct scanstage *client = xcalloc(1, sizeof(*client));
 	client->socket_path = socket_path ? xstrdup(socket_path) : default_socket_path();
 	client->held_files = json_object();
+	client->lender_kind = LENDER_THREAD;
 	wire_init(&client->wire);
 	return client;
 }
@@ -97,6 +100,11 @@ void client_hold_file(struct scanstage *client, const char *name)
 	handover_hold(client->held_files, name);
 }
 
+void client_lend_from_process(struct scanstage *client)
+{
+	client->lender_kind = LENDER_PROCESS;
+}
+
 const char *scanstage_error(const struct scanstage *client)
 {
 	return client->error.message;
@@ -105,8 +113,10 @@ const char *scanstage_error(const struct scanstage *client)
 enum scanstage_status scanstage_connect(struct scanstage *client)
 {
 	disconnect(client);
-	if (wire_connect(&client->wire, client->socket_path, &client->error))
+	if (wire_connect(&client->wire, client->socket_path, &client->error)) {
+		client->lends = lender_suits(client->wire.socket);
 		return SCANSTAGE_OK;
+	}
 	error_add_context(&client->error, "cannot reach the daemon at %s", client->socket_path);
 	return SCANSTAGE_UNREACHABLE;
 }
@@ -177,7 +187,8 @@ static enum scanstage_status send_request(struct scanstage *client, json_int_t i
 
 	struct handover handover;
 	char *line = NULL;
-	if (handover_init(&handover, method, params, client->held_files, error))
+	if (handover_init(&handover, method, params, client->held_files,
+	                  client->lends ? client->lender_kind : LENDER_NONE, error))
 		line = format_request(id, method, params, error);
 	enum scanstage_status status = line ? SCANSTAGE_OK : SCANSTAGE_INVALID;
 	if (line && !wire_send(&client->wire, line, handover.descriptors, handover.count, error))

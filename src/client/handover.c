@@ -6,6 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/reach.h"
+
+#define LENDER_NAME "*"
 #define FILE_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
 static const struct file_key {
@@ -13,7 +16,7 @@ static const struct file_key {
 	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
 } file_keys[] = {
 	{ "image", false }, { "atlas", true }, { "palette", false }, { "mask", false },
-	{ "file", true },   { "atlas", true }, { "font", true },     { "map", true },
+	{ "file", true },   { "font", true },  { "map", true },
 };
 
 /*
@@ -26,6 +29,13 @@ static void add_path(json_t *paths, const char *path, size_t length, bool is_fol
 	json_object_set_new(paths, key, json_boolean(is_folder));
 	free(key);
 }
+
+struct collection {
+	json_t *paths; /* to hand over */
+	const json_t *held;
+	json_t *roots; /* for a lender, or NULL if there can be none */
+	bool needs_lender;
+};
 
 static size_t parent_length(const char *path)
 {
@@ -49,26 +59,40 @@ static char *absolute_path(const char *path, struct error *error)
 	return absolute;
 }
 
-static bool collect_file(json_t *paths, const json_t *held, json_t *name, bool with_folder,
+static void add_root(struct collection *collection, const char *path, const json_t *held)
+{
+	if (!collection->roots)
+		return;
+	reach_add(collection->roots, path);
+	if (held)
+		reach_add_named(collection->roots, path, (int)json_integer_value(held));
+}
+
+static bool collect_file(struct collection *collection, json_t *name, bool names_others,
                          struct error *error)
 {
-	json_t *descriptor = json_object_get(held, json_string_value(name));
-	struct stat status;
-	if (!descriptor && stat(json_string_value(name), &status) < 0)
+	const char *given = json_string_value(name);
+	json_t *descriptor = json_object_get(collection->held, given);
+	struct stat status = { 0 };
+	if (!descriptor && stat(given, &status) < 0 && given[0] != '/')
 		return true;
-	char *path = absolute_path(json_string_value(name), error);
+	char *path = absolute_path(given, error);
 	if (!path)
 		return false;
 
+	/* Merely opening a FIFO or a device has effects. The daemon refuses those. */
+	bool is_regular = descriptor || S_ISREG(status.st_mode);
 	bool named = json_string_set(name, path) == 0;
 	if (!named) {
 		error_format(error, "%s: the path is not UTF-8; rename its folder", path);
-	} else if (descriptor || S_ISREG(status.st_mode)) {
-		/* Merely opening a FIFO or a device has effects. The daemon refuses those. */
-		json_object_set(paths, path, descriptor ? descriptor : json_false());
-		if (with_folder)
-			add_path(paths, path, parent_length(path), true);
+	} else if (is_regular) {
+		json_object_set(collection->paths, path, descriptor ? descriptor : json_false());
+		if (names_others)
+			add_path(collection->paths, path, parent_length(path), true);
 	}
+	/* Of a file that is missing, the daemon may only be able to say "Permission denied". */
+	collection->needs_lender |= names_others || !is_regular;
+	add_root(collection, path, descriptor);
 	free(path);
 	return named;
 }
@@ -93,22 +117,22 @@ static bool is_builtin_font(const struct file_key *key, const json_t *name)
 }
 
 /* `key` is set if the value names a file, or is a list that may. */
-static bool collect(json_t *paths, const json_t *held, json_t *value, const struct file_key *key,
+static bool collect(struct collection *collection, json_t *value, const struct file_key *key,
                     struct error *error)
 {
 	if (key && json_is_string(value))
 		return is_builtin_font(key, value) ||
-		       collect_file(paths, held, value, key->names_others, error);
+		       collect_file(collection, value, key->names_others, error);
 	if (is_vars(json_string_value(json_object_get(value, "method"))))
 		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)
-		if (!collect(paths, held, json_array_get(value, i), key, error))
+		if (!collect(collection, json_array_get(value, i), key, error))
 			return false;
 
 	const char *name;
 	json_t *member;
 	json_object_foreach(value, name, member)
-		if (!collect(paths, held, member, find_file_key(name), error))
+		if (!collect(collection, member, find_file_key(name), error))
 			return false;
 	return true;
 }
@@ -166,23 +190,42 @@ static bool open_paths(struct handover *handover, json_t *paths, json_t *files, 
 	return true;
 }
 
+static bool add_lender(struct handover *handover, enum lender_kind kind, const json_t *roots,
+                       json_t *files, struct error *error)
+{
+	int socket = lender_start(kind, roots, error);
+	if (socket < 0)
+		return false;
+	handover->descriptors[handover->count++] = socket;
+	json_array_append_new(files, json_string(LENDER_NAME));
+	return true;
+}
+
 bool handover_init(struct handover *handover, const char *method, json_t *params,
-                   const json_t *held, struct error *error)
+                   const json_t *held, enum lender_kind lender, struct error *error)
 {
 	handover->count = 0;
 	if (json_object_get(params, "files"))
 		return error_set(error, "files: this is filled in for you; leave it out");
 
-	json_t *paths = json_object();
+	struct collection collection = {
+		.paths = json_object(),
+		.held = held,
+		.roots = lender == LENDER_NONE ? NULL : json_object(),
+	};
 	json_t *files = json_array();
-	bool done = is_vars(method) || collect(paths, held, params, NULL, error);
-	while (json_object_size(paths) > WIRE_MAX_DESCRIPTORS)
-		paths = widen(paths);
-	done = done && open_paths(handover, paths, files, error);
+	bool done = is_vars(method) || collect(&collection, params, NULL, error);
+	bool is_too_many = json_object_size(collection.paths) > WIRE_MAX_DESCRIPTORS;
+	if (done && collection.roots && (collection.needs_lender || is_too_many))
+		done = add_lender(handover, lender, collection.roots, files, error);
+	while (handover->count + json_object_size(collection.paths) > WIRE_MAX_DESCRIPTORS)
+		collection.paths = widen(collection.paths);
+	done = done && open_paths(handover, collection.paths, files, error);
 	if (handover->count > 0)
 		json_object_set(params, "files", files);
 	json_decref(files);
-	json_decref(paths);
+	json_decref(collection.paths);
+	json_decref(collection.roots);
 	return done;
 }
 

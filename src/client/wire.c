@@ -59,8 +59,8 @@ bool wire_connect(struct wire *wire, const char *path, struct error *error)
 	return error_set(error, "%s; %s", strerror(cause), connect_cure(cause));
 }
 
-static ssize_t send_part(int socket, const char *text, size_t length, const int *descriptors,
-                         size_t count)
+ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
+                       size_t count)
 {
 	union {
 		struct cmsghdr header;
@@ -85,7 +85,7 @@ bool wire_send(struct wire *wire, const char *text, const int *descriptors, size
                struct error *error)
 {
 	for (size_t left = strlen(text); left > 0; count = 0) {
-		ssize_t sent = send_part(wire->socket, text, left, descriptors, count);
+		ssize_t sent = wire_send_part(wire->socket, text, left, descriptors, count);
 		if (sent < 0)
 			return error_set(error, "%s", strerror(errno));
 		text += sent;

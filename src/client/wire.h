@@ -1,6 +1,8 @@
 #ifndef CLIENT_WIRE_H
 #define CLIENT_WIRE_H
 
+#include <sys/types.h>
+
 #include "base/array.h"
 #include "base/error.h"
 
@@ -30,6 +32,9 @@ bool wire_connect(struct wire *wire, const char *path, struct error *error);
 /* Sends all of `text`. The descriptors travel with its first byte, and stay the caller's. */
 bool wire_send(struct wire *wire, const char *text, const int *descriptors, size_t count,
                struct error *error);
+/* One sendmsg, on any socket. */
+ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
+                       size_t count);
 
 /* Waits until `deadline` on the monotonic clock. The line is valid until the next call. */
 enum wire_result wire_receive(struct wire *wire, int64_t deadline, const char **line,

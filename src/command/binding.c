@@ -110,7 +110,7 @@ struct binding *binding_create(const struct property *property, json_t *json, st
 
 void binding_adopt(struct binding *binding, struct request *request)
 {
-	binding->access = file_access_ref(request_files_access(&request->files));
+	binding->access = file_access_ref(request_files_lasting_access(&request->files));
 	binding->folder =
 		xstrdup(request->source ? request->source->folder : request->files.folder);
 	binding->is_trusted = request->is_trusted;

@@ -1,5 +1,8 @@
 #include "command/files.h"
 
+#include <string.h>
+#include <sys/stat.h>
+
 #include "base/alloc.h"
 
 struct request_file {
@@ -34,8 +37,8 @@ void request_files_finish(struct request_files *files)
 	array_for_each(resource, &files->kept)
 		resource_unref(*resource);
 	array_finish(&files->kept);
-	if (files->access)
-		file_access_unref(files->access);
+	file_access_unref(files->access);
+	file_access_unref(files->lasting_access);
 	request_files_init(files, files->loader, files->folder, files->ready);
 }
 
@@ -51,9 +54,22 @@ struct file_access *request_files_access(struct request_files *files)
 	return files->access;
 }
 
+struct file_access *request_files_lasting_access(struct request_files *files)
+{
+	if (!files->lasting_access)
+		files->lasting_access = file_access_renew(request_files_access(files));
+	return files->lasting_access;
+}
+
 void request_files_grant(struct request_files *files, const char *path, int descriptor)
 {
-	file_access_grant(request_files_access(files), path, descriptor);
+	struct file_access *access = request_files_access(files);
+	struct stat file;
+	if (strcmp(path, "*") == 0 && fstat(descriptor, &file) == 0 && S_ISSOCK(file.st_mode))
+		file_access_set_borrower(
+			access, borrower_create(asset_loader_loop(files->loader), descriptor));
+	else
+		file_access_grant(access, path, descriptor);
 }
 
 static void file_loaded(void *data, struct resource *content, const struct error *error)

@@ -10,7 +10,8 @@
 struct request_files {
 	struct asset_loader *loader;
 	const char *folder;
-	struct file_access *access; /* made on first use */
+	struct file_access *access;         /* made on first use */
+	struct file_access *lasting_access; /* likewise */
 	struct list all;
 	struct table by_key;
 	size_t loading;
@@ -32,7 +33,9 @@ void request_files_keep(struct request_files *files, struct resource *resource);
 
 /* How they are opened. The result is borrowed. */
 struct file_access *request_files_access(struct request_files *files);
-/* Takes over `descriptor`. */
+/* The same rights for what outlasts the request, with no more held open than need be. */
+struct file_access *request_files_lasting_access(struct request_files *files);
+/* Takes over `descriptor`. A socket by the name of "*" leads to a client that lends files. */
 void request_files_grant(struct request_files *files, const char *path, int descriptor);
 
 /*

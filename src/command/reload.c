@@ -1,5 +1,7 @@
 #include "command/reload.h"
 
+#include <sys/stat.h>
+
 #include "asset/watch.h"
 #include "base/log.h"
 #include "command/events.h"
@@ -12,6 +14,7 @@ struct reload {
 	struct request request; /* of no session */
 	struct file_access *access;
 	struct file_watch *watch;
+	struct borrowed_watch borrowed; /* for the files that only the client can see */
 	char *folder, *path;
 	struct stage *stage, *stand_in; /* one of the two */
 	bool has_warned;
@@ -22,6 +25,7 @@ static void reload_destroy(struct reload *reload)
 	list_remove(&reload->link);
 	request_files_finish(&reload->request.files);
 	file_watch_destroy(reload->watch);
+	borrowed_watch_finish(&reload->borrowed);
 	file_access_unref(reload->access);
 	object_unref((struct object *)reload->stage);
 	object_unref((struct object *)reload->stand_in);
@@ -30,13 +34,30 @@ static void reload_destroy(struct reload *reload)
 	free(reload);
 }
 
+/* A link may lead to a folder that we cannot watch. */
+static bool is_in_plain_sight(const char *place)
+{
+	struct stat file;
+	return lstat(place, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+static void handle_borrowed_save(struct borrowed_watch *watch)
+{
+	file_watch_touch(CONTAINER_OF(watch, struct reload, borrowed)->watch);
+}
+
 static void watch_file(void *data, const char *path, struct timespec read_at)
 {
 	struct reload *reload = data;
 	struct error error;
 	char *place = file_access_locate(reload->access, path);
-	if (place && !file_watch_add(reload->watch, place, read_at, &error) &&
-	    !reload->has_warned) {
+	struct borrower *borrower = file_access_borrower(reload->access);
+	bool is_watched = place && file_watch_add(reload->watch, place, read_at, &error);
+	if (borrower && !(is_watched && is_in_plain_sight(place))) {
+		char *full = file_access_full_path(reload->access, path);
+		borrowed_watch_add(&reload->borrowed, borrower, full);
+		free(full);
+	} else if (place && !is_watched && !reload->has_warned) {
 		log_info("%s will not be reloaded on save: cannot watch its folder: %s", path,
 		         error.message);
 		reload->has_warned = true;
@@ -47,6 +68,7 @@ static void watch_file(void *data, const char *path, struct timespec read_at)
 static void watch_files(struct reload *reload, const struct request_files *files,
                         uint64_t first_ask)
 {
+	borrowed_watch_finish(&reload->borrowed);
 	file_watch_begin(reload->watch);
 	request_files_visit(files, first_ask, watch_file, reload);
 	file_watch_end(reload->watch);
@@ -135,6 +157,7 @@ static struct reload *reload_create(struct request *request, uint64_t first_ask,
 	reload->request.is_trusted = request->is_trusted;
 	request_files_init(&reload->request.files, server->loader, reload->folder, try_reloading);
 	reload->watch = file_watch_create(server->loop, handle_save, reload);
+	borrowed_watch_init(&reload->borrowed, handle_borrowed_save);
 	watch_files(reload, &request->files, first_ask);
 	list_append(&server->reloads, &reload->link);
 	return reload;

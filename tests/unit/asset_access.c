@@ -76,6 +76,18 @@ START_TEST(the_nearest_granted_folder_is_used)
 }
 END_TEST
 
+START_TEST(links_are_followed_as_the_kernel_would)
+{
+	ck_assert(symlink("art/deep", "down") == 0 && symlink("../down/a", "art/b") == 0);
+	ck_assert_int_eq(symlink("loop", "art/loop"), 0);
+	ck_assert_str_eq(fetch("b"), "deep");
+	ck_assert_str_eq(fetch("../down//../a"), "art");
+	ck_assert_str_eq(fetch("b/"), "b/: Not a directory");
+	ck_assert_str_eq(fetch("deep/"), "deep/: a folder, not a regular file");
+	ck_assert_str_eq(fetch("loop"), "loop: Too many levels of symbolic links");
+}
+END_TEST
+
 START_TEST(special_files_are_refused_unopened)
 {
 	ck_assert_int_eq(mkfifo("art/pipe", 0600), 0);
@@ -106,6 +118,7 @@ void unit_add_tests(TCase *tests)
 	tcase_add_test(tests, paths_without_a_grant_start_at_the_folder);
 	tcase_add_test(tests, a_granted_file_is_found_however_its_path_is_spelt);
 	tcase_add_test(tests, the_nearest_granted_folder_is_used);
+	tcase_add_test(tests, links_are_followed_as_the_kernel_would);
 	tcase_add_test(tests, special_files_are_refused_unopened);
 	tcase_add_loop_test(tests, an_unreadable_descriptor_is_named, 0, 2);
 }

@@ -242,6 +242,7 @@ static enum exit_status run(const struct options *options, char *const *words)
 		                   .name = words[0] };
 	bool is_help = is_method(&command, "help"), wants_help = options->wants_help;
 	command.in_background = options->no_wait && !is_help && !wants_help;
+	client_lend_from_process(command.client);
 	enum exit_status status = connect_in_turn(&command, words);
 	if (status == EXIT_DONE)
 		status = call(&command, "describe", NULL, &command.description);

@@ -1,0 +1,227 @@
+#include "client/lender.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "client/reach.h"
+#include "client/wire.h"
+
+/* Not inotify: a user has only 128 of those, and may have a lender for each of many stages. */
+#define LOOK_PERIOD_MS 250
+
+/* The ranges of services, as systemd and Debian have them. The last is `nobody`. */
+#define LAST_SYSTEM_UID 999
+#define FIRST_DYNAMIC_UID 61184
+#define LAST_DYNAMIC_UID 65534
+
+struct lender {
+	int socket;
+	json_t *roots, *reach;
+	json_t *watched;   /* from each path, as the daemon spelt it, to [our spelling, stamp] */
+	int64_t told_at;   /* the daemon knows of all saves before this, on the real-time clock */
+	int64_t next_look; /* on the monotonic clock */
+};
+
+bool lender_suits(int connection)
+{
+	struct ucred peer;
+	if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }) <
+	    0)
+		return false;
+	/* The credentials are those of whoever made the socket, as they were then. */
+	char process[32];
+	struct stat now;
+	snprintf(process, sizeof(process), "/proc/%d", (int)peer.pid);
+	if (peer.pid != 1 && stat(process, &now) == 0 && now.st_uid == geteuid())
+		return false;
+	return peer.uid == geteuid() || peer.uid <= LAST_SYSTEM_UID ||
+	       (peer.uid >= FIRST_DYNAMIC_UID && peer.uid <= LAST_DYNAMIC_UID);
+}
+
+static int64_t nanoseconds(struct timespec time)
+{
+	return (int64_t)time.tv_sec * 1000 * NS_PER_MS + time.tv_nsec;
+}
+
+static int64_t real_now(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_REALTIME, &now);
+	return nanoseconds(now);
+}
+
+/* A failure shows as the end of input. */
+static void say(const struct lender *lender, const char *word, const char *rest, int descriptor)
+{
+	char *packet = xasprintf("%s%s", word, rest);
+	if (wire_send_part(lender->socket, packet, strlen(packet), &descriptor, descriptor >= 0) <
+	    0)
+		shutdown(lender->socket, SHUT_RDWR);
+	free(packet);
+}
+
+/* We go by our own spelling, since the daemon's could pass through a link and back by "..". */
+static const char *permit(struct lender *lender, const char *path)
+{
+	if (!reach_find(lender->reach, path)) {
+		json_decref(lender->reach);
+		lender->reach = reach_explore(lender->roots);
+	}
+	return reach_find(lender->reach, path);
+}
+
+static void lend(struct lender *lender, const char *wanted)
+{
+	const char *path = permit(lender, wanted), *cause = NULL;
+	int descriptor = path ? reach_open(path, &cause) : -1;
+	if (descriptor >= 0) {
+		say(lender, "ok", "", descriptor);
+		close(descriptor);
+	} else {
+		say(lender, path ? "error " : "no", path ? cause : "", -1);
+	}
+}
+
+/* Differs after any save. NULL if there is no such file. */
+static json_t *stamp_of(const char *path, int64_t *changed_at)
+{
+	struct stat file;
+	if (stat(path, &file) < 0)
+		return NULL;
+	*changed_at = nanoseconds(file.st_ctim);
+	return json_pack("[III]", (json_int_t)file.st_ino, (json_int_t)file.st_size,
+	                 (json_int_t)*changed_at);
+}
+
+static void watch(struct lender *lender, const char *wanted)
+{
+	const char *path = json_object_get(lender->watched, wanted) ? NULL : permit(lender, wanted);
+	if (!path)
+		return;
+	int64_t changed_at = 0;
+	json_t *stamp = stamp_of(path, &changed_at);
+	json_object_set_new_nocheck(lender->watched, wanted,
+	                            json_pack("[oo?]", json_string_nocheck(path), stamp));
+	/* On a board with no battery for its clock, old files may lie in the future. */
+	if (changed_at > lender->told_at && changed_at < real_now())
+		say(lender, "saved ", wanted, -1);
+}
+
+static void look_for_saves(struct lender *lender)
+{
+	const char *wanted;
+	json_t *file;
+	json_object_foreach(lender->watched, wanted, file) {
+		int64_t changed_at;
+		json_t *stamp = stamp_of(json_string_value(json_array_get(file, 0)), &changed_at);
+		if (stamp && !json_equal(stamp, json_array_get(file, 1))) {
+			json_array_set(file, 1, stamp);
+			lender->told_at = real_now();
+			say(lender, "saved ", wanted, -1);
+		}
+		json_decref(stamp);
+	}
+	lender->next_look = monotonic_now() + LOOK_PERIOD_MS * NS_PER_MS;
+}
+
+static bool serve_packet(struct lender *lender)
+{
+	char text[PATH_MAX + 16];
+	ssize_t length = recv(lender->socket, text, sizeof(text) - 1, 0);
+	if (length <= 0)
+		return false;
+	text[length] = '\0';
+	if (strncmp(text, "open ", strlen("open ")) == 0)
+		lend(lender, text + strlen("open "));
+	else if (strncmp(text, "watch ", strlen("watch ")) == 0)
+		watch(lender, text + strlen("watch "));
+	return true;
+}
+
+static void lender_destroy(struct lender *lender)
+{
+	close(lender->socket);
+	json_decref(lender->roots);
+	json_decref(lender->reach);
+	json_decref(lender->watched);
+	free(lender);
+}
+
+static void *serve(void *data)
+{
+	struct lender *lender = data;
+	struct pollfd input = { .fd = lender->socket, .events = POLLIN };
+	while (poll(&input, 1, json_object_size(lender->watched) ? LOOK_PERIOD_MS : -1) <= 0 ||
+	       serve_packet(lender))
+		if (monotonic_now() >= lender->next_look)
+			look_for_saves(lender);
+	lender_destroy(lender);
+	return NULL;
+}
+
+/* Both take over the lender if they return 0, and otherwise return an errno. */
+
+static int start_thread(struct lender *lender)
+{
+	/* The program's signals are none of ours. */
+	sigset_t all, before;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	pthread_t thread;
+	int cause = pthread_create(&thread, NULL, serve, lender);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (cause == 0)
+		pthread_detach(thread);
+	return cause;
+}
+
+static int start_process(struct lender *lender)
+{
+	pid_t child = fork();
+	if (child < 0)
+		return errno;
+	if (child > 0) {
+		lender_destroy(lender);
+		return 0;
+	}
+	/* It must hold up no terminal, pipe, lock or mount. */
+	lender->socket = dup2(lender->socket, STDIN_FILENO);
+	closefrom(STDIN_FILENO + 1);
+	setsid();
+	if (chdir("/") == 0)
+		serve(lender);
+	_exit(0);
+}
+
+int lender_start(enum lender_kind kind, const json_t *roots, struct error *error)
+{
+	int ends[2];
+	int cause = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0 ? errno : 0;
+	if (cause == 0) {
+		struct lender *lender = xcalloc(1, sizeof(*lender));
+		*lender = (struct lender){
+			.socket = ends[0],
+			.roots = json_deep_copy(roots),
+			.reach = json_deep_copy(roots),
+			.watched = json_object(),
+			.told_at = real_now(),
+		};
+		cause = kind == LENDER_PROCESS ? start_process(lender) : start_thread(lender);
+		if (cause == 0)
+			return ends[1];
+		lender_destroy(lender);
+		close(ends[1]);
+	}
+	error_format(error, "cannot lend files to the daemon: %s", strerror(cause));
+	return -1;
+}

@@ -1,0 +1,197 @@
+#include "client/reach.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/path.h"
+
+#define MAX_DOCUMENT_SIZE (64 << 20)
+#define MAX_PATHS 1000000 /* links can make a folder endlessly deep */
+
+void reach_add(json_t *paths, const char *path)
+{
+	char *clean = path_clean(path);
+	if (json_object_size(paths) < MAX_PATHS && !json_object_get(paths, clean))
+		json_object_set_new_nocheck(paths, clean, json_string_nocheck(path));
+	free(clean);
+}
+
+const char *reach_find(const json_t *paths, const char *path)
+{
+	char *clean = path_clean(path);
+	const char *spelling = json_string_value(json_object_get(paths, clean));
+	free(clean);
+	return spelling;
+}
+
+int reach_open(const char *path, const char **cause)
+{
+	/* Merely opening a pipe or a device has effects, so look first. */
+	struct stat file;
+	int descriptor = -1;
+	if (stat(path, &file) < 0 ||
+	    (S_ISREG(file.st_mode) &&
+	     (descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) < 0)) {
+		*cause = strerror(errno);
+		return -1;
+	}
+	if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode))
+		return descriptor;
+	if (descriptor >= 0)
+		close(descriptor);
+	*cause = S_ISDIR(file.st_mode) ? "a folder, not a regular file" : "not a regular file";
+	return -1;
+}
+
+struct scan {
+	json_t *paths;
+	const char *owner;
+	const char *text, *end;
+};
+
+static void add_beside(const struct scan *scan, const char *name)
+{
+	int folder = name[0] == '/' ? 0 : (int)(basename(scan->owner) - scan->owner);
+	char *path = xasprintf("%.*s%s", folder, scan->owner, name);
+	reach_add(scan->paths, path);
+	free(path);
+}
+
+/* A map may have Windows' separators, and an atlas a whole path from the artist's machine. */
+static void add_name(const struct scan *scan, const char *start, size_t length)
+{
+	if (length == 0 || length >= PATH_MAX)
+		return;
+	char *name = xasprintf("%.*s", (int)length, start);
+	add_beside(scan, name);
+	for (char *c = name; (c = strchr(c, '\\'));)
+		*c = '/';
+	add_beside(scan, name);
+	if (name[0] == '/' || strstr(name, ":/"))
+		add_beside(scan, basename(name));
+	free(name);
+}
+
+/* String by string, so that a file with a mistake in it still yields its names. */
+static void scan_json(const struct scan *scan)
+{
+	for (const char *at = scan->text; (at = memchr(at, '"', (size_t)(scan->end - at)));) {
+		const char *start = at++;
+		while (at < scan->end && *at != '"' && *at != '\n')
+			at += *at == '\\' ? 2 : 1;
+		if (at++ >= scan->end)
+			return;
+		json_t *name = json_loadb(start, (size_t)(at - start), JSON_DECODE_ANY, NULL);
+		add_name(scan, json_string_value(name), json_string_length(name));
+		json_decref(name);
+	}
+}
+
+/* Writes the character that the entity at `at` stands for. Returns its length, or 0 if none. */
+static size_t decode_entity(const char *at, char **out)
+{
+	static const char *const entities[] = { "&&amp;", "<&lt;", ">&gt;", "\"&quot;", "'&apos;" };
+	for (size_t i = 0; i < LENGTH(entities); i++) {
+		size_t length = strlen(entities[i] + 1);
+		if (strncmp(at, entities[i] + 1, length) == 0) {
+			*(*out)++ = entities[i][0];
+			return length;
+		}
+	}
+	if (strncmp(at, "&#", 2) != 0)
+		return 0;
+	char *end;
+	unsigned long code = at[2] == 'x' ? strtoul(at + 3, &end, 16) : strtoul(at + 2, &end, 10);
+	if (*end != ';' || code == 0 || code > 0x10ffff)
+		return 0;
+	int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+	*(*out)++ = (char)(tail ? 0xff80U >> tail | code >> 6 * tail : code);
+	while (tail-- > 0)
+		*(*out)++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
+	return (size_t)(end + 1 - at);
+}
+
+static void add_attribute(const struct scan *scan, const char *start, size_t length)
+{
+	add_name(scan, start, length);
+	if (!memchr(start, '&', length))
+		return;
+	char *name = xasprintf("%.*s", (int)length, start), *out = name;
+	for (const char *at = name; *at;) {
+		size_t used = decode_entity(at, &out);
+		if (!used)
+			*out++ = *at++;
+		at += used;
+	}
+	add_name(scan, name, (size_t)(out - name));
+	free(name);
+}
+
+/* XML, and BMFont's text, whose values may go without quotes. */
+static void scan_attributes(const struct scan *scan)
+{
+	for (const char *at = scan->text; (at = strchr(at, '='));) {
+		at += 1 + strspn(at + 1, " \t");
+		const char *ends = *at == '"' ? "\"\n" : *at == '\'' ? "'\n" : NULL;
+		at += ends != NULL;
+		size_t length = strcspn(at, ends ? ends : " \t\r\n");
+		add_attribute(scan, at, length);
+		at += length;
+	}
+}
+
+/* BMFont's binary form. The first page's name follows the high byte of a small length. */
+static void scan_strings(const struct scan *scan)
+{
+	for (const char *at = scan->text; at < scan->end; at += strlen(at) + 1)
+		add_name(scan, at, strlen(at));
+}
+
+typedef void scan_func(const struct scan *scan);
+
+static scan_func *choose_scanner(int descriptor)
+{
+	char head[512] = { 0 };
+	if (pread(descriptor, head, sizeof(head) - 1, 0) < 0)
+		return NULL;
+	const char *start = head + strspn(head, "\xef\xbb\xbf \t\r\n");
+	if (*start == '{')
+		return scan_json;
+	if (*start == '<' || strncmp(start, "info", 4) == 0 || strncmp(start, "common", 6) == 0)
+		return scan_attributes;
+	return strncmp(head, "BMF", 3) == 0 ? scan_strings : NULL;
+}
+
+void reach_add_named(json_t *paths, const char *path, int descriptor)
+{
+	struct stat file;
+	scan_func *scanner = choose_scanner(descriptor);
+	if (!scanner || fstat(descriptor, &file) < 0 || file.st_size > MAX_DOCUMENT_SIZE)
+		return;
+	char *text = xcalloc((size_t)file.st_size + 1, 1);
+	ssize_t length = pread(descriptor, text, (size_t)file.st_size, 0);
+	if (length > 0)
+		scanner(&(struct scan){ paths, path, text, text + length });
+	free(text);
+}
+
+json_t *reach_explore(json_t *roots)
+{
+	json_t *paths = json_copy(roots), *spelling;
+	const char *clean, *cause;
+	/* Jansson keeps the order of insertion, so the loop comes to what it adds. */
+	json_object_foreach(paths, clean, spelling) {
+		int descriptor = reach_open(json_string_value(spelling), &cause);
+		if (descriptor < 0)
+			continue;
+		reach_add_named(paths, json_string_value(spelling), descriptor);
+		close(descriptor);
+	}
+	return paths;
+}

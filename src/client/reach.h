@@ -1,0 +1,25 @@
+#ifndef CLIENT_REACH_H
+#define CLIENT_REACH_H
+
+#include <jansson.h>
+
+/*
+ * The paths that a request can lead to: those in it, those written in the documents among them,
+ * and so on. It knows no format well, so any quoted text counts as a path from its file's folder.
+ *
+ * A set of them is a JSON object from each clean path to the way it was first spelt.
+ */
+
+/* `path` is absolute. */
+void reach_add(json_t *paths, const char *path);
+/* If the open file, which stands for `path`, is a document, adds all that it may name. */
+void reach_add_named(json_t *paths, const char *path, int descriptor);
+/* A new set, of `roots` and all that they lead to as the files now are. */
+json_t *reach_explore(json_t *roots);
+/* The set's own spelling of `path`, or NULL if it is not in it. */
+const char *reach_find(const json_t *paths, const char *path);
+
+/* Opens a regular file for reading, and nothing else at all. Returns -1 and gives the cause. */
+int reach_open(const char *path, const char **cause);
+
+#endif
