@@ -8,6 +8,7 @@ bin_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 check_PROGRAMS =
+check_LTLIBRARIES =
 pkginclude_HEADERS =
 pkgconfig_DATA =
 TESTS =

@@ -19,7 +19,7 @@ MAY_USE = {
     "text": "base draw fonts",
     "scene": "base draw camera text",
     "render": "base draw pixel gl egl",
-    "output": "base pixel system loop drm egl gl",
+    "output": "base pixel system loop drm egl gl devices",
     "input": "base system loop devices",
     "asset": "base draw text pixel system loop json codecs",
     "ipc": "base system loop",

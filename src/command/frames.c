@@ -39,7 +39,7 @@ static bool report_stats(struct request *request)
 {
 	struct screen_stats stats = screen_stats(request_display(request)->screen);
 	/* clang-format off */
-	request->result = json_pack("{sI sI sI sI sI sI sI sI so ss si si so ss ss}",
+	request->result = json_pack("{sI sI sI sI sI sI sI sI so ss si si so ss ss ss so*}",
 		"frames", (json_int_t)stats.frames,
 		"dropped", (json_int_t)stats.dropped,
 		"draw_calls", (json_int_t)stats.draw_calls,
@@ -54,7 +54,9 @@ static bool report_stats(struct request *request)
 		"height", stats.height,
 		"refresh", number_to_json(round(stats.refresh * 100) / 100),
 		"format", format_names[stats.format],
-		"scanout_format", format_names[stats.scanout_format]);
+		"scanout_format", format_names[stats.scanout_format],
+		"state", screen_state_name(stats.state),
+		"reason", stats.reason ? text_to_json(stats.reason) : NULL);
 	/* clang-format on */
 	return true;
 }

@@ -79,8 +79,7 @@ static void refresh_live_still(struct director *director)
 		                sweep->after ? sweep->after : sweep->before);
 }
 
-/* Takes a still of what is on the screen, even half of a transition, without reading the screen. */
-static void freeze(struct director *director, const struct scanstage_buffer *still)
+void director_capture(struct director *director, const struct scanstage_buffer *still)
 {
 	if (director->phase == DIRECTOR_STAGE) {
 		painter_capture(director->painter, director->stage, still);
@@ -131,7 +130,7 @@ static void start_out(struct director *director, const struct transition_options
 	/* A stage's first drawing allocates and is slow, so it must not fall in the middle. */
 	if (next)
 		painter_capture(director->painter, next, before);
-	freeze(director, before);
+	director_capture(director, before);
 	/* A fade may have left no entry near the new cover colour. */
 	if (director->phase != DIRECTOR_STAGE)
 		still_admit_colors(before,
@@ -165,7 +164,7 @@ static void start_in(struct director *director, const struct transition_options 
 	struct scanstage_buffer *before = NULL;
 	if (interrupts || director->is_stage_change) {
 		before = create_still(painter, painter->format);
-		freeze(director, before);
+		director_capture(director, before);
 	}
 	take_over(director, options, before);
 	director->options.color = cover;
@@ -209,6 +208,12 @@ void director_start_half(struct director *director, const struct transition_opti
 	else
 		start_in(director, options, director->stage);
 	director_set_stage(director, director->stage);
+}
+
+void director_follow_output(struct director *director)
+{
+	const struct output *output = director->painter->output;
+	sweep_resize(&director->sweep, output->width, output->height);
 }
 
 void director_restart_time(struct director *director, int64_t time)

@@ -43,6 +43,8 @@ void director_show(struct director *director, struct stage *stage,
 void director_start_half(struct director *director, const struct transition_options *options,
                          enum scanstage_direction direction);
 void director_restart_time(struct director *director, int64_t time);
+/* After the painter has taken another output. A transition goes on with its stills stretched. */
+void director_follow_output(struct director *director);
 
 /* Once for each frame that moves time on. Returns whether a transition ended. */
 bool director_advance(struct director *director, int64_t time);
@@ -54,6 +56,8 @@ bool director_is_moving(const struct director *director);
 bool director_shows_whole_stage(const struct director *director);
 /* Whether the screen is out of date even if time stands still. */
 bool director_needs_frame(const struct director *director);
+/* Takes a still of what is on the screen, even half of a transition, without reading the screen. */
+void director_capture(struct director *director, const struct scanstage_buffer *still);
 /* Makes the output's next frame, ready to commit. */
 bool director_paint(struct director *director, struct error *error);
 

@@ -1,45 +1,51 @@
 #include "frame/painter.h"
 
-#include "base/log.h"
 #include "frame/layout.h"
 #include "pixel/format.h"
 #include "render/color_table.h"
 
-bool painter_init(struct painter *painter, sd_event *loop, const struct screen_settings *settings,
-                  struct error *error)
+void painter_init(struct painter *painter, const struct screen_settings *settings)
 {
 	*painter = (struct painter){
+		.texture_budget = settings->texture_budget,
 		.format = settings->format,
 		.quarter_turns = settings->quarter_turns,
 		.aspect = settings->aspect,
 	};
-	struct output_settings wanted = {
-		.name = settings->output,
-		.width = settings->width,
-		.height = settings->height,
-		.refresh = settings->refresh,
-		.format = settings->format,
-		.scanout_format = settings->scanout_format,
-	};
-	painter->output = output_create(loop, &wanted, error);
+}
+
+static void drop_output(struct painter *painter)
+{
 	if (!painter->output)
+		return;
+	output_make_current(painter->output);
+	renderer_destroy(painter->renderer);
+	output_destroy(painter->output);
+}
+
+bool painter_take_output(struct painter *painter, struct output *output, struct error *error)
+{
+	output_make_current(output);
+	struct renderer *renderer = renderer_create(painter->format, output->format, error);
+	if (!renderer) {
+		output_destroy(output);
 		return false;
-	painter->renderer = renderer_create(painter->format, painter->output->format, error);
-	if (!painter->renderer)
-		return false;
-	if (settings->texture_budget)
-		renderer_set_texture_budget(painter->renderer, settings->texture_budget);
-	log_info("drawing with %s", renderer_name(painter->renderer));
+	}
+	if (painter->texture_budget)
+		renderer_set_texture_budget(renderer, painter->texture_budget);
+	/* The console must not show between two outputs. */
+	if (painter->output)
+		painter->output->restores_screen = false;
+	drop_output(painter);
+	painter->output = output;
+	painter->renderer = renderer;
 	return true;
 }
 
 void painter_finish(struct painter *painter)
 {
-	if (painter->output)
-		output_make_current(painter->output);
 	overlay_destroy(painter->overlay);
-	renderer_destroy(painter->renderer);
-	output_destroy(painter->output);
+	drop_output(painter);
 	draw_list_finish(&painter->list);
 }
 

@@ -10,6 +10,7 @@
 struct painter {
 	struct output *output;
 	struct renderer *renderer;
+	size_t texture_budget;
 	struct draw_list list;
 	enum scanstage_format format; /* what the viewer sees; the output's may be wider */
 	int quarter_turns;
@@ -18,9 +19,10 @@ struct painter {
 	unsigned present_calls;  /* how many draw calls the last pass took last time */
 };
 
-/* Needs painter_finish even if it fails. */
-bool painter_init(struct painter *painter, sd_event *loop, const struct screen_settings *settings,
-                  struct error *error);
+/* It can draw once it has taken an output. */
+void painter_init(struct painter *painter, const struct screen_settings *settings);
+/* Takes over `output` even if it fails, in which case it keeps the one that it had. */
+bool painter_take_output(struct painter *painter, struct output *output, struct error *error);
 void painter_finish(struct painter *painter);
 
 /* What screen_area gives. */

@@ -122,7 +122,10 @@ bool screen_prepare_shader(struct screen *screen, struct shader *shader,
 
 /* Waits until all changes so far are on screen. Returns false, and does not, if they are. */
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter);
-/* What the viewer sees, packed, in the format of the settings. The caller frees its pixels. */
+/*
+ * What the viewer sees, or would if the screen were on: packed, in the format of the settings. The
+ * caller frees its pixels.
+ */
 bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error);
 
 #endif

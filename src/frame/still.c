@@ -1,6 +1,7 @@
 #include "frame/still.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/pages.h"
 #include "base/util.h"
@@ -37,6 +38,24 @@ void still_destroy(struct scanstage_buffer *still)
 {
 	if (still)
 		pages_free(still, sizeof(struct still) + pixel_bytes(still));
+}
+
+struct scanstage_buffer *still_resize(struct scanstage_buffer *still, int width, int height)
+{
+	if (!still || (still->width == width && still->height == height))
+		return still;
+	struct scanstage_buffer *resized = still_create(width, height, still->format);
+	if (still->palette)
+		*resized->palette = *still->palette;
+	size_t size = pixel_size(still->format);
+	for (int y = 0; y < height; y++) {
+		const uint8_t *from = pixel_row(still, y * still->height / height);
+		uint8_t *to = pixel_row(resized, y);
+		for (int x = 0; x < width; x++, to += size)
+			memcpy(to, from + (size_t)(x * still->width / width) * size, size);
+	}
+	still_destroy(still);
+	return resized;
 }
 
 uint32_t still_first_color(const struct scanstage_buffer *still)

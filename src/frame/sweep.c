@@ -24,6 +24,17 @@ void sweep_start(struct sweep *sweep, const struct transition_options *options,
 	sweep->easing = options->ease;
 }
 
+void sweep_resize(struct sweep *sweep, int width, int height)
+{
+	sweep->before = still_resize(sweep->before, width, height);
+	sweep->after = still_resize(sweep->after, width, height);
+	sweep->mask = still_resize(sweep->mask, width, height);
+	if (sweep->mask) {
+		scanstage_transition_set_mask(&sweep->timer, sweep->mask);
+		scanstage_transition_set_mask(&sweep->at_start, sweep->mask);
+	}
+}
+
 /* The library takes an easing as a bare function, which cannot carry one of our indices. */
 static struct scanstage_transition eased(const struct sweep *sweep)
 {

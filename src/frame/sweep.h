@@ -24,6 +24,9 @@ void sweep_start(struct sweep *sweep, const struct transition_options *options,
                  enum scanstage_direction direction, double ms, const struct affine *placement,
                  int quarter_turns);
 
+/* Stretches its stills to that size. */
+void sweep_resize(struct sweep *sweep, int width, int height);
+
 /* Writes its present picture. Allocates nothing. */
 void sweep_write(const struct sweep *sweep, const struct scanstage_buffer *to);
 

@@ -16,9 +16,44 @@ int dlclose(void *library)
 }
 #endif
 
+#define MAX_DEVICES 32
+
+/* EGL gives the whole process one display for each device, and does not count its users. */
+static struct list display_users = { &display_users, &display_users };
+
+static bool is_display_used(EGLDisplay display)
+{
+	list_for_each(struct egl, user, &display_users, link)
+		if (user->display == display)
+			return true;
+	return false;
+}
+
+EGLDeviceEXT egl_find_software_device(struct error *error)
+{
+	PFNEGLQUERYDEVICESEXTPROC query_devices =
+		(PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+	PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
+		(PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+	EGLDeviceEXT devices[MAX_DEVICES];
+	EGLint count = 0;
+	if (query_devices && query_string)
+		query_devices(MAX_DEVICES, devices, &count);
+	for (EGLint i = 0; i < count; i++) {
+		const char *extensions = query_string(devices[i], EGL_EXTENSIONS);
+		if (extensions && strstr(extensions, "EGL_MESA_device_software"))
+			return devices[i];
+	}
+	error_format(error, "EGL has no software renderer; install Mesa's libegl-mesa0 and "
+	                    "libgl1-mesa-dri");
+	return NULL;
+}
+
 bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
 {
 	*egl = (struct egl){ .display = eglGetPlatformDisplay(platform, native_display, NULL) };
+	if (egl->display)
+		list_append(&display_users, &egl->link);
 	if (!egl->display || !eglInitialize(egl->display, NULL, NULL))
 		return error_set(error,
 		                 "cannot start EGL (error 0x%x); install a driver, such as Mesa's "
@@ -44,7 +79,9 @@ void egl_finish(struct egl *egl)
 		eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 		eglDestroyContext(egl->display, egl->context);
 	}
-	eglTerminate(egl->display);
+	list_remove(&egl->link);
+	if (!is_display_used(egl->display))
+		eglTerminate(egl->display);
 	eglReleaseThread();
 }
 

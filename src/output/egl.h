@@ -6,13 +6,18 @@
 #include <EGL/eglext.h>
 
 #include "base/error.h"
+#include "base/list.h"
 
 /* A GLES2 context with no surface: it draws into framebuffer objects only. */
 struct egl {
+	struct list link;
 	EGLDisplay display;
 	EGLContext context;
 	bool is_software;
 };
+
+/* For EGL_PLATFORM_DEVICE_EXT. Returns NULL and says why in `error`. */
+EGLDeviceEXT egl_find_software_device(struct error *error);
 
 /* Leaves the context current. Call egl_finish even after a failure. */
 bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error);

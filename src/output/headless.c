@@ -1,9 +1,9 @@
 #include <GLES2/gl2.h>
 #include <GLES2/gl2ext.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/log.h"
 #include "output/egl.h"
 #include "output/impl.h"
 #include "output/pacer.h"
@@ -113,6 +113,11 @@ static void headless_hurry(struct output *output)
 	pacer_hurry(&headless_from(output)->pacer);
 }
 
+static void headless_reset(struct output *output)
+{
+	pacer_cancel(&headless_from(output)->pacer);
+}
+
 static const struct output_impl headless_impl = {
 	.destroy = headless_destroy,
 	.make_current = headless_make_current,
@@ -121,6 +126,7 @@ static const struct output_impl headless_impl = {
 	.commit = headless_commit,
 	.read = headless_read,
 	.hurry = headless_hurry,
+	.reset = headless_reset,
 };
 
 static bool create_buffers(struct headless *headless, struct error *error)
@@ -147,8 +153,8 @@ static bool create_buffers(struct headless *headless, struct error *error)
 	return true;
 }
 
-struct output *headless_output_create(sd_event *loop, const struct output_settings *settings,
-                                      struct error *error)
+static struct output *create(sd_event *loop, const struct output_settings *settings,
+                             EGLenum platform, void *native_display, struct error *error)
 {
 	double refresh = settings->refresh > 0 ? settings->refresh : DEFAULT_REFRESH;
 	struct headless *headless = xcalloc(1, sizeof *headless);
@@ -161,14 +167,31 @@ struct output *headless_output_create(sd_event *loop, const struct output_settin
 		.period = MAX(1, (int64_t)(NS_PER_SECOND / refresh + 0.5)),
 		.format = settings->scanout_format ? *settings->scanout_format : settings->format,
 	};
-	if (!egl_init(&headless->egl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, error) ||
+	if (!egl_init(&headless->egl, platform, native_display, error) ||
 	    !create_buffers(headless, error) ||
 	    !pacer_init(&headless->pacer, output, loop, error)) {
 		error_add_context(error, "%s", output->name);
 		headless_destroy(output);
 		return NULL;
 	}
-	log_info("headless: %dx%d@%.4g, %s", output->width, output->height, refresh,
-	         output_format_name(output));
+	output_finish_creating(output, settings);
+	return output;
+}
+
+struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
+                                      struct error *error)
+{
+	return create(loop, settings, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, error);
+}
+
+/* The surfaceless platform may open a card, and so become the master that we are waiting out. */
+struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings,
+                                      struct error *error)
+{
+	EGLDeviceEXT device = egl_find_software_device(error);
+	struct output *output =
+		device ? create(loop, settings, EGL_PLATFORM_DEVICE_EXT, device, error) : NULL;
+	if (output)
+		snprintf(output->name, sizeof output->name, "none");
 	return output;
 }

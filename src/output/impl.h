@@ -14,13 +14,15 @@ struct output_impl {
 	bool (*commit)(struct output *output, struct error *error);
 	bool (*read)(struct output *output, const struct scanstage_buffer *to, struct error *error);
 	void (*hurry)(struct output *output);
+	void (*reset)(struct output *output);
+	/* These three are NULL where there is no monitor to think of. */
+	enum output_status (*check)(struct output *output, struct error *error);
+	bool (*switch_off)(struct output *output, struct error *error);
+	void (*keep_lit)(struct output *output);
 };
 
-struct output *headless_output_create(sd_event *loop, const struct output_settings *settings,
-                                      struct error *error);
-/* Takes the first connector, on any card, that suits `settings` and works. */
-struct output *kms_output_find(sd_event *loop, const struct output_settings *settings,
-                               struct error *error);
+/* Sets up what all kinds share, once the size and the format are known. */
+void output_finish_creating(struct output *output, const struct output_settings *settings);
 
 /* As the kernel spells it. */
 const char *output_format_name(const struct output *output);

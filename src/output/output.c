@@ -1,25 +1,19 @@
 #include <assert.h>
-#include <string.h>
 
 #include "base/alloc.h"
+#include "base/log.h"
 #include "output/impl.h"
 #include "pixel/format.h"
 
-struct output *output_create(sd_event *loop, const struct output_settings *settings,
-                             struct error *error)
+void output_finish_creating(struct output *output, const struct output_settings *settings)
 {
-	struct output *output = strcmp(settings->name, "headless") == 0
-	                                ? headless_output_create(loop, settings, error)
-	                                : kms_output_find(loop, settings, error);
-	if (!output)
-		return NULL;
+	output->restores_screen = true;
 	output->shown_format = output->format;
 	output->palette.count = output->shown_palette.count = 1;
 	if (settings->format == SCANSTAGE_FORMAT_INDEXED8 && output->format != settings->format) {
 		output->indices = output_create_buffer(output, settings->format);
 		output->indices.palette = &output->palette;
 	}
-	return output;
 }
 
 void output_destroy(struct output *output)
@@ -39,6 +33,37 @@ const char *output_format_name(const struct output *output)
 		[SCANSTAGE_FORMAT_INDEXED8] = "C8",
 	};
 	return names[output->format];
+}
+
+void output_log(const struct output *output)
+{
+	log_info("%s%s%s: %dx%d@%.4g, %s", output->name, output->device ? " on " : "",
+	         output->device ? output->device : "", output->width, output->height,
+	         (double)NS_PER_SECOND / (double)output->period, output_format_name(output));
+}
+
+enum output_status output_check(struct output *output, struct error *error)
+{
+	return output->impl->check ? output->impl->check(output, error) : OUTPUT_READY;
+}
+
+void output_reset(struct output *output)
+{
+	output->has_frame = false;
+	output->impl->reset(output);
+}
+
+bool output_switch_off(struct output *output, struct error *error)
+{
+	output_reset(output);
+	return !output->impl->switch_off || output->impl->switch_off(output, error);
+}
+
+void output_prepare_loan(struct output *output)
+{
+	if (output->impl->keep_lit)
+		output->impl->keep_lit(output);
+	output_reset(output);
 }
 
 struct scanstage_buffer output_create_buffer(const struct output *output,
@@ -104,6 +129,7 @@ bool output_commit(struct output *output, struct error *error)
 		return false;
 	output->shown_format = output->is_in_indices ? output->indices.format : output->format;
 	output->shown_palette = output->palette;
+	output->has_frame = true;
 	return true;
 }
 

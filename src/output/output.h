@@ -13,7 +13,8 @@
  */
 struct output {
 	const struct output_impl *impl;
-	char name[32]; /* "HDMI-A-1", "headless" */
+	char name[32];      /* "HDMI-A-1", "headless" */
+	const char *device; /* its card's path, or NULL */
 	int width, height;
 	int64_t period;               /* of one refresh, in nanoseconds */
 	enum scanstage_format format; /* of the buffers: the one asked for, or a wider one */
@@ -25,7 +26,11 @@ struct output {
 	struct scanstage_buffer indices;
 	bool is_in_indices; /* the frame that was begun last */
 
+	/* Whether output_destroy puts back what the screen showed before, as it does by default. */
+	bool restores_screen;
+
 	/* Of the last committed frame. */
+	bool has_frame; /* false until there is one, and after a reset */
 	enum scanstage_format shown_format;
 	struct scanstage_palette shown_palette;
 
@@ -46,11 +51,36 @@ struct output_settings {
 	const enum scanstage_format *scanout_format; /* RGB565 or XRGB8888; NULL: the best one */
 };
 
-/* Returns NULL and says why in `error`. The new output's context is current. */
-struct output *output_create(sd_event *loop, const struct output_settings *settings,
-                             struct error *error);
-/* Puts back what the screen showed before. */
+enum output_status {
+	OUTPUT_READY,
+	OUTPUT_ABSENT,   /* no card or monitor that will do */
+	OUTPUT_BUSY,     /* another program is master */
+	OUTPUT_BROKEN,   /* it is there and should work, but does not */
+	OUTPUT_MISTAKEN, /* the settings ask for what cannot be */
+};
+
+/*
+ * These return NULL and say why in `error`. The new output's context is current. Those with a
+ * monitor come from output_port_open.
+ */
+struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
+                                      struct error *error);
+/* A headless output in software, which therefore keeps no card open. */
+struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings,
+                                      struct error *error);
 void output_destroy(struct output *output);
+
+/* Logs its name, mode and format. */
+void output_log(const struct output *output);
+
+/* Whether it can go on as it is. Becomes master if it is not, and probes the connector. */
+enum output_status output_check(struct output *output, struct error *error);
+/* Gives up on the frame in flight, if any. The next commit sets the display's whole state. */
+void output_reset(struct output *output);
+/* Resets it, and stops the signal until the next commit. */
+bool output_switch_off(struct output *output, struct error *error);
+/* Resets it, with the last frame showing even if it was off: some borrowers need a lit CRTC. */
+void output_prepare_loan(struct output *output);
 
 void output_make_current(struct output *output);
 

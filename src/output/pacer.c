@@ -43,6 +43,12 @@ void pacer_present(struct pacer *pacer, int64_t time)
 		pacer->output->presented(pacer->output->data, time);
 }
 
+void pacer_cancel(struct pacer *pacer)
+{
+	pacer->state = PACER_IDLE;
+	sd_event_source_set_enabled(pacer->timer, SD_EVENT_OFF);
+}
+
 static void hold_until(struct pacer *pacer, int64_t due)
 {
 	pacer->state = PACER_HOLDING;

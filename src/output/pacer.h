@@ -27,6 +27,8 @@ void pacer_submit(struct pacer *pacer);
 void pacer_present(struct pacer *pacer, int64_t time);
 /* Presents it at the next whole number of periods after the previous frame. */
 void pacer_hold(struct pacer *pacer);
+/* Forgets it, if there is one. */
+void pacer_cancel(struct pacer *pacer);
 
 /* Cuts short the hold of the frame in flight, if there is one. */
 void pacer_hurry(struct pacer *pacer);

@@ -80,26 +80,55 @@ static void add_glow(struct stage *stage)
 	}
 }
 
+static void remove_nodes(struct stage *stage)
+{
+	list_for_each_safe(struct object, child, &stage->object.children, link) {
+		if (child->type->kind == OBJECT_NODE) {
+			object_detach(child);
+			object_unref(child);
+		}
+	}
+}
+
 /* About 240 lines high, so that a whole-number scale fills the output. */
-static struct stage *create_backdrop(const char *name, int output_width, int output_height)
+void builtin_stage_follow_output(struct stage *stage, int output_width, int output_height)
 {
 	int scale = MAX(MIN(output_width, output_height) / 240, 1);
-	struct stage *stage = stage_create(name, MIN(output_width / scale, MAX_TEXTURE_SIZE),
-	                                   MIN(output_height / scale, MAX_TEXTURE_SIZE));
-	stage->background = (struct color){ 16, 12, 41, 255 };
+	int width = MIN(output_width / scale, MAX_TEXTURE_SIZE);
+	int height = MIN(output_height / scale, MAX_TEXTURE_SIZE);
+	if (!stage->builtin.add_content || (width == stage->width && height == stage->height))
+		return;
+	stage->width = width;
+	stage->height = height;
+	stage->changed = true;
+	remove_nodes(stage);
 	add_glow(stage);
 	add_centered(stage, logo_create(), round(stage->height / 2.0) - 52);
+	stage->builtin.add_content(stage);
+}
+
+static struct stage *create(const char *name, struct builtin_layout layout, int output_width,
+                            int output_height)
+{
+	struct stage *stage = stage_create(name, 0, 0);
+	stage->background = (struct color){ 16, 12, 41, 255 };
+	stage->builtin = layout;
+	builtin_stage_follow_output(stage, output_width, output_height);
 	return stage;
+}
+
+static void add_greeting(struct stage *stage)
+{
+	double top = round(stage->height / 2.0) - 8;
+	top = add_text(stage, "Ready, and listening on", top, dim);
+	top = add_text(stage, stage->builtin.text, top + 2, bright);
+	add_text(stage, "Try: scanstage show picture.png", top + 14, dim);
 }
 
 struct stage *first_screen_create(int output_width, int output_height, const char *socket)
 {
-	struct stage *stage = create_backdrop("first screen", output_width, output_height);
-	double top = round(stage->height / 2.0) - 8;
-	top = add_text(stage, "Ready, and listening on", top, dim);
-	top = add_text(stage, socket, top + 2, bright);
-	add_text(stage, "Try: scanstage show picture.png", top + 14, dim);
-	return stage;
+	struct builtin_layout layout = { .add_content = add_greeting, .text = xstrdup(socket) };
+	return create("first screen", layout, output_width, output_height);
 }
 
 static int bar_width(const struct stage *stage)
@@ -107,17 +136,22 @@ static int bar_width(const struct stage *stage)
 	return CLAMP(stage->width - 4 * MARGIN, 1, BAR_WIDTH);
 }
 
-struct stage *loading_stage_create(int output_width, int output_height)
+static void add_progress_bar(struct stage *stage)
 {
-	struct stage *stage = create_backdrop("loading", output_width, output_height);
 	double width = bar_width(stage), left = floor((stage->width - width) / 2);
 	double top = round(stage->height / 2.0);
 	add_text(stage, "Loading", top + BAR_HEIGHT + 10, dim);
 	add_rect(stage, (struct rect){ left - 2, top - 2, width + 4, BAR_HEIGHT + 4 }, dim);
 	add_rect(stage, (struct rect){ left - 1, top - 1, width + 2, BAR_HEIGHT + 2 },
 	         stage->background);
-	add_rect(stage, (struct rect){ left, top, 0, BAR_HEIGHT }, bright);
-	return stage;
+	double done = round(stage->builtin.progress * width);
+	add_rect(stage, (struct rect){ left, top, done, BAR_HEIGHT }, bright);
+}
+
+struct stage *loading_stage_create(int output_width, int output_height)
+{
+	struct builtin_layout layout = { .add_content = add_progress_bar };
+	return create("loading", layout, output_width, output_height);
 }
 
 void loading_stage_set_progress(struct stage *stage, double share)
@@ -127,14 +161,19 @@ void loading_stage_set_progress(struct stage *stage, double share)
 		CONTAINER_OF(stage->object.children.prev, struct rect_node, node.object.link);
 	double width = round(share * bar_width(stage));
 	stage->changed |= width != bar->width;
+	stage->builtin.progress = share;
 	bar->width = width;
+}
+
+static void add_failure(struct stage *stage)
+{
+	double top = round(stage->height / 2.0) - 8;
+	top = add_text(stage, "The stage could not be loaded", top, alarm_color);
+	add_text(stage, stage->builtin.text, top + 6, bright);
 }
 
 struct stage *failure_screen_create(int output_width, int output_height, const char *message)
 {
-	struct stage *stage = create_backdrop("failure", output_width, output_height);
-	double top = round(stage->height / 2.0) - 8;
-	top = add_text(stage, "The stage could not be loaded", top, alarm_color);
-	add_text(stage, message, top + 6, bright);
-	return stage;
+	struct builtin_layout layout = { .add_content = add_failure, .text = xstrdup(message) };
+	return create("failure", layout, output_width, output_height);
 }

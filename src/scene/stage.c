@@ -15,6 +15,11 @@ const char *const fit_names[] = {
 
 const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d", NULL };
 
+static void finish_stage(struct object *object)
+{
+	free(((struct stage *)object)->builtin.text);
+}
+
 static const struct property stage_properties[] = {
 	{ FIELD(struct stage, width), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "Width of the canvas; by default the output's" },
@@ -59,6 +64,7 @@ const struct object_type stage_type = {
 	.help = "A canvas with its nodes and cameras",
 	.kind = OBJECT_STAGE,
 	.child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_CAMERA | 1U << OBJECT_EFFECT,
+	.finish = finish_stage,
 	.size = sizeof(struct stage),
 	.tables = { stage_properties },
 	.changed = stage_changed,

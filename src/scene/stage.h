@@ -30,6 +30,13 @@ struct picture_layout {
 	bool is_covered;
 };
 
+/* What a stage of scene/builtin.h is made from. All zero in any other. */
+struct builtin_layout {
+	void (*add_content)(struct stage *stage);
+	char *text; /* owned */
+	double progress;
+};
+
 struct stage {
 	struct object object;
 	int width, height;
@@ -50,6 +57,7 @@ struct stage {
 
 	struct stage *beneath; /* borrowed: the one it is pushed over */
 	struct picture_layout picture;
+	struct builtin_layout builtin;
 
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */

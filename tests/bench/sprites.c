@@ -74,12 +74,13 @@ static SDL_Rect place(int sprite, int frame)
 
 static void ours_init(struct ours *ours, sd_event *loop)
 {
-	struct screen_settings settings = { .output = "headless",
-		                            .width = WIDTH,
+	struct output_settings settings = { .width = WIDTH,
 		                            .height = HEIGHT,
 		                            .format = SCANSTAGE_FORMAT_XRGB8888 };
 	struct error error;
-	if (!painter_init(&ours->painter, loop, &settings, &error))
+	painter_init(&ours->painter, &(struct screen_settings){ .format = settings.format });
+	struct output *output = output_create_headless(loop, &settings, &error);
+	if (!output || !painter_take_output(&ours->painter, output, &error))
 		fail(error.message);
 	ours->stage = stage_create("sprites", WIDTH, HEIGHT);
 	struct object *stage = &ours->stage->object;

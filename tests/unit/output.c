@@ -36,7 +36,7 @@ static void start(enum scanstage_format format, const enum scanstage_format *sca
                   double refresh)
 {
 	struct output_settings settings = { "headless", WIDTH, HEIGHT, refresh, format, scanout };
-	output = output_create(loop, &settings, &error);
+	output = output_create_headless(loop, &settings, &error);
 	ck_assert_msg(output, "%s", error.message);
 	output->presented = on_presented;
 }
@@ -142,7 +142,7 @@ END_TEST
 START_TEST(a_huge_mode_is_refused)
 {
 	struct output_settings settings = { .name = "headless", .width = 1 << 20, .height = 8 };
-	ck_assert_ptr_null(output_create(loop, &settings, &error));
+	ck_assert_ptr_null(output_create_headless(loop, &settings, &error));
 	ck_assert_ptr_nonnull(strstr(error.message, "headless: mode 1048576x8 is too large"));
 }
 END_TEST

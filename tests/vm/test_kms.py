@@ -15,6 +15,7 @@ WIDTH, HEIGHT = 640, 480
 MODE = ("--mode", f"{WIDTH}x{HEIGHT}")
 MANUAL = (*MODE, "--clock", "manual")
 SCALE = 2
+DEBUG = "/sys/kernel/debug"
 PLACES = [(8, 4), (130, 90), (200, 170)]
 
 # QEMU widens RGB565 with zeros and not by repeating bits, so compare what the format holds.
@@ -176,22 +177,14 @@ class TestVirtio:
         output = machine.refusal(*MODE, "--scanout-format", "rgb565")
         assert "640x480 in RGB565: its plane does not take that format" in output
 
-    def test_a_missing_mode_lists_those_there_are(self, machine):
-        output = machine.refusal("--mode", "123x45")
-        assert "Virtual-1: no mode 123x45; it has " in output and "800x600@60.32" in output
-
-    def test_a_missing_connector_lists_those_there_are(self, machine):
-        assert "Virtual-1, Virtual-2 (no monitor)" in machine.refusal("--output", "HDMI-A-1")
-
-    def test_a_connector_needs_a_monitor(self, machine):
-        assert "Virtual-2: no monitor is connected" in machine.refusal("--output", "Virtual-2")
-
-    def test_another_master_is_named_as_the_cause(self, machine):
-        holder = machine.check(f"exec 3<>{machine.card}; sleep infinity >/dev/null & echo $!")
-        try:
-            assert "another program is master of /dev/dri/card0" in machine.refusal()
-        finally:
-            machine.check(f"kill {holder}")
+    @pytest.mark.parametrize("flags, phrases", [
+        (["--mode", "123x45"], ["Virtual-1: no mode 123x45; it has ", "800x600@60.32"]),
+        (["--output", "HDMI-A-1"], ["Virtual-1, Virtual-2 (no monitor)"]),
+        (["--output", "Virtual-2"], ["Virtual-2: no monitor is connected"]),
+    ], ids=["mode", "connector", "monitor"])
+    def test_what_is_waited_for_is_named(self, start_in_guest, flags, phrases):
+        log = start_in_guest(*flags).log()
+        assert all(phrase in log for phrase in phrases), log
 
 
 class TestVkms:
@@ -234,6 +227,29 @@ class TestVkms:
         with card_held_open(machine):
             daemon.finish()
             assert machine.gamma_table() == before
+
+    def test_nothing_is_left_of_an_untidy_borrower(self, machine, start_in_guest):
+        def planes_in_use():
+            return machine.check(f"""
+                mountpoint -q {DEBUG} || mount -t debugfs debugfs {DEBUG}
+                grep -c 'fb=[1-9]' {DEBUG}/dri/1/state || true""").strip()
+
+        daemon = start_in_guest(*MANUAL)
+        settle(daemon)
+        daemon.call("release")
+        borrower = machine.check(f"""
+            {harness.BUILD}/tests/vm/untidy {machine.card} >/run/untidy 2>&1 & echo $!
+            until [ -s /run/untidy ]; do sleep 0.1; done
+            grep -q ready /run/untidy""").strip()
+        assert machine.gamma_table() and planes_in_use() == "2"
+        machine.check(f"kill -9 {borrower}; while [ -e /proc/{borrower}/fd/0 ]; do sleep 0.1; done")
+        assert "fbcon" not in machine.check(f"cat {DEBUG}/dri/1/state")
+
+        daemon.call("acquire")
+        harness.wait_until(lambda: daemon.call("stats")["state"] == "on", "the card")
+        daemon.call("step", ms=0)
+        harness.assert_same_picture(machine.scanout()[1], harness.solid(WIDTH, HEIGHT, (255,) * 3))
+        assert not machine.gamma_table() and planes_in_use() == "1"
 
     def test_frames_follow_the_vblank_and_stop_with_the_change(self, machine, start_in_guest):
         daemon = start_in_guest(*MODE)

@@ -10,25 +10,48 @@
 #include "base/alloc.h"
 #include "base/log.h"
 
-struct kms_card *kms_card_create(const char *path, struct error *error)
+struct kms_card *kms_card_find(const struct list *cards, const char *path)
 {
+	list_for_each(struct kms_card, card, cards, link)
+		if (!card->is_gone && strcmp(card->path, path) == 0)
+			return card;
+	return NULL;
+}
+
+struct kms_card *kms_card_open(struct list *cards, const char *path, struct error *error)
+{
+	struct kms_card *card = kms_card_find(cards, path);
+	if (card && kms_card_refresh(card))
+		return kms_card_ref(card);
+
 	int fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
 	if (fd < 0) {
 		error_format(error, "cannot open %s: %s%s", path, strerror(errno),
 		             errno == EACCES ? "; join the group \"video\"" : "");
 		return NULL;
 	}
-	struct kms_card *card = xcalloc(1, sizeof *card);
+	card = xcalloc(1, sizeof *card);
+	card->references = 1;
 	card->path = xstrdup(path);
 	card->fd = fd;
 	card->resources = drmIsKMS(fd) ? drmModeGetResources(fd) : NULL;
+	list_init(&card->routes);
+	list_append(cards, &card->link);
 	return card;
 }
 
-void kms_card_destroy(struct kms_card *card)
+struct kms_card *kms_card_ref(struct kms_card *card)
 {
-	if (!card)
+	if (card)
+		card->references++;
+	return card;
+}
+
+void kms_card_unref(struct kms_card *card)
+{
+	if (!card || --card->references > 0)
 		return;
+	list_remove(&card->link);
 	sd_event_source_disable_unref(card->events);
 	if (card->gbm)
 		gbm_device_destroy(card->gbm);
@@ -38,17 +61,66 @@ void kms_card_destroy(struct kms_card *card)
 	free(card);
 }
 
-static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds, void *data)
+bool kms_card_refresh(struct kms_card *card)
 {
-	struct kms_flip_listener *listener = data;
-	listener->flipped(listener, sequence, seconds * NS_PER_SECOND + microseconds * NS_PER_US);
+	drmModeRes *resources = drmModeGetResources(card->fd);
+	if (resources) {
+		drmModeFreeResources(card->resources);
+		card->resources = resources;
+	} else if (errno == ENODEV) {
+		card->is_gone = true;
+	}
+	return !card->is_gone;
 }
 
+bool kms_card_is_taken(const struct kms_card *card, uint32_t object)
+{
+	list_for_each(struct kms_route, route, &card->routes, link)
+		if (route->connector == object || route->crtc == object || route->plane == object)
+			return true;
+	return false;
+}
+
+bool kms_card_become_master(struct kms_card *card, struct error *error)
+{
+	if (!card->is_lent && (drmIsMaster(card->fd) || drmSetMaster(card->fd) == 0))
+		return true;
+	return error_set(error,
+	                 "another program is master of %s; stop the desktop or splash screen, or "
+	                 "switch to a text console",
+	                 card->path);
+}
+
+void kms_card_set_lent(struct kms_card *card, bool lent)
+{
+	card->is_lent = lent;
+	if (lent)
+		drmDropMaster(card->fd);
+}
+
+/* libdrm hands its handler nothing but the commit's user data, which here is only a number. */
+static void dispatch(struct kms_card *card, const struct drm_event_vblank *flip)
+{
+	list_for_each(struct kms_route, route, &card->routes, link) {
+		if (route->awaited_flip && route->awaited_flip == flip->user_data &&
+		    route->crtc == flip->crtc_id) {
+			route->awaited_flip = 0;
+			route->flipped(route, flip->sequence,
+			               flip->tv_sec * NS_PER_SECOND + flip->tv_usec * NS_PER_US);
+			return;
+		}
+	}
+}
+
+/* The kernel gives whole events only, and flips are the only kind that we ask for. */
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
 {
-	const struct kms_card *card = data;
-	drmEventContext handlers = { .version = 2, .page_flip_handler = on_flip };
-	if (drmHandleEvent(fd, &handlers) == 0 || errno == EAGAIN)
+	struct kms_card *card = data;
+	struct drm_event_vblank flip;
+	ssize_t length = read(fd, &flip, sizeof flip);
+	if (length == sizeof flip && flip.base.type == DRM_EVENT_FLIP_COMPLETE)
+		dispatch(card, &flip);
+	if (length > 0 || errno == EAGAIN || errno == EINTR)
 		return 0;
 	log_error("%s: cannot read flip events: %s", card->path, strerror(errno));
 	return sd_event_source_set_enabled(source, SD_EVENT_OFF);
@@ -58,11 +130,6 @@ bool kms_card_claim(struct kms_card *card, sd_event *loop, struct error *error)
 {
 	if (card->events)
 		return true;
-	if (!drmIsMaster(card->fd) && drmSetMaster(card->fd) != 0)
-		return error_set(error,
-		                 "another program is master of %s; stop the desktop or splash "
-		                 "screen, or switch to a text console",
-		                 card->path);
 	if (drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) != 0)
 		return error_set(error, "the driver of %s has no atomic mode setting", card->path);
 	if (!card->gbm)

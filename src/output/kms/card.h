@@ -5,25 +5,52 @@
 #include <xf86drmMode.h>
 
 #include "base/error.h"
+#include "base/list.h"
 
-/* An open DRM device. */
+/* An open DRM device. A card has one master, so all outputs on it share one of these. */
 struct kms_card {
+	struct list link;
+	unsigned references;
 	char *path;
 	int fd;
 	drmModeRes *resources;  /* NULL if the card only renders */
 	struct gbm_device *gbm; /* NULL until the card is claimed */
 	sd_event_source *events;
+	struct list routes;
+	uintptr_t flips; /* how many have been asked for */
+	bool is_lent, is_gone;
 };
 
-/* The user data of a commit that asks for a flip event. */
-struct kms_flip_listener {
-	void (*flipped)(struct kms_flip_listener *listener, unsigned sequence, int64_t time);
+/* The parts of a card that one output has taken. */
+struct kms_route {
+	struct list link;
+	uint32_t connector, crtc, plane;
+	bool was_replugged; /* or may have been, since the mode was set */
+	/* The user data of the commit in flight, or 0. A number, as its event may outlive us. */
+	uintptr_t awaited_flip;
+	void (*flipped)(struct kms_route *route, unsigned sequence, int64_t time);
 };
 
-/* Opens a card to see what it has. Returns NULL and says why in `error`. */
-struct kms_card *kms_card_create(const char *path, struct error *error);
-void kms_card_destroy(struct kms_card *card);
+/* The card at `path` among the open `cards`, or NULL. */
+struct kms_card *kms_card_find(const struct list *cards, const char *path);
+/* A reference to that card, which is opened if need be. Returns NULL and says why in `error`. */
+struct kms_card *kms_card_open(struct list *cards, const char *path, struct error *error);
+/* Both take NULL. The last reference closes the card. */
+struct kms_card *kms_card_ref(struct kms_card *card);
+void kms_card_unref(struct kms_card *card);
 
+/* Reads `resources` again. Returns false if the card has been removed. */
+bool kms_card_refresh(struct kms_card *card);
+/* Whether some route has this connector, CRTC or plane. */
+bool kms_card_is_taken(const struct kms_card *card, uint32_t object);
+
+/*
+ * Without root this works only for a descriptor that has been master before, so a card that was
+ * opened under another master has to be closed and opened again.
+ */
+bool kms_card_become_master(struct kms_card *card, struct error *error);
+/* A lent card is not master, and does not try to be. */
+void kms_card_set_lent(struct kms_card *card, bool lent);
 /* Readies the card for atomic commits, buffers and flip events. Does nothing a second time. */
 bool kms_card_claim(struct kms_card *card, sd_event *loop, struct error *error);
 

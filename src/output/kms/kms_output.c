@@ -1,5 +1,8 @@
 #include "output/kms/kms_output.h"
 
+#include <string.h>
+#include <xf86drm.h>
+
 #include "base/log.h"
 #include "output/impl.h"
 #include "output/kms/connector.h"
@@ -17,8 +20,8 @@ struct kms_output {
 	struct kms_buffer buffers[2];
 	int back; /* the index of the buffer that is not on screen */
 	struct pacer pacer;
-	struct kms_flip_listener listener;
-	unsigned sequence; /* the vertical blank count at the previous flip */
+	struct output_settings wanted; /* its size and rate alone */
+	unsigned sequence;             /* the vertical blank count at the previous flip */
 };
 
 static struct kms_output *kms_from(struct output *output)
@@ -37,13 +40,15 @@ static void finish_buffers(struct kms_output *kms)
 static void kms_destroy(struct output *output)
 {
 	struct kms_output *kms = kms_from(output);
+	if (!output->restores_screen || kms->card->is_gone || !drmIsMaster(kms->card->fd))
+		kms->pipe.needs_restore = kms->gamma.needs_restore = false;
 	pacer_finish(&kms->pacer);
 	kms_pipe_finish(&kms->pipe); /* first: removing a buffer that is on screen blanks it */
 	if (kms->egl.context)
 		egl_make_current(&kms->egl);
 	finish_buffers(kms);
 	egl_finish(&kms->egl);
-	kms_card_destroy(kms->card);
+	kms_card_unref(kms->card);
 	free(kms);
 }
 
@@ -75,7 +80,7 @@ static bool kms_commit(struct output *output, struct error *error)
 	egl_flush(&kms->egl);
 	if (kms->pipe.gamma && !kms_gamma_set(&kms->gamma, &output->palette, error))
 		return false;
-	if (!kms_pipe_show(&kms->pipe, back, &kms->listener, error))
+	if (!kms_pipe_show(&kms->pipe, back, error))
 		return false;
 	kms->back = !kms->back;
 	pacer_submit(&kms->pacer);
@@ -83,9 +88,9 @@ static bool kms_commit(struct output *output, struct error *error)
 }
 
 /* A card with no vertical blank completes a flip at once, and its count stays at 0. */
-static void on_flipped(struct kms_flip_listener *listener, unsigned sequence, int64_t time)
+static void on_flipped(struct kms_route *route, unsigned sequence, int64_t time)
 {
-	struct kms_output *kms = CONTAINER_OF(listener, struct kms_output, listener);
+	struct kms_output *kms = CONTAINER_OF(route, struct kms_output, pipe.route);
 	bool waited_for_blank = sequence != kms->sequence;
 	kms->sequence = sequence;
 	if (waited_for_blank)
@@ -112,6 +117,56 @@ static void kms_hurry(struct output *output)
 	pacer_hurry(&kms_from(output)->pacer);
 }
 
+static void kms_reset(struct output *output)
+{
+	struct kms_output *kms = kms_from(output);
+	pacer_cancel(&kms->pacer);
+	kms_pipe_reset(&kms->pipe);
+}
+
+static bool kms_switch_off(struct output *output, struct error *error)
+{
+	struct kms_output *kms = kms_from(output);
+	return kms_pipe_switch_off(&kms->pipe, &kms->buffers[!kms->back], error);
+}
+
+static void kms_keep_lit(struct output *output)
+{
+	struct kms_output *kms = kms_from(output);
+	struct error error;
+	if (!kms->pipe.is_lit && drmIsMaster(kms->card->fd) &&
+	    !kms_pipe_show(&kms->pipe, &kms->buffers[!kms->back], &error))
+		log_error("%s: %s", output->name, error.message);
+}
+
+static const drmModeModeInfo *choose_mode(const struct kms_output *kms,
+                                          const drmModeConnector *connector, struct error *error)
+{
+	if (connector && kms_connector_has_monitor(connector))
+		return kms_mode_choose(connector, &kms->wanted, error);
+	error_format(error, "no monitor is connected");
+	return NULL;
+}
+
+static enum output_status kms_check(struct output *output, struct error *error)
+{
+	struct kms_output *kms = kms_from(output);
+	if (!kms_card_refresh(kms->card)) {
+		error_format(error, "%s has been removed", kms->card->path);
+		return OUTPUT_ABSENT;
+	}
+	if (!kms_card_become_master(kms->card, error))
+		return OUTPUT_BUSY;
+
+	drmModeConnector *connector = drmModeGetConnector(kms->card->fd, kms->pipe.route.connector);
+	const drmModeModeInfo *mode = choose_mode(kms, connector, error);
+	bool is_same =
+		mode && (memcmp(mode, &kms->pipe.mode, offsetof(drmModeModeInfo, type)) == 0 ||
+	                 error_set(error, "its monitor has other modes now"));
+	drmModeFreeConnector(connector);
+	return is_same ? OUTPUT_READY : OUTPUT_ABSENT;
+}
+
 static const struct output_impl kms_impl = {
 	.destroy = kms_destroy,
 	.make_current = kms_make_current,
@@ -120,15 +175,17 @@ static const struct output_impl kms_impl = {
 	.commit = kms_commit,
 	.read = kms_read,
 	.hurry = kms_hurry,
+	.reset = kms_reset,
+	.check = kms_check,
+	.switch_off = kms_switch_off,
+	.keep_lit = kms_keep_lit,
 };
 
 static bool init_buffers(struct kms_output *kms, enum scanstage_format format, struct error *error)
 {
 	finish_buffers(kms);
-	if (!kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(format)))
-		return error_set(error, "its plane does not take that format");
 	if (format == SCANSTAGE_FORMAT_INDEXED8) {
-		if (!kms_gamma_init(&kms->gamma, kms->pipe.card, kms->pipe.crtc, error))
+		if (!kms_gamma_init(&kms->gamma, kms->pipe.card, kms->pipe.route.crtc, error))
 			return false;
 		kms->pipe.gamma = &kms->gamma;
 	}
@@ -139,65 +196,84 @@ static bool init_buffers(struct kms_output *kms, enum scanstage_format format, s
 	return kms_pipe_test(&kms->pipe, &kms->buffers[0], error);
 }
 
-static bool try_format(struct kms_output *kms, enum scanstage_format format, struct error *error)
+static enum output_status try_format(struct kms_output *kms, enum scanstage_format format,
+                                     struct error *error)
 {
 	kms->base.format = format;
-	return init_buffers(kms, format, error) ||
-	       error_prefix(error, "%dx%d in %s", kms->base.width, kms->base.height,
-	                    output_format_name(&kms->base));
+	bool is_listed = kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(format));
+	if (!is_listed)
+		error_format(error, "its plane does not take that format");
+	else if (init_buffers(kms, format, error))
+		return OUTPUT_READY;
+	error_add_context(error, "%dx%d in %s", kms->base.width, kms->base.height,
+	                  output_format_name(&kms->base));
+	return is_listed ? OUTPUT_BROKEN : OUTPUT_MISTAKEN;
 }
 
 /* A plane may list a format and then refuse it, so each is tried out in turn. */
-static bool choose_format(struct kms_output *kms, const struct output_settings *settings,
-                          struct error *error)
+static enum output_status choose_format(struct kms_output *kms,
+                                        const struct output_settings *settings, struct error *error)
 {
 	if (settings->scanout_format)
 		return try_format(kms, *settings->scanout_format, error);
 
 	const enum scanstage_format formats[] = { settings->format, SCANSTAGE_FORMAT_XRGB8888,
 		                                  SCANSTAGE_FORMAT_RGB565 };
+	enum output_status status = OUTPUT_ABSENT;
 	error_format(error, "its plane takes neither RGB565 nor XRGB8888");
-	for (size_t i = 0; i < LENGTH(formats); i++)
+	for (size_t i = 0; i < LENGTH(formats) && status != OUTPUT_READY; i++)
 		if ((i == 0 || formats[i] != formats[0]) &&
-		    kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(formats[i])) &&
-		    try_format(kms, formats[i], error))
-			return true;
-	return false;
+		    kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(formats[i])))
+			status = try_format(kms, formats[i], error);
+	return status;
 }
 
-static bool set_up(struct kms_output *kms, sd_event *loop, struct kms_card *card,
-                   const drmModeConnector *connector, const struct output_settings *settings,
-                   struct error *error)
-{
-	const drmModeModeInfo *mode = kms_mode_choose(connector, settings, error);
-	if (!mode)
-		return false;
-	kms->base.width = mode->hdisplay;
-	kms->base.height = mode->vdisplay;
-	kms->base.period = (int64_t)(NS_PER_SECOND / kms_mode_refresh(mode));
-	return kms_card_claim(card, loop, error) &&
-	       kms_pipe_init(&kms->pipe, card, connector, mode, error) &&
-	       egl_init(&kms->egl, EGL_PLATFORM_GBM_KHR, card->gbm, error) &&
-	       choose_format(kms, settings, error) &&
-	       pacer_init(&kms->pacer, &kms->base, loop, error);
-}
-
-struct output *kms_output_create(sd_event *loop, struct kms_card *card,
+static enum output_status set_up(struct kms_output *kms, sd_event *loop,
                                  const drmModeConnector *connector,
                                  const struct output_settings *settings, struct error *error)
 {
+	const drmModeModeInfo *mode = choose_mode(kms, connector, error);
+	if (!mode || !kms_card_claim(kms->card, loop, error) ||
+	    !kms_pipe_init(&kms->pipe, kms->card, connector, mode, error))
+		return OUTPUT_ABSENT;
+	kms->pipe.route.flipped = on_flipped;
+	kms->base.width = mode->hdisplay;
+	kms->base.height = mode->vdisplay;
+	kms->base.period = (int64_t)(NS_PER_SECOND / kms_mode_refresh(mode));
+	if (!pacer_init(&kms->pacer, &kms->base, loop, error) ||
+	    !egl_init(&kms->egl, EGL_PLATFORM_GBM_KHR, kms->card->gbm, error))
+		return OUTPUT_BROKEN;
+	return choose_format(kms, settings, error);
+}
+
+enum output_status kms_output_create(sd_event *loop, struct kms_card *card,
+                                     const drmModeConnector *connector,
+                                     const struct output_settings *settings, struct output **output,
+                                     struct error *error)
+{
 	struct kms_output *kms = xcalloc(1, sizeof *kms);
-	struct output *output = &kms->base;
-	output->impl = &kms_impl;
-	kms->listener.flipped = on_flipped;
-	kms_connector_name(connector, output->name, sizeof output->name);
-	if (!set_up(kms, loop, card, connector, settings, error)) {
-		error_add_context(error, "%s", output->name);
-		kms_destroy(output);
-		return NULL;
+	struct output *base = &kms->base;
+	base->impl = &kms_impl;
+	kms->card = kms_card_ref(card);
+	kms->wanted = (struct output_settings){
+		.width = settings->width,
+		.height = settings->height,
+		.refresh = settings->refresh,
+	};
+	kms_connector_name(connector, base->name, sizeof base->name);
+	enum output_status status = set_up(kms, loop, connector, settings, error);
+	if (status != OUTPUT_READY) {
+		error_add_context(error, "%s", base->name);
+		kms_destroy(base);
+		return status;
 	}
-	kms->card = card;
-	log_info("%s on %s: %dx%d@%.4g, %s", output->name, card->path, output->width,
-	         output->height, kms_mode_refresh(&kms->pipe.mode), output_format_name(output));
-	return output;
+	base->device = card->path;
+	output_finish_creating(base, settings);
+	*output = base;
+	return OUTPUT_READY;
+}
+
+struct kms_card *kms_output_card(struct output *output)
+{
+	return kms_from(output)->card;
 }

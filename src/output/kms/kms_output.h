@@ -4,9 +4,12 @@
 #include "output/kms/card.h"
 #include "output/output.h"
 
-/* Returns NULL and says why in `error`. On success the output owns `card`. */
-struct output *kms_output_create(sd_event *loop, struct kms_card *card,
-                                 const drmModeConnector *connector,
-                                 const struct output_settings *settings, struct error *error);
+/* We must be master of `card`. Sets `output`, or else says why not in `error`. */
+enum output_status kms_output_create(sd_event *loop, struct kms_card *card,
+                                     const drmModeConnector *connector,
+                                     const struct output_settings *settings, struct output **output,
+                                     struct error *error);
+
+struct kms_card *kms_output_card(struct output *output);
 
 #endif

@@ -9,12 +9,13 @@
 /* The way from a buffer to a monitor: a primary plane, a CRTC with its mode, and a connector. */
 struct kms_pipe {
 	struct kms_card *card;
-	uint32_t connector, crtc, plane;
+	struct kms_route route;
 	drmModeModeInfo mode;
 	uint32_t mode_blob;
 	uint32_t fb_id_property;
 	drmModeAtomicReq *request; /* reused, so that a flip need not build one */
 	bool is_lit;               /* the mode is set, so a flip is enough */
+	int64_t lit_at;            /* when that was last done */
 	struct kms_gamma *gamma;   /* set by the user if the buffers are C8 */
 
 	/* What the CRTC did before us. */
@@ -33,8 +34,12 @@ void kms_pipe_finish(struct kms_pipe *pipe);
 bool kms_pipe_has_format(const struct kms_pipe *pipe, uint32_t fourcc);
 /* Asks the kernel whether it would show `buffer` in the pipe's mode. */
 bool kms_pipe_test(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error);
-/* Flips to `buffer`, then tells `listener`. It blocks only when it has to set the mode. */
-bool kms_pipe_show(struct kms_pipe *pipe, const struct kms_buffer *buffer,
-                   struct kms_flip_listener *listener, struct error *error);
+/* Flips to `buffer`, then calls the route's `flipped`. Blocks only when it has to set the mode. */
+bool kms_pipe_show(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error);
+/* Stops waiting for the flip in flight. The next one assumes nothing about the card's state. */
+void kms_pipe_reset(struct kms_pipe *pipe);
+/* Stops the signal until the next flip, and leaves `buffer` on the plane. */
+bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct kms_buffer *buffer,
+                         struct error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "output/kms/properties.h"
 
 #include <string.h>
-#include <xf86drmMode.h>
 
 struct kms_property kms_property_find(int fd, uint32_t object, const char *name)
 {
@@ -15,4 +14,12 @@ struct kms_property kms_property_find(int fd, uint32_t object, const char *name)
 	}
 	drmModeFreeObjectProperties(all);
 	return found;
+}
+
+void kms_property_request(drmModeAtomicReq *request, int fd, uint32_t object, const char *name,
+                          uint64_t value)
+{
+	uint32_t property = kms_property_find(fd, object, name).id;
+	if (property)
+		drmModeAtomicAddProperty(request, object, property, value);
 }

@@ -2,6 +2,7 @@
 #define OUTPUT_KMS_PROPERTIES_H
 
 #include <stdint.h>
+#include <xf86drmMode.h>
 
 struct kms_property {
 	uint32_t id;
@@ -10,5 +11,8 @@ struct kms_property {
 
 /* Looks up a property of a connector, CRTC or plane. Its id is 0 if the object has no such one. */
 struct kms_property kms_property_find(int fd, uint32_t object, const char *name);
+/* Adds a value to `request`, unless the object has no such property. */
+void kms_property_request(drmModeAtomicReq *request, int fd, uint32_t object, const char *name,
+                          uint64_t value);
 
 #endif

@@ -1,19 +1,23 @@
+#include "output/kms/scan.h"
+
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "output/impl.h"
 #include "output/kms/connector.h"
 #include "output/kms/kms_output.h"
 
 /* A walk over every connector of every card, which remembers enough to explain a failure. */
 struct scan {
-	sd_event *loop;
+	struct output_pool *pool;
 	const struct output_settings *settings;
-	char connectors[512];       /* all that were seen, as a list for people */
-	struct error card_error;    /* from a card that would not open */
-	struct error attempt_error; /* from the first connector that was wanted and failed */
+	struct output *output;
+	char connectors[512];    /* all that were seen, as a list for people */
+	struct error card_error; /* from a card that would not open */
+	/* From the first connector that was wanted and failed. */
+	enum output_status attempt_status;
+	struct error attempt_error;
 };
 
 static bool is_auto(const struct scan *scan)
@@ -21,53 +25,82 @@ static bool is_auto(const struct scan *scan)
 	return strcmp(scan->settings->name, "auto") == 0;
 }
 
-static struct output *try_connector(struct scan *scan, struct kms_card *card,
-                                    const drmModeConnector *connector)
+static bool is_reserved(const struct scan *scan, const char *name)
+{
+	array_for_each(reserved, &scan->pool->reserved)
+		if (strcasecmp(*reserved, name) == 0)
+			return is_auto(scan);
+	return false;
+}
+
+static void note_connector(struct scan *scan, const char *name, const char *remark)
+{
+	size_t length = strlen(scan->connectors);
+	snprintf(scan->connectors + length, sizeof scan->connectors - length, "%s%s%s",
+	         length ? ", " : "", name, remark);
+}
+
+static void note_failure(struct scan *scan, enum output_status status, const struct error *error)
+{
+	if (scan->attempt_status != OUTPUT_READY)
+		return;
+	scan->attempt_status = status;
+	scan->attempt_error = *error;
+}
+
+static void try_connector(struct scan *scan, struct kms_card *card,
+                          const drmModeConnector *connector)
 {
 	char name[32];
 	kms_connector_name(connector, name, sizeof name);
 	bool has_monitor = kms_connector_has_monitor(connector);
-	size_t length = strlen(scan->connectors);
-	snprintf(scan->connectors + length, sizeof scan->connectors - length, "%s%s%s",
-	         length ? ", " : "", name, has_monitor ? "" : " (no monitor)");
-	if (is_auto(scan) ? !has_monitor : strcasecmp(name, scan->settings->name) != 0)
-		return NULL;
+	bool is_free =
+		!kms_card_is_taken(card, connector->connector_id) && !is_reserved(scan, name);
+	note_connector(scan, name,
+	               !is_free      ? " (another screen's)"
+	               : has_monitor ? ""
+	                             : " (no monitor)");
+	if (!is_free || (!is_auto(scan) && strcasecmp(name, scan->settings->name) != 0))
+		return;
 
+	/* Only a master's question makes the kernel probe, so nobody else can trust the answer. */
 	struct error error;
-	struct output *output = NULL;
-	if (has_monitor)
-		output = kms_output_create(scan->loop, card, connector, scan->settings, &error);
-	else
-		error_format(&error, "%s: no monitor is connected", name);
-	if (!output && !scan->attempt_error.message[0])
-		scan->attempt_error = error;
-	return output;
+	if (!kms_card_become_master(card, &error)) {
+		note_failure(scan, OUTPUT_BUSY, &error);
+	} else if (has_monitor || !is_auto(scan)) {
+		enum output_status status = kms_output_create(
+			scan->pool->loop, card, connector, scan->settings, &scan->output, &error);
+		if (status != OUTPUT_READY)
+			note_failure(scan, status, &error);
+	}
 }
 
-static struct output *try_card(struct scan *scan, const char *path)
+static void try_card(struct scan *scan, const char *path)
 {
-	struct kms_card *card = kms_card_create(path, &scan->card_error);
+	struct kms_card *card = kms_card_open(&scan->pool->cards, path, &scan->card_error);
 	if (!card)
-		return NULL;
-	struct output *output = NULL;
+		return;
 	const drmModeRes *resources = card->resources;
-	for (int i = 0; resources && i < resources->count_connectors && !output; i++) {
-		drmModeConnector *connector =
-			drmModeGetConnector(card->fd, resources->connectors[i]);
+	for (int i = 0; resources && i < resources->count_connectors && !scan->output; i++) {
+		/* Probing takes long enough to cost a lit screen a frame. */
+		uint32_t id = resources->connectors[i];
+		drmModeConnector *connector = kms_card_is_taken(card, id)
+		                                      ? drmModeGetConnectorCurrent(card->fd, id)
+		                                      : drmModeGetConnector(card->fd, id);
 		if (connector && connector->connector_type != DRM_MODE_CONNECTOR_WRITEBACK)
-			output = try_connector(scan, card, connector);
+			try_connector(scan, card, connector);
 		drmModeFreeConnector(connector);
 	}
-	if (!output)
-		kms_card_destroy(card);
-	return output;
+	kms_card_unref(card);
 }
 
-static void explain(const struct scan *scan, struct error *error)
+static enum output_status explain(const struct scan *scan, struct error *error)
 {
-	if (scan->attempt_error.message[0])
+	if (scan->attempt_status != OUTPUT_READY) {
 		*error = scan->attempt_error;
-	else if (scan->card_error.message[0])
+		return scan->attempt_status;
+	}
+	if (scan->card_error.message[0])
 		*error = scan->card_error;
 	else if (!scan->connectors[0])
 		error_format(error, "no display card in /dev/dri; load its KMS driver, or use "
@@ -77,19 +110,18 @@ static void explain(const struct scan *scan, struct error *error)
 	else
 		error_format(error, "no connector \"%s\"; choose from auto, headless, %s",
 		             scan->settings->name, scan->connectors);
+	return OUTPUT_ABSENT;
 }
 
-struct output *kms_output_find(sd_event *loop, const struct output_settings *settings,
-                               struct error *error)
+enum output_status kms_scan(struct output_pool *pool, const struct output_settings *settings,
+                            struct output **output, struct error *error)
 {
-	struct scan scan = { .loop = loop, .settings = settings };
-	struct output *output = NULL;
+	struct scan scan = { .pool = pool, .settings = settings };
 	glob_t cards = { 0 };
 	glob("/dev/dri/card[0-9]*", 0, NULL, &cards);
-	for (size_t i = 0; i < cards.gl_pathc && !output; i++)
-		output = try_card(&scan, cards.gl_pathv[i]);
+	for (size_t i = 0; i < cards.gl_pathc && !scan.output; i++)
+		try_card(&scan, cards.gl_pathv[i]);
 	globfree(&cards);
-	if (!output)
-		explain(&scan, error);
-	return output;
+	*output = scan.output;
+	return scan.output ? OUTPUT_READY : explain(&scan, error);
 }

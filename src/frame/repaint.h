@@ -1,0 +1,58 @@
+#ifndef FRAME_REPAINT_H
+#define FRAME_REPAINT_H
+
+#include "frame/director.h"
+#include "frame/keeper.h"
+
+/* A transition that has ended, to be announced with the frame that shows its end. */
+struct ending {
+	uint64_t turn;
+	char stage[MAX_NAME_LENGTH + 1]; /* empty if it has no path */
+};
+
+/*
+ * When a screen's frames are made, and who waits for them. Each turn of the loop shows a frame.
+ * While the keeper takes none, a turn draws nothing and ends at once: transitions still run their
+ * course and waiters are woken, but a stage that merely moves costs nothing.
+ */
+struct repaint {
+	struct director *director;
+	struct keeper *keeper;
+	struct scene_clock *clock;
+	struct clock_watcher watcher;
+
+	enum {
+		REPAINT_IDLE,
+		REPAINT_SCHEDULED, /* `timer` will start a turn */
+		REPAINT_FLIPPING,  /* the output will end one, or else `flip_timeout` */
+	} state;
+	sd_event_source *timer, *flip_timeout;
+	uint64_t turns, frames, dropped;
+	int64_t presented_at;
+	bool follows_on;       /* the frame in flight was wanted straight after the one before */
+	bool change_is_unseen; /* no turn has been started since the last `show` or `transition` */
+
+	struct list frame_waiters, stage_waiters;
+	ARRAY(struct ending) endings;
+
+	/* Set by the user. */
+	struct screen_listener listener;
+	bool stage_has_path;
+};
+
+/* The first turn is scheduled. Needs repaint_finish even if it fails. */
+bool repaint_init(struct repaint *repaint, sd_event *loop, struct director *director,
+                  struct keeper *keeper, struct scene_clock *clock, struct error *error);
+/* Takes a zeroed one too. */
+void repaint_finish(struct repaint *repaint);
+
+/* Schedules a turn, if one is needed. */
+void repaint_schedule(struct repaint *repaint);
+/* After the keeper has interrupted: forgets the frame in flight, and starts on a new one. */
+void repaint_restart(struct repaint *repaint);
+/* After the director has been given a stage or a transition, which is NULL for a cut. */
+void repaint_begin_change(struct repaint *repaint, const struct transition_options *transition);
+/* As screen_wait_for_changes. */
+bool repaint_wait_for_changes(struct repaint *repaint, struct screen_waiter *waiter);
+
+#endif

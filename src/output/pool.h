@@ -1,0 +1,50 @@
+#ifndef OUTPUT_POOL_H
+#define OUTPUT_POOL_H
+
+#include "base/array.h"
+#include "base/list.h"
+#include "output/output.h"
+
+/* What the outputs of one process share: the open cards, and the news of hotplugs. */
+struct output_pool {
+	sd_event *loop;
+	struct list cards, ports;
+	ARRAY(char *) reserved;  /* connectors that "auto" passes over */
+	struct hotplug *hotplug; /* NULL until a card is wanted */
+};
+
+/*
+ * A place for one output after another. It holds on to the last one's card, so that the console
+ * does not come back between them.
+ */
+struct output_port {
+	struct output_pool *pool;
+	struct list link;
+	struct kms_card *card; /* may be NULL */
+	bool wants_card;       /* it is not headless */
+	bool is_lent;
+	/* Set by the user. Some card or monitor may have come or gone. */
+	void (*changed)(struct output_port *port);
+};
+
+void output_pool_init(struct output_pool *pool, sd_event *loop);
+void output_pool_finish(struct output_pool *pool);
+void output_pool_reserve(struct output_pool *pool, const char *name);
+
+void output_port_init(struct output_port *port, struct output_pool *pool);
+/* After its output has been destroyed. */
+void output_port_finish(struct output_port *port);
+
+/*
+ * Makes the output that `settings` asks for, with its context current, or says why there is none.
+ * The port must not be lent, and its previous output must be gone.
+ */
+enum output_status output_port_open(struct output_port *port,
+                                    const struct output_settings *settings, struct output **output,
+                                    struct error *error);
+/* A card gives up being master once all of its ports are lent. output_check takes that back. */
+void output_port_set_lent(struct output_port *port, bool lent);
+/* Whether both are on one card, or may come to be. */
+bool output_ports_share_card(const struct output_port *port, const struct output_port *other);
+
+#endif

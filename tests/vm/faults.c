@@ -1,0 +1,58 @@
+/*
+ * Preloaded into the daemon, this makes the display misbehave. A fault is on while a file of its
+ * name is in /run/faults. With ".once" after the name it happens one time, and the file goes.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <gbm.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <xf86drmMode.h>
+
+#define EXPORT __attribute__((visibility("default")))
+#define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+
+static bool strikes(const char *fault)
+{
+	char lasting[64], once[64];
+	snprintf(lasting, sizeof lasting, "/run/faults/%s", fault);
+	snprintf(once, sizeof once, "/run/faults/%s.once", fault);
+	return access(lasting, F_OK) == 0 || unlink(once) == 0;
+}
+
+EXPORT int drmModeAtomicCommit(int fd, drmModeAtomicReq *req, uint32_t flags, void *user_data)
+{
+	if (flags & DRM_MODE_PAGE_FLIP_EVENT) {
+		if (strikes("commit")) {
+			errno = EIO;
+			return -EIO;
+		}
+		if (strikes("flip"))
+			flags &= ~(uint32_t)DRM_MODE_PAGE_FLIP_EVENT;
+	}
+	return REAL(drmModeAtomicCommit)(fd, req, flags, user_data);
+}
+
+EXPORT struct gbm_bo *gbm_bo_create(struct gbm_device *gbm, uint32_t width, uint32_t height,
+                                    uint32_t format, uint32_t flags)
+{
+	if (!strikes("buffer"))
+		return REAL(gbm_bo_create)(gbm, width, height, format, flags);
+	errno = ENOMEM;
+	return NULL;
+}
+
+/* QEMU's monitor cannot be exchanged, so this plays one that has only 800x600. */
+EXPORT drmModeConnector *drmModeGetConnector(int fd, uint32_t connectorId)
+{
+	drmModeConnector *connector = REAL(drmModeGetConnector)(fd, connectorId);
+	if (!connector || !strikes("other-monitor"))
+		return connector;
+	int kept = 0;
+	for (int i = 0; i < connector->count_modes; i++)
+		if (connector->modes[i].hdisplay == 800 && connector->modes[i].vdisplay == 600)
+			connector->modes[kept++] = connector->modes[i];
+	connector->count_modes = kept;
+	return connector;
+}
