@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define SPACES " \t\v\f"
 
 /*
@@ -123,6 +124,17 @@ static bool parse_section(struct parser *parser)
 	return !parser->skips_keys;
 }
 
+/* Text that is copied from a web page has no-break spaces, which nobody could spot. */
+static void copy_with_plain_spaces(char *out, const char *text, const char *end)
+{
+	while (text < end) {
+		bool is_no_break = end - text >= 2 && memcmp(text, NO_BREAK_SPACE, 2) == 0;
+		*out++ = (char)(is_no_break ? ' ' : *text);
+		text += is_no_break ? 2 : 1;
+	}
+	*out = '\0';
+}
+
 static bool parse_line(struct parser *parser)
 {
 	const char *start = parser->next, *end = start;
@@ -132,12 +144,10 @@ static bool parse_line(struct parser *parser)
 	parser->next = end + (end < parser->end) + is_crlf;
 	parser->number++;
 
-	size_t length = (size_t)(end - start);
-	if (length > MAX_SETTINGS_LINE)
+	if (end - start > MAX_SETTINGS_LINE)
 		return error_set(&parser->error, "a line may be at most %d bytes long",
 		                 MAX_SETTINGS_LINE);
-	memcpy(parser->buffer, start, length);
-	parser->buffer[length] = '\0';
+	copy_with_plain_spaces(parser->buffer, start, end);
 	/* Not only on the first line: files get joined. */
 	bool has_mark = strncmp(parser->buffer, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
 	parser->line = trim(parser->buffer + (has_mark ? strlen(BYTE_ORDER_MARK) : 0));

@@ -27,7 +27,8 @@ def test_sound_headless_machine_passes_and_is_left_as_it_was(tmp_path):
 
 
 def test_every_fault_is_reported_in_one_go(tmp_path):
-    (tmp_path / "a.json").write_text('{"children": [{"type": "sprite", "image": "lost.png"}]}')
+    (tmp_path / "a.json").write_text(
+        '{"children": [{"name": "s", "type": "sprite", "image": "lost.png"}]}')
     (tmp_path / "s").write_text("not a socket")
     report, faults = doctor(tmp_path, "\x1b[2J = 1\noutput = headless\nstage = a.json\n"
                                       "[output top]\noutput = NONE-9\nstage = b.json\n")
