@@ -174,11 +174,13 @@ static bool is_same_place(const struct section *a, const struct section *b)
 static bool on_key(void *data, const char *name, const char *value, int line, struct error *error)
 {
 	struct reader *reader = data;
-	array_for_each(key, &reader->given)
+	for (size_t i = 0; i < reader->given.count; i++) {
+		const struct given_key *key = &reader->given.items[i];
 		if (is_same_place(&key->section, &reader->section) && strcmp(key->name, name) == 0)
 			return error_set(error,
 			                 "%s is given on line %d already; remove one of the two",
 			                 name, key->line);
+	}
 	const struct setting *setting = find_setting(name);
 	if (!apply_key(reader, setting, name, value, error))
 		return false;

@@ -41,9 +41,9 @@ class TestDoctor:
         assert tuple(machine.monitor()[240, 320]) == (255, 0, 0)
 
     def test_each_fault_comes_with_its_fix(self, machine):
-        machine.check(f"""
+        machine.check("""
             mkdir -m 700 /run/private
-            echo {{}} >/run/private/s.json
+            echo {} >/run/private/s.json
             printf '%s\\n' mode=123x45 stage=private/s.json '[output top]' output=Virtual-2 \\
                 '[output side]' output=HDMI-A-1 >/run/s.ini
             (grep -v ^scanstage: /etc/passwd; echo scanstage:x:777:777::/:) >/run/passwd
