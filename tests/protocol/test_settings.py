@@ -161,7 +161,8 @@ def test_flag_replaces_a_list(ini):
 def test_shipped_file_and_manual_name_every_key():
     assert "rotate" in keys()
     assert [key for key in keys() if f"\n#{key} = " not in SHIPPED.read_text()] == []
-    assert [key for key in keys() if f"| `{key}` |" not in MANUAL.read_text()] == []
+    first_cells = " ".join(re.findall(r"^\|([^|]*)", MANUAL.read_text(), re.M))
+    assert [key for key in keys() if f"`{key}`" not in first_cells] == []
 
 
 def test_shipped_file_is_sound_with_every_line_in_use(ini):
