@@ -1,7 +1,26 @@
 #ifndef COMMAND_CONTROLS_H
 #define COMMAND_CONTROLS_H
 
-#include "command/server.h"
+#include "command/idle.h"
+#include "command/pointers.h"
+#include "input/input.h"
+
+/* Turns what the input devices do into events, taps, bindings, and idle and wake. */
+struct controls {
+	struct server *server;
+	struct input *input;
+	struct display *touch_display;
+	struct actions actions;
+	struct idle idle;
+	struct pointers pointers;
+	bool is_acquired;
+};
+
+/* For a server that has its displays. Keep the result in its `controls`. */
+struct controls *controls_create(struct server *server, const struct controls_settings *settings,
+                                 const struct input_settings *input_settings, struct error *error);
+/* Once the server has no clients left. */
+void controls_destroy(struct controls *controls);
 
 /* Lets go of the input devices, or takes them back, to match server_has_display. */
 void controls_display_changed(struct server *server);

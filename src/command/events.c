@@ -12,6 +12,17 @@ const char *const event_names[] = {
 	[EVENT_PLAYLIST_ITEM] = "playlist_item",
 	[EVENT_PLAYLIST_DONE] = "playlist_done",
 	[EVENT_OUTPUT_CHANGED] = "output_changed",
+	[EVENT_KEY] = "key",
+	[EVENT_BUTTON] = "button",
+	[EVENT_AXIS] = "axis",
+	[EVENT_POINTER] = "pointer",
+	[EVENT_TOUCH] = "touch",
+	[EVENT_TAP] = "tap",
+	[EVENT_DEVICE_ADDED] = "device_added",
+	[EVENT_DEVICE_CHANGED] = "device_changed",
+	[EVENT_DEVICE_REMOVED] = "device_removed",
+	[EVENT_IDLE] = "idle",
+	[EVENT_WAKE] = "wake",
 	NULL,
 };
 
@@ -30,6 +41,18 @@ const char *const event_help[] = {
 		"A playlist that does not loop has run to its end. Has the `output`",
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",
+	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
+	[EVENT_BUTTON] =
+		"A player's button does. Has the `button`, `player`, `pressed` and `device`",
+	[EVENT_AXIS] = "A stick moves. Has the `axis`, `player`, `value` and `device`",
+	[EVENT_POINTER] = "The mouse does something. Has the `action`, `x`, `y` and `output`",
+	[EVENT_TOUCH] = "A finger does something. Has the `action`, `id`, `x`, `y` and `output`",
+	[EVENT_TAP] = "A tap or a click. Has the node's `path`, the `stage`, `x`, `y` and `output`",
+	[EVENT_DEVICE_ADDED] = "An input device has come. Has what `devices` says of it",
+	[EVENT_DEVICE_CHANGED] = "An input device has another player. Has the same",
+	[EVENT_DEVICE_REMOVED] = "An input device has gone. Has the same",
+	[EVENT_IDLE] = "There has been no input for a while. Has the `ms` since the last",
+	[EVENT_WAKE] = "There is input again. Has the `ms` since the last",
 	NULL,
 };
 

@@ -32,6 +32,7 @@ extern const struct method outputs_method, power_method, release_method, acquire
 extern const struct method preload_method;
 extern const struct method playlist_method, push_method, pop_method;
 extern const struct method shake_method, fade_method, project_method, unproject_method;
+extern const struct method inject_method, devices_method;
 extern const struct method debug_method, tree_method;
 extern const struct method animate_method, set_many_method, vars_method;
 extern const struct method objects_method, tile_method, set_tile_method;

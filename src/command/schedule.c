@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "command/controls.h"
 #include "command/events.h"
 #include "scene/cue.h"
 #include "scene/picture_stage.h"
@@ -327,7 +328,8 @@ static int64_t time_to_next_change(const struct server *server)
 {
 	int64_t due = NEVER;
 	display_for_each(display, server) due = MIN(due, display->schedule->due);
-	return due - scene_clock_now(server->clock);
+	int64_t until_idle = idle_time_left(&server->controls->idle);
+	return MIN(due - scene_clock_now(server->clock), until_idle);
 }
 
 /* Returns false if the change that is due needs a file, and leaves the request waiting for it. */
@@ -354,6 +356,9 @@ bool schedules_step(struct request *request)
 		request->step_left -= part;
 		display_for_each(display, server) if (!change_in_step(display->schedule,
 		                                                      request)) return true;
+		idle_update(&server->controls->idle);
+		if (actions_hold(&server->controls->actions, request))
+			return true;
 	} while (request->step_left > 0 || time_to_next_change(server) <= 0);
 	return true;
 }

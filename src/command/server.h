@@ -19,6 +19,7 @@ struct server {
 	struct list displays;
 	struct screen *screen; /* of the first display, the main one */
 	struct loan loan;
+	struct controls *controls; /* NULL in one that only checks a file */
 	struct list sessions;
 	struct list reloads;
 	uint64_t last_serial; /* of sessions and requests */

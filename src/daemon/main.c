@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/socket_path.h"
 #include "command/check.h"
+#include "command/controls.h"
 #include "command/schema.h"
 #include "daemon/doctor.h"
 #include "daemon/screens.h"
@@ -131,6 +132,7 @@ static void daemon_finish(struct daemon *daemon)
 {
 	screens_stop_loading(&daemon->screens);
 	server_stop(&daemon->server);
+	controls_destroy(daemon->server.controls);
 	screens_finish(&daemon->screens);
 	scene_clock_finish(&daemon->clock);
 	scene_finish(&daemon->scene);
@@ -156,6 +158,10 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 		return daemon_check(daemon, settings->check, error);
 	if (!screens_show_first_stages(&daemon->screens, &daemon->server, settings, daemon->socket,
 	                               error))
+		return false;
+	daemon->server.controls =
+		controls_create(&daemon->server, &settings->controls, &settings->input, error);
+	if (!daemon->server.controls)
 		return false;
 	log_info("listening on %s", daemon->socket);
 	struct service *service = service_create(&daemon->server);

@@ -2,6 +2,7 @@
 #define DAEMON_SETTINGS_H
 
 #include "base/array.h"
+#include "command/controls_settings.h"
 #include "frame/screen.h"
 #include "input/settings.h"
 #include "text/defaults.h"
@@ -26,6 +27,7 @@ struct settings {
 	bool refuses_shaders;
 	struct font_names fonts;
 	struct input_settings input;
+	struct controls_settings controls;
 
 	const char *check; /* a stage file to check in place of running */
 

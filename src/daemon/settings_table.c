@@ -172,6 +172,37 @@ static bool parse_fallback_font(struct settings *settings, const char *value)
 	       parse_font_name(&fonts->fallbacks[fonts->fallback_count++], value);
 }
 
+static bool parse_input(struct settings *settings, const char *value)
+{
+	static const char *const names[] = { "auto", "none", NULL };
+	int choice = find_choice(names, value);
+	settings->input.disabled = choice == 1;
+	return choice >= 0;
+}
+
+static bool parse_touch_output(struct settings *settings, const char *value)
+{
+	settings->controls.touch_output = value;
+	return true;
+}
+
+static bool parse_ms(double *ms, const char *value)
+{
+	char *end;
+	*ms = strtod(value, &end);
+	return !*end && *ms >= 0 && *ms <= MAX_MS;
+}
+
+static bool parse_idle_ms(struct settings *settings, const char *value)
+{
+	return parse_ms(&settings->controls.idle.idle_ms, value);
+}
+
+static bool parse_blank_ms(struct settings *settings, const char *value)
+{
+	return parse_ms(&settings->controls.idle.blank_ms, value);
+}
+
 const struct setting setting_table[] = {
 	{ "output", "auto|CONNECTOR|headless",
 	  "Where to show. auto is the first usable connector on any card.", "auto",
@@ -212,6 +243,16 @@ const struct setting setting_table[] = {
 	{ "client-shaders", "allow|refuse",
 	  "Whether clients may send shaders. A slow one slows the screen.", "allow",
 	  .parse = parse_client_shaders },
+	{ "input", "auto|none",
+	  "Whether input devices are used. auto takes them along with a screen.", "auto",
+	  .parse = parse_input },
+	{ "touch-output", "NAME|CONNECTOR", "The output under a touch screen that udev gives none.",
+	  "main", .parse = parse_touch_output },
+	{ "idle-ms", "MILLISECONDS", "The time without input until the `idle` event. 0 is never.",
+	  "0", .parse = parse_idle_ms },
+	{ "blank-ms", "MILLISECONDS",
+	  "The time without input until the screens go off. 0 is never.", "0",
+	  .parse = parse_blank_ms },
 };
 
 const size_t setting_count = LENGTH(setting_table);

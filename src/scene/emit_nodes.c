@@ -43,22 +43,28 @@ static void place(struct inherited *state, const struct node *node, const struct
 static void emit_children(struct walk *walk, const struct object *parent,
                           const struct inherited *state);
 
-/* Lists the group's children in its own space, and returns the whole pixels that they cover. */
-static struct rect gather(struct walk *walk, const struct node *group,
-                          const struct inherited *state)
+/* Walks the group's children in its own space. `probe` may be NULL. */
+static void walk_inside(struct walk *walk, const struct node *group, const struct inherited *state,
+                        struct probe *probe)
 {
 	struct view flat;
 	view_init_flat(&flat, view_visible_part(walk->view, &state->transform, WHOLE_WORLD));
 	struct walk inside = *walk;
 	inside.view = &flat;
 	inside.keeps_all = true;
-	inside.probe = NULL;
+	inside.probe = probe;
 	struct inherited fresh = stage_state;
 	fresh.floating = state->floating;
-
-	size_t start = draw_list_begin_view(walk->list);
 	emit_children(&inside, &group->object, &fresh);
 	walk->met_floating |= inside.met_floating;
+}
+
+/* Lists them, and returns the whole pixels that they cover. */
+static struct rect gather(struct walk *walk, const struct node *group,
+                          const struct inherited *state)
+{
+	size_t start = draw_list_begin_view(walk->list);
+	walk_inside(walk, group, state, NULL);
 	struct rect bounds = rect_round_out(draw_list_view_bounds(walk->list, start));
 	draw_list_show(walk->list, draw_list_end_view(walk->list, start, &FLAT_VOLUME(bounds)));
 	return bounds;
@@ -90,20 +96,12 @@ static void probe_group_picture(struct walk *walk, const struct node *group,
                                 const struct inherited *state)
 {
 	struct probe probe = { 0 };
-	if (!probe_meets(walk, &state->transform, &probe.point))
-		return;
-	struct rect bounds = gather(walk, group, state);
-	struct view flat;
-	view_init_flat(&flat, bounds);
-	struct walk inside = *walk;
-	inside.view = &flat;
-	inside.probe = &probe;
-	struct inherited fresh = stage_state;
-	fresh.floating = state->floating;
-	emit_children(&inside, &group->object, &fresh);
+	if (probe_meets(walk, &state->transform, &probe.point))
+		walk_inside(walk, group, state, &probe);
 	if (probe.node)
 		probe_offer(walk->probe, probe.node, state->layer,
-		            emit_depth(walk, group, state, &state->transform, bounds));
+		            emit_depth(walk, group, state, &state->transform,
+		                       gather(walk, group, state)));
 }
 
 static void emit_node(struct walk *walk, const struct node *node, const struct inherited *outer)

@@ -1,0 +1,141 @@
+"""Which node a tap names. The picture is the oracle: each node has a colour of its own."""
+
+import random
+
+import pytest
+
+import tiled
+from harness import Daemon, solid
+
+
+@pytest.fixture(scope="module")
+def turned():
+    daemon = Daemon("--mode", "300x400", "--rotate", "90")
+    daemon.call("subscribe", events=["tap"])
+    yield daemon
+    daemon.finish()
+
+
+def tap(daemon, x, y, **more):
+    daemon.call("inject", touch=[x, y], **more)
+    (event,) = daemon.take_events()
+    return event["params"]
+
+
+def box(name, x, y, width=20, height=20, **more):
+    return dict(name=name, type="rect", x=x, y=y, width=width, height=height, **more)
+
+
+class Clutter:
+    """Seeded nodes, and the path of each by its colour."""
+
+    def __init__(self, seed):
+        self.random, self.paths = random.Random(seed), {}
+
+    def nodes(self, parent, count, depth=0):
+        return [self.node(parent, f"n{i}", depth) for i in range(count)]
+
+    def node(self, parent, name, depth):
+        pick, between = self.random.choice, self.random.uniform
+        reach = 0.25 if depth else 1
+        node = {"name": name, "x": between(0, 160 * reach), "y": between(0, 120 * reach),
+                "z": between(0, 60), "layer": pick([0, 0, 0, 1]), "rotation": between(0, 360),
+                "scale": [between(0.7, 1.4), between(0.7, 1.4)], "flip_x": pick([False, True]),
+                "tilt_x": pick([0, 0, 50]), "tilt_y": pick([0, 0, -40]),
+                "billboard": pick(["none", "none", "full"]), "parallax": pick([1, 1, 0.5]),
+                "floating": self.random.random() < 0.08, "visible": self.random.random() < 0.9}
+        if depth < 2 and self.random.random() < 0.3:
+            children = self.nodes(f"{parent}/{name}", 3, depth + 1)
+            return {**node, "type": "group", "children": children,
+                    "effects": pick([[], [{"type": "invert", "amount": 0}]])}
+        number = len(self.paths) + 1
+        color = (number % 6 * 51, number // 6 % 6 * 51, number // 36 * 51)
+        self.paths[color] = f"{parent}/{name}"
+        return {**node, "type": "rect", "color": "#%02x%02x%02x" % color,
+                "anchor": [between(0, 1), between(0, 1)],
+                "width": between(15, 50), "height": between(15, 50)}
+
+
+def assert_taps_match_picture(daemon, clutter):
+    picture, expected = daemon.screenshot(), []
+    for y in range(5, 395, 13):
+        for x in range(5, 295, 13):
+            around = picture[y - 4:y + 5, x - 4:x + 5]
+            if (around == picture[y, x]).all():
+                daemon.send("inject", touch=[x + 0.5, y + 0.5], space="screen")
+                expected.append(clutter.paths.get(tuple(picture[y, x])))
+    assert len(set(expected)) > 5
+    assert [event["params"]["path"] for event in daemon.take_events()] == expected
+
+
+FLAT = {"name": "flat", "type": "camera2d", "x": 12, "y": -9, "zoom": 1.3, "rotation": 20}
+DEEP = {"name": "deep", "type": "camera3d", "x": 60, "y": 30, "z": -110, "yaw": 10, "roll": 15}
+STAGES = {
+    "plain": {},
+    "stretched": {"fit": "stretch", "height": 90},
+    "2d": {"cameras": [FLAT]},
+    "3d": {"cameras": [DEEP]},
+    "viewports": {"cameras": [FLAT, {**DEEP, "viewport": [70, 40, 80, 70]}]},
+    "curved": {"fit": "contain",
+               "effects": [{"type": "crt", "curvature": 1, "scanlines": 0, "mask": 0}]},
+}
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_tap_names_what_is_drawn_there(turned, name):
+    clutter = Clutter(name)
+    turned.show_stage(*clutter.nodes("s", 20), **{"width": 160, "height": 120, **STAGES[name]})
+    assert_taps_match_picture(turned, clutter)
+
+
+def test_a_tap_goes_through_the_clear_parts_of_a_push(turned):
+    clutter = Clutter(1)
+    turned.show_stage(*clutter.nodes("s", 12), width=200, height=150)
+    turned.call("add", path="over", type="stage", width=160, height=100, background="#00000000",
+                children=clutter.nodes("over", 6))
+    turned.call("push", stage="over")
+    assert_taps_match_picture(turned, clutter)
+
+
+def test_a_tap_has_its_place_on_the_canvas(turned):
+    turned.show_stage(box("a", 10, 20), width=160, height=120)
+    # At twice the size, with borders of 40 and 30, and the canvas's top at the right.
+    assert tap(turned, 300 - 30 - 2 * 25, 40 + 2 * 15, space="screen") == {
+        "path": "s/a", "stage": "s", "x": 15, "y": 25, "output": "main"}
+    on_border = tap(turned, 150, 10, space="screen")
+    assert (on_border["path"], on_border["x"]) == (None, -15)
+    edges = [(10, 20), (29.9, 39.9), (30, 20), (10, 40), (9.9, 20)]
+    assert [tap(turned, *at)["path"] for at in edges] == ["s/a", "s/a", None, None, None]
+
+
+def test_what_takes_taps_and_what_lets_them_through(turned, png, tmp_path):
+    cells = tiled.save(tmp_path / "map.json", tiled.level(tiled.layer([[1, 0], [0, 1]])))
+    turned.show_stage(
+        box("under", 0, 0, 400, 300),
+        box("faded", 0, 0, alpha=0),
+        box("clear", 20, 0, color="#00000000"),
+        {"name": "glass", "type": "group", "tappable": False, "children": [box("a", 40, 0)]},
+        {"name": "lamp", "type": "light", "x": 70, "y": 10},
+        {"name": "map", "type": "tilemap", "map": cells, "x": 80},
+        {"name": "word", "type": "text", "text": "A   B", "font": "pixel", "x": 100},
+        {"name": "art", "type": "sprite", "image": png(solid(8, 8, (9, 9, 9))), "x": 200},
+    )
+    hits = {5: "under", 25: "clear", 45: "under", 70: "under", 84: "map", 92: "under",
+            114: "word", 204: "art"}
+    assert {x: tap(turned, x, 4)["path"][2:] for x in hits} == hits
+
+
+def test_a_drag_is_no_tap_even_if_it_comes_back(turned):
+    turned.show_stage(box("a", 0, 0, 100, 100))
+    for x in 10, 40, 10:
+        turned.call("inject", touch=[x, 10], pressed=True)
+    turned.call("inject", touch=[10, 10], pressed=False)
+    turned.call("inject", pointer=[10, 10], click="left", pressed=True)
+    turned.call("inject", pointer=[40, 10], click="left", pressed=False)
+    turned.call("inject", click="right")
+    assert turned.take_events() == []
+
+    turned.call("inject", touch=[98, 10], pressed=True)
+    assert tap(turned, 103, 12, pressed=False)["path"] == "s/a"
+    turned.call("inject", pointer=[5, 6], click="left")
+    assert [event["params"]["x"] for event in turned.take_events()] == [5]
