@@ -28,6 +28,7 @@ struct lender {
 	int socket;
 	json_t *roots, *reach;
 	json_t *watched;   /* from each path, as the daemon spelt it, to [our spelling, stamp] */
+	json_t *lent_at;   /* from each such path to when it was last opened */
 	int64_t told_at;   /* the daemon knows of all saves before this, on the real-time clock */
 	int64_t next_look; /* on the monotonic clock */
 };
@@ -80,18 +81,6 @@ static const char *permit(struct lender *lender, const char *path)
 	return reach_find(lender->reach, path);
 }
 
-static void lend(struct lender *lender, const char *wanted)
-{
-	const char *path = permit(lender, wanted), *cause = NULL;
-	int descriptor = path ? reach_open(path, &cause) : -1;
-	if (descriptor >= 0) {
-		say(lender, "ok", "", descriptor);
-		close(descriptor);
-	} else {
-		say(lender, path ? "error " : "no", path ? cause : "", -1);
-	}
-}
-
 /* Differs after any save. NULL if there is no such file. */
 static json_t *stamp_of(const char *path, int64_t *changed_at)
 {
@@ -103,6 +92,20 @@ static json_t *stamp_of(const char *path, int64_t *changed_at)
 	                 (json_int_t)*changed_at);
 }
 
+static void lend(struct lender *lender, const char *wanted)
+{
+	const char *path = permit(lender, wanted), *cause = NULL;
+	if (path)
+		json_object_set_new_nocheck(lender->lent_at, wanted, json_integer(real_now()));
+	int descriptor = path ? reach_open(path, &cause) : -1;
+	if (descriptor >= 0) {
+		say(lender, "ok", "", descriptor);
+		close(descriptor);
+	} else {
+		say(lender, path ? "error " : "no", path ? cause : "", -1);
+	}
+}
+
 static void watch(struct lender *lender, const char *wanted)
 {
 	const char *path = json_object_get(lender->watched, wanted) ? NULL : permit(lender, wanted);
@@ -112,8 +115,9 @@ static void watch(struct lender *lender, const char *wanted)
 	json_t *stamp = stamp_of(path, &changed_at);
 	json_object_set_new_nocheck(lender->watched, wanted,
 	                            json_pack("[oo?]", json_string_nocheck(path), stamp));
+	json_int_t lent_at = json_integer_value(json_object_get(lender->lent_at, wanted));
 	/* On a board with no battery for its clock, old files may lie in the future. */
-	if (changed_at > lender->told_at && changed_at < real_now())
+	if (changed_at > (lent_at ? lent_at : lender->told_at) && changed_at < real_now())
 		say(lender, "saved ", wanted, -1);
 }
 
@@ -154,6 +158,7 @@ static void lender_destroy(struct lender *lender)
 	json_decref(lender->roots);
 	json_decref(lender->reach);
 	json_decref(lender->watched);
+	json_decref(lender->lent_at);
 	free(lender);
 }
 
@@ -214,6 +219,7 @@ int lender_start(enum lender_kind kind, const json_t *roots, struct error *error
 			.roots = json_deep_copy(roots),
 			.reach = json_deep_copy(roots),
 			.watched = json_object(),
+			.lent_at = json_object(),
 			.told_at = real_now(),
 		};
 		cause = kind == LENDER_PROCESS ? start_process(lender) : start_thread(lender);
