@@ -96,12 +96,11 @@ static void scan_json(const struct scan *scan)
 /* Writes the character that the entity at `at` stands for. Returns its length, or 0 if none. */
 static size_t decode_entity(const char *at, char **out)
 {
-	static const char *const entities[] = { "&&amp;", "<&lt;", ">&gt;", "\"&quot;", "'&apos;" };
+	static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&apos;" };
 	for (size_t i = 0; i < LENGTH(entities); i++) {
-		size_t length = strlen(entities[i] + 1);
-		if (strncmp(at, entities[i] + 1, length) == 0) {
-			*(*out)++ = entities[i][0];
-			return length;
+		if (strncmp(at, entities[i], strlen(entities[i])) == 0) {
+			*(*out)++ = "&<>\"'"[i];
+			return strlen(entities[i]);
 		}
 	}
 	if (strncmp(at, "&#", 2) != 0)

@@ -226,6 +226,20 @@ def test_saves_are_seen_after_the_command_has_returned(service, home):
     wait_until(lambda: len(home.lenders()) == 1, "the first lender to end")
 
 
+def test_bindings_lead_from_stage_to_stage(service, home):
+    for here, there, color in ("one", "two", RED), ("two", "one", GREEN):
+        home.save(f"{here}/a.png", color)
+        show = {"method": "show", "params": {"file": f"../{there}/s.json"}}
+        home.save(f"{here}/s.json", {**stage("a.png"), "on": {"start": show}})
+    home.run("show", "one/s.json")
+    for color in GREEN, RED, GREEN:
+        service.call("inject", button="start")
+        wait_until(lambda: row(service) == [color], "the other stage")
+    home.save("two/a.png", BLUE)
+    wait_until(lambda: row(service) == [BLUE], "the saved picture")
+    assert held_under(service, home.path) == []
+
+
 def test_commands_in_the_background_keep_their_order(service, home):
     home.save("a.png", RED)
     home.run("--no-wait", "load", home.save("s.json", stage("a.png")))
