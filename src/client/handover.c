@@ -90,8 +90,9 @@ static bool collect_file(struct collection *collection, json_t *name, bool names
 		if (names_others)
 			add_path(collection->paths, path, parent_length(path), true);
 	}
-	/* Of a file that is missing, the daemon may only be able to say "Permission denied". */
-	collection->needs_lender |= names_others || !is_regular;
+	/* From outside a home, the daemon cannot tell a missing file from a forbidden one. */
+	collection->needs_lender |=
+		names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);
 	add_root(collection, path, descriptor);
 	free(path);
 	return named;
