@@ -237,7 +237,7 @@ def test_bindings_lead_from_stage_to_stage(service, home):
         wait_until(lambda: row(service) == [color], "the other stage")
     home.save("two/a.png", BLUE)
     wait_until(lambda: row(service) == [BLUE], "the saved picture")
-    assert held_under(service, home.path) == []
+    wait_until(lambda: not held_under(service, home.path), "the descriptors to be closed")
 
 
 def test_commands_in_the_background_keep_their_order(service, home):
