@@ -137,11 +137,21 @@ static char *resolve(const struct reader *reader, const struct setting *setting,
 	                 value);
 }
 
+static bool is_overridden(const struct reader *reader, const struct setting *setting)
+{
+	return reader->section.output == 0 && reader->overridden &&
+	       reader->overridden[setting - setting_table];
+}
+
 /* `setting` is the table's row of that name, or NULL. */
 static bool apply_key(struct reader *reader, const struct setting *setting, const char *name,
                       const char *value, struct error *error)
 {
 	const struct section *section = &reader->section;
+	/* This key and --input are one switch. */
+	if (section->kind == SECTION_INPUT && strcmp(name, "enabled") == 0 &&
+	    is_overridden(reader, find_setting("input")))
+		return true;
 	if (!setting && section->kind == SECTION_INPUT)
 		return input_settings_apply(&reader->settings->input, section->player, name, value,
 		                            error);
@@ -151,8 +161,7 @@ static bool apply_key(struct reader *reader, const struct setting *setting, cons
 	    (section->kind == SECTION_OUTPUT && !setting->parse_for_output))
 		return error_set(
 			error, "%s does not belong in this section; move it to [scanstage]", name);
-	if (section->output == 0 && reader->overridden &&
-	    reader->overridden[setting - setting_table])
+	if (is_overridden(reader, setting))
 		return true;
 
 	if (setting->is_path && strncmp(value, "~/", 2) == 0)

@@ -42,3 +42,8 @@ def test_running_daemons_socket_is_described(tmp_path, daemon):
     report, faults = doctor(tmp_path, "", "--output", "headless", "--socket", daemon.socket_path)
     assert faults == [] and f"{daemon.socket_path} is for the group" in report
     assert "frames" in daemon.call("stats")
+
+
+def test_input_flag_wins_over_the_input_section(tmp_path):
+    report, _ = doctor(tmp_path, "[input]\nenabled = yes\n", "--input", "none")
+    assert "switched off in the settings" in report

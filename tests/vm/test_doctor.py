@@ -5,6 +5,7 @@ import re
 import pytest
 
 import guest
+import harness
 
 AS_NOBODY = "setpriv --reuid nobody --regid nogroup --clear-groups"
 
@@ -38,7 +39,7 @@ class TestDoctor:
                      "keyboard: QEMU Virtio Keyboard"):
             assert part in report
         daemon.show_stage(background="#f00")
-        assert tuple(machine.monitor()[240, 320]) == (255, 0, 0)
+        harness.wait_until(lambda: tuple(machine.monitor()[240, 320]) == (255, 0, 0), "red")
 
     def test_each_fault_comes_with_its_fix(self, machine):
         machine.check("""
