@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "command/builder.h"
 #include "input/names.h"
+#include "scene/node.h"
 
 static const char *const other_triggers[] = { "tap", "idle", "wake", NULL };
 
@@ -114,4 +115,47 @@ void binding_adopt(struct binding *binding, struct request *request)
 	binding->folder =
 		xstrdup(request->source ? request->source->folder : request->files.folder);
 	binding->is_trusted = request->is_trusted;
+}
+
+static void visit_requests(const struct binding *binding, const json_t *json,
+                           void (*visit)(void *data, const char *path), void *data)
+{
+	for (size_t i = 0; i < json_array_size(json); i++)
+		visit_requests(binding, json_array_get(json, i), visit, data);
+	if (!json_is_object(json))
+		return;
+	const char *method = json_string_value(json_object_get(json, "method"));
+	const json_t *params = json_object_get(json, "params");
+	const char *file = json_string_value(json_object_get(params, "file"));
+	if (strcmp(method, batch_method.name) == 0) {
+		visit_requests(binding, json_object_get(params, "requests"), visit, data);
+	} else if (file && (strcmp(method, show_method.name) == 0 ||
+	                    strcmp(method, push_method.name) == 0 ||
+	                    strcmp(method, load_method.name) == 0)) {
+		char *folder = file_access_settle(binding->access, binding->folder);
+		char *path = file[0] == '/' ? xstrdup(file) : xasprintf("%s/%s", folder, file);
+		visit(data, path);
+		free(path);
+		free(folder);
+	}
+}
+
+void bindings_visit_files(const struct object *object, void (*visit)(void *data, const char *path),
+                          void *data)
+{
+	if (object->type == &stage_type) {
+		const struct binding *on =
+			binding_from_resource(((const struct stage *)object)->on);
+		const char *trigger;
+		json_t *requests;
+		json_object_foreach(on ? on->json : NULL, trigger, requests)
+			visit_requests(on, requests, visit, data);
+	} else if (object->type->kind == OBJECT_NODE) {
+		const struct binding *on_tap =
+			binding_from_resource(((const struct node *)object)->on_tap);
+		if (on_tap)
+			visit_requests(on_tap, on_tap->json, visit, data);
+	}
+	list_for_each(struct object, child, &object->children, link)
+		bindings_visit_files(child, visit, data);
 }

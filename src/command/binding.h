@@ -25,6 +25,10 @@ static inline struct binding *binding_from_resource(struct resource *resource)
 	return (struct binding *)resource;
 }
 
+/* Visits the whole path of each stage file that a binding of the object, or in it, would load. */
+void bindings_visit_files(const struct object *object, void (*visit)(void *data, const char *path),
+                          void *data);
+
 /* Whether a binding may call it. */
 bool method_is_bindable(const struct method *method);
 /* Checks a request, or a list of them, as far as that can be done without running it. */

@@ -94,14 +94,15 @@ static bool check_properties(const struct method *method, json_t *params, struct
 {
 	if (method == &add_method)
 		return check_new_object(params, method->params[0], error);
+	json_t *named = method == &animate_method ? json_object_get(params, "to") : params;
 	/* A shader's uniforms may be called anything. */
 	const char *path = json_string_value(json_object_get(params, "path"));
 	if (path && strchr(object_path_last(path), '/'))
 		return true;
 	const char *name;
 	json_t *value;
-	json_object_foreach(params, name, value)
-		if (!property_find_in(method->params, name) &&
+	json_object_foreach(named, name, value)
+		if ((named != params || !property_find_in(method->params, name)) &&
 		    !check_any_property(name, method == &set_method ? value : NULL, error))
 			return false;
 	return true;
@@ -124,7 +125,8 @@ static bool check_params(const struct method *method, json_t *params, struct err
 			                 of_a_connection[i]);
 	if (method == &batch_method)
 		return check_list(json_object_get(params, "requests"), true, error);
-	return !method->takes_properties || check_properties(method, params, error);
+	return (!method->takes_properties && method != &animate_method) ||
+	       check_properties(method, params, error);
 }
 
 /* Gives its method, or NULL. */

@@ -60,8 +60,8 @@ static struct contact contact_begin(struct pointers *pointers, int id, struct sp
 {
 	bool is_muted = idle_note_input(pointers->idle);
 	/* The rest of the hand that wakes. */
-	array_for_each(finger, &pointers->fingers)
-		is_muted |= finger->is_muted;
+	for (size_t i = 0; i < pointers->fingers.count; i++)
+		is_muted |= pointers->fingers.items[i].is_muted;
 	return (struct contact){ id, .is_down = true, .is_muted = is_muted, .start = spot,
 		                 .last = spot };
 }
@@ -150,9 +150,9 @@ void pointers_release(struct pointers *pointers, int button, bool cancelled)
 
 static struct contact *find_finger(struct pointers *pointers, int id)
 {
-	array_for_each(finger, &pointers->fingers)
-		if (finger->id == id)
-			return finger;
+	for (size_t i = 0; i < pointers->fingers.count; i++)
+		if (pointers->fingers.items[i].id == id)
+			return &pointers->fingers.items[i];
 	return NULL;
 }
 

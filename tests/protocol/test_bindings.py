@@ -93,6 +93,7 @@ def test_a_kiosk_of_files_that_lead_to_one_another(start_daemon, tmp_path):
     save(tmp_path / "inside/menu.json", idle_ms=5000, on={"idle": back, "start": back},
          children=[box("a", on_tap=call("show", image="art.png"))])
     write_png(tmp_path / "inside/art.png", solid(4, 3, (0, 255, 0)))
+    assert scanstaged("--check", title).returncode == 0
     daemon = start_daemon("--stage", title)
     daemon.call("subscribe", events=["transition_done"])
 
@@ -149,6 +150,7 @@ FOR_THE_DAEMON = [
     (call("set", path="s/a", alpha=2), "alpha"), (call("show", stage="s", wait=True), "wait"),
     (call("add", path="s/a", type="rect", owned=True), "owned"),
     (call("add", path="s/g", type="group", children=[box("a", image="a.png")]), "image"),
+    (call("animate", path="s/a", to={"alpah": 1}, ms=1), "alpah"),
     (call("batch", requests=[call("acquire")]), "cannot be bound"),
     (call("set", path="s", on={"a": call("inject", button="a")}), "cannot be bound"),
 ]
@@ -164,8 +166,11 @@ def test_mistakes_are_found_when_a_binding_is_set(daemon, tmp_path):
     assert daemon.call("get", path="s")["on"] is None
     assert "on_tap" in daemon.refused("animate", path="s/a", to={"on_tap": []}, ms=1)
 
-    checked = scanstaged("--check", save(tmp_path / "s.json", on={"a": call("pop", tansition=1)}))
-    assert checked.returncode == 1 and 's.json:1: s: on: a: pop: no parameter' in checked.stderr
+    save(tmp_path / "s.json", on={"a": call("pop", tansition=1)})
+    first = save(tmp_path / "first.json", children=[box("a", on_tap=call("push", file="s.json"))])
+    checked = scanstaged("--check", first)
+    assert checked.returncode == 1 and "first.json: a binding: " in checked.stderr
+    assert "s.json:1: s: on: a: pop: no parameter" in checked.stderr
 
     jsonschema = pytest.importorskip("jsonschema")
     validator = jsonschema.Draft7Validator(json.loads(scanstaged("--schema").stdout))
