@@ -203,7 +203,6 @@ void screen_set_overlay(struct screen *screen, bool on)
 {
 	if (on == screen_has_overlay(screen))
 		return;
-	output_make_current(screen->painter.output);
 	overlay_destroy(screen->painter.overlay);
 	screen->painter.overlay = on ? overlay_create() : NULL;
 	screen->director.dirty = true;

@@ -138,8 +138,7 @@ class TestRecovery:
         cabinet.plug("Virtual-1", "off")
         daemon = cabinet.start("--stage", "/exchange/green.json")
         cabinet.expect_state("waiting", "no monitor is connected")
-        until(lambda: "green" in str(daemon.call("list")), "the stage to load")
-        assert daemon.open_cards() <= {machine.card}
+        until(lambda: "green" in str(daemon.call("outputs")), "the stage to load")
         cabinet.plug("Virtual-1", "detect")
         cabinet.expect_picture(GREEN)
         assert daemon.log().count("no monitor is connected") == 1

@@ -29,8 +29,30 @@ static bool is_reserved(const struct scan *scan, const char *name)
 {
 	array_for_each(reserved, &scan->pool->reserved)
 		if (strcasecmp(*reserved, name) == 0)
-			return is_auto(scan);
+			return true;
 	return false;
+}
+
+static bool is_wanted(const struct scan *scan, const struct kms_card *card,
+                      const drmModeConnector *connector)
+{
+	char name[32];
+	kms_connector_name(connector, name, sizeof name);
+	if (kms_card_is_taken(card, connector->connector_id))
+		return false;
+	return is_auto(scan) ? !is_reserved(scan, name)
+	                     : strcasecmp(name, scan->settings->name) == 0;
+}
+
+/* Probing takes long enough to cost a lit screen a frame, so beside one it is kept to the least. */
+static drmModeConnector *get_connector(const struct scan *scan, const struct kms_card *card,
+                                       uint32_t id)
+{
+	drmModeConnector *connector = drmModeGetConnectorCurrent(card->fd, id);
+	if (!connector || (!list_is_empty(&card->routes) && !is_wanted(scan, card, connector)))
+		return connector;
+	drmModeFreeConnector(connector);
+	return drmModeGetConnector(card->fd, id);
 }
 
 static void note_connector(struct scan *scan, const char *name, const char *remark)
@@ -54,13 +76,13 @@ static void try_connector(struct scan *scan, struct kms_card *card,
 	char name[32];
 	kms_connector_name(connector, name, sizeof name);
 	bool has_monitor = kms_connector_has_monitor(connector);
-	bool is_free =
-		!kms_card_is_taken(card, connector->connector_id) && !is_reserved(scan, name);
+	bool is_free = !kms_card_is_taken(card, connector->connector_id) &&
+	               !(is_auto(scan) && is_reserved(scan, name));
 	note_connector(scan, name,
 	               !is_free      ? " (another screen's)"
 	               : has_monitor ? ""
 	                             : " (no monitor)");
-	if (!is_free || (!is_auto(scan) && strcasecmp(name, scan->settings->name) != 0))
+	if (!is_wanted(scan, card, connector))
 		return;
 
 	/* Only a master's question makes the kernel probe, so nobody else can trust the answer. */
@@ -82,11 +104,7 @@ static void try_card(struct scan *scan, const char *path)
 		return;
 	const drmModeRes *resources = card->resources;
 	for (int i = 0; resources && i < resources->count_connectors && !scan->output; i++) {
-		/* Probing takes long enough to cost a lit screen a frame. */
-		uint32_t id = resources->connectors[i];
-		drmModeConnector *connector = kms_card_is_taken(card, id)
-		                                      ? drmModeGetConnectorCurrent(card->fd, id)
-		                                      : drmModeGetConnector(card->fd, id);
+		drmModeConnector *connector = get_connector(scan, card, resources->connectors[i]);
 		if (connector && connector->connector_type != DRM_MODE_CONNECTOR_WRITEBACK)
 			try_connector(scan, card, connector);
 		drmModeFreeConnector(connector);
