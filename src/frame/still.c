@@ -45,7 +45,7 @@ struct scanstage_buffer *still_resize(struct scanstage_buffer *still, int width,
 	if (!still || (still->width == width && still->height == height))
 		return still;
 	struct scanstage_buffer *resized = still_create(width, height, still->format);
-	if (still->palette)
+	if (resized->palette)
 		*resized->palette = *still->palette;
 	size_t size = pixel_size(still->format);
 	for (int y = 0; y < height; y++) {
