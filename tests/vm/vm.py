@@ -28,7 +28,7 @@ import kernel
 # vgem is a card without KMS. Loaded first it becomes card0, as v3d may on a Raspberry Pi.
 GPUS: dict[str, tuple[list[str], list[str]]] = {
     "cirrus": (["cirrus-vga"], ["cirrus"]),
-    "virtio": (["virtio-gpu-pci,xres=640,yres=480,max_outputs=2"], ["virtio_gpu"]),
+    "virtio": (["virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"], ["virtio_gpu"]),
     "vkms": ([], ["vgem", "vkms"]),
 }
 
