@@ -2,11 +2,13 @@
 
 import json
 import shlex
+import time
 
 import pytest
 
 import guest
 import harness
+import vm
 
 RED, GREEN, BLUE, CONSOLE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 COMMAND = shlex.join([str(harness.BUILD / "scanstage"), "--socket", guest.SOCKET])
@@ -29,7 +31,6 @@ def daemon(machine):
 
 
 def color_of(picture):
-    """Of the corner, which kmscube makes grey."""
     return tuple(picture[-1, -1].tolist())
 
 
@@ -41,16 +42,20 @@ def marquee(machine):
 
 def watch_until(machine, condition, what):
     """Looks at the monitor as often as it can, and must never find the console there."""
-    def look():
-        picture = machine.monitor()
+    deadline = time.monotonic() + vm.PATIENCE
+    while not condition(picture := machine.monitor()):
         assert color_of(picture) != CONSOLE, f"the console showed before {what}"
-        return condition(picture)
-
-    harness.wait_until(look, what)
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
 
 
 def shows_cube(picture):
-    return color_of(picture) in [(127,) * 3, (128,) * 3] and (picture != picture[-1, -1]).any()
+    """Goes by kmscube's grey backdrop, which no stage here has."""
+    return color_of(picture) in [(127,) * 3, (128,) * 3]
+
+
+def has_ended(machine):
+    return (machine.exchange / "status").exists()
 
 
 def states(daemon):
@@ -81,12 +86,14 @@ class TestTwoConnectors:
         harness.wait_until(lambda: (machine.monitor() == RED).all(), "the first stage")
         # kmscube runs until its input has something to read.
         machine.check(f"""
-            rm -f /run/keys /run/wrapper.status; mkfifo /run/keys
+            rm -f /run/keys /exchange/status; mkfifo /run/keys
             (set +e
+             export GALLIUM_DRIVER=softpipe  # which starts sooner
              {COMMAND} run -- sh -c 'echo $$ >/run/cube.pid; exec kmscube' <>/run/keys &
              echo $! >/run/wrapper.pid
-             wait $!; echo $? >/run/wrapper.status) >/run/cube.log 2>&1 &""")
-        watch_until(machine, shows_cube, "the cube")
+             wait $!; echo $? >/run/ended; mv /run/ended /exchange/status) >/exchange/log 2>&1 &""")
+        watch_until(machine, lambda seen: shows_cube(seen) or has_ended(machine), "the cube")
+        assert not has_ended(machine), (machine.exchange / "log").read_text()
         assert states(daemon) == ["lent", "lent"]
         daemon.call("add", path="after", type="stage", background="#0f0")
         daemon.call("show", stage="after", wait=True)
@@ -97,5 +104,5 @@ class TestTwoConnectors:
         watch_until(machine, lambda picture: (picture == GREEN).all(), "the stage")
         harness.wait_until(lambda: (marquee(machine) == BLUE).all(), "the marquee's stage")
         harness.wait_until(lambda: states(daemon) == ["on", "on"], "both outputs")
-        assert status == int(machine.check(
-            "until [ -s /run/wrapper.status ]; do sleep 0.1; done; cat /run/wrapper.status"))
+        harness.wait_until(lambda: has_ended(machine), "the wrapper's end")
+        assert int(machine.check("cat /exchange/status")) == status
