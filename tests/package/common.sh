@@ -20,26 +20,27 @@ digest_of_tree() (
 # unpack_release FOLDER: what `make dist` would release, so that a file in no build.am is missed.
 unpack_release() {
 	[[ -f $build/Makefile ]] || die "$build is not configured: run ./run build first"
-	make -s -C "$build" dist distdir=package-source GZIP_ENV=--fast >&2
+	local name=source-of-packages-$$
+	make -s -C "$build" dist distdir="$name" GZIP_ENV=--fast >&2
 	rm -rf "$1"
 	mkdir -p "$1"
-	tar -xf "$build/package-source.tar.gz" --strip-components=1 -C "$1"
-	rm "$build/package-source.tar.gz"
+	tar -xf "$build/$name.tar.gz" --strip-components=1 -C "$1"
+	rm "$build/$name.tar.gz"
 }
 
-# build_packages FOLDER [OPTION...]: leaves the .debs in FOLDER, unless those there were made from
-# the same sources. The options are dpkg-buildpackage's.
+# build_packages FOLDER COMMAND: runs COMMAND in a released tree, to leave the .debs in FOLDER,
+# unless those there were made from the same sources.
 build_packages() (
 	out=$1
 	mkdir -p "$out"
-	exec 9>"$build/packages.lock"
+	exec 9>"$out/lock"
 	flock 9
 	unpack_release "$out/source"
 	digest=$(digest_of_tree "$out/source")
 	if [[ ! -f $out/digest || $(<"$out/digest") != "$digest" ]]; then
 		rm -f "$out"/{digest,*.deb,*.changes,*.buildinfo}
 		say "building the packages, with the log in $out/log"
-		if ! (cd "$out/source" && quick_build "${@:2}") >"$out/log" 2>&1; then
+		if ! (cd "$out/source" && "$2") >"$out/log" 2>&1; then
 			tail -n 40 "$out/log" >&2
 			die "the packages did not build"
 		fi
@@ -48,7 +49,7 @@ build_packages() (
 	rm -rf "$out/source"
 )
 
-# The tests have run already, and nobody debugs these packages.
+# quick_build [OPTION...]: the tests have run already, and nobody debugs these packages.
 quick_build() {
 	unset MAKEFLAGS MAKELEVEL
 	PATH=/usr/lib/ccache:$PATH CCACHE_BASEDIR=$PWD DEB_CFLAGS_STRIP=-g \

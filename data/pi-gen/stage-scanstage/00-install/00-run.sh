@@ -15,4 +15,6 @@ parts=(CHANGELOG.md LICENSE Makefile.am README.md configure.ac data debian docs 
 copy=${ROOTFS_DIR:?}/usr/src/scanstage/source
 rm -rf "$copy"
 mkdir -p "$copy"
-tar -c -C "$source" "${parts[@]}" | tar -x --no-same-owner -C "$copy"
+# make would take the objects of a build in the source tree for its own.
+tar -c -C "$source" --exclude={'*.o','*.lo','*.la',.libs,.deps,.dirstamp} "${parts[@]}" |
+	tar -x --no-same-owner -C "$copy"
