@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/log.h"
+#include "command/display.h"
 
 /* One that is missed, for a screen that fails for a moment, must leave time for the next. */
 #define FEEDS_PER_TIMEOUT 3
@@ -65,11 +66,23 @@ bool service_take_socket(int *socket, char **path, struct error *error)
 	return true;
 }
 
+/* As in "main: on, HDMI-A-1 1920x1080; marquee: waiting, no monitor". A long one is cut short. */
 static void describe_screens(const struct server *server, char status[static MAX_STATUS])
 {
-	struct screen_stats stats = screen_stats(server->screen);
-	snprintf(status, MAX_STATUS, "%s, %s", screen_state_name(stats.state),
-	         stats.reason ? stats.reason : stats.output);
+	size_t length = 0;
+	status[0] = '\0';
+	display_for_each(display, server)
+	{
+		struct screen_stats stats = screen_stats(display->screen);
+		char place[128];
+		if (!stats.reason)
+			snprintf(place, sizeof(place), "%s %dx%d", stats.output, stats.width,
+			         stats.height);
+		snprintf(status + length, MAX_STATUS - length, "%s%s: %s, %s", length ? "; " : "",
+		         display->name, screen_state_name(stats.state),
+		         stats.reason ? stats.reason : place);
+		length = strlen(status);
+	}
 	/* What followed would be another message to the manager. */
 	status[strcspn(status, "\n")] = '\0';
 }
@@ -86,17 +99,28 @@ static int report_status(sd_event_source *source, void *data)
 	return 0;
 }
 
+static const struct display *find_unhealthy(const struct server *server)
+{
+	display_for_each(display, server)
+	{
+		if (!screen_is_healthy(display->screen))
+			return display;
+	}
+	return NULL;
+}
+
 /* sd_event_set_watchdog would feed it whatever the screens do. */
 static int feed_watchdog(sd_event_source *source, uint64_t time, void *data)
 {
 	struct service *service = data;
-	bool unhealthy = !screen_is_healthy(service->server->screen);
+	const struct display *unhealthy = find_unhealthy(service->server);
 	if (!unhealthy)
 		sd_notify(false, "WATCHDOG=1");
 	else if (!service->is_starving)
 		log_error(
-			"the screen takes no frames; unless it recovers, the watchdog restarts the "
-			"daemon");
+			"output %s takes no frames; unless it recovers, the watchdog restarts the "
+			"daemon",
+			unhealthy->name);
 	service->is_starving = unhealthy;
 
 	sd_event_source_set_time_relative(source, service->feed_interval);

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,7 +22,8 @@ VKMS_PATCH = r"s/^\tDRM_FORMAT_RGB565$/&, DRM_FORMAT_RGB332, DRM_FORMAT_C8/"
 # An ordinary user's PATH lacks the folder of depmod and modprobe.
 PATH = os.environ.get("PATH", os.defpath) + ":/usr/sbin:/sbin"
 
-# The guest's root is the host's, read-only, under an overlay in RAM.
+# The guest's root is the host's, read-only, under an overlay in RAM. When the first shell ends,
+# systemd takes over.
 INIT = """#!/bin/busybox sh
 /bin/busybox --install -s /bin
 mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
@@ -34,7 +36,7 @@ mkdir -p /root/exchange; mount -t 9p -o $nine exchange /root/exchange
 mount -t tmpfs tmpfs /root/run
 for place in proc sys dev; do mount --move /$place /root/$place; done
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/run
-exec switch_root /root /bin/sh -c '/bin/sh <>/dev/ttyS1 >&0 2>&0'
+exec switch_root /root /bin/sh -c '/bin/sh <>/dev/ttyS1 >&0 2>&0; exec /lib/systemd/systemd'
 """
 
 
@@ -106,6 +108,17 @@ def pack_initramfs(tree: Path, release: str, modules: list[str], init: str, to: 
         partial.rename(to)
 
 
+def unpack_kernel(image: Path, to: Path) -> None:
+    """Saves every guest from decompressing it. The offsets are those of the x86 boot protocol."""
+    data = image.read_bytes()
+    offset, length = struct.unpack_from("<II", data, 0x248)
+    start = (data[0x1F1] + 1) * 512 + offset
+    partial = to.with_suffix(".partial")
+    payload = data[start:start + length - 4]  # the last four bytes give the unpacked size
+    subprocess.run(["zstd", "-qdfo", partial], input=payload, check=True)
+    partial.rename(to)
+
+
 def prepare(drivers: list[str]) -> tuple[Path, Path]:
     """Returns the kernel and an initramfs that loads `drivers` in order, made on first use."""
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -118,6 +131,8 @@ def prepare(drivers: list[str]) -> tuple[Path, Path]:
             (CACHE / "partial").rename(tree)
         image = next(tree.glob("boot/vmlinuz-*"))
         release = image.name.removeprefix("vmlinuz-")
+        if not (tree / "vmlinux").exists():
+            unpack_kernel(image, tree / "vmlinux")
 
         if "vkms" in drivers:
             vkms = tree / f"vkms-{digest(VKMS_PATCH)}.ko"
@@ -130,4 +145,4 @@ def prepare(drivers: list[str]) -> tuple[Path, Path]:
         initramfs = tree / f"initramfs-{digest(init + VKMS_PATCH)}"
         if not initramfs.exists():
             pack_initramfs(tree, release, modules, init, initramfs)
-        return image, initramfs
+        return tree / "vmlinux", initramfs

@@ -39,9 +39,35 @@ TOOLS = {
     "cpio": "cpio",
     "depmod": "kmod",
     "socat": "socat",
+    "systemctl": "systemd",
     "udevadm": "udev",
     "unxz": "xz-utils",
+    "zstd": "zstd",
 }
+
+# The second line leaves out work that is slow under emulation and that no test depends on.
+# Watchdogs are off until a test wants them: on a busy host, a first frame outlasts them.
+KERNEL_ARGUMENTS = ("console=ttyS0 quiet panic=-1 vt.global_cursor_default=0 "
+                    "mitigations=off cryptomgr.notests rodata=off no_timer_check "
+                    "systemd.service_watchdogs=0")
+
+# Of all that the host would start, a journal, udevd and a login prompt remain. The shell is added.
+FORGET_HOST_SERVICES = """
+rm -rf /.dockerenv /etc/systemd/system /etc/fstab /var/log/journal
+rm -rf /lib/systemd/system-generators /lib/systemd/system/*.target.wants
+mkdir -p /etc/systemd/system/{sysinit,multi-user}.target.wants
+cd /etc/systemd/system
+ln -s /lib/systemd/system/multi-user.target default.target
+ln -s /lib/systemd/system/systemd-{journald,udevd}.service sysinit.target.wants
+ln -s /lib/systemd/system/getty@.service multi-user.target.wants/getty@tty1.service
+ln -s ../shell.service multi-user.target.wants
+echo DefaultTimeoutStartSec=infinity >>../system.conf
+cat >shell.service <<END
+[Service]
+ExecStartPre=udevadm trigger --action=add --subsystem-match=input --subsystem-match=drm
+ExecStart=/bin/sh -c '/bin/sh <>/dev/ttyS1 >&0 2>&0'
+END
+"""
 
 POINTER_RANGE = 0x7fff  # of both axes of QEMU's tablet
 PATIENCE = 180  # seconds before the guest counts as hung
@@ -70,7 +96,7 @@ class Vm:
             ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "2", "-m", "2048",
              "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
              "-kernel", str(image), "-initrd", str(initramfs),
-             "-append", "console=ttyS0 quiet panic=-1 mitigations=off vt.global_cursor_default=0",
+             "-append", KERNEL_ARGUMENTS,
              "-virtfs",
              "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
              "-virtfs", f"local,path={self.exchange},mount_tag=exchange,security_model=none",
@@ -137,6 +163,13 @@ class Vm:
         self.check("""
             /lib/systemd/systemd-udevd --daemon --resolve-names=late >/run/udev.log 2>&1
             udevadm trigger --settle --action=add --subsystem-match=input --subsystem-match=drm""")
+
+    def start_systemd(self, preparation: str) -> None:
+        """Makes systemd process 1, after a script that installs what it is to start."""
+        self.check(FORGET_HOST_SERVICES)
+        self.check(preparation)
+        self._shell.sendall(b"exit\n")
+        self._read_until(rb"(?s)exit.*# $")
 
     def key(self, name: str, down: bool | None = None) -> None:
         """Presses or releases a key, or both. Names are QEMU's: "a", "ret", "left", "ctrl"."""

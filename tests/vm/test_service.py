@@ -1,0 +1,192 @@
+"""The installed package, under systemd as process 1 and on a read-only root."""
+
+import contextlib
+import json
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+import harness
+import vm
+
+GREEN, RED, BLUE = (0, 255, 0), (255, 0, 0), (0, 0, 255)
+WIDTH, HEIGHT = 640, 480
+
+MEMBER = "setpriv --reuid 2001 --regid 2001 --groups scanstage,video env HOME=/home/member"
+STRANGER = "setpriv --reuid 2002 --regid 2002 --groups video"
+
+# dpkg gets an empty database, since reading the host's would take longer than all the tests.
+INSTALL = """
+    mkdir -p /run/dpkg/{info,updates}; touch /run/dpkg/status
+    dpkg --admindir /run/dpkg --force-depends --force-unsafe-io --install /exchange/*.deb
+    systemctl enable scanstage
+
+    cp -r /exchange/srv /exchange/home /
+    sed -i '/^#stage = .*title.json/s/#//' /etc/scanstage/scanstage.ini
+    chown -R 2001:2001 /home/member
+    chmod -R go= /home/member
+    sync; mount -o remount,ro /"""
+
+# From its next start, the daemon obeys /run/faults, and feeds the watchdog often enough to watch.
+ADD_FAULTS = f"""
+    mkdir /run/faults /run/systemd/system/scanstage.service.d
+    cp {harness.BUILD}/tests/vm/.libs/faults.so /run
+    printf '[Service]\\nEnvironment=LD_PRELOAD=/run/faults.so WATCHDOG_USEC=600000\\n' \\
+        >/run/systemd/system/scanstage.service.d/faults.conf
+    systemctl daemon-reload"""
+
+KEYBOARD_MODE = r"""perl -e '
+    open my $tty, "<", "/dev/tty1" or die; ioctl $tty, 0x4B44, my $mode or die;
+    print unpack "i", $mode'"""  # KDGKBMODE
+K_OFF = "4"
+BECOME_MASTER = """perl -e '
+    open my $card, "+<", "/dev/dri/card0" or die $!; ioctl $card, 0x641E, 0 or die $!'"""
+
+
+def write_picture(path, color):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    harness.write_png(path, harness.solid(WIDTH // 2, HEIGHT // 2, color))
+
+
+def write_stage(path, image, color):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_picture(path.parent / image, color)
+    path.write_text(json.dumps({
+        "version": 1, "type": "stage", "width": WIDTH // 2, "height": HEIGHT // 2,
+        "children": [{"name": "picture", "type": "sprite", "image": image}]}))
+
+
+class Cabinet:
+    def __init__(self, machine):
+        self.machine = machine
+
+    def property(self, name, unit="scanstage.service"):
+        return self.machine.check(f"systemctl show --value -p {name} {unit}").strip()
+
+    def wait_until(self, condition, what):
+        deadline = time.monotonic() + vm.PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting for {what}:\n{self.journal()}"
+            time.sleep(0.2)
+
+    def wait_for_color(self, color):
+        def shows():
+            picture = self.machine.monitor()
+            return picture.shape == (HEIGHT, WIDTH, 3) and (picture == color).all()
+
+        self.wait_until(shows, f"a screen of {color}")
+
+    def journal(self):
+        return self.machine.check("journalctl -u scanstage -o cat")
+
+    @contextlib.contextmanager
+    def connection(self):
+        client = harness.Connection(self.machine.port)
+        client.socket.settimeout(vm.PATIENCE)
+        with contextlib.closing(client):
+            self.machine.check("socat UNIX-CONNECT:/run/scanstage/socket /dev/vport*p1 "
+                               ">/run/relay.log 2>&1 &")
+            yield client
+
+
+@pytest.fixture(scope="class")
+def cabinet(machine):
+    """The tests share one boot, and run in order. Each leaves the daemon running."""
+    built = subprocess.run([harness.SOURCE / "tests/package/build"], check=True, text=True,
+                           stdout=subprocess.PIPE).stdout.strip()
+    shutil.copy(next(Path(built).glob("scanstage_*.deb")), machine.exchange)
+    write_stage(machine.exchange / "srv/scanstage/title.json", "title.png", GREEN)
+    write_stage(machine.exchange / "home/member/game/title.json", "../art/x.png", BLUE)
+    write_picture(machine.exchange / "home/member/pic.png", RED)
+    machine.start_systemd(INSTALL)
+
+    cabinet = Cabinet(machine)
+    cabinet.wait_for_color(GREEN)
+    yield cabinet
+    assert not re.search("^bug: ", cabinet.journal(), re.MULTILINE)
+
+
+class TestService:
+    gpu = "virtio"
+
+    def test_it_starts_at_boot_in_place_of_the_login_prompt(self, machine, cabinet):
+        assert machine.check("cat /proc/1/comm") == "systemd\n"
+        assert "Read-only" in machine.run("touch /var/anything")[1]
+        assert cabinet.property("StatusText") == f"main: on, Virtual-1 {WIDTH}x{HEIGHT}"
+        assert cabinet.property("NRestarts") == "0"
+        assert cabinet.property("ActiveState", "getty@tty1") == "inactive"
+        assert "error" not in machine.check("journalctl -u scanstage -p err -o cat")
+
+    def test_it_runs_as_its_own_user_without_capabilities(self, machine, cabinet):
+        process = f"/proc/{cabinet.property('MainPID')}"
+        assert machine.check(f"stat -c %U {process}") == "scanstage\n"
+        masks = re.findall(r"^Cap\w+:\s+(\w+)", machine.check(f"cat {process}/status"), re.M)
+        assert [int(mask, 16) for mask in masks] == [0] * 5
+
+    def test_exposure_is_at_most_2(self, machine, cabinet):
+        report = machine.check("systemd-analyze security scanstage.service")
+        assert float(re.search(r"exposure level for \S+ ([\d.]+)", report)[1]) <= 2.0, report
+
+    def test_only_the_group_may_connect(self, machine, cabinet):
+        status, output = machine.run(f"{STRANGER} scanstage stats")
+        assert status != 0 and re.search("ermission|group", output), output
+        assert "renderer" in machine.check(f"{MEMBER} scanstage stats")
+        assert machine.run(f"{MEMBER} mv /run/scanstage/socket /run/scanstage/mine")[0] != 0
+
+    def test_files_are_shown_from_a_private_home(self, machine, cabinet):
+        machine.check(f"{MEMBER} sh -c 'scanstage show ~/pic.png'")
+        cabinet.wait_for_color(RED)
+        machine.check(f"{MEMBER} sh -c 'scanstage load ~/game/title.json && scanstage show title'")
+        cabinet.wait_for_color(BLUE)
+
+    def test_display_is_lent_and_keys_arrive(self, machine, cabinet):
+        assert machine.run(f"{MEMBER} {BECOME_MASTER}")[0] != 0
+        machine.check(f"{MEMBER} scanstage run -- {BECOME_MASTER}")
+        cabinet.wait_until(lambda: cabinet.property("StatusText").startswith("main: on"), "return")
+        with cabinet.connection() as client:
+            client.call("subscribe", events=["key"])
+            machine.key("a")
+            assert client.next_event()["params"]["key"] == "a"
+
+    @pytest.mark.parametrize("signal, cause", [("KILL", "signal"), ("STOP", "watchdog")])
+    def test_it_comes_back_by_itself(self, machine, cabinet, signal, cause):
+        socket = machine.check("stat -c %i /run/scanstage/socket")
+        machine.check("scanstage show /home/member/pic.png")
+        cabinet.wait_for_color(RED)
+        process = cabinet.property("MainPID")
+        machine.check(f"scanstage stats; kill -{signal} {process}; systemctl service-watchdogs yes")
+        cabinet.wait_until(lambda: cabinet.property("MainPID") != process, "the daemon to end")
+        machine.check("systemctl service-watchdogs no")
+        cabinet.wait_for_color(GREEN)
+        assert f"Failed with result '{cause}'" in cabinet.journal()
+        assert machine.check("stat -c %i /run/scanstage/socket") == socket
+
+    def test_console_returns_after_a_crash_and_the_socket_starts_it(self, machine, cabinet):
+        # The console is muted while the display is lent. No process is left to undo that.
+        with cabinet.connection() as client:
+            client.call("release")
+            assert machine.check(KEYBOARD_MODE) == K_OFF
+            machine.check("systemctl kill -s KILL scanstage; systemctl stop scanstage")
+        assert cabinet.property("MainPID") == "0"
+        assert machine.check(KEYBOARD_MODE) != K_OFF
+        machine.check(ADD_FAULTS)
+        machine.check(f"{MEMBER} scanstage stats")
+        cabinet.wait_for_color(GREEN)
+
+    def test_lost_flips_starve_the_watchdog(self, machine, cabinet):
+        def last_fed():
+            return cabinet.property("WatchdogTimestampMonotonic")
+
+        machine.check("touch /run/faults/flip; scanstage show /home/member/pic.png &")
+        cabinet.wait_until(lambda: "watchdog restarts" in cabinet.journal(), "the complaint")
+        assert cabinet.property("StatusText").startswith("main: failing")
+        starved_since = last_fed()
+        for _ in range(3):
+            machine.check("scanstage stats")
+            assert last_fed() == starved_since
+        machine.check("rm /run/faults/flip")
+        cabinet.wait_until(lambda: last_fed() != starved_since, "feeding to go on")
