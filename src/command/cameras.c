@@ -139,6 +139,7 @@ static bool run_project(struct request *request, const void *data, json_t *json)
 const struct method project_method = {
 	.name = "project",
 	.help = "Find where a point of the world is on the canvas, and whether it is in view",
+	.result = "The `x` and `y` on the canvas, and whether the point is `visible`",
 	.params = { camera_params, point_params },
 	.params_size = sizeof(struct point_params),
 	.positional = { "camera" },
@@ -165,6 +166,7 @@ static bool run_unproject(struct request *request, const void *data, json_t *jso
 const struct method unproject_method = {
 	.name = "unproject",
 	.help = "Find the point of the world, at a given z, that is seen at a point of the canvas",
+	.result = "The `x`, `y` and `z` in the world",
 	.params = { camera_params, point_params },
 	.params_size = sizeof(struct point_params),
 	.positional = { "camera" },

@@ -212,5 +212,6 @@ static bool run_devices(struct request *request, const void *params, json_t *jso
 const struct method devices_method = {
 	.name = "devices",
 	.help = "List the input devices in use, each with its kind and player",
+	.result = "The `devices`, each with its `name`, `kind`, `node`, `path` and `player`",
 	.run = run_devices,
 };

@@ -28,6 +28,7 @@ static bool run_debug(struct request *request, const void *data, json_t *json)
 const struct method debug_method = {
 	.name = "debug",
 	.help = "Switch the debug overlay, or ask whether it is on",
+	.result = "`overlay`, if it was not given",
 	.params = { debug_params, output_params },
 	.params_size = sizeof(struct debug_params),
 	.run = run_debug,
@@ -98,6 +99,7 @@ static bool run_tree(struct request *request, const void *data, json_t *json)
 const struct method tree_method = {
 	.name = "tree",
 	.help = "List the stages, or one object, with all that is in them",
+	.result = "The `objects`, each with its `name`, `type`, and any `children`",
 	.params = { tree_params },
 	.params_size = sizeof(struct tree_params),
 	.positional = { "path" },

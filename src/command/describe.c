@@ -76,6 +76,9 @@ static json_t *describe_methods(void)
 		                              describe_tables(method->params)));
 		json_object_set_new(json_object_get(all, method->name), "bindable",
 		                    json_boolean(method_is_bindable(method)));
+		if (method->result)
+			json_object_set_new(json_object_get(all, method->name), "result",
+			                    json_string(method->result));
 		if (method->other_keys)
 			json_object_set_new(json_object_get(all, method->name), "other_keys",
 			                    describe_property(method->other_keys));
@@ -114,5 +117,6 @@ static bool run_describe(struct request *request, const void *params, json_t *js
 const struct method describe_method = {
 	.name = "describe",
 	.help = "List every method, type, property and event",
+	.result = "The `version`, `methods`, `types` and `events`",
 	.run = run_describe,
 };

@@ -35,22 +35,25 @@ const char *const event_help[] = {
 	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
 	[EVENT_RELOAD_FAILED] =
 		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
-	[EVENT_PLAYLIST_ITEM] =
-		"An item begins. Has its `output` and `index`, and its `stage` or `image`",
+	[EVENT_PLAYLIST_ITEM] = "An item of a playlist begins. Has its `output` and `index`, and "
+	                        "its `stage` or `image`",
 	[EVENT_PLAYLIST_DONE] =
 		"A playlist that does not loop has run to its end. Has the `output`",
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",
 	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
-	[EVENT_BUTTON] =
-		"A player's button does. Has the `button`, `player`, `pressed` and `device`",
+	[EVENT_BUTTON] = "A player's button goes down or up. Has the `button`, `player`, `pressed` "
+	                 "and `device`",
 	[EVENT_AXIS] = "A stick moves. Has the `axis`, `player`, `value` and `device`",
-	[EVENT_POINTER] = "The mouse does something. Has the `action`, `x`, `y` and `output`",
-	[EVENT_TOUCH] = "A finger does something. Has the `action`, `id`, `x`, `y` and `output`",
+	[EVENT_POINTER] = "The mouse moves, clicks or scrolls. Has the `action`, `x`, `y` and "
+	                  "`output`, and any `button` or `scroll`",
+	[EVENT_TOUCH] =
+		"A finger lands, moves or lifts. Has the `action`, `id`, `x`, `y` and `output`",
 	[EVENT_TAP] = "A tap or a click. Has the node's `path`, the `stage`, `x`, `y` and `output`",
 	[EVENT_DEVICE_ADDED] = "An input device has come. Has what `devices` says of it",
-	[EVENT_DEVICE_CHANGED] = "An input device has another player. Has the same",
-	[EVENT_DEVICE_REMOVED] = "An input device has gone. Has the same",
+	[EVENT_DEVICE_CHANGED] =
+		"An input device has another player. Has what `devices` says of it",
+	[EVENT_DEVICE_REMOVED] = "An input device has gone. Has what `devices` said of it",
 	[EVENT_IDLE] = "There has been no input for a while. Has the `ms` since the last",
 	[EVENT_WAKE] = "There is input again. Has the `ms` since the last",
 	NULL,

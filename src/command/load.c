@@ -204,6 +204,7 @@ static bool run_load(struct request *request, const void *data, json_t *json)
 const struct method load_method = {
 	.name = "load",
 	.help = "Make a stage from a file, replacing any that has its name",
+	.result = "The `stage`: its name",
 	.params = { load_params },
 	.params_size = sizeof(struct load_params),
 	.positional = { "file", "name" },

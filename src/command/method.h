@@ -11,6 +11,7 @@ struct server;
 
 struct method {
 	const char *name, *help;
+	const char *result; /* what the answer holds, in words; NULL if it is always empty */
 	const struct property *params[4]; /* tables over one struct; ends with NULL */
 	size_t params_size;
 	const char *positional[3];         /* what bare words stand for on a command line */

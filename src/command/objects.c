@@ -160,6 +160,7 @@ static bool run_get(struct request *request, const void *params, json_t *json)
 const struct method get_method = {
 	.name = "get",
 	.help = "Read an object's type, its properties and the names of its children",
+	.result = "The `type`, every property, and the `name` and `type` of its `children`",
 	.params = { path_params },
 	.params_size = sizeof(struct path_params),
 	.positional = { "path" },

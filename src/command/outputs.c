@@ -33,6 +33,8 @@ static bool run_outputs(struct request *request, const void *params, json_t *jso
 const struct method outputs_method = {
 	.name = "outputs",
 	.help = "List the outputs, each with its state, size and stage",
+	.result = "The `outputs`, each with its `output`, `connector`, `state`, `stage`, `width`, "
+	          "`height`, and any `reason`",
 	.run = run_outputs,
 };
 
@@ -68,6 +70,7 @@ static bool run_power(struct request *request, const void *data, json_t *json)
 const struct method power_method = {
 	.name = "power",
 	.help = "Switch a screen off or on",
+	.result = "The `state`, if it was not given",
 	.params = { power_params, output_params },
 	.params_size = sizeof(struct power_params),
 	.positional = { "state" },

@@ -168,6 +168,7 @@ static bool run_preload(struct request *request, const void *data, json_t *json)
 const struct method preload_method = {
 	.name = "preload",
 	.help = "Decode pictures now, so that a later show of them is instant",
+	.result = "`failed`, if any picture did",
 	.params = { preload_params, output_params },
 	.params_size = sizeof(struct preload_params),
 	.positional = { "image" },

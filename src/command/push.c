@@ -83,6 +83,7 @@ static bool run_pop(struct request *request, const void *data, json_t *json)
 const struct method pop_method = {
 	.name = "pop",
 	.help = "End the latest push",
+	.result = "`popped`, which is false if no push was on",
 	.params = { pop_params, output_params },
 	.params_size = sizeof(struct pop_params),
 	.run = run_pop,

@@ -117,6 +117,8 @@ static bool run_screenshot(struct request *request, const void *data, json_t *js
 const struct method screenshot_method = {
 	.name = "screenshot",
 	.help = "Read back what the viewer sees, as base64",
+	.result = "The `width`, `height`, `format` and `data`, and the `palette` of a raw indexed "
+	          "one",
 	.params = { screenshot_params, output_params },
 	.params_size = sizeof(struct screenshot_params),
 	.run = run_screenshot,

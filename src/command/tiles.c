@@ -141,6 +141,7 @@ static const struct property objects_params[] = {
 const struct method objects_method = {
 	.name = "objects",
 	.help = "Read the objects of a tilemap",
+	.result = "The `objects`",
 	.params = { objects_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
@@ -191,6 +192,8 @@ static bool run_tile(struct request *request, const void *data, json_t *json)
 const struct method tile_method = {
 	.name = "tile",
 	.help = "Read one cell of a tilemap",
+	.result = "The `gid` and its flips, and the tile's `tileset`, `tile`, `class` and "
+	          "`properties`",
 	.params = { cell_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },

@@ -76,6 +76,7 @@ static const struct property any_variable = {
 const struct method vars_method = {
 	.name = "vars",
 	.help = "Set the variables that texts show, and list them all",
+	.result = "Every variable, by name",
 	.other_keys = &any_variable,
 	.batchable = true,
 	.run = run_vars,

@@ -52,8 +52,9 @@ void settings_print_help(void)
 		       actions[i].value ? actions[i].value : "", actions[i].help);
 	puts("\nEach of these is also a key of the settings file, and wins over it:\n");
 	for (const struct setting *row = setting_table; row < setting_table + setting_count; row++)
-		printf("  --%s %s\n      %s\n      Default: %s.\n", row->name, row->values,
-		       row->help, row->by_default);
+		printf("  --%s %s\n      %s\n      Default: %s.%s\n", row->name, row->values,
+		       row->help, row->by_default,
+		       row->parse_for_output ? " Each output has its own." : "");
 }
 
 static struct option *create_options(void)
