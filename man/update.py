@@ -44,7 +44,7 @@ def paragraphs(text: str) -> str:
         title, _, rest = paragraph.partition("\n")
         if rest.startswith(" "):
             result += f'.SS "{roff(title.rstrip(":"))}"\n.EX\n{roff(textwrap.dedent(rest))}\n.EE\n'
-        else:
+        elif not title.startswith("Exit status"):  # the page has a section for that
             result += f".PP\n{roff(paragraph)}\n"
     return result
 
@@ -52,7 +52,7 @@ def paragraphs(text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that has the programs")
-    parser.add_argument("--check", action="store_true", help="only report, as a test")
+    parser.add_argument("--check", action="store_true", help="change nothing; fail if a page is stale")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
 
@@ -69,10 +69,8 @@ def main() -> None:
         new = MARKED.sub(lambda found: found[1] + parts[found[2]], old)
         if not arguments.check:
             page.write_text(new)
-        elif new == old:
-            print(f"PASS: {page.name} agrees with --help")
-        else:
-            print(f"FAIL: {page.name} differs from --help; run make update-man")
+        elif new != old:
+            sys.exit(f"man/{page.name} differs from --help; run `make update-docs`")
 
 
 if __name__ == "__main__":
