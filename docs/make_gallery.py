@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites the gallery of effects.md, pictures and tables, from a headless daemon.
+"""Rewrites the gallery of effects.md, pictures and text, from a headless daemon.
 
 Usage: docs/make_gallery.py BUILD_FOLDER
 """
@@ -91,22 +91,11 @@ def before_and_after(effect: Json) -> Json:
             sprite("crystal", 76, 10, effects=[effect] * side)]} for side in (0, 1)]}
 
 
-def shown(value: Any) -> str:
-    return f"`{value}`" if isinstance(value, str) else json.dumps(value)
-
-
-def row(name: str, parameter: Json) -> str:
-    bounds = f"{parameter['min']} to {parameter['max']}" if "min" in parameter else ""
-    return f"| `{name}` | {shown(parameter['default'])} | {bounds} | {parameter['help']} |"
-
-
 def section(name: str, described: Json) -> str:
     note = f" Shown with `{json.dumps(SHOWN_WITH[name])}`." if name in SHOWN_WITH else ""
-    rows = [row(*item) for item in described["properties"].items() if item[0] != "padding"]
     return "\n".join([
-        f"### `{name}`", "", f"{described['help']}.{note}", "",
-        f"![{name}](images/effects/{name}.png)", "",
-        "| Parameter | Default | Range | Meaning |", "|---|---|---|---|", *rows, ""])
+        f"### `{name}`", "", f"{described['help']}.{note} [Parameters](reference.md#{name})", "",
+        f"![{name}](images/effects/{name}.png)", ""])
 
 
 def make_gallery(daemon: Daemon) -> str:
