@@ -36,6 +36,7 @@ include src/frame/build.am
 include src/command/build.am
 include src/daemon/build.am
 include src/client/build.am
+include src/client/python/build.am
 include data/build.am
 include man/build.am
 include systemd/build.am

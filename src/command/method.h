@@ -35,6 +35,7 @@ extern const struct method playlist_method, push_method, pop_method;
 extern const struct method shake_method, fade_method, project_method, unproject_method;
 extern const struct method inject_method, devices_method;
 extern const struct method debug_method, tree_method;
+extern const struct method get_many_method, identify_method;
 extern const struct method animate_method, set_many_method, vars_method;
 extern const struct method objects_method, tile_method, set_tile_method;
 extern const struct method add_method, set_method, get_method, remove_method, batch_method,

@@ -1,0 +1,184 @@
+"""The client: stages, requests, events and the loop of frames."""
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import PurePath
+from typing import Any, Callable, Generator, Iterator, TypeVar, overload
+
+from ._errors import ConnectionLost, Error
+from ._frames import Frame, Pacer
+from ._generated import Methods, Stage
+from ._input import Controls, Event
+from ._link import Batch, Link
+from ._objects import Object, find
+from ._session import Session
+from ._tables import EVENTS
+from ._values import UNSET, File, Json, given
+from ._wire import deadline_in, default_socket
+
+T = TypeVar("T", bound=Object)
+Builder = TypeVar("Builder", bound=Callable[[], object])
+
+
+def connect(socket: File | None = None, *, timeout: float | None = None, wait: float = 0,
+            reconnect: float = 30) -> Client:
+    """Connects to the daemon. Times are in seconds.
+
+    `timeout` limits the wait for each answer. `wait` is how long to keep trying if the daemon is
+    not there yet, and `reconnect` how long if it goes away later.
+    """
+    if timeout is not None and not timeout > 0:
+        raise ValueError(f"timeout must be above 0, or None, not {timeout}")
+    path = default_socket() if socket is None else os.fspath(socket)
+    return Client(Link(Session(path, timeout, wait, reconnect)))
+
+
+class Client(Methods):
+    """A connection, made by `connect`, with each method of the protocol. For one thread."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._session = link.session
+        self._controls = Controls()
+        self._controls_connection = self._session.connections
+        self._wants_frame_events = False
+        self.batch = Batch(link)
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the connection. Objects stay, unless they are `owned`."""
+        try:
+            self._link.raise_late_error()
+            if not self._link.marks and not self._session.is_closed:
+                self._link.flush()
+        finally:
+            self._session.close()
+
+    def fileno(self) -> int:
+        """For a loop of your own. It may change with each reconnection."""
+        return self._session.wire.socket.fileno()
+
+    def call(self, method: str, /, **params: Any) -> Json:
+        """Any request, by its name in the protocol."""
+        return self._link.call(method, params)
+
+    def __getitem__(self, path: str) -> Any:
+        """The object at a path."""
+        return find(self._link, path)
+
+    @overload
+    def find(self, path: str) -> Any: ...
+
+    @overload
+    def find(self, path: str, kind: type[T]) -> T: ...
+
+    def find(self, path: str, kind: type[T] | None = None) -> Any:
+        """The same as `self[path]`, but checked to be a `kind` and typed as one."""
+        return find(self._link, path, kind)
+
+    def load(self, file: File, name: str = UNSET, *, watch: bool = UNSET, **more: Any) -> Stage:
+        """Makes a stage from a stage file. In a batch its name is `name`, or else the file's."""
+        params = given(locals())
+        if self._link.is_gathering:
+            params.setdefault("name", PurePath(file).stem)
+        return Stage(self._link, self._link.call("load", params).get("stage") or params["name"])
+
+    def on_restart(self, build: Builder) -> Builder:
+        """Has `build` called when the scene is lost, in place of `Restarted` being raised."""
+        self._session.on_restart = lambda: self._link.run_apart(build)
+        return build
+
+    def subscribe(self, *events: str) -> None:
+        """Adds to what `events()` yields. With no names, stops them all."""
+        self._session.subscribe(self._session.subscriptions.union(events) if events else ())
+        self._wants_frame_events = "frame" in events or bool(events) and self._wants_frame_events
+
+    def events(self, *names: str, timeout: float | None = None) -> Iterator[Event]:
+        """Subscribes to `names`, and yields every event until none comes for `timeout` seconds."""
+        if names:
+            self.subscribe(*names)
+        return self._each_event(timeout)
+
+    def _each_event(self, timeout: float | None) -> Iterator[Event]:
+        while self._session.events or self._session.receive_event(deadline_in(timeout)):
+            event = self._session.events.popleft()
+            self._controls = self._controls.after([event])
+            yield event
+
+    def frames(self, fps: float | None = None, *,
+               output: str | None = None) -> Generator[Frame, None, None]:
+        """Yields once for each refresh. The changes of each turn land together.
+
+        On the manual clock it waits for nothing, and steps time by one frame after each turn.
+        """
+        if fps is not None and not 0 < fps <= 1000:
+            raise ValueError(f"fps must be above 0 and at most 1000, not {fps}")
+        link, session = self._link, self._session
+        self._send_frame()
+        session.subscribe(session.subscriptions.union(EVENTS))
+        pacer = Pacer(session, fps, output)
+        number, time, dt, restarts = 0, 0.0, pacer.period, session.restarts
+        link.loops += 1
+        try:
+            while True:
+                frame = self._make_frame(pacer, number, time, dt)
+                frame.restarted, restarts = session.restarts != restarts, session.restarts
+                yield frame
+                dt = self._finish_frame(pacer, restarts)
+                number, time = number + 1, time + dt
+        finally:
+            link.loops -= 1
+            pacer.give_back_events()
+            self._leave_loop()
+
+    def _make_frame(self, pacer: Pacer, number: int, time: float, dt: float) -> Frame:
+        events = pacer.take_events()
+        if self._controls_connection != self._session.connections:
+            # Releases may have been missed, and a button must not stick.
+            self._controls, self._controls_connection = Controls(), self._session.connections
+        self._controls = self._controls.after(events)
+        anyone = self._controls.anyone()
+        return Frame(anyone.held, anyone.pressed, anyone.released, anyone.axes, number, time, dt,
+                     pacer.visible, events=tuple(events), _controls=self._controls)
+
+    def _send_frame(self) -> None:
+        if self._link.marks:
+            raise Error("frames() cannot go on inside `with batch:`; each frame is a batch already")
+        self._link.flush()
+
+    def _finish_frame(self, pacer: Pacer, restarts: int) -> float:
+        try:
+            if self._session.restarts != restarts:
+                self._link.discard()  # these changes were meant for the old scene
+            self._send_frame()
+            return pacer.wait()
+        except Error as error:
+            if isinstance(error, ConnectionLost):
+                self._session.ensure_connected()
+            if self._session.restarts == restarts or not self._session.on_restart:
+                raise
+            return pacer.period
+
+    def _leave_loop(self) -> None:
+        """After `break` this runs as the generator is dropped, where an exception would be lost."""
+        link, session = self._link, self._session
+        if session.is_closed or sys.is_finalizing():
+            return
+        if not session.wire.is_open:
+            return link.discard()
+        try:
+            if not link.marks:
+                link.flush()
+            if not link.loops and not self._wants_frame_events:
+                session.subscribe(session.subscriptions - {"frame"})
+                others = [event for event in session.events if event.type != "frame"]
+                session.events.clear()
+                session.events.extend(others)
+        except Error as error:
+            link.late_error = error

@@ -1,0 +1,96 @@
+"""Opens the files that a request names, for a daemon that has no rights to them."""
+from __future__ import annotations
+
+import os
+import re
+from typing import Any
+
+from . import _lender, _reach
+from ._errors import Error
+
+MAX_DESCRIPTORS = 253
+LENDER_NAME = "*"
+
+# Whether such a file may refer to its neighbours, so that its folder goes too.
+FILE_KEYS = {"image": False, "palette": False, "mask": False,
+             "file": True, "atlas": True, "font": True, "map": True}
+
+# Most requests name no file, and a search of their text is quicker than a walk.
+MAY_NAME_FILES = re.compile(f'"(?:{"|".join(FILE_KEYS)})":')
+
+
+class Handover:
+    """The descriptors of one request. Our copies are closed at the end of a `with`."""
+
+    def __init__(self) -> None:
+        self.descriptors: list[int] = []
+        self._paths: dict[str, bool] = {}  # to hand over, and whether each is a folder
+        self._roots: dict[str, str] = {}
+        self._needs_lender = False
+
+    def __enter__(self) -> Handover:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        while self.descriptors:
+            os.close(self.descriptors.pop())
+
+    def prepare(self, params: dict[str, Any], may_lend: bool) -> None:
+        """Makes the paths in `params` absolute, opens them, and adds `files`."""
+        self._collect(params, None)
+        files = []
+        if may_lend and (self._needs_lender or len(self._paths) > MAX_DESCRIPTORS):
+            self.descriptors.append(_lender.start(self._roots))
+            files.append(LENDER_NAME)
+        while len(files) + len(self._paths) > MAX_DESCRIPTORS:
+            self._widen()
+        for path, is_folder in self._paths.items():
+            try:
+                flags = os.O_PATH | os.O_DIRECTORY if is_folder else _reach.FILE_FLAGS
+                self.descriptors.append(os.open(path, flags))
+            except PermissionError:
+                continue  # the daemon may have rights that we lack
+            except OSError as error:
+                raise Error(f"{path}: {error.strerror}") from None
+            files.append(path)
+        if files:
+            params["files"] = files
+
+    def _collect(self, value: Any, key: str | None) -> Any:
+        """`key` is set if the value names a file, or is a list that may."""
+        if isinstance(value, str):
+            is_file = key and (key, value) != ("font", "pixel")
+            return self._collect_file(value, FILE_KEYS[key]) if key and is_file else value
+        if isinstance(value, list):
+            value[:] = [self._collect(item, key) for item in value]
+        # Variables may be called anything, "map" and "image" included.
+        elif isinstance(value, dict) and value.get("method") != "vars":
+            for name, member in value.items():
+                value[name] = self._collect(member, name if name in FILE_KEYS else None)
+        return value
+
+    def _collect_file(self, given: str, names_others: bool) -> str:
+        if "\0" in given or not (given.startswith("/") or os.path.exists(given)):
+            return given
+        path = given
+        if not path.startswith("/"):
+            path = os.path.join(os.getcwd(), re.sub(r"^(\./+)+", "", given))
+        is_regular = os.path.isfile(path)
+        if is_regular:
+            self._paths[path] = False
+            if names_others:
+                self._paths[_folder_of(path)] = True
+        # From outside a home, the daemon cannot tell a missing file from a forbidden one.
+        self._needs_lender |= names_others or not is_regular or not os.access(path, os.R_OK)
+        self._roots.setdefault(_reach.clean(path), path)
+        return path
+
+    def _widen(self) -> None:
+        """Replaces the deepest paths with their folders, to hand over no more than need be."""
+        deepest = max(path.count("/") for path in self._paths)
+        self._paths = dict((_folder_of(path), True) if path.count("/") == deepest else (path, kind)
+                           for path, kind in self._paths.items())
+
+
+def _folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or "/"

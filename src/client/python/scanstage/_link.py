@@ -1,0 +1,128 @@
+"""What objects and the client share: whether a request goes now or waits, and reading."""
+from __future__ import annotations
+
+from typing import Any, Callable
+
+from ._batch import FOLLOWERS, Changes
+from ._errors import Error, NoSuchProperty, Refused
+from ._readings import Readings
+from ._session import Session
+from ._tables import BATCHABLE
+from ._values import UNSET, Json, plain
+
+
+class Link:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._readings = Readings(self._send)
+        self.changes = Changes(self._readings.value)
+        self.marks: list[int] = []  # one for each open `with batch:`
+        self.loops = 0
+        self.late_error: Error | None = None  # of a loop's last frame, which had no way to raise
+
+    @property
+    def is_gathering(self) -> bool:
+        return bool(self.loops or self.marks)
+
+    def call(self, method: str, params: Json) -> Json:
+        params = plain(method, params)
+        if not self.is_gathering:
+            return self._send(method, params)
+        if method == "vars" and not params:
+            merged = {**self._send(method, params), **self.changes.pending().variables}
+            return {name: value for name, value in merged.items() if value is not None}
+        if method in BATCHABLE or method in FOLLOWERS:
+            self.changes.add(method, params)
+        elif method == "batch":
+            for request in params["requests"]:
+                self.call(request["method"], request.get("params", {}))
+        else:
+            return self._send(method, params)
+        return {}
+
+    def write(self, path: str, name: str, value: Any, is_node: bool) -> None:
+        if self.loops or self.marks:
+            self.changes.set(path, name, plain(name, value), is_node)
+        else:
+            self.call("set", {"path": path, name: value})
+
+    def read(self, path: str, name: str) -> Any:
+        if self.is_gathering:
+            value = self.changes.value(path, name)
+        else:
+            value = self._readings.fetch(path).get(name, UNSET)
+        if value is UNSET:
+            raise self._explain_missing(path, name)
+        return plain(name, value)
+
+    def children(self, path: str) -> list[tuple[str, str]]:
+        if self.is_gathering:
+            self.read(path, "type")
+            return self.changes.pending().children(path)
+        children = self._send("get", {"path": path}).get("children", ())
+        return [(child["name"], child["type"]) for child in children]
+
+    def flush(self) -> None:
+        requests = self.changes.take_requests()
+        self._readings.forget()
+        for method, params in requests:
+            self._send(method, params)
+
+    def discard(self) -> None:
+        self.changes.roll_back(0)
+        self._readings.forget()
+
+    def run_apart(self, function: Callable[[], object]) -> None:
+        """Runs it as if no batch or loop were open."""
+        saved = self.changes, self.marks, self.loops
+        self.changes, self.marks, self.loops = Changes(self._readings.value), [], 0
+        self._readings.forget()
+        try:
+            function()
+        finally:
+            self.changes, self.marks, self.loops = saved
+
+    def raise_late_error(self) -> None:
+        error, self.late_error = self.late_error, None
+        if error:
+            raise error
+
+    def _send(self, method: str, params: Json) -> Json:
+        self.raise_late_error()
+        if method in ("step", "inject"):
+            self._readings.forget()
+        result = self.session.call(method, params)
+        steps = [step.get("params", {}) for step in params.get("requests", ())]
+        if method in ("add", "batch") and any(step.get("owned") for step in (params, *steps)):
+            self.session.owns_objects = True
+        return result
+
+    def _explain_missing(self, path: str, name: str) -> NoSuchProperty:
+        """`get` takes no names to correct. Nothing can be animated to null, so this is safe."""
+        message = f'{path}: no property "{name}"'
+        try:
+            self.session.call("animate", {"path": path, "to": {name: None}, "ms": 0})
+        except Refused as refusal:
+            message = refusal.message
+        return NoSuchProperty(message, method="get")
+
+
+class Batch:
+    """`with client.batch:` sends the block's changes as one: in one frame, or not at all."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def __call__(self) -> Batch:
+        return self
+
+    def __enter__(self) -> None:
+        self._link.marks.append(self._link.changes.seal())
+
+    def __exit__(self, kind: type[BaseException] | None, *rest: object) -> None:
+        link = self._link
+        mark = link.marks.pop()
+        if kind:
+            link.changes.roll_back(mark)
+        if not link.is_gathering:
+            link.flush()

@@ -1,0 +1,113 @@
+"""The files that a request leads to: its paths, the paths written in those, and so on."""
+from __future__ import annotations
+
+import json
+import os
+import re
+import stat
+from typing import Callable, Iterable, Iterator
+
+FILE_FLAGS = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
+PATH_MAX = 4096
+MAX_DOCUMENT_SIZE = 64 << 20
+MAX_PATHS = 1_000_000  # links can make a folder endlessly deep
+
+_JSON_STRING = re.compile(rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*["\n]?', re.DOTALL)
+_ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
+_ENTITY = re.compile(r"&(?:(amp|lt|gt|quot|apos)|#([0-9]{1,16})|#x([0-9a-fA-F]{1,16}));")
+_ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
+
+
+def clean(path: str) -> str:
+    return os.path.normpath("/" + path.lstrip("/"))
+
+
+def open_regular(path: str) -> int:
+    """Merely opening a pipe or a device has effects, so this looks first."""
+    mode = os.stat(path).st_mode
+    if stat.S_ISREG(mode):
+        descriptor = os.open(path, FILE_FLAGS)
+        mode = os.fstat(descriptor).st_mode
+        if stat.S_ISREG(mode):
+            return descriptor
+        os.close(descriptor)
+    raise OSError(0, "a folder, not a regular file" if stat.S_ISDIR(mode) else "not a regular file")
+
+
+def _scan_json(text: bytes) -> Iterator[str]:
+    """String by string, so that a file with a mistake in it still yields its names."""
+    for string in dict.fromkeys(_JSON_STRING.findall(text)):
+        try:
+            name = json.loads(string.decode())
+            os.fsencode(name)
+        except ValueError:
+            continue
+        yield name
+
+
+def _decode_entity(entity: re.Match[str]) -> str:
+    if entity[1]:
+        return _ENTITIES[entity[1]]
+    code = int(entity[2]) if entity[2] else int(entity[3], 16)
+    return chr(code) if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else entity[0]
+
+
+def _scan_attributes(text: bytes) -> Iterator[str]:
+    """XML, and BMFont's text, whose values may go without quotes."""
+    for values in dict.fromkeys(_ATTRIBUTE.findall(text)):
+        name = os.fsdecode(b"".join(values))
+        yield name
+        if "&" in name:
+            yield _ENTITY.sub(_decode_entity, name)
+
+
+def _scan_strings(text: bytes) -> Iterator[str]:
+    """BMFont's binary form. The first page's name follows the high byte of a small length."""
+    return (os.fsdecode(name) for name in text.split(b"\0"))
+
+
+def _choose_scanner(head: bytes) -> Callable[[bytes], Iterator[str]] | None:
+    start = head.lstrip(b"\xef\xbb\xbf \t\r\n")
+    if start.startswith(b"{"):
+        return _scan_json
+    if start.startswith((b"<", b"info", b"common")):
+        return _scan_attributes
+    return _scan_strings if head.startswith(b"BMF") else None
+
+
+def _names_in(path: str) -> Iterable[str]:
+    try:
+        with open(open_regular(path), "rb") as file:
+            head = file.read(511)
+            scanner = _choose_scanner(head)
+            if not scanner or os.fstat(file.fileno()).st_size > MAX_DOCUMENT_SIZE:
+                return ()
+            return scanner(head + file.read(MAX_DOCUMENT_SIZE))
+    except OSError:
+        return ()
+
+
+def _paths_in(owner: str) -> Iterator[str]:
+    """A map may have Windows' separators, and an atlas a whole path from the artist's machine."""
+    folder = os.path.dirname(owner)
+    for name in _names_in(owner):
+        if not 0 < len(name) < PATH_MAX or "\0" in name:
+            continue
+        yield os.path.join(folder, name)
+        name = name.replace("\\", "/")
+        yield os.path.join(folder, name)
+        if name.startswith("/") or ":/" in name:
+            yield os.path.join(folder, os.path.basename(name))
+
+
+def explore(roots: dict[str, str]) -> dict[str, str]:
+    """All that `roots` lead to. Both map each clean path to the way that it was first spelt."""
+    paths = dict(roots)
+    queue = list(roots.values())
+    for owner in queue:
+        for path in _paths_in(owner):
+            key = clean(path)
+            if key not in paths and len(paths) < MAX_PATHS:
+                paths[key] = path
+                queue.append(path)
+    return paths

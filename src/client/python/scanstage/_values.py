@@ -1,0 +1,60 @@
+"""Python's values as the protocol has them."""
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, Dict, Union
+
+from ._errors import Error
+
+Json = Dict[str, Any]
+File = Union[str, "os.PathLike[str]"]
+
+
+class _Unset:
+    def __repr__(self) -> str:
+        return "..."
+
+
+UNSET: Any = _Unset()  # leaves a parameter to the daemon, whereas None is sent as null
+
+
+class Addressed:
+    """Something that a request names by its path."""
+
+    __slots__ = ()
+    path: str
+
+
+Target = Union[str, Addressed]
+
+
+def plain(key: str, value: Any) -> Any:
+    """A copy that is JSON through and through. `key` names the value in errors."""
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            raise Error(f'"{key}" must be a finite number, not {value}')
+        return value
+    if value is None or isinstance(value, (int, str)):
+        return value
+    if isinstance(value, (list, tuple)):
+        return [plain(key, item) for item in value]
+    if isinstance(value, Addressed):
+        return value.path
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return {name: plain(name, member) for name, member in value.items()}
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers, and array.array
+        return plain(key, value.tolist())
+    if isinstance(value, Iterable) and not isinstance(value, (bytes, bytearray)):
+        return [plain(key, item) for item in value]
+    raise Error(f'"{key}" cannot be a {type(value).__name__}; give numbers, text, lists or dicts')
+
+
+def given(arguments: Json) -> Json:
+    """The parameters of a request, from the `locals()` of a generated method."""
+    named = {name.rstrip("_"): value for name, value in arguments.items()
+             if value is not UNSET and name not in ("self", "more")}
+    return {**named, **arguments["more"]}
