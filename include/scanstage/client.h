@@ -17,6 +17,7 @@ enum scanstage_status {
 	SCANSTAGE_INVALID,     /* the request could not be made, and was not sent */
 	SCANSTAGE_UNREACHABLE, /* there is no connection, or it was lost */
 	SCANSTAGE_TIMEOUT,     /* no event came in time */
+	SCANSTAGE_BUSY,        /* too much waits to be sent, so this request was not */
 };
 
 /*
@@ -27,7 +28,10 @@ struct scanstage *scanstage_create(const char *socket_path);
 /* Takes NULL. */
 void scanstage_destroy(struct scanstage *client);
 
-/* Drops any earlier connection, and with it the subscriptions and the queued events. */
+/*
+ * Drops any earlier connection, and with it the subscriptions and the queued events. It does not
+ * wait for the daemon to accept.
+ */
 enum scanstage_status scanstage_connect(struct scanstage *client);
 
 /*
@@ -42,7 +46,7 @@ enum scanstage_status scanstage_connect(struct scanstage *client);
 enum scanstage_status scanstage_call(struct scanstage *client, const char *method,
                                      const char *params, char **result);
 
-/* The same without waiting. If the daemon refuses, it says so only in its log. */
+/* The same, but waits only for room in the socket. A refusal goes to the daemon's log. */
 enum scanstage_status scanstage_notify(struct scanstage *client, const char *method,
                                        const char *params);
 
@@ -55,6 +59,97 @@ enum scanstage_status scanstage_next_event(struct scanstage *client, int timeout
 
 /* Why the last failure happened, for a person. The text belongs to the client. */
 const char *scanstage_error(const struct scanstage *client);
+
+/* Writing parameters */
+
+/* Older compilers do not know %b. */
+#if defined(__clang__) ? __clang_major__ >= 16 : defined(__GNUC__) && __GNUC__ >= 12
+#define SCANSTAGE_PRINTF(format_at) \
+	__attribute__((__format__(__printf__, format_at, format_at + 1)))
+#else
+#define SCANSTAGE_PRINTF(format_at)
+#endif
+
+/*
+ * Makes `params` for a request:
+ *
+ *     scanstage_format(client, "{path: 'game/ship%d', text: %s, x: %g}", number, name, x)
+ *
+ * The format is JSON in which keys need no quotes, strings may have single ones, and a comma may
+ * come last. Conversions stand for values, or for parts of a string:
+ *
+ *     %s        text, always escaped; as a value, NULL is null
+ *     %d %u %x  integers, with printf's sizes, flags and width; %x only in a string
+ *     %g %f     a double, with a full stop in any locale
+ *     %b        an int, as true or false
+ *
+ * The text belongs to the client, until the next scanstage_format. It is never NULL: after a
+ * mistake, the request that is given it fails with SCANSTAGE_INVALID and the cause.
+ */
+const char *scanstage_format(struct scanstage *client, const char *format, ...) SCANSTAGE_PRINTF(2);
+
+/* Continues that text, between two values, and returns all of it. For lists of any length. */
+const char *scanstage_format_more(struct scanstage *client, const char *format, ...)
+	SCANSTAGE_PRINTF(2);
+
+/* Adds a request to the client's batch. Its parameters are written as for scanstage_format. */
+void scanstage_batch_add(struct scanstage *client, const char *method, const char *format, ...)
+	SCANSTAGE_PRINTF(3);
+
+/*
+ * Empties the batch, and gives the `params` of a "batch" request that makes all its changes in one
+ * frame, or none. The text belongs to the client, until the next scanstage_batch_take.
+ */
+const char *scanstage_batch_take(struct scanstage *client);
+
+/*
+ * Reading results and events
+ *
+ * `path` is keys and list positions with dots between, such as "children.0.name". `json` may be
+ * NULL. Each call parses it anew, so a long result is better read with a JSON library.
+ */
+
+/* A number, 1 or 0 for true or false, and `fallback` for anything else. */
+double scanstage_get_number(const char *json, const char *path, double fallback);
+
+/* A string's text, or another value's JSON, to free(). NULL if it is absent or null. */
+char *scanstage_get_text(const char *json, const char *path);
+
+/*
+ * In your own loop
+ *
+ * None of these blocks, and they may be mixed with those that do. Handlers run only inside
+ * scanstage_dispatch, in the order the daemon wrote. They may use the client, but not destroy it.
+ * The text they are given lasts until they return.
+ */
+
+/* `text` is the result if `status` is SCANSTAGE_OK, and else the error's message. */
+typedef void scanstage_reply_handler(void *data, enum scanstage_status status, const char *text);
+typedef void scanstage_event_handler(void *data, const char *name, const char *params);
+
+/*
+ * Sends a request, and keeps what the socket has no room for, up to 32 MiB. If this succeeds,
+ * `handler` is called once, even if the connection is lost, unless the client is destroyed first.
+ * With a NULL `handler`, a refusal goes to the daemon's log.
+ */
+enum scanstage_status scanstage_send(struct scanstage *client, const char *method,
+                                     const char *params, scanstage_reply_handler *handler,
+                                     void *data);
+
+/* Without a handler, events wait for scanstage_next_event. It lasts across connections. */
+void scanstage_on_event(struct scanstage *client, scanstage_event_handler *handler, void *data);
+
+/* The descriptor to wait on, level-triggered, or -1. Only scanstage_connect changes it. */
+int scanstage_fd(const struct scanstage *client);
+
+/* What to wait for: POLLIN, with POLLOUT while there is work in hand. Ask before every wait. */
+short scanstage_poll_events(const struct scanstage *client);
+
+/*
+ * Writes and reads what it can, and runs the handlers. Call it when the descriptor is ready in any
+ * way. After SCANSTAGE_UNREACHABLE, stop waiting on the descriptor, or connect again.
+ */
+enum scanstage_status scanstage_dispatch(struct scanstage *client);
 
 #ifdef __cplusplus
 }

@@ -1,74 +1,33 @@
 #include "client/client.h"
 
-#include <float.h>
 #include <jansson.h>
+#include <poll.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/socket_path.h"
 #include "client/handover.h"
+#include "client/inbox.h"
+#include "client/params.h"
 #include "client/wire.h"
 
-#define MAX_QUEUED_EVENTS 65536
-
-struct event {
-	struct event *next;
-	char *text;
-};
+#define MAX_UNSENT (32 << 20)
+/* So that a flood cannot keep the caller's loop from its other work. */
+#define MAX_READS_PER_DISPATCH 16
 
 struct scanstage {
 	char *socket_path;
 	struct wire wire;
+	bool is_connected;
+	struct error loss;  /* why it is not */
 	json_t *held_files; /* see handover_hold */
 	enum lender_kind lender_kind;
 	bool lends; /* to the daemon of this connection */
 	json_int_t last_id;
-	struct event *first_event, *last_event;
-	size_t event_count;
+	struct inbox inbox;
+	struct params params;
 	struct error error;
 };
-
-static char *to_text(const json_t *value)
-{
-	/* More digits would turn 0.1 into 0.10000000000000001. */
-	char *text =
-		json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
-	if (!text)
-		abort();
-	return text;
-}
-
-static char *dequeue_event(struct scanstage *client)
-{
-	struct event *event = client->first_event;
-	char *text = event->text;
-	client->first_event = event->next;
-	free(event);
-	client->event_count--;
-	return text;
-}
-
-static void queue_event(struct scanstage *client, json_t *message)
-{
-	if (client->event_count == MAX_QUEUED_EVENTS)
-		free(dequeue_event(client));
-	json_object_del(message, "jsonrpc");
-	struct event *event = xcalloc(1, sizeof(*event));
-	event->text = to_text(message);
-	if (client->event_count > 0)
-		client->last_event->next = event;
-	else
-		client->first_event = event;
-	client->last_event = event;
-	client->event_count++;
-}
-
-static void disconnect(struct scanstage *client)
-{
-	wire_close(&client->wire);
-	while (client->event_count > 0)
-		free(dequeue_event(client));
-}
 
 struct scanstage *scanstage_create(const char *socket_path)
 {
@@ -77,6 +36,9 @@ struct scanstage *scanstage_create(const char *socket_path)
 	client->held_files = json_object();
 	client->lender_kind = LENDER_THREAD;
 	wire_init(&client->wire);
+	inbox_init(&client->inbox);
+	error_format(&client->loss, "not connected to %s; call scanstage_connect",
+	             client->socket_path);
 	return client;
 }
 
@@ -84,7 +46,9 @@ void scanstage_destroy(struct scanstage *client)
 {
 	if (!client)
 		return;
-	disconnect(client);
+	wire_close(&client->wire);
+	inbox_finish(&client->inbox);
+	params_finish(&client->params);
 	handover_release(client->held_files);
 	free(client->socket_path);
 	free(client);
@@ -110,43 +74,42 @@ const char *scanstage_error(const struct scanstage *client)
 	return client->error.message;
 }
 
+struct params *client_params(struct scanstage *client)
+{
+	return &client->params;
+}
+
 enum scanstage_status scanstage_connect(struct scanstage *client)
 {
-	disconnect(client);
-	if (wire_connect(&client->wire, client->socket_path, &client->error)) {
+	wire_close(&client->wire);
+	inbox_drop_events(&client->inbox);
+	inbox_fail_waiting(&client->inbox, "the client connected anew before the answer came");
+	client->is_connected = wire_connect(&client->wire, client->socket_path, &client->error);
+	if (client->is_connected) {
 		client->lends = lender_suits(client->wire.socket);
 		return SCANSTAGE_OK;
 	}
 	error_add_context(&client->error, "cannot reach the daemon at %s", client->socket_path);
+	client->loss = client->error;
 	return SCANSTAGE_UNREACHABLE;
 }
 
-static bool check_connected(struct scanstage *client)
+static enum scanstage_status check_connected(struct scanstage *client)
 {
-	return client->wire.socket >= 0 ||
-	       error_set(&client->error, "not connected to %s; call scanstage_connect",
-	                 client->socket_path);
+	if (client->is_connected)
+		return SCANSTAGE_OK;
+	client->error = client->loss;
+	return SCANSTAGE_UNREACHABLE;
 }
 
 /* Ends the connection for the cause that is in the client's error. Queued events remain. */
-static enum scanstage_status lose_connection(struct scanstage *client)
+static void lose_connection(struct scanstage *client)
 {
-	wire_close(&client->wire);
-	error_format(&client->error, "lost the daemon at %s: %s; see its log", client->socket_path,
+	wire_hang_up(&client->wire);
+	client->is_connected = false;
+	error_format(&client->loss, "lost the daemon at %s: %s; see its log", client->socket_path,
 	             client->error.message);
-	return SCANSTAGE_UNREACHABLE;
-}
-
-static json_t *parse_params(const char *text, struct error *error)
-{
-	json_error_t problem;
-	json_t *params = json_loads(text ? text : "{}", JSON_REJECT_DUPLICATES, &problem);
-	if (json_is_object(params))
-		return params;
-	error_format(error, "the parameters are not a JSON object: %s",
-	             params ? "they are a list" : problem.text);
-	json_decref(params);
-	return NULL;
+	inbox_fail_waiting(&client->inbox, client->loss.message);
 }
 
 /* An `id` of 0 makes a notification. */
@@ -175,13 +138,13 @@ static char *format_request(json_int_t id, const char *method, json_t *params, s
 	return line;
 }
 
-static enum scanstage_status send_request(struct scanstage *client, json_int_t id,
-                                          const char *method, const char *params_text)
+static enum scanstage_status queue_request(struct scanstage *client, json_int_t id,
+                                           const char *method, const char *params_text)
 {
 	struct error *error = &client->error;
-	if (!check_connected(client))
-		return SCANSTAGE_UNREACHABLE;
-	json_t *params = parse_params(params_text, error);
+	if (!client->is_connected)
+		return check_connected(client);
+	json_t *params = params_parse(params_text, error);
 	if (!params)
 		return SCANSTAGE_INVALID;
 
@@ -190,61 +153,43 @@ static enum scanstage_status send_request(struct scanstage *client, json_int_t i
 	if (handover_init(&handover, method, params, client->held_files,
 	                  client->lends ? client->lender_kind : LENDER_NONE, error))
 		line = format_request(id, method, params, error);
-	enum scanstage_status status = line ? SCANSTAGE_OK : SCANSTAGE_INVALID;
-	if (line && !wire_send(&client->wire, line, handover.descriptors, handover.count, error))
-		status = lose_connection(client);
-	free(line);
-	handover_finish(&handover);
 	json_decref(params);
-	return status;
+	if (!line) {
+		handover_finish(&handover);
+		return SCANSTAGE_INVALID;
+	}
+	wire_queue(&client->wire, line, handover.descriptors, handover.count);
+	return SCANSTAGE_OK;
 }
 
-/* Reads one message. An event joins the queue and leaves `reply` NULL. */
-static enum scanstage_status receive(struct scanstage *client, int64_t deadline, json_t **reply)
+static void flush(struct scanstage *client)
 {
-	*reply = NULL;
-	const char *line;
-	enum wire_result result = wire_receive(&client->wire, deadline, &line, &client->error);
+	if (client->is_connected && !wire_flush(&client->wire, &client->error))
+		lose_connection(client);
+}
+
+/* Reads once, into the inbox. Returns whether there may be more. */
+static bool receive(struct scanstage *client)
+{
+	if (!client->is_connected)
+		return false;
+	enum wire_result result = wire_read(&client->wire, &client->error);
+	for (const char *line; result == WIRE_OK && (line = wire_take_line(&client->wire));)
+		if (!inbox_add(&client->inbox, line, &client->error))
+			result = WIRE_BROKEN;
 	if (result == WIRE_BROKEN)
-		return lose_connection(client);
-	if (result == WIRE_TIMEOUT) {
-		error_format(&client->error, "no event came in time");
-		return SCANSTAGE_TIMEOUT;
-	}
-
-	json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
-	enum scanstage_status status = SCANSTAGE_OK;
-	if (json_object_get(message, "method")) {
-		queue_event(client, message);
-	} else if (json_object_get(message, "result") || json_object_get(message, "error")) {
-		*reply = json_incref(message);
-	} else {
-		error_format(&client->error, "what it sent is not JSON-RPC");
-		status = lose_connection(client);
-	}
-	json_decref(message);
-	return status;
+		lose_connection(client);
+	return result == WIRE_OK;
 }
 
-static bool answers(const json_t *reply, json_int_t id)
+/* Reading as well as writing matters: the daemon stops reading while its replies pile up. */
+static bool wait_and_exchange(struct scanstage *client, int64_t deadline)
 {
-	/* The id is null if the daemon could not read the request as far as that. */
-	const json_t *answered = json_object_get(reply, "id");
-	return json_is_null(answered) || json_integer_value(answered) == id;
-}
-
-static enum scanstage_status read_reply(struct scanstage *client, json_t *reply, char **result)
-{
-	const json_t *value = json_object_get(reply, "result");
-	if (value) {
-		if (result)
-			*result = to_text(value);
-		return SCANSTAGE_OK;
-	}
-	const char *message = "the daemon refused, and gave no reason";
-	json_unpack(reply, "{s:{s:s}}", "error", "message", &message);
-	error_format(&client->error, "%s", message);
-	return SCANSTAGE_REFUSED;
+	if (!wire_wait(&client->wire, deadline))
+		return false;
+	receive(client);
+	flush(client);
+	return true;
 }
 
 enum scanstage_status scanstage_call(struct scanstage *client, const char *method,
@@ -252,39 +197,100 @@ enum scanstage_status scanstage_call(struct scanstage *client, const char *metho
 {
 	if (result)
 		*result = NULL;
-	json_int_t id = ++client->last_id;
-	json_t *reply = NULL;
-	enum scanstage_status status = send_request(client, id, method, params);
-	while (status == SCANSTAGE_OK && !answers(reply, id)) {
-		json_decref(reply);
-		status = receive(client, WIRE_NO_DEADLINE, &reply);
+	enum scanstage_status status = queue_request(client, ++client->last_id, method, params);
+	if (status != SCANSTAGE_OK)
+		return status;
+	struct reply *reply = inbox_expect(&client->inbox, client->last_id, NULL, NULL);
+	flush(client);
+	while (!reply->text)
+		wait_and_exchange(client, WIRE_NO_DEADLINE);
+
+	status = reply->status;
+	if (status != SCANSTAGE_OK) {
+		error_format(&client->error, "%s", reply->text);
+	} else if (result) {
+		*result = reply->text;
+		reply->text = NULL;
 	}
-	if (status == SCANSTAGE_OK)
-		status = read_reply(client, reply, result);
-	json_decref(reply);
+	reply_destroy(reply);
 	return status;
 }
 
 enum scanstage_status scanstage_notify(struct scanstage *client, const char *method,
                                        const char *params)
 {
-	return send_request(client, 0, method, params);
+	enum scanstage_status status = queue_request(client, 0, method, params);
+	if (status != SCANSTAGE_OK)
+		return status;
+	flush(client);
+	while (client->wire.unsent > 0)
+		wait_and_exchange(client, WIRE_NO_DEADLINE);
+	return check_connected(client);
 }
 
 enum scanstage_status scanstage_next_event(struct scanstage *client, int timeout_ms, char **event)
 {
-	*event = NULL;
 	int64_t deadline =
 		timeout_ms < 0 ? WIRE_NO_DEADLINE : monotonic_now() + timeout_ms * NS_PER_MS;
-	while (client->event_count == 0) {
-		if (!check_connected(client))
-			return SCANSTAGE_UNREACHABLE;
-		json_t *stray_reply;
-		enum scanstage_status status = receive(client, deadline, &stray_reply);
-		json_decref(stray_reply);
-		if (status != SCANSTAGE_OK)
-			return status;
+	while (!(*event = inbox_take_event(&client->inbox))) {
+		if (!client->is_connected)
+			return check_connected(client);
+		if (!wait_and_exchange(client, deadline)) {
+			error_format(&client->error, "no event came in time");
+			return SCANSTAGE_TIMEOUT;
+		}
 	}
-	*event = dequeue_event(client);
 	return SCANSTAGE_OK;
+}
+
+enum scanstage_status scanstage_send(struct scanstage *client, const char *method,
+                                     const char *params, scanstage_reply_handler *handler,
+                                     void *data)
+{
+	flush(client);
+	if (client->wire.unsent > MAX_UNSENT) {
+		error_format(
+			&client->error,
+			"%d MiB of requests wait for the daemon; dispatch, and try again later",
+			MAX_UNSENT >> 20);
+		return SCANSTAGE_BUSY;
+	}
+	json_int_t id = handler ? ++client->last_id : 0;
+	enum scanstage_status status = queue_request(client, id, method, params);
+	if (status != SCANSTAGE_OK)
+		return status;
+	if (handler)
+		inbox_expect(&client->inbox, id, handler, data);
+	flush(client);
+	return handler ? SCANSTAGE_OK : check_connected(client);
+}
+
+void scanstage_on_event(struct scanstage *client, scanstage_event_handler *handler, void *data)
+{
+	client->inbox.event_handler = handler;
+	client->inbox.event_data = data;
+}
+
+int scanstage_fd(const struct scanstage *client)
+{
+	return client->wire.socket;
+}
+
+short scanstage_poll_events(const struct scanstage *client)
+{
+	/* What a blocking call has read makes no POLLIN, but an idle socket is writable. */
+	return client->wire.unsent > 0 || inbox_has_work(&client->inbox) ? POLLIN | POLLOUT
+	                                                                 : POLLIN;
+}
+
+enum scanstage_status scanstage_dispatch(struct scanstage *client)
+{
+	for (int i = 0; i < MAX_READS_PER_DISPATCH && receive(client); i++)
+		continue;
+	flush(client);
+	inbox_run_handlers(&client->inbox);
+	/* If a handler's own request met the loss, more handlers have just become due. */
+	if (!client->is_connected)
+		inbox_run_handlers(&client->inbox);
+	return check_connected(client);
 }

@@ -11,13 +11,50 @@
 
 #define READ_SIZE 65536
 
+struct parcel {
+	struct list link;
+	char *text;
+	size_t length, sent;
+	size_t descriptor_count;
+	int descriptors[];
+};
+
 void wire_init(struct wire *wire)
 {
 	*wire = (struct wire){ .socket = -1 };
+	list_init(&wire->output);
+}
+
+static void close_descriptors(struct parcel *parcel)
+{
+	while (parcel->descriptor_count > 0)
+		close(parcel->descriptors[--parcel->descriptor_count]);
+}
+
+static void parcel_destroy(struct parcel *parcel)
+{
+	list_remove(&parcel->link);
+	close_descriptors(parcel);
+	free(parcel->text);
+	free(parcel);
+}
+
+static void drop_output(struct wire *wire)
+{
+	list_for_each_safe(struct parcel, parcel, &wire->output, link)
+		parcel_destroy(parcel);
+	wire->unsent = 0;
+}
+
+void wire_hang_up(struct wire *wire)
+{
+	drop_output(wire);
+	shutdown(wire->socket, SHUT_RDWR);
 }
 
 void wire_close(struct wire *wire)
 {
+	drop_output(wire);
 	if (wire->socket >= 0)
 		close(wire->socket);
 	array_finish(&wire->input);
@@ -59,8 +96,8 @@ bool wire_connect(struct wire *wire, const char *path, struct error *error)
 	return error_set(error, "%s; %s", strerror(cause), connect_cure(cause));
 }
 
-ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
-                       size_t count)
+static ssize_t send_part(int socket, const char *text, size_t length, const int *descriptors,
+                         size_t count, int flags)
 {
 	union {
 		struct cmsghdr header;
@@ -78,7 +115,42 @@ ssize_t wire_send_part(int socket, const char *text, size_t length, const int *d
 		control.header.cmsg_len = CMSG_LEN(count * sizeof(int));
 		memcpy(CMSG_DATA(&control.header), descriptors, count * sizeof(int));
 	}
-	return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL));
+	return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL | flags));
+}
+
+ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
+                       size_t count)
+{
+	return send_part(socket, text, length, descriptors, count, 0);
+}
+
+void wire_queue(struct wire *wire, char *text, const int *descriptors, size_t count)
+{
+	struct parcel *parcel = xcalloc(1, sizeof(*parcel) + count * sizeof(int));
+	parcel->text = text;
+	parcel->length = strlen(text);
+	parcel->descriptor_count = count;
+	memcpy(parcel->descriptors, descriptors, count * sizeof(int));
+	list_append(&wire->output, &parcel->link);
+	wire->unsent += parcel->length;
+}
+
+bool wire_flush(struct wire *wire, struct error *error)
+{
+	list_for_each_safe(struct parcel, parcel, &wire->output, link) {
+		while (parcel->sent < parcel->length) {
+			ssize_t sent = send_part(wire->socket, parcel->text + parcel->sent,
+			                         parcel->length - parcel->sent, parcel->descriptors,
+			                         parcel->descriptor_count, MSG_DONTWAIT);
+			if (sent < 0)
+				return errno == EAGAIN || error_set(error, "%s", strerror(errno));
+			close_descriptors(parcel);
+			parcel->sent += (size_t)sent;
+			wire->unsent -= (size_t)sent;
+		}
+		parcel_destroy(parcel);
+	}
+	return true;
 }
 
 bool wire_send(struct wire *wire, const char *text, const int *descriptors, size_t count,
@@ -94,7 +166,7 @@ bool wire_send(struct wire *wire, const char *text, const int *descriptors, size
 	return true;
 }
 
-static const char *take_line(struct wire *wire)
+const char *wire_take_line(struct wire *wire)
 {
 	if (wire->searched == wire->input.count)
 		return NULL;
@@ -120,35 +192,45 @@ static void drop_consumed(struct wire *wire)
 	wire->consumed = 0;
 }
 
-static bool read_more(struct wire *wire, struct error *error)
+enum wire_result wire_read(struct wire *wire, struct error *error)
 {
 	drop_consumed(wire);
 	array_reserve(&wire->input, wire->input.count + READ_SIZE);
-	ssize_t length = TEMP_FAILURE_RETRY(
-		read(wire->socket, wire->input.items + wire->input.count, READ_SIZE));
-	if (length <= 0)
-		return error_set(error, "%s",
-		                 length ? strerror(errno) : "it closed the connection");
-	wire->input.count += (size_t)length;
-	return true;
+	ssize_t length =
+		recv(wire->socket, wire->input.items + wire->input.count, READ_SIZE, MSG_DONTWAIT);
+	if (length > 0) {
+		wire->input.count += (size_t)length;
+		return WIRE_OK;
+	}
+	if (length < 0 && errno == EAGAIN)
+		return WIRE_TIMEOUT;
+	error_format(error, "%s", length ? strerror(errno) : "it closed the connection");
+	return WIRE_BROKEN;
 }
 
-static int poll_until(int socket, int64_t deadline)
+static int ms_until(int64_t deadline)
 {
+	if (deadline == WIRE_NO_DEADLINE)
+		return -1;
 	int64_t left = deadline - monotonic_now();
-	int timeout_ms = left > 0 ? (int)((left + NS_PER_MS - 1) / NS_PER_MS) : 0;
-	return poll(&(struct pollfd){ .fd = socket, .events = POLLIN }, 1, timeout_ms);
+	return left > 0 ? (int)((left + NS_PER_MS - 1) / NS_PER_MS) : 0;
+}
+
+bool wire_wait(struct wire *wire, int64_t deadline)
+{
+	struct pollfd wish = { .fd = wire->socket,
+		               .events = POLLIN | (wire->unsent ? POLLOUT : 0) };
+	return TEMP_FAILURE_RETRY(poll(&wish, 1, ms_until(deadline))) != 0;
 }
 
 enum wire_result wire_receive(struct wire *wire, int64_t deadline, const char **line,
                               struct error *error)
 {
-	while (!(*line = take_line(wire))) {
-		if (deadline != WIRE_NO_DEADLINE &&
-		    TEMP_FAILURE_RETRY(poll_until(wire->socket, deadline)) == 0)
+	while (!(*line = wire_take_line(wire))) {
+		if (!wire_wait(wire, deadline))
 			return WIRE_TIMEOUT;
-		if (!read_more(wire, error))
+		if (wire_read(wire, error) == WIRE_BROKEN)
 			return WIRE_BROKEN;
 	}
-	return WIRE_LINE;
+	return WIRE_OK;
 }

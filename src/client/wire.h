@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/list.h"
 
 #define WIRE_MAX_LINE (4 << 20)
 #define WIRE_MAX_DESCRIPTORS 253 /* what one sendmsg can carry */
@@ -14,12 +15,14 @@
 struct wire {
 	int socket; /* -1 while closed */
 	ARRAY(char) input;
-	size_t consumed; /* bytes of `input` already given out */
-	size_t searched; /* bytes of `input` already searched for a line's end */
+	size_t consumed;    /* bytes of `input` already given out */
+	size_t searched;    /* bytes of `input` already searched for a line's end */
+	struct list output; /* struct parcel, which the socket had no room for */
+	size_t unsent;      /* bytes in `output` */
 };
 
 enum wire_result {
-	WIRE_LINE,
+	WIRE_OK,
 	WIRE_TIMEOUT,
 	WIRE_BROKEN,
 };
@@ -35,6 +38,22 @@ bool wire_send(struct wire *wire, const char *text, const int *descriptors, size
 /* One sendmsg, on any socket. */
 ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
                        size_t count);
+
+/* These three never block. */
+
+/* Takes `text` and the descriptors, for wire_flush to send. */
+void wire_queue(struct wire *wire, char *text, const int *descriptors, size_t count);
+/* Sends as much of the queue as the socket has room for. */
+bool wire_flush(struct wire *wire, struct error *error);
+/* Drops the queue and hangs up, but keeps the descriptor, which is then always ready. */
+void wire_hang_up(struct wire *wire);
+
+/* Waits until there is input, or room for the queue. Returns false at `deadline`. */
+bool wire_wait(struct wire *wire, int64_t deadline);
+/* Reads once, and does not block: WIRE_TIMEOUT if nothing was there. */
+enum wire_result wire_read(struct wire *wire, struct error *error);
+/* The next whole line that has been read, or NULL. It is valid until the next read. */
+const char *wire_take_line(struct wire *wire);
 
 /* Waits until `deadline` on the monotonic clock. The line is valid until the next call. */
 enum wire_result wire_receive(struct wire *wire, int64_t deadline, const char **line,

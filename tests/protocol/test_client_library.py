@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -107,8 +108,9 @@ def event(number):
 def test_it_exports_what_its_header_declares_and_no_more():
     listing = subprocess.check_output(["nm", "-D", "--defined-only", "-j", LIBRARY], text=True)
     header = (SOURCE / "include/scanstage/client.h").read_text()
-    assert "scanstage_call" in listing.split()
-    assert [name for name in listing.split() if f"{name}(" not in header] == []
+    names = re.findall(r"^(\w+)@@SCANSTAGE_", listing, re.MULTILINE)
+    assert "scanstage_call" in names
+    assert [name for name in names if not name.isupper() and f"{name}(" not in header] == []
 
 
 def test_a_call_gives_the_result_or_the_daemons_words(real_client):

@@ -42,7 +42,7 @@ static void hear(struct lease *lease, int64_t patience)
 		wire_receive(&lease->wire, monotonic_now() + patience, &line, &error);
 	if (result == WIRE_BROKEN)
 		lose_daemon(lease, &error);
-	if (result != WIRE_LINE)
+	if (result != WIRE_OK)
 		return;
 
 	json_t *reply = json_loads(line, 0, NULL);

@@ -1,0 +1,183 @@
+#include "client/inbox.h"
+
+#include "base/alloc.h"
+#include "client/field.h"
+
+#define MAX_QUEUED_EVENTS 65536
+#define NO_TURN UINT64_MAX
+
+struct event {
+	struct list link;
+	uint64_t turn;
+	char *text;
+};
+
+void inbox_init(struct inbox *inbox)
+{
+	*inbox = (struct inbox){ 0 };
+	list_init(&inbox->waiting);
+	list_init(&inbox->answered);
+	list_init(&inbox->events);
+}
+
+void inbox_finish(struct inbox *inbox)
+{
+	inbox_drop_events(inbox);
+	list_for_each_safe(struct reply, reply, &inbox->waiting, link)
+		reply_destroy(reply);
+	list_for_each_safe(struct reply, reply, &inbox->answered, link)
+		reply_destroy(reply);
+}
+
+struct reply *inbox_expect(struct inbox *inbox, json_int_t id, scanstage_reply_handler *handler,
+                           void *data)
+{
+	struct reply *reply = xcalloc(1, sizeof(*reply));
+	*reply = (struct reply){ .id = id, .handler = handler, .data = data };
+	list_append(&inbox->waiting, &reply->link);
+	return reply;
+}
+
+void reply_destroy(struct reply *reply)
+{
+	list_remove(&reply->link);
+	free(reply->text);
+	free(reply);
+}
+
+static void answer(struct inbox *inbox, struct reply *reply, enum scanstage_status status,
+                   char *text)
+{
+	reply->turn = ++inbox->last_turn;
+	reply->status = status;
+	reply->text = text;
+	list_remove(&reply->link);
+	if (reply->handler)
+		list_append(&inbox->answered, &reply->link);
+}
+
+void inbox_fail_waiting(struct inbox *inbox, const char *message)
+{
+	list_for_each_safe(struct reply, reply, &inbox->waiting, link)
+		answer(inbox, reply, SCANSTAGE_UNREACHABLE, xstrdup(message));
+}
+
+static struct reply *find_waiting(struct inbox *inbox, const json_t *id)
+{
+	/* The id is null if the daemon could not read the request as far as that. */
+	if (json_is_null(id) && !list_is_empty(&inbox->waiting))
+		return CONTAINER_OF(inbox->waiting.prev, struct reply, link);
+	list_for_each(struct reply, reply, &inbox->waiting, link)
+		if (reply->id == json_integer_value(id))
+			return reply;
+	return NULL;
+}
+
+static void add_reply(struct inbox *inbox, json_t *message)
+{
+	struct reply *reply = find_waiting(inbox, json_object_get(message, "id"));
+	const json_t *result = json_object_get(message, "result");
+	const char *refusal = "the daemon refused, and gave no reason";
+	if (reply && result) {
+		answer(inbox, reply, SCANSTAGE_OK, field_to_text(result));
+	} else if (reply) {
+		json_unpack(message, "{s:{s:s}}", "error", "message", &refusal);
+		answer(inbox, reply, SCANSTAGE_REFUSED, xstrdup(refusal));
+	}
+}
+
+static void add_event(struct inbox *inbox, json_t *message)
+{
+	if (inbox->event_count == MAX_QUEUED_EVENTS)
+		free(inbox_take_event(inbox));
+	json_object_del(message, "jsonrpc");
+	struct event *event = xcalloc(1, sizeof(*event));
+	event->turn = ++inbox->last_turn;
+	event->text = field_to_text(message);
+	list_append(&inbox->events, &event->link);
+	inbox->event_count++;
+}
+
+bool inbox_add(struct inbox *inbox, const char *line, struct error *error)
+{
+	json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
+	bool is_event = json_is_string(json_object_get(message, "method"));
+	bool is_reply = json_object_get(message, "result") || json_object_get(message, "error");
+	if (is_event)
+		add_event(inbox, message);
+	else if (is_reply)
+		add_reply(inbox, message);
+	json_decref(message);
+	return is_event || is_reply || error_set(error, "what it sent is not JSON-RPC");
+}
+
+char *inbox_take_event(struct inbox *inbox)
+{
+	if (inbox->event_count == 0)
+		return NULL;
+	struct event *event = CONTAINER_OF(inbox->events.next, struct event, link);
+	char *text = event->text;
+	list_remove(&event->link);
+	free(event);
+	inbox->event_count--;
+	return text;
+}
+
+void inbox_drop_events(struct inbox *inbox)
+{
+	while (inbox->event_count > 0)
+		free(inbox_take_event(inbox));
+}
+
+static uint64_t next_event_turn(const struct inbox *inbox)
+{
+	if (!inbox->event_handler || inbox->event_count == 0)
+		return NO_TURN;
+	return CONTAINER_OF(inbox->events.next, struct event, link)->turn;
+}
+
+static uint64_t next_reply_turn(const struct inbox *inbox)
+{
+	if (list_is_empty(&inbox->answered))
+		return NO_TURN;
+	return CONTAINER_OF(inbox->answered.next, struct reply, link)->turn;
+}
+
+bool inbox_has_work(const struct inbox *inbox)
+{
+	return next_event_turn(inbox) != NO_TURN || next_reply_turn(inbox) != NO_TURN;
+}
+
+static void handle_event(struct inbox *inbox)
+{
+	char *text = inbox_take_event(inbox);
+	json_t *event = json_loads(text, JSON_ALLOW_NUL, NULL);
+	const json_t *given = json_object_get(event, "params");
+	char *params = given ? field_to_text(given) : xstrdup("{}");
+	inbox->event_handler(inbox->event_data, json_string_value(json_object_get(event, "method")),
+	                     params);
+	free(params);
+	json_decref(event);
+	free(text);
+}
+
+static void handle_reply(struct inbox *inbox)
+{
+	struct reply *reply = CONTAINER_OF(inbox->answered.next, struct reply, link);
+	list_remove(&reply->link);
+	reply->handler(reply->data, reply->status, reply->text);
+	reply_destroy(reply);
+}
+
+void inbox_run_handlers(struct inbox *inbox)
+{
+	for (uint64_t last = inbox->last_turn;;) {
+		uint64_t event_turn = next_event_turn(inbox), reply_turn = next_reply_turn(inbox);
+		if (MIN(event_turn, reply_turn) > last)
+			return;
+		if (event_turn < reply_turn)
+			handle_event(inbox);
+		else
+			handle_reply(inbox);
+	}
+}
