@@ -38,6 +38,7 @@ include src/daemon/build.am
 include src/client/build.am
 include src/client/python/build.am
 include data/build.am
+include data/showcase/art/build.am
 include man/build.am
 include systemd/build.am
 include tests/build.am

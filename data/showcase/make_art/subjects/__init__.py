@@ -1,0 +1,1 @@
+"""The subjects of SKYLANCE's art, and the tools that paint them."""
