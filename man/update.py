@@ -52,7 +52,7 @@ def paragraphs(text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that has the programs")
-    parser.add_argument("--check", action="store_true", help="change nothing; fail if a page is stale")
+    parser.add_argument("--check", action="store_true", help="only fail if a page is stale")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
 
