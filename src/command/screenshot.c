@@ -1,6 +1,7 @@
 #include <png.h>
 
 #include "command/request.h"
+#include "command/value.h"
 #include "pixel/format.h"
 #include "pixel/names.h"
 
@@ -80,6 +81,17 @@ static json_t *palette_to_json(const struct scanstage_palette *palette)
 	return colors;
 }
 
+/* What it takes to show the picture as it looks on the glass. */
+static json_t *geometry_to_json(const struct display *display)
+{
+	int quarter_turns = screen_stats(display->screen).quarter_turns;
+	struct box area = screen_area(display->screen);
+	double aspect = quarter_turns % 2 ? (double)area.height / area.width
+	                                  : (double)area.width / area.height;
+	return json_pack("{so si so}", "output", text_to_json(display->name), "rotate",
+	                 90 * quarter_turns, "aspect", number_to_json(aspect));
+}
+
 static bool report(struct request *request, enum encoding encoding)
 {
 	struct scanstage_buffer picture;
@@ -87,12 +99,14 @@ static bool report(struct request *request, enum encoding encoding)
 		return false;
 	bool is_raw = encoding == ENCODING_RAW;
 	json_t *data = is_raw ? encode_raw(&picture) : encode_png(&picture, &request->error);
-	if (data)
+	if (data) {
 		request->result = json_pack(
 			"{si si ss so* so}", "width", picture.width, "height", picture.height,
 			"format", format_names[picture.format], "palette",
 			is_raw && picture.palette ? palette_to_json(picture.palette) : NULL, "data",
 			data);
+		json_object_update_new(request->result, geometry_to_json(request_display(request)));
+	}
 	free(picture.pixels);
 	return data;
 }
@@ -117,8 +131,9 @@ static bool run_screenshot(struct request *request, const void *data, json_t *js
 const struct method screenshot_method = {
 	.name = "screenshot",
 	.help = "Read back what the viewer sees, as base64",
-	.result = "The `width`, `height`, `format` and `data`, and the `palette` of a raw indexed "
-	          "one",
+	.result = "The `output`, `width`, `height`, `rotate`, `aspect`, `format` and `data`, and "
+	          "the `palette` of a raw indexed "
+		  "one",
 	.params = { screenshot_params, output_params },
 	.params_size = sizeof(struct screenshot_params),
 	.run = run_screenshot,

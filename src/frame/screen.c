@@ -159,6 +159,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.reason = has_reason ? screen->keeper.reason.message : NULL,
 		.width = painter->output->width,
 		.height = painter->output->height,
+		.quarter_turns = painter->quarter_turns,
 		.refresh = (double)NS_PER_SECOND / (double)painter->output->period,
 		.format = painter->format,
 		.scanout_format = painter->output->format,

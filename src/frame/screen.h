@@ -41,7 +41,7 @@ struct screen_stats {
 	const char *renderer, *output;
 	enum screen_state state;
 	const char *reason; /* why it is waiting, busy or failing; otherwise NULL */
-	int width, height;
+	int width, height, quarter_turns;
 	double refresh;
 	enum scanstage_format format, scanout_format;
 };
