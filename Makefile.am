@@ -37,6 +37,7 @@ include src/command/build.am
 include src/daemon/build.am
 include src/client/build.am
 include src/client/python/build.am
+include src/view/build.am
 include data/build.am
 include data/showcase/art/build.am
 include man/build.am

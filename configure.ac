@@ -36,6 +36,12 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 PKG_CHECK_MODULES([SDL], [sdl2 >= 2.0.22], [have_sdl=yes], [have_sdl=no])
 AM_CONDITIONAL([HAVE_SDL], [test "$have_sdl" = yes])
+AC_ARG_ENABLE([viewer], [AS_HELP_STRING([--disable-viewer],
+	[do not build scanstage-view, which is built if SDL2 is there])])
+AS_CASE([$enable_viewer:$have_sdl],
+	[yes:no], [AC_MSG_ERROR([scanstage-view needs SDL2 2.0.22 or later])],
+	[:no], [AC_MSG_NOTICE([without SDL2, scanstage-view is not built])])
+AM_CONDITIONAL([HAVE_VIEWER], [test "$have_sdl" = yes && test "$enable_viewer" != no])
 
 dnl The first python3 on the PATH is often a private one without the system's packages.
 AC_ARG_VAR([TEST_PYTHON], [a Python 3 with pytest, numpy and PIL, for the protocol tests])

@@ -28,6 +28,7 @@ MAY_USE = {
     "text codecs input",
     "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
     "ini output",
+    "view": "base pixel client system json sdl",
     "client": "base system json",
 }
 
@@ -43,6 +44,7 @@ HEADERS = {
     r"(fnmatch|grp|termios)\.h": "system",
     r"jansson\.h": "json",
     r"ini\.h": "ini",
+    r"SDL\.h": "sdl",
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",
     r"(expat|zstd|zstd_errors)\.h": "codecs",

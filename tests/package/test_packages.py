@@ -10,7 +10,7 @@ import pytest
 
 HERE = Path(__file__).resolve().parent
 NAMES = ["libscanstage-dev", "libscanstage-transition-dev", "libscanstage-transition0",
-         "libscanstage0", "scanstage"]
+         "libscanstage0", "scanstage", "scanstage-view"]
 
 
 def output(*command, **options):
@@ -44,7 +44,7 @@ def test_lintian_finds_nothing(packages, root):
 
 @pytest.mark.parametrize("path", [
     "usr/bin/scanstage", "usr/bin/scanstaged", "usr/share/scanstage/demo/play",
-    "usr/share/scanstage/examples/marquee/hook",
+    "usr/share/scanstage/examples/marquee/hook", "usr/bin/scanstage-view",
 ])
 def test_programs_can_be_run(root, path):
     assert os.access(root / path, os.X_OK)
@@ -62,6 +62,7 @@ def test_what_is_opened_at_run_time_is_depended_on(packages):
     fonts = re.findall(r'"(/usr/share/fonts/.*)"', defaults)
     owners = [line.split(":")[0] for line in output("dpkg", "--search", *fonts).splitlines()]
     assert {"libegl-mesa0", "libgl1-mesa-dri", "udev", *owners} <= set(depends)
+    assert not [name for name in depends if "sdl" in name]
 
 
 def test_the_user_is_made_before_the_socket_opens(packages):

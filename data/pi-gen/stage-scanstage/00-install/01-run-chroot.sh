@@ -19,9 +19,10 @@ main() {
 	[[ -s packages-before ]] || installed_packages >packages-before
 	rm -f ./*.deb
 
-	apt-get -y --no-install-recommends --build-profiles nocheck build-dep ./source
+	local profiles=nocheck,pkg.scanstage.noviewer
+	apt-get -y --no-install-recommends --build-profiles "$profiles" build-dep ./source
 	(cd source && DEB_BUILD_OPTIONS="nocheck noautodbgsym" \
-		dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck)
+		dpkg-buildpackage --build=binary --no-sign --build-profiles="$profiles")
 	remove_build_dependencies
 
 	apt-get -y --no-install-recommends --reinstall install ./*.deb
