@@ -15,12 +15,36 @@ uniform vec2 ss_fog_ramp; // the fog's share is depth * x + y
 varying float v_extra;
 #endif
 
+#ifdef REPEAT
+vec4 repeated(vec2 texcoord)
+{
+	vec2 at = clamp(mod(texcoord, period), vec2(0.0), period * 0.999999);
+	vec2 inside = step(piece.xy, at) - step(piece.zw, at);
+	return texture2D(picture, origin + at) * (inside.x * inside.y);
+}
+#endif
+
+#ifdef ANTIALIAS
+uniform vec3 stride; // see quad_stride
+
+// A part of a shared page can have no mipmaps, and GLES 2.0 has no derivatives.
+vec4 averaged()
+{
+	const float TAPS = 8.0;
+	vec2 reach = (stride.xy - v_texcoord * stride.z) / gl_FragCoord.w;
+	vec4 sum = vec4(0.0);
+	for (float tap = 0.5; tap < TAPS; tap++)
+		sum += repeated(v_texcoord + reach * (tap / TAPS - 0.5));
+	return sum / TAPS;
+}
+#endif
+
 void main()
 {
-#ifdef REPEAT
-	vec2 at = clamp(mod(v_texcoord, period), vec2(0.0), period * 0.999999);
-	vec2 inside = step(piece.xy, at) - step(piece.zw, at);
-	vec4 color = texture2D(picture, origin + at) * v_color * (inside.x * inside.y);
+#if defined(ANTIALIAS)
+	vec4 color = averaged() * v_color;
+#elif defined(REPEAT)
+	vec4 color = repeated(v_texcoord) * v_color;
 #else
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif

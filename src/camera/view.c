@@ -87,6 +87,7 @@ void view_init_3d(struct view *view, struct rect viewport, const struct pose_3d 
 		.volume = { viewport, frustum->lens.near, frustum->lens.far },
 		.right = level.x,
 		.down = level.y,
+		.eye = pose->eye,
 		.has_perspective = true,
 		.frustum = *frustum,
 	};

@@ -13,6 +13,7 @@ struct view {
 	struct clip_volume volume;
 	struct vec3 right, down; /* the axes of a billboard: the camera's own, before it banks */
 	struct vec2 scroll;      /* what parallax scales */
+	struct vec3 eye;         /* what a backdrop travels with; 0 without perspective */
 	bool has_perspective;
 	struct frustum frustum; /* only with perspective */
 };

@@ -58,6 +58,11 @@ static inline struct vec3 vec3_combine(struct vec3 a, double s, struct vec3 b, d
 	return vec3_add(vec3_scale(a, s), vec3_scale(b, t));
 }
 
+static inline struct vec3 vec3_cross(struct vec3 a, struct vec3 b)
+{
+	return (struct vec3){ a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+}
+
 static inline double vec3_dot(struct vec3 a, struct vec3 b)
 {
 	return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -55,7 +55,8 @@ struct draw_quad {
 	enum repeat repeat;
 	enum blend blend;
 	float intensity; /* of a light */
-	bool smooth;
+	bool smooth, fogless;
+	bool antialias; /* only if it repeats, and has perspective */
 };
 
 /* A quad's place in the drawing order. */

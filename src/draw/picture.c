@@ -52,7 +52,8 @@ static void include_view(struct draw_identity *identity, const struct draw_list 
 	MIX(identity, view->fog.far);
 	for (size_t i = 0; i < view->count; i++) {
 		const struct draw_quad *quad = draw_view_quad(list, view, i);
-		int modes[] = { (int)quad->repeat, (int)quad->blend, quad->smooth };
+		int modes[] = { (int)quad->repeat, (int)quad->blend, quad->smooth, quad->fogless,
+			        quad->antialias };
 		include_paint(identity, list, &quad->paint);
 		MIX(identity, quad->placement);
 		MIX(identity, quad->shape);

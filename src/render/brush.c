@@ -10,13 +10,17 @@ bool brush_init(struct brush *brush, struct batch *batch, struct error *error)
 		[SPRITE_REPEAT] = "#define REPEAT\n",
 		[SPRITE_FOG] = "#define FOG\n",
 		[SPRITE_REPEAT | SPRITE_FOG] = "#define REPEAT\n#define FOG\n",
+		[SPRITE_REPEAT | SPRITE_ANTIALIAS] = "#define REPEAT\n#define ANTIALIAS\n",
+		[SPRITE_REPEAT | SPRITE_ANTIALIAS | SPRITE_FOG] =
+			"#define REPEAT\n#define ANTIALIAS\n#define FOG\n",
 	};
 	*brush = (struct brush){ .batch = batch };
 	atlas_init(&brush->atlas);
 	effect_programs_init(&brush->effects);
 	plan_init(&brush->plan);
 	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
-		if (!program_init(&brush->sprite_programs[i], "sprite.frag", defines[i], error))
+		if (defines[i] &&
+		    !program_init(&brush->sprite_programs[i], "sprite.frag", defines[i], error))
 			return false;
 	return program_init(&brush->light_program, "light.frag", "", error);
 }
@@ -53,9 +57,16 @@ void brush_begin_frame(struct brush *brush, const struct draw_list *list)
 	plan_make(&brush->plan, list);
 }
 
+static bool is_antialiased(const struct draw_quad *quad)
+{
+	return quad->antialias && quad->repeat &&
+	       quad_has_perspective(&quad->placement, quad->shape);
+}
+
 static const struct program *sprite_program(const struct brush *brush, const struct draw_quad *quad)
 {
 	return &brush->sprite_programs[(quad->repeat ? SPRITE_REPEAT : 0) |
+	                               (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
 	                               (brush->batch->fog.color.a ? SPRITE_FOG : 0)];
 }
 
@@ -83,8 +94,8 @@ static int padding_of(const struct paint *paint)
 static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
                  struct rect texels)
 {
-	struct textured_quad part = { &quad->placement, shape, texels, quad->paint.color,
-		                      quad->intensity };
+	struct textured_quad part = { &quad->placement,  shape,           texels,
+		                      quad->paint.color, quad->intensity, quad->fogless };
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
@@ -120,8 +131,14 @@ static void emit_repeated(struct brush *brush, const struct draw_quad *quad, str
 	glUniform2f(program_uniform(program, "origin"), (float)(tile.x * x), (float)(tile.y * y));
 	glUniform4f(program_uniform(program, "piece"), (float)(left * x), (float)(top * y),
 	            (float)((left + part.width) * x), (float)((top + part.height) * y));
-	emit(brush, quad, quad->shape,
-	     (struct rect){ 0, 0, tile.width * quad->tiles.x, tile.height * quad->tiles.y });
+	struct rect texels = { 0, 0, tile.width * quad->tiles.x, tile.height * quad->tiles.y };
+	if (is_antialiased(quad)) {
+		struct vec3 stride = quad_stride(&quad->placement, quad->shape);
+		glUniform3f(program_uniform(program, "stride"),
+		            (float)(stride.x * texels.width * x),
+		            (float)(stride.y * texels.height * y), (float)stride.z);
+	}
+	emit(brush, quad, quad->shape, texels);
 }
 
 static void draw_image(struct brush *brush, const struct draw_quad *quad)

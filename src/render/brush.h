@@ -9,7 +9,8 @@
 enum sprite_variant {
 	SPRITE_REPEAT = 1 << 0,
 	SPRITE_FOG = 1 << 1,
-	SPRITE_VARIANTS = 1 << 2,
+	SPRITE_ANTIALIAS = 1 << 2, /* only with SPRITE_REPEAT */
+	SPRITE_VARIANTS = 1 << 3,
 };
 
 /* Draws the quads of a draw list's views on the batch's target. */

@@ -64,7 +64,9 @@ static struct vec2 texel_size(const struct batch_state *state)
 
 static float extra_at(const struct textured_quad *quad, double depth)
 {
-	return quad->intensity > 0 ? quad->intensity : (float)depth;
+	if (quad->intensity > 0)
+		return quad->intensity;
+	return quad->fogless ? 0 : (float)depth;
 }
 
 /* The common case. With its edges on whole pixels, every texel gets the same share of them. */
@@ -104,12 +106,25 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	}
 }
 
-static bool has_perspective(const struct textured_quad *quad)
+bool quad_has_perspective(const struct affine *placement, struct rect shape)
 {
-	const struct affine *placement = quad->placement;
-	return fabs(placement->x.z) * quad->shape.width +
-	               fabs(placement->y.z) * quad->shape.height >
+	return fabs(placement->x.z) * shape.width + fabs(placement->y.z) * shape.height >
 	       fabs(placement->origin.z) * TOLERANCE * TOLERANCE;
+}
+
+struct vec3 quad_stride(const struct affine *placement, struct rect shape)
+{
+	/* The rows of the inverse of the map from shares of the shape to (X, Y, W). */
+	struct vec3 across = vec3_scale(placement->x, shape.width);
+	struct vec3 down = vec3_scale(placement->y, shape.height);
+	struct vec3 corner = affine_flat_point(placement, shape.x, shape.y);
+	struct vec3 u = vec3_cross(down, corner), v = vec3_cross(corner, across);
+	struct vec3 nearness = vec3_cross(across, down);
+	double divisor = vec3_dot(nearness, corner) * hypot(nearness.x, nearness.y);
+	if (divisor == 0)
+		return (struct vec3){ 0 };
+	struct vec3 way = { nearness.x / divisor, nearness.y / divisor, 0 };
+	return (struct vec3){ vec3_dot(u, way), vec3_dot(v, way), vec3_dot(nearness, way) };
 }
 
 static bool is_upright(const struct textured_quad *quad)
@@ -117,7 +132,8 @@ static bool is_upright(const struct textured_quad *quad)
 	const struct affine *placement = quad->placement;
 	double lean = fabs(placement->x.y) * quad->shape.width +
 	              fabs(placement->y.x) * quad->shape.height;
-	return lean < fabs(placement->origin.z) * TOLERANCE && !has_perspective(quad);
+	return lean < fabs(placement->origin.z) * TOLERANCE &&
+	       !quad_has_perspective(quad->placement, quad->shape);
 }
 
 /* A quarter turn must round its edges as its upright neighbours do, or a seam would show. */
@@ -126,7 +142,8 @@ static bool is_sideways(const struct textured_quad *quad)
 	const struct affine *placement = quad->placement;
 	double lean = fabs(placement->x.x) * quad->shape.width +
 	              fabs(placement->y.y) * quad->shape.height;
-	return lean < fabs(placement->origin.z) * TOLERANCE && !has_perspective(quad);
+	return lean < fabs(placement->origin.z) * TOLERANCE &&
+	       !quad_has_perspective(quad->placement, quad->shape);
 }
 
 /* Clipping here, in doubles, leaves the GPU only small numbers, and needs no scissor. */
@@ -139,7 +156,7 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 
 	struct vec2 unit = texel_size(&batch->state);
 	struct rect texels = rect_grow(quad->texels, -EDGE_INSET);
-	bool perspective = has_perspective(quad);
+	bool perspective = quad_has_perspective(quad->placement, quad->shape);
 	struct vertex vertices[LENGTH(polygon.corners)];
 	for (int i = 0; i < polygon.count; i++) {
 		struct vec2 corner = polygon.corners[i];

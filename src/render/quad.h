@@ -10,7 +10,15 @@ struct textured_quad {
 	struct rect texels;
 	struct color color;
 	float intensity; /* if not 0, the vertices carry it in place of their depth */
+	bool fogless;    /* they carry a depth of 0, where no fog has begun */
 };
+
+bool quad_has_perspective(const struct affine *placement, struct rect shape);
+/*
+ * How far one pixel reaches over a plane, in the direction in which it recedes. At the point `uv`,
+ * in shares of `shape`, and at the depth W, that is W * (stride.xy - uv * stride.z).
+ */
+struct vec3 quad_stride(const struct affine *placement, struct rect shape);
 
 /* Adds the part of `quad` that is inside `volume` to the batch. */
 void quad_emit(struct batch *batch, const struct textured_quad *quad,

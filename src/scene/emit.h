@@ -35,7 +35,7 @@ struct inherited {
 	double alpha;
 	int64_t layer;
 	enum blend blend;
-	bool floating;
+	bool floating, backdrop, fogless;
 };
 
 #define WHOLE_WORLD rect_grow((struct rect){ 0 }, MAX_WORLD_EXTENT)

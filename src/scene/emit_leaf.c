@@ -62,6 +62,7 @@ void emit_quad(struct walk *walk, struct draw_quad *quad, const struct inherited
 	quad->placement = affine_compose(&walk->view->projection, transform);
 	quad->paint.color =
 		color_premultiply(color_multiply(quad->paint.color, state->tint), state->alpha);
+	quad->fogless = state->fogless;
 	draw_list_add(walk->list, quad, state->layer, depth);
 }
 
@@ -131,6 +132,7 @@ static struct parts parts_for(const struct walk *walk, const struct inherited *s
 		.alpha = state->alpha,
 		.layer = state->layer,
 		.blend = state->blend,
+		.fogless = state->fogless,
 	};
 }
 

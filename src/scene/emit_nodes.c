@@ -38,6 +38,8 @@ static void place(struct inherited *state, const struct node *node, const struct
 		                         outer->parallax.y * node->parallax[1] };
 	state->transform.origin.x += view->scroll.x * (outer->parallax.x - state->parallax.x);
 	state->transform.origin.y += view->scroll.y * (outer->parallax.y - state->parallax.y);
+	if (state->backdrop && !outer->backdrop)
+		state->transform.origin = vec3_combine(state->transform.origin, 1, view->eye, 1);
 }
 
 static void emit_children(struct walk *walk, const struct object *parent,
@@ -115,6 +117,8 @@ static void emit_node(struct walk *walk, const struct node *node, const struct i
 		.layer = outer->layer + node->layer,
 		.blend = node->blend == BLEND_NORMAL ? outer->blend : node->blend,
 		.floating = outer->floating || node->floating,
+		.backdrop = outer->backdrop || node->backdrop,
+		.fogless = outer->fogless || !node->fog,
 	};
 	bool is_group = node_type_of(node) == &group_type;
 	bool is_light = node_type_of(node) == &light_type;

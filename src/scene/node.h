@@ -20,7 +20,7 @@ struct node {
 	int layer;
 	enum blend blend;
 	enum billboard billboard;
-	bool flip_x, flip_y, visible, floating, tappable;
+	bool flip_x, flip_y, visible, floating, backdrop, fog, tappable;
 	struct resource *on_tap;
 };
 

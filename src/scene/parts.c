@@ -11,5 +11,6 @@ void parts_add(struct parts *parts, const struct draw_quad *quad, const struct a
 		color_premultiply(color_multiply(quad->paint.color, parts->tint), parts->alpha);
 	if (quad->blend == BLEND_NORMAL)
 		placed.blend = parts->blend;
+	placed.fogless = parts->fogless;
 	draw_list_add(parts->list, &placed, parts->layer, parts->depth);
 }

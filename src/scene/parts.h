@@ -21,6 +21,7 @@ struct parts {
 	double alpha, depth;
 	int64_t layer;
 	enum blend blend;
+	bool fogless;
 };
 
 /*

@@ -95,6 +95,8 @@ static const struct property sprite_properties[] = {
 	  .derive = derive_width, .help = "Width to draw at; by default it follows the frame" },
 	{ FIELD(struct sprite, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_height, .help = "Height to draw at; by default it follows the frame" },
+	{ FIELD(struct sprite, antialias), .type = PROPERTY_BOOLEAN,
+	  .help = "Average a repeating picture as it recedes, so that a floor does not shimmer" },
 	{ FIELD(struct sprite, smooth), .type = PROPERTY_BOOLEAN,
 	  .help = "Blend between pixels when scaled or turned, as suits photographs" },
 	{ FIELD(struct sprite, repeat), CHOICE(repeat_names),
@@ -153,6 +155,7 @@ static void describe_sprite(const struct node *node, struct moment *moment, stru
 	quad->repeat = sprite->repeat;
 	struct vec2 size = size_of(sprite, cel.source);
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
+	quad->antialias = sprite->antialias;
 	quad->smooth = sprite->smooth || cel.image->stored_width != cel.image->width;
 }
 

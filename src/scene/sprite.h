@@ -20,7 +20,7 @@ struct sprite {
 	double slice[4];
 	double width, height;
 	enum repeat repeat;
-	bool smooth, loop, playing;
+	bool smooth, antialias, loop, playing;
 	struct playback playback;
 };
 

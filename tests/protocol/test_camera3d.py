@@ -199,6 +199,51 @@ def test_fog_thickens_along_a_floor_and_spares_the_hud(daemon):
     assert extent(picture, WHITE) == (0, 0, 9, 9)
 
 
+def test_fog_spares_a_node_that_opts_out_and_its_children(daemon):
+    children = [{"name": "plain", **rect(0, 0, 9, 9, RED, z=K)},
+                {"name": "shaded", **rect(20, 0, 9, 9, RED, z=K, effects=[{"type": "invert"}])},
+                {"name": "words", "type": "text", "text": "I", "font": "pixel", "x": -30, "z": K}]
+    daemon.show_stage({"type": "group", "fog": False, "children": children},
+                      rect(0, 40, 9, 9, RED, z=K),
+                      cameras=[camera3d(fog_color="#00f", fog_far=K)])
+    picture = daemon.screenshot()
+    assert extent(picture, RED) == (160, 120, 9, 9)
+    assert extent(picture, (0, 255, 255)) == (180, 120, 9, 9)
+    assert (picture == WHITE).all(axis=2).any()
+    assert extent(picture, BLUE) == (160, 160, 9, 9)
+
+
+def test_a_backdrop_turns_with_the_view_and_never_comes_nearer(daemon):
+    sky = {"name": "sky", **rect(-40, -30, 80, 30, RED, z=K, backdrop=True)}
+    daemon.show_stage({"type": "group", "backdrop": True, "children": [sky]},
+                      cameras=[camera3d(name="eye", x=5000, y=-700, z=90000)])
+    assert extent(daemon.screenshot(), RED) == (120, 90, 80, 30)
+    daemon.call("set", path="s/eye", yaw=10, pitch=-8, roll=30)
+    far_away = daemon.screenshot()
+    daemon.call("set", path="s/eye", x=0, y=0, z=0)
+    daemon.call("set", path="s/n0", backdrop=False)
+    daemon.call("set", path="s/n0/sky", backdrop=False)
+    assert_same_picture(far_away, daemon.screenshot())
+
+
+@pytest.mark.parametrize("roll", [0, 90])
+def test_antialias_averages_a_floor_far_away_and_keeps_it_sharp_nearby(daemon, png, roll):
+    stripes = solid(4, 4, WHITE)
+    stripes[:2] = 0
+    daemon.show_stage(sprite(png(stripes), y=50, z=0.3, scale=4, tilt_x=90, repeat="both"),
+                      cameras=[camera3d(roll=roll, far=5000)])
+
+    def greys_below_the_horizon():
+        picture = daemon.screenshot()[..., 0].astype(int)
+        return picture[120:, 160] if roll == 0 else picture[120, 160:280]
+
+    assert set(greys_below_the_horizon()[16:24]) == {0, 255}
+    daemon.call("set", path="s/n0", antialias=True)
+    greys = greys_below_the_horizon()
+    assert np.abs(greys[16:24] - 128).max() <= 40
+    assert np.isin(greys[90:], (0, 255)).mean() > 0.8 and np.ptp(greys[90:]) == 255
+
+
 def test_fog_keeps_a_sprites_shape(daemon, png):
     art = solid(8, 8, (*RED, 255))
     art[:, 4:] = 0

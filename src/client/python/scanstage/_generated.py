@@ -61,6 +61,10 @@ class Node(HasEffects):
     """Whether it and its children are drawn."""
     floating: bool
     """Use canvas coordinates and draw over the world, as a HUD does."""
+    backdrop: bool
+    """Travel with a 3D camera's eye, and so never come nearer, as a sky does."""
+    fog: bool
+    """Whether a 3D camera's fog covers it and its children."""
     tappable: bool
     """Whether taps stop at it and its children, or go through to what is under them."""
     on_tap: Any
@@ -87,9 +91,10 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            children: Iterable[Any] | None = UNSET, owned: bool = UNSET, **more: Any) -> Group:
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, children: Iterable[Any] | None = UNSET,
+            owned: bool = UNSET, **more: Any) -> Group:
         """Nodes that move, turn, scale and fade together."""
         params = given(locals())
         return create(self._link, Group, self.path, params.pop("name"), params)
@@ -102,10 +107,10 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            width: float = UNSET, height: float = UNSET, color: str = UNSET, owned: bool = UNSET,
-            **more: Any) -> Rect:
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, width: float = UNSET, height: float = UNSET,
+            color: str = UNSET, owned: bool = UNSET, **more: Any) -> Rect:
         """A rectangle of one colour."""
         params = given(locals())
         return create(self._link, Rect, self.path, params.pop("name"), params)
@@ -118,14 +123,15 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            image: File | None = UNSET, atlas: File | None = UNSET,
-            grid: float | Sequence[float] | None = UNSET, margin: int = UNSET, spacing: int = UNSET,
-            frame: Any = UNSET, clips: Iterable[Any] | None = UNSET, animation: str | None = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, image: File | None = UNSET,
+            atlas: File | None = UNSET, grid: float | Sequence[float] | None = UNSET,
+            margin: int = UNSET, spacing: int = UNSET, frame: Any = UNSET,
+            clips: Iterable[Any] | None = UNSET, animation: str | None = UNSET,
             speed: float = UNSET, loop: bool = UNSET, playing: bool = UNSET,
             slice: float | Sequence[float] | None = UNSET, width: float | None = UNSET,
-            height: float | None = UNSET, smooth: bool = UNSET,
+            height: float | None = UNSET, antialias: bool = UNSET, smooth: bool = UNSET,
             repeat: Literal["none", "x", "y", "both"] = UNSET,
             palette: File | Sequence[str] | None = UNSET, cycle: Iterable[Any] | None = UNSET,
             owned: bool = UNSET, **more: Any) -> Sprite:
@@ -141,11 +147,12 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            text: str | None = UNSET, font: File | Sequence[File] | None = UNSET,
-            size: float | None = UNSET, color: str = UNSET, width: float | None = UNSET,
-            height: float | None = UNSET, align: Literal["left", "center", "right"] = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, text: str | None = UNSET,
+            font: File | Sequence[File] | None = UNSET, size: float | None = UNSET,
+            color: str = UNSET, width: float | None = UNSET, height: float | None = UNSET,
+            align: Literal["left", "center", "right"] = UNSET,
             valign: Literal["top", "middle", "bottom"] = UNSET, shrink: bool = UNSET,
             line_spacing: float = UNSET, smooth: bool = UNSET, literal: bool = UNSET,
             owned: bool = UNSET, **more: Any) -> Text:
@@ -161,10 +168,10 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            map: File | None = UNSET, layers: Iterable[Any] | None = UNSET, owned: bool = UNSET,
-            **more: Any) -> Tilemap:
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, map: File | None = UNSET,
+            layers: Iterable[Any] | None = UNSET, owned: bool = UNSET, **more: Any) -> Tilemap:
         """A map made in Tiled."""
         params = given(locals())
         return create(self._link, Tilemap, self.path, params.pop("name"), params)
@@ -177,16 +184,16 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            image: File | None = UNSET, size: float = UNSET, smooth: bool = UNSET,
-            emitting: bool = UNSET, rate: float = UNSET, burst: int = UNSET, limit: int = UNSET,
-            life: float | Sequence[float] = UNSET, area: float | Sequence[float] = UNSET,
-            direction: float = UNSET, spread: float = UNSET, speed: float | Sequence[float] = UNSET,
-            gravity: float | Sequence[float] = UNSET, spin: float | Sequence[float] = UNSET,
-            start_scale: float = UNSET, end_scale: float = UNSET, start_color: str = UNSET,
-            end_color: str = UNSET, local: bool = UNSET, seed: int = UNSET, owned: bool = UNSET,
-            **more: Any) -> Particles:
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, image: File | None = UNSET, size: float = UNSET,
+            smooth: bool = UNSET, emitting: bool = UNSET, rate: float = UNSET, burst: int = UNSET,
+            limit: int = UNSET, life: float | Sequence[float] = UNSET,
+            area: float | Sequence[float] = UNSET, direction: float = UNSET, spread: float = UNSET,
+            speed: float | Sequence[float] = UNSET, gravity: float | Sequence[float] = UNSET,
+            spin: float | Sequence[float] = UNSET, start_scale: float = UNSET,
+            end_scale: float = UNSET, start_color: str = UNSET, end_color: str = UNSET,
+            local: bool = UNSET, seed: int = UNSET, owned: bool = UNSET, **more: Any) -> Particles:
         """An emitter of sparks, smoke or snow."""
         params = given(locals())
         return create(self._link, Particles, self.path, params.pop("name"), params)
@@ -199,10 +206,11 @@ class Container(Parent):
             parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
             alpha: float = UNSET, tint: str = UNSET,
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
-            floating: bool = UNSET, tappable: bool = UNSET, on_tap: Any = UNSET,
-            effects: Iterable[Any] | None = UNSET, effect_resolution: float = UNSET,
-            radius: float | Sequence[float] = UNSET, color: str = UNSET, intensity: float = UNSET,
-            owned: bool = UNSET, **more: Any) -> Light:
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, radius: float | Sequence[float] = UNSET,
+            color: str = UNSET, intensity: float = UNSET, owned: bool = UNSET,
+            **more: Any) -> Light:
         """An ellipse of light that cuts into the stage's ambient darkness."""
         params = given(locals())
         return create(self._link, Light, self.path, params.pop("name"), params)
@@ -342,6 +350,8 @@ class Sprite(Node):
     """Width to draw at; by default it follows the frame."""
     height: float | None
     """Height to draw at; by default it follows the frame."""
+    antialias: bool
+    """Average a repeating picture as it recedes, so that a floor does not shimmer."""
     smooth: bool
     """Blend between pixels when scaled or turned, as suits photographs."""
     repeat: Literal["none", "x", "y", "both"]
