@@ -29,7 +29,7 @@ MAY_USE = {
     "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
     "ini output",
     "view": "base pixel client system json sdl",
-    "client": "base system json",
+    "client": "base system json pixel codecs",
 }
 
 # The first pattern that matches a header says whose it is.

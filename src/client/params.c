@@ -49,14 +49,16 @@ static const char *append(struct params *params, const char *format, va_list arg
 const char *scanstage_format(struct scanstage *client, const char *format, ...)
 {
 	struct params *params = client_params(client);
-	params->text.bytes.count = 0;
-	free(params->text_mistake);
+	/* An argument may be the text that this replaces. */
+	struct params before = { .text = params->text, .text_mistake = params->text_mistake };
+	params->text = (struct json_text){ 0 };
 	params->text_mistake = NULL;
 
 	va_list arguments;
 	va_start(arguments, format);
 	const char *text = append(params, format, arguments);
 	va_end(arguments);
+	params_finish(&before);
 	return text;
 }
 

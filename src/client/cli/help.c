@@ -36,8 +36,9 @@ void help_usage(FILE *out)
 	      "Look:\n"
 	      "  scanstage get title/hero [x]     every property as JSON, or one value\n"
 	      "  scanstage screenshot out.png     - is standard output\n"
+	      "  scanstage record out.gif         see `scanstage record --help`\n"
 	      "  scanstage stats                  frames and draw calls\n"
-	      "  scanstage subscribe frame        print events, one a line\n"
+	      "  scanstage events [NAME...]       print events, one a line\n"
 	      "\n"
 	      "Ask the running daemon what it can do:\n"
 	      "  scanstage help                   its methods, types and events\n"
@@ -49,6 +50,7 @@ void help_usage(FILE *out)
 	      "Options:\n"
 	      "  --socket PATH   Default: $SCANSTAGE_SOCKET, else /run/scanstage/socket for\n"
 	      "                  root or if it exists, else $XDG_RUNTIME_DIR/scanstage.sock\n"
+	      "  --json          Print the result, or each event, as one line of JSON\n"
 	      "  --no-wait       Return at once, even if the daemon is down, and send the\n"
 	      "                  request from the background, in its turn\n"
 	      "  -h, --help      Print this, or with a METHOD the help on that\n"
@@ -247,5 +249,21 @@ bool help_topic(const json_t *description, const char *name)
 		sections[i].print(name, entry);
 		found = true;
 	}
+	return found;
+}
+
+bool help_topic_as_json(const json_t *description, const char *name)
+{
+	json_t *part = json_object();
+	for (size_t i = 0; i < LENGTH(sections); i++) {
+		json_t *entry =
+			json_object_get(json_object_get(description, sections[i].key), name);
+		if (entry)
+			json_object_set_new(part, sections[i].key, json_pack("{sO}", name, entry));
+	}
+	bool found = json_object_size(part) > 0;
+	if (found)
+		print_json_line(stdout, part);
+	json_decref(part);
 	return found;
 }

@@ -12,5 +12,7 @@ void help_usage(FILE *out);
 void help_index(const json_t *description);
 /* Returns false if `name` is no method, type or event. */
 bool help_topic(const json_t *description, const char *name);
+/* The same as one line of JSON, shaped like the description. */
+bool help_topic_as_json(const json_t *description, const char *name);
 
 #endif

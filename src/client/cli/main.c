@@ -5,13 +5,17 @@
 #include <unistd.h>
 
 #include "client/cli/background.h"
+#include "client/cli/complete.h"
+#include "client/cli/events.h"
 #include "client/cli/help.h"
 #include "client/cli/params.h"
 #include "client/cli/print.h"
 #include "client/cli/queue.h"
+#include "client/cli/record.h"
 #include "client/cli/run.h"
 #include "client/cli/screenshot.h"
 #include "client/cli/slides.h"
+#include "client/cli/status.h"
 #include "client/cli/tree.h"
 #include "client/cli/value.h"
 #include "client/client.h"
@@ -19,20 +23,14 @@
 /* Far past the 4 MiB of a request, since indentation is not sent. */
 #define MAX_BATCH_TEXT (32 << 20)
 
-enum exit_status {
-	EXIT_DONE,
-	EXIT_REFUSED,
-	EXIT_USAGE,
-	EXIT_UNREACHABLE,
-};
-
 struct options {
 	const char *socket_path;
-	bool wants_help, no_wait;
+	bool wants_help, wants_json, no_wait;
 };
 
 struct command {
-	bool in_background;
+	bool in_background, wants_json;
+	bool is_events; /* `subscribe` for people, with a default */
 	struct scanstage *client;
 	json_t *description;
 	const char *name;
@@ -127,25 +125,14 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 		return false;
 	if (is_method(command, "screenshot") && !prepare_screenshot(command))
 		return false;
+	if (command->is_events && !words[0])
+		json_object_set_new(params, "events", events_by_default(command->description));
 	/* This connection ends at once, and a loan that was tied to it would too. */
 	if (is_method(command, "release") && !arguments_find(&command->arguments, "detach"))
 		json_object_set_new(params, "detach", json_true());
 	return slides_fill(params, &command->arguments, command->name, error) &&
 	       params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
-}
-
-static enum exit_status print_events(struct command *command)
-{
-	char *event;
-	enum scanstage_status status;
-	while ((status = scanstage_next_event(command->client, -1, &event)) == SCANSTAGE_OK) {
-		puts(event);
-		free(event);
-		if (fflush(stdout) != 0)
-			break;
-	}
-	return check(command, status);
 }
 
 static enum exit_status print_property(struct command *command, const json_t *object)
@@ -157,8 +144,12 @@ static enum exit_status print_property(struct command *command, const json_t *ob
 		             command->arguments.own, field_type(object));
 		return EXIT_REFUSED;
 	}
-	print_bare(stdout, value);
-	putchar('\n');
+	if (command->wants_json) {
+		print_json_line(stdout, value);
+	} else {
+		print_bare(stdout, value);
+		putchar('\n');
+	}
 	return EXIT_DONE;
 }
 
@@ -168,10 +159,13 @@ static enum exit_status present(struct command *command, json_t *result)
 	if (is_method(command, "screenshot"))
 		return screenshot_save(result, own, &command->error) ? EXIT_DONE : EXIT_REFUSED;
 	if (is_method(command, "subscribe"))
-		return print_events(command);
+		return check(command, events_print(command->client,
+		                                   command->wants_json || !command->is_events));
 	if (is_method(command, "get") && own)
 		return print_property(command, result);
-	if (is_method(command, "tree")) {
+	if (command->wants_json) {
+		print_json_line(stdout, result);
+	} else if (is_method(command, "tree")) {
 		tree_print(stdout, result);
 	} else if (!json_is_object(result) || json_object_size(result) > 0) {
 		print_pretty(stdout, result);
@@ -214,9 +208,12 @@ static enum exit_status run_method(struct command *command, char *const *words)
 
 static enum exit_status run_help(struct command *command, const char *topic)
 {
-	if (!topic) {
+	if (!topic && command->wants_json) {
+		print_json_line(stdout, command->description);
+	} else if (!topic) {
 		help_index(command->description);
-	} else if (!help_topic(command->description, topic)) {
+	} else if (!(command->wants_json ? help_topic_as_json : help_topic)(command->description,
+	                                                                    topic)) {
 		error_format(&command->error,
 		             "\"%s\" is no method, type or event; `scanstage help` lists them",
 		             topic);
@@ -239,9 +236,13 @@ static enum exit_status connect_in_turn(struct command *command, char *const *wo
 static enum exit_status run(const struct options *options, char *const *words)
 {
 	struct command command = { .client = scanstage_create(options->socket_path),
-		                   .name = words[0] };
+		                   .name = words[0],
+		                   .wants_json = options->wants_json };
+	command.is_events = is_method(&command, "events");
+	if (command.is_events)
+		command.name = "subscribe";
 	bool is_help = is_method(&command, "help"), wants_help = options->wants_help;
-	command.in_background = options->no_wait && !is_help && !wants_help;
+	command.in_background = options->no_wait && !is_help && !wants_help && !command.is_events;
 	client_lend_from_process(command.client);
 	enum exit_status status = connect_in_turn(&command, words);
 	if (status == EXIT_DONE)
@@ -251,7 +252,7 @@ static enum exit_status run(const struct options *options, char *const *words)
 		status = run_help(&command, is_help ? words[1] : words[0]);
 	} else if (status == EXIT_DONE) {
 		status = run_method(&command, words + 1);
-	} else if (is_help && !words[1]) {
+	} else if (is_help && !words[1] && !command.wants_json) {
 		help_usage(stdout);
 		status = EXIT_DONE;
 	} else if (is_help || wants_help) {
@@ -270,17 +271,18 @@ static enum exit_status run(const struct options *options, char *const *words)
 static int read_options(int argc, char **argv, const char *letters, struct options *given)
 {
 	static const struct option options[] = {
-		{ "help", no_argument, NULL, 'h' },
-		{ "no-wait", no_argument, NULL, 'n' },
-		{ "socket", required_argument, NULL, 's' },
-		{ "version", no_argument, NULL, 'V' },
-		{ 0 },
+		{ "help", no_argument, NULL, 'h' },    { "json", no_argument, NULL, 'j' },
+		{ "no-wait", no_argument, NULL, 'n' }, { "socket", required_argument, NULL, 's' },
+		{ "version", no_argument, NULL, 'V' }, { 0 },
 	};
 	optind = 0;
 	for (int option; (option = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
 		switch (option) {
 		case 'h':
 			given->wants_help = true;
+			break;
+		case 'j':
+			given->wants_json = true;
 			break;
 		case 'n':
 			given->no_wait = true;
@@ -304,26 +306,52 @@ static bool is_word(const char *word, const char *text)
 	return word && strcmp(word, text) == 0;
 }
 
+/* The help of the words that are the command's own, and no method. */
+static bool print_own_help(const struct options *given, char *const *words)
+{
+	const char *topic = given->wants_help ? words[0] : NULL;
+	if (is_word(words[0], "help"))
+		topic = words[1];
+	if (is_word(topic, "run"))
+		run_print_help();
+	else if (is_word(topic, "record"))
+		record_print_help();
+	else if (is_word(topic, "events"))
+		events_print_help();
+	else
+		return false;
+	return true;
+}
+
 /* Gives an exit_status, or under `run` the program's. */
 static int run_command_line(int argc, char **argv)
 {
+	if (argc == 4 && is_word(argv[1], "--complete")) {
+		complete_line(argv[2], argv[3]);
+		return EXIT_DONE;
+	}
 	struct options given = { 0 };
 	int status = read_options(argc, argv, "+h", &given);
 	if (status >= 0)
 		return status;
 	char **words = argv + optind;
-	if (is_word(words[0], "run") ? given.wants_help
-	                             : is_word(words[0], "help") && is_word(words[1], "run")) {
-		run_print_help();
+	if (print_own_help(&given, words))
 		return EXIT_DONE;
-	}
 	/* The options after a program's name are its own. */
 	if (is_word(words[0], "run"))
 		return run_program(argc - optind, words, given.socket_path);
+	if (is_word(words[0], "record") && given.no_wait) {
+		warnx("record cannot take --no-wait; put & after it instead");
+		return EXIT_USAGE;
+	}
+	if (is_word(words[0], "record"))
+		return record_command(argc - optind, words, given.socket_path, given.wants_json);
 
 	status = read_options(argc, argv, "h", &given);
 	if (status >= 0)
 		return status;
+	if (print_own_help(&given, argv + optind))
+		return EXIT_DONE;
 	if (optind < argc)
 		return run(&given, argv + optind);
 	help_usage(given.wants_help ? stdout : stderr);

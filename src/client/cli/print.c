@@ -89,3 +89,9 @@ void print_bare(FILE *out, json_t *value)
 	else
 		print_compact(out, value);
 }
+
+void print_json_line(FILE *out, const json_t *value)
+{
+	print_compact(out, value);
+	fputc('\n', out);
+}

@@ -10,4 +10,7 @@ void print_pretty(FILE *out, json_t *value);
 /* One line that can follow KEY= again: a string has no quotes, a list no spaces. */
 void print_bare(FILE *out, json_t *value);
 
+/* JSON on one line, with its end. */
+void print_json_line(FILE *out, const json_t *value);
+
 #endif

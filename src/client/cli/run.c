@@ -13,9 +13,9 @@
 #include "base/alloc.h"
 #include "base/socket_path.h"
 #include "client/cli/lease.h"
+#include "client/cli/status.h"
 
 enum {
-	EXIT_USAGE = 2,
 	EXIT_CANNOT_RUN = 126,
 	EXIT_NOT_FOUND = 127,
 	EXIT_SIGNALLED = 128,

@@ -1,13 +1,14 @@
 #include "client/cli/screenshot.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "client/cli/out_file.h"
+#include "pixel/format.h"
+#include "pixel/names.h"
+
+#define MAX_SIDE 16384
+#define NO_PICTURE "the daemon's answer holds no picture"
 
 struct bytes {
 	uint8_t *data;
@@ -37,73 +38,82 @@ static bool decode_base64(const char *text, struct bytes *bytes)
 	return true;
 }
 
-/* These three leave the cause of a failure in errno. */
-
-static bool write_all(int descriptor, struct bytes bytes)
+static bool decode_data(const json_t *result, struct bytes *bytes, struct error *error)
 {
-	for (size_t done = 0; done < bytes.size;) {
-		ssize_t written = write(descriptor, bytes.data + done, bytes.size - done);
-		if (written < 0)
-			return false;
-		done += (size_t)written;
-	}
-	return true;
-}
-
-static bool write_and_close(int descriptor, struct bytes bytes)
-{
-	if (descriptor < 0)
-		return false;
-	bool written = write_all(descriptor, bytes);
-	return close(descriptor) == 0 && written;
-}
-
-static bool replace_file(const char *path, mode_t mode, struct bytes bytes)
-{
-	const char *slash = strrchr(path, '/');
-	char *temporary =
-		xasprintf("%.*s.scanstage-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
-	int descriptor = mkostemp(temporary, O_CLOEXEC);
-	if (descriptor >= 0)
-		fchmod(descriptor, mode); /* fails on FAT, which has no modes to get wrong */
-	bool replaced = write_and_close(descriptor, bytes) && rename(temporary, path) == 0;
-
-	int cause = errno;
-	if (!replaced && descriptor >= 0)
-		unlink(temporary);
-	free(temporary);
-	errno = cause;
-	return replaced;
-}
-
-static mode_t new_file_mode(void)
-{
-	mode_t mask = umask(0);
-	umask(mask);
-	return 0666 & ~mask;
-}
-
-static bool write_to(const char *path, struct bytes bytes)
-{
-	if (strcmp(path, "-") == 0)
-		return write_all(STDOUT_FILENO, bytes);
-	struct stat status;
-	if (lstat(path, &status) < 0)
-		return replace_file(path, new_file_mode(), bytes);
-	if (S_ISREG(status.st_mode))
-		return access(path, W_OK) == 0 && replace_file(path, status.st_mode & 0777, bytes);
-	/* Renaming would replace the link, the pipe or the device itself. */
-	return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
+	const char *text = json_string_value(json_object_get(result, "data"));
+	return (text && decode_base64(text, bytes)) || error_set(error, NO_PICTURE);
 }
 
 bool screenshot_save(const json_t *result, const char *path, struct error *error)
 {
-	const char *text = json_string_value(json_object_get(result, "data"));
 	struct bytes bytes;
-	if (!text || !decode_base64(text, &bytes))
-		return error_set(error, "the daemon's answer holds no picture");
-	bool saved = write_to(path, bytes) ||
-	             error_set(error, "cannot write %s: %s", path, strerror(errno));
+	if (!decode_data(result, &bytes, error))
+		return false;
+	struct out_file file;
+	bool saved = out_file_open(&file, path, error);
+	if (saved) {
+		fwrite(bytes.data, 1, bytes.size, file.stream);
+		saved = out_file_commit(&file, error);
+	}
 	free(bytes.data);
 	return saved;
+}
+
+static bool read_layout(json_t *result, struct scanstage_buffer *buffer)
+{
+	const char *format;
+	if (json_unpack(result, "{si si ss}", "width", &buffer->width, "height", &buffer->height,
+	                "format", &format) < 0 ||
+	    MIN(buffer->width, buffer->height) < 1 || MAX(buffer->width, buffer->height) > MAX_SIDE)
+		return false;
+	for (buffer->format = 0; format_names[buffer->format]; buffer->format++) {
+		buffer->stride = (size_t)buffer->width * pixel_size(buffer->format);
+		if (strcmp(format_names[buffer->format], format) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void read_palette(const json_t *colors, struct scanstage_palette *palette)
+{
+	palette->count = (int)MIN(json_array_size(colors), LENGTH(palette->colors));
+	for (int i = 0; i < palette->count; i++) {
+		const char *color = json_string_value(json_array_get(colors, (size_t)i));
+		palette->colors[i] = color && *color ? (uint32_t)strtoul(color + 1, NULL, 16) : 0;
+	}
+}
+
+/* Takes the middle pixel of each square, which undoes a whole-number scale and adds no colours. */
+static void sample(const struct scanstage_buffer *buffer, int shrink, struct shot *shot)
+{
+	shot->width = howmany(buffer->width, shrink);
+	shot->height = howmany(buffer->height, shrink);
+	shot->pixels = xreallocarray(NULL, (size_t)shot->width * shot->height, sizeof(uint32_t));
+	uint8_t *row = xreallocarray(NULL, (size_t)buffer->width, 3);
+	uint32_t *to = shot->pixels;
+	for (int y = 0; y < shot->height; y++) {
+		pixel_read_rgb_row(row, buffer, MIN(y * shrink + shrink / 2, buffer->height - 1));
+		for (int x = 0; x < shot->width; x++) {
+			const uint8_t *rgb =
+				row + 3 * (size_t)MIN(x * shrink + shrink / 2, buffer->width - 1);
+			*to++ = (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
+		}
+	}
+	free(row);
+}
+
+bool screenshot_read_raw(json_t *result, int shrink, struct shot *shot, struct error *error)
+{
+	struct bytes bytes;
+	if (!decode_data(result, &bytes, error))
+		return false;
+	struct scanstage_palette palette = { 0 };
+	read_palette(json_object_get(result, "palette"), &palette);
+	struct scanstage_buffer buffer = { .pixels = bytes.data, .palette = &palette };
+	bool fits =
+		read_layout(result, &buffer) && bytes.size == buffer.stride * (size_t)buffer.height;
+	if (fits)
+		sample(&buffer, shrink, shot);
+	free(bytes.data);
+	return fits || error_set(error, NO_PICTURE);
 }

@@ -1,0 +1,18 @@
+#ifndef CLIENT_CLI_RECORDER_H
+#define CLIENT_CLI_RECORDER_H
+
+#include <stdbool.h>
+
+#include "client/cli/status.h"
+
+struct record_options {
+	const char *path, *socket_path, *output;
+	double seconds, rate;
+	int shrink;
+	bool follows, is_quiet, wants_json;
+};
+
+/* Makes the recording, and says on standard error how it goes. */
+enum exit_status recorder_run(const struct record_options *options);
+
+#endif
