@@ -39,6 +39,7 @@ include src/client/build.am
 include src/client/python/build.am
 include src/view/build.am
 include data/build.am
+include data/showcase/build.am
 include data/showcase/art/build.am
 include man/build.am
 include systemd/build.am
