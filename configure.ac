@@ -53,6 +53,18 @@ AC_CACHE_CHECK([for a Python 3 with pytest, numpy and PIL], [ac_cv_path_TEST_PYT
 TEST_PYTHON=$ac_cv_path_TEST_PYTHON
 AM_CONDITIONAL([HAVE_PYTEST], [test "$TEST_PYTHON" != no])
 
+dnl Not AM_PATH_PYTHON: under /usr and /usr/local it names folders where Debian's Python never looks.
+AC_ARG_VAR([PYTHON], [the Python 3 to install the module for; by default the system's])
+AC_PATH_PROG([PYTHON], [python3], [false], [/usr/bin$PATH_SEPARATOR$PATH])
+AC_ARG_WITH([pythondir], [AS_HELP_STRING([--with-pythondir=DIR], [where the Python module goes])],
+	[pythondir=$withval],
+	[AS_IF([test "$prefix" = NONE], [python_prefix=$ac_default_prefix], [python_prefix=$prefix])
+	pythondir='${prefix}'/$("$PYTHON" "$srcdir/src/client/python/site_folder.py" "$python_prefix" ||
+		echo lib/python3/dist-packages)])
+AS_CASE([$pythondir], [yes|no], [AC_MSG_ERROR([--with-pythondir needs a folder])])
+AC_SUBST([pythondir])
+AC_MSG_NOTICE([the Python module goes in $pythondir])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 

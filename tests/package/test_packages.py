@@ -10,7 +10,7 @@ import pytest
 
 HERE = Path(__file__).resolve().parent
 NAMES = ["libscanstage-dev", "libscanstage-transition-dev", "libscanstage-transition0",
-         "libscanstage0", "scanstage", "scanstage-view"]
+         "libscanstage0", "python3-scanstage", "scanstage", "scanstage-view"]
 
 
 def output(*command, **options):

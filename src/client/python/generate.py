@@ -43,13 +43,19 @@ from ._tables import Ease
 from ._values import UNSET, File, Json, Target, given
 
 
+class _ChainAttribute:
+    def __get__(self, owner: Object, kind: object = None) -> Chain:
+        return self if owner is None else Chain(owner._link, owner.path)
+
+    def __set__(self, owner: Object, effects: Iterable[Json] | Chain | None) -> None:
+        owner.set(effects=effects)
+
+
 class HasEffects(Object):
     __slots__ = ()
 
-    @property
-    def effects(self) -> Chain:
-        """Its chain of effects. `set(effects=[...])` replaces the whole."""
-        return Chain(self._link, self.path)
+    effects = _ChainAttribute()
+    """Its chain of effects. Assign a list of dicts to replace the whole."""
 '''
 
 STAGE_CAMERA = '''
@@ -223,9 +229,11 @@ class Generator:
     def tables(self) -> str:
         batchable = [name for name, method in self.methods.items() if method["batchable"]]
         eases = self.methods["animate"]["params"]["ease"]["choices"]
-        defaults = [fill(f"    {name!r}: {{", (f"{key!r}: {field['default']!r}" for key, field
-                                               in fields.items() if "default" in field), "},", 8)
-                    for name, fields in self.fields.items()]
+        defaults = []
+        for name, fields in self.fields.items():
+            items = (f"{key!r}: {field['default']!r}" for key, field in fields.items()
+                     if "default" in field)
+            defaults += [f"    {name!r}: {{", fill(" " * 8, items, "},", 8)]
         return "\n".join([
             NOTICE, '"""What the module must know of the protocol without asking."""',
             "from typing import Any, Literal", "",
@@ -247,11 +255,11 @@ def describe(program: str) -> Table:
         path = f"{folder}/socket"
         command = [program, "--config", "/dev/null", "--output", "headless", "--clock", "manual",
                    "--socket", path]
-        with subprocess.Popen(command) as daemon:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as daemon:
             try:
                 while connection.connect_ex(path) != 0:
                     if daemon.poll() is not None:
-                        sys.exit(f"{program} did not start")
+                        sys.exit(f"{program} did not start: {daemon.communicate()[1]}")
                     time.sleep(0.02)
                 connection.sendall(b'{"id":1,"method":"describe"}\n')
                 with connection.makefile("rb") as replies:

@@ -49,6 +49,8 @@ class Changes:
             values[name] = value
 
     def value(self, path: str, name: str) -> Any:
+        if name == "effects":
+            self.seal()
         values = self._sets.get(path, {})
         return values[name] if name in values else self.pending().value(path, name)
 

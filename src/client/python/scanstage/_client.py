@@ -1,21 +1,25 @@
 """The client: stages, requests, events and the loop of frames."""
 from __future__ import annotations
 
+import json
 import os
 import sys
 from pathlib import PurePath
 from typing import Any, Callable, Generator, Iterator, TypeVar, overload
 
-from ._errors import ConnectionLost, Error
+from ._errors import ConnectionLost, Error, Restarted
 from ._frames import Frame, Pacer
 from ._generated import Methods, Stage
 from ._input import Controls, Event
 from ._link import Batch, Link
 from ._objects import Object, find
+from ._reach import open_regular
 from ._session import Session
 from ._tables import EVENTS
 from ._values import UNSET, File, Json, given
 from ._wire import deadline_in, default_socket
+
+MAX_STAGE_FILE = 16 << 20
 
 T = TypeVar("T", bound=Object)
 Builder = TypeVar("Builder", bound=Callable[[], object])
@@ -34,6 +38,17 @@ def connect(socket: File | None = None, *, timeout: float | None = None, wait: f
     return Client(Link(Session(path, timeout, wait, reconnect)))
 
 
+def _name_of_stage(file: File) -> str:
+    """What the daemon would call it. A batch gives no answer to say so."""
+    try:
+        with open(open_regular(os.fspath(file)), "rb") as text:
+            stage = json.loads(text.read(MAX_STAGE_FILE))
+        name = stage.get("path") or stage.get("name")
+    except (OSError, ValueError, AttributeError, RecursionError):
+        name = None  # the daemon will say what is wrong, if anything is
+    return name if isinstance(name, str) else PurePath(file).stem
+
+
 class Client(Methods):
     """A connection, made by `connect`, with each method of the protocol. For one thread."""
 
@@ -41,7 +56,6 @@ class Client(Methods):
         self._link = link
         self._session = link.session
         self._controls = Controls()
-        self._controls_connection = self._session.connections
         self._wants_frame_events = False
         self.batch = Batch(link)
 
@@ -60,12 +74,19 @@ class Client(Methods):
         finally:
             self._session.close()
 
+    def flush(self) -> None:
+        """In a loop of frames, sends the changes so far without waiting for the turn's end."""
+        self._send_frame()
+
     def fileno(self) -> int:
         """For a loop of your own. It may change with each reconnection."""
         return self._session.wire.socket.fileno()
 
     def call(self, method: str, /, **params: Any) -> Json:
         """Any request, by its name in the protocol."""
+        if method == "subscribe" and params.keys() == {"events"}:
+            self.subscribe(*params["events"])  # so that it outlasts the connection
+            return {}
         return self._link.call(method, params)
 
     def __getitem__(self, path: str) -> Any:
@@ -83,10 +104,10 @@ class Client(Methods):
         return find(self._link, path, kind)
 
     def load(self, file: File, name: str = UNSET, *, watch: bool = UNSET, **more: Any) -> Stage:
-        """Makes a stage from a stage file. In a batch its name is `name`, or else the file's."""
+        """Makes a stage from a stage file."""
         params = given(locals())
-        if self._link.is_gathering:
-            params.setdefault("name", PurePath(file).stem)
+        if self._link.is_gathering and params.get("name") is None:
+            params["name"] = _name_of_stage(file)
         return Stage(self._link, self._link.call("load", params).get("stage") or params["name"])
 
     def on_restart(self, build: Builder) -> Builder:
@@ -139,29 +160,25 @@ class Client(Methods):
 
     def _make_frame(self, pacer: Pacer, number: int, time: float, dt: float) -> Frame:
         events = pacer.take_events()
-        if self._controls_connection != self._session.connections:
-            # Releases may have been missed, and a button must not stick.
-            self._controls, self._controls_connection = Controls(), self._session.connections
         self._controls = self._controls.after(events)
         anyone = self._controls.anyone()
         return Frame(anyone.held, anyone.pressed, anyone.released, anyone.axes, number, time, dt,
                      pacer.visible, events=tuple(events), _controls=self._controls)
 
-    def _send_frame(self) -> None:
+    def _send_frame(self, restarts: int | None = None) -> None:
         if self._link.marks:
-            raise Error("frames() cannot go on inside `with batch:`; each frame is a batch already")
-        self._link.flush()
+            raise Error("a frame cannot be sent inside `with batch:`; end the batch first")
+        self._link.flush(restarts)
 
     def _finish_frame(self, pacer: Pacer, restarts: int) -> float:
+        """What was meant for a scene that `on_restart` has since replaced is dropped."""
+        session = self._session
         try:
-            if self._session.restarts != restarts:
-                self._link.discard()  # these changes were meant for the old scene
-            self._send_frame()
+            self._send_frame(restarts if session.on_restart else None)
             return pacer.wait()
-        except Error as error:
-            if isinstance(error, ConnectionLost):
-                self._session.ensure_connected()
-            if self._session.restarts == restarts or not self._session.on_restart:
+        except (ConnectionLost, Restarted):
+            session.ensure_connected()
+            if session.restarts == restarts or not session.on_restart:
                 raise
             return pacer.period
 
@@ -173,12 +190,13 @@ class Client(Methods):
         if not session.wire.is_open:
             return link.discard()
         try:
-            if not link.marks:
-                link.flush()
             if not link.loops and not self._wants_frame_events:
                 session.subscribe(session.subscriptions - {"frame"})
                 others = [event for event in session.events if event.type != "frame"]
                 session.events.clear()
                 session.events.extend(others)
+            if not link.marks:
+                link.flush()
         except Error as error:
+            link.discard()
             link.late_error = error

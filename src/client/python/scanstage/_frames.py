@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ._input import Buttons, Controls, Event, Player
 from ._session import Session
@@ -10,6 +10,7 @@ from ._session import Session
 # After a stall a game goes on from where it was. This is also the pace while nobody can see it.
 LONGEST_DT = 0.1
 DEFAULT_REFRESH = 60
+TIMER_SLACK = 0.002
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Frame(Player):
     """Whether `on_restart` has run since the frame before."""
     events: tuple[Event, ...] = ()
     """All since the frame before, in order."""
-    _controls: Controls = Controls()
+    _controls: Controls = field(default_factory=Controls, repr=False)
 
     def player(self, number: int) -> Player:
         """The buttons and axes of player 1, 2, 3 or 4."""
@@ -83,20 +84,21 @@ class Pacer:
         if not self.visible:
             return self._began + max(self.period, LONGEST_DT)
         due = self._began + self.period
-        if self._shown_at >= due - self._refresh_period / 2:
+        leeway = min(self.period, self._refresh_period) / 2
+        if self._shown_at >= due - leeway:
             return self._shown_at
         if self._shown_at >= self._began - self.period:
-            return due + self._refresh_period / 4
+            return due + leeway / 2
         return due
 
     def _measure(self) -> float:
         """Whole periods, so that the scheduler's jitter does not show as uneven motion."""
         now = time.monotonic()
-        self._owed += now - self._began
-        # A timer's small delays must not add up to a slower rate.
         due = self._began + self.period
-        self._began = due if self._shown_at < self._began and 0 < now - due < 0.002 else now
-        self._owed -= now - self._began
+        # A timer's small delays must not add up to a slower rate.
+        began = due if self._shown_at < self._began and 0 < now - due < TIMER_SLACK else now
+        self._owed += began - self._began
+        self._began = began
         periods = max(1, round(self._owed / self.period))
         self._owed = max(self._owed - periods * self.period, -self.period / 2)
         return min(periods * self.period, max(self.period, LONGEST_DT))

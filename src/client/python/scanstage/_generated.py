@@ -10,13 +10,19 @@ from ._tables import Ease
 from ._values import UNSET, File, Json, Target, given
 
 
+class _ChainAttribute:
+    def __get__(self, owner: Object, kind: object = None) -> Chain:
+        return self if owner is None else Chain(owner._link, owner.path)
+
+    def __set__(self, owner: Object, effects: Iterable[Json] | Chain | None) -> None:
+        owner.set(effects=effects)
+
+
 class HasEffects(Object):
     __slots__ = ()
 
-    @property
-    def effects(self) -> Chain:
-        """Its chain of effects. `set(effects=[...])` replaces the whole."""
-        return Chain(self._link, self.path)
+    effects = _ChainAttribute()
+    """Its chain of effects. Assign a list of dicts to replace the whole."""
 
 
 class Node(HasEffects):

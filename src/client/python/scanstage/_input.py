@@ -23,7 +23,7 @@ class Event:
         return params[name]
 
 
-class Axes(dict):  # type: ignore[type-arg]
+class Axes(dict[str, float]):
     def __missing__(self, axis: str) -> float:
         return 0.0
 
@@ -39,6 +39,10 @@ class Buttons:
     def _change(self, name: str, is_down: bool) -> None:
         (self.held.add if is_down else self.held.discard)(name)
         (self.pressed if is_down else self.released).add(name)
+
+    def _let_go(self) -> None:
+        self.released |= self.held
+        self.held.clear()
 
 
 @dataclass
@@ -56,6 +60,10 @@ class Player(Buttons):
     def y(self) -> float:
         """From -1 (up) to 1: the analogue stick, or else the buttons."""
         return self.axes["y"] or float(("down" in self.held) - ("up" in self.held))
+
+    def _let_go(self) -> None:
+        super()._let_go()
+        self.axes.clear()
 
 
 class Controls:
@@ -77,6 +85,9 @@ class Controls:
                 new.players[event.player]._change(event.button, event.pressed)
             elif event.type == "axis":
                 new.players[event.player].axes[event.axis] = event.value
+            elif event.type == "reconnected":  # releases may have been missed
+                for buttons in (new.keys, *new.players.values()):
+                    buttons._let_go()
         return new
 
     def anyone(self) -> Player:

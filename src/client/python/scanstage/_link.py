@@ -11,6 +11,13 @@ from ._tables import BATCHABLE
 from ._values import UNSET, Json, plain
 
 
+def _adds_owned(method: str, params: Json) -> bool:
+    if method == "batch":
+        return any(_adds_owned(step["method"], step.get("params", {}))
+                   for step in params["requests"])
+    return method == "add" and bool(params.get("owned"))
+
+
 class Link:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -19,6 +26,9 @@ class Link:
         self.marks: list[int] = []  # one for each open `with batch:`
         self.loops = 0
         self.late_error: Error | None = None  # of a loop's last frame, which had no way to raise
+
+    def __del__(self) -> None:
+        self.raise_late_error()  # too late to be caught, but Python prints it
 
     @property
     def is_gathering(self) -> bool:
@@ -62,11 +72,11 @@ class Link:
         children = self._send("get", {"path": path}).get("children", ())
         return [(child["name"], child["type"]) for child in children]
 
-    def flush(self) -> None:
+    def flush(self, restarts: int | None = None) -> None:
         requests = self.changes.take_requests()
         self._readings.forget()
         for method, params in requests:
-            self._send(method, params)
+            self._send(method, params, restarts)
 
     def discard(self) -> None:
         self.changes.roll_back(0)
@@ -87,14 +97,15 @@ class Link:
         if error:
             raise error
 
-    def _send(self, method: str, params: Json) -> Json:
+    def _send(self, method: str, params: Json, restarts: int | None = None) -> Json:
         self.raise_late_error()
         if method in ("step", "inject"):
             self._readings.forget()
-        result = self.session.call(method, params)
-        steps = [step.get("params", {}) for step in params.get("requests", ())]
-        if method in ("add", "batch") and any(step.get("owned") for step in (params, *steps)):
-            self.session.owns_objects = True
+        if restarts is None:
+            result = self.session.call(method, params)
+        else:
+            result = self.session.call_in_scene(method, params, restarts)
+        self.session.owns_objects |= _adds_owned(method, params)
         return result
 
     def _explain_missing(self, path: str, name: str) -> NoSuchProperty:

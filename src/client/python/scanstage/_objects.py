@@ -42,6 +42,9 @@ class Object(Addressed):
     _type: ClassVar[str] = ""
     _is_node: ClassVar[bool] = False
 
+    type: str
+    """Its type's name in the protocol. This cannot change."""
+
     def __init_subclass__(cls) -> None:
         if "_type" in vars(cls):
             _CLASSES[cls._type] = cls

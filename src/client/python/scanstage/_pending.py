@@ -3,11 +3,15 @@ from __future__ import annotations
 
 from typing import Any, Callable
 
-from ._errors import Error
+from ._errors import Error, NoSuchProperty
 from ._tables import DEFAULTS
 from ._values import UNSET, Json
 
 Reader = Callable[[str, str], Any]  # a path and a property to the daemon's value, or UNSET
+
+
+class _NotLoaded(Error):
+    pass
 
 
 class _Shadow:
@@ -17,6 +21,7 @@ class _Shadow:
         self.origin = origin
         self.values: Json = {}
         self.children: dict[str, _Shadow | None] = {}
+        self.is_from_file = False
         self.chain: list[_Shadow] | None = None
 
     @staticmethod
@@ -30,6 +35,7 @@ class _Shadow:
 
     def update(self, params: Json) -> None:
         self.values.update(params)
+        self.values.pop("path", None)
         if "effects" in params:
             self.chain = [_Shadow.new(effect) for effect in params["effects"] or ()]
         for child in (*(params.get("children") or ()), *(params.get("cameras") or ())):
@@ -51,9 +57,12 @@ class Pending:
                 self._set_many(params)
             elif method in ("add", "remove"):
                 self._put(params["path"], _Shadow.new(params) if method == "add" else None)
+            elif method == "load":
+                loaded = self._root.children[params["name"]] = _Shadow(None)
+                loaded.is_from_file = True
             elif method == "vars":
                 self.variables.update(params)
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except (LookupError, TypeError, AttributeError, ValueError, _NotLoaded):
             pass
 
     def value(self, path: str, name: str) -> Any:
@@ -63,15 +72,24 @@ class Pending:
         except (LookupError, ValueError):
             raise Error(f"{path}: no such object once this batch is sent") from None
         if name == "effects":
-            return [effect.values for effect in self._chain(shadow)]
+            return [self._describe_effect(effect) for effect in self._chain(shadow)]
         if name in shadow.values:
             return shadow.values[name]
+        if name in (shadow.values.get("uniforms") or ()):
+            return shadow.values["uniforms"][name]
         if shadow.origin is not None:
             return self._read(shadow.origin, name)
         default = DEFAULTS.get(shadow.values.get("type", ""), {}).get(name, UNSET)
         if default is UNSET:
-            raise Error(f'{path}: "{name}" is not known until the batch that adds it is sent')
+            raise NoSuchProperty(
+                f'{path}: "{name}" is not known until the batch that adds it is sent')
         return default
+
+    def _describe_effect(self, effect: _Shadow) -> Json:
+        if effect.origin is None:
+            return effect.values
+        owner, _, index = effect.origin.rsplit("/", 2)
+        return {**self._read(owner, "effects")[int(index)], **effect.values}
 
     def _chain(self, owner: _Shadow) -> list[_Shadow]:
         if owner.chain is None:
@@ -91,6 +109,9 @@ class Pending:
             child = shadow.children[name]
             if child is None:
                 raise KeyError(name)
+            if child.is_from_file:
+                raise _NotLoaded(f"{path}: its file is not loaded until the batch is sent; "
+                                 "in a loop of frames, call flush() first")
             shadow = child
         return shadow
 

@@ -21,6 +21,8 @@ RETRY_PERIOD = 0.05
 QUESTIONS = frozenset({"describe", "devices", "get", "get_many", "identify", "objects", "outputs",
                        "project", "screenshot", "stats", "tile", "tree", "unproject"})
 
+_UNSUBSCRIBE = b'{"method":"subscribe","params":{"events":[]}}\n'
+
 _to_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False,
                             separators=(",", ":")).encode
 
@@ -52,18 +54,18 @@ class Session:
                 raise
         return self._call(method, params)
 
+    def call_in_scene(self, method: str, params: Json, restarts: int) -> Json:
+        """For a change that means nothing once there have been more restarts than that."""
+        return self._call(method, params, restarts=restarts)
+
     def subscribe(self, names: Iterable[str]) -> None:
         """Makes `names` the whole of what is subscribed to."""
         wanted = set(names)
         if wanted == self.subscriptions:
             return
-        self.ensure_connected()
-        if not wanted >= self.subscriptions:
-            # In one write, so that no event falls between the two.
-            self._call("subscribe", {"events": sorted(wanted)},
-                       b'{"method":"subscribe","params":{"events":[]}}\n')
-        else:
-            self._call("subscribe", {"events": sorted(wanted)})
+        # In one write, so that no event falls between the two.
+        preamble = b"" if wanted > self.subscriptions else _UNSUBSCRIBE
+        self._call("subscribe", {"events": sorted(wanted)}, preamble)
         self.subscriptions = wanted
 
     def receive_event(self, deadline: float | None) -> bool:
@@ -86,7 +88,9 @@ class Session:
             return
         known = self.daemon["instance"]
         self._connect(self._reconnect)
-        if self.daemon["instance"] != known:
+        has_restarted = self.daemon["instance"] != known
+        self.events.append(Event("reconnected", {"restarted": has_restarted}))
+        if has_restarted:
             cause = f"the daemon at {self.path} has restarted, and the scene is gone"
         elif self.owns_objects:
             cause = f"the connection to {self.path} broke, and its owned objects are gone"
@@ -98,9 +102,12 @@ class Session:
             raise Restarted(f"{cause}; build again, or set on_restart")
         self.on_restart()
 
-    def _call(self, method: str, params: Json, preamble: bytes = b"") -> Json:
+    def _call(self, method: str, params: Json, preamble: bytes = b"",
+              restarts: int | None = None) -> Json:
         for _ in range(2):
             self.ensure_connected()
+            if restarts not in (None, self.restarts):
+                raise Restarted(f"{method}: the scene that this was meant for is gone")
             try:
                 return self._exchange(method, params, preamble)
             except NotSent:

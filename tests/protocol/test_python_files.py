@@ -1,0 +1,143 @@
+"""The Python module hands over files from a private home, and installs."""
+
+import importlib.util
+import os
+import shutil
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, PATIENCE, SOURCE
+from test_handover import BLUE, GREEN, PLAYER, RED, Home, Service, as_user
+
+sys.path.insert(0, str(SOURCE / "src/client/python"))
+
+from scanstage import _lender, _reach  # noqa: E402
+
+PACKAGE = SOURCE / "src/client/python/scanstage"
+
+SCRIPT = """
+import os, pathlib, threading, scanstage
+
+display = scanstage.connect(timeout=60)
+display.subscribe("stage_reloaded")
+with display.batch:
+    many = display.stage("many")
+    for number in range(300):
+        many.sprite(image=pathlib.Path(f"many/{number}.png"))
+try:
+    many.sprite(image=os.path.abspath("missing.png"))
+except scanstage.Refused as refusal:
+    assert "No such file" in refusal.message, refusal
+display.vars(image="red.png")
+assert display.vars() == {"image": "red.png"}
+
+stage = display.load(pathlib.Path("game/title.json"), watch=True)
+stage.sprite(image="./red.png", x=1)
+stage.show()
+print(flush=True)
+print(next(display.events()).stage, flush=True)
+input()
+stage.remove()
+many.remove()
+for thread in threading.enumerate()[1:]:
+    thread.join()
+"""
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be two users")
+def test_a_script_works_from_a_private_home():
+    with tempfile.TemporaryDirectory(prefix="scanstage-") as name:
+        public = Path(name)
+        shutil.copy(BUILD / "scanstaged", public)
+        shutil.copytree(PACKAGE, public / "scanstage")
+        subprocess.run(["chmod", "-R", "a+rX", public], check=True)
+        service = Service(public)
+        try:
+            run_script(service, Home(public, service.socket_path))
+        finally:
+            service.finish()
+
+
+def run_script(service, home):
+    red = home.save("red.png", RED)
+    home.save("many/0.png", RED)
+    for number in range(1, 300):
+        os.link(red, home.path / f"many/{number}.png")
+    home.save("art/dot.png", GREEN)
+    home.save("game/title.json",
+              {"children": [{"name": "dot", "type": "sprite", "image": "../art/dot.png"}]})
+    with subprocess.Popen(
+            [sys.executable, "-c", SCRIPT], cwd=home.path, text=True, **as_user(PLAYER),
+            env={"SCANSTAGE_SOCKET": str(service.socket_path), "PYTHONPATH": str(home.public)},
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE) as script:
+        try:
+            assert script.stdout.readline() == "\n"
+            assert service.screenshot()[0, :2].tolist() == [GREEN, RED]
+            home.save("art/dot.png", BLUE)
+            assert script.stdout.readline() == "title\n"
+            assert service.screenshot()[0, 0].tolist() == BLUE
+            script.communicate("\n", timeout=PATIENCE)
+            assert script.returncode == 0
+        finally:
+            script.kill()
+
+
+def test_a_lender_gives_only_regular_files_that_the_request_leads_to(tmp_path):
+    (tmp_path / "stage.json").write_bytes(
+        b'\xef\xbb\xbf{"broken\n"a": "maps\\\\m.tmx", "b": "pipe", "c": "gone", "d": "f.fnt"')
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/m.tmx").write_text("<a b='../R&amp;&#x44;.png' c=\"C:\\art\\t.png\"/>")
+    (tmp_path / "f.fnt").write_bytes(b"BMF\3\3\x09\0\0\0page.png\0")
+    for name in "R&D.png", "maps/t.png", "page.png", "secret":
+        (tmp_path / name).write_text(name)
+    os.mkfifo(tmp_path / "pipe")
+    root = str(tmp_path / "stage.json")
+
+    with socket.socket(fileno=_lender.start({_reach.clean(root): root})) as lender:
+        lender.settimeout(PATIENCE)
+
+        def ask(name):
+            lender.send(f"open {tmp_path}/{name}".encode())
+            answer, descriptors, *_ = socket.recv_fds(lender, 1000, 1)
+            if not descriptors:
+                return answer.decode()
+            with open(descriptors[0]) as file:
+                return file.read()
+
+        for name in "R&D.png", "maps/t.png", "page.png":
+            assert ask(name) == name
+        assert ask("secret") == ask("maps/../secret") == "no"
+        assert ask("pipe") == "error not a regular file"
+        assert ask("gone") == "error No such file or directory"
+
+
+def test_pip_installs_it_and_leaves_the_daemons_build_alone(tmp_path):
+    for tool in "pip", "setuptools", "wheel":
+        if not importlib.util.find_spec(tool):
+            pytest.skip(f"{tool} is not installed")
+    source, target = tmp_path / "source", tmp_path / "target"
+    for file in (*PACKAGE.glob("*.*"), *(SOURCE / name for name in
+                                         ("pyproject.toml", "LICENSE", "docs/python.md"))):
+        copy = source / file.relative_to(SOURCE)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(file.read_bytes())
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-build-isolation",
+                    "--no-index", "--no-compile", "--target", target, source], check=True)
+    assert sorted(os.listdir(target / "scanstage")) == sorted(f.name for f in PACKAGE.glob("*.*"))
+    assert not (source / "build").exists()
+
+
+@pytest.mark.parametrize("prefix", ["/usr", "/usr/local/", "/opt/games"])
+def test_make_installs_it_where_python_looks(prefix):
+    script = SOURCE / "src/client/python/site_folder.py"
+    folder = subprocess.check_output([sys.executable, script, prefix], text=True).strip()
+    if prefix.startswith(sys.prefix):
+        assert os.path.join(prefix, folder) in site.getsitepackages()
+    else:
+        assert folder == "lib/python{}.{}/site-packages".format(*sys.version_info)
