@@ -4,8 +4,6 @@ import re
 import subprocess
 import sys
 
-import pytest
-
 from harness import BUILD, PATIENCE, SOURCE, daemon_environment
 
 DOCS = SOURCE / "docs"
