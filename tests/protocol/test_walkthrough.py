@@ -16,14 +16,15 @@ from reader import Reader, command_of, read_blocks
 README, TUTORIAL = SOURCE / "README.md", SOURCE / "docs/tutorial.md"
 PICTURES = BUILD / "tutorial"
 
-# The commands that cannot run here, each with what covers it instead.
+# The commands that cannot run here, each with what covers it instead. Of `./run demo` and
+# `./run showcase`, that is the program which they start.
 LEFT_OUT = {
     "./run demo": "tests/protocol/test_demo.py",
     "./run showcase": "tests/protocol/test_showcase.py",
     "./run test": ".ci/run",
     "autoreconf -i && ./configure && make && sudo make install && sudo ldconfig":
         "tests/install/test_install.py",
-    "pip install ./src/client/python": "tests/install/test_install.py",
+    "pip install ./src/client/python": "tests/protocol/test_python_files.py",
     "sudo apt build-dep ./ && DEB_BUILD_OPTIONS=nocheck dpkg-buildpackage --build=binary --no-sign":
         "tests/package/build",
     "sudo apt install ../scanstage_*.deb ../python3-scanstage_*.deb": "tests/vm/test_service.py",
