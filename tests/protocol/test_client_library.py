@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, PATIENCE, SOURCE, assert_same_picture, noise, solid, write_png
+from harness import (BUILD, PATIENCE, SOURCE, assert_same_picture, noise, solid, wait_until,
+                     write_png)
 from stand_in import StandIn
 
 LIBRARY = BUILD / ".libs" / "libscanstage.so"
 OK, REFUSED, INVALID, UNREACHABLE, TIMEOUT = range(5)
+FIRST_ABI = [f"scanstage_{name}" for name in
+             ("call", "connect", "create", "destroy", "error", "next_event", "notify")]
 
 
 class Client:
@@ -39,16 +42,20 @@ class Client:
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
 
 
-@pytest.fixture(scope="module")
-def driver(tmp_path_factory):
-    program = tmp_path_factory.mktemp("driver") / "driver"
+def compile_program(program, source, library=LIBRARY):
     sanitizers = ["-fsanitize=address,undefined"] if b"__asan_init" in LIBRARY.read_bytes() else []
     subprocess.run(
         ["cc", "-Wall", "-Werror", *sanitizers, f"-I{SOURCE}/include", "-o", program,
-         Path(__file__).with_name("library_driver.c"), LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}"],
+         source, library, f"-Wl,-rpath,{LIBRARY.parent}"],
         check=True,
     )
     return program
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    return compile_program(tmp_path_factory.mktemp("driver") / "driver",
+                           Path(__file__).with_name("library_driver.c"))
 
 
 @pytest.fixture
@@ -107,10 +114,45 @@ def event(number):
 
 def test_it_exports_what_its_header_declares_and_no_more():
     listing = subprocess.check_output(["nm", "-D", "--defined-only", "-j", LIBRARY], text=True)
+    exported = dict(name.split("@@") for name in listing.split() if "@@" in name)
     header = (SOURCE / "include/scanstage/client.h").read_text()
-    names = re.findall(r"^(\w+)@@SCANSTAGE_", listing, re.MULTILINE)
-    assert "scanstage_call" in names
-    assert [name for name in names if not name.isupper() and f"{name}(" not in header] == []
+    declared = re.findall(r"^(?!typedef)\w.*\b(scanstage_\w+)\(", header, re.MULTILINE)
+    assert sorted(exported) == sorted(declared)
+    assert {name for name in listing.split() if "@@" not in name} <= set(exported.values())
+    assert sorted(name for name in exported if exported[name] == "SCANSTAGE_1") == FIRST_ABI
+    symbols = (SOURCE / "debian/libscanstage0.symbols").read_text()
+    assert dict(re.findall(r"^ (scanstage_\w+)@(\w+)", symbols, re.MULTILINE)) == exported
+
+
+def test_a_program_linked_before_symbols_had_versions_runs(stand_in, tmp_path):
+    (tmp_path / "old.c").write_text("".join(f"void {name}(void) {{}}" for name in FIRST_ABI))
+    subprocess.run(["cc", "-shared", "-Wl,-soname,libscanstage.so.0", "-o", "old.so", "old.c"],
+                   cwd=tmp_path, check=True)
+    (tmp_path / "main.c").write_text("""
+        #include <scanstage/client.h>
+        int main(int argc, char **argv) {
+            struct scanstage *client = scanstage_create(argv[1]);
+            int failed = scanstage_connect(client) || scanstage_call(client, "stats", 0, 0);
+            scanstage_destroy(client);
+            return failed;
+        }""")
+    program = compile_program(tmp_path / "main", tmp_path / "main.c", tmp_path / "old.so")
+    subprocess.run([program, stand_in.socket_path], check=True, timeout=PATIENCE)
+    assert stand_in.requests[0]["method"] == "stats"
+
+
+def test_the_example_plays_from_its_own_loop(daemon, tmp_path):
+    program = compile_program(tmp_path / "bounce", SOURCE / "data/examples/c/bounce.c")
+    env = {**os.environ, "SCANSTAGE_SOCKET": str(daemon.socket_path)}
+    with subprocess.Popen([program], stdin=subprocess.PIPE, stderr=subprocess.PIPE, env=env,
+                          bufsize=0) as process:
+        process.stdin.write(b'100% "sure" \\\n')
+        wait_until(lambda: daemon.call("vars").get("caption") == '100% "sure" \\', "the caption")
+        before = daemon.call("get", path="bounce/ball3")["x"]
+        wait_until(lambda: daemon.call("step", ms=160) == {} and
+                   daemon.call("get", path="bounce/ball3")["x"] not in (0, before), "a ball")
+        daemon.call("inject", button="a")
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
 
 
 def test_a_call_gives_the_result_or_the_daemons_words(real_client):

@@ -289,6 +289,35 @@ def test_subscribing_ends_with_the_daemon(dry, stand_in):
     assert done.returncode == 3
 
 
+def test_events_come_line_by_line_for_people_or_as_json(dry, stand_in):
+    event = {"method": "key", "params": {"key": "a", "at": [1, 2.5], "text": "\x1b[2J\nb"}}
+    stand_in.description = {**DESCRIPTION, "events": {"frame": "", "key": "", "tap": ""}}
+    stand_in.answer = lambda request: [{"id": request["id"], "result": {}}, event]
+
+    def first_line(*words):
+        with subprocess.Popen([COMMAND, *words], stdout=subprocess.PIPE, **dry.options) as process:
+            line = process.stdout.readline().decode()
+            process.terminate()
+        return line
+
+    assert first_line("events").split(" ", 1)[1] == 'key key=a at=[1,2.5] text="\\u001B[2J\\nb"\n'
+    assert stand_in.params == {"events": ["key", "tap"]}
+    assert json.loads(first_line("events", "--json", "frame", "key")) == event
+    assert stand_in.params == {"events": ["frame", "key"]}
+
+
+def test_json_is_one_line_whatever_the_result(shell):
+    def as_json(*words):
+        (line,) = shell("--json", *words).splitlines()
+        return json.loads(line)
+
+    assert as_json("add", "s", "stage") == {}
+    assert as_json("get", "s", "fit") == "integer"
+    assert as_json("tree")["objects"][0]["name"] == "s"
+    assert as_json("help", "sprite") == {"types": {"sprite": as_json("help")["types"]["sprite"]}}
+    assert "buton" in shell.fails(1, "events", "--json", "buton")
+
+
 @pytest.mark.parametrize("text, data", [("/w==", b"\xff"), ("+/8=", b"\xfb\xff"), ("YWJj", b"abc")])
 def test_a_screenshot_replaces_a_file_and_keeps_its_mode(dry, stand_in, tmp_path, text, data):
     answer_with(stand_in, {"data": text})

@@ -70,7 +70,8 @@ def test_choices(studio, line, choices):
 
 
 def test_the_same_commands_are_known_with_no_daemon(studio):
-    commands = sorted([*studio.daemon.call("describe")["methods"], "events", "help", "record", "run"])
+    methods = studio.daemon.call("describe")["methods"]
+    commands = sorted([*methods, "events", "help", "record", "run"])
     assert complete(studio, "") == commands
     assert complete(studio, "--socket absent ") == commands
 
