@@ -1,97 +1,100 @@
 #include "draw/logo.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/util.h"
 
 #define LETTER_ADVANCE 16
+#define LETTER_HEIGHT 20
+#define NIB 4
 #define SLANT 4 /* rows for each step to the right */
-#define SHADOW_DEPTH 2
+#define DEPTH 3
+#define LEFT 3
+#define TOP 4
 
-/* Letters are built like those of a segment display, from bars with round ends. */
-enum segment {
-	TOP = 1 << 0,
-	MIDDLE = 1 << 1,
-	BOTTOM = 1 << 2,
-	UPPER_LEFT = 1 << 3,
-	LOWER_LEFT = 1 << 4,
-	UPPER_RIGHT = 1 << 5,
-	LOWER_RIGHT = 1 << 6,
-	ASCENDER = 1 << 7,
-	DESCENDER = 1 << 8,
-	LEFT = UPPER_LEFT | LOWER_LEFT,
-	RIGHT = UPPER_RIGHT | LOWER_RIGHT,
+/* Each letter is one line through its corners, on a grid 10 wide and 16 high. */
+static const struct letter {
+	char name;
+	int count;
+	struct corner {
+		int x, y;
+	} corners[10];
+} letters[] = {
+	/* clang-format off */
+	{ 'S', 10, { {10,0}, {2,0}, {0,2}, {0,6}, {2,8}, {8,8}, {10,10}, {10,14}, {8,16}, {0,16} } },
+	{ 'C', 6, { {10,0}, {2,0}, {0,2}, {0,14}, {2,16}, {10,16} } },
+	{ 'A', 8, { {0,16}, {0,3}, {3,0}, {7,0}, {10,3}, {10,16}, {10,10}, {0,10} } },
+	{ 'N', 4, { {0,16}, {0,0}, {10,16}, {10,0} } },
+	{ 'T', 4, { {0,0}, {10,0}, {5,0}, {5,16} } },
+	{ 'G', 8, { {10,0}, {2,0}, {0,2}, {0,14}, {2,16}, {10,16}, {10,8}, {7,8} } },
+	{ 'E', 7, { {10,0}, {0,0}, {0,8}, {7,8}, {0,8}, {0,16}, {10,16} } },
+	/* clang-format on */
 };
 
-static const struct bar {
-	enum segment segment;
-	int left, top, width, height;
-} bars[] = {
-	{ TOP, 0, 5, 14, 4 },          { MIDDLE, 0, 11, 14, 4 },     { BOTTOM, 0, 17, 14, 4 },
-	{ UPPER_LEFT, 0, 5, 5, 10 },   { LOWER_LEFT, 0, 11, 5, 10 }, { UPPER_RIGHT, 9, 5, 5, 10 },
-	{ LOWER_RIGHT, 9, 11, 5, 10 }, { ASCENDER, 0, 0, 5, 9 },     { DESCENDER, 9, 17, 5, 11 },
-	{ DESCENDER, 0, 24, 14, 4 },
+/* A colour for each row of the letters: the sky above a dark horizon, and the sunset below it. */
+static const uint32_t chrome[LETTER_HEIGHT] = {
+	0x1f7f8c, 0x1f7f8c, 0x2fb8b0, 0x2fb8b0, 0x2fb8b0, 0x7be8d4, 0x7be8d4,
+	0x7be8d4, 0xd8fff2, 0xd8fff2, 0x632b80, 0xb94382, 0xe05a78, 0xe05a78,
+	0xf57d6b, 0xf57d6b, 0xffa566, 0xffcb70, 0xffcb70, 0xffe98a,
+};
+static const uint32_t highlight = 0xfff8e0, side = 0x8c3585, far_side = 0x432371, ink = 0x140c2e;
+
+struct face {
+	bool at[LOGO_HEIGHT][LOGO_WIDTH];
 };
 
-static const unsigned letters[] = {
-	TOP | UPPER_LEFT | MIDDLE | LOWER_RIGHT | BOTTOM, /* s */
-	TOP | LEFT | BOTTOM,                              /* c */
-	TOP | RIGHT | MIDDLE | LOWER_LEFT | BOTTOM,       /* a */
-	TOP | LEFT | RIGHT,                               /* n */
-	TOP | UPPER_LEFT | MIDDLE | LOWER_RIGHT | BOTTOM, /* s */
-	ASCENDER | TOP | LEFT | BOTTOM,                   /* t */
-	TOP | RIGHT | MIDDLE | LOWER_LEFT | BOTTOM,       /* a */
-	TOP | LEFT | RIGHT | BOTTOM | DESCENDER,          /* g */
-	TOP | LEFT | UPPER_RIGHT | MIDDLE | BOTTOM,       /* e */
-};
-
-/* A colour for each row of the letters: a sunset, with a dimmer scanline ending each band. */
-static const uint32_t sunset[] = {
-	0xffffff, 0xfff8e0, 0xfff8e0, 0xfff8e0, 0xfff8e0, 0xfff8e0, 0xffe98a,
-	0xffe98a, 0xf5c85c, 0xffc94f, 0xffc94f, 0xffb347, 0xff9a48, 0xe8743c,
-	0xff7a55, 0xff6a5c, 0xd9456a, 0xff4f7e, 0xf5458a, 0xc22f84, 0xe03a9a,
-	0xc936a5, 0x9a2c9c, 0xb135b5, 0xa23ac4, 0x7c2fb0, 0x8a3fd6, 0x7a3fd6,
-};
-static const uint32_t shadow = 0x3b2a86, outline = 0x140c2e;
-
-static bool is_in_bar(const struct bar *bar, int x, int y)
+static void dab(struct face *face, int left, int top)
 {
-	int from_side = MIN(x - bar->left, bar->left + bar->width - 1 - x);
-	int from_end = MIN(y - bar->top, bar->top + bar->height - 1 - y);
-	return from_side >= 0 && from_end >= 0 && from_side + from_end > 0;
+	for (int y = top; y < top + NIB; y++) {
+		int lean = (LETTER_HEIGHT - 1 - y) / SLANT;
+		memset(&face->at[TOP + y][LEFT + left + lean], true, NIB);
+	}
 }
 
-static bool is_face(int x, int y)
+static void write_letter(struct face *face, const struct letter *letter, int left)
 {
-	x -= ((int)LENGTH(sunset) - y) / SLANT;
-	if (x < 0 || x >= (int)LENGTH(letters) * LETTER_ADVANCE)
-		return false;
-	for (const struct bar *bar = bars; bar < bars + LENGTH(bars); bar++) {
-		if (letters[x / LETTER_ADVANCE] & bar->segment &&
-		    is_in_bar(bar, x % LETTER_ADVANCE, y))
-			return true;
+	const int steps = LETTER_HEIGHT - NIB;
+	for (int i = 1; i < letter->count; i++) {
+		struct corner from = letter->corners[i - 1], to = letter->corners[i];
+		for (int step = 0; step <= steps; step++)
+			dab(face, left + from.x + (to.x - from.x) * step / steps,
+			    from.y + (to.y - from.y) * step / steps);
 	}
-	return false;
 }
 
-static bool is_solid(int x, int y)
+static void write_word(struct face *face, const char *word)
 {
-	for (int depth = 0; depth <= SHADOW_DEPTH; depth++) {
-		if (is_face(x - depth / 2, y - depth))
-			return true;
+	for (int place = 0; word[place]; place++) {
+		for (size_t i = 0; i < LENGTH(letters); i++) {
+			if (letters[i].name == word[place])
+				write_letter(face, &letters[i], place * LETTER_ADVANCE);
+		}
 	}
-	return false;
+}
+
+static bool is_face(const struct face *face, int x, int y)
+{
+	return x >= 0 && x < LOGO_WIDTH && y >= 0 && y < LOGO_HEIGHT && face->at[y][x];
+}
+
+static bool touches_face(const struct face *face, int x, int y)
+{
+	return is_face(face, x - 1, y) || is_face(face, x + 1, y) || is_face(face, x, y - 1) ||
+	       is_face(face, x, y + 1);
 }
 
 /* 0xRRGGBB, or 0 where the logo is clear. */
-static uint32_t color_at(int x, int y)
+static uint32_t color_at(const struct face *face, int x, int y)
 {
-	if (is_face(x, y))
-		return sunset[y];
-	if (is_solid(x, y))
-		return shadow;
-	if (is_solid(x - 1, y) || is_solid(x + 1, y) || is_solid(x, y - 1) || is_solid(x, y + 1))
-		return outline;
+	if (is_face(face, x, y))
+		return is_face(face, x, y - 1) ? chrome[y - TOP] : highlight;
+	if (touches_face(face, x, y))
+		return ink;
+	for (int depth = 1; depth <= DEPTH; depth++) {
+		if (touches_face(face, x - depth / DEPTH, y - depth))
+			return depth < DEPTH ? side : far_side;
+	}
 	return 0;
 }
 
@@ -101,10 +104,12 @@ struct image *logo_create(void)
 	if (!logo)
 		return NULL;
 
+	struct face face = { 0 };
+	write_word(&face, "SCANSTAGE");
 	uint8_t *pixel = logo->pixels;
 	for (int y = 0; y < LOGO_HEIGHT; y++) {
 		for (int x = 0; x < LOGO_WIDTH; x++) {
-			uint32_t color = color_at(x - 2, y - 1);
+			uint32_t color = color_at(&face, x, y);
 			*pixel++ = (uint8_t)(color >> 16);
 			*pixel++ = (uint8_t)(color >> 8);
 			*pixel++ = (uint8_t)color;

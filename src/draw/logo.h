@@ -6,7 +6,7 @@
 #define LOGO_WIDTH 156
 #define LOGO_HEIGHT 32
 
-/* The "scanstage" wordmark, in colour on clear, for a dark background. NULL if out of memory. */
+/* A small cut of data/art/logo.png, on clear, for a dark background. NULL if out of memory. */
 struct image *logo_create(void);
 
 #endif
