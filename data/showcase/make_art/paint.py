@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from subjects import atlas, city, fonts, grounds, hud, logo, puffs, scenery, skies, vehicles, weapons
+from subjects import (atlas, city, fonts, grounds, hud, logo, puffs, scenery, skies, vehicles,
+                      weapons)
 from subjects.atlas import Clip
 from subjects.canvas import Array
 

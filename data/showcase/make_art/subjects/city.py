@@ -19,7 +19,8 @@ def _storeys(picture: Array, inset: int, top: int, windows: Array, neon: Array, 
     block = (x >= inset) & (x < width - inset) & (y >= top)
     paint(picture, block, WALL, np.where(x < corner, 0.42, 0.08) + (y / height)**3 * 0.4, 1)
     random = np.random.RandomState(top + width)
-    lit = (random.rand(height, width) * 0.65 + random.rand(height, 1) * 0.5 - 0.08)[y // 4, x // pane]
+    rooms = random.rand(height, width) * 0.65 + random.rand(height, 1) * 0.5 - 0.08
+    lit = rooms[y // 4, x // pane]
     panes = block & (y % 4 > 1) & (x % pane > 0) & (y > top + 4) & (x > inset + 1) & \
         (x < width - inset - 1) & (np.abs(x - corner) > 1)
     paint(picture, panes, windows, lit - (x > corner) * 0.22)

@@ -78,4 +78,5 @@ def small(name: str) -> tuple[Array, str]:
 def big(name: str) -> tuple[Array, str]:
     gold = ramp("ffffff fff8c8 fff098 ffe868 ffd848 ffc838 ffc030 f08018 f89020 ffa028 ffb030 "
                 "ffc040 ffd860 fff098")
-    return _font(name, [_inked(_doubled(_bits(character)), gold, 2) for character in GLYPHS], 16, 20)
+    cells = [_inked(_doubled(_bits(character)), gold, 2) for character in GLYPHS]
+    return _font(name, cells, 16, 20)

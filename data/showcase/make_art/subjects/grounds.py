@@ -37,13 +37,14 @@ def ocean() -> Image.Image:
 def canyon() -> Image.Image:
     x, y = grid(SIZE, SIZE)
     turn = y / SIZE * 2 * np.pi
-    bank = np.abs(x - 128 - np.sin(turn) * 26 - np.sin(turn * 2 + 1) * 10) + _field(16, 16, 1, 2) * 8
+    river = 128 + np.sin(turn) * 17 + np.sin(turn * 2 + 1) * 5
+    bank = np.abs(x - river) + _field(16, 16, 1, 2) * 8
     land = _field(4, 5, 2, 4) * ((bank - 10) / 50).clip(0, 1)
     terrace = np.floor(land * 8)
     ledge = terrace - np.roll(terrace, (2, 2), (0, 1))
     ripples = np.sin(turn * 32 + _field(8, 6, 3, 2) * 22)
-    indices = steps(0.36 + terrace * 0.06 + ledge * 0.22 + ripples * 0.045, 12, 0.6)
-    scrub = _field(40, 40, 4) + ((34 - bank) / 36).clip(0, 0.45) > 0.9
+    indices = steps(0.28 + terrace * 0.085 + ledge * 0.2 + ripples * 0.03, 12, 0.6)
+    scrub = _field(40, 40, 4) + ((34 - bank) / 36).clip(0, 0.5) > 0.94
     indices[np.roll(scrub, (1, 2), (0, 1))] = 1
     indices[scrub] = (12 + steps(_field(64, 64, 5), 3))[scrub]
     indices[bank < 20] = 15

@@ -33,14 +33,16 @@ def _letters() -> Array:
 
 
 def _lance(picture: Array) -> None:
-    y = grid(WIDTH, HEIGHT)[1]
-    for row in range(3):
-        top, left = 56 + row * 6, 5 + row * 12
-        feather = polygon(WIDTH, HEIGHT, [(left, top), (74, top), (72, top + 3), (left + 5, top + 3)])
-        paint(picture, feather, ramp("ff9868 f03830 c02030 801038"), (y - top) / 4)
-    gold = ramp("ffffff fff098 f8c838 e09820 a05818")
-    paint(picture, polygon(WIDTH, HEIGHT, [(84, 59), (284, 60), (82, 68)]), gold, (y - 58.5) / 9)
-    paint(picture, polygon(WIDTH, HEIGHT, [(80, 55), (96, 62), (75, 72)]), gold, (y - 53) / 19)
+    x, y = grid(WIDTH, HEIGHT)
+    half = np.interp(x, (8, 13, 18, 19, 50, 51, 55, 62, 74, 286),
+                     (0, 5, 1.5, 2.5, 2.5, 10.5, 10.5, 6.5, 4.6, 0.6))
+    lance = (np.abs(y - 63) < half) & (x < 285)
+    down = (y - 63) / np.maximum(half, 1) / 2 + 0.5
+    paint(picture, lance, ramp("a0c0f0 ffffff e0f0f8 90b0e0 5068b0"), down)
+    stripes = (x > 74) & (x < 250) & ((x + y * 2) % 30 < 13) | (x > 19) & (x < 50)
+    paint(picture, lance & stripes, ramp("f05040 ff9868 f03830 c02030 801038"), down)
+    paint(picture, lance & ((x < 19) | (x > 50) & (x < 74)),
+          ramp("f8c838 ffffff fff098 f8c838 e09820 a05818 683018"), down)
 
 
 def logo() -> Array:

@@ -9,7 +9,7 @@ from .canvas import Array, blank, outline, shift
 
 Point = tuple[float, float, float]
 SAMPLES = 3
-LIGHT = np.array([-0.52, 0.78, -0.35])
+LIGHT = np.array([-0.36, 0.84, -0.4])
 GLINT = np.array([-0.32, 0.47, -0.82])
 
 
@@ -57,7 +57,7 @@ class Mesh:
              x: float = 0) -> None:
         """A smooth body through rings of z, y, half width and half height. Off centre, a pair."""
         angle = np.linspace(0, 2 * np.pi, 13)
-        points = np.array([np.stack([x + w * np.cos(angle), y + h * np.sin(angle), angle * 0 + z], 1)
+        points = np.array([[(x + w * np.cos(a), y + h * np.sin(a), z) for a in angle]
                            for z, y, w, h in rings])
         around = np.roll(points[:, :-1], -1, 1) - np.roll(points[:, :-1], 1, 1)
         normals = unit(np.cross(np.hstack([around, around[:, :1]]), np.gradient(points, axis=0)))
@@ -127,9 +127,9 @@ def _in_shadow(corners: Array, points: Array) -> Array:
 
 
 def _brightness(normal: Array, depth: Array, shadow: Array) -> Array:
-    sun = (normal @ LIGHT).clip(0) * 0.56 + (normal @ GLINT).clip(0)**14 * 0.3
+    sun = (normal @ LIGHT).clip(0) * 0.56 + (normal @ GLINT).clip(0)**14 * 0.36
     rim = (normal @ (0.85, -0.3, 0.2)).clip(0)**2 * 0.3
-    value = 0.24 + normal[..., 1] * 0.08 + sun * np.where(shadow, 0.35, 1) + rim
+    value = 0.2 + normal[..., 1] * 0.08 + sun * np.where(shadow, 0.35, 1) + rim
     # Lines where one part passes in front of another: dark behind it, and bright on its top edge.
     near = 1e6 - depth
     for dx, dy in ((2, 0), (-2, 0), (0, 2), (0, -2)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from .canvas import Array, blank, grid, noise, paint, ramp, rgba, stroke
 
-CLOUD = ramp("88a8e0 a0c0f0 c0d8f8 e0f0f8 ffffff")
+CLOUD = ramp("7890d8 90b0e8 b0d0f8 d8e8f8 f0f8ff ffffff")
 SMOKE = ramp("707898 98a0b8 c0c8d8 e8e8f0 ffffff")
 FIRE = ramp("201828 382838 584048 882830 c83020 f06018 ff9820 ffd040 fff8a0 ffffff")
 EXPLOSION_FRAMES, SMOKE_FRAMES = 12, 6
@@ -41,7 +41,7 @@ def cloud(width: int, height: int, seed: int, colors: Array = CLOUD) -> Array:
     y = grid(width, height)[1] / height
     picture = blank(width, height)
     base = 0.87 + noise(width, height, (6, 1), seed) * 0.12
-    paint(picture, mask & (y < base), colors, light * 0.65 + 0.72 - y**2 * 1.05, 0.4)
+    paint(picture, mask & (y < base), colors, light * 0.85 + 0.36 - y**2 * 0.72, 0.4)
     return picture
 
 
@@ -49,8 +49,9 @@ def smoke(frame: int) -> Array:
     age = frame / (SMOKE_FRAMES - 1)
     random = np.random.RandomState(3)
     reach, size = 3 + age * 7, np.interp(age, (0, 0.4, 1), (4.5, 7, 2.6))
-    balls = [(16 + np.cos(i * 2.4) * reach * (i / 8)**0.5, 16 + np.sin(i * 2.4) * reach * (i / 8)**0.5,
-              -i / 2, size * random.uniform(0.7, 1.1)) for i in range(9)]
+    balls = [(16 + np.cos(i * 2.4) * out, 16 + np.sin(i * 2.4) * out, -i / 2,
+              size * random.uniform(0.7, 1.1))
+             for i, out in enumerate(np.linspace(0, 1, 9)**0.5 * reach)]
     mask, light = heap(32, 32, balls, 5)
     picture = blank(32, 32)
     paint(picture, mask, SMOKE, light + 0.1 - age * 0.2, 0.4)
@@ -61,7 +62,7 @@ def explosion(frame: int) -> Array:
     age = frame / (EXPLOSION_FRAMES - 1)
     random = np.random.RandomState(11)
     reach = 4 + 19 * (1 - (1 - age)**3)
-    size = np.interp(age, (0, 0.2, 0.55, 0.8, 1), (5, 9, 9.5, 6.5, 3))
+    size = np.interp(age, (0, 0.2, 0.55, 0.8, 1), (7, 10.5, 10, 6.5, 2.4))
     balls = []
     for i in range(30):
         out = (i / 30)**0.5 * random.uniform(0.8, 1.05)
@@ -71,9 +72,9 @@ def explosion(frame: int) -> Array:
     mask, light = heap(64, 64, balls, 7)
     x, y = grid(64, 64)
     out = np.hypot(x - 32, y - 33) / (reach + size)
-    heat = 1.3 - age * 1.3 - out * 0.62 + (noise(64, 64, (7, 7), 2, 2) - 0.5) * 0.4
+    heat = 1.3 - age * 1.12 - out * 0.62 + (noise(64, 64, (7, 7), 2, 2) - 0.5) * 0.4
     # Where the fire has gone out, what is left is smoke, lit from above.
-    value = np.maximum(heat + (light - 0.55) * 0.5, light * 0.3)
+    value = np.maximum(heat + (light - 0.55) * 0.5, light * 0.32)
     picture = blank(64, 64)
     for _ in range(14 if age < 0.6 else 0):
         angle, far = random.uniform(0, 2 * np.pi), random.uniform(20, 31) * min(1, 0.7 + age * 1.2)

@@ -105,7 +105,8 @@ def cactus() -> Array:
     picture = blank(40, 64)
     x, y = grid(40, 64)
     for path, radius in (([(18, 40), (10, 39), (7, 34), (7, 20)], 3.4),
-                         ([(22, 31), (30, 30), (33, 25), (33, 13)], 3.2), ([(20, 70), (20, 6)], 4.6)):
+                         ([(22, 31), (30, 30), (33, 25), (33, 13)], 3.2),
+                         ([(20, 70), (20, 6)], 4.6)):
         mask = np.zeros(x.shape, bool)
         for start, end in zip(path, path[1:]):
             for left, top in np.linspace(start, end, 40):

@@ -21,11 +21,11 @@ def _star(picture: Array, centre: tuple[float, float], radius: float, points: in
 def flame(frame: int) -> Array:
     picture = blank(48, 32)
     x, y = grid(48, 32)
-    size = (6, 7.2, 5.4, 6.8)[frame]
-    halo = sum(np.exp(-(np.hypot(x - at, (y - 17) * 0.9) / size / 1.1)**2) for at in (17, 31))
+    size = (6.2, 7.4, 5.6, 7)[frame]
+    halo = sum(np.exp(-(np.hypot(x - at, (y - 17) * 0.9) / size / 1.1)**2) for at in (16, 32))
     picture[...] = rgba("ff7020")
     picture[..., 3] = (np.asarray(halo) * 7).astype(int).clip(0, 4) * 40
-    for at in (17, 31):
+    for at in (16, 32):
         _star(picture, (at, 16.5), size, 7, frame * 1.1 + at, BURN)
     return picture
 
@@ -48,7 +48,8 @@ def missile(frame: int) -> Array:
 def enemy_missile(frame: int) -> Array:
     picture = blank(24, 24)
     _star(picture, (12, 12), 12 - frame, 8, frame * np.pi / 2, PLASMA[1:])
-    stamp(picture, _missile(ramp("400c38 c02030 f03830 ffb880 ffffff"), ramp("383850 888898")), 0, 0)
+    nose = ramp("400c38 c02030 f03830 ffb880 ffffff")
+    stamp(picture, _missile(nose, ramp("383850 888898")), 0, 0)
     return picture
 
 
