@@ -4,7 +4,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 from subjects import (atlas, city, fonts, grounds, hud, logo, puffs, scenery, skies, vehicles,
                       weapons)

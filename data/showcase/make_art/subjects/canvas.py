@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw  # type: ignore[import]
 
 # A picture is rows of RGBA bytes, a ramp is a list of such colours from dark to light, and a mask
 # or a field has one truth or number for each pixel.
@@ -60,11 +60,11 @@ def shift(field: Array, dx: int, dy: int) -> Array:
 
 
 def grow(mask: Array) -> Array:
-    return np.stack([mask, *(shift(mask, *d) for d in ((1, 0), (-1, 0), (0, 1), (0, -1)))]).any(0)
+    return mask | shift(mask, 1, 0) | shift(mask, -1, 0) | shift(mask, 0, 1) | shift(mask, 0, -1)
 
 
 def solid(picture: Array) -> Array:
-    return picture[..., 3] > 0
+    return np.asarray(picture[..., 3] > 0)
 
 
 def outline(picture: Array, color: str) -> Array:

@@ -1,7 +1,7 @@
 """Indexed floors that repeat both ways. Entries 0 to 15 hold still, and two eights above cycle."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 from .canvas import Array, blend, grid, noise, ramp, steps
 

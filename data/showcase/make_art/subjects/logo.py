@@ -34,12 +34,12 @@ def _letters() -> Array:
 
 def _lance(picture: Array) -> None:
     x, y = grid(WIDTH, HEIGHT)
-    half = np.interp(x, (8, 13, 18, 19, 50, 51, 55, 62, 74, 286),
-                     (0, 5, 1.5, 2.5, 2.5, 10.5, 10.5, 6.5, 4.6, 0.6))
+    half = np.interp(x, (8, 13, 18, 19, 50, 51, 55, 62, 74, 238, 239, 246, 286),
+                     (0, 5, 1.5, 2.5, 2.5, 10.5, 10.5, 6.5, 4.6, 1.6, 2, 5.5, 0.3))
     lance = (np.abs(y - 63) < half) & (x < 285)
     down = (y - 63) / np.maximum(half, 1) / 2 + 0.5
     paint(picture, lance, ramp("a0c0f0 ffffff e0f0f8 90b0e0 5068b0"), down)
-    stripes = (x > 74) & (x < 250) & ((x + y * 2) % 30 < 13) | (x > 19) & (x < 50)
+    stripes = (x > 74) & (x < 238) & ((x + y * 2) % 30 < 13) | (x > 19) & (x < 50)
     paint(picture, lance & stripes, ramp("f05040 ff9868 f03830 c02030 801038"), down)
     paint(picture, lance & ((x < 19) | (x > 50) & (x < 74)),
           ramp("f8c838 ffffff fff098 f8c838 e09820 a05818 683018"), down)

@@ -127,7 +127,7 @@ def _in_shadow(corners: Array, points: Array) -> Array:
 
 
 def _brightness(normal: Array, depth: Array, shadow: Array) -> Array:
-    sun = (normal @ LIGHT).clip(0) * 0.56 + (normal @ GLINT).clip(0)**14 * 0.36
+    sun = (normal @ LIGHT).clip(0) * 0.56 + (normal @ GLINT).clip(0)**18 * 0.3
     rim = (normal @ (0.85, -0.3, 0.2)).clip(0)**2 * 0.3
     value = 0.2 + normal[..., 1] * 0.08 + sun * np.where(shadow, 0.35, 1) + rim
     # Lines where one part passes in front of another: dark behind it, and bright on its top edge.

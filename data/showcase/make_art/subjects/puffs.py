@@ -48,7 +48,7 @@ def cloud(width: int, height: int, seed: int, colors: Array = CLOUD) -> Array:
 def smoke(frame: int) -> Array:
     age = frame / (SMOKE_FRAMES - 1)
     random = np.random.RandomState(3)
-    reach, size = 3 + age * 7, np.interp(age, (0, 0.4, 1), (4.5, 7, 2.6))
+    reach, size = 3 + age * 7, float(np.interp(age, (0, 0.4, 1), (4.5, 7, 2.6)))
     balls = [(16 + np.cos(i * 2.4) * out, 16 + np.sin(i * 2.4) * out, -i / 2,
               size * random.uniform(0.7, 1.1))
              for i, out in enumerate(np.linspace(0, 1, 9)**0.5 * reach)]

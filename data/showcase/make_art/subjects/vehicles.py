@@ -6,7 +6,7 @@ from .canvas import Array, ramp
 from .mesh import Mesh, Point, View, render
 
 WHITE = ramp("181c48 303c78 50649c 7890b8 a0b8d8 c8dcf0 f0f8f8 ffffff")
-RED = ramp("400c38 701038 a01830 d02030 f03830 ff6040 ffb880")
+RED = ramp("400c38 701038 a01830 d02030 e83030 f84838 ff9868")
 GOLD = ramp("582818 a05818 e09820 f8c838 fff098")
 NAVY = ramp("101038 182060 203c98 3068d0 60a8f0")
 STEEL = ramp("101020 202038 383850 585870 888898 c8c0c0")
@@ -146,8 +146,8 @@ def ship() -> Array:
                        ((2.4, 4.2), (9.5, 12.5), 1.3), ((2, 3.7), (-15, -12), 1.3),
                        ((7.8, 10.4), (1.6, 3.6), 0.9), ((10.4, 14), (2.3, 2.9), 0.3)):
         mesh.box(WHITE, y, z, half, half * 0.25)
-    for z in range(-8, 6, 2):
-        mesh.box(BLACK, (2.9, 3.4), (z, z + 0.8), 2.15)
+    for port in range(-8, 6, 2):
+        mesh.box(BLACK, (2.9, 3.4), (port, port + 0.8), 2.15)
     mesh.box(GLASS, (6.4, 7.1), (1, 5.6), 1.7)
     mesh.box(RED, (7.4, 8.1), (-3.7, -1.3), 0.9)
     mesh.box(RED, (6.8, 7.5), (-8.2, -5.8), 0.9)
