@@ -27,7 +27,8 @@ def studio(tmp_path_factory):
         (folder / name).touch()
     daemon = harness.Daemon()
     daemon.show_stage({"name": "hero", "type": "rect"}, {"name": "hud", "type": "group"},
-                      {"name": ODD_NAME, "type": "group"}, path="title")
+                      {"name": ODD_NAME, "type": "group"}, {"name": "x`>ran`", "type": "group"},
+                      {"name": "x;>ran!!", "type": "group"}, path="title")
     env = {**os.environ, "SCANSTAGE_SOCKET": str(daemon.socket_path), "HOME": str(folder),
            "PATH": f"{BUILD}:{os.environ['PATH']}", "TERM": "dumb", "INPUTRC": os.devnull}
     yield types.SimpleNamespace(daemon=daemon, folder=folder, env=env)
@@ -125,6 +126,11 @@ def test_bash_inserts_names_as_text(studio):
         "remove ti\t/o\t": ["remove", f"title/{ODD_NAME}"],
         'remove "title/o\t': ["remove", f"title/{ODD_NAME}"],
         "remove 'title/o\t": ["remove", f"title/{ODD_NAME}"],
+        "remove title/x\t`\t": ["remove", "title/x`>ran`"],
+        'remove "title/x\\`\t': ["remove", "title/x`>ran`"],
+        "remove title/x\t;\t": ["remove", "title/x;>ran!!"],
+        'remove "title/x;\t': ["remove", "title/x;>ran!!"],
+        "show $HOME/tig\t": ["show", f"{studio.folder}/tiger.png"],
         "show image=a\tmy\\ \t": ["show", "image=art/my hero.png"],
         "show ~/tig\t": ["show", f"{studio.folder}/tiger.png"],
         "run -- mkfif\ttig\t": ["run", "--", "mkfifo", "tiger.png"],

@@ -117,11 +117,14 @@ END_TEST
 START_TEST(numbers_ignore_the_locale)
 {
 	static const char comma[] = "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping "
-	                            "-1\nEND LC_NUMERIC\n";
+				    "-1\nEND LC_NUMERIC\n";
+	static const char ascii[] =
+		"<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n";
 	write_file("source", comma, strlen(comma));
+	write_file("ascii", ascii, strlen(ascii));
 	/* NOLINTNEXTLINE(cert-env33-c): a constant. It complains of the categories that are absent.
 	 */
-	ck_assert_int_ne(system("localedef -c -i ./source ./comma 2>/dev/null"), -1);
+	ck_assert_int_ne(system("localedef -c -f ./ascii -i ./source ./comma 2>/dev/null"), -1);
 	setenv("LOCPATH", scratch_folder, true);
 	ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
 

@@ -250,7 +250,7 @@ void complete_line(const char *text, const char *breaks)
 		offer_init(&completion.offer, word, completion.socket_path);
 		completion.description = offer_ask(&completion.offer, "describe", NULL);
 		offer_all(&completion);
-		offer_print(&completion.offer, line.kept);
+		offer_print(&completion.offer, &line);
 		json_decref(completion.description);
 		offer_finish(&completion.offer);
 	}

@@ -162,11 +162,38 @@ void offer_objects(struct offer *offer)
 	}
 }
 
-void offer_print(const struct offer *offer, size_t kept)
+/* Bash leaves these bare in a name that is no file, since it takes them to be meant for it. */
+static bool has_expansion(const struct offer *offer)
 {
-	puts(offer->has_names ? "names" : "words");
 	const char *choice;
 	json_t *value;
 	json_object_foreach(offer->choices, choice, value)
-		puts(choice + kept);
+		if (strpbrk(choice, "$`"))
+			return true;
+	return false;
+}
+
+static void print_quoted(const char *text)
+{
+	for (const char *c = text; *c; c++) {
+		bool is_home = c == text && strncmp(c, "~/", 2) == 0;
+		if (isascii(*c) && !strchr(WORD_CHARACTERS "/", *c) && !is_home)
+			putchar('\\');
+		putchar(*c);
+	}
+	putchar('\n');
+}
+
+void offer_print(const struct offer *offer, const struct typed_line *line)
+{
+	bool we_quote = !line->is_in_quotes && has_expansion(offer);
+	puts(we_quote ? "quoted" : offer->has_names ? "names" : "words");
+	const char *choice;
+	json_t *value;
+	json_object_foreach(offer->choices, choice, value) {
+		if (we_quote)
+			print_quoted(choice + line->kept);
+		else
+			puts(choice + line->kept);
+	}
 }

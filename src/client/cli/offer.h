@@ -2,6 +2,7 @@
 #define CLIENT_CLI_OFFER_H
 
 #include "client/cli/line.h"
+#include "client/cli/typed_line.h"
 
 /* What the word at the cursor may become, and the daemon that is asked about it. */
 struct offer {
@@ -31,7 +32,10 @@ void offer_stages(struct offer *offer);
 void offer_objects(struct offer *offer);
 void offer_outputs(struct offer *offer);
 
-/* A line that says "names" or "words", and one for each choice, less its first `kept` bytes. */
-void offer_print(const struct offer *offer, size_t kept);
+/*
+ * Prints a line for each choice, after one that says what they are: "names" for bash to quote,
+ * "quoted" ones, or "words" that need no quotes.
+ */
+void offer_print(const struct offer *offer, const struct typed_line *line);
 
 #endif

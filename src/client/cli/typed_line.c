@@ -1,6 +1,5 @@
 #include "client/cli/typed_line.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static bool is_escape(const char *at, char quote)
@@ -16,6 +15,8 @@ void typed_line_init(struct typed_line *line, const char *text, const char *brea
 	for (const char *at = text + strspn(text, " \t\n"); *at; at++) {
 		if (is_escape(at, quote)) {
 			*end++ = *++at;
+		} else if (!quote && *at == '\\') {
+			break; /* the start of an escape that the choices share */
 		} else if (*at == quote) {
 			quote = 0;
 		} else if (!quote && strchr("'\"", *at)) {
@@ -33,6 +34,7 @@ void typed_line_init(struct typed_line *line, const char *text, const char *brea
 		}
 	}
 	*array_push(&line->words) = word;
+	line->is_in_quotes = quote;
 	if (quote)
 		line->kept = quote_start;
 }

@@ -1,12 +1,15 @@
 #ifndef CLIENT_CLI_TYPED_LINE_H
 #define CLIENT_CLI_TYPED_LINE_H
 
+#include <stdbool.h>
+
 #include "base/array.h"
 
 /* A command line up to the cursor, split and unquoted as a shell would. Nothing is expanded. */
 struct typed_line {
 	ARRAY(const char *) words; /* the last is the one at the cursor, and may be empty */
 	size_t kept;               /* bytes of that word before the part that readline replaces */
+	bool is_in_quotes;
 	char *storage;
 };
 
