@@ -132,7 +132,7 @@ const struct method screenshot_method = {
 	.name = "screenshot",
 	.help = "Read back what the viewer sees, as base64",
 	.result = "The `output`, `width`, `height`, `rotate`, `aspect`, `format` and `data`, and "
-	          "the `palette` of a raw indexed "
+		  "the `palette` of a raw indexed "
 		  "one",
 	.params = { screenshot_params, output_params },
 	.params_size = sizeof(struct screenshot_params),
