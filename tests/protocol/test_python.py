@@ -264,12 +264,12 @@ def test_frames_carry_input(display, stage):
     assert (third.held, third.player(2).released, third.y) == (set(), {"left"}, 0)
 
 
-def test_a_frames_reads_take_one_request_for_each_property(daemon, display, stage, sent):
+def test_a_frames_reads_take_one_request(daemon, display, stage, sent):
     with display.batch:
         boxes = [stage.rect() for _ in range(50)]
     for frame in display.frames():
         for box in boxes:
-            box.x += 1
+            box.x += 1 + box.y
         if frame.number == 2:
             break
         sent.clear()

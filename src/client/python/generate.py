@@ -52,8 +52,6 @@ class _ChainAttribute:
 
 
 class HasEffects(Object):
-    __slots__ = ()
-
     effects = _ChainAttribute()
     """Its chain of effects. Assign a list of dicts to replace the whole."""
 '''
@@ -140,8 +138,8 @@ def attributes(fields: Table) -> str:
 
 
 def define(name: str, bases: str, help_text: str, *body: str) -> str:
-    return "\n".join([f"\nclass {name}({bases}):", docstring(help_text, 4), "",
-                      "    __slots__ = ()", *filter(None, body), ""])
+    return "\n".join([f"\nclass {name}({bases}):", docstring(help_text, 4),
+                      *filter(None, body), ""])
 
 
 def shared(tables: list[Table]) -> Table:
@@ -187,7 +185,7 @@ class Generator:
 
     def type_class(self, name: str, bases: str, inherited: Table, *more: str) -> str:
         own = {key: field for key, field in self.fields[name].items() if key not in inherited}
-        return define(class_name(name), bases, self.types[name]["help"], f'    _type = "{name}"',
+        return define(class_name(name), bases, self.types[name]["help"], f'\n    _type = "{name}"',
                       attributes(own), *more, *self.bound_methods(class_name(name)))
 
     def any_effect(self) -> str:
@@ -206,7 +204,7 @@ class Generator:
         return "\n".join([
             NOTICE, HEAD,
             define("Node", "HasEffects", "Anything that is placed in a stage",
-                   "    _is_node = True", attributes(node)),
+                   "\n    _is_node = True", attributes(node)),
             define("Container", "Parent", "A stage or a group", *self.bound_methods("Container"),
                    *(self.maker(name, "self.path") for name in self.nodes)),
             self.type_class("stage", "Container, HasEffects", {}, STAGE_CAMERA,
@@ -221,7 +219,7 @@ class Generator:
             self.any_effect(),
             define("Chain", "BaseChain", "An object's effects. Each method adds one to the end",
                    CHAIN_INDEX, *map(self.appender, self.effects)),
-            define("Methods", "object", "The protocol's methods", "    _link: Link",
+            define("Methods", "object", "The protocol's methods", "\n    _link: Link",
                    self.maker("stage", '""'),
                    *(self.method(name) for name in self.methods if name not in HAND_WRITTEN)),
         ])

@@ -51,8 +51,10 @@ class Changes:
     def value(self, path: str, name: str) -> Any:
         if name == "effects":
             self.seal()
-        values = self._sets.get(path, {})
-        return values[name] if name in values else self.pending().value(path, name)
+        values = self._sets.get(path)
+        if values and name in values:
+            return values[name]
+        return self.pending().value(path, name) if self.steps else self._read(path, name)
 
     def pending(self) -> Pending:
         """Worked out only when something is read, so that writes alone cost little."""

@@ -19,8 +19,6 @@ class _ChainAttribute:
 
 
 class HasEffects(Object):
-    __slots__ = ()
-
     effects = _ChainAttribute()
     """Its chain of effects. Assign a list of dicts to replace the whole."""
 
@@ -28,7 +26,6 @@ class HasEffects(Object):
 class Node(HasEffects):
     """Anything that is placed in a stage."""
 
-    __slots__ = ()
     _is_node = True
 
     x: float
@@ -81,8 +78,6 @@ class Node(HasEffects):
 
 class Container(Parent):
     """A stage or a group."""
-
-    __slots__ = ()
 
     def set_many(
             self, *, names: Iterable[Any] | None = UNSET, **more: Any) -> Json:
@@ -225,7 +220,6 @@ class Container(Parent):
 class Stage(Container, HasEffects):
     """A canvas with its nodes and cameras."""
 
-    __slots__ = ()
     _type = "stage"
 
     width: int
@@ -302,14 +296,12 @@ class Stage(Container, HasEffects):
 class Group(Node, Container):
     """Nodes that move, turn, scale and fade together."""
 
-    __slots__ = ()
     _type = "group"
 
 
 class Rect(Node):
     """A rectangle of one colour."""
 
-    __slots__ = ()
     _type = "rect"
 
     width: float
@@ -323,7 +315,6 @@ class Rect(Node):
 class Sprite(Node):
     """A picture, or a part of one."""
 
-    __slots__ = ()
     _type = "sprite"
 
     image: File | None
@@ -371,7 +362,6 @@ class Sprite(Node):
 class Text(Node):
     """Words in a font, which can show variables."""
 
-    __slots__ = ()
     _type = "text"
 
     text: str | None
@@ -403,7 +393,6 @@ class Text(Node):
 class Tilemap(Node):
     """A map made in Tiled."""
 
-    __slots__ = ()
     _type = "tilemap"
 
     map: File | None
@@ -440,7 +429,6 @@ class Tilemap(Node):
 class Particles(Node):
     """An emitter of sparks, smoke or snow."""
 
-    __slots__ = ()
     _type = "particles"
 
     image: File | None
@@ -488,7 +476,6 @@ class Particles(Node):
 class Light(Node):
     """An ellipse of light that cuts into the stage's ambient darkness."""
 
-    __slots__ = ()
     _type = "light"
 
     radius: Any
@@ -501,8 +488,6 @@ class Light(Node):
 
 class Camera(HasEffects):
     """A view of a stage."""
-
-    __slots__ = ()
 
     x: float
     """The world's x at the view's left."""
@@ -545,7 +530,6 @@ class Camera(HasEffects):
 class Camera2d(Camera):
     """A flat view that scrolls, zooms and turns."""
 
-    __slots__ = ()
     _type = "camera2d"
 
     zoom: float
@@ -563,7 +547,6 @@ class Camera2d(Camera):
 class Camera3d(Camera):
     """A view in perspective."""
 
-    __slots__ = ()
     _type = "camera3d"
 
     z: float
@@ -603,13 +586,10 @@ class Camera3d(Camera):
 class AnyCamera(Camera2d, Camera3d):
     """A camera of any class."""
 
-    __slots__ = ()
-
 
 class Shader(Effect):
     """An effect that you write yourself."""
 
-    __slots__ = ()
     _type = "shader"
 
     code: str | None
@@ -625,7 +605,6 @@ class Shader(Effect):
 class ColorMatrix(Effect):
     """Mixes the colour channels."""
 
-    __slots__ = ()
     _type = "color_matrix"
 
     matrix: Any
@@ -637,7 +616,6 @@ class ColorMatrix(Effect):
 class Blur(Effect):
     """Softens the picture."""
 
-    __slots__ = ()
     _type = "blur"
 
     radius: float
@@ -649,7 +627,6 @@ class Blur(Effect):
 class ChromaticAberration(Effect):
     """Pulls red and blue apart."""
 
-    __slots__ = ()
     _type = "chromatic_aberration"
 
     offset: Any
@@ -661,7 +638,6 @@ class ChromaticAberration(Effect):
 class Crt(Effect):
     """Makes the whole output look like a picture tube."""
 
-    __slots__ = ()
     _type = "crt"
 
     scanlines: float
@@ -677,7 +653,6 @@ class Crt(Effect):
 class Desaturate(Effect):
     """Drains the colour."""
 
-    __slots__ = ()
     _type = "desaturate"
 
     amount: float
@@ -689,7 +664,6 @@ class Desaturate(Effect):
 class Dissolve(Effect):
     """Burns the picture away."""
 
-    __slots__ = ()
     _type = "dissolve"
 
     progress: float
@@ -707,7 +681,6 @@ class Dissolve(Effect):
 class DropShadow(Effect):
     """Casts a hard shadow."""
 
-    __slots__ = ()
     _type = "drop_shadow"
 
     offset: Any
@@ -721,7 +694,6 @@ class DropShadow(Effect):
 class Flash(Effect):
     """Floods the shape with one colour."""
 
-    __slots__ = ()
     _type = "flash"
 
     amount: float
@@ -735,7 +707,6 @@ class Flash(Effect):
 class Glow(Effect):
     """Puts a halo behind the shape."""
 
-    __slots__ = ()
     _type = "glow"
 
     radius: float
@@ -753,7 +724,6 @@ class Glow(Effect):
 class Hologram(Effect):
     """Turns the picture into flickering lines of light."""
 
-    __slots__ = ()
     _type = "hologram"
 
     color: str
@@ -771,7 +741,6 @@ class Hologram(Effect):
 class Invert(Effect):
     """Turns the picture into its negative."""
 
-    __slots__ = ()
     _type = "invert"
 
     amount: float
@@ -783,7 +752,6 @@ class Invert(Effect):
 class Outline(Effect):
     """Draws a line around the shape."""
 
-    __slots__ = ()
     _type = "outline"
 
     width: float
@@ -797,7 +765,6 @@ class Outline(Effect):
 class Pixelate(Effect):
     """Turns the picture into blocks."""
 
-    __slots__ = ()
     _type = "pixelate"
 
     size: float
@@ -809,7 +776,6 @@ class Pixelate(Effect):
 class Scanlines(Effect):
     """Darkens evenly spaced rows."""
 
-    __slots__ = ()
     _type = "scanlines"
 
     amount: float
@@ -827,7 +793,6 @@ class Scanlines(Effect):
 class Sepia(Effect):
     """Tones the picture like an old photograph."""
 
-    __slots__ = ()
     _type = "sepia"
 
     amount: float
@@ -839,7 +804,6 @@ class Sepia(Effect):
 class Shine(Effect):
     """Sweeps a glint across the shape."""
 
-    __slots__ = ()
     _type = "shine"
 
     color: str
@@ -863,7 +827,6 @@ class Shine(Effect):
 class TintPulse(Effect):
     """Fades a tint in and out."""
 
-    __slots__ = ()
     _type = "tint_pulse"
 
     color: str
@@ -879,7 +842,6 @@ class TintPulse(Effect):
 class Vignette(Effect):
     """Darkens the picture towards its corners."""
 
-    __slots__ = ()
     _type = "vignette"
 
     amount: float
@@ -895,7 +857,6 @@ class Vignette(Effect):
 class Wave(Effect):
     """Ripples the picture."""
 
-    __slots__ = ()
     _type = "wave"
 
     amplitude: float
@@ -912,8 +873,6 @@ class Wave(Effect):
 
 class AnyEffect(Effect):
     """An effect of whatever type."""
-
-    __slots__ = ()
 
     amount: float
     amplitude: float
@@ -948,8 +907,6 @@ class AnyEffect(Effect):
 
 class Chain(BaseChain):
     """An object's effects. Each method adds one to the end."""
-
-    __slots__ = ()
 
     def __getitem__(self, index: int) -> AnyEffect:
         return AnyEffect(self._link, self._path_of(index))
@@ -1075,7 +1032,6 @@ class Chain(BaseChain):
 class Methods(object):
     """The protocol's methods."""
 
-    __slots__ = ()
     _link: Link
 
     def stage(

@@ -57,7 +57,7 @@ class Link:
             self.call("set", {"path": path, name: value})
 
     def read(self, path: str, name: str) -> Any:
-        if self.is_gathering:
+        if self.loops or self.marks:
             value = self.changes.value(path, name)
         else:
             value = self._readings.fetch(path).get(name, UNSET)

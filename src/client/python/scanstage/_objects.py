@@ -37,7 +37,6 @@ def create(link: Link, kind: type[T], parent: str, name: str | None, properties:
 class Object(Addressed):
     """A handle on what is at `path` in the daemon. Its attributes are the properties there."""
 
-    __slots__ = ("_link", "path")
     _link: Link
     _type: ClassVar[str] = ""
     _is_node: ClassVar[bool] = False
@@ -113,8 +112,6 @@ class Object(Addressed):
 class Parent(Object):
     """A stage or a group."""
 
-    __slots__ = ()
-
     def __getitem__(self, path: str) -> Any:
         """The object at a path from here."""
         return find(self._link, f"{self.path}/{path}")
@@ -149,8 +146,6 @@ class Parent(Object):
 
 class Effect(Object):
     """One of a chain. It is known by its place, so removing one renumbers those after it."""
-
-    __slots__ = ()
 
 
 class BaseChain:

@@ -23,7 +23,6 @@ UNSET: Any = _Unset()  # leaves a parameter to the daemon, whereas None is sent 
 class Addressed:
     """Something that a request names by its path."""
 
-    __slots__ = ()
     path: str
 
 
