@@ -46,8 +46,9 @@ static const struct property tree_params[] = {
 
 static bool is_showing(const struct object *stage, const struct server *server)
 {
-	display_for_each(display, server) if (screen_stage(display->screen) ==
-	                                      (const struct stage *)stage) return true;
+	display_for_each(display, server)
+		if (screen_stage(display->screen) == (const struct stage *)stage)
+			return true;
 	return false;
 }
 

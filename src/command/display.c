@@ -75,16 +75,18 @@ void display_destroy(struct display *display)
 
 struct display *display_find(const struct server *server, const char *name, struct error *error)
 {
-	display_for_each(display,
-	                 server) if (!name || strcasecmp(display->name, name) == 0) return display;
-	display_for_each(display, server) if (strcasecmp(screen_stats(display->screen).output,
-	                                                 name) == 0) return display;
+	display_for_each(display, server)
+		if (!name || strcasecmp(display->name, name) == 0)
+			return display;
+	display_for_each(display, server)
+		if (strcasecmp(screen_stats(display->screen).output, name) == 0)
+			return display;
 
 	error_format(error, "no output \"%s\"; the settings have", name);
 	display_for_each(display, server)
 		error_format(error, "%s%s \"%s\" (%s)", error->message,
-	                     display->screen == server->screen ? "" : ",", display->name,
-	                     screen_stats(display->screen).output);
+		             display->screen == server->screen ? "" : ",", display->name,
+		             screen_stats(display->screen).output);
 	return NULL;
 }
 
@@ -96,8 +98,7 @@ void display_set_power(struct display *display, bool on)
 
 void display_fit_stage(const struct display *display, struct stage *stage)
 {
-	display_for_each(earlier, display->server)
-	{
+	display_for_each(earlier, display->server) {
 		if (earlier == display)
 			break;
 		if (schedule_has_stage(earlier->schedule, stage))
@@ -110,7 +111,8 @@ void display_fit_stage(const struct display *display, struct stage *stage)
 
 void displays_scene_changed(struct server *server)
 {
-	display_for_each(display, server) schedule_scene_changed(display->schedule);
+	display_for_each(display, server)
+		schedule_scene_changed(display->schedule);
 }
 
 bool server_has_display(const struct server *server)
@@ -118,8 +120,7 @@ bool server_has_display(const struct server *server)
 	if (server->loan.display)
 		return false;
 	bool has_any = false;
-	display_for_each(display, server)
-	{
+	display_for_each(display, server) {
 		struct screen_stats stats = screen_stats(display->screen);
 		/* Whoever has the main screen has the controls, though a marquee may go on. */
 		if (stats.state == SCREEN_BUSY && display->screen == server->screen)

@@ -6,9 +6,9 @@
 
 static bool compile(struct request *request, struct shader *shader)
 {
-	display_for_each(display,
-	                 request->server) if (!screen_prepare_shader(display->screen, shader, NULL,
-	                                                             &request->error)) return false;
+	display_for_each(display, request->server)
+		if (!screen_prepare_shader(display->screen, shader, NULL, &request->error))
+			return false;
 	return true;
 }
 

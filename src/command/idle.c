@@ -54,8 +54,7 @@ static void announce(struct idle *idle, enum event event)
 static void blank(struct idle *idle)
 {
 	idle->is_blank = true;
-	display_for_each(display, idle->actions->server)
-	{
+	display_for_each(display, idle->actions->server) {
 		if (!display->is_off) {
 			*array_push(&idle->blanked) = display;
 			display_set_power(display, false);

@@ -10,8 +10,7 @@ void loan_cover_card(struct server *server)
 	const struct display *asked = server->loan.display;
 	if (!asked)
 		return;
-	display_for_each(display, server)
-	{
+	display_for_each(display, server) {
 		if (display == asked || screen_shares_card(display->screen, asked->screen)) {
 			display->is_lent = true;
 			screen_release(display->screen);
@@ -25,8 +24,7 @@ void loan_end(struct server *server)
 		return;
 	log_info("taking back the output \"%s\"", server->loan.display->name);
 	server->loan = (struct loan){ 0 };
-	display_for_each(display, server)
-	{
+	display_for_each(display, server) {
 		if (display->is_lent)
 			screen_acquire(display->screen);
 		display->is_lent = false;

@@ -327,7 +327,8 @@ static bool check_step(const struct schedule *schedule, struct request *request)
 static int64_t time_to_next_change(const struct server *server)
 {
 	int64_t due = NEVER;
-	display_for_each(display, server) due = MIN(due, display->schedule->due);
+	display_for_each(display, server)
+		due = MIN(due, display->schedule->due);
 	int64_t until_idle = idle_time_left(&server->controls->idle);
 	return MIN(due - scene_clock_now(server->clock), until_idle);
 }
@@ -347,15 +348,18 @@ static bool change_in_step(struct schedule *schedule, struct request *request)
 bool schedules_step(struct request *request)
 {
 	struct server *server = request->server;
-	display_for_each(display, server) if (!check_step(display->schedule, request)) return false;
+	display_for_each(display, server)
+		if (!check_step(display->schedule, request))
+			return false;
 	do {
 		int64_t part = time_to_next_change(server);
 		part = CLAMP(part, 0, request->step_left);
 		if (!scene_clock_step(server->clock, part, &request->error))
 			return false;
 		request->step_left -= part;
-		display_for_each(display, server) if (!change_in_step(display->schedule,
-		                                                      request)) return true;
+		display_for_each(display, server)
+			if (!change_in_step(display->schedule, request))
+				return true;
 		idle_update(&server->controls->idle);
 		if (actions_hold(&server->controls->actions, request))
 			return true;

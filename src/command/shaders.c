@@ -96,12 +96,11 @@ static bool compile(struct request *request, struct own_effect_type *type)
 	struct shader_report report = { 0 };
 	if (type->is_compiled)
 		return true;
-	display_for_each(display,
-	                 request->server) if (!screen_prepare_shader(display->screen,
-	                                                             &type->effect.shader, &report,
-	                                                             &request->error) ||
-	                                      !check_report(&type->glsl, &report,
-	                                                    &request->error)) return false;
+	display_for_each(display, request->server)
+		if (!screen_prepare_shader(display->screen, &type->effect.shader, &report,
+		                           &request->error) ||
+		    !check_report(&type->glsl, &report, &request->error))
+			return false;
 	type->effect.uses_time = report.uses_time;
 	type->is_compiled = true;
 	request_files_keep(&request->files, &type->resource);

@@ -58,14 +58,13 @@ bool transition_fetch_mask(struct request *request, struct transition_options *o
 
 bool show_check_unshared(struct request *request, const struct stage *stage)
 {
-	display_for_each(other, request->server) if (
-		other != request_display(request) &&
-		schedule_has_stage(other->schedule,
-	                           stage)) return error_set(&request->error,
-	                                                    "%s is on the output \"%s\", and a "
-	                                                    "see-through push can be on only one; "
-	                                                    "load a copy under another \"name\"",
-	                                                    stage->object.name, other->name);
+	display_for_each(other, request->server)
+		if (other != request_display(request) && schedule_has_stage(other->schedule, stage))
+			return error_set(&request->error,
+			                 "%s is on the output \"%s\", and a "
+			                 "see-through push can be on only one; "
+			                 "load a copy under another \"name\"",
+			                 stage->object.name, other->name);
 	return true;
 }
 

@@ -71,8 +71,7 @@ static void describe_screens(const struct server *server, char status[static MAX
 {
 	size_t length = 0;
 	status[0] = '\0';
-	display_for_each(display, server)
-	{
+	display_for_each(display, server) {
 		struct screen_stats stats = screen_stats(display->screen);
 		char place[128];
 		if (!stats.reason)
@@ -101,8 +100,7 @@ static int report_status(sd_event_source *source, void *data)
 
 static const struct display *find_unhealthy(const struct server *server)
 {
-	display_for_each(display, server)
-	{
+	display_for_each(display, server) {
 		if (!screen_is_healthy(display->screen))
 			return display;
 	}

@@ -22,8 +22,7 @@ struct animation *animation_create(struct object *object, size_t count)
 		xcalloc(1, sizeof(*animation) + count * sizeof(struct strand));
 	animation->object = object;
 	animation->live = animation->count = count;
-	strand_for_each(strand, animation)
-	{
+	strand_for_each(strand, animation) {
 		strand->animation = animation;
 		list_init(&strand->link);
 	}
@@ -110,7 +109,8 @@ static void leave_track(struct strand *strand)
 static void retire(struct animation *animation)
 {
 	struct timeline *timeline = &animation->stage->timeline;
-	strand_for_each(strand, animation) leave_track(strand);
+	strand_for_each(strand, animation)
+		leave_track(strand);
 	heap_remove(animation->running ? &timeline->running : &timeline->waiting, &animation->node);
 	animation_destroy(animation);
 	if (!timeline->waiting.nodes.count && !timeline->running.nodes.count) {
@@ -178,8 +178,7 @@ void animations_stop_under(struct object *object)
 
 void animation_queue(struct animation *animation, struct stage *stage)
 {
-	strand_for_each(strand, animation)
-	{
+	strand_for_each(strand, animation) {
 		strand->track = need_track(animation->object, strand->tween.property);
 		if (animation->timing.delay == 0)
 			clear_track(strand->track);
@@ -229,8 +228,7 @@ static void begin(struct animation *animation)
 	animation->node.key = timing_end(&animation->timing, animation->began);
 	heap_add(&timeline->running, &animation->node);
 
-	strand_for_each(strand, animation)
-	{
+	strand_for_each(strand, animation) {
 		if (!strand->track)
 			continue;
 		take_over(strand->track, animation->began);
