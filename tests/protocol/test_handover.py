@@ -1,5 +1,6 @@
 """A daemon with no rights, and a client whose home and files are for its own eyes only."""
 
+import glob
 import json
 import os
 import shutil
@@ -81,7 +82,7 @@ class Home:
         mark = f"XDG_RUNTIME_DIR={self.path}\0"
         # Only its own user may read a process's environment without CAP_SYS_PTRACE.
         found = subprocess.run(
-            ["grep", "-lsxzF", mark[:-1], *Path("/proc").glob("[0-9]*/environ")],
+            ["grep", "-lsxzF", mark[:-1], *glob.glob("/proc/[0-9]*/environ")],
             capture_output=True, text=True, **as_user(PLAYER))
         return [int(line.split("/")[2]) for line in found.stdout.split()]
 

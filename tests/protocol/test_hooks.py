@@ -1,6 +1,7 @@
 """The command as a frontend's hooks use it: fallbacks, --no-wait, and the marquee example."""
 
 import contextlib
+import glob
 import fcntl
 import json
 import os
@@ -51,9 +52,10 @@ def waiting_processes(folder):
     """Those that hold the queue's file open."""
     (queue,) = folder.glob("*.queue")
     count = 0
-    for descriptor in Path("/proc").glob("[0-9]*/fd/[3-9]"):
+    # Path.glob raises if a process ends while it is listed, and this glob does not.
+    for descriptor in glob.glob("/proc/[0-9]*/fd/[3-9]"):
         with contextlib.suppress(OSError):
-            count += descriptor.readlink() == queue
+            count += Path(descriptor).readlink() == queue
     return count
 
 
