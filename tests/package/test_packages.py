@@ -65,15 +65,24 @@ def test_what_is_opened_at_run_time_is_depended_on(packages):
     assert not [name for name in depends if "sdl" in name]
 
 
-def test_the_user_is_made_before_the_socket_opens(packages):
+def test_the_user_is_made_before_the_daemon_restarts(packages):
     script = output("dpkg-deb", "--info", packages["scanstage"], "postinst")
     assert script.index("systemd-sysusers") < script.index("deb-systemd-invoke")
 
 
 def test_installing_leaves_the_screen_alone(packages):
     script = output("dpkg-deb", "--info", packages["scanstage"], "postinst")
-    assert sorted(re.findall(r"deb-systemd-invoke (\S+) '(\S+)'", script)) == [
-        ("start", "scanstage.socket"), ("try-restart", "scanstage.service")]
+    assert re.findall(r"deb-systemd-invoke (\S+) '(\S+)'", script) == [
+        ("try-restart", "scanstage.service")]
+    # Without this guard, debhelper enables a unit when it is first installed.
+    assert (re.findall(r"deb-systemd-helper enable '(\S+)'", script)
+            == re.findall(r"deb-systemd-helper debian-installed '(\S+)'", script))
+
+
+def test_removing_closes_the_socket_and_then_stops_the_daemon(packages):
+    script = output("dpkg-deb", "--info", packages["scanstage"], "prerm")
+    assert re.findall(r"deb-systemd-invoke stop (\S+)", script) == [
+        "scanstage.socket", "scanstage.service"]
 
 
 @pytest.mark.parametrize("library, header, function", [
