@@ -148,10 +148,6 @@ static bool apply_key(struct reader *reader, const struct setting *setting, cons
                       const char *value, struct error *error)
 {
 	const struct section *section = &reader->section;
-	/* This key and --input are one switch. */
-	if (section->kind == SECTION_INPUT && strcmp(name, "enabled") == 0 &&
-	    is_overridden(reader, find_setting("input")))
-		return true;
 	if (!setting && section->kind == SECTION_INPUT)
 		return input_settings_apply(&reader->settings->input, section->player, name, value,
 		                            error);

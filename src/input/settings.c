@@ -120,14 +120,14 @@ static bool apply_to_player(struct input_settings *settings, int player, const c
 
 static bool refuse_key(const char *key, struct error *error)
 {
-	static const char *const keys[] = { "enabled", "grab", "ignore", "dead-zone" };
+	static const char *const keys[] = { "grab", "ignore", "dead-zone" };
 	struct suggestion suggestion = { .typed = key };
 	for (size_t i = 0; i < LENGTH(keys); i++)
 		suggestion_offer(&suggestion, keys[i]);
 	error_format(error, "unknown setting \"%s\"", key);
 	if (!suggestion_append(&suggestion, error))
 		error_format(error,
-		             "unknown setting \"%s\"; [input] has enabled, grab, ignore and "
+		             "unknown setting \"%s\"; [input] has grab, ignore and "
 		             "dead-zone, and buttons belong in [player N]",
 		             key);
 	return false;
@@ -143,9 +143,7 @@ bool input_settings_apply(struct input_settings *settings, int player, const cha
 		return apply_to_player(settings, player, key, value, error);
 
 	bool parsed;
-	if (strcasecmp(key, "enabled") == 0)
-		parsed = parse_negated(value, &settings->disabled, error);
-	else if (strcasecmp(key, "grab") == 0)
+	if (strcasecmp(key, "grab") == 0)
 		parsed = parse_negated(value, &settings->shared, error);
 	else if (strcasecmp(key, "ignore") == 0)
 		parsed = parse_patterns(value, settings->ignore, error);

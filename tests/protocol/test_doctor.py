@@ -44,6 +44,6 @@ def test_running_daemons_socket_is_described(tmp_path, daemon):
     assert "frames" in daemon.call("stats")
 
 
-def test_input_flag_wins_over_the_input_section(tmp_path):
-    report, _ = doctor(tmp_path, "[input]\nenabled = yes\n", "--input", "none")
+def test_input_flag_wins_over_the_file(tmp_path):
+    report, _ = doctor(tmp_path, "input = auto\n", "--input", "none")
     assert "switched off in the settings" in report

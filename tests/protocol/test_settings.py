@@ -133,6 +133,7 @@ def test_sound_spellings_pass(ini):
     ("[output a/b]", "letters, digits and dashes"),
     ("".join(f"[output o{n}]\n" for n in range(8)), ":8: there may be at most 8 outputs"),
     ("[output a]\nclock = real", ":2: clock does not belong in this section"),
+    ("[input]\nenabled = no", "[input] has grab, ignore and dead-zone"),
     ("[input]\nrotate = 90", "move it to [scanstage]"),
     ("output = DP-1\n[output a]\noutput = dp-1", "main and a are both on DP-1"),
     ("[player 5]", "[player 1] to [player 4]"),
