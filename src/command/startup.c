@@ -47,7 +47,8 @@ static void fail(struct startup *startup)
 	const char *message = startup->request.error.message;
 	log_error("%s", message);
 	struct box area = screen_area(startup->request.display->screen);
-	struct stage *stage = failure_screen_create(area.width, area.height, message);
+	struct stage *stage = failure_screen_create(area.width, area.height,
+	                                            "The stage could not be loaded", message);
 	if (startup->watch)
 		reload_until_sound(&startup->request, 0, startup->path, stage);
 	conclude(startup, stage);

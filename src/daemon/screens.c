@@ -47,7 +47,8 @@ char *folder_for(const char *file, struct error *error)
 static void show_built_in(struct screen *screen, const char *socket, const char *fault)
 {
 	struct box area = screen_area(screen);
-	struct stage *first = fault ? failure_screen_create(area.width, area.height, fault)
+	struct stage *first = fault ? failure_screen_create(area.width, area.height,
+	                                                    "The settings have a fault", fault)
 	                            : first_screen_create(area.width, area.height, socket);
 	screen_show(screen, first, NULL, NULL);
 	object_unref(&first->object);

@@ -168,12 +168,15 @@ void loading_stage_set_progress(struct stage *stage, double share)
 static void add_failure(struct stage *stage)
 {
 	double top = round(stage->height / 2.0) - 8;
-	top = add_text(stage, "The stage could not be loaded", top, alarm_color);
+	top = add_text(stage, stage->builtin.heading, top, alarm_color);
 	add_text(stage, stage->builtin.text, top + 6, bright);
 }
 
-struct stage *failure_screen_create(int output_width, int output_height, const char *message)
+struct stage *failure_screen_create(int output_width, int output_height, const char *heading,
+                                    const char *message)
 {
-	struct builtin_layout layout = { .add_content = add_failure, .text = xstrdup(message) };
+	struct builtin_layout layout = { .add_content = add_failure,
+		                         .heading = heading,
+		                         .text = xstrdup(message) };
 	return create("failure", layout, output_width, output_height);
 }

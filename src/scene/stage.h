@@ -33,6 +33,7 @@ struct picture_layout {
 /* What a stage of scene/builtin.h is made from. All zero in any other. */
 struct builtin_layout {
 	void (*add_content)(struct stage *stage);
+	const char *heading;
 	char *text; /* owned */
 	double progress;
 };

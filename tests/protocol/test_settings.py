@@ -86,6 +86,11 @@ def test_fault_in_the_machines_file_goes_on_screen(start_daemon, ini, tmp_path, 
         assert f"{path}:2: there is no key" in daemon.log()
     assert (pictures[0] != pictures[1]).any()
 
+    # Of the texts, only the heading is red.
+    pictures.append(start_daemon("--output", "headless", "--stage", path).screenshot())
+    first, second, of_stage = (picture[..., 0] // 2 > picture[..., 1] for picture in pictures)
+    assert (first == second).all() and (first != of_stage).any()
+
 
 # The font does not exist, so its fault gives away the very name that was read.
 @pytest.mark.parametrize("text, name", [
