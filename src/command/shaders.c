@@ -197,9 +197,10 @@ static bool set_new_text(struct change *change)
 {
 	struct request *request = change->request;
 	if (request->server->refuses_shaders && !request->is_trusted)
-		return error_set(&request->error,
-		                 "this daemon takes no shaders from clients; it was "
-		                 "started with --client-shaders refuse");
+		return error_set(
+			&request->error,
+			"this daemon takes no shaders from clients; it was "
+			"started with --client-shaders refuse, or its settings have a fault");
 	if (change->code && change->file.path)
 		return error_set(&request->error, "give \"code\" or \"file\", not both");
 	if (change->file.path && !build_read_file(request, ASSET_TEXT, &change->file))

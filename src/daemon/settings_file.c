@@ -245,6 +245,14 @@ void settings_read_text(struct settings *settings, const char *path, const char 
 	array_finish(&reader.given);
 }
 
+/* The line that was left out, or the file that could not be read, may have refused them. */
+static void refuse_shaders_if_in_doubt(struct settings *settings, const bool *overridden)
+{
+	if (settings->faults.count &&
+	    !(overridden && overridden[find_setting("client-shaders") - setting_table]))
+		settings->refuses_shaders = true;
+}
+
 void settings_read_file(struct settings *settings, const char *path, const bool *overridden)
 {
 	char *text = xcalloc(1, MAX_SETTINGS_SIZE + 1);
@@ -258,4 +266,5 @@ void settings_read_file(struct settings *settings, const char *path, const bool 
 	if (file)
 		fclose(file);
 	free(text);
+	refuse_shaders_if_in_doubt(settings, overridden);
 }

@@ -92,6 +92,15 @@ def test_fault_in_the_machines_file_goes_on_screen(start_daemon, ini, tmp_path, 
     assert (first == second).all() and (first != of_stage).any()
 
 
+def test_fault_in_the_machines_file_refuses_shaders(start_daemon, ini, monkeypatch):
+    monkeypatch.delitem(harness.DEFAULT_FLAGS, "--output")
+    env = {"SCANSTAGE_CONFIG": str(ini("output = headless\nclient-shader = refuse\n"))}
+    stage = {"path": "s", "type": "stage", "effects": [{"type": "shader", "code": "broken"}]}
+    assert "its settings have a fault" in start_daemon(env=env).refused("add", **stage)
+    allowing = start_daemon("--client-shaders", "allow", env=env)
+    assert "takes no shaders" not in allowing.refused("add", **stage)
+
+
 # The font does not exist, so its fault gives away the very name that was read.
 @pytest.mark.parametrize("text, name", [
     ("font = a.ttf", "a.ttf"),
