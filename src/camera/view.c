@@ -30,6 +30,8 @@ void view_init_flat(struct view *view, struct rect area)
 {
 	view_init_2d(view, area, &(struct pose_2d){ .corner = { area.x, area.y }, .zoom = 1 },
 	             (struct vec2){ 0, 0 });
+	/* Wherever the area lies, no camera has moved. */
+	view->scroll = (struct vec2){ 0, 0 };
 }
 
 /* The camera's right, down and ahead, and its eye. */

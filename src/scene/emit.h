@@ -51,6 +51,8 @@ bool probe_meets(const struct walk *walk, const struct affine *transform, struct
 /* Takes the node if it is drawn over the one so far. */
 void probe_offer(struct probe *probe, const struct node *node, int64_t layer, double depth);
 
+/* How far a 2D camera has scrolled the node away, in the node's own space. */
+struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state);
 /* Also cuts a repeating quad down to the tiles in view. */
 bool emit_is_in_view(const struct walk *walk, struct draw_quad *quad,
                      const struct affine *transform);

@@ -99,7 +99,7 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 	count_drawn(walk, &moment);
 }
 
-static struct vec2 scroll_in(const struct walk *walk, const struct inherited *state)
+struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state)
 {
 	const struct affine *map = &state->transform;
 	struct vec2 scroll = { walk->view->scroll.x * state->parallax.x,
@@ -124,7 +124,7 @@ static struct parts parts_for(const struct walk *walk, const struct inherited *s
 {
 	return (struct parts){
 		.visible = visible_in(walk, state),
-		.scroll = scroll_in(walk, state),
+		.scroll = emit_scroll_in(walk, state),
 		.moment = moment,
 		.list = walk->list,
 		.placement = affine_compose(&walk->view->projection, &state->transform),

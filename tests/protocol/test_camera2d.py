@@ -103,6 +103,19 @@ def test_parallax_scales_the_scroll(daemon, parallax, corner):
         assert extent(daemon.screenshot()) == (*corner, 8, 8)
 
 
+@pytest.mark.parametrize("scroll", [0, 40])
+@pytest.mark.parametrize("placed", [{}, {"x": 90, "y": 30}, {"x": 200, "rotation": 90, "scale": 2},
+                                    {"x": 50, "parallax": 0.5}])
+def test_effects_on_a_group_leave_its_childs_parallax_alone(daemon, scroll, placed):
+    pictures = []
+    for effects in [], [{"type": "invert", "amount": 0}]:
+        daemon.show_stage(group(rect(60, 50, 8, 8, parallax=0.5), effects=effects, **placed),
+                          cameras=[camera2d(x=scroll, y=-scroll)])
+        pictures.append(daemon.screenshot())
+    assert pictures[0].any()
+    assert_same_picture(*pictures)
+
+
 @pytest.mark.parametrize("repeat", ["x", "y", "both"])
 @pytest.mark.parametrize("scroll", [0, -37, 9_000_001])
 def test_a_backdrop_repeats_without_end(daemon, png, repeat, scroll):
