@@ -108,6 +108,20 @@ def test_a_tap_has_its_place_on_the_canvas(turned):
     assert [tap(turned, *at)["path"] for at in edges] == ["s/a", "s/a", None, None, None]
 
 
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_a_tap_finds_its_node_where_pixels_are_not_square(start_daemon, rotate):
+    daemon = start_daemon("--mode", "720x240", "--aspect", "4:3", "--rotate", rotate)
+    daemon.call("subscribe", events=["tap"])
+    daemon.show_stage(box("a", 10, 20), width=100, height=100)
+    rows, columns = daemon.screenshot().any(axis=2).nonzero()
+    left, top, right, bottom = columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+    middle = tap(daemon, (left + right) / 2, (top + bottom) / 2, space="screen")
+    assert (middle["path"], middle["x"], middle["y"]) == ("s/a", 20, 30)
+    across = [left - 0.5, left + 0.5, right - 0.5, right + 0.5]
+    assert [tap(daemon, x, top + 0.5, space="screen")["path"] for x in across] == [
+        None, "s/a", "s/a", None]
+
+
 def test_what_takes_taps_and_what_lets_them_through(turned, png, tmp_path):
     cells = tiled.save(tmp_path / "map.json", tiled.level(tiled.layer([[1, 0], [0, 1]])))
     turned.show_stage(
