@@ -227,6 +227,23 @@ def test_saves_are_seen_after_the_command_has_returned(service, home):
     wait_until(lambda: len(home.lenders()) == 1, "the first lender to end")
 
 
+def test_one_lender_stays_holds_nothing_and_ends_with_the_daemon(public):
+    own = Service(public)
+    home = Home(public, own.socket_path)
+    try:
+        home.save("a.png", RED)
+        for _ in range(5):
+            home.run("load", home.save("s.json", stage("a.png")))  # reads its pipes to their ends
+        wait_until(lambda: len(home.lenders()) == 1, "the earlier lenders to end")
+        process = f"/proc/{home.lenders()[0]}"
+        held = subprocess.run(["sh", "-c", f"readlink {process}/cwd {process}/fd/*"], text=True,
+                              capture_output=True, check=True, **as_user(PLAYER)).stdout.split()
+        assert [name.split(":")[0] for name in held] == ["/", "socket"]
+    finally:
+        own.finish()
+    wait_until(lambda: not home.lenders(), "the last lender to end")
+
+
 def test_bindings_lead_from_stage_to_stage(service, home):
     for here, there, color in ("one", "two", RED), ("two", "one", GREEN):
         home.save(f"{here}/a.png", color)
