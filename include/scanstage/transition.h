@@ -59,6 +59,7 @@ struct scanstage_transition {
 	enum scanstage_wipe wipe;
 	int hold_frames, frames_held;
 	bool has_center;
+	uint16_t pixel_height; /* in 256ths of its width */
 	int center_x, center_y;
 	uint32_t color, seed;
 	double (*ease)(double progress);
@@ -159,6 +160,10 @@ void scanstage_transition_set_center(struct scanstage_transition *transition, in
 /* The same, for a transition in that direction only. */
 void scanstage_transition_set_out_center(struct scanstage_transition *transition, int x, int y);
 void scanstage_transition_set_in_center(struct scanstage_transition *transition, int x, int y);
+
+/* A pixel's width over its height on the glass, from 1/64 to 64, which keeps an iris round. 1 by
+ * default. */
+void scanstage_transition_set_pixel_aspect(struct scanstage_transition *transition, double aspect);
 
 /* SCANSTAGE_WIPE_NE_SW by default. */
 void scanstage_transition_set_wipe(struct scanstage_transition *transition,

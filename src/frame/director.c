@@ -114,7 +114,7 @@ static void start_sweep(struct director *director, enum scanstage_direction dire
 	double ms = options->ms / (is_half ? 2 : 1);
 	struct affine placement = painter_placement(director->painter, director->stage);
 	sweep_start(&director->sweep, options, direction, ms, &placement,
-	            director->painter->quarter_turns);
+	            director->painter->quarter_turns, painter_pixel_aspect(director->painter));
 	director->sweep_left = llround(ms * NS_PER_MS);
 	director->frames_to_hold = options->hold_frames;
 	director->phase = direction == SCANSTAGE_OUT ? DIRECTOR_OUT : DIRECTOR_IN;

@@ -55,6 +55,11 @@ static int square_width(const struct painter *painter)
 	return layout_square_width(output->name, output->width, output->height, painter->aspect);
 }
 
+double painter_pixel_aspect(const struct painter *painter)
+{
+	return (double)square_width(painter) / painter->output->width;
+}
+
 struct box painter_area(const struct painter *painter)
 {
 	int width = square_width(painter), height = painter->output->height;

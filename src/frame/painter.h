@@ -27,6 +27,8 @@ void painter_finish(struct painter *painter);
 
 /* What screen_area gives. */
 struct box painter_area(const struct painter *painter);
+/* The width of one of the output's pixels over its height. */
+double painter_pixel_aspect(const struct painter *painter);
 struct affine painter_placement(const struct painter *painter, const struct stage *stage);
 
 /* Draws the stage as the output's next frame, ready to commit. */

@@ -13,9 +13,10 @@ void sweep_finish(struct sweep *sweep)
 
 void sweep_start(struct sweep *sweep, const struct transition_options *options,
                  enum scanstage_direction direction, double ms, const struct affine *placement,
-                 int quarter_turns)
+                 int quarter_turns, double pixel_aspect)
 {
 	transition_start(&sweep->timer, options, direction, ms, placement, quarter_turns);
+	scanstage_transition_set_pixel_aspect(&sweep->timer, pixel_aspect);
 	if (sweep->mask)
 		scanstage_transition_set_mask(&sweep->timer, sweep->mask);
 	sweep->at_start = sweep->timer;

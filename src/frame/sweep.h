@@ -22,7 +22,7 @@ void sweep_finish(struct sweep *sweep);
 /* Starts from time 0, and keeps the stills. Allocates nothing. */
 void sweep_start(struct sweep *sweep, const struct transition_options *options,
                  enum scanstage_direction direction, double ms, const struct affine *placement,
-                 int quarter_turns);
+                 int quarter_turns, double pixel_aspect);
 
 /* Stretches its stills to that size. */
 void sweep_resize(struct sweep *sweep, int width, int height);

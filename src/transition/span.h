@@ -22,8 +22,12 @@ static inline struct span span_clip(int64_t begin, int64_t end, int edge, int wi
 	return (struct span){ (int)begin, (int)end, edge };
 }
 
+/* No centre is farther from a pixel, and two such squares fit in 64 bits. */
+#define IRIS_FARTHEST ((INT64_C(1) << 31) + TRANSITION_LONGEST_SIDE)
+
+/* Its distances are in pixels' widths. */
 struct iris {
-	int width;
+	int width, pixel_height;
 	int64_t x, y;
 	uint64_t radius_squared;
 	int64_t nearest, farthest; /* the least and greatest |dx| on screen */
@@ -40,10 +44,17 @@ static inline uint64_t iris_square(int64_t distance)
 	return (uint64_t)(distance * distance);
 }
 
+static inline uint64_t iris_square_of_rows(const struct iris *iris, int64_t rows)
+{
+	int64_t distance = rows * iris->pixel_height / TRANSITION_WHOLE;
+	return iris_square(CLAMP(distance, -IRIS_FARTHEST, IRIS_FARTHEST));
+}
+
 static inline void iris_init(struct iris *iris, const struct scanstage_transition *transition,
                              int width, int height)
 {
 	iris->width = width;
+	iris->pixel_height = transition->pixel_height;
 	iris->x = transition->has_center ? transition->center_x : width / 2;
 	iris->y = transition->has_center ? transition->center_y : height / 2;
 	iris->nearest = MAX(MAX(-iris->x, iris->x - (width - 1)), 0);
@@ -51,7 +62,8 @@ static inline void iris_init(struct iris *iris, const struct scanstage_transitio
 	iris->reach = iris->nearest;
 
 	/* With a distant centre `full` takes all 64 bits, so it is scaled in two parts. */
-	uint64_t full = iris_square(iris->farthest) + iris_square(iris_farthest(iris->y, height));
+	uint64_t full = iris_square(iris->farthest) +
+	                iris_square_of_rows(iris, iris_farthest(iris->y, height));
 	unsigned factor = transition_factor(transition);
 	iris->radius_squared = full / TRANSITION_WHOLE * factor +
 	                       full % TRANSITION_WHOLE * factor / TRANSITION_WHOLE;
@@ -60,7 +72,7 @@ static inline void iris_init(struct iris *iris, const struct scanstage_transitio
 /* Walks the rim on from the last row, so rows taken in order cost width + height steps in all. */
 static inline struct span iris_span(struct iris *iris, int y)
 {
-	uint64_t dy_squared = iris_square(y - iris->y);
+	uint64_t dy_squared = iris_square_of_rows(iris, y - iris->y);
 	if (iris->radius_squared == 0 || dy_squared > iris->radius_squared)
 		return (struct span){ 0, 0, SPAN_NO_EDGE };
 

@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 /* 100 days: short enough that its nanoseconds times TRANSITION_WHOLE fit in 63 bits. */
+#define MAX_ASPECT 64.0
 #define LONGEST_MS 8.64e9
 
 static int64_t to_nanoseconds(double ms)
@@ -29,6 +30,7 @@ void scanstage_transition_init(struct scanstage_transition *transition,
 		.direction = direction,
 		.wipe = SCANSTAGE_WIPE_NE_SW,
 		.hold_frames = 1,
+		.pixel_height = TRANSITION_WHOLE,
 		.side = type == SCANSTAGE_TRANSITION_PUSH ? SCANSTAGE_SIDE_LEFT
 		                                          : SCANSTAGE_SIDE_DOWN,
 		.columns.pitch = 1,
@@ -155,6 +157,12 @@ void scanstage_transition_set_mask(struct scanstage_transition *transition,
 void scanstage_transition_set_softness(struct scanstage_transition *transition, double softness)
 {
 	transition->softness = (int)to_fraction(softness);
+}
+
+void scanstage_transition_set_pixel_aspect(struct scanstage_transition *transition, double aspect)
+{
+	double height = aspect > 0 ? 1 / CLAMP(aspect, 1.0 / MAX_ASPECT, MAX_ASPECT) : 1;
+	transition->pixel_height = (uint16_t)(height * TRANSITION_WHOLE + 0.5);
 }
 
 void scanstage_transition_set_seed(struct scanstage_transition *transition, uint32_t seed)

@@ -212,3 +212,9 @@ def test_a_square_stays_square_on_wide_modes(start_daemon, png, rotate):
     left, top, width, height = bounds(daemon.screenshot())
     middle = (135 + 70 * 4.5, 20 + 40 * 2) if rotate else (135 + 40 * 4.5, 20 + 30 * 2)
     assert np.allclose((left + width / 2, top + height / 2), middle, atol=1)
+
+    daemon.show_stage(width=100, height=100, background="#fff")
+    daemon.call("transition", type="iris", direction="out", ms=1000)
+    daemon.call("step", ms=900)
+    _, _, width, height = bounds(daemon.screenshot())
+    assert 100 < height < 200 and width / 2.25 == pytest.approx(height, abs=2)
