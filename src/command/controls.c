@@ -63,8 +63,12 @@ static void handle_axis(struct controls *controls, const struct input_report *ev
 static struct display *display_under(const struct controls *controls,
                                      const struct input_device *device, struct error *error)
 {
-	return device && device->output ? display_find(controls->server, device->output, error)
-	                                : controls->touch_display;
+	const struct server *server = controls->server;
+	if (device && device->output)
+		return display_find(server, device->output, error);
+	/* Looked up each time, since a connector's card may come after the daemon has started. */
+	struct display *named = display_find(server, controls->touch_output, error);
+	return named ? named : display_find(server, NULL, NULL);
 }
 
 static void handle_position(struct controls *controls, const struct input_report *event)
@@ -171,11 +175,9 @@ struct controls *controls_create(struct server *server, const struct controls_se
 	controls->server = server;
 	actions_init(&controls->actions, server);
 	pointers_init(&controls->pointers, &controls->actions, &controls->idle);
-	controls->touch_display = display_find(server, settings->touch_output, error);
-	if (!controls->touch_display) {
-		log_error("touch-output: %s; using the main one", error->message);
-		controls->touch_display = display_find(server, NULL, NULL);
-	}
+	controls->touch_output = settings->touch_output;
+	if (!display_find(server, settings->touch_output, error))
+		log_error("touch-output: %s; using the main one unless it comes", error->message);
 	if (!idle_init(&controls->idle, &controls->actions, &settings->idle, error)) {
 		controls_destroy(controls);
 		return NULL;

@@ -9,7 +9,7 @@
 struct controls {
 	struct server *server;
 	struct input *input;
-	struct display *touch_display;
+	const char *touch_output; /* borrowed from the settings; NULL for the main one */
 	struct actions actions;
 	struct idle idle;
 	struct pointers pointers;

@@ -66,6 +66,12 @@ def pads(daemon):
     return {each["path"]: each["player"] for each in devices if each["kind"] == "pad"}
 
 
+def set_monitor(machine, number, status):
+    machine.check(f"""
+        echo {status} >$(echo /sys/class/drm/card?-Virtual-{number}/status)
+        echo change >$(echo /sys/class/drm/card?/uevent)""")
+
+
 def type_and_switch(machine):
     """Types an x, and Alt+F2 for the second console, and checks that the first one stays."""
     machine.key("x")
@@ -149,6 +155,17 @@ class TestInput:
     def daemon(self, shared_daemon):
         shared_daemon.take_events()
         return shared_daemon
+
+    @pytest.fixture(scope="class")
+    def two_screens(self, machine, cleanup):
+        """Ends the shared daemon, and starts one whose touch screen's monitor is yet to come."""
+        cleanup.close()
+        (machine.exchange / "two.ini").write_text(
+            "touch-output = Virtual-2\n[output panel]\noutput = Virtual-2\nmode = 640x480\n")
+        started = guest.Daemon(machine, *MODE, "--config", "/exchange/two.ini")
+        cleanup.callback(started.finish)
+        started.call("subscribe", events=[*EVENTS, "output_changed"])
+        return started
 
     @pytest.fixture(scope="class")
     def console(self, machine, cleanup):
@@ -258,6 +275,15 @@ class TestInput:
         wait_for(daemon, "device_added", name="QEMU Virtio Keyboard")
         machine.key("3")
         assert next_buttons(daemon, 2) == [(3, "start", True), (3, "start", False)]
+
+    def test_touch_output_may_name_a_monitor_that_comes_late(self, machine, two_screens):
+        set_monitor(machine, 2, "on")
+        wait_for(two_screens, "output_changed", output="panel", state="on")
+        machine.point(0.5, 0.5)
+        machine.click()
+        assert wait_for(two_screens, "tap")["output"] == "panel"
+        set_monitor(machine, 2, "off")
+        wait_for(two_screens, "output_changed", output="panel", state="waiting")
 
     def test_keys_reach_the_console_only_after_sigkill(self, machine, console):
         assert console.take_typed() == {"y"}
