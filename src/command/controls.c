@@ -151,9 +151,12 @@ static void handle_input(const struct input_report *event, void *data)
 static void match_display(struct controls *controls)
 {
 	const struct server *server = controls->server;
-	idle_set_paused(&controls->idle,
-	                server->loan.display || screen_stats(server->screen).state == SCREEN_BUSY);
-	if (controls->is_acquired == server_has_display(server))
+	bool is_anothers =
+		server->loan.display || screen_stats(server->screen).state == SCREEN_BUSY;
+	idle_set_paused(&controls->idle, is_anothers);
+	/* A television that is switched off may look unplugged, and a coin must still count. */
+	bool is_wanted = controls->is_acquired ? !is_anothers : server_has_display(server);
+	if (controls->is_acquired == is_wanted)
 		return;
 	controls->is_acquired = !controls->is_acquired;
 	if (controls->is_acquired)

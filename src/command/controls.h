@@ -22,7 +22,7 @@ struct controls *controls_create(struct server *server, const struct controls_se
 /* Once the server has no clients left. */
 void controls_destroy(struct controls *controls);
 
-/* Lets go of the input devices, or takes them back, to match server_has_display. */
+/* Takes the input devices once server_has_display, and lets go for a loan or another master. */
 void controls_display_changed(struct server *server);
 
 #endif

@@ -32,7 +32,7 @@ void display_fit_stage(const struct display *display, struct stage *stage);
 /* After a commit. */
 void displays_scene_changed(struct server *server);
 
-/* Whether the controls are ours: nothing is lent, and some real screen is not another master's. */
+/* Whether to take the controls: nothing is lent, and some real screen is not another master's. */
 bool server_has_display(const struct server *server);
 
 #endif

@@ -285,6 +285,15 @@ class TestInput:
         set_monitor(machine, 2, "off")
         wait_for(two_screens, "output_changed", output="panel", state="waiting")
 
+    def test_a_coin_counts_while_the_monitor_is_unplugged(self, machine, two_screens):
+        set_monitor(machine, 1, "off")
+        wait_for(two_screens, "output_changed", output="main", state="waiting")
+        assert two_screens.call("devices")["devices"]
+        machine.key("5")
+        assert next_buttons(two_screens, 2) == [(1, "coin", True), (1, "coin", False)]
+        set_monitor(machine, 1, "detect")
+        wait_for(two_screens, "output_changed", output="main", state="on")
+
     def test_keys_reach_the_console_only_after_sigkill(self, machine, console):
         assert console.take_typed() == {"y"}
         machine.key("shift", down=True)
