@@ -113,6 +113,15 @@ def test_it_is_ready_and_healthy_without_a_display(manager):
     manager.stop(process)
 
 
+def test_status_names_every_screen(manager, tmp_path):
+    (tmp_path / "two.ini").write_text("[output marquee]\nmode = 128x32\n")
+    process = manager.start("--config", tmp_path / "two.ini")
+    manager.next_report()
+    manager.connect().call("power", state="off", output="marquee")
+    assert manager.next_status() == "main: on, headless 320x240; marquee: off, headless 128x32"
+    manager.stop(process)
+
+
 def test_nohup_keeps_it_running(manager):
     process = manager.start(before=["nohup"])
     manager.next_report()
