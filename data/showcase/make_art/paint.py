@@ -29,7 +29,7 @@ def sprites() -> dict[str, Clip]:
         "panel": hud.panel(),
         "gauge": hud.gauge(),
         "gauge_fill": hud.gauge_fill(),
-        "palm": scenery.palm(),
+        "palm": scenery.palm_on_cay(),
         "islet": scenery.islet(),
         "ship": vehicles.ship(),
         "cloud_0": puffs.cloud(128, 56, seed=1),

@@ -28,8 +28,7 @@ def lock(frame: int) -> Array:
     x, y = _from_centre(32, 32)
     reach = 15 - frame * 2
     out, aside = np.maximum(x, y), np.minimum(x, y)
-    corners = (aside > reach - 7) & (out > reach - 2)
-    marks = corners | (out > reach - 4) & (aside < out - reach + 4.5) & (aside < 3)
+    marks = (aside > reach - 6) & (out > reach - 2)
     picture[marks & (out < reach)] = rgba(("ff3030", "fff070")[frame])
     return outline(picture, "400818")
 

@@ -9,7 +9,9 @@ from .canvas import Array, blank, outline, shift
 
 Point = tuple[float, float, float]
 SAMPLES = 3
-LIGHT = np.array([-0.36, 0.84, -0.4])
+AEROFOIL = (0, 0), (0.25, 1), (0.68, 1), (0.78, 0.25), (1, 0)  # thickness along the chord
+PANEL = 2.3
+LIGHT = np.array([-0.27, 0.86, -0.43])
 GLINT = np.array([-0.32, 0.47, -0.82])
 
 
@@ -48,10 +50,11 @@ class Mesh:
         """Part of the span of a wing or fin, whose chords run from leading to trailing edge."""
         inner, outer = (np.array(root) * (1 - t) + np.array(tip) * t for t in span)
         for side in (1, -1):
-            ridge = [chord[0] * 0.55 + chord[1] * 0.45 + np.array(bulge) * side * (1 - t * 0.6)
-                     for chord, t in zip((inner, outer), span)]
-            for edge in (0, 1):
-                self.plate(colors, [inner[edge], outer[edge], ridge[1], ridge[0]])
+            ribs = [[chord[0] + (chord[1] - chord[0]) * back
+                     + np.array(bulge) * side * rise * (1 - t * 0.6)
+                     for chord, t in zip((inner, outer), span)] for back, rise in AEROFOIL]
+            for fore, aft in zip(ribs, ribs[1:]):
+                self.plate(colors, [*fore, *reversed(aft)])
 
     def tube(self, colors: Array, rings: Sequence[tuple[float, float, float, float]],
              x: float = 0) -> None:
@@ -150,6 +153,9 @@ def render(mesh: Mesh, view: View, edge: str = "101028") -> Array:
     normal = unit((normals[face] * weights[..., None]).sum(2))
     away = (normal * (points + (0, 0, view.distance))).sum(-1, keepdims=True) > 0
     value = _brightness(np.where(away, -normal, normal), depth, _in_shadow(corners, points))
+
+    across = np.abs((points @ pose.T)[..., 0])
+    value -= ((across + 0.9) % PANEL < 0.7 / view.scale) * 0.15  # the seams between panels
 
     lengths = np.array([len(colors) for colors in mesh.ramps])
     step = (value.clip(0, 0.999) * lengths[face]).astype(int)

@@ -65,16 +65,16 @@ def explosion(frame: int) -> Array:
     size = np.interp(age, (0, 0.2, 0.55, 0.8, 1), (7, 10.5, 10, 6.5, 2.4))
     balls = []
     for i in range(30):
-        out = (i / 30)**0.5 * random.uniform(0.8, 1.05)
+        out = (i / 30)**0.5 * random.uniform(0.68, 1.08)
         balls.append((32 + np.cos(i * 2.4) * reach * out,
                       33 + np.sin(i * 2.4) * reach * out * 0.92 - age * 3,
                       -out * 12, size * random.uniform(0.65, 1.15) * (1.1 - out * 0.25)))
     mask, light = heap(64, 64, balls, 7)
     x, y = grid(64, 64)
     out = np.hypot(x - 32, y - 33) / (reach + size)
-    heat = 1.3 - age * 1.12 - out * 0.62 + (noise(64, 64, (7, 7), 2, 2) - 0.5) * 0.4
+    heat = 1.24 - age * 0.55 - age**2 * 0.6 - out * 0.62 + (noise(64, 64, (7, 7), 2, 2) - 0.5) * 0.4
     # Where the fire has gone out, what is left is smoke, lit from above.
-    value = np.maximum(heat + (light - 0.55) * 0.5, light * 0.32)
+    value = np.maximum(heat + (light - 0.55) * 0.62, light * 0.32)
     picture = blank(64, 64)
     for _ in range(14 if age < 0.6 else 0):
         angle, far = random.uniform(0, 2 * np.pi), random.uniform(20, 31) * min(1, 0.7 + age * 1.2)

@@ -14,7 +14,7 @@ STONE = ramp("301848 502050 782c50 a84048 d86040 f89048 ffc878")
 CACTUS = ramp("182038 204040 386840 709848 d8c860")
 
 
-def palm(width: int = 64, height: int = 96, lean: float = 0.12) -> Array:
+def palm(width: int, height: int, lean: float = 0.12) -> Array:
     picture = blank(width, height)
     x, y = grid(width, height)
     top = height * 0.25
@@ -36,6 +36,24 @@ def palm(width: int = 64, height: int = 96, lean: float = 0.12) -> Array:
     return outline(picture, "082830")
 
 
+def palm_on_cay() -> Array:
+    picture = blank(64, 96)
+    _beach(picture, 27, 90, 6)
+    stamp(picture, palm(64, 91), 0, 0)
+    return picture
+
+
+def _beach(picture: Array, half_width: int, row: int, half_height: int) -> None:
+    """Sand in a ring of surf and shallows, centred on a row."""
+    height, width = picture.shape[:2]
+    x, y = grid(width, height)
+    shore = np.hypot((x - width / 2) / half_width, (y - row) / half_height)
+    shore += (noise(width, height, (width // 9, height // 7), 1) - 0.5) * 0.16
+    picture[shore < 0.96] = rgba("50e0d8")
+    picture[shore < 0.86] = rgba("ffffff")
+    paint(picture, shore < 0.78, SAND, 1.1 - shore * 0.5 - x / width / 3, 0.6)
+
+
 def _crag(width: int, height: int, skyline: list[tuple[float, float]], colors: Array, seed: int,
           talus: float) -> Array:
     """Fluted cliffs under a skyline of shares of the picture, with scree up to the talus."""
@@ -54,9 +72,9 @@ def _crag(width: int, height: int, skyline: list[tuple[float, float]], colors: A
         leeward[:, -column - 1] = (leeward[:, -column] + 1) * mask[:, -column - 1]
     side = sunward / np.maximum(sunward + leeward, 1)
     facing = np.tanh((np.roll(flutes, -1, 1) - flutes) * 22)
-    cliff = 0.74 - side * 0.55 + facing * 0.17 + (ledges - 0.5) * 0.2 + (rough - 0.5) * 0.08
+    cliff = 0.74 - side * 0.64 + facing * 0.17 + (ledges - 0.5) * 0.2 + (rough - 0.5) * 0.08
     scree_top = talus + (flutes - 0.5) * 0.16
-    scree = 0.8 - side * 0.55 + (rough - 0.5) * 0.18 + np.sin(
+    scree = 0.76 - side * 0.6 + (rough - 0.5) * 0.18 + np.sin(
         (x - width / 2) / (1.2 - rise) * 0.45 + flutes * 4) * 0.07
     value = np.where(rise < scree_top, scree, cliff - (rise < scree_top + 2.5 / height) * 0.2)
     value += ~shift(mask, 1, 2) * 0.28 + (leeward == 1) * 0.12
@@ -84,11 +102,8 @@ def rock() -> Array:
 
 def islet() -> Array:
     picture = blank(128, 56)
-    x, y = grid(128, 56)
-    shore = np.hypot((x - 64) / 63, (y - 49) / 7) + (noise(128, 56, (14, 8), 1) - 0.5) * 0.16
-    picture[shore < 0.96] = rgba("50e0d8")
-    picture[shore < 0.86] = rgba("ffffff")
-    paint(picture, shore < 0.78, SAND, 1.1 - shore * 0.5 - x / 400, 0.6)
+    y = grid(128, 56)[1]
+    _beach(picture, 63, 49, 7)
     stamp(picture, _crag(60, 44, [(0.03, 0), (0.25, 0.5), (0.4, 0.95), (0.52, 0.88), (0.62, 0.55),
                                   (0.74, 0.62), (0.97, 0)], CRAG, 4, 0), 44, 3)
     stamp(picture, palm(26, 36), 20, 12)

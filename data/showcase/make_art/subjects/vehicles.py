@@ -7,11 +7,12 @@ from .mesh import Mesh, Point, View, render
 
 WHITE = ramp("181c48 303c78 50649c 7890b8 a0b8d8 c8dcf0 f0f8f8 ffffff")
 RED = ramp("400c38 701038 a01830 d02030 e83030 f84838 ff9868")
-GOLD = ramp("582818 a05818 e09820 f8c838 fff098")
+GOLD = ramp("582818 a05818 d88018 f8b020 ffd040 fff098")
 NAVY = ramp("101038 182060 203c98 3068d0 60a8f0")
 STEEL = ramp("101020 202038 383850 585870 888898 c8c0c0")
 GLASS = ramp("081838 104078 1878b8 38c0e8 c0ffff")
 OLIVE = ramp("101c20 203830 385838 608040 98b050 d8e088")
+JADE = ramp("081020 0c1830 102840 143c50 185860 248078 58c0a0")
 VIOLET = ramp("100c20 201838 302850 443868 605088 8878b0 e0d0f0")
 BLACK, EMBER, FIRE, CORE = ramp("100818"), ramp("e04818"), ramp("ffa830"), ramp("fff8d0")
 
@@ -62,29 +63,30 @@ def jet(bank: int) -> Array:
 
 
 def _fighter() -> Mesh:
+    """Dark with bright tips, so that some of it stands out against each of the three skies."""
     mesh = Mesh()
-    mesh.tube(RED, [(-5, 0, 1.4, 1.4), (0, 0.1, 1.7, 1.5), (4, 0, 1.2, 1.2), (6, -0.2, 0.8, 0.8)])
+    mesh.tube(JADE, [(-5, 0, 1.4, 1.4), (0, 0.1, 1.7, 1.5), (4, 0, 1.2, 1.2), (6, -0.2, 0.8, 0.8)])
     mesh.tube(STEEL, [(6, -0.2, 0.8, 0.8), (7.5, -0.3, 0.5, 0.5), (9, -0.5, 0.02, 0.02)])
-    mesh.tube(GOLD, [(0, 1.3, 0.2, 0.2), (2.5, 1.3, 0.85, 1), (5.5, 0.6, 0.2, 0.2)])
+    mesh.tube(RED, [(0, 1.3, 0.2, 0.2), (2.5, 1.3, 0.85, 1), (5.5, 0.6, 0.2, 0.2)])
     mesh.tube(STEEL, [(-4, -0.3, 0.4, 0.4), (-1, -0.4, 0.9, 0.9), (2.5, -0.4, 0.9, 0.9)], 2)
     mesh.disc(BLACK, (2, -0.4, 2.5), 0.75)
     _nozzle(mesh, (0, 0, -6.6), 1.45, CORE)
-    _banded(mesh, ((1, 0.2, 3.5), (1, 0.2, -5)), ((9, -0.6, -2.6), (9, -0.6, -4.6)), (0, 0.45, 0),
-            (RED, 0.6), (GOLD, 0.72), (STEEL, 1))
+    _banded(mesh, ((1, 0.2, 4.5), (1, 0.2, -5)), ((9, -0.6, -1.4), (9, -0.6, -4.8)), (0, 0.6, 0),
+            (JADE, 0.52), (STEEL, 0.62), (GOLD, 1))
     mesh.foil(STEEL, ((1, 0.4, 5), (1, 0.4, 3.2)), ((3.8, 0.9, 3.2), (3.8, 0.9, 2.4)), (0, 0.2, 0))
     _banded(mesh, ((0, 1, -1), (0, 1, -5.4)), ((0, 5.4, -4.8), (0, 5.4, -6.4)), (0.5, 0, 0),
-            (RED, 0.7), (GOLD, 1))
+            (JADE, 0.7), (GOLD, 1))
     mesh.foil(RED, ((9, -0.9, -2), (9, -0.9, -4.8)), ((9.4, 1.3, -4), (9.4, 1.3, -5)), (0.3, 0, 0))
     mesh.tube(WHITE, [(-3, -1.1, 0.35, 0.35), (0.5, -1.1, 0.35, 0.35), (1.5, -1.1, 0.02, 0.02)], 5)
     return mesh
 
 
 def fighter_front() -> Array:
-    return render(_fighter(), View(64, 40, 3.3, 21, yaw=180, drop=1))
+    return render(_fighter(), View(64, 40, 3.2, 25, yaw=180, drop=4))
 
 
 def fighter_rear() -> Array:
-    return render(_fighter(), View(64, 40, 2.9, 27, drop=0))
+    return render(_fighter(), View(64, 40, 2.9, 33, drop=-1))
 
 
 def heli(frame: int) -> Array:
@@ -139,7 +141,7 @@ def ship() -> Array:
         mesh.plate(WHITE, [a, b, low[1], low[0]])
         mesh.plate(RED, [low[0], low[1], water[1], water[0]])
         mesh.plate(STEEL, [a, b, (0, b[1], b[2]), (0, a[1], a[2])])
-        wake = [(x + 1.5 - z / 30, 0.0, z * 1.08) for x, _, z in (b, a)]
+        wake = [(x + 1.5 - z / 30, 0.0, z * 0.97) for x, _, z in (b, a)]
         mesh.plate(ramp("e8f8ff"), [*water, *wake])
     for y, z, half in (((2, 4.2), (-10, 7), 2.3), ((4.2, 6.4), (0, 6), 2), ((7.1, 7.8), (1, 6), 2),
                        ((4.2, 7.4), (-4, -1), 1.2), ((4.2, 6.8), (-8.5, -5.5), 1.2),
