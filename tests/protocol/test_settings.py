@@ -9,7 +9,7 @@ import pytest
 import harness
 
 SHIPPED = Path(__file__).resolve().parents[2] / "data/scanstage.ini"
-MANUAL = Path(__file__).resolve().parents[2] / "docs/settings.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/reference.md"
 
 
 def scanstaged(*flags, machine_file="/dev/null", cwd=None):
