@@ -12,6 +12,16 @@ struct event {
 	char *text;
 };
 
+/* As list_remove, but through the head, which lets the analyser see that it changes. */
+static struct list *take_first(struct list *list)
+{
+	struct list *first = list->next;
+	list->next = first->next;
+	list->next->prev = list;
+	list_init(first);
+	return first;
+}
+
 void inbox_init(struct inbox *inbox)
 {
 	*inbox = (struct inbox){ 0 };
@@ -115,9 +125,8 @@ char *inbox_take_event(struct inbox *inbox)
 {
 	if (inbox->event_count == 0)
 		return NULL;
-	struct event *event = CONTAINER_OF(inbox->events.next, struct event, link);
+	struct event *event = CONTAINER_OF(take_first(&inbox->events), struct event, link);
 	char *text = event->text;
-	list_remove(&event->link);
 	free(event);
 	inbox->event_count--;
 	return text;
@@ -163,8 +172,7 @@ static void handle_event(struct inbox *inbox)
 
 static void handle_reply(struct inbox *inbox)
 {
-	struct reply *reply = CONTAINER_OF(inbox->answered.next, struct reply, link);
-	list_remove(&reply->link);
+	struct reply *reply = CONTAINER_OF(take_first(&inbox->answered), struct reply, link);
 	reply->handler(reply->data, reply->status, reply->text);
 	reply_destroy(reply);
 }

@@ -122,9 +122,9 @@ START_TEST(numbers_ignore_the_locale)
 		"<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n";
 	write_file("source", comma, strlen(comma));
 	write_file("ascii", ascii, strlen(ascii));
-	/* NOLINTNEXTLINE(cert-env33-c): a constant. It complains of the categories that are absent.
-	 */
-	ck_assert_int_ne(system("localedef -c -f ./ascii -i ./source ./comma 2>/dev/null"), -1);
+	/* It complains of the categories that are absent. */
+	const char *compile = "localedef -c -f ./ascii -i ./source ./comma 2>/dev/null";
+	ck_assert_int_ne(system(compile), -1); /* NOLINT(cert-env33-c): a constant */
 	setenv("LOCPATH", scratch_folder, true);
 	ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
 

@@ -352,7 +352,7 @@ static int run_command_line(int argc, char **argv)
 		return status;
 	if (print_own_help(&given, argv + optind))
 		return EXIT_DONE;
-	if (optind < argc)
+	if (argv[optind])
 		return run(&given, argv + optind);
 	help_usage(given.wants_help ? stdout : stderr);
 	return given.wants_help ? EXIT_DONE : EXIT_USAGE;

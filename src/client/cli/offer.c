@@ -8,15 +8,13 @@
 #include "base/clock.h"
 
 #define PATIENCE NS_PER_SECOND
+#define SHOW_UNIT "timeout 1 systemctl show -p Listen -p SubState scanstage.socket 2>/dev/null"
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 
 /* A socket unit is "listening" until its service starts, and "running" from then on. */
 static bool would_start_service(const char *socket_path)
 {
-	/* NOLINTNEXTLINE(cert-env33-c): the command is a constant. */
-	FILE *unit =
-		popen("timeout 1 systemctl show -p Listen -p SubState scanstage.socket 2>/dev/null",
-	              "re");
+	FILE *unit = popen(SHOW_UNIT, "re"); /* NOLINT(cert-env33-c): a constant */
 	if (!unit)
 		return false;
 	char text[1024] = { 0 }, *address = xasprintf("Listen=%s (", socket_path);

@@ -71,9 +71,10 @@ static struct rgb mean_of(struct total total)
 void quantiser_count(struct quantiser *quantiser, uint32_t color)
 {
 	if (quantiser->is_fitted) {
-		array_for_each(bin, &quantiser->bins)
-			quantiser->bin_of_cell[bin->cell] = 0;
-		quantiser->bins.count = 0;
+		while (quantiser->bins.count > 0)
+			quantiser
+				->bin_of_cell[quantiser->bins.items[--quantiser->bins.count].cell] =
+				0;
 		quantiser->is_fitted = false;
 	}
 	uint32_t *number = &quantiser->bin_of_cell[cell_of(color)];
