@@ -132,11 +132,11 @@ def assert_runner_keeps_time(path):
     return frames, durations
 
 
-@pytest.mark.parametrize("pixel_format", ["rgb565", "indexed8"])
-def test_it_steps_the_manual_clock(start_daemon, tmp_path, pixel_format):
-    daemon = start_daemon("--format", pixel_format)
+@pytest.mark.parametrize("pixel_format, rotate", [("rgb565", 0), ("indexed8", 90)])
+def test_it_steps_the_manual_clock(start_daemon, tmp_path, pixel_format, rotate):
+    daemon = start_daemon("--format", pixel_format, "--rotate", rotate)
     show_runner(daemon)
-    first = daemon.screenshot()
+    first = np.rot90(daemon.screenshot(), rotate // 90)
     done = record(daemon, tmp_path / "a.gif", "--seconds", 0.2, "--rate", 50, "--json")
     frames, durations = assert_runner_keeps_time(tmp_path / "a.gif")
     assert_same_picture(frames[0], first)

@@ -102,6 +102,18 @@ static void sample(const struct scanstage_buffer *buffer, int shrink, struct sho
 	free(row);
 }
 
+static void turn_left(struct shot *shot)
+{
+	uint32_t *turned =
+		xreallocarray(NULL, (size_t)shot->width * shot->height, sizeof(uint32_t));
+	uint32_t *to = turned;
+	for (int x = shot->width - 1; x >= 0; x--)
+		for (int y = 0; y < shot->height; y++)
+			*to++ = shot->pixels[(size_t)y * shot->width + x];
+	free(shot->pixels);
+	*shot = (struct shot){ .width = shot->height, .height = shot->width, .pixels = turned };
+}
+
 bool screenshot_read_raw(json_t *result, int shrink, struct shot *shot, struct error *error)
 {
 	struct bytes bytes;
@@ -114,6 +126,9 @@ bool screenshot_read_raw(json_t *result, int shrink, struct shot *shot, struct e
 		read_layout(result, &buffer) && bytes.size == buffer.stride * (size_t)buffer.height;
 	if (fits)
 		sample(&buffer, shrink, shot);
+	json_int_t degrees = json_integer_value(json_object_get(result, "rotate")) % 360;
+	for (; fits && degrees > 0; degrees -= 90)
+		turn_left(shot);
 	free(bytes.data);
 	return fits || error_set(error, NO_PICTURE);
 }
