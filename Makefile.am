@@ -45,5 +45,6 @@ include man/build.am
 include systemd/build.am
 include tests/build.am
 include tests/bench/build.am
+include tests/install/build.am
 include tests/package/build.am
 include tests/vm/build.am
