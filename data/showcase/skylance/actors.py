@@ -37,7 +37,7 @@ FIGHTER = Kind("fighter_front", 3.6, 95, points=200)
 CHASER = Kind("fighter_rear", 2.8, 80, points=300)
 HELI = Kind("heli", 3.6, 95, health=3, points=500)
 BOMBER = Kind("bomber", 4.2, 260, health=140, points=10000)
-THREAT = Kind("enemy_missile", 3, 34, points=50)
+THREAT = Kind("enemy_missile", 3)  # cannot be shot down, only dodged
 BULLET = Kind("bullet", 3)
 MISSILE = Kind("missile", 1.6)
 AMMO = Kind("pickup_missile", 3, 95, points=500)
@@ -55,6 +55,7 @@ class Actor:
     vz: float = 0
     sway: float = 0  # the speed at which it weaves sideways
     reload: float = math.inf  # seconds until it next fires, or leaves smoke
+    lead: float = 0  # how far ahead of a turning jet it aims
     target: Actor | None = None
     age: float = 0
     damage: int = 0

@@ -21,6 +21,7 @@ class Game:
         self._display = display
         self._cabinet = Cabinet(display, table, Random(seed))
         self.screen: Screen = Title(self._cabinet)
+        self._arrives_in = 0.0
         display.on_restart(self._build)
         self._build()
 
@@ -29,6 +30,8 @@ class Game:
         cabinet, screen = self._cabinet, self.screen
         coins = sum(event.type == "button" and event.button == "coin" and event.pressed
                     for event in frame.events)
+        if screen.landscape:
+            screen.landscape.update(frame.events)  # even in a pause, or it would run out
         if coins:
             self._set_credits(cabinet.credits + coins)
 
@@ -37,9 +40,11 @@ class Game:
             self._go_to(Flight(cabinet, Pilot()))
         elif screen.is_attract and coins and not isinstance(screen, Title):
             self._go_to(Title(cabinet))
+        elif self._arrives_in > 0:
+            self._arrives_in -= frame.dt  # stages hold still during a transition, and so do we
         elif frame.visible:
             screen.time += frame.dt
-            if screen.time > 0 and (following := screen.update(frame)):
+            if following := screen.update(frame):
                 self._go_to(following)
 
     def _build(self) -> None:
@@ -47,11 +52,11 @@ class Game:
             self._display.load(FOLDER / f"{name}.json", f"skylance-{name}", watch=False)
         with self._display.batch:
             self._set_credits(self._cabinet.credits)
-            self.screen.build().show()
+            self._go_to(self.screen)
 
     def _go_to(self, screen: Screen) -> None:
         self.screen = screen
-        screen.time = -screen.arrival["ms"] / 1000  # stages hold still during a transition
+        self._arrives_in = screen.arrival["ms"] / 1000
         screen.build().show(transition=screen.arrival)
 
     def _set_credits(self, credits: int) -> None:

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from random import Random
 
 from . import waves
-from .actors import (AIM_DEPTH, AMMO, BOMBER, BULLET, MISSILE, THREAT, Actor, Controls, Jet, clamp,
-                     ease)
+from .actors import (AIM_DEPTH, AMMO, BOMBER, BULLET, MISSILE, REACH, THREAT, Actor, Controls, Jet,
+                     clamp, ease)
 
 LONGEST_STEP = 1 / 30
 FULL_SHIELD, FULL_RACK, MAX_LOCKS = 3, 30, 4
@@ -107,7 +107,7 @@ class Mission:
                 self.cues.append((Cue.WARNING, actor))
 
     def _in_sights(self, pixels: float, depth: float) -> list[Actor]:
-        return [enemy for enemy in self.enemies if 120 < enemy.z < depth
+        return [enemy for enemy in self.enemies if 120 < enemy.z < depth and enemy.kind.radius
                 and self.jet.off_aim(enemy) < pixels + 100 * enemy.kind.radius / enemy.z]
 
     def _lock_on(self) -> None:
@@ -115,7 +115,7 @@ class Mission:
         taken = [*self.locks, *(shot.target for shot in self.shots)]
         for enemy in self._in_sights(20, LOCK_RANGE):
             has_room = len(self.locks) < min(MAX_LOCKS, self.pilot.missiles)
-            if has_room and enemy.kind is not THREAT and enemy not in taken:
+            if has_room and enemy not in taken:
                 self.locks.append(enemy)
 
     def _fire(self, controls: Controls) -> None:
@@ -181,7 +181,8 @@ class Mission:
         elif enemy.kind is THREAT:
             self._trail(enemy, 0.09)
             if enemy.z > HOMING_ENDS:
-                enemy.head_for(self.jet.x, self.jet.y, 0, -enemy.vz)
+                x = clamp(self.jet.x + self.jet.lean_x * enemy.lead, -REACH, REACH)
+                enemy.head_for(x, self.jet.y, 0, -enemy.vz)
         elif enemy.reload <= 0:
             enemy.reload = 2.6 / self._pace
             if enemy.z > 1100:
@@ -205,8 +206,9 @@ class Mission:
 
     def _launch(self, enemy: Actor, offset: float) -> None:
         speed = (520 if enemy is self.boss else 1050) * math.sqrt(self._pace)
+        lead = self._dice.choice((0, 130 * min(self.pilot.level, 2)))
         self.enemies.append(Actor(THREAT, enemy.x + offset, enemy.y + 20, enemy.z - 10, vz=-speed,
-                                  reload=0))
+                                  reload=0, lead=lead))
 
     def _meets_jet(self, actor: Actor, reach: float) -> bool:
         return (self.back_at is None and actor.last_z > 0 >= actor.z

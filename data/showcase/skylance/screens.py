@@ -39,6 +39,7 @@ class Screen(ABC):
         self.cabinet = cabinet
         self.display = cabinet.display
         self.time = 0.0
+        self.landscape: Landscape | None = None
 
     @abstractmethod
     def build(self) -> Stage:
@@ -69,10 +70,11 @@ class Flight(Screen):
 
     def build(self) -> Stage:
         level = self.mission.pilot.level
-        self.view = View(self.display, self.name, self.world, self.mission, self.cabinet.table.best)
+        self.landscape = Landscape(self.display, self.name, self.world)
+        self.view = View(self.display, self.landscape, self.mission, self.cabinet.table.best)
         if not self.mission.time:
             self.view.hud.announce(f"STAGE {level + 1}", self.world.title)
-        return self.view.stage
+        return self.landscape.stage
 
     def controls(self, frame: Frame) -> Controls:
         down = frame.held | frame.pressed  # a tap may begin and end within one frame
@@ -80,14 +82,13 @@ class Flight(Screen):
 
     def update(self, frame: Frame) -> Screen | None:
         self.mission.advance(self.controls(frame), frame.dt)
-        self.view.update(frame)
+        self.view.update()
         return self.after() if self.mission.is_over else None
 
     def after(self) -> Screen:
         pilot = self.mission.pilot
         if pilot.lives:
             pilot.level += 1
-            pilot.shield = pilot.shield or Pilot.shield
             return Flight(self.cabinet, pilot)
         if self.cabinet.table.place_of(pilot.score) is None:
             return Scores(self.cabinet)
@@ -131,8 +132,8 @@ class Initials(Screen):
         self._repeats_at = 0.0
 
     def build(self) -> Stage:
-        self._landscape = Landscape(self.display, "skylance-initials", WORLDS[-1])
-        stage = self._landscape.stage
+        self.landscape = Landscape(self.display, "skylance-initials", WORLDS[-1])
+        stage = self.landscape.stage
         form = stage.group("form", floating=True, x=160, y=40)
         form.sprite("panel", atlas=ATLAS, frame="panel", slice=8, width=232, height=160, x=-116)
         place = self.cabinet.table.place_of(self.score) or 0
@@ -148,7 +149,6 @@ class Initials(Screen):
         return stage
 
     def update(self, frame: Frame) -> Screen | None:
-        self._landscape.update(frame.events)
         self.letters[self.cursor] = (self.letters[self.cursor] + self._turn(frame)) % len(LETTERS)
         if self.time > 0.5:  # the player may still be firing
             self.cursor = max(0, self.cursor + ("a" in frame.pressed) - ("b" in frame.pressed))
@@ -173,7 +173,7 @@ class Initials(Screen):
         for slot, text in enumerate(self._slots):
             text.set(text=LETTERS[self.letters[slot]], alpha=1 if slot <= self.cursor else 0.3)
         self._underline.x = 48 * (self.cursor - 1)
-        self._clock.text = f"TIME {self.SECONDS - int(max(self.time, 0)):02}"
+        self._clock.text = f"TIME {self.SECONDS - int(self.time):02}"
 
 
 class Scores(Screen):

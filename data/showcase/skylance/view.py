@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from scanstage import Camera3d, Client, Frame, Sprite
+from scanstage import Camera3d, Client, Sprite
 
 from .actors import AIM_DEPTH, AMMO, BOMBER, EYE_DISTANCE, MISSILE, THREAT, Actor
 from .art import ATLAS, CENTRE, CYAN, GOLD, RED
@@ -11,7 +11,6 @@ from .hud import Hud
 from .landscape import Landscape
 from .mission import MAX_LOCKS, Cue, Mission
 from .pools import Cast, Ring, make_sprites
-from .worlds import World
 
 MAX_ROLL = 26
 
@@ -22,13 +21,11 @@ def own_size_at(z: float) -> float:
 
 
 class View:
-    def __init__(self, display: Client, name: str, world: World, mission: Mission,
-                 best: int) -> None:
+    def __init__(self, display: Client, landscape: Landscape, mission: Mission, best: int) -> None:
         self._mission = mission
         self._dice = Random(0)
-        self._landscape = Landscape(display, name, world)
-        self._camera = self._landscape.camera
-        self.stage = stage = self._landscape.stage
+        self._camera = landscape.camera
+        stage = landscape.stage
         self._cast = Cast(stage, "cast", 48)
         self._smoke = Ring(stage, "smoke", 120, frame="smoke.2")
         self._blasts = Ring(stage, "blasts", 24, fog=False)
@@ -38,6 +35,7 @@ class View:
         self._reticle = stage.sprite("reticle", atlas=ATLAS, frame="reticle", anchor=CENTRE,
                                      z=AIM_DEPTH, scale=own_size_at(AIM_DEPTH), fog=False, layer=1,
                                      visible=mission.back_at is None)
+        self._reticle.effects.drop_shadow(offset=(1, 1), color="#0c1030")
         self._locks = make_sprites(stage, "locks", MAX_LOCKS, animation="lock", fog=False, layer=1,
                                    visible=False)
         self._lock_count = 0
@@ -46,9 +44,8 @@ class View:
         self._place_jet()
         self.hud.update(mission)
 
-    def update(self, frame: Frame) -> None:
+    def update(self) -> None:
         mission = self._mission
-        self._landscape.update(frame.events)
         self._end_chains()
         for cue, actor in mission.cues:
             if actor:
@@ -156,7 +153,8 @@ class View:
         blast.set(animation="explosion", speed=0, alpha=0, scale=scale, flip_x=dice.random() < 0.5,
                   x=x + dice.uniform(-scatter, scatter), y=y + dice.uniform(-scatter, scatter) / 3)
         blast.animate(speed=1, alpha=1, ms=0, delay=delay)
-        blast.animate(z=z * 0.55 - 40, from_={"z": z}, ms=660, delay=delay)
+        z -= delay / 20  # in a burst, fresh fire is in front of old smoke
+        blast.animate(z=z if scatter else z * 0.55 - 40, from_={"z": z}, ms=660, delay=delay)
         blast.animate(alpha=0, ms=330, delay=delay + 330)  # its smoke must not hide a threat
 
     def _flash(self, color: str, ms: float) -> None:

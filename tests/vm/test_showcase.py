@@ -1,0 +1,52 @@
+"""The showcase on a real kernel: keys start a game, and the monitor shows it."""
+
+import shlex
+
+import pytest
+
+import guest
+import harness
+from arcade import CYAN, SHOWCASE, says
+
+
+def wait_for_stage(daemon, name):
+    while daemon.next_event()["params"]["stage"] != name:
+        pass
+
+
+@pytest.fixture
+def game(machine, start_in_guest):
+    daemon = start_in_guest("--mode", "640x480")
+    daemon.call("subscribe", events=["transition_done"])
+    play = shlex.join([str(SHOWCASE / "play"), "--socket", guest.SOCKET, "--seed", "1"])
+    machine.check(f"XDG_STATE_HOME=/run {play} >/run/game.log 2>&1 & echo $! >/run/game.pid")
+    yield daemon
+    assert machine.check("kill $(</run/game.pid); cat /run/game.log").strip() == ""
+
+
+class TestShowcase:
+    gpu = "virtio"
+    udev = True
+
+    def test_keys_start_a_game_and_bank_the_jet(self, machine, game):
+        def canvas():
+            return machine.monitor()[::2, ::2]
+
+        def has_taken_a_coin():
+            machine.key("5")  # again and again, as the game may not be listening yet
+            return game.call("vars")["credits"] != "FREE PLAY"
+
+        wait_for_stage(game, "skylance-title")
+        harness.wait_until(has_taken_a_coin, "a credit")
+        assert not says(canvas(), "SHIELD", CYAN)
+        machine.key("1")
+        wait_for_stage(game, "skylance-ocean")
+        picture = canvas()
+        assert says(picture, "SHIELD", CYAN) and says(picture, "0080000")
+        red, _, blue = picture[180:210].mean(axis=(0, 1))
+        assert blue > red + 60
+
+        machine.key("right", down=True)
+        harness.wait_until(lambda: game.call("get", path="skylance-ocean/eye")["roll"] > 10,
+                           "the camera to bank")
+        machine.key("right", down=False)
