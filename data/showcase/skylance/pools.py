@@ -6,13 +6,15 @@ from typing import Any
 
 from scanstage import Container, Sprite
 
-from .actors import AMMO, SHIELD, THREAT, Actor
+from .actors import AMMO, BOMBER, HELI, SHIELD, THREAT, Actor, Kind
 from .art import ATLAS, CENTRE, CYAN, GOLD, RED
 
-# The chain of effects that each kind of actor wears.
-CHAINS: dict[object, list[dict[str, Any]]] = {
+# The chain of effects that each kind of actor wears. If it can outlive a hit, `flash` is first.
+CHAINS: dict[Kind, list[dict[str, Any]]] = {
     AMMO: [{"type": "shine", "speed": 2}, {"type": "glow", "color": GOLD, "intensity": 2}],
     SHIELD: [{"type": "shine", "speed": 2}, {"type": "glow", "color": CYAN, "intensity": 2}],
+    HELI: [{"type": "flash", "amount": 0}],
+    BOMBER: [{"type": "flash", "amount": 0}, {"type": "outline", "color": "#ffe8c0"}],
     THREAT: [{"type": "outline", "color": RED}],
 }
 

@@ -161,8 +161,8 @@ class Initials(Screen):
 
     def _turn(self, frame: Frame) -> int:
         """One letter for each push of the stick, and more if it is held."""
-        tapped = (bool(frame.pressed & {"right", "down"}) - bool(frame.pressed & {"left", "up"}))
-        way = tapped or round(max(frame.x, frame.y, key=abs))
+        tapped = bool(frame.pressed & {"right", "down"}) - bool(frame.pressed & {"left", "up"})
+        way = tapped or round(frame.x) or round(frame.y)
         is_new, self._way = tapped or way != self._way, way
         if not is_new and self.time < self._repeats_at:
             return 0

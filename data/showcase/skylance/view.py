@@ -5,7 +5,7 @@ from typing import Any
 
 from scanstage import Camera3d, Client, Sprite
 
-from .actors import AIM_DEPTH, AMMO, BOMBER, EYE_DISTANCE, MISSILE, THREAT, Actor
+from .actors import AIM_DEPTH, AMMO, BOMBER, EYE_DISTANCE, MISSILE, Actor
 from .art import ATLAS, CENTRE, CYAN, GOLD, RED
 from .hud import Hud
 from .landscape import Landscape
@@ -83,16 +83,16 @@ class View:
                 self._puff(actor)
             case Cue.GRAZE:
                 self._blast(actor.x, actor.y, actor.z - 20, 1.2, scatter=actor.kind.radius * 0.7)
-                if sprite := self._cast.sprites.get(actor):
-                    sprite.set(effects=[{"type": "flash"}])
-                    sprite.effects[0].animate(amount=0, ms=80)
+                if actor.alive and (sprite := self._cast.sprites.get(actor)):
+                    sprite.effects[0].animate(amount=0, from_={"amount": 0.7}, ms=80)
             case Cue.KILL if actor.kind is BOMBER:
                 for number in range(14):
                     self._blast(actor.x, actor.y, actor.z, 7, scatter=280, delay=70 * number)
                 self._camera.shake(intensity=12, ms=1200)
                 self._flash("#fff", 900)
             case Cue.KILL:
-                self._blast(actor.x, actor.y, max(actor.z, 60), 2 if actor.kind is THREAT else 5)
+                z = max(actor.z, 60)
+                self._blast(actor.x, actor.y, z, min(own_size_at(z) * 0.9, 6))
                 self._camera.shake(intensity=3, ms=120)
             case Cue.PICKUP:
                 color = GOLD if actor.kind is AMMO else CYAN
@@ -138,13 +138,13 @@ class View:
                 self._jet.animate(z=2600, ms=1500, delay=2000, ease="cubic_in")
 
     def _puff(self, missile: Actor) -> None:
-        """One request: the daemon swells it, fades it and leaves it behind."""
+        """The daemon swells it, fades it and leaves it behind."""
         is_ours = missile.kind is MISSILE
-        tint = "#fff" if is_ours else "#ff9070"
-        start = {"x": missile.x, "y": missile.y, "z": missile.z + (-25 if is_ours else 25),
-                 "scale": 0.9, "alpha": 0.9, "tint": tint}
-        end = {**start, "z": missile.z - (260 if is_ours else 60), "scale": 2.8, "alpha": 0}
-        self._smoke.take().animate(end, from_=start, ms=600)
+        z, size = missile.z + (-25 if is_ours else 25), min(own_size_at(missile.z) * 0.4, 1.6)
+        puff = self._smoke.take()
+        puff.set(x=missile.x, y=missile.y, tint="#fff" if is_ours else "#ff9070")
+        puff.animate({"z": z * 0.75 - 40, "scale": 2.2 * size, "alpha": 0},
+                     from_={"z": z, "scale": size, "alpha": 0.9}, ms=600)
 
     def _blast(self, x: float, y: float, z: float, scale: float, scatter: float = 0,
                delay: float = 0) -> None:
@@ -154,7 +154,7 @@ class View:
                   x=x + dice.uniform(-scatter, scatter), y=y + dice.uniform(-scatter, scatter) / 3)
         blast.animate(speed=1, alpha=1, ms=0, delay=delay)
         z -= delay / 20  # in a burst, fresh fire is in front of old smoke
-        blast.animate(z=z if scatter else z * 0.55 - 40, from_={"z": z}, ms=660, delay=delay)
+        blast.animate(z=z if scatter else z * 0.7, from_={"z": z}, ms=660, delay=delay)
         blast.animate(alpha=0, ms=330, delay=delay + 330)  # its smoke must not hide a threat
 
     def _flash(self, color: str, ms: float) -> None:
