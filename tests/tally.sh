@@ -43,9 +43,9 @@ tally() {
 		"in $((SECONDS - began)) s"
 }
 
-# tally_make_check NAME FOLDER: `make check` there, on every core.
-tally_make_check() {
-	tally "$1" make -s -C "$2" -j"$(nproc)" --output-sync check
+# tally_make NAME ARGUMENT...: make in build/, with a spare job since tests also wait.
+tally_make() {
+	tally "$1" make -s -C build -j"$(($(nproc) + 1))" --output-sync "${@:2}"
 }
 
 # Prints the totals, and fails if any test did.

@@ -98,6 +98,7 @@ class Console:
             mkfifo /run/start
             setsid --ctty bash /exchange/session <>/dev/tty1 >/run/tty1.log 2>&1 &
             until [ -e /run/typed ]; do sleep 0.1; done""")
+        self.take_typed()  # what earlier tests left there
 
     def start_daemon(self):
         self._machine.check("""

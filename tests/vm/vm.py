@@ -47,8 +47,9 @@ TOOLS = {
 
 # The second line leaves out work that is slow under emulation and that no test depends on.
 # Watchdogs are off until a test wants them: on a busy host, a first frame outlasts them.
+# With norandmaps, QEMU translates Mesa and LLVM once, and not for each daemon.
 KERNEL_ARGUMENTS = ("console=ttyS0 quiet panic=-1 vt.global_cursor_default=0 "
-                    "mitigations=off cryptomgr.notests rodata=off no_timer_check "
+                    "mitigations=off norandmaps cryptomgr.notests rodata=off no_timer_check "
                     "systemd.service_watchdogs=0")
 
 # Of all that the host would start, a journal, udevd and a login prompt remain. The shell is added.
@@ -93,7 +94,7 @@ class Vm:
         self.exchange.mkdir()
         self.port = folder / "port"  # a Unix socket, whose other end is /dev/vport*p1
         self._qemu = subprocess.Popen(
-            ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "2", "-m", "2048",
+            ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "1", "-m", "2048",
              "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
              "-kernel", str(image), "-initrd", str(initramfs),
              "-append", KERNEL_ARGUMENTS,
