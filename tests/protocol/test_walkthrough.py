@@ -24,7 +24,7 @@ LEFT_OUT = {
     "./run test": ".ci/run",
     "autoreconf -i && ./configure && make && sudo make install && sudo ldconfig":
         "tests/install/test_install.py",
-    "pip install ./src/client/python": "tests/protocol/test_python_files.py",
+    "pip install .": "tests/protocol/test_python_files.py",
     "sudo apt build-dep ./ && DEB_BUILD_OPTIONS=nocheck dpkg-buildpackage --build=binary --no-sign":
         "tests/package/build",
     "sudo apt install ../scanstage_*.deb ../python3-scanstage_*.deb": "tests/vm/test_service.py",
