@@ -36,17 +36,17 @@ const char *const event_help[] = {
 	[EVENT_RELOAD_FAILED] =
 		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
 	[EVENT_PLAYLIST_ITEM] = "An item of a playlist begins. Has its `output` and `index`, and "
-	                        "its `stage` or `image`",
+				"its `stage` or `image`",
 	[EVENT_PLAYLIST_DONE] =
 		"A playlist that does not loop has run to its end. Has the `output`",
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",
 	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
 	[EVENT_BUTTON] = "A player's button goes down or up. Has the `button`, `player`, `pressed` "
-	                 "and `device`",
+			 "and `device`",
 	[EVENT_AXIS] = "A stick moves. Has the `axis`, `player`, `value` and `device`",
 	[EVENT_POINTER] = "The mouse moves, clicks or scrolls. Has the `action`, `x`, `y` and "
-	                  "`output`, and any `button` or `scroll`",
+			  "`output`, and any `button` or `scroll`",
 	[EVENT_TOUCH] =
 		"A finger lands, moves or lifts. Has the `action`, `id`, `x`, `y` and `output`",
 	[EVENT_TAP] = "A tap or a click. Has the node's `path`, the `stage`, `x`, `y` and `output`",

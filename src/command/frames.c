@@ -73,8 +73,8 @@ const struct method stats_method = {
 	.name = "stats",
 	.help = "Count frames, and what the last one took; name the output and the renderer",
 	.result = "`frames`, `dropped`, `draw_calls`, `target_switches`, `vertices`, `drawn`, "
-	          "`culled`, `texture_bytes`, `renderer`, `output`, `width`, `height`, `refresh`, "
-	          "`format`, `scanout_format`, `state`, and any `reason`",
+		  "`culled`, `texture_bytes`, `renderer`, `output`, `width`, `height`, `refresh`, "
+		  "`format`, `scanout_format`, `state`, and any `reason`",
 	.params = { output_params },
 	.run = run_stats,
 };

@@ -34,7 +34,7 @@ const struct method outputs_method = {
 	.name = "outputs",
 	.help = "List the outputs, each with its state, size and stage",
 	.result = "The `outputs`, each with its `output`, `connector`, `state`, `stage`, `width`, "
-	          "`height`, and any `reason`",
+		  "`height`, and any `reason`",
 	.run = run_outputs,
 };
 

@@ -232,7 +232,7 @@ const struct method show_method = {
 	.name = "show",
 	.help = "Put a stage or a picture on screen",
 	.result = "The `stage` of a file; the `image` or `text` that showed, if there were "
-	          "fallbacks; or `superseded` if a later change overtook it",
+		  "fallbacks; or `superseded` if a later change overtook it",
 	.params = { show_params, picture_properties, output_params },
 	.params_size = sizeof(struct show_params),
 	.positional = { "stage" },

@@ -193,7 +193,7 @@ const struct method tile_method = {
 	.name = "tile",
 	.help = "Read one cell of a tilemap",
 	.result = "The `gid` and its flips, and the tile's `tileset`, `tile`, `class` and "
-	          "`properties`",
+		  "`properties`",
 	.params = { cell_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
