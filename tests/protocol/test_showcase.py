@@ -157,6 +157,16 @@ def test_the_boss_leads_to_the_next_world(daemon, sit_down):
     assert red > blue + 30
 
 
+def test_scenery_is_spread_out_again_after_a_stall(daemon, sit_down):
+    player = sit_down(daemon)
+    player.press("start")
+    player.wait(1)
+    daemon.call("step", ms=10000)
+    player.wait(0.75)
+    depths = sorted(player.get(f"{OCEAN}/strip{number}")["z"] for number in range(8))
+    assert np.diff(depths).min() > 300
+
+
 def test_a_flight_goes_on_when_the_daemon_restarts(start_daemon, sit_down, tmp_path):
     first, second = start_daemon(), start_daemon()
     socket = tmp_path / "s"

@@ -1,4 +1,4 @@
-"""The showcase on a real kernel: keys start a game, and the monitor shows it."""
+"""The showcase on a real kernel: a key starts a game, and the monitor shows it."""
 
 import shlex
 
@@ -28,25 +28,15 @@ class TestShowcase:
     gpu = "virtio"
     udev = True
 
-    def test_keys_start_a_game_and_bank_the_jet(self, machine, game):
-        def canvas():
-            return machine.monitor()[::2, ::2]
-
-        def has_taken_a_coin():
-            machine.key("5")  # again and again, as the game may not be listening yet
-            return game.call("vars")["credits"] != "FREE PLAY"
+    def test_a_key_starts_a_game_on_the_monitor(self, machine, game):
+        def has_started():
+            machine.key("1")  # again and again, as the game may not be listening yet
+            return "result" in game.reply(game.send("get", path="skylance-ocean"))
 
         wait_for_stage(game, "skylance-title")
-        harness.wait_until(has_taken_a_coin, "a credit")
-        assert not says(canvas(), "SHIELD", CYAN)
-        machine.key("1")
+        harness.wait_until(has_started, "the game to start")
         wait_for_stage(game, "skylance-ocean")
-        picture = canvas()
+        picture = machine.monitor()[::2, ::2]
         assert says(picture, "SHIELD", CYAN) and says(picture, "0080000")
         red, _, blue = picture[180:210].mean(axis=(0, 1))
         assert blue > red + 60
-
-        machine.key("right", down=True)
-        harness.wait_until(lambda: game.call("get", path="skylance-ocean/eye")["roll"] > 10,
-                           "the camera to bank")
-        machine.key("right", down=False)

@@ -12,7 +12,7 @@ from .worlds import Prop, World
 SPEED = 1.6  # units a millisecond
 FAR = 4400
 STRIPS = 8
-STRIP_DEPTH = (FAR + 400) / STRIPS
+STRIP_DEPTH = (FAR + EYE_DISTANCE) / (STRIPS - 1)  # the last one is behind the eye
 GROUND_SCALE = 4
 GROUND_TILE = 256 * GROUND_SCALE
 
@@ -41,12 +41,14 @@ class Landscape:
 
     def update(self, events: Iterable[Event]) -> None:
         """A strip that has gone by fades in again on the horizon."""
-        for event in events:
-            if event.type == "animation_done" and event.name == "passed":
-                if strip := self._strips.get(event.path):
-                    strip.flip_x = self._dice.random() < 0.5
-                    strip.animate(alpha=1, from_={"alpha": 0}, ms=350)
-                    self._send_past(strip, FAR)
+        passed = [self._strips[event.path] for event in events
+                  if event.type == "animation_done" and event.name == "passed"
+                  and event.path in self._strips]
+        # After a stall there are several, which must not come back in a bunch.
+        for number, strip in enumerate(reversed(passed)):
+            strip.flip_x = self._dice.random() < 0.5
+            strip.animate(alpha=1, from_={"alpha": 0}, ms=350)
+            self._send_past(strip, FAR - number * STRIP_DEPTH)
 
     def _add_sky(self, world: World) -> None:
         sky = self.stage.group("sky", backdrop=True, fog=False, z=EYE_DISTANCE, layer=-2)
@@ -65,5 +67,5 @@ class Landscape:
 
     @staticmethod
     def _send_past(strip: Group, start: float) -> None:
-        end = FAR - (STRIPS + 1) * STRIP_DEPTH
+        end = FAR - STRIPS * STRIP_DEPTH
         strip.animate(z=end, from_={"z": start}, ms=(start - end) / SPEED, name="passed")
