@@ -31,7 +31,7 @@ from skylance.screens import Cabinet, Flight  # noqa: E402
 IMAGES = DOCS / "images"
 MAX_BYTES = 2_500_000
 RATE = 12.5
-PAUSE = 0.25  # after each frame, since the recorder does not hold the game back
+PAUSE = 0.5  # after each frame, since the recorder does not hold the game back
 TITLE_SECONDS, CLIP_SECONDS = 1.44, 2.0
 CLIP_STARTS = (2.4, 8.4, 30.5)  # in each world
 # Fewer colours, or a moving camera makes the GIF too large.
@@ -96,7 +96,7 @@ def main() -> None:
                                    "--rate", str(RATE), "--seconds", str(seconds)],
                                   stdout=subprocess.PIPE) as recorder:
                 try:
-                    time.sleep(1)
+                    time.sleep(4 * PAUSE)
                     play(display).save(IMAGES / "showcase.png", optimize=True)
                     report = json.loads(recorder.communicate(timeout=30)[0])
                 finally:
