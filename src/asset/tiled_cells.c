@@ -8,6 +8,7 @@
 #include <zstd_errors.h>
 
 #include "asset/tiled_reader.h"
+#include "base/base64.h"
 
 #define SPACE " \t\r\n"
 #define MAX_LAYER_CELLS ((size_t)16 << 20)
@@ -78,27 +79,6 @@ static bool read_csv(struct block *block, const char *text, struct error *error)
 	return check_count(block, count, error);
 }
 
-static bool decode_base64(const char *text, uint8_t *bytes, size_t *size, struct error *error)
-{
-	static const char digits[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	unsigned bits = 0, bit_count = 0;
-	for (*size = 0; *text; text++) {
-		const char *digit = strchr(digits, *text);
-		if (!digit && strchr(SPACE "=", *text))
-			continue;
-		if (!digit)
-			return error_set(error, "the data is not base64");
-		bits = (bits & 0xff) << 6 | (unsigned)(digit - digits);
-		bit_count += 6;
-		if (bit_count >= 8) {
-			bit_count -= 8;
-			bytes[(*size)++] = (uint8_t)(bits >> bit_count);
-		}
-	}
-	return true;
-}
-
 /* These three never write past the block, however much the data claims. */
 
 static bool copy_plain(struct block *block, const uint8_t *bytes, size_t size, struct error *error)
@@ -151,10 +131,11 @@ static bool unpack(struct block *block, const char *compression, const uint8_t *
 static bool read_base64(struct block *block, const char *text, const char *compression,
                         struct error *error)
 {
-	uint8_t *bytes = xcalloc(strlen(text) + 1, 1);
 	size_t size;
-	bool ok = decode_base64(text, bytes, &size, error) &&
-	          unpack(block, compression, bytes, size, error);
+	uint8_t *bytes = base64_decode(text, strlen(text), &size);
+	if (!bytes)
+		return error_set(error, "the data is not base64");
+	bool ok = unpack(block, compression, bytes, size, error);
 	free(bytes);
 	for (size_t i = 0; ok && i < block->count; i++)
 		block->cells[i] = le32toh(block->cells[i]);

@@ -1,5 +1,6 @@
 #include <png.h>
 
+#include "base/base64.h"
 #include "command/request.h"
 #include "command/value.h"
 #include "pixel/format.h"
@@ -26,18 +27,9 @@ static const struct property screenshot_params[] = {
 
 static json_t *base64_to_json(const uint8_t *bytes, size_t size)
 {
-	static const char digits[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-	char *text = xreallocarray(NULL, howmany(size, 3), 4), *end = text;
-	for (size_t at = 0; at < size; at += 3) {
-		size_t count = MIN(size - at, 3);
-		uint32_t bits = 0;
-		for (size_t i = 0; i < count; i++)
-			bits |= (uint32_t)bytes[at + i] << (16 - 8 * i);
-		for (size_t i = 0; i < 4; i++)
-			*end++ = digits[i <= count ? bits >> (18 - 6 * i) & 63 : 64];
-	}
-	json_t *json = json_stringn_nocheck(text, (size_t)(end - text));
+	size_t length;
+	char *text = base64_encode(bytes, size, &length);
+	json_t *json = json_stringn_nocheck(text, length);
 	free(text);
 	return json;
 }

@@ -4,32 +4,21 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/base64.h"
 #include "pixel/format.h"
 #include "pixel/names.h"
 
 #define MAX_SIDE 16384
 
 /* Returns NULL unless `text` is exactly `size` bytes. */
-static uint8_t *decode_base64(const char *text, size_t length, size_t size)
+static uint8_t *decode_pixels(const char *text, size_t length, size_t size)
 {
-	static const char digits[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	if (length != 4 * howmany(size, 3))
-		return NULL;
-	uint8_t values[256] = { 0 };
-	for (uint8_t i = 0; digits[i]; i++)
-		values[(uint8_t)digits[i]] = i;
-
-	uint8_t *bytes = xreallocarray(NULL, length / 4, 3), *to = bytes;
-	for (size_t at = 0; at < length; at += 4) {
-		uint32_t bits = 0;
-		for (size_t i = 0; i < 4; i++)
-			bits = bits << 6 | values[(uint8_t)text[at + i]];
-		*to++ = (uint8_t)(bits >> 16);
-		*to++ = (uint8_t)(bits >> 8);
-		*to++ = (uint8_t)bits;
-	}
-	return bytes;
+	size_t found;
+	uint8_t *bytes = base64_decode(text, length, &found);
+	if (bytes && found == size)
+		return bytes;
+	free(bytes);
+	return NULL;
 }
 
 static bool find_format(const char *name, enum scanstage_format *format)
@@ -104,7 +93,7 @@ struct picture *picture_create(json_t *shot, const char *data, size_t length, st
 	    find_format(format, &buffer.format) && MIN(buffer.width, buffer.height) > 0 &&
 	    MAX(buffer.width, buffer.height) <= MAX_SIDE) {
 		buffer.stride = buffer.width * pixel_size(buffer.format);
-		buffer.pixels = decode_base64(data, length, buffer.stride * buffer.height);
+		buffer.pixels = decode_pixels(data, length, buffer.stride * buffer.height);
 	}
 	if (!buffer.pixels) {
 		error_format(error,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/base64.h"
 #include "client/cli/out_file.h"
 #include "pixel/format.h"
 #include "pixel/names.h"
@@ -15,33 +16,14 @@ struct bytes {
 	size_t size;
 };
 
-static bool decode_base64(const char *text, struct bytes *bytes)
-{
-	static const char digits[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	size_t length = strspn(text, digits);
-	size_t padding = strspn(text + length, "=");
-	if (text[length + padding] != '\0' || (length + padding) % 4 != 0)
-		return false;
-
-	uint8_t values[256] = { 0 };
-	for (uint8_t i = 0; digits[i]; i++)
-		values[(uint8_t)digits[i]] = i;
-
-	*bytes = (struct bytes){ .data = xcalloc(length / 4 + 1, 3) };
-	uint32_t bits = 0;
-	for (size_t i = 0; i < length; i++) {
-		bits = bits << 6 | values[(uint8_t)text[i]];
-		if (i % 4 != 0)
-			bytes->data[bytes->size++] = (uint8_t)(bits >> (6 - 2 * (i % 4)));
-	}
-	return true;
-}
-
 static bool decode_data(const json_t *result, struct bytes *bytes, struct error *error)
 {
-	const char *text = json_string_value(json_object_get(result, "data"));
-	return (text && decode_base64(text, bytes)) || error_set(error, NO_PICTURE);
+	const json_t *text = json_object_get(result, "data");
+	size_t length = json_string_length(text);
+	if (!json_is_string(text) || length % 4 != 0)
+		return error_set(error, NO_PICTURE);
+	bytes->data = base64_decode(json_string_value(text), length, &bytes->size);
+	return bytes->data || error_set(error, NO_PICTURE);
 }
 
 bool screenshot_save(const json_t *result, const char *path, struct error *error)
