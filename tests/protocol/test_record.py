@@ -46,7 +46,7 @@ def read_gif(source):
 def projector():
     """A daemon on a manual clock, whose screenshots are its `pictures`. It hangs up at None."""
     def answer(request):
-        result = {}
+        result = {"clock": "manual"} if request["method"] == "identify" else {}
         if request["method"] == "screenshot":
             if (picture := server.pictures.pop(0)) is None:
                 return [None]
@@ -144,6 +144,18 @@ def test_it_steps_the_manual_clock(start_daemon, tmp_path, pixel_format, rotate)
     assert json.loads(done.stdout) == {
         "seconds": 0.2, "pictures": 10, "missed": 0, "bytes": (tmp_path / "a.gif").stat().st_size}
     assert b"Recording: " in done.stderr and b"Wrote " in done.stderr
+
+
+def test_wide_pixels_are_recorded_square(start_daemon):
+    daemon = start_daemon("--mode", "72x24", "--aspect", "4:3", "--format", "xrgb8888")
+    daemon.call("add", path="s", type="stage", width=32, height=24, background="#000")
+    daemon.call("add", path="s/box", type="rect", x=8, y=4, width=16, height=16, color="#fff")
+    daemon.call("show", stage="s")
+    daemon.call("step", ms=20)
+    expected = np.zeros((24, 32, 3), np.uint8)
+    expected[4:20, 8:24] = 255
+    frames, _, _ = read_gif(io.BytesIO(record(daemon, "-", "--seconds", 0.02).stdout))
+    assert_same_picture(frames[0], expected)
 
 
 def test_it_follows_a_game_that_steps_the_clock(daemon, tmp_path):

@@ -2,6 +2,7 @@
 
 #include <err.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -101,19 +102,20 @@ static bool step(struct recorder *recorder, double ms)
 	return call(recorder, "step", json_pack("{sf}", "ms", ms));
 }
 
-/* Only the manual clock takes a step, and one of no length also tells us its time. */
 static bool find_pace(struct recorder *recorder)
 {
-	if (!call(recorder, "subscribe", json_pack("{s[s]}", "events", "frame")))
+	json_t *daemon = line_call(&recorder->line, "identify", json_object(), WIRE_NO_DEADLINE);
+	if (!daemon)
 		return false;
-	if (step(recorder, 0))
+	const char *clock = json_string_value(json_object_get(daemon, "clock"));
+	bool is_manual = clock && strcmp(clock, "manual") == 0;
+	json_decref(daemon);
+	if (is_manual)
 		recorder->pace = recorder->options->follows ? OTHERS_STEPS : OWN_STEPS;
-	else if (recorder->line.status == EXIT_REFUSED)
-		recorder->pace = REAL_TIME;
-	else
-		return false;
-	return recorder->pace == OTHERS_STEPS ||
-	       call(recorder, "subscribe", json_pack("{s[]}", "events"));
+	/* A step of no length brings a frame, which tells us the manual clock's time. */
+	return recorder->pace != OTHERS_STEPS ||
+	       (call(recorder, "subscribe", json_pack("{s[s]}", "events", "frame")) &&
+	        step(recorder, 0));
 }
 
 static bool reach_next_tick(struct recorder *recorder)

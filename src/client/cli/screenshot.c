@@ -1,5 +1,6 @@
 #include "client/cli/screenshot.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -65,10 +66,18 @@ static void read_palette(const json_t *colors, struct scanstage_palette *palette
 	}
 }
 
-/* Takes the middle pixel of each square, which undoes a whole-number scale and adds no colours. */
-static void sample(const struct scanstage_buffer *buffer, int shrink, struct shot *shot)
+/* How many square pixels the rows are wide on the glass. */
+static int find_square_width(const json_t *result, const struct scanstage_buffer *buffer)
 {
-	shot->width = howmany(buffer->width, shrink);
+	double aspect = json_number_value(json_object_get(result, "aspect"));
+	return aspect > 0 ? (int)CLAMP(round(buffer->height * aspect), 1, MAX_SIDE) : buffer->width;
+}
+
+/* Takes the middle pixel of each square, which undoes a whole-number scale and adds no colours. */
+static void sample(const struct scanstage_buffer *buffer, int square_width, int shrink,
+                   struct shot *shot)
+{
+	shot->width = howmany(square_width, shrink);
 	shot->height = howmany(buffer->height, shrink);
 	shot->pixels = xreallocarray(NULL, (size_t)shot->width * shot->height, sizeof(uint32_t));
 	uint8_t *row = xreallocarray(NULL, (size_t)buffer->width, 3);
@@ -76,8 +85,8 @@ static void sample(const struct scanstage_buffer *buffer, int shrink, struct sho
 	for (int y = 0; y < shot->height; y++) {
 		pixel_read_rgb_row(row, buffer, MIN(y * shrink + shrink / 2, buffer->height - 1));
 		for (int x = 0; x < shot->width; x++) {
-			const uint8_t *rgb =
-				row + 3 * (size_t)MIN(x * shrink + shrink / 2, buffer->width - 1);
+			int column = (2 * x + 1) * shrink * buffer->width / (2 * square_width);
+			const uint8_t *rgb = row + 3 * (size_t)MIN(column, buffer->width - 1);
 			*to++ = (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
 		}
 	}
@@ -107,7 +116,7 @@ bool screenshot_read_raw(json_t *result, int shrink, struct shot *shot, struct e
 	bool fits =
 		read_layout(result, &buffer) && bytes.size == buffer.stride * (size_t)buffer.height;
 	if (fits)
-		sample(&buffer, shrink, shot);
+		sample(&buffer, find_square_width(result, &buffer), shrink, shot);
 	json_int_t degrees = json_integer_value(json_object_get(result, "rotate")) % 360;
 	for (; fits && degrees > 0; degrees -= 90)
 		turn_left(shot);

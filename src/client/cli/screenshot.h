@@ -13,7 +13,7 @@ struct shot {
 	uint32_t *pixels; /* 0xRRGGBB, to free() */
 };
 
-/* Decodes the result of a raw `screenshot`, upright and at 1/`shrink` of its size. */
+/* Decodes a raw `screenshot`: upright, in square pixels, and at 1/`shrink` of its size. */
 bool screenshot_read_raw(json_t *result, int shrink, struct shot *shot, struct error *error);
 
 #endif
