@@ -70,7 +70,8 @@ static const char *connect_cure(int cause)
 	case ECONNREFUSED:
 		return "nothing listens there, so start scanstaged";
 	default:
-		return "start scanstaged, or name its socket in SCANSTAGE_SOCKET";
+		return "start scanstaged or its service (sudo systemctl start scanstage), "
+		       "or name its socket in SCANSTAGE_SOCKET";
 	}
 }
 

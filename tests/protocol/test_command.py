@@ -357,6 +357,7 @@ def test_help_and_version_need_no_daemon(alone):
 def test_an_unreachable_daemon_gets_path_cause_and_cure(alone, tmp_path, monkeypatch):
     message = alone.fails(3, "stats")
     assert all(part in message for part in ("absent.sock", "No such file", "start scanstaged"))
+    assert "systemctl start scanstage" in message
     monkeypatch.chdir(tmp_path)
     with socket.socket(socket.AF_UNIX) as dead:
         dead.bind("dead.sock")

@@ -133,7 +133,7 @@ def test_a_broken_connection_loses_owned_objects(listener):
 
 def test_no_daemon(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(scanstage.Unreachable, match="at none: No such file.*start scanstaged"):
+    with pytest.raises(scanstage.Unreachable, match="at none: No such.*scanstaged.*systemctl"):
         scanstage.connect("none", wait=0.06)
     for path in "", "x" * 108:
         with pytest.raises(scanstage.Error, match="1 to 107 bytes"):

@@ -19,7 +19,8 @@ MAX_SOCKET_PATH = 107
 LONGEST_POLL = 3600.0
 
 _CURES = {
-    errno.ENOENT: "start scanstaged, or name its socket in SCANSTAGE_SOCKET",
+    errno.ENOENT: "start scanstaged or its service (sudo systemctl start scanstage), "
+                  "or name its socket in SCANSTAGE_SOCKET",
     errno.ECONNREFUSED: "scanstaged has stopped; start it again",
     errno.EACCES: "join the group that owns the socket, and log in again",
 }
