@@ -73,20 +73,27 @@ void display_destroy(struct display *display)
 	free(display);
 }
 
+const char *display_connector(const struct display *display)
+{
+	const char *found = screen_stats(display->screen).output;
+	const char *wanted = display->wanted_connector;
+	return strcmp(found, "none") == 0 && wanted && strcmp(wanted, "auto") != 0 ? wanted : found;
+}
+
 struct display *display_find(const struct server *server, const char *name, struct error *error)
 {
 	display_for_each(display, server)
 		if (!name || strcasecmp(display->name, name) == 0)
 			return display;
 	display_for_each(display, server)
-		if (strcasecmp(screen_stats(display->screen).output, name) == 0)
+		if (strcasecmp(display_connector(display), name) == 0)
 			return display;
 
 	error_format(error, "no output \"%s\"; the settings have", name);
 	display_for_each(display, server)
 		error_format(error, "%s%s \"%s\" (%s)", error->message,
 		             display->screen == server->screen ? "" : ",", display->name,
-		             screen_stats(display->screen).output);
+		             display_connector(display));
 	return NULL;
 }
 

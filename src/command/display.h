@@ -8,6 +8,7 @@ struct display {
 	struct list link;
 	struct server *server;
 	const char *name;
+	const char *wanted_connector; /* the settings' `output`, or NULL; borrowed */
 	struct screen *screen;
 	struct schedule *schedule;
 	uint64_t last_show; /* the serial of the latest `show` that was accepted */
@@ -21,6 +22,9 @@ struct display {
 struct display *display_create(struct server *server, const char *name, struct screen *screen,
                                struct error *error);
 void display_destroy(struct display *display);
+
+/* While it waits, the one that its settings name, or "none" if they leave the choice open. */
+const char *display_connector(const struct display *display);
 
 /* By its own name or its connector's, in any letter case. A NULL `name` gives the main one. */
 struct display *display_find(const struct server *server, const char *name, struct error *error);

@@ -12,7 +12,7 @@ json_t *output_to_json(const struct display *display)
 	/* clang-format off */
 	return json_pack("{so so ss so* si si ss?}",
 		"output", text_to_json(display->name),
-		"connector", text_to_json(stats.output),
+		"connector", text_to_json(display_connector(display)),
 		"state", screen_state_name(stats.state),
 		"reason", stats.reason ? text_to_json(stats.reason) : NULL,
 		"width", area.width,

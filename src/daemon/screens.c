@@ -16,9 +16,12 @@ bool screens_init(struct screens *screens, struct server *server, const struct s
 		const struct named_output *output = &settings->outputs[i];
 		screens->screens[i] =
 			screen_create(screens->group, server->clock, &output->screen, error);
-		if (!screens->screens[i] ||
-		    !display_create(server, output->name, screens->screens[i], error))
+		struct display *display = NULL;
+		if (screens->screens[i])
+			display = display_create(server, output->name, screens->screens[i], error);
+		if (!display)
 			return count > 1 && error_prefix(error, "the output \"%s\"", output->name);
+		display->wanted_connector = output->screen.output;
 	}
 	return true;
 }

@@ -21,6 +21,14 @@ def test_all_is_answered_and_nothing_is_drawn(start_daemon):
     assert daemon.log().count(stats["reason"]) == 1
 
 
+def test_it_goes_by_the_connector_that_it_waits_for(start_daemon):
+    daemon = start_daemon(*ABSENT)
+    daemon.call("add", path="s", type="stage")
+    daemon.call("show", stage="s", output="spi-99")
+    output, = daemon.call("outputs")["outputs"]
+    assert (output["connector"], output["state"], output["stage"]) == ("SPI-99", "waiting", "s")
+
+
 def test_a_screenshot_shows_half_of_a_transition(start_daemon):
     daemon = start_daemon(*ABSENT)
     daemon.show_stage(background="#00f")
