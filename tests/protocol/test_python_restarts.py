@@ -114,6 +114,35 @@ def test_a_restart_is_noticed_behind_a_socket_that_stays(listener, restart):
         assert box.x == 7, "the late answer was taken for this one"
 
 
+@pytest.mark.parametrize("flushes", [False, True])
+def test_a_turn_that_loses_its_objects_reaches_its_end(listener, restart, flushes):
+    restart()
+    with scanstage.connect(listener.getsockname(), timeout=PATIENCE) as display:
+        display.on_restart(lambda: display.stage("s"))
+        stage = display.stage("s")
+        for frame in display.frames():
+            if frame.number == 0:
+                shot = stage.rect(x=5)
+                shot.y = 7
+            elif frame.number == 1:
+                restart()
+                if flushes:
+                    shot.width = 3
+                    display.flush()
+                assert (shot.x, shot.y, shot.alpha) == (5, 7, 1)
+                shot.y += 1
+            else:
+                break
+        assert frame.restarted and shot.name not in stage
+        for frame in display.frames():
+            with pytest.raises(scanstage.Refused):
+                shot.y
+            restart()
+            shot.y += 1
+            break
+        display.stats()  # would raise, had that change been sent
+
+
 def test_only_questions_are_asked_again(listener):
     with dropping_daemon(listener) as (display, heard):
         with pytest.raises(scanstage.ConnectionLost):

@@ -16,6 +16,7 @@ from ._objects import Object, find
 from ._reach import open_regular
 from ._session import Session
 from ._tables import EVENTS
+from ._turn import Turn
 from ._values import UNSET, File, Json, given
 from ._wire import deadline_in, default_socket
 
@@ -76,7 +77,15 @@ class Client(Methods):
 
     def flush(self) -> None:
         """In a loop of frames, sends the changes so far without waiting for the turn's end."""
-        self._send_frame()
+        link, session = self._link, self._session
+        if not link.loops or not session.on_restart:
+            return self._send_frame()
+        try:
+            self._send_frame(link.turn.restarts)
+        except (ConnectionLost, Restarted):
+            session.ensure_connected()
+            if not link.is_cut_short:
+                raise
 
     def fileno(self) -> int:
         """For a loop of your own. It may change with each reconnection."""
@@ -150,6 +159,7 @@ class Client(Methods):
             while True:
                 frame = self._make_frame(pacer, number, time, dt)
                 frame.restarted, restarts = session.restarts != restarts, session.restarts
+                link.turn = Turn(restarts, link.turn)
                 yield frame
                 dt = self._finish_frame(pacer, restarts)
                 number, time = number + 1, time + dt
@@ -189,6 +199,8 @@ class Client(Methods):
             return
         if not session.wire.is_open:
             return link.discard()
+        if session.on_restart and session.restarts != link.turn.restarts:
+            link.discard()
         try:
             if not link.loops and not self._wants_frame_events:
                 session.subscribe(session.subscriptions - {"frame"})

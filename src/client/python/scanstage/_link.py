@@ -8,6 +8,7 @@ from ._errors import Error, NoSuchProperty, Refused
 from ._readings import Readings
 from ._session import Session
 from ._tables import BATCHABLE
+from ._turn import Turn
 from ._values import UNSET, Json, plain
 
 
@@ -25,6 +26,7 @@ class Link:
         self.changes = Changes(self._readings.value)
         self.marks: list[int] = []  # one for each open `with batch:`
         self.loops = 0
+        self.turn = Turn()
         self.late_error: Error | None = None  # of a loop's last frame, which had no way to raise
 
     def __del__(self) -> None:
@@ -33,6 +35,12 @@ class Link:
     @property
     def is_gathering(self) -> bool:
         return bool(self.loops or self.marks)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether `on_restart` has run during this turn of a loop."""
+        session = self.session
+        return bool(self.loops and session.on_restart) and session.restarts != self.turn.restarts
 
     def call(self, method: str, params: Json) -> Json:
         params = plain(method, params)
@@ -43,6 +51,9 @@ class Link:
             return {name: value for name, value in merged.items() if value is not None}
         if method in BATCHABLE or method in FOLLOWERS:
             self.changes.add(method, params)
+            if self.loops and method == "add":
+                self.turn.seen.update({(params.get("path", ""), name): value
+                                       for name, value in params.items()})
         elif method == "batch":
             for request in params["requests"]:
                 self.call(request["method"], request.get("params", {}))
@@ -52,12 +63,17 @@ class Link:
 
     def write(self, path: str, name: str, value: Any, is_node: bool) -> None:
         if self.loops or self.marks:
-            self.changes.set(path, name, plain(name, value), is_node)
+            value = plain(name, value)
+            self.changes.set(path, name, value, is_node)
+            if self.loops:
+                self.turn.seen[path, name] = value
         else:
             self.call("set", {"path": path, name: value})
 
-    def read(self, path: str, name: str) -> Any:
-        if self.loops or self.marks:
+    def read(self, path: str, name: str, type_name: str = "") -> Any:
+        if self.loops:
+            value = self._read_in_turn(path, name, type_name)
+        elif self.marks:
             value = self.changes.value(path, name)
         else:
             value = self._readings.fetch(path).get(name, UNSET)
@@ -96,6 +112,16 @@ class Link:
         error, self.late_error = self.late_error, None
         if error:
             raise error
+
+    def _read_in_turn(self, path: str, name: str, type_name: str) -> Any:
+        try:
+            value = self.changes.value(path, name)
+        except Refused:
+            if not self.is_cut_short:
+                raise
+            value = self.turn.recall(path, name, type_name)
+        self.turn.seen[path, name] = value
+        return value
 
     def _send(self, method: str, params: Json, restarts: int | None = None) -> Json:
         self.raise_late_error()

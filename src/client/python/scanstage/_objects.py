@@ -57,7 +57,7 @@ class Object(Addressed):
         def __getattr__(self, name):
             if name.startswith("_") or name == "path":
                 raise AttributeError(name)
-            return self._link.read(self.path, name)
+            return self._link.read(self.path, name, self._type)
 
         def __setattr__(self, name, value):
             if name == "path":
