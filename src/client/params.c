@@ -1,5 +1,7 @@
 #include "client/params.h"
 
+#include <string.h>
+
 #include "client/client.h"
 
 /* Starts a text that is no JSON but the cause of a mistake, on its way to the request. */
@@ -31,6 +33,11 @@ json_t *params_parse(const char *text, struct error *error)
 		return params;
 	if (!params && json_error_code(&problem) == json_error_invalid_utf8)
 		error_format(error, "the parameters are not UTF-8 text: %s", problem.text);
+	else if (!params && strstr(problem.text, "string or '}' expected near '"))
+		error_format(error,
+		             "the parameters are not a JSON object: %s; put each key in "
+		             "double quotes, or use scanstage_format",
+		             problem.text);
 	else
 		error_format(error, "the parameters are not a JSON object: %s",
 		             params ? "they are a list" : problem.text);

@@ -197,6 +197,7 @@ def test_the_environment_names_the_socket_unless_the_caller_does(stand_in, start
 
 @pytest.mark.parametrize("params, cause", [
     ("{", "not a JSON object"),
+    ("{x: 1}", "scanstage_format"),
     ("[1]", "list"),
     ('{"x": 1, "x": 2}', "duplicate"),
     ('{"files": []}', "files"),
