@@ -49,8 +49,9 @@ void object_unref(struct object *object)
 		object->type->finish(object);
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
-	resource_unref(object->type->resource);
 	cues_finish(object);
+	/* Last, since a shader's type holds the properties that all the above refer to. */
+	resource_unref(object->type->resource);
 	free(object->name);
 	free(object);
 }
