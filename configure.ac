@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([scanstage], [0.1.0])
+AC_INIT([scanstage], [0.2.0])
 AC_CONFIG_SRCDIR([src/base/error.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_MACRO_DIRS([.aux])

@@ -21,7 +21,7 @@ from ._objects import Effect, Object
 from ._tables import Ease
 from ._wire import default_socket
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AnyCamera", "AnyEffect", "Buttons", "Camera", "Camera2d", "Camera3d", "Chain", "Client",
