@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/descriptor.h"
 #include "base/path.h"
 #include "base/table.h"
 
@@ -114,7 +115,7 @@ static const struct grant *find_spare(const struct file_access *access, const ch
 
 void file_access_keep_spare(struct file_access *access, const char *path, int descriptor)
 {
-	int copy = find_spare(access, path) ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+	int copy = find_spare(access, path) ? -1 : descriptor_copy(descriptor);
 	if (copy < 0)
 		return;
 	if (!access->spares)
@@ -342,7 +343,7 @@ struct file_access *file_access_renew_at(const struct file_access *access, const
 		const struct grant *grant = *item;
 		if (!is_needed_later(access, grant))
 			continue;
-		int descriptor = fcntl(grant->descriptor, F_DUPFD_CLOEXEC, 0);
+		int descriptor = descriptor_copy(grant->descriptor);
 		if (descriptor >= 0)
 			file_access_grant(renewed, *grant->path ? grant->path : "/", descriptor);
 	}

@@ -210,6 +210,7 @@ static struct decode *start_decode(const struct asset_load *load)
 	job->task.run = run_decode;
 	job->task.finish = finish_decode;
 	job->task.slow = load->slow;
+	job->task.owner = load->job.task.owner;
 	list_init(&decode->loads);
 	table_put(&loader->decodes, job->identity.key, decode);
 	pool_submit(loader->pool, &job->task);
@@ -294,6 +295,7 @@ struct asset_load *asset_load_start(struct asset_loader *loader, const struct as
 	job_init(&load->job, loader, query, access);
 	load->job.task.run = run_search;
 	load->job.task.finish = finish_search;
+	load->job.task.owner = access;
 	load->done = done;
 	load->data = data;
 	pool_submit(loader->pool, &load->job.task);
@@ -345,6 +347,11 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 sd_event *asset_loader_loop(const struct asset_loader *loader)
 {
 	return sd_event_source_get_event(loader->trimmer);
+}
+
+struct pool *asset_loader_pool(const struct asset_loader *loader)
+{
+	return loader->pool;
 }
 
 void asset_loader_destroy(struct asset_loader *loader)

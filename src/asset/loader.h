@@ -30,6 +30,8 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error);
 void asset_loader_destroy(struct asset_loader *loader);
 
 sd_event *asset_loader_loop(const struct asset_loader *loader);
+/* Its workers, for other work that must stay off the main thread. */
+struct pool *asset_loader_pool(const struct asset_loader *loader);
 
 /* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
 struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,

@@ -13,6 +13,13 @@
 #define WORKERS 3
 #define NICENESS 10
 
+/* The queued tasks of one owner. It is freed when it is found empty. */
+struct lane {
+	struct list link;
+	const void *owner;
+	struct list tasks;
+};
+
 struct pool {
 	pthread_t workers[WORKERS];
 	int worker_count;
@@ -21,7 +28,8 @@ struct pool {
 
 	pthread_mutex_t lock; /* for all below, and each task's `link` and `queued` */
 	pthread_cond_t work_arrived;
-	struct list quick, slow, done;
+	struct list quick, slow; /* of lanes, the next to be served first */
+	struct list done;
 	int slow_running;
 	bool stopping;
 };
@@ -36,6 +44,39 @@ static struct task *take_first(struct list *tasks)
 	return task;
 }
 
+static struct lane *lane_for(struct list *lanes, const void *owner)
+{
+	list_for_each(struct lane, lane, lanes, link)
+		if (lane->owner == owner)
+			return lane;
+	struct lane *lane = xcalloc(1, sizeof(*lane));
+	lane->owner = owner;
+	list_init(&lane->tasks);
+	list_append(lanes, &lane->link);
+	return lane;
+}
+
+static struct task *take_in_turn(struct list *lanes)
+{
+	list_for_each_safe(struct lane, lane, lanes, link) {
+		struct task *task = take_first(&lane->tasks);
+		list_remove(&lane->link);
+		if (list_is_empty(&lane->tasks))
+			free(lane);
+		else
+			list_append(lanes, &lane->link);
+		if (task)
+			return task;
+	}
+	return NULL;
+}
+
+static void free_lanes(struct list *lanes)
+{
+	list_for_each_safe(struct lane, lane, lanes, link)
+		free(lane);
+}
+
 static void mark_done(struct pool *pool, struct task *task)
 {
 	if (list_is_empty(&pool->done))
@@ -46,12 +87,12 @@ static void mark_done(struct pool *pool, struct task *task)
 static struct task *wait_for_task(struct pool *pool)
 {
 	while (!pool->stopping) {
-		if (!list_is_empty(&pool->slow) && pool->slow_running < WORKERS - 1) {
-			pool->slow_running++;
-			return take_first(&pool->slow);
+		struct task *task =
+			pool->slow_running < WORKERS - 1 ? take_in_turn(&pool->slow) : NULL;
+		if (task || (task = take_in_turn(&pool->quick))) {
+			pool->slow_running += task->slow;
+			return task;
 		}
-		if (!list_is_empty(&pool->quick))
-			return take_first(&pool->quick);
 		pthread_cond_wait(&pool->work_arrived, &pool->lock);
 	}
 	return NULL;
@@ -147,6 +188,8 @@ void pool_destroy(struct pool *pool)
 	for (int i = 0; i < pool->worker_count; i++)
 		pthread_join(pool->workers[i], NULL);
 	finish_done_tasks(pool);
+	free_lanes(&pool->quick);
+	free_lanes(&pool->slow);
 
 	sd_event_source_disable_unref(pool->source);
 	if (pool->wakeup >= 0)
@@ -160,7 +203,8 @@ void pool_submit(struct pool *pool, struct task *task)
 {
 	pthread_mutex_lock(&pool->lock);
 	task->queued = true;
-	list_append(task->slow ? &pool->slow : &pool->quick, &task->link);
+	struct lane *lane = lane_for(task->slow ? &pool->slow : &pool->quick, task->owner);
+	list_append(&lane->tasks, &task->link);
 	pthread_mutex_unlock(&pool->lock);
 	pthread_cond_signal(&pool->work_arrived);
 }

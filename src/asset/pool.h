@@ -17,6 +17,8 @@ struct task {
 	void (*finish)(struct task *task);
 	/* Slow tasks never take the last worker, so they cannot hold up quick ones. */
 	bool slow;
+	/* Owners take turns, so one with many tasks holds up the others by only one. */
+	const void *owner;
 	atomic_bool cancelled; /* for `run` to poll */
 
 	/* The pool's own. */

@@ -18,6 +18,11 @@ void log_line(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 void log_hide_info(void);
 /* Likewise. Lines start with a syslog priority, as the journal reads it, in place of our name. */
 void log_use_priorities(void);
+/*
+ * From now on, a line that standard error has no room for is left out, and so are clients' errors
+ * that come in a flood. The next line that is written says how many.
+ */
+void log_never_wait(void);
 
 #define log_info(...) log_line(LOG_LEVEL_INFO, __VA_ARGS__)
 #define log_client(...) log_line(LOG_LEVEL_CLIENT, __VA_ARGS__)

@@ -1,5 +1,7 @@
 #include "command/events.h"
 
+#include <string.h>
+
 #include "command/request.h"
 #include "command/value.h"
 
@@ -76,9 +78,12 @@ void events_publish(struct server *server, enum event event, json_t *params)
 {
 	json_t *message = json_pack("{ss ss so}", "jsonrpc", "2.0", "method", event_names[event],
 	                            "params", params);
+	char *text = session_spell(message);
+	size_t length = strlen(text);
 	list_for_each(struct session, session, &server->sessions, link)
 		if (is_subscribed(session, event))
-			session_send(session, message);
+			ipc_send(session->connection, text, length);
+	free(text);
 	json_decref(message);
 }
 

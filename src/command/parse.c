@@ -4,6 +4,18 @@
 #include "command/request.h"
 #include "command/value.h"
 
+/* A line longer than this is read, and its JSON freed, on a worker. */
+#define LONG_LINE (64 << 10)
+
+/* A long line, or what it has become. */
+struct reading {
+	struct errand errand;
+	void *memory;
+	const char *text;
+	size_t length;
+	struct request draft; /* has only what read_json sets */
+};
+
 static bool is_valid_id(const json_t *id)
 {
 	return json_is_string(id) || json_is_number(id) || json_is_null(id);
@@ -81,7 +93,11 @@ static bool take_files(struct request *request, json_t *files)
 	int descriptors[IPC_MAX_DESCRIPTORS];
 	if (count > LENGTH(descriptors))
 		return error_set(error, "\"files\" may list at most %d paths", IPC_MAX_DESCRIPTORS);
-	if (!ipc_take_descriptors(request->session->connection, descriptors, count))
+	struct ipc_connection *connection = request->session->connection;
+	if (count > 0 && ipc_lost_descriptors(connection))
+		return error_set(error, "the daemon has too many files open to take those in "
+		                        "\"files\"; try again, or raise its LimitNOFILE");
+	if (!ipc_take_descriptors(connection, descriptors, count))
 		return error_set(error, "\"files\" lists %zu path%s, but fewer descriptors came",
 		                 count, count == 1 ? "" : "s");
 	json_array_foreach(files, index, path)
@@ -89,11 +105,8 @@ static bool take_files(struct request *request, json_t *files)
 	return true;
 }
 
-static enum rpc_error read_request(struct request *request, const char *text, size_t length)
+static enum rpc_error read_request(struct request *request)
 {
-	enum rpc_error refusal = read_json(request, text, length);
-	if (refusal)
-		return refusal;
 	if (!read_envelope(request))
 		return RPC_INVALID_REQUEST;
 
@@ -109,9 +122,72 @@ static enum rpc_error read_request(struct request *request, const char *text, si
 	return request->method ? 0 : RPC_NO_SUCH_METHOD;
 }
 
+static void read_long_line(struct errand *errand)
+{
+	struct reading *reading = CONTAINER_OF(errand, struct reading, errand);
+	reading->draft.refusal = read_json(&reading->draft, reading->text, reading->length);
+}
+
+static void free_message(struct errand *errand)
+{
+	struct reading *reading = CONTAINER_OF(errand, struct reading, errand);
+	json_decref(reading->draft.message);
+	reading->draft.message = NULL;
+}
+
+static void end_reading(struct errand *errand)
+{
+	struct reading *reading = CONTAINER_OF(errand, struct reading, errand);
+	struct request *request = errand->request;
+	if (request) {
+		const struct request *draft = &reading->draft;
+		request->message = json_incref(draft->message);
+		request->id = draft->id;
+		request->error = draft->error;
+		request->refusal = draft->refusal ? draft->refusal : read_request(request);
+		request->state = REQUEST_READY;
+		session_wake(request->session);
+	}
+	free_message(errand);
+	free(reading->memory);
+	free(reading);
+}
+
+static void start_reading(struct request *request, const char *text, size_t length)
+{
+	struct reading *reading = xcalloc(1, sizeof(*reading));
+	reading->errand =
+		(struct errand){ .request = request, .run = read_long_line, .end = end_reading };
+	reading->memory = ipc_hold_line(request->session->connection);
+	reading->text = text;
+	reading->length = length;
+	request->holds_line = true;
+	request->state = REQUEST_WAITING;
+	errand_start(&request->server->long_lines, &reading->errand);
+}
+
 struct request *request_parse(struct session *session, const char *text, size_t length)
 {
 	struct request *request = request_create(session);
-	request->refusal = read_request(request, text, length);
+	if (length > LONG_LINE) {
+		start_reading(request, text, length);
+		return request;
+	}
+	request->refusal = read_json(request, text, length);
+	if (!request->refusal)
+		request->refusal = read_request(request);
 	return request;
+}
+
+void request_release_line(struct request *request)
+{
+	request->holds_line = false;
+	ipc_release_line(request->session->connection);
+	if (request->state != REQUEST_DONE)
+		return;
+	struct reading *reading = xcalloc(1, sizeof(*reading));
+	reading->errand = (struct errand){ .run = free_message, .end = end_reading };
+	reading->draft.message = request->message;
+	request->message = request->id = request->params = NULL;
+	errand_start(&request->server->long_lines, &reading->errand);
 }

@@ -4,14 +4,17 @@
 #include "command/reload.h"
 #include "command/value.h"
 
+json_t *reply_create(json_t *id, const char *key, json_t *value)
+{
+	return json_pack("{s:s, s:O, s:o}", "jsonrpc", "2.0", "id", id, key, value);
+}
+
 static void reply(struct request *request, const char *key, json_t *value)
 {
 	request->state = REQUEST_DONE;
 	if (request->id) {
-		json_t *message = json_pack("{s:s, s:O, s:O}", "jsonrpc", "2.0", "id", request->id,
-		                            key, value);
-		session_send(request->session, message);
-		json_decref(message);
+		value = reply_create(request->id, key, value);
+		session_send(request->session, value);
 	}
 	json_decref(value);
 }
@@ -36,6 +39,12 @@ static void refuse(struct request *request, enum rpc_error code)
 	                text_to_json(request->error.message)));
 }
 
+void request_fail(struct request *request)
+{
+	refuse(request, RPC_INVALID_PARAMS);
+	session_wake(request->session);
+}
+
 static bool wait_for_next_display(struct request *request)
 {
 	while (request->next_display && request->next_display != &request->server->displays) {
@@ -55,10 +64,10 @@ static void frame_shown(struct screen_waiter *waiter, bool overtaken)
 		return;
 	if (overtaken)
 		answer_superseded(request);
-	else if (!request->after_frame || request->after_frame(request))
-		answer(request);
-	else
+	else if (request->after_frame && !request->after_frame(request))
 		refuse(request, RPC_INVALID_PARAMS);
+	else if (!request->errand)
+		answer(request);
 	session_wake(request->session);
 }
 
@@ -87,6 +96,7 @@ void request_destroy(struct request *request)
 {
 	list_remove(&request->link);
 	list_remove(&request->waiter.link);
+	errand_abandon(request->errand);
 	request_files_finish(&request->files);
 	json_decref(request->result);
 	json_decref(request->message);

@@ -16,7 +16,7 @@ enum rpc_error {
 enum request_state {
 	REQUEST_READY,
 	REQUEST_LOADING,    /* was undone, and runs again when its files are in */
-	REQUEST_WAITING,    /* for a frame, and holds up its session */
+	REQUEST_WAITING,    /* for a frame or an errand, and holds up its session */
 	REQUEST_UNANSWERED, /* waits for a frame, and lets its session go on */
 	REQUEST_DONE,
 };
@@ -33,6 +33,8 @@ struct request {
 	uint64_t serial;
 	enum request_state state;
 
+	struct errand *errand; /* the one it waits for, if any */
+	bool holds_line; /* a long one, which counts against its connection while it is queued */
 	json_t *message;
 	json_t *id; /* NULL: no reply is wanted */
 	json_t *params;
@@ -48,7 +50,8 @@ struct request {
 
 	struct screen_waiter waiter;
 	struct list *next_display; /* the link of one whose frame is awaited after this, or NULL */
-	/* Makes the answer, once the awaited frame is on screen. May be NULL. */
+	/* Makes the answer, or starts an errand, once the awaited frame is on screen. May be NULL.
+	 */
 	bool (*after_frame)(struct request *request);
 
 	json_t *result;         /* NULL: {} */
@@ -57,9 +60,11 @@ struct request {
 };
 
 struct request *request_create(struct session *session);
-/* A bad line gives a request too, which is refused in its turn. */
+/* A bad line gives a request too, which is refused in its turn. A long one waits to be read. */
 struct request *request_parse(struct session *session, const char *text, size_t length);
 void request_destroy(struct request *request);
+/* Lets go of a long line, once its request has taken effect. */
+void request_release_line(struct request *request);
 
 static inline struct display *request_display(const struct request *request)
 {
@@ -67,6 +72,10 @@ static inline struct display *request_display(const struct request *request)
 }
 
 void request_run(struct request *request);
+/* The reply as JSON. Takes over `value`. Any thread may call it. */
+json_t *reply_create(json_t *id, const char *key, json_t *value);
+/* Ends a request that has waited, with its `error`. */
+void request_fail(struct request *request);
 /* For a method: calls `report` once every change so far is on screen, which may be at once. */
 bool request_answer_when_drawn(struct request *request, bool (*report)(struct request *request));
 /* For a method: puts off the answer until every change so far is on every screen. */

@@ -1,4 +1,5 @@
 #include <png.h>
+#include <string.h>
 
 #include "base/base64.h"
 #include "command/request.h"
@@ -13,6 +14,17 @@ enum encoding {
 
 struct screenshot_params {
 	enum encoding encoding;
+};
+
+/* Only reading the screen is done on the main thread. */
+struct shot {
+	struct errand errand;
+	enum encoding encoding;
+	struct scanstage_buffer picture;
+	json_t *id, *result;
+	char *reply;
+	size_t length;
+	struct error error;
 };
 
 static const char *const encoding_names[] = {
@@ -84,23 +96,72 @@ static json_t *geometry_to_json(const struct display *display)
 	                 90 * quarter_turns, "aspect", number_to_json(aspect));
 }
 
+static void take_picture(struct errand *errand)
+{
+	struct shot *shot = CONTAINER_OF(errand, struct shot, errand);
+	const struct display *display = request_display(errand->request);
+	const struct scanstage_buffer *picture = &shot->picture;
+	if (!screen_read(display->screen, &shot->picture, &shot->error))
+		return;
+	bool has_palette = shot->encoding == ENCODING_RAW && picture->palette;
+	shot->result = json_pack("{si si ss so*}", "width", picture->width, "height",
+	                         picture->height, "format", format_names[picture->format],
+	                         "palette", has_palette ? palette_to_json(picture->palette) : NULL);
+	json_object_update_new(shot->result, geometry_to_json(display));
+}
+
+static void spell_reply(struct errand *errand)
+{
+	struct shot *shot = CONTAINER_OF(errand, struct shot, errand);
+	if (!shot->result)
+		return;
+	json_t *data = shot->encoding == ENCODING_RAW ? encode_raw(&shot->picture)
+	                                              : encode_png(&shot->picture, &shot->error);
+	if (!data)
+		return;
+	json_object_set_new(shot->result, "data", data);
+	json_t *reply = reply_create(shot->id, "result", shot->result);
+	shot->result = NULL;
+	shot->reply = session_spell(reply);
+	shot->length = strlen(shot->reply);
+	json_decref(reply);
+}
+
+static void send_reply(struct errand *errand)
+{
+	struct shot *shot = CONTAINER_OF(errand, struct shot, errand);
+	struct request *request = errand->request;
+	if (request && shot->reply) {
+		ipc_send(request->session->connection, shot->reply, shot->length);
+		request->state = REQUEST_DONE;
+		session_wake(request->session);
+	} else if (request) {
+		request->error = shot->error;
+		request_fail(request);
+	}
+	free(shot->reply);
+	free(shot->picture.pixels);
+	json_decref(shot->result);
+	json_decref(shot->id);
+	free(shot);
+}
+
 static bool report(struct request *request, enum encoding encoding)
 {
-	struct scanstage_buffer picture;
-	if (!screen_read(request_display(request)->screen, &picture, &request->error))
-		return false;
-	bool is_raw = encoding == ENCODING_RAW;
-	json_t *data = is_raw ? encode_raw(&picture) : encode_png(&picture, &request->error);
-	if (data) {
-		request->result = json_pack(
-			"{si si ss so* so}", "width", picture.width, "height", picture.height,
-			"format", format_names[picture.format], "palette",
-			is_raw && picture.palette ? palette_to_json(picture.palette) : NULL, "data",
-			data);
-		json_object_update_new(request->result, geometry_to_json(request_display(request)));
-	}
-	free(picture.pixels);
-	return data;
+	if (!request->id)
+		return true;
+	struct shot *shot = xcalloc(1, sizeof(*shot));
+	shot->errand = (struct errand){
+		.request = request,
+		.begin = take_picture,
+		.run = spell_reply,
+		.end = send_reply,
+	};
+	shot->encoding = encoding;
+	shot->id = json_deep_copy(request->id);
+	request->state = REQUEST_WAITING;
+	errand_start(&request->server->screenshots, &shot->errand);
+	return true;
 }
 
 static bool report_png(struct request *request)

@@ -9,6 +9,8 @@ bool server_start(struct server *server, sd_event *loop, const char *socket, str
 	list_init(&server->sessions);
 	list_init(&server->reloads);
 	list_init(&server->displays);
+	errand_queue_init(&server->long_lines, asset_loader_pool(server->loader));
+	errand_queue_init(&server->screenshots, asset_loader_pool(server->loader));
 	server->loop = loop;
 	if (!socket)
 		return true;
@@ -29,6 +31,8 @@ void server_stop(struct server *server)
 	/* The borrower keeps the card, though its connection ends here. */
 	server->loan.holder = NULL;
 	ipc_server_destroy(server->ipc);
+	errand_queue_finish(&server->long_lines);
+	errand_queue_finish(&server->screenshots);
 	reloads_finish(server);
 	list_for_each_safe(struct display, display, &server->displays, link)
 		display_destroy(display);

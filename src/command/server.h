@@ -2,6 +2,7 @@
 #define COMMAND_SERVER_H
 
 #include "asset/loader.h"
+#include "command/errand.h"
 #include "command/loan.h"
 #include "frame/screen.h"
 #include "ipc/ipc.h"
@@ -22,6 +23,7 @@ struct server {
 	struct controls *controls; /* NULL in one that only checks a file */
 	struct list sessions;
 	struct list reloads;
+	struct errand_queue long_lines, screenshots;
 	uint64_t last_serial; /* of sessions and requests */
 	unsigned holds;       /* on requests: one for each first stage that is not in yet */
 };

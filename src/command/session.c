@@ -7,11 +7,17 @@
 /* How far we look, behind a `show` that is decoding, for a later one that overtakes it. */
 #define READ_AHEAD 8
 
-void session_send(struct session *session, const json_t *message)
+char *session_spell(const json_t *message)
 {
 	char *text = json_dumps(message, JSON_COMPACT | JSON_REAL_PRECISION(15));
 	if (!text)
 		abort();
+	return text;
+}
+
+void session_send(struct session *session, const json_t *message)
+{
+	char *text = session_spell(message);
 	ipc_send(session->connection, text, strlen(text));
 	free(text);
 }
@@ -46,6 +52,8 @@ static void run_queue(struct session *session)
 		if (first->state == REQUEST_LOADING || first->state == REQUEST_WAITING)
 			break;
 
+		if (first->holds_line)
+			request_release_line(first);
 		session->queued--;
 		list_remove(&first->link);
 		if (first->state == REQUEST_UNANSWERED)

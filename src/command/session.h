@@ -22,6 +22,8 @@ struct session {
 /* Their `data` is the server. */
 extern const struct ipc_handlers session_handlers;
 
+/* A message as it is sent. Any thread may call it. */
+char *session_spell(const json_t *message);
 void session_send(struct session *session, const json_t *message);
 
 /* Gets back to the queue from the event loop, now that a request of it is no longer waiting. */

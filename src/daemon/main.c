@@ -164,6 +164,7 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 	if (!daemon->server.controls)
 		return false;
 	log_info("listening on %s", daemon->socket);
+	log_never_wait();
 	struct service *service = service_create(&daemon->server);
 	int result = sd_event_loop(daemon->loop);
 	service_destroy(service);
@@ -194,7 +195,7 @@ static bool check_stage(const struct settings *settings, const struct named_outp
 	return run(&headless, error);
 }
 
-static int perform(enum task task, const struct settings *settings)
+static int perform(enum program_task task, const struct settings *settings)
 {
 	struct error error;
 	switch (task) {
@@ -229,7 +230,7 @@ int main(int argc, char **argv)
 	service_prepare_log();
 	struct settings settings;
 	settings_init(&settings);
-	enum task task;
+	enum program_task task;
 	struct error error;
 	int status = EXIT_USAGE;
 	if (settings_load(&settings, argc, argv, &task, &error))

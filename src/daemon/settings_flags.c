@@ -14,7 +14,7 @@
 /* The flags that are not settings. */
 static const struct {
 	const char *name, *value, *help;
-	enum task task;
+	enum program_task task;
 } actions[] = {
 	{ "config", "FILE", "The settings file. Default: " MACHINE_FILE ", unless headless.",
 	  TASK_RUN },
@@ -38,7 +38,7 @@ enum {
 
 struct flags {
 	struct settings *settings;
-	enum task task;
+	enum program_task task;
 	const char *task_flag;
 	bool *given; /* for each row of the table */
 };
@@ -79,7 +79,8 @@ static bool take_file(const char **file, const char *flag, struct error *error)
 	return true;
 }
 
-static bool take_action(struct flags *flags, const char *name, enum task task, struct error *error)
+static bool take_action(struct flags *flags, const char *name, enum program_task task,
+                        struct error *error)
 {
 	if (task == TASK_RUN)
 		return take_file(&flags->settings->file, name, error);
@@ -148,7 +149,7 @@ static void read_file(const struct flags *flags)
 		settings->outputs[i].screen.output = "headless";
 }
 
-bool settings_load(struct settings *settings, int argc, char **argv, enum task *task,
+bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,
                    struct error *error)
 {
 	struct flags flags = { .settings = settings,

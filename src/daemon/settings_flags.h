@@ -4,7 +4,7 @@
 #include "daemon/settings.h"
 
 /* What the command line asks for. */
-enum task {
+enum program_task {
 	TASK_RUN,
 	TASK_HELP,
 	TASK_VERSION,
@@ -18,7 +18,7 @@ enum task {
  * Reads the flags, and then the settings file if the task has one. Fails for a bad flag, but leaves
  * the file's faults in `settings`, which must be initialised and borrows from `argv`.
  */
-bool settings_load(struct settings *settings, int argc, char **argv, enum task *task,
+bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,
                    struct error *error);
 
 /* What is read when no flag names a file. It need not exist. */

@@ -1,6 +1,7 @@
 #include "ipc/connection.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -10,12 +11,15 @@
 #include "ipc/inbox.h"
 #include "ipc/outbox.h"
 
-/* What one connection may have of a turn of the loop. */
+/*
+ * What one connection may have of a turn of the loop. Those with lines left over divide it, so that
+ * input and other clients wait about as long for many flooders as for one.
+ */
 #define SLICE_LINES 1024
 #define SLICE_TIME (2 * NS_PER_MS)
 
 struct ipc_connection {
-	struct list link;
+	struct share share;
 	struct connection_set *set;
 	void *client;
 	int socket;
@@ -27,8 +31,9 @@ struct ipc_connection {
 	sd_event_source *resume;
 	struct inbox inbox;
 	struct outbox outbox;
+	size_t line_length; /* of the current one */
 
-	bool paused, owing, busy;
+	bool paused, owing, busy, holds_line;
 	bool in_turn;     /* writing and watching are left to the end of the turn */
 	bool socket_full; /* until EPOLLOUT */
 	bool input_ended;
@@ -38,8 +43,7 @@ struct ipc_connection {
 
 static void connection_destroy(struct ipc_connection *connection)
 {
-	list_remove(&connection->link);
-	connection->set->count--;
+	ledger_remove(&connection->set->ledger, &connection->share);
 	sd_event_source_disable_unref(connection->io);
 	sd_event_source_disable_unref(connection->resume);
 	inbox_finish(&connection->inbox);
@@ -70,9 +74,19 @@ static void drop(struct ipc_connection *connection)
 	shutdown(connection->socket, SHUT_RDWR);
 }
 
+static void drop_saying(struct ipc_connection *connection, const char *reason)
+{
+	log_client("dropping a client, process %d: %s", (int)connection->share.process, reason);
+	/* Otherwise the socket may be in the middle of a line. */
+	if (connection->outbox.queued == 0)
+		connection_say_why(connection->socket, reason);
+	drop(connection);
+}
+
 static bool takes_lines(const struct ipc_connection *connection)
 {
-	return !connection->paused && !connection->dropped && !outbox_is_full(&connection->outbox);
+	return !connection->paused && !connection->holds_line && !connection->dropped &&
+	       !outbox_is_full(&connection->outbox);
 }
 
 static bool can_deliver(const struct ipc_connection *connection)
@@ -91,7 +105,20 @@ static bool is_over(const struct ipc_connection *connection)
 	bool answered = !connection->owing && connection->outbox.queued == 0;
 	bool finished =
 		connection->input_ended && !connection->busy && (answered || connection->peer_gone);
+	if (connection->holds_line)
+		return connection->dropped;
 	return !connection->paused && (finished || connection->dropped);
+}
+
+static void account(struct ipc_connection *connection)
+{
+	struct ledger *ledger = &connection->set->ledger;
+	const struct inbox *inbox = &connection->inbox;
+	size_t bytes = inbox->end - inbox->start + connection->outbox.queued +
+	               (connection->holds_line ? connection->line_length : 0);
+	ledger_set(ledger, &connection->share, SUPPLY_BYTES, connection->dropped ? 0 : bytes);
+	ledger_set(ledger, &connection->share, SUPPLY_DESCRIPTORS, 1 + inbox->descriptors.count);
+	ledger_set(ledger, &connection->share, SUPPLY_TURNS, can_deliver(connection));
 }
 
 /* sd-event makes no system call for a setting that stays the same. */
@@ -112,6 +139,21 @@ static void watch(struct ipc_connection *connection)
 	}
 	if (can_deliver(connection) || is_over(connection))
 		sd_event_source_set_enabled(connection->resume, SD_EVENT_ONESHOT);
+	account(connection);
+}
+
+static void keep_to_budget(struct connection_set *set)
+{
+	struct share *share;
+	while ((share = ledger_find_excess(&set->ledger, SUPPLY_BYTES, IPC_MAX_HELD))) {
+		struct ipc_connection *greedy = CONTAINER_OF(share, struct ipc_connection, share);
+		char reason[96];
+		snprintf(reason, sizeof(reason),
+		         "all clients' unfinished lines and unread replies may take at most %d MiB",
+		         IPC_MAX_HELD >> 20);
+		drop_saying(greedy, reason);
+		watch(greedy);
+	}
 }
 
 static void flush(struct ipc_connection *connection)
@@ -129,6 +171,7 @@ static void settle(struct ipc_connection *connection)
 		return;
 	flush(connection);
 	watch(connection);
+	keep_to_budget(connection->set);
 }
 
 static void receive(struct ipc_connection *connection)
@@ -144,17 +187,20 @@ static void receive(struct ipc_connection *connection)
 static void deliver_lines(struct ipc_connection *connection)
 {
 	const struct ipc_handlers *handlers = &connection->set->handlers;
-	int64_t deadline = monotonic_now() + SLICE_TIME;
-	for (int count = 0; count < SLICE_LINES && can_deliver(connection); count++) {
+	int sharers = (int)MAX(connection->set->ledger.total[SUPPLY_TURNS], 1);
+	int64_t deadline = monotonic_now() + SLICE_TIME / sharers;
+	for (int count = 0; count < SLICE_LINES / sharers && can_deliver(connection); count++) {
 		if (count > 0 && monotonic_now() > deadline)
 			break;
 		struct inbox_line line;
 		enum inbox_result result = inbox_next(&connection->inbox, &line);
+		connection->line_length = line.length;
 		if (result == INBOX_LINE)
 			handlers->line(connection->client, line.text, line.length);
 		else if (result == INBOX_TOO_LONG)
 			handlers->line_too_long(connection->client);
-		inbox_release(&connection->inbox);
+		if (!connection->holds_line)
+			inbox_release(&connection->inbox);
 	}
 }
 
@@ -166,10 +212,12 @@ static void take_turn(struct ipc_connection *connection)
 	connection->in_turn = false;
 
 	flush(connection);
-	if (is_over(connection))
+	if (is_over(connection)) {
 		end_connection(connection);
-	else
-		watch(connection);
+		return;
+	}
+	watch(connection);
+	keep_to_budget(connection->set);
 }
 
 static int handle_io(sd_event_source *source, int socket, uint32_t events, void *data)
@@ -204,14 +252,14 @@ static int add_sources(struct ipc_connection *connection, sd_event *loop)
 	return sd_event_source_set_enabled(connection->resume, SD_EVENT_OFF);
 }
 
-int connection_set_add(struct connection_set *set, int socket)
+int connection_set_add(struct connection_set *set, int socket, pid_t process)
 {
 	struct ipc_connection *connection = xcalloc(1, sizeof(*connection));
 	connection->set = set;
 	connection->socket = socket;
 	outbox_init(&connection->outbox);
-	list_append(&set->connections, &connection->link);
-	set->count++;
+	ledger_add(&set->ledger, &connection->share, process);
+	account(connection);
 
 	int result = add_sources(connection, set->loop);
 	if (result < 0) {
@@ -222,9 +270,25 @@ int connection_set_add(struct connection_set *set, int socket)
 	return 0;
 }
 
+void connection_say_why(int socket, const char *reason)
+{
+	char *line = xasprintf("{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32000,"
+	                       "\"message\":\"%s\"}}\n",
+	                       reason);
+	send(socket, line, strlen(line), MSG_DONTWAIT | MSG_NOSIGNAL);
+	free(line);
+}
+
+void connection_evict(struct share *share, const char *reason)
+{
+	struct ipc_connection *connection = CONTAINER_OF(share, struct ipc_connection, share);
+	drop_saying(connection, reason);
+	end_connection(connection);
+}
+
 void connection_set_close_all(struct connection_set *set)
 {
-	list_for_each_safe(struct ipc_connection, connection, &set->connections, link)
+	list_for_each_safe(struct ipc_connection, connection, &set->ledger.shares, share.link)
 		end_connection(connection);
 }
 
@@ -256,6 +320,24 @@ void ipc_set_busy(struct ipc_connection *connection, bool busy)
 {
 	connection->busy = busy;
 	settle(connection);
+}
+
+void *ipc_hold_line(struct ipc_connection *connection)
+{
+	connection->holds_line = true;
+	return inbox_give_line(&connection->inbox);
+}
+
+void ipc_release_line(struct ipc_connection *connection)
+{
+	connection->holds_line = false;
+	inbox_release(&connection->inbox);
+	settle(connection);
+}
+
+bool ipc_lost_descriptors(const struct ipc_connection *connection)
+{
+	return connection->inbox.has_lost;
 }
 
 bool ipc_take_descriptors(struct ipc_connection *connection, int *descriptors, size_t count)

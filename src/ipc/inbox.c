@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "ipc/ipc.h"
 
@@ -56,10 +57,14 @@ static void keep_descriptors(struct inbox *inbox, struct msghdr *message)
 			item->expiry = inbox->origin + inbox->end;
 		}
 	}
-	if (message->msg_flags & MSG_CTRUNC) {
+	size_t count = inbox->descriptors.count;
+	if (message->msg_flags & MSG_CTRUNC ||
+	    (count > earlier &&
+	     descriptor_is_reserved(inbox->descriptors.items[count - 1].descriptor))) {
 		/* Part of a set is of no use, and closing it makes room again. */
 		close_newest_descriptors(inbox, earlier);
-		log_error("a client's descriptors were lost: too many files are open");
+		inbox->lost_until = inbox->origin + inbox->end;
+		log_client("a client's descriptors were lost: too many files are open");
 	}
 }
 
@@ -115,6 +120,7 @@ enum inbox_result inbox_next(struct inbox *inbox, struct inbox_line *line)
 		memchr(inbox->bytes + inbox->scanned, '\n', inbox->end - inbox->scanned);
 	inbox->scanned = newline ? (size_t)(newline + 1 - inbox->bytes) : inbox->end;
 	*line = current_line(inbox);
+	inbox->has_lost = inbox->lost_until > inbox->origin + inbox->start;
 
 	if (inbox->skipping || line->length > IPC_MAX_LINE) {
 		bool reported = inbox->skipping;
@@ -136,6 +142,18 @@ bool inbox_take_descriptors(struct inbox *inbox, int *descriptors, size_t count)
 		descriptors[i] = inbox->descriptors.items[i].descriptor;
 	forget_oldest_descriptors(inbox, count);
 	return true;
+}
+
+void *inbox_give_line(struct inbox *inbox)
+{
+	char *given = inbox->bytes;
+	inbox->origin += inbox->start;
+	inbox->end -= inbox->start;
+	inbox->capacity = USUAL_CAPACITY; /* what follows the line came in one read */
+	inbox->bytes = xreallocarray(NULL, inbox->capacity, 1);
+	memcpy(inbox->bytes, given + inbox->start, inbox->end);
+	inbox->start = inbox->scanned = 0;
+	return given;
 }
 
 static void close_unclaimed_descriptors(struct inbox *inbox)

@@ -19,6 +19,8 @@ struct inbox {
 	size_t start, scanned, end; /* from `start` to `scanned` there is no newline */
 	uint64_t origin;            /* where bytes[0] lies in the stream */
 	bool skipping;              /* the rest of a line that was too long */
+	uint64_t lost_until;        /* where the last read that lost its descriptors ended */
+	bool has_lost;              /* such a read overlaps the current line */
 	ARRAY(struct inbox_descriptor {
 		int descriptor;
 		uint64_t expiry; /* where its read ended in the stream */
@@ -51,6 +53,8 @@ ssize_t inbox_receive(struct inbox *inbox, int socket);
 /* Steps over one line of an inbox that is not drained. It is valid until inbox_release. */
 enum inbox_result inbox_next(struct inbox *inbox, struct inbox_line *line);
 bool inbox_take_descriptors(struct inbox *inbox, int *descriptors, size_t count);
+/* Hands over the memory that the current line lies in, and goes on in new memory. */
+void *inbox_give_line(struct inbox *inbox);
 /* Follows each inbox_next: gives up the descriptors and memory that later lines cannot need. */
 void inbox_release(struct inbox *inbox);
 

@@ -9,7 +9,10 @@
 struct ipc_server;
 struct ipc_connection;
 
-#define IPC_MAX_CLIENTS 256 /* one more gets an error line and is closed */
+/* One more takes a place from the process that hoards them, or gets an error line and is closed. */
+#define IPC_MAX_CLIENTS 256
+/* Of lines on their way in and out, for all clients together besides the one with most. */
+#define IPC_MAX_HELD (32 << 20)
 #define IPC_MAX_LINE (4 << 20)
 #define IPC_MAX_DESCRIPTORS 253 /* for one line: what one sendmsg can carry */
 
@@ -50,9 +53,18 @@ void ipc_set_owing(struct ipc_connection *connection, bool owing);
 void ipc_set_busy(struct ipc_connection *connection, bool busy);
 
 /*
- * During `line`: takes over `count` descriptors that came with this line, or none and returns
- * false if there are fewer. Those that no line takes are closed.
+ * During `line`: keeps it as the current one until ipc_release_line, and returns the memory that
+ * its text lies in, for the caller to free. Meanwhile the connection ends only if it is dropped.
+ */
+void *ipc_hold_line(struct ipc_connection *connection);
+void ipc_release_line(struct ipc_connection *connection);
+
+/*
+ * Takes over `count` descriptors that came with the current line, or none and returns false if
+ * there are fewer. Those that no line takes are closed.
  */
 bool ipc_take_descriptors(struct ipc_connection *connection, int *descriptors, size_t count);
+/* Whether some may have come with the current line that we had no room for. */
+bool ipc_lost_descriptors(const struct ipc_connection *connection);
 
 #endif

@@ -1,15 +1,17 @@
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "ipc/connection.h"
 #include "ipc/listener.h"
 
 #define RETRY_US 100000
+#define QUOTE(text) #text
+#define SPELL(number) QUOTE(number)
 
 struct ipc_server {
 	struct listener listener;
@@ -23,18 +25,6 @@ static void complain(struct ipc_server *server, const char *cause)
 	if (!server->complained)
 		log_error("cannot accept a client: %s", cause);
 	server->complained = true;
-}
-
-static void refuse(struct ipc_server *server, int socket)
-{
-	char line[160];
-	int length = snprintf(line, sizeof(line),
-	                      "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32000,"
-	                      "\"message\":\"too many clients: at most %d may be connected\"}}\n",
-	                      IPC_MAX_CLIENTS);
-	send(socket, line, (size_t)length, MSG_DONTWAIT | MSG_NOSIGNAL);
-	close(socket);
-	complain(server, "too many are connected");
 }
 
 /* The client stays in the backlog, which would wake the loop again at once. */
@@ -53,9 +43,57 @@ static int handle_retry(sd_event_source *source, uint64_t time, void *data)
 	return 0;
 }
 
+/* Processes that we cannot see, as from another PID namespace, count as one. */
+static pid_t process_at(int socket)
+{
+	struct ucred peer = { 0 };
+	socklen_t size = sizeof(peer);
+	getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+	return peer.pid;
+}
+
+static bool make_room(struct ipc_server *server, enum supply supply, pid_t process,
+                      const char *reason)
+{
+	struct share *hoarder = ledger_find_hoarder(&server->clients.ledger, supply, process);
+	if (hoarder)
+		connection_evict(hoarder, reason);
+	return hoarder;
+}
+
+/* Returns NULL if there is room for the client, whose socket it may move, and otherwise why not. */
+static const char *find_room(struct ipc_server *server, int *socket, pid_t process)
+{
+	static const char no_places[] =
+		"too many clients: at most " SPELL(IPC_MAX_CLIENTS) " may be connected";
+	static const char no_descriptors[] =
+		"the daemon has too many files open; try again, or raise its LimitNOFILE";
+	if (server->clients.ledger.total[SUPPLY_PLACES] == IPC_MAX_CLIENTS &&
+	    !make_room(server, SUPPLY_PLACES, process, no_places))
+		return no_places;
+	if (!descriptor_is_reserved(*socket))
+		return NULL;
+	int moved = descriptor_copy(*socket);
+	if (moved < 0 && make_room(server, SUPPLY_DESCRIPTORS, process, no_descriptors))
+		moved = descriptor_copy(*socket);
+	if (moved < 0)
+		return no_descriptors;
+	close(*socket);
+	*socket = moved;
+	return NULL;
+}
+
 static void admit(struct ipc_server *server, int socket)
 {
-	int result = connection_set_add(&server->clients, socket);
+	pid_t process = process_at(socket);
+	const char *refusal = find_room(server, &socket, process);
+	if (refusal) {
+		connection_say_why(socket, refusal);
+		close(socket);
+		complain(server, refusal);
+		return;
+	}
+	int result = connection_set_add(&server->clients, socket, process);
 	if (result < 0)
 		complain(server, strerror(-result));
 	else
@@ -66,10 +104,8 @@ static int handle_io(sd_event_source *source, int listening, uint32_t events, vo
 {
 	struct ipc_server *server = data;
 	int socket = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-	if (socket >= 0 && server->clients.count < IPC_MAX_CLIENTS) {
+	if (socket >= 0) {
 		admit(server, socket);
-	} else if (socket >= 0) {
-		refuse(server, socket);
 	} else if (errno != EAGAIN && errno != ECONNABORTED) {
 		complain(server, strerror(errno));
 		back_off(server);
@@ -97,7 +133,7 @@ static struct ipc_server *serve(sd_event *loop, const struct listener *listener,
 	server->listener = *listener;
 	server->clients =
 		(struct connection_set){ .loop = loop, .handlers = *handlers, .data = data };
-	list_init(&server->clients.connections);
+	list_init(&server->clients.ledger.shares);
 
 	int result = add_sources(server, loop);
 	if (result < 0) {
