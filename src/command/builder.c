@@ -81,9 +81,14 @@ bool build_read_file(struct request *request, enum asset_kind kind, struct file_
 	if (kind == ASSET_SHEET)
 		return sprites_read_atlas(request, file);
 	struct asset_query query = { .kind = kind, .path = file->path };
-	if (!request_files_get(&request->files, &query, &file->content, &request->error))
+	struct resource *content;
+	if (!request_files_get(&request->files, &query, &content, &request->error))
 		return false;
-	resource_ref(file->content);
+	if (kind == ASSET_IMAGE && content &&
+	    !screen_check_image(request_display(request)->screen, image_from_resource(content),
+	                        &request->error))
+		return error_prefix(&request->error, "%s", file->path);
+	file->content = resource_ref(content);
 	return true;
 }
 

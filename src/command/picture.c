@@ -70,6 +70,13 @@ static bool get_image(struct request *request, const char *path, enum fit fit, s
 	return ok;
 }
 
+static bool check_memory(struct request *request, const char *path, const struct image *image,
+                         struct error *error)
+{
+	return !image || screen_check_image(request_display(request)->screen, image, error) ||
+	       error_prefix(error, "%s", path);
+}
+
 /* Stops at the first that has not failed, so that none is decoded for nothing. */
 static bool get_first_image(struct request *request, const struct picture_options *options,
                             struct image **image, size_t *index, struct error *error)
@@ -78,8 +85,10 @@ static bool get_first_image(struct request *request, const struct picture_option
 	for (const struct file_value *file = &options->image; file && file->path;
 	     file = file->fallback) {
 		struct error fault;
-		if (get_image(request, file->path, options->look.fit, image, &fault))
+		if (get_image(request, file->path, options->look.fit, image, &fault) &&
+		    check_memory(request, file->path, *image, &fault))
 			return true;
+		*image = NULL;
 		if ((*index)++ == 0)
 			*error = fault;
 		else

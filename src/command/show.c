@@ -172,7 +172,8 @@ static bool get_stage_file(struct request *request, const char *path, struct sta
 		return false;
 	if (request->files.loading)
 		return true;
-	if (!scene_check_references(request->server->scene, &request->error))
+	if (!scene_check_references(request->server->scene, &request->error) ||
+	    !screen_check_canvas(request_display(request)->screen, built, &request->error))
 		return false;
 	reload_on_save(request, first_ask, path, built);
 	/* The screen takes only stages that are there to stay, and nothing can fail now. */
@@ -187,10 +188,14 @@ static bool get_subject(struct request *request, const struct show_params *param
 {
 	if (params->file.path)
 		return get_stage_file(request, params->file.path, stage);
-	if (!params->stage)
-		return get_picture(request, json, stage);
-	*stage = show_find_stage(request, params->stage);
-	return *stage;
+	if (params->stage ? !(*stage = show_find_stage(request, params->stage))
+	                  : !get_picture(request, json, stage))
+		return false;
+	if (!*stage ||
+	    screen_check_canvas(request_display(request)->screen, *stage, &request->error))
+		return true;
+	object_unref(&(*stage)->object);
+	return false;
 }
 
 static bool show(struct request *request, const struct show_params *params, json_t *json,

@@ -1,5 +1,6 @@
 #include "frame/painter.h"
 
+#include "base/log.h"
 #include "frame/layout.h"
 #include "pixel/format.h"
 #include "render/color_table.h"
@@ -100,6 +101,19 @@ static void draw_overlay(struct painter *painter, const struct stage *stage)
 	                   overlay_emit(painter->overlay, &figures, visible, scale));
 }
 
+static void note_memory(struct painter *painter)
+{
+	bool is_starved = renderer_is_starved(painter->renderer);
+	if (is_starved && !painter->is_starved)
+		log_error("%s: out of texture memory, so parts of the picture are left out; use "
+		          "fewer "
+		          "or smaller pictures and effects",
+		          painter->output->name);
+	else if (!is_starved && painter->is_starved)
+		log_info("%s: the picture is whole again", painter->output->name);
+	painter->is_starved = is_starved;
+}
+
 static struct presentation draw_canvas(struct painter *painter, struct stage *stage)
 {
 	if (stage) {
@@ -125,6 +139,7 @@ void painter_draw(struct painter *painter, struct stage *stage)
 	unsigned canvas_calls = renderer_stats(painter->renderer).draw_calls;
 	renderer_present(painter->renderer, &presentation, output_begin_draw(painter->output));
 	painter->present_calls = renderer_stats(painter->renderer).draw_calls - canvas_calls;
+	note_memory(painter);
 	if (painter->format == SCANSTAGE_FORMAT_INDEXED8)
 		painter->output->palette = *renderer_palette(painter->renderer);
 }

@@ -16,6 +16,7 @@ struct painter {
 	int quarter_turns;
 	double aspect;
 	struct overlay *overlay; /* owned; NULL while it is off */
+	bool is_starved;         /* of texture memory, as the log has been told */
 	unsigned present_calls;  /* how many draw calls the last pass took last time */
 };
 

@@ -9,6 +9,8 @@
 /* Far longer than a slow GPU takes over a frame, since the flip waits for that. */
 #define FLIP_TIMEOUT (2 * NS_PER_SECOND)
 
+#define MEMORY_RETRY (NS_PER_SECOND / 2)
+
 static struct output *output_of(const struct repaint *repaint)
 {
 	return repaint->director->painter->output;
@@ -177,6 +179,14 @@ static int flip_is_overdue(sd_event_source *timer, uint64_t now, void *data)
 	return 0;
 }
 
+static int retry_for_memory(sd_event_source *timer, uint64_t now, void *data)
+{
+	struct repaint *repaint = data;
+	repaint->director->dirty |= repaint->director->painter->is_starved;
+	repaint_schedule(repaint);
+	return 0;
+}
+
 static bool commit_frame(struct repaint *repaint, struct error *error)
 {
 	struct painter *painter = repaint->director->painter;
@@ -187,6 +197,8 @@ static bool commit_frame(struct repaint *repaint, struct error *error)
 	if (!director_paint(repaint->director, error) || !output_commit(painter->output, error))
 		return false;
 	repaint->state = REPAINT_FLIPPING;
+	if (painter->is_starved)
+		start_timer(repaint->retry, MEMORY_RETRY);
 	/* A relative time would count from before the drawing, however long that took. */
 	int64_t due = monotonic_now() + 2 * painter->output->period + FLIP_TIMEOUT;
 	sd_event_source_set_time(repaint->flip_timeout, (uint64_t)(due / NS_PER_US));
@@ -249,6 +261,9 @@ bool repaint_init(struct repaint *repaint, sd_event *loop, struct director *dire
 	if (result >= 0)
 		result = sd_event_add_time(loop, &repaint->flip_timeout, CLOCK_MONOTONIC,
 		                           UINT64_MAX, 0, flip_is_overdue, repaint);
+	if (result >= 0)
+		result = sd_event_add_time(loop, &repaint->retry, CLOCK_MONOTONIC, UINT64_MAX, 1,
+		                           retry_for_memory, repaint);
 	if (result < 0)
 		return error_set(error, "cannot make the frame timer: %s", strerror(-result));
 	sd_event_source_set_priority(repaint->timer, SD_EVENT_PRIORITY_IMPORTANT);
@@ -261,6 +276,7 @@ void repaint_finish(struct repaint *repaint)
 		list_remove(&repaint->watcher.link);
 	sd_event_source_disable_unref(repaint->timer);
 	sd_event_source_disable_unref(repaint->flip_timeout);
+	sd_event_source_disable_unref(repaint->retry);
 	array_finish(&repaint->endings);
 }
 

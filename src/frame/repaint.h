@@ -27,6 +27,7 @@ struct repaint {
 		REPAINT_FLIPPING,  /* the output will end one, or else `flip_timeout` */
 	} state;
 	sd_event_source *timer, *flip_timeout;
+	sd_event_source *retry; /* draws again what there was no memory for */
 	uint64_t turns, frames, dropped;
 	int64_t presented_at;
 	bool follows_on;       /* the frame in flight was wanted straight after the one before */

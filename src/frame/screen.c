@@ -269,6 +269,23 @@ bool screen_prepare_shader(struct screen *screen, struct shader *shader,
 	return renderer_prepare_shader(screen->painter.renderer, shader, report, error);
 }
 
+bool screen_check_canvas(struct screen *screen, const struct stage *stage, struct error *error)
+{
+	output_make_current(screen->painter.output);
+	return renderer_fits_canvas(screen->painter.renderer, stage->width, stage->height) ||
+	       error_set(error,
+	                 "out of texture memory for a canvas of %dx%d; make the stage smaller",
+	                 stage->width, stage->height);
+}
+
+bool screen_check_image(struct screen *screen, const struct image *image, struct error *error)
+{
+	output_make_current(screen->painter.output);
+	return renderer_fits_image(screen->painter.renderer, image) ||
+	       error_set(error, "out of texture memory for a picture of %dx%d; use a smaller one",
+	                 image->stored_width, image->stored_height);
+}
+
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter)
 {
 	return repaint_wait_for_changes(&screen->repaint, waiter);

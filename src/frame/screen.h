@@ -120,6 +120,10 @@ void screen_scene_changed(struct screen *screen, const struct scene *scene);
 bool screen_prepare_shader(struct screen *screen, struct shader *shader,
                            struct shader_report *report, struct error *error);
 
+/* Whether there is texture memory for it, taken alone. */
+bool screen_check_canvas(struct screen *screen, const struct stage *stage, struct error *error);
+bool screen_check_image(struct screen *screen, const struct image *image, struct error *error);
+
 /* Waits until all changes so far are on screen. Returns false, and does not, if they are. */
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter);
 /*

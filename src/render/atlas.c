@@ -54,13 +54,21 @@ static void evict(struct atlas *atlas, size_t wanted, uint64_t age)
 	}
 }
 
+/* These return NULL if the driver has no memory. */
 static struct atlas_page *create_page(struct atlas *atlas, int width, int height)
 {
 	size_t bytes = 4 * (size_t)width * (size_t)height;
 	/* This frame may yet ask for what the last one used. */
 	evict(atlas, bytes, 2);
+	if (atlas->refused && bytes >= atlas->refused)
+		return NULL;
+	struct texture texture;
+	if (!texture_init(&texture, width, height)) {
+		atlas->refused = bytes;
+		return NULL;
+	}
 	struct atlas_page *page = xcalloc(1, sizeof(*page));
-	texture_init(&page->texture, width, height);
+	page->texture = texture;
 	page->bytes = bytes;
 	page->last_used = atlas->frame;
 	list_init(&page->pieces);
@@ -69,17 +77,23 @@ static struct atlas_page *create_page(struct atlas *atlas, int width, int height
 	return page;
 }
 
-static struct atlas_page *create_shared_page(struct atlas *atlas)
+static void upload_white(void)
 {
-	struct atlas_page *page = create_page(atlas, PAGE_SIZE, PAGE_SIZE);
-	page->shared = true;
-	packer_reset(&page->packer, PAGE_SIZE, PAGE_SIZE);
-	packer_place(&page->packer, &(struct box){ .width = WHITE_SIZE, .height = WHITE_SIZE });
-
 	uint32_t white[WHITE_SIZE * WHITE_SIZE];
 	memset(white, 0xff, sizeof(white));
 	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WHITE_SIZE, WHITE_SIZE, GL_RGBA, GL_UNSIGNED_BYTE,
 	                white);
+}
+
+static struct atlas_page *create_shared_page(struct atlas *atlas)
+{
+	struct atlas_page *page = create_page(atlas, PAGE_SIZE, PAGE_SIZE);
+	if (!page)
+		return NULL;
+	page->shared = true;
+	packer_reset(&page->packer, PAGE_SIZE, PAGE_SIZE);
+	packer_place(&page->packer, &(struct box){ .width = WHITE_SIZE, .height = WHITE_SIZE });
+	upload_white();
 	return page;
 }
 
@@ -87,12 +101,15 @@ void atlas_init(struct atlas *atlas)
 {
 	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET };
 	list_init(&atlas->pages);
+	if (texture_init(&atlas->white, WHITE_SIZE, WHITE_SIZE))
+		upload_white();
 }
 
 void atlas_finish(struct atlas *atlas)
 {
 	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
 		destroy_page(atlas, page);
+	texture_finish(&atlas->white);
 	array_finish(&atlas->staging);
 }
 
@@ -104,6 +121,8 @@ static struct atlas_page *find_room(struct atlas *atlas, struct box *room, bool 
 		if (page->shared && packer_place(&page->packer, room))
 			return page;
 	struct atlas_page *page = create_shared_page(atlas);
+	if (!page)
+		return create_page(atlas, room->width, room->height);
 	packer_place(&page->packer, room);
 	return page;
 }
@@ -133,12 +152,14 @@ static void upload(struct atlas *atlas, const struct image *image, struct box pa
 	}
 }
 
-static void add_piece(struct atlas *atlas, struct atlas_entry *entry, const struct image *image,
+static bool add_piece(struct atlas *atlas, struct atlas_entry *entry, const struct image *image,
                       struct box part)
 {
 	struct box room = { .width = part.width + 2, .height = part.height + 2 };
 	bool share = MAX(image->stored_width, image->stored_height) <= MAX_SHARED_SIZE;
 	struct atlas_page *page = find_room(atlas, &room, share);
+	if (!page)
+		return false;
 	page->animated |= image->is_frame;
 	glBindTexture(GL_TEXTURE_2D, page->texture.id);
 	upload(atlas, image, part, room);
@@ -156,43 +177,79 @@ static void add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 	list_append(&page->pieces, &piece->link);
 	page->used_area += piece->area;
 	page->live_area += piece->area;
+	return true;
 }
 
-static struct atlas_entry *add_entry(struct atlas *atlas, struct image *image)
+static size_t count_pieces(int width, int height)
+{
+	return (size_t)howmany(width, MAX_PIECE_SIZE) * howmany(height, MAX_PIECE_SIZE);
+}
+
+static struct box piece_at(int width, int height, size_t index)
+{
+	int across = howmany(width, MAX_PIECE_SIZE);
+	int x = (int)index % across * MAX_PIECE_SIZE, y = (int)index / across * MAX_PIECE_SIZE;
+	return (struct box){ x, y, MIN(width - x, MAX_PIECE_SIZE),
+		             MIN(height - y, MAX_PIECE_SIZE) };
+}
+
+static const struct atlas_entry *add_entry(struct atlas *atlas, struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
-	size_t count = (size_t)howmany(width, MAX_PIECE_SIZE) * howmany(height, MAX_PIECE_SIZE);
+	size_t count = count_pieces(width, height);
 	struct atlas_entry *entry = xcalloc(1, sizeof(*entry) + count * sizeof(entry->pieces[0]));
 	entry->attachment = (struct attachment){ .owner = atlas, .destroy = destroy_entry };
 	list_append(&image->attachments, &entry->attachment.link);
-	for (int y = 0; y < height; y += MAX_PIECE_SIZE)
-		for (int x = 0; x < width; x += MAX_PIECE_SIZE)
-			add_piece(atlas, entry, image,
-			          (struct box){ x, y, MIN(width - x, MAX_PIECE_SIZE),
-			                        MIN(height - y, MAX_PIECE_SIZE) });
+	for (size_t i = 0; i < count; i++) {
+		if (!add_piece(atlas, entry, image, piece_at(width, height, i))) {
+			destroy_entry(&entry->attachment);
+			return NULL;
+		}
+	}
 	return entry;
 }
 
-const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image)
+const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image)
 {
 	struct attachment *known = attachment_find(&image->attachments, atlas);
-	struct atlas_entry *entry = known ? CONTAINER_OF(known, struct atlas_entry, attachment)
-	                                  : add_entry(atlas, image);
-	for (size_t i = 0; i < entry->count; i++)
+	return known ? CONTAINER_OF(known, struct atlas_entry, attachment) : NULL;
+}
+
+bool atlas_load(struct atlas *atlas, struct image *image)
+{
+	const struct atlas_entry *entry = atlas_find(atlas, image);
+	if (!entry)
+		entry = add_entry(atlas, image);
+	for (size_t i = 0; entry && i < entry->count; i++)
 		use_page(atlas, entry->pieces[i].page);
 	return entry;
 }
 
-struct atlas_page *atlas_white_page(struct atlas *atlas)
+struct texture *atlas_white(struct atlas *atlas)
 {
 	struct atlas_page *latest = NULL;
 	list_for_each(struct atlas_page, page, &atlas->pages, link)
 		if (page->shared)
 			latest = page;
-	if (!latest)
-		return create_shared_page(atlas);
+	if (!latest && !(latest = create_shared_page(atlas)))
+		return &atlas->white;
 	use_page(atlas, latest);
-	return latest;
+	return &latest->texture;
+}
+
+bool atlas_could_hold(int width, int height)
+{
+	size_t count = count_pieces(width, height);
+	struct texture *trials = xcalloc(count, sizeof(*trials));
+	bool fits = true;
+	for (size_t i = 0; fits && i < count; i++) {
+		struct box part = piece_at(width, height, i);
+		fits = texture_init(&trials[i], part.width + 2, part.height + 2);
+	}
+	for (size_t i = 0; i < count; i++)
+		texture_finish(&trials[i]);
+	free(trials);
+	return fits;
 }
 
 /* The few images left on a worn page are simply uploaded again when they are next drawn. */
@@ -207,6 +264,7 @@ static bool is_worn_out(const struct atlas_page *page)
 void atlas_begin_frame(struct atlas *atlas)
 {
 	atlas->frame++;
+	atlas->refused = 0;
 	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
 		if (is_worn_out(page))
 			destroy_page(atlas, page);
@@ -229,4 +287,13 @@ void atlas_trim(struct atlas *atlas)
 		}
 	}
 	evict(atlas, 0, 1);
+}
+
+bool atlas_shed(struct atlas *atlas, uint64_t age)
+{
+	size_t before = atlas->bytes;
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
+		if (atlas->frame - page->last_used >= age)
+			destroy_page(atlas, page);
+	return atlas->bytes < before;
 }

@@ -13,6 +13,8 @@ struct atlas {
 	struct list pages; /* least recently used first */
 	size_t bytes, budget;
 	uint64_t frame;
+	size_t refused; /* the fewest bytes that the driver had no memory for in this frame, or 0 */
+	struct texture white; /* stands in for a shared page when there is no memory for one */
 	ARRAY(uint32_t) staging;
 };
 
@@ -47,14 +49,20 @@ struct atlas_entry {
 void atlas_init(struct atlas *atlas);
 void atlas_finish(struct atlas *atlas);
 
-/* Uploads the image if need be. The result is valid until atlas_begin_frame. */
-const struct atlas_entry *atlas_get(struct atlas *atlas, struct image *image);
-/* Any shared page, for its white. */
-struct atlas_page *atlas_white_page(struct atlas *atlas);
+/* Uploads the image if need be, and keeps it for this frame. False if memory has run out. */
+bool atlas_load(struct atlas *atlas, struct image *image);
+/* NULL unless it is loaded. */
+const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image);
+/* Any texture with white at ATLAS_WHITE. */
+struct texture *atlas_white(struct atlas *atlas);
+/* Whether the driver has memory for a picture of this size now. */
+bool atlas_could_hold(int width, int height);
 
 /* Frees the pages whose images have mostly gone. */
 void atlas_begin_frame(struct atlas *atlas);
 /* Once the frame has got all its images: frees other pages, as far as the budget asks. */
 void atlas_trim(struct atlas *atlas);
+/* Frees the pages that have not been used for `age` frames. Returns whether there were any. */
+bool atlas_shed(struct atlas *atlas, uint64_t age);
 
 #endif

@@ -35,26 +35,27 @@ void brush_finish(struct brush *brush)
 	atlas_finish(&brush->atlas);
 }
 
-static void upload(struct brush *brush, const struct paint *paint)
+static bool upload(struct brush *brush, const struct paint *paint)
 {
-	if (paint->fill == FILL_IMAGE)
-		atlas_get(&brush->atlas, paint->image);
+	return paint->fill != FILL_IMAGE || atlas_load(&brush->atlas, paint->image);
 }
 
-void brush_begin_frame(struct brush *brush, const struct draw_list *list)
+bool brush_begin_frame(struct brush *brush, const struct draw_list *list)
 {
 	atlas_begin_frame(&brush->atlas);
 	effect_programs_collect(&brush->effects);
+	bool has_all = true;
 	array_for_each(quad, &list->quads)
-		upload(brush, &quad->paint);
+		has_all &= upload(brush, &quad->paint);
 	array_for_each(pass, &list->passes) {
-		upload(brush, &pass->source);
-		upload(brush, &pass->input);
+		has_all &= upload(brush, &pass->source);
+		has_all &= upload(brush, &pass->input);
 	}
 	brush->list = list;
-	brush->shared_page = &atlas_white_page(&brush->atlas)->texture;
+	brush->shared_page = atlas_white(&brush->atlas);
 	atlas_trim(&brush->atlas);
 	plan_make(&brush->plan, list);
+	return has_all;
 }
 
 static bool is_antialiased(const struct draw_quad *quad)
@@ -143,7 +144,9 @@ static void emit_repeated(struct brush *brush, const struct draw_quad *quad, str
 
 static void draw_image(struct brush *brush, const struct draw_quad *quad)
 {
-	const struct atlas_entry *entry = atlas_get(&brush->atlas, quad->paint.image);
+	const struct atlas_entry *entry = atlas_find(&brush->atlas, quad->paint.image);
+	if (!entry)
+		return;
 	struct rect source = source_of(quad);
 	for (const struct atlas_piece *piece = entry->pieces; piece < entry->pieces + entry->count;
 	     piece++) {
@@ -174,6 +177,8 @@ static void draw_light(struct brush *brush, const struct draw_quad *quad)
 static void draw_from_page(struct brush *brush, const struct draw_quad *quad)
 {
 	const struct plan_slot *slot = plan_slot(&brush->plan, quad->paint.index);
+	if (!slot->page)
+		return;
 	int padding = brush->list->pictures.items[quad->paint.index].padding;
 	struct rect texels = keep_from_neighbours(quad->paint.source, quad->smooth);
 	texels.x += slot->box.x + padding;
@@ -274,7 +279,7 @@ const struct program *brush_warm_up(struct brush *brush, struct shader *shader, 
 
 	struct texture target;
 	texture_init(&target, 1, 1);
-	brush->shared_page = &atlas_white_page(&brush->atlas)->texture;
+	brush->shared_page = atlas_white(&brush->atlas);
 	struct draw_quad quad = { .placement = FLAT_PLACEMENT, .shape = { 0, 0, 1, 1 } };
 	brush->volume = FLAT_VOLUME(quad.shape);
 	batch_begin_target(brush->batch, texture_framebuffer(&target), 1, 1, &COLOR_BLACK);

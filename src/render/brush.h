@@ -30,8 +30,11 @@ struct brush {
 bool brush_init(struct brush *brush, struct batch *batch, struct error *error);
 void brush_finish(struct brush *brush);
 
-/* Uploads the list's images now, since an upload in mid-frame makes a tiling GPU flush. */
-void brush_begin_frame(struct brush *brush, const struct draw_list *list);
+/*
+ * Uploads the list's images now, since an upload in mid-frame makes a tiling GPU flush. Returns
+ * whether there was memory for all. What lacks a texture is left out of the frame.
+ */
+bool brush_begin_frame(struct brush *brush, const struct draw_list *list);
 /* `move`, if not NULL, is applied after each quad's placement. */
 void brush_draw_view(struct brush *brush, const struct draw_view *view, const struct affine *move);
 /* Draws one of the list's pictures, over every texel of the box that the plan has for it. */

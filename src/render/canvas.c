@@ -2,7 +2,7 @@
 
 bool canvas_init(struct canvas *canvas, struct batch *batch, struct error *error)
 {
-	*canvas = (struct canvas){ 0 };
+	*canvas = (struct canvas){ .is_whole = true };
 	return brush_init(&canvas->brush, batch, error);
 }
 
@@ -63,6 +63,10 @@ static size_t draw_page(struct canvas *canvas, int round, size_t first, size_t e
 	struct plan *plan = &canvas->brush.plan;
 	struct pool_page *page =
 		pool_take(&plan->pool, round, canvas->boxes.items + first, end - first);
+	if (!page) {
+		canvas->is_whole = false;
+		return 1; /* is left out */
+	}
 	batch_begin_target(canvas->brush.batch, texture_framebuffer(&page->texture),
 	                   page->texture.width, page->texture.height,
 	                   page->used_area ? NULL : &(struct color){ 0 });
@@ -83,10 +87,30 @@ static void draw_round(struct canvas *canvas, int round)
 		next += draw_page(canvas, round, next, next < set_apart ? set_apart : count);
 }
 
-void canvas_draw(struct canvas *canvas, const struct draw_list *list)
+void canvas_shed(struct canvas *canvas)
+{
+	pool_shed(&canvas->brush.plan.pool);
+	atlas_shed(&canvas->brush.atlas, 0);
+}
+
+static bool try_resizing(struct canvas *canvas, int width, int height)
+{
+	return texture_resize_bgra(&canvas->texture, width, height) &&
+	       texture_make_target(&canvas->texture);
+}
+
+bool canvas_resize(struct canvas *canvas, int width, int height)
+{
+	if (try_resizing(canvas, width, height))
+		return true;
+	canvas_shed(canvas);
+	return try_resizing(canvas, width, height);
+}
+
+static void draw_once(struct canvas *canvas, const struct draw_list *list)
 {
 	struct brush *brush = &canvas->brush;
-	brush_begin_frame(brush, list);
+	canvas->is_whole = brush_begin_frame(brush, list);
 	array_reserve(&canvas->pictures, list->pictures.count);
 	array_reserve(&canvas->boxes, list->pictures.count);
 	array_reserve(&canvas->order, list->pictures.count);
@@ -94,7 +118,6 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	for (int round = 0; round < brush->plan.rounds; round++)
 		draw_round(canvas, round);
 
-	texture_resize_bgra(&canvas->texture, list->width, list->height);
 	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), list->width,
 	                   list->height, &list->background);
 	array_for_each(view, &list->views)
@@ -102,13 +125,36 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	batch_flush(brush->batch);
 }
 
+void canvas_draw(struct canvas *canvas, const struct draw_list *list)
+{
+	bool was_whole = canvas->is_whole;
+	canvas->is_whole = canvas_resize(canvas, list->width, list->height);
+	if (!canvas->is_whole)
+		return;
+	draw_once(canvas, list);
+	if (canvas->is_whole)
+		return;
+
+	/* While memory stays short, a second try is made only if something could be freed for it.
+	 */
+	struct pool *pool = &canvas->brush.plan.pool;
+	if (atlas_shed(&canvas->brush.atlas, 1) || was_whole) {
+		pool_shed(pool);
+		draw_once(canvas, list);
+	}
+	if (!canvas->is_whole)
+		pool_forget(pool); /* its pictures may lack parts */
+}
+
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list)
 {
+	if (!canvas->texture.id)
+		return;
 	struct brush *brush = &canvas->brush;
 	const struct draw_list *under = brush->list;
 	array_for_each(quad, &list->quads)
 		if (quad->paint.fill == FILL_IMAGE)
-			atlas_get(&brush->atlas, quad->paint.image);
+			atlas_load(&brush->atlas, quad->paint.image);
 	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), under->width,
 	                   under->height, NULL);
 	brush->list = list;

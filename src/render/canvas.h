@@ -10,6 +10,7 @@ struct canvas {
 	ARRAY(size_t) pictures; /* of one round */
 	ARRAY(struct box) boxes;
 	ARRAY(struct draw_key) order, sort_space;
+	bool is_whole; /* there was memory for all of the last frame */
 };
 
 /* Needs canvas_finish even if it fails. */
@@ -20,5 +21,10 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list);
 
 /* Adds a list of colours and images to what was just drawn. */
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list);
+
+/* Between frames: frees every texture that can be made again, but for the canvas itself. */
+void canvas_shed(struct canvas *canvas);
+/* Between frames. It sheds if need be, and is left empty if there is still no memory. */
+bool canvas_resize(struct canvas *canvas, int width, int height);
 
 #endif

@@ -4,8 +4,8 @@
 
 /* Where a pass finds one of its two pictures. */
 struct sampled {
-	struct texture *texture;
-	struct rect texels; /* without the padding */
+	struct texture *texture; /* NULL if there was no memory for it */
+	struct rect texels;      /* without the padding */
 	int padding;
 };
 
@@ -14,11 +14,16 @@ static struct sampled locate(struct brush *brush, const struct paint *paint)
 	if (paint->fill == FILL_COLOR)
 		return (struct sampled){ brush->shared_page, { 1, 1, 1, 1 }, 0 };
 	if (paint->fill == FILL_IMAGE) {
-		const struct atlas_piece *piece = atlas_get(&brush->atlas, paint->image)->pieces;
+		const struct atlas_entry *entry = atlas_find(&brush->atlas, paint->image);
+		if (!entry)
+			return (struct sampled){ 0 };
+		const struct atlas_piece *piece = entry->pieces;
 		return (struct sampled){ &piece->page->texture,
 			                 rect_map(paint->source, piece->part, piece->texels), 0 };
 	}
 	const struct plan_slot *slot = plan_slot(&brush->plan, paint->index);
+	if (!slot->page)
+		return (struct sampled){ 0 };
 	int padding = brush->list->pictures.items[paint->index].padding;
 	return (struct sampled){ &slot->page->texture,
 		                 rect_grow(rect_from_box(slot->box), -padding), padding };
@@ -42,6 +47,8 @@ bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_st
 	}
 
 	struct sampled source = locate(brush, &pass->source), input = locate(brush, &pass->input);
+	if (!source.texture || !input.texture)
+		return false;
 	state.program = &programs[state.blend == BLEND_REPLACE ? pass->step : pass->shader->passes];
 	state.texture = source.texture;
 	state.second_texture = input.texture;

@@ -166,7 +166,8 @@ void plan_make(struct plan *plan, const struct draw_list *list)
 
 static void mark_page(struct reader *reader, struct plan_slot *slot)
 {
-	slot->page->touched_in = reader->round;
+	if (slot->page)
+		slot->page->touched_in = reader->round;
 }
 
 size_t plan_begin_round(struct plan *plan, int round, size_t *pictures)

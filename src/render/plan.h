@@ -9,9 +9,9 @@ struct plan_slot {
 	uint64_t hash;
 	struct plan_slot *same_as; /* itself, or an equal picture that stands in for it */
 	bool visited, keep;
-	int round;        /* in which it is drawn; -1 if it is there from an earlier frame */
-	int needed_until; /* the last round that reads it */
-	struct pool_page *page;
+	int round;              /* in which it is drawn; -1 if it is there from an earlier frame */
+	int needed_until;       /* the last round that reads it */
+	struct pool_page *page; /* stays NULL if there is no memory to draw it in */
 	uint64_t generation;
 	struct box box; /* on the page, padding included */
 };

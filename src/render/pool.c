@@ -48,11 +48,22 @@ void pool_init(struct pool *pool)
 	list_init(&pool->pages);
 }
 
-void pool_finish(struct pool *pool)
+void pool_shed(struct pool *pool)
 {
 	list_for_each_safe(struct pool_page, page, &pool->pages, link)
 		destroy_page(pool, page);
+}
+
+void pool_finish(struct pool *pool)
+{
+	pool_shed(pool);
 	packer_finish(&pool->trial);
+}
+
+void pool_forget(struct pool *pool)
+{
+	list_for_each(struct pool_page, page, &pool->pages, link)
+		wipe(pool, page);
 }
 
 bool pool_is_tight(const struct pool *pool)
@@ -165,6 +176,10 @@ struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxe
 		pool->texels -= texels_of(page);
 		make_room(pool, round, area_of(size));
 		texture_resize(&page->texture, size.width, size.height);
+		if (!texture_make_target(&page->texture)) {
+			destroy_page(pool, page);
+			return NULL;
+		}
 		pool->texels += texels_of(page);
 	}
 	wipe(pool, page);

@@ -35,12 +35,16 @@ void pool_finish(struct pool *pool);
 bool pool_is_tight(const struct pool *pool);
 /* Frees what has long been unused, and wipes pages that little is kept on if there are many. */
 void pool_begin_frame(struct pool *pool);
+/* Between frames: frees every page. */
+void pool_shed(struct pool *pool);
+/* Between frames: sees to it that no picture is kept for the next. */
+void pool_forget(struct pool *pool);
 /* The page of that generation, if it has been neither wiped nor freed. */
 struct pool_page *pool_find(const struct pool *pool, uint64_t generation);
 
 /*
  * A page to draw on in `round`, with room for all of `boxes` if any page can have that, and for the
- * first in any case. It is blank if its `used_area` is 0.
+ * first in any case. It is blank if its `used_area` is 0. NULL if memory has run out.
  */
 struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxes, size_t count);
 

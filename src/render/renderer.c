@@ -16,9 +16,15 @@ struct renderer {
 	struct batch batch;
 	struct canvas canvas;
 	struct presenter presenter;
+	size_t proven_texels; /* the most that were found room for since the last frame */
 	struct texture capture_target;
 	ARRAY(uint8_t) captured;
 };
+
+static bool lacks_table(const struct renderer *renderer)
+{
+	return renderer->presenter.table && !renderer->presenter.table->texture.id;
+}
 
 struct renderer *renderer_create(enum scanstage_format format, enum scanstage_format scanout_format,
                                  struct error *error)
@@ -65,10 +71,40 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 	return programs;
 }
 
+bool renderer_fits_canvas(struct renderer *renderer, int width, int height)
+{
+	return canvas_resize(&renderer->canvas, width, height);
+}
+
+bool renderer_fits_image(struct renderer *renderer, const struct image *image)
+{
+	int width = image->stored_width, height = image->stored_height;
+	size_t texels = (size_t)width * (size_t)height;
+	if (texels <= renderer->proven_texels || atlas_find(&renderer->canvas.brush.atlas, image))
+		return true;
+	if (!atlas_could_hold(width, height)) {
+		canvas_shed(&renderer->canvas);
+		if (!atlas_could_hold(width, height))
+			return false;
+	}
+	renderer->proven_texels = texels;
+	return true;
+}
+
+bool renderer_is_starved(const struct renderer *renderer)
+{
+	return !renderer->canvas.is_whole || lacks_table(renderer);
+}
+
 void renderer_draw(struct renderer *renderer, const struct draw_list *list)
 {
 	renderer->batch.stats = (struct render_stats){ 0 };
+	renderer->proven_texels = 0;
 	presenter_choose(&renderer->presenter, list);
+	if (lacks_table(renderer)) {
+		canvas_shed(&renderer->canvas);
+		presenter_choose(&renderer->presenter, list);
+	}
 	canvas_draw(&renderer->canvas, list);
 }
 
@@ -125,21 +161,34 @@ static void capture_area(struct renderer *renderer, const struct presentation *p
 	}
 }
 
+static bool resize_capture_target(struct renderer *renderer, int width, int height)
+{
+	return texture_resize(&renderer->capture_target, width, height) &&
+	       texture_make_target(&renderer->capture_target);
+}
+
 void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
                       const struct scanstage_buffer *to)
 {
 	assert(to->format == renderer->presenter.format);
 	int width = MIN(to->width, CAPTURE_WIDTH), height = MIN(to->height, CAPTURE_HEIGHT);
 	int texels = texels_for(width, to->format);
-	texture_resize(&renderer->capture_target, texels, height);
+	if (to->format == SCANSTAGE_FORMAT_INDEXED8)
+		*to->palette = *renderer_palette(renderer);
+	if (!resize_capture_target(renderer, texels, height)) {
+		canvas_shed(&renderer->canvas);
+		if (!resize_capture_target(renderer, texels, height)) {
+			memset(to->pixels, 0, to->stride * (size_t)to->height);
+			renderer->canvas.is_whole = false;
+			return;
+		}
+	}
 	array_reserve(&renderer->captured, 4 * (size_t)texels * (size_t)height);
 	for (int y = 0; y < to->height; y += height)
 		for (int x = 0; x < to->width; x += width)
 			capture_area(renderer, presentation, to,
 			             (struct box){ x, y, MIN(width, to->width - x),
 			                           MIN(height, to->height - y) });
-	if (to->format == SCANSTAGE_FORMAT_INDEXED8)
-		*to->palette = *renderer_palette(renderer);
 }
 
 void renderer_set_texture_budget(struct renderer *renderer, size_t bytes)

@@ -32,6 +32,12 @@ const char *renderer_name(const struct renderer *renderer);
 bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error);
 
+/* Whether the driver has memory for one of this size, once all that can be freed has been. */
+bool renderer_fits_canvas(struct renderer *renderer, int width, int height);
+bool renderer_fits_image(struct renderer *renderer, const struct image *image);
+/* Whether parts of the last frame were left out for want of memory. */
+bool renderer_is_starved(const struct renderer *renderer);
+
 /* Draws the canvas, and starts the counts of a new frame. */
 void renderer_draw(struct renderer *renderer, const struct draw_list *list);
 /* Adds a list of colours and images to the canvas, and leaves it out of the counts. */

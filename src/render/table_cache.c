@@ -29,7 +29,8 @@ static void upload(struct table_texture *table, const struct color_table *cells)
 		texels[i] = (struct color){ (uint8_t)(color >> 16), (uint8_t)(color >> 8),
 			                    (uint8_t)color, (uint8_t)i };
 	}
-	texture_resize(&table->texture, TEXTURE_SIDE, TEXTURE_SIDE);
+	if (!texture_resize(&table->texture, TEXTURE_SIDE, TEXTURE_SIDE))
+		return;
 	texture_bind(&table->texture, false);
 	const uint8_t *cell = (const uint8_t *)cells;
 	for (int y = 0; y < TEXTURE_SIDE; y += STRIP_ROWS) {
@@ -67,7 +68,7 @@ struct table_texture *table_cache_get(struct table_cache *cache, const struct pa
 	if (!holds(&cache->tables[cache->latest], &wanted))
 		cache->latest = !cache->latest;
 	struct table_texture *table = &cache->tables[cache->latest];
-	if (!holds(table, &wanted)) {
+	if (!holds(table, &wanted) || !table->texture.id) {
 		table->palette = wanted;
 		table->darkest = color_table_search(&wanted, 0);
 		color_table_build(&cache->scratch, &wanted);

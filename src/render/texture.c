@@ -10,21 +10,27 @@ static void set_filter(struct texture *texture, bool smooth)
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
 }
 
-static void init_as(struct texture *texture, GLenum format, int width, int height)
+static bool init_as(struct texture *texture, GLenum format, int width, int height)
 {
 	*texture = (struct texture){ .width = width, .height = height };
+	glGetError(); /* or an earlier one would hide ours */
 	glGenTextures(1, &texture->id);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, GL_UNSIGNED_BYTE,
 	             NULL);
+	if (glGetError() == GL_OUT_OF_MEMORY) {
+		texture_finish(texture);
+		return false;
+	}
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 	set_filter(texture, false);
+	return true;
 }
 
-void texture_init(struct texture *texture, int width, int height)
+bool texture_init(struct texture *texture, int width, int height)
 {
-	init_as(texture, GL_RGBA, width, height);
+	return init_as(texture, GL_RGBA, width, height);
 }
 
 void texture_finish(struct texture *texture)
@@ -34,22 +40,22 @@ void texture_finish(struct texture *texture)
 	*texture = (struct texture){ 0 };
 }
 
-static void resize_as(struct texture *texture, GLenum format, int width, int height)
+static bool resize_as(struct texture *texture, GLenum format, int width, int height)
 {
 	if (texture->width == width && texture->height == height)
-		return;
+		return true;
 	texture_finish(texture);
-	init_as(texture, format, width, height);
+	return init_as(texture, format, width, height);
 }
 
-void texture_resize(struct texture *texture, int width, int height)
+bool texture_resize(struct texture *texture, int width, int height)
 {
-	resize_as(texture, GL_RGBA, width, height);
+	return resize_as(texture, GL_RGBA, width, height);
 }
 
-void texture_resize_bgra(struct texture *texture, int width, int height)
+bool texture_resize_bgra(struct texture *texture, int width, int height)
 {
-	resize_as(texture, GL_BGRA_EXT, width, height);
+	return resize_as(texture, GL_BGRA_EXT, width, height);
 }
 
 void texture_bind(struct texture *texture, bool smooth)
@@ -57,6 +63,14 @@ void texture_bind(struct texture *texture, bool smooth)
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 	if (texture->smooth != smooth)
 		set_filter(texture, smooth);
+}
+
+bool texture_make_target(struct texture *texture)
+{
+	if (texture->id && !texture->framebuffer && texture_framebuffer(texture) &&
+	    glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+		texture_finish(texture);
+	return texture->id;
 }
 
 GLuint texture_framebuffer(struct texture *texture)

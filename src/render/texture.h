@@ -12,18 +12,20 @@ struct texture {
 	bool smooth;
 };
 
-/* Its content starts undefined. */
-void texture_init(struct texture *texture, int width, int height);
-void texture_finish(struct texture *texture);
+/* Its content starts undefined. These three leave it empty if the driver has no memory for it. */
+bool texture_init(struct texture *texture, int width, int height);
 /* Makes it anew if it has another size. */
-void texture_resize(struct texture *texture, int width, int height);
+bool texture_resize(struct texture *texture, int width, int height);
 /*
  * The same for a target that is stored as BGRA, since only there does llvmpipe fill rectangles
  * whole. Not for sprites to read: Mesa 22.3 tints a BGRA texture wrongly on that path.
  */
-void texture_resize_bgra(struct texture *texture, int width, int height);
+bool texture_resize_bgra(struct texture *texture, int width, int height);
+void texture_finish(struct texture *texture);
 
 void texture_bind(struct texture *texture, bool smooth);
+/* Whether it can be drawn into. If not, it is left empty. */
+bool texture_make_target(struct texture *texture);
 GLuint texture_framebuffer(struct texture *texture);
 
 #endif
