@@ -173,6 +173,31 @@ START_TEST(a_flood_leaves_turns_for_others)
 }
 END_TEST
 
+START_TEST(many_flooders_divide_one_slice)
+{
+	enum {
+		FLOODERS = 32
+	};
+	for (int i = 0; i < FLOODERS; i++)
+		add_client();
+	for (int i = 0; i < FLOODERS; i++)
+		put_lines(&clients[i], 4000);
+	for (int i = 0; i < FLOODERS; i++)
+		while (clients[i].lines == 0)
+			ck_assert_int_gt(sd_event_run(loop, 0), 0);
+
+	size_t before = 0, after = 0;
+	for (int i = 0; i < FLOODERS; i++)
+		before += clients[i].lines;
+	for (int i = 0; i < FLOODERS; i++)
+		sd_event_run(loop, 0);
+	for (int i = 0; i < FLOODERS; i++)
+		after += clients[i].lines;
+	ck_assert_uint_gt(after, before);
+	ck_assert_uint_le(after - before, 1024);
+}
+END_TEST
+
 START_TEST(a_client_that_does_not_read_is_not_served_until_it_does)
 {
 	struct client *client = add_client();
@@ -222,6 +247,7 @@ void unit_add_tests(TCase *tests)
 	tcase_add_test(tests, an_owed_reply_outlasts_the_end_of_input);
 	tcase_add_test(tests, a_peer_that_stopped_reading_raises_no_signal);
 	tcase_add_test(tests, a_flood_leaves_turns_for_others);
+	tcase_add_test(tests, many_flooders_divide_one_slice);
 	tcase_add_test(tests, a_client_that_does_not_read_is_not_served_until_it_does);
 	tcase_add_test(tests, piled_up_events_drop_the_client);
 	tcase_add_test(tests, one_huge_reply_goes_through_among_events);

@@ -1,0 +1,181 @@
+"""Out of descriptors or texture memory, the daemon refuses what it cannot do and goes on."""
+
+import contextlib
+import json
+import os
+import resource
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from crowd import ask_as_stranger
+from harness import assert_same_picture, noise, solid, wait_until
+from oracle import sprite
+
+MIB = 1 << 20
+PLENTY = 1 << 31
+LIMIT, USED, REFUSALS, REFUSES_FRAMEBUFFERS = range(4)
+RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+MAX_FILES, RESERVE = 256, 64
+
+
+@contextlib.contextmanager
+def descriptor_limit(daemon, count):
+    usual = resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (count, usual[1]))
+    try:
+        yield
+    finally:
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, usual)
+
+
+def test_with_no_descriptor_left_requests_are_refused_and_clients_wait(daemon, png):
+    picture = png(noise(8, 8))
+    daemon.show_stage()
+    # A sanitizer needs descriptors of its own the first time that it checks some memory.
+    daemon.call("step", ms=16)
+    with descriptor_limit(daemon, 3), open(picture, "rb") as file:
+        assert "Too many open files" in daemon.refused("show", image=picture)
+        assert "too many files open" in daemon.refused(
+            "show", image="/a.png", files=["/a.png"], descriptors=[file.fileno()])
+        late = daemon.connect()
+        wait_until(lambda: "cannot accept" in daemon.log(), "the log line")
+        daemon.call("step", ms=16)
+    late.call("show", image=picture)
+    assert daemon.log().count("cannot accept") == 1
+
+
+def test_clients_cannot_take_the_descriptors_that_the_card_needs(daemon, png):
+    picture = png(noise(8, 8))
+    daemon.sync()
+    with descriptor_limit(daemon, MAX_FILES), open(picture, "rb") as file:
+        room = MAX_FILES - RESERVE - daemon.open_descriptors()
+        names = [f"/{i}.png" for i in range(room + 1)]
+        assert "too many files open" in daemon.refused(
+            "show", image=names[0], files=names, descriptors=[file.fileno()] * len(names))
+
+        hoarder = daemon.connect()
+        hoarder.write("{", [file.fileno()] * (room - 1))
+        wait_until(lambda: daemon.open_descriptors() == MAX_FILES - RESERVE, "the descriptors")
+        assert "too many files open" in daemon.connect().read()["error"]["message"]
+        daemon.call("show", image=picture)
+
+        assert "result" in ask_as_stranger(daemon)
+        assert "too many files open" in hoarder.read()["error"]["message"]
+
+
+@pytest.fixture(scope="module")
+def limit_library(tmp_path_factory):
+    library = tmp_path_factory.mktemp("limit") / "limit.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library,
+                    Path(__file__).with_name("texture_limit.c"), "-ldl"], check=True)
+    return library
+
+
+@pytest.fixture
+def memory(tmp_path_factory):
+    words = np.memmap(tmp_path_factory.mktemp("memory") / "words", np.uint32, "w+", shape=4)
+    words[LIMIT] = PLENTY
+    return words
+
+
+@pytest.fixture
+def start_limited(start_daemon, limit_library, memory):
+    def start(*flags):
+        daemon = start_daemon(*flags, env={
+            "LD_PRELOAD": str(limit_library),
+            "TEXTURE_LIMIT": str(memory.filename),
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+        })
+        daemon.sync()
+        return daemon
+
+    return start
+
+
+def colors_at(daemon, *columns):
+    return [tuple(color) for color in daemon.screenshot()[5, columns]]
+
+
+def test_a_picture_or_canvas_that_cannot_fit_is_refused(start_limited, memory, png, tmp_path):
+    daemon = start_limited()
+    large = png(solid(1200, 1200, RED))
+    daemon.show_stage(sprite(png(noise(40, 40)), 0, 0))
+    daemon.call("add", path="wide", type="stage", width=2000, height=2000)
+    (tmp_path / "wide.json").write_text(json.dumps({"width": 2000, "height": 2000}))
+    before = daemon.screenshot()
+
+    memory[LIMIT] = MIB
+    assert f"{large}: out of texture memory for a picture of 1200x1200" in daemon.refused(
+        "add", path="s/large", type="sprite", image=large)
+    assert "a canvas of 2000x2000" in daemon.refused("show", stage="wide")
+    assert "a canvas of 2000x2000" in daemon.refused("show", file=tmp_path / "wide.json")
+    daemon.call("step", ms=16)
+    assert_same_picture(daemon.screenshot(), before)
+    memory[LIMIT] = 400_000
+    assert "a picture of 320x240" in daemon.refused("show", image=png(noise(320, 240)))
+    assert "left out" not in daemon.log()
+
+    memory[LIMIT] = PLENTY
+    daemon.call("add", path="s/large", type="sprite", image=large)
+    assert colors_at(daemon, 100) == [RED]
+
+
+def test_unused_textures_make_room(start_limited, memory, png):
+    daemon = start_limited()
+    daemon.show_stage(*({**sprite(png(solid(800, 800, color)), 0, 0), "visible": False}
+                        for color in (RED, GREEN, BLUE)))
+    daemon.sync()
+    memory[LIMIT] = memory[USED] + 3 * MIB
+    for index, color in enumerate((RED, GREEN, BLUE)):
+        daemon.call("batch", requests=[
+            {"method": "set", "params": {"path": f"s/n{i}", "visible": i == index}}
+            for i in range(3)])
+        assert colors_at(daemon, 5) == [color]
+    assert memory[REFUSALS] > 0 and "left out" not in daemon.log()
+
+
+def test_what_has_no_memory_is_left_out_until_there_is_some(start_limited, memory, png):
+    daemon = start_limited()
+    large = sprite(png(solid(1500, 1500, GREEN)), 20, 0)
+    flat = [{"type": "shader", "code": "vec4 effect(vec2 uv) { return source(uv); }"}]
+    daemon.show_stage(
+        {"type": "rect", "width": 10, "height": 10, "color": "#f00"},
+        {"type": "group", "effects": flat, "visible": False, "children": [{"name": "a", **large}]},
+        background="#00f")
+    daemon.sync()
+
+    # Room for the group's own picture but not for its sprite, and then for neither.
+    for limit in (memory[USED] + MIB, 400_000):
+        memory[LIMIT] = limit
+        daemon.call("set", path="s/n1", visible=True, y=-int(limit) % 7 - 7)
+        for _ in range(3):
+            daemon.call("step", ms=16)
+        assert colors_at(daemon, 5, 100) == [RED, BLUE]
+        memory[LIMIT] = PLENTY
+        wait_until(lambda: colors_at(daemon, 5, 100) == [RED, GREEN], "the whole picture")
+        daemon.call("set", path="s/n1", visible=False)
+        # Refused, once it has freed every texture in vain.
+        memory[LIMIT] = 400_000
+        daemon.refused("add", path="s/b", type="sprite", image=png(solid(400, 400, RED)))
+    assert daemon.log().count("left out") == daemon.log().count("whole again") == 2
+
+
+@pytest.mark.parametrize("format, word, value", [("indexed8", LIMIT, 0),
+                                                 ("rgb565", REFUSES_FRAMEBUFFERS, 1)])
+def test_the_daemon_outlasts_having_no_canvas(start_limited, memory, format, word, value):
+    daemon = start_limited("--format", format)
+    daemon.show_stage(background="#f00")
+    daemon.sync()
+    usual, memory[word] = memory[word], value
+    daemon.call("set", path="s", width=160, height=120, palette=["#000", "#f00"])
+    daemon.call("debug", overlay=True)
+    daemon.call("transition", type="crossfade", direction="in", ms=16)
+    for _ in range(3):
+        daemon.call("step", ms=16)
+    assert colors_at(daemon, 300) == [(0, 0, 0)]
+    assert daemon.log().count("left out") == 1
+    memory[word] = usual
+    wait_until(lambda: colors_at(daemon, 300) == [RED], "the whole picture")
