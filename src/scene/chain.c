@@ -1,7 +1,5 @@
 #include "scene/chain.h"
 
-#include <string.h>
-
 /* A float keeps an hour of seconds to a quarter of a millisecond. */
 #define TIME_WRAP (3600 * NS_PER_SECOND)
 /* A pass reads up to two pictures and writes a third; those before them are given back. */
@@ -85,16 +83,10 @@ static struct draw_pass set_up(struct draw_list *list, const struct object *effe
 {
 	struct effect_type *type = effect_type_of(effect);
 	struct draw_pass pass = { .shader = &type->shader, .first_uniform = list->uniforms.count };
-	property_for_each(property, type->base.tables[0]) {
-		union value value = property_get(property, effect);
-		add_parameter(list, property, value);
-		if (!type->is_own && strcmp(property->name, "speed") == 0 &&
-		    value.numbers[0] != 0) {
-			double cycles = (double)time / NS_PER_SECOND * value.numbers[0];
-			pass.phase = (float)(cycles - floor(cycles));
-			pass.moving = true;
-		}
-	}
+	property_for_each(property, type->base.tables[0])
+		add_parameter(list, property, property_get(property, effect));
+	pass.phase = (float)effect_phase((const struct effect *)effect, time);
+	pass.moving = effect_speed((const struct effect *)effect) != 0;
 	pass.uniform_count = list->uniforms.count - pass.first_uniform;
 	if (type->uses_time) {
 		pass.time = (float)((double)(time % TIME_WRAP) / NS_PER_SECOND);

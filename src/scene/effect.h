@@ -8,11 +8,19 @@
 #define MAX_PADDING 512 /* of one effect */
 #define EFFECT_SLOTS 32
 
+/* How far round an effect with a "speed" had come when that last changed. */
+struct effect_motion {
+	bool has_begun;
+	int64_t since; /* the stage's time */
+	double phase, speed;
+};
+
 /* One link of a chain. Each of its parameters becomes the shader's uniform of the same name. */
 struct effect {
 	struct object object;
 	double padding;
 	double slots[EFFECT_SLOTS][4];
+	struct effect_motion motion;
 };
 
 struct effect_type {
@@ -60,6 +68,13 @@ static inline struct effect_type *effect_type_of(const struct object *effect)
 /* A parameter's name in the shader: its own, or with a `_` added if the interface has taken that.
  */
 const char *effect_uniform_name(const char *parameter);
+
+/* In cycles a second. It is 0 for an effect that has none, and for a client's own. */
+double effect_speed(const struct effect *effect);
+/* From 0 to 1, at the stage's `time`. A change of speed goes on from where the effect was. */
+double effect_phase(const struct effect *effect, int64_t time);
+/* The `changed` of the built-in types. */
+void effect_changed(struct object *object, const struct object_change *change);
 
 /* In the pixels of whatever has the effect. */
 double effect_padding(const struct effect *effect);

@@ -2,7 +2,8 @@
 #include "scene/effect.h"
 
 #define BUILTIN(text, parameters, pass_count, summary) \
-	EFFECT_TYPE(text, parameters, summary), .shader.file = text ".glsl", \
+	EFFECT_TYPE(text, parameters, summary), .base.changed = effect_changed, \
+						.shader.file = text ".glsl", \
 						.shader.passes = (pass_count)
 
 #define SHARE(text, slot, share) PARAMETER(text, slot), NUMBER(0, 1), .initial = { share }

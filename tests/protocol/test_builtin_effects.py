@@ -312,8 +312,9 @@ def test_motion_repeats_and_stops_at_speed_0(show, daemon, kind):
     assert differs(after(daemon, 250), first).sum() > 100
     assert_same_picture(after(daemon, 250), first, 1)
     assert differs(after(daemon, 499.99), first).mean() < 0.001, "no jump at the seam"
+    held = after(daemon, 250)
     daemon.call("set", path=EFFECT, speed=0)
-    assert_same_picture(after(daemon, 130), first, 1)
+    assert_same_picture(after(daemon, 130), held)
 
 
 def test_the_gallery_has_every_effect_with_every_parameter(daemon):
