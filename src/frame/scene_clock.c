@@ -46,9 +46,10 @@ static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 	int64_t next_due = NEVER;
 	list_for_each(struct stage, stage, &clock->scene->root->children, object.link)
 		catch_up_stage(clock, stage, time, &next_due);
+	/* A shown picture is in no scene, and runs on under a push as a stage does. */
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
 		for (struct stage *stage = watcher->drawn_stage(watcher); stage;
-		     stage = stage_seen_beneath(stage))
+		     stage = stage->beneath)
 			if (!stage->object.parent)
 				catch_up_stage(clock, stage, time, &next_due);
 	clock->scene_time = time;
