@@ -168,6 +168,8 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 	struct service *service = service_create(&daemon->server);
 	int result = sd_event_loop(daemon->loop);
 	service_destroy(service);
+	if (result == EXIT_FAILURE)
+		return error_set(error, "ending, since only a restart may bring the picture back");
 	return result >= 0 || error_set(error, "the event loop failed: %s", strerror(-result));
 }
 

@@ -6,6 +6,8 @@
 
 /* With this many failures in a row, and each one after, the output is made anew. */
 #define FAILURES_BEFORE_REBUILD 3
+/* What is wrong then lies in the process. A service's watchdog has normally ended it by now. */
+#define FAILURES_BEFORE_GIVING_UP 20
 
 #define FIRST_RETRY_DELAY (50 * NS_PER_MS)
 #define TIMER_ACCURACY_US 10000
@@ -45,6 +47,10 @@ static void count_failure(struct keeper *keeper)
 {
 	if (keeper->failures++ == FAILURES_BEFORE_REBUILD)
 		log_error("output %s: recovery has not helped", keeper->name);
+	if (keeper->failures >= FAILURES_BEFORE_GIVING_UP && !keeper->is_off) {
+		log_error("output %s: %u failures in a row", keeper->name, keeper->failures);
+		sd_event_exit(keeper->port.pool->loop, EXIT_FAILURE);
+	}
 }
 
 static void note_failure(struct keeper *keeper, const struct error *error)
@@ -88,6 +94,7 @@ static enum output_status open_output(struct keeper *keeper, struct error *error
 	if (!painter_take_output(keeper->painter, output, error))
 		return OUTPUT_BROKEN;
 	keeper->has_stand_in = false;
+	keeper->has_had_output = true;
 	if (!keeper->failures) {
 		output_log(output);
 		log_info("drawing with %s", renderer_name(keeper->painter->renderer));
@@ -128,8 +135,8 @@ static void examine(struct keeper *keeper)
 		keeper->status = status;
 		apply_power(keeper);
 	} else {
-		/* A recovery that cannot even be made has failed too. */
-		if (keeper->failures && status == OUTPUT_BROKEN)
+		/* A restart is no cure for an output that this process could never make. */
+		if (keeper->has_had_output && status == OUTPUT_BROKEN)
 			count_failure(keeper);
 		wait_for_better(keeper, status, &error);
 	}

@@ -7,6 +7,7 @@
 /*
  * Keeps a painter supplied with an output: the one that the settings ask for whenever it can be
  * had, and a stand-in otherwise. It finds displays, lends them, and brings them back from faults.
+ * If a fault outlasts all that it can do, it ends the event loop with EXIT_FAILURE.
  */
 struct keeper {
 	struct painter *painter;
@@ -15,7 +16,7 @@ struct keeper {
 	char *name;
 	enum scanstage_format scanout_format;
 
-	bool has_stand_in, is_off;
+	bool has_stand_in, has_had_output, is_off;
 	enum output_status status; /* frames can be committed only if it is OUTPUT_READY */
 	struct error reason;       /* the last that was logged; empty once all is well */
 	unsigned failures;         /* of frames, since one last reached the monitor */

@@ -7,6 +7,7 @@
 #include <gbm.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <systemd/sd-event.h>
 #include <unistd.h>
 #include <xf86drmMode.h>
 
@@ -41,6 +42,12 @@ EXPORT struct gbm_bo *gbm_bo_create(struct gbm_device *gbm, uint32_t width, uint
 		return REAL(gbm_bo_create)(gbm, width, height, format, flags);
 	errno = ENOMEM;
 	return NULL;
+}
+
+/* No fault, but it spares a test the pauses between one try and the next. */
+EXPORT int sd_event_source_set_time_relative(sd_event_source *s, uint64_t usec)
+{
+	return REAL(sd_event_source_set_time_relative)(s, strikes("haste") ? 1 : usec);
 }
 
 /* QEMU's monitor cannot be exchanged, so this plays one that has only 800x600. */

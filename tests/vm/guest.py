@@ -95,7 +95,7 @@ class Daemon(harness.Connection):
         links = self._machine.check("readlink /proc/$(cat /run/pid)/fd/*")
         return set(re.findall(r"/dev/dri/card\d+", links))
 
-    def finish(self):
+    def finish(self, expected=0):
         """Sends SIGTERM unless the daemon has ended, and checks that all went well."""
         status = self._machine.check("""
             [ -s /run/status ] || kill $(cat /run/pid)
@@ -104,5 +104,5 @@ class Daemon(harness.Connection):
             cat /run/status""")
         self.close()
         log = self.log()
-        assert int(status) == 0, f"the daemon ended with status {status}{log}"
+        assert int(status) == expected, f"the daemon ended with status {status}{log}"
         assert not harness.FAULT.search(log), f"the daemon reported a fault:\n{log}"

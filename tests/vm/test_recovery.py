@@ -40,10 +40,10 @@ class Cabinet:
             self.daemon = guest.Daemon(self.machine, *flags)
         return self.daemon
 
-    def stop(self):
+    def stop(self, status=0):
         daemon, self.daemon = self.daemon, None
         if daemon:
-            daemon.finish()
+            daemon.finish(status)
 
     def plug(self, connector, status):
         self.machine.check(f"""
@@ -222,3 +222,31 @@ class TestRecovery:
         lit.paint(BLUE)
         lit.driver("bind")
         lit.expect_picture(BLUE)
+
+    def test_a_card_may_be_removed_while_a_stage_moves_or_changes(self, lit):
+        daemon = lit.daemon
+
+        def expect_frames():
+            before = daemon.call("stats")["frames"]
+            until(lambda: daemon.call("stats")["frames"] > before + 2, "frames to flow")
+
+        daemon.call("animate", path="s", to={"background": "#0f0"}, ms=999, repeat=-1)
+        for transition in (None, {"type": "crossfade", "ms": 3600e3}):
+            daemon.call("show", stage="s", transition=transition)
+            expect_frames()
+            lit.driver("unbind")
+            lit.expect_state("waiting", "no display card")
+            assert not daemon.open_cards()
+            lit.driver("bind")
+            lit.expect_state("on")
+        expect_frames()
+        lit.paint(BLUE)
+        lit.expect_picture(BLUE)
+
+    def test_a_fault_that_never_ends_ends_the_daemon(self, machine, lit):
+        """No frame fails here: it is the buffers for another monitor that cannot be had."""
+        lit.fault("other-monitor", "buffer", "haste")
+        lit.plug("Virtual-1", "detect")
+        until(lambda: machine.run("test -s /run/status")[0] == 0, "the daemon to end")
+        assert "20 failures in a row" in lit.daemon.log()
+        lit.stop(status=1)
