@@ -1,9 +1,12 @@
 #include "asset/cache.h"
 
+#include <malloc.h>
+
 #include "base/alloc.h"
 
 /* Roughly what the bookkeeping costs, so that tiny resources cannot pile up without end. */
 #define ENTRY_OVERHEAD 512
+#define EVICTED_BEFORE_RELEASE (4 << 20)
 
 struct entry {
 	struct list link;
@@ -21,6 +24,7 @@ void cache_init(struct cache *cache, size_t budget)
 static void evict(struct cache *cache, struct entry *entry)
 {
 	cache->bytes -= entry->bytes;
+	cache->evicted += entry->bytes;
 	table_remove(&cache->by_key, entry->key);
 	list_remove(&entry->link);
 	resource_unref(entry->content);
@@ -63,5 +67,10 @@ void cache_trim(struct cache *cache)
 			break;
 		if (entry->content->references == 1)
 			evict(cache, entry);
+	}
+	/* Each worker has a heap of its own, and by itself glibc keeps the gaps in all of them. */
+	if (cache->evicted >= EVICTED_BEFORE_RELEASE) {
+		malloc_trim(0);
+		cache->evicted = 0;
 	}
 }

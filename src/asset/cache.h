@@ -10,6 +10,7 @@ struct cache {
 	struct table by_key;
 	struct list by_age; /* least recently asked for first */
 	size_t bytes, budget;
+	size_t evicted; /* bytes, since free memory last went back to the kernel */
 };
 
 void cache_init(struct cache *cache, size_t budget);
