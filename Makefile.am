@@ -47,4 +47,5 @@ include tests/build.am
 include tests/bench/build.am
 include tests/install/build.am
 include tests/package/build.am
+include tests/soak/build.am
 include tests/vm/build.am
