@@ -1,0 +1,48 @@
+#ifndef FUZZ_H
+#define FUZZ_H
+
+#include <stdbool.h>
+
+#include "asset/decoder.h"
+
+#define FUZZ_FOLDER SOURCE_FOLDER "/tests/fuzz"
+
+struct target {
+	const char *name;
+	/* Returns whether the input was taken without a refusal. Aborts on any fault. */
+	bool (*run)(const uint8_t *bytes, size_t size);
+};
+
+extern const struct target targets[]; /* ends with zeroes */
+
+void targets_init(void);
+/* Runs one input, and aborts if that leaves a descriptor open. */
+bool target_run(const struct target *target, const uint8_t *bytes, size_t size);
+
+bool fuzz_text(const uint8_t *bytes, size_t size);
+
+/* Unlike assert, it is never compiled out. */
+#define REQUIRE(condition) \
+	((condition) ? (void)0 : fail_requirement(#condition, __FILE__, __LINE__))
+_Noreturn void fail_requirement(const char *condition, const char *file, int line);
+
+/*
+ * All that the code under test can open. Only a path's last part counts: "input" is a file in
+ * memory, and any other is looked for in fixtures/.
+ */
+
+void files_init(void);
+/* Fills "input". The descriptor is borrowed. */
+int files_set_input(const uint8_t *bytes, size_t size);
+/* The caller closes it. */
+int files_open_fixture(const char *name);
+/* Whether "input" decodes, which is far quicker to ask than a daemon. */
+bool files_input_decodes(const struct asset_decoder *decoder, enum asset_kind kind);
+
+/*
+ * Starts a daemon in this process, sends it `bytes` over its socket, lets time pass and stops it.
+ * Returns whether it refused nothing.
+ */
+bool daemon_serve(const void *bytes, size_t size, bool with_second_output);
+
+#endif

@@ -1,0 +1,109 @@
+/*
+ * Takes the place of output/egl.c, so that the real renderer runs with no driver. With no context,
+ * libglvnd makes every GL call do nothing. Only those whose results are needed are here, and those
+ * that read our memory, so that ASan sees them do it.
+ */
+#include <GLES2/gl2.h>
+#include <string.h>
+
+#include "output/egl.h"
+#include "output/pacer.h"
+
+void hold_no_time(struct pacer *pacer) __asm__("__wrap_pacer_hold");
+void real_hold(struct pacer *pacer) __asm__("__real_pacer_hold");
+
+/* No frame waits for a refresh. */
+void hold_no_time(struct pacer *pacer)
+{
+	pacer_hurry(pacer);
+	real_hold(pacer);
+}
+
+EGLDeviceEXT egl_find_software_device(struct error *error)
+{
+	error_format(error, "there is no GPU");
+	return NULL;
+}
+
+bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
+{
+	return true;
+}
+
+void egl_finish(struct egl *egl)
+{
+}
+
+void egl_make_current(const struct egl *egl)
+{
+}
+
+void egl_flush(const struct egl *egl)
+{
+}
+
+bool egl_wrap_renderbuffer(unsigned renderbuffer, unsigned *framebuffer, struct error *error)
+{
+	glGenFramebuffers(1, framebuffer);
+	return true;
+}
+
+const GLubyte *glGetString(GLenum name)
+{
+	return (const GLubyte *)"none";
+}
+
+void glGetIntegerv(GLenum pname, GLint *data)
+{
+	*data = 2048;
+}
+
+void glGetShaderiv(GLuint shader, GLenum pname, GLint *params)
+{
+	*params = pname == GL_COMPILE_STATUS;
+}
+
+void glGetProgramiv(GLuint program, GLenum pname, GLint *params)
+{
+	*params = pname == GL_LINK_STATUS;
+}
+
+GLenum glCheckFramebufferStatus(GLenum target)
+{
+	return GL_FRAMEBUFFER_COMPLETE;
+}
+
+GLuint glCreateProgram(void)
+{
+	static GLuint last_name;
+	return ++last_name;
+}
+
+void glGenTextures(GLsizei n, GLuint *textures)
+{
+	for (GLsizei i = 0; i < n; i++)
+		textures[i] = glCreateProgram();
+}
+
+void glGenFramebuffers(GLsizei n, GLuint *framebuffers)
+{
+	glGenTextures(n, framebuffers);
+}
+
+static void read_memory(const void *bytes, size_t size)
+{
+	static uint8_t sink[4096] __attribute__((used));
+	for (size_t at = 0; bytes && at < size; at += sizeof(sink))
+		memcpy(sink, (const uint8_t *)bytes + at, MIN(size - at, sizeof(sink)));
+}
+
+void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
+{
+	read_memory(data, (size_t)size);
+}
+
+void glTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width,
+                     GLsizei height, GLenum format, GLenum type, const void *pixels)
+{
+	read_memory(pixels, 4 * (size_t)width * (size_t)height);
+}
