@@ -37,7 +37,7 @@ bool build_fault_at(struct request *request, const json_t *json, const char *key
 	struct build_source *source = request->source;
 	if (source && !source->fault) {
 		source->fault = json;
-		source->fault_key = key;
+		source->fault_key = key ? xstrdup(key) : NULL;
 	}
 	return false;
 }

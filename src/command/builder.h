@@ -17,8 +17,8 @@ struct build_source {
 	char *folder; /* where its relative paths start; ends with a slash */
 	/* Filled in by building. */
 	ARRAY(struct build_reference) references;
-	const json_t *fault;   /* the object or list that the error is about */
-	const char *fault_key; /* NULL: all of it */
+	const json_t *fault; /* the object or list that the error is about */
+	char *fault_key;     /* NULL: all of it. Owned */
 };
 
 /* The keys that a child and an effect have beside their properties. */

@@ -151,6 +151,7 @@ bool load_stage_file(struct request *request, const char *path, const char *name
 	}
 	request->source = NULL;
 	array_finish(&source.references);
+	free(source.fault_key);
 	free(source.folder);
 	return *stage;
 }
