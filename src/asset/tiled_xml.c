@@ -60,6 +60,7 @@ struct open_element {
 struct converter {
 	XML_Parser parser;
 	json_t *root;
+	char *root_name;
 	struct open_element open[MAX_TILED_DEPTH];
 	int depth, elements;
 	ARRAY(char) text; /* since the last start tag */
@@ -152,10 +153,8 @@ static void start_element(void *data, const char *name, const char **attributes)
 	struct open_element *element = &converter->open[converter->depth++];
 	if (converter->depth == 1) {
 		converter->root = make_object(converter, attributes, name);
-		*element = (struct open_element){
-			.name = json_string_value(json_object_get(converter->root, "type")),
-			.json = converter->root,
-		};
+		converter->root_name = xstrdup(name);
+		*element = (struct open_element){ converter->root_name, .json = converter->root };
 		return;
 	}
 	const struct open_element *parent = element - 1;
@@ -243,6 +242,7 @@ json_t *tiled_parse_xml(const struct asset_input *input, struct error *error)
 	bool ok = feed(&converter, input, error);
 	XML_ParserFree(converter.parser);
 	array_finish(&converter.text);
+	free(converter.root_name);
 	if (ok)
 		return converter.root;
 	json_decref(converter.root);
