@@ -126,6 +126,10 @@ class Client(Methods):
 
     def subscribe(self, *events: str) -> None:
         """Adds to what `events()` yields. With no names, stops them all."""
+        for name in events:
+            if not isinstance(name, str):
+                raise Error(f"an event's name cannot be a {type(name).__name__}; give each as an "
+                            'argument of its own, as in events("button", "tap")')
         self._session.subscribe(self._session.subscriptions.union(events) if events else ())
         self._wants_frame_events = "frame" in events or bool(events) and self._wants_frame_events
 

@@ -1,6 +1,7 @@
 """What objects and the client share: whether a request goes now or waits, and reading."""
 from __future__ import annotations
 
+from pathlib import PurePath
 from typing import Any, Callable
 
 from ._batch import FOLLOWERS, Changes
@@ -17,6 +18,16 @@ def _adds_owned(method: str, params: Json) -> bool:
         return any(_adds_owned(step["method"], step.get("params", {}))
                    for step in params["requests"])
     return method == "add" and bool(params.get("owned"))
+
+
+def _hint_at_file(refusal: Refused, params: Json) -> None:
+    """The command takes `show a.png` for a file, but here the first argument is a stage."""
+    name = params.get("stage")
+    suffix = PurePath(name).suffix if isinstance(name, str) else ""
+    if suffix and refusal.method in ("show", "push") and 'no stage "' in refusal.message:
+        key = "file" if suffix.lower() == ".json" else "image"
+        refusal.message += f"; for a file, write {refusal.method}({key}={name!r})"
+        refusal.args = (refusal.message,)
 
 
 class Link:
@@ -127,10 +138,14 @@ class Link:
         self.raise_late_error()
         if method in ("step", "inject"):
             self._readings.forget()
-        if restarts is None:
-            result = self.session.call(method, params)
-        else:
-            result = self.session.call_in_scene(method, params, restarts)
+        try:
+            if restarts is None:
+                result = self.session.call(method, params)
+            else:
+                result = self.session.call_in_scene(method, params, restarts)
+        except Refused as refusal:
+            _hint_at_file(refusal, params)
+            raise
         self.session.owns_objects |= _adds_owned(method, params)
         return result
 
