@@ -27,12 +27,31 @@ def daemon(start_daemon):
     return start_daemon()
 
 
+@pytest.fixture(scope="module")
+def shared_daemon():
+    """The same, for all the tests of a file."""
+    started = harness.Daemon()
+    yield started
+    started.finish()
+
+
 @pytest.fixture
 def png(tmp_path):
     """Saves an array as a new PNG file, and returns its path."""
     def save(pixels, name=None):
         name = name or f"picture{len(os.listdir(tmp_path))}.png"
         return harness.write_png(tmp_path / name, pixels)
+
+    return save
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Saves bytes under a new name, whose extension says nothing of them."""
+    def save(data):
+        path = tmp_path / f"{len(os.listdir(tmp_path))}.png"
+        path.write_bytes(data)
+        return path
 
     return save
 

@@ -125,6 +125,9 @@ class Connection:
         """Returns once all that the daemon has sent so far has been read."""
         self.call("stats")
 
+    def frames_drawn(self):
+        return self.call("stats")["frames"]
+
     def next_event(self):
         while not self._events:
             self._sort_next()

@@ -8,10 +8,6 @@ from harness import assert_same_picture
 from oracle import GREEN, RED, rect, screen
 
 
-def frames(daemon):
-    return daemon.call("stats")["frames"]
-
-
 def names(connection):
     return [event["method"] for event in connection.take_events()]
 
@@ -25,10 +21,10 @@ def test_stats_has_its_counts_and_the_renderer(daemon):
 
 
 def test_step_shows_one_frame(daemon):
-    before = frames(daemon)
+    before = daemon.frames_drawn()
     for ms in (16, 0, 16.5, 100000):
         assert daemon.call("step", ms=ms) == {}
-    assert frames(daemon) == before + 4
+    assert daemon.frames_drawn() == before + 4
 
 
 def test_step_goes_only_forwards_and_only_on_the_manual_clock(daemon, start_daemon):
@@ -41,17 +37,17 @@ def test_no_frames_while_nothing_changes(start_daemon, clock):
     daemon = start_daemon("--clock", clock)
     daemon.show_stage(rect(0, 0, 9, 9))
     daemon.screenshot()
-    before = frames(daemon)
+    before = daemon.frames_drawn()
     daemon.call("get", path="s/n0")
     daemon.refused("set", path="s/n0", x="far")
     daemon.call("add", path="hidden", type="stage", background="#fff")
     daemon.screenshot()
     time.sleep(0.2)
-    assert frames(daemon) == before
+    assert daemon.frames_drawn() == before
 
     daemon.call("set", path="s/n0", x=1)
     assert_same_picture(daemon.screenshot(), screen((1, 0, 9, 9, RED)))
-    assert frames(daemon) == before + 1
+    assert daemon.frames_drawn() == before + 1
 
 
 def test_real_clock_plays_a_transition_and_then_rests(start_daemon):
@@ -61,13 +57,13 @@ def test_real_clock_plays_a_transition_and_then_rests(start_daemon):
     daemon.call("show", stage="s", transition={"type": "iris", "ms": 200}, wait=True)
     assert_same_picture(daemon.screenshot(), screen(background=GREEN))
     assert daemon.next_event()["method"] == "transition_done"
-    before = frames(daemon)
+    before = daemon.frames_drawn()
     time.sleep(0.2)
-    assert frames(daemon) == before
+    assert daemon.frames_drawn() == before
 
 
 def test_events_go_only_to_those_who_asked(daemon):
-    frames(daemon)
+    daemon.frames_drawn()
     listener, other = daemon.connect(), daemon.connect()
     assert listener.call("subscribe", events=["frame"]) == {}
     other.call("subscribe", events=["transition_done"])
@@ -83,9 +79,9 @@ def test_listener_may_leave(daemon):
     listener = daemon.connect()
     listener.call("subscribe", events=["frame"])
     listener.close()
-    before = frames(daemon)
+    before = daemon.frames_drawn()
     daemon.call("step", ms=16)
-    assert frames(daemon) == before + 1
+    assert daemon.frames_drawn() == before + 1
 
 
 def test_unknown_event_subscribes_to_nothing(daemon):

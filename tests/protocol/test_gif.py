@@ -45,16 +45,6 @@ def top_row(daemon, width):
     return [None if pixel == CLEAR else COLORS.index(pixel) for pixel in pixels]
 
 
-@pytest.fixture
-def file(tmp_path):
-    def save(data):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.jpg"
-        path.write_bytes(data)
-        return path
-
-    return save
-
-
 def test_every_gif_of_the_corpus(daemon, corpus):
     paths = sorted(corpus.glob("gif/*.gif"))
     assert paths

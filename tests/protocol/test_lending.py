@@ -12,23 +12,15 @@ from pathlib import Path
 
 import pytest
 
-import harness
 from harness import PATIENCE, wait_until
 from test_command import COMMAND, Shell
 
 
-@pytest.fixture(scope="module")
-def shared():
-    daemon = harness.Daemon()
-    yield daemon
-    daemon.finish()
-
-
 @pytest.fixture
-def daemon(shared):
+def daemon(shared_daemon):
     """One for all tests, each of which must leave nothing lent."""
-    yield shared
-    wait_until(lambda: state(shared) == "on", "the end of the loan")
+    yield shared_daemon
+    wait_until(lambda: state(shared_daemon) == "on", "the end of the loan")
 
 
 @pytest.fixture

@@ -45,17 +45,6 @@ def upright(path):
     return ImageOps.exif_transpose(Image.open(path)).convert("RGB")
 
 
-@pytest.fixture
-def file(tmp_path):
-    """Saves bytes under a new name, whose extension says nothing of them."""
-    def save(data):
-        path = tmp_path / f"{len(os.listdir(tmp_path))}.png"
-        path.write_bytes(data)
-        return path
-
-    return save
-
-
 def test_every_png_of_the_corpus(daemon, corpus):
     paths = sorted(corpus.glob("png/**/*.png"))
     assert paths

@@ -21,10 +21,8 @@ RED = [255, 0, 0]
 
 
 @pytest.fixture(scope="module")
-def daemon():
-    started = harness.Daemon()
-    yield started
-    started.finish()
+def daemon(shared_daemon):
+    return shared_daemon
 
 
 @pytest.fixture
@@ -286,6 +284,21 @@ def test_get_many(daemon, stage):
         "x": [1.5, None, None], "color": [None] * 3}
     assert "paths[0] must be a text" in daemon.refused("get_many", paths=[1], properties=[])
     assert "ask in parts" in daemon.refused("get_many", paths=[], properties=["x"] * 65)
+
+
+def test_a_list_of_events_is_refused_with_the_cure(display):
+    with pytest.raises(scanstage.Error, match=re.escape('events("button", "tap")')):
+        display.events(["button"])
+
+
+@pytest.mark.parametrize("method, name, ending", [
+    ("show", "art/a.png", "show(image='art/a.png')"),
+    ("push", "menu.JSON", "push(file='menu.JSON')"),
+    ("show", "absent", 'no stage "absent"'),
+])
+def test_a_file_given_as_a_stage_gets_a_hint(display, method, name, ending):
+    with pytest.raises(scanstage.Refused, match=re.escape(ending) + "$"):
+        getattr(display, method)(name)
 
 
 def test_an_error_in_the_last_frame_is_not_lost(display, stage):

@@ -47,18 +47,14 @@ def counting(counts):
     counts[ENABLED] = 0
 
 
-def frames(daemon):
-    return daemon.call("stats")["frames"]
-
-
 def run_frames(daemon, number, watch=contextlib.nullcontext):
     """Asking allocates, so `watch` covers only the time between the questions."""
-    end = frames(daemon) + number
+    end = daemon.frames_drawn() + number
 
     def has_run():
         with watch():
             time.sleep(0.2)
-        return frames(daemon) >= end
+        return daemon.frames_drawn() >= end
 
     wait_until(has_run, f"{number} frames")
 
@@ -145,10 +141,10 @@ def wake_ups(daemon, seconds):
 
 def assert_sleeps(daemon):
     daemon.screenshot()
-    before = frames(daemon)
+    before = daemon.frames_drawn()
     wait_until(lambda: wake_ups(daemon, 0.3) == 0, "the daemon to settle")
     assert wake_ups(daemon, 1.5) == 0
-    assert frames(daemon) == before
+    assert daemon.frames_drawn() == before
 
 
 @pytest.fixture

@@ -29,10 +29,6 @@ def x(daemon, stage):
     return daemon.call("get", path=f"{stage}/n0")["x"]
 
 
-def frames(daemon):
-    return daemon.call("stats")["frames"]
-
-
 def wakeups(daemon):
     status = Path(f"/proc/{daemon.process.pid}/status").read_text()
     return int(status.split("\nvoluntary_ctxt_switches:")[1].split()[0])
@@ -40,7 +36,7 @@ def wakeups(daemon):
 
 def assert_rests(daemon):
     daemon.screenshot()
-    before = frames(daemon)
+    before = daemon.frames_drawn()
 
     def sleeps():
         count = wakeups(daemon)
@@ -48,7 +44,7 @@ def assert_rests(daemon):
         return wakeups(daemon) == count
 
     wait_until(sleeps, "the daemon to sleep")
-    assert frames(daemon) == before
+    assert daemon.frames_drawn() == before
 
 
 @pytest.mark.parametrize("steps", [[500], [50] * 10, [399, 101]], ids=len)
@@ -108,9 +104,9 @@ def test_frames_keep_coming_while_something_moves(real):
 
 def test_shake_draws_until_it_ends(real):
     still = real.screenshot()
-    before = frames(real)
+    before = real.frames_drawn()
     real.call("shake", camera="s/camera", ms=HOUR)
-    wait_until(lambda: frames(real) > before + 5, "the shake's frames")
+    wait_until(lambda: real.frames_drawn() > before + 5, "the shake's frames")
     real.call("shake", camera="s/camera", ms=0)
     assert_same_picture(real.screenshot(), still)
     assert_rests(real)
@@ -118,20 +114,20 @@ def test_shake_draws_until_it_ends(real):
 
 def test_delay_needs_no_frames(real):
     real.screenshot()
-    before = frames(real)
+    before = real.frames_drawn()
     real.call("animate", path="s/n0", to={"x": 50}, ms=100, delay=HOUR)
     assert_rests(real)
-    assert frames(real) == before
+    assert real.frames_drawn() == before
 
 
 def test_hidden_stage_moves_with_no_frames_and_its_end_is_told(real):
     add_mover(real, "long", HOUR)
     assert_rests(real)
     assert x(real, "long") >= 200
-    before = frames(real)
+    before = real.frames_drawn()
     add_mover(real, "short", 50, delay=50)
     assert real.next_event()["params"]["path"] == "short/n0"
-    assert frames(real) == before
+    assert real.frames_drawn() == before
 
 
 def test_covered_stage_needs_no_frames_and_its_end_is_told(real):
