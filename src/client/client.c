@@ -9,6 +9,7 @@
 #include "client/handover.h"
 #include "client/inbox.h"
 #include "client/params.h"
+#include "client/request_line.h"
 #include "client/wire.h"
 
 #define MAX_UNSENT (32 << 20)
@@ -112,32 +113,6 @@ static void lose_connection(struct scanstage *client)
 	inbox_fail_waiting(&client->inbox, client->loss.message);
 }
 
-/* An `id` of 0 makes a notification. */
-static char *format_request(json_int_t id, const char *method, json_t *params, struct error *error)
-{
-	json_t *request =
-		json_pack("{s:s, s:s, s:O}", "jsonrpc", "2.0", "method", method, "params", params);
-	if (!request) {
-		error_format(error, "the method's name is not UTF-8 text");
-		return NULL;
-	}
-	if (id)
-		json_object_set_new(request, "id", json_integer(id));
-	char *text = json_dumps(request, JSON_COMPACT);
-	json_decref(request);
-	if (!text)
-		abort();
-
-	char *line = NULL;
-	if (strlen(text) <= WIRE_MAX_LINE)
-		line = xasprintf("%s\n", text);
-	else
-		error_format(error, "the request is longer than %d MiB; send it in parts",
-		             WIRE_MAX_LINE >> 20);
-	free(text);
-	return line;
-}
-
 static enum scanstage_status queue_request(struct scanstage *client, json_int_t id,
                                            const char *method, const char *params_text)
 {
@@ -152,7 +127,7 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 	char *line = NULL;
 	if (handover_init(&handover, method, params, client->held_files,
 	                  client->lends ? client->lender_kind : LENDER_NONE, error))
-		line = format_request(id, method, params, error);
+		line = request_line(id, method, params, error);
 	json_decref(params);
 	if (!line) {
 		handover_finish(&handover);

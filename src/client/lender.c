@@ -51,7 +51,7 @@ bool lender_suits(int connection)
 
 static int64_t nanoseconds(struct timespec time)
 {
-	return (int64_t)time.tv_sec * 1000 * NS_PER_MS + time.tv_nsec;
+	return (int64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
 static int64_t real_now(void)

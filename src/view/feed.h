@@ -27,8 +27,8 @@ struct feed_news {
 	enum feed_state state;
 	unsigned connections; /* how many have been made */
 	struct error note;    /* what is amiss, or empty */
-	struct picture
-		*picture; /* the latest, for the taker to destroy; NULL if there is no new one */
+	/* The latest, for the taker to destroy. NULL if there is no new one. */
+	struct picture *picture;
 };
 
 /* Borrows the strings. */

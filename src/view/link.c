@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "client/request_line.h"
 
 void link_init(struct link *link, const char *path)
 {
@@ -51,23 +52,17 @@ bool link_send(struct link *link, const char *method, json_t *params, bool wants
 {
 	if (link->wire.socket < 0)
 		return error_set(error, "not connected");
-	json_t *request = json_pack("{so* ss sO}", "id", wants_reply ? json_integer(1) : NULL,
-	                            "method", method, "params", params);
-	char *text = json_dumps(request, JSON_COMPACT);
-	if (!text)
-		abort();
-	char *line = xasprintf("%s\n", text);
+	char *line = request_line(wants_reply ? 1 : 0, method, params, error);
+	if (!line)
+		return false;
 	/* A socket that polls as writable has room for so short a line. */
 	bool sent = await(link, POLLOUT, WIRE_NO_DEADLINE, error) == LINK_OK &&
 	            wire_send(&link->wire, line, NULL, 0, error);
 	free(line);
-	free(text);
-	json_decref(request);
 	return sent;
 }
 
-/* Jansson reads a string a byte at a time, which for a picture would cost more than all the rest.
- */
+/* Jansson reads a string a byte at a time, which for a picture costs more than all the rest. */
 static json_t *parse(struct link *link, const char *line)
 {
 	static const char key[] = "\"data\":\"";

@@ -140,6 +140,12 @@ def test_a_transition_runs(shell, daemon, words):
     assert (tuple(picture[0, 0]), tuple(picture[120, 160])) == ((0, 0, 0), (255, 0, 0))
 
 
+def test_a_screenshot_takes_no_name_of_another_kind_of_picture(shell, tmp_path):
+    assert "ends in .png" in shell.fails(2, "screenshot", "a.JPG")
+    shell("screenshot", "a.PNG")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.PNG"]
+
+
 def test_a_raw_screenshot_holds_the_pixels_alone(shell, daemon, tmp_path):
     shell("screenshot", "encoding=raw", "out.raw")
     assert (tmp_path / "out.raw").read_bytes() == daemon.raw_screenshot().tobytes()

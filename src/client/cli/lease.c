@@ -4,8 +4,8 @@
 #include <jansson.h>
 #include <poll.h>
 
-#include "base/alloc.h"
 #include "base/clock.h"
+#include "client/request_line.h"
 
 #define PATIENCE (10 * NS_PER_SECOND) /* enough for a daemon that its socket has to start */
 #define RETRY_MS 250
@@ -54,14 +54,13 @@ static void hear(struct lease *lease, int64_t patience)
 	json_decref(reply);
 }
 
+/* NULL if `output` is not UTF-8. */
 static char *format_release(const char *output)
 {
-	json_t *request = json_pack("{si ss s{so*}}", "id", 1, "method", "release", "params",
-	                            "output", output ? json_string_nocheck(output) : NULL);
-	char *text = json_dumps(request, JSON_COMPACT);
-	char *line = text ? xasprintf("%s\n", text) : NULL;
-	free(text);
-	json_decref(request);
+	struct error error;
+	json_t *params = json_pack("{ss*}", "output", output);
+	char *line = params ? request_line(1, "release", params, &error) : NULL;
+	json_decref(params);
 	return line;
 }
 

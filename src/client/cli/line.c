@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "base/clock.h"
+#include "client/request_line.h"
 
 enum outcome {
 	GOT_MESSAGE,
@@ -71,12 +72,10 @@ static json_t *read_reply(struct line *line, json_t *reply)
 json_t *line_call(struct line *line, const char *method, json_t *params, int64_t deadline)
 {
 	line->status = EXIT_DONE;
-	json_t *request = json_pack("{si ss so*}", "id", 1, "method", method, "params", params);
-	char *text = json_dumps(request, JSON_COMPACT), *whole = xasprintf("%s\n", text);
-	bool is_sent = wire_send(&line->wire, whole, NULL, 0, &line->error);
-	free(whole);
-	free(text);
-	json_decref(request);
+	char *request = request_line(1, method, params, &line->error);
+	bool is_sent = request && wire_send(&line->wire, request, NULL, 0, &line->error);
+	free(request);
+	json_decref(params);
 	if (!is_sent)
 		lose(line);
 	for (json_t *message; is_sent && receive(line, deadline, &message) == GOT_MESSAGE;) {

@@ -12,8 +12,8 @@
  */
 struct queue {
 	int file;
-	int shows; /* for a `show`: a second file, in which only those for its output have a place
-	            */
+	/* For a `show`: a second file, in which only those for its output have a place. */
+	int shows;
 	off_t place;
 };
 

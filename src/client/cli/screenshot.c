@@ -1,76 +1,48 @@
 #include "client/cli/screenshot.h"
 
-#include <math.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/base64.h"
+#include "client/cli/arguments.h"
 #include "client/cli/out_file.h"
-#include "pixel/format.h"
-#include "pixel/names.h"
+#include "client/raw_shot.h"
 
-#define MAX_SIDE 16384
 #define NO_PICTURE "the daemon's answer holds no picture"
 
-struct bytes {
-	uint8_t *data;
-	size_t size;
-};
-
-static bool decode_data(const json_t *result, struct bytes *bytes, struct error *error)
+bool screenshot_check_path(const char *path, struct error *error)
 {
-	const json_t *text = json_object_get(result, "data");
-	size_t length = json_string_length(text);
-	if (!json_is_string(text) || length % 4 != 0)
-		return error_set(error, NO_PICTURE);
-	bytes->data = base64_decode(json_string_value(text), length, &bytes->size);
-	return bytes->data || error_set(error, NO_PICTURE);
+	if (!path)
+		return error_set(error,
+		                 "screenshot needs a file to write, or - for standard output");
+	if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
+		return error_set(error,
+		                 "standard output is a terminal; name a file, or redirect it");
+	if (has_picture_extension(path) && strcasecmp(strrchr(path, '.'), ".png") != 0)
+		return error_set(error, "screenshot writes a PNG; give %s a name that ends in .png",
+		                 path);
+	return true;
 }
 
 bool screenshot_save(const json_t *result, const char *path, struct error *error)
 {
-	struct bytes bytes;
-	if (!decode_data(result, &bytes, error))
-		return false;
+	const json_t *text = json_object_get(result, "data");
+	size_t length = json_string_length(text), size;
+	uint8_t *bytes = json_is_string(text) && length % 4 == 0
+	                         ? base64_decode(json_string_value(text), length, &size)
+	                         : NULL;
+	if (!bytes)
+		return error_set(error, NO_PICTURE);
 	struct out_file file;
 	bool saved = out_file_open(&file, path, error);
 	if (saved) {
-		fwrite(bytes.data, 1, bytes.size, file.stream);
+		fwrite(bytes, 1, size, file.stream);
 		saved = out_file_commit(&file, error);
 	}
-	free(bytes.data);
+	free(bytes);
 	return saved;
-}
-
-static bool read_layout(json_t *result, struct scanstage_buffer *buffer)
-{
-	const char *format;
-	if (json_unpack(result, "{si si ss}", "width", &buffer->width, "height", &buffer->height,
-	                "format", &format) < 0 ||
-	    MIN(buffer->width, buffer->height) < 1 || MAX(buffer->width, buffer->height) > MAX_SIDE)
-		return false;
-	for (buffer->format = 0; format_names[buffer->format]; buffer->format++) {
-		buffer->stride = (size_t)buffer->width * pixel_size(buffer->format);
-		if (strcmp(format_names[buffer->format], format) == 0)
-			return true;
-	}
-	return false;
-}
-
-static void read_palette(const json_t *colors, struct scanstage_palette *palette)
-{
-	palette->count = (int)MIN(json_array_size(colors), LENGTH(palette->colors));
-	for (int i = 0; i < palette->count; i++) {
-		const char *color = json_string_value(json_array_get(colors, (size_t)i));
-		palette->colors[i] = color && *color ? (uint32_t)strtoul(color + 1, NULL, 16) : 0;
-	}
-}
-
-/* How many square pixels the rows are wide on the glass. */
-static int find_square_width(const json_t *result, const struct scanstage_buffer *buffer)
-{
-	double aspect = json_number_value(json_object_get(result, "aspect"));
-	return aspect > 0 ? (int)CLAMP(round(buffer->height * aspect), 1, MAX_SIDE) : buffer->width;
 }
 
 /* Takes the middle pixel of each square, which undoes a whole-number scale and adds no colours. */
@@ -93,33 +65,16 @@ static void sample(const struct scanstage_buffer *buffer, int square_width, int 
 	free(row);
 }
 
-static void turn_left(struct shot *shot)
-{
-	uint32_t *turned =
-		xreallocarray(NULL, (size_t)shot->width * shot->height, sizeof(uint32_t));
-	uint32_t *to = turned;
-	for (int x = shot->width - 1; x >= 0; x--)
-		for (int y = 0; y < shot->height; y++)
-			*to++ = shot->pixels[(size_t)y * shot->width + x];
-	free(shot->pixels);
-	*shot = (struct shot){ .width = shot->height, .height = shot->width, .pixels = turned };
-}
-
 bool screenshot_read_raw(json_t *result, int shrink, struct shot *shot, struct error *error)
 {
-	struct bytes bytes;
-	if (!decode_data(result, &bytes, error))
-		return false;
-	struct scanstage_palette palette = { 0 };
-	read_palette(json_object_get(result, "palette"), &palette);
-	struct scanstage_buffer buffer = { .pixels = bytes.data, .palette = &palette };
-	bool fits =
-		read_layout(result, &buffer) && bytes.size == buffer.stride * (size_t)buffer.height;
-	if (fits)
-		sample(&buffer, find_square_width(result, &buffer), shrink, shot);
-	json_int_t degrees = json_integer_value(json_object_get(result, "rotate")) % 360;
-	for (; fits && degrees > 0; degrees -= 90)
-		turn_left(shot);
-	free(bytes.data);
-	return fits || error_set(error, NO_PICTURE);
+	const json_t *data = json_object_get(result, "data");
+	struct raw_shot raw;
+	if (!json_is_string(data) ||
+	    !raw_shot_init(&raw, result, json_string_value(data), json_string_length(data)))
+		return error_set(error, NO_PICTURE);
+	sample(&raw.buffer, raw.square_width, shrink, shot);
+	for (int i = 0; i < raw.quarter_turns; i++)
+		shot->pixels = raw_shot_turn_back(shot->pixels, &shot->width, &shot->height);
+	raw_shot_finish(&raw);
+	return true;
 }
