@@ -134,8 +134,7 @@ const char *settings_machine_file(void)
 static void read_file(const struct flags *flags)
 {
 	struct settings *settings = flags->settings;
-	/* Such a daemon is a test or a preview, and must leave the machine's screens and socket be.
-	 */
+	/* Such a daemon is a test or a preview, and leaves the machine's screens and socket be. */
 	bool is_headless =
 		settings->check || strcmp(settings->outputs[0].screen.output, "headless") == 0;
 	if (!settings->file && !is_headless &&

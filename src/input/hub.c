@@ -25,8 +25,8 @@ void hub_flush(struct hub *hub)
 		return;
 	hub->flushing = true;
 	for (size_t i = 0; i < hub->queue.count; i++) {
-		struct input_report event =
-			hub->queue.items[i]; /* the listener may move the queue */
+		/* A copy, since the listener may move the queue. */
+		struct input_report event = hub->queue.items[i];
 		hub->listener(&event, hub->data);
 		unref_device(&event);
 	}

@@ -165,8 +165,3 @@ bool input_axis_from_name(const char *name, int *axis, struct error *error)
 {
 	return index_from_name(input_axis_names, "axis", name, axis, error);
 }
-
-bool input_pointer_button_from_name(const char *name, int *button, struct error *error)
-{
-	return index_from_name(input_pointer_button_names, "pointer button", name, button, error);
-}

@@ -46,6 +46,5 @@ const char *input_key_name(int key);
 bool input_key_from_name(const char *name, int *key, struct error *error);
 bool input_button_from_name(const char *name, int *button, struct error *error);
 bool input_axis_from_name(const char *name, int *axis, struct error *error);
-bool input_pointer_button_from_name(const char *name, int *button, struct error *error);
 
 #endif

@@ -88,8 +88,7 @@ struct pad *pad_create(struct sd_event *loop, int fd, struct source *source, str
 	int result = libevdev_new_from_fd(fd, &pad->evdev);
 	if (result >= 0)
 		result = sd_event_add_io(loop, &pad->readable, fd, EPOLLIN, on_readable, pad);
-	/* A timer that is always due queues behind other sources, where a deferred call would not.
-	 */
+	/* A timer that is always due queues behind other sources, unlike a deferred call. */
 	if (result >= 0)
 		result = sd_event_add_time(loop, &pad->next_turn, CLOCK_MONOTONIC, 0, 1,
 		                           on_next_turn, pad);

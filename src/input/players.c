@@ -88,8 +88,7 @@ void players_deal(const struct input_settings *settings, struct identity **all, 
 		device->player = plays ? find_asker(settings, device, of_kind) : 0;
 		if (!device->player && device->kind == INPUT_KIND_PAD)
 			device->player = find_free(settings, of_kind);
-		/* Each GPIO button is a device. They join a player, and leave its place to a pad.
-		 */
+		/* Each GPIO button is a device. It joins a player, whose place stays free. */
 		if (!device->player && device->kind == INPUT_KIND_GPIO)
 			device->player = 1;
 		if (device->player)

@@ -41,8 +41,8 @@ struct painter {
 	bool backwards; /* runs come from the bottom right */
 	struct pixel_converter converter;
 	_Alignas(32) uint8_t staging[PAINTER_RUN * sizeof(uint32_t)];
-	_Alignas(32)
-		uint8_t scratch[PAINTER_RUN * sizeof(uint32_t)]; /* the cover, or mapped indices */
+	/* The cover, or mapped indices. */
+	_Alignas(32) uint8_t scratch[PAINTER_RUN * sizeof(uint32_t)];
 };
 
 /* The buffers are valid and not empty. Writes the palette of an indexed `to`. */

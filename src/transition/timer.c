@@ -3,8 +3,8 @@
 #include "base/util.h"
 
 /* 100 days: short enough that its nanoseconds times TRANSITION_WHOLE fit in 63 bits. */
-#define MAX_ASPECT 64.0
 #define LONGEST_MS 8.64e9
+#define MAX_ASPECT 64.0
 
 static int64_t to_nanoseconds(double ms)
 {

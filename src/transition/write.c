@@ -2,8 +2,8 @@
 
 static const struct {
 	void (*paint)(struct painter *painter);
-	bool fades; /* reaches the cover by fading, so an indexed picture ends with its own indices
-	             */
+	/* Reaches the cover by fading, so an indexed picture ends with its own indices. */
+	bool fades;
 } types[] = {
 	[SCANSTAGE_TRANSITION_FADE] = { paint_crossfade, true },
 	[SCANSTAGE_TRANSITION_IRIS] = { paint_iris, false },
