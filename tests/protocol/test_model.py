@@ -171,6 +171,8 @@ def test_no_frame_shows_half_a_batch(start_daemon, tmp_path, clock):
         pending = [send_batch(writer, grey + place) for place, writer in enumerate(writers)]
         for writer, request, fails in pending:
             for _ in range(2):
+                if clock == "manual":
+                    daemon.call("step", ms=1)
                 picture = daemon.screenshot()
                 assert_same_picture(picture, solid(24, 8, picture[0, 0]))
                 seen.add(picture[0, 0, 0])
