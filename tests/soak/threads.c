@@ -12,7 +12,11 @@ struct slot {
 	struct resource *content;
 };
 
-static const struct asset_query queries[] = {
+static const struct {
+	const char *path;
+	enum asset_kind kind;
+	int fit_width;
+} queries[] = {
 	{ .kind = ASSET_IMAGE, .path = "a.png" },
 	{ .kind = ASSET_IMAGE, .path = "a.png", .fit_width = 9 },
 	{ .kind = ASSET_IMAGE, .path = "a.gif" },
@@ -118,7 +122,10 @@ static void churn(uint64_t seed, int steps)
 			utimensat(AT_FDCWD, queries[index].path,
 			          (struct timespec[]){ { step, 0 }, { step, 0 } },
 			          AT_SYMLINK_NOFOLLOW);
-		slot->load = asset_load_start(loader, &queries[index], files, fill_slot, slot);
+		struct asset_query query = { .kind = queries[index].kind,
+			                     .path = queries[index].path,
+			                     .fit_width = queries[index].fit_width };
+		slot->load = asset_load_start(loader, &query, files, fill_slot, slot);
 		sd_event_run(loop, 0);
 	}
 	for (size_t i = 0; i < LENGTH(slots); i++)
