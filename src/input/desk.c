@@ -10,13 +10,14 @@
 
 #include "base/log.h"
 
+#define EVENTS_PER_TURN 256
 #define WHEEL_UNITS_PER_CLICK 120.0
 #define FINGER_UNITS_PER_CLICK 15.0
 
 struct desk {
 	struct hub *hub;
 	struct libinput *libinput;
-	sd_event_source *readable;
+	sd_event_source *readable, *next_turn;
 	int adding_fd; /* -1 outside desk_add */
 };
 
@@ -140,9 +141,15 @@ static void translate(struct source *source, struct libinput_event *event)
 	}
 }
 
-static void translate_queued(struct desk *desk)
+static bool has_queued(const struct desk *desk)
 {
-	for (struct libinput_event *event; (event = libinput_get_event(desk->libinput));) {
+	return libinput_next_event_type(desk->libinput) != LIBINPUT_EVENT_NONE;
+}
+
+static void translate_queued(struct desk *desk, size_t most)
+{
+	for (size_t i = 0; i < most && has_queued(desk); i++) {
+		struct libinput_event *event = libinput_get_event(desk->libinput);
 		struct source *source =
 			libinput_device_get_user_data(libinput_event_get_device(event));
 		if (source)
@@ -151,12 +158,26 @@ static void translate_queued(struct desk *desk)
 	}
 }
 
+/* libinput reads all that the kernel has, so it is asked only once its own queue is empty. */
+static void take_turn(struct desk *desk)
+{
+	if (!has_queued(desk))
+		libinput_dispatch(desk->libinput);
+	translate_queued(desk, EVENTS_PER_TURN);
+	if (has_queued(desk))
+		sd_event_source_set_enabled(desk->next_turn, SD_EVENT_ONESHOT);
+	hub_flush(desk->hub); /* may destroy the desk */
+}
+
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
 {
-	struct desk *desk = data;
-	libinput_dispatch(desk->libinput);
-	translate_queued(desk);
-	hub_flush(desk->hub); /* may destroy the desk */
+	take_turn(data);
+	return 0;
+}
+
+static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
+{
+	take_turn(data);
 	return 0;
 }
 
@@ -171,7 +192,10 @@ struct desk *desk_create(struct sd_event *loop, struct hub *hub, struct error *e
 	                                              libinput_get_fd(desk->libinput), EPOLLIN,
 	                                              on_readable, desk)
 	                            : -errno;
-	if (!desk->readable) {
+	if (desk->readable)
+		result = sd_event_add_time(loop, &desk->next_turn, CLOCK_MONOTONIC, 0, 1,
+		                           on_next_turn, desk);
+	if (!desk->next_turn) {
 		error_format(error, "cannot start libinput: %s", strerror(-result));
 		desk_destroy(desk);
 		return NULL;
@@ -185,6 +209,7 @@ void desk_destroy(struct desk *desk)
 	if (!desk)
 		return;
 	sd_event_source_disable_unref(desk->readable);
+	sd_event_source_disable_unref(desk->next_turn);
 	libinput_unref(desk->libinput);
 	free(desk);
 }
@@ -212,5 +237,5 @@ void desk_remove(struct desk *desk, struct libinput_device *device)
 	libinput_device_set_user_data(device, NULL);
 	libinput_path_remove_device(device);
 	libinput_device_unref(device);
-	translate_queued(desk);
+	translate_queued(desk, SIZE_MAX);
 }
