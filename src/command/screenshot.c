@@ -117,6 +117,8 @@ static void spell_reply(struct errand *errand)
 		return;
 	json_t *data = shot->encoding == ENCODING_RAW ? encode_raw(&shot->picture)
 	                                              : encode_png(&shot->picture, &shot->error);
+	free(shot->picture.pixels);
+	shot->picture.pixels = NULL;
 	if (!data)
 		return;
 	json_object_set_new(shot->result, "data", data);
@@ -132,7 +134,8 @@ static void send_reply(struct errand *errand)
 	struct shot *shot = CONTAINER_OF(errand, struct shot, errand);
 	struct request *request = errand->request;
 	if (request && shot->reply) {
-		ipc_send(request->session->connection, shot->reply, shot->length);
+		ipc_send_owned(request->session->connection, shot->reply, shot->length);
+		shot->reply = NULL;
 		request->state = REQUEST_DONE;
 		session_wake(request->session);
 	} else if (request) {

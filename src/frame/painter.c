@@ -183,6 +183,10 @@ bool painter_read(struct painter *painter, struct scanstage_buffer *picture, str
 	struct output *output = painter->output;
 	struct scanstage_buffer shown = output_create_buffer(output, output->shown_format);
 	bool read = output_read(output, &shown, error);
+	if (read && shown.format == painter->format) {
+		*picture = shown;
+		return true;
+	}
 	if (read) {
 		*picture = output_create_buffer(output, painter->format);
 		if (picture->palette && !shown.palette) {

@@ -292,16 +292,30 @@ void connection_set_close_all(struct connection_set *set)
 		end_connection(connection);
 }
 
-void ipc_send(struct ipc_connection *connection, const char *text, size_t length)
+static void settle_sending(struct ipc_connection *connection, bool is_queued, size_t length)
 {
-	if (connection->peer_gone)
-		return;
-	if (!outbox_add_line(&connection->outbox, text, length)) {
+	if (!is_queued) {
 		log_client("dropping a client that has left %zu bytes of replies and events unread",
 		           connection->outbox.queued + length);
 		drop(connection);
 	}
 	settle(connection);
+}
+
+void ipc_send(struct ipc_connection *connection, const char *text, size_t length)
+{
+	if (!connection->peer_gone)
+		settle_sending(connection, outbox_add_line(&connection->outbox, text, length),
+		               length);
+}
+
+void ipc_send_owned(struct ipc_connection *connection, char *text, size_t length)
+{
+	if (connection->peer_gone)
+		free(text);
+	else
+		settle_sending(connection, outbox_take_line(&connection->outbox, text, length),
+		               length);
 }
 
 void ipc_set_paused(struct ipc_connection *connection, bool paused)

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "base/alloc.h"
+
 #define CHUNK_SIZE ((size_t)64 << 10)
 #define FULL_SIZE ((size_t)2 << 20)
 #define MAX_BACKLOG ((size_t)8 << 20)
@@ -14,8 +16,23 @@
 struct chunk {
 	struct list link;
 	size_t start, end, capacity;
-	char bytes[];
+	char *bytes;
 };
+
+static struct chunk *add_chunk(struct outbox *outbox, char *bytes, size_t capacity)
+{
+	struct chunk *chunk = xcalloc(1, sizeof(*chunk));
+	chunk->bytes = bytes;
+	chunk->capacity = capacity;
+	list_append(&outbox->chunks, &chunk->link);
+	return chunk;
+}
+
+static void free_chunk(struct chunk *chunk)
+{
+	free(chunk->bytes);
+	free(chunk);
+}
 
 void outbox_init(struct outbox *outbox)
 {
@@ -26,7 +43,7 @@ void outbox_init(struct outbox *outbox)
 void outbox_finish(struct outbox *outbox)
 {
 	list_for_each_safe(struct chunk, chunk, &outbox->chunks, link)
-		free(chunk);
+		free_chunk(chunk);
 	outbox_init(outbox);
 }
 
@@ -43,21 +60,34 @@ static struct chunk *chunk_with_room(struct outbox *outbox, size_t size)
 			return last;
 	}
 	size_t capacity = MAX(size, CHUNK_SIZE);
-	struct chunk *chunk = malloc(sizeof(*chunk) + capacity);
-	if (!chunk)
-		return NULL;
-	*chunk = (struct chunk){ .capacity = capacity };
-	list_append(&outbox->chunks, &chunk->link);
-	return chunk;
+	char *bytes = malloc(capacity);
+	return bytes ? add_chunk(outbox, bytes, capacity) : NULL;
+}
+
+static bool admit(struct outbox *outbox, size_t size)
+{
+	outbox->longest = outbox_is_full(outbox) ? MAX(outbox->longest, size) : size;
+	return outbox->queued + size <= MAX_BACKLOG + outbox->longest;
+}
+
+bool outbox_take_line(struct outbox *outbox, char *text, size_t length)
+{
+	size_t size = length + 1;
+	if (!admit(outbox, size)) {
+		free(text);
+		return false;
+	}
+	text[length] = '\n';
+	add_chunk(outbox, text, size)->end = size;
+	outbox->queued += size;
+	return true;
 }
 
 bool outbox_add_line(struct outbox *outbox, const char *text, size_t length)
 {
 	size_t size = length + 1;
-	outbox->longest = outbox_is_full(outbox) ? MAX(outbox->longest, size) : size;
-	if (outbox->queued + size > MAX_BACKLOG + outbox->longest)
+	if (!admit(outbox, size))
 		return false;
-
 	struct chunk *chunk = chunk_with_room(outbox, size);
 	if (!chunk)
 		return false;
@@ -76,7 +106,7 @@ static void retire_chunk(struct outbox *outbox, struct chunk *chunk)
 		return;
 	}
 	list_remove(&chunk->link);
-	free(chunk);
+	free_chunk(chunk);
 }
 
 bool outbox_flush(struct outbox *outbox, int socket)

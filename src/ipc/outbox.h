@@ -20,6 +20,9 @@ bool outbox_is_full(const struct outbox *outbox);
 /* Adds `text` and a newline. Fails if far too much waits besides one line of any length. */
 bool outbox_add_line(struct outbox *outbox, const char *text, size_t length);
 
+/* The same without a copy: takes over `text`, and puts the newline where its NUL was. */
+bool outbox_take_line(struct outbox *outbox, char *text, size_t length);
+
 /* Writes some or all of it without blocking. Fails if the peer will never read it. */
 bool outbox_flush(struct outbox *outbox, int socket);
 
