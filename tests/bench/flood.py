@@ -110,7 +110,8 @@ def measure_requests(daemon, folder):
         "load of 1,000 sprites": lambda: daemon.call("load", file=stage, watch=False),
         "the same, watched": lambda: daemon.call("load", file=stage),
     }.items():
-        yield at_most(f"main thread over a frame, {name}", main_thread_ms(daemon, work), FRAME_MS, 1)
+        cost = main_thread_ms(daemon, work)
+        yield at_most(f"main thread over a frame, {name}", cost, FRAME_MS, 1)
 
 
 def with_daemon(flags, measure, *arguments):
