@@ -15,10 +15,10 @@ struct task {
 	void (*run)(struct task *task);
 	/* From the event loop or pool_destroy, once for each submission, even a cancelled one. */
 	void (*finish)(struct task *task);
-	/* Slow tasks never take the last worker, so they cannot hold up quick ones. */
-	bool slow;
 	/* Owners take turns, so one with many tasks holds up the others by only one. */
 	const void *owner;
+	/* Slow tasks never take the last worker, so they cannot hold up quick ones. */
+	bool slow;
 	atomic_bool cancelled; /* for `run` to poll */
 
 	/* The pool's own. */
