@@ -62,8 +62,13 @@ void cache_add(struct cache *cache, const char *key, struct resource *content)
 
 void cache_trim(struct cache *cache)
 {
+	cache_trim_to(cache, cache->budget);
+}
+
+void cache_trim_to(struct cache *cache, size_t bytes)
+{
 	list_for_each_safe(struct entry, entry, &cache->by_age, link) {
-		if (cache->bytes <= cache->budget)
+		if (cache->bytes <= bytes)
 			break;
 		if (entry->content->references == 1)
 			evict(cache, entry);

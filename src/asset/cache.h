@@ -22,5 +22,6 @@ struct resource *cache_get(struct cache *cache, const char *key);
 void cache_add(struct cache *cache, const char *key, struct resource *content);
 /* Drops what nothing else refers to, oldest first, until the rest is within the budget. */
 void cache_trim(struct cache *cache);
+void cache_trim_to(struct cache *cache, size_t bytes);
 
 #endif

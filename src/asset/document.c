@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "asset/decoder.h"
+#include "asset/json_cost.h"
 #include "base/alloc.h"
 
 #define UTF8_MARK "\xef\xbb\xbf"
@@ -131,6 +132,8 @@ static bool parse(struct document *document, const struct asset_input *input, st
 		return error_set(error, "the file is empty");
 	if (memchr(document->text, '\0', document->length))
 		return error_set(error, "not JSON: the file is not text");
+	if (!json_cost_check(document->text, document->length, error))
+		return false;
 
 	json_error_t fault;
 	document->root = json_loadb(document->text, document->length,

@@ -35,6 +35,7 @@ static const struct asset_decoder *const decoders[] = {
 struct asset_loader {
 	struct pool *pool;
 	struct cache cache;
+	struct memory_guard memory;
 	sd_event_source *trimmer;
 	struct table decodes; /* in flight, by identity */
 };
@@ -182,6 +183,17 @@ static int handle_post(sd_event_source *source, void *data)
 	return 0;
 }
 
+static void drop_if_over_budget(struct decode *decode)
+{
+	struct job *job = &decode->job;
+	if (!decode->content ||
+	    memory_guard_allows(&job->loader->memory, MEMORY_UNKNOWN, &job->error))
+		return;
+	error_add_context(&job->error, "%s", job->query.path);
+	resource_unref(decode->content);
+	decode->content = NULL;
+}
+
 static void finish_decode(struct task *task)
 {
 	struct decode *decode = CONTAINER_OF(task, struct decode, job.task);
@@ -189,6 +201,7 @@ static void finish_decode(struct task *task)
 	if (!task->cancelled) {
 		decode->ended = true;
 		table_remove(&loader->decodes, decode->job.identity.key);
+		drop_if_over_budget(decode);
 		bool shareable = decode->content && decode->file_unchanged;
 		if (shareable && !decoders[decode->job.query.kind]->never_cached)
 			cache_add(&loader->cache, decode->job.identity.key, decode->content);
@@ -334,6 +347,10 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	struct asset_loader *loader = xcalloc(1, sizeof(*loader));
 	loader->pool = pool;
 	cache_init(&loader->cache, CACHE_BUDGET);
+	if (!memory_guard_init(&loader->memory, &loader->cache, error)) {
+		asset_loader_destroy(loader);
+		return NULL;
+	}
 	int result = sd_event_add_post(loop, &loader->trimmer, handle_post, loader);
 	if (result < 0) {
 		error_format(error, "cannot watch the cache of files: %s", strerror(-result));
@@ -354,6 +371,11 @@ struct pool *asset_loader_pool(const struct asset_loader *loader)
 	return loader->pool;
 }
 
+struct memory_guard *asset_loader_memory(struct asset_loader *loader)
+{
+	return &loader->memory;
+}
+
 void asset_loader_destroy(struct asset_loader *loader)
 {
 	if (!loader)
@@ -362,5 +384,6 @@ void asset_loader_destroy(struct asset_loader *loader)
 	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
 	cache_finish(&loader->cache);
+	memory_guard_finish(&loader->memory);
 	free(loader);
 }

@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "asset/access.h"
+#include "asset/memory.h"
 #include "base/asset_kind.h"
 #include "base/resource.h"
 
@@ -32,6 +33,8 @@ void asset_loader_destroy(struct asset_loader *loader);
 sd_event *asset_loader_loop(const struct asset_loader *loader);
 /* Its workers, for other work that must stay off the main thread. */
 struct pool *asset_loader_pool(const struct asset_loader *loader);
+/* It fails the loads that would go past this. */
+struct memory_guard *asset_loader_memory(struct asset_loader *loader);
 
 /* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
 struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,

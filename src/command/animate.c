@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/ease.h"
+#include "command/allowance.h"
 #include "command/builder.h"
 #include "command/events.h"
 #include "command/value.h"
@@ -113,7 +114,8 @@ static bool check_names(const struct object *object, const struct animate_params
 static struct animation *read_animation(struct object *object, const struct animate_params *params,
                                         struct error *error)
 {
-	if (!check_names(object, params, error))
+	if (!check_names(object, params, error) ||
+	    !animations_have_room(json_object_size(params->to), error))
 		return NULL;
 	struct animation *animation = animation_create(object, json_object_size(params->to));
 	struct strand *strand = animation->strands;
@@ -151,7 +153,9 @@ static struct animation *make_animation(struct request *request, struct object *
 {
 	struct error *error = &request->error;
 	struct timing timing;
-	if (!read_timing(params, json, &timing, error))
+	size_t count = json_object_size(params->to);
+	if (!read_timing(params, json, &timing, error) || !request_may_change(request, count) ||
+	    !request_may_keep(request, sizeof(struct animation) + count * sizeof(struct strand)))
 		return NULL;
 
 	const char *path = params->path;

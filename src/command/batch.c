@@ -1,5 +1,8 @@
 #include "command/request.h"
 
+/* A try that lacks a file goes on past failures, to find the others that it needs. So far only. */
+#define MAX_PASSED_FAILURES 256
+
 struct batch_params {
 	json_t *requests;
 };
@@ -28,11 +31,16 @@ static bool run_step(struct request *request, json_t *call)
 static bool run_batch(struct request *request, const void *data, json_t *json)
 {
 	const struct batch_params *params = data;
-	size_t index;
+	size_t index, failures = 0;
 	json_t *call;
-	json_array_foreach(params->requests, index, call)
-		if (!run_step(request, call) && !request->incomplete)
+	json_array_foreach(params->requests, index, call) {
+		if (run_step(request, call))
+			continue;
+		if (!request->incomplete)
 			return error_prefix(&request->error, "requests[%zu]", index);
+		if (++failures > MAX_PASSED_FAILURES && request->files.loading)
+			break;
+	}
 	json_decref(request->result);
 	request->result = NULL;
 	return true;

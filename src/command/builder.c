@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "command/allowance.h"
 #include "command/animate.h"
 #include "command/binding.h"
 #include "command/effects.h"
@@ -92,6 +93,15 @@ bool build_read_file(struct request *request, enum asset_kind kind, struct file_
 	return true;
 }
 
+static bool read_files(struct request *request, const struct property *property, union value *value)
+{
+	if (!property_takes_file(property) || !value->file.path)
+		return true;
+	return property->asset == ASSET_FONT
+	               ? fonts_read(request, &value->file)
+	               : build_read_file(request, property->asset, &value->file);
+}
+
 static bool set_property(struct request *request, struct object *object, const char *name,
                          const json_t *settings)
 {
@@ -102,10 +112,7 @@ static bool set_property(struct request *request, struct object *object, const c
 		return false;
 	if (property->flags & PROPERTY_CHILDREN)
 		return true;
-	if (property_takes_file(property) && value.file.path &&
-	    !(property->asset == ASSET_FONT
-	              ? fonts_read(request, &value.file)
-	              : build_read_file(request, property->asset, &value.file))) {
+	if (!request_may_set(request, property, json) || !read_files(request, property, &value)) {
 		value_finish(property, &value);
 		return false;
 	}
@@ -161,6 +168,8 @@ static bool build_effects(struct request *request, struct object *owner, json_t 
 bool build_set(struct request *request, struct object *object, json_t *json,
                const struct property *skip)
 {
+	if (!request_may_change(request, MAX(json_object_size(json), 1)))
+		return false;
 	if (object_is_own_effect(object))
 		return shader_effect_set(request, &object, json, skip) ||
 		       blame_object(request, object);
@@ -231,8 +240,9 @@ struct object *build_typed_object(struct request *request, struct object *parent
                                   const struct object_type *type, const char *name, json_t *json,
                                   const struct property *skip)
 {
-	struct object *object =
-		scene_add(request->server->scene, parent, type, name, &request->error);
+	struct object *object = NULL;
+	if (request_may_keep(request, type->size))
+		object = scene_add(request->server->scene, parent, type, name, &request->error);
 	if (!object) {
 		blame(request, parent, name);
 		return NULL;

@@ -58,9 +58,8 @@ static bool run_get_many(struct request *request, const void *data, json_t *json
 	json_array_foreach(params->properties, index, item)
 		json_object_set_new(request->result, json_string_value(item), json_array());
 	json_array_foreach(params->paths, index, item) {
-		struct error missing;
 		const struct object *object =
-			scene_find(request->server->scene, json_string_value(item), &missing);
+			scene_find(request->server->scene, json_string_value(item), NULL);
 		const char *name;
 		json_t *values;
 		json_object_foreach(request->result, name, values)

@@ -54,6 +54,11 @@ static struct image *without_color(const struct image *image, struct color key)
 	return copy;
 }
 
+static bool has_memory(struct request_files *files, struct error *error)
+{
+	return memory_guard_allows(asset_loader_memory(files->loader), MEMORY_UNKNOWN, error);
+}
+
 static bool fetch_image(struct assembly *assembly, const char *owner,
                         const struct map_picture *picture, struct image **image)
 {
@@ -63,6 +68,8 @@ static bool fetch_image(struct assembly *assembly, const char *owner,
 	*image = image_from_resource(content);
 	if (!content || !picture->key.a || assembly->files->loading)
 		return true;
+	if (!has_memory(assembly->files, assembly->error))
+		return false;
 	*image = without_color(*image, picture->key);
 	if (!*image)
 		return error_set(assembly->error, "%s: out of memory", picture->path);
@@ -198,6 +205,8 @@ bool map_load(struct request_files *files, struct file_value *file, struct error
 		return false;
 	if (!content)
 		return true;
+	if (!has_memory(files, error))
+		return false;
 
 	struct loaded_map *map = create(content);
 	struct assembly assembly = { files, file->path, map, .error = error };

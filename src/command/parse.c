@@ -1,6 +1,7 @@
 /* From a line to a request: the JSON-RPC envelope, and the descriptors that came with it. */
 #include <string.h>
 
+#include "asset/json_cost.h"
 #include "command/request.h"
 #include "command/value.h"
 
@@ -39,6 +40,8 @@ static enum rpc_error read_json(struct request *request, const char *text, size_
 {
 	json_error_t fault;
 	request->id = json_null();
+	if (!json_cost_check(text, length, &request->error))
+		return RPC_INVALID_REQUEST;
 	request->message = decode(text, length, &fault);
 	if (request->message)
 		return 0;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "command/allowance.h"
 #include "command/maps.h"
 #include "command/request.h"
 #include "scene/tilemap.h"
@@ -241,6 +242,8 @@ static bool run_set_tile(struct request *request, const void *data, json_t *json
 		                 params->gid);
 	if (value == tile_grid_get(grid, params->x, params->y))
 		return true;
+	if (!request_may_keep(request, sizeof(value) * CHUNK_SIZE * CHUNK_SIZE))
+		return false;
 	uint32_t *cell = tile_grid_cell(grid, params->x, params->y, &level->spare_chunks);
 	if (!cell)
 		return error_set(&request->error,

@@ -121,6 +121,8 @@ static bool daemon_init(struct daemon *daemon, const struct settings *settings, 
 	server->loader = asset_loader_create(daemon->loop, error);
 	if (!server->loader)
 		return false;
+	if (settings->memory_budget)
+		asset_loader_memory(server->loader)->budget = settings->memory_budget;
 
 	scene_init(&daemon->scene, 1, 1); /* until the main display gives its size */
 	daemon->scene.default_camera_class = settings->camera_class;

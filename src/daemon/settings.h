@@ -25,6 +25,7 @@ struct settings {
 	bool watches_stage;
 	enum camera_class camera_class;
 	bool refuses_shaders;
+	size_t memory_budget; /* 0: the default */
 	struct font_names fonts;
 	struct input_settings input;
 	struct controls_settings controls;

@@ -11,6 +11,8 @@
 #define MAX_ASPECT 16
 #define MIN_TEXTURE_MB 4
 #define MAX_TEXTURE_MB 2048
+#define MIN_MEMORY_MB 32
+#define MAX_MEMORY_MB 65536
 
 static int find_choice(const char *const *names, const char *value)
 {
@@ -102,6 +104,14 @@ static bool parse_texture_budget(struct named_output *output, const char *value)
 	long megabytes = strtol(value, &end, 10);
 	output->screen.texture_budget = (size_t)megabytes << 20;
 	return !*end && megabytes >= MIN_TEXTURE_MB && megabytes <= MAX_TEXTURE_MB;
+}
+
+static bool parse_memory_budget(struct settings *settings, const char *value)
+{
+	char *end;
+	long megabytes = strtol(value, &end, 10);
+	settings->memory_budget = (size_t)MIN((uint64_t)megabytes << 20, SIZE_MAX);
+	return !*end && megabytes >= MIN_MEMORY_MB && megabytes <= MAX_MEMORY_MB;
 }
 
 static bool parse_clock(struct settings *settings, const char *value)
@@ -226,6 +236,9 @@ const struct setting setting_table[] = {
 	  .parse_for_output = parse_stage, .is_path = true },
 	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",
 	  .parse = parse_watch },
+	{ "memory-budget", "MB (32 to 65536)",
+	  "Past it, requests that would take more memory are refused.", "half of the machine's",
+	  .parse = parse_memory_budget },
 	{ "clock", "real|manual", "On the manual clock, time moves only by `step`.", "real",
 	  .parse = parse_clock },
 	{ "socket", "PATH", "Where clients connect.",
@@ -241,7 +254,7 @@ const struct setting setting_table[] = {
 	{ "camera-class", "2d|3d", "The camera of a stage that chooses none.", "2d",
 	  .parse = parse_camera_class },
 	{ "client-shaders", "allow|refuse",
-	  "Whether clients may send shaders. A slow one slows the screen.", "allow",
+	  "Whether clients may send shaders. No limit stops one from freezing the screen.", "allow",
 	  .parse = parse_client_shaders },
 	{ "input", "auto|none",
 	  "Whether input devices are used. auto takes them along with a screen.", "auto",

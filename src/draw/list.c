@@ -10,6 +10,7 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->palette = NULL;
 	list->dither = false;
 	list->picture_scale = 1;
+	list->steps = 0;
 	draw_list_rewind(list, &(struct draw_list){ 0 });
 }
 
@@ -31,11 +32,25 @@ size_t draw_list_begin_view(const struct draw_list *list)
 	return list->open_keys.count;
 }
 
+/* As if all of it were as far away as its centre, and on the canvas. */
+static double pixels_of(const struct draw_list *list, const struct draw_quad *quad)
+{
+	const struct affine *map = &quad->placement;
+	struct rect shape = quad->shape;
+	double w = affine_flat_point(map, shape.x + shape.width / 2, shape.y + shape.height / 2).z;
+	double pixels =
+		fabs((map->x.x * map->y.y - map->x.y * map->y.x) * shape.width * shape.height) /
+		(w * w);
+	double canvas = (double)list->width * list->height;
+	return pixels < canvas ? pixels : canvas;
+}
+
 void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t layer,
                    double depth)
 {
 	*array_push(&list->open_keys) = (struct draw_key){ layer, depth, list->quads.count };
 	*array_push(&list->quads) = *quad;
+	list->pixels += pixels_of(list, quad);
 }
 
 static bool is_under(const struct draw_key *a, const struct draw_key *b)
@@ -130,6 +145,8 @@ struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)
 
 void draw_list_rewind(struct draw_list *list, const struct draw_list *mark)
 {
+	list->pixels = mark->pixels;
+	list->pass_texels = mark->pass_texels;
 	list->quads.count = mark->quads.count;
 	list->keys.count = mark->keys.count;
 	list->open_keys.count = mark->open_keys.count;

@@ -14,6 +14,13 @@
 #define MAX_PIECE_SIZE (MAX_TEXTURE_SIZE - 2)
 /* The texels, of four bytes each, that off-screen pictures may take. */
 #define PICTURE_BUDGET ((size_t)16 << 20)
+/* The texels that all passes may write. */
+#define PASS_BUDGET 128e6
+/* What one frame may hold. Past any of them, the nodes that are still to come are left out. */
+#define MAX_FRAME_QUADS 300000
+#define MAX_FRAME_PASSES 65536
+#define MAX_FRAME_PIXELS 256e6
+#define MAX_FRAME_STEPS 4000000
 
 enum blend {
 	BLEND_NORMAL,
@@ -129,6 +136,9 @@ struct draw_list {
 	struct draw_pass output_effect; /* for the last pass, if it has a shader */
 	double picture_scale;   /* lowers the resolution of pictures, to keep to the budget */
 	double picture_texels;  /* how many they need at once */
+	double pass_texels;     /* how many their passes write */
+	double pixels;          /* about how many the quads cover, one over another */
+	size_t steps;           /* nodes and parts that were looked at, listed or not */
 	bool moving;            /* the next frame will differ just because time has passed */
 	int64_t next_step;      /* the stage's time at which something in view next changes, or 0 */
 	unsigned drawn, culled; /* nodes */
@@ -136,6 +146,12 @@ struct draw_list {
 
 void draw_list_reset(struct draw_list *list, int width, int height, struct color background);
 void draw_list_finish(struct draw_list *list);
+
+static inline bool draw_list_is_full(const struct draw_list *list)
+{
+	return list->quads.count >= MAX_FRAME_QUADS || list->passes.count >= MAX_FRAME_PASSES ||
+	       list->pixels >= MAX_FRAME_PIXELS || list->steps >= MAX_FRAME_STEPS;
+}
 
 /* Views nest: quads go to the innermost open one. Returns the `start` that ends it. */
 size_t draw_list_begin_view(const struct draw_list *list);

@@ -2,6 +2,10 @@
 
 #include "scene/stage.h"
 
+#define MAX_STRANDS 250000
+
+static size_t all_strands;
+
 /* All that animates one property of one object. It lasts until the object is removed. */
 struct track {
 	struct track *next;
@@ -16,10 +20,18 @@ struct track {
 	     item < (animation)->strands + (animation)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+bool animations_have_room(size_t count, struct error *error)
+{
+	return all_strands + count <= MAX_STRANDS ||
+	       error_set(error, "at most %d animations of a property may run or wait at once",
+	                 MAX_STRANDS);
+}
+
 struct animation *animation_create(struct object *object, size_t count)
 {
 	struct animation *animation =
 		xcalloc(1, sizeof(*animation) + count * sizeof(struct strand));
+	all_strands += count;
 	animation->object = object;
 	animation->live = animation->count = count;
 	strand_for_each(strand, animation) {
@@ -33,6 +45,7 @@ void animation_destroy(struct animation *animation)
 {
 	if (!animation)
 		return;
+	all_strands -= animation->count;
 	free(animation->name);
 	free(animation);
 }

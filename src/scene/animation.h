@@ -40,6 +40,8 @@ struct animation {
 	struct strand strands[];
 };
 
+/* Whether `count` more strands are within the limit, which is on those of all stages. */
+bool animations_have_room(size_t count, struct error *error);
 /* The caller fills in `name`, `timing`, `done` and the tween of each strand. */
 struct animation *animation_create(struct object *object, size_t count);
 /* Only for one that was never queued. */

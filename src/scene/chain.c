@@ -130,9 +130,11 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 {
 	struct draw_list *list = chain->list;
 	int pictures = (input.fill == FILL_PICTURE) + chain->pass_count - direct;
-	list->picture_texels += (double)MIN(pictures, PICTURES_IN_USE) *
-	                        (chain->width + 2 * chain->padding) *
-	                        (chain->height + 2 * chain->padding);
+	double texels =
+		(double)(chain->width + 2 * chain->padding) * (chain->height + 2 * chain->padding);
+	list->picture_texels += MIN(pictures, PICTURES_IN_USE) * texels;
+	list->pass_texels += (chain->pass_count - direct) * texels;
+	list->steps += (size_t)chain->pass_count;
 
 	struct progress progress = { chain, input, 0, chain->pass_count, direct };
 	if (chain->recolored)

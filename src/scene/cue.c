@@ -9,6 +9,8 @@ struct first_value {
 };
 
 struct cues {
+	struct object *object;
+	struct list link; /* in the stage's `new_cues`, until they are played */
 	ARRAY(struct animation *) animations;
 	ARRAY(struct first_value) first_values;
 	bool played;
@@ -38,8 +40,15 @@ static void remember_value(struct object *object, const struct property *propert
 void cue_add(struct animation *animation)
 {
 	struct object *object = animation->object;
-	if (!object->cues)
+	struct stage *stage = stage_of(object);
+	if (!stage->has_cues)
+		list_init(&stage->new_cues);
+	stage->has_cues = true;
+	if (!object->cues) {
 		object->cues = xcalloc(1, sizeof(*object->cues));
+		object->cues->object = object;
+		list_append(&stage->new_cues, &object->cues->link);
+	}
 	*array_push(&object->cues->animations) = animation;
 	for (size_t i = 0; i < animation->count; i++) {
 		const struct property *property = animation->strands[i].tween.property;
@@ -50,8 +59,6 @@ void cue_add(struct animation *animation)
 		if (rival && property_can_tween(rival))
 			remember_value(object, rival);
 	}
-	struct stage *stage = stage_of(object);
-	stage->has_cues = stage->has_new_cues = true;
 }
 
 void cues_finish(struct object *object)
@@ -59,6 +66,7 @@ void cues_finish(struct object *object)
 	struct cues *cues = object->cues;
 	if (!cues)
 		return;
+	list_remove(&cues->link);
 	array_for_each(animation, &cues->animations)
 		animation_destroy(*animation);
 	array_for_each(first, &cues->first_values)
@@ -105,26 +113,28 @@ static struct animation *copy_animation(const struct animation *model)
 	return animation;
 }
 
-static void play_under(struct object *object, struct stage *stage, bool again)
+static void play(struct cues *cues, struct stage *stage)
 {
-	struct cues *cues = object->cues;
-	if (cues && (again || !cues->played)) {
-		if (cues->played)
-			rewind_object(object);
-		cues->played = true;
-		array_for_each(model, &cues->animations)
-			animation_queue(copy_animation(*model), stage);
-	}
-	list_for_each(struct object, effect, &object->effects, link)
-		play_under(effect, stage, again);
-	list_for_each(struct object, child, &object->children, link)
-		play_under(child, stage, again);
+	if (cues->played)
+		rewind_object(cues->object);
+	cues->played = true;
+	list_remove(&cues->link);
+	array_for_each(model, &cues->animations)
+		animation_queue(copy_animation(*model), stage);
 }
 
-static void play(struct stage *stage, bool again)
+static void play_under(struct object *object, struct stage *stage)
 {
-	play_under(&stage->object, stage, again);
-	stage->has_new_cues = false;
+	if (object->cues)
+		play(object->cues, stage);
+	list_for_each(struct object, effect, &object->effects, link)
+		play_under(effect, stage);
+	list_for_each(struct object, child, &object->children, link)
+		play_under(child, stage);
+}
+
+static void settle(struct stage *stage)
+{
 	stage->changed = true;
 	animations_run_due(stage);
 	cameras_advance(stage, 0);
@@ -132,13 +142,19 @@ static void play(struct stage *stage, bool again)
 
 void cues_replay(struct stage *stage)
 {
-	play(stage, true);
+	play_under(&stage->object, stage);
+	settle(stage);
 }
 
 bool cues_play_new(struct stage *stage)
 {
-	bool any = stage->has_new_cues;
-	if (any)
-		play(stage, false);
-	return any;
+	if (!stage->has_cues || list_is_empty(&stage->new_cues))
+		return false;
+	list_for_each_safe(struct cues, cues, &stage->new_cues, link) {
+		list_remove(&cues->link);
+		if (stage_of(cues->object) == stage)
+			play(cues, stage);
+	}
+	settle(stage);
+	return true;
 }

@@ -150,9 +150,13 @@ static void emit_node(struct walk *walk, const struct node *node, const struct i
 static void emit_children(struct walk *walk, const struct object *parent,
                           const struct inherited *state)
 {
-	list_for_each(struct object, child, &parent->children, link)
+	list_for_each(struct object, child, &parent->children, link) {
+		if (draw_list_is_full(walk->list))
+			return;
+		walk->list->steps++;
 		if (child->type->kind == OBJECT_NODE)
 			emit_node(walk, (const struct node *)child, state);
+	}
 }
 
 void emit_nodes(struct walk *walk, const struct stage *stage)

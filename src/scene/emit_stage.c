@@ -1,4 +1,5 @@
 /* Lays out a stage's frame: each camera's world and its lighting, then the HUD, then the fades. */
+#include "base/log.h"
 #include "scene/camera.h"
 #include "scene/emit.h"
 
@@ -185,6 +186,11 @@ static void emit_on_top(const struct stage *stage, struct draw_list *list)
 
 void stage_note_drawn(struct stage *stage, const struct draw_list *list)
 {
+	if (draw_list_is_full(list) && !stage->was_too_much) {
+		stage->was_too_much = true;
+		log_client("%s: more than one frame may hold; its last nodes are left out",
+		           stage->object.name);
+	}
 	stage->revision += stage->changed;
 	stage->changed = false;
 	stage->has_moving_effects = list->moving;
@@ -216,5 +222,6 @@ void stage_emit(const struct stage *stage, struct draw_list *list)
 	do {
 		emit_all(stage, list, scale);
 		scale /= 2;
-	} while (list->picture_texels > PICTURE_BUDGET && scale >= MIN_PICTURE_SCALE);
+	} while ((list->picture_texels > PICTURE_BUDGET || list->pass_texels > PASS_BUDGET) &&
+	         scale >= MIN_PICTURE_SCALE);
 }

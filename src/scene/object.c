@@ -7,6 +7,8 @@
 #include "scene/cue.h"
 
 #define EFFECTS_PREFIX "effects/"
+/* Among more siblings, looking for a near miss would make a refusal slow. */
+#define MAX_SUGGESTED_AMONG 2000
 
 void *object_create(const struct object_type *type, const char *name)
 {
@@ -124,8 +126,9 @@ static void explain_missing(const struct object *parent, const char *name, size_
 		             parent->name);
 
 	struct suggestion suggestion = { .typed = typed };
-	list_for_each(struct object, child, &parent->children, link)
-		suggestion_offer(&suggestion, child->name);
+	if (parent->children_by_name.count <= MAX_SUGGESTED_AMONG)
+		list_for_each(struct object, child, &parent->children, link)
+			suggestion_offer(&suggestion, child->name);
 	suggestion_append(&suggestion, error);
 	free(typed);
 }

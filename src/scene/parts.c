@@ -2,7 +2,8 @@
 
 void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform)
 {
-	if (rect_is_empty(quad->shape))
+	parts->list->steps++;
+	if (rect_is_empty(quad->shape) || draw_list_is_full(parts->list))
 		return;
 	struct draw_quad placed = *quad;
 	placed.placement =

@@ -6,6 +6,9 @@
 #include "scene/effect.h"
 #include "scene/text.h"
 
+#define MAX_STAGES 4096
+#define MAX_NODES 200000
+
 /* A journal that one large request has grown is not worth keeping. */
 #define KEPT_JOURNAL_ENTRIES 4096
 
@@ -92,10 +95,26 @@ struct object *scene_find(const struct scene *scene, const char *path, struct er
 	return object_find(scene->root, path, strlen(path), error);
 }
 
+static bool counts_as_node(const struct object_type *type)
+{
+	return type->kind == OBJECT_NODE || type->kind == OBJECT_EFFECT;
+}
+
+static size_t count_nodes(const struct object *object)
+{
+	size_t count = counts_as_node(object->type);
+	list_for_each(struct object, effect, &object->effects, link)
+		count++;
+	list_for_each(struct object, child, &object->children, link)
+		count += count_nodes(child);
+	return count;
+}
+
 static void attach(struct scene *scene, struct object *object, struct object *parent,
                    struct list *place)
 {
 	object_attach(object, parent, place);
+	scene->nodes += count_nodes(object);
 	*array_push(&scene->journal) = (struct journal_entry){
 		.kind = JOURNAL_ATTACH,
 		.object = object,
@@ -113,6 +132,7 @@ static void detach(struct scene *scene, struct object *object)
 		.place = object->link.prev,
 	};
 	object_detach(object);
+	scene->nodes -= count_nodes(object);
 }
 
 static struct list *place_for_effect(struct object *parent, const char *name, struct error *error)
@@ -168,6 +188,16 @@ static bool check_name_is_free(const struct object *parent, const struct object 
 	       error_set(error, "a %s cannot replace a %s", type->name, old->type->name);
 }
 
+/* For an object that replaces none. */
+static bool has_room(const struct scene *scene, const struct object_type *type, struct error *error)
+{
+	if (type == &stage_type && scene->root->children_by_name.count >= MAX_STAGES)
+		return error_set(error, "there may be at most %d stages; remove some", MAX_STAGES);
+	return !counts_as_node(type) || scene->nodes < MAX_NODES ||
+	       error_set(error, "all stages may have at most %d nodes and effects; remove some",
+	                 MAX_NODES);
+}
+
 static struct object *create_stage(const struct scene *scene, const char *name)
 {
 	struct stage *stage = stage_create(name, 1, 1);
@@ -182,7 +212,8 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 	struct object *old = object_child(parent, name, strlen(name));
 	if ((object_effect_index(name, strlen(name)) < 0 && !object_check_name(name, error)) ||
 	    !object_can_hold(parent, type, error) ||
-	    !check_name_is_free(parent, old, type, name, error))
+	    !check_name_is_free(parent, old, type, name, error) ||
+	    (!old && !has_room(scene, type, error)))
 		return NULL;
 	struct list *place = old ? old->link.prev : place_for(parent, type, name, error);
 	if (!place)
@@ -315,7 +346,8 @@ void scene_remove_owned(struct scene *scene, uint64_t owner)
 
 static void clear_journal(struct scene *scene)
 {
-	scene->journal.count = 0;
+	scene->journal.count = scene->work = 0;
+	scene->committed_nodes = scene->nodes;
 	if (scene->journal.capacity > KEPT_JOURNAL_ENTRIES) {
 		array_finish(&scene->journal);
 		memset(&scene->journal, 0, sizeof(scene->journal));
@@ -466,5 +498,6 @@ void scene_roll_back(struct scene *scene)
 {
 	for (size_t i = scene->journal.count; i-- > 0;)
 		undo(&scene->journal.items[i]);
+	scene->nodes = scene->committed_nodes;
 	clear_journal(scene);
 }

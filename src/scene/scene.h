@@ -14,6 +14,8 @@ struct scene {
 	int default_width, default_height;
 	enum camera_class default_camera_class;
 	ARRAY(struct journal_entry) journal;
+	size_t work; /* for callers to count in: 0 whenever the journal is cleared */
+	size_t nodes, committed_nodes; /* effects included */
 };
 
 void scene_init(struct scene *scene, int default_width, int default_height);

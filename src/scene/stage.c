@@ -17,7 +17,10 @@ const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d
 
 static void finish_stage(struct object *object)
 {
-	free(((struct stage *)object)->builtin.text);
+	struct stage *stage = (struct stage *)object;
+	if (stage->has_cues)
+		list_remove(&stage->new_cues);
+	free(stage->builtin.text);
 }
 
 static const struct property stage_properties[] = {

@@ -53,6 +53,7 @@ struct stage {
 	struct resource *on;
 	double idle_ms;
 
+	bool was_too_much;       /* for a frame, which has been logged */
 	bool has_moving_effects; /* in view, when it was last drawn */
 	int64_t next_step;       /* when something that was in view next changes, or 0 */
 
@@ -64,7 +65,8 @@ struct stage {
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
 	struct timeline timeline;
-	bool has_cues, has_new_cues; /* may be true in vain */
+	bool has_cues;        /* may be true in vain */
+	struct list new_cues; /* that have never been played; a list only if it has cues */
 };
 
 extern const struct object_type stage_type;

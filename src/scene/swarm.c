@@ -5,10 +5,16 @@
 /* Keeps the numbers of a burst's particles apart from the stream's. */
 #define FIRST_IN_BURSTS (UINT64_C(1) << 62)
 
+/* In the rings of all swarms. Past it, a swarm gets what is left, and at least one. */
+#define MAX_ALL_PARTICLES 1000000
+
+static int all_particles;
+
 void swarm_destroy(struct swarm *swarm)
 {
 	if (!swarm)
 		return;
+	all_particles -= swarm->emission.limit;
 	free(swarm->ring);
 	free(swarm);
 }
@@ -87,9 +93,13 @@ static void resize(struct swarm *swarm, int limit)
 
 void swarm_configure(struct swarm *swarm, const struct emission *emission, struct vec2 emitter)
 {
-	if (emission->limit != swarm->emission.limit)
-		resize(swarm, emission->limit);
+	int others = all_particles - swarm->emission.limit;
+	int limit = MAX(MIN(emission->limit, MAX_ALL_PARTICLES - others), 1);
+	if (limit != swarm->emission.limit)
+		resize(swarm, limit);
+	all_particles = others + limit;
 	swarm->emission = *emission;
+	swarm->emission.limit = limit;
 	swarm->emitter = emitter;
 	playhead_set_rate(&swarm->stream, swarm->time,
 	                  emission->emitting ? emission->rate / NS_PER_SECOND : 0);

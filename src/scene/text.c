@@ -65,7 +65,8 @@ static const struct text_layout *layout_of(const struct text_node *text)
 		((struct text_node *)text)->cache = xcalloc(1, sizeof(*text->cache));
 	struct text_cache *cache = text->cache;
 	struct text_style style = style_of(text);
-	if (update_shown(cache, text) || !text_style_equal(&style, &cache->style)) {
+	if (update_shown(cache, text) || !text_style_equal(&style, &cache->style) ||
+	    cache->layout.is_put_off) {
 		for (struct font **font = style.fonts; *font; font++)
 			resource_ref(&(*font)->resource);
 		release_fonts(&cache->style);
@@ -170,6 +171,7 @@ static void list_glyphs(const struct node *node, struct parts *parts)
 	const struct text_node *text = (const struct text_node *)node;
 	const struct text_layout *layout = &text->cache->layout;
 	struct draw_quad quad = { .paint = { .fill = FILL_IMAGE, .color = text->color } };
+	parts->list->steps += layout->glyphs.count;
 	array_for_each(glyph, &layout->glyphs) {
 		quad.shape = snap(node, layout->size, glyph->area);
 		quad.smooth = glyph->smooth;

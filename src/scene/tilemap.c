@@ -6,6 +6,8 @@
 
 /* Bounds the draw list when a huge map is seen from very far away. */
 #define MAX_DRAWN_TILES (1 << 18)
+/* Passing over an empty cell is that much quicker than over a node. */
+#define CELLS_IN_STEP 16
 
 static const struct level *level_of(const struct tilemap *tilemap)
 {
@@ -119,6 +121,9 @@ static bool list_tile(struct tile_walk *walk, int x, int y, uint32_t cell)
 	const struct tile_map *map = listing->level->map;
 	struct parts *parts = listing->parts;
 	struct tile_look look;
+	parts->list->steps++;
+	if (draw_list_is_full(parts->list))
+		return false;
 	if (!level_look(listing->level, cell, parts->moment->time, &look))
 		return true;
 	struct vec2 corner = { listing->origin.x + (double)x * map->tile_width,
@@ -152,6 +157,9 @@ static void list_tiles(struct layer_listing *listing, const struct tile_grid *gr
 	listing->walk.area =
 		(struct box){ (int)cells.x, (int)cells.y, (int)cells.width, (int)cells.height };
 	tile_grid_walk(grid, &listing->walk);
+	double stored = (double)grid->chunks.count * CHUNK_SIZE * CHUNK_SIZE;
+	listing->parts->list->steps +=
+		(size_t)MIN(cells.width * cells.height, stored) / CELLS_IN_STEP;
 }
 
 /* Stretches one axis of a repeating picture over what is seen, and returns how many times. */
@@ -196,6 +204,7 @@ static void list_tilemap(const struct node *node, struct parts *parts)
 	};
 	struct vec2 scroll = { parts->scroll.x - map->parallax_origin.x,
 		               parts->scroll.y - map->parallax_origin.y };
+	parts->list->steps += map->layers.count;
 	for (size_t i = 0; i < map->layers.count && listing.spare_tiles > 0; i++) {
 		const struct map_layer *layer = &map->layers.items[i];
 		listing.color = layer->tint;

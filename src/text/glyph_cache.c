@@ -7,6 +7,8 @@
 #include "base/table.h"
 
 #define BUDGET ((size_t)4 << 20)
+/* Of all glyphs, those that only layouts still hold included. */
+#define MAX_LIVE_BYTES ((size_t)64 << 20)
 
 struct entry {
 	struct list link;
@@ -17,7 +19,8 @@ struct entry {
 static struct {
 	struct table by_key;
 	struct list by_age; /* oldest first */
-	size_t bytes;
+	size_t bytes, live_bytes;
+	void (*destroy_image)(struct resource *resource);
 } cache = { .by_age = { &cache.by_age, &cache.by_age } };
 
 static size_t cost_of(const struct entry *entry)
@@ -39,6 +42,19 @@ static void trim(size_t budget)
 	}
 }
 
+static void destroy_counted(struct resource *resource)
+{
+	cache.live_bytes -= resource->bytes;
+	cache.destroy_image(resource);
+}
+
+static void count_while_it_lives(struct resource *image)
+{
+	cache.live_bytes += image->bytes;
+	cache.destroy_image = image->destroy;
+	image->destroy = destroy_counted;
+}
+
 struct glyph glyph_cache_get(struct font *font, struct strike strike, uint32_t id)
 {
 	struct entry wanted = { 0 };
@@ -47,10 +63,14 @@ struct glyph glyph_cache_get(struct font *font, struct strike strike, uint32_t i
 	struct entry *entry = table_get(&cache.by_key, wanted.key);
 	if (entry) {
 		list_remove(&entry->link);
+	} else if (cache.live_bytes >= MAX_LIVE_BYTES) {
+		return (struct glyph){ 0 };
 	} else {
 		entry = xcalloc(1, sizeof(*entry));
 		*entry = wanted;
 		entry->glyph = font->type->draw(font, strike, id);
+		if (entry->glyph.image)
+			count_while_it_lives(&entry->glyph.image->resource);
 		table_put(&cache.by_key, entry->key, entry);
 		cache.bytes += cost_of(entry);
 	}

@@ -11,6 +11,9 @@
 /* The area of its distinct characters, past which a text is drawn smaller and magnified. */
 #define MAX_DRAWN_AREA (4 << 20)
 #define MAX_DISTINCT 8191 /* a prime, since codes are counted by their remainders */
+#define MAX_ALL_LENGTH (1 << 20)
+
+static size_t all_length; /* of the texts of all layouts */
 
 struct line {
 	size_t start, end; /* glyphs */
@@ -235,6 +238,12 @@ static int largest_drawn_size(const struct characters *characters)
 void text_layout_set(struct text_layout *layout, const char *text, const struct text_style *style)
 {
 	text_layout_finish(layout);
+	layout->is_put_off = all_length + strlen(text) > MAX_ALL_LENGTH;
+	if (layout->is_put_off)
+		return;
+	layout->length = strlen(text);
+	all_length += layout->length;
+
 	struct setter setter = { .style = style };
 	characters_init(&setter.characters, text, style->fonts);
 	setter.largest_drawn = largest_drawn_size(&setter.characters);
@@ -254,6 +263,7 @@ void text_layout_finish(struct text_layout *layout)
 	array_for_each(glyph, &layout->glyphs)
 		resource_unref(&glyph->image->resource);
 	array_finish(&layout->glyphs);
+	all_length -= layout->length;
 	*layout = (struct text_layout){ 0 };
 }
 

@@ -34,6 +34,8 @@ struct text_layout {
 	ARRAY(struct placed_glyph) glyphs;
 	struct vec2 size;   /* of the box */
 	struct rect bounds; /* of the ink, which may leave the box */
+	size_t length;      /* of its text */
+	bool is_put_off;    /* left empty, since other layouts have all the room */
 };
 
 /* Replaces what the layout had. */
