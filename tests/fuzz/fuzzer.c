@@ -155,26 +155,38 @@ static bool change_json(struct buffer *buffer)
 	return ok;
 }
 
-/* Copies a line to the start of another, which reorders requests, elements and sections. */
+/* Copies what starts at one `separator` and ends at one of `ends` to another `separator`. */
+static bool copy_part(struct buffer *buffer, char separator, const char *ends)
+{
+	const char *from = memrchr(buffer->bytes, separator, pick(buffer, buffer->size) + 1);
+	const char *to = memrchr(buffer->bytes, separator, pick(buffer, buffer->size) + 1);
+	char *part =
+		from && to ? strndup(from, buffer->size - (size_t)(from - buffer->bytes)) : NULL;
+	if (!part)
+		return false;
+	part[1 + strcspn(part + 1, ends)] = '\0';
+	size_t place = (size_t)(to - buffer->bytes);
+	bool ok = replace(buffer, place, place, part);
+	free(part);
+	return ok;
+}
+
+/* A request, an element or a setting. */
 static bool copy_line(struct buffer *buffer)
 {
-	const char *from = memrchr(buffer->bytes, '\n', pick(buffer, buffer->size));
-	const char *to = memrchr(buffer->bytes, '\n', pick(buffer, buffer->size) + 1);
-	from = from ? from + 1 : buffer->bytes;
-	const char *end = memchr(from, '\n', buffer->size - (size_t)(from - buffer->bytes));
-	if (!to || !end)
-		return false;
-	char *line = strndup(from, (size_t)(end + 1 - from));
-	size_t place = (size_t)(to + 1 - buffer->bytes);
-	bool ok = line && replace(buffer, place, place, line);
-	free(line);
-	return ok;
+	return copy_part(buffer, '\n', "\n");
+}
+
+static bool copy_attribute(struct buffer *buffer)
+{
+	return copy_part(buffer, ' ', " />\n");
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
 {
 	static bool (*const mutations[])(struct buffer *) = {
-		change_number, change_number, change_number, change_json, change_json, copy_line,
+		change_number, change_number, change_number,  change_json,
+		change_json,   copy_line,     copy_attribute,
 	};
 	struct buffer buffer = { (char *)bytes, size, room, seed };
 	size_t choice = pick(&buffer, LENGTH(mutations) + 2);
