@@ -150,13 +150,14 @@ def test_frame_leaves_out_what_it_cannot_hold(daemon, tmp_path, name):
 
 
 def test_passes_that_write_too_much_lose_resolution(daemon, png):
-    stripes = solid(2000, 2000, (0, 0, 0))
+    stripes = solid(1420, 1420, (0, 0, 0))
     stripes[:, ::2] = 255
     sprite = {"type": "sprite", "image": png(stripes)}
-    still = {"type": "pixelate", "size": 1, "padding": 0}
-    # Equal passes are drawn once, but each counts.
-    daemon.show_stage(*[{**sprite, "effects": [still] * 32}] * 5, width=320, height=240)
-    assert len(np.unique(daemon.screenshot()[0, :4, 0])) == 1
+    still = {"type": "blur", "radius": 0, "padding": 0}
+    # One sprite, whose pictures fit in memory at full size: only its 64 passes are too much.
+    daemon.show_stage({**sprite, "effects": [still] * 32})
+    row = daemon.screenshot()[0, :, 0]
+    assert np.array_equal(row[::2], row[1::2])
 
 
 def test_texts_past_the_room_for_all_wait_for_it(daemon):
