@@ -1,4 +1,5 @@
 /* The methods that step and count frames. */
+#include "command/controls.h"
 #include "command/schedule.h"
 #include "command/value.h"
 #include "pixel/names.h"
@@ -13,13 +14,48 @@ static const struct property step_params[] = {
 	{ 0 },
 };
 
+static int64_t time_to_next_change(const struct server *server)
+{
+	int64_t due = NEVER;
+	display_for_each(display, server)
+		due = MIN(due, schedule_next_change(display->schedule));
+	int64_t until_idle = idle_time_left(&server->controls->idle);
+	return MIN(due - scene_clock_now(server->clock), until_idle);
+}
+
+/*
+ * Moves the manual clock by the request's `step_left`, stopping for each change on any display.
+ * If a change needs a file, it leaves the request waiting, to be run again for the rest.
+ */
+static bool step_through_changes(struct request *request)
+{
+	struct server *server = request->server;
+	display_for_each(display, server)
+		if (!schedule_check_step(display->schedule, request))
+			return false;
+	do {
+		int64_t part = time_to_next_change(server);
+		part = CLAMP(part, 0, request->step_left);
+		if (!scene_clock_step(server->clock, part, &request->error))
+			return false;
+		request->step_left -= part;
+		display_for_each(display, server)
+			if (!schedule_change_in_step(display->schedule, request))
+				return true;
+		idle_update(&server->controls->idle);
+		if (actions_hold(&server->controls->actions, request))
+			return true;
+	} while (request->step_left > 0 || time_to_next_change(server) <= 0);
+	return true;
+}
+
 static bool run_step(struct request *request, const void *data, json_t *json)
 {
 	const struct step_params *params = data;
 	if (!request->is_stepping)
 		request->step_left = llround(params->ms * NS_PER_MS);
 	request->is_stepping = true;
-	if (!schedules_step(request))
+	if (!step_through_changes(request))
 		return false;
 	if (request->state != REQUEST_WAITING)
 		request_answer_when_all_drawn(request);

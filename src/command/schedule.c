@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "command/controls.h"
 #include "command/events.h"
 #include "scene/cue.h"
 #include "scene/picture_stage.h"
@@ -312,7 +311,12 @@ void schedule_scene_changed(struct schedule *schedule)
 	screen_scene_changed(screen, schedule->server->scene);
 }
 
-static bool check_step(const struct schedule *schedule, struct request *request)
+int64_t schedule_next_change(const struct schedule *schedule)
+{
+	return schedule->due;
+}
+
+bool schedule_check_step(const struct schedule *schedule, struct request *request)
 {
 	const struct playlist *playlist = schedule->playlist;
 	if (schedule->server->clock->manual && playlist && playlist->loops &&
@@ -324,17 +328,7 @@ static bool check_step(const struct schedule *schedule, struct request *request)
 	return true;
 }
 
-static int64_t time_to_next_change(const struct server *server)
-{
-	int64_t due = NEVER;
-	display_for_each(display, server)
-		due = MIN(due, display->schedule->due);
-	int64_t until_idle = idle_time_left(&server->controls->idle);
-	return MIN(due - scene_clock_now(server->clock), until_idle);
-}
-
-/* Returns false if the change that is due needs a file, and leaves the request waiting for it. */
-static bool change_in_step(struct schedule *schedule, struct request *request)
+bool schedule_change_in_step(struct schedule *schedule, struct request *request)
 {
 	bool had_push = schedule->top;
 	change_if_due(schedule->display);
@@ -343,28 +337,6 @@ static bool change_in_step(struct schedule *schedule, struct request *request)
 	request->state = REQUEST_WAITING;
 	list_append(&schedule->steps, &request->waiter.link);
 	return false;
-}
-
-bool schedules_step(struct request *request)
-{
-	struct server *server = request->server;
-	display_for_each(display, server)
-		if (!check_step(display->schedule, request))
-			return false;
-	do {
-		int64_t part = time_to_next_change(server);
-		part = CLAMP(part, 0, request->step_left);
-		if (!scene_clock_step(server->clock, part, &request->error))
-			return false;
-		request->step_left -= part;
-		display_for_each(display, server)
-			if (!change_in_step(display->schedule, request))
-				return true;
-		idle_update(&server->controls->idle);
-		if (actions_hold(&server->controls->actions, request))
-			return true;
-	} while (request->step_left > 0 || time_to_next_change(server) <= 0);
-	return true;
 }
 
 struct schedule *schedule_create(struct display *display, struct error *error)

@@ -42,10 +42,11 @@ bool schedule_has_stage(const struct schedule *schedule, const struct stage *sta
  */
 void schedule_scene_changed(struct schedule *schedule);
 
-/*
- * Moves the manual clock by the request's `step_left`, stopping for each change on any display.
- * If a change needs a file, it leaves the request waiting, to be run again for the rest.
- */
-bool schedules_step(struct request *request);
+/* By the scene's clock, or NEVER. */
+int64_t schedule_next_change(const struct schedule *schedule);
+/* Refuses a `step` of the manual clock that would pass too many items. */
+bool schedule_check_step(const struct schedule *schedule, struct request *request);
+/* Makes the change that is due. If that needs a file, leaves the request waiting and says false. */
+bool schedule_change_in_step(struct schedule *schedule, struct request *request);
 
 #endif

@@ -4,44 +4,10 @@
 
 #include "scene/camera.h"
 #include "scene/effect.h"
-#include "scene/text.h"
+#include "scene/journal.h"
 
 #define MAX_STAGES 4096
 #define MAX_NODES 200000
-
-/* A journal that one large request has grown is not worth keeping. */
-#define KEPT_JOURNAL_ENTRIES 4096
-
-struct journal_entry {
-	enum {
-		JOURNAL_SET,
-		JOURNAL_SET_CELL,
-		JOURNAL_ATTACH,
-		JOURNAL_DETACH,
-		JOURNAL_TOUCH,
-		JOURNAL_ANIMATE,
-		JOURNAL_VARIABLE,
-	} kind;
-	struct object *object;
-	struct stage *changed_stage; /* NULL if the picture stays the same */
-	union {
-		struct {
-			const struct property *property;
-			union value old;
-		};
-		struct {
-			struct object *parent;
-			struct list *place;
-		};
-		struct {
-			struct variable *removed, *added;
-		};
-		struct {
-			uint32_t *cell, old_cell;
-		};
-		struct animation *animation;
-	};
-};
 
 struct root {
 	struct object object;
@@ -275,6 +241,7 @@ void scene_set_variable(struct scene *scene, const char *name, struct variable *
 	*array_push(&scene->journal) = (struct journal_entry){
 		.kind = JOURNAL_VARIABLE,
 		.object = scene->root,
+		.variables = variables,
 		.removed = old,
 		.added = variable,
 	};
@@ -344,16 +311,6 @@ void scene_remove_owned(struct scene *scene, uint64_t owner)
 	remove_owned_under(scene, scene->root, owner);
 }
 
-static void clear_journal(struct scene *scene)
-{
-	scene->journal.count = scene->work = 0;
-	scene->committed_nodes = scene->nodes;
-	if (scene->journal.capacity > KEPT_JOURNAL_ENTRIES) {
-		array_finish(&scene->journal);
-		memset(&scene->journal, 0, sizeof(scene->journal));
-	}
-}
-
 bool scene_check_reference(struct object *object, const struct property *property,
                            struct error *error)
 {
@@ -371,133 +328,4 @@ bool scene_check_reference(struct object *object, const struct property *propert
 	error_add_context(error, "%s: \"%s\" %s", where, property->name, path);
 	free(where);
 	return false;
-}
-
-bool scene_check_references(const struct scene *scene, struct error *error)
-{
-	array_for_each(entry, &scene->journal)
-		if (entry->kind == JOURNAL_SET && (entry->property->flags & PROPERTY_REFERENCE) &&
-		    !scene_check_reference(entry->object, entry->property, error))
-			return false;
-	return true;
-}
-
-/* Once for each run of changes to a stage, so that a request's effect on its cameras shows at once.
- */
-static void settle_stages(struct scene *scene)
-{
-	struct stage *last = NULL;
-	array_for_each(entry, &scene->journal) {
-		if (entry->changed_stage && entry->changed_stage != last) {
-			last = entry->changed_stage;
-			last->changed = true;
-			animations_run_due(last);
-			cameras_advance(last, 0);
-		}
-	}
-}
-
-/* Animations learn of a request only now, so that rolling it back need not revive any. */
-static void commit_to_animations(const struct journal_entry *entry)
-{
-	if (entry->kind == JOURNAL_SET) {
-		animations_stop(entry->object, entry->property);
-	} else if (entry->kind == JOURNAL_DETACH) {
-		animations_stop_under(entry->object);
-	} else if (entry->kind == JOURNAL_ANIMATE) {
-		struct stage *stage = stage_of(entry->object);
-		if (stage)
-			animation_queue(entry->animation, stage);
-		else
-			animation_destroy(entry->animation);
-	}
-}
-
-static void commit_to_object(const struct journal_entry *entry)
-{
-	struct object *object = entry->object;
-	bool is_set = entry->kind == JOURNAL_SET;
-	if (!object->type->changed || !(is_set || entry->kind == JOURNAL_ATTACH))
-		return;
-	const struct stage *stage = stage_of(object);
-	if (stage)
-		object->type->changed(object, &(struct object_change){
-						      .time = stage->time,
-						      .property = is_set ? entry->property : NULL,
-						      .old = &entry->old,
-					      });
-}
-
-static void touch_users_of_variables(struct scene *scene)
-{
-	struct table changed = { 0 };
-	array_for_each(entry, &scene->journal) {
-		if (entry->kind != JOURNAL_VARIABLE)
-			continue;
-		struct variable *old = entry->removed, *new = entry->added,
-				*either = new ? new : old;
-		if (either && strcmp(old ? old->value : "", new ? new->value : "") != 0)
-			table_put(&changed, either->name, either);
-	}
-	if (changed.count)
-		list_for_each(struct object, stage, &scene->root->children, link)
-			if (text_uses_variables(stage, &changed))
-				scene_touch(scene, stage);
-	table_finish(&changed);
-}
-
-void scene_commit(struct scene *scene)
-{
-	touch_users_of_variables(scene);
-	array_for_each(entry, &scene->journal) {
-		commit_to_animations(entry);
-		commit_to_object(entry);
-	}
-	settle_stages(scene);
-	array_for_each(entry, &scene->journal) {
-		if (entry->kind == JOURNAL_SET)
-			value_finish(entry->property, &entry->old);
-		else if (entry->kind == JOURNAL_VARIABLE)
-			free(entry->removed);
-		else if (entry->kind == JOURNAL_DETACH)
-			object_unref(entry->object);
-	}
-	clear_journal(scene);
-}
-
-static void undo(struct journal_entry *entry)
-{
-	switch (entry->kind) {
-	case JOURNAL_SET:
-		property_swap(entry->property, entry->object, &entry->old);
-		value_finish(entry->property, &entry->old);
-		break;
-	case JOURNAL_SET_CELL:
-		*entry->cell = entry->old_cell;
-		break;
-	case JOURNAL_ATTACH:
-		object_detach(entry->object);
-		object_unref(entry->object);
-		break;
-	case JOURNAL_DETACH:
-		object_attach(entry->object, entry->parent, entry->place);
-		break;
-	case JOURNAL_ANIMATE:
-		animation_destroy(entry->animation);
-		break;
-	case JOURNAL_VARIABLE:
-		variables_exchange(variables_in(entry->object), entry->added, entry->removed);
-		free(entry->added);
-		break;
-	case JOURNAL_TOUCH:
-		break;
-	}
-}
-
-void scene_roll_back(struct scene *scene)
-{
-	for (size_t i = scene->journal.count; i-- > 0;)
-		undo(&scene->journal.items[i]);
-	scene->nodes = scene->committed_nodes;
-	clear_journal(scene);
 }
