@@ -8,7 +8,8 @@
 /* Says when any of a set of files has been saved. It watches their folders, as editors rename. */
 struct file_watch;
 
-/* `changed` is called once the files have been left alone for a moment. It may destroy the watch.
+/*
+ * `changed` is called once the files have been left alone for a moment. It may destroy the watch.
  */
 struct file_watch *file_watch_create(sd_event *loop, void (*changed)(void *data), void *data);
 void file_watch_destroy(struct file_watch *watch);

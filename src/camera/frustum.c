@@ -49,11 +49,6 @@ void frustum_set_planes(struct frustum *frustum, const struct matrix4 *projectio
 		frustum->planes[i] = clip_plane(projection, view, i / 2, i % 2 ? -1 : 1);
 }
 
-bool frustum_has_point(const struct frustum *frustum, struct vec3 point)
-{
-	return frustum_touches_sphere(frustum, point, 0);
-}
-
 bool frustum_touches_sphere(const struct frustum *frustum, struct vec3 center, double radius)
 {
 	for (size_t i = 0; i < LENGTH(frustum->planes); i++)

@@ -32,7 +32,6 @@ struct matrix4 frustum_projection(const struct frustum *frustum);
 /* Takes the planes, in world space, from projection x view. */
 void frustum_set_planes(struct frustum *frustum, const struct matrix4 *projection,
                         const struct matrix4 *view);
-bool frustum_has_point(const struct frustum *frustum, struct vec3 point);
 /* Errs towards true, near the edges where two planes meet. */
 bool frustum_touches_sphere(const struct frustum *frustum, struct vec3 center, double radius);
 

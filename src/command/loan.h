@@ -9,7 +9,8 @@ struct loan {
 	const struct session *holder; /* NULL if it is detached */
 };
 
-/* A card has one master, so this lends every output that is on the loan's card, or has come to be.
+/*
+ * A card has one master, so this lends every output that is on the loan's card, or has come to be.
  */
 void loan_cover_card(struct server *server);
 /* Does nothing if nothing is lent. */

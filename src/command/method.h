@@ -18,7 +18,8 @@ struct method {
 	bool takes_properties;             /* other keys are an object's properties */
 	const struct property *other_keys; /* or they are free names, each like this */
 	bool batchable;                    /* does nothing but change objects */
-	/* Puts what it has to say in the request's `result`, or in its `error` and returns false.
+	/*
+	 * Puts what it has to say in the request's `result`, or in its `error` and returns false.
 	 */
 	bool (*run)(struct request *request, const void *params, json_t *json);
 };

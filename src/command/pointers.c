@@ -95,7 +95,8 @@ static struct spot mouse_spot(struct pointers *pointers)
 void pointers_move_to(struct pointers *pointers, struct spot spot)
 {
 	pointers->mouse = spot;
-	/* Some touch screens pose as a mouse, which moves and then presses: that press must wake.
+	/*
+	 * Some touch screens pose as a mouse, which moves and then presses: that press must wake.
 	 */
 	if (pointers->idle->is_idle)
 		return;

@@ -14,7 +14,8 @@ struct contact {
 	struct spot start, last;
 };
 
-/* The one mouse pointer and the fingers, and the taps they make. What changes nothing is dropped.
+/*
+ * The one mouse pointer and the fingers, and the taps they make. What changes nothing is dropped.
  */
 struct pointers {
 	struct actions *actions;

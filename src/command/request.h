@@ -50,7 +50,8 @@ struct request {
 
 	struct screen_waiter waiter;
 	struct list *next_display; /* the link of one whose frame is awaited after this, or NULL */
-	/* Makes the answer, or starts an errand, once the awaited frame is on screen. May be NULL.
+	/*
+	 * Makes the answer, or starts an errand, once the awaited frame is on screen. May be NULL.
 	 */
 	bool (*after_frame)(struct request *request);
 

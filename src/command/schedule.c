@@ -304,7 +304,8 @@ void schedule_scene_changed(struct schedule *schedule)
 {
 	struct screen *screen = schedule->display->screen;
 	follow_pushes(schedule);
-	/* The first call may bring another stage, and the second draws it if its size has changed.
+	/*
+	 * The first call may bring another stage, and the second draws it if its size has changed.
 	 */
 	screen_scene_changed(screen, schedule->server->scene);
 	fit_stages(schedule);

@@ -19,7 +19,8 @@ bool show_check_unshared(struct request *request, const struct stage *stage);
 /* Returns a reference. */
 struct stage *show_find_stage(struct request *request, const char *name);
 
-/* Whether a later request has chosen what its output shows. If so, it sets the answer to say that.
+/*
+ * Whether a later request has chosen what its output shows. If so, it sets the answer to say that.
  */
 bool show_came_later(struct request *request);
 /* Makes `show` the latest to choose, and drops the shows for its output that are still decoding. */

@@ -164,9 +164,10 @@ struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
 /* Puts a view on the canvas, over the earlier ones. */
 void draw_list_show(struct draw_list *list, struct draw_view view);
 
-static inline void draw_list_step_at(struct draw_list *list, int64_t time)
+/* Brings a `next_step` forward to `time`, unless it has an earlier one. */
+static inline void note_step(int64_t *next_step, int64_t time)
 {
-	list->next_step = list->next_step ? MIN(list->next_step, time) : time;
+	*next_step = *next_step ? MIN(*next_step, time) : time;
 }
 
 /* The rectangle around the quads of the open view, which have no perspective. */

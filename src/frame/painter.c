@@ -105,9 +105,8 @@ static void note_memory(struct painter *painter)
 {
 	bool is_starved = renderer_is_starved(painter->renderer);
 	if (is_starved && !painter->is_starved)
-		log_error("%s: out of texture memory, so parts of the picture are left out; use "
-		          "fewer "
-		          "or smaller pictures and effects",
+		log_error("%s: out of texture memory, so parts of the picture are left out; "
+		          "use fewer or smaller pictures and effects",
 		          painter->output->name);
 	else if (!is_starved && painter->is_starved)
 		log_info("%s: the picture is whole again", painter->output->name);
@@ -151,7 +150,8 @@ void painter_capture(struct painter *painter, struct stage *stage,
 	renderer_capture(painter->renderer, &presentation, to);
 }
 
-/* A widened frame has few colours, so nearly every search is spared by remembering the last ones.
+/*
+ * A widened frame has few colours, so nearly every search is spared by remembering the last ones.
  */
 static void recover_indices(const struct scanstage_buffer *to, const struct scanstage_buffer *from)
 {

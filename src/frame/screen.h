@@ -115,7 +115,8 @@ void screen_start_transition(struct screen *screen, const struct transition_opti
 /* After a commit: draws if need be, and follows the stage if it was replaced or removed. */
 void screen_scene_changed(struct screen *screen, const struct scene *scene);
 
-/* Compiles an effect ahead of its first frame. `report` may be NULL. The error is the compiler's.
+/*
+ * Compiles an effect ahead of its first frame. `report` may be NULL. The error is the compiler's.
  */
 bool screen_prepare_shader(struct screen *screen, struct shader *shader,
                            struct shader_report *report, struct error *error);

@@ -2,7 +2,7 @@
 #define IPC_CONNECTION_H
 
 #include "ipc/ipc.h"
-#include "ipc/share.h"
+#include "ipc/ledger.h"
 
 /* A server's connections and what they share. Each leaves it by itself when it ends. */
 struct connection_set {

@@ -21,7 +21,8 @@ struct output {
 
 	/* For INDEXED8. The user sets it for a drawn frame, and writing a frame writes it. */
 	struct scanstage_palette palette;
-	/* If INDEXED8 is widened, frames are written here first, so that their indices are known.
+	/*
+	 * If INDEXED8 is widened, frames are written here first, so that their indices are known.
 	 */
 	struct scanstage_buffer indices;
 	bool is_in_indices; /* the frame that was begun last */

@@ -48,7 +48,8 @@ struct batch {
 void batch_init(struct batch *batch);
 void batch_finish(struct batch *batch);
 
-/* Switches to a target. Clearing it to `background`, if not NULL, spares a tiler from loading it.
+/*
+ * Switches to a target. Clearing it to `background`, if not NULL, spares a tiler from loading it.
  */
 void batch_begin_target(struct batch *batch, GLuint framebuffer, int width, int height,
                         const struct color *background);

@@ -100,7 +100,7 @@ static void emit(struct brush *brush, const struct draw_quad *quad, struct rect 
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
-	quad_emit_padded(brush->batch, &part, &brush->volume, padding_of(&quad->paint));
+	quad_emit(brush->batch, &part, &brush->volume, padding_of(&quad->paint));
 }
 
 /* Smoothing reaches half a texel out, which in a sheet of frames is the next frame. */

@@ -56,7 +56,8 @@ static void draw_pictures(struct canvas *canvas, struct draw_key *keys, size_t c
 	batch_flush(canvas->brush.batch);
 }
 
-/* Draws as many of the round's pictures from `first` to `end` as fit on a page. Returns how many.
+/*
+ * Draws as many of the round's pictures from `first` to `end` as fit on a page. Returns how many.
  */
 static size_t draw_page(struct canvas *canvas, int round, size_t first, size_t end)
 {
@@ -135,7 +136,8 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	if (canvas->is_whole)
 		return;
 
-	/* While memory stays short, a second try is made only if something could be freed for it.
+	/*
+	 * While memory stays short, a second try is made only if something could be freed for it.
 	 */
 	struct pool *pool = &canvas->brush.plan.pool;
 	if (atlas_shed(&canvas->brush.atlas, 1) || was_whole) {

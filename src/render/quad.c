@@ -185,8 +185,8 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 	}
 }
 
-void quad_emit_padded(struct batch *batch, const struct textured_quad *quad,
-                      const struct clip_volume *volume, int padding)
+void quad_emit(struct batch *batch, const struct textured_quad *quad,
+               const struct clip_volume *volume, int padding)
 {
 	if (is_upright(quad))
 		emit_upright(batch, quad, volume, padding, false);
@@ -194,10 +194,4 @@ void quad_emit_padded(struct batch *batch, const struct textured_quad *quad,
 		emit_upright(batch, quad, volume, padding, true);
 	else
 		emit_clipped(batch, quad, volume);
-}
-
-void quad_emit(struct batch *batch, const struct textured_quad *quad,
-               const struct clip_volume *volume)
-{
-	quad_emit_padded(batch, quad, volume, 0);
 }

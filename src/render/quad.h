@@ -20,11 +20,8 @@ bool quad_has_perspective(const struct affine *placement, struct rect shape);
  */
 struct vec3 quad_stride(const struct affine *placement, struct rect shape);
 
-/* Adds the part of `quad` that is inside `volume` to the batch. */
+/* Adds the part of `quad` inside `volume`. Its outer `padding` texels lie around the picture. */
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
-               const struct clip_volume *volume);
-/* For a quad whose outer `padding` texels lie around the picture proper. */
-void quad_emit_padded(struct batch *batch, const struct textured_quad *quad,
-                      const struct clip_volume *volume, int padding);
+               const struct clip_volume *volume, int padding);
 
 #endif

@@ -27,7 +27,8 @@ void renderer_destroy(struct renderer *renderer);
 /* The driver's name for itself, which shows whether Mesa fell back to software. */
 const char *renderer_name(const struct renderer *renderer);
 
-/* Compiles an effect ahead of its first frame. `report` may be NULL. The error is the compiler's.
+/*
+ * Compiles an effect ahead of its first frame. `report` may be NULL. The error is the compiler's.
  */
 bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error);

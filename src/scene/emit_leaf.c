@@ -37,7 +37,8 @@ static bool spread(struct draw_quad *quad, const struct view *view, const struct
 double emit_depth(const struct walk *walk, const struct node *node, const struct inherited *state,
                   const struct affine *transform, struct rect shape)
 {
-	/* A billboard's corners are all as deep as its anchor, but for rounding that would flicker.
+	/*
+	 * A billboard's corners are all as deep as its anchor, but for rounding that would flicker.
 	 */
 	if (node->billboard == BILLBOARD_FULL && !node_is_tilted(node))
 		return view_depth(walk->view, &state->transform, (struct rect){ 0 });
@@ -71,7 +72,7 @@ static void count_drawn(struct walk *walk, const struct moment *moment)
 	walk->list->drawn++;
 	walk->list->moving |= moment->moving;
 	if (moment->next_step)
-		draw_list_step_at(walk->list, moment->next_step);
+		note_step(&walk->list->next_step, moment->next_step);
 }
 
 static void emit_picture(struct walk *walk, const struct node *node, const struct inherited *state)

@@ -49,7 +49,8 @@ static void show_walk(struct walk *walk, const struct stage *stage, const struct
 	draw_list_show(walk->list, view);
 }
 
-/* The lights are gathered in a picture that starts as the ambient colour and multiplies the view.
+/*
+ * The lights are gathered in a picture that starts as the ambient colour and multiplies the view.
  */
 static void emit_lighting(struct draw_list *list, const struct stage *stage,
                           const struct view *view)
@@ -193,7 +194,7 @@ void stage_note_drawn(struct stage *stage, const struct draw_list *list)
 	}
 	stage->revision += stage->changed;
 	stage->changed = false;
-	stage->has_moving_effects = list->moving;
+	stage->has_motion_in_view = list->moving;
 	stage->next_step = list->next_step;
 }
 

@@ -28,7 +28,8 @@ bool scene_check_references(const struct scene *scene, struct error *error)
 	return true;
 }
 
-/* Once for each run of changes to a stage, so that a request's effect on its cameras shows at once.
+/*
+ * Once for each run of changes to a stage, so that a request's effect on its cameras shows at once.
  */
 static void settle_stages(struct scene *scene)
 {

@@ -5,7 +5,7 @@
 void stage_advance(struct stage *stage, int64_t duration)
 {
 	stage->time += duration;
-	stage->changed |= duration > 0 && stage->has_moving_effects;
+	stage->changed |= duration > 0 && stage->has_motion_in_view;
 	if (stage->next_step && stage->next_step <= stage->time) {
 		stage->changed = true;
 		stage->next_step = 0;
@@ -17,7 +17,7 @@ void stage_advance(struct stage *stage, int64_t duration)
 bool stage_is_moving(const struct stage *stage)
 {
 	return timeline_is_running(&stage->timeline) || cameras_are_moving(stage) ||
-	       stage->has_moving_effects;
+	       stage->has_motion_in_view;
 }
 
 int64_t stage_time_until_due(const struct stage *stage)

@@ -27,15 +27,9 @@ struct node {
 /* The time at which a node is drawn, and its answer to when it must be drawn again. */
 struct moment {
 	int64_t time;      /* the stage's */
-	int64_t next_step; /* see moment_steps_at */
+	int64_t next_step; /* until which it holds still, or 0; see note_step */
 	bool moving;       /* it changes all the time */
 };
-
-/* For a node that holds still until `time`. */
-static inline void moment_steps_at(struct moment *moment, int64_t time)
-{
-	moment->next_step = moment->next_step ? MIN(moment->next_step, time) : time;
-}
 
 struct extent {
 	struct vec2 size;   /* what the anchor and flips go by */

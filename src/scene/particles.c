@@ -218,7 +218,7 @@ static void list_particles(const struct node *node, struct parts *parts)
 		}
 	}
 	if (!moment->moving && swarm_next_birth(swarm) != NEVER)
-		moment_steps_at(moment, MAX(swarm_next_birth(swarm), moment->time + 1));
+		note_step(&moment->next_step, MAX(swarm_next_birth(swarm), moment->time + 1));
 }
 
 const struct node_type particles_type = {

@@ -100,7 +100,7 @@ struct cel playback_cel(const struct sprite *sprite, struct moment *moment)
 		reel_frame_at(&reel, playhead_position(playhead, moment->time), &next);
 	int64_t due = playhead_time_at(playhead, next);
 	if (due != NEVER)
-		moment_steps_at(moment, MAX(due, moment->time + 1));
+		note_step(&moment->next_step, MAX(due, moment->time + 1));
 
 	struct cel cel = cel_get(sprite, &frame);
 	if (!sprite->animation && frame_is_area(&sprite->frame))

@@ -93,7 +93,7 @@ static void add_cycles(struct draw_list *list, const struct sprite *sprite, int6
 		ends.numbers[i] = (float)(cycle->to + 1);
 		shifts.numbers[i] = (float)(cycle->reverse ? turned : (length - turned) % length);
 
-		draw_list_step_at(list, (steps + 1) * period);
+		note_step(&list->next_step, (steps + 1) * period);
 	}
 	*array_push(&list->uniforms) = firsts;
 	*array_push(&list->uniforms) = ends;

@@ -54,7 +54,7 @@ struct stage {
 	double idle_ms;
 
 	bool was_too_much;       /* for a frame, which has been logged */
-	bool has_moving_effects; /* in view, when it was last drawn */
+	bool has_motion_in_view; /* of a node or an effect, when it was last drawn */
 	int64_t next_step;       /* when something that was in view next changes, or 0 */
 
 	struct stage *beneath; /* borrowed: the one it is pushed over */

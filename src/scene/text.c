@@ -88,7 +88,7 @@ static void finish_text(struct object *object)
 	free(cache);
 }
 
-struct vec2 text_node_size(const struct text_node *node)
+static struct vec2 text_node_size(const struct text_node *node)
 {
 	return layout_of(node)->size;
 }
@@ -200,22 +200,8 @@ struct text_node *text_node_add(struct object *parent, const char *name, const c
 {
 	struct text_node *node = object_add(parent, &text_type.base, name);
 	node->literal = true;
-	text_node_set(node, text);
+	node->text = xasprintf("%.*s", MAX_TEXT_LENGTH, text);
 	return node;
-}
-
-void text_node_set(struct text_node *node, const char *text)
-{
-	char *copy = xasprintf("%.*s", MAX_TEXT_LENGTH, text);
-	free(node->text);
-	node->text = copy;
-}
-
-void text_node_use_pixel_font(struct text_node *node)
-{
-	file_value_finish(&node->font);
-	node->font = (struct file_value){ .path = xstrdup(PIXEL_FONT_NAME),
-		                          .content = resource_ref(&font_pixel()->resource) };
 }
 
 bool text_uses_variables(const struct object *object, const struct table *names)

@@ -20,13 +20,11 @@ struct text_node {
 
 extern const struct node_type text_type;
 
-/* For built-in stages: a `literal` text in the default font, as the last child of `parent`. */
+/*
+ * For built-in stages: a `literal` text in the default font, as the last child of `parent`. Copies
+ * `text`, cut to MAX_TEXT_LENGTH.
+ */
 struct text_node *text_node_add(struct object *parent, const char *name, const char *text);
-/* Copies `text`, cut to MAX_TEXT_LENGTH. The caller marks the stage as changed. */
-void text_node_set(struct text_node *node, const char *text);
-void text_node_use_pixel_font(struct text_node *node);
-/* The size of its box. */
-struct vec2 text_node_size(const struct text_node *node);
 
 /* Whether a text at or under `object` shows a variable that is a key of `names`. */
 bool text_uses_variables(const struct object *object, const struct table *names);

@@ -137,7 +137,7 @@ static bool list_tile(struct tile_walk *walk, int x, int y, uint32_t cell)
 	struct affine transform = flip_into(place, cell);
 	parts_add(parts, &quad, &transform);
 	if (look.until)
-		moment_steps_at(parts->moment, look.until);
+		note_step(&parts->moment->next_step, look.until);
 	return --listing->spare_tiles > 0;
 }
 

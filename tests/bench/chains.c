@@ -145,7 +145,7 @@ static void cover_target(struct method *method, size_t picture, struct vec3 corn
 		                      .shape = CANVAS,
 		                      .texels = { -corner.x, -corner.y, WIDTH, HEIGHT },
 		                      .color = COLOR_WHITE };
-	quad_emit(method->batch, &quad, &FLAT_VOLUME(CANVAS));
+	quad_emit(method->batch, &quad, &FLAT_VOLUME(CANVAS), 0);
 	batch_flush(method->batch);
 }
 

@@ -56,8 +56,8 @@ static const struct {
 START_TEST(a_sphere_touches_once_it_reaches_a_plane)
 {
 	struct frustum frustum = frustum_at((struct pose_3d){ .eye = { 5, 6, 7 }, .yaw = 90 });
-	ck_assert(frustum_has_point(&frustum, (struct vec3){ 15, 15, -2 }));
-	ck_assert(!frustum_has_point(&frustum, outside[_i].point));
+	ck_assert(frustum_touches_sphere(&frustum, (struct vec3){ 15, 15, -2 }, 0));
+	ck_assert(!frustum_touches_sphere(&frustum, outside[_i].point, 0));
 	ck_assert(
 		!frustum_touches_sphere(&frustum, outside[_i].point, outside[_i].distance - 1e-6));
 	ck_assert(frustum_touches_sphere(&frustum, outside[_i].point, outside[_i].distance + 1e-6));

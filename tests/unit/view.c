@@ -52,7 +52,7 @@ START_TEST(unproject_undoes_project)
 		bool visible = view_project(&view, point, &on_canvas);
 		ck_assert(isfinite(on_canvas.x) && isfinite(on_canvas.y));
 		ck_assert(!view.has_perspective ||
-		          visible == frustum_has_point(&view.frustum, point));
+		          visible == frustum_touches_sphere(&view.frustum, point, 0));
 		if (!visible)
 			continue;
 		seen++;

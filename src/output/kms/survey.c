@@ -46,7 +46,8 @@ static void read_card_renderer(struct survey_card *card, int fd)
 	gbm_device_destroy(gbm);
 }
 
-/* Each line is a right-aligned command, its process, the device's number, and "y" for the master.
+/*
+ * Each line is a right-aligned command, its process, the device's number, and "y" for the master.
  */
 static void read_master(struct survey_card *card)
 {

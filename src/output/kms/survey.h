@@ -4,7 +4,8 @@
 #include "base/array.h"
 #include "base/error.h"
 
-/* What the machine's cards have, as plain data. Looking sets no mode and takes no card from anyone.
+/*
+ * What the machine's cards have, as plain data. Looking sets no mode and takes no card from anyone.
  */
 
 struct survey_mode {

@@ -1,5 +1,5 @@
-#ifndef IPC_SHARE_H
-#define IPC_SHARE_H
+#ifndef IPC_LEDGER_H
+#define IPC_LEDGER_H
 
 #include <sys/types.h>
 
@@ -21,7 +21,8 @@ struct share {
 	size_t held[SUPPLY_COUNT];
 };
 
-/* Says who must give way when a supply runs out. It goes by process, so more sockets win nothing.
+/*
+ * Says who must give way when a supply runs out. It goes by process, so more sockets win nothing.
  */
 struct ledger {
 	struct list shares; /* oldest first */

@@ -1,4 +1,4 @@
-#include "ipc/share.h"
+#include "ipc/ledger.h"
 
 void ledger_add(struct ledger *ledger, struct share *share, pid_t process)
 {
