@@ -10,8 +10,11 @@
 #include "command/schedule.h"
 #include "scene/picture_stage.h"
 
-static void publish_frame(void *display, uint64_t frame, int64_t time)
+static void publish_frame(void *data, uint64_t frame, int64_t time)
 {
+	struct display *display = data;
+	display->frame = frame;
+	display->frame_time = time;
 	events_frame(display, frame, time);
 }
 

@@ -12,6 +12,8 @@ struct display {
 	struct screen *screen;
 	struct schedule *schedule;
 	uint64_t last_show; /* the serial of the latest `show` that was accepted */
+	uint64_t frame;     /* the latest, as its event has it */
+	int64_t frame_time;
 	bool is_off, is_lent;
 };
 

@@ -108,6 +108,10 @@ static void take_picture(struct errand *errand)
 	                         picture->height, "format", format_names[picture->format],
 	                         "palette", has_palette ? palette_to_json(picture->palette) : NULL);
 	json_object_update_new(shot->result, geometry_to_json(display));
+	/* Later frames may be announced before the reply is ready. */
+	json_object_update_new(shot->result,
+	                       json_pack("{sI so}", "frame", (json_int_t)display->frame, "time",
+	                                 number_to_json((double)display->frame_time / NS_PER_MS)));
 }
 
 static void spell_reply(struct errand *errand)
@@ -187,7 +191,8 @@ static bool run_screenshot(struct request *request, const void *data, json_t *js
 const struct method screenshot_method = {
 	.name = "screenshot",
 	.help = "Read back what the viewer sees, as base64",
-	.result = "The `output`, `width`, `height`, `rotate`, `aspect`, `format` and `data`, and "
+	.result = "The `output`, `frame`, `time`, `width`, `height`, `rotate`, `aspect`, `format` "
+		  "and `data`, and "
 		  "the `palette` of a raw indexed "
 		  "one",
 	.params = { screenshot_params, output_params },

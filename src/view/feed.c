@@ -27,7 +27,8 @@ struct feed {
 /* One connection. */
 struct watch {
 	struct feed *feed;
-	json_t *output; /* its name, as events have it; NULL until the first picture */
+	json_t *output;    /* its name, as events have it; NULL until the first picture */
+	json_t *announced; /* the latest frame of each output, since the last fetch */
 	bool is_headless;
 	bool has_failed;
 	bool needs_state, needs_picture;
@@ -72,6 +73,8 @@ static void hear_event(struct watch *watch, const json_t *event)
 	const char *name = text_at(event, "method");
 	const json_t *params = json_object_get(event, "params");
 	if (strcmp(name, "frame") == 0) {
+		json_object_set(watch->announced, text_at(params, "output"),
+		                json_object_get(params, "frame"));
 		watch->needs_picture |=
 			json_equal(json_object_get(params, "output"), watch->output);
 	} else if (strcmp(name, "output_changed") == 0) {
@@ -154,6 +157,13 @@ static int64_t fetch_interval(const struct watch *watch, int64_t took)
 	return watch->is_headless ? 0 : MAX(NS_PER_SECOND / DISPLAY_RATE, 2 * took);
 }
 
+/* Frames go on while the daemon encodes a picture. */
+static bool is_overtaken(const struct watch *watch, const json_t *shot)
+{
+	const json_t *latest = json_object_get(watch->announced, text_at(shot, "output"));
+	return json_integer_value(latest) > json_integer_value(json_object_get(shot, "frame"));
+}
+
 static bool fetch_picture(struct watch *watch)
 {
 	struct feed *feed = watch->feed;
@@ -163,13 +173,13 @@ static bool fetch_picture(struct watch *watch)
 	             json_pack("{ss ss*}", "encoding", "raw", "output", feed->settings.output));
 	if (!reply)
 		return false;
-	/* The frames that were announced before the reply are in it. */
-	watch->needs_picture = false;
 	watch->next_fetch = start + fetch_interval(watch, monotonic_now() - start);
 
 	struct error refusal = { "" };
 	json_t *shot = result_of(reply, &refusal);
 	if (shot) {
+		watch->needs_picture = is_overtaken(watch, shot);
+		json_object_clear(watch->announced);
 		json_decref(watch->output);
 		watch->output = json_incref(json_object_get(shot, "output"));
 		struct picture *picture = picture_create(shot, feed->link.data,
@@ -211,11 +221,14 @@ static void *run(void *data)
 	struct feed *feed = data;
 	struct watch watch;
 	do {
-		watch = (struct watch){ .feed = feed, .needs_state = true };
+		watch = (struct watch){ .feed = feed,
+			                .announced = json_object(),
+			                .needs_state = true };
 		if (link_connect(&feed->link, &watch.error) && subscribe(&watch))
 			while (step(&watch))
 				continue;
 		json_decref(watch.output);
+		json_decref(watch.announced);
 		post(feed, watch.has_failed ? FEED_FAILED : FEED_GONE, watch.error.message, NULL);
 	} while (!watch.has_failed && link_rest(&feed->link, RETRY_MS));
 	return NULL;

@@ -158,6 +158,21 @@ def test_wide_pixels_are_recorded_square(start_daemon):
     assert_same_picture(frames[0], expected)
 
 
+def test_a_picture_has_its_own_time_though_later_frames_overtake_it(projector, tmp_path):
+    times, project = [0, 20, 100, 100], projector.answer
+
+    def answer(request):
+        [reply] = project(request)
+        if request["method"] != "screenshot":
+            return [reply]
+        reply["result"]["time"] = times.pop(0)
+        return [{"method": "frame", "params": {"time": times[0]}}, reply]
+
+    projector.answer, projector.pictures = answer, [solid(4, 4, (n, 0, 0)) for n in range(3)]
+    record(projector, tmp_path / "a.gif", "--follow", "--seconds", 0.1, "--rate", 50, check=True)
+    assert read_gif(tmp_path / "a.gif")[1] == (20, 80)
+
+
 def test_it_follows_a_game_that_steps_the_clock(daemon, tmp_path):
     daemon.call("step", ms=5000)
     show_runner(daemon)

@@ -17,6 +17,7 @@ from PIL import ImageGrab
 
 from harness import (BUILD, FAULT, PATIENCE, SOURCE, Connection, daemon_environment, noise,
                      wait_until)
+from stand_in import StandIn
 
 VIEWER = BUILD / "scanstage-view"
 
@@ -206,6 +207,29 @@ def test_a_click_in_a_resized_window_taps_the_node_under_it(start_daemon, view, 
     viewer.await_pixels(np.pad(enlarged(art, 4, 4), [(0, 0), (44, 44), (0, 0)]))
     viewer.click(44 + 4 * 100 + 1, 4 * 20 + 1)
     assert daemon.next_event()["params"]["path"] == "s/dot"
+
+
+def test_a_frame_that_overtakes_a_picture_is_fetched(daemon, view):
+    daemon.show_stage(background="#000000")
+    old = daemon.call("screenshot", encoding="raw")
+    daemon.call("set", path="s", background="#ff0000")
+    new = daemon.call("screenshot", encoding="raw")
+    assert new["frame"] > old["frame"]
+    shots = [old, new]
+
+    def answer(request):
+        if request["method"] != "screenshot":
+            return [{"id": request["id"], "result": {"state": "on"}}]
+        event = {"method": "frame", "params": {"output": "main", "frame": new["frame"]}}
+        reply = {"id": request["id"], "result": shots.pop(0)}
+        return [event, json.dumps(reply, separators=(",", ":")).encode() + b"\n"]
+
+    with StandIn() as server:
+        server.answer = answer
+        server.daemon_threads = True  # or after a failure, closing would wait for the viewer
+        viewer = view("--socket", server.socket_path, "--scale", "1")
+        viewer.await_pixels(daemon.screenshot())
+        viewer.close()
 
 
 def test_a_stalled_link_drops_frames_and_passes_input(daemon, view, socket_path):

@@ -135,17 +135,18 @@ static bool reach_next_tick(struct recorder *recorder)
 	}
 }
 
-static bool add_picture(struct recorder *recorder, const struct shot *shot, int64_t asked_at)
+static bool add_picture(struct recorder *recorder, const struct shot *shot, int64_t asked_at,
+                        double frame_ms)
 {
 	int tick = recorder->next_tick;
 	if (!recorder->gif) {
 		recorder->start = asked_at;
-		recorder->start_ms = recorder->line.frame_ms;
+		recorder->start_ms = frame_ms;
 		recorder->gif = gif_create(recorder->file.stream, shot);
 	} else if (recorder->pace == REAL_TIME) {
 		tick = tick_at(recorder, (double)(asked_at - recorder->start) / NS_PER_SECOND);
 	} else if (recorder->pace == OTHERS_STEPS) {
-		tick = tick_at(recorder, (recorder->line.frame_ms - recorder->start_ms) / 1000);
+		tick = tick_at(recorder, (frame_ms - recorder->start_ms) / 1000);
 	}
 	bool is_in_time = tick < recorder->tick_count;
 	if (is_in_time &&
@@ -165,9 +166,10 @@ static bool take_picture(struct recorder *recorder)
 	json_t *result = line_call(line, "screenshot", params, WIRE_NO_DEADLINE);
 	if (!result)
 		return false;
+	double frame_ms = json_number_value(json_object_get(result, "time"));
 	struct shot shot = { 0 };
 	if (!screenshot_read_raw(result, recorder->options->shrink, &shot, &line->error) ||
-	    !add_picture(recorder, &shot, asked_at))
+	    !add_picture(recorder, &shot, asked_at, frame_ms))
 		line->status = EXIT_REFUSED;
 	free(shot.pixels);
 	json_decref(result);
