@@ -18,7 +18,7 @@
 
 #include "asset/cache.h"
 #include "asset/decoder.h"
-#include "asset/pool.h"
+#include "asset/workers.h"
 #include "base/alloc.h"
 
 #define CACHE_BUDGET ((size_t)96 << 20)
@@ -33,7 +33,7 @@ static const struct asset_decoder *const decoders[] = {
 };
 
 struct asset_loader {
-	struct pool *pool;
+	struct workers *workers;
 	struct cache cache;
 	struct memory_guard memory;
 	sd_event_source *trimmer;
@@ -45,7 +45,7 @@ struct identity {
 	char key[160];
 };
 
-/* What both tasks have. While it is in the pool, the worker owns `error`. */
+/* What both tasks have. From submission to finish, the worker owns `error`. */
 struct job {
 	struct task task;
 	struct asset_loader *loader;
@@ -165,7 +165,7 @@ static void serve_loads(struct decode *decode, bool shareable)
 		                  strcmp(load->job.query.path, job->query.path) == 0))
 			end_load(load, decode->content, &job->error);
 		else
-			pool_submit(job->loader->pool, &load->job.task);
+			workers_submit(job->loader->workers, &load->job.task);
 	}
 }
 
@@ -226,7 +226,7 @@ static struct decode *start_decode(const struct asset_load *load)
 	job->task.owner = load->job.task.owner;
 	list_init(&decode->loads);
 	table_put(&loader->decodes, job->identity.key, decode);
-	pool_submit(loader->pool, &job->task);
+	workers_submit(loader->workers, &job->task);
 	return decode;
 }
 
@@ -261,7 +261,7 @@ static void finish_borrowing(void *data, int descriptor, const char *cause)
 	file_access_unref(job->access);
 	job->access = file_access_create("/");
 	file_access_grant(job->access, job->query.path, descriptor);
-	pool_submit(job->loader->pool, &job->task);
+	workers_submit(job->loader->workers, &job->task);
 }
 
 static void borrow(struct asset_load *load)
@@ -311,7 +311,7 @@ struct asset_load *asset_load_start(struct asset_loader *loader, const struct as
 	load->job.task.owner = access;
 	load->done = done;
 	load->data = data;
-	pool_submit(loader->pool, &load->job.task);
+	workers_submit(loader->workers, &load->job.task);
 	return load;
 }
 
@@ -327,7 +327,7 @@ void asset_load_cancel(struct asset_load *load)
 	struct asset_loader *loader = load->job.loader;
 	struct decode *decode = load->decode;
 	if (!decode) {
-		pool_cancel(loader->pool, &load->job.task);
+		workers_cancel(loader->workers, &load->job.task);
 		return;
 	}
 
@@ -335,17 +335,17 @@ void asset_load_cancel(struct asset_load *load)
 	load_destroy(load);
 	if (list_is_empty(&decode->loads) && !decode->ended) {
 		table_remove(&loader->decodes, decode->job.identity.key);
-		pool_cancel(loader->pool, &decode->job.task);
+		workers_cancel(loader->workers, &decode->job.task);
 	}
 }
 
 struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 {
-	struct pool *pool = pool_create(loop, error);
-	if (!pool)
+	struct workers *workers = workers_create(loop, error);
+	if (!workers)
 		return NULL;
 	struct asset_loader *loader = xcalloc(1, sizeof(*loader));
-	loader->pool = pool;
+	loader->workers = workers;
 	cache_init(&loader->cache, CACHE_BUDGET);
 	if (!memory_guard_init(&loader->memory, &loader->cache, error)) {
 		asset_loader_destroy(loader);
@@ -366,9 +366,9 @@ sd_event *asset_loader_loop(const struct asset_loader *loader)
 	return sd_event_source_get_event(loader->trimmer);
 }
 
-struct pool *asset_loader_pool(const struct asset_loader *loader)
+struct workers *asset_loader_workers(const struct asset_loader *loader)
 {
-	return loader->pool;
+	return loader->workers;
 }
 
 struct memory_guard *asset_loader_memory(struct asset_loader *loader)
@@ -380,7 +380,7 @@ void asset_loader_destroy(struct asset_loader *loader)
 {
 	if (!loader)
 		return;
-	pool_destroy(loader->pool);
+	workers_destroy(loader->workers);
 	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
 	cache_finish(&loader->cache);

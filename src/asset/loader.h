@@ -32,7 +32,7 @@ void asset_loader_destroy(struct asset_loader *loader);
 
 sd_event *asset_loader_loop(const struct asset_loader *loader);
 /* Its workers, for other work that must stay off the main thread. */
-struct pool *asset_loader_pool(const struct asset_loader *loader);
+struct workers *asset_loader_workers(const struct asset_loader *loader);
 /* It fails the loads that would go past this. */
 struct memory_guard *asset_loader_memory(struct asset_loader *loader);
 

@@ -11,7 +11,7 @@ static void start_next(struct errand_queue *queue)
 	queue->running = errand;
 	if (errand->begin && errand->request)
 		errand->begin(errand);
-	pool_submit(queue->pool, &errand->task);
+	workers_submit(queue->workers, &errand->task);
 }
 
 static void run_task(struct task *task)
@@ -31,9 +31,9 @@ static void finish_task(struct task *task)
 	start_next(queue);
 }
 
-void errand_queue_init(struct errand_queue *queue, struct pool *pool)
+void errand_queue_init(struct errand_queue *queue, struct workers *workers)
 {
-	*queue = (struct errand_queue){ .pool = pool };
+	*queue = (struct errand_queue){ .workers = workers };
 	list_init(&queue->waiting);
 }
 
@@ -63,7 +63,7 @@ void errand_abandon(struct errand *errand)
 		return;
 	errand->request = NULL;
 	if (errand == errand->queue->running) {
-		pool_cancel(errand->queue->pool, &errand->task);
+		workers_cancel(errand->queue->workers, &errand->task);
 	} else {
 		list_remove(&errand->link);
 		errand->end(errand);

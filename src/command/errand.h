@@ -1,7 +1,7 @@
 #ifndef COMMAND_ERRAND_H
 #define COMMAND_ERRAND_H
 
-#include "asset/pool.h"
+#include "asset/workers.h"
 
 /*
  * A request's work that would cost frames, done on a worker thread. The errands of one queue run
@@ -9,7 +9,7 @@
  * errand, so the queue serves sessions in turn.
  */
 struct errand_queue {
-	struct pool *pool;
+	struct workers *workers;
 	struct list waiting;
 	struct errand *running;
 };
@@ -29,8 +29,8 @@ struct errand {
 	struct list link;
 };
 
-void errand_queue_init(struct errand_queue *queue, struct pool *pool);
-/* The queue itself must last until the pool is destroyed. */
+void errand_queue_init(struct errand_queue *queue, struct workers *workers);
+/* The queue itself must last until the workers are destroyed. */
 void errand_queue_finish(struct errand_queue *queue);
 
 /* It is `request->errand` until it ends. One with no request tidies up, and so goes first. */

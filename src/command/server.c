@@ -9,8 +9,8 @@ bool server_start(struct server *server, sd_event *loop, const char *socket, str
 	list_init(&server->sessions);
 	list_init(&server->reloads);
 	list_init(&server->displays);
-	errand_queue_init(&server->long_lines, asset_loader_pool(server->loader));
-	errand_queue_init(&server->screenshots, asset_loader_pool(server->loader));
+	errand_queue_init(&server->long_lines, asset_loader_workers(server->loader));
+	errand_queue_init(&server->screenshots, asset_loader_workers(server->loader));
 	server->loop = loop;
 	if (!socket)
 		return true;

@@ -49,7 +49,7 @@ static void count_failure(struct keeper *keeper)
 		log_error("output %s: recovery has not helped", keeper->name);
 	if (keeper->failures >= FAILURES_BEFORE_GIVING_UP && !keeper->is_off) {
 		log_error("output %s: %u failures in a row", keeper->name, keeper->failures);
-		sd_event_exit(keeper->port.pool->loop, EXIT_FAILURE);
+		sd_event_exit(keeper->port.backend->loop, EXIT_FAILURE);
 	}
 }
 
@@ -79,7 +79,8 @@ static bool use_stand_in(struct keeper *keeper, struct error *error)
 		settings.width = lost ? lost->width : STAND_IN_WIDTH;
 		settings.height = lost ? lost->height : STAND_IN_HEIGHT;
 	}
-	struct output *output = output_create_stand_in(keeper->port.pool->loop, &settings, error);
+	struct output *output =
+		output_create_stand_in(keeper->port.backend->loop, &settings, error);
 	keeper->has_stand_in = output && painter_take_output(keeper->painter, output, error);
 	return keeper->has_stand_in;
 }
@@ -158,7 +159,7 @@ static void on_hotplug(struct output_port *port)
 		retry_later(keeper);
 }
 
-bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_pool *pool,
+bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_backend *backend,
                  const struct screen_settings *settings, struct error *error)
 {
 	*keeper = (struct keeper){
@@ -177,10 +178,10 @@ bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_p
 		keeper->scanout_format = *settings->scanout_format;
 		keeper->wanted.scanout_format = &keeper->scanout_format;
 	}
-	output_port_init(&keeper->port, pool);
+	output_port_init(&keeper->port, backend);
 	keeper->port.changed = on_hotplug;
 
-	int result = sd_event_add_time(pool->loop, &keeper->timer, CLOCK_MONOTONIC, UINT64_MAX,
+	int result = sd_event_add_time(backend->loop, &keeper->timer, CLOCK_MONOTONIC, UINT64_MAX,
 	                               TIMER_ACCURACY_US, on_timer, keeper);
 	if (result < 0)
 		return error_set(error, "cannot make the display's timer: %s", strerror(-result));

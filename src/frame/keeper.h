@@ -2,7 +2,7 @@
 #define FRAME_KEEPER_H
 
 #include "frame/painter.h"
-#include "output/pool.h"
+#include "output/backend.h"
 
 /*
  * Keeps a painter supplied with an output: the one that the settings ask for whenever it can be
@@ -33,7 +33,7 @@ struct keeper {
 };
 
 /* Fails only for a mistake in the settings. Needs keeper_finish even then. */
-bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_pool *pool,
+bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_backend *backend,
                  const struct screen_settings *settings, struct error *error);
 /* After the painter. */
 void keeper_finish(struct keeper *keeper);

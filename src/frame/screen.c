@@ -7,7 +7,7 @@
 #include "scene/cue.h"
 
 struct screen_group {
-	struct output_pool pool;
+	struct output_backend backend;
 };
 
 struct screen {
@@ -24,20 +24,20 @@ struct screen {
 struct screen_group *screen_group_create(sd_event *loop)
 {
 	struct screen_group *group = xcalloc(1, sizeof(*group));
-	output_pool_init(&group->pool, loop);
+	output_backend_init(&group->backend, loop);
 	return group;
 }
 
 void screen_group_destroy(struct screen_group *group)
 {
 	if (group)
-		output_pool_finish(&group->pool);
+		output_backend_finish(&group->backend);
 	free(group);
 }
 
 void screen_group_reserve(struct screen_group *group, const char *output)
 {
-	output_pool_reserve(&group->pool, output);
+	output_backend_reserve(&group->backend, output);
 }
 
 static int tell_listener(sd_event_source *source, void *data)
@@ -94,11 +94,11 @@ static bool init_news(struct screen *screen, sd_event *loop, struct error *error
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
                              const struct screen_settings *settings, struct error *error)
 {
-	sd_event *loop = group->pool.loop;
+	sd_event *loop = group->backend.loop;
 	struct screen *screen = xcalloc(1, sizeof(*screen));
 	painter_init(&screen->painter, settings);
 	director_init(&screen->director, &screen->painter);
-	if (!keeper_init(&screen->keeper, &screen->painter, &group->pool, settings, error) ||
+	if (!keeper_init(&screen->keeper, &screen->painter, &group->backend, settings, error) ||
 	    !repaint_init(&screen->repaint, loop, &screen->director, &screen->keeper, clock,
 	                  error) ||
 	    !init_news(screen, loop, error)) {

@@ -1,7 +1,7 @@
 #include "scene/recolor.h"
 
 #include "base/clock.h"
-#include "draw/color_table.h"
+#include "draw/palette_row.h"
 
 const struct property cycle_fields[] = {
 	{ FIELD(struct cycle, from), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
@@ -108,7 +108,7 @@ struct draw_pass recolor_set_up(struct draw_list *list, const struct sprite *spr
 		.shader = recolor_shader(),
 		.input = { .fill = FILL_IMAGE,
 		           .color = COLOR_WHITE,
-		           .image = color_table_get(image->palette,
+		           .image = palette_row_get(image->palette,
 		                                    palette_from_resource(sprite->palette.content)),
 		           .source = { 0, 0, MAX_PALETTE_COLORS, 1 } },
 		.first_uniform = list->uniforms.count,

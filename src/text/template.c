@@ -15,7 +15,7 @@ struct field {
 	size_t width;
 };
 
-struct output {
+struct expansion {
 	char text[MAX_TEXT_LENGTH + 1]; /* a byte more, which shows if the cut splits a character */
 	size_t length;
 };
@@ -72,17 +72,17 @@ static bool read_field(struct field *field, const char **cursor)
 	return *text == '}';
 }
 
-static void put(struct output *output, char c, size_t count)
+static void put(struct expansion *expansion, char c, size_t count)
 {
-	count = MIN(count, sizeof(output->text) - output->length);
-	memset(output->text + output->length, c, count);
-	output->length += count;
+	count = MIN(count, sizeof(expansion->text) - expansion->length);
+	memset(expansion->text + expansion->length, c, count);
+	expansion->length += count;
 }
 
-static void put_text(struct output *output, const char *text)
+static void put_text(struct expansion *expansion, const char *text)
 {
 	for (; *text; text++)
-		put(output, *text, 1);
+		put(expansion, *text, 1);
 }
 
 static bool is_continuation(char byte)
@@ -113,7 +113,7 @@ static size_t count_commas(const struct field *field, size_t digits)
 	return field->thousands && digits ? (digits - 1) / 3 : 0;
 }
 
-static void put_value(struct output *output, const struct field *field, const char *value)
+static void put_value(struct expansion *expansion, const struct field *field, const char *value)
 {
 	bool has_sign = *value == '-' || *value == '+';
 	size_t digits = count_whole_digits(value + has_sign), length = count_characters(value);
@@ -127,34 +127,34 @@ static void put_value(struct output *output, const struct field *field, const ch
 	int align = field->align ? field->align : digits || field->zeros ? '>' : '<';
 	size_t spare = field->width - MIN(length, field->width);
 	size_t before = align == '>' ? spare : align == '^' ? spare / 2 : 0;
-	put(output, (char)fill, before);
+	put(expansion, (char)fill, before);
 	if (has_sign)
-		put(output, *value++, 1);
+		put(expansion, *value++, 1);
 	for (size_t left = digits + zeros; left > 0; left--) {
-		put(output, (char)(left > digits ? '0' : *value++), 1);
-		put(output, ',', field->thousands && left > 1 && left % 3 == 1);
+		put(expansion, (char)(left > digits ? '0' : *value++), 1);
+		put(expansion, ',', field->thousands && left > 1 && left % 3 == 1);
 	}
-	put_text(output, value);
-	put(output, (char)fill, spare - before);
+	put_text(expansion, value);
+	put(expansion, (char)fill, spare - before);
 }
 
 char *template_expand(const char *template, template_lookup_func *lookup, const void *data)
 {
-	struct output output = { .length = 0 };
-	while (*template && output.length < sizeof(output.text)) {
+	struct expansion expansion = { .length = 0 };
+	while (*template && expansion.length < sizeof(expansion.text)) {
 		struct field field;
 		char first = *template;
 		if (read_field(&field, &template)) {
 			const char *value = lookup(data, field.name);
-			put_value(&output, &field, value ? value : "");
+			put_value(&expansion, &field, value ? value : "");
 		} else {
-			put(&output, first, 1);
+			put(&expansion, first, 1);
 		}
 	}
-	size_t length = MIN(output.length, MAX_TEXT_LENGTH);
-	while (length > 0 && is_continuation(output.text[length]))
+	size_t length = MIN(expansion.length, MAX_TEXT_LENGTH);
+	while (length > 0 && is_continuation(expansion.text[length]))
 		length--;
-	return xasprintf("%.*s", (int)length, output.text);
+	return xasprintf("%.*s", (int)length, expansion.text);
 }
 
 bool template_uses(const char *template, const struct table *names)

@@ -1,16 +1,16 @@
-/* Takes the place of asset/pool.c. Tasks run from the event loop, so an input has one outcome. */
-#include "asset/pool.h"
+/* Stands in for asset/workers.c. Tasks run from the event loop, so an input has one outcome. */
+#include "asset/workers.h"
 #include "base/alloc.h"
 #include "fuzz.h"
 
-struct pool {
+struct workers {
 	struct list tasks;
 	sd_event_source *source;
 };
 
-static void run_first(struct pool *pool)
+static void run_first(struct workers *workers)
 {
-	struct task *task = CONTAINER_OF(pool->tasks.next, struct task, link);
+	struct task *task = CONTAINER_OF(workers->tasks.next, struct task, link);
 	list_remove(&task->link);
 	if (!task->cancelled)
 		task->run(task);
@@ -19,38 +19,38 @@ static void run_first(struct pool *pool)
 
 static int take_turn(sd_event_source *source, void *data)
 {
-	struct pool *pool = data;
-	if (list_is_empty(&pool->tasks))
+	struct workers *workers = data;
+	if (list_is_empty(&workers->tasks))
 		return sd_event_source_set_enabled(source, SD_EVENT_OFF);
-	run_first(pool);
+	run_first(workers);
 	return 0;
 }
 
-struct pool *pool_create(sd_event *loop, struct error *error)
+struct workers *workers_create(sd_event *loop, struct error *error)
 {
-	struct pool *pool = xcalloc(1, sizeof(*pool));
-	list_init(&pool->tasks);
-	REQUIRE(sd_event_add_defer(loop, &pool->source, take_turn, pool) >= 0);
-	return pool;
+	struct workers *workers = xcalloc(1, sizeof(*workers));
+	list_init(&workers->tasks);
+	REQUIRE(sd_event_add_defer(loop, &workers->source, take_turn, workers) >= 0);
+	return workers;
 }
 
-void pool_destroy(struct pool *pool)
+void workers_destroy(struct workers *workers)
 {
-	if (!pool)
+	if (!workers)
 		return;
-	while (!list_is_empty(&pool->tasks))
-		run_first(pool);
-	sd_event_source_disable_unref(pool->source);
-	free(pool);
+	while (!list_is_empty(&workers->tasks))
+		run_first(workers);
+	sd_event_source_disable_unref(workers->source);
+	free(workers);
 }
 
-void pool_submit(struct pool *pool, struct task *task)
+void workers_submit(struct workers *workers, struct task *task)
 {
-	list_append(&pool->tasks, &task->link);
-	sd_event_source_set_enabled(pool->source, SD_EVENT_ON);
+	list_append(&workers->tasks, &task->link);
+	sd_event_source_set_enabled(workers->source, SD_EVENT_ON);
 }
 
-void pool_cancel(struct pool *pool, struct task *task)
+void workers_cancel(struct workers *workers, struct task *task)
 {
 	task->cancelled = true;
 }

@@ -4,7 +4,7 @@
 
 #include "asset/cache.h"
 #include "asset/decoder.h"
-#include "asset/pool.h"
+#include "asset/workers.h"
 #include "asset_fixture.h"
 
 START_TEST(one_file_gives_one_resource_under_any_name)
@@ -132,17 +132,17 @@ static void finish_task(struct task *task)
 START_TEST(slow_tasks_leave_a_worker_for_quick_ones)
 {
 	struct error error;
-	struct pool *pool = pool_create(loop, &error);
+	struct workers *workers = workers_create(loop, &error);
 	struct task tasks[10];
 	for (size_t i = 0; i < LENGTH(tasks); i++) {
 		tasks[i] = (struct task){ .run = run_task, .finish = finish_task, .slow = i < 9 };
-		pool_submit(pool, &tasks[i]);
+		workers_submit(workers, &tasks[i]);
 	}
 	while (tasks_finished == 0)
 		sd_event_run(loop, UINT64_MAX);
 	for (size_t i = 0; i < 9; i++)
-		pool_cancel(pool, &tasks[i]);
-	pool_destroy(pool);
+		workers_cancel(workers, &tasks[i]);
+	workers_destroy(workers);
 	ck_assert_int_eq(tasks_finished, LENGTH(tasks));
 }
 END_TEST

@@ -10,7 +10,7 @@
 
 /* A walk over every connector of every card, which remembers enough to explain a failure. */
 struct scan {
-	struct output_pool *pool;
+	struct output_backend *backend;
 	const struct output_settings *settings;
 	struct output *output;
 	char connectors[512];    /* all that were seen, as a list for people */
@@ -27,7 +27,7 @@ static bool is_auto(const struct scan *scan)
 
 static bool is_reserved(const struct scan *scan, const char *name)
 {
-	array_for_each(reserved, &scan->pool->reserved)
+	array_for_each(reserved, &scan->backend->reserved)
 		if (strcasecmp(*reserved, name) == 0)
 			return true;
 	return false;
@@ -90,8 +90,9 @@ static void try_connector(struct scan *scan, struct kms_card *card,
 	if (!kms_card_become_master(card, &error)) {
 		note_failure(scan, OUTPUT_BUSY, &error);
 	} else if (has_monitor || !is_auto(scan)) {
-		enum output_status status = kms_output_create(
-			scan->pool->loop, card, connector, scan->settings, &scan->output, &error);
+		enum output_status status =
+			kms_output_create(scan->backend->loop, card, connector, scan->settings,
+		                          &scan->output, &error);
 		if (status != OUTPUT_READY)
 			note_failure(scan, status, &error);
 	}
@@ -99,7 +100,7 @@ static void try_connector(struct scan *scan, struct kms_card *card,
 
 static void try_card(struct scan *scan, const char *path)
 {
-	struct kms_card *card = kms_card_open(&scan->pool->cards, path, &scan->card_error);
+	struct kms_card *card = kms_card_open(&scan->backend->cards, path, &scan->card_error);
 	if (!card)
 		return;
 	const drmModeRes *resources = card->resources;
@@ -131,10 +132,10 @@ static enum output_status explain(const struct scan *scan, struct error *error)
 	return OUTPUT_ABSENT;
 }
 
-enum output_status kms_scan(struct output_pool *pool, const struct output_settings *settings,
+enum output_status kms_scan(struct output_backend *backend, const struct output_settings *settings,
                             struct output **output, struct error *error)
 {
-	struct scan scan = { .pool = pool, .settings = settings };
+	struct scan scan = { .backend = backend, .settings = settings };
 	glob_t cards = { 0 };
 	glob("/dev/dri/card[0-9]*", 0, NULL, &cards);
 	for (size_t i = 0; i < cards.gl_pathc && !scan.output; i++)

@@ -1,10 +1,10 @@
 #ifndef OUTPUT_KMS_SCAN_H
 #define OUTPUT_KMS_SCAN_H
 
-#include "output/pool.h"
+#include "output/backend.h"
 
 /* Takes the first free connector, on any card, that suits `settings` and works. */
-enum output_status kms_scan(struct output_pool *pool, const struct output_settings *settings,
+enum output_status kms_scan(struct output_backend *backend, const struct output_settings *settings,
                             struct output **output, struct error *error);
 
 #endif

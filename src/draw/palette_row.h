@@ -1,5 +1,5 @@
-#ifndef DRAW_COLOR_TABLE_H
-#define DRAW_COLOR_TABLE_H
+#ifndef DRAW_PALETTE_ROW_H
+#define DRAW_PALETTE_ROW_H
 
 #include "draw/image.h"
 
@@ -8,6 +8,6 @@
  * `own`, with the colours of `swap` as far as that goes. The alpha is always that of `own`.
  * It is made when first asked for, and lasts as long as both do. `swap` may be NULL.
  */
-struct image *color_table_get(struct palette *own, struct palette *swap);
+struct image *palette_row_get(struct palette *own, struct palette *swap);
 
 #endif

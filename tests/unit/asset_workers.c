@@ -1,6 +1,6 @@
 #include <semaphore.h>
 
-#include "asset/pool.h"
+#include "asset/workers.h"
 #include "unit.h"
 
 #define HOARDED 20
@@ -28,14 +28,14 @@ START_TEST(an_owner_with_many_slow_tasks_holds_up_another_by_one)
 	sd_event *loop;
 	ck_assert_int_ge(sd_event_new(&loop), 0);
 	struct error error;
-	struct pool *pool = pool_create(loop, &error);
+	struct workers *workers = workers_create(loop, &error);
 	sem_init(&may_end, 0, 0);
 	sem_init(&has_begun, 0, 0);
 	for (size_t i = 0; i < LENGTH(tasks); i++) {
 		const char *owner = i < HOARDED ? "hoarder" : "other";
 		tasks[i] =
 			(struct task){ .run = run, .finish = finish, .slow = true, .owner = owner };
-		pool_submit(pool, &tasks[i]);
+		workers_submit(workers, &tasks[i]);
 		if (i < SLOW_WORKERS)
 			sem_wait(&has_begun);
 	}
@@ -50,7 +50,7 @@ START_TEST(an_owner_with_many_slow_tasks_holds_up_another_by_one)
 		sem_post(&may_end);
 	while (finished < LENGTH(tasks))
 		ck_assert_int_gt(sd_event_run(loop, UINT64_MAX), 0);
-	pool_destroy(pool);
+	workers_destroy(workers);
 	sd_event_unref(loop);
 }
 END_TEST

@@ -1,5 +1,5 @@
-#ifndef ASSET_POOL_H
-#define ASSET_POOL_H
+#ifndef ASSET_WORKERS_H
+#define ASSET_WORKERS_H
 
 #include <stdatomic.h>
 #include <systemd/sd-event.h>
@@ -8,12 +8,12 @@
 #include "base/list.h"
 
 /* Threads that run tasks for the event loop's thread, which makes all the calls below. */
-struct pool;
+struct workers;
 
 struct task {
 	/* On a worker. It is skipped if the task is cancelled first. */
 	void (*run)(struct task *task);
-	/* From the event loop or pool_destroy, once for each submission, even a cancelled one. */
+	/* From the event loop or workers_destroy: once for each submission, cancelled or not. */
 	void (*finish)(struct task *task);
 	/* Owners take turns, so one with many tasks holds up the others by only one. */
 	const void *owner;
@@ -21,16 +21,16 @@ struct task {
 	bool slow;
 	atomic_bool cancelled; /* for `run` to poll */
 
-	/* The pool's own. */
+	/* The workers' own. */
 	bool queued;
 	struct list link;
 };
 
-struct pool *pool_create(sd_event *loop, struct error *error);
+struct workers *workers_create(sd_event *loop, struct error *error);
 /* Every task must have finished or been cancelled. Waits for those that are running. */
-void pool_destroy(struct pool *pool);
+void workers_destroy(struct workers *workers);
 
-void pool_submit(struct pool *pool, struct task *task);
-void pool_cancel(struct pool *pool, struct task *task);
+void workers_submit(struct workers *workers, struct task *task);
+void workers_cancel(struct workers *workers, struct task *task);
 
 #endif

@@ -1,4 +1,4 @@
-#include "output/pool.h"
+#include "output/backend.h"
 
 #include <string.h>
 
@@ -7,45 +7,45 @@
 #include "output/kms/kms_output.h"
 #include "output/kms/scan.h"
 
-void output_pool_init(struct output_pool *pool, sd_event *loop)
+void output_backend_init(struct output_backend *backend, sd_event *loop)
 {
-	*pool = (struct output_pool){ .loop = loop };
-	list_init(&pool->cards);
-	list_init(&pool->ports);
+	*backend = (struct output_backend){ .loop = loop };
+	list_init(&backend->cards);
+	list_init(&backend->ports);
 }
 
-void output_pool_finish(struct output_pool *pool)
+void output_backend_finish(struct output_backend *backend)
 {
-	hotplug_destroy(pool->hotplug);
-	array_for_each(name, &pool->reserved)
+	hotplug_destroy(backend->hotplug);
+	array_for_each(name, &backend->reserved)
 		free(*name);
-	array_finish(&pool->reserved);
+	array_finish(&backend->reserved);
 }
 
-void output_pool_reserve(struct output_pool *pool, const char *name)
+void output_backend_reserve(struct output_backend *backend, const char *name)
 {
-	*array_push(&pool->reserved) = xstrdup(name);
+	*array_push(&backend->reserved) = xstrdup(name);
 }
 
 static void on_hotplug(void *data, const struct hotplug_event *event)
 {
-	struct output_pool *pool = data;
-	struct kms_card *card = event->path ? kms_card_find(&pool->cards, event->path) : NULL;
+	struct output_backend *backend = data;
+	struct kms_card *card = event->path ? kms_card_find(&backend->cards, event->path) : NULL;
 	if (card && event->action == HOTPLUG_REMOVE)
 		card->is_gone = true;
 	if (card && event->action == HOTPLUG_CHANGE)
 		list_for_each(struct kms_route, route, &card->routes, link)
 			route->was_replugged |=
 				!event->connector || event->connector == route->connector;
-	list_for_each(struct output_port, port, &pool->ports, link)
+	list_for_each(struct output_port, port, &backend->ports, link)
 		if (port->wants_card)
 			port->changed(port);
 }
 
-void output_port_init(struct output_port *port, struct output_pool *pool)
+void output_port_init(struct output_port *port, struct output_backend *backend)
 {
-	*port = (struct output_port){ .pool = pool };
-	list_append(&pool->ports, &port->link);
+	*port = (struct output_port){ .backend = backend };
+	list_append(&backend->ports, &port->link);
 }
 
 static void hold_card(struct output_port *port, struct kms_card *card)
@@ -65,7 +65,7 @@ static enum output_status open_connector(struct output_port *port,
                                          const struct output_settings *settings,
                                          struct output **output, struct error *error)
 {
-	struct output_pool *pool = port->pool;
+	struct output_backend *backend = port->backend;
 	if (strcmp(settings->name, "auto") != 0 && !kms_connector_name_is_valid(settings->name)) {
 		error_format(
 			error,
@@ -75,12 +75,12 @@ static enum output_status open_connector(struct output_port *port,
 		return OUTPUT_MISTAKEN;
 	}
 	/* Before the scan, so that nothing can come unseen between the two. */
-	if (!pool->hotplug)
-		pool->hotplug = hotplug_create(pool->loop, on_hotplug, pool);
+	if (!backend->hotplug)
+		backend->hotplug = hotplug_create(backend->loop, on_hotplug, backend);
 	if (port->card && !kms_card_refresh(port->card))
 		hold_card(port, NULL);
 
-	enum output_status status = kms_scan(pool, settings, output, error);
+	enum output_status status = kms_scan(backend, settings, output, error);
 	if (status == OUTPUT_READY)
 		hold_card(port, kms_output_card(*output));
 	return status;
@@ -93,7 +93,7 @@ enum output_status output_port_open(struct output_port *port,
 	port->wants_card = strcmp(settings->name, "headless") != 0;
 	if (port->wants_card)
 		return open_connector(port, settings, output, error);
-	*output = output_create_headless(port->pool->loop, settings, error);
+	*output = output_create_headless(port->backend->loop, settings, error);
 	return *output ? OUTPUT_READY : OUTPUT_MISTAKEN;
 }
 
@@ -103,7 +103,7 @@ void output_port_set_lent(struct output_port *port, bool lent)
 	if (!port->card)
 		return;
 	bool all_are_lent = true;
-	list_for_each(struct output_port, other, &port->pool->ports, link)
+	list_for_each(struct output_port, other, &port->backend->ports, link)
 		all_are_lent &= other->card != port->card || other->is_lent;
 	kms_card_set_lent(port->card, all_are_lent);
 }

@@ -1,12 +1,12 @@
-#ifndef OUTPUT_POOL_H
-#define OUTPUT_POOL_H
+#ifndef OUTPUT_BACKEND_H
+#define OUTPUT_BACKEND_H
 
 #include "base/array.h"
 #include "base/list.h"
 #include "output/output.h"
 
 /* What the outputs of one process share: the open cards, and the news of hotplugs. */
-struct output_pool {
+struct output_backend {
 	sd_event *loop;
 	struct list cards, ports;
 	ARRAY(char *) reserved;  /* connectors that "auto" passes over */
@@ -18,7 +18,7 @@ struct output_pool {
  * does not come back between them.
  */
 struct output_port {
-	struct output_pool *pool;
+	struct output_backend *backend;
 	struct list link;
 	struct kms_card *card; /* may be NULL */
 	bool wants_card;       /* it is not headless */
@@ -27,11 +27,11 @@ struct output_port {
 	void (*changed)(struct output_port *port);
 };
 
-void output_pool_init(struct output_pool *pool, sd_event *loop);
-void output_pool_finish(struct output_pool *pool);
-void output_pool_reserve(struct output_pool *pool, const char *name);
+void output_backend_init(struct output_backend *backend, sd_event *loop);
+void output_backend_finish(struct output_backend *backend);
+void output_backend_reserve(struct output_backend *backend, const char *name);
 
-void output_port_init(struct output_port *port, struct output_pool *pool);
+void output_port_init(struct output_port *port, struct output_backend *backend);
 /* After its output has been destroyed. */
 void output_port_finish(struct output_port *port);
 
