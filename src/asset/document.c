@@ -7,18 +7,10 @@
 #include "asset/decoder.h"
 #include "asset/json_cost.h"
 #include "base/alloc.h"
+#include "base/saved_text.h"
 
-#define UTF8_MARK "\xef\xbb\xbf"
 #define SPACE " \t\r\n"
 #define PUNCTUATION SPACE ",:]}"
-
-static int line_at(const char *text, const char *place)
-{
-	int line = 1;
-	for (; text < place; text++)
-		line += *text == '\n' || (*text == '\r' && text[1] != '\n');
-	return line;
-}
 
 /* Adds the keys and values that come before the place to `count`. Returns whether it is there. */
 static bool count_items_before(json_t *json, const json_t *container, const char *key,
@@ -67,7 +59,7 @@ int document_line(const struct document *document, const json_t *container, cons
 		place = skip_item(place);
 		place += strspn(place, PUNCTUATION);
 	}
-	return line_at(document->text, place);
+	return line_number_at(document->text, place);
 }
 
 static const char *comma_before(const char *text, const char *place)
@@ -98,7 +90,7 @@ static int explain(const struct document *document, const json_error_t *fault, s
 		error_format(error, "a trailing comma before \"%c\"; remove it", *last);
 	else
 		error_format(error, "not JSON: %s", fault->text);
-	return line_at(text, comma ? comma : last);
+	return line_number_at(text, comma ? comma : last);
 }
 
 static bool read_text(struct document *document, const struct asset_input *input,
@@ -112,7 +104,7 @@ static bool read_text(struct document *document, const struct asset_input *input
 	if (length < 0)
 		return error_set(error, "%s", strerror(errno));
 
-	size_t mark = strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+	size_t mark = utf8_mark_length(text);
 	document->length = (size_t)length - mark;
 	memmove(text, text + mark, document->length + 1);
 	return true;
@@ -120,8 +112,7 @@ static bool read_text(struct document *document, const struct asset_input *input
 
 static bool is_utf16(const char *text, size_t length)
 {
-	return length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 ||
-	                       memcmp(text, "\xfe\xff", 2) == 0 || !text[0] != !text[1]);
+	return length >= 2 && (has_utf16_mark(text) || !text[0] != !text[1]);
 }
 
 static bool parse(struct document *document, const struct asset_input *input, struct error *error)

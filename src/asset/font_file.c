@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "asset/decoder.h"
+#include "base/saved_text.h"
 #include "text/bmfont.h"
 
 #define MAX_FONT_SIZE (32 << 20) /* as a file, and unpacked */
@@ -57,7 +58,7 @@ static bool check_start(const struct bytes *bytes, struct error *error)
 	const char *start = (const char *)bytes->data;
 	if (!bytes->size)
 		return error_set(error, "the file is empty");
-	if (strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0)
+	if (has_utf16_mark(start))
 		return error_set(error, "the text is UTF-16; save it as UTF-8");
 	bool is_packed =
 		*start == '\x1f' || strncmp(start, "BZh", 3) == 0 || strncmp(start, "wOF", 3) == 0;
@@ -68,9 +69,10 @@ static bool check_start(const struct bytes *bytes, struct error *error)
 /* Editors add a byte order mark and drop the last newline, and FreeType takes neither in a BDF. */
 static void tidy_text(struct bytes *bytes)
 {
-	if (strncmp((char *)bytes->data, "\xef\xbb\xbf", 3) == 0) {
-		bytes->size -= 3;
-		memmove(bytes->data, bytes->data + 3, bytes->size + 2);
+	size_t mark = utf8_mark_length((char *)bytes->data);
+	if (mark) {
+		bytes->size -= mark;
+		memmove(bytes->data, bytes->data + mark, bytes->size + 2);
 	}
 	if (strncmp((char *)bytes->data, "STARTFONT", 9) == 0)
 		bytes->data[bytes->size++] = '\n';

@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/saved_text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
 
 struct parser {
@@ -151,8 +151,7 @@ static bool read_any(struct parser *parser)
 
 bool palette_parse(struct palette *palette, const char *text, int *line, struct error *error)
 {
-	char *copy =
-		xstrdup(starts_with(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text);
+	char *copy = xstrdup(text + utf8_mark_length(text));
 	struct parser parser = { .palette = palette, .error = error, .rest = copy };
 	bool ok = read_any(&parser);
 	free(copy);

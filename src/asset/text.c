@@ -6,13 +6,14 @@
 
 #include "asset/decoder.h"
 #include "base/alloc.h"
+#include "base/saved_text.h"
 
 static bool read_text(char *text, const struct asset_input *input, struct error *error)
 {
 	ssize_t length = pread(input->descriptor, text, (size_t)input->size, 0);
 	if (length < 0)
 		return error_set(error, "%s", strerror(errno));
-	if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
+	if (has_utf16_mark(text))
 		return error_set(error, "the text is UTF-16; save it as UTF-8");
 	return strlen(text) == (size_t)length || error_set(error, "the file is not UTF-8 text");
 }

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "base/saved_text.h"
+
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define SPACES " \t\v\f"
 
@@ -149,8 +150,7 @@ static bool parse_line(struct parser *parser)
 		                 MAX_SETTINGS_LINE);
 	copy_with_plain_spaces(parser->buffer, start, end);
 	/* Not only on the first line: files get joined. */
-	bool has_mark = strncmp(parser->buffer, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
-	parser->line = trim(parser->buffer + (has_mark ? strlen(BYTE_ORDER_MARK) : 0));
+	parser->line = trim(parser->buffer + utf8_mark_length(parser->buffer));
 	if (is_blank_or_comment(parser->line))
 		return true;
 	if (parser->line[0] == '[')

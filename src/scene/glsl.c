@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/saved_text.h"
 #include "draw/shader.h"
 
-#define UTF8_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
@@ -72,8 +72,7 @@ static void erase(struct token first, struct token last)
 
 static char *with_plain_line_ends(const char *text)
 {
-	if (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0)
-		text += strlen(UTF8_MARK);
+	text += utf8_mark_length(text);
 	char *copy = xcalloc(strlen(text) + 1, 1), *end = copy;
 	for (; *text; text++)
 		if (text[0] != '\r' || text[1] != '\n')
@@ -202,14 +201,6 @@ static bool read_statement(struct glsl *glsl, struct token token, struct error *
 	return true;
 }
 
-static int line_of(const struct glsl *glsl, struct token token)
-{
-	int line = 1;
-	for (const char *c = glsl->code; c < token.at; c++)
-		line += *c == '\n';
-	return line;
-}
-
 bool glsl_init(struct glsl *glsl, const char *text, struct error *error)
 {
 	*glsl = (struct glsl){ 0 };
@@ -219,7 +210,7 @@ bool glsl_init(struct glsl *glsl, const char *text, struct error *error)
 	glsl->declarations = xstrdup("");
 	for (struct token token = token_from(glsl->code); token.length; token = next(token))
 		if (!read_statement(glsl, token, error))
-			return error_prefix(error, "line %d", line_of(glsl, token));
+			return error_prefix(error, "line %d", line_number_at(glsl->code, token.at));
 	return true;
 }
 

@@ -1,6 +1,7 @@
 /* Reads a BMFont's measurements. The text and XML forms differ only in their punctuation. */
 #include <string.h>
 
+#include "base/saved_text.h"
 #include "text/bmfont.h"
 
 #define BLANKS " \t\r\n"
@@ -176,14 +177,6 @@ static bool read_tag(struct bmfont_file *file, struct tag *tag)
 	return !number(tag, "packed", 0, 1) || refuse_packed(tag->error);
 }
 
-static int line_of(const char *text, const char *place)
-{
-	int line = 1;
-	for (; text < place; text++)
-		line += *text == '\n' || (*text == '\r' && text[1] != '\n');
-	return line;
-}
-
 static bool read_tags(struct bmfont_file *file, const char *text, int *line, struct error *error)
 {
 	struct tag tag = { .end = text, .ok = true, .error = error };
@@ -195,7 +188,7 @@ static bool read_tags(struct bmfont_file *file, const char *text, int *line, str
 		while (tag.is_xml && inside.end > tag.start && strchr(BLANKS "/>", inside.end[-1]))
 			inside.end--;
 		if (!read_tag(file, &inside) || !inside.ok) {
-			*line = line_of(text, tag.start);
+			*line = line_number_at(text, tag.start);
 			return false;
 		}
 	}

@@ -1,0 +1,28 @@
+/* Text as people's editors save it. All of these take text that ends with a zero. */
+#ifndef BASE_SAVED_TEXT_H
+#define BASE_SAVED_TEXT_H
+
+#include <stdbool.h>
+#include <string.h>
+
+/* The length of the byte order mark that UTF-8 text starts with, or 0. */
+static inline size_t utf8_mark_length(const char *text)
+{
+	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+static inline bool has_utf16_mark(const char *text)
+{
+	return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
+}
+
+/* Counts from 1. A line ends with LF, CRLF or CR. */
+static inline int line_number_at(const char *text, const char *place)
+{
+	int line = 1;
+	for (; text < place; text++)
+		line += *text == '\n' || (*text == '\r' && text[1] != '\n');
+	return line;
+}
+
+#endif
