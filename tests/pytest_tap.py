@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import signal
 import sys
 
 import pytest
@@ -44,6 +45,8 @@ class TapReport:
 
 
 def main():
+    # A background job ignores SIGINT, and so would the programs that tests send Ctrl+C to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     report = TapReport()
     with contextlib.redirect_stdout(io.StringIO()) as usual_output:
         status = pytest.main(["--tb=short", "-p", "no:cacheprovider", *sys.argv[1:]], [report])

@@ -1,6 +1,5 @@
 """What each built-in effect means. Layers here are height x width x premultiplied RGBA, 0 to 1."""
 
-import json
 import re
 
 import numpy as np
@@ -317,7 +316,7 @@ def test_motion_repeats_and_stops_at_speed_0(show, daemon, kind):
     assert_same_picture(after(daemon, 130), held)
 
 
-def test_the_gallery_has_every_effect_with_every_parameter(daemon):
+def test_the_gallery_has_every_effect_and_leads_to_its_parameters(daemon):
     types = daemon.call("describe")["types"]
     padding = types["blur"]["properties"]["padding"]
     described = {name: kind["properties"] for name, kind in types.items()
@@ -328,8 +327,5 @@ def test_the_gallery_has_every_effect_with_every_parameter(daemon):
     sections = dict(re.findall(r"^### `(\w+)`\n(.*?)(?=^#|\Z)", page, re.M | re.S))
     assert set(sections) == set(described), "run docs/make_gallery.py"
     for name, section in sections.items():
-        rows = re.findall(r"^\| `(\w+)` \| (.*?) \|.*\| (.*) \|$", section, re.M)
-        assert {key: (json.loads(default.replace("`", '"')), text) for key, default, text in rows} \
-            == {key: (value["default"], value["help"]) for key, value in described[name].items()
-                if key != "padding"}
+        assert f"(reference.md#{name})" in section
         Image.open(SOURCE / "docs" / re.search(r"!\[\w+\]\((.*)\)", section)[1]).verify()

@@ -10,7 +10,7 @@ import pytest
 from harness import NO_QUARANTINE, assert_same_picture, noise, solid, wait_until
 from oracle import BLUE, group, html, rect, sprite
 from test_chains import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
-from test_time import assert_rests, frames
+from test_time import assert_rests
 
 MOVING = shader("vec4 c = source(uv); return vec4(c.rgb * (0.7 + 0.3 * cos(time * 5.0)), c.a);")
 PLAIN_SWITCHES = 2  # the canvas and the output
@@ -80,8 +80,8 @@ def test_only_moving_effects_in_view_keep_frames_coming(start_daemon):
     for effect, stop in ((MOVING, {"path": "s/n0", "x": -500}),
                          ({"type": "wave"}, {"path": "s/n0/effects/0", "speed": 0})):
         daemon.call("set", path="s/n0", x=0, effects=[effect, INVERT])
-        goal = frames(daemon) + 5
-        wait_until(lambda: frames(daemon) > goal, "frames")
+        goal = daemon.frames_drawn() + 5
+        wait_until(lambda: daemon.frames_drawn() > goal, "frames")
         daemon.call("set", **stop)
         assert_rests(daemon)
 
