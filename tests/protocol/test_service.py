@@ -14,6 +14,8 @@ import harness
 
 # Passes its standard input as descriptor 3 and 4, and ends in the daemon under the same id.
 ACTIVATE = ["sh", "-c", 'LISTEN_PID=$$ exec "$@" 3<&0 4<&0 </dev/null', "sh"]
+# As systemd does, and in case the tests themselves run under nohup.
+RESET_SIGNALS = ["env", "--default-signal"]
 
 
 class Manager:
@@ -32,7 +34,7 @@ class Manager:
         with self.log.open("wb") as log:
             stream = os.fstat(log.fileno())
             process = subprocess.Popen(
-                [*before, *ACTIVATE, *harness.daemon_command(*flags)],
+                [*RESET_SIGNALS, *before, *ACTIVATE, *harness.daemon_command(*flags)],
                 stdin=passing or self.listener, stdout=log, stderr=log,
                 env={**harness.daemon_environment(), "LISTEN_FDS": "1",
                      "NOTIFY_SOCKET": self.reports.getsockname(),
