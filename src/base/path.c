@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -19,4 +20,20 @@ char *path_clean(const char *absolute)
 	*end = '\0';
 	free(copy);
 	return clean;
+}
+
+char *path_beside(const char *owner, const char *path)
+{
+	const char *slash = strrchr(owner, '/');
+	int folder = slash && path[0] != '/' ? (int)(slash - owner) + 1 : 0;
+	char *joined = xasprintf("%.*s%s", folder, owner, path);
+	for (char *c = joined + folder; (c = strchr(c, '\\'));)
+		*c = '/';
+	return joined;
+}
+
+bool path_is_descriptor(const char *path)
+{
+	return fnmatch("/dev/std*", path, 0) == 0 || fnmatch("/dev/fd/*", path, 0) == 0 ||
+	       fnmatch("/proc/*/fd/*", path, 0) == 0;
 }

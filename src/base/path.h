@@ -1,10 +1,16 @@
 #ifndef BASE_PATH_H
 #define BASE_PATH_H
 
+#include <stdbool.h>
+
 /*
  * An absolute path as a run of "/name", with no "." or "..". The root is the empty string. It does
  * not look at the disk, so past a symbolic link the result may name another file. Free it.
  */
 char *path_clean(const char *absolute);
+/* Where `path` leads when the file `owner` names it. Windows may have written it. Free it. */
+char *path_beside(const char *owner, const char *path);
+/* Whether it is a name for one of the process's own descriptors, such as /dev/stdout. */
+bool path_is_descriptor(const char *path);
 
 #endif

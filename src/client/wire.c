@@ -154,11 +154,10 @@ bool wire_flush(struct wire *wire, struct error *error)
 	return true;
 }
 
-bool wire_send(struct wire *wire, const char *text, const int *descriptors, size_t count,
-               struct error *error)
+bool wire_send(struct wire *wire, const char *text, struct error *error)
 {
-	for (size_t left = strlen(text); left > 0; count = 0) {
-		ssize_t sent = wire_send_part(wire->socket, text, left, descriptors, count);
+	for (size_t left = strlen(text); left > 0;) {
+		ssize_t sent = wire_send_part(wire->socket, text, left, NULL, 0);
 		if (sent < 0)
 			return error_set(error, "%s", strerror(errno));
 		text += sent;

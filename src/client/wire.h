@@ -32,10 +32,9 @@ void wire_init(struct wire *wire);
 void wire_close(struct wire *wire);
 bool wire_connect(struct wire *wire, const char *path, struct error *error);
 
-/* Sends all of `text`. The descriptors travel with its first byte, and stay the caller's. */
-bool wire_send(struct wire *wire, const char *text, const int *descriptors, size_t count,
-               struct error *error);
-/* One sendmsg, on any socket. */
+/* Sends all of `text`. */
+bool wire_send(struct wire *wire, const char *text, struct error *error);
+/* One sendmsg, on any socket. The descriptors stay the caller's. */
 ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
                        size_t count);
 

@@ -57,7 +57,7 @@ bool link_send(struct link *link, const char *method, json_t *params, bool wants
 		return false;
 	/* A socket that polls as writable has room for so short a line. */
 	bool sent = await(link, POLLOUT, WIRE_NO_DEADLINE, error) == LINK_OK &&
-	            wire_send(&link->wire, line, NULL, 0, error);
+	            wire_send(&link->wire, line, error);
 	free(line);
 	return sent;
 }

@@ -94,6 +94,12 @@ def test_no_wait_returns_while_the_daemon_is_stopped_and_keeps_the_file(shell, d
     wait_for_picture(daemon, picture)
 
 
+@pytest.mark.parametrize("words", [("show", "/dev/stdin"), ("show", "image=/dev/fd/0"),
+                                   ("screenshot", "-")])
+def test_no_wait_refuses_descriptors_that_it_would_close(shell, words):
+    assert f"--no-wait cannot use {words[1]}" in shell.fails(1, "--no-wait", *words)
+
+
 def test_no_wait_keeps_the_order_of_any_methods(shell, daemon, tmp_path):
     write_png(tmp_path / "slow.png", solid(2000, 2000, (255, 0, 0)))
     with stopped(daemon):

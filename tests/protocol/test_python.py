@@ -359,3 +359,17 @@ def test_frames_go_on_while_still_dark_or_lent(start_daemon, clock):
             began = time.monotonic()
             told = sum(next(frames).dt for _ in range(6))
             assert told < time.monotonic() - began + 0.03, "a backlog came at once"
+
+
+def test_a_long_request_goes_out_past_unread_events(display, daemon):
+    path = "deaf"
+    daemon.call("add", path=path, type="stage")
+    for _ in range(32):
+        path += "/" + "g" * 255
+        daemon.call("add", path=path, type="group")
+    daemon.call("show", stage="deaf")
+    display.call("subscribe", events=["animation_done"])
+    daemon.call("batch", requests=[{"method": "animate", "params": {
+        "path": path, "to": {"x": 1}, "ms": 0, "delay": 1}}] * 400)
+    daemon.call("step", ms=2)
+    assert len(display.call("get_many", paths=[path] * 400, properties=["x"])["x"]) == 400

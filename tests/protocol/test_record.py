@@ -240,3 +240,11 @@ def test_a_mistake_is_named_before_anything_is_done(projector, tmp_path, words, 
     done = record(projector, *words, cwd=tmp_path, text=True)
     assert done.returncode == status and cause in done.stderr
     assert projector.requests == [] and os.listdir(tmp_path) == []
+
+
+def test_a_failure_keeps_the_old_file_even_in_a_folder_called_fd(daemon, tmp_path):
+    path = tmp_path / "fd/old.gif"
+    path.parent.mkdir()
+    path.write_bytes(b"older")
+    assert record(daemon, "--output", "absent", path).returncode == 1
+    assert path.read_bytes() == b"older"

@@ -7,6 +7,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "client/cli/arguments.h"
 #include "client/cli/queue.h"
 #include "client/client.h"
@@ -48,6 +49,20 @@ static void hold_files(struct scanstage *client, char *const *words)
 	}
 }
 
+/* The child closes the descriptors that it inherits. */
+static bool check_no_descriptors(char *const *words, struct error *error)
+{
+	bool is_screenshot = strcmp(words[0], "screenshot") == 0;
+	for (words++; *words; words++) {
+		const char *sign = strchr(*words, '=');
+		if (path_is_descriptor(sign ? sign + 1 : *words) ||
+		    (is_screenshot && strcmp(*words, "-") == 0))
+			return error_set(error, "--no-wait cannot use %s; name a file, or wait",
+			                 *words);
+	}
+	return true;
+}
+
 static bool loads_stage(char *const *words)
 {
 	for (; *words; words++)
@@ -78,6 +93,8 @@ static void close_inherited(bool keeps_input)
 bool background_connect(struct scanstage *client, char *const *words, struct error *error)
 {
 	bool is_show = strcmp(words[0], "show") == 0;
+	if (!check_no_descriptors(words, error))
+		return false;
 	close_inherited(strcmp(words[0], "batch") == 0);
 	hold_files(client, words + 1);
 	if (!queue_join(&queue, client_socket_path(client), is_show ? output_word(words) : NULL,

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "client/cli/screenshot.h"
+#include "client/cli/shot.h"
 
 /* A frame's time in a GIF is 16 bits of hundredths, and browsers slow down any below two. */
 #define GIF_MAX_SECONDS 600

@@ -30,7 +30,7 @@ static void ask(struct lease *lease)
 	struct error error;
 	lease->state = LEASE_ASKED;
 	if ((lease->wire.socket < 0 && !wire_connect(&lease->wire, lease->socket_path, &error)) ||
-	    !wire_send(&lease->wire, lease->request, NULL, 0, &error))
+	    !wire_send(&lease->wire, lease->request, &error))
 		lose_daemon(lease, &error);
 }
 
@@ -98,7 +98,7 @@ void lease_finish(struct lease *lease)
 {
 	struct error error;
 	if (lease->state == LEASE_HELD &&
-	    wire_send(&lease->wire, "{\"id\":2,\"method\":\"acquire\"}\n", NULL, 0, &error))
+	    wire_send(&lease->wire, "{\"id\":2,\"method\":\"acquire\"}\n", &error))
 		hear(lease, PATIENCE);
 	wire_close(&lease->wire);
 	free(lease->request);

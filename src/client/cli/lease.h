@@ -4,8 +4,8 @@
 #include "client/wire.h"
 
 /*
- * The borrower's side of a loan of the display. No call waits for more than a few seconds, whatever
- * state the daemon is in, and a failure is only a warning, given once.
+ * The borrower's side of a loan of the display. No call waits for an answer for more than a few
+ * seconds, and a failure is only a warning, given once.
  */
 struct lease {
 	const char *socket_path;

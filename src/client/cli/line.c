@@ -73,7 +73,7 @@ json_t *line_call(struct line *line, const char *method, json_t *params, int64_t
 {
 	line->status = EXIT_DONE;
 	char *request = request_line(1, method, params, &line->error);
-	bool is_sent = request && wire_send(&line->wire, request, NULL, 0, &line->error);
+	bool is_sent = request && wire_send(&line->wire, request, &line->error);
 	free(request);
 	json_decref(params);
 	if (!is_sent)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 
 static mode_t new_file_mode(void)
 {
@@ -40,9 +41,7 @@ static int open_descriptor(struct out_file *file)
 
 	/* Renaming would replace a pipe or a device, or take the file from under /dev/stdout. */
 	bool is_regular = stat(name, &status) == 0 && S_ISREG(status.st_mode);
-	bool is_descriptor =
-		strncmp(name, "/dev/std", strlen("/dev/std")) == 0 || strstr(name, "/fd/");
-	if (!is_regular || is_descriptor)
+	if (!is_regular || path_is_descriptor(name))
 		return open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	char *path = access(name, W_OK) == 0 ? realpath(name, NULL) : NULL;
 	return path ? open_temporary(file, path, status.st_mode & 0777) : -1;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "client/cli/quantiser.h"
-#include "client/cli/screenshot.h"
+#include "client/cli/shot.h"
 
 /* The rectangle of a GIF frame, in indices. */
 struct patch {

@@ -168,7 +168,7 @@ static bool take_picture(struct recorder *recorder)
 		return false;
 	double frame_ms = json_number_value(json_object_get(result, "time"));
 	struct shot shot = { 0 };
-	if (!screenshot_read_raw(result, recorder->options->shrink, &shot, &line->error) ||
+	if (!shot_read(result, recorder->options->shrink, &shot, &line->error) ||
 	    !add_picture(recorder, &shot, asked_at, frame_ms))
 		line->status = EXIT_REFUSED;
 	free(shot.pixels);

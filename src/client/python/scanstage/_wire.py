@@ -89,8 +89,7 @@ class Wire:
                     rest = rest[send_packet(self.socket, rest, descriptors):]
                     descriptors = ()
                 except BlockingIOError:
-                    if not self._wait(select.POLLOUT, deadline):
-                        raise Timeout(f"the daemon at {self.path} takes no requests") from None
+                    self._wait_for_room(deadline)
         except (BrokenPipeError, ConnectionResetError):
             self.close()
             raise NotSent from None
@@ -98,6 +97,14 @@ class Wire:
             if 0 < len(rest) < len(line):
                 self.close()  # half a line would spoil the next request
             raise
+
+    def _wait_for_room(self, deadline: float | None) -> None:
+        # The daemon stops reading from a client that has much of its output unread.
+        ready = self._wait(select.POLLIN | select.POLLOUT, deadline)
+        if not ready:
+            raise Timeout(f"the daemon at {self.path} takes no requests") from None
+        if ready == select.POLLIN:
+            self._read()
 
     def receive(self, deadline: float | None) -> dict[str, Any] | None:
         """The next message, or None if there is none by the deadline."""
@@ -126,15 +133,16 @@ class Wire:
             self._lines.extend(lines)
             self._partial = bytearray(rest)
 
-    def _wait(self, events: int, deadline: float | None) -> bool:
+    def _wait(self, events: int, deadline: float | None) -> int:
+        """The events that came, or 0 at the deadline."""
         poller = select.poll()
         poller.register(self.socket, events)
         while True:
             left = LONGEST_POLL if deadline is None else max(deadline - time.monotonic(), 0)
-            if poller.poll(min(left, LONGEST_POLL) * 1000):
-                return True
+            for _, ready in poller.poll(min(left, LONGEST_POLL) * 1000):
+                return ready
             if left < LONGEST_POLL:
-                return False
+                return 0
 
     def _lose(self, cause: str) -> ConnectionLost:
         self.close()
