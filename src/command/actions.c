@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "command/reload.h"
 #include "scene/node.h"
 
 #define MAX_QUEUED 1024
@@ -130,24 +129,12 @@ static bool run_calls(struct request *request, json_t *requests)
 	return true;
 }
 
-/* One try, as request_run makes it. */
 static void try_running(struct action *action)
 {
 	struct request *request = &action->request;
-	struct server *server = request->server;
-	scene_clock_catch_up(server->clock);
-	request->incomplete = false;
-	bool ok = run_calls(request, action->requests) &&
-	          scene_check_references(server->scene, &request->error);
-	bool waits = request->files.loading && (ok || request->incomplete);
-	request->state = waits ? REQUEST_LOADING : REQUEST_DONE;
-	if (ok && !waits) {
-		server_commit(server);
-		return;
-	}
-	scene_roll_back(server->scene);
-	reloads_prune(server);
-	if (!waits)
+	enum try_outcome outcome = request_try(request, action->requests, run_calls);
+	request->state = outcome == TRY_AGAIN ? REQUEST_LOADING : REQUEST_DONE;
+	if (outcome == TRY_REFUSED)
 		log_client("%s: %s", action->origin, request->error.message);
 }
 

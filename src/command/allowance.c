@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "command/display.h"
+
 #define MAX_CHANGES 1500000
 /* Up to here the journal is small, so a daemon that is out of memory still moves its sprites. */
 #define FREE_CHANGES 65536
 #define CHANGE_BYTES 200
 #define BIRTHS_IN_CHANGE 8
+#define ITEMS_IN_CHANGE 64
 #define SHORT_TEXT 256
 #define LIST_BYTES 16384
 
@@ -25,6 +28,12 @@ bool request_may_change(struct request *request, size_t changes)
 	return total <= FREE_CHANGES || request_may_keep(request, changes * CHANGE_BYTES);
 }
 
+bool request_may_examine(struct request *request, const struct object *object)
+{
+	size_t changes = object->type->weigh ? object->type->weigh(object) / ITEMS_IN_CHANGE : 0;
+	return changes == 0 || request_may_change(request, changes);
+}
+
 bool request_may_set(struct request *request, const struct property *property, const json_t *json)
 {
 	switch (property->type) {
@@ -41,4 +50,23 @@ bool request_may_set(struct request *request, const struct property *property, c
 		return json_string_length(json) <= SHORT_TEXT ||
 		       request_may_keep(request, json_string_length(json));
 	}
+}
+
+bool request_may_draw(struct request *request, const char *path, const struct image *image)
+{
+	return !image ||
+	       screen_check_image(request_display(request)->screen, image, &request->error) ||
+	       error_prefix(&request->error, "%s", path);
+}
+
+bool request_may_resize(struct request *request, const struct stage *stage)
+{
+	display_for_each(display, request->server) {
+		const struct stage *shown = screen_stage(display->screen);
+		shown = shown ? stage_bottom(shown) : NULL;
+		if (shown && strcmp(shown->object.name, stage->object.name) == 0 &&
+		    !screen_check_canvas(display->screen, stage, &request->error))
+			return false;
+	}
+	return true;
 }

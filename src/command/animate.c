@@ -160,7 +160,9 @@ static struct animation *make_animation(struct request *request, struct object *
 
 	const char *path = params->path;
 	struct object *object = path ? object_find(start, path, strlen(path), error) : start;
-	struct animation *animation = object ? read_animation(object, params, error) : NULL;
+	struct animation *animation = object && request_may_examine(request, object)
+	                                      ? read_animation(object, params, error)
+	                                      : NULL;
 	if (!animation) {
 		if (path)
 			error_add_context(error, "%s", path);

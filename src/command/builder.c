@@ -13,6 +13,7 @@
 #include "command/sprites.h"
 #include "command/value.h"
 #include "scene/own_effect.h"
+#include "scene/particles.h"
 
 struct child_params {
 	char *name, *type;
@@ -78,17 +79,16 @@ bool build_read_file(struct request *request, enum asset_kind kind, struct file_
 		file->path = path;
 	}
 	if (kind == ASSET_MAP)
-		return map_load(&request->files, file, &request->error);
+		return map_load(request, file);
 	if (kind == ASSET_SHEET)
 		return sprites_read_atlas(request, file);
 	struct asset_query query = { .kind = kind, .path = file->path };
 	struct resource *content;
 	if (!request_files_get(&request->files, &query, &content, &request->error))
 		return false;
-	if (kind == ASSET_IMAGE && content &&
-	    !screen_check_image(request_display(request)->screen, image_from_resource(content),
-	                        &request->error))
-		return error_prefix(&request->error, "%s", file->path);
+	if (kind == ASSET_IMAGE &&
+	    !request_may_draw(request, file->path, image_from_resource(content)))
+		return false;
 	file->content = resource_ref(content);
 	return true;
 }
@@ -139,6 +139,14 @@ static bool build_cameras(struct request *request, struct stage *stage, json_t *
 	return true;
 }
 
+static bool finish_stage(struct request *request, struct stage *stage, const json_t *json)
+{
+	bool is_sized = json_object_get(json, "width") || json_object_get(json, "height");
+	if (is_sized && !request_may_resize(request, stage))
+		return blame_object(request, &stage->object);
+	return build_cameras(request, stage, json_object_get(json, "cameras"));
+}
+
 static bool build_effect(struct request *request, struct object *owner, json_t *json, size_t index)
 {
 	char *name = xasprintf("effects/%zu", index);
@@ -183,13 +191,14 @@ bool build_set(struct request *request, struct object *object, json_t *json,
 		}
 	}
 	if ((object->type->check && !object->type->check(object, &request->error)) ||
-	    !effects_prepare(request, object))
+	    !request_may_examine(request, object) || !effects_prepare(request, object))
 		return blame_object(request, object);
 	sprites_listen(request, object);
+	if (object->type == &particles_type.base && json_object_get(json, "burst"))
+		scene_burst(request->server->scene, object);
 	if (!build_effects(request, object, json_object_get(json, "effects")))
 		return false;
-	return object->type != &stage_type ||
-	       build_cameras(request, (struct stage *)object, json_object_get(json, "cameras"));
+	return object->type != &stage_type || finish_stage(request, (struct stage *)object, json);
 }
 
 static bool suits_list(const char *type_name, const char *key, struct error *error)

@@ -13,14 +13,6 @@ static const char *const type_names[] = {
 	[PROPERTY_LIST] = "list",       [PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
 };
 
-static json_t *list_names(const char *const *names)
-{
-	json_t *list = json_array();
-	for (; *names; names++)
-		json_array_append_new(list, json_string(*names));
-	return list;
-}
-
 static json_t *describe_tables(const struct property *const *tables);
 
 static json_t *describe_property(const struct property *property)
@@ -46,7 +38,7 @@ static json_t *describe_property(const struct property *property)
 		                            : "count",
 		                    json_integer(property->count));
 	if (property->choices)
-		json_object_set_new(field, "choices", list_names(property->choices));
+		json_object_set_new(field, "choices", names_to_json(property->choices));
 	if (property->fields)
 		json_object_set_new(
 			field, "fields",
@@ -70,7 +62,7 @@ static json_t *describe_methods(void)
 		const struct method *method = methods[i];
 		json_object_set_new(all, method->name,
 		                    json_pack("{ss so sb sb so}", "help", method->help,
-		                              "positional", list_names(method->positional),
+		                              "positional", names_to_json(method->positional),
 		                              "properties", method->takes_properties, "batchable",
 		                              method->batchable, "params",
 		                              describe_tables(method->params)));

@@ -37,8 +37,8 @@ const char *const event_help[] = {
 	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
 	[EVENT_RELOAD_FAILED] =
 		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
-	[EVENT_PLAYLIST_ITEM] = "An item of a playlist begins. Has its `output` and `index`, and "
-				"its `stage` or `image`",
+	[EVENT_PLAYLIST_ITEM] =
+		"A playlist's item begins. Has its `output`, `index`, and `stage` or `image`",
 	[EVENT_PLAYLIST_DONE] =
 		"A playlist that does not loop has run to its end. Has the `output`",
 	[EVENT_OUTPUT_CHANGED] =

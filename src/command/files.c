@@ -9,6 +9,7 @@ struct request_file {
 	struct list link;
 	struct request_files *files;
 	char *key, *path;
+	enum asset_kind kind;
 	struct timespec read_at; /* on the real-time clock, as files are stamped */
 	uint64_t last_ask;
 	struct asset_load *load;
@@ -79,7 +80,9 @@ static void file_loaded(void *data, struct resource *content, const struct error
 	file->content = content;
 	if (!content)
 		file->failure = xstrdup(error->message);
-	if (--file->files->loading == 0 || !content)
+	/* A playlist may look for thousands of pictures in vain, and a try for each is quadratic.
+	 */
+	if (--file->files->loading == 0 || (!content && file->kind != ASSET_PRESENCE))
 		file->files->ready(file->files);
 	else if (file->files->progress)
 		file->files->progress(file->files);
@@ -97,6 +100,7 @@ bool request_files_get(struct request_files *files, const struct asset_query *qu
 		file = xcalloc(1, sizeof(*file));
 		file->files = files;
 		file->key = key;
+		file->kind = query->kind;
 		file->path = xstrdup(query->path);
 		clock_gettime(CLOCK_REALTIME, &file->read_at);
 		file->load = asset_load_start(files->loader, query, request_files_access(files),

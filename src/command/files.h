@@ -17,7 +17,7 @@ struct request_files {
 	size_t loading;
 	uint64_t asks; /* how often any file has been asked for */
 	ARRAY(struct resource *) kept;
-	/* Called when the last load ends, or as soon as one fails. */
+	/* Called when the last load ends, or as soon as one fails to decode. */
 	void (*ready)(struct request_files *files);
 	/* Optional: called when any other load ends. */
 	void (*progress)(struct request_files *files);

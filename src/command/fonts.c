@@ -2,19 +2,20 @@
 
 #include <string.h>
 
+#include "base/path.h"
+#include "command/allowance.h"
 #include "command/builder.h"
 #include "text/bmfont.h"
 
 static bool read_page(struct request *request, const char *font_path, const char *name,
                       struct image **page)
 {
-	const char *slash = strrchr(font_path, '/');
-	int folder_length = slash && *name != '/' ? (int)(slash + 1 - font_path) : 0;
-	char *path = xasprintf("%.*s%s", folder_length, font_path, name);
+	char *path = path_beside(font_path, name);
 	struct asset_query query = { .kind = ASSET_IMAGE, .path = path };
 	struct resource *content;
 	bool ok = request_files_get(&request->files, &query, &content, &request->error);
 	*page = image_from_resource(content);
+	ok = ok && request_may_draw(request, path, *page);
 	free(path);
 	return ok;
 }

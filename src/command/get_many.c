@@ -1,5 +1,5 @@
 /* Reads a few properties of many objects, at far less cost than a `get` for each. */
-#include "command/request.h"
+#include "command/allowance.h"
 #include "command/value.h"
 #include "scene/own_effect.h"
 
@@ -60,6 +60,8 @@ static bool run_get_many(struct request *request, const void *data, json_t *json
 	json_array_foreach(params->paths, index, item) {
 		const struct object *object =
 			scene_find(request->server->scene, json_string_value(item), NULL);
+		if (object && !request_may_examine(request, object))
+			return false;
 		const char *name;
 		json_t *values;
 		json_object_foreach(request->result, name, values)

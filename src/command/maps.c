@@ -2,38 +2,30 @@
 
 #include <string.h>
 
+#include "base/path.h"
+#include "command/allowance.h"
 #include "scene/tilemap.h"
 
 #define MAX_MAP_FILES 4096
 
 struct assembly {
-	struct request_files *files;
+	struct request *request;
 	const char *path; /* of the map */
 	struct loaded_map *map;
 	int file_count;
-	struct error *error;
 };
-
-/* Where `path` leads when the file `owner` names it. Windows may have written it. */
-static char *beside(const char *owner, const char *path)
-{
-	const char *slash = strrchr(owner, '/');
-	int folder = slash && path[0] != '/' ? (int)(slash - owner) + 1 : 0;
-	char *joined = xasprintf("%.*s%s", folder, owner, path);
-	for (char *c = joined + folder; (c = strchr(c, '\\'));)
-		*c = '/';
-	return joined;
-}
 
 /* `*content` is NULL while it loads, and otherwise lasts as long as the map. */
 static bool fetch(struct assembly *assembly, enum asset_kind kind, const char *owner,
                   const char *path, struct resource **content)
 {
 	if (++assembly->file_count > MAX_MAP_FILES)
-		return error_set(assembly->error, "a map may name at most %d files", MAX_MAP_FILES);
-	char *full = beside(owner, path);
+		return error_set(&assembly->request->error, "a map may name at most %d files",
+		                 MAX_MAP_FILES);
+	char *full = path_beside(owner, path);
 	struct asset_query query = { .kind = kind, .path = full };
-	bool ok = request_files_get(assembly->files, &query, content, assembly->error);
+	bool ok = request_files_get(&assembly->request->files, &query, content,
+	                            &assembly->request->error);
 	free(full);
 	if (ok && *content)
 		*array_push(&assembly->map->held) = resource_ref(*content);
@@ -54,11 +46,6 @@ static struct image *without_color(const struct image *image, struct color key)
 	return copy;
 }
 
-static bool has_memory(struct request_files *files, struct error *error)
-{
-	return memory_guard_allows(asset_loader_memory(files->loader), MEMORY_UNKNOWN, error);
-}
-
 static bool fetch_image(struct assembly *assembly, const char *owner,
                         const struct map_picture *picture, struct image **image)
 {
@@ -66,13 +53,15 @@ static bool fetch_image(struct assembly *assembly, const char *owner,
 	if (!fetch(assembly, ASSET_IMAGE, owner, picture->path, &content))
 		return false;
 	*image = image_from_resource(content);
-	if (!content || !picture->key.a || assembly->files->loading)
+	if (!request_may_draw(assembly->request, picture->path, *image))
+		return false;
+	if (!content || !picture->key.a || assembly->request->files.loading)
 		return true;
-	if (!has_memory(assembly->files, assembly->error))
+	if (!request_may_keep(assembly->request, MEMORY_UNKNOWN))
 		return false;
 	*image = without_color(*image, picture->key);
 	if (!*image)
-		return error_set(assembly->error, "%s: out of memory", picture->path);
+		return error_set(&assembly->request->error, "%s: out of memory", picture->path);
 	*array_push(&assembly->map->held) = &(*image)->resource;
 	return true;
 }
@@ -91,12 +80,12 @@ static bool add_tileset(struct assembly *assembly, const struct tileset_use *use
 	*array_push(&assembly->map->tilesets) = file;
 	*array_push(&assembly->map->level.tilesets) =
 		(struct level_tileset){ use->first_gid, set, images };
-	char *owner = use->path ? beside(assembly->path, use->path) : xstrdup(assembly->path);
+	char *owner = use->path ? path_beside(assembly->path, use->path) : xstrdup(assembly->path);
 	bool ok = true;
 	for (size_t i = 0; ok && i < set->pictures.count; i++)
 		ok = fetch_image(assembly, owner, &set->pictures.items[i], &images[i]);
 	free(owner);
-	return ok || error_prefix(assembly->error, "tile set \"%s\"", file->name);
+	return ok || error_prefix(&assembly->request->error, "tile set \"%s\"", file->name);
 }
 
 /* How many bytes two paths share at their ends. */
@@ -152,7 +141,7 @@ static bool gather(struct assembly *assembly)
 		const struct map_layer *layer = &file->map.layers.items[i];
 		if (layer->picture.path && !fetch_image(assembly, assembly->path, &layer->picture,
 		                                        &assembly->map->level.layers[i].image))
-			return error_prefix(assembly->error, "layer \"%s\"", layer->path);
+			return error_prefix(&assembly->request->error, "layer \"%s\"", layer->path);
 	}
 	const char *path;
 	json_t *unused;
@@ -197,19 +186,21 @@ static struct loaded_map *create(struct resource *file)
 	return map;
 }
 
-bool map_load(struct request_files *files, struct file_value *file, struct error *error)
+bool map_load(struct request *request, struct file_value *file)
 {
+	struct request_files *files = &request->files;
+	struct error *error = &request->error;
 	struct asset_query query = { .kind = ASSET_MAP, .path = file->path };
 	struct resource *content;
 	if (!request_files_get(files, &query, &content, error))
 		return false;
 	if (!content)
 		return true;
-	if (!has_memory(files, error))
+	if (!request_may_keep(request, MEMORY_UNKNOWN))
 		return false;
 
 	struct loaded_map *map = create(content);
-	struct assembly assembly = { files, file->path, map, .error = error };
+	struct assembly assembly = { .request = request, .path = file->path, .map = map };
 	bool ok = gather(&assembly) && (files->loading || check_gids(&map->level, error));
 	if (ok && !files->loading) {
 		level_measure(&map->level);

@@ -2,7 +2,7 @@
 #define COMMAND_MAPS_H
 
 #include "asset/tiled.h"
-#include "command/files.h"
+#include "command/request.h"
 #include "draw/level.h"
 #include "scene/object.h"
 
@@ -16,7 +16,7 @@ struct loaded_map {
 };
 
 /* Gives `file` a new loaded_map, unless some of the request's files are still loading. */
-bool map_load(struct request_files *files, struct file_value *file, struct error *error);
+bool map_load(struct request *request, struct file_value *file);
 
 /* Fills in what `get` reports of a tilemap's map. Leaves other objects alone. */
 void map_report(const struct object *object, json_t *json);

@@ -1,6 +1,6 @@
 #include "command/picture.h"
 
-#include "command/builder.h"
+#include "command/allowance.h"
 #include "command/value.h"
 #include "draw/pixel_art.h"
 
@@ -42,57 +42,60 @@ static bool read_options(json_t *json, struct picture_options *options, struct e
 	        error_set(error, "there is nothing to show: give an \"image\" or a \"text\""));
 }
 
-bool picture_check(json_t *json, struct error *error)
+static bool check_has_no_keys(const json_t *json, struct error *error)
 {
+	property_for_each(property, picture_properties)
+		if (json_object_get(json, property->name))
+			return error_set(error, "\"%s\" goes with a picture, not with a stage",
+			                 property->name);
+	return true;
+}
+
+bool picture_check(json_t *json, int stages, struct error *error)
+{
+	if (stages + picture_is_named(json) != 1)
+		return error_set(error,
+		                 "give one of \"stage\", \"file\", or \"image\" and \"text\"");
+	if (stages)
+		return check_has_no_keys(json, error);
 	struct picture_options options;
 	bool sound = read_options(json, &options, error);
 	properties_finish(picture_properties, &options);
 	return sound;
 }
 
-static bool get_image(struct request *request, const char *path, enum fit fit, struct image **image,
-                      struct error *error)
+static bool get_image(struct request *request, const char *path, enum fit fit, struct image **image)
 {
 	struct box area = screen_area(request_display(request)->screen);
-	const char *folder = request->source && path[0] != '/' ? request->source->folder : "";
-	char *whole_path = xasprintf("%s%s", folder, path);
 	struct asset_query query = {
 		.kind = ASSET_IMAGE,
-		.path = whole_path,
+		.path = path,
 		.fit_width = MIN(area.width, MAX_TEXTURE_SIZE),
 		.fit_height = MIN(area.height, MAX_TEXTURE_SIZE),
 		.fit_covers = fit == FIT_COVER || fit == FIT_STRETCH,
 	};
 	struct resource *content;
-	bool ok = request_files_get(&request->files, &query, &content, error);
-	free(whole_path);
+	bool ok = request_files_get(&request->files, &query, &content, &request->error);
 	*image = image_from_resource(content);
 	return ok;
 }
 
-static bool check_memory(struct request *request, const char *path, const struct image *image,
-                         struct error *error)
-{
-	return !image || screen_check_image(request_display(request)->screen, image, error) ||
-	       error_prefix(error, "%s", path);
-}
-
 /* Stops at the first that has not failed, so that none is decoded for nothing. */
 static bool get_first_image(struct request *request, const struct picture_options *options,
-                            struct image **image, size_t *index, struct error *error)
+                            struct image **image, size_t *index)
 {
+	struct error faults;
 	*index = 0;
 	for (const struct file_value *file = &options->image; file && file->path;
 	     file = file->fallback) {
-		struct error fault;
-		if (get_image(request, file->path, options->look.fit, image, &fault) &&
-		    check_memory(request, file->path, *image, &fault))
+		if (get_image(request, file->path, options->look.fit, image) &&
+		    request_may_draw(request, file->path, *image))
 			return true;
 		*image = NULL;
-		if ((*index)++ == 0)
-			*error = fault;
-		else
-			error_format(error, "%s; %s", error->message, fault.message);
+		if ((*index)++ > 0)
+			error_format(&request->error, "%s; %s", faults.message,
+			             request->error.message);
+		faults = request->error;
 	}
 	return false;
 }
@@ -116,7 +119,7 @@ bool picture_get_stage(struct request *request, json_t *json, struct stage **sta
 	struct image *image = NULL;
 	size_t index;
 	bool ok = read_options(json, &options, &request->error);
-	bool has_image = ok && get_first_image(request, &options, &image, &index, &request->error);
+	bool has_image = ok && get_first_image(request, &options, &image, &index);
 	ok = ok && (has_image || options.text);
 
 	*stage = NULL;
@@ -159,8 +162,7 @@ static bool run_preload(struct request *request, const void *data, json_t *json)
 		struct image *image = NULL;
 		bool ok =
 			bytes >> 20 < MAX_PRELOAD_MIB
-				? get_image(request, file->path, params->fit, &image,
-		                            &request->error)
+				? get_image(request, file->path, params->fit, &image)
 				: error_set(&request->error, "%s: one preload decodes up to %d MiB",
 		                            file->path, MAX_PRELOAD_MIB);
 		if (!ok)

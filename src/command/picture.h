@@ -16,14 +16,16 @@ extern const struct property picture_properties[];
 
 /*
  * These read the keys of picture_properties from the object `json`, and pass over any others. They
- * take JSON since the defaults of keys that are left out depend on the picture. Relative paths
- * start at the folder of the request's `source`, if it has one.
+ * take JSON since the defaults of keys that are left out depend on the picture.
  */
 
 /* Whether there is an "image" or a "text". */
 bool picture_is_named(const json_t *json);
-/* Finds the faults that can be seen without opening a file. */
-bool picture_check(json_t *json, struct error *error);
+/*
+ * Finds the faults that can be seen without opening a file. `stages` is how many of "stage" and
+ * "file" are given, since there must be just one thing to show.
+ */
+bool picture_check(json_t *json, int stages, struct error *error);
 /*
  * Gives a stage with no path and one reference, or NULL while a file is being decoded. `shown` may
  * be NULL; it gets the path that won, which is borrowed from `json`, or NULL for the text.

@@ -103,30 +103,42 @@ void request_destroy(struct request *request)
 	free(request);
 }
 
+enum try_outcome request_try(struct request *request, json_t *params,
+                             bool (*run)(struct request *request, json_t *params))
+{
+	struct server *server = request->server;
+	scene_clock_catch_up(server->clock);
+	request->incomplete = false;
+	json_decref(request->result);
+	request->result = NULL;
+	bool ok = run(request, params) && scene_check_references(server->scene, &request->error);
+	if (ok && !request->files.loading) {
+		server_commit(server);
+		return TRY_DONE;
+	}
+	scene_roll_back(server->scene);
+	reloads_prune(server);
+	return request->files.loading && (ok || request->incomplete) ? TRY_AGAIN : TRY_REFUSED;
+}
+
+static bool call_method(struct request *request, json_t *params)
+{
+	return method_call(request->method, request, params);
+}
+
 void request_run(struct request *request)
 {
 	if (request->refusal) {
 		refuse(request, request->refusal);
 		return;
 	}
-
-	scene_clock_catch_up(request->server->clock);
-	request->incomplete = false;
-	bool ok = method_call(request->method, request, request->params) &&
-	          scene_check_references(request->server->scene, &request->error);
-	if (!ok && !request->incomplete) {
-		scene_roll_back(request->server->scene);
-		reloads_prune(request->server);
+	enum try_outcome outcome = request_try(request, request->params, call_method);
+	if (outcome == TRY_REFUSED)
 		refuse(request, RPC_INVALID_PARAMS);
-	} else if (request->files.loading) {
-		scene_roll_back(request->server->scene);
-		reloads_prune(request->server);
+	else if (outcome == TRY_AGAIN)
 		request->state = REQUEST_LOADING;
-	} else {
-		server_commit(request->server);
-		if (request->state == REQUEST_READY)
-			answer(request);
-	}
+	else if (request->state == REQUEST_READY)
+		answer(request);
 }
 
 bool request_answer_when_drawn(struct request *request, bool (*report)(struct request *request))

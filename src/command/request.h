@@ -24,7 +24,7 @@ enum request_state {
 /*
  * One line from a client, until it is answered. A method is simply tried: if it meets files that
  * are not decoded yet, its changes are undone, and it is tried again once they all are. So every
- * request takes effect whole, and no method knows about waiting for files.
+ * request takes effect whole. What the journal cannot undo is left until no file is loading.
  */
 struct request {
 	struct list link;
@@ -72,6 +72,16 @@ static inline struct display *request_display(const struct request *request)
 	return request->display ? request->display : display_find(request->server, NULL, NULL);
 }
 
+enum try_outcome {
+	TRY_DONE,
+	TRY_AGAIN /* when its files are in */,
+	TRY_REFUSED
+};
+
+/* Commits what `run` changes, or rolls it back. */
+enum try_outcome request_try(struct request *request, json_t *params,
+                             bool (*run)(struct request *request, json_t *params));
+/* One try of a client's request, and its answer if that is due. */
 void request_run(struct request *request);
 /* The reply as JSON. Takes over `value`. Any thread may call it. */
 json_t *reply_create(json_t *id, const char *key, json_t *value);

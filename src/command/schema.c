@@ -65,10 +65,7 @@ static json_t *path_schema(void)
 
 static json_t *choice_schema(const char *const *choices)
 {
-	json_t *names = json_array();
-	for (; *choices; choices++)
-		json_array_append_new(names, json_string(*choices));
-	return json_pack("{so}", "enum", names);
+	return json_pack("{so}", "enum", names_to_json(choices));
 }
 
 static json_t *record_schema(const struct property *fields);

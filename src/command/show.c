@@ -102,24 +102,10 @@ void show_overtake_earlier(struct request *show)
 				request_overtake(request);
 }
 
-static bool check_subject(const struct show_params *params, json_t *json, struct error *error)
-{
-	if (!!params->stage + !!params->file.path + picture_is_named(json) != 1)
-		return error_set(error,
-		                 "give one of \"stage\", \"file\", or \"image\" and \"text\"");
-	if (picture_is_named(json))
-		return picture_check(json, error);
-	property_for_each(property, picture_properties)
-		if (json_object_get(json, property->name))
-			return error_set(error, "\"%s\" goes with a picture, not with a stage",
-			                 property->name);
-	return true;
-}
-
 static bool check_show(const struct show_params *params, json_t *json,
                        struct transition_options *transition, struct error *error)
 {
-	if (!check_subject(params, json, error))
+	if (!picture_check(json, !!params->stage + !!params->file.path, error))
 		return false;
 	return !params->transition || transition_from_json(params->transition, transition, error);
 }

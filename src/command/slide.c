@@ -22,20 +22,12 @@ const struct property slide_properties[] = {
 
 static bool check_subject(const struct slide *slide, struct error *error)
 {
-	bool is_picture = picture_is_named(slide->json);
-	if ((slide->stage != NULL) + (slide->file.path != NULL) + is_picture != 1)
-		return error_set(error,
-		                 "give one of \"stage\", \"file\" and \"image\" or \"text\"");
+	if (!picture_check(slide->json, !!slide->stage + !!slide->file.path, error))
+		return false;
 	if (slide->name && !slide->file.path)
 		return error_set(error, "\"name\" goes with \"file\"");
 	if (slide->name && !object_check_name(slide->name, error))
 		return error_prefix(error, "name");
-	if (is_picture)
-		return picture_check(slide->json, error);
-	property_for_each(property, picture_properties)
-		if (json_object_get(slide->json, property->name))
-			return error_set(error, "\"%s\" goes with a picture, not with a stage",
-			                 property->name);
 	return true;
 }
 
@@ -112,6 +104,12 @@ bool slide_fetch(const struct slide *slide, struct request *request, struct stag
 	if (!slide->stage)
 		return picture_get_stage(request, slide->json, stage, NULL);
 	*stage = show_find_stage(request, slide->stage);
+	/* One that can be seen through is drawn on the canvas of the stage beneath. */
+	if (*stage && (*stage)->background.a == 255 &&
+	    !screen_check_canvas(request_display(request)->screen, *stage, &request->error)) {
+		object_unref(&(*stage)->object);
+		*stage = NULL;
+	}
 	return *stage;
 }
 

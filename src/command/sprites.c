@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/path.h"
+#include "command/allowance.h"
 #include "command/events.h"
 #include "scene/sprite.h"
 
@@ -14,9 +16,7 @@ static char *path_of_picture(const char *atlas, const char *named)
 		*c = '/';
 	bool is_whole = name[0] == '/' ||
 	                (isalpha((unsigned char)name[0]) && strncmp(name + 1, ":/", 2) == 0);
-	const char *slash = strrchr(atlas, '/');
-	char *path = xasprintf("%.*s%s", slash ? (int)(slash + 1 - atlas) : 0, atlas,
-	                       is_whole ? strrchr(name, '/') + 1 : name);
+	char *path = path_beside(atlas, is_whole ? strrchr(name, '/') + 1 : name);
 	free(name);
 	return path;
 }
@@ -34,7 +34,8 @@ bool sprites_read_atlas(struct request *request, struct file_value *file)
 	struct sheet *sheet = (struct sheet *)content;
 	char *path = path_of_picture(file->path, sheet->image_path);
 	query = (struct asset_query){ .kind = ASSET_IMAGE, .path = path };
-	bool ok = request_files_get(&request->files, &query, &image, error);
+	bool ok = request_files_get(&request->files, &query, &image, error) &&
+	          request_may_draw(request, path, image_from_resource(image));
 	free(path);
 	if (ok && image) {
 		file->content =

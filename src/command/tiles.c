@@ -244,12 +244,12 @@ static bool run_set_tile(struct request *request, const void *data, json_t *json
 		return true;
 	if (!request_may_keep(request, sizeof(value) * CHUNK_SIZE * CHUNK_SIZE))
 		return false;
-	uint32_t *cell = tile_grid_cell(grid, params->x, params->y, &level->spare_chunks);
-	if (!cell)
+	struct tile_edit edit;
+	if (!tile_grid_set(grid, params->x, params->y, value, &level->spare_chunks, &edit))
 		return error_set(&request->error,
 		                 "%s: a map may have tiles in at most %d blocks of %dx%d",
 		                 params->path, MAX_MAP_CHUNKS, CHUNK_SIZE, CHUNK_SIZE);
-	scene_set_cell(request->server->scene, &tilemap->node.object, cell, value);
+	scene_note_tile(request->server->scene, &tilemap->node.object, &edit);
 	return true;
 }
 

@@ -18,6 +18,8 @@ bool fields_from_json(const struct property *table, void *owner, json_t *object,
 /* Refuses a key that is in none of `tables`, which ends with NULL. */
 bool check_keys(const struct property *const *tables, json_t *object, struct error *error);
 
+/* `names` ends with NULL. */
+json_t *names_to_json(const char *const *names);
 /* Whole numbers come out without a fraction. */
 json_t *number_to_json(double number);
 /* Never fails: if `text` is not UTF-8, the bytes outside ASCII become "?". */

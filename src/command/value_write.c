@@ -60,7 +60,7 @@ static json_t *records_to_json(const struct property *property, const struct rec
 	return list;
 }
 
-static json_t *names_to_json(char *const *names)
+json_t *names_to_json(const char *const *names)
 {
 	json_t *list = json_array();
 	for (; *names; names++)
@@ -106,7 +106,7 @@ json_t *value_to_json(const struct property *property, const union value *value)
 	case PROPERTY_LIST:
 		break;
 	}
-	return property->flags & PROPERTY_NAMES ? names_to_json(value->pointer)
+	return property->flags & PROPERTY_NAMES ? names_to_json((const char *const *)value->pointer)
 	                                        : json_incref(value->pointer);
 }
 

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "draw/color.h"
 #include "draw/image.h"
+#include "draw/order.h"
 #include "draw/palette.h"
 #include "draw/polygon.h"
 #include "draw/shader.h"
@@ -64,13 +65,6 @@ struct draw_quad {
 	float intensity; /* of a light */
 	bool smooth, fogless;
 	bool antialias; /* only if it repeats, and has perspective */
-};
-
-/* A quad's place in the drawing order. */
-struct draw_key {
-	int64_t layer; /* higher on top */
-	double depth;  /* nearer on top */
-	size_t quad;   /* later on top */
 };
 
 /* From W = `near` to `far`, colours go over to this one, by as much as its alpha. */
@@ -181,8 +175,5 @@ static inline const struct draw_quad *draw_view_quad(const struct draw_list *lis
 {
 	return &list->quads.items[list->keys.items[view->first + index].quad];
 }
-
-/* Stable, and unlike qsort it never allocates. `space` has room for as many keys. */
-void draw_keys_sort(struct draw_key *keys, size_t count, struct draw_key *space);
 
 #endif

@@ -14,6 +14,6 @@ struct palette *palette_create(void)
 	struct palette *palette = xcalloc(1, sizeof(*palette));
 	palette->resource =
 		(struct resource){ .references = 1, .bytes = sizeof(*palette), .destroy = destroy };
-	palette->serial = attachments_init(&palette->attachments);
+	attachments_init(&palette->attachments);
 	return palette;
 }

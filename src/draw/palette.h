@@ -12,7 +12,6 @@ struct palette {
 	struct resource resource;
 	int count; /* at least 1, once it is filled in */
 	struct color colors[MAX_PALETTE_COLORS];
-	uint64_t serial;
 	struct list attachments; /* attachment.link */
 };
 

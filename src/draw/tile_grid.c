@@ -85,6 +85,35 @@ uint32_t *tile_grid_cell(struct tile_grid *grid, int x, int y, int *spare_chunks
 	return cell_in(chunk, x, y);
 }
 
+bool tile_grid_set(struct tile_grid *grid, int x, int y, uint32_t value, int *spare_chunks,
+                   struct tile_edit *edit)
+{
+	size_t chunk_count = grid->chunks.count;
+	struct rect bounds = grid->bounds;
+	uint32_t *cell = tile_grid_cell(grid, x, y, spare_chunks);
+	if (!cell)
+		return false;
+	*edit = (struct tile_edit){
+		grid, x, y, *cell, bounds, grid->chunks.count > chunk_count ? spare_chunks : NULL
+	};
+	*cell = value;
+	return true;
+}
+
+void tile_edit_undo(const struct tile_edit *edit)
+{
+	struct tile_grid *grid = edit->grid;
+	size_t index = seek(grid, edit->x >> CHUNK_SHIFT, edit->y >> CHUNK_SHIFT);
+	struct tile_chunk *chunk = &grid->chunks.items[index];
+	*cell_in(chunk, edit->x, edit->y) = edit->old_cell;
+	grid->bounds = edit->old_bounds;
+	if (!edit->chunk_lender)
+		return;
+	free(chunk->cells);
+	memmove(chunk, chunk + 1, (--grid->chunks.count - index) * sizeof(*chunk));
+	++*edit->chunk_lender;
+}
+
 /* The whole numbers from `start` up to but not including `end`. */
 struct range {
 	int start, end;

@@ -30,6 +30,21 @@ uint32_t tile_grid_get(const struct tile_grid *grid, int x, int y);
  */
 uint32_t *tile_grid_cell(struct tile_grid *grid, int x, int y, int *spare_chunks);
 
+/* What it takes to undo one tile_grid_set. */
+struct tile_edit {
+	struct tile_grid *grid;
+	int x, y;
+	uint32_t old_cell;
+	struct rect old_bounds;
+	int *chunk_lender; /* the `spare_chunks` that its chunk came from, if that is new */
+};
+
+/* Fails as tile_grid_cell does. */
+bool tile_grid_set(struct tile_grid *grid, int x, int y, uint32_t value, int *spare_chunks,
+                   struct tile_edit *edit);
+/* The latest edit first. */
+void tile_edit_undo(const struct tile_edit *edit);
+
 struct tile_walk {
 	struct box area;
 	bool leftwards, upwards;

@@ -11,16 +11,25 @@
  */
 #define RUN_INDICES 1020
 
-static void fill_index_buffer(void)
+/* Drawing from a buffer that the driver found no memory for is undefined. */
+static bool fill_buffer(GLenum target, const void *items, size_t bytes, GLenum usage)
+{
+	glGetError(); /* or an earlier one would hide ours */
+	glBufferData(target, (GLsizeiptr)bytes, items, usage);
+	return glGetError() != GL_OUT_OF_MEMORY;
+}
+
+static bool fill_index_buffer(void)
 {
 	static const uint16_t corners[] = { 0, 1, 2, 0, 2, 3 };
 	size_t count = MAX_INDICES;
 	uint16_t *indices = xcalloc(count, sizeof(*indices));
 	for (size_t i = 0; i < count; i++)
 		indices[i] = (uint16_t)(i / LENGTH(corners) * 4 + corners[i % LENGTH(corners)]);
-	glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(*indices)), indices,
-	             GL_STATIC_DRAW);
+	bool filled = fill_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, count * sizeof(*indices),
+	                          GL_STATIC_DRAW);
 	free(indices);
+	return filled;
 }
 
 static void point_attribute(enum attribute attribute, GLint size, GLenum type, GLsizei stride,
@@ -41,7 +50,6 @@ void batch_init(struct batch *batch)
 			(PFNGLMULTIDRAWELEMENTSEXTPROC)eglGetProcAddress("glMultiDrawElementsEXT");
 	glGenBuffers(1, &batch->index_buffer);
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->index_buffer);
-	fill_index_buffer();
 
 	glGenBuffers(1, &batch->pass_buffer);
 	glBindBuffer(GL_ARRAY_BUFFER, batch->pass_buffer);
@@ -150,21 +158,31 @@ static void apply_fog(const struct program *program, const struct draw_fog *fog)
 	glUniform2f(program->fog_ramp, (float)slope, (float)(-fog->near * slope));
 }
 
-static void upload_pass_vertices(struct batch *batch)
+static bool upload_pass_vertices(struct batch *batch)
 {
 	for (GLuint i = ATTRIBUTE_SOURCE; i < ATTRIBUTE_COUNT; i++)
 		(batch->state.second_texture ? glEnableVertexAttribArray
 		                             : glDisableVertexAttribArray)(i);
 	if (!batch->state.second_texture)
-		return;
+		return true;
 	glBindBuffer(GL_ARRAY_BUFFER, batch->pass_buffer);
-	glBufferData(GL_ARRAY_BUFFER,
-	             (GLsizeiptr)(batch->pass_vertices.count * sizeof(struct pass_vertex)),
-	             batch->pass_vertices.items, GL_STREAM_DRAW);
+	bool filled = fill_buffer(GL_ARRAY_BUFFER, batch->pass_vertices.items,
+	                          batch->pass_vertices.count * sizeof(struct pass_vertex),
+	                          GL_STREAM_DRAW);
 	glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
 	glActiveTexture(GL_TEXTURE1);
 	texture_bind(batch->state.second_texture, false);
 	glActiveTexture(GL_TEXTURE0);
+	return filled;
+}
+
+static bool upload(struct batch *batch)
+{
+	if (!batch->has_indices)
+		batch->has_indices = fill_index_buffer();
+	return batch->has_indices && upload_pass_vertices(batch) &&
+	       fill_buffer(GL_ARRAY_BUFFER, batch->vertices.items,
+	                   batch->vertices.count * sizeof(struct vertex), GL_STREAM_DRAW);
 }
 
 static void draw_indices(const struct batch *batch, size_t count)
@@ -188,14 +206,15 @@ void batch_flush(struct batch *batch)
 	size_t count = batch->vertices.count;
 	if (count == 0)
 		return;
-	upload_pass_vertices(batch);
-	texture_bind(batch->state.texture, batch->state.smooth);
-	apply_blend(&batch->state);
-	apply_fog(batch->state.program, &batch->fog);
-	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(struct vertex)),
-	             batch->vertices.items, GL_STREAM_DRAW);
-	draw_indices(batch, count / 4 * 6);
-	batch->stats.draw_calls++;
-	batch->stats.vertices += (unsigned)count;
+	if (upload(batch)) {
+		texture_bind(batch->state.texture, batch->state.smooth);
+		apply_blend(&batch->state);
+		apply_fog(batch->state.program, &batch->fog);
+		draw_indices(batch, count / 4 * 6);
+		batch->stats.draw_calls++;
+		batch->stats.vertices += (unsigned)count;
+	} else {
+		batch->has_left_out = true;
+	}
 	batch->vertices.count = batch->pass_vertices.count = 0;
 }

@@ -42,7 +42,10 @@ struct batch {
 	struct batch_state state;
 	struct draw_fog fog;
 	int target_width, target_height;
-	struct render_stats stats; /* for the caller to reset */
+	bool has_indices;
+	/* These two are for the caller to reset. */
+	struct render_stats stats;
+	bool has_left_out; /* quads, for want of the driver's memory */
 };
 
 void batch_init(struct batch *batch);

@@ -272,6 +272,7 @@ void brush_draw_picture(struct brush *brush, size_t index)
 
 const struct program *brush_warm_up(struct brush *brush, struct shader *shader, struct error *error)
 {
+	effect_programs_collect(&brush->effects); /* no frame may come to do so */
 	bool is_warm = effect_programs_has(&brush->effects, shader);
 	const struct program *programs = effect_programs_get(&brush->effects, shader, error);
 	if (is_warm || !programs)

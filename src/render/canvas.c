@@ -111,6 +111,7 @@ bool canvas_resize(struct canvas *canvas, int width, int height)
 static void draw_once(struct canvas *canvas, const struct draw_list *list)
 {
 	struct brush *brush = &canvas->brush;
+	brush->batch->has_left_out = false;
 	canvas->is_whole = brush_begin_frame(brush, list);
 	array_reserve(&canvas->pictures, list->pictures.count);
 	array_reserve(&canvas->boxes, list->pictures.count);
@@ -124,6 +125,7 @@ static void draw_once(struct canvas *canvas, const struct draw_list *list)
 	array_for_each(view, &list->views)
 		brush_draw_view(brush, view, NULL);
 	batch_flush(brush->batch);
+	canvas->is_whole &= !brush->batch->has_left_out;
 }
 
 void canvas_draw(struct canvas *canvas, const struct draw_list *list)

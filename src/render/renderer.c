@@ -73,7 +73,9 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 
 bool renderer_fits_canvas(struct renderer *renderer, int width, int height)
 {
-	return canvas_resize(&renderer->canvas, width, height);
+	const struct texture *present = &renderer->canvas.texture;
+	return width * height <= present->width * present->height ||
+	       canvas_resize(&renderer->canvas, width, height);
 }
 
 bool renderer_fits_image(struct renderer *renderer, const struct image *image)
@@ -93,7 +95,7 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 
 bool renderer_is_starved(const struct renderer *renderer)
 {
-	return !renderer->canvas.is_whole || lacks_table(renderer);
+	return !renderer->canvas.is_whole || renderer->batch.has_left_out || lacks_table(renderer);
 }
 
 void renderer_draw(struct renderer *renderer, const struct draw_list *list)

@@ -22,7 +22,7 @@ struct table_cache {
 struct table_cache *table_cache_create(void);
 void table_cache_destroy(struct table_cache *cache);
 
-/* NULL stands for the default palette. Allocates nothing. */
+/* NULL stands for the default palette. May make a texture, but takes nothing from the heap. */
 struct table_texture *table_cache_get(struct table_cache *cache, const struct palette *palette);
 
 #endif

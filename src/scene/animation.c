@@ -229,6 +229,11 @@ static void unset_rival(struct animation *animation, const struct property *prop
 	take_over(track, animation->began);
 	union value value = property_initial(rival);
 	animation->stage->changed |= property_swap(rival, object, &value);
+	struct object_change change = { .time = animation->began,
+		                        .property = rival,
+		                        .old = &value };
+	if (object->type->changed)
+		object->type->changed(object, &change);
 	value_finish(rival, &value);
 }
 

@@ -32,7 +32,7 @@ static struct lens lens_of(const struct camera3d *deep)
 static struct frustum frustum_of(const struct camera3d *deep)
 {
 	struct frustum frustum = { .lens = lens_of(deep) };
-	/* Requests are checked, but two animations can cross on their way. */
+	/* Requests are checked, but an automatic camera's `far` follows its stage's size. */
 	if (deep->far <= deep->near)
 		frustum.lens.far = deep->near * (1 + 1e-6);
 	return frustum;

@@ -14,8 +14,8 @@ struct chain {
 	int64_t time;
 	bool fills_view; /* so it has no padding */
 
+	int pass_count; /* set by chain_has_passes */
 	/* Set by chain_measure. */
-	int pass_count;
 	double resolution;
 	int width, height; /* of what it runs on, in texels */
 	int padding;       /* of its result, in texels */

@@ -83,7 +83,7 @@ static void swap_values(struct object *object, struct first_value *values, size_
 }
 
 /* Like an animation, it leaves an object alone that would fail its check: `set` came between. */
-static void rewind_object(struct object *object)
+static void rewind_object(struct object *object, int64_t time)
 {
 	size_t count = object->cues->first_values.count;
 	struct first_value *values = xcalloc(count, sizeof(*values));
@@ -99,6 +99,8 @@ static void rewind_object(struct object *object)
 	for (size_t i = 0; i < count; i++)
 		value_finish(values[i].property, &values[i].value);
 	free(values);
+	if (object->type->changed)
+		object->type->changed(object, &(struct object_change){ .time = time });
 }
 
 static struct animation *copy_animation(const struct animation *model)
@@ -116,7 +118,7 @@ static struct animation *copy_animation(const struct animation *model)
 static void play(struct cues *cues, struct stage *stage)
 {
 	if (cues->played)
-		rewind_object(cues->object);
+		rewind_object(cues->object, stage->time);
 	cues->played = true;
 	list_remove(&cues->link);
 	array_for_each(model, &cues->animations)

@@ -19,13 +19,8 @@ const struct property effect_properties[] = {
 
 const char *effect_uniform_name(const char *parameter)
 {
-	static const char *const renamed[][2] = { { "size", "size_" },
-		                                  { "source", "source_" },
-		                                  { "time", "time_" } };
-	for (size_t i = 0; i < LENGTH(renamed); i++)
-		if (strcmp(parameter, renamed[i][0]) == 0)
-			return renamed[i][1];
-	return parameter;
+	/* Every shader has a `size` already. */
+	return strcmp(parameter, "size") == 0 ? "size_" : parameter;
 }
 
 double effect_speed(const struct effect *effect)

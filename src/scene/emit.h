@@ -22,6 +22,7 @@ struct walk {
 	bool lights;    /* takes the lights, and not the other nodes */
 	bool keeps_all; /* culls nothing, as the view only limits what repeats */
 	bool met_floating;
+	unsigned approaching; /* nodes that may yet draw in view, whatever they draw now */
 	int64_t time;
 	struct probe *probe; /* if set, the walk looks for a node, and its list is scratch */
 };

@@ -2,18 +2,10 @@
 #include "scene/emit.h"
 #include "scene/parts.h"
 
-/* Whole tiles along one axis, from `*start` for `*size`, that cover the part that is seen. */
-static void cover_with_tiles(double *start, double *size, double seen_start, double seen_size)
-{
-	double first = floor(seen_start / *size), last = ceil((seen_start + seen_size) / *size);
-	*start = first * *size;
-	*size *= last - first;
-}
-
 /* A repeating picture has no end, so it is cut down to the tiles in view. */
 static bool spread(struct draw_quad *quad, const struct view *view, const struct affine *transform)
 {
-	struct rect tile = quad->shape, endless = tile;
+	struct rect endless = quad->shape;
 	if (quad->repeat & REPEAT_X) {
 		endless.x = -MAX_WORLD_EXTENT;
 		endless.width = 2 * MAX_WORLD_EXTENT;
@@ -25,12 +17,12 @@ static bool spread(struct draw_quad *quad, const struct view *view, const struct
 	struct rect seen = view_visible_part(view, transform, endless);
 	if (rect_is_empty(seen))
 		return false;
+	quad->tiles = (struct vec2){ 1, 1 };
 	if (quad->repeat & REPEAT_X)
-		cover_with_tiles(&quad->shape.x, &quad->shape.width, seen.x, seen.width);
+		quad->tiles.x = repeat_over(&quad->shape.x, &quad->shape.width, seen.x, seen.width);
 	if (quad->repeat & REPEAT_Y)
-		cover_with_tiles(&quad->shape.y, &quad->shape.height, seen.y, seen.height);
-	quad->tiles =
-		(struct vec2){ quad->shape.width / tile.width, quad->shape.height / tile.height };
+		quad->tiles.y =
+			repeat_over(&quad->shape.y, &quad->shape.height, seen.y, seen.height);
 	return true;
 }
 
@@ -80,6 +72,7 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 	struct draw_quad quad = { .paint.color = COLOR_WHITE, .blend = state->blend };
 	struct moment moment = { .time = walk->time };
 	node_type_of(node)->describe(node, &moment, &quad);
+	walk->list->steps += moment.steps;
 	struct rect shape = quad.shape;
 	if (rect_is_empty(shape))
 		return;
@@ -161,6 +154,7 @@ static bool is_oversize(struct rect bounds)
 static void emit_parts(struct walk *walk, const struct node *node, struct inherited *state,
                        const struct extent *extent)
 {
+	walk->list->steps += extent->steps;
 	struct affine placed = state->transform;
 	node_place_picture(node, extent->size.x, extent->size.y, &placed);
 	double depth = emit_depth(walk, node, state, &placed, extent->bounds);
@@ -190,13 +184,15 @@ static void emit_parts(struct walk *walk, const struct node *node, struct inheri
 			parts.visible = area;
 		node_type_of(node)->list_parts(node, &parts);
 	}
+	if (walk->keeps_all && (moment.moving || moment.next_step))
+		walk->approaching += view_may_show(walk->view, &state->transform, extent->bounds);
 	count_drawn(walk, &moment);
 }
 
 void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state)
 {
 	const struct node_type *type = node_type_of(node);
-	struct extent extent;
+	struct extent extent = { 0 };
 	if (type->measure && type->measure(node, walk->time, &extent))
 		emit_parts(walk, node, state, &extent);
 	else if (type->describe)

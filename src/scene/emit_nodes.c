@@ -60,6 +60,7 @@ static void walk_inside(struct walk *walk, const struct node *group, const struc
 	fresh.floating = state->floating;
 	emit_children(&inside, &group->object, &fresh);
 	walk->met_floating |= inside.met_floating;
+	walk->approaching = inside.approaching;
 }
 
 /* Lists them, and returns the whole pixels that they cover. */
@@ -79,12 +80,17 @@ static void emit_group_picture(struct walk *walk, const struct node *group,
 {
 	struct draw_list *list = walk->list, mark = *list;
 	size_t picture = draw_list_begin_picture(list);
+	unsigned approaching = walk->approaching;
 	struct rect bounds = gather(walk, group, state);
 	struct draw_quad quad = { .shape = bounds, .blend = state->blend };
 	if (!rect_is_empty(bounds))
 		emit_measure_effects(chain, group, &quad);
 	if (rect_is_empty(bounds) || !emit_is_in_view(walk, &quad, &state->transform)) {
 		mark.culled = list->culled + list->drawn - mark.drawn;
+		if (walk->approaching > approaching) {
+			mark.moving = list->moving;
+			mark.next_step = list->next_step;
+		}
 		draw_list_rewind(list, &mark);
 		return;
 	}

@@ -47,13 +47,17 @@ static void probe_box(struct walk *walk, const struct node *node, const struct i
 {
 	const struct node_type *type = node_type_of(node);
 	struct draw_quad quad = { 0 };
-	struct extent extent;
+	struct extent extent = { 0 };
 	if (type->measure && type->measure(node, walk->time, &extent)) {
 		quad.shape = (struct rect){ 0, 0, extent.size.x, extent.size.y };
 	} else if (type->describe) {
-		type->describe(node, &(struct moment){ .time = walk->time }, &quad);
-		extent = (struct extent){ { quad.shape.width, quad.shape.height }, quad.shape };
+		struct moment moment = { .time = walk->time };
+		type->describe(node, &moment, &quad);
+		extent = (struct extent){ .size = { quad.shape.width, quad.shape.height },
+			                  .bounds = quad.shape,
+			                  .steps = moment.steps };
 	}
+	walk->list->steps += extent.steps;
 	if (rect_is_empty(quad.shape))
 		return;
 

@@ -64,6 +64,8 @@ static void commit_to_object(const struct journal_entry *entry)
 {
 	struct object *object = entry->object;
 	bool is_set = entry->kind == JOURNAL_SET;
+	if (entry->kind == JOURNAL_BURST && stage_of(object))
+		particles_bear(object, entry->burst);
 	if (!object->type->changed || !(is_set || entry->kind == JOURNAL_ATTACH))
 		return;
 	const struct stage *stage = stage_of(object);
@@ -120,7 +122,7 @@ static void undo(struct journal_entry *entry)
 		value_finish(entry->property, &entry->old);
 		break;
 	case JOURNAL_SET_CELL:
-		*entry->cell = entry->old_cell;
+		tile_edit_undo(&entry->tile_edit);
 		break;
 	case JOURNAL_ATTACH:
 		object_detach(entry->object);
@@ -133,9 +135,11 @@ static void undo(struct journal_entry *entry)
 		animation_destroy(entry->animation);
 		break;
 	case JOURNAL_VARIABLE:
-		variables_exchange(entry->variables, entry->added, entry->removed);
+		variables_exchange(entry->variables, entry->added, entry->removed,
+		                   entry->place_of_removed);
 		free(entry->added);
 		break;
+	case JOURNAL_BURST:
 	case JOURNAL_TOUCH:
 		break;
 	}

@@ -1,6 +1,7 @@
 #ifndef SCENE_JOURNAL_H
 #define SCENE_JOURNAL_H
 
+#include "scene/particles.h"
 #include "scene/scene.h"
 
 /* One change that scene.c has made, with what journal.c needs to keep it or to undo it. */
@@ -12,6 +13,7 @@ struct journal_entry {
 		JOURNAL_DETACH,
 		JOURNAL_TOUCH,
 		JOURNAL_ANIMATE,
+		JOURNAL_BURST,
 		JOURNAL_VARIABLE,
 	} kind;
 	struct object *object;
@@ -28,10 +30,10 @@ struct journal_entry {
 		struct {
 			struct variables *variables;
 			struct variable *removed, *added;
+			struct list *place_of_removed;
 		};
-		struct {
-			uint32_t *cell, old_cell;
-		};
+		struct tile_edit tile_edit;
+		struct burst burst;
 		struct animation *animation;
 	};
 };

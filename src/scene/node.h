@@ -29,11 +29,13 @@ struct moment {
 	int64_t time;      /* the stage's */
 	int64_t next_step; /* until which it holds still, or 0; see note_step */
 	bool moving;       /* it changes all the time */
+	size_t steps;      /* what finding that out cost, as a draw list counts */
 };
 
 struct extent {
 	struct vec2 size;   /* what the anchor and flips go by */
 	struct rect bounds; /* around all that it draws */
+	size_t steps;       /* what measuring cost, as a draw list counts */
 };
 
 struct parts;

@@ -35,6 +35,8 @@ struct object_type {
 	struct resource *resource; /* of a type made at run time, which its objects keep alive */
 	/* Optional: what must hold between properties, once a request has set them all. */
 	bool (*check)(const struct object *object, struct error *error);
+	/* Optional: how many list items a check or a derived value may have to go through. */
+	size_t (*weigh)(const struct object *object);
 	/* Optional: keeps state that no property holds in step with those that do. */
 	void (*changed)(struct object *object, const struct object_change *change);
 	/* Optional: frees that state. */

@@ -70,8 +70,17 @@ static void particles_changed(struct object *object, const struct object_change 
 	struct vec2 emitter = { particles->node.x, particles->node.y };
 	swarm_advance(swarm, change->time, change->gradual ? emitter : swarm->emitter);
 	swarm_configure(swarm, &particles->emission, emitter);
-	if (change->property && change->property->offset == offsetof(struct particles, burst))
-		swarm_burst(swarm, particles->burst);
+}
+
+struct burst particles_burst_of(const struct object *object)
+{
+	const struct particles *particles = (const struct particles *)object;
+	return (struct burst){ particles->burst, { particles->node.x, particles->node.y } };
+}
+
+void particles_bear(struct object *object, struct burst burst)
+{
+	swarm_burst(((struct particles *)object)->swarm, burst.count, burst.emitter);
 }
 
 static void particles_finish(struct object *object)

@@ -5,4 +5,14 @@
 
 extern const struct node_type particles_type;
 
+struct burst {
+	int count;
+	struct vec2 emitter;
+};
+
+/* As its properties stand, which a later `set` of the same request may change. */
+struct burst particles_burst_of(const struct object *object);
+/* After the object's `changed`. */
+void particles_bear(struct object *object, struct burst burst);
+
 #endif

@@ -1,5 +1,14 @@
 #include "scene/parts.h"
 
+double repeat_over(double *start, double *size, double seen_start, double seen_size)
+{
+	double first = floor((seen_start - *start) / *size);
+	double count = ceil((seen_start + seen_size - *start) / *size) - first;
+	*start += first * *size;
+	*size *= count;
+	return count;
+}
+
 void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform)
 {
 	parts->list->steps++;

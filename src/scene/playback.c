@@ -6,6 +6,9 @@
 #include "scene/reel.h"
 #include "scene/stage.h"
 
+/* Passing over a frame of a reel is that much quicker than over a node. */
+#define FRAMES_IN_STEP 16
+
 /* The end of a reel waits on the timeline, as an animation of this, which has no member. */
 static const struct property end_mark = { .name = "animation",
 	                                  .type = PROPERTY_NUMBER,
@@ -98,6 +101,7 @@ struct cel playback_cel(const struct sprite *sprite, struct moment *moment)
 	double next;
 	struct numbers_or_name frame =
 		reel_frame_at(&reel, playhead_position(playhead, moment->time), &next);
+	moment->steps += (size_t)reel.count / FRAMES_IN_STEP;
 	int64_t due = playhead_time_at(playhead, next);
 	if (due != NEVER)
 		note_step(&moment->next_step, MAX(due, moment->time + 1));

@@ -18,7 +18,7 @@ struct playhead {
 static inline double playhead_position(const struct playhead *playhead, int64_t time)
 {
 	double moved = (double)(time - playhead->since) * playhead->rate;
-	return fmin(playhead->position + fmax(moved, 0), FARTHEST_TIME);
+	return playhead->position + fmax(moved, 0);
 }
 
 static inline void playhead_set_rate(struct playhead *playhead, int64_t time, double rate)

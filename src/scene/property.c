@@ -166,7 +166,7 @@ bool value_is_unset(const struct property *property, const union value *value)
 	return !value->pointer;
 }
 
-void file_value_finish(struct file_value *file)
+static void file_value_finish(struct file_value *file)
 {
 	if (file->fallback)
 		file_value_finish(file->fallback);

@@ -146,8 +146,6 @@ static inline bool property_takes_file(const struct property *property)
 	return property->type == PROPERTY_FILE || property->type == PROPERTY_PALETTE;
 }
 
-void file_value_finish(struct file_value *file);
-
 bool value_is_unset(const struct property *property, const union value *value);
 void value_finish(const struct property *property, union value *value);
 

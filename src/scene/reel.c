@@ -188,6 +188,14 @@ bool reel_check(const struct sprite *sprite, struct error *error)
 	                                                   : refuse_animation(sprite, error);
 }
 
+size_t reel_weigh_clips(const struct sprite *sprite)
+{
+	size_t weight = 0;
+	for (size_t i = 0; i < count_clips(sprite); i++)
+		weight += i + (clip_at(sprite, i)->frames ? clip_at(sprite, i)->frames->count : 0);
+	return weight;
+}
+
 /* A ping-pong shows the frame at either end once as it turns. */
 static int steps_in_lap(const struct reel *reel)
 {

@@ -33,6 +33,9 @@ bool reel_check(const struct sprite *sprite, struct error *error);
 /* Returns false if the sprite has nothing to play. */
 bool reel_init(struct reel *reel, const struct sprite *sprite);
 
+/* How many frames reel_check may look at, and names compare. */
+size_t reel_weigh_clips(const struct sprite *sprite);
+
 /* How long it takes to come round to its start. */
 double reel_lap(const struct reel *reel);
 /* When its last frame has had its time, or INFINITY. */

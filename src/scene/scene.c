@@ -211,16 +211,24 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 	}
 }
 
-void scene_set_cell(struct scene *scene, struct object *object, uint32_t *cell, uint32_t value)
+void scene_note_tile(struct scene *scene, struct object *object, const struct tile_edit *edit)
 {
 	*array_push(&scene->journal) = (struct journal_entry){
 		.kind = JOURNAL_SET_CELL,
 		.object = object,
 		.changed_stage = stage_of(object),
-		.cell = cell,
-		.old_cell = *cell,
+		.tile_edit = *edit,
 	};
-	*cell = value;
+}
+
+void scene_burst(struct scene *scene, struct object *particles)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_BURST,
+		.object = particles,
+		.changed_stage = stage_of(particles),
+		.burst = particles_burst_of(particles),
+	};
 }
 
 void scene_animate(struct scene *scene, struct animation *animation)
@@ -237,13 +245,15 @@ void scene_set_variable(struct scene *scene, const char *name, struct variable *
 {
 	struct variables *variables = variables_in(scene->root);
 	struct variable *old = table_get(&variables->by_name, name);
-	variables_exchange(variables, old, variable);
+	struct list *place = old ? old->link.prev : variables->all.prev;
+	variables_exchange(variables, old, variable, place);
 	*array_push(&scene->journal) = (struct journal_entry){
 		.kind = JOURNAL_VARIABLE,
 		.object = scene->root,
 		.variables = variables,
 		.removed = old,
 		.added = variable,
+		.place_of_removed = place,
 	};
 }
 

@@ -2,6 +2,7 @@
 #define SCENE_SCENE_H
 
 #include "base/array.h"
+#include "draw/tile_grid.h"
 #include "scene/stage.h"
 #include "scene/variables.h"
 
@@ -33,8 +34,10 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 /* Takes over what `value` owns. The commit stops the property's animations. */
 void scene_set(struct scene *scene, struct object *object, const struct property *property,
                union value value);
-/* Changes a word in something that one of the object's properties holds. */
-void scene_set_cell(struct scene *scene, struct object *object, uint32_t *cell, uint32_t value);
+/* For an edit that has been made to a map which the object holds. */
+void scene_note_tile(struct scene *scene, struct object *object, const struct tile_edit *edit);
+/* At the commit, bears the emitter's present `burst` at its present place. */
+void scene_burst(struct scene *scene, struct object *particles);
 /* Takes over the animation, which starts at the commit. */
 void scene_animate(struct scene *scene, struct animation *animation);
 void scene_remove(struct scene *scene, struct object *object);

@@ -143,6 +143,13 @@ static bool check_sprite(const struct object *object, struct error *error)
 	       (!recolored_sprite(object) || recolor_check(sprite, error));
 }
 
+static size_t weigh_sprite(const struct object *object)
+{
+	const struct sprite *sprite = (const struct sprite *)object;
+	struct reel reel;
+	return reel_weigh_clips(sprite) + (reel_init(&reel, sprite) ? (size_t)reel.count : 0);
+}
+
 static void describe_sprite(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct sprite *sprite = (const struct sprite *)node;
@@ -164,8 +171,11 @@ static bool measure_panel(const struct node *node, int64_t time, struct extent *
 	if (!is_panel((const struct sprite *)node))
 		return false;
 	struct draw_quad quad = { 0 };
-	describe_sprite(node, &(struct moment){ .time = time }, &quad);
-	*extent = (struct extent){ { quad.shape.width, quad.shape.height }, quad.shape };
+	struct moment moment = { .time = time };
+	describe_sprite(node, &moment, &quad);
+	*extent = (struct extent){ { quad.shape.width, quad.shape.height },
+		                   quad.shape,
+		                   moment.steps };
 	return true;
 }
 
@@ -184,6 +194,7 @@ const struct node_type sprite_type = {
 	          .size = sizeof(struct sprite),
 	          .tables = { node_properties, sprite_properties },
 	          .check = check_sprite,
+	          .weigh = weigh_sprite,
 	          .changed = playback_changed },
 	.describe = describe_sprite,
 	.measure = measure_panel,

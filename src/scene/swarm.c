@@ -105,8 +105,8 @@ void swarm_configure(struct swarm *swarm, const struct emission *emission, struc
 	                  emission->emitting ? emission->rate / NS_PER_SECOND : 0);
 }
 
-void swarm_burst(struct swarm *swarm, int count)
+void swarm_burst(struct swarm *swarm, int count, struct vec2 emitter)
 {
 	for (int i = 0; i < MIN(count, swarm->emission.limit); i++)
-		bear(swarm, FIRST_IN_BURSTS + swarm->burst_count++, swarm->time, swarm->emitter);
+		bear(swarm, FIRST_IN_BURSTS + swarm->burst_count++, swarm->time, emitter);
 }

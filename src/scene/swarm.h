@@ -45,7 +45,7 @@ void swarm_destroy(struct swarm *swarm);
 void swarm_advance(struct swarm *swarm, int64_t time, struct vec2 emitter);
 /* From the swarm's time on. A zeroed swarm is ready for this. */
 void swarm_configure(struct swarm *swarm, const struct emission *emission, struct vec2 emitter);
-void swarm_burst(struct swarm *swarm, int count);
+void swarm_burst(struct swarm *swarm, int count, struct vec2 emitter);
 /* Or NEVER. */
 int64_t swarm_next_birth(const struct swarm *swarm);
 

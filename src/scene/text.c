@@ -162,7 +162,8 @@ static struct rect snap(const struct node *node, struct vec2 size, struct rect a
 static bool measure_text(const struct node *node, int64_t time, struct extent *extent)
 {
 	const struct text_layout *layout = layout_of((const struct text_node *)node);
-	*extent = (struct extent){ layout->size, snap(node, layout->size, layout->bounds) };
+	*extent = (struct extent){ .size = layout->size,
+		                   .bounds = snap(node, layout->size, layout->bounds) };
 	return true;
 }
 

@@ -162,16 +162,6 @@ static void list_tiles(struct layer_listing *listing, const struct tile_grid *gr
 		(size_t)MIN(cells.width * cells.height, stored) / CELLS_IN_STEP;
 }
 
-/* Stretches one axis of a repeating picture over what is seen, and returns how many times. */
-static double repeat_over(double *start, double *size, double seen_start, double seen_size)
-{
-	double first = floor((seen_start - *start) / *size);
-	double count = ceil((seen_start + seen_size - *start) / *size) - first;
-	*start += first * *size;
-	*size *= count;
-	return count;
-}
-
 static void list_image(const struct layer_listing *listing, struct image *image, enum repeat repeat)
 {
 	struct rect whole = { 0, 0, image->width, image->height }, seen = listing->parts->visible;
@@ -230,6 +220,16 @@ static bool check_tilemap(const struct object *object, struct error *error)
 	return true;
 }
 
+static size_t weigh_tilemap(const struct object *object)
+{
+	const struct tilemap *tilemap = (const struct tilemap *)object;
+	const struct level *level = level_of(tilemap);
+	size_t weight = 0;
+	for (char **name = tilemap->layers; level && name && *name; name++)
+		weight += level->map->layers.count;
+	return weight;
+}
+
 static void derive_width(const void *tilemap, double *width)
 {
 	*width = size_of(tilemap).x;
@@ -266,7 +266,8 @@ const struct node_type tilemap_type = {
 	          .child_kinds = 1U << OBJECT_EFFECT,
 	          .size = sizeof(struct tilemap),
 	          .tables = { node_properties, tilemap_properties },
-	          .check = check_tilemap },
+	          .check = check_tilemap,
+	          .weigh = weigh_tilemap },
 	.hit_shape = HIT_PARTS,
 	.measure = measure_tilemap,
 	.list_parts = list_tilemap,

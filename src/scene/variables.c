@@ -29,10 +29,10 @@ void variables_finish(struct variables *variables)
 }
 
 void variables_exchange(struct variables *variables, struct variable *removed,
-                        struct variable *added)
+                        struct variable *added, struct list *place)
 {
 	if (added) {
-		list_insert_after(removed ? &removed->link : variables->all.prev, &added->link);
+		list_insert_after(place, &added->link);
 		table_put(&variables->by_name, added->name, added);
 	} else if (removed) {
 		table_remove(&variables->by_name, removed->name);

@@ -28,9 +28,10 @@ struct variable *variable_create(const char *name, const char *value, bool is_nu
 void variables_init(struct variables *variables);
 void variables_finish(struct variables *variables);
 
-/* Hands `added` over, and takes `removed` back. Either may be NULL. */
+/* Hands `added` over, to go after the link `place`, and takes `removed` back. Either may be NULL.
+ */
 void variables_exchange(struct variables *variables, struct variable *removed,
-                        struct variable *added);
+                        struct variable *added, struct list *place);
 /* The caller frees the result. With NULL for `variables`, all are unset. */
 char *variables_expand(const struct variables *variables, const char *template);
 

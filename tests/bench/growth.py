@@ -15,7 +15,7 @@ import brink
 import tiled
 from bench import at_most, cpu_seconds
 from brink import call, many
-from harness import Daemon
+from harness import Daemon, solid, write_png
 
 HEADROOM_MB = 256
 # Linear is 10, and quadratic 100. Caches that no longer hold it all account for the rest.
@@ -148,6 +148,14 @@ def texts(daemon: Daemon, folder: Path, scale: int) -> Costs:
         daemon.show_stage(*words), daemon.call("step", ms=1)))}
 
 
+def playlists(daemon: Daemon, folder: Path, scale: int) -> Costs:
+    there = write_png(folder / "there.png", solid(4, 4, (255, 0, 0)))
+    items = [{"image": [folder / f"missing{i}.png", there]} for i in range(200 * scale)]
+    daemon.show_stage(on={"a": call("playlist", items=items)})
+    return {"bound, with pictures missing": milliseconds(
+        daemon, lambda: daemon.call("inject", button="a"))}
+
+
 def measure(job: Callable[[Daemon, Path, int], Costs], folder: Path, scale: int) -> Costs:
     with running() as daemon:
         before = kilobytes(daemon, "VmRSS")
@@ -162,7 +170,7 @@ def medians(job: Callable[[Daemon, Path, int], Costs], folder: Path, scale: int)
 
 
 def growth(folder: Path) -> Iterator[bool]:
-    for job in (nodes, stages, clients, maps, texts):
+    for job in (nodes, stages, clients, maps, texts, playlists):
         usual, large = medians(job, folder, 1), medians(job, folder, 10)
         for name, cost in large.items():
             yield at_most(f"ten times the {job.__name__}: {name}", cost, usual[name], MAX_GROWTH,

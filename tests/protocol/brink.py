@@ -8,6 +8,7 @@ import zlib
 import numpy as np
 
 import tiled
+from harness import write_png
 
 MIB = 1 << 20
 
@@ -207,6 +208,24 @@ def map_cells(daemon, folder):
     return add_node(type="tilemap", map=write_map(folder / "wide.tmj", 4097, 4096, [1]))
 
 
+def with_many_clips(daemon, folder):
+    clips = [{"name": f"c{i}", "frames": [0] * 1024} for i in range(256)]
+    daemon.call("add", path="s/heavy", type="sprite", grid=1, clips=clips,
+                image=write_png(folder / "dot.png", np.zeros((1, 1, 3), np.uint8)))
+
+
+@limit("Changes", 1500000, "changes")
+def sets_of_many_clips(daemon, folder):
+    with_many_clips(daemon, folder)
+    return line("set_many", parent="s", names=["heavy"] * 400, x=[1] * 400)
+
+
+@limit("Changes", 1500000, "changes")
+def animations_of_many_clips(daemon, folder):
+    with_many_clips(daemon, folder)
+    return line("batch", requests=[call("animate", path="s/heavy", to={"x": 1}, ms=1)] * 400)
+
+
 @limit("Blocks", 16384, "blocks of 32x32")
 def map_blocks(daemon, folder):
     columns = 32 * 16384 + 1
@@ -243,6 +262,7 @@ def leave(daemon, name):
 def floods(folder):
     """Small legal stages that multiply into more than a frame may hold, by what they run out of."""
     level = write_map(folder / "full.tmj", 400, 400, np.ones(400 * 400))
+    sheet = write_png(folder / "sheet128.png", np.zeros((128, 128, 3), np.uint8))
     cameras = many(16, type="camera2d")
     for camera in cameras:
         camera["name"] += "-camera"
@@ -254,4 +274,5 @@ def floods(folder):
         "pixels": {"children": many(3400, type="rect", width=320, height=240)},
         "steps": {"children": many(62, type="text", text="x" * 4096, font="pixel"),
                   "cameras": cameras},
+        "frames": {"children": many(4000, type="sprite", image=sheet, grid=1, animation="all")},
     }

@@ -13,10 +13,11 @@ import pytest
 from crowd import ask_as_stranger
 from harness import assert_same_picture, noise, solid, wait_until
 from oracle import sprite
+from tiled import layer, level, save, tileset
 
 MIB = 1 << 20
 PLENTY = 1 << 31
-LIMIT, USED, REFUSALS, REFUSES_FRAMEBUFFERS = range(4)
+LIMIT, USED, REFUSALS, REFUSES_FRAMEBUFFERS, REFUSES_BUFFERS = range(5)
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 MAX_FILES, RESERVE = 256, 64
 
@@ -76,7 +77,7 @@ def limit_library(tmp_path_factory):
 
 @pytest.fixture
 def memory(tmp_path_factory):
-    words = np.memmap(tmp_path_factory.mktemp("memory") / "words", np.uint32, "w+", shape=4)
+    words = np.memmap(tmp_path_factory.mktemp("memory") / "words", np.uint32, "w+", shape=5)
     words[LIMIT] = PLENTY
     return words
 
@@ -112,6 +113,10 @@ def test_a_picture_or_canvas_that_cannot_fit_is_refused(start_limited, memory, p
         "add", path="s/large", type="sprite", image=large)
     assert "a canvas of 2000x2000" in daemon.refused("show", stage="wide")
     assert "a canvas of 2000x2000" in daemon.refused("show", file=tmp_path / "wide.json")
+    assert "a canvas of 2000x2000" in daemon.refused("push", stage="wide")
+    assert "a canvas of 2000x2000" in daemon.refused("playlist", items=[{"stage": "wide"}])
+    assert "a canvas of 2000x2000" in daemon.refused("set", path="s", width=2000, height=2000)
+    assert "a canvas of 2000x2000" in daemon.refused("load", file=tmp_path / "wide.json", name="s")
     daemon.call("step", ms=16)
     assert_same_picture(daemon.screenshot(), before)
     memory[LIMIT] = 400_000
@@ -121,6 +126,40 @@ def test_a_picture_or_canvas_that_cannot_fit_is_refused(start_limited, memory, p
     memory[LIMIT] = PLENTY
     daemon.call("add", path="s/large", type="sprite", image=large)
     assert colors_at(daemon, 100) == [RED]
+
+
+def test_the_pictures_of_an_atlas_or_a_map_must_fit_too(start_limited, memory, png, tmp_path):
+    daemon = start_limited()
+    large = png(solid(1200, 1200, RED))
+    (tmp_path / "atlas.json").write_text(json.dumps({
+        "frames": {"a": {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}},
+        "meta": {"image": Path(large).name}}))
+    tiles = save(tmp_path / "map", level(layer([[1]]), tilesets=[
+        tileset(firstgid=1, image=str(large))]))
+    daemon.show_stage()
+    for node in {"type": "sprite", "atlas": tmp_path / "atlas.json"}, \
+                {"type": "tilemap", "map": tiles}:
+        memory[LIMIT] = MIB
+        assert f"{large}: out of texture memory" in daemon.refused("add", path="s/a", **node)
+        memory[LIMIT] = PLENTY
+        daemon.call("add", path="s/a", **node)
+        assert colors_at(daemon, 5) == [RED]
+        daemon.call("remove", path="s/a")
+        daemon.call("step", ms=16)
+        memory[LIMIT] = 400_000
+        daemon.refused("add", path="s/b", type="sprite", image=png(solid(400, 400, RED)))
+
+
+def test_a_frame_without_vertex_memory_is_drawn_again_unasked(start_limited, memory):
+    daemon = start_limited()
+    daemon.show_stage({"type": "rect", "width": 10, "height": 10, "color": "#f00"})
+    daemon.sync()
+    memory[REFUSES_BUFFERS] = 1
+    daemon.call("set", path="s/n0", color="#0f0")
+    wait_until(lambda: "left out" in daemon.log(), "the log line")
+    memory[REFUSES_BUFFERS] = 0
+    wait_until(lambda: "whole again" in daemon.log(), "a new frame")
+    assert colors_at(daemon, 5) == [GREEN]
 
 
 def test_unused_textures_make_room(start_limited, memory, png):

@@ -132,7 +132,7 @@ def test_pipe_that_is_handed_over_is_refused_and_closed_like_one_that_nobody_ask
             wait_until(lambda: pipe.read(1) == b"", "the daemon to close its end")
 
 
-@pytest.mark.parametrize("name", ["quads", "passes", "pixels", "steps"])
+@pytest.mark.parametrize("name", ["quads", "passes", "pixels", "steps", "frames"])
 def test_frame_leaves_out_what_it_cannot_hold(daemon, tmp_path, name):
     flood = brink.floods(tmp_path)[name]
     last = {"type": "rect", "name": "last", "width": 320, "height": 240, "color": "#f00"}

@@ -77,6 +77,32 @@ def test_they_stay_where_they_were_born_unless_local(daemon, look):
     assert_same_picture(after(daemon, 10), squares((50, 30)))
 
 
+def test_each_burst_of_a_batch_has_its_own_count_and_place(daemon):
+    daemon.show_stage(STILL)
+    daemon.call("set_many", parent="s", names=["n0"] * 3, x=[10, 50, 90], y=[10] * 3,
+                burst=[1, 1, 0])
+    assert_same_picture(after(daemon, 10), squares((10, 10), (50, 10)))
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_they_fly_into_view_in_a_group_with_effects(start_daemon, depth):
+    node = {**STILL, "x": -30, "y": 10, "rate": 10, "direction": 0, "speed": 100}
+    for _ in range(depth):
+        node = {"type": "group", "effects": [{"type": "sepia"}],
+                "children": [{"name": "inner", **node}]}
+    daemon = start_daemon("--clock", "real")
+    daemon.show_stage(node)
+    wait_until(lambda: daemon.screenshot().any(), "a particle")
+
+
+def test_showing_a_stage_again_puts_an_animated_rate_back(daemon):
+    daemon.show_stage({**STILL, "x": 10, "y": 10, "life": 100,
+                       "animations": [{"to": {"rate": 200}, "delay": 2000, "ms": 0}]})
+    assert after(daemon, 2500).any()
+    daemon.call("show", stage="s")
+    assert not after(daemon, 500).any()
+
+
 def test_they_fly_into_view_and_die(daemon):
     daemon.show_stage({**STILL, "x": -50, "y": 10, "burst": 1, "direction": 0, "speed": 100})
     assert_same_picture(after(daemon, 100, 600), squares((20, 10)))

@@ -165,6 +165,23 @@ def test_speed_pause_and_loop_take_over_from_where_it_is(daemon, strip):
     assert [event["name"] for event in endings(daemon)] == [None, "all"]
 
 
+def test_animating_the_frame_ends_an_animation_without_its_event(daemon, strip):
+    daemon.call("subscribe", events=["animation_done"])
+    daemon.show_stage(from_atlas(strip(), animation="go", loop=False))
+    daemon.call("animate", path="s/n0", ms=1000, name="mine",
+                **{"from": {"frame": 0}, "to": {"frame": 3}})
+    daemon.call("step", ms=1000)
+    assert [event["name"] for event in endings(daemon)] == ["mine"]
+
+
+def test_the_fastest_animation_still_plays_after_months(daemon, strip):
+    daemon.show_stage(from_atlas(strip(), animation="go", speed=1000))
+    for _ in range(60):
+        daemon.call("step", ms=86_400_000)
+    daemon.call("step", ms=0.05)
+    assert run(daemon, 4, ms=0.1) == [1, 2, 3, 1]
+
+
 def test_clips_over_a_grid_with_margin_and_spacing(daemon, png):
     sheet = noise(2 + 3 * 6, 2 + 2 * 5)
     clips = [{"name": "jump", "frames": [5, 0, 4], "ms": 30}, {"name": "tail", "from": 4}]

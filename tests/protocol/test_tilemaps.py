@@ -248,3 +248,16 @@ def test_batches(daemon, write_json):
     daemon.call("batch", requests=[add, put(3)])
     daemon.refused("batch", requests=[put(4), put(0), add, put(5), put(99)])
     assert_same_picture(look(daemon), screen((0, 0, tile(3))))
+
+
+def test_a_refused_batch_gives_back_the_blocks_that_it_took(daemon, write_json):
+    def fill(count):
+        return [{"method": "set_tile", "params": {
+            "path": "s/n0", "layer": "ground", "x": 32 * i, "y": 32, "gid": 1}}
+            for i in range(count)]
+
+    daemon.show_stage(tilemap(write_json(level(layer([[0]]), infinite=True))))
+    assert "at most 16384 blocks" in daemon.refused("batch", requests=fill(16385))
+    assert daemon.call("tile", path="s/n0", layer="ground", x=0, y=32)["gid"] == 0
+    daemon.call("set_tile", path="s/n0", layer="ground", x=-32, y=0, gid=1)
+    assert daemon.call("tile", path="s/n0", layer="ground", x=-32, y=0)["gid"] == 1

@@ -70,6 +70,12 @@ def test_a_refused_batch_undoes_its_variables(daemon):
     assert daemon.call("vars") == {"a": 7, "c": 9}
 
 
+def test_a_refused_removal_keeps_the_order(daemon):
+    daemon.call("vars", a=1, b=2)
+    daemon.refused("vars", **{"a": None, "1up": 0})
+    assert list(daemon.call("vars")) == ["a", "b"]
+
+
 @pytest.mark.parametrize("bad, cause", [
     ({"1up": 1}, "cannot name"), ({"a" * 65: 1}, "cannot name"), ({"a": [1]}, "a text, a number"),
     ({"a": "x" * 1025}, "at most 1024"), ({f"v{n}": n for n in range(1024)}, "at most 1024"),

@@ -15,7 +15,7 @@
 #define MAX_TEXTURES 65536
 
 static struct {
-	atomic_uint limit, used, refusals, refuses_framebuffers;
+	atomic_uint limit, used, refusals, refuses_framebuffers, refuses_buffers;
 } * memory;
 
 static unsigned sizes[MAX_TEXTURES];
@@ -45,6 +45,14 @@ void glDeleteTextures(GLsizei n, const GLuint *textures)
 		sizes[textures[i] % MAX_TEXTURES] = 0;
 	}
 	REAL(glDeleteTextures)(n, textures);
+}
+
+void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
+{
+	if (memory->refuses_buffers)
+		has_run_out = true;
+	else
+		REAL(glBufferData)(target, size, data, usage);
 }
 
 GLenum glGetError(void)

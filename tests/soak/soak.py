@@ -71,6 +71,9 @@ class Soak:
         os.utime(self.folder / name, (0, next(self._stamps)))
         return name
 
+    def count_gl(self, kind):
+        return int(self._census[GL_OBJECTS.index(kind)])
+
     def fill_cache(self):
         """With small pictures alone it would take thousands of cycles to reach its budget."""
         for _ in range(100):
