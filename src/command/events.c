@@ -44,11 +44,11 @@ const char *const event_help[] = {
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",
 	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
-	[EVENT_BUTTON] = "A player's button goes down or up. Has the `button`, `player`, `pressed` "
-			 "and `device`",
+	[EVENT_BUTTON] =
+		"A player's button goes down or up. Has `button`, `player`, `pressed` and `device`",
 	[EVENT_AXIS] = "A stick moves. Has the `axis`, `player`, `value` and `device`",
-	[EVENT_POINTER] = "The mouse moves, clicks or scrolls. Has the `action`, `x`, `y` and "
-			  "`output`, and any `button` or `scroll`",
+	[EVENT_POINTER] = ("The mouse moves, clicks or scrolls. Has the `action`, `x`, `y` and "
+	                   "`output`, and any `button` or `scroll`"),
 	[EVENT_TOUCH] =
 		"A finger lands, moves or lifts. Has the `action`, `id`, `x`, `y` and `output`",
 	[EVENT_TAP] = "A tap or a click. Has the node's `path`, the `stage`, `x`, `y` and `output`",

@@ -274,5 +274,6 @@ def floods(folder):
         "pixels": {"children": many(3400, type="rect", width=320, height=240)},
         "steps": {"children": many(62, type="text", text="x" * 4096, font="pixel"),
                   "cameras": cameras},
-        "frames": {"children": many(4000, type="sprite", image=sheet, grid=1, animation="all")},
+        "frames": {"children": many(250, type="sprite", image=sheet, grid=1, animation="all"),
+                   "cameras": cameras},
     }

@@ -5,12 +5,13 @@ import json
 import os
 import resource
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from crowd import ask_as_stranger
+from crowd import ask_as_stranger, thread_seconds
 from harness import assert_same_picture, noise, solid, wait_until
 from oracle import sprite
 from tiled import layer, level, save, tileset
@@ -44,6 +45,9 @@ def test_with_no_descriptor_left_requests_are_refused_and_clients_wait(daemon, p
         late = daemon.connect()
         wait_until(lambda: "cannot accept" in daemon.log(), "the log line")
         daemon.call("step", ms=16)
+        before = thread_seconds(daemon)
+        time.sleep(0.3)
+        assert thread_seconds(daemon) - before < 0.05, "it spins on the waiting client"
     late.call("show", image=picture)
     assert daemon.log().count("cannot accept") == 1
 

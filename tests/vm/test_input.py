@@ -264,6 +264,31 @@ class TestInput:
         machine.check("kill -CONT $(</run/pid)")
         assert next_buttons(daemon, 1) == [(1, "a", False)]
 
+    def test_more_keys_than_one_turn_takes_all_arrive(self, machine, daemon, plug):
+        # The kernel keeps 31 for each keyboard, and a turn takes 256.
+        boards = {key: plug(key, f"usb-1.{key}/input0", f"KEY_{key.upper()}")
+                  for key in "bcdefghijk"}
+        machine.check("kill -STOP $(</run/pid)")
+        for key, board in boards.items():
+            board.send(*[f"KEY_{key.upper()}=1", f"KEY_{key.upper()}=0"] * 14)
+        machine.check("kill -CONT $(</run/pid)")
+        assert sorted(wait_for(daemon, "key", pressed=False)["key"] for _ in range(140)) == sorted(
+            list(boards) * 14)
+
+    def test_keys_and_buttons_arrive_beside_a_flood(self, machine, daemon, plug):
+        pad = plug("Pad", "usb-1.1/input0", GAMEPAD)
+        flooder = machine.check(f"""
+            yes '{{"method":"stats"}}' | socat -u - UNIX-CONNECT:{guest.SOCKET} >&- 2>&- &
+            echo $!""")
+        try:
+            for _ in range(5):
+                pad.send("BTN_START=1", "BTN_START=0")
+                assert next_buttons(daemon, 2) == [(1, "start", True), (1, "start", False)]
+                machine.key("ctrl")
+                assert next_buttons(daemon, 2) == [(1, "a", True), (1, "a", False)]
+        finally:
+            machine.check(f"kill {flooder}")
+
     def test_a_loan_releases_what_is_held_and_gives_no_events(self, machine, daemon):
         machine.key("1", down=True)
         assert next_buttons(daemon, 1) == [(1, "start", True)]

@@ -223,6 +223,20 @@ class TestRecovery:
         lit.driver("bind")
         lit.expect_picture(BLUE)
 
+    def test_a_card_that_comes_while_descriptors_are_out_is_opened_later(self, machine, lit):
+        limit = "prlimit --pid $(</run/pid) --nofile"
+        usual = machine.check(f"{limit} --output SOFT --noheadings").strip()
+        lit.driver("unbind")
+        lit.expect_state("waiting", "no display card")
+        machine.check(f"{limit}=3:")
+        try:
+            lit.driver("bind")
+            lit.paint(GREEN)
+            assert lit.daemon.call("stats")["state"] == "waiting"
+        finally:
+            machine.check(f"{limit}={usual}:")
+        lit.expect_picture(GREEN)
+
     def test_a_card_may_be_removed_while_a_stage_moves_or_changes(self, lit):
         daemon = lit.daemon
 
