@@ -52,11 +52,13 @@ bool request_may_set(struct request *request, const struct property *property, c
 	}
 }
 
-bool request_may_draw(struct request *request, const char *path, const struct image *image)
+bool request_may_draw(struct request *request, const char *path, struct image *image)
 {
-	return !image ||
-	       screen_check_image(request_display(request)->screen, image, &request->error) ||
-	       error_prefix(&request->error, "%s", path);
+	if (!image || image->has_fitted)
+		return true;
+	image->has_fitted =
+		screen_check_image(request_display(request)->screen, image, &request->error);
+	return image->has_fitted || error_prefix(&request->error, "%s", path);
 }
 
 bool request_may_resize(struct request *request, const struct stage *stage)

@@ -14,7 +14,7 @@ bool request_may_keep(struct request *request, size_t bytes);
 bool request_may_set(struct request *request, const struct property *property, const json_t *json);
 
 /* Whether there is texture memory for the picture from `path`. NULL is one that still loads. */
-bool request_may_draw(struct request *request, const char *path, const struct image *image);
+bool request_may_draw(struct request *request, const char *path, struct image *image);
 /* The same for the stage's canvas, on each screen that shows it or the stage it replaces. */
 bool request_may_resize(struct request *request, const struct stage *stage);
 

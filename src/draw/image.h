@@ -29,6 +29,7 @@ struct image {
 	ARRAY(struct image_frame) frames; /* none if it is still; the first is the image itself */
 	int plays;                        /* how often the frames are run through; 0: for ever */
 	bool is_frame;                    /* of an animation, so it will soon be wanted again */
+	bool has_fitted;                  /* in texture memory, which is costly to try again */
 	uint64_t serial;
 	struct list attachments; /* attachment.link */
 };

@@ -229,6 +229,7 @@ static void unset_rival(struct animation *animation, const struct property *prop
 	take_over(track, animation->began);
 	union value value = property_initial(rival);
 	animation->stage->changed |= property_swap(rival, object, &value);
+	write_values(animation, 0, timing_share(&animation->timing, 0)); /* for `changed` to see */
 	struct object_change change = { .time = animation->began,
 		                        .property = rival,
 		                        .old = &value };
@@ -253,9 +254,10 @@ static void begin(struct animation *animation)
 		list_remove(&strand->link);
 		strand->track->running = strand;
 		tween_begin(&strand->tween, animation->object);
-		if (strand->tween.property->unsets)
-			unset_rival(animation, strand->tween.property);
 	}
+	strand_for_each(strand, animation)
+		if (strand->track && strand->tween.property->unsets)
+			unset_rival(animation, strand->tween.property);
 	apply(animation, animation->began);
 }
 

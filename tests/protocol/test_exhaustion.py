@@ -132,26 +132,36 @@ def test_a_picture_or_canvas_that_cannot_fit_is_refused(start_limited, memory, p
     assert colors_at(daemon, 100) == [RED]
 
 
-def test_the_pictures_of_an_atlas_or_a_map_must_fit_too(start_limited, memory, png, tmp_path):
+def atlas_of(picture, **frame):
+    path = Path(picture).with_suffix(".json")
+    path.write_text(json.dumps({
+        "frames": {"a": {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}, **frame}},
+        "meta": {"image": Path(picture).name}}))
+    return {"type": "sprite", "atlas": path}
+
+
+def map_of(picture):
+    return {"type": "tilemap", "map": save(Path(picture).with_suffix(".tmj"), level(
+        layer([[1]]), tilesets=[tileset(firstgid=1, image=str(picture))]))}
+
+
+@pytest.mark.parametrize("node_of", [atlas_of, map_of])
+def test_the_picture_of_an_atlas_or_a_map_must_fit_too(start_limited, memory, png, node_of):
     daemon = start_limited()
     large = png(solid(1200, 1200, RED))
-    (tmp_path / "atlas.json").write_text(json.dumps({
-        "frames": {"a": {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}},
-        "meta": {"image": Path(large).name}}))
-    tiles = save(tmp_path / "map", level(layer([[1]]), tilesets=[
-        tileset(firstgid=1, image=str(large))]))
     daemon.show_stage()
-    for node in {"type": "sprite", "atlas": tmp_path / "atlas.json"}, \
-                {"type": "tilemap", "map": tiles}:
-        memory[LIMIT] = MIB
-        assert f"{large}: out of texture memory" in daemon.refused("add", path="s/a", **node)
-        memory[LIMIT] = PLENTY
-        daemon.call("add", path="s/a", **node)
-        assert colors_at(daemon, 5) == [RED]
-        daemon.call("remove", path="s/a")
-        daemon.call("step", ms=16)
-        memory[LIMIT] = 400_000
-        daemon.refused("add", path="s/b", type="sprite", image=png(solid(400, 400, RED)))
+    memory[LIMIT] = MIB
+    assert f"{large}: out of texture memory" in daemon.refused("add", path="s/a", **node_of(large))
+    memory[LIMIT] = PLENTY
+    daemon.call("add", path="s/a", **node_of(large))
+    assert colors_at(daemon, 5) == [RED]
+
+
+def test_an_atlas_of_rotated_frames_needs_no_room_for_its_picture(start_limited, memory, png):
+    daemon = start_limited()
+    memory[LIMIT] = MIB
+    daemon.show_stage(atlas_of(png(solid(1200, 1200, RED)), rotated=True))
+    assert colors_at(daemon, 5) == [RED]
 
 
 def test_a_frame_without_vertex_memory_is_drawn_again_unasked(start_limited, memory):

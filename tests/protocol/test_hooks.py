@@ -100,6 +100,11 @@ def test_no_wait_refuses_descriptors_that_it_would_close(shell, words):
     assert f"--no-wait cannot use {words[1]}" in shell.fails(1, "--no-wait", *words)
 
 
+def test_no_wait_takes_a_text_that_looks_like_a_descriptor(shell):
+    shell("--no-wait", "vars", "log=/dev/stderr")
+    assert json.loads(shell("vars")) == {"log": "/dev/stderr"}
+
+
 def test_no_wait_keeps_the_order_of_any_methods(shell, daemon, tmp_path):
     write_png(tmp_path / "slow.png", solid(2000, 2000, (255, 0, 0)))
     with stopped(daemon):

@@ -373,3 +373,11 @@ def test_a_long_request_goes_out_past_unread_events(display, daemon):
         "path": path, "to": {"x": 1}, "ms": 0, "delay": 1}}] * 400)
     daemon.call("step", ms=2)
     assert len(display.call("get_many", paths=[path] * 400, properties=["x"])["x"]) == 400
+
+
+def test_each_burst_of_a_batch_keeps_its_place(display, stage, sent):
+    sparks = stage.particles("sparks", rate=0)
+    with display.batch:
+        for x in (10, 50, 90):
+            sparks.set(x=x, burst=1)
+    assert [request["params"]["x"] for request in sent[-1][1]["requests"]] == [10, 50, 90]

@@ -165,9 +165,13 @@ def test_speed_pause_and_loop_take_over_from_where_it_is(daemon, strip):
     assert [event["name"] for event in endings(daemon)] == [None, "all"]
 
 
-def test_animating_the_frame_ends_an_animation_without_its_event(daemon, strip):
+@pytest.mark.parametrize("kind", ["atlas", "image"])
+def test_animating_the_frame_ends_an_animation_without_its_event(daemon, strip, tmp_path, kind):
+    first, *rest = [Image.fromarray(noise(4, 4, seed)) for seed in range(4)]
+    first.save(tmp_path / "a.gif", save_all=True, append_images=rest, duration=100, loop=0)
     daemon.call("subscribe", events=["animation_done"])
-    daemon.show_stage(from_atlas(strip(), animation="go", loop=False))
+    daemon.show_stage({"type": "sprite", "animation": "all", "loop": False,
+                       kind: strip() if kind == "atlas" else tmp_path / "a.gif"})
     daemon.call("animate", path="s/n0", ms=1000, name="mine",
                 **{"from": {"frame": 0}, "to": {"frame": 3}})
     daemon.call("step", ms=1000)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
@@ -49,18 +50,14 @@ static void hold_files(struct scanstage *client, char *const *words)
 	}
 }
 
-/* The child closes the descriptors that it inherits. */
-static bool check_no_descriptors(char *const *words, struct error *error)
+/* The child closes the descriptors that it inherits. Another process's stay within its reach. */
+static bool names_own_descriptor(const char *method, const char *word)
 {
-	bool is_screenshot = strcmp(words[0], "screenshot") == 0;
-	for (words++; *words; words++) {
-		const char *sign = strchr(*words, '=');
-		if (path_is_descriptor(sign ? sign + 1 : *words) ||
-		    (is_screenshot && strcmp(*words, "-") == 0))
-			return error_set(error, "--no-wait cannot use %s; name a file, or wait",
-			                 *words);
-	}
-	return true;
+	if (strcmp(method, "vars") == 0 || strncmp(word, "text=", strlen("text=")) == 0)
+		return false;
+	const char *sign = strchr(word, '='), *path = sign ? sign + 1 : word;
+	return (path_is_descriptor(path) && fnmatch("/proc/[0-9]*", path, 0) != 0) ||
+	       (strcmp(method, "screenshot") == 0 && strcmp(word, "-") == 0);
 }
 
 static bool loads_stage(char *const *words)
@@ -93,8 +90,10 @@ static void close_inherited(bool keeps_input)
 bool background_connect(struct scanstage *client, char *const *words, struct error *error)
 {
 	bool is_show = strcmp(words[0], "show") == 0;
-	if (!check_no_descriptors(words, error))
-		return false;
+	for (char *const *word = words + 1; *word; word++)
+		if (names_own_descriptor(words[0], *word))
+			return error_set(error, "--no-wait cannot use %s; name a file, or wait",
+			                 *word);
 	close_inherited(strcmp(words[0], "batch") == 0);
 	hold_files(client, words + 1);
 	if (!queue_join(&queue, client_socket_path(client), is_show ? output_word(words) : NULL,

@@ -14,7 +14,7 @@ FOLLOWERS = frozenset({"show", "push", "pop", "playlist", "transition", "shake",
 FEWEST_FOR_SET_MANY = 3
 
 _REPLACE_OBJECTS = ("effects", "cameras")
-_EACH_WRITE_COUNTS = ("animation", "burst", "image", "atlas")
+_EACH_WRITE_COUNTS = ("animation", "image", "atlas")
 
 
 class Changes:
@@ -41,7 +41,7 @@ class Changes:
                 self._nodes.add(path)
         elif name not in values:
             values[name] = value
-        elif name in _EACH_WRITE_COUNTS:
+        elif name in _EACH_WRITE_COUNTS or "burst" in values:
             self.seal()
             self.set(path, name, value, is_node)
         else:
