@@ -13,13 +13,6 @@ from brink import call, many
 from harness import NO_QUARANTINE, SOURCE, solid, wait_until
 
 
-@pytest.fixture(scope="module")
-def shared_daemon():
-    daemon = harness.Daemon()
-    yield daemon
-    daemon.finish()
-
-
 @pytest.fixture
 def daemon(shared_daemon):
     brink.clear(shared_daemon)
