@@ -84,7 +84,10 @@ static bool read_frame(struct reader *reader, const json_t *json, struct sheet_f
 	    !read_int(reader, json, "duration", 0, MAX_FRAME_MS, &ms))
 		return false;
 	frame->duration = ms * NS_PER_MS;
-	return sheet_frame_is_plain(frame) || check_unpacked_size(reader, frame);
+	if (!sheet_frame_is_plain(frame))
+		return check_unpacked_size(reader, frame);
+	reader->sheet->has_plain_frame = true;
+	return true;
 }
 
 static bool add_frame(struct reader *reader, size_t index, const char *name, const json_t *json)

@@ -10,7 +10,7 @@
 char *path_clean(const char *absolute);
 /* Where `path` leads when the file `owner` names it. Windows may have written it. Free it. */
 char *path_beside(const char *owner, const char *path);
-/* Whether it is a name for one of the process's own descriptors, such as /dev/stdout. */
+/* Whether it is a name for some process's descriptor, such as /dev/stdout. */
 bool path_is_descriptor(const char *path);
 
 #endif

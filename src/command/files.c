@@ -80,8 +80,7 @@ static void file_loaded(void *data, struct resource *content, const struct error
 	file->content = content;
 	if (!content)
 		file->failure = xstrdup(error->message);
-	/* A playlist may look for thousands of pictures in vain, and a try for each is quadratic.
-	 */
+	/* A playlist may miss thousands of pictures, and a try for each is quadratic. */
 	if (--file->files->loading == 0 || (!content && file->kind != ASSET_PRESENCE))
 		file->files->ready(file->files);
 	else if (file->files->progress)

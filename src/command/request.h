@@ -74,8 +74,8 @@ static inline struct display *request_display(const struct request *request)
 
 enum try_outcome {
 	TRY_DONE,
-	TRY_AGAIN /* when its files are in */,
-	TRY_REFUSED
+	TRY_AGAIN, /* when its files are in */
+	TRY_REFUSED,
 };
 
 /* Commits what `run` changes, or rolls it back. */

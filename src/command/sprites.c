@@ -21,15 +21,6 @@ static char *path_of_picture(const char *atlas, const char *named)
 	return path;
 }
 
-/* Trimmed and rotated frames are drawn from copies, which need less texture memory. */
-static bool is_drawn_from(const struct sheet *sheet)
-{
-	for (int i = 0; i < sheet->frame_count; i++)
-		if (sheet_frame_is_plain(&sheet->frames[i]))
-			return true;
-	return false;
-}
-
 bool sprites_read_atlas(struct request *request, struct file_value *file)
 {
 	struct error *error = &request->error;
@@ -44,7 +35,7 @@ bool sprites_read_atlas(struct request *request, struct file_value *file)
 	char *path = path_of_picture(file->path, sheet->image_path);
 	query = (struct asset_query){ .kind = ASSET_IMAGE, .path = path };
 	bool ok = request_files_get(&request->files, &query, &image, error) &&
-	          (!is_drawn_from(sheet) ||
+	          (!sheet->has_plain_frame ||
 	           request_may_draw(request, path, image_from_resource(image)));
 	free(path);
 	if (ok && image) {

@@ -106,7 +106,7 @@ json_t *value_to_json(const struct property *property, const union value *value)
 	case PROPERTY_LIST:
 		break;
 	}
-	return property->flags & PROPERTY_NAMES ? names_to_json((const char *const *)value->pointer)
+	return property->flags & PROPERTY_NAMES ? names_to_json(value->pointer)
 	                                        : json_incref(value->pointer);
 }
 

@@ -43,6 +43,7 @@ struct sheet {
 	struct sheet_frame *frames;
 	struct sheet_tag *tags;
 	int frame_count, tag_count;
+	bool has_plain_frame; /* if not, only copies of frames are drawn, and never the picture */
 	struct table frames_by_name, tags_by_name;
 	struct sheet_art *art; /* the latest, for as long as something else keeps it */
 };

@@ -107,8 +107,7 @@ static void apply(struct animation *animation, int64_t time)
 {
 	write_values(animation, 0, timing_share(&animation->timing, time - animation->began));
 	struct object_change change = { .time = time, .gradual = time > animation->began };
-	if (animation->object->type->changed)
-		animation->object->type->changed(animation->object, &change);
+	object_tell(animation->object, change);
 }
 
 static void leave_track(struct strand *strand)
@@ -233,8 +232,7 @@ static void unset_rival(struct animation *animation, const struct property *prop
 	struct object_change change = { .time = animation->began,
 		                        .property = rival,
 		                        .old = &value };
-	if (object->type->changed)
-		object->type->changed(object, &change);
+	object_tell(object, change);
 	value_finish(rival, &value);
 }
 

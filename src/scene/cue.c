@@ -99,8 +99,7 @@ static void rewind_object(struct object *object, int64_t time)
 	for (size_t i = 0; i < count; i++)
 		value_finish(values[i].property, &values[i].value);
 	free(values);
-	if (object->type->changed)
-		object->type->changed(object, &(struct object_change){ .time = time });
+	object_tell(object, (struct object_change){ .time = time });
 }
 
 static struct animation *copy_animation(const struct animation *model)

@@ -58,6 +58,12 @@ struct object {
 	struct cues *cues;    /* NULL if it has none */
 };
 
+static inline void object_tell(struct object *object, struct object_change change)
+{
+	if (object->type->changed)
+		object->type->changed(object, &change);
+}
+
 /* Every type that a client can add, in order; NULL past the last. */
 const struct object_type *object_type_at(size_t index);
 

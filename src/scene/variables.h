@@ -28,8 +28,7 @@ struct variable *variable_create(const char *name, const char *value, bool is_nu
 void variables_init(struct variables *variables);
 void variables_finish(struct variables *variables);
 
-/* Hands `added` over, to go after the link `place`, and takes `removed` back. Either may be NULL.
- */
+/* Puts `added` after the link `place`, and takes `removed` back. Either may be NULL. */
 void variables_exchange(struct variables *variables, struct variable *removed,
                         struct variable *added, struct list *place);
 /* The caller frees the result. With NULL for `variables`, all are unset. */
