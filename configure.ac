@@ -24,6 +24,7 @@ PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
 PKG_CHECK_MODULES([JPEG], [libjpeg libexif])
 PKG_CHECK_MODULES([FONT], [freetype2 harfbuzz])
 PKG_CHECK_MODULES([MAP], [expat zlib libzstd])
+AC_CHECK_DECLS([XML_GetCurrentLineNumber64], [], [], [[#include <expat.h>]])
 PKG_CHECK_MODULES([INPUT], [libinput >= 1.19 libevdev libudev])
 # giflib comes with no pkg-config file.
 AC_CHECK_LIB([gif], [DGifOpen], [AC_SUBST([GIF_LIBS], [-lgif])], [AC_MSG_ERROR([giflib is needed])])

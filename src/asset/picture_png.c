@@ -23,9 +23,11 @@ static void handle_error(png_structp png, const char *message)
 	png_longjmp(png, 1);
 }
 
-/* libpng warns of flaws that it has coped with. */
-static void ignore_warning(png_structp png, const char *message)
+/* libpng warns of flaws that it has coped with. Versions differ on whether this is one. */
+static void handle_warning(png_structp png, const char *message)
 {
+	if (strcmp(message, "IEND: CRC error") == 0)
+		handle_error(png, message);
 }
 
 static bool read_exactly(struct reader *reader, uint8_t *to, size_t size)
@@ -155,7 +157,7 @@ bool picture_read_png(struct picture *picture, const struct asset_input *input, 
 {
 	struct reader reader = { .input = input, .picture = picture, .error = error };
 	reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, handle_error,
-	                                    ignore_warning);
+	                                    handle_warning);
 	reader.info = png_create_info_struct(reader.png);
 	bool complete = reader.info ? try_reading(&reader)
 	                            : error_set(error, "not enough memory to read a PNG picture");

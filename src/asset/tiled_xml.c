@@ -6,6 +6,12 @@
 
 #include "asset/tiled_reader.h"
 
+/* An Expat that has the wider calls deprecates the others. */
+#if HAVE_DECL_XML_GETCURRENTLINENUMBER64
+#define XML_GetCurrentLineNumber XML_GetCurrentLineNumber64
+#define XML_GetCurrentColumnNumber XML_GetCurrentColumnNumber64
+#endif
+
 #define MAX_XML_SIZE (32 << 20)
 #define READ_SIZE (64 << 10)
 /* Each takes about a kilobyte. A layer's <tile> elements take far less, and do not count. */

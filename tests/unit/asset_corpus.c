@@ -2,8 +2,6 @@
 
 #include "asset_fixture.h"
 
-#define AUTOMAKE_SKIP 77
-
 /* NAME.rgba holds straight 8-bit RGBA. Files of 16 bits, named *16.png, may be 1 away from it. */
 static void check_picture(const char *path)
 {
@@ -46,8 +44,8 @@ void unit_add_tests(TCase *tests)
 {
 	const char *folder = getenv("SCANSTAGE_CORPUS");
 	if (!folder || !*folder) {
-		puts("skipped: SCANSTAGE_CORPUS is not set");
-		exit(AUTOMAKE_SKIP);
+		puts("1..0 # SKIP SCANSTAGE_CORPUS names no folder");
+		exit(EXIT_SUCCESS);
 	}
 	corpus = realpath(folder, NULL);
 	if (!corpus) {
