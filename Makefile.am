@@ -48,5 +48,6 @@ include tests/bench/build.am
 include tests/fuzz/build.am
 include tests/install/build.am
 include tests/package/build.am
+include tests/pi/build.am
 include tests/soak/build.am
 include tests/vm/build.am

@@ -18,8 +18,8 @@ MAY_USE = {
     "camera": "base draw",
     "text": "base draw fonts",
     "scene": "base draw camera text",
-    "render": "base draw pixel gl egl",
-    "output": "base pixel system loop drm egl gl devices",
+    "render": "base draw pixel output gl egl",
+    "output": "base draw pixel system loop drm devices",
     "input": "base system loop devices",
     "asset": "base draw text pixel system loop json codecs",
     "ipc": "base system loop",
@@ -27,7 +27,7 @@ MAY_USE = {
     "command": "base pixel transition draw camera scene asset ipc frame system loop json "
     "text codecs input",
     "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
-    "ini output",
+    "ini output render",
     "view": "base pixel client system json sdl",
     "client": "base system json pixel codecs",
 }

@@ -1,127 +1,153 @@
-// The last pass: finds the colour of an output pixel, and rounds it to those of the format.
-// With OUTPUT_EFFECT, an effect's file follows. It has the names below that lack ss_, which mean
-// what they do in effect.frag, but its uv is that of an output pixel and snaps to no texel.
+// The last pass: finds the colour of a pixel of the buffer, and rounds it to the viewer's format.
+// With none of these it is a bare copy.
 //
-// INDEXED rounds to a palette, DITHER dithers, and PACKED makes four 8-bit pixels for each texel.
-uniform sampler2D ss_canvas;
-uniform vec2 ss_origin, ss_across, ss_down; // place output pixels on the canvas
+// ROUND   rounds to FORMAT_*, and DITHER does so by a pattern.
+// PACKED  makes four 8-bit pixels for each texel.
+// BLEND   is for a scale that is not whole.
+// CRT     runs crt.glsl, which follows, and CURVED lets that bend the picture.
+uniform sampler2D canvas;
+uniform vec2 origin, across, down; // place the buffer's pixels on the canvas
+uniform vec2 size, texel;          // of the canvas, and the reciprocal
+uniform vec2 sharpness;            // the scale, or 1 if that is more
 
-uniform vec2 size;         // of the canvas
-uniform vec2 effect_scale; // output pixels for each canvas pixel, along the canvas's axes
+varying vec2 v_texcoord;
 
-varying vec2 v_texcoord; // in texels of the whole output
+// floor() takes vc4 twice as long. These are for numbers that are not negative.
+#define WHOLE2(x) vec2(ivec2(x))
+#define WHOLE3(x) vec3(ivec3(x))
 
-// The canvas, scaled. Its edges go on outside it.
-vec4 source(vec2 uv)
+// `place` is in the canvas's pixels, and `uv` is the same from 0 to 1.
+vec4 source(vec2 place, vec2 uv)
 {
-#if defined(FRACTIONAL_SCALE) || defined(OUTPUT_EFFECT)
-	// Blend only across the one output pixel where two canvas pixels meet.
-	vec2 edge = floor(uv * size + 0.5);
-	uv = (edge + clamp((uv * size - edge) * max(effect_scale, 1.0), -0.5, 0.5)) / size;
+#if BLEND
+	// Only across the one pixel where two of the canvas's meet.
+	vec2 edge = WHOLE2(place + 0.5);
+	uv = (edge + clamp((place - edge) * sharpness, -0.5, 0.5)) * texel;
 #endif
-	return texture2D(ss_canvas, uv);
+	return texture2D(canvas, uv);
 }
 
-#ifdef OUTPUT_EFFECT
-vec4 effect(vec2 uv);
-#endif
+vec3 crt(vec2 place, vec2 uv);
 
-// Rounding starts from whole bytes, as some GPUs fetch at half precision.
-vec3 ss_output_bytes(vec2 uv)
+uniform sampler2D table;      // of table_cache.h with a palette, and else the levels of dither.h
+uniform sampler2D thresholds; // see dither.h
+uniform vec2 patterns;        // how often they repeat over the canvas
+
+// The nudge settles a pixel whose centre lies on an edge.
+float threshold_at(vec2 uv)
 {
-#ifdef OUTPUT_EFFECT
-	return floor(clamp(effect(uv).rgb, 0.0, 1.0) * 255.0 + 0.5);
-#else
-	return floor(source(uv).rgb * 255.0 + 0.5);
-#endif
+	return texture2D(thresholds, uv * patterns + 1.0 / 1024.0).a;
 }
 
-// The 4x4 Bayer matrix, from 1/32 to 31/32. Its cells are canvas pixels, unless those are smaller
-// than the output's. The nudge settles an output pixel whose centre lies on an edge.
-float ss_threshold(vec2 place)
+// round_color gives what to write. Where the buffers have 8 bits a pixel, that is in alpha.
+#if !ROUND
+#define round_color(color, uv) (color)
+#elif defined(FORMAT_INDEXED8)
+vec4 nearest(vec3 bytes)
 {
-	vec2 cell = floor(place * min(effect_scale, 1.0) + 1.0 / 256.0);
-	vec4 digits = floor(vec4(cell, 0.5 * cell));
-	vec2 quarters = fract(0.5 * digits.xz + 1.5 * fract(0.5 * digits.yw));
-	return quarters.x + quarters.y / 4.0 + 1.0 / 32.0;
+	vec3 cell = WHOLE3(clamp(bytes, 0.0, 255.0) * 0.25);
+	float band = float(int(cell.g * 0.125));
+	vec2 at = vec2(cell.r + 64.0 * cell.g - 512.0 * band, band + 8.0 * cell.b);
+	return texture2D(table, (at + 0.5) * (1.0 / 512.0));
 }
 
-// ss_quantise gives the bytes of the colour that shows, and then its 8-bit pixel if it has one.
-#ifdef INDEXED
-uniform sampler2D ss_table; // see table_cache.h
-uniform vec3 ss_step;       // between the bytes that the target can hold
-
-vec4 ss_nearest(vec3 bytes)
+vec4 round_color(vec4 color, vec2 uv)
 {
-	vec3 cell = floor(clamp(bytes, 0.0, 255.0) / 4.0);
-	vec2 texel = vec2(cell.r + 512.0 * fract(cell.g / 8.0), floor(cell.g / 8.0) + 8.0 * cell.b);
-	return floor(texture2D(ss_table, (texel + 0.5) / 512.0) * 255.0 + 0.5);
-}
-
-vec4 ss_quantise(vec3 bytes, vec2 place)
-{
-	vec4 first = ss_nearest(bytes);
-#ifdef DITHER
+	vec3 bytes = WHOLE3(color.rgb * 255.0 + 0.5);
+	vec4 entry = nearest(bytes);
+#if DITHER
 	// Mix it with the entry on the colour's other side, found by going on the same way. The short
 	// probe never overshoots evenly spaced entries, and the long one finds a share of 1/16.
-	vec3 error = bytes - first.rgb;
-	vec4 near = ss_nearest(first.rgb + 2.75 * error), far = ss_nearest(first.rgb + 8.0 * error);
-	vec4 second = near.a != first.a ? near : far;
-	vec3 span = second.rgb - first.rgb;
+	vec3 first = WHOLE3(entry.rgb * 255.0 + 0.5), error = bytes - first;
+	vec4 near = nearest(first + 2.75 * error), far = nearest(first + 8.0 * error);
+	vec4 other = near.a != entry.a ? near : far;
+	vec3 span = WHOLE3(other.rgb * 255.0 + 0.5) - first;
 	// The lighter of the two takes the same cells whichever is nearer, so ramps have no seam.
-	float threshold = ss_threshold(place);
+	float threshold = float(int(threshold_at(uv) * 255.0 + 0.5)) * (1.0 / 256.0);
 	if (dot(span, vec3(77.0, 150.0, 29.0)) < 0.0)
 		threshold = 1.0 - threshold;
 	if (dot(error, span) > threshold * dot(span, span))
-		return second;
+		entry = other;
 #endif
-	return first;
+#if SCANOUT_BITS == 8
+	return entry;
+#elif SCANOUT_BITS == 16
+	// GL may round to a narrow target, where the frames of a transition are truncated.
+	const vec3 STEP = vec3(8.0, 4.0, 8.0);
+	return vec4(WHOLE3((entry.rgb * 255.0 + 0.5) / STEP) / floor(255.0 / STEP), 1.0);
+#else
+	return vec4(entry.rgb, 1.0);
+#endif
+}
+#elif DITHER
+vec4 round_color(vec4 color, vec2 uv)
+{
+	float row = threshold_at(uv);
+	vec3 levels = vec3(texture2D(table, vec2(color.r, row)).r, texture2D(table, vec2(color.g, row)).g,
+	                   texture2D(table, vec2(color.b, row)).b);
+	return vec4(levels, SCANOUT_BITS == 8 ? levels.r + levels.g + levels.b : 1.0);
 }
 #else
-uniform vec3 ss_levels; // the highest value of each channel
-uniform vec3 ss_widen;  // floor(value * ss_widen) repeats a channel's bits to fill a byte
-
-vec4 ss_quantise(vec3 bytes, vec2 place)
+vec4 round_color(vec4 color, vec2 uv)
 {
-	vec3 value = floor(bytes * ss_levels / 255.0 + 0.5);
-#ifdef DITHER
-	// Between the levels as they show, so that those come out as they are.
-	value -= step(bytes + 0.5, floor(value * ss_widen));
-	vec3 low = floor(value * ss_widen), high = floor((value + 1.0) * ss_widen);
-	value += step(mix(low, high, ss_threshold(place)), bytes);
+	// floor(level * WIDEN) repeats a channel's bits to fill a byte.
+#ifdef FORMAT_RGB565
+	const vec3 TOP = vec3(31.0, 63.0, 31.0), WIDEN = vec3(8.25, 4.0625, 8.25);
+#else
+	const vec3 TOP = vec3(7.0, 7.0, 3.0), WIDEN = vec3(36.5, 36.5, 85.0);
 #endif
-	return vec4(floor(value * ss_widen), dot(value, vec3(32.0, 4.0, 1.0)));
+	vec3 levels = WHOLE3(color.rgb * TOP + 0.5);
+#if SCANOUT_BITS == 8
+	return vec4(dot(levels, vec3(32.0, 4.0, 1.0) / 255.0));
+#elif SCANOUT_BITS == 16 && defined(FORMAT_RGB565)
+	return vec4(levels * (1.0 / TOP), 1.0);
+#else
+	return vec4(WHOLE3(levels * WIDEN) * (1.0 / 255.0), 1.0);
+#endif
 }
 #endif
 
-vec4 ss_pixel(vec2 pixel)
+vec4 shade(vec2 place, vec2 uv)
 {
-	vec2 place = ss_origin + pixel.x * ss_across + pixel.y * ss_down;
-	return ss_quantise(ss_output_bytes(place / size), place);
+#if CRT
+	vec4 color = vec4(min(crt(place, uv), 1.0), 1.0);
+#else
+	vec4 color = source(place, uv);
+#endif
+#if (CRT || BLEND) && (DITHER || defined(FORMAT_RGB332))
+	// Both start from whole bytes, as they would on a canvas.
+	color.rgb = WHOLE3(color.rgb * 255.0 + 0.5) * (1.0 / 255.0);
+#endif
+	return round_color(color, uv);
 }
 
-#ifdef PACKED
-uniform vec2 ss_columns; // the first and last that the canvas covers
-uniform float ss_border; // the pixel of the others
+// From whole numbers, since interpolation would round another way in each box that is drawn.
+vec4 shade_pixel(vec2 pixel)
+{
+	pixel -= origin;
+	vec2 place = pixel.x * across + pixel.y * down;
+	return shade(place, place * texel);
+}
+
+#if PACKED
+uniform vec2 columns; // the edges of what the canvas covers
+uniform float border; // the pixel of the rest
 
 void main()
 {
-	vec4 x = 4.0 * floor(v_texcoord.x) + vec4(0.0, 1.0, 2.0, 3.0);
-	float y = floor(v_texcoord.y);
-	vec4 pixels = vec4(ss_pixel(vec2(x[0], y)).a, ss_pixel(vec2(x[1], y)).a,
-	                   ss_pixel(vec2(x[2], y)).a, ss_pixel(vec2(x[3], y)).a);
-	vec4 covered = step(ss_columns.x, x) * step(x, ss_columns.yyyy);
-	gl_FragColor = mix(vec4(ss_border), pixels, covered) / 255.0;
+	vec4 x = 4.0 * gl_FragCoord.x + vec4(-1.5, -0.5, 0.5, 1.5);
+	float y = gl_FragCoord.y;
+	vec4 pixels = vec4(shade_pixel(vec2(x[0], y)).a, shade_pixel(vec2(x[1], y)).a,
+	                   shade_pixel(vec2(x[2], y)).a, shade_pixel(vec2(x[3], y)).a);
+	gl_FragColor = mix(vec4(border), pixels, step(columns.x, x) * step(x, columns.yyyy));
 }
 #else
 void main()
 {
-	vec3 bytes = ss_pixel(floor(v_texcoord)).rgb;
-#ifdef INDEXED
-	// GL would round to a narrow target, where the frames of a transition are truncated.
-	gl_FragColor = vec4(floor(bytes / ss_step) / floor(255.0 / ss_step), 1.0);
+#if CRT || BLEND
+	gl_FragColor = shade_pixel(gl_FragCoord.xy);
 #else
-	gl_FragColor = vec4(bytes / 255.0, 1.0);
+	gl_FragColor = shade(v_texcoord * size, v_texcoord);
 #endif
 }
 #endif

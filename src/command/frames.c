@@ -75,12 +75,13 @@ static bool report_stats(struct request *request)
 {
 	struct screen_stats stats = screen_stats(request_display(request)->screen);
 	/* clang-format off */
-	request->result = json_pack("{sI sI sI sI sI sI sI sI so ss si si so ss ss ss so*}",
+	request->result = json_pack("{sI sI sI sI sI sI sI sI sI so ss si si si si so ss ss ss so*}",
 		"frames", (json_int_t)stats.frames,
 		"dropped", (json_int_t)stats.dropped,
 		"draw_calls", (json_int_t)stats.draw_calls,
 		"target_switches", (json_int_t)stats.target_switches,
 		"vertices", (json_int_t)stats.vertices,
+		"shaded", (json_int_t)stats.shaded,
 		"drawn", (json_int_t)stats.drawn,
 		"culled", (json_int_t)stats.culled,
 		"texture_bytes", (json_int_t)stats.texture_bytes,
@@ -88,6 +89,8 @@ static bool report_stats(struct request *request)
 		"output", stats.output,
 		"width", stats.width,
 		"height", stats.height,
+		"buffer_width", stats.buffer_width,
+		"buffer_height", stats.buffer_height,
 		"refresh", number_to_json(round(stats.refresh * 100) / 100),
 		"format", format_names[stats.format],
 		"scanout_format", format_names[stats.scanout_format],
@@ -108,9 +111,10 @@ static bool run_stats(struct request *request, const void *params, json_t *json)
 const struct method stats_method = {
 	.name = "stats",
 	.help = "Count frames, and what the last one took; name the output and the renderer",
-	.result = "`frames`, `dropped`, `draw_calls`, `target_switches`, `vertices`, `drawn`, "
-		  "`culled`, `texture_bytes`, `renderer`, `output`, `width`, `height`, `refresh`, "
-		  "`format`, `scanout_format`, `state`, and any `reason`",
+	.result = "`frames`, `dropped`, `draw_calls`, `target_switches`, `vertices`, `shaded`, "
+		  "`drawn`, `culled`, `texture_bytes`, `renderer`, `output`, `width`, `height`, "
+		  "`buffer_width`, `buffer_height`, `refresh`, `format`, `scanout_format`, "
+		  "`state`, and any `reason`",
 	.params = { output_params },
 	.run = run_stats,
 };

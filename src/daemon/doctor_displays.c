@@ -5,6 +5,7 @@
 
 #include "daemon/doctor_report.h"
 #include "output/kms/survey.h"
+#include "render/egl.h"
 
 #define DAEMON_NAME "scanstaged"
 #define LIST_WIDTH 56
@@ -110,6 +111,17 @@ static void judge_master(struct report *report, const struct survey_card *card)
 	            card->master_pid ? card->master : "another program", card->path);
 	report_fix("end it, unless `scanstage run` lent it the display");
 	report_fix("to boot with no desktop: sudo systemctl set-default multi-user.target");
+}
+
+/* With no `gbm`, it is what a headless output would draw with. */
+static void read_renderer(struct survey_renderer *renderer, struct gbm_device *gbm)
+{
+	struct egl egl;
+	if (egl_init(&egl, gbm, false, &renderer->error)) {
+		snprintf(renderer->name, sizeof(renderer->name), "%s", egl.renderer);
+		renderer->is_software = egl.is_software;
+	}
+	egl_finish(&egl);
 }
 
 static void judge_renderer(struct report *report, const struct survey_renderer *renderer)
@@ -249,8 +261,8 @@ static void report_outputs(struct report *report, const struct survey *survey)
 			judge_card(report, card);
 	}
 	if (needs_headless || !survey->cards.count) {
-		struct survey_renderer renderer;
-		survey_headless_renderer(&renderer);
+		struct survey_renderer renderer = { 0 };
+		read_renderer(&renderer, NULL);
 		if (renderer.name[0] && !renderer.is_software)
 			report_line(report, VERDICT_OK, "headless renderer: %s", renderer.name);
 		judge_renderer(report, &renderer);
@@ -261,7 +273,7 @@ void report_displays(struct report *report)
 {
 	report_heading("Cards");
 	struct survey survey;
-	survey_init(&survey);
+	survey_init(&survey, read_renderer);
 	if (!survey.cards.count)
 		report_line(report, VERDICT_NONE, "none in /dev/dri");
 	array_for_each(card, &survey.cards)

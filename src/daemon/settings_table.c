@@ -77,6 +77,14 @@ static bool parse_scanout_format(struct named_output *output, const char *value)
 	return choice >= 0;
 }
 
+static bool parse_scaling(struct named_output *output, const char *value)
+{
+	static const char *const names[] = { [SCALING_AUTO] = "auto", [SCALING_GPU] = "gpu", NULL };
+	int choice = find_choice(names, value);
+	output->screen.scaling = (enum scaling)choice;
+	return choice >= 0;
+}
+
 static bool parse_rotate(struct named_output *output, const char *value)
 {
 	static const char *const names[] = { "0", "90", "180", "270", NULL };
@@ -224,6 +232,9 @@ const struct setting setting_table[] = {
 	{ "scanout-format", "auto|rgb565|xrgb8888",
 	  "The buffers that carry them. auto is the same format, if the card takes it.", "auto",
 	  .parse_for_output = parse_scanout_format },
+	{ "scaling", "auto|gpu",
+	  "What enlarges a small canvas. auto is the display's plane, if it can do so sharply.",
+	  "auto", .parse_for_output = parse_scaling },
 	{ "rotate", "0|90|180|270", "Turns the picture clockwise.", "0",
 	  .parse_for_output = parse_rotate },
 	{ "aspect", "auto|W:H",

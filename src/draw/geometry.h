@@ -124,6 +124,30 @@ static inline struct rect rect_from_box(struct box box)
 	return (struct rect){ box.x, box.y, box.width, box.height };
 }
 
+/* `rect` is of whole pixels. */
+static inline struct box box_from_rect(struct rect rect)
+{
+	return (struct box){ (int)rect.x, (int)rect.y, (int)rect.width, (int)rect.height };
+}
+
+static inline int box_area(struct box box)
+{
+	return box.width * box.height;
+}
+
+static inline bool box_equal(struct box a, struct box b)
+{
+	return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+/* Has no area if they do not meet. */
+static inline struct box box_intersect(struct box a, struct box b)
+{
+	int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+	int right = MIN(a.x + a.width, b.x + b.width), bottom = MIN(a.y + a.height, b.y + b.height);
+	return (struct box){ x, y, MAX(right - x, 0), MAX(bottom - y, 0) };
+}
+
 static inline struct rect rect_from_numbers(const double numbers[4])
 {
 	return (struct rect){ numbers[0], numbers[1], numbers[2], numbers[3] };

@@ -1,31 +1,12 @@
 #include "draw/picture.h"
 
-#include <string.h>
+#include "draw/hash.h"
 
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-	hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
-	return hash ^ hash >> 32;
-}
-
-/* Only for types that have no padding. */
-static uint64_t mix_bytes(uint64_t hash, const void *bytes, size_t size)
-{
-	for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-		uint64_t word = 0;
-		memcpy(&word, (const char *)bytes + at, MIN(sizeof(word), size - at));
-		hash = mix(hash, word);
-	}
-	return hash;
-}
-
-#define MIX(identity, value) \
-	((identity)->hash = mix_bytes((identity)->hash, &(value), sizeof(value)))
+#define MIX(identity, value) ((identity)->hash = HASH((identity)->hash, value))
 
 static void include(struct draw_identity *identity, const struct draw_identity *part)
 {
-	identity->hash = mix(identity->hash, part->hash);
+	identity->hash = hash_word(identity->hash, part->hash);
 	identity->moving |= part->moving;
 }
 
@@ -43,24 +24,53 @@ static void include_paint(struct draw_identity *identity, const struct draw_list
 		include(identity, &list->passes.items[paint->index].identity);
 }
 
+static void include_look(struct draw_identity *identity, const struct draw_list *list,
+                         const struct draw_quad *quad)
+{
+	uint8_t modes[] = { (uint8_t)quad->repeat, (uint8_t)quad->blend, quad->smooth,
+		            quad->fogless, quad->antialias };
+	include_paint(identity, list, &quad->paint);
+	MIX(identity, modes);
+	if (quad->repeat)
+		MIX(identity, quad->tiles);
+	if (quad->paint.fill == FILL_LIGHT)
+		MIX(identity, quad->intensity);
+}
+
+static void include_quad(struct draw_identity *identity, const struct draw_list *list,
+                         const struct draw_quad *quad)
+{
+	include_look(identity, list, quad);
+	MIX(identity, quad->placement);
+	MIX(identity, quad->shape);
+}
+
+uint64_t draw_quad_look(const struct draw_list *list, const struct draw_quad *quad)
+{
+	struct draw_identity identity = { 0 };
+	include_look(&identity, list, quad);
+	return identity.hash;
+}
+
+uint64_t draw_quad_hash(const struct draw_list *list, const struct draw_quad *quad)
+{
+	struct draw_identity identity = { 0 };
+	include_quad(&identity, list, quad);
+	return identity.hash;
+}
+
+uint64_t draw_view_hash(const struct draw_view *view)
+{
+	double ramp[] = { view->fog.near, view->fog.far };
+	return HASH(HASH(HASH(0, view->volume), view->fog.color), ramp);
+}
+
 static void include_view(struct draw_identity *identity, const struct draw_list *list,
                          const struct draw_view *view)
 {
-	MIX(identity, view->volume);
-	MIX(identity, view->fog.color);
-	MIX(identity, view->fog.near);
-	MIX(identity, view->fog.far);
-	for (size_t i = 0; i < view->count; i++) {
-		const struct draw_quad *quad = draw_view_quad(list, view, i);
-		int modes[] = { (int)quad->repeat, (int)quad->blend, quad->smooth, quad->fogless,
-			        quad->antialias };
-		include_paint(identity, list, &quad->paint);
-		MIX(identity, quad->placement);
-		MIX(identity, quad->shape);
-		MIX(identity, quad->tiles);
-		MIX(identity, quad->intensity);
-		MIX(identity, modes);
-	}
+	identity->hash = hash_word(identity->hash, draw_view_hash(view));
+	for (size_t i = 0; i < view->count; i++)
+		include_quad(identity, list, draw_view_quad(list, view, i));
 }
 
 static size_t add_picture(struct draw_list *list, const struct draw_picture *picture)
@@ -107,7 +117,7 @@ size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass)
 	MIX(&setup, pass->extends_edges);
 	for (size_t i = 0; i < pass->uniform_count; i++) {
 		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
-		setup.hash = mix_bytes(setup.hash, uniform->numbers,
+		setup.hash = hash_bytes(setup.hash, uniform->numbers,
 		                       (size_t)uniform->count * sizeof(float));
 	}
 

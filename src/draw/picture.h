@@ -15,4 +15,9 @@ size_t draw_list_end_picture(struct draw_list *list, size_t start, struct rect a
 size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass);
 size_t draw_list_add_result(struct draw_list *list, size_t pass);
 
+/* Equal hashes mean equal pixels. A look leaves out the place, and a view its quads. */
+uint64_t draw_quad_look(const struct draw_list *list, const struct draw_quad *quad);
+uint64_t draw_quad_hash(const struct draw_list *list, const struct draw_quad *quad);
+uint64_t draw_view_hash(const struct draw_view *view);
+
 #endif

@@ -17,6 +17,10 @@ struct clip_volume {
 #define FLAT_PLACEMENT ((struct affine){ .x.x = 1, .y.y = 1, .origin.z = 1 })
 #define FLAT_VOLUME(area) ((struct clip_volume){ (area), 0, 2 })
 
+/* The pixels of `target` whose centres a canvas covers, if `placement` only scales and turns it. */
+struct box placement_cover(const struct affine *placement, int width, int height,
+                           struct box target);
+
 /* A convex polygon: a rectangle, with one more corner for each face of a clip volume. */
 struct polygon {
 	struct vec2 corners[4 + 6];

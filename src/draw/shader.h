@@ -15,6 +15,7 @@ struct shader {
 	const char *declarations, *code; /* of a client's own. Only `code` has line numbers */
 	int passes;
 	bool whole_output;       /* runs in the last pass, not in a chain */
+	bool in_place;           /* reads only the texel that it writes, and leaves clear ones be */
 	uint64_t serial;         /* see attachments_init */
 	struct list attachments; /* attachment.link */
 };

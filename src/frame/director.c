@@ -1,8 +1,12 @@
 #include "frame/director.h"
 
+#include "frame/capture.h"
+#include "frame/layout.h"
 #include "frame/mask.h"
-#include "frame/still.h"
 #include "scene/motion.h"
+
+/* On a screen this small, a transition's buffer may as well have the mode's size. */
+#define SMALL_SCREEN (640 * 480)
 
 static bool is_in_transition(const struct director *director)
 {
@@ -30,12 +34,20 @@ static void assign(struct stage **reference, struct stage *stage)
 	*reference = stage;
 }
 
+static void end_captures(struct director *director)
+{
+	still_destroy(director->spare);
+	director->spare = NULL;
+	capture_finish(director->painter);
+}
+
 /* `phase` is DIRECTOR_STAGE or DIRECTOR_COVERED. */
 static void come_to_rest(struct director *director, enum director_phase phase)
 {
 	release_stages(director, director->time);
 	assign(&director->live_leaving, NULL);
 	director->is_live = false;
+	end_captures(director);
 	director->phase = phase;
 	if (phase == DIRECTOR_STAGE)
 		sweep_finish(&director->sweep);
@@ -65,56 +77,97 @@ struct stage *director_drawn_stage(const struct director *director)
 	return director->live_leaving ? director->live_leaving : director->stage;
 }
 
-static struct scanstage_buffer *create_still(const struct painter *painter,
-                                             enum scanstage_format format)
+static void place_sweep(struct director *director)
 {
-	return still_create(painter->output->width, painter->output->height, format);
+	struct affine placement = painter_placement(director->painter, director->stage);
+	sweep_place(&director->sweep, &director->options, &placement,
+	            painter_pixel_aspect(director->painter));
+	director->written_progress = NAN;
+}
+
+/* Makes one of the sweep's stills show `spare`, in buffers that suit that and any other still. */
+static void take_spare(struct director *director, struct still **still)
+{
+	const struct painter *painter = director->painter;
+	struct sweep *sweep = &director->sweep;
+	struct scanout own = still_scanout(director->spare);
+	struct scanout joined = output_whole_screen(painter->output);
+	if (painter_lets_plane_scale(painter)) {
+		bool may_fall_short = transition_cover(&director->options) == 0 &&
+		                      painter->format != SCANSTAGE_FORMAT_INDEXED8 &&
+		                      box_area(joined.box) > SMALL_SCREEN;
+		joined = layout_join(sweep->scanout.width ? sweep->scanout : own, own, joined.box,
+		                     may_fall_short);
+	}
+	bool moves = !scanout_equal(joined, sweep->scanout);
+	sweep_move(sweep, joined, false);
+	sweep_take(sweep, still, &director->spare);
+	if (moves)
+		place_sweep(director);
+}
+
+static void take_still(struct director *director, struct stage *stage, struct still **still)
+{
+	capture_stage(director->painter, stage, &director->spare);
+	take_spare(director, still);
 }
 
 static void refresh_live_still(struct director *director)
 {
 	struct sweep *sweep = &director->sweep;
 	if (director->is_live)
-		painter_capture(director->painter, director_drawn_stage(director),
-		                sweep->after ? sweep->after : sweep->before);
+		take_still(director, director_drawn_stage(director),
+		           sweep->after ? &sweep->after : &sweep->before);
 }
 
-void director_capture(struct director *director, const struct scanstage_buffer *still)
+struct still *director_capture(struct director *director)
 {
+	struct still *still = NULL;
 	if (director->phase == DIRECTOR_STAGE) {
-		painter_capture(director->painter, director->stage, still);
+		capture_stage(director->painter, director->stage, &still);
+		capture_finish(director->painter);
 	} else {
 		refresh_live_still(director);
-		sweep_write(&director->sweep, still);
+		still = still_create(director->sweep.scanout, director->painter->format);
+		sweep_write(&director->sweep, &still->buffer);
 	}
+	return still;
 }
 
 /* Drops the transition in progress, for one that goes on from `before`, which may be NULL. */
 static void take_over(struct director *director, const struct transition_options *options,
-                      struct scanstage_buffer *before)
+                      struct still *before)
 {
 	sweep_finish(&director->sweep);
 	assign(&director->live_leaving, NULL);
-	director->sweep.before = before;
-	if (options->mask.content) {
-		director->sweep.mask = create_still(director->painter, SCANSTAGE_FORMAT_GREY8);
-		mask_fill(director->sweep.mask, image_from_resource(options->mask.content),
-		          director->painter->quarter_turns);
-	}
 	director->options = *options;
 	director->options.mask = (struct file_value){ 0 };
 	if (options->live)
 		release_stages(director, director->time);
+	if (before) {
+		still_destroy(director->spare);
+		director->spare = before;
+		take_spare(director, &director->sweep.before);
+	}
 }
 
-static void start_sweep(struct director *director, enum scanstage_direction direction)
+/* `mask` may be NULL. */
+static void start_sweep(struct director *director, enum scanstage_direction direction,
+                        struct resource *mask)
 {
 	const struct transition_options *options = &director->options;
+	struct sweep *sweep = &director->sweep;
+	int quarter_turns = director->painter->quarter_turns;
+	if (mask) {
+		sweep->mask = still_create(sweep->scanout, SCANSTAGE_FORMAT_GREY8);
+		mask_fill(&sweep->mask->buffer, image_from_resource(mask), quarter_turns);
+	}
+	if (!director->is_live)
+		end_captures(director);
 	bool is_half = director->is_stage_change && transition_goes_through_cover(options);
 	double ms = options->ms / (is_half ? 2 : 1);
-	struct affine placement = painter_placement(director->painter, director->stage);
-	sweep_start(&director->sweep, options, direction, ms, &placement,
-	            director->painter->quarter_turns, painter_pixel_aspect(director->painter));
+	sweep_start(sweep, options, direction, ms, quarter_turns);
+	place_sweep(director);
 	director->sweep_left = llround(ms * NS_PER_MS);
 	director->frames_to_hold = options->hold_frames;
 	director->phase = direction == SCANSTAGE_OUT ? DIRECTOR_OUT : DIRECTOR_IN;
@@ -125,16 +178,14 @@ static void start_sweep(struct director *director, enum scanstage_direction dire
 static void start_out(struct director *director, const struct transition_options *options,
                       struct stage *next)
 {
-	struct scanstage_buffer *before =
-		create_still(director->painter, director->painter->format);
-	/* A stage's first drawing allocates and is slow, so it must not fall in the middle. */
-	if (next)
-		painter_capture(director->painter, next, before);
-	director_capture(director, before);
+	struct still *before = director_capture(director);
 	/* A fade may have left no entry near the new cover colour. */
 	if (director->phase != DIRECTOR_STAGE)
 		still_admit_colors(before,
 		                   &(struct scanstage_palette){ 1, { transition_cover(options) } });
+	/* Uploads are slow, so they must not fall in the middle. */
+	if (next)
+		painter_upload(director->painter, next);
 
 	/* Half of another transition is no stage that could be drawn anew. */
 	director->is_live =
@@ -142,7 +193,7 @@ static void start_out(struct director *director, const struct transition_options
 	take_over(director, options, before);
 	if (director->is_live && next)
 		assign(&director->live_leaving, director->stage);
-	start_sweep(director, SCANSTAGE_OUT);
+	start_sweep(director, SCANSTAGE_OUT, options->mask.content);
 }
 
 static bool is_covered(const struct director *director)
@@ -156,27 +207,21 @@ static bool is_covered(const struct director *director)
 static void start_in(struct director *director, const struct transition_options *options,
                      struct stage *stage)
 {
-	struct painter *painter = director->painter;
 	struct sweep *sweep = &director->sweep;
 	bool interrupts = !director_shows_whole_stage(director), was_covered = is_covered(director);
-	struct color cover = was_covered ? director->options.color : options->color;
+	struct transition_options chosen = *options;
+	chosen.color = was_covered ? director->options.color : options->color;
 
-	struct scanstage_buffer *before = NULL;
-	if (interrupts || director->is_stage_change) {
-		before = create_still(painter, painter->format);
-		director_capture(director, before);
-	}
-	take_over(director, options, before);
-	director->options.color = cover;
+	take_over(director, &chosen,
+	          interrupts || director->is_stage_change ? director_capture(director) : NULL);
 	director->is_live = options->live;
 	assign(&director->stage, stage);
-	sweep->after = create_still(painter, painter->format);
-	painter_capture(painter, stage, sweep->after);
-	start_sweep(director, SCANSTAGE_IN);
+	take_still(director, stage, &sweep->after);
+	start_sweep(director, SCANSTAGE_IN, options->mask.content);
 
 	/* The stage is mapped to the palette of `before`, which a fade may have drained. */
 	if (interrupts)
-		still_admit_colors(before, sweep->after->palette);
+		still_admit_colors(sweep->before, &sweep->after->palette);
 	if (was_covered)
 		sweep_prefer_bare_cover(sweep);
 }
@@ -212,8 +257,13 @@ void director_start_half(struct director *director, const struct transition_opti
 
 void director_follow_output(struct director *director)
 {
-	const struct output *output = director->painter->output;
-	sweep_resize(&director->sweep, output->width, output->height);
+	struct scanout whole = output_whole_screen(director->painter->output);
+	if (director->phase != DIRECTOR_STAGE && !box_equal(whole.box, director->screen)) {
+		sweep_move(&director->sweep, whole, true);
+		place_sweep(director);
+	}
+	director->screen = whole.box;
+	director->written_progress = NAN;
 }
 
 void director_restart_time(struct director *director, int64_t time)
@@ -233,14 +283,12 @@ static void pass_the_middle(struct director *director)
 		if (director->frames_to_hold-- > 0)
 			return;
 	}
-	struct sweep *sweep = &director->sweep;
-	sweep->after = sweep->before;
-	sweep->before = NULL;
+	/* Under the cover, the buffers can change to what suits the new stage alone. */
+	sweep_finish(&director->sweep);
 	assign(&director->live_leaving, NULL);
 	director->is_live = director->options.live;
-	if (!director->is_live)
-		painter_capture(director->painter, director->stage, sweep->after);
-	start_sweep(director, SCANSTAGE_IN);
+	take_still(director, director->stage, &director->sweep.after);
+	start_sweep(director, SCANSTAGE_IN, NULL);
 	if (overshoot > 0) {
 		director->sweep_left -= overshoot;
 		scanstage_transition_update(&director->sweep.timer, (double)overshoot / NS_PER_MS);
@@ -313,19 +361,41 @@ bool director_needs_frame(const struct director *director)
 	                           (director->phase == DIRECTOR_STAGE || director->is_live));
 }
 
-bool director_paint(struct director *director, struct error *error)
+static enum painted write_sweep(struct director *director, struct output_state *frame,
+                                struct error *error)
+{
+	struct painter *painter = director->painter;
+	struct sweep *sweep = &director->sweep;
+	double progress = scanstage_transition_progress(&sweep->timer);
+	if (progress == director->written_progress && !director->is_live)
+		return PAINTED_NOTHING;
+	painter->stats.shaded = 0;
+	refresh_live_still(director);
+	if (!painter_begin(painter, sweep->scanout, frame, error))
+		return PAINTED_FAILURE;
+	if (!scanout_equal(sweep->scanout, output_state_scanout(frame))) {
+		sweep_move(sweep, output_state_scanout(frame), false);
+		place_sweep(director);
+	}
+
+	struct scanstage_buffer view;
+	if (!output_buffer_map(frame->buffer, BUFFER_WRITE, &view, error))
+		return PAINTED_FAILURE;
+	view.palette = view.format == SCANSTAGE_FORMAT_INDEXED8 ? &frame->palette : NULL;
+	sweep_write(sweep, &view);
+	output_buffer_unmap(frame->buffer);
+	painter->stats.shaded += view.width * view.height;
+	director->written_progress = progress;
+	return PAINTED_FRAME;
+}
+
+enum painted director_paint(struct director *director, struct output_state *frame,
+                            struct error *error)
 {
 	director->dirty = false;
-	if (director->phase == DIRECTOR_STAGE) {
-		painter_draw(director->painter, director->stage);
-		director->revision = revision_of(director->stage);
-		return true;
-	}
-	refresh_live_still(director);
+	enum painted painted = director->phase == DIRECTOR_STAGE
+	                               ? painter_draw(director->painter, director->stage, frame, error)
+	                               : write_sweep(director, frame, error);
 	director->revision = revision_of(director_drawn_stage(director));
-	struct scanstage_buffer scanout;
-	if (!output_begin_write(director->painter->output, &scanout, error))
-		return false;
-	sweep_write(&director->sweep, &scanout);
-	return true;
+	return painted;
 }

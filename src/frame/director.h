@@ -14,6 +14,7 @@ enum director_phase {
 /* Decides what the next frame of one output shows: its stage, or a transition in progress. */
 struct director {
 	struct painter *painter;
+	struct box screen;   /* the output's, when it was last followed */
 	struct stage *stage; /* the one that shows, or will once the transition allows */
 	enum director_phase phase;
 	bool dirty;
@@ -21,6 +22,7 @@ struct director {
 
 	struct transition_options options; /* without their mask, which is in `sweep` */
 	struct sweep sweep;                /* empty in DIRECTOR_STAGE */
+	double written_progress;           /* of the sweep in the latest frame, or else NAN */
 	bool is_stage_change;              /* an `in` follows any `out` */
 	int64_t time;                      /* up to which `sweep` has been updated */
 	int64_t sweep_left;
@@ -30,6 +32,7 @@ struct director {
 	/* Whether the sweep's still of the stage is taken anew for each frame. */
 	bool is_live;
 	struct stage *live_leaving; /* that stage, in the first half of a change */
+	struct still *spare;        /* that each of those is taken into */
 };
 
 void director_init(struct director *director, struct painter *painter);
@@ -56,9 +59,10 @@ bool director_is_moving(const struct director *director);
 bool director_shows_whole_stage(const struct director *director);
 /* Whether the screen is out of date even if time stands still. */
 bool director_needs_frame(const struct director *director);
-/* Takes a still of what is on the screen, even half of a transition, without reading the screen. */
-void director_capture(struct director *director, const struct scanstage_buffer *still);
+/* A new still of what is on the screen, even half of a transition, or would be if it were on. */
+struct still *director_capture(struct director *director);
 /* Makes the output's next frame, ready to commit. */
-bool director_paint(struct director *director, struct error *error);
+enum painted director_paint(struct director *director, struct output_state *frame,
+                            struct error *error);
 
 #endif

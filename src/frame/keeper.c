@@ -110,7 +110,9 @@ static enum output_status find_output(struct keeper *keeper, struct error *error
 		return open_output(keeper, error);
 	enum output_status status = output_check(keeper->painter->output, error);
 	bool is_worn_out = keeper->failures >= FAILURES_BEFORE_REBUILD;
-	if (status == OUTPUT_BUSY || (status == OUTPUT_READY && !is_worn_out))
+	bool may_do_better = renderer_is_software(keeper->painter->renderer) &&
+	                     output_has_new_gpu(keeper->painter->output);
+	if (status == OUTPUT_BUSY || (status == OUTPUT_READY && !is_worn_out && !may_do_better))
 		return status;
 	if (status != OUTPUT_READY)
 		keeper->failures = 0;

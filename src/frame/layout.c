@@ -66,3 +66,67 @@ struct affine layout_stretch(struct affine placement, int square_width, int widt
 	placement.origin.x = round(placement.origin.x * factor);
 	return placement;
 }
+
+static int common_divisor(int a, int b)
+{
+	while (b) {
+		int rest = a % b;
+		a = b;
+		b = rest;
+	}
+	return abs(a);
+}
+
+/* Along one axis, where the canvas's pixels are `scale` wide and one starts at `origin`. */
+static int plane_factor(double scale, double origin, int start, int length)
+{
+	if (scale != floor(scale) || origin != floor(origin))
+		return 1;
+	return common_divisor(common_divisor((int)scale, start - (int)origin), length);
+}
+
+struct scanout layout_scanout(const struct affine *placement, int width, int height,
+                              struct box screen, struct plane_share share)
+{
+	struct box box = placement_cover(placement, width, height, screen);
+	if (!share.borders || box.width <= 0 || box.height <= 0)
+		box = screen;
+	if (!share.scales)
+		return (struct scanout){ box.width, box.height, box };
+	struct vec3 scale = vec3_add(placement->x, placement->y), origin = placement->origin;
+	return (struct scanout){ box.width / plane_factor(scale.x, origin.x, box.x, box.width),
+		                 box.height / plane_factor(scale.y, origin.y, box.y, box.height),
+		                 box };
+}
+
+static int even_factor(struct scanout scanout)
+{
+	return common_divisor(scanout.box.width / scanout.width,
+	                      scanout.box.height / scanout.height);
+}
+
+struct scanout layout_join(struct scanout a, struct scanout b, struct box screen,
+                           bool may_fall_short)
+{
+	int factor = common_divisor(common_divisor(even_factor(a), even_factor(b)),
+	                            common_divisor(a.box.x - b.box.x, a.box.y - b.box.y));
+	if (!may_fall_short)
+		factor = common_divisor(common_divisor(factor, common_divisor(a.box.x, a.box.y)),
+		                        common_divisor(screen.width, screen.height));
+	int x = a.box.x % factor, y = a.box.y % factor;
+	int width = (screen.width - x) / factor, height = (screen.height - y) / factor;
+	return (struct scanout){ width, height, { x, y, width * factor, height * factor } };
+}
+
+struct affine layout_in_buffer(struct affine placement, struct scanout scanout)
+{
+	int across = scanout.box.width / scanout.width, down = scanout.box.height / scanout.height;
+	placement.origin.x -= scanout.box.x;
+	placement.origin.y -= scanout.box.y;
+	struct vec3 *columns[] = { &placement.x, &placement.y, &placement.origin };
+	for (size_t i = 0; i < LENGTH(columns); i++) {
+		columns[i]->x /= across;
+		columns[i]->y /= down;
+	}
+	return placement;
+}

@@ -1,6 +1,7 @@
 #ifndef FRAME_LAYOUT_H
 #define FRAME_LAYOUT_H
 
+#include "output/state.h"
 #include "scene/stage.h"
 
 /* The map from a stage's canvas to an output whose picture is turned clockwise by quarters. */
@@ -14,5 +15,23 @@ struct affine layout_place(const struct stage *stage, int output_width, int outp
 int layout_square_width(const char *connector, int width, int height, double aspect);
 /* Turns a map to `square_width` columns into one to the output's own `width`. */
 struct affine layout_stretch(struct affine placement, int square_width, int width);
+
+/* What a frame's buffer may leave to the plane. */
+struct plane_share {
+	bool scales;  /* enlarging by a whole number */
+	bool borders; /* the black around the canvas */
+};
+
+/* The smallest buffer that shows a canvas, placed on `screen`, exactly as a whole one would. */
+struct scanout layout_scanout(const struct affine *placement, int width, int height,
+                              struct box screen, struct plane_share share);
+/*
+ * The smallest buffer of even pixels that can hold both of these, and fills the screen. If it
+ * `may_fall_short`, less than one of its pixels may be left black at each edge.
+ */
+struct scanout layout_join(struct scanout a, struct scanout b, struct box screen,
+                           bool may_fall_short);
+/* Turns a map to the screen into one to the buffer. */
+struct affine layout_in_buffer(struct affine placement, struct scanout scanout);
 
 #endif

@@ -2,14 +2,14 @@
 
 #include "base/log.h"
 #include "frame/layout.h"
-#include "pixel/format.h"
-#include "render/color_table.h"
+#include "pixel/palette.h"
 
 void painter_init(struct painter *painter, const struct screen_settings *settings)
 {
 	*painter = (struct painter){
 		.texture_budget = settings->texture_budget,
 		.format = settings->format,
+		.scaling = settings->scaling,
 		.quarter_turns = settings->quarter_turns,
 		.aspect = settings->aspect,
 	};
@@ -19,27 +19,37 @@ static void drop_output(struct painter *painter)
 {
 	if (!painter->output)
 		return;
-	output_make_current(painter->output);
+	output_buffer_destroy(painter->offscreen);
+	painter->offscreen = NULL;
+	output_retire(painter->output);
 	renderer_destroy(painter->renderer);
 	output_destroy(painter->output);
 }
 
 bool painter_take_output(struct painter *painter, struct output *output, struct error *error)
 {
-	output_make_current(output);
-	struct renderer *renderer = renderer_create(painter->format, output->format, error);
+	struct renderer_settings settings = {
+		.gbm = output->gbm,
+		.in_software = output->is_stand_in,
+		.width = output->width,
+		.height = output->height,
+		.format = painter->format,
+		.scanout_format = output->format,
+		.texture_budget = painter->texture_budget,
+	};
+	struct renderer *renderer = renderer_create(&settings, error);
 	if (!renderer) {
+		error_add_context(error, "%s", output->name);
 		output_destroy(output);
 		return false;
 	}
-	if (painter->texture_budget)
-		renderer_set_texture_budget(renderer, painter->texture_budget);
 	/* The console must not show between two outputs. */
 	if (painter->output)
 		painter->output->restores_screen = false;
 	drop_output(painter);
 	painter->output = output;
 	painter->renderer = renderer;
+	painter->warmed = 0;
 	return true;
 }
 
@@ -79,9 +89,11 @@ struct affine painter_placement(const struct painter *painter, const struct stag
 }
 
 /* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */
-static void draw_overlay(struct painter *painter, const struct stage *stage)
+static const struct draw_list *emit_overlay(void *data, unsigned draw_calls)
 {
-	struct affine placement = painter_placement(painter, stage);
+	struct painter *painter = data;
+	const struct stage *stage = stage_bottom(painter->stage);
+	struct affine placement = painter->placement;
 	double x_scale = hypot(placement.x.x, placement.x.y);
 	double y_scale = hypot(placement.y.x, placement.y.y);
 	const struct output *output = painter->output;
@@ -92,13 +104,12 @@ static void draw_overlay(struct painter *painter, const struct stage *stage)
 		                height };
 
 	struct overlay_figures figures = {
-		.draw_calls = renderer_stats(painter->renderer).draw_calls + painter->present_calls,
+		.draw_calls = draw_calls,
 		.drawn = painter->list.drawn,
 		.culled = painter->list.culled,
 	};
 	int scale = MAX((int)(fmin(width, height) / 240), 1);
-	renderer_draw_over(painter->renderer,
-	                   overlay_emit(painter->overlay, &figures, visible, scale));
+	return overlay_emit(painter->overlay, &figures, visible, scale);
 }
 
 static void note_memory(struct painter *painter)
@@ -113,7 +124,7 @@ static void note_memory(struct painter *painter)
 	painter->is_starved = is_starved;
 }
 
-static struct presentation draw_canvas(struct painter *painter, struct stage *stage)
+void painter_set_stage(struct painter *painter, struct stage *stage)
 {
 	if (stage) {
 		stage_emit(stage, &painter->list);
@@ -121,81 +132,105 @@ static struct presentation draw_canvas(struct painter *painter, struct stage *st
 	} else {
 		draw_list_reset(&painter->list, 1, 1, COLOR_BLACK);
 	}
-	output_make_current(painter->output);
-	renderer_draw(painter->renderer, &painter->list);
-	if (painter->overlay && stage)
-		draw_overlay(painter, stage_bottom(stage));
-	return (struct presentation){
-		.width = painter->output->width,
-		.height = painter->output->height,
-		.placement = painter_placement(painter, stage),
+	painter->stage = stage;
+	painter->placement = painter_placement(painter, stage);
+	renderer_set_list(painter->renderer, &painter->list);
+}
+
+void painter_upload(struct painter *painter, struct stage *stage)
+{
+	stage_emit(stage, &painter->list);
+	renderer_upload(painter->renderer, &painter->list);
+}
+
+bool painter_lets_plane_scale(const struct painter *painter)
+{
+	return painter->scaling == SCALING_AUTO && painter->output->can_scale;
+}
+
+struct scanout painter_scanout(const struct painter *painter, bool plane_scales)
+{
+	const struct scanstage_palette *palette = renderer_palette(painter->renderer);
+	struct plane_share share = {
+		.scales = plane_scales && !painter->list.output_effect.shader,
+		.borders = !palette || palette->colors[palette_nearest(palette, 0)] == 0,
 	};
+	struct scanout whole = output_whole_screen(painter->output);
+	return painter->stage ? layout_scanout(&painter->placement, painter->list.width,
+	                                       painter->list.height, whole.box, share)
+	                      : whole;
 }
 
-void painter_draw(struct painter *painter, struct stage *stage)
+static struct buffer_content content_for(const struct painter *painter, struct scanout scanout)
 {
-	struct presentation presentation = draw_canvas(painter, stage);
-	unsigned canvas_calls = renderer_stats(painter->renderer).draw_calls;
-	renderer_present(painter->renderer, &presentation, output_begin_draw(painter->output));
-	painter->present_calls = renderer_stats(painter->renderer).draw_calls - canvas_calls;
-	note_memory(painter);
-	if (painter->format == SCANSTAGE_FORMAT_INDEXED8)
-		painter->output->palette = *renderer_palette(painter->renderer);
+	struct affine placement = layout_in_buffer(painter->placement, scanout);
+	return renderer_content(painter->renderer, &placement);
 }
 
-void painter_capture(struct painter *painter, struct stage *stage,
-                     const struct scanstage_buffer *to)
+bool painter_is_current(const struct painter *painter)
 {
-	struct presentation presentation = draw_canvas(painter, stage);
-	renderer_capture(painter->renderer, &presentation, to);
+	const struct output_state *latest = output_latest(painter->output);
+	if (!painter->output->has_frame)
+		return false;
+	struct buffer_content wanted = content_for(painter, output_state_scanout(latest));
+	return latest->buffer->content.version == wanted.version &&
+	       latest->buffer->content.look == wanted.look;
 }
 
-/*
- * A widened frame has few colours, so nearly every search is spared by remembering the last ones.
- */
-static void recover_indices(const struct scanstage_buffer *to, const struct scanstage_buffer *from)
+bool painter_render(struct painter *painter, struct output_buffer *buffer, struct scanout scanout,
+                    struct region *drawn, struct error *error)
 {
-	struct scanstage_palette shown = *to->palette;
-	for (int i = 0; i < shown.count; i++)
-		shown.colors[i] = pixel_to_color(pixel_from_color(shown.colors[i], from->format),
-		                                 from->format);
-
-	uint32_t known[1 << 12] = { 0 }; /* a colour above its index */
-	known[0] = color_table_search(&shown, 0);
-	uint8_t *rgb = xcalloc((size_t)from->width, 3);
-	for (int y = 0; y < from->height; y++) {
-		pixel_read_rgb_row(rgb, from, y);
-		uint8_t *row = pixel_row(to, y);
-		for (size_t x = 0; x < (size_t)from->width; x++) {
-			uint32_t color =
-				(uint32_t)(rgb[3 * x] << 16 | rgb[3 * x + 1] << 8 | rgb[3 * x + 2]);
-			uint32_t *slot = &known[color * 0x9e3779b1 >> 20];
-			if (*slot >> 8 != color)
-				*slot = color << 8 | color_table_search(&shown, color);
-			row[x] = (uint8_t)*slot;
-		}
-	}
-	free(rgb);
+	struct render_job job = {
+		.buffer = buffer,
+		.placement = layout_in_buffer(painter->placement, scanout),
+		.overlay = painter->overlay && painter->stage ? emit_overlay : NULL,
+		.data = painter,
+	};
+	if (!renderer_draw(painter->renderer, &job, error))
+		return false;
+	*drawn = job.drawn;
+	painter->stats = renderer_stats(painter->renderer);
+	return true;
 }
 
-bool painter_read(struct painter *painter, struct scanstage_buffer *picture, struct error *error)
+bool painter_begin(struct painter *painter, struct scanout scanout, struct output_state *frame,
+                   struct error *error)
 {
 	struct output *output = painter->output;
-	struct scanstage_buffer shown = output_create_buffer(output, output->shown_format);
-	bool read = output_read(output, &shown, error);
-	if (read && shown.format == painter->format) {
-		*picture = shown;
-		return true;
+	enum output_begun begun = output_begin(output, scanout, frame, error);
+	/* On a Pi, buffers and textures come out of the same memory. */
+	if (begun == OUTPUT_NO_MEMORY) {
+		renderer_shed(painter->renderer);
+		begun = output_begin(output, scanout, frame, error);
 	}
-	if (read) {
-		*picture = output_create_buffer(output, painter->format);
-		if (picture->palette && !shown.palette) {
-			*picture->palette = output->shown_palette;
-			recover_indices(picture, &shown);
-		} else {
-			pixel_convert(picture, &shown);
-		}
-	}
-	free(shown.pixels);
-	return read;
+	if (begun == OUTPUT_REFUSED)
+		begun = output_begin(output, output_whole_screen(output), frame, error);
+	return begun == OUTPUT_BEGUN;
+}
+
+enum painted painter_draw(struct painter *painter, struct stage *stage, struct output_state *frame,
+                          struct error *error)
+{
+	struct output *output = painter->output;
+	painter_set_stage(painter, stage);
+	if (painter_is_current(painter))
+		return PAINTED_NOTHING;
+	struct scanout scanout = painter->scaling == SCALING_AUTO
+	                                 ? painter_scanout(painter, output->can_scale)
+	                                 : output_whole_screen(output);
+	if (!painter_begin(painter, scanout, frame, error))
+		return PAINTED_FAILURE;
+	scanout = output_state_scanout(frame);
+	if (!painter_render(painter, frame->buffer, scanout, &frame->damage, error))
+		return PAINTED_FAILURE;
+	note_memory(painter);
+
+	/* A buffer is never newer than the last frame, so what it lacked includes what that does. */
+	const struct output_state *last = output_latest(output);
+	if (!output->has_frame || !scanout_equal(scanout, output_state_scanout(last)) ||
+	    last->buffer->content.look != frame->buffer->content.look)
+		frame->damage.count = 0;
+	if (painter->format == SCANSTAGE_FORMAT_INDEXED8)
+		frame->palette = *renderer_palette(painter->renderer);
+	return PAINTED_FRAME;
 }

@@ -11,6 +11,9 @@
 
 #define MEMORY_RETRY (NS_PER_SECOND / 2)
 
+/* Frames that overlap could follow each other with no gap, and their priority starve the clients. */
+#define WORK_PER_REST 16
+
 static struct output *output_of(const struct repaint *repaint)
 {
 	return repaint->director->painter->output;
@@ -18,19 +21,21 @@ static struct output *output_of(const struct repaint *repaint)
 
 static int64_t predict_presentation(const struct repaint *repaint)
 {
-	int64_t period = output_of(repaint)->period;
+	int64_t period = output_of(repaint)->pacer.period;
 	int64_t waited = MAX(monotonic_now() - repaint->presented_at, 0);
-	return repaint->presented_at + (waited / period + 1) * period - repaint->clock->epoch;
+	int64_t refreshes = waited / period + 1 + repaint->is_flipping;
+	return repaint->presented_at + refreshes * period - repaint->clock->epoch;
 }
 
 static uint64_t next_turn_to_start(const struct repaint *repaint)
 {
-	return repaint->turns + (repaint->state == REPAINT_FLIPPING ? 2 : 1);
+	return repaint->turns + 1 + repaint->is_flipping + (repaint->state == REPAINT_QUEUED);
 }
 
+/* A relative time would count from before the drawing, however long that took. */
 static void start_timer(sd_event_source *timer, int64_t delay)
 {
-	sd_event_source_set_time_relative(timer, (uint64_t)(delay / NS_PER_US));
+	sd_event_source_set_time(timer, delay ? (uint64_t)((monotonic_now() + delay) / NS_PER_US) : 0);
 	sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
 }
 
@@ -42,26 +47,27 @@ static void schedule_in(struct repaint *repaint, int64_t delay)
 
 void repaint_schedule(struct repaint *repaint)
 {
-	if (repaint->state != REPAINT_IDLE)
+	if (repaint->state != REPAINT_IDLE ||
+	    (repaint->is_flipping && !overlap_is_on(&repaint->overlap)))
 		return;
 	const struct director *director = repaint->director;
 	bool moving = !repaint->clock->manual && director_is_moving(director);
 	if (keeper_takes_frames(repaint->keeper)) {
 		if (moving || director_needs_frame(director))
-			schedule_in(repaint, 0);
+			schedule_in(repaint, repaint->is_flipping ? repaint->work / WORK_PER_REST : 0);
 	} else if (director->dirty || !list_is_empty(&repaint->frame_waiters)) {
 		schedule_in(repaint, 0);
 	} else if (moving && director->phase != DIRECTOR_STAGE) {
-		schedule_in(repaint, output_of(repaint)->period);
+		schedule_in(repaint, output_of(repaint)->pacer.period);
 	}
 }
 
 /* On the manual clock a client that waits need not wait for the refresh too. */
 static void hurry_if_awaited(struct repaint *repaint)
 {
-	if (repaint->clock->manual && repaint->state == REPAINT_FLIPPING &&
+	if (repaint->clock->manual && repaint->is_flipping &&
 	    !list_is_empty(&repaint->frame_waiters))
-		output_hurry(output_of(repaint));
+		pacer_hurry(&output_of(repaint)->pacer);
 }
 
 static void wait_for_turn(struct repaint *repaint, struct screen_waiter *waiter, uint64_t turn)
@@ -95,7 +101,7 @@ static void clock_stepped(struct clock_watcher *watcher)
 {
 	struct repaint *repaint = CONTAINER_OF(watcher, struct repaint, watcher);
 	advance(repaint, scene_clock_now(repaint->clock));
-	repaint->director->dirty = true;
+	repaint->director->dirty = repaint->has_stepped = true;
 }
 
 static void stages_caught_up(struct clock_watcher *watcher)
@@ -116,14 +122,14 @@ static bool wake_one(struct list *waiters, uint64_t up_to_turn, bool overtaken)
 	return false;
 }
 
-static void announce_turn(struct repaint *repaint, bool was_shown)
+static void announce_turn(struct repaint *repaint, bool has_frame)
 {
 	const struct screen_listener *listener = &repaint->listener;
 	if (!listener->data)
 		return;
 	int64_t time = repaint->clock->manual ? repaint->clock->manual_time
 	                                      : repaint->presented_at - repaint->clock->epoch;
-	if (was_shown)
+	if (has_frame)
 		listener->frame(listener->data, repaint->frames, time);
 
 	size_t kept = 0;
@@ -137,14 +143,40 @@ static void announce_turn(struct repaint *repaint, bool was_shown)
 	repaint->endings.count = kept;
 }
 
-static void end_turn(struct repaint *repaint, bool was_shown)
+static void frame_presented(void *data, int64_t time);
+
+/* Sends the turn that has been drawn on its way. */
+static bool commit_turn(struct repaint *repaint)
+{
+	struct output *output = output_of(repaint);
+	struct error error;
+	output->pacer.presented = frame_presented;
+	output->pacer.data = repaint;
+	if (!repaint->next.is_new) {
+		output_repeat(output);
+	} else if (!output_commit(output, &repaint->frame, &error)) {
+		keeper_frame_failed(repaint->keeper, &error);
+		return false;
+	}
+	repaint->flying = repaint->next;
+	repaint->is_flipping = true;
+	repaint->state = REPAINT_IDLE;
+	start_timer(repaint->flip_timeout, 2 * output->pacer.period + FLIP_TIMEOUT);
+	warm_up_note_frame(&repaint->warm_up);
+	return true;
+}
+
+static void end_turn(struct repaint *repaint, bool was_shown, bool is_announced)
 {
 	repaint->turns++;
-	repaint->state = REPAINT_IDLE;
+	if (repaint->state == REPAINT_QUEUED)
+		commit_turn(repaint);
 	repaint_schedule(repaint);
-	repaint->follows_on =
-		was_shown && !repaint->clock->manual && repaint->state == REPAINT_SCHEDULED;
-	announce_turn(repaint, was_shown);
+	repaint->follows_on = was_shown && !repaint->clock->manual &&
+	                      (repaint->is_flipping || repaint->state == REPAINT_SCHEDULED);
+	if (!repaint->follows_on)
+		repaint->overlap = (struct overlap){ 0 };
+	announce_turn(repaint, is_announced);
 	while (wake_one(&repaint->frame_waiters, repaint->turns, false))
 		continue;
 }
@@ -152,14 +184,18 @@ static void end_turn(struct repaint *repaint, bool was_shown)
 static void frame_presented(void *data, int64_t time)
 {
 	struct repaint *repaint = data;
-	assert(repaint->state == REPAINT_FLIPPING);
+	assert(repaint->is_flipping);
+	repaint->is_flipping = false;
 	sd_event_source_set_enabled(repaint->flip_timeout, SD_EVENT_OFF);
-	int64_t period = output_of(repaint)->period;
-	int64_t refreshes = (time - repaint->presented_at + period / 2) / period;
-	if (repaint->follows_on && refreshes > 1)
-		repaint->dropped += (uint64_t)refreshes - 1;
+	int64_t period = output_of(repaint)->pacer.period;
+	int64_t missed = (time - repaint->presented_at + period / 2) / period - 1;
+	if (repaint->follows_on && missed > 0)
+		repaint->dropped += (uint64_t)missed;
+	overlap_count_frame(&repaint->overlap, repaint->follows_on && missed > 0);
 	repaint->presented_at = time;
-	repaint->frames++;
+	struct turn turn = repaint->flying;
+	bool counts = turn.is_new || turn.is_stepped;
+	repaint->frames += counts;
 	keeper_frame_presented(repaint->keeper);
 
 	/* Only drawing finds out what is in view, and so when it next changes. */
@@ -167,7 +203,7 @@ static void frame_presented(void *data, int64_t time)
 	     stage = stage_seen_beneath(stage))
 		if (stage->next_step)
 			scene_clock_reschedule(repaint->clock);
-	end_turn(repaint, true);
+	end_turn(repaint, true, counts);
 }
 
 static int flip_is_overdue(sd_event_source *timer, uint64_t now, void *data)
@@ -187,22 +223,23 @@ static int retry_for_memory(sd_event_source *timer, uint64_t now, void *data)
 	return 0;
 }
 
-static bool commit_frame(struct repaint *repaint, struct error *error)
+static bool paint_turn(struct repaint *repaint)
 {
 	struct painter *painter = repaint->director->painter;
+	struct error error;
+	int64_t began = monotonic_now();
 	if (painter->overlay)
-		overlay_count_frame(painter->overlay, monotonic_now());
-	painter->output->presented = frame_presented;
-	painter->output->data = repaint;
-	if (!director_paint(repaint->director, error) || !output_commit(painter->output, error))
+		overlay_count_frame(painter->overlay, began);
+	enum painted painted = director_paint(repaint->director, &repaint->frame, &error);
+	if (painted == PAINTED_FAILURE) {
+		keeper_frame_failed(repaint->keeper, &error);
 		return false;
-	repaint->state = REPAINT_FLIPPING;
+	}
+	repaint->work = monotonic_now() - began;
+	repaint->next = (struct turn){ painted == PAINTED_FRAME, repaint->has_stepped };
+	repaint->has_stepped = false;
 	if (painter->is_starved)
 		start_timer(repaint->retry, MEMORY_RETRY);
-	/* A relative time would count from before the drawing, however long that took. */
-	int64_t due = monotonic_now() + 2 * painter->output->period + FLIP_TIMEOUT;
-	sd_event_source_set_time(repaint->flip_timeout, (uint64_t)(due / NS_PER_US));
-	sd_event_source_set_enabled(repaint->flip_timeout, SD_EVENT_ONESHOT);
 	return true;
 }
 
@@ -219,20 +256,22 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 	}
 	repaint->change_is_unseen = false;
 
-	struct error error;
+	uint64_t turn = next_turn_to_start(repaint);
 	bool draws = keeper_takes_frames(repaint->keeper);
-	if (draws && !commit_frame(repaint, &error)) {
-		keeper_frame_failed(repaint->keeper, &error);
+	if (draws && !paint_turn(repaint))
 		return 0;
-	}
 	if (director_shows_whole_stage(repaint->director))
 		list_for_each_safe(struct screen_waiter, waiter, &repaint->stage_waiters, link)
-			wait_for_turn(repaint, waiter, repaint->turns + 1);
-	if (draws) {
+			wait_for_turn(repaint, waiter, turn);
+	if (!draws) {
+		repaint->director->dirty = repaint->has_stepped = false;
+		repaint->state = REPAINT_IDLE;
+		end_turn(repaint, false, false);
+	} else if (repaint->is_flipping) {
+		repaint->state = REPAINT_QUEUED;
+	} else if (commit_turn(repaint)) {
 		hurry_if_awaited(repaint);
-	} else {
-		repaint->director->dirty = false;
-		end_turn(repaint, false);
+		repaint_schedule(repaint);
 	}
 	return 0;
 }
@@ -267,7 +306,7 @@ bool repaint_init(struct repaint *repaint, sd_event *loop, struct director *dire
 	if (result < 0)
 		return error_set(error, "cannot make the frame timer: %s", strerror(-result));
 	sd_event_source_set_priority(repaint->timer, SD_EVENT_PRIORITY_IMPORTANT);
-	return true;
+	return warm_up_init(&repaint->warm_up, loop, director->painter, clock, error);
 }
 
 void repaint_finish(struct repaint *repaint)
@@ -277,15 +316,17 @@ void repaint_finish(struct repaint *repaint)
 	sd_event_source_disable_unref(repaint->timer);
 	sd_event_source_disable_unref(repaint->flip_timeout);
 	sd_event_source_disable_unref(repaint->retry);
+	warm_up_finish(&repaint->warm_up);
 	array_finish(&repaint->endings);
 }
 
 void repaint_restart(struct repaint *repaint)
 {
 	sd_event_source_set_enabled(repaint->flip_timeout, SD_EVENT_OFF);
-	/* The lost turn counts, and the next one wakes those who waited for it. */
-	repaint->turns += repaint->state == REPAINT_FLIPPING;
-	repaint->follows_on = false;
+	/* Lost turns count, and the next one wakes those who waited for them. */
+	repaint->turns = next_turn_to_start(repaint) - 1;
+	repaint->is_flipping = repaint->follows_on = false;
+	repaint->overlap = (struct overlap){ 0 };
 	repaint->director->dirty = true;
 	schedule_in(repaint, 0);
 }
@@ -304,11 +345,12 @@ void repaint_begin_change(struct repaint *repaint, const struct transition_optio
 
 bool repaint_wait_for_changes(struct repaint *repaint, struct screen_waiter *waiter)
 {
-	if (repaint->state == REPAINT_IDLE)
+	if (repaint->state == REPAINT_IDLE && !repaint->is_flipping)
 		return false;
+	uint64_t next = next_turn_to_start(repaint);
 	wait_for_turn(repaint, waiter,
-	              director_needs_frame(repaint->director) ? next_turn_to_start(repaint)
-	                                                      : repaint->turns + 1);
+	              director_needs_frame(repaint->director) ? next
+	                                                      : MAX(next - 1, repaint->turns + 1));
 	hurry_if_awaited(repaint);
 	return true;
 }

@@ -3,6 +3,8 @@
 
 #include "frame/director.h"
 #include "frame/keeper.h"
+#include "frame/overlap.h"
+#include "frame/warm_up.h"
 
 /* A transition that has ended, to be announced with the frame that shows its end. */
 struct ending {
@@ -10,8 +12,14 @@ struct ending {
 	char stage[MAX_NAME_LENGTH + 1]; /* empty if it has no path */
 };
 
+struct turn {
+	bool is_new;     /* it has a frame that differs from the last */
+	bool is_stepped; /* by the manual clock, which promises a frame, so it counts as one */
+};
+
 /*
- * When a screen's frames are made, and who waits for them. Each turn of the loop shows a frame.
+ * When a screen's frames are made, and who waits for them. Each turn of the loop shows a frame,
+ * or lets the last one stay for a refresh if it would be the same.
  * While the keeper takes none, a turn draws nothing and ends at once: transitions still run their
  * course and waiters are woken, but a stage that merely moves costs nothing.
  */
@@ -21,16 +29,25 @@ struct repaint {
 	struct scene_clock *clock;
 	struct clock_watcher watcher;
 
+	struct overlap overlap;
+	struct warm_up warm_up;
+
+	/* Of the next turn. */
 	enum {
 		REPAINT_IDLE,
-		REPAINT_SCHEDULED, /* `timer` will start a turn */
-		REPAINT_FLIPPING,  /* the output will end one, or else `flip_timeout` */
+		REPAINT_SCHEDULED, /* `timer` will start it */
+		REPAINT_QUEUED,    /* it is drawn, and waits for the one in flight */
 	} state;
+	struct turn next, flying;
+	bool is_flipping;          /* the output will end `flying`, or else `flip_timeout` */
+	struct output_state frame; /* that `next` has drawn */
+	int64_t work;              /* how long that took */
 	sd_event_source *timer, *flip_timeout;
 	sd_event_source *retry; /* draws again what there was no memory for */
 	uint64_t turns, frames, dropped;
 	int64_t presented_at;
 	bool follows_on;       /* the frame in flight was wanted straight after the one before */
+	bool has_stepped;      /* since a turn was last started */
 	bool change_is_unseen; /* no turn has been started since the last `show` or `transition` */
 
 	struct list frame_waiters, stage_waiters;

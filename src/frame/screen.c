@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include "frame/capture.h"
 #include "frame/repaint.h"
+#include "pixel/enlarge.h"
+#include "pixel/format.h"
 #include "scene/builtin.h"
 #include "scene/cue.h"
 
@@ -105,6 +108,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 		screen_destroy(screen);
 		return NULL;
 	}
+	director_follow_output(&screen->director);
 	screen->keeper.interrupted = keeper_interrupted;
 	screen->keeper.recovered = keeper_recovered;
 	return screen;
@@ -140,7 +144,8 @@ struct affine screen_placement(const struct screen *screen)
 struct screen_stats screen_stats(const struct screen *screen)
 {
 	const struct painter *painter = &screen->painter;
-	struct render_stats counts = renderer_stats(painter->renderer);
+	struct render_stats counts = painter->stats;
+	const struct output_buffer *buffer = painter->output->shown.buffer;
 	enum screen_state state = keeper_state(&screen->keeper);
 	bool has_reason =
 		state == SCREEN_WAITING || state == SCREEN_BUSY || state == SCREEN_FAILING;
@@ -151,6 +156,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.draw_calls = counts.draw_calls,
 		.target_switches = counts.target_switches,
 		.vertices = counts.vertices,
+		.shaded = (uint64_t)llround(counts.shaded),
 		.drawn = painter->list.drawn,
 		.culled = painter->list.culled,
 		.renderer = renderer_name(painter->renderer),
@@ -159,8 +165,10 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.reason = has_reason ? screen->keeper.reason.message : NULL,
 		.width = painter->output->width,
 		.height = painter->output->height,
+		.buffer_width = buffer ? buffer->width : painter->output->width,
+		.buffer_height = buffer ? buffer->height : painter->output->height,
 		.quarter_turns = painter->quarter_turns,
-		.refresh = (double)NS_PER_SECOND / (double)painter->output->period,
+		.refresh = (double)NS_PER_SECOND / (double)painter->output->pacer.period,
 		.format = painter->format,
 		.scanout_format = painter->output->format,
 	};
@@ -206,6 +214,7 @@ void screen_set_overlay(struct screen *screen, bool on)
 		return;
 	overlay_destroy(screen->painter.overlay);
 	screen->painter.overlay = on ? overlay_create() : NULL;
+	renderer_forget(screen->painter.renderer);
 	screen->director.dirty = true;
 	repaint_schedule(&screen->repaint);
 }
@@ -265,13 +274,11 @@ void screen_scene_changed(struct screen *screen, const struct scene *scene)
 bool screen_prepare_shader(struct screen *screen, struct shader *shader,
                            struct shader_report *report, struct error *error)
 {
-	output_make_current(screen->painter.output);
 	return renderer_prepare_shader(screen->painter.renderer, shader, report, error);
 }
 
 bool screen_check_canvas(struct screen *screen, const struct stage *stage, struct error *error)
 {
-	output_make_current(screen->painter.output);
 	return renderer_fits_canvas(screen->painter.renderer, stage->width, stage->height) ||
 	       error_set(error,
 	                 "out of texture memory for a canvas of %dx%d; make the stage smaller",
@@ -280,7 +287,6 @@ bool screen_check_canvas(struct screen *screen, const struct stage *stage, struc
 
 bool screen_check_image(struct screen *screen, const struct image *image, struct error *error)
 {
-	output_make_current(screen->painter.output);
 	return renderer_fits_image(screen->painter.renderer, image) ||
 	       error_set(error, "out of texture memory for a picture of %dx%d; use a smaller one",
 	                 image->stored_width, image->stored_height);
@@ -291,11 +297,42 @@ bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter
 	return repaint_wait_for_changes(&screen->repaint, waiter);
 }
 
+/* Packed, with any palette after the pixels, so that one free() takes both. */
+static struct scanstage_buffer create_picture(int width, int height, enum scanstage_format format)
+{
+	size_t stride = (size_t)width * pixel_size(format);
+	size_t size = roundup(stride * (size_t)height, _Alignof(struct scanstage_palette));
+	char *pixels = xcalloc(1, size + sizeof(struct scanstage_palette));
+	return (struct scanstage_buffer){
+		.pixels = pixels,
+		.width = width,
+		.height = height,
+		.stride = stride,
+		.format = format,
+		.palette = format == SCANSTAGE_FORMAT_INDEXED8 ? (void *)(pixels + size) : NULL,
+	};
+}
+
 bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error)
 {
-	if (keeper_state(&screen->keeper) == SCREEN_ON && screen->painter.output->has_frame)
-		return painter_read(&screen->painter, picture, error);
-	*picture = output_create_buffer(screen->painter.output, screen->painter.format);
-	director_capture(&screen->director, picture);
-	return true;
+	struct painter *painter = &screen->painter;
+	const struct output *output = painter->output;
+	/* A fade makes entries alike, and then a wider buffer no longer tells which one shows. */
+	bool hides_indices = painter->format == SCANSTAGE_FORMAT_INDEXED8 &&
+	                     output->format != painter->format &&
+	                     (screen->director.phase != DIRECTOR_STAGE ||
+	                      (output->has_frame && output->shown.buffer->is_written));
+	struct still *still = NULL;
+	bool is_read = true;
+	if (keeper_state(&screen->keeper) == SCREEN_ON && output->has_frame && !hides_indices)
+		is_read = capture_screen(painter, &still, error);
+	else
+		still = director_capture(&screen->director);
+	if (is_read) {
+		struct box box = still->box;
+		*picture = create_picture(output->width, output->height, painter->format);
+		pixel_enlarge(picture, box.x, box.y, box.width, box.height, &still->buffer);
+	}
+	still_destroy(still);
+	return is_read;
 }

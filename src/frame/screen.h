@@ -23,12 +23,18 @@ enum screen_state {
 	SCREEN_FAILING, /* the card is ours and takes no frames; recovery goes on */
 };
 
+enum scaling {
+	SCALING_AUTO, /* by the plane, where it gives the same picture */
+	SCALING_GPU,
+};
+
 struct screen_settings {
 	const char *output;
 	int width, height; /* 0: the output's choice */
 	double refresh;    /* 0: any */
 	enum scanstage_format format;
 	const enum scanstage_format *scanout_format; /* NULL: the best that the output has */
+	enum scaling scaling;
 	int quarter_turns;
 	double aspect; /* width over height of the picture, unturned; 0: see layout_square_width */
 	size_t texture_budget; /* in bytes; 0: the default */
@@ -37,11 +43,13 @@ struct screen_settings {
 struct screen_stats {
 	uint64_t frames, dropped;
 	unsigned draw_calls, target_switches, vertices, drawn, culled;
+	uint64_t shaded;
 	size_t texture_bytes;
 	const char *renderer, *output;
 	enum screen_state state;
 	const char *reason; /* why it is waiting, busy or failing; otherwise NULL */
 	int width, height, quarter_turns;
+	int buffer_width, buffer_height;
 	double refresh;
 	enum scanstage_format format, scanout_format;
 };

@@ -5,65 +5,65 @@
 
 #include "base/pages.h"
 #include "base/util.h"
+#include "pixel/enlarge.h"
 #include "pixel/format.h"
 
-struct still {
-	struct scanstage_buffer buffer;
-	struct scanstage_palette palette;
-	_Alignas(64) uint8_t pixels[];
-};
+/* The pixels follow the rest, from the start of a cache line. */
+#define HEADER_SIZE roundup(sizeof(struct still), 64)
 
 static size_t pixel_bytes(const struct scanstage_buffer *buffer)
 {
 	return buffer->stride * (size_t)buffer->height;
 }
 
-struct scanstage_buffer *still_create(int width, int height, enum scanstage_format format)
+struct still *still_create(struct scanout scanout, enum scanstage_format format)
 {
 	struct scanstage_buffer buffer = {
-		.width = width,
-		.height = height,
-		.stride = (size_t)width * pixel_size(format),
+		.width = scanout.width,
+		.height = scanout.height,
+		.stride = (size_t)scanout.width * pixel_size(format),
 		.format = format,
 	};
-	struct still *still = pages_alloc(sizeof(*still) + pixel_bytes(&buffer));
-	buffer.pixels = still->pixels;
+	struct still *still = pages_alloc(HEADER_SIZE + pixel_bytes(&buffer));
+	buffer.pixels = (char *)still + HEADER_SIZE;
 	buffer.palette = format == SCANSTAGE_FORMAT_INDEXED8 ? &still->palette : NULL;
 	still->palette.count = 1;
 	still->buffer = buffer;
-	return &still->buffer;
+	still->box = scanout.box;
+	return still;
 }
 
-void still_destroy(struct scanstage_buffer *still)
+void still_destroy(struct still *still)
 {
 	if (still)
-		pages_free(still, sizeof(struct still) + pixel_bytes(still));
+		pages_free(still, HEADER_SIZE + pixel_bytes(&still->buffer));
 }
 
-struct scanstage_buffer *still_resize(struct scanstage_buffer *still, int width, int height)
+struct still *still_reserve(struct still **still, struct scanout scanout,
+                            enum scanstage_format format)
 {
-	if (!still || (still->width == width && still->height == height))
-		return still;
-	struct scanstage_buffer *resized = still_create(width, height, still->format);
-	if (resized->palette)
-		*resized->palette = *still->palette;
-	size_t size = pixel_size(still->format);
-	for (int y = 0; y < height; y++) {
-		const uint8_t *from = pixel_row(still, y * still->height / height);
-		uint8_t *to = pixel_row(resized, y);
-		for (int x = 0; x < width; x++, to += size)
-			memcpy(to, from + (size_t)(x * still->width / width) * size, size);
+	if (!*still || !scanout_equal(still_scanout(*still), scanout)) {
+		still_destroy(*still);
+		*still = still_create(scanout, format);
 	}
-	still_destroy(still);
-	return resized;
+	return *still;
 }
 
-uint32_t still_first_color(const struct scanstage_buffer *still)
+void still_copy(struct still *to, const struct still *from)
 {
-	if (still->palette)
-		return still->palette->colors[*pixel_row(still, 0)];
+	struct rect all = { 0, 0, to->buffer.width, to->buffer.height };
+	struct box box = box_from_rect(
+		rect_round_out(rect_map(rect_from_box(from->box), rect_from_box(to->box), all)));
+	pixel_enlarge(&to->buffer, box.x, box.y, box.width, box.height, &from->buffer);
+}
+
+uint32_t still_first_color(const struct still *still)
+{
+	const struct scanstage_buffer *buffer = &still->buffer;
+	if (buffer->palette)
+		return buffer->palette->colors[*pixel_row(buffer, 0)];
 	uint8_t rgb[3];
-	pixel_to_rgb_row(rgb, still->pixels, still->format, 1);
+	pixel_to_rgb_row(rgb, buffer->pixels, buffer->format, 1);
 	return (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
 }
 
@@ -78,22 +78,22 @@ static uint8_t find_or_add(struct scanstage_palette *palette, uint32_t color)
 	return (uint8_t)index;
 }
 
-void still_admit_colors(struct scanstage_buffer *still, const struct scanstage_palette *colors)
+void still_admit_colors(struct still *still, const struct scanstage_palette *colors)
 {
-	if (!still->palette)
+	if (!still->buffer.palette)
 		return;
 	struct scanstage_palette merged = { 0 };
 	bool is_seen[256] = { false };
 	uint8_t new_index[256] = { 0 };
-	uint8_t *pixels = still->pixels;
-	for (size_t i = 0, count = pixel_bytes(still); i < count; i++) {
+	uint8_t *pixels = still->buffer.pixels;
+	for (size_t i = 0, count = pixel_bytes(&still->buffer); i < count; i++) {
 		uint8_t index = pixels[i];
 		if (!is_seen[index])
-			new_index[index] = find_or_add(&merged, still->palette->colors[index]);
+			new_index[index] = find_or_add(&merged, still->palette.colors[index]);
 		is_seen[index] = true;
 		pixels[i] = new_index[index];
 	}
 	for (int i = 0; i < colors->count; i++)
 		find_or_add(&merged, colors->colors[i]);
-	*still->palette = merged;
+	still->palette = merged;
 }

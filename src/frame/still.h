@@ -1,21 +1,36 @@
 #ifndef FRAME_STILL_H
 #define FRAME_STILL_H
 
-#include <scanstage/buffer.h>
+#include "output/state.h"
 
-/* A still is a packed picture in cached pages of its own, with a palette if it is indexed. */
-struct scanstage_buffer *still_create(int width, int height, enum scanstage_format format);
-void still_destroy(struct scanstage_buffer *still);
-/* Takes over `still`, which may be NULL, and returns it stretched to that size. */
-struct scanstage_buffer *still_resize(struct scanstage_buffer *still, int width, int height);
+/* A packed picture in cached pages of its own, and the place on the screen that it stands for. */
+struct still {
+	struct scanstage_buffer buffer;
+	struct box box;
+	struct scanstage_palette palette; /* the buffer's, if that is indexed */
+};
+
+struct still *still_create(struct scanout scanout, enum scanstage_format format);
+void still_destroy(struct still *still);
+
+static inline struct scanout still_scanout(const struct still *still)
+{
+	return (struct scanout){ still->buffer.width, still->buffer.height, still->box };
+}
+
+/* Sees to it that there is a still of that shape. It keeps one that has it, pixels and all. */
+struct still *still_reserve(struct still **still, struct scanout scanout,
+                            enum scanstage_format format);
+/* Makes `to` show what `from` does, with black around it. Its box includes that of `from`. */
+void still_copy(struct still *to, const struct still *from);
 
 /* The colour of the top left pixel, as 0xRRGGBB. */
-uint32_t still_first_color(const struct scanstage_buffer *still);
+uint32_t still_first_color(const struct still *still);
 
 /*
  * Leaves an indexed still looking the same, but gives the entries that it has no use for to as many
  * of `colors` as fit. Does nothing in other formats.
  */
-void still_admit_colors(struct scanstage_buffer *still, const struct scanstage_palette *colors);
+void still_admit_colors(struct still *still, const struct scanstage_palette *colors);
 
 #endif

@@ -1,7 +1,7 @@
 #include "frame/sweep.h"
 
 #include "base/ease.h"
-#include "frame/still.h"
+#include "frame/layout.h"
 
 void sweep_finish(struct sweep *sweep)
 {
@@ -12,27 +12,57 @@ void sweep_finish(struct sweep *sweep)
 }
 
 void sweep_start(struct sweep *sweep, const struct transition_options *options,
-                 enum scanstage_direction direction, double ms, const struct affine *placement,
-                 int quarter_turns, double pixel_aspect)
+                 enum scanstage_direction direction, double ms, int quarter_turns)
 {
-	transition_start(&sweep->timer, options, direction, ms, placement, quarter_turns);
-	scanstage_transition_set_pixel_aspect(&sweep->timer, pixel_aspect);
-	if (sweep->mask)
-		scanstage_transition_set_mask(&sweep->timer, sweep->mask);
+	transition_start(&sweep->timer, options, direction, ms, quarter_turns);
 	sweep->at_start = sweep->timer;
 	scanstage_transition_set_sub_step(&sweep->at_start, 0);
+	sweep->direction = direction;
 	sweep->ms = ms;
 	sweep->easing = options->ease;
 }
 
-void sweep_resize(struct sweep *sweep, int width, int height)
+void sweep_place(struct sweep *sweep, const struct transition_options *options,
+                 const struct affine *placement, double pixel_aspect)
 {
-	sweep->before = still_resize(sweep->before, width, height);
-	sweep->after = still_resize(sweep->after, width, height);
-	sweep->mask = still_resize(sweep->mask, width, height);
-	if (sweep->mask) {
-		scanstage_transition_set_mask(&sweep->timer, sweep->mask);
-		scanstage_transition_set_mask(&sweep->at_start, sweep->mask);
+	struct affine in_buffer = layout_in_buffer(*placement, sweep->scanout);
+	struct scanstage_transition *timers[] = { &sweep->timer, &sweep->at_start };
+	for (size_t i = 0; i < LENGTH(timers); i++) {
+		transition_place(timers[i], options, sweep->direction, &in_buffer);
+		scanstage_transition_set_pixel_aspect(timers[i], pixel_aspect);
+		if (sweep->mask)
+			scanstage_transition_set_mask(timers[i], &sweep->mask->buffer);
+	}
+}
+
+static void move_still(struct still **still, struct scanout scanout, bool stretches)
+{
+	struct still *old = *still;
+	if (!old || scanout_equal(still_scanout(old), scanout))
+		return;
+	if (stretches)
+		old->box = scanout.box;
+	*still = still_create(scanout, old->buffer.format);
+	still_copy(*still, old);
+	still_destroy(old);
+}
+
+void sweep_move(struct sweep *sweep, struct scanout scanout, bool stretches)
+{
+	sweep->scanout = scanout;
+	move_still(&sweep->before, scanout, stretches);
+	move_still(&sweep->after, scanout, stretches);
+	move_still(&sweep->mask, scanout, true);
+}
+
+void sweep_take(struct sweep *sweep, struct still **still, struct still **picture)
+{
+	struct still *taken = *picture;
+	if (scanout_equal(still_scanout(taken), sweep->scanout)) {
+		*picture = *still;
+		*still = taken;
+	} else {
+		still_copy(still_reserve(still, sweep->scanout, taken->buffer.format), taken);
 	}
 }
 
@@ -51,18 +81,18 @@ void sweep_write(const struct sweep *sweep, const struct scanstage_buffer *to)
 {
 	struct scanstage_transition transition = eased(sweep);
 	if (sweep->before && sweep->after)
-		scanstage_transition_write_between(&transition, to, sweep->before, sweep->after);
+		scanstage_transition_write_between(&transition, to, &sweep->before->buffer, &sweep->after->buffer);
 	else
 		scanstage_transition_write(&transition, to,
-		                           sweep->before ? sweep->before : sweep->after);
+		                           &(sweep->before ? sweep->before : sweep->after)->buffer);
 }
 
 void sweep_prefer_bare_cover(struct sweep *sweep)
 {
-	struct scanstage_buffer *before = sweep->before;
-	struct scanstage_buffer *bare = still_create(before->width, before->height, before->format);
+	struct still *before = sweep->before;
+	struct still *bare = still_create(sweep->scanout, before->buffer.format);
 	sweep->before = NULL;
-	sweep_write(sweep, bare);
+	sweep_write(sweep, &bare->buffer);
 	if (still_first_color(bare) == still_first_color(before))
 		still_destroy(before);
 	else

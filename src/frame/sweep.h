@@ -1,6 +1,7 @@
 #ifndef FRAME_SWEEP_H
 #define FRAME_SWEEP_H
 
+#include "frame/still.h"
 #include "frame/transition_options.h"
 
 /*
@@ -10,22 +11,28 @@
 struct sweep {
 	struct scanstage_transition timer;
 	struct scanstage_transition at_start;
+	enum scanstage_direction direction;
 	double ms;
 	int easing;
+	struct scanout scanout; /* of its frames, and of all its stills */
 	/* Stills that it owns. If `before` or `after` is NULL, that end is the cover colour. */
-	struct scanstage_buffer *before, *after, *mask;
+	struct still *before, *after, *mask;
 };
 
 /* Leaves it empty. */
 void sweep_finish(struct sweep *sweep);
 
-/* Starts from time 0, and keeps the stills. Allocates nothing. */
+/* Starts from time 0, and keeps the stills. Allocates nothing. sweep_place must follow. */
 void sweep_start(struct sweep *sweep, const struct transition_options *options,
-                 enum scanstage_direction direction, double ms, const struct affine *placement,
-                 int quarter_turns, double pixel_aspect);
+                 enum scanstage_direction direction, double ms, int quarter_turns);
+/* Tells it where the canvas lies on the screen, again whenever its scanout has changed. */
+void sweep_place(struct sweep *sweep, const struct transition_options *options,
+                 const struct affine *placement, double pixel_aspect);
 
-/* Stretches its stills to that size. */
-void sweep_resize(struct sweep *sweep, int width, int height);
+/* Takes another scanout. The stills keep their place on the screen, unless it `stretches` them. */
+void sweep_move(struct sweep *sweep, struct scanout scanout, bool stretches);
+/* Makes one of its stills show `*picture`. That may be taken, or exchanged for another still. */
+void sweep_take(struct sweep *sweep, struct still **still, struct still **picture);
 
 /* Writes its present picture. Allocates nothing. */
 void sweep_write(const struct sweep *sweep, const struct scanstage_buffer *to);

@@ -127,7 +127,7 @@ static enum scanstage_side side_of(const struct transition_options *options, int
 
 void transition_start(struct scanstage_transition *transition,
                       const struct transition_options *options, enum scanstage_direction direction,
-                      double ms, const struct affine *placement, int quarter_turns)
+                      double ms, int quarter_turns)
 {
 	scanstage_transition_init(transition, options->type, direction, ms);
 	scanstage_transition_set_hold_frames(transition, options->hold_frames);
@@ -136,10 +136,15 @@ void transition_start(struct scanstage_transition *transition,
 	scanstage_transition_set_seed(transition, (uint32_t)options->seed);
 	scanstage_transition_set_softness(transition, options->softness);
 	scanstage_transition_set_side(transition, side_of(options, quarter_turns));
-	set_cells(transition, options->size, placement);
 	/* The wipes are numbered clockwise. */
 	scanstage_transition_set_wipe(transition, (options->wipe + (unsigned)quarter_turns) % 4);
+}
 
+void transition_place(struct scanstage_transition *transition,
+                      const struct transition_options *options, enum scanstage_direction direction,
+                      const struct affine *placement)
+{
+	set_cells(transition, options->size, placement);
 	const double *center =
 		direction == SCANSTAGE_OUT ? options->out_center : options->in_center;
 	if (isnan(center[0]))

@@ -33,9 +33,13 @@ bool transition_goes_through_cover(const struct transition_options *options);
 /* As 0xRRGGBB. */
 uint32_t transition_cover(const struct transition_options *options);
 
-/* Starts one sweep, in the terms of an output on which the canvas lies as `placement` says. */
+/* Starts one sweep, on an output whose picture is turned clockwise by quarters. */
 void transition_start(struct scanstage_transition *transition,
                       const struct transition_options *options, enum scanstage_direction direction,
-                      double ms, const struct affine *placement, int quarter_turns);
+                      double ms, int quarter_turns);
+/* Sets its cells and its centre, for a buffer in which the canvas lies as `placement` says. */
+void transition_place(struct scanstage_transition *transition,
+                      const struct transition_options *options, enum scanstage_direction direction,
+                      const struct affine *placement);
 
 #endif

@@ -36,7 +36,7 @@ void output_port_init(struct output_port *port, struct output_backend *backend);
 void output_port_finish(struct output_port *port);
 
 /*
- * Makes the output that `settings` asks for, with its context current, or says why there is none.
+ * Makes the output that `settings` asks for, or says why there is none.
  * The port must not be lent, and its previous output must be gone.
  */
 enum output_status output_port_open(struct output_port *port,

@@ -3,26 +3,28 @@
 
 #include "output/output.h"
 
-/* What a kind of output provides. The contracts are those of output.h. */
+/* What an output with a monitor adds. The contracts are those of output.h. */
 struct output_impl {
+	void (*retire)(struct output *output); /* puts the screen back; may be called twice */
 	void (*destroy)(struct output *output);
-	void (*make_current)(struct output *output);
-	/* These four are called with the context current. */
-	unsigned (*begin_draw)(struct output *output);
-	bool (*begin_write)(struct output *output, struct scanstage_buffer *buffer,
-	                    struct error *error);
-	bool (*commit)(struct output *output, struct error *error);
-	bool (*read)(struct output *output, const struct scanstage_buffer *to, struct error *error);
-	void (*hurry)(struct output *output);
+	bool (*test)(struct output *output, const struct output_state *state);
+	/* It tells the pacer once the flip is done. */
+	bool (*commit)(struct output *output, const struct output_state *state,
+	               struct error *error);
 	void (*reset)(struct output *output);
-	/* These three are NULL where there is no monitor to think of. */
 	enum output_status (*check)(struct output *output, struct error *error);
 	bool (*switch_off)(struct output *output, struct error *error);
 	void (*keep_lit)(struct output *output);
 };
 
-/* Sets up what all kinds share, once the size and the format are known. */
-void output_finish_creating(struct output *output, const struct output_settings *settings);
+/* Sets up what all kinds share. `refresh` is in Hz. */
+bool output_init(struct output *output, sd_event *loop, double refresh, struct error *error);
+
+/* Any buffer of the pool that is free, made that size. NULL if there is no memory for it. */
+struct output_buffer *output_take_buffer(struct output *output, int width, int height,
+                                         struct error *error);
+/* Frees the pool, of which nothing may be on the screen: that would go blank. */
+void output_empty_pool(struct output *output);
 
 /* As the kernel spells it. */
 const char *output_format_name(const struct output *output);

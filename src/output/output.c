@@ -1,27 +1,129 @@
 #include <assert.h>
+#include <stdio.h>
 
 #include "base/alloc.h"
 #include "base/log.h"
 #include "output/impl.h"
-#include "pixel/format.h"
 
-void output_finish_creating(struct output *output, const struct output_settings *settings)
+enum {
+	HEADLESS_WIDTH = 640,
+	HEADLESS_HEIGHT = 480,
+	HEADLESS_REFRESH = 60
+};
+
+static bool is_free(const struct output *output, const struct output_buffer *buffer)
+{
+	return buffer && buffer != output->shown.buffer && buffer != output->pending.buffer;
+}
+
+static void trim_pool(struct output *output)
+{
+	for (size_t i = 0; i < LENGTH(output->pool); i++) {
+		struct output_buffer *buffer = output->pool[i];
+		if (is_free(output, buffer) &&
+		    (buffer->width != output->pool_width || buffer->height != output->pool_height)) {
+			output_buffer_destroy(buffer);
+			output->pool[i] = NULL;
+		}
+	}
+}
+
+struct output_buffer *output_take_buffer(struct output *output, int width, int height,
+                                         struct error *error)
+{
+	output->pool_width = width;
+	output->pool_height = height;
+	trim_pool(output);
+	struct output_buffer *youngest = NULL, **gap = NULL;
+	for (size_t i = 0; i < LENGTH(output->pool); i++) {
+		struct output_buffer *buffer = output->pool[i];
+		if (!buffer)
+			gap = &output->pool[i];
+		else if (is_free(output, buffer) &&
+		         (!youngest || buffer->content.version > youngest->content.version))
+			youngest = buffer;
+	}
+	if (youngest)
+		return youngest;
+	assert(gap);
+	return *gap = output_buffer_create(output->gbm, width, height, output->format, error);
+}
+
+void output_empty_pool(struct output *output)
+{
+	output->shown.buffer = output->pending.buffer = NULL;
+	output->pool_width = 0;
+	trim_pool(output);
+}
+
+static void settle(struct output *output)
+{
+	if (output->pending.buffer)
+		output->shown = output->pending;
+	output->pending.buffer = NULL;
+}
+
+static void on_flipped(struct pacer *pacer)
+{
+	struct output *output = CONTAINER_OF(pacer, struct output, pacer);
+	settle(output);
+	output->has_frame = true;
+	trim_pool(output);
+}
+
+bool output_init(struct output *output, sd_event *loop, double refresh, struct error *error)
 {
 	output->restores_screen = true;
-	output->shown_format = output->format;
-	output->palette.count = output->shown_palette.count = 1;
-	if (settings->format == SCANSTAGE_FORMAT_INDEXED8 && output->format != settings->format) {
-		output->indices = output_create_buffer(output, settings->format);
-		output->indices.palette = &output->palette;
+	return pacer_init(&output->pacer, loop, MAX(1, llround(NS_PER_SECOND / refresh)),
+	                  on_flipped, error);
+}
+
+struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
+                                      struct error *error)
+{
+	struct output *output = xcalloc(1, sizeof(*output));
+	*output = (struct output){
+		.name = "headless",
+		.width = settings->width ? settings->width : HEADLESS_WIDTH,
+		.height = settings->height ? settings->height : HEADLESS_HEIGHT,
+		.format = settings->scanout_format ? *settings->scanout_format : settings->format,
+		.can_scale = true,
+	};
+	if (output_init(output, loop, settings->refresh > 0 ? settings->refresh : HEADLESS_REFRESH,
+	                error))
+		return output;
+	output_destroy(output);
+	return NULL;
+}
+
+struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings,
+                                      struct error *error)
+{
+	struct output *output = output_create_headless(loop, settings, error);
+	if (output) {
+		snprintf(output->name, sizeof(output->name), "none");
+		output->is_stand_in = true;
 	}
+	return output;
+}
+
+void output_retire(struct output *output)
+{
+	if (output->impl)
+		output->impl->retire(output);
+	output_empty_pool(output);
 }
 
 void output_destroy(struct output *output)
 {
 	if (!output)
 		return;
-	free(output->indices.pixels);
-	output->impl->destroy(output);
+	output_retire(output);
+	pacer_finish(&output->pacer);
+	if (output->impl)
+		output->impl->destroy(output);
+	else
+		free(output);
 }
 
 const char *output_format_name(const struct output *output)
@@ -39,115 +141,74 @@ void output_log(const struct output *output)
 {
 	log_info("%s%s%s: %dx%d@%.4g, %s", output->name, output->device ? " on " : "",
 	         output->device ? output->device : "", output->width, output->height,
-	         (double)NS_PER_SECOND / (double)output->period, output_format_name(output));
+	         (double)NS_PER_SECOND / (double)output->pacer.period, output_format_name(output));
 }
 
 enum output_status output_check(struct output *output, struct error *error)
 {
-	return output->impl->check ? output->impl->check(output, error) : OUTPUT_READY;
+	return output->impl ? output->impl->check(output, error) : OUTPUT_READY;
 }
 
 void output_reset(struct output *output)
 {
+	pacer_cancel(&output->pacer);
+	settle(output);
 	output->has_frame = false;
-	output->impl->reset(output);
+	output->refused = (struct scanout){ 0 };
+	if (output->impl)
+		output->impl->reset(output);
 }
 
 bool output_switch_off(struct output *output, struct error *error)
 {
 	output_reset(output);
-	return !output->impl->switch_off || output->impl->switch_off(output, error);
+	return !output->impl || output->impl->switch_off(output, error);
 }
 
 void output_prepare_loan(struct output *output)
 {
-	if (output->impl->keep_lit)
+	settle(output);
+	if (output->impl)
 		output->impl->keep_lit(output);
 	output_reset(output);
 }
 
-struct scanstage_buffer output_create_buffer(const struct output *output,
-                                             enum scanstage_format format)
+static bool is_known_to_work(const struct output *output, struct scanout scanout)
 {
-	size_t stride = (size_t)output->width * pixel_size(format);
-	size_t size = roundup(stride * (size_t)output->height, _Alignof(struct scanstage_palette));
-	struct scanstage_buffer buffer = {
-		.pixels = xcalloc(1, size + sizeof(struct scanstage_palette)),
-		.width = output->width,
-		.height = output->height,
-		.stride = stride,
-		.format = format,
-	};
-	if (format == SCANSTAGE_FORMAT_INDEXED8) {
-		buffer.palette = (void *)((char *)buffer.pixels + size);
-		buffer.palette->count = 1;
-	}
-	return buffer;
+	return !output->impl || scanout_equal(scanout, output_whole_screen(output)) ||
+	       (output->has_frame &&
+	        scanout_equal(scanout, output_state_scanout(output_latest(output))));
 }
 
-void output_make_current(struct output *output)
+enum output_begun output_begin(struct output *output, struct scanout scanout,
+                               struct output_state *state, struct error *error)
 {
-	output->impl->make_current(output);
+	if (scanout_equal(scanout, output->refused))
+		return OUTPUT_REFUSED;
+	state->buffer = output_take_buffer(output, scanout.width, scanout.height, error);
+	state->box = scanout.box;
+	state->damage.count = 0;
+	if (!state->buffer)
+		return OUTPUT_NO_MEMORY;
+	if (is_known_to_work(output, scanout) || output->impl->test(output, state))
+		return OUTPUT_BEGUN;
+	output->refused = scanout;
+	return OUTPUT_REFUSED;
 }
 
-unsigned output_begin_draw(struct output *output)
+bool output_commit(struct output *output, const struct output_state *state, struct error *error)
 {
-	output_make_current(output);
-	output->is_in_indices = false;
-	return output->impl->begin_draw(output);
-}
-
-bool output_begin_write(struct output *output, struct scanstage_buffer *buffer, struct error *error)
-{
-	output->is_in_indices = output->indices.pixels;
-	if (output->is_in_indices) {
-		*buffer = output->indices;
-		return true;
-	}
-	output_make_current(output);
-	if (!output->impl->begin_write(output, buffer, error))
+	if (output->impl && !output->impl->commit(output, state, error))
 		return false;
-	if (buffer->format == SCANSTAGE_FORMAT_INDEXED8)
-		buffer->palette = &output->palette;
+	output->pending = *state;
+	pacer_submit(&output->pacer);
+	if (!output->impl)
+		pacer_hold(&output->pacer);
 	return true;
 }
 
-static bool widen_indices(struct output *output, struct error *error)
+void output_repeat(struct output *output)
 {
-	struct scanstage_buffer scanout;
-	if (!output->impl->begin_write(output, &scanout, error))
-		return false;
-	pixel_convert(&scanout, &output->indices);
-	return true;
-}
-
-bool output_commit(struct output *output, struct error *error)
-{
-	output_make_current(output);
-	if ((output->is_in_indices && !widen_indices(output, error)) ||
-	    !output->impl->commit(output, error))
-		return false;
-	output->shown_format = output->is_in_indices ? output->indices.format : output->format;
-	output->shown_palette = output->palette;
-	output->has_frame = true;
-	return true;
-}
-
-void output_hurry(struct output *output)
-{
-	output->impl->hurry(output);
-}
-
-bool output_read(struct output *output, const struct scanstage_buffer *to, struct error *error)
-{
-	assert(to->width == output->width && to->height == output->height);
-	assert(to->format == output->shown_format);
-	output_make_current(output);
-	if (to->format != output->format)
-		pixel_convert(to, &output->indices);
-	else if (!output->impl->read(output, to, error))
-		return false;
-	if (to->format == SCANSTAGE_FORMAT_INDEXED8)
-		*to->palette = output->shown_palette;
-	return true;
+	pacer_submit(&output->pacer);
+	pacer_hold(&output->pacer);
 }

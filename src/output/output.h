@@ -1,47 +1,35 @@
 #ifndef OUTPUT_OUTPUT_H
 #define OUTPUT_OUTPUT_H
 
-#include <scanstage/buffer.h>
-#include <systemd/sd-event.h>
+#include "output/pacer.h"
+#include "output/state.h"
 
-#include "base/error.h"
+/* One on the screen, one on its way there, and one that is drawn meanwhile. */
+#define MAX_OUTPUT_BUFFERS 3
 
 /*
- * Somewhere to show frames, with a GLES2 context of its own. A frame is either drawn
- * (output_begin_draw) or written (output_begin_write), and then committed. One frame is in flight
- * at a time: begin the next only after `presented`.
+ * Somewhere to show frames, with a pool of buffers for them. One frame is in flight at a time:
+ * commit the next only after the pacer's `presented`.
  */
 struct output {
 	const struct output_impl *impl;
-	char name[32];      /* "HDMI-A-1", "headless" */
-	const char *device; /* its card's path, or NULL */
+	char name[32];          /* "HDMI-A-1", "headless" */
+	const char *device;     /* its card's path, or NULL */
+	struct gbm_device *gbm; /* NULL if it has no card */
+	bool is_stand_in;       /* so it must be drawn in software */
 	int width, height;
-	int64_t period;               /* of one refresh, in nanoseconds */
 	enum scanstage_format format; /* of the buffers: the one asked for, or a wider one */
-
-	/* For INDEXED8. The user sets it for a drawn frame, and writing a frame writes it. */
-	struct scanstage_palette palette;
-	/*
-	 * If INDEXED8 is widened, frames are written here first, so that their indices are known.
-	 */
-	struct scanstage_buffer indices;
-	bool is_in_indices; /* the frame that was begun last */
+	bool can_scale;               /* its plane may enlarge a buffer, and does not blur it */
+	struct pacer pacer;
 
 	/* Whether output_destroy puts back what the screen showed before, as it does by default. */
 	bool restores_screen;
 
-	/* Of the last committed frame. */
-	bool has_frame; /* false until there is one, and after a reset */
-	enum scanstage_format shown_format;
-	struct scanstage_palette shown_palette;
-
-	/*
-	 * Set by the user. Called from the event loop when the committed frame is on screen, with
-	 * that moment on CLOCK_MONOTONIC. It never comes faster than the mode's rate, even from a
-	 * card that completes flips at once.
-	 */
-	void (*presented)(void *data, int64_t time);
-	void *data;
+	struct output_buffer *pool[MAX_OUTPUT_BUFFERS]; /* may have gaps */
+	int pool_width, pool_height;                    /* those of other sizes are on their way out */
+	struct output_state shown, pending;             /* each with no buffer if there is none */
+	bool has_frame;         /* false until `shown` is on the screen, and after a reset */
+	struct scanout refused; /* the last that failed its test */
 };
 
 struct output_settings {
@@ -61,14 +49,17 @@ enum output_status {
 };
 
 /*
- * These return NULL and say why in `error`. The new output's context is current. Those with a
- * monitor come from output_port_open.
+ * Acts as a card whose plane scales. Returns NULL and says why in `error`. Outputs with a monitor
+ * come from output_port_open.
  */
 struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
                                       struct error *error);
-/* A headless output in software, which therefore keeps no card open. */
+/* The same, to take the place of a display that is missing. */
 struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings,
                                       struct error *error);
+/* Leaves the screen and frees the buffers, which their renderer must outlive. Then destroy it. */
+void output_retire(struct output *output);
+/* After its renderer, if it has one. */
 void output_destroy(struct output *output);
 
 /* Logs its name, mode and format. */
@@ -76,6 +67,8 @@ void output_log(const struct output *output);
 
 /* Whether it can go on as it is. Becomes master if it is not, and probes the connector. */
 enum output_status output_check(struct output *output, struct error *error);
+/* Whether a render node has come since it was made. Only an output made anew can use that. */
+bool output_has_new_gpu(struct output *output);
 /* Gives up on the frame in flight, if any. The next commit sets the display's whole state. */
 void output_reset(struct output *output);
 /* Resets it, and stops the signal until the next commit. */
@@ -83,27 +76,34 @@ bool output_switch_off(struct output *output, struct error *error);
 /* Resets it, with the last frame showing even if it was off: some borrowers need a lit CRTC. */
 void output_prepare_loan(struct output *output);
 
-void output_make_current(struct output *output);
+/* A buffer of the mode's size, which every output takes. */
+static inline struct scanout output_whole_screen(const struct output *output)
+{
+	return (struct scanout){ output->width, output->height,
+		                 { 0, 0, output->width, output->height } };
+}
 
-/* A packed, black buffer of the output's size. Freeing its pixels frees its palette too. */
-struct scanstage_buffer output_create_buffer(const struct output *output,
-                                             enum scanstage_format format);
+/* The state that was committed last. */
+static inline const struct output_state *output_latest(const struct output *output)
+{
+	return output->pending.buffer ? &output->pending : &output->shown;
+}
+
+enum output_begun {
+	OUTPUT_BEGUN,
+	OUTPUT_REFUSED, /* by a test commit; never the whole screen */
+	OUTPUT_NO_MEMORY,
+};
 
 /*
- * Makes the context current and returns the back buffer's GL framebuffer. Its row 0 is the top. GL
- * cannot draw 8-bit pixels, so for those it is a quarter as wide, with one in each of R, G, B and
- * A.
+ * Starts the state of a frame, with the youngest buffer that is neither shown nor in flight. Any
+ * earlier state that was begun and not committed is void.
  */
-unsigned output_begin_draw(struct output *output);
-/* Maps the back buffer until the commit. Write every pixel, in order, and read none. */
-bool output_begin_write(struct output *output, struct scanstage_buffer *buffer,
-                        struct error *error);
-/* Shows the frame that was begun. After a failure no `presented` follows. */
-bool output_commit(struct output *output, struct error *error);
-/* Lets the frame in flight complete as soon as it can, where only our own pacing holds it up. */
-void output_hurry(struct output *output);
-
-/* Copies the last committed frame to `to`, which has its size and `shown_format`. Slow. */
-bool output_read(struct output *output, const struct scanstage_buffer *to, struct error *error);
+enum output_begun output_begin(struct output *output, struct scanout scanout,
+                               struct output_state *state, struct error *error);
+/* The buffer is not mapped, and its drawing has been flushed. No `presented` follows a failure. */
+bool output_commit(struct output *output, const struct output_state *state, struct error *error);
+/* In place of a commit: lets the screen keep its frame for one more refresh. */
+void output_repeat(struct output *output);
 
 #endif

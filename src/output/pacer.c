@@ -12,9 +12,9 @@ static int on_timer(sd_event_source *source, uint64_t microseconds, void *data)
 	return 0;
 }
 
-bool pacer_init(struct pacer *pacer, struct output *output, sd_event *loop, struct error *error)
+bool pacer_init(struct pacer *pacer, sd_event *loop, int64_t period, void (*flipped)(struct pacer *pacer), struct error *error)
 {
-	*pacer = (struct pacer){ .output = output, .last = monotonic_now() };
+	*pacer = (struct pacer){ .period = period, .flipped = flipped, .last = monotonic_now() };
 	int result = sd_event_add_time(loop, &pacer->timer, CLOCK_MONOTONIC, 0, 1, on_timer, pacer);
 	if (result < 0)
 		return error_set(error, "cannot make a frame timer: %s", strerror(-result));
@@ -39,8 +39,9 @@ void pacer_present(struct pacer *pacer, int64_t time)
 	assert(pacer->state != PACER_IDLE);
 	pacer->state = PACER_IDLE;
 	pacer->last = time;
-	if (pacer->output->presented)
-		pacer->output->presented(pacer->output->data, time);
+	pacer->flipped(pacer);
+	if (pacer->presented)
+		pacer->presented(pacer->data, time);
 }
 
 void pacer_cancel(struct pacer *pacer)
@@ -64,7 +65,7 @@ static void hold_until(struct pacer *pacer, int64_t due)
 void pacer_hold(struct pacer *pacer)
 {
 	int64_t now = monotonic_now();
-	int64_t period = pacer->output->period;
+	int64_t period = pacer->period;
 	int64_t tick = pacer->last + ((now - pacer->last) / period + 1) * period;
 	hold_until(pacer, pacer->state == PACER_HURRIED ? now : tick);
 }

@@ -1,11 +1,13 @@
 #ifndef OUTPUT_PACER_H
 #define OUTPUT_PACER_H
 
-#include "output/output.h"
+#include <systemd/sd-event.h>
 
-/* Calls an output's `presented`, and stands in for the vertical blank where there is none. */
+#include "base/error.h"
+
+/* Tells when a frame is on screen, and stands in for the vertical blank where there is none. */
 struct pacer {
-	struct output *output;
+	int64_t period;         /* of one refresh, in nanoseconds */
 	sd_event_source *timer; /* enabled only while a frame is held */
 	int64_t last;           /* when the previous frame was presented */
 	int64_t due;            /* when the held frame will be */
@@ -15,9 +17,18 @@ struct pacer {
 		PACER_HURRIED,
 		PACER_HOLDING
 	} state;
+	void (*flipped)(struct pacer *pacer); /* for its output, ahead of `presented` */
+
+	/*
+	 * Set by the output's user. Called from the event loop when the frame in flight is on
+	 * screen, with that moment on CLOCK_MONOTONIC. It never comes faster than the mode's rate,
+	 * even from a card that completes flips at once.
+	 */
+	void (*presented)(void *data, int64_t time);
+	void *data;
 };
 
-bool pacer_init(struct pacer *pacer, struct output *output, sd_event *loop, struct error *error);
+bool pacer_init(struct pacer *pacer, sd_event *loop, int64_t period, void (*flipped)(struct pacer *pacer), struct error *error);
 /* Takes a zeroed pacer too. */
 void pacer_finish(struct pacer *pacer);
 

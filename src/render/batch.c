@@ -89,11 +89,21 @@ void batch_begin_target(struct batch *batch, GLuint framebuffer, int width, int 
 	batch->stats.target_switches++;
 	glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 	glViewport(0, 0, width, height);
+	batch->clip = (struct box){ 0, 0, width, height };
+	glDisable(GL_SCISSOR_TEST);
 	if (!background)
 		return;
 	glClearColor((float)background->r / 255, (float)background->g / 255,
 	             (float)background->b / 255, (float)background->a / 255);
 	glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void batch_clip(struct batch *batch, struct box box)
+{
+	batch_flush(batch);
+	batch->clip = box;
+	glScissor(box.x, box.y, box.width, box.height);
+	glEnable(GL_SCISSOR_TEST);
 }
 
 bool batch_set_state(struct batch *batch, const struct batch_state *state)
@@ -201,6 +211,25 @@ static void draw_indices(const struct batch *batch, size_t count)
 	batch->draw_runs(GL_TRIANGLES, lengths, GL_UNSIGNED_SHORT, offsets, runs);
 }
 
+/* One that is clipped counts by the share of its bounds that is left. */
+static float quad_area(const struct vertex *corners, struct box clip)
+{
+	float x[4], y[4];
+	for (int i = 0; i < 4; i++) {
+		x[i] = corners[i].x / corners[i].w;
+		y[i] = corners[i].y / corners[i].w;
+	}
+	float area = fabsf((x[2] - x[0]) * (y[3] - y[1]) - (x[3] - x[1]) * (y[2] - y[0])) / 2;
+	float left = MIN(MIN(x[0], x[1]), MIN(x[2], x[3]));
+	float right = MAX(MAX(x[0], x[1]), MAX(x[2], x[3]));
+	float top = MIN(MIN(y[0], y[1]), MIN(y[2], y[3]));
+	float bottom = MAX(MAX(y[0], y[1]), MAX(y[2], y[3]));
+	float across = MIN(right, (float)(clip.x + clip.width)) - MAX(left, (float)clip.x);
+	float down = MIN(bottom, (float)(clip.y + clip.height)) - MAX(top, (float)clip.y);
+	return across > 0 && down > 0 ? area * (across * down / ((right - left) * (bottom - top)))
+	                              : 0;
+}
+
 void batch_flush(struct batch *batch)
 {
 	size_t count = batch->vertices.count;
@@ -213,6 +242,8 @@ void batch_flush(struct batch *batch)
 		draw_indices(batch, count / 4 * 6);
 		batch->stats.draw_calls++;
 		batch->stats.vertices += (unsigned)count;
+		for (size_t i = 0; i < count; i += 4)
+			batch->stats.shaded += quad_area(batch->vertices.items + i, batch->clip);
 	} else {
 		batch->has_left_out = true;
 	}

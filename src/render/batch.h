@@ -42,6 +42,7 @@ struct batch {
 	struct batch_state state;
 	struct draw_fog fog;
 	int target_width, target_height;
+	struct box clip;
 	bool has_indices;
 	/* These two are for the caller to reset. */
 	struct render_stats stats;
@@ -56,6 +57,8 @@ void batch_finish(struct batch *batch);
  */
 void batch_begin_target(struct batch *batch, GLuint framebuffer, int width, int height,
                         const struct color *background);
+/* Until the next target, only `box` is drawn on. Those pixels come out as they would without. */
+void batch_clip(struct batch *batch, struct box box);
 /* Draws what is pending if it has another state. Returns whether the state changed. */
 bool batch_set_state(struct batch *batch, const struct batch_state *state);
 /* For the programs that have fog. */

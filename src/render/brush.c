@@ -40,10 +40,8 @@ static bool upload(struct brush *brush, const struct paint *paint)
 	return paint->fill != FILL_IMAGE || atlas_load(&brush->atlas, paint->image);
 }
 
-bool brush_begin_frame(struct brush *brush, const struct draw_list *list)
+bool brush_upload(struct brush *brush, const struct draw_list *list)
 {
-	atlas_begin_frame(&brush->atlas);
-	effect_programs_collect(&brush->effects);
 	bool has_all = true;
 	array_for_each(quad, &list->quads)
 		has_all &= upload(brush, &quad->paint);
@@ -51,6 +49,14 @@ bool brush_begin_frame(struct brush *brush, const struct draw_list *list)
 		has_all &= upload(brush, &pass->source);
 		has_all &= upload(brush, &pass->input);
 	}
+	return has_all;
+}
+
+bool brush_begin_frame(struct brush *brush, const struct draw_list *list)
+{
+	atlas_begin_frame(&brush->atlas);
+	effect_programs_collect(&brush->effects);
+	bool has_all = brush_upload(brush, list);
 	brush->list = list;
 	brush->shared_page = atlas_white(&brush->atlas);
 	atlas_trim(&brush->atlas);
@@ -87,20 +93,20 @@ static void use(struct brush *brush, const struct draw_quad *quad, const struct 
 	batch_set_state(brush->batch, &state);
 }
 
-static int padding_of(const struct paint *paint)
-{
-	return paint->fill == FILL_PICTURE || paint->fill == FILL_PASS ? (int)-paint->source.x : 0;
-}
-
 static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
                  struct rect texels)
 {
-	struct textured_quad part = { &quad->placement,  shape,           texels,
-		                      quad->paint.color, quad->intensity, quad->fogless };
+	struct textured_quad part = { .placement = &quad->placement,
+		                      .shape = shape,
+		                      .texels = texels,
+		                      .padding = paint_padding(&quad->paint),
+		                      .color = quad->paint.color,
+		                      .intensity = quad->intensity,
+		                      .fogless = quad->fogless };
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
-	quad_emit(brush->batch, &part, &brush->volume, padding_of(&quad->paint));
+	quad_emit(brush->batch, &part, &brush->volume);
 }
 
 /* Smoothing reaches half a texel out, which in a sheet of frames is the next frame. */
@@ -236,7 +242,17 @@ void brush_draw_view(struct brush *brush, const struct draw_view *view, const st
 	}
 }
 
-static void replace(struct brush *brush, struct rect area, struct paint paint)
+void brush_draw_view_in(struct brush *brush, const struct draw_view *view, const struct box *bounds,
+                        struct box clip)
+{
+	brush->volume = view->volume;
+	batch_set_fog(brush->batch, &view->fog);
+	for (size_t i = 0; i < view->count; i++)
+		if (box_area(box_intersect(bounds[view->first + i], clip)) > 0)
+			draw_quad(brush, draw_view_quad(brush->list, view, i));
+}
+
+void brush_fill(struct brush *brush, struct rect area, struct paint paint)
 {
 	brush->volume = FLAT_VOLUME(area);
 	batch_set_fog(brush->batch, &(struct draw_fog){ 0 });
@@ -252,7 +268,7 @@ void brush_draw_picture(struct brush *brush, size_t index)
 	struct rect box = rect_from_box(plan_slot(&brush->plan, index)->box);
 	if (picture->is_result) {
 		struct rect texels = { 0, 0, picture->width, picture->height };
-		replace(brush, box,
+		brush_fill(brush, box,
 		        (struct paint){ .fill = FILL_PASS,
 		                        .color = COLOR_WHITE,
 		                        .index = picture->pass,
@@ -262,37 +278,10 @@ void brush_draw_picture(struct brush *brush, size_t index)
 
 	/* A page is cleared before its first picture, and no box is handed out twice. */
 	if (picture->background.a > 0)
-		replace(brush, box, (struct paint){ .color = picture->background });
+		brush_fill(brush, box, (struct paint){ .color = picture->background });
 	struct rect unit = rect_map((struct rect){ 0, 0, 1, 1 }, picture->area, box);
 	struct affine move = { .x.x = unit.width, .y.y = unit.height, .z = { unit.x, unit.y, 1 } };
 	for (size_t i = 0; i < picture->view_count; i++)
 		brush_draw_view(brush, &brush->list->picture_views.items[picture->first_view + i],
 		                &move);
-}
-
-const struct program *brush_warm_up(struct brush *brush, struct shader *shader, struct error *error)
-{
-	effect_programs_collect(&brush->effects); /* no frame may come to do so */
-	bool is_warm = effect_programs_has(&brush->effects, shader);
-	const struct program *programs = effect_programs_get(&brush->effects, shader, error);
-	if (is_warm || !programs)
-		return programs;
-
-	struct texture target;
-	texture_init(&target, 1, 1);
-	brush->shared_page = atlas_white(&brush->atlas);
-	struct draw_quad quad = { .placement = FLAT_PLACEMENT, .shape = { 0, 0, 1, 1 } };
-	brush->volume = FLAT_VOLUME(quad.shape);
-	batch_begin_target(brush->batch, texture_framebuffer(&target), 1, 1, &COLOR_BLACK);
-	for (int program = 0; program <= shader->passes; program++) {
-		struct draw_pass pass = { .shader = shader, .width = 1, .height = 1 };
-		pass.step = MIN(program, shader->passes - 1);
-		enum blend blend = program == pass.step ? BLEND_REPLACE : BLEND_NORMAL;
-		if (pass_use(brush, &pass, (struct batch_state){ .blend = blend }))
-			emit(brush, &quad, quad.shape, quad.shape);
-	}
-	batch_flush(brush->batch);
-	glFlush();
-	texture_finish(&target);
-	return programs;
 }

@@ -30,17 +30,21 @@ struct brush {
 bool brush_init(struct brush *brush, struct batch *batch, struct error *error);
 void brush_finish(struct brush *brush);
 
+/* Returns whether there was memory for all of the list's images. */
+bool brush_upload(struct brush *brush, const struct draw_list *list);
 /*
- * Uploads the list's images now, since an upload in mid-frame makes a tiling GPU flush. Returns
- * whether there was memory for all. What lacks a texture is left out of the frame.
+ * Uploads them now, since an upload in mid-frame makes a tiling GPU flush. What lacks a texture is
+ * left out of the frame.
  */
 bool brush_begin_frame(struct brush *brush, const struct draw_list *list);
+/* Replaces what the target has in `area`. */
+void brush_fill(struct brush *brush, struct rect area, struct paint paint);
 /* `move`, if not NULL, is applied after each quad's placement. */
 void brush_draw_view(struct brush *brush, const struct draw_view *view, const struct affine *move);
+/* Only the quads that reach into `clip`, by their `bounds`: one for each of the list's keys. */
+void brush_draw_view_in(struct brush *brush, const struct draw_view *view, const struct box *bounds,
+                        struct box clip);
 /* Draws one of the list's pictures, over every texel of the box that the plan has for it. */
 void brush_draw_picture(struct brush *brush, size_t index);
-/* Compiles a shader, and draws with it once, since some drivers finish compiling only then. */
-const struct program *brush_warm_up(struct brush *brush, struct shader *shader,
-                                    struct error *error);
 
 #endif

@@ -13,6 +13,7 @@ void canvas_finish(struct canvas *canvas)
 	array_finish(&canvas->order);
 	array_finish(&canvas->sort_space);
 	texture_finish(&canvas->texture);
+	damage_finish(&canvas->damage);
 	brush_finish(&canvas->brush);
 }
 
@@ -96,6 +97,8 @@ void canvas_shed(struct canvas *canvas)
 
 static bool try_resizing(struct canvas *canvas, int width, int height)
 {
+	if (width != canvas->texture.width || height != canvas->texture.height)
+		canvas->version = 0;
 	return texture_resize_bgra(&canvas->texture, width, height) &&
 	       texture_make_target(&canvas->texture);
 }
@@ -108,7 +111,29 @@ bool canvas_resize(struct canvas *canvas, int width, int height)
 	return try_resizing(canvas, width, height);
 }
 
-static void draw_once(struct canvas *canvas, const struct draw_list *list)
+static void draw_region(struct canvas *canvas, GLuint framebuffer, const struct region *region)
+{
+	struct brush *brush = &canvas->brush;
+	const struct draw_list *list = brush->list;
+	bool is_all = region_area(region) == list->width * list->height;
+	batch_begin_target(brush->batch, framebuffer, list->width, list->height,
+	                   is_all ? &list->background : NULL);
+	brush->batch->stats.shaded += is_all ? region_area(region) : 0;
+	for (const struct box *box = region->boxes; box < region->boxes + region->count; box++) {
+		/* Not a clear, for which Mesa would compile a program of its own. */
+		if (!is_all) {
+			batch_clip(brush->batch, *box);
+			brush_fill(brush, rect_from_box(*box),
+			           (struct paint){ .color = list->background });
+		}
+		array_for_each(view, &list->views)
+			brush_draw_view_in(brush, view, canvas->damage.bounds.items, *box);
+	}
+	batch_flush(brush->batch);
+}
+
+static void draw_once(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
+                      const struct region *region)
 {
 	struct brush *brush = &canvas->brush;
 	brush->batch->has_left_out = false;
@@ -119,22 +144,18 @@ static void draw_once(struct canvas *canvas, const struct draw_list *list)
 	array_reserve(&canvas->sort_space, list->pictures.count);
 	for (int round = 0; round < brush->plan.rounds; round++)
 		draw_round(canvas, round);
-
-	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), list->width,
-	                   list->height, &list->background);
-	array_for_each(view, &list->views)
-		brush_draw_view(brush, view, NULL);
-	batch_flush(brush->batch);
+	draw_region(canvas, framebuffer, region);
 	canvas->is_whole &= !brush->batch->has_left_out;
 }
 
-void canvas_draw(struct canvas *canvas, const struct draw_list *list)
+void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
+                    uint64_t version)
 {
-	bool was_whole = canvas->is_whole;
-	canvas->is_whole = canvas_resize(canvas, list->width, list->height);
-	if (!canvas->is_whole)
+	struct region region = damage_since(&canvas->damage, version);
+	if (!region.count)
 		return;
-	draw_once(canvas, list);
+	bool was_whole = canvas->is_whole;
+	draw_once(canvas, list, framebuffer, &region);
 	if (canvas->is_whole)
 		return;
 
@@ -144,23 +165,27 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	struct pool *pool = &canvas->brush.plan.pool;
 	if (atlas_shed(&canvas->brush.atlas, 1) || was_whole) {
 		pool_shed(pool);
-		draw_once(canvas, list);
+		draw_once(canvas, list, framebuffer, &region);
 	}
 	if (!canvas->is_whole)
 		pool_forget(pool); /* its pictures may lack parts */
 }
 
+void canvas_draw(struct canvas *canvas, const struct draw_list *list)
+{
+	if (!canvas_resize(canvas, list->width, list->height)) {
+		canvas->is_whole = false;
+		return;
+	}
+	canvas_draw_on(canvas, list, texture_framebuffer(&canvas->texture), canvas->version);
+	canvas->version = canvas->damage.version;
+}
+
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list)
 {
-	if (!canvas->texture.id)
-		return;
 	struct brush *brush = &canvas->brush;
 	const struct draw_list *under = brush->list;
-	array_for_each(quad, &list->quads)
-		if (quad->paint.fill == FILL_IMAGE)
-			atlas_load(&brush->atlas, quad->paint.image);
-	batch_begin_target(brush->batch, texture_framebuffer(&canvas->texture), under->width,
-	                   under->height, NULL);
+	brush_upload(brush, list);
 	brush->list = list;
 	array_for_each(view, &list->views)
 		brush_draw_view(brush, view, NULL);

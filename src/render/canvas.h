@@ -2,11 +2,14 @@
 #define RENDER_CANVAS_H
 
 #include "render/brush.h"
+#include "render/damage.h"
 
-/* Draws a draw list: first its off-screen pictures, and then a texture of the list's size. */
+/* Draws a draw list: first its off-screen pictures, and then what has changed of the rest. */
 struct canvas {
 	struct brush brush;
-	struct texture texture;
+	struct damage damage;
+	struct texture texture; /* for frames that need a last pass */
+	uint64_t version;       /* of the texture; see `damage` */
 	ARRAY(size_t) pictures; /* of one round */
 	ARRAY(struct box) boxes;
 	ARRAY(struct draw_key) order, sort_space;
@@ -17,9 +20,13 @@ struct canvas {
 bool canvas_init(struct canvas *canvas, struct batch *batch, struct error *error);
 void canvas_finish(struct canvas *canvas);
 
+/* `list` was the last that `damage` was given. `framebuffer` has its size, and holds `version`. */
+void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
+                    uint64_t version);
+/* The same on its own texture. */
 void canvas_draw(struct canvas *canvas, const struct draw_list *list);
 
-/* Adds a list of colours and images to what was just drawn. */
+/* Adds a list of colours and images to all of what was just drawn. */
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list);
 
 /* Between frames: frees every texture that can be made again, but for the canvas itself. */

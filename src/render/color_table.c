@@ -150,20 +150,6 @@ void color_table_build(struct color_table *table, const struct scanstage_palette
 	}
 }
 
-uint8_t color_table_search(const struct scanstage_palette *palette, uint32_t color)
-{
-	const struct entry wanted = entry_of(color, 0);
-	int best = 0, least = INT_MAX;
-	for (int i = 0; i < palette->count; i++) {
-		struct entry entry = entry_of(palette->colors[i], i);
-		int distance =
-			squared_distance(&entry, wanted.place[0], wanted.place[1], wanted.place[2]);
-		best = distance < least ? i : best;
-		least = MIN(least, distance);
-	}
-	return (uint8_t)best;
-}
-
 void color_table_default_palette(struct scanstage_palette *palette)
 {
 	palette->count = 0;

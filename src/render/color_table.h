@@ -15,9 +15,6 @@ struct color_table {
 
 void color_table_build(struct color_table *table, const struct scanstage_palette *palette);
 
-/* The entry nearest to 0xRRGGBB, by trying them all. */
-uint8_t color_table_search(const struct scanstage_palette *palette, uint32_t color);
-
 /* The 216 web colours, then the 40 greys that make its ramp one of 46 even steps. */
 void color_table_default_palette(struct scanstage_palette *palette);
 

@@ -4,7 +4,12 @@
 #include <string.h>
 
 #include "draw/attachment.h"
+#include "draw/hash.h"
 #include "render/shader_log.h"
+
+#define NOISE_SIZE 64
+#define NOISE_UNIT 2
+#define RECIPROCAL_PREFIX "ss_per_"
 
 /* What effect.frag declares begins with one of these, or is `time`. */
 static const char *const interface_prefixes[] = { "ss_", "effect_phase", "gl_" };
@@ -27,10 +32,24 @@ static void destroy_compiled(struct attachment *attachment)
 	free(compiled);
 }
 
+/* It stays bound, for `dissolve`. The seed is fixed, so that the holes are always the same. */
+static void init_noise(struct texture *noise)
+{
+	uint32_t texels[NOISE_SIZE * NOISE_SIZE];
+	for (size_t i = 0; i < LENGTH(texels); i++)
+		texels[i] = (uint32_t)hash_word(1, i);
+	if (!texture_init_from(noise, NOISE_SIZE, NOISE_SIZE, texels))
+		return;
+	texture_repeat(noise);
+	texture_bind(noise, true);
+	texture_bind_to(noise, NOISE_UNIT);
+}
+
 void effect_programs_init(struct effect_programs *programs)
 {
 	*programs = (struct effect_programs){ 0 };
 	list_init(&programs->compiled);
+	init_noise(&programs->noise);
 }
 
 void effect_programs_finish(struct effect_programs *programs)
@@ -39,6 +58,7 @@ void effect_programs_finish(struct effect_programs *programs)
 		destroy_compiled(&compiled->attachment);
 	effect_programs_collect(programs);
 	array_finish(&programs->dead);
+	texture_finish(&programs->noise);
 }
 
 void effect_programs_collect(struct effect_programs *programs)
@@ -51,10 +71,13 @@ void effect_programs_collect(struct effect_programs *programs)
 static bool compile_pass(struct program *program, const struct shader *shader, int pass,
                          struct error *error)
 {
-	char defines[64], line[32];
+	char defines[128], line[32];
 	snprintf(line, sizeof(line), "\n#line %d\n", DECLARATIONS_LINE);
-	snprintf(defines, sizeof(defines), "#define EFFECT_PASS %d\n#define SS_IN_SCENE %d\n",
-	         MIN(pass, shader->passes - 1), pass == shader->passes);
+	snprintf(defines, sizeof(defines),
+	         "#define EFFECT_PASS %d\n#define SS_IN_SCENE %d\n#define SS_BUILT_IN %d\n"
+	         "#define SS_IN_PLACE %d\n",
+	         MIN(pass, shader->passes - 1), pass == shader->passes, shader->file != NULL,
+	         shader->in_place);
 	const char *parts[] = {
 		defines,       shader_file_text("effect.frag"),
 		line,          shader->declarations ? shader->declarations : "",
@@ -68,6 +91,7 @@ static bool compile_pass(struct program *program, const struct shader *shader, i
 	}
 	glUseProgram(program->id);
 	glUniform1i(program_uniform(program, "ss_input_texture"), 1);
+	glUniform1i(program_uniform(program, "ss_noise"), NOISE_UNIT);
 	return true;
 }
 
@@ -98,6 +122,11 @@ bool effect_programs_has(const struct effect_programs *programs, const struct sh
 	return attachment_find(&shader->attachments, programs);
 }
 
+void effect_programs_drop(struct effect_programs *programs, const struct shader *shader)
+{
+	destroy_compiled(attachment_find(&shader->attachments, programs));
+}
+
 static bool is_of_interface(const char *name)
 {
 	for (size_t i = 0; i < LENGTH(interface_prefixes); i++)
@@ -121,14 +150,26 @@ void effect_program_report(const struct program *program, struct shader_report *
 	}
 }
 
+/* A built-in may declare ss_per_NAME, since vc4 would otherwise divide for each pixel. */
+static void set_reciprocal(const struct program *program, const struct draw_uniform *uniform)
+{
+	array_for_each(known, &program->uniforms)
+		if (strncmp(known->name, RECIPROCAL_PREFIX, strlen(RECIPROCAL_PREFIX)) == 0 &&
+		    strcmp(known->name + strlen(RECIPROCAL_PREFIX), uniform->name) == 0)
+			glUniform1f(known->location, 1 / uniform->numbers[0]);
+}
+
 void effect_program_set_up(const struct program *program, const struct draw_list *list,
                            const struct draw_pass *pass)
 {
 	program_set(program, "time", &pass->time, 1);
 	program_set(program, "effect_phase", &pass->phase, 1);
-	program_set(program, "ss_chain", (float[]){ pass->resolution, pass->extends_edges }, 2);
+	program_set(program, "ss_chain",
+	            (float[]){ pass->resolution, 1 / pass->resolution, pass->extends_edges }, 3);
 	for (size_t i = 0; i < pass->uniform_count; i++) {
 		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
 		program_set(program, uniform->name, uniform->numbers, uniform->count);
+		if (pass->shader->file)
+			set_reciprocal(program, uniform);
 	}
 }

@@ -3,16 +3,24 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "draw/hash.h"
 #include "pixel/format.h"
-#include "render/effects.h"
+#include "render/dither.h"
 
-/* The batch has the first two. */
-#define TABLE_UNIT 2
-
-/* The bits of an index into present_programs.variants. */
+/* The batch has the first two, and effects the third. */
 enum {
-	VARIANT_DITHER = 1 << 0,
-	VARIANT_PACKED = 1 << 1,
+	TABLE_UNIT = 3,
+	THRESHOLDS_UNIT,
+};
+
+/* One run of present.frag. */
+struct present_pass {
+	unsigned variant;
+	struct texture *from;
+	struct affine placement;
+	GLuint framebuffer;
+	int width, height; /* of the target, in pixels */
+	struct region region;
 };
 
 static bool is_packed(enum scanstage_format format)
@@ -20,173 +28,205 @@ static bool is_packed(enum scanstage_format format)
 	return pixel_size(format) == 1;
 }
 
-enum scanstage_format presenter_capture_format(const struct presenter *presenter)
+static const struct program *get_program(struct presenter *presenter, unsigned variant,
+                                         struct error *error)
 {
-	return is_packed(presenter->format) ? presenter->format : SCANSTAGE_FORMAT_XRGB8888;
-}
+	static const char *const formats[] = {
+		[SCANSTAGE_FORMAT_RGB565] = "RGB565",
+		[SCANSTAGE_FORMAT_RGB332] = "RGB332",
+		[SCANSTAGE_FORMAT_XRGB8888] = "XRGB8888",
+		[SCANSTAGE_FORMAT_INDEXED8] = "INDEXED8",
+	};
+	struct program *program = &presenter->programs[variant];
+	if (program->id)
+		return program;
 
-static bool is_needed(const struct presenter *presenter, size_t variant)
-{
-	if (variant & VARIANT_DITHER && presenter->format == SCANSTAGE_FORMAT_XRGB8888)
-		return false;
-	return variant & VARIANT_PACKED ? is_packed(presenter->format)
-	                                : !is_packed(presenter->scanout_format);
-}
-
-static void finish_programs(struct present_programs *programs)
-{
-	for (size_t i = 0; i < LENGTH(programs->variants); i++)
-		program_finish(&programs->variants[i]);
-}
-
-/* All at once, so that no later frame has to compile. */
-static bool init_programs(struct present_programs *programs, const struct presenter *presenter,
-                          const char *define, const char *effect, struct error *error)
-{
-	for (size_t i = 0; i < LENGTH(programs->variants); i++) {
-		char defines[128];
-		snprintf(defines, sizeof(defines), "%s%s%s%s", define,
-		         presenter->tables ? "#define INDEXED\n" : "",
-		         i & VARIANT_DITHER ? "#define DITHER\n" : "",
-		         i & VARIANT_PACKED ? "#define PACKED\n" : "");
-		const char *parts[] = { defines, shader_file_text("present.frag"), "\n#line 1\n",
-			                effect, NULL };
-		if (is_needed(presenter, i) &&
-		    !program_init_from(&programs->variants[i], "quad.vert", parts, error)) {
-			finish_programs(programs);
-			return false;
-		}
+	char defines[256];
+	snprintf(defines, sizeof(defines),
+	         "#define FORMAT_%s\n#define SCANOUT_BITS %zu\n#define ROUND %u\n#define DITHER %u\n"
+	         "#define PACKED %u\n#define BLEND %u\n#define CRT %u\n#define CURVED %u\n",
+	         formats[presenter->format], 8 * pixel_size(presenter->scanout_format),
+	         variant & PRESENT_ROUND, variant & PRESENT_DITHER, variant & PRESENT_PACKED,
+	         variant & PRESENT_BLEND, variant & PRESENT_CRT, variant & PRESENT_CURVED);
+	const char *parts[] = { defines, shader_file_text("present.frag"),
+		                variant & PRESENT_CRT ? shader_file_text("crt.glsl") : "", NULL };
+	if (!program_init_from(program, "quad.vert", parts, error)) {
+		error_add_context(error, "the driver refuses the shader present.frag");
+		return NULL;
 	}
-	return true;
+	glUseProgram(program->id);
+	glUniform1i(program_uniform(program, "table"), TABLE_UNIT);
+	glUniform1i(program_uniform(program, "thresholds"), THRESHOLDS_UNIT);
+	return program;
 }
 
-bool presenter_init(struct presenter *presenter, enum scanstage_format format,
+static unsigned copy_variant(const struct presenter *presenter)
+{
+	return is_packed(presenter->scanout_format) ? PRESENT_PACKED : 0;
+}
+
+static unsigned rounding_variant(const struct presenter *presenter)
+{
+	if (presenter->format == SCANSTAGE_FORMAT_XRGB8888)
+		return 0;
+	return PRESENT_ROUND | (presenter->dithers ? PRESENT_DITHER : 0);
+}
+
+bool presenter_init(struct presenter *presenter, struct batch *batch, enum scanstage_format format,
                     enum scanstage_format scanout_format, struct error *error)
 {
-	*presenter = (struct presenter){ .format = format, .scanout_format = scanout_format };
+	*presenter = (struct presenter){
+		.batch = batch, .format = format, .scanout_format = scanout_format
+	};
+	dither_init_thresholds(&presenter->thresholds);
 	if (format == SCANSTAGE_FORMAT_INDEXED8) {
 		presenter->tables = table_cache_create();
 		presenter->table = table_cache_get(presenter->tables, NULL);
+	} else if (format != SCANSTAGE_FORMAT_XRGB8888) {
+		dither_init_levels(&presenter->levels, format, is_packed(scanout_format));
 	}
-	return (init_programs(&presenter->whole_scale, presenter, "", "", error) &&
-	        init_programs(&presenter->fractional_scale, presenter, "#define FRACTIONAL_SCALE\n",
-	                      "", error)) ||
-	       error_prefix(error, "the driver refuses the shader present.frag");
+	return get_program(presenter, rounding_variant(presenter) | copy_variant(presenter), error);
 }
 
 void presenter_finish(struct presenter *presenter)
 {
-	finish_programs(&presenter->whole_scale);
-	finish_programs(&presenter->fractional_scale);
-	array_for_each(effect, &presenter->effects)
-		finish_programs(effect);
-	array_finish(&presenter->effects);
+	for (size_t i = 0; i < LENGTH(presenter->programs); i++)
+		program_finish(&presenter->programs[i]);
+	texture_finish(&presenter->thresholds);
+	texture_finish(&presenter->levels);
+	texture_finish(&presenter->rounded);
 	table_cache_destroy(presenter->tables);
 }
 
-static const struct present_programs *find_effect(const struct presenter *presenter,
-                                                  uint64_t serial)
+static float crt_parameter(const struct draw_list *list, const char *name)
 {
-	for (size_t i = 0; i < presenter->effects.count; i++)
-		if (presenter->effects.items[i].serial == serial)
-			return &presenter->effects.items[i];
-	return NULL;
-}
-
-static const struct present_programs *get_effect(struct presenter *presenter,
-                                                 const struct shader *shader, struct error *error)
-{
-	const struct present_programs *known = find_effect(presenter, shader->serial);
-	if (known)
-		return known;
-
-	struct present_programs effect = { .serial = shader->serial };
-	if (!init_programs(&effect, presenter, "#define OUTPUT_EFFECT\n",
-	                   shader_file_text(shader->file), error))
-		return NULL;
-	*array_push(&presenter->effects) = effect;
-	return find_effect(presenter, shader->serial);
-}
-
-static void choose_effect(struct presenter *presenter, const struct draw_list *list)
-{
-	const struct shader *shader = list->output_effect.shader;
-	struct error error;
-	presenter->effect = 0;
-	if (!shader)
-		return;
-	const struct present_programs *programs = get_effect(presenter, shader, &error);
-	if (!programs) {
-		log_bug("a shader was drawn that does not compile: %s", error.message);
-		return;
-	}
-	presenter->effect = shader->serial;
-	for (size_t i = 0; i < LENGTH(programs->variants); i++) {
-		if (!is_needed(presenter, i))
-			continue;
-		glUseProgram(programs->variants[i].id);
-		effect_program_set_up(&programs->variants[i], list, &list->output_effect);
-	}
+	const struct draw_pass *pass = &list->output_effect;
+	for (size_t i = pass->first_uniform; i < pass->first_uniform + pass->uniform_count; i++)
+		if (strcmp(list->uniforms.items[i].name, name) == 0)
+			return list->uniforms.items[i].numbers[0];
+	return 0;
 }
 
 void presenter_choose(struct presenter *presenter, const struct draw_list *list)
 {
-	choose_effect(presenter, list);
-	presenter->dithers = list->dither && presenter->format != SCANSTAGE_FORMAT_XRGB8888;
-	if (presenter->tables)
-		presenter->table = table_cache_get(presenter->tables, list->palette);
-}
-
-static void set_levels(const struct program *program, enum scanstage_format format)
-{
-	static const struct {
-		float levels[3], widen[3];
-	} formats[] = {
-		[SCANSTAGE_FORMAT_RGB565] = { { 31, 63, 31 }, { 33 / 4.F, 65 / 16.F, 33 / 4.F } },
-		[SCANSTAGE_FORMAT_RGB332] = { { 7, 7, 3 }, { 73 / 2.F, 73 / 2.F, 85 } },
-		[SCANSTAGE_FORMAT_XRGB8888] = { { 255, 255, 255 }, { 1, 1, 1 } },
+	presenter->crt = (struct crt){
+		.is_on = list->output_effect.shader != NULL,
+		.scanlines = crt_parameter(list, "scanlines"),
+		.mask = crt_parameter(list, "mask"),
+		.curvature = crt_parameter(list, "curvature"),
 	};
-	glUniform3fv(program_uniform(program, "ss_levels"), 1, formats[format].levels);
-	glUniform3fv(program_uniform(program, "ss_widen"), 1, formats[format].widen);
+	presenter->dithers = list->dither && presenter->format != SCANSTAGE_FORMAT_XRGB8888;
+	presenter->colors = presenter->dithers;
+	if (presenter->tables) {
+		presenter->table = table_cache_get(presenter->tables, list->palette);
+		presenter->colors = HASH(presenter->colors, presenter->table->palette);
+	}
 }
 
-static void set_table(const struct program *program, struct table_texture *table,
-                      enum scanstage_format target)
+uint64_t presenter_look(const struct presenter *presenter, const struct affine *placement)
 {
-	static const float narrow[] = { 8, 4, 8 }, wide[] = { 1, 1, 1 };
-	glUniform3fv(program_uniform(program, "ss_step"), 1,
-	             target == SCANSTAGE_FORMAT_RGB565 ? narrow : wide);
-	glUniform1i(program_uniform(program, "ss_table"), TABLE_UNIT);
-	glActiveTexture(GL_TEXTURE0 + TABLE_UNIT);
-	texture_bind(&table->texture, false);
-	glActiveTexture(GL_TEXTURE0);
+	return HASH(HASH(presenter->colors, presenter->crt), *placement);
+}
+
+static struct vec2 scale_of(const struct affine *placement)
+{
+	return (struct vec2){ vec3_length(placement->x), vec3_length(placement->y) };
+}
+
+/* The variant that does it all in one pass. */
+static unsigned choose_variant(const struct presenter *presenter, const struct affine *placement)
+{
+	struct vec2 scale = scale_of(placement);
+	unsigned variant = rounding_variant(presenter) | copy_variant(presenter);
+	if (scale.x != floor(scale.x) || scale.y != floor(scale.y))
+		variant |= PRESENT_BLEND;
+	if (presenter->crt.curvature > 0)
+		variant |= PRESENT_CURVED | PRESENT_BLEND;
+	return variant | (presenter->crt.is_on > 0 ? PRESENT_CRT : 0);
+}
+
+/* At a whole scale, colours are rounded once for each pixel of the canvas, and then copied. */
+static bool rounds_first(const struct presenter *presenter, const struct affine *placement)
+{
+	struct vec2 scale = scale_of(placement);
+	unsigned variant = choose_variant(presenter, placement);
+	return (variant & (PRESENT_ROUND | PRESENT_BLEND | PRESENT_CRT)) == PRESENT_ROUND &&
+	       scale.x * scale.y > 1;
+}
+
+int presenter_count_passes(const struct presenter *presenter, const struct draw_list *list,
+                           const struct affine *placement, const struct output_buffer *buffer)
+{
+	if (choose_variant(presenter, placement) == 0 && buffer->format == presenter->format &&
+	    buffer->width == list->width && buffer->height == list->height && placement->x.x == 1 &&
+	    placement->y.y == 1 && placement->origin.x == 0 && placement->origin.y == 0)
+		return 0;
+	return rounds_first(presenter, placement) ? 2 : 1;
+}
+
+struct region presenter_damage(const struct presenter *presenter, const struct damage *damage,
+                               uint64_t version, const struct affine *placement,
+                               const struct output_buffer *buffer)
+{
+	unsigned variant = choose_variant(presenter, placement);
+	struct box all = { 0, 0, buffer->width, buffer->height };
+	struct region changed = damage_since(damage, version), shown = { 0 };
+	if (variant & PRESENT_CURVED || region_area(&changed) == damage->width * damage->height)
+		return REGION_OF(all);
+	for (int i = 0; i < changed.count; i++) {
+		struct rect reach =
+			rect_grow(rect_from_box(changed.boxes[i]), variant & PRESENT_BLEND ? 1 : 0);
+		struct box box = box_from_rect(rect_round_out(affine_bounds(placement, reach)));
+		region_add(&shown, box_intersect(box, all));
+	}
+	return shown;
 }
 
 /* How many of `axis` it takes to reach `offset`. The canvas's axes are at right angles. */
-static float along(struct vec3 axis, struct vec2 offset)
+static double along(struct vec3 axis, struct vec2 offset)
 {
-	return (float)((axis.x * offset.x + axis.y * offset.y) /
-	               (axis.x * axis.x + axis.y * axis.y));
+	return (axis.x * offset.x + axis.y * offset.y) / (axis.x * axis.x + axis.y * axis.y);
 }
 
-/*
- * The shader works out each pixel's place from whole numbers. Interpolation would round another
- * way in a packed target or a strip of a capture, and show another picture there.
- */
-static void set_placement(const struct program *program, const struct affine *placement)
+static struct vec2 unplace(const struct affine *placement, struct vec2 offset)
 {
-	const struct {
-		const char *name;
-		struct vec2 offset;
-	} vectors[] = {
-		{ "ss_origin", { 0.5 - placement->origin.x, 0.5 - placement->origin.y } },
-		{ "ss_across", { 1, 0 } },
-		{ "ss_down", { 0, 1 } },
-	};
-	for (size_t i = 0; i < LENGTH(vectors); i++)
-		glUniform2f(program_uniform(program, vectors[i].name),
-		            along(placement->x, vectors[i].offset),
-		            along(placement->y, vectors[i].offset));
+	return (struct vec2){ along(placement->x, offset), along(placement->y, offset) };
+}
+
+static void set_pair(const struct program *program, const char *name, struct vec2 value)
+{
+	glUniform2f(program_uniform(program, name), (float)value.x, (float)value.y);
+}
+
+/* A line needs two pixels, so on a canvas that is scaled less it spans several rows. */
+static void set_crt(const struct program *program, const struct crt *crt, struct vec2 scale)
+{
+	double rows = ceil(1.99 / scale.y), mask = crt->mask;
+	/* Darkest on a line's last pixel. */
+	set_pair(program, "beam_turns", (struct vec2){ 1 / rows, 0.5 / scale.y / rows });
+	set_pair(program, "stripe_gains", (struct vec2){ 1 + 0.8 * mask, 1 - 0.4 * mask });
+	glUniform1f(program_uniform(program, "stripe_turns"), (float)scale.x / 3);
+	glUniform1f(program_uniform(program, "beam_depth"), 0.6F * crt->scanlines);
+	glUniform1f(program_uniform(program, "bulge"), 0.6F * crt->curvature);
+}
+
+static void set_uniforms(const struct presenter *presenter, const struct present_pass *pass,
+                         const struct program *program)
+{
+	const struct affine *placement = &pass->placement;
+	struct vec2 scale = scale_of(placement), size = { pass->from->width, pass->from->height };
+	set_pair(program, "origin", (struct vec2){ placement->origin.x, placement->origin.y });
+	set_pair(program, "across", unplace(placement, (struct vec2){ 1, 0 }));
+	set_pair(program, "down", unplace(placement, (struct vec2){ 0, 1 }));
+	set_pair(program, "size", size);
+	set_pair(program, "texel", (struct vec2){ 1 / size.x, 1 / size.y });
+	set_pair(program, "scale", scale);
+	set_pair(program, "sharpness", (struct vec2){ MAX(scale.x, 1), MAX(scale.y, 1) });
+	/* A dither's cells are the canvas's pixels, unless those are smaller than the target's. */
+	set_pair(program, "patterns",
+	         (struct vec2){ size.x * MIN(scale.x, 1) / 4, size.y * MIN(scale.y, 1) / 4 });
+	if (pass->variant & PRESENT_CRT)
+		set_crt(program, &presenter->crt, scale);
 }
 
 /* The texel to clear the target to. */
@@ -201,99 +241,152 @@ static struct color border_color(const struct table_texture *table, enum scansta
 	return (struct color){ (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255 };
 }
 
-/* Covers the texels of `area` that hold a pixel whose centre is on the canvas. */
-static void emit_canvas(struct batch *batch, const struct program *program, struct rect canvas,
-                        struct box area, int pixels_per_texel)
+/* Covers the texels that hold the pixels of `box`. */
+static void emit_box(struct batch *batch, const struct present_pass *pass, struct box box)
 {
-	struct rect shown =
-		rect_intersect(canvas, (struct rect){ area.x, area.y, area.width, area.height });
-	if (rect_is_empty(shown))
-		return;
-	float left = (float)ceil(shown.x - 0.5), right = (float)ceil(shown.x + shown.width - 0.5);
-	glUniform2f(program_uniform(program, "ss_columns"), left, right - 1);
-
-	float span = (float)pixels_per_texel;
-	float u[] = { floorf(left / span), ceilf(right / span) };
-	float v[] = { (float)ceil(shown.y - 0.5), (float)ceil(shown.y + shown.height - 0.5) };
+	int span = pass->variant & PRESENT_PACKED ? 4 : 1;
+	int x[] = { box.x / span, howmany(box.x + box.width, span) };
+	int y[] = { box.y, box.y + box.height };
 	struct vertex *corners = batch_add_quad(batch);
 	for (int i = 0; i < 4; i++) {
-		corners[i] = (struct vertex){ .w = 1, .u = u[i == 1 || i == 2], .v = v[i >= 2] };
-		corners[i].x = corners[i].u - (float)area.x / span;
-		corners[i].y = corners[i].v - (float)area.y;
+		int across = x[i == 1 || i == 2], down = y[i >= 2];
+		struct vec2 at = unplace(&pass->placement,
+		                         (struct vec2){ across - pass->placement.origin.x,
+		                                        down - pass->placement.origin.y });
+		corners[i] = (struct vertex){ .x = (float)across,
+			                      .y = (float)down,
+			                      .w = 1,
+			                      .u = (float)(at.x / pass->from->width),
+			                      .v = (float)(at.y / pass->from->height) };
 	}
 }
 
-void presenter_draw(struct presenter *presenter, struct batch *batch, struct texture *canvas,
-                    const struct presentation *presentation, const struct present_target *target)
+static struct box region_bounds(const struct region *region, int span)
 {
-	const struct affine *placement = &presentation->placement;
-	struct vec2 scale = { hypot(placement->x.x, placement->x.y),
-		              hypot(placement->y.x, placement->y.y) };
-	bool whole = scale.x == floor(scale.x) && scale.y == floor(scale.y);
-	const struct present_programs *programs = find_effect(presenter, presenter->effect);
-	if (!programs)
-		programs = whole ? &presenter->whole_scale : &presenter->fractional_scale;
-	bool packed = is_packed(target->format);
-	const struct program *program =
-		&programs->variants[presenter->dithers * VARIANT_DITHER | packed * VARIANT_PACKED];
+	struct rect bounds = rect_from_box(region->boxes[0]);
+	for (int i = 1; i < region->count; i++)
+		bounds = rect_union(bounds, rect_from_box(region->boxes[i]));
+	bounds.x /= span;
+	bounds.width /= span;
+	return box_from_rect(rect_round_out(bounds));
+}
 
-	int pixels_per_texel = packed ? 4 : 1;
-	struct color border = border_color(presenter->table, target->format);
-	batch_begin_target(batch, target->framebuffer,
-	                   howmany(target->area.width, pixels_per_texel), target->area.height,
-	                   &border);
+static void run(struct presenter *presenter, const struct present_pass *pass)
+{
+	if (!pass->region.count)
+		return;
+	struct batch *batch = presenter->batch;
+	int span = pass->variant & PRESENT_PACKED ? 4 : 1;
+	struct box all = { 0, 0, pass->width, pass->height };
+	bool is_all = box_equal(pass->region.boxes[0], all);
+	struct color border = border_color(presenter->table, presenter->scanout_format);
+	batch_begin_target(batch, pass->framebuffer, howmany(pass->width, span), pass->height,
+	                   is_all ? &border : NULL);
+	/* A tiling GPU loads and stores only the tiles within the scissor. */
+	if (!is_all)
+		batch_clip(batch, region_bounds(&pass->region, span));
+
+	struct error error;
+	const struct program *program = get_program(presenter, pass->variant, &error);
+	if (!program)
+		log_bug("%s", error.message);
+	if (!program || !pass->from->id)
+		return;
 	batch_set_state(batch, &(struct batch_state){ .program = program,
-	                                              .texture = canvas,
-	                                              .smooth = programs != &presenter->whole_scale,
+	                                              .texture = pass->from,
+	                                              .smooth = pass->variant & PRESENT_BLEND,
 	                                              .blend = BLEND_REPLACE });
-	if (presenter->table)
-		set_table(program, presenter->table, target->format);
-	else
-		set_levels(program, presenter->format);
-	set_placement(program, placement);
-	glUniform1f(program_uniform(program, "ss_border"), border.r);
-	glUniform2f(program_uniform(program, "size"), (float)canvas->width, (float)canvas->height);
-	glUniform2f(program_uniform(program, "effect_scale"), (float)scale.x, (float)scale.y);
-
-	emit_canvas(batch, program,
-	            affine_bounds(placement, (struct rect){ 0, 0, canvas->width, canvas->height }),
-	            target->area, pixels_per_texel);
+	texture_bind_to(presenter->table ? &presenter->table->texture : &presenter->levels,
+	                TABLE_UNIT);
+	texture_bind_to(&presenter->thresholds, THRESHOLDS_UNIT);
+	set_uniforms(presenter, pass, program);
+	struct box covered = placement_cover(&pass->placement, pass->from->width,
+	                                     pass->from->height, all);
+	set_pair(program, "columns", (struct vec2){ covered.x, covered.x + covered.width });
+	glUniform1f(program_uniform(program, "border"), (float)border.r / 255);
+	for (int i = 0; i < pass->region.count; i++) {
+		struct box box = box_intersect(pass->region.boxes[i], covered);
+		if (box_area(box) > 0)
+			emit_box(batch, pass, box);
+	}
 	batch_flush(batch);
 }
 
-/* Some drivers put off compiling until the first draw. */
-static void draw_once_with_each(const struct presenter *presenter, struct batch *batch,
-                                uint64_t effect)
+/* Returns false if there is no memory for it. */
+static bool update_rounded(struct presenter *presenter, struct canvas *canvas)
 {
-	struct texture canvas, texture;
-	texture_init(&canvas, 1, 1);
-	texture_init(&texture, 1, 1);
-	struct presenter trial = *presenter;
-	trial.effect = effect;
-	for (size_t i = 0; i < LENGTH(trial.whole_scale.variants); i++) {
-		struct present_target target = {
-			.framebuffer = texture_framebuffer(&texture),
-			.format = i & VARIANT_PACKED ? trial.format : SCANSTAGE_FORMAT_XRGB8888,
-			.area = { 0, 0, 1, 1 },
-		};
-		trial.dithers = i & VARIANT_DITHER;
-		if (is_needed(presenter, i))
-			presenter_draw(&trial, batch, &canvas,
-			               &(struct presentation){ 1, 1, FLAT_PLACEMENT }, &target);
-	}
-	glFlush();
-	texture_finish(&texture);
-	texture_finish(&canvas);
+	struct texture *from = &canvas->texture, *to = &presenter->rounded;
+	struct buffer_content *content = &presenter->rounded_content;
+	if (to->width != from->width || to->height != from->height ||
+	    content->look != presenter->colors)
+		content->version = 0;
+	if (!from->id || !texture_resize_bgra(to, from->width, from->height) ||
+	    !texture_make_target(to))
+		return false;
+	run(presenter, &(struct present_pass){
+			       .variant = rounding_variant(presenter),
+			       .from = from,
+			       .placement = FLAT_PLACEMENT,
+			       .framebuffer = texture_framebuffer(to),
+			       .width = to->width,
+			       .height = to->height,
+			       .region = damage_since(&canvas->damage, content->version),
+		       });
+	*content = (struct buffer_content){ canvas->damage.version, presenter->colors };
+	return true;
 }
 
-const struct program *presenter_warm_up(struct presenter *presenter, struct batch *batch,
-                                        const struct shader *shader, struct error *error)
+void presenter_draw(struct presenter *presenter, struct canvas *canvas,
+                    const struct affine *placement, const struct output_buffer *buffer,
+                    GLuint framebuffer, const struct region *region)
 {
-	bool is_warm = find_effect(presenter, shader->serial);
-	const struct present_programs *programs = get_effect(presenter, shader, error);
-	if (!programs)
-		return NULL;
-	if (!is_warm)
-		draw_once_with_each(presenter, batch, shader->serial);
-	return &programs->variants[is_packed(presenter->format) ? VARIANT_PACKED : 0];
+	struct present_pass pass = {
+		.variant = choose_variant(presenter, placement),
+		.from = &canvas->texture,
+		.placement = *placement,
+		.framebuffer = framebuffer,
+		.width = buffer->width,
+		.height = buffer->height,
+		.region = *region,
+	};
+	if (rounds_first(presenter, placement) && update_rounded(presenter, canvas)) {
+		pass.variant = copy_variant(presenter);
+		pass.from = &presenter->rounded;
+	}
+	run(presenter, &pass);
+}
+
+bool presenter_warm_up(struct presenter *presenter, struct trial *trial, unsigned variant,
+                       struct error *error)
+{
+	unsigned colors = variant & (PRESENT_ROUND | PRESENT_DITHER);
+	bool is_rounded = presenter->format == SCANSTAGE_FORMAT_XRGB8888 ? !colors
+	                                                                 : colors & PRESENT_ROUND;
+	bool is_possible = !(variant & PRESENT_CURVED) ||
+	                   (variant & PRESENT_CRT && variant & PRESENT_BLEND);
+	bool on_buffer = variant == copy_variant(presenter) ||
+	                 (is_rounded && is_possible &&
+	                  (variant & PRESENT_PACKED) == copy_variant(presenter));
+	bool on_texture = is_rounded && colors && variant == colors;
+	if (!on_buffer && !on_texture)
+		return true;
+	if (!get_program(presenter, variant, error))
+		return false;
+
+	struct render_stats last_frame = presenter->batch->stats;
+	struct present_pass pass = { .variant = variant,
+		                     .from = &trial->canvas,
+		                     .placement = FLAT_PLACEMENT,
+		                     .framebuffer = trial->buffer,
+		                     .width = 1,
+		                     .height = 1,
+		                     .region = REGION_OF({ 0, 0, 1, 1 }) };
+	if (on_buffer)
+		run(presenter, &pass);
+	pass.framebuffer = texture_framebuffer(&trial->rounded);
+	if (on_texture)
+		run(presenter, &pass);
+	glFlush();
+	presenter->batch->stats = last_frame;
+	return true;
 }

@@ -1,51 +1,64 @@
 #ifndef RENDER_PRESENT_H
 #define RENDER_PRESENT_H
 
-#include "render/batch.h"
-#include "render/renderer.h"
+#include "output/buffer.h"
+#include "render/canvas.h"
 #include "render/table_cache.h"
+#include "render/trial.h"
 
-/* The last pass with one way of reading the canvas. Variants that are never needed stay empty. */
-struct present_programs {
-	uint64_t serial; /* of an effect's shader, which is built in and so never goes away */
-	struct program variants[4];
+/* The bits of a variant of present.frag, which says what each means. */
+enum present_variant {
+	PRESENT_ROUND = 1 << 0,
+	PRESENT_DITHER = 1 << 1,
+	PRESENT_PACKED = 1 << 2,
+	PRESENT_BLEND = 1 << 3,
+	PRESENT_CRT = 1 << 4,
+	PRESENT_CURVED = 1 << 5,
+	PRESENT_VARIANTS = 1 << 6,
 };
 
-/* The last pass: scales and turns the canvas, runs the output effect, and quantises. */
+/* The last pass: scales and turns the canvas, runs `crt`, and rounds to the viewer's format. */
 struct presenter {
+	struct batch *batch;
 	enum scanstage_format format, scanout_format;
-	struct present_programs whole_scale, fractional_scale;
-	ARRAY(struct present_programs) effects;
-	struct table_cache *tables; /* for INDEXED8 only */
+	struct program programs[PRESENT_VARIANTS]; /* each made when it is first wanted */
+	struct table_cache *tables;                /* for INDEXED8 only */
+	struct texture thresholds, levels;         /* see dither.h */
+	struct texture rounded;                    /* the canvas in the viewer's colours */
+	struct buffer_content rounded_content;
 
 	/* From presenter_choose. */
-	uint64_t effect; /* a serial, or 0 */
+	struct crt {
+		float is_on, scanlines, mask, curvature;
+	} crt;
 	bool dithers;
 	struct table_texture *table;
-};
-
-/* A framebuffer that takes a part of the output. */
-struct present_target {
-	GLuint framebuffer;
-	enum scanstage_format format; /* with 8 bits a pixel, an RGBA texel holds four */
-	struct box area;              /* its x is a multiple of 4 */
+	uint64_t colors; /* a hash of the last two */
 };
 
 /* Needs presenter_finish even if it fails. */
-bool presenter_init(struct presenter *presenter, enum scanstage_format format,
+bool presenter_init(struct presenter *presenter, struct batch *batch, enum scanstage_format format,
                     enum scanstage_format scanout_format, struct error *error);
 void presenter_finish(struct presenter *presenter);
 
-/* Compiles an effect for the whole output, and draws with it once. The error is the compiler's. */
-const struct program *presenter_warm_up(struct presenter *presenter, struct batch *batch,
-                                        const struct shader *shader, struct error *error);
-/* Takes the list's output effect, palette and dither for the draws that follow. */
+/* Takes the list's `crt`, palette and dither for the calls that follow. */
 void presenter_choose(struct presenter *presenter, const struct draw_list *list);
+/* A hash of all but the canvas that goes into a frame. `placement` is from canvas to buffer. */
+uint64_t presenter_look(const struct presenter *presenter, const struct affine *placement);
+/* How many passes it takes: none if it would only copy the canvas. */
+int presenter_count_passes(const struct presenter *presenter, const struct draw_list *list,
+                           const struct affine *placement, const struct output_buffer *buffer);
+/* The part of `buffer` that shows what has changed on the canvas since `version`. */
+struct region presenter_damage(const struct presenter *presenter, const struct damage *damage,
+                               uint64_t version, const struct affine *placement,
+                               const struct output_buffer *buffer);
+/* Draws `region` of the buffer, which `framebuffer` stands for. */
+void presenter_draw(struct presenter *presenter, struct canvas *canvas,
+                    const struct affine *placement, const struct output_buffer *buffer,
+                    GLuint framebuffer, const struct region *region);
 
-/* The target's format is the scanout format, or that of presenter_capture_format. */
-void presenter_draw(struct presenter *presenter, struct batch *batch, struct texture *canvas,
-                    const struct presentation *presentation, const struct present_target *target);
-/* What to draw into an RGBA texture, to read it back in the presenter's format. */
-enum scanstage_format presenter_capture_format(const struct presenter *presenter);
+/* Compiles a variant and draws with it, if frames can need it. The error is the compiler's. */
+bool presenter_warm_up(struct presenter *presenter, struct trial *trial, unsigned variant,
+                       struct error *error);
 
 #endif

@@ -1,6 +1,9 @@
 /* The geometry of one quad: clipping, and keeping pixel art crisp. */
 #include "render/quad.h"
 
+#include "draw/hash.h"
+#include "draw/picture.h"
+
 /* Well above the rounding of doubles, and well below anything visible. */
 #define TOLERANCE 1e-6
 /* Decides for a pixel whose centre falls on the line between two texels. In texels. */
@@ -70,8 +73,14 @@ static float extra_at(const struct textured_quad *quad, double depth)
 }
 
 /* The common case. With its edges on whole pixels, every texel gets the same share of them. */
-static void emit_upright(struct batch *batch, const struct textured_quad *quad,
-                         const struct clip_volume *volume, int padding, bool sideways)
+struct upright {
+	struct span x, y;
+	double depth;
+};
+
+/* Returns false if nothing of it shows. */
+static bool fit_upright(struct upright *fitted, const struct textured_quad *quad,
+                        const struct clip_volume *volume, bool crisp, bool sideways)
 {
 	struct rect shape = quad->shape, texels = quad->texels, area = volume->area;
 	if (sideways)
@@ -79,21 +88,30 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	struct vec3 near = affine_flat_point(quad->placement, shape.x, shape.y);
 	struct vec3 far =
 		affine_flat_point(quad->placement, shape.x + shape.width, shape.y + shape.height);
-	struct span x = { near.x / near.z, far.x / far.z, texels.x, texels.x + texels.width };
-	struct span y = { near.y / near.z, far.y / far.z, texels.y, texels.y + texels.height };
-	bool crisp = !batch->state.smooth;
-	if (near.z < volume->near || near.z > volume->far ||
-	    !fit_span(&x, area.x, area.x + area.width, crisp, padding) ||
-	    !fit_span(&y, area.y, area.y + area.height, crisp, padding))
-		return;
+	*fitted = (struct upright){
+		.x = { near.x / near.z, far.x / far.z, texels.x, texels.x + texels.width },
+		.y = { near.y / near.z, far.y / far.z, texels.y, texels.y + texels.height },
+		.depth = near.z,
+	};
+	return near.z >= volume->near && near.z <= volume->far &&
+	       fit_span(&fitted->x, area.x, area.x + area.width, crisp, quad->padding) &&
+	       fit_span(&fitted->y, area.y, area.y + area.height, crisp, quad->padding);
+}
 
+static void emit_upright(struct batch *batch, const struct textured_quad *quad,
+                         const struct clip_volume *volume, bool sideways)
+{
+	struct upright fitted;
+	if (!fit_upright(&fitted, quad, volume, !batch->state.smooth, sideways))
+		return;
+	struct span x = fitted.x, y = fitted.y;
 	struct vec2 unit = texel_size(&batch->state);
 	if (sideways)
 		unit = (struct vec2){ unit.y, unit.x };
 	float left = (float)(x.first * unit.x), right = (float)(x.last * unit.x);
 	float top = (float)(y.first * unit.y), bottom = (float)(y.last * unit.y);
 	float x0 = (float)x.start, x1 = (float)x.end, y0 = (float)y.start, y1 = (float)y.end;
-	float extra = extra_at(quad, near.z);
+	float extra = extra_at(quad, fitted.depth);
 	struct vertex *corners = batch_add_quad(batch);
 	corners[0] = (struct vertex){ x0, y0, 1, left, top, quad->color, extra };
 	corners[1] = (struct vertex){ x1, y0, 1, right, top, quad->color, extra };
@@ -186,12 +204,72 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 }
 
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
-               const struct clip_volume *volume, int padding)
+               const struct clip_volume *volume)
 {
 	if (is_upright(quad))
-		emit_upright(batch, quad, volume, padding, false);
+		emit_upright(batch, quad, volume, false);
 	else if (is_sideways(quad))
-		emit_upright(batch, quad, volume, padding, true);
+		emit_upright(batch, quad, volume, true);
 	else
 		emit_clipped(batch, quad, volume);
+}
+
+static struct rect clipped_bounds(const struct draw_quad *quad, const struct clip_volume *volume)
+{
+	struct polygon polygon;
+	polygon_init(&polygon, quad->shape);
+	polygon_clip(&polygon, &quad->placement, volume);
+	for (struct vec2 *corner = polygon.corners; corner < polygon.corners + polygon.count;
+	     corner++) {
+		struct vec3 at = affine_flat_point(&quad->placement, corner->x, corner->y);
+		*corner = (struct vec2){ at.x / at.z, at.y / at.z };
+	}
+	return polygon_bounds(&polygon);
+}
+
+/* Anything else is drawn as parts of its source, each of which finds its own whole pixels. */
+static bool is_one_piece(const struct paint *paint)
+{
+	if (paint->fill != FILL_IMAGE)
+		return true;
+	const struct image *image = paint->image;
+	struct rect source = paint->source;
+	return MAX(image->stored_width, image->stored_height) <= MAX_PIECE_SIZE &&
+	       MIN(source.x, source.y) >= 0 && source.x + source.width <= image->width &&
+	       source.y + source.height <= image->height;
+}
+
+static struct box pixels_within(struct rect bounds)
+{
+	bounds = rect_intersect(bounds, (struct rect){ 0, 0, MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE });
+	return rect_is_empty(bounds) ? (struct box){ 0 } : box_from_rect(rect_round_out(bounds));
+}
+
+struct footprint quad_footprint(const struct draw_list *list, const struct draw_view *view,
+                                const struct draw_quad *quad)
+{
+	const struct paint *paint = &quad->paint;
+	struct textured_quad textured = { .placement = &quad->placement,
+		                          .shape = quad->shape,
+		                          .texels = paint->source,
+		                          .padding = paint_padding(paint) };
+	bool upright = is_upright(&textured);
+	if (!upright && !is_sideways(&textured))
+		return (struct footprint){ pixels_within(clipped_bounds(quad, &view->volume)),
+			                   draw_quad_hash(list, quad) };
+
+	struct upright fitted;
+	if (!fit_upright(&fitted, &textured, &view->volume, !quad->smooth, !upright))
+		return (struct footprint){ 0 };
+	struct span x = fitted.x, y = fitted.y;
+	struct box box =
+		pixels_within((struct rect){ x.start, y.start, x.end - x.start, y.end - y.start });
+	if (!is_one_piece(paint))
+		return (struct footprint){ box, draw_quad_hash(list, quad) };
+
+	/* A move that is too small to reach another pixel changes nothing. */
+	uint64_t hash = hash_word(HASH(upright, x), HASH(0, y));
+	if (view->fog.color.a)
+		hash = HASH(hash, fitted.depth);
+	return (struct footprint){ box, hash_word(hash, draw_quad_look(list, quad)) };
 }

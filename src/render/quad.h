@@ -8,6 +8,7 @@ struct textured_quad {
 	const struct affine *placement;
 	struct rect shape;
 	struct rect texels;
+	int padding; /* how many of the outer texels lie around the picture */
 	struct color color;
 	float intensity; /* if not 0, the vertices carry it in place of their depth */
 	bool fogless;    /* they carry a depth of 0, where no fog has begun */
@@ -20,8 +21,22 @@ bool quad_has_perspective(const struct affine *placement, struct rect shape);
  */
 struct vec3 quad_stride(const struct affine *placement, struct rect shape);
 
-/* Adds the part of `quad` inside `volume`. Its outer `padding` texels lie around the picture. */
+/* Adds the part of `quad` inside `volume`. */
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
-               const struct clip_volume *volume, int padding);
+               const struct clip_volume *volume);
+
+static inline int paint_padding(const struct paint *paint)
+{
+	return paint->fill == FILL_PICTURE || paint->fill == FILL_PASS ? (int)-paint->source.x : 0;
+}
+
+/* The pixels that a quad may touch, and a hash of what it does to them. */
+struct footprint {
+	struct box box;
+	uint64_t hash;
+};
+
+struct footprint quad_footprint(const struct draw_list *list, const struct draw_view *view,
+                                const struct draw_quad *quad);
 
 #endif

@@ -1,24 +1,22 @@
 #include "render/renderer.h"
 
-#include <assert.h>
-#include <string.h>
-
-#include "pixel/format.h"
-#include "render/canvas.h"
+#include "base/log.h"
 #include "render/present.h"
+#include "render/target.h"
+#include "render/warm_up.h"
 
-/* A capture goes through a target of this size, so it needs no second screenful of GPU memory. */
-#define CAPTURE_WIDTH MAX_TEXTURE_SIZE
-#define CAPTURE_HEIGHT 128
+/* No less than any card's smallest buffer. */
+#define TRIAL_SIZE 32
 
 struct renderer {
-	char *name;
+	struct egl egl;
 	struct batch batch;
 	struct canvas canvas;
 	struct presenter presenter;
+	struct output_buffer *trial_buffer;
+	struct trial trial;
+	const struct draw_list *list;
 	size_t proven_texels; /* the most that were found room for since the last frame */
-	struct texture capture_target;
-	ARRAY(uint8_t) captured;
 };
 
 static bool lacks_table(const struct renderer *renderer)
@@ -26,14 +24,46 @@ static bool lacks_table(const struct renderer *renderer)
 	return renderer->presenter.table && !renderer->presenter.table->texture.id;
 }
 
-struct renderer *renderer_create(enum scanstage_format format, enum scanstage_format scanout_format,
-                                 struct error *error)
+static bool check_size(int width, int height, struct error *error)
+{
+	GLint limit = 0;
+	glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limit);
+	return MAX(width, height) <= limit ||
+	       error_set(error, "mode %dx%d is too large; the renderer draws at most %dx%d", width,
+	                 height, limit, limit);
+}
+
+static bool init(struct renderer *renderer, const struct renderer_settings *settings,
+                 struct error *error)
+{
+	batch_init(&renderer->batch);
+	if (!canvas_init(&renderer->canvas, &renderer->batch, error) ||
+	    !presenter_init(&renderer->presenter, &renderer->batch, settings->format,
+	                    settings->scanout_format, error) ||
+	    !check_size(settings->width, settings->height, error))
+		return false;
+	if (settings->texture_budget)
+		renderer->canvas.brush.atlas.budget = settings->texture_budget;
+
+	renderer->trial_buffer = output_buffer_create(settings->gbm, TRIAL_SIZE, TRIAL_SIZE,
+	                                              settings->scanout_format, error);
+	GLuint framebuffer = renderer->trial_buffer
+	                             ? target_framebuffer(&renderer->egl, renderer->trial_buffer, error)
+	                             : 0;
+	if (!framebuffer)
+		return false;
+	trial_init(&renderer->trial, &renderer->batch, framebuffer);
+	renderer->trial.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
+	                               settings->scanout_format == settings->format;
+	trial_calibrate(&renderer->trial, renderer->canvas.brush.sprite_programs);
+	return true;
+}
+
+struct renderer *renderer_create(const struct renderer_settings *settings, struct error *error)
 {
 	struct renderer *renderer = xcalloc(1, sizeof(*renderer));
-	renderer->name = xstrdup((const char *)glGetString(GL_RENDERER));
-	batch_init(&renderer->batch);
-	if (canvas_init(&renderer->canvas, &renderer->batch, error) &&
-	    presenter_init(&renderer->presenter, format, scanout_format, error))
+	if (egl_init(&renderer->egl, settings->gbm, settings->in_software, error) &&
+	    init(renderer, settings, error))
 		return renderer;
 	renderer_destroy(renderer);
 	return NULL;
@@ -43,38 +73,69 @@ void renderer_destroy(struct renderer *renderer)
 {
 	if (!renderer)
 		return;
-	array_finish(&renderer->captured);
-	texture_finish(&renderer->capture_target);
-	presenter_finish(&renderer->presenter);
-	canvas_finish(&renderer->canvas);
-	batch_finish(&renderer->batch);
-	free(renderer->name);
+	if (renderer->canvas.brush.batch) {
+		egl_make_current(&renderer->egl);
+		trial_finish(&renderer->trial);
+		output_buffer_destroy(renderer->trial_buffer);
+		presenter_finish(&renderer->presenter);
+		canvas_finish(&renderer->canvas);
+		batch_finish(&renderer->batch);
+	}
+	egl_finish(&renderer->egl);
 	free(renderer);
 }
 
 const char *renderer_name(const struct renderer *renderer)
 {
-	return renderer->name;
+	return renderer->egl.renderer;
+}
+
+bool renderer_is_software(const struct renderer *renderer)
+{
+	return renderer->egl.is_software;
+}
+
+static bool prepare_crt(struct renderer *renderer, struct error *error)
+{
+	for (unsigned variant = 0; variant < PRESENT_VARIANTS; variant++)
+		if (variant & PRESENT_CRT && !renderer->presenter.programs[variant].id &&
+		    !presenter_warm_up(&renderer->presenter, &renderer->trial, variant, error))
+			return false;
+	return true;
 }
 
 bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error)
 {
-	struct render_stats last_frame = renderer->batch.stats;
+	egl_make_current(&renderer->egl);
+	if (shader->whole_output)
+		return prepare_crt(renderer, error);
 	const struct program *programs =
-		shader->whole_output
-			? presenter_warm_up(&renderer->presenter, &renderer->batch, shader, error)
-			: brush_warm_up(&renderer->canvas.brush, shader, error);
-	renderer->batch.stats = last_frame;
+		warm_up_effect(&renderer->canvas.brush, &renderer->trial, shader, error);
 	if (programs && report)
 		effect_program_report(programs, report);
 	return programs;
 }
 
+bool renderer_warm_up(struct renderer *renderer, size_t index)
+{
+	egl_make_current(&renderer->egl);
+	struct error error;
+	if (index >= PRESENT_VARIANTS)
+		return warm_up_brush(&renderer->canvas.brush, &renderer->trial,
+		                     index - PRESENT_VARIANTS, renderer->egl.is_software);
+	if (!presenter_warm_up(&renderer->presenter, &renderer->trial, (unsigned)index, &error))
+		log_bug("%s", error.message);
+	return true;
+}
+
 bool renderer_fits_canvas(struct renderer *renderer, int width, int height)
 {
+	egl_make_current(&renderer->egl);
+	const struct damage *last = &renderer->canvas.damage;
 	const struct texture *present = &renderer->canvas.texture;
-	return width * height <= present->width * present->height ||
+	return (renderer->canvas.is_whole && width * height <= last->width * last->height) ||
+	       width * height <= present->width * present->height ||
 	       canvas_resize(&renderer->canvas, width, height);
 }
 
@@ -84,8 +145,9 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 	size_t texels = (size_t)width * (size_t)height;
 	if (texels <= renderer->proven_texels || atlas_find(&renderer->canvas.brush.atlas, image))
 		return true;
+	egl_make_current(&renderer->egl);
 	if (!atlas_could_hold(width, height)) {
-		canvas_shed(&renderer->canvas);
+		renderer_shed(renderer);
 		if (!atlas_could_hold(width, height))
 			return false;
 	}
@@ -93,28 +155,36 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 	return true;
 }
 
+void renderer_shed(struct renderer *renderer)
+{
+	egl_make_current(&renderer->egl);
+	canvas_shed(&renderer->canvas);
+	texture_finish(&renderer->presenter.rounded);
+}
+
 bool renderer_is_starved(const struct renderer *renderer)
 {
 	return !renderer->canvas.is_whole || renderer->batch.has_left_out || lacks_table(renderer);
 }
 
-void renderer_draw(struct renderer *renderer, const struct draw_list *list)
+void renderer_upload(struct renderer *renderer, const struct draw_list *list)
 {
-	renderer->batch.stats = (struct render_stats){ 0 };
-	renderer->proven_texels = 0;
-	presenter_choose(&renderer->presenter, list);
-	if (lacks_table(renderer)) {
-		canvas_shed(&renderer->canvas);
-		presenter_choose(&renderer->presenter, list);
-	}
-	canvas_draw(&renderer->canvas, list);
+	egl_make_current(&renderer->egl);
+	brush_upload(&renderer->canvas.brush, list);
 }
 
-void renderer_draw_over(struct renderer *renderer, const struct draw_list *list)
+void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 {
-	struct render_stats counts = renderer->batch.stats;
-	canvas_draw_over(&renderer->canvas, list);
-	renderer->batch.stats = counts;
+	egl_make_current(&renderer->egl);
+	if (renderer_is_starved(renderer))
+		renderer_forget(renderer);
+	renderer->list = list;
+	damage_update(&renderer->canvas.damage, list);
+	presenter_choose(&renderer->presenter, list);
+	if (lacks_table(renderer)) {
+		renderer_shed(renderer);
+		presenter_choose(&renderer->presenter, list);
+	}
 }
 
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer)
@@ -122,80 +192,68 @@ const struct scanstage_palette *renderer_palette(const struct renderer *renderer
 	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;
 }
 
-void renderer_present(struct renderer *renderer, const struct presentation *presentation,
-                      unsigned framebuffer)
+struct buffer_content renderer_content(const struct renderer *renderer,
+                                       const struct affine *placement)
 {
-	struct present_target target = {
-		.framebuffer = framebuffer,
-		.format = renderer->presenter.scanout_format,
-		.area = { 0, 0, presentation->width, presentation->height },
-	};
-	presenter_draw(&renderer->presenter, &renderer->batch, &renderer->canvas.texture,
-	               presentation, &target);
+	return (struct buffer_content){ renderer->canvas.damage.version,
+		                        presenter_look(&renderer->presenter, placement) };
 }
 
-/* How many RGBA texels a row of a capture takes. */
-static int texels_for(int width, enum scanstage_format format)
+static void draw_overlay(struct renderer *renderer, const struct render_job *job, int passes_left)
 {
-	return pixel_size(format) == 1 ? howmany(width, 4) : width;
+	struct render_stats counts = renderer->batch.stats;
+	canvas_draw_over(&renderer->canvas,
+	                 job->overlay(job->data, counts.draw_calls + (unsigned)passes_left));
+	renderer->batch.stats = counts;
 }
 
-static void capture_area(struct renderer *renderer, const struct presentation *presentation,
-                         const struct scanstage_buffer *to, struct box area)
+bool renderer_draw(struct renderer *renderer, struct render_job *job, struct error *error)
 {
-	struct present_target target = {
-		.framebuffer = texture_framebuffer(&renderer->capture_target),
-		.format = presenter_capture_format(&renderer->presenter),
-		.area = area,
-	};
-	presenter_draw(&renderer->presenter, &renderer->batch, &renderer->canvas.texture,
-	               presentation, &target);
-	int texels = texels_for(area.width, to->format);
-	uint8_t *rgba = renderer->captured.items;
-	glReadPixels(0, 0, texels, area.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+	egl_make_current(&renderer->egl);
+	struct canvas *canvas = &renderer->canvas;
+	struct output_buffer *buffer = job->buffer;
+	GLuint framebuffer = target_framebuffer(&renderer->egl, buffer, error);
+	if (!framebuffer)
+		return false;
+	renderer->batch.stats = (struct render_stats){ 0 };
+	renderer->proven_texels = 0;
+	/* An overlay is in no list, so nothing would tell what it has changed. */
+	if (job->overlay)
+		renderer_forget(renderer);
 
-	uint8_t *row = pixel_row(to, area.y) + area.x * pixel_size(to->format);
-	for (int y = 0; y < area.height; y++, row += to->stride, rgba += 4 * (size_t)texels) {
-		if (pixel_size(to->format) == 1)
-			memcpy(row, rgba, (size_t)area.width);
-		else
-			pixel_from_rgba_row(row, to->format, rgba, (size_t)area.width);
+	struct buffer_content content = renderer_content(renderer, &job->placement);
+	uint64_t version = buffer->content.look == content.look ? buffer->content.version : 0;
+	int passes = presenter_count_passes(&renderer->presenter, renderer->list, &job->placement,
+	                                    buffer);
+	job->drawn = presenter_damage(&renderer->presenter, &canvas->damage, version,
+	                              &job->placement, buffer);
+	if (passes) {
+		canvas_draw(canvas, renderer->list);
+	} else {
+		texture_finish(&canvas->texture);
+		canvas_draw_on(canvas, renderer->list, framebuffer, version);
 	}
+	if (job->overlay && (!passes || canvas->texture.id))
+		draw_overlay(renderer, job, passes);
+	if (passes)
+		presenter_draw(&renderer->presenter, canvas, &job->placement, buffer, framebuffer,
+		               &job->drawn);
+	target_flush(&renderer->egl, buffer);
+	buffer->content = content;
+	buffer->is_written = false;
+	return true;
 }
 
-static bool resize_capture_target(struct renderer *renderer, int width, int height)
+void renderer_forget(struct renderer *renderer)
 {
-	return texture_resize(&renderer->capture_target, width, height) &&
-	       texture_make_target(&renderer->capture_target);
+	damage_all(&renderer->canvas.damage);
 }
 
-void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
-                      const struct scanstage_buffer *to)
+bool renderer_read(struct renderer *renderer, struct output_buffer *buffer,
+                   const struct scanstage_buffer *to, struct error *error)
 {
-	assert(to->format == renderer->presenter.format);
-	int width = MIN(to->width, CAPTURE_WIDTH), height = MIN(to->height, CAPTURE_HEIGHT);
-	int texels = texels_for(width, to->format);
-	if (to->format == SCANSTAGE_FORMAT_INDEXED8)
-		*to->palette = *renderer_palette(renderer);
-	if (!resize_capture_target(renderer, texels, height)) {
-		canvas_shed(&renderer->canvas);
-		if (!resize_capture_target(renderer, texels, height)) {
-			memset(to->pixels, 0, to->stride * (size_t)to->height);
-			renderer->canvas.is_whole = false;
-			return;
-		}
-	}
-	array_reserve(&renderer->captured, 4 * (size_t)texels * (size_t)height);
-	for (int y = 0; y < to->height; y += height)
-		for (int x = 0; x < to->width; x += width)
-			capture_area(renderer, presentation, to,
-			             (struct box){ x, y, MIN(width, to->width - x),
-			                           MIN(height, to->height - y) });
-}
-
-void renderer_set_texture_budget(struct renderer *renderer, size_t bytes)
-{
-	renderer->canvas.brush.atlas.budget = bytes;
+	egl_make_current(&renderer->egl);
+	return target_read(&renderer->egl, buffer, to, error);
 }
 
 size_t renderer_texture_bytes(const struct renderer *renderer)

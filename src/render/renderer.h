@@ -1,61 +1,81 @@
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
 
-#include <scanstage/buffer.h>
-
-#include "base/error.h"
 #include "draw/list.h"
+#include "draw/region.h"
+#include "output/buffer.h"
 
-/* Draws with GLES 2.0. Every call needs the context that was current when it was created. */
+/* Draws lists into an output's buffers, with a GLES 2.0 context of its own. */
 struct renderer;
 
-/* How a canvas appears on an output. */
-struct presentation {
-	int width, height;       /* of the output */
-	struct affine placement; /* from the canvas to the output */
+struct renderer_settings {
+	struct gbm_device *gbm; /* the output's */
+	bool in_software;
+	int width, height; /* of the largest buffer */
+	/* The viewer sees the colours of `format`, through buffers of that format or another. */
+	enum scanstage_format format, scanout_format;
+	size_t texture_budget; /* past it, unused pictures lose their textures; 0: the default */
 };
 
 struct render_stats {
 	unsigned draw_calls, target_switches, vertices;
+	double shaded; /* pixels, counted for the background and for each quad of each pass */
 };
 
-/* The viewer sees the colours of `format`, through buffers of that format or a wider one. */
-struct renderer *renderer_create(enum scanstage_format format, enum scanstage_format scanout_format,
-                                 struct error *error);
+/* Draws the list into one buffer. */
+struct render_job {
+	struct output_buffer *buffer;
+	struct affine placement; /* from the canvas to the buffer */
+	/* If set, gives a list of colours and images to go on top, which no figure counts. */
+	const struct draw_list *(*overlay)(void *data, unsigned draw_calls);
+	void *data;
+	struct region drawn; /* becomes the part of the buffer that was out of date */
+};
+
+struct renderer *renderer_create(const struct renderer_settings *settings, struct error *error);
+/* After the buffers that it has drawn into. */
 void renderer_destroy(struct renderer *renderer);
 
-/* The driver's name for itself, which shows whether Mesa fell back to software. */
+/* The driver's name for itself. */
 const char *renderer_name(const struct renderer *renderer);
+bool renderer_is_software(const struct renderer *renderer);
 
 /*
  * Compiles an effect ahead of its first frame. `report` may be NULL. The error is the compiler's.
  */
 bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error);
+/* Does that for one of its own programs, counted from 0. Returns false past the last. */
+bool renderer_warm_up(struct renderer *renderer, size_t index);
 
 /* Whether the driver has memory for one of this size, once all that can be freed has been. */
 bool renderer_fits_canvas(struct renderer *renderer, int width, int height);
 bool renderer_fits_image(struct renderer *renderer, const struct image *image);
+/* Between frames: frees every texture that can be made again. */
+void renderer_shed(struct renderer *renderer);
 /* Whether parts of the last frame were left out for want of memory. */
 bool renderer_is_starved(const struct renderer *renderer);
+/* Gives the list's images their textures, ahead of its first frame. */
+void renderer_upload(struct renderer *renderer, const struct draw_list *list);
 
-/* Draws the canvas, and starts the counts of a new frame. */
-void renderer_draw(struct renderer *renderer, const struct draw_list *list);
-/* Adds a list of colours and images to the canvas, and leaves it out of the counts. */
-void renderer_draw_over(struct renderer *renderer, const struct draw_list *list);
-/* The palette of the canvas that was drawn last, or NULL unless the format is INDEXED8. */
+/* Takes the list that the next three calls are about, and finds what it changes. */
+void renderer_set_list(struct renderer *renderer, const struct draw_list *list);
+/* Its palette, or NULL unless the format is INDEXED8. */
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer);
-/* Puts the canvas on the output's framebuffer. At 8 bits a pixel, each RGBA texel takes four. */
-void renderer_present(struct renderer *renderer, const struct presentation *presentation,
-                      unsigned framebuffer);
-/* The same picture in memory, in the viewer's format and with its palette. It waits for the GPU. */
-void renderer_capture(struct renderer *renderer, const struct presentation *presentation,
-                      const struct scanstage_buffer *to);
+/* What a buffer holds once the list is drawn into it. */
+struct buffer_content renderer_content(const struct renderer *renderer,
+                                       const struct affine *placement);
+/* Draws only what the buffer lacks. It fails if GL cannot use the buffer. */
+bool renderer_draw(struct renderer *renderer, struct render_job *job, struct error *error);
+/* Makes all that was drawn so far out of date. */
+void renderer_forget(struct renderer *renderer);
 
-/* Pictures that a frame does not need lose their textures once all take more than this. */
-void renderer_set_texture_budget(struct renderer *renderer, size_t bytes);
+/* Copies a buffer to packed rows of its size and format. It waits for the GPU. */
+bool renderer_read(struct renderer *renderer, struct output_buffer *buffer,
+                   const struct scanstage_buffer *to, struct error *error);
+
 size_t renderer_texture_bytes(const struct renderer *renderer);
-
+/* Of the last renderer_draw. */
 struct render_stats renderer_stats(const struct renderer *renderer);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "pixel/palette.h"
 
 #define TEXTURE_SIDE 512
 #define STRIP_ROWS 32
@@ -70,7 +71,7 @@ struct table_texture *table_cache_get(struct table_cache *cache, const struct pa
 	struct table_texture *table = &cache->tables[cache->latest];
 	if (!holds(table, &wanted) || !table->texture.id) {
 		table->palette = wanted;
-		table->darkest = color_table_search(&wanted, 0);
+		table->darkest = palette_nearest(&wanted, 0);
 		color_table_build(&cache->scratch, &wanted);
 		upload(table, &cache->scratch);
 	}

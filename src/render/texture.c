@@ -33,6 +33,14 @@ bool texture_init(struct texture *texture, int width, int height)
 	return init_as(texture, GL_RGBA, width, height);
 }
 
+bool texture_init_from(struct texture *texture, int width, int height, const void *rgba)
+{
+	if (!texture_init(texture, width, height))
+		return false;
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+	return true;
+}
+
 void texture_finish(struct texture *texture)
 {
 	glDeleteFramebuffers(1, &texture->framebuffer);
@@ -63,6 +71,20 @@ void texture_bind(struct texture *texture, bool smooth)
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 	if (texture->smooth != smooth)
 		set_filter(texture, smooth);
+}
+
+void texture_bind_to(struct texture *texture, int unit)
+{
+	glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+	texture_bind(texture, texture->smooth);
+	glActiveTexture(GL_TEXTURE0);
+}
+
+void texture_repeat(struct texture *texture)
+{
+	glBindTexture(GL_TEXTURE_2D, texture->id);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
 }
 
 bool texture_make_target(struct texture *texture)

@@ -12,8 +12,9 @@ struct texture {
 	bool smooth;
 };
 
-/* Its content starts undefined. These three leave it empty if the driver has no memory for it. */
+/* Its content starts undefined, unless given. These four leave it empty if the driver has no memory for it. */
 bool texture_init(struct texture *texture, int width, int height);
+bool texture_init_from(struct texture *texture, int width, int height, const void *rgba);
 /* Makes it anew if it has another size. */
 bool texture_resize(struct texture *texture, int width, int height);
 /*
@@ -24,6 +25,10 @@ bool texture_resize_bgra(struct texture *texture, int width, int height);
 void texture_finish(struct texture *texture);
 
 void texture_bind(struct texture *texture, bool smooth);
+/* For a lookup table, on a unit past the two that a batch uses. */
+void texture_bind_to(struct texture *texture, int unit);
+/* Its sides must be powers of two. */
+void texture_repeat(struct texture *texture);
 /* Whether it can be drawn into. If not, it is left empty. */
 bool texture_make_target(struct texture *texture);
 GLuint texture_framebuffer(struct texture *texture);

@@ -1,6 +1,8 @@
 #include "scene/animation.h"
 
-#include "scene/stage.h"
+#include "base/ease.h"
+#include "scene/camera.h"
+#include "scene/node.h"
 
 #define MAX_STRANDS 250000
 
@@ -80,7 +82,15 @@ bool animation_check(struct animation *animation, struct error *error)
 	       (try_end(animation, 0, 0, error) || error_prefix(error, "from"));
 }
 
-/* Likewise, but keeps the values unless the object would fail its check with them. */
+static bool is_unseen(const struct animation *animation)
+{
+	for (const struct object *object = animation->object; object; object = object->parent)
+		if (object->type->kind == OBJECT_NODE && !((const struct node *)object)->visible)
+			return !cameras_may_watch(animation->stage);
+	return false;
+}
+
+/* As try_end, but keeps the values unless the object would fail its check with them. */
 static bool write_values(struct animation *animation, size_t index, double share)
 {
 	if (index == animation->count) {
@@ -95,10 +105,10 @@ static bool write_values(struct animation *animation, size_t index, double share
 	union value value = tween_value(&strand->tween, share);
 	bool differs = property_swap(property, animation->object, &value);
 	bool ok = write_values(animation, index + 1, share);
-	if (ok)
-		animation->stage->changed |= differs;
-	else
+	if (!ok)
 		property_swap(property, animation->object, &value);
+	else if (differs && !animation->stage->changed)
+		animation->stage->changed = !is_unseen(animation);
 	value_finish(property, &value);
 	return ok;
 }
@@ -236,6 +246,11 @@ static void unset_rival(struct animation *animation, const struct property *prop
 	value_finish(rival, &value);
 }
 
+static bool moves_in_jumps(const struct animation *animation)
+{
+	return animation->timing.easing == EASE_STEP;
+}
+
 static void begin(struct animation *animation)
 {
 	struct timeline *timeline = &animation->stage->timeline;
@@ -257,6 +272,8 @@ static void begin(struct animation *animation)
 		if (strand->track && strand->tween.property->unsets)
 			unset_rival(animation, strand->tween.property);
 	apply(animation, animation->began);
+	/* It may change nothing yet, but only a frame sets the time of the stage's next step. */
+	animation->stage->changed |= moves_in_jumps(animation);
 }
 
 static void end(struct animation *animation)
@@ -288,4 +305,28 @@ void animations_advance(struct stage *stage)
 	animations_run_due(stage);
 	for (size_t i = 0; i < stage->timeline.running.nodes.count; i++)
 		apply(animation_at(&stage->timeline.running, i), stage->time);
+}
+
+bool timeline_is_gliding(const struct timeline *timeline)
+{
+	for (size_t i = 0; i < timeline->running.nodes.count; i++) {
+		const struct animation *animation = animation_at(&timeline->running, i);
+		if (!moves_in_jumps(animation) && !is_unseen(animation))
+			return true;
+	}
+	return false;
+}
+
+int64_t timeline_next_jump(const struct timeline *timeline, int64_t time)
+{
+	int64_t next = NEVER;
+	for (size_t i = 0; i < timeline->running.nodes.count; i++) {
+		const struct animation *animation = animation_at(&timeline->running, i);
+		int64_t lap = animation->timing.lap;
+		/* Without `yoyo`, each lap takes it straight back to its start. */
+		if (moves_in_jumps(animation) && animation->timing.yoyo && lap > 0 &&
+		    !is_unseen(animation))
+			next = MIN(next, time + lap - (time - animation->began) % lap);
+	}
+	return next;
 }

@@ -65,10 +65,10 @@ void animations_run_due(struct stage *stage);
 /* The same, and then gives every running one its value for that time. */
 void animations_advance(struct stage *stage);
 
-static inline bool timeline_is_running(const struct timeline *timeline)
-{
-	return timeline->running.nodes.count > 0;
-}
+/* Whether a running animation changes its values all the time, and not in jumps. */
+bool timeline_is_gliding(const struct timeline *timeline);
+/* The stage's first time after `time` at which one that moves in jumps does so, or NEVER. */
+int64_t timeline_next_jump(const struct timeline *timeline, int64_t time);
 
 /* The stage's time at which an animation next begins or ends, or NEVER. */
 static inline int64_t timeline_next_due(const struct timeline *timeline)

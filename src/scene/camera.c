@@ -121,3 +121,11 @@ bool cameras_are_moving(const struct stage *stage)
 			return true;
 	return false;
 }
+
+bool cameras_may_watch(const struct stage *stage)
+{
+	camera_for_each(camera, stage)
+		if (camera->follow || camera->object.type == &camera3d_type.base)
+			return true;
+	return false;
+}

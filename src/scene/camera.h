@@ -54,6 +54,8 @@ void camera_view(const struct camera *camera, struct view *view, struct draw_fog
 /* Moves time on for the stage's cameras. With 0, they only catch up with changes. */
 void cameras_advance(struct stage *stage, int64_t duration);
 bool cameras_are_moving(const struct stage *stage);
+/* Whether one may follow or look at a node, which need not be visible. */
+bool cameras_may_watch(const struct stage *stage);
 
 /* For the types: where a node is in the world. False if `path` is NULL or names none any more. */
 bool camera_locate(const struct camera *camera, const char *path, struct affine *transform);

@@ -26,9 +26,12 @@ static int to_texels(double pixels, double resolution)
 
 void chain_measure(struct chain *chain, struct vec2 size, double resolution)
 {
-	double padding = 0;
-	list_for_each(struct object, effect, chain->effects, link)
-		padding += padding_of(chain, effect);
+	/* An effect that works in place leaves its own padding to any that come after it. */
+	double padding = 0, asked = 0;
+	list_for_each(struct object, effect, chain->effects, link) {
+		asked += padding_of(chain, effect);
+		padding = effect_type_of(effect)->shader.in_place ? padding : asked;
+	}
 
 	double side = MAX(size.x, size.y);
 	if (ceil(side * resolution) + 2 * ceil(padding * resolution) > MAX_TEXTURE_SIZE)
@@ -100,7 +103,7 @@ static struct draw_pass set_up(struct draw_list *list, const struct object *effe
 struct progress {
 	const struct chain *chain;
 	struct paint paint;
-	double padding;
+	double padding, asked_padding;
 	int passes_left;
 	bool direct;
 };
@@ -136,7 +139,7 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 	list->pass_texels += (chain->pass_count - direct) * texels;
 	list->steps += (size_t)chain->pass_count;
 
-	struct progress progress = { chain, input, 0, chain->pass_count, direct };
+	struct progress progress = { chain, input, 0, 0, chain->pass_count, direct };
 	if (chain->recolored)
 		run(&progress,
 		    recolor_set_up(list, chain->recolored, chain->time, &progress.paint));
@@ -147,7 +150,9 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 		pass.input = progress.paint;
 		/* Or a blur would darken the rim of the view. */
 		pass.extends_edges = chain->fills_view && !effect_type_of(effect)->is_own;
-		progress.padding += padding_of(chain, effect);
+		progress.asked_padding += padding_of(chain, effect);
+		if (!pass.shader->in_place)
+			progress.padding = progress.asked_padding;
 		run(&progress, pass);
 	}
 	if (chain->color_matrix) {

@@ -6,6 +6,9 @@
 						.shader.file = text ".glsl", \
 						.shader.passes = (pass_count)
 
+#define IN_PLACE(text, parameters, summary) \
+	BUILTIN(text, parameters, 1, summary), .shader.in_place = true
+
 #define SHARE(text, slot, share) PARAMETER(text, slot), NUMBER(0, 1), .initial = { share }
 #define SPEED(slot, cycles) PARAMETER("speed", slot), NUMBER(-60, 60), .initial = { cycles }
 #define OFFSET(slot, x, y) \
@@ -151,20 +154,20 @@ static struct effect_type types[] = {
 	{ BUILTIN("chromatic_aberration", chromatic_aberration, 1, "Pulls red and blue apart") },
 	{ BUILTIN("crt", crt, 1, "Makes the whole output look like a picture tube"),
 	  .shader.whole_output = true },
-	{ BUILTIN("desaturate", amount_alone, 1, "Drains the colour") },
-	{ BUILTIN("dissolve", dissolve, 1, "Burns the picture away") },
+	{ IN_PLACE("desaturate", amount_alone, "Drains the colour") },
+	{ IN_PLACE("dissolve", dissolve, "Burns the picture away") },
 	{ BUILTIN("drop_shadow", drop_shadow, 1, "Casts a hard shadow") },
-	{ BUILTIN("flash", flash, 1, "Floods the shape with one colour") },
+	{ IN_PLACE("flash", flash, "Floods the shape with one colour") },
 	{ BUILTIN("glow", glow, 2, "Puts a halo behind the shape") },
 	{ BUILTIN("hologram", hologram, 1, "Turns the picture into flickering lines of light") },
-	{ BUILTIN("invert", amount_alone, 1, "Turns the picture into its negative") },
+	{ IN_PLACE("invert", amount_alone, "Turns the picture into its negative") },
 	{ BUILTIN("outline", outline, 1, "Draws a line around the shape") },
 	{ BUILTIN("pixelate", pixelate, 1, "Turns the picture into blocks") },
-	{ BUILTIN("scanlines", scanlines, 1, "Darkens evenly spaced rows") },
-	{ BUILTIN("sepia", amount_alone, 1, "Tones the picture like an old photograph") },
-	{ BUILTIN("shine", shine, 1, "Sweeps a glint across the shape") },
-	{ BUILTIN("tint_pulse", tint_pulse, 1, "Fades a tint in and out") },
-	{ BUILTIN("vignette", vignette, 1, "Darkens the picture towards its corners") },
+	{ IN_PLACE("scanlines", scanlines, "Darkens evenly spaced rows") },
+	{ IN_PLACE("sepia", amount_alone, "Tones the picture like an old photograph") },
+	{ IN_PLACE("shine", shine, "Sweeps a glint across the shape") },
+	{ IN_PLACE("tint_pulse", tint_pulse, "Fades a tint in and out") },
+	{ IN_PLACE("vignette", vignette, "Darkens the picture towards its corners") },
 	{ BUILTIN("wave", wave, 1, "Ripples the picture") },
 };
 

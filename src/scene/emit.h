@@ -21,6 +21,7 @@ struct walk {
 	bool floating;  /* takes the floating nodes, and not the world's */
 	bool lights;    /* takes the lights, and not the other nodes */
 	bool keeps_all; /* culls nothing, as the view only limits what repeats */
+	bool has_fog;
 	bool met_floating;
 	unsigned approaching; /* nodes that may yet draw in view, whatever they draw now */
 	int64_t time;
@@ -68,7 +69,7 @@ struct chain emit_chain(const struct walk *walk, const struct node *node);
 /* Measures the chain for what `quad` shows, and grows the quad by the padding. */
 void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad);
 /* Has `quad` show its paint through the chain. */
-void emit_effects(const struct chain *chain, struct draw_quad *quad);
+void emit_effects(const struct chain *chain, struct draw_quad *quad, bool is_fogged);
 /* Ends a picture, at the chain's size, to be the chain's input. */
 struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
                            struct color background);

@@ -60,15 +60,16 @@ void emit_measure_effects(struct chain *chain, const struct node *node, struct d
 		quad->shape = chain_padded(chain, quad->shape);
 }
 
-void emit_effects(const struct chain *chain, struct draw_quad *quad)
+void emit_effects(const struct chain *chain, struct draw_quad *quad, bool is_fogged)
 {
 	struct paint input = quad->paint;
 	input.color = color_premultiply(input.color, 1);
 	if (!is_readable_in_place(chain, quad))
 		input = copy_off_screen(chain, quad);
-	/* Smoothing and tiling work on a finished picture. */
-	bool direct = chain->pass_count == 1 && input.fill != FILL_PICTURE && !quad->repeat &&
-	              !quad->smooth;
+	/* The rest is left to a sprite's programs, or each effect would need many of its own. */
+	bool is_plain = !quad->repeat && !quad->smooth && !is_fogged && chain->resolution == 1 &&
+	                (quad->blend == BLEND_NORMAL || quad->blend == BLEND_ADD);
+	bool direct = chain->pass_count == 1 && input.fill != FILL_PICTURE && is_plain;
 	quad->paint = chain_emit(chain, input, direct);
 	/* Tiles meet at their own edges. */
 	if (quad->repeat)

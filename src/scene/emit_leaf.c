@@ -87,7 +87,7 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 		return;
 	}
 	if (chain.pass_count)
-		emit_effects(&chain, &quad);
+		emit_effects(&chain, &quad, walk->has_fog && !state->fogless);
 	emit_quad(walk, &quad, state, &transform,
 	          emit_depth(walk, node, state, &transform, quad.repeat ? quad.shape : shape));
 	count_drawn(walk, &moment);

@@ -55,6 +55,7 @@ static void walk_inside(struct walk *walk, const struct node *group, const struc
 	struct walk inside = *walk;
 	inside.view = &flat;
 	inside.keeps_all = true;
+	inside.has_fog = false;
 	inside.probe = probe;
 	struct inherited fresh = stage_state;
 	fresh.floating = state->floating;

@@ -93,7 +93,7 @@ static bool emit_camera(struct draw_list *list, const struct stage *stage,
 	if (!chain_has_passes(&chain))
 		view.volume.area = area;
 	size_t start = draw_list_begin_picture(list);
-	struct walk walk = { .list = list, .view = &view };
+	struct walk walk = { .list = list, .view = &view, .has_fog = fog.color.a > 0 };
 	show_walk(&walk, stage, &fog);
 	emit_lighting(list, stage, &view);
 	if (chain.pass_count)
@@ -196,6 +196,9 @@ void stage_note_drawn(struct stage *stage, const struct draw_list *list)
 	stage->changed = false;
 	stage->has_motion_in_view = list->moving;
 	stage->next_step = list->next_step;
+	int64_t jump = timeline_next_jump(&stage->timeline, stage->time);
+	if (jump != NEVER)
+		note_step(&stage->next_step, jump);
 }
 
 static void emit_all(const struct stage *stage, struct draw_list *list, double picture_scale)

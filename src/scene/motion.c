@@ -16,7 +16,7 @@ void stage_advance(struct stage *stage, int64_t duration)
 
 bool stage_is_moving(const struct stage *stage)
 {
-	return timeline_is_running(&stage->timeline) || cameras_are_moving(stage) ||
+	return timeline_is_gliding(&stage->timeline) || cameras_are_moving(stage) ||
 	       stage->has_motion_in_view;
 }
 

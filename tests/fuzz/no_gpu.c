@@ -1,13 +1,13 @@
 /*
- * Takes the place of output/egl.c, so that the real renderer runs with no driver. With no context,
+ * Takes the place of render/egl.c, so that the real renderer runs with no driver. With no context,
  * libglvnd makes every GL call do nothing. Only those whose results are needed are here, and those
  * that read our memory, so that ASan sees them do it.
  */
 #include <GLES2/gl2.h>
 #include <string.h>
 
-#include "output/egl.h"
 #include "output/pacer.h"
+#include "render/egl.h"
 
 void hold_no_time(struct pacer *pacer) __asm__("__wrap_pacer_hold");
 void real_hold(struct pacer *pacer) __asm__("__real_pacer_hold");
@@ -19,14 +19,9 @@ void hold_no_time(struct pacer *pacer)
 	real_hold(pacer);
 }
 
-EGLDeviceEXT egl_find_software_device(struct error *error)
+bool egl_init(struct egl *egl, struct gbm_device *gbm, bool in_software, struct error *error)
 {
-	error_format(error, "there is no GPU");
-	return NULL;
-}
-
-bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
-{
+	egl->renderer = "none";
 	return true;
 }
 
@@ -36,16 +31,6 @@ void egl_finish(struct egl *egl)
 
 void egl_make_current(const struct egl *egl)
 {
-}
-
-void egl_flush(const struct egl *egl)
-{
-}
-
-bool egl_wrap_renderbuffer(unsigned renderbuffer, unsigned *framebuffer, struct error *error)
-{
-	glGenFramebuffers(1, framebuffer);
-	return true;
 }
 
 const GLubyte *glGetString(GLenum name)

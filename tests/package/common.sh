@@ -17,6 +17,22 @@ digest_of_tree() (
 	cd "$1" && find . -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum
 )
 
+# unpack ROOT ARCHIVE...: as dpkg would on a merged /usr, but with links that stay inside ROOT.
+unpack() {
+	local into=$1 archive link
+	rm -rf "$into"
+	for link in bin lib sbin; do
+		mkdir -p "$into/usr/$link"
+		ln -s "usr/$link" "$into/$link"
+	done
+	for archive in "${@:2}"; do
+		dpkg-deb --fsys-tarfile "$archive" | tar -x --keep-directory-symlink -C "$into"
+	done
+	find "$into" -type l -lname '/*' | while read -r link; do
+		ln -sfnr "$into$(readlink "$link")" "$link"
+	done
+}
+
 # unpack_release FOLDER: what `make dist` would release, so that a file in no build.am is missed.
 unpack_release() {
 	[[ -f $build/Makefile ]] || die "$build is not configured: run ./run build first"

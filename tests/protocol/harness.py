@@ -169,7 +169,7 @@ class Connection:
 class Daemon(Connection):
     """A running scanstaged, and the first connection to it. `flags` override the defaults."""
 
-    def __init__(self, *flags, env=None):
+    def __init__(self, *flags, env=None, program=None):
         # Not under the test's own folder, whose name may be too long for a socket.
         self._folder = tempfile.TemporaryDirectory(prefix="scanstage-")
         self._log_path = Path(self._folder.name, "log")
@@ -177,7 +177,7 @@ class Daemon(Connection):
         self.socket_path = Path(self._folder.name, "socket")
         with self._log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                daemon_command("--socket", self.socket_path, *flags),
+                daemon_command("--socket", self.socket_path, *flags, program=program),
                 env={**daemon_environment(), **(env or {})},
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log,
             )
@@ -227,10 +227,10 @@ class Daemon(Connection):
         return True
 
 
-def daemon_command(*flags):
+def daemon_command(*flags, program=None):
     flags = [str(flag) for flag in flags]
     defaults = [word for pair in DEFAULT_FLAGS.items() if pair[0] not in flags for word in pair]
-    return [str(BUILD / "scanstaged"), *defaults, *flags]
+    return [*map(str, program or [BUILD / "scanstaged"]), *defaults, *flags]
 
 
 def daemon_environment():

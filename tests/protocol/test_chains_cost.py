@@ -13,7 +13,7 @@ from test_chains import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shi
 from test_time import assert_rests
 
 MOVING = shader("vec4 c = source(uv); return vec4(c.rgb * (0.7 + 0.3 * cos(time * 5.0)), c.a);")
-PLAIN_SWITCHES = 2  # the canvas and the output
+PLAIN_SWITCHES = 1  # the output, which is drawn on directly
 BUDGET = 64 << 20
 
 

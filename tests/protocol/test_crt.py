@@ -101,10 +101,9 @@ def test_on_a_camera_it_covers_the_hud_and_costs_no_target(daemon):
     expected = tube(daemon, hud)
     daemon.call("set", path="s", effects=[])
     assert_same_picture(daemon.screenshot()[100:], np.full((140, 320, 3), GREY))
-    switches = daemon.call("stats")["target_switches"]
     daemon.call("set", path="s/camera", effects=[{"type": "crt"}])
     assert_same_picture(daemon.screenshot(), expected)
-    assert daemon.call("stats")["target_switches"] == switches
+    assert daemon.call("stats")["target_switches"] == 2, "the canvas and the output"
 
 
 def test_its_parameters_animate(daemon):

@@ -40,7 +40,8 @@ def test_the_overlay_covers_its_corner_and_is_not_counted(daemon):
     assert_same_picture(daemon.screenshot(), plain)
 
 
-def test_its_figures_are_those_of_the_same_frame(daemon):
+def test_its_figures_are_those_of_the_same_frame(start_daemon):
+    daemon = start_daemon("--format", "rgb565")  # whose last pass is a second call
     daemon.call("debug", overlay=True)
     daemon.show_stage(rect(), rect(), rect(x=-50))
     assert daemon.call("stats")["draw_calls"] == 2

@@ -262,7 +262,7 @@ def test_the_stills_are_given_back(start_daemon):
         status = Path(f"/proc/{daemon.process.pid}/status").read_text()
         return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) * 1024
 
-    daemon = start_daemon("--mode", "1920x1080")
+    daemon = start_daemon("--mode", "1920x1080", "--scaling", "gpu")
     daemon.show_stage(width=32, height=18)
     for _ in range(2):  # malloc would keep the second pair
         daemon.call("show", stage="s", transition={"type": "push", "ms": 100, "hold_frames": 0})

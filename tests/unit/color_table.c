@@ -1,6 +1,7 @@
 #include <limits.h>
 
 #include "base/util.h"
+#include "pixel/palette.h"
 #include "render/color_table.h"
 #include "unit.h"
 
@@ -60,7 +61,7 @@ START_TEST(every_default_colour_finds_itself)
 	for (int i = 0; i < palette.count; i++) {
 		uint32_t color = palette.colors[i];
 		ck_assert_int_eq(table.cells[color >> 2 & 63][color >> 10 & 63][color >> 18], i);
-		ck_assert_int_eq(color_table_search(&palette, color), i);
+		ck_assert_int_eq(palette_nearest(&palette, color), i);
 	}
 }
 END_TEST

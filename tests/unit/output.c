@@ -1,30 +1,21 @@
-#include <GLES2/gl2.h>
-#include <string.h>
+#include "output/output.h"
 
 #include "base/clock.h"
-#include "output/output.h"
-#include "pixel/format.h"
 #include "unit.h"
 
 enum {
-	WIDTH = 7,
-	HEIGHT = 5
+	WIDTH = 8,
+	HEIGHT = 6
 };
 
-static const struct {
-	enum scanstage_format asked, given;
-	uint32_t red, blue;
-} formats[] = {
-	{ SCANSTAGE_FORMAT_RGB565, SCANSTAGE_FORMAT_RGB565, 0xf800, 0x001f },
-	{ SCANSTAGE_FORMAT_XRGB8888, SCANSTAGE_FORMAT_XRGB8888, 0xff0000, 0x0000ff },
-	{ SCANSTAGE_FORMAT_RGB332, SCANSTAGE_FORMAT_XRGB8888, 0xff0000, 0x0000ff },
-};
+static const struct scanout half = { WIDTH / 2, HEIGHT / 2, { 0, 0, WIDTH, HEIGHT } };
 
 static sd_event *loop;
 static struct output *output;
 static struct error error;
 static int frames;
 static int64_t presented_at;
+static uint64_t version;
 
 static void on_presented(void *data, int64_t time)
 {
@@ -32,13 +23,12 @@ static void on_presented(void *data, int64_t time)
 	presented_at = time;
 }
 
-static void start(enum scanstage_format format, const enum scanstage_format *scanout,
-                  double refresh)
+static void start(double refresh)
 {
-	struct output_settings settings = { "headless", WIDTH, HEIGHT, refresh, format, scanout };
+	struct output_settings settings = { .width = WIDTH, .height = HEIGHT, .refresh = refresh };
 	output = output_create_headless(loop, &settings, &error);
 	ck_assert_msg(output, "%s", error.message);
-	output->presented = on_presented;
+	output->pacer.presented = on_presented;
 }
 
 static void set_up(void)
@@ -54,72 +44,90 @@ static void tear_down(void)
 	sd_event_unref(loop);
 }
 
-static void commit_and_wait(void)
+static struct output_state begin(struct scanout scanout)
 {
+	struct output_state state = { 0 };
+	ck_assert_int_eq(output_begin(output, scanout, &state, &error), OUTPUT_BEGUN);
+	state.buffer->content.version = ++version;
+	return state;
+}
+
+static struct output_buffer *commit(struct scanout scanout)
+{
+	struct output_state state = begin(scanout);
 	int before = frames;
-	ck_assert(output_commit(output, &error));
+	ck_assert(output_commit(output, &state, &error));
 	ck_assert_int_eq(frames, before);
-	while (frames == before)
+	return state.buffer;
+}
+
+static void wait_for_frame(void)
+{
+	for (int before = frames; frames == before;)
 		ck_assert_int_ge(sd_event_run(loop, UINT64_MAX), 0);
 }
 
-static uint32_t read_pixel(int x, int y)
+static struct output_buffer *show(struct scanout scanout)
 {
-	uint8_t pixels[HEIGHT][WIDTH * 4 + 4];
-	struct scanstage_buffer to = {
-		pixels, WIDTH, HEIGHT, sizeof pixels[0], output->format, NULL
-	};
-	ck_assert(output_read(output, &to, &error));
-	uint32_t pixel = 0;
-	size_t size = pixel_size(output->format);
-	memcpy(&pixel, &pixels[y][x * size], size);
-	return pixel & 0xffffff;
+	struct output_buffer *buffer = commit(scanout);
+	wait_for_frame();
+	return buffer;
 }
 
-static void draw_red_over_blue(void)
+static int count_buffers(void)
 {
-	glBindFramebuffer(GL_FRAMEBUFFER, output_begin_draw(output));
-	glClearColor(0, 0, 1, 1);
-	glClear(GL_COLOR_BUFFER_BIT);
-	glEnable(GL_SCISSOR_TEST);
-	glScissor(0, 0, WIDTH, 1);
-	glClearColor(1, 0, 0, 1);
-	glClear(GL_COLOR_BUFFER_BIT);
-	glDisable(GL_SCISSOR_TEST);
+	int count = 0;
+	for (size_t i = 0; i < LENGTH(output->pool); i++)
+		count += output->pool[i] != NULL;
+	return count;
 }
 
-START_TEST(drawn_and_written_frames_read_back)
+START_TEST(two_buffers_take_turns_and_a_third_is_only_for_drawing_ahead)
 {
-	start(formats[_i].asked, &formats[_i].given, 0);
-	ck_assert_int_eq(output->format, formats[_i].given);
+	start(1000);
+	struct output_buffer *first = show(half), *second = show(half);
+	ck_assert_ptr_ne(first, second);
+	ck_assert_ptr_eq(commit(half), first);
+	ck_assert_int_eq(count_buffers(), 2);
 
-	struct scanstage_buffer buffer;
-	ck_assert(output_begin_write(output, &buffer, &error));
-	memset(buffer.pixels, 0xff, buffer.stride * HEIGHT);
-	commit_and_wait();
-	ck_assert_uint_eq(read_pixel(3, 3) & 0xffff, 0xffff);
-
-	draw_red_over_blue();
-	commit_and_wait();
-	ck_assert_uint_eq(read_pixel(WIDTH - 1, 0), formats[_i].red);
-	ck_assert_uint_eq(read_pixel(0, HEIGHT - 1), formats[_i].blue);
+	struct output_buffer *third = begin(half).buffer;
+	ck_assert(third != first && third != second);
+	wait_for_frame();
+	ck_assert_ptr_eq(show(half), third); /* the younger of the two that are free */
+	ck_assert_ptr_eq(show(half), first);
 }
 END_TEST
 
-START_TEST(frames_are_whole_periods_apart)
+START_TEST(a_buffer_of_another_size_goes_once_it_is_off_the_screen)
 {
-	start(SCANSTAGE_FORMAT_RGB565, NULL, 200);
-	ck_assert_int_eq(output->period, 5 * NS_PER_MS);
-	output_begin_draw(output);
-	commit_and_wait();
+	start(1000);
+	show(half);
+	struct output_buffer *small = show(half);
+	commit(output_whole_screen(output));
+	ck_assert_ptr_eq(output->shown.buffer, small);
+	ck_assert_int_eq(count_buffers(), 2);
+	wait_for_frame();
+	ck_assert_int_eq(output->shown.buffer->width, WIDTH);
+	ck_assert_int_eq(count_buffers(), 1);
+}
+END_TEST
+
+START_TEST(frames_and_repeats_are_whole_periods_apart)
+{
+	start(200);
+	ck_assert_int_eq(output->pacer.period, 5 * NS_PER_MS);
+	show(half);
 	for (int i = 0; i < 10; i++) {
 		int64_t previous = presented_at;
-		output_hurry(
-			output); /* with nothing in flight, it must not affect the next frame */
-		output_begin_draw(output);
-		commit_and_wait();
+		/* With nothing in flight, it must not affect the next frame. */
+		pacer_hurry(&output->pacer);
+		if (i % 2)
+			output_repeat(output);
+		else
+			commit(half);
+		wait_for_frame();
 		ck_assert_int_gt(presented_at, previous);
-		ck_assert_int_eq((presented_at - previous) % output->period, 0);
+		ck_assert_int_eq((presented_at - previous) % output->pacer.period, 0);
 		ck_assert_int_le(presented_at, monotonic_now());
 	}
 	ck_assert_int_eq(sd_event_run(loop, 20000), 0);
@@ -128,30 +136,21 @@ END_TEST
 
 START_TEST(hurry_ends_the_wait)
 {
-	start(SCANSTAGE_FORMAT_RGB565, NULL, 0.001);
-	output_begin_draw(output);
-	ck_assert(output_commit(output, &error));
+	start(0.001);
+	commit(half);
 	ck_assert_int_eq(sd_event_run(loop, 0), 0);
-	output_hurry(output);
+	pacer_hurry(&output->pacer);
 	ck_assert_int_eq(frames, 0);
 	ck_assert_int_gt(sd_event_run(loop, UINT64_MAX), 0);
 	ck_assert_int_eq(frames, 1);
 }
 END_TEST
 
-START_TEST(a_huge_mode_is_refused)
-{
-	struct output_settings settings = { .name = "headless", .width = 1 << 20, .height = 8 };
-	ck_assert_ptr_null(output_create_headless(loop, &settings, &error));
-	ck_assert_ptr_nonnull(strstr(error.message, "headless: mode 1048576x8 is too large"));
-}
-END_TEST
-
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
-	tcase_add_loop_test(tests, drawn_and_written_frames_read_back, 0, LENGTH(formats));
-	tcase_add_test(tests, frames_are_whole_periods_apart);
+	tcase_add_test(tests, two_buffers_take_turns_and_a_third_is_only_for_drawing_ahead);
+	tcase_add_test(tests, a_buffer_of_another_size_goes_once_it_is_off_the_screen);
+	tcase_add_test(tests, frames_and_repeats_are_whole_periods_apart);
 	tcase_add_test(tests, hurry_ends_the_wait);
-	tcase_add_test(tests, a_huge_mode_is_refused);
 }

@@ -15,9 +15,13 @@ SERIES = "6.12"
 BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console", "virtio_input", "evdev",
                 "uinput"]
 
-# No emulated card has an 8bpp plane, so vkms is told to accept two such formats. It cannot compose
-# them, which only its CRC and writeback would need: scanout.c reads the buffer itself.
-VKMS_PATCH = r"s/^\tDRM_FORMAT_RGB565$/&, DRM_FORMAT_RGB332, DRM_FORMAT_C8/"
+# No emulated card has a plane that takes 8bpp or scales, so vkms is told to accept both. It cannot
+# compose them, which only its CRC and writeback would need: scanout.c reads the buffer itself.
+VKMS_EDITS = [
+    (r"\tDRM_FORMAT_RGB565\n", "\tDRM_FORMAT_RGB565, DRM_FORMAT_RGB332, DRM_FORMAT_C8\n"),
+    (r"DRM_PLANE_NO_SCALING,\s+DRM_PLANE_NO_SCALING", "1, INT_MAX"),
+    (r"(?=\n\treturn plane;)", "\tdrm_plane_create_scaling_filter_property(&plane->base, 3);"),
+]
 
 # An ordinary user's PATH lacks the folder of depmod and modprobe.
 PATH = os.environ.get("PATH", os.defpath) + ":/usr/sbin:/sbin"
@@ -78,9 +82,11 @@ def build_vkms(release: str, module: Path) -> None:
         vkms = f"{source}/drivers/gpu/drm/vkms"
         run("tar", "xf", f"{source}.tar.xz", vkms, cwd=sources)
         plane = sources / vkms / "vkms_plane.c"
-        run("sed", "-i", VKMS_PATCH, plane)
-        if "DRM_FORMAT_C8" not in plane.read_text():
-            raise RuntimeError(f"VKMS_PATCH does not apply to {source}")
+        for pattern, replacement in VKMS_EDITS:
+            text, found = re.subn(pattern, replacement, plane.read_text())
+            if not found:
+                raise RuntimeError(f"{source}'s vkms has no {pattern}")
+            plane.write_text(text)
         run("make", "-s", "-j2", "-C", sources / headers, f"M={sources / vkms}",
             "CONFIG_DRM_VKMS=m")
         shutil.copy(sources / vkms / "vkms.ko", module)
@@ -135,14 +141,14 @@ def prepare(drivers: list[str]) -> tuple[Path, Path]:
             unpack_kernel(image, tree / "vmlinux")
 
         if "vkms" in drivers:
-            vkms = tree / f"vkms-{digest(VKMS_PATCH)}.ko"
+            vkms = tree / f"vkms-{digest(repr(VKMS_EDITS))}.ko"
             if not vkms.exists():
                 build_vkms(release, vkms)
             shutil.copy(vkms, tree / "lib/modules" / release / "kernel/vkms.ko")
 
         modules = BOOT_MODULES + drivers
         init = INIT.format(modules=" ".join(modules))
-        initramfs = tree / f"initramfs-{digest(init + VKMS_PATCH)}"
+        initramfs = tree / f"initramfs-{digest(init + repr(VKMS_EDITS))}"
         if not initramfs.exists():
             pack_initramfs(tree, release, modules, init, initramfs)
         return tree / "vmlinux", initramfs

@@ -1,33 +1,39 @@
-// Runs in the last pass, once for each output pixel; see present.frag.
-uniform float scanlines, mask, curvature;
+// Runs in the last pass, once for each output pixel; see present.frag. present.c works out these.
+uniform vec2 beam_turns;   // lines for each row of the canvas, and at its top
+uniform float beam_depth;  // how far a line's brightness swings each way
+uniform float stripe_turns; // sets of stripes for each column of the canvas
+uniform vec2 stripe_gains; // of a stripe's own colour, and of the other two
+uniform float bulge;
+uniform vec2 scale;
 
-vec2 bulge(vec2 uv)
-{
-	vec2 from_centre = uv - 0.5;
-	return uv + from_centre * from_centre.yx * from_centre.yx * 0.6 * curvature;
-}
-
-// A line needs two output pixels, so on a canvas that is scaled less it spans several rows.
+// A pure cosine beats least at fractional scales. This polynomial is within 0.002 of one.
 float beam(float row)
 {
-	float rows = ceil(1.99 / effect_scale.y);
-	// Darkest on a line's last output pixel. A pure cosine beats least at fractional scales.
-	float within = fract((row + 0.5 / effect_scale.y) / rows);
-	return 1.0 + 0.6 * scanlines * cos(6.2831853 * (within - 0.5));
+	float turns = row * beam_turns.x + beam_turns.y;
+	float from_middle = turns - float(int(turns)) - 0.5, square = from_middle * from_middle;
+	float cosine = 0.99860 + square * (-19.5551 + square * (61.1077 - square * 59.5792));
+	return 1.0 + beam_depth * cosine;
 }
 
 // Red, green and blue stripes, one output pixel each.
 vec3 grille(float column)
 {
-	vec3 lit = step(fract((floor(column) + vec3(0.5, 2.5, 1.5)) / 3.0), vec3(1.0 / 3.0));
-	return 1.0 + mask * (1.2 * lit - 0.4);
+	float turns = column * stripe_turns;
+	float within = turns - float(int(turns));
+	float red = within < 1.0 / 3.0 ? stripe_gains.x : stripe_gains.y;
+	float blue = within < 2.0 / 3.0 ? stripe_gains.y : stripe_gains.x;
+	return vec3(red, 3.0 - red - blue, blue);
 }
 
 // The beam and the grille each average 1, so only what would pass white is lost.
-vec4 effect(vec2 uv)
+vec3 crt(vec2 place, vec2 uv)
 {
-	vec2 output_size = size * effect_scale, bent = bulge(uv);
-	vec2 inside = clamp((0.5 - abs(bent - 0.5)) * output_size + 0.5, 0.0, 1.0);
-	vec3 color = source(bent).rgb * beam(bent.y * size.y) * grille(uv.x * output_size.x);
-	return vec4(color * inside.x * inside.y, 1.0);
+	vec3 gain = grille(place.x);
+#if CURVED
+	vec2 from_centre = uv - 0.5;
+	place += from_centre.yx * size * (from_centre.x * from_centre.y * bulge);
+	vec2 inside = clamp(min(place, size - place) * scale + 0.5, 0.0, 1.0);
+	gain *= inside.x * inside.y;
+#endif
+	return source(place, uv).rgb * gain * beam(place.y);
 }

@@ -1,45 +1,33 @@
-uniform float progress, size_, edge;
+uniform float progress, ss_per_size_, edge;
 uniform vec4 color;
 
-#define PRIME 509.0
+#define NOISE_SIZE 64.0
 
-// Whole numbers below 2^24 all the way, so that every GPU burns the same holes.
-vec4 scramble(vec4 n)
+float ease(float share)
 {
-	return mod(n * (n * 11.0 + 173.0) + 59.0, PRIME);
+	return share * share * (3.0 - 2.0 * share);
 }
 
-// From 0 to 1, for the four corners of a cell.
-vec4 corners(vec2 cell)
-{
-	cell = mod(cell, PRIME);
-	vec4 n = scramble(cell.x + vec4(0.0, 1.0, 0.0, 1.0));
-	n = scramble(scramble(n + cell.y + vec4(0.0, 0.0, 1.0, 1.0)));
-	return fract((n + 0.5) / PRIME);
-}
-
-// When a place burns: from 0 to just under 1, in roughly equal shares.
+// When a place burns: from just over 0 to just under 1, in roughly equal shares.
 float turn_of(vec2 at)
 {
-	vec4 heights = corners(floor(at));
-	vec2 within = smoothstep(0.0, 1.0, fract(at));
-	vec2 sides = mix(heights.xy, heights.zw, within.y);
-	return 0.999 * smoothstep(0.0, 1.0, mix(sides.x, sides.y, within.x));
+	vec2 cell = floor(at), within = at - cell;
+	// The sampler blends the cell's four corners.
+	vec2 eased = cell + vec2(ease(within.x), ease(within.y)) + 0.5;
+	return 0.0005 + 0.999 * ease(texture2D(ss_noise, eased * (1.0 / NOISE_SIZE)).a);
 }
 
 vec4 effect(vec2 uv)
 {
 	// A slanted lattice leaves no rows and columns of holes.
-	vec2 at = mat2(0.8, 0.6, -0.6, 0.8) * (floor(uv / effect_pixel) + 0.5) / size_;
+	vec2 at = mat2(0.8, 0.6, -0.6, 0.8) * (floor(ss_place) + 0.5) * ss_per_size_;
 	float burnt = progress * (1.0 + edge) - turn_of(at);
 	vec4 texel = source(uv);
-	if (burnt <= 0.0)
-		return texel;
-	if (burnt > edge)
-		return vec4(0.0);
 
 	// The ember is hottest beside the hole.
-	vec3 ember = burnt > 0.5 * edge ? min(color.rgb * 1.5 + 0.25, 1.0) : color.rgb;
+	float heat = step(0.5 * edge, burnt);
+	vec3 ember = min(color.rgb + (0.5 * color.rgb + 0.25) * heat, 1.0);
 	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a));
-	return vec4(mix(texel.rgb, ember * cover, color.a), texel.a);
+	texel.rgb += (ember * cover - texel.rgb) * (burnt > 0.0 ? color.a : 0.0);
+	return texel * step(burnt, edge);
 }

@@ -5,7 +5,7 @@ vec4 effect(vec2 uv)
 {
 	// A bright bar rolls down the picture, and drags the rows under it sideways.
 	float bar = smoothstep(0.75, 1.0, fract(uv.y - effect_phase + 0.5));
-	float odd = step(0.5, fract(0.5 * uv.y / effect_pixel.y));
+	float odd = step(0.5, fract(0.5 * ss_place.y));
 	float drag = floor(amplitude * bar * amount + 0.5);
 	vec4 texel = source(uv - vec2(drag * effect_pixel.x, 0.0));
 
@@ -14,5 +14,5 @@ vec4 effect(vec2 uv)
 	float flicker = 0.9 + 0.2 * abs(fract(effect_phase * 11.0) - 0.5);
 	vec3 light = color.rgb * (0.12 * cover + luma) + 0.45 * luma * luma + 0.25 * bar * cover;
 	vec4 ghost = vec4(light, 0.6 * texel.a) * (1.0 - 0.45 * odd) * flicker * color.a;
-	return mix(texel, ghost, amount);
+	return min(mix(texel, ghost, amount), 1.0);
 }

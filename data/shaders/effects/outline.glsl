@@ -13,10 +13,10 @@ vec4 effect(vec2 uv)
 	// A disc as a pixel artist draws it. At width 1 that is a cross, and five fetches.
 	float limit = width * (width + 0.5) + 0.01;
 	float near = 0.0;
-	for (float x = 1.0; x <= 8.0; x++) {
+	for (float x = 1.0; x < SS_LONG_LOOP; x++) {
 		if (x * x > limit)
 			break;
-		for (float y = 0.0; y <= 8.0; y++) {
+		for (float y = 0.0; y < SS_LONG_LOOP; y++) {
 			if (x * x + y * y > limit)
 				break;
 			near = max(near, around(uv, vec2(x, y)));

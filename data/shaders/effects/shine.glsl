@@ -3,8 +3,8 @@ uniform float amount, width, slant, progress, pause;
 
 vec4 effect(vec2 uv)
 {
-	vec2 pixels = 1.0 / effect_pixel;
-	vec2 at = (uv - 0.5) * pixels;
+	vec2 pixels = size * ss_chain.y;
+	vec2 at = ss_place - 0.5 * pixels;
 	// From clear of one corner to clear of the other, and further by the pause.
 	float travel = (pixels.x + abs(slant) * pixels.y + 2.0 * width + 1.0) / (1.0 - pause);
 	float ahead = at.x + slant * at.y - (fract(progress + effect_phase) - 0.5) * travel;

@@ -1,10 +1,12 @@
-uniform float amplitude, wavelength;
+uniform float amplitude, ss_per_wavelength;
 uniform bool vertical;
 
 vec4 effect(vec2 uv)
 {
-	vec2 sway = vertical ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
-	// Small angles only: a GPU's sine is poor far from 0.
-	float turn = fract(dot(uv / effect_pixel, sway.yx) / wavelength - effect_phase);
-	return source(uv + sway * effect_pixel * amplitude * sin(6.2831853 * (turn - 0.5)));
+	float turn = fract((vertical ? ss_place.x : ss_place.y) * ss_per_wavelength - effect_phase) - 0.5;
+	// sin(2 pi turn), to within 0.0003, in fewer steps than a GPU's own.
+	float square = turn * turn;
+	float sine = turn * (6.27863 + square * (-41.0936 + square * (77.9293 - square * 56.0841)));
+	float sway = amplitude * sine;
+	return source(uv + effect_pixel * (vertical ? vec2(0.0, sway) : vec2(sway, 0.0)));
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gbm.h>
 #include <string.h>
 #include <unistd.h>
 #include <xf86drm.h>
@@ -53,8 +52,6 @@ void kms_card_unref(struct kms_card *card)
 		return;
 	list_remove(&card->link);
 	sd_event_source_disable_unref(card->events);
-	if (card->gbm)
-		gbm_device_destroy(card->gbm);
 	drmModeFreeResources(card->resources);
 	close(card->fd);
 	free(card->path);
@@ -132,11 +129,6 @@ bool kms_card_claim(struct kms_card *card, sd_event *loop, struct error *error)
 		return true;
 	if (drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) != 0)
 		return error_set(error, "the driver of %s has no atomic mode setting", card->path);
-	if (!card->gbm)
-		card->gbm = gbm_create_device(card->fd);
-	if (!card->gbm)
-		return error_set(error, "GBM has no driver for %s; install libgl1-mesa-dri",
-		                 card->path);
 
 	int result = sd_event_add_io(loop, &card->events, card->fd, EPOLLIN, on_readable, card);
 	if (result < 0)

@@ -13,9 +13,8 @@ struct kms_card {
 	unsigned references;
 	char *path;
 	int fd;
-	drmModeRes *resources;  /* NULL if the card only renders */
-	struct gbm_device *gbm; /* NULL until the card is claimed */
-	sd_event_source *events;
+	drmModeRes *resources;   /* NULL if the card only renders */
+	sd_event_source *events; /* NULL until the card is claimed */
 	struct list routes;
 	uintptr_t flips; /* how many have been asked for */
 	bool is_lent, is_gone;
@@ -51,7 +50,7 @@ bool kms_card_is_taken(const struct kms_card *card, uint32_t object);
 bool kms_card_become_master(struct kms_card *card, struct error *error);
 /* A lent card is not master, and does not try to be. */
 void kms_card_set_lent(struct kms_card *card, bool lent);
-/* Readies the card for atomic commits, buffers and flip events. Does nothing a second time. */
+/* Readies the card for atomic commits and flip events. Does nothing a second time. */
 bool kms_card_claim(struct kms_card *card, sd_event *loop, struct error *error);
 
 #endif

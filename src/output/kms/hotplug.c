@@ -7,10 +7,19 @@
 #include "base/alloc.h"
 #include "base/log.h"
 
-struct hotplug {
-	struct udev *udev;
+struct listener {
+	struct hotplug *hotplug;
 	struct udev_monitor *monitor;
 	sd_event_source *source;
+};
+
+/*
+ * The kernel's own events come with or without a udev daemon, but before that has given a new card
+ * or render node its group. So additions are heard of again from udev.
+ */
+struct hotplug {
+	struct udev *udev;
+	struct listener kernel, daemon;
 	hotplug_handler *handler;
 	void *data;
 };
@@ -20,6 +29,8 @@ static struct hotplug_event describe(struct udev_device *device)
 	struct hotplug_event event = { .path = udev_device_get_devnode(device) };
 	const char *action = udev_device_get_action(device);
 	const char *connector = udev_device_get_property_value(device, "CONNECTOR");
+	if (action && strcmp(action, "add") == 0)
+		event.action = HOTPLUG_ADD;
 	if (action && strcmp(action, "change") == 0)
 		event.action = HOTPLUG_CHANGE;
 	if (action && strcmp(action, "remove") == 0)
@@ -31,11 +42,13 @@ static struct hotplug_event describe(struct udev_device *device)
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
 {
-	struct hotplug *hotplug = data;
-	struct udev_device *device = udev_monitor_receive_device(hotplug->monitor);
+	struct listener *listener = data;
+	struct hotplug *hotplug = listener->hotplug;
+	struct udev_device *device = udev_monitor_receive_device(listener->monitor);
 	if (device) {
 		struct hotplug_event event = describe(device);
-		hotplug->handler(hotplug->data, &event);
+		if (listener == &hotplug->kernel || event.action == HOTPLUG_ADD)
+			hotplug->handler(hotplug->data, &event);
 		udev_device_unref(device);
 	} else if (errno == ENOBUFS) {
 		hotplug->handler(hotplug->data, &(struct hotplug_event){ 0 });
@@ -43,22 +56,25 @@ static int on_readable(sd_event_source *source, int fd, uint32_t events, void *d
 	return 0;
 }
 
-/*
- * The kernel's own events come with or without a udev daemon. They come before that daemon has
- * given a new card its group, which a later try makes up for.
- */
-static int start_listening(struct hotplug *hotplug, sd_event *loop)
+static int start_listening(struct listener *listener, struct hotplug *hotplug, sd_event *loop,
+                           const char *sender)
 {
-	hotplug->udev = udev_new();
-	hotplug->monitor = udev_monitor_new_from_netlink(hotplug->udev, "kernel");
-	if (!hotplug->monitor)
+	listener->hotplug = hotplug;
+	listener->monitor = udev_monitor_new_from_netlink(hotplug->udev, sender);
+	if (!listener->monitor)
 		return -errno;
-	udev_monitor_filter_add_match_subsystem_devtype(hotplug->monitor, "drm", NULL);
-	int result = udev_monitor_enable_receiving(hotplug->monitor);
+	udev_monitor_filter_add_match_subsystem_devtype(listener->monitor, "drm", NULL);
+	int result = udev_monitor_enable_receiving(listener->monitor);
 	if (result < 0)
 		return result;
-	return sd_event_add_io(loop, &hotplug->source, udev_monitor_get_fd(hotplug->monitor),
-	                       EPOLLIN, on_readable, hotplug);
+	return sd_event_add_io(loop, &listener->source, udev_monitor_get_fd(listener->monitor),
+	                       EPOLLIN, on_readable, listener);
+}
+
+static void stop_listening(struct listener *listener)
+{
+	sd_event_source_disable_unref(listener->source);
+	udev_monitor_unref(listener->monitor);
 }
 
 struct hotplug *hotplug_create(sd_event *loop, hotplug_handler *handler, void *data)
@@ -66,7 +82,10 @@ struct hotplug *hotplug_create(sd_event *loop, hotplug_handler *handler, void *d
 	struct hotplug *hotplug = xcalloc(1, sizeof *hotplug);
 	hotplug->handler = handler;
 	hotplug->data = data;
-	int result = start_listening(hotplug, loop);
+	hotplug->udev = udev_new();
+	int result = start_listening(&hotplug->kernel, hotplug, loop, "kernel");
+	if (result >= 0)
+		result = start_listening(&hotplug->daemon, hotplug, loop, "udev");
 	if (result < 0)
 		log_error("cannot watch for monitors: %s; allow the service AF_NETLINK",
 		          strerror(-result));
@@ -77,8 +96,8 @@ void hotplug_destroy(struct hotplug *hotplug)
 {
 	if (!hotplug)
 		return;
-	sd_event_source_disable_unref(hotplug->source);
-	udev_monitor_unref(hotplug->monitor);
+	stop_listening(&hotplug->kernel);
+	stop_listening(&hotplug->daemon);
 	udev_unref(hotplug->udev);
 	free(hotplug);
 }

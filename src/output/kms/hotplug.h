@@ -9,6 +9,7 @@ struct hotplug;
 struct hotplug_event {
 	enum {
 		HOTPLUG_OTHER,
+		HOTPLUG_ADD,
 		HOTPLUG_CHANGE,
 		HOTPLUG_REMOVE
 	} action;

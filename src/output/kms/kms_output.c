@@ -1,6 +1,9 @@
 #include "output/kms/kms_output.h"
 
+#include <gbm.h>
+#include <glob.h>
 #include <string.h>
+#include <unistd.h>
 #include <xf86drm.h>
 
 #include "base/log.h"
@@ -8,20 +11,16 @@
 #include "output/kms/connector.h"
 #include "output/kms/mode.h"
 #include "output/kms/pipe.h"
-#include "output/pacer.h"
-#include "pixel/format.h"
+#include "pixel/enlarge.h"
 
 struct kms_output {
 	struct output base;
 	struct kms_card *card;
 	struct kms_pipe pipe;
 	struct kms_gamma gamma;
-	struct egl egl;
-	struct kms_buffer buffers[2];
-	int back; /* the index of the buffer that is not on screen */
-	struct pacer pacer;
 	struct output_settings wanted; /* its size and rate alone */
 	unsigned sequence;             /* the vertical blank count at the previous flip */
+	size_t render_nodes;           /* how many Mesa could choose from */
 };
 
 static struct kms_output *kms_from(struct output *output)
@@ -29,62 +28,36 @@ static struct kms_output *kms_from(struct output *output)
 	return CONTAINER_OF(output, struct kms_output, base);
 }
 
-static void finish_buffers(struct kms_output *kms)
+static void kms_retire(struct output *output)
 {
-	for (size_t i = 0; i < LENGTH(kms->buffers); i++)
-		kms_buffer_finish(&kms->buffers[i]);
-	kms_gamma_finish(&kms->gamma);
-	kms->pipe.gamma = NULL;
+	struct kms_output *kms = kms_from(output);
+	if (!output->restores_screen || kms->card->is_gone || !drmIsMaster(kms->card->fd))
+		kms->pipe.needs_restore = kms->gamma.needs_restore = false;
+	kms_pipe_finish(&kms->pipe);
+	kms->pipe = (struct kms_pipe){ 0 };
 }
 
 static void kms_destroy(struct output *output)
 {
 	struct kms_output *kms = kms_from(output);
-	if (!output->restores_screen || kms->card->is_gone || !drmIsMaster(kms->card->fd))
-		kms->pipe.needs_restore = kms->gamma.needs_restore = false;
-	pacer_finish(&kms->pacer);
-	kms_pipe_finish(&kms->pipe); /* first: removing a buffer that is on screen blanks it */
-	if (kms->egl.context)
-		egl_make_current(&kms->egl);
-	finish_buffers(kms);
-	egl_finish(&kms->egl);
+	kms_gamma_finish(&kms->gamma);
+	if (output->gbm)
+		gbm_device_destroy(output->gbm);
 	kms_card_unref(kms->card);
 	free(kms);
 }
 
-static void kms_make_current(struct output *output)
+static bool kms_test(struct output *output, const struct output_state *state)
 {
-	egl_make_current(&kms_from(output)->egl);
+	struct error ignored;
+	return kms_pipe_test(&kms_from(output)->pipe, state, &ignored);
 }
 
-static unsigned kms_begin_draw(struct output *output)
+static bool kms_commit(struct output *output, const struct output_state *state, struct error *error)
 {
 	struct kms_output *kms = kms_from(output);
-	kms_buffer_unmap(&kms->buffers[kms->back]);
-	return kms->buffers[kms->back].gl_framebuffer;
-}
-
-static bool kms_begin_write(struct output *output, struct scanstage_buffer *buffer,
-                            struct error *error)
-{
-	struct kms_output *kms = kms_from(output);
-	egl_flush(&kms->egl);
-	return kms_buffer_map(&kms->buffers[kms->back], GBM_BO_TRANSFER_WRITE, buffer, error);
-}
-
-static bool kms_commit(struct output *output, struct error *error)
-{
-	struct kms_output *kms = kms_from(output);
-	struct kms_buffer *back = &kms->buffers[kms->back];
-	kms_buffer_unmap(back);
-	egl_flush(&kms->egl);
-	if (kms->pipe.gamma && !kms_gamma_set(&kms->gamma, &output->palette, error))
-		return false;
-	if (!kms_pipe_show(&kms->pipe, back, error))
-		return false;
-	kms->back = !kms->back;
-	pacer_submit(&kms->pacer);
-	return true;
+	return (!kms->pipe.gamma || kms_gamma_set(&kms->gamma, &state->palette, error)) &&
+	       kms_pipe_show(&kms->pipe, state, error);
 }
 
 /* A card with no vertical blank completes a flip at once, and its count stays at 0. */
@@ -94,49 +67,71 @@ static void on_flipped(struct kms_route *route, unsigned sequence, int64_t time)
 	bool waited_for_blank = sequence != kms->sequence;
 	kms->sequence = sequence;
 	if (waited_for_blank)
-		pacer_present(&kms->pacer, time);
+		pacer_present(&kms->base.pacer, time);
 	else
-		pacer_hold(&kms->pacer);
-}
-
-static bool kms_read(struct output *output, const struct scanstage_buffer *to, struct error *error)
-{
-	struct kms_output *kms = kms_from(output);
-	struct kms_buffer *front = &kms->buffers[!kms->back];
-	struct scanstage_buffer from;
-	if (!kms_buffer_map(front, GBM_BO_TRANSFER_READ, &from, error))
-		return false;
-	from.palette = &output->shown_palette;
-	pixel_convert(to, &from);
-	kms_buffer_unmap(front);
-	return true;
-}
-
-static void kms_hurry(struct output *output)
-{
-	pacer_hurry(&kms_from(output)->pacer);
+		pacer_hold(&kms->base.pacer);
 }
 
 static void kms_reset(struct output *output)
 {
-	struct kms_output *kms = kms_from(output);
-	pacer_cancel(&kms->pacer);
-	kms_pipe_reset(&kms->pipe);
+	kms_pipe_reset(&kms_from(output)->pipe);
 }
 
 static bool kms_switch_off(struct output *output, struct error *error)
 {
-	struct kms_output *kms = kms_from(output);
-	return kms_pipe_switch_off(&kms->pipe, &kms->buffers[!kms->back], error);
+	return kms_pipe_switch_off(&kms_from(output)->pipe, &output->shown, error);
 }
 
+/* Makes `state` the frame that shows, in a buffer of the mode's size. */
+static bool enlarge_shown(struct output *output, struct output_state *state, struct error *error)
+{
+	struct output_state *shown = &output->shown;
+	struct scanstage_buffer from, to;
+	state->box = output_whole_screen(output).box;
+	state->buffer = output_take_buffer(output, output->width, output->height, error);
+	if (!state->buffer || !output_buffer_map(shown->buffer, BUFFER_READ, &from, error))
+		return false;
+	bool is_mapped = output_buffer_map(state->buffer, BUFFER_WRITE, &to, error);
+	from.palette = &shown->palette;
+	if (is_mapped)
+		pixel_enlarge(&to, shown->box.x, shown->box.y, shown->box.width, shown->box.height,
+		              &from);
+	output_buffer_unmap(state->buffer);
+	output_buffer_unmap(shown->buffer);
+	return is_mapped;
+}
+
+/* A borrower puts our buffer back when it ends, with a call that cannot scale it. */
 static void kms_keep_lit(struct output *output)
 {
 	struct kms_output *kms = kms_from(output);
+	struct output_state state = output->shown;
+	bool is_whole = scanout_equal(output_state_scanout(&state), output_whole_screen(output));
+	if (!drmIsMaster(kms->card->fd) || (kms->pipe.is_lit && is_whole))
+		return;
 	struct error error;
-	if (!kms->pipe.is_lit && drmIsMaster(kms->card->fd) &&
-	    !kms_pipe_show(&kms->pipe, &kms->buffers[!kms->back], &error))
+	kms_pipe_reset(&kms->pipe); /* so that the commit waits for any flip before it */
+	if ((is_whole || enlarge_shown(output, &state, &error)) &&
+	    kms_pipe_show(&kms->pipe, &state, &error))
+		output->shown = state;
+	else
 		log_error("%s: %s", output->name, error.message);
+}
+
+static size_t count_render_nodes(void)
+{
+	size_t count = 0;
+	glob_t nodes = { 0 };
+	glob("/dev/dri/renderD*", 0, NULL, &nodes);
+	for (size_t i = 0; i < nodes.gl_pathc; i++)
+		count += access(nodes.gl_pathv[i], R_OK | W_OK) == 0;
+	globfree(&nodes);
+	return count;
+}
+
+bool output_has_new_gpu(struct output *output)
+{
+	return output->gbm && count_render_nodes() > kms_from(output)->render_nodes;
 }
 
 static const drmModeModeInfo *choose_mode(const struct kms_output *kms,
@@ -168,42 +163,38 @@ static enum output_status kms_check(struct output *output, struct error *error)
 }
 
 static const struct output_impl kms_impl = {
+	.retire = kms_retire,
 	.destroy = kms_destroy,
-	.make_current = kms_make_current,
-	.begin_draw = kms_begin_draw,
-	.begin_write = kms_begin_write,
+	.test = kms_test,
 	.commit = kms_commit,
-	.read = kms_read,
-	.hurry = kms_hurry,
 	.reset = kms_reset,
 	.check = kms_check,
 	.switch_off = kms_switch_off,
 	.keep_lit = kms_keep_lit,
 };
 
-static bool init_buffers(struct kms_output *kms, enum scanstage_format format, struct error *error)
+/* The black buffer stands for the frame that shows, until there is one. */
+static bool test_format(struct kms_output *kms, struct error *error)
 {
-	finish_buffers(kms);
-	if (format == SCANSTAGE_FORMAT_INDEXED8) {
-		if (!kms_gamma_init(&kms->gamma, kms->pipe.card, kms->pipe.route.crtc, error))
-			return false;
-		kms->pipe.gamma = &kms->gamma;
-	}
-	for (size_t i = 0; i < LENGTH(kms->buffers); i++)
-		if (!kms_buffer_init(&kms->buffers[i], kms->pipe.card, &kms->egl, kms->base.width,
-		                     kms->base.height, format, error))
-			return false;
-	return kms_pipe_test(&kms->pipe, &kms->buffers[0], error);
+	struct output *output = &kms->base;
+	output_empty_pool(output);
+	kms_gamma_finish(&kms->gamma);
+	kms->pipe.gamma = output->format == SCANSTAGE_FORMAT_INDEXED8 ? &kms->gamma : NULL;
+	if (kms->pipe.gamma && !kms_gamma_init(&kms->gamma, kms->card, kms->pipe.route.crtc, error))
+		return false;
+	output->shown.box = output_whole_screen(output).box;
+	output->shown.buffer = output_take_buffer(output, output->width, output->height, error);
+	return output->shown.buffer && kms_pipe_test(&kms->pipe, &output->shown, error);
 }
 
 static enum output_status try_format(struct kms_output *kms, enum scanstage_format format,
                                      struct error *error)
 {
 	kms->base.format = format;
-	bool is_listed = kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(format));
+	bool is_listed = kms_pipe_has_format(&kms->pipe, output_buffer_fourcc(format));
 	if (!is_listed)
 		error_format(error, "its plane does not take that format");
-	else if (init_buffers(kms, format, error))
+	else if (test_format(kms, error))
 		return OUTPUT_READY;
 	error_add_context(error, "%dx%d in %s", kms->base.width, kms->base.height,
 	                  output_format_name(&kms->base));
@@ -223,7 +214,7 @@ static enum output_status choose_format(struct kms_output *kms,
 	error_format(error, "its plane takes neither RGB565 nor XRGB8888");
 	for (size_t i = 0; i < LENGTH(formats) && status != OUTPUT_READY; i++)
 		if ((i == 0 || formats[i] != formats[0]) &&
-		    kms_pipe_has_format(&kms->pipe, kms_buffer_fourcc(formats[i])))
+		    kms_pipe_has_format(&kms->pipe, output_buffer_fourcc(formats[i])))
 			status = try_format(kms, formats[i], error);
 	return status;
 }
@@ -239,9 +230,16 @@ static enum output_status set_up(struct kms_output *kms, sd_event *loop,
 	kms->pipe.route.flipped = on_flipped;
 	kms->base.width = mode->hdisplay;
 	kms->base.height = mode->vdisplay;
-	kms->base.period = (int64_t)(NS_PER_SECOND / kms_mode_refresh(mode));
-	if (!pacer_init(&kms->pacer, &kms->base, loop, error) ||
-	    !egl_init(&kms->egl, EGL_PLATFORM_GBM_KHR, kms->card->gbm, error))
+	kms->base.can_scale = kms->pipe.plane_properties[PLANE_SCALING_FILTER];
+	/* Each output has its own, since Mesa chooses the GPU once, when the device is made. */
+	kms->render_nodes = count_render_nodes();
+	kms->base.gbm = gbm_create_device(kms->card->fd);
+	if (!kms->base.gbm) {
+		error_format(error, "GBM has no driver for %s; install libgl1-mesa-dri",
+		             kms->card->path);
+		return OUTPUT_ABSENT;
+	}
+	if (!output_init(&kms->base, loop, kms_mode_refresh(mode), error))
 		return OUTPUT_BROKEN;
 	return choose_format(kms, settings, error);
 }
@@ -264,11 +262,10 @@ enum output_status kms_output_create(sd_event *loop, struct kms_card *card,
 	enum output_status status = set_up(kms, loop, connector, settings, error);
 	if (status != OUTPUT_READY) {
 		error_add_context(error, "%s", base->name);
-		kms_destroy(base);
+		output_destroy(base);
 		return status;
 	}
 	base->device = card->path;
-	output_finish_creating(base, settings);
 	*output = base;
 	return OUTPUT_READY;
 }

@@ -1,6 +1,7 @@
 #include "output/kms/pipe.h"
 
 #include <errno.h>
+#include <gbm.h>
 #include <string.h>
 #include <xf86drm.h>
 
@@ -11,6 +12,21 @@
 
 /* A monitor may answer a new signal with a hotplug, which must not start the signal anew. */
 #define SETTLING_TIME (5 * NS_PER_SECOND)
+
+/* The kernel's DRM_SCALING_FILTER_NEAREST_NEIGHBOR, which is in no header of its API. */
+#define FILTER_NEAREST 1
+
+static const char *const plane_property_names[] = {
+	[PLANE_FB_ID] = "FB_ID",
+	[PLANE_SRC_W] = "SRC_W",
+	[PLANE_SRC_H] = "SRC_H",
+	[PLANE_CRTC_X] = "CRTC_X",
+	[PLANE_CRTC_Y] = "CRTC_Y",
+	[PLANE_CRTC_W] = "CRTC_W",
+	[PLANE_CRTC_H] = "CRTC_H",
+	[PLANE_SCALING_FILTER] = "SCALING_FILTER",
+	[PLANE_DAMAGE_CLIPS] = "FB_DAMAGE_CLIPS",
+};
 
 static void save_crtc(struct kms_pipe *pipe)
 {
@@ -41,7 +57,9 @@ bool kms_pipe_init(struct kms_pipe *pipe, struct kms_card *card, const drmModeCo
 		return false;
 	if (drmModeCreatePropertyBlob(card->fd, mode, sizeof *mode, &pipe->mode_blob) != 0)
 		return error_set(error, "cannot give %s the mode: %s", card->path, strerror(errno));
-	pipe->fb_id_property = kms_property_find(card->fd, pipe->route.plane, "FB_ID").id;
+	for (size_t i = 0; i < PLANE_PROPERTY_COUNT; i++)
+		pipe->plane_properties[i] =
+			kms_property_find(card->fd, pipe->route.plane, plane_property_names[i]).id;
 	save_crtc(pipe);
 	return true;
 }
@@ -73,11 +91,42 @@ static void set(struct kms_pipe *pipe, uint32_t object, const char *name, uint64
 	kms_property_request(pipe->request, pipe->card->fd, object, name, value);
 }
 
-static void request_flip(struct kms_pipe *pipe, const struct kms_buffer *buffer)
+static bool add_framebuffer(const struct kms_pipe *pipe, struct output_buffer *buffer,
+                            struct error *error)
 {
+	if (buffer->framebuffer_id)
+		return true;
+	const uint32_t handles[4] = { gbm_bo_get_handle(buffer->bo).u32 };
+	const uint32_t pitches[4] = { gbm_bo_get_stride(buffer->bo) };
+	const uint32_t offsets[4] = { gbm_bo_get_offset(buffer->bo, 0) };
+	return drmModeAddFB2(pipe->card->fd, (uint32_t)buffer->width, (uint32_t)buffer->height,
+	                     output_buffer_fourcc(buffer->format), handles, pitches, offsets,
+	                     &buffer->framebuffer_id, 0) == 0 ||
+	       error_set(error, "%s refuses the buffer: %s", pipe->card->path, strerror(errno));
+}
+
+static void set_plane(struct kms_pipe *pipe, enum plane_property property, uint64_t value)
+{
+	if (pipe->plane_properties[property])
+		drmModeAtomicAddProperty(pipe->request, pipe->route.plane,
+		                         pipe->plane_properties[property], value);
+}
+
+/* The buffer and its place change together, so no frame shows one at the other's scale. */
+static void request_flip(struct kms_pipe *pipe, const struct output_state *state)
+{
+	const struct output_buffer *buffer = state->buffer;
+	struct box box = state->box;
 	drmModeAtomicSetCursor(pipe->request, 0);
-	drmModeAtomicAddProperty(pipe->request, pipe->route.plane, pipe->fb_id_property,
-	                         buffer->id);
+	set_plane(pipe, PLANE_FB_ID, buffer->framebuffer_id);
+	set_plane(pipe, PLANE_SRC_W, (uint64_t)buffer->width << 16); /* 16.16 fixed point */
+	set_plane(pipe, PLANE_SRC_H, (uint64_t)buffer->height << 16);
+	set_plane(pipe, PLANE_CRTC_X, (uint64_t)box.x);
+	set_plane(pipe, PLANE_CRTC_Y, (uint64_t)box.y);
+	set_plane(pipe, PLANE_CRTC_W, (uint64_t)box.width);
+	set_plane(pipe, PLANE_CRTC_H, (uint64_t)box.height);
+	bool is_scaled = box.width != buffer->width || box.height != buffer->height;
+	set_plane(pipe, PLANE_SCALING_FILTER, is_scaled ? FILTER_NEAREST : 0);
 	if (pipe->gamma && (pipe->gamma->is_stale || !pipe->is_lit))
 		drmModeAtomicAddProperty(pipe->request, pipe->route.crtc, pipe->gamma->property,
 		                         pipe->gamma->blob);
@@ -95,9 +144,9 @@ static void request_defaults(struct kms_pipe *pipe)
 	set(pipe, pipe->route.plane, "alpha", UINT16_MAX);
 }
 
-static void request_modeset(struct kms_pipe *pipe, const struct kms_buffer *buffer, bool active)
+static void request_modeset(struct kms_pipe *pipe, const struct output_state *state, bool active)
 {
-	request_flip(pipe, buffer);
+	request_flip(pipe, state);
 	kms_route_clear(&pipe->route, pipe->card, pipe->request);
 	request_defaults(pipe);
 	set(pipe, pipe->route.connector, "CRTC_ID", pipe->route.crtc);
@@ -106,19 +155,19 @@ static void request_modeset(struct kms_pipe *pipe, const struct kms_buffer *buff
 	set(pipe, pipe->route.plane, "CRTC_ID", pipe->route.crtc);
 	set(pipe, pipe->route.plane, "SRC_X", 0);
 	set(pipe, pipe->route.plane, "SRC_Y", 0);
-	set(pipe, pipe->route.plane, "SRC_W",
-	    (uint64_t)buffer->width << 16); /* 16.16 fixed point */
-	set(pipe, pipe->route.plane, "SRC_H", (uint64_t)buffer->height << 16);
-	set(pipe, pipe->route.plane, "CRTC_X", 0);
-	set(pipe, pipe->route.plane, "CRTC_Y", 0);
-	set(pipe, pipe->route.plane, "CRTC_W", pipe->mode.hdisplay);
-	set(pipe, pipe->route.plane, "CRTC_H", pipe->mode.vdisplay);
 }
 
-bool kms_pipe_test(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error)
+bool kms_pipe_test(struct kms_pipe *pipe, const struct output_state *state, struct error *error)
 {
-	request_modeset(pipe, buffer, true);
-	uint32_t flags = DRM_MODE_ATOMIC_TEST_ONLY | DRM_MODE_ATOMIC_ALLOW_MODESET;
+	if (!add_framebuffer(pipe, state->buffer, error))
+		return false;
+	uint32_t flags = DRM_MODE_ATOMIC_TEST_ONLY;
+	if (pipe->is_lit) {
+		request_flip(pipe, state);
+	} else {
+		request_modeset(pipe, state, true);
+		flags |= DRM_MODE_ATOMIC_ALLOW_MODESET;
+	}
 	if (drmModeAtomicCommit(pipe->card->fd, pipe->request, flags, NULL) != 0)
 		return error_set(error, "%s refuses it: %s; try another --mode", pipe->card->path,
 		                 strerror(errno));
@@ -140,11 +189,11 @@ void kms_pipe_reset(struct kms_pipe *pipe)
 	pipe->is_lit = false;
 }
 
-bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct kms_buffer *buffer,
+bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct output_state *state,
                          struct error *error)
 {
 	kms_pipe_reset(pipe);
-	request_modeset(pipe, buffer, false);
+	request_modeset(pipe, state, false);
 	if (drmModeAtomicCommit(pipe->card->fd, pipe->request, DRM_MODE_ATOMIC_ALLOW_MODESET,
 	                        NULL) != 0)
 		return error_set(error, "%s refuses to switch off: %s", pipe->card->path,
@@ -153,7 +202,7 @@ bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct kms_buffer *buffer,
 	return true;
 }
 
-static void prepare_for_modeset(struct kms_pipe *pipe, const struct kms_buffer *buffer)
+static void prepare_for_modeset(struct kms_pipe *pipe, const struct output_state *state)
 {
 	/*
 	 * The kernel skips setting a mode that is set already, but a television that comes back
@@ -161,32 +210,55 @@ static void prepare_for_modeset(struct kms_pipe *pipe, const struct kms_buffer *
 	 */
 	struct error ignored;
 	if (pipe->route.was_replugged && monotonic_now() - pipe->lit_at > SETTLING_TIME)
-		kms_pipe_switch_off(pipe, buffer, &ignored);
+		kms_pipe_switch_off(pipe, state, &ignored);
 	pipe->route.was_replugged = false;
 	pipe->lit_at = monotonic_now();
 	/* Virtual cards leave their cursor out of the list of planes. */
 	drmModeSetCursor(pipe->card->fd, pipe->route.crtc, 0, 0, 0);
 }
 
-bool kms_pipe_show(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error)
+/* Returns a blob, or 0: with none, the kernel takes the whole buffer as changed. */
+static uint32_t request_damage(struct kms_pipe *pipe, const struct region *damage)
 {
-	uint32_t flags = DRM_MODE_PAGE_FLIP_EVENT;
+	struct drm_mode_rect clips[MAX_REGION_BOXES];
+	for (int i = 0; i < damage->count; i++) {
+		struct box box = damage->boxes[i];
+		clips[i] = (struct drm_mode_rect){ box.x, box.y, box.x + box.width,
+			                           box.y + box.height };
+	}
+	uint32_t blob = 0;
+	if (damage->count && pipe->plane_properties[PLANE_DAMAGE_CLIPS] &&
+	    drmModeCreatePropertyBlob(pipe->card->fd, clips, (size_t)damage->count * sizeof(*clips),
+	                              &blob) == 0)
+		set_plane(pipe, PLANE_DAMAGE_CLIPS, blob);
+	return blob;
+}
+
+bool kms_pipe_show(struct kms_pipe *pipe, const struct output_state *state, struct error *error)
+{
+	if (!add_framebuffer(pipe, state->buffer, error))
+		return false;
+	uint32_t flags = DRM_MODE_PAGE_FLIP_EVENT, clips = 0;
 	if (pipe->is_lit) {
-		request_flip(pipe, buffer);
+		request_flip(pipe, state);
+		clips = request_damage(pipe, &state->damage);
 		flags |= DRM_MODE_ATOMIC_NONBLOCK;
 	} else {
 		/* Blocks, since a commit of the console's still under way would mean EBUSY. */
-		prepare_for_modeset(pipe, buffer);
-		request_modeset(pipe, buffer, true);
+		prepare_for_modeset(pipe, state);
+		request_modeset(pipe, state, true);
 		flags |= DRM_MODE_ATOMIC_ALLOW_MODESET;
 	}
 	uintptr_t flip = ++pipe->card->flips;
-	/* After a failure the card's state is unknown, so the next frame sets all of it. */
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	pipe->is_lit = drmModeAtomicCommit(pipe->card->fd, pipe->request, flags, (void *)flip) == 0;
+	int result = drmModeAtomicCommit(pipe->card->fd, pipe->request, flags, (void *)flip);
+	if (clips)
+		drmModeDestroyPropertyBlob(pipe->card->fd, clips);
+	/* After a failure the card's state is unknown, so the next frame sets all of it. */
+	pipe->is_lit = result == 0;
 	if (!pipe->is_lit)
 		return error_set(error, "%s refuses the frame: %s", pipe->card->path,
-		                 strerror(errno));
+		                 strerror(-result));
 	pipe->route.awaited_flip = flip;
 	note_commit(pipe);
 	return true;

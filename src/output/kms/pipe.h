@@ -2,9 +2,23 @@
 #define OUTPUT_KMS_PIPE_H
 
 #include "base/array.h"
-#include "output/kms/buffer.h"
 #include "output/kms/card.h"
 #include "output/kms/gamma.h"
+#include "output/state.h"
+
+/* What each flip sets. A plane may lack the last two. */
+enum plane_property {
+	PLANE_FB_ID,
+	PLANE_SRC_W,
+	PLANE_SRC_H,
+	PLANE_CRTC_X,
+	PLANE_CRTC_Y,
+	PLANE_CRTC_W,
+	PLANE_CRTC_H,
+	PLANE_SCALING_FILTER,
+	PLANE_DAMAGE_CLIPS,
+	PLANE_PROPERTY_COUNT,
+};
 
 /* The way from a buffer to a monitor: a primary plane, a CRTC with its mode, and a connector. */
 struct kms_pipe {
@@ -12,7 +26,7 @@ struct kms_pipe {
 	struct kms_route route;
 	drmModeModeInfo mode;
 	uint32_t mode_blob;
-	uint32_t fb_id_property;
+	uint32_t plane_properties[PLANE_PROPERTY_COUNT];
 	drmModeAtomicReq *request; /* reused, so that a flip need not build one */
 	bool is_lit;               /* the mode is set, so a flip is enough */
 	int64_t lit_at;            /* when that was last done */
@@ -32,14 +46,14 @@ void kms_pipe_finish(struct kms_pipe *pipe);
 
 /* Whether the plane lists a DRM format. Only kms_pipe_test can say that it works. */
 bool kms_pipe_has_format(const struct kms_pipe *pipe, uint32_t fourcc);
-/* Asks the kernel whether it would show `buffer` in the pipe's mode. */
-bool kms_pipe_test(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error);
-/* Flips to `buffer`, then calls the route's `flipped`. Blocks only when it has to set the mode. */
-bool kms_pipe_show(struct kms_pipe *pipe, const struct kms_buffer *buffer, struct error *error);
+/* Asks the kernel whether it would show `state` in the pipe's mode. */
+bool kms_pipe_test(struct kms_pipe *pipe, const struct output_state *state, struct error *error);
+/* Flips to `state`, then calls the route's `flipped`. Blocks only when it has to set the mode. */
+bool kms_pipe_show(struct kms_pipe *pipe, const struct output_state *state, struct error *error);
 /* Stops waiting for the flip in flight. The next one assumes nothing about the card's state. */
 void kms_pipe_reset(struct kms_pipe *pipe);
-/* Stops the signal until the next flip, and leaves `buffer` on the plane. */
-bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct kms_buffer *buffer,
+/* Stops the signal until the next flip, and leaves `state` on the plane. */
+bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct output_state *state,
                          struct error *error);
 
 #endif

@@ -1,6 +1,5 @@
 #include "output/kms/survey.h"
 
-#include <GLES2/gl2.h>
 #include <drm_fourcc.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,30 +10,13 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "output/egl.h"
 #include "output/kms/connector.h"
 #include "output/kms/mode.h"
 #include "output/kms/properties.h"
 
 #define COMMAND_WIDTH 20
 
-static void read_renderer(struct survey_renderer *renderer, EGLenum platform, void *display)
-{
-	struct egl egl;
-	if (egl_init(&egl, platform, display, &renderer->error)) {
-		snprintf(renderer->name, sizeof(renderer->name), "%s", glGetString(GL_RENDERER));
-		renderer->is_software = egl.is_software || strstr(renderer->name, "softpipe");
-	}
-	egl_finish(&egl);
-}
-
-void survey_headless_renderer(struct survey_renderer *renderer)
-{
-	*renderer = (struct survey_renderer){ 0 };
-	read_renderer(renderer, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
-}
-
-static void read_card_renderer(struct survey_card *card, int fd)
+static void read_card_renderer(struct survey_card *card, int fd, survey_reader *read_renderer)
 {
 	struct gbm_device *gbm = gbm_create_device(fd);
 	if (!gbm) {
@@ -42,7 +24,7 @@ static void read_card_renderer(struct survey_card *card, int fd)
 		             "GBM has no driver for it; install libgl1-mesa-dri");
 		return;
 	}
-	read_renderer(&card->renderer, EGL_PLATFORM_GBM_KHR, gbm);
+	read_renderer(&card->renderer, gbm);
 	gbm_device_destroy(gbm);
 }
 
@@ -149,10 +131,9 @@ static void read_card(struct survey_card *card, int fd)
 		read_connector(card, fd, resources->connectors[i]);
 	drmModeFreeResources(resources);
 	read_formats(card, fd);
-	read_card_renderer(card, fd);
 }
 
-void survey_init(struct survey *survey)
+void survey_init(struct survey *survey, survey_reader *read_renderer)
 {
 	*survey = (struct survey){ 0 };
 	glob_t paths = { 0 };
@@ -166,6 +147,8 @@ void survey_init(struct survey *survey)
 			continue;
 		}
 		read_card(card, fd);
+		if (card->has_kms)
+			read_card_renderer(card, fd, read_renderer);
 		close(fd);
 	}
 	globfree(&paths);

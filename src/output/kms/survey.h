@@ -45,14 +45,14 @@ struct survey {
 	ARRAY(struct survey_card) cards;
 };
 
-void survey_init(struct survey *survey);
+struct gbm_device;
+typedef void survey_reader(struct survey_renderer *renderer, struct gbm_device *gbm);
+
+void survey_init(struct survey *survey, survey_reader *read_renderer);
 void survey_finish(struct survey *survey);
 
 /* Replaces a wish, whose members may be 0 for "any", with the mode that an output would take. */
 bool survey_choose_mode(const struct survey_connector *connector, struct survey_mode *mode,
                         struct error *error);
-
-/* What a headless output would draw with. */
-void survey_headless_renderer(struct survey_renderer *renderer);
 
 #endif

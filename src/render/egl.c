@@ -1,4 +1,4 @@
-#include "output/egl.h"
+#include "render/egl.h"
 
 #include <GLES2/gl2.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static bool is_display_used(EGLDisplay display)
 	return false;
 }
 
-EGLDeviceEXT egl_find_software_device(struct error *error)
+static EGLDeviceEXT find_software_device(void)
 {
 	PFNEGLQUERYDEVICESEXTPROC query_devices =
 		(PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
@@ -44,14 +44,22 @@ EGLDeviceEXT egl_find_software_device(struct error *error)
 		if (extensions && strstr(extensions, "EGL_MESA_device_software"))
 			return devices[i];
 	}
-	error_format(error, "EGL has no software renderer; install Mesa's libegl-mesa0 and "
-	                    "libgl1-mesa-dri");
 	return NULL;
 }
 
-bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct error *error)
+static EGLDisplay get_display(struct gbm_device *gbm, bool in_software)
 {
-	*egl = (struct egl){ .display = eglGetPlatformDisplay(platform, native_display, NULL) };
+	if (gbm)
+		return eglGetPlatformDisplay(EGL_PLATFORM_GBM_KHR, gbm, NULL);
+	/* The surfaceless platform may open a card, and so become its master. */
+	if (in_software)
+		return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, find_software_device(), NULL);
+	return eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+}
+
+bool egl_init(struct egl *egl, struct gbm_device *gbm, bool in_software, struct error *error)
+{
+	*egl = (struct egl){ .display = get_display(gbm, in_software) };
 	if (egl->display)
 		list_append(&display_users, &egl->link);
 	if (!egl->display || !eglInitialize(egl->display, NULL, NULL))
@@ -67,7 +75,8 @@ bool egl_init(struct egl *egl, EGLenum platform, void *native_display, struct er
 	    !eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context))
 		return error_set(error, "the EGL driver gives no OpenGL ES 2 context (error 0x%x)",
 		                 (unsigned)eglGetError());
-	egl->is_software = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;
+	egl->renderer = (const char *)glGetString(GL_RENDERER);
+	egl->is_software = strstr(egl->renderer, "llvmpipe") || strstr(egl->renderer, "softpipe");
 	return true;
 }
 
@@ -90,26 +99,4 @@ void egl_make_current(const struct egl *egl)
 	/* Making a context current flushes it, even if it was current already. */
 	if (eglGetCurrentContext() != egl->context)
 		eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context);
-}
-
-void egl_flush(const struct egl *egl)
-{
-	/* The kernel waits for a GPU by itself, but knows nothing of llvmpipe's threads. */
-	if (egl->is_software)
-		glFinish();
-	else
-		glFlush();
-}
-
-bool egl_wrap_renderbuffer(unsigned renderbuffer, unsigned *framebuffer, struct error *error)
-{
-	glGenFramebuffers(1, framebuffer);
-	glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-	glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-	                          renderbuffer);
-	GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
-	if (status != GL_FRAMEBUFFER_COMPLETE)
-		return error_set(error, "%s cannot draw into the buffer (status 0x%x, error 0x%x)",
-		                 (const char *)glGetString(GL_RENDERER), status, glGetError());
-	return true;
 }

@@ -1,0 +1,95 @@
+#include "frame/capture.h"
+
+#include <string.h>
+
+#include "pixel/format.h"
+#include "pixel/palette.h"
+#include "pixel/word.h"
+
+/* A widened frame has few colours, so remembering the last ones spares nearly every search. */
+SPECIALISED void recover_indices(enum scanstage_format format, const struct scanstage_buffer *to,
+                                 const struct scanstage_buffer *from)
+{
+	struct scanstage_palette shown = *to->palette;
+	for (int i = 0; i < shown.count; i++)
+		shown.colors[i] = pixel_to_color(pixel_from_color(shown.colors[i], format), format);
+
+	uint32_t known[1 << 12] = { 0 }; /* a pixel above its index */
+	known[0] = palette_nearest(&shown, 0);
+	for (int y = 0; y < from->height; y++) {
+		uint8_t *row = pixel_row(to, y);
+		for (size_t x = 0; x < (size_t)from->width; x++) {
+			uint32_t pixel = pixel_load(pixel_row(from, y), x, format) & 0xffffff;
+			uint32_t *slot = &known[pixel * 0x9e3779b1 >> 20];
+			if (*slot >> 8 != pixel)
+				*slot = pixel << 8 |
+				        palette_nearest(&shown, pixel_to_color(pixel, format));
+			row[x] = (uint8_t)*slot;
+		}
+	}
+}
+
+static bool read_buffer(struct painter *painter, struct output_buffer *buffer, struct still *still,
+                        struct error *error)
+{
+	if (buffer->format == painter->format)
+		return renderer_read(painter->renderer, buffer, &still->buffer, error);
+	struct still *wide = still_create(still_scanout(still), buffer->format);
+	bool is_read = renderer_read(painter->renderer, buffer, &wide->buffer, error);
+	if (still->buffer.palette) {
+		WITH_FORMAT(recover_indices, buffer->format, &still->buffer, &wide->buffer);
+	} else {
+		pixel_convert(&still->buffer, &wide->buffer);
+	}
+	still_destroy(wide);
+	return is_read;
+}
+
+static struct output_buffer *draw_offscreen(struct painter *painter, struct scanout scanout,
+                                            struct error *error)
+{
+	struct output_buffer *buffer = painter->offscreen;
+	if (!buffer || buffer->width != scanout.width || buffer->height != scanout.height) {
+		capture_finish(painter);
+		buffer = painter->offscreen =
+			output_buffer_create(painter->output->gbm, scanout.width, scanout.height,
+		                             painter->output->format, error);
+	}
+	struct region drawn;
+	return buffer && painter_render(painter, buffer, scanout, &drawn, error) ? buffer : NULL;
+}
+
+void capture_stage(struct painter *painter, struct stage *stage, struct still **still)
+{
+	painter_set_stage(painter, stage);
+	struct scanout scanout = painter_scanout(painter, true);
+	struct still *to = still_reserve(still, scanout, painter->format);
+	if (to->buffer.palette)
+		to->palette = *renderer_palette(painter->renderer);
+
+	struct error ignored;
+	const struct output_state *latest = output_latest(painter->output);
+	struct output_buffer *buffer =
+		painter_is_current(painter) && scanout_equal(scanout, output_state_scanout(latest))
+			? latest->buffer
+			: draw_offscreen(painter, scanout, &ignored);
+	if (!buffer) {
+		renderer_shed(painter->renderer);
+		buffer = draw_offscreen(painter, scanout, &ignored);
+	}
+	if (!buffer || !read_buffer(painter, buffer, to, &ignored))
+		memset(to->buffer.pixels, 0, to->buffer.stride * (size_t)scanout.height);
+}
+
+bool capture_screen(struct painter *painter, struct still **still, struct error *error)
+{
+	const struct output_state *shown = &painter->output->shown;
+	still_reserve(still, output_state_scanout(shown), painter->format)->palette = shown->palette;
+	return read_buffer(painter, shown->buffer, *still, error);
+}
+
+void capture_finish(struct painter *painter)
+{
+	output_buffer_destroy(painter->offscreen);
+	painter->offscreen = NULL;
+}

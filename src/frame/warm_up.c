@@ -1,0 +1,89 @@
+#include "frame/warm_up.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "scene/effect.h"
+#include "scene/recolor.h"
+
+/* How long the first frame may stay up, with every client waiting. */
+#define LONGEST_START (3 * NS_PER_SECOND)
+/* The picture counts as still after this long. */
+#define STILLNESS (NS_PER_SECOND / 2)
+
+#define DONE SIZE_MAX
+
+static size_t count_effects(void)
+{
+	size_t count = 0;
+	while (builtin_effect(count))
+		count++;
+	return count;
+}
+
+/* The renderer's own programs come last, since each is quick. Returns whether there is more. */
+static bool take_step(struct painter *painter)
+{
+	size_t effects = count_effects(), step = painter->warmed++;
+	struct error error;
+	if (step <= effects) {
+		struct shader *shader =
+			step < effects ? &builtin_effect(step)->shader : recolor_shader();
+		if (!renderer_prepare_shader(painter->renderer, shader, NULL, &error))
+			log_bug("%s: %s", shader->file, error.message);
+	} else if (!renderer_warm_up(painter->renderer, step - effects - 1)) {
+		log_info("%s: all shaders are compiled", painter->output->name);
+		painter->warmed = DONE;
+	}
+	return painter->warmed != DONE;
+}
+
+static void wake_in(struct warm_up *warm_up, int64_t delay)
+{
+	sd_event_source_set_time(warm_up->timer, (uint64_t)((monotonic_now() + delay) / NS_PER_US));
+	sd_event_source_set_enabled(warm_up->timer, SD_EVENT_ONESHOT);
+}
+
+static int on_timer(sd_event_source *timer, uint64_t now, void *data)
+{
+	struct warm_up *warm_up = data;
+	struct painter *painter = warm_up->painter;
+	if (!painter->output->is_stand_in && take_step(painter))
+		wake_in(warm_up, 0);
+	return 0;
+}
+
+bool warm_up_init(struct warm_up *warm_up, sd_event *loop, struct painter *painter,
+                  struct scene_clock *clock, struct error *error)
+{
+	*warm_up = (struct warm_up){ .painter = painter, .clock = clock };
+	int result = sd_event_add_time(loop, &warm_up->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
+	                               on_timer, warm_up);
+	if (result < 0)
+		return error_set(error, "cannot make the shaders' timer: %s", strerror(-result));
+	sd_event_source_set_priority(warm_up->timer, SD_EVENT_PRIORITY_IDLE);
+	return true;
+}
+
+void warm_up_finish(struct warm_up *warm_up)
+{
+	sd_event_source_disable_unref(warm_up->timer);
+}
+
+void warm_up_note_frame(struct warm_up *warm_up)
+{
+	struct painter *painter = warm_up->painter;
+	if (warm_up->clock->manual || painter->warmed == DONE)
+		return;
+	if (!warm_up->has_begun) {
+		warm_up->has_begun = true;
+		int64_t deadline = monotonic_now() + LONGEST_START;
+		while (take_step(painter) && monotonic_now() < deadline)
+			continue;
+		/* Or a stage that is made next would start that far in. */
+		scene_clock_catch_up(warm_up->clock);
+	}
+	if (painter->warmed != DONE)
+		wake_in(warm_up, STILLNESS);
+}

@@ -1,0 +1,56 @@
+#ifndef OUTPUT_BUFFER_H
+#define OUTPUT_BUFFER_H
+
+#include <scanstage/buffer.h>
+
+#include "base/error.h"
+#include "draw/attachment.h"
+
+struct gbm_device;
+
+/*
+ * What a buffer holds, in its renderer's terms. The versions that have come since are its age, and
+ * say how much has to be drawn again. Zeroed, it holds nothing that can be kept.
+ */
+struct buffer_content {
+	uint64_t version; /* of the canvas */
+	uint64_t look;    /* a hash of how that was placed and coloured */
+};
+
+/*
+ * Linear memory that GL draws into, the CPU writes and a plane scans out. Row 0 is the top. GL
+ * cannot draw 8-bit pixels, so to it and to GBM four of them are one RGBA texel.
+ */
+struct output_buffer {
+	int width, height;
+	enum scanstage_format format;
+	struct buffer_content content;
+	struct list attachments; /* attachment.link */
+
+	struct gbm_bo *bo;
+	void *mapping;
+	uint32_t framebuffer_id; /* in KMS; 0 until it is first tested or shown */
+
+	/* With no card there is no `bo`: a drawn frame stays in GL, and a written one is here. */
+	void *pages;
+	bool is_written;
+};
+
+enum buffer_access {
+	BUFFER_READ,
+	BUFFER_WRITE, /* every pixel, in order, and reading none */
+};
+
+uint32_t output_buffer_fourcc(enum scanstage_format format);
+
+/* `gbm` is NULL where there is no card. Returns NULL and says why in `error`. */
+struct output_buffer *output_buffer_create(struct gbm_device *gbm, int width, int height,
+                                           enum scanstage_format format, struct error *error);
+void output_buffer_destroy(struct output_buffer *buffer);
+
+/* `view` has no palette. Reading is slow. */
+bool output_buffer_map(struct output_buffer *buffer, enum buffer_access access,
+                       struct scanstage_buffer *view, struct error *error);
+void output_buffer_unmap(struct output_buffer *buffer);
+
+#endif

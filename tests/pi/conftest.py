@@ -1,0 +1,29 @@
+import contextlib
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "protocol"))
+
+import gpu  # noqa: E402
+import root  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def built():
+    if reason := root.obstacle():
+        pytest.skip(reason)
+    root.build("all", *gpu.TARGETS)
+
+
+@pytest.fixture
+def start_on(built):
+    """Starts daemons on a driver, with the given flags. Each must end cleanly."""
+    with contextlib.ExitStack() as stack:
+        def start(driver, *flags):
+            started = gpu.Daemon(driver, *flags)
+            stack.callback(started.finish)
+            return started
+
+        yield start
