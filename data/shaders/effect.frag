@@ -8,11 +8,9 @@ uniform vec3 ss_chain;
 varying vec4 ss_at;               // the texel, and the same place on the source's texture
 varying vec4 ss_size;             // in texels, and the reciprocal
 varying vec4 ss_source, ss_input; // where each lies on its texture, without padding
-varying vec2 ss_padding;          // of each
+varying vec4 ss_reach;            // the source's texels for each pixel, and its last one's middle
+varying vec2 ss_first;            // the middle of the first texel of each, in its padding
 varying vec4 ss_tint, ss_fill;
-
-// A bound that no compiler unrolls, for a loop that mostly ends early.
-#define SS_LONG_LOOP 1000.0
 
 uniform float time;         // seconds
 uniform float effect_phase; // from 0 to 1, at a built-in effect's `speed`
@@ -20,57 +18,71 @@ vec2 size;                  // texels
 vec2 effect_pixel;          // one of the node's own pixels, in uv
 vec2 ss_place;              // uv, in those pixels
 
+// A bound that no compiler unrolls, for a loop that mostly ends early.
+#define SS_LONG_LOOP 1000.0
+// fract() takes vc4 twice as long. This is for a number that is not negative.
+#define SS_FRACT(x) ((x) - float(int(x)))
+// Added light has more colour than alpha.
+#define SS_COVER(texel) max(max(texel.r, texel.g), max(texel.b, texel.a))
+
 // Never past the picture's own texels, so that no neighbour can bleed in.
-vec4 ss_fetch(sampler2D page, vec2 texel_size, vec4 place, float padding, vec2 uv)
+vec4 ss_fetch(sampler2D page, vec2 texel_size, vec2 corner, float first, vec2 last, vec2 wanted)
 {
-#if SS_BUILT_IN
-	// The sampler finds the texel. The nudge settles a place that lies on an edge.
-	vec2 wanted = uv * place.zw + 1.0 / 256.0;
-#else
-	place = floor(place + 0.5);
-	vec2 wanted = floor(uv * place.zw) + 0.5;
-#endif
-	vec2 texel = clamp(wanted, vec2(0.5 - padding), place.zw + (padding - 0.5));
-	vec2 beyond = abs(wanted - texel);
+	vec2 texel = clamp(wanted, vec2(first), last), beyond = abs(wanted - texel);
 	float inside = max(beyond.x, beyond.y) < 0.5 ? 1.0 : ss_chain.z;
-	return texture2D(page, (place.xy + texel) * texel_size) * inside;
+	return texture2D(page, (corner + texel) * texel_size) * inside;
 }
+
+vec4 ss_fetch_uv(sampler2D page, vec2 texel_size, vec4 place, float first, vec2 uv)
+{
+	place = floor(place + 0.5);
+	return ss_fetch(page, texel_size, place.xy, first, place.zw - first, floor(uv * place.zw) + 0.5);
+}
+
+#if EFFECT_PASS == 0
+#define SS_FILLED(color) ((color) * ss_fill)
+#else
+#define SS_FILLED(color) (color)
+#endif
 
 // The picture before this effect, which in its first pass is also the source.
 vec4 effect_input(vec2 uv)
 {
-	return ss_fetch(ss_input_texture, ss_texel_sizes.zw, ss_input, ss_padding.y, uv) * ss_fill;
+	return ss_fetch_uv(ss_input_texture, ss_texel_sizes.zw, ss_input, ss_first.y, uv) * ss_fill;
 }
 
 // The previous pass: premultiplied, and clear outside its padding.
 vec4 source(vec2 uv)
 {
 #if SS_IN_PLACE
-	vec4 color = texture2D(ss_source_texture, ss_at.zw);
+	return SS_FILLED(texture2D(ss_source_texture, ss_at.zw));
 #else
-	vec4 color = ss_fetch(ss_source_texture, ss_texel_sizes.xy, ss_source, ss_padding.x, uv);
+	return SS_FILLED(ss_fetch_uv(ss_source_texture, ss_texel_sizes.xy, ss_source, ss_first.x, uv));
 #endif
-#if EFFECT_PASS == 0
-	color *= ss_fill;
-#endif
-	return color;
+}
+
+// The same for less, by a place in pixels. The sampler finds the texel, and a nudge settles edges.
+vec4 ss_source_at(vec2 place)
+{
+	return SS_FILLED(ss_fetch(ss_source_texture, ss_texel_sizes.xy, ss_source.xy, ss_first.x,
+	                          ss_reach.zw, place * ss_reach.xy + 1.0 / 256.0));
 }
 
 vec4 effect(vec2 uv);
 
 void main()
 {
-	vec2 texel = floor(ss_at.xy) + 0.5;
-	ss_place = texel * ss_chain.y;
 #if SS_BUILT_IN
+	// No padding is wider than this, so a cast will do for floor().
+	vec2 texel = vec2(ivec2(ss_at.xy + 1024.0)) - 1023.5;
+	ss_place = texel * ss_chain.y;
 	size = ss_size.xy;
-	effect_pixel = ss_chain.x * ss_size.zw;
 	vec4 color = effect(texel * ss_size.zw);
 #else
 	size = floor(ss_size.xy + 0.5);
 	effect_pixel = ss_chain.x / size;
 	// Rounded as a target would, so that a pass drawn straight into the scene looks the same.
-	vec4 color = clamp(effect(texel / size), 0.0, 1.0);
+	vec4 color = clamp(effect((floor(ss_at.xy) + 0.5) / size), 0.0, 1.0);
 	color = floor(color * 255.0 + 0.5) * (1.0 / 255.0);
 #endif
 #if SS_IN_SCENE

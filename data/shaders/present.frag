@@ -6,11 +6,11 @@
 // BLEND   is for a scale that is not whole.
 // CRT     runs crt.glsl, which follows, and CURVED lets that bend the picture.
 uniform sampler2D canvas;
-uniform vec2 origin, across, down; // place the buffer's pixels on the canvas
+uniform vec2 origin, across, down; // place the middles of the buffer's pixels on the canvas
 uniform vec2 size, texel;          // of the canvas, and the reciprocal
 uniform vec2 sharpness;            // the scale, or 1 if that is more
 
-varying vec2 v_texcoord;
+varying vec2 v_texcoord; // the target's texel with PACKED, BLEND or CRT, and else the canvas's uv
 
 // floor() takes vc4 twice as long. These are for numbers that are not negative.
 #define WHOLE2(x) vec2(ivec2(x))
@@ -130,13 +130,14 @@ vec4 shade_pixel(vec2 pixel)
 }
 
 #if PACKED
-uniform vec2 columns; // the edges of what the canvas covers
+uniform vec2 columns; // the first and last that the canvas covers
 uniform float border; // the pixel of the rest
 
 void main()
 {
-	vec4 x = 4.0 * gl_FragCoord.x + vec4(-1.5, -0.5, 0.5, 1.5);
-	float y = gl_FragCoord.y;
+	vec2 at = WHOLE2(v_texcoord);
+	vec4 x = 4.0 * at.x + vec4(0.0, 1.0, 2.0, 3.0);
+	float y = at.y;
 	vec4 pixels = vec4(shade_pixel(vec2(x[0], y)).a, shade_pixel(vec2(x[1], y)).a,
 	                   shade_pixel(vec2(x[2], y)).a, shade_pixel(vec2(x[3], y)).a);
 	gl_FragColor = mix(vec4(border), pixels, step(columns.x, x) * step(x, columns.yyyy));
@@ -145,7 +146,7 @@ void main()
 void main()
 {
 #if CRT || BLEND
-	gl_FragColor = shade_pixel(gl_FragCoord.xy);
+	gl_FragColor = shade_pixel(WHOLE2(v_texcoord));
 #else
 	gl_FragColor = shade(v_texcoord * size, v_texcoord);
 #endif

@@ -3,28 +3,34 @@ uniform sampler2D picture;
 varying vec2 v_texcoord;
 varying vec4 v_color;
 
-#ifdef REPEAT
-uniform vec2 period; // the size of one tile
-uniform vec4 piece;  // the corners, within a tile, of the part that this texture holds
-uniform vec2 origin; // where the tile's top left would be on the texture
+#if REPEAT
+// Here v_texcoord counts tiles.
+uniform vec4 tile;  // where one would lie on the texture
+uniform vec4 piece; // the corners, within a tile, of the part that this texture holds
 #endif
 
-#ifdef FOG
+#if FOG
 uniform vec4 ss_fog_color;
 uniform vec2 ss_fog_ramp; // the fog's share is depth * x + y
 varying float v_extra;
 #endif
 
-#ifdef REPEAT
-vec4 repeated(vec2 texcoord)
+#if REPEAT
+vec4 repeated(vec2 at)
 {
-	vec2 at = clamp(mod(texcoord, period), vec2(0.0), period * 0.999999);
+	vec4 color = texture2D(picture, tile.xy + at * tile.zw);
+#if PIECE
 	vec2 inside = step(piece.xy, at) - step(piece.zw, at);
-	return texture2D(picture, origin + at) * (inside.x * inside.y);
+	color *= inside.x * inside.y;
+#endif
+	return color;
 }
+
+// fract() takes vc4 twice as long. This is for numbers that are not negative.
+#define FRACT(x) ((x) - vec2(ivec2(x)))
 #endif
 
-#ifdef ANTIALIAS
+#if ANTIALIAS
 uniform vec3 stride; // see quad_stride
 
 // A part of a shared page can have no mipmaps, and GLES 2.0 has no derivatives.
@@ -32,23 +38,25 @@ vec4 averaged()
 {
 	const float TAPS = 8.0;
 	vec2 reach = (stride.xy - v_texcoord * stride.z) / gl_FragCoord.w;
+	// Whole tiles make no difference.
+	vec2 at = fract(v_texcoord - reach * (0.5 - 0.5 / TAPS)), gap = fract(reach / TAPS);
 	vec4 sum = vec4(0.0);
-	for (float tap = 0.5; tap < TAPS; tap++)
-		sum += repeated(v_texcoord + reach * (tap / TAPS - 0.5));
+	for (float tap = 0.0; tap < TAPS; tap++)
+		sum += repeated(FRACT(at + gap * tap));
 	return sum / TAPS;
 }
 #endif
 
 void main()
 {
-#if defined(ANTIALIAS)
+#if ANTIALIAS
 	vec4 color = averaged() * v_color;
-#elif defined(REPEAT)
-	vec4 color = repeated(v_texcoord) * v_color;
+#elif REPEAT
+	vec4 color = repeated(FRACT(max(v_texcoord, 0.0))) * v_color;
 #else
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif
-#ifdef FOG
+#if FOG
 	float share = clamp(v_extra * ss_fog_ramp.x + ss_fog_ramp.y, 0.0, 1.0) * ss_fog_color.a;
 	color.rgb = mix(color.rgb, ss_fog_color.rgb * color.a, share);
 #endif

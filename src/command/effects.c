@@ -15,7 +15,8 @@ static bool compile(struct request *request, struct shader *shader)
 bool effects_prepare(struct request *request, struct object *object)
 {
 	if (recolored_sprite(object))
-		return compile(request, recolor_shader());
+		return compile(request, recolor_shader(RECOLOR_PALETTE)) &&
+		       compile(request, recolor_shader(RECOLOR_PICTURE));
 	if (object->type->kind == OBJECT_CAMERA)
 		return isnan(((struct camera *)object)->color_matrix[0]) ||
 		       compile(request, &color_matrix_effect()->shader);

@@ -10,6 +10,7 @@
 #include "command/check.h"
 #include "command/controls.h"
 #include "command/schema.h"
+#include "daemon/benchmark.h"
 #include "daemon/doctor.h"
 #include "daemon/screens.h"
 #include "daemon/service.h"
@@ -78,7 +79,7 @@ static bool choose_socket(struct daemon *daemon, const struct settings *settings
                           struct error *error)
 {
 	daemon->passed_socket = -1;
-	if (settings->check)
+	if (settings->check || settings->benchmarks)
 		return true;
 	if (!service_take_socket(&daemon->passed_socket, &daemon->socket, error))
 		return false;
@@ -158,6 +159,8 @@ static bool daemon_run(struct daemon *daemon, const struct settings *settings, s
 {
 	if (settings->check)
 		return daemon_check(daemon, settings->check, error);
+	if (settings->benchmarks)
+		return benchmark_run(daemon->loop, daemon->screens.screens[0], error);
 	if (!screens_show_first_stages(&daemon->screens, &daemon->server, settings, daemon->socket,
 	                               error))
 		return false;
@@ -199,6 +202,23 @@ static bool check_stage(const struct settings *settings, const struct named_outp
 	return run(&headless, error);
 }
 
+static bool benchmark(const struct settings *settings, struct error *error)
+{
+	struct settings alone = *settings;
+	alone.benchmarks = true;
+	alone.manual_clock = false;
+	alone.output_count = 1;
+	log_hide_info();
+	return run(&alone, error);
+}
+
+static bool start(enum program_task task, const struct settings *settings, struct error *error)
+{
+	if (task == TASK_CHECK_STAGE)
+		return check_stage(settings, &settings->outputs[0], settings->check, error);
+	return task == TASK_BENCHMARK ? benchmark(settings, error) : run(settings, error);
+}
+
 static int perform(enum program_task task, const struct settings *settings)
 {
 	struct error error;
@@ -215,6 +235,7 @@ static int perform(enum program_task task, const struct settings *settings)
 		return doctor_run(settings, check_stage) ? EXIT_SUCCESS : EXIT_FAILURE;
 	case TASK_CHECK_CONFIG:
 		return settings_log_faults(settings) ? EXIT_USAGE : EXIT_SUCCESS;
+	case TASK_BENCHMARK:
 	case TASK_CHECK_STAGE:
 	case TASK_RUN:
 		break;
@@ -222,8 +243,7 @@ static int perform(enum program_task task, const struct settings *settings)
 	/* To stop for the machine's own file would leave a kiosk restarting in the dark. */
 	if (settings_log_faults(settings) && !settings->is_machine_file)
 		return EXIT_USAGE;
-	if (settings->check ? check_stage(settings, &settings->outputs[0], settings->check, &error)
-	                    : run(settings, &error))
+	if (start(task, settings, &error))
 		return EXIT_SUCCESS;
 	log_error("%s", error.message);
 	return EXIT_FAILURE;

@@ -31,6 +31,7 @@ struct settings {
 	struct controls_settings controls;
 
 	const char *check; /* a stage file to check in place of running */
+	bool benchmarks;   /* likewise */
 
 	const char *file;           /* the settings file, or NULL */
 	bool is_machine_file;       /* no flag named it */

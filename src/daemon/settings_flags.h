@@ -12,6 +12,7 @@ enum program_task {
 	TASK_CHECK_STAGE,
 	TASK_CHECK_CONFIG,
 	TASK_DOCTOR,
+	TASK_BENCHMARK,
 };
 
 /*

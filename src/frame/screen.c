@@ -160,6 +160,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.drawn = painter->list.drawn,
 		.culled = painter->list.culled,
 		.renderer = renderer_name(painter->renderer),
+		.renderer_version = renderer_version(painter->renderer),
 		.output = painter->output->name,
 		.state = state,
 		.reason = has_reason ? screen->keeper.reason.message : NULL,

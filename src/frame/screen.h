@@ -45,7 +45,7 @@ struct screen_stats {
 	unsigned draw_calls, target_switches, vertices, drawn, culled;
 	uint64_t shaded;
 	size_t texture_bytes;
-	const char *renderer, *output;
+	const char *renderer, *renderer_version, *output;
 	enum screen_state state;
 	const char *reason; /* why it is waiting, busy or failing; otherwise NULL */
 	int width, height, quarter_turns;

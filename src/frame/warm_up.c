@@ -8,7 +8,7 @@
 #include "scene/recolor.h"
 
 /* How long the first frame may stay up, with every client waiting. */
-#define LONGEST_START (3 * NS_PER_SECOND)
+#define LONGEST_START (5 * NS_PER_SECOND)
 /* The picture counts as still after this long. */
 #define STILLNESS (NS_PER_SECOND / 2)
 
@@ -27,12 +27,12 @@ static bool take_step(struct painter *painter)
 {
 	size_t effects = count_effects(), step = painter->warmed++;
 	struct error error;
-	if (step <= effects) {
+	if (step < effects + RECOLOR_STEPS) {
 		struct shader *shader =
-			step < effects ? &builtin_effect(step)->shader : recolor_shader();
+			step < effects ? &builtin_effect(step)->shader : recolor_shader(step - effects);
 		if (!renderer_prepare_shader(painter->renderer, shader, NULL, &error))
 			log_bug("%s: %s", shader->file, error.message);
-	} else if (!renderer_warm_up(painter->renderer, step - effects - 1)) {
+	} else if (!renderer_warm_up(painter->renderer, step - effects - RECOLOR_STEPS)) {
 		log_info("%s: all shaders are compiled", painter->output->name);
 		painter->warmed = DONE;
 	}

@@ -1,28 +1,38 @@
 #include "render/brush.h"
 
+#include <stdio.h>
+
+#include "base/log.h"
 #include "render/pass.h"
 #include "render/quad.h"
 
+static bool init_sprite_program(struct brush *brush, unsigned variant, struct error *error)
+{
+	char defines[128];
+	snprintf(defines, sizeof(defines),
+	         "#define REPEAT %u\n#define FOG %u\n#define ANTIALIAS %u\n#define PIECE %u\n",
+	         variant & SPRITE_REPEAT, variant & SPRITE_FOG, variant & SPRITE_ANTIALIAS,
+	         variant & SPRITE_PIECE);
+	return program_init(&brush->sprite_programs[variant], "sprite.frag", defines, error);
+}
+
 bool brush_init(struct brush *brush, struct batch *batch, struct error *error)
 {
-	static const char *const defines[SPRITE_VARIANTS] = {
-		"",
-		[SPRITE_REPEAT] = "#define REPEAT\n",
-		[SPRITE_FOG] = "#define FOG\n",
-		[SPRITE_REPEAT | SPRITE_FOG] = "#define REPEAT\n#define FOG\n",
-		[SPRITE_REPEAT | SPRITE_ANTIALIAS] = "#define REPEAT\n#define ANTIALIAS\n",
-		[SPRITE_REPEAT | SPRITE_ANTIALIAS | SPRITE_FOG] =
-			"#define REPEAT\n#define ANTIALIAS\n#define FOG\n",
-	};
 	*brush = (struct brush){ .batch = batch };
 	atlas_init(&brush->atlas);
 	effect_programs_init(&brush->effects);
 	plan_init(&brush->plan);
-	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
-		if (defines[i] &&
-		    !program_init(&brush->sprite_programs[i], "sprite.frag", defines[i], error))
-			return false;
-	return program_init(&brush->light_program, "light.frag", "", error);
+	return init_sprite_program(brush, 0, error) &&
+	       program_init(&brush->light_program, "light.frag", "", error);
+}
+
+const struct program *brush_sprite_program(struct brush *brush, unsigned variant)
+{
+	struct error error;
+	if (brush->sprite_programs[variant].id || init_sprite_program(brush, variant, &error))
+		return &brush->sprite_programs[variant];
+	log_bug("%s", error.message);
+	return &brush->sprite_programs[0];
 }
 
 void brush_finish(struct brush *brush)
@@ -70,11 +80,13 @@ static bool is_antialiased(const struct draw_quad *quad)
 	       quad_has_perspective(&quad->placement, quad->shape);
 }
 
-static const struct program *sprite_program(const struct brush *brush, const struct draw_quad *quad)
+static const struct program *sprite_program(struct brush *brush, const struct draw_quad *quad,
+                                            bool is_piece)
 {
-	return &brush->sprite_programs[(quad->repeat ? SPRITE_REPEAT : 0) |
-	                               (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
-	                               (brush->batch->fog.color.a ? SPRITE_FOG : 0)];
+	return brush_sprite_program(brush, (quad->repeat ? SPRITE_REPEAT : 0) |
+	                                           (quad->repeat && is_piece ? SPRITE_PIECE : 0) |
+	                                           (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
+	                                           (brush->batch->fog.color.a ? SPRITE_FOG : 0));
 }
 
 static struct batch_state state_for(const struct draw_quad *quad)
@@ -93,8 +105,8 @@ static void use(struct brush *brush, const struct draw_quad *quad, const struct 
 	batch_set_state(brush->batch, &state);
 }
 
-static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
-                 struct rect texels)
+static struct textured_quad textured(const struct draw_quad *quad, struct rect shape,
+                                     struct rect texels)
 {
 	struct textured_quad part = { .placement = &quad->placement,
 		                      .shape = shape,
@@ -106,6 +118,18 @@ static void emit(struct brush *brush, const struct draw_quad *quad, struct rect 
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
+	return part;
+}
+
+static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
+                 struct rect texels)
+{
+	const struct batch_state *state = &brush->batch->state;
+	struct textured_quad part = textured(quad, shape, texels);
+	/* A pass works its coordinates out for itself, from texels. */
+	part.unit = state->second_texture ? (struct vec2){ 1, 1 }
+	                                  : (struct vec2){ 1.0 / state->texture->width,
+		                                           1.0 / state->texture->height };
 	quad_emit(brush->batch, &part, &brush->volume);
 }
 
@@ -130,22 +154,23 @@ static void emit_repeated(struct brush *brush, const struct draw_quad *quad, str
 {
 	const struct program *program = brush->batch->state.program;
 	const struct texture *texture = brush->batch->state.texture;
-	double x = 1.0 / texture->width, y = 1.0 / texture->height;
-	double left = part.x - tile.x, top = part.y - tile.y;
+	/* Just under its size, so that rounding cannot reach the next texel. */
+	double x = 1.0 / texture->width, y = 1.0 / texture->height, most = 0.999999;
+	struct rect piece = rect_map(part, tile, (struct rect){ 0, 0, 1, 1 });
 	batch_flush(brush->batch);
-	glUniform2f(program_uniform(program, "period"), (float)(tile.width * x),
-	            (float)(tile.height * y));
-	glUniform2f(program_uniform(program, "origin"), (float)(tile.x * x), (float)(tile.y * y));
-	glUniform4f(program_uniform(program, "piece"), (float)(left * x), (float)(top * y),
-	            (float)((left + part.width) * x), (float)((top + part.height) * y));
-	struct rect texels = { 0, 0, tile.width * quad->tiles.x, tile.height * quad->tiles.y };
+	glUniform4f(program_uniform(program, "tile"), (float)(tile.x * x), (float)(tile.y * y),
+	            (float)(tile.width * x * most), (float)(tile.height * y * most));
+	glUniform4f(program_uniform(program, "piece"), (float)piece.x, (float)piece.y,
+	            (float)(piece.x + piece.width), (float)(piece.y + piece.height));
 	if (is_antialiased(quad)) {
 		struct vec3 stride = quad_stride(&quad->placement, quad->shape);
-		glUniform3f(program_uniform(program, "stride"),
-		            (float)(stride.x * texels.width * x),
-		            (float)(stride.y * texels.height * y), (float)stride.z);
+		glUniform3f(program_uniform(program, "stride"), (float)(stride.x * quad->tiles.x),
+		            (float)(stride.y * quad->tiles.y), (float)stride.z);
 	}
-	emit(brush, quad, quad->shape, texels);
+	struct rect texels = { 0, 0, tile.width * quad->tiles.x, tile.height * quad->tiles.y };
+	struct textured_quad repeated = textured(quad, quad->shape, texels);
+	repeated.unit = (struct vec2){ 1 / tile.width, 1 / tile.height };
+	quad_emit(brush->batch, &repeated, &brush->volume);
 }
 
 static void draw_image(struct brush *brush, const struct draw_quad *quad)
@@ -159,9 +184,10 @@ static void draw_image(struct brush *brush, const struct draw_quad *quad)
 		struct rect part = rect_intersect(source, piece->part);
 		if (rect_is_empty(part))
 			continue;
+		bool is_piece = part.width < source.width || part.height < source.height;
 		if (piece->page->shared)
 			brush->shared_page = &piece->page->texture;
-		use(brush, quad, sprite_program(brush, quad), &piece->page->texture);
+		use(brush, quad, sprite_program(brush, quad, is_piece), &piece->page->texture);
 		struct rect texels = rect_map(part, piece->part, piece->texels);
 		if (quad->repeat)
 			emit_repeated(brush, quad, rect_map(source, piece->part, piece->texels),
@@ -189,7 +215,7 @@ static void draw_from_page(struct brush *brush, const struct draw_quad *quad)
 	struct rect texels = keep_from_neighbours(quad->paint.source, quad->smooth);
 	texels.x += slot->box.x + padding;
 	texels.y += slot->box.y + padding;
-	use(brush, quad, sprite_program(brush, quad), &slot->page->texture);
+	use(brush, quad, sprite_program(brush, quad, false), &slot->page->texture);
 	if (quad->repeat)
 		emit_repeated(brush, quad, texels, texels);
 	else
@@ -200,7 +226,7 @@ static void draw_quad(struct brush *brush, const struct draw_quad *quad)
 {
 	switch (quad->paint.fill) {
 	case FILL_COLOR:
-		use(brush, quad, sprite_program(brush, quad), brush->shared_page);
+		use(brush, quad, sprite_program(brush, quad, false), brush->shared_page);
 		emit(brush, quad, quad->shape, ATLAS_WHITE);
 		break;
 	case FILL_IMAGE:

@@ -9,8 +9,10 @@
 enum sprite_variant {
 	SPRITE_REPEAT = 1 << 0,
 	SPRITE_FOG = 1 << 1,
-	SPRITE_ANTIALIAS = 1 << 2, /* only with SPRITE_REPEAT */
-	SPRITE_VARIANTS = 1 << 3,
+	/* These two go only with SPRITE_REPEAT. */
+	SPRITE_ANTIALIAS = 1 << 2,
+	SPRITE_PIECE = 1 << 3, /* the texture holds only a part of the tile */
+	SPRITE_VARIANTS = 1 << 4,
 };
 
 /* Draws the quads of a draw list's views on the batch's target. */
@@ -29,6 +31,9 @@ struct brush {
 /* Needs brush_finish even if it fails. */
 bool brush_init(struct brush *brush, struct batch *batch, struct error *error);
 void brush_finish(struct brush *brush);
+
+/* Compiles it on first use. */
+const struct program *brush_sprite_program(struct brush *brush, unsigned variant);
 
 /* Returns whether there was memory for all of the list's images. */
 bool brush_upload(struct brush *brush, const struct draw_list *list);

@@ -76,6 +76,7 @@ bool egl_init(struct egl *egl, struct gbm_device *gbm, bool in_software, struct 
 		return error_set(error, "the EGL driver gives no OpenGL ES 2 context (error 0x%x)",
 		                 (unsigned)eglGetError());
 	egl->renderer = (const char *)glGetString(GL_RENDERER);
+	egl->version = (const char *)glGetString(GL_VERSION);
 	egl->is_software = strstr(egl->renderer, "llvmpipe") || strstr(egl->renderer, "softpipe");
 	return true;
 }

@@ -15,7 +15,7 @@ struct egl {
 	struct list link;
 	EGLDisplay display;
 	EGLContext context;
-	const char *renderer; /* the driver's name for itself */
+	const char *renderer, *version; /* in the driver's own words */
 	bool is_software;
 };
 

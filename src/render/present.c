@@ -215,7 +215,7 @@ static void set_uniforms(const struct presenter *presenter, const struct present
 {
 	const struct affine *placement = &pass->placement;
 	struct vec2 scale = scale_of(placement), size = { pass->from->width, pass->from->height };
-	set_pair(program, "origin", (struct vec2){ placement->origin.x, placement->origin.y });
+	set_pair(program, "origin", (struct vec2){ placement->origin.x - 0.5, placement->origin.y - 0.5 });
 	set_pair(program, "across", unplace(placement, (struct vec2){ 1, 0 }));
 	set_pair(program, "down", unplace(placement, (struct vec2){ 0, 1 }));
 	set_pair(program, "size", size);
@@ -250,14 +250,13 @@ static void emit_box(struct batch *batch, const struct present_pass *pass, struc
 	struct vertex *corners = batch_add_quad(batch);
 	for (int i = 0; i < 4; i++) {
 		int across = x[i == 1 || i == 2], down = y[i >= 2];
-		struct vec2 at = unplace(&pass->placement,
-		                         (struct vec2){ across - pass->placement.origin.x,
-		                                        down - pass->placement.origin.y });
-		corners[i] = (struct vertex){ .x = (float)across,
-			                      .y = (float)down,
-			                      .w = 1,
-			                      .u = (float)(at.x / pass->from->width),
-			                      .v = (float)(at.y / pass->from->height) };
+		struct vec2 at = { across, down };
+		if (!(pass->variant & (PRESENT_PACKED | PRESENT_BLEND | PRESENT_CRT))) {
+			struct vec3 origin = pass->placement.origin;
+			at = unplace(&pass->placement, (struct vec2){ at.x - origin.x, at.y - origin.y });
+			at = (struct vec2){ at.x / pass->from->width, at.y / pass->from->height };
+		}
+		corners[i] = (struct vertex){ .x = (float)across, .y = (float)down, .w = 1, .u = (float)at.x, .v = (float)at.y };
 	}
 }
 
@@ -302,7 +301,7 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	set_uniforms(presenter, pass, program);
 	struct box covered = placement_cover(&pass->placement, pass->from->width,
 	                                     pass->from->height, all);
-	set_pair(program, "columns", (struct vec2){ covered.x, covered.x + covered.width });
+	set_pair(program, "columns", (struct vec2){ covered.x, covered.x + covered.width - 1 });
 	glUniform1f(program_uniform(program, "border"), (float)border.r / 255);
 	for (int i = 0; i < pass->region.count; i++) {
 		struct box box = box_intersect(pass->region.boxes[i], covered);

@@ -89,6 +89,12 @@ static bool link_program(GLuint program, struct error *error)
 	for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
 		glBindAttribLocation(program, i, attribute_names[i]);
 	glLinkProgram(program);
+	/* The driver keeps all that it has parsed of a shader until that is detached. */
+	GLuint shaders[2];
+	GLsizei count = 0;
+	glGetAttachedShaders(program, LENGTH(shaders), &count, shaders);
+	for (GLsizei i = 0; i < count; i++)
+		glDetachShader(program, shaders[i]);
 
 	GLint linked;
 	glGetProgramiv(program, GL_LINK_STATUS, &linked);

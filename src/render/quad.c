@@ -57,14 +57,6 @@ static bool fit_span(struct span *span, double low, double high, bool crisp, dou
 	return true;
 }
 
-/* A pass works its coordinates out for itself, from texels. */
-static struct vec2 texel_size(const struct batch_state *state)
-{
-	if (state->second_texture)
-		return (struct vec2){ 1, 1 };
-	return (struct vec2){ 1.0 / state->texture->width, 1.0 / state->texture->height };
-}
-
 static float extra_at(const struct textured_quad *quad, double depth)
 {
 	if (quad->intensity > 0)
@@ -105,7 +97,7 @@ static void emit_upright(struct batch *batch, const struct textured_quad *quad,
 	if (!fit_upright(&fitted, quad, volume, !batch->state.smooth, sideways))
 		return;
 	struct span x = fitted.x, y = fitted.y;
-	struct vec2 unit = texel_size(&batch->state);
+	struct vec2 unit = quad->unit;
 	if (sideways)
 		unit = (struct vec2){ unit.y, unit.x };
 	float left = (float)(x.first * unit.x), right = (float)(x.last * unit.x);
@@ -172,7 +164,7 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 	polygon_init(&polygon, quad->shape);
 	polygon_clip(&polygon, quad->placement, volume);
 
-	struct vec2 unit = texel_size(&batch->state);
+	struct vec2 unit = quad->unit;
 	struct rect texels = rect_grow(quad->texels, -EDGE_INSET);
 	bool perspective = quad_has_perspective(quad->placement, quad->shape);
 	struct vertex vertices[LENGTH(polygon.corners)];

@@ -8,6 +8,7 @@ struct textured_quad {
 	const struct affine *placement;
 	struct rect shape;
 	struct rect texels;
+	struct vec2 unit; /* one texel, in the coordinates that the program takes */
 	int padding; /* how many of the outer texels lie around the picture */
 	struct color color;
 	float intensity; /* if not 0, the vertices carry it in place of their depth */

@@ -55,6 +55,7 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	trial_init(&renderer->trial, &renderer->batch, framebuffer);
 	renderer->trial.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
 	                               settings->scanout_format == settings->format;
+	renderer->trial.is_software = renderer->egl.is_software;
 	trial_calibrate(&renderer->trial, renderer->canvas.brush.sprite_programs);
 	return true;
 }
@@ -90,6 +91,11 @@ const char *renderer_name(const struct renderer *renderer)
 	return renderer->egl.renderer;
 }
 
+const char *renderer_version(const struct renderer *renderer)
+{
+	return renderer->egl.version;
+}
+
 bool renderer_is_software(const struct renderer *renderer)
 {
 	return renderer->egl.is_software;
@@ -123,7 +129,7 @@ bool renderer_warm_up(struct renderer *renderer, size_t index)
 	struct error error;
 	if (index >= PRESENT_VARIANTS)
 		return warm_up_brush(&renderer->canvas.brush, &renderer->trial,
-		                     index - PRESENT_VARIANTS, renderer->egl.is_software);
+		                     index - PRESENT_VARIANTS);
 	if (!presenter_warm_up(&renderer->presenter, &renderer->trial, (unsigned)index, &error))
 		log_bug("%s", error.message);
 	return true;

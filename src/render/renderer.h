@@ -38,6 +38,7 @@ void renderer_destroy(struct renderer *renderer);
 
 /* The driver's name for itself. */
 const char *renderer_name(const struct renderer *renderer);
+const char *renderer_version(const struct renderer *renderer);
 bool renderer_is_software(const struct renderer *renderer);
 
 /*

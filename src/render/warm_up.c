@@ -1,30 +1,34 @@
+/* Software compiles so slowly that its rare cases are left for the frames that meet them. */
 #include "render/warm_up.h"
 
 static bool draw_in_scenes(struct trial *trial, struct batch_state state, bool is_pass)
 {
-	return trial_draw(trial, texture_framebuffer(&trial->page), state, is_pass) &&
+	bool is_rare = is_pass && trial->is_software;
+	return (is_rare || trial_draw(trial, texture_framebuffer(&trial->page), state, is_pass)) &&
 	       trial_draw(trial, texture_framebuffer(&trial->canvas), state, is_pass) &&
 	       (!trial->takes_scenes || trial_draw(trial, trial->buffer, state, is_pass));
 }
 
-bool warm_up_brush(struct brush *brush, struct trial *trial, size_t index, bool is_software)
+bool warm_up_brush(struct brush *brush, struct trial *trial, size_t index)
 {
 	if (index > SPRITE_VARIANTS)
 		return false;
 	bool is_light = index == SPRITE_VARIANTS, is_plain = index == 0;
-	struct batch_state state = { .program = is_light ? &brush->light_program
-	                                                 : &brush->sprite_programs[index] };
-	if (!state.program->id)
+	bool is_rare = index & SPRITE_PIECE;
+	if ((index & (SPRITE_ANTIALIAS | SPRITE_PIECE) && !(index & SPRITE_REPEAT)) ||
+	    (trial->is_software && is_rare))
 		return true;
+	struct batch_state state = { .program = is_light ? &brush->light_program
+	                                                 : brush_sprite_program(brush, index) };
 	draw_in_scenes(trial, state, false);
 	if (is_plain)
 		draw_in_scenes(trial, (struct batch_state){ state.program, .blend = BLEND_REPLACE },
 		               false);
-	/* Software compiles for each filter too, and so slowly that rare cases are left for later. */
-	if (is_software && is_plain)
+	/* Only software compiles for each filter. */
+	if (trial->is_software && is_plain)
 		draw_in_scenes(trial, (struct batch_state){ state.program, .smooth = true }, false);
 	for (state.blend = BLEND_MULTIPLY; state.blend <= BLEND_SCREEN; state.blend++)
-		if (!is_software || is_plain)
+		if (!trial->is_software || is_plain)
 			draw_in_scenes(trial, state, false);
 	return true;
 }

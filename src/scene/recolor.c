@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "draw/palette_row.h"
+#include "draw/picture.h"
 
 const struct property cycle_fields[] = {
 	{ FIELD(struct cycle, from), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
@@ -72,12 +73,15 @@ bool recolor_check(const struct sprite *sprite, struct error *error)
 	return true;
 }
 
-struct shader *recolor_shader(void)
+struct shader *recolor_shader(enum recolor_step step)
 {
-	static struct shader shader = { .file = "recolor.glsl", .passes = 1 };
-	if (!shader.serial)
-		shader_init(&shader);
-	return &shader;
+	static struct shader shaders[RECOLOR_STEPS] = {
+		[RECOLOR_PALETTE] = { .file = "cycle.glsl", .passes = 1 },
+		[RECOLOR_PICTURE] = { .file = "recolor.glsl", .passes = 1 },
+	};
+	if (!shaders[step].serial)
+		shader_init(&shaders[step]);
+	return &shaders[step];
 }
 
 static void add_cycles(struct draw_list *list, const struct sprite *sprite, int64_t time)
@@ -100,24 +104,43 @@ static void add_cycles(struct draw_list *list, const struct sprite *sprite, int6
 	*array_push(&list->uniforms) = shifts;
 }
 
-struct draw_pass recolor_set_up(struct draw_list *list, const struct sprite *sprite, int64_t time,
-                                struct paint *picture)
+/* Cycling is worked out once for each entry, and not for each pixel. */
+static struct paint add_palette(struct draw_list *list, const struct sprite *sprite,
+                                const struct image *image, int64_t time)
 {
-	const struct image *image = picture->image;
+	struct paint row = {
+		.fill = FILL_IMAGE,
+		.color = COLOR_WHITE,
+		.image = palette_row_get(image->palette, palette_from_resource(sprite->palette.content)),
+		.source = { 0, 0, MAX_PALETTE_COLORS, 1 },
+	};
+	if (!count_cycles(sprite))
+		return row;
 	struct draw_pass pass = {
-		.shader = recolor_shader(),
-		.input = { .fill = FILL_IMAGE,
-		           .color = COLOR_WHITE,
-		           .image = palette_row_get(image->palette,
-		                                    palette_from_resource(sprite->palette.content)),
-		           .source = { 0, 0, MAX_PALETTE_COLORS, 1 } },
+		.shader = recolor_shader(RECOLOR_PALETTE),
+		.source = row,
+		.input = row,
+		.width = MAX_PALETTE_COLORS,
+		.height = 1,
+		.resolution = 1,
 		.first_uniform = list->uniforms.count,
 	};
 	add_cycles(list, sprite, time);
 	pass.uniform_count = list->uniforms.count - pass.first_uniform;
+	row.fill = FILL_PICTURE;
+	row.index = draw_list_add_result(list, draw_list_add_pass(list, &pass));
+	return row;
+}
 
+struct draw_pass recolor_set_up(struct draw_list *list, const struct sprite *sprite, int64_t time,
+                                struct paint *picture)
+{
+	const struct image *image = picture->image;
+	struct rect source = picture->source;
 	picture->image = image->indices;
-	picture->source.x /= INDICES_PER_PIXEL;
-	picture->source.width /= INDICES_PER_PIXEL;
-	return pass;
+	picture->source = (struct rect){ round(source.x) / INDICES_PER_PIXEL, round(source.y),
+		                         fmax(round(source.width), 1) / INDICES_PER_PIXEL,
+		                         fmax(round(source.height), 1) };
+	return (struct draw_pass){ .shader = recolor_shader(RECOLOR_PICTURE),
+		                   .input = add_palette(list, sprite, image, time) };
 }

@@ -27,7 +27,13 @@ static inline const struct sprite *recolored_sprite(const struct object *object)
 }
 
 bool recolor_check(const struct sprite *sprite, struct error *error);
-struct shader *recolor_shader(void);
+enum recolor_step {
+	RECOLOR_PALETTE,
+	RECOLOR_PICTURE,
+	RECOLOR_STEPS,
+};
+
+struct shader *recolor_shader(enum recolor_step step);
 
 /*
  * Turns `picture`, a part of the sprite's image, into the same part of its indices, and returns the

@@ -31,23 +31,26 @@ static GLuint create_texture(void)
 	return texture;
 }
 
-static void attach_shader(GLuint program, GLenum type, const char *text)
+static GLuint attach_shader(GLuint program, GLenum type, const char *text)
 {
 	GLuint shader = glCreateShader(type);
 	glShaderSource(shader, 1, &text, NULL);
 	glCompileShader(shader);
 	glAttachShader(program, shader);
 	glDeleteShader(shader);
+	return shader;
 }
 
 static void draw_with(const char *vertex_text, const char *fragment_text)
 {
 	static const float triangle[] = { 0, 0, 1, SIDE, 0, 1, 0, SIDE, 1 };
 	GLuint program = glCreateProgram();
-	attach_shader(program, GL_VERTEX_SHADER, vertex_text);
-	attach_shader(program, GL_FRAGMENT_SHADER, fragment_text);
+	GLuint vertex = attach_shader(program, GL_VERTEX_SHADER, vertex_text);
+	GLuint fragment = attach_shader(program, GL_FRAGMENT_SHADER, fragment_text);
 	glBindAttribLocation(program, 0, "position");
 	glLinkProgram(program);
+	glDetachShader(program, vertex);
+	glDetachShader(program, fragment);
 	glUseProgram(program);
 	glUniform2f(glGetUniformLocation(program, "ss_pixel_size"), 2.F / SIDE, 2.F / SIDE);
 	glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, triangle);

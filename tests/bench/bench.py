@@ -12,11 +12,19 @@ def cpu_seconds(daemon):
     return time.clock_gettime(clock.value)
 
 
+def settled_cpu_seconds(daemon):
+    """On the headless output, a frame is answered for while llvmpipe's threads still draw it."""
+    seconds = None
+    while seconds != (seconds := cpu_seconds(daemon)):
+        time.sleep(0.01)
+    return seconds
+
+
 def milliseconds_each(daemon, work, times):
-    start = cpu_seconds(daemon)
+    start = settled_cpu_seconds(daemon)
     for _ in range(times):
         work()
-    return (cpu_seconds(daemon) - start) * 1000 / times
+    return (settled_cpu_seconds(daemon) - start) * 1000 / times
 
 
 def at_most(what, figure, baseline, target, unit="ms"):

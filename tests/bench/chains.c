@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "bench.h"
-#include "output/egl.h"
 #include "render/canvas.h"
+#include "render/egl.h"
 #include "render/pass.h"
 #include "render/quad.h"
 #include "scene/camera.h"
@@ -76,6 +76,9 @@ static struct stage *create_stage(void)
 
 static void draw_pooled(struct method *method)
 {
+	/* All of it, as the baselines do. */
+	damage_update(&method->canvas.damage, &method->list);
+	damage_all(&method->canvas.damage);
 	canvas_draw(&method->canvas, &method->list);
 }
 
@@ -144,8 +147,9 @@ static void cover_target(struct method *method, size_t picture, struct vec3 corn
 	struct textured_quad quad = { .placement = &FLAT_PLACEMENT,
 		                      .shape = CANVAS,
 		                      .texels = { -corner.x, -corner.y, WIDTH, HEIGHT },
+		                      .unit = { 1, 1 },
 		                      .color = COLOR_WHITE };
-	quad_emit(method->batch, &quad, &FLAT_VOLUME(CANVAS), 0);
+	quad_emit(method->batch, &quad, &FLAT_VOLUME(CANVAS));
 	batch_flush(method->batch);
 }
 
@@ -237,7 +241,7 @@ int main(void)
 
 	struct error error;
 	struct egl egl = { 0 };
-	if (!egl_init(&egl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, &error)) {
+	if (!egl_init(&egl, NULL, false, &error)) {
 		printf("MISS  %s\n", error.message);
 		return EXIT_FAILURE;
 	}

@@ -1,11 +1,8 @@
 /* Moving sprites against SDL2: the same pictures at the same places, to the last pixel drawn. */
-#include <EGL/egl.h>
-#include <GLES2/gl2.h>
-#include <SDL.h>
 #include <stdlib.h>
 
 #include "bench.h"
-#include "frame/painter.h"
+#include "rivals.h"
 #include "scene/sprite.h"
 
 #define WIDTH 640
@@ -16,37 +13,22 @@
 #define MAX_DRAW_CALLS 4
 #define ROUNDS 20
 
-struct player {
-	int image_count; /* in use */
-	int frame;
-	uint32_t pixels[WIDTH * HEIGHT];
-};
-
 struct ours {
-	struct player player;
+	int frame;
 	struct painter painter;
 	struct stage *stage;
 	struct sprite *sprites[SPRITES];
 };
 
-struct peer {
-	struct player player;
-	SDL_Window *window;
-	SDL_Renderer *renderer;
+struct theirs {
+	int frame;
+	struct peer peer;
 	SDL_Texture *textures[IMAGES];
-	EGLDisplay display;
-	EGLSurface surface;
-	EGLContext context; /* none for the software renderer */
 };
 
 static struct image *images[IMAGES];
+static int image_count; /* in use */
 static SDL_Point starts[SPRITES];
-
-static void fail(const char *message)
-{
-	printf("MISS  %s\n", message);
-	exit(EXIT_FAILURE);
-}
 
 static void create_workload(void)
 {
@@ -72,138 +54,80 @@ static SDL_Rect place(int sprite, int frame)
 		           SIDE };
 }
 
-static void ours_init(struct ours *ours, sd_event *loop)
+static void build_stage(struct ours *ours)
 {
-	struct output_settings settings = { .width = WIDTH,
-		                            .height = HEIGHT,
-		                            .format = SCANSTAGE_FORMAT_XRGB8888 };
-	struct error error;
-	painter_init(&ours->painter, &(struct screen_settings){ .format = settings.format });
-	struct output *output = output_create_headless(loop, &settings, &error);
-	if (!output || !painter_take_output(&ours->painter, output, &error))
-		fail(error.message);
 	ours->stage = stage_create("sprites", WIDTH, HEIGHT);
-	struct object *stage = &ours->stage->object;
 	for (int i = 0; i < SPRITES; i++) {
 		char name[16];
 		snprintf(name, sizeof(name), "%d", i);
-		ours->sprites[i] = object_add(stage, &sprite_type.base, name);
+		ours->sprites[i] = object_add(&ours->stage->object, &sprite_type.base, name);
 	}
 }
 
-static void ours_use_images(struct ours *ours, int count)
+static void use_images(struct ours *ours, int count)
 {
+	image_count = count;
 	for (int i = 0; i < SPRITES; i++) {
 		struct file_value *image = &ours->sprites[i]->image;
 		resource_unref(image->content);
-		image->content = &images[i % count]->resource;
-		resource_ref(image->content);
+		image->content = resource_ref(&images[i % count]->resource);
 	}
 }
 
-static void ours_draw(void *data)
+static void draw_ours(void *data)
 {
 	struct ours *ours = data;
-	ours->player.frame++;
+	ours->frame++;
 	for (int i = 0; i < SPRITES; i++) {
-		SDL_Rect at = place(i, ours->player.frame);
+		SDL_Rect at = place(i, ours->frame);
 		ours->sprites[i]->node.x = at.x;
 		ours->sprites[i]->node.y = at.y;
 	}
-	painter_draw(&ours->painter, ours->stage);
-	glFinish();
+	ours_draw(&ours->painter, ours->stage);
 }
 
-static void ours_take_picture(struct ours *ours)
+static void init_theirs(struct theirs *theirs, const char *driver)
 {
-	struct scanstage_buffer to = { .pixels = ours->player.pixels,
-		                       .width = WIDTH,
-		                       .height = HEIGHT,
-		                       .stride = sizeof(uint32_t[WIDTH]),
-		                       .format = SCANSTAGE_FORMAT_XRGB8888 };
-	struct error error;
-	ours->player.frame = 0;
-	ours_draw(ours);
-	if (!output_read(ours->painter.output, &to, &error))
-		fail(error.message);
+	peer_init(&theirs->peer, driver, WIDTH, HEIGHT);
+	for (int i = 0; i < IMAGES; i++)
+		theirs->textures[i] = peer_create_texture(&theirs->peer, images[i]);
 }
 
-static void peer_init(struct peer *peer, const char *driver)
+static void queue_theirs(struct theirs *theirs, int frame)
 {
-	SDL_SetHint(SDL_HINT_RENDER_DRIVER, driver);
-	peer->window = SDL_CreateWindow(driver, 0, 0, WIDTH, HEIGHT, 0);
-	peer->renderer = SDL_CreateRenderer(peer->window, -1, 0);
-	SDL_RendererInfo info;
-	if (SDL_GetRendererInfo(peer->renderer, &info) < 0 || strcmp(info.name, driver) != 0)
-		fail(SDL_GetError());
-	for (int i = 0; i < IMAGES; i++) {
-		peer->textures[i] = SDL_CreateTexture(peer->renderer, SDL_PIXELFORMAT_RGBA32,
-		                                      SDL_TEXTUREACCESS_STATIC, SIDE, SIDE);
-		SDL_UpdateTexture(peer->textures[i], NULL, images[i]->pixels, 4 * SIDE);
-		SDL_SetTextureBlendMode(peer->textures[i], SDL_BLENDMODE_BLEND);
-	}
-	if (info.flags & SDL_RENDERER_ACCELERATED) {
-		peer->display = eglGetCurrentDisplay();
-		peer->surface = eglGetCurrentSurface(EGL_DRAW);
-		peer->context = eglGetCurrentContext();
-	}
-}
-
-static void peer_queue_frame(struct peer *peer)
-{
-	/* SDL does not notice that our context has been current. */
-	if (peer->context && eglGetCurrentContext() != peer->context)
-		eglMakeCurrent(peer->display, peer->surface, peer->surface, peer->context);
-	peer->player.frame++;
-	SDL_SetRenderDrawColor(peer->renderer, 0, 0, 0, 255);
-	SDL_RenderClear(peer->renderer);
+	peer_begin_frame(&theirs->peer);
 	for (int i = 0; i < SPRITES; i++) {
-		SDL_Rect at = place(i, peer->player.frame);
-		SDL_RenderCopy(peer->renderer, peer->textures[i % peer->player.image_count], NULL,
-		               &at);
+		SDL_Rect at = place(i, frame);
+		SDL_RenderCopy(theirs->peer.renderer, theirs->textures[i % image_count], NULL, &at);
 	}
 }
 
-static void peer_draw(void *data)
+static void draw_theirs(void *data)
 {
-	struct peer *peer = data;
-	peer_queue_frame(peer);
-	SDL_RenderPresent(peer->renderer);
-	if (peer->context)
-		glFinish();
+	struct theirs *theirs = data;
+	queue_theirs(theirs, ++theirs->frame);
+	peer_end_frame(&theirs->peer);
 }
 
-static void peer_check_picture(struct peer *peer, const uint32_t *ours)
-{
-	peer->player.frame = 0;
-	peer_queue_frame(peer);
-	SDL_RenderReadPixels(peer->renderer, NULL, SDL_PIXELFORMAT_RGB888, peer->player.pixels,
-	                     4 * WIDTH);
-	for (int i = 0; i < WIDTH * HEIGHT; i++)
-		for (int shift = 0; shift < 24; shift += 8)
-			if (abs((uint8_t)(ours[i] >> shift) -
-			        (uint8_t)(peer->player.pixels[i] >> shift)) > 2)
-				fail("SDL2 draws another picture, so the times mean nothing");
-}
-
-static bool compare(struct ours *ours, struct peer *gles, struct peer *software, int image_count,
+static bool compare(struct ours *ours, struct theirs *gles, struct theirs *software, int count,
                     double target)
 {
-	ours_use_images(ours, image_count);
-	gles->player.image_count = software->player.image_count = image_count;
-	struct bench_job jobs[] = { { .run = ours_draw, .data = ours },
-		                    { .run = peer_draw, .data = gles },
-		                    { .run = peer_draw, .data = software } };
+	use_images(ours, count);
+	struct bench_job jobs[] = { { .run = draw_ours, .data = ours },
+		                    { .run = draw_theirs, .data = gles },
+		                    { .run = draw_theirs, .data = software } };
 	bench_measure(jobs, LENGTH(jobs), ROUNDS);
-	ours_take_picture(ours);
-	peer_check_picture(gles, ours->player.pixels);
-	peer_check_picture(software, ours->player.pixels);
+	for (size_t i = 1; i < LENGTH(jobs); i++) {
+		struct theirs *theirs = jobs[i].data;
+		queue_theirs(theirs, ours->frame);
+		peer_check_frame(&theirs->peer, &ours->painter, 2);
+	}
 
 	char what[64];
-	snprintf(what, sizeof(what), "sprites of %d image%s, SDL2 opengles2 over ours", image_count,
-	         image_count > 1 ? "s" : "");
+	snprintf(what, sizeof(what), "sprites of %d image%s, SDL2 opengles2 over ours", count,
+	         count > 1 ? "s" : "");
 	bool met = bench_at_least(what, &jobs[1], &jobs[0], target);
-	unsigned draw_calls = renderer_stats(ours->painter.renderer).draw_calls;
+	unsigned draw_calls = ours->painter.stats.draw_calls;
 	printf("%s  in %u draw calls, at most %d; SDL2's software renderer takes %.4g ms\n",
 	       draw_calls <= MAX_DRAW_CALLS ? "ok  " : "MISS", draw_calls, MAX_DRAW_CALLS,
 	       jobs[2].seconds * 1e3);
@@ -213,23 +137,18 @@ static bool compare(struct ours *ours, struct peer *gles, struct peer *software,
 int main(void)
 {
 	static struct ours ours;
-	static struct peer gles, software;
+	static struct theirs gles, software;
 	create_workload();
-	SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
-	SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
-	SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-	if (SDL_Init(SDL_INIT_VIDEO) < 0)
-		fail(SDL_GetError());
-	peer_init(&software, "software");
-	peer_init(&gles, "opengles2");
-	const char *driver = (const char *)glGetString(GL_RENDERER);
+	init_theirs(&software, "software");
+	init_theirs(&gles, "opengles2");
 
 	sd_event *loop;
 	if (sd_event_new(&loop) < 0)
 		fail("cannot make an event loop");
-	ours_init(&ours, loop);
-	if (strcmp(driver, renderer_name(ours.painter.renderer)) != 0)
-		fail("SDL2 has another GL driver, so the times mean nothing");
+	ours_init(&ours.painter, loop,
+	          &(struct screen_settings){
+			  .width = WIDTH, .height = HEIGHT, .format = SCANSTAGE_FORMAT_XRGB8888 });
+	build_stage(&ours);
 	bool met = compare(&ours, &gles, &software, IMAGES, 3);
 	met &= compare(&ours, &gles, &software, 1, 1);
 

@@ -14,6 +14,7 @@ TARGETS = ["scanstaged", "tests/pi/tracer.la", "tests/unit/asset_picture"]
 # Instructions a second, one for each pixel: QPUs x 4 lanes x the stock clock.
 RATES = {"vc4": 12 * 4 * 300e6, "v3d": 8 * 4 * 500e6}  # a Zero 2 or Pi 3; a Pi 4
 
+WARM_UP = 10_000  # instructions; a flush with fewer is no frame
 REPORT = re.compile(r"^trace: (?P<trace>.*)|FRAGMENT shader: (?P<v3d>\d+) inst"
                     r"|FRAGMENT prog \S+ QPU:\n(?P<vc4>(?:0x.*\n)+)", re.MULTILINE)
 TROUBLE = re.compile(r"Mesa: User error|GL_INVALID|Failed to register allocate|bug: ")
@@ -26,20 +27,21 @@ class Daemon(harness.Daemon):
                    f"{root.PI_BUILD}/tests/pi/.libs/tracer.so")
         super().__init__(
             "--mode", "1920x1080", *flags,
-            program=[*root.EMULATOR, "-E", f"LD_PRELOAD={preload}", root.PI_BUILD / "scanstaged"],
+            program=[*root.EMULATOR, "--preload", preload, root.PI_BUILD / "scanstaged"],
             env={"MESA_LOADER_DRIVER_OVERRIDE": gpu, "MESA_SHADER_CACHE_DISABLE": "true",
                  "MESA_DEBUG": "1", "VC4_DEBUG": "qpu", "V3D_DEBUG": "shaderdb",
-                 "MESA_EXTENSION_OVERRIDE": ""})
+                 "MESA_EXTENSION_OVERRIDE": "",
+                 "__EGL_VENDOR_LIBRARY_DIRS": str(root.ROOT / "usr/share/glvnd/egl_vendor.d")})
         self._read = 0
         self._variant = None
         self.defines = {}  # by program
         self.instructions = {}  # by program and blend; the most, where formats make it differ
 
     def read_trace(self):
-        """Since the last call: how many shaders were compiled, and each frame's floor in ms."""
+        """Since the last call: the shaders compiled, each frame's floor in ms, and all pixels."""
         self.sync()
         log = self.log()
-        compiled, frames, draws, source = 0, [], [], None
+        compiled, covered, frames, draws, source = 0, 0, [], [], None
         for report in REPORT.finditer(log, self._read):
             if not report["trace"]:
                 count = int(report["v3d"] or report["vc4"].count("\n"))
@@ -49,17 +51,19 @@ class Daemon(harness.Daemon):
                 continue
             match report["trace"].split():
                 case ["source", *words]:
-                    source = dict(zip(words[1::3], words[2::3]))
+                    source = dict(re.findall(r"#define (\w+) ?(\d*)", " ".join(words)))
                 case ["link", program]:
                     self.defines[program], self._variant = source, (program, None)
                 case ["draw", program, blend, pixels]:
                     self._variant = program, blend
                     draws.append((self._variant, float(pixels)))
+                    covered += float(pixels)
                 case ["flush"]:
                     frames.append(sum(self._count(variant) * pixels for variant, pixels in draws))
                     draws = []
         self._read = len(log)
-        return Trace(compiled, [work / RATES[self.gpu] * 1000 for work in frames if work])
+        floors = [work / RATES[self.gpu] * 1000 for work in frames if work > WARM_UP]
+        return Trace(compiled, floors, covered)
 
     def _count(self, variant):
         """v3d blends outside the shader, and reports a variant only if it is a new one."""
@@ -67,4 +71,4 @@ class Daemon(harness.Daemon):
             count for known, count in self.instructions.items() if known[0] == variant[0])
 
 
-Trace = collections.namedtuple("Trace", "compiled floors")
+Trace = collections.namedtuple("Trace", "compiled floors pixels")

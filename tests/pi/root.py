@@ -20,7 +20,9 @@ PI_BUILD = BUILD / "pi"
 COMPILER = ["aarch64-linux-gnu-gcc", f"--sysroot={ROOT}"]
 LINKER_FLAGS = [f"-L{LIBRARIES}", f"-B{LIBRARIES}",
                 f"-Wl,-rpath-link,{LIBRARIES},--allow-shlib-undefined"]
-EMULATOR = ["qemu-aarch64", "-cpu", "cortex-a53", "-L", str(ROOT)]
+# Through the root's own loader, and not qemu's -L, so that programs see this machine's files.
+EMULATOR = ["qemu-aarch64", "-cpu", "cortex-a53", LIBRARIES / "ld-linux-aarch64.so.1",
+            "--library-path", LIBRARIES]
 RUNTIME = ["libc6-dev", "check", "libegl-mesa0", "libgl1-mesa-dri", "mesa-drm-shim"]
 
 

@@ -1,13 +1,21 @@
-"""Reads the showcase's lettering off a picture, as a player would."""
+"""Plays the showcase, and reads its lettering off a picture, as a player would."""
 
 import re
+import sys
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import harness
 
 SHOWCASE = harness.SOURCE / "data/showcase"
+sys.path[:0] = [str(SHOWCASE), str(harness.SOURCE / "src/client/python")]
+
+from skylance import scores  # noqa: E402
+from skylance.game import Game  # noqa: E402
+
+FPS = 4
 WHITE, GOLD, CYAN = (255, 255, 255), (255, 216, 72), (104, 232, 255)
 
 
@@ -39,3 +47,39 @@ def says(picture, text, color=WHITE, font="font"):
         if not rows.size:
             return False
     return True
+
+
+class Player:
+    """Turns the game's loop by hand, and works the controls over another connection."""
+
+    def __init__(self, daemon, display, scores_file):
+        self.daemon = daemon
+        self.game = Game(display, scores.Table(scores_file), seed=1)
+        self.frames = display.frames(FPS)
+        self.wait(1 / FPS)
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * FPS)):
+            self.game.update(next(self.frames))
+
+    def wait_until(self, condition, seconds):
+        for _ in range(seconds * FPS):
+            if condition():
+                return
+            self.wait(1 / FPS)
+        pytest.fail(f"it did not happen in {seconds} s")
+
+    def wait_for(self, screen, seconds):
+        self.wait_until(lambda: type(self.game.screen) is screen, seconds)
+        self.wait(1.75)
+
+    def press(self, *buttons):
+        for button in buttons:
+            self.daemon.call("inject", button=button)
+            self.wait(2 / FPS)
+
+    def reads(self, text, *style, **font):
+        return says(self.daemon.screenshot(), text, *style, **font)
+
+    def get(self, path):
+        return self.daemon.call("get", path=path)

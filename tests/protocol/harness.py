@@ -238,6 +238,15 @@ def daemon_environment():
     return {**inherited, **GLES2_ONLY, "SCANSTAGE_CONFIG": os.devnull}
 
 
+def preloading(source, folder, *flags):
+    """Compiles a C file of this folder, and returns the environment that preloads it."""
+    library = Path(folder, source).with_suffix(".so")
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", *flags, "-o", library,
+                    Path(__file__).with_name(source), "-ldl"], check=True)
+    return {"LD_PRELOAD": str(library),
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+
+
 def wait_until(condition, what):
     deadline = time.monotonic() + PATIENCE
     while not condition():

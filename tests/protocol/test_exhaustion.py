@@ -2,9 +2,7 @@
 
 import contextlib
 import json
-import os
 import resource
-import subprocess
 import time
 from pathlib import Path
 
@@ -12,7 +10,7 @@ import numpy as np
 import pytest
 
 from crowd import ask_as_stranger, thread_seconds
-from harness import assert_same_picture, noise, solid, wait_until
+from harness import assert_same_picture, noise, preloading, solid, wait_until
 from oracle import sprite
 from tiled import layer, level, save, tileset
 
@@ -73,10 +71,7 @@ def test_clients_cannot_take_the_descriptors_that_the_card_needs(daemon, png):
 
 @pytest.fixture(scope="module")
 def limit_library(tmp_path_factory):
-    library = tmp_path_factory.mktemp("limit") / "limit.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library,
-                    Path(__file__).with_name("texture_limit.c"), "-ldl"], check=True)
-    return library
+    return preloading("texture_limit.c", tmp_path_factory.mktemp("limit"))
 
 
 @pytest.fixture
@@ -89,11 +84,7 @@ def memory(tmp_path_factory):
 @pytest.fixture
 def start_limited(start_daemon, limit_library, memory):
     def start(*flags):
-        daemon = start_daemon(*flags, env={
-            "LD_PRELOAD": str(limit_library),
-            "TEXTURE_LIMIT": str(memory.filename),
-            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-        })
+        daemon = start_daemon(*flags, env={**limit_library, "TEXTURE_LIMIT": str(memory.filename)})
         daemon.sync()
         return daemon
 

@@ -1,16 +1,14 @@
 """What the daemon does not do: allocate in a frame, or wake up for a still scene."""
 
 import contextlib
-import os
 import re
-import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import BUILD, SOURCE, wait_until
+from harness import BUILD, SOURCE, preloading, wait_until
 from oracle import sprite
 
 COIN = str(SOURCE / "data/art/coin.png")
@@ -20,10 +18,8 @@ ENABLED, OURS, DRIVERS = range(3)
 
 @pytest.fixture(scope="module")
 def counter_library(tmp_path_factory):
-    library = tmp_path_factory.mktemp("counter") / "counter.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", *["-DUNDER_ASAN"] * UNDER_ASAN, "-o",
-                    library, Path(__file__).with_name("allocation_counter.c"), "-ldl"], check=True)
-    return library
+    return preloading("allocation_counter.c", tmp_path_factory.mktemp("counter"),
+                      *["-DUNDER_ASAN"] * UNDER_ASAN)
 
 
 @pytest.fixture
@@ -34,10 +30,7 @@ def counts(tmp_path):
 @pytest.fixture
 def start_counted(start_daemon, counter_library, counts):
     return lambda *flags: start_daemon("--clock", "real", *flags, env={
-        "LD_PRELOAD": str(counter_library),
-        "ALLOCATION_COUNTS": str(counts.filename),
-        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-    })
+        **counter_library, "ALLOCATION_COUNTS": str(counts.filename)})
 
 
 @contextlib.contextmanager

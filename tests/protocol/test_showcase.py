@@ -12,54 +12,15 @@ import numpy as np
 import pytest
 
 import harness
-from arcade import CYAN, GOLD, SHOWCASE, says
+from arcade import CYAN, FPS, GOLD, SHOWCASE, Player
 
-sys.path[:0] = [str(SHOWCASE), str(harness.SOURCE / "src/client/python")]
+import scanstage
+from skylance import autopilot, scores, screens
+from skylance.actors import THREAT, Actor, Controls
+from skylance.game import Game
+from skylance.mission import FULL_SHIELD, Cue, Mission, Pilot
 
-import scanstage  # noqa: E402
-from skylance import autopilot, scores, screens  # noqa: E402
-from skylance.actors import THREAT, Actor, Controls  # noqa: E402
-from skylance.game import Game  # noqa: E402
-from skylance.mission import FULL_SHIELD, Cue, Mission, Pilot  # noqa: E402
-
-FPS = 4
 OCEAN = "skylance-ocean"
-
-
-class Player:
-    """Turns the game's loop by hand, and works the controls over another connection."""
-
-    def __init__(self, daemon, display, scores_file):
-        self.daemon = daemon
-        self.game = Game(display, scores.Table(scores_file), seed=1)
-        self.frames = display.frames(FPS)
-        self.wait(1 / FPS)
-
-    def wait(self, seconds):
-        for _ in range(round(seconds * FPS)):
-            self.game.update(next(self.frames))
-
-    def wait_until(self, condition, seconds):
-        for _ in range(seconds * FPS):
-            if condition():
-                return
-            self.wait(1 / FPS)
-        pytest.fail(f"it did not happen in {seconds} s")
-
-    def wait_for(self, screen, seconds):
-        self.wait_until(lambda: type(self.game.screen) is screen, seconds)
-        self.wait(1.75)
-
-    def press(self, *buttons):
-        for button in buttons:
-            self.daemon.call("inject", button=button)
-            self.wait(2 / FPS)
-
-    def reads(self, text, *style, **font):
-        return says(self.daemon.screenshot(), text, *style, **font)
-
-    def get(self, path):
-        return self.daemon.call("get", path=path)
 
 
 @pytest.fixture

@@ -29,8 +29,8 @@ def machine(request):
 def start_in_guest(machine):
     """Starts daemons in the guest with the given flags. Each must end cleanly."""
     with contextlib.ExitStack() as stack:
-        def start(*flags):
-            started = guest.Daemon(machine, *flags)
+        def start(*flags, env=None):
+            started = guest.Daemon(machine, *flags, env=env)
             stack.callback(started.finish)
             return started
 

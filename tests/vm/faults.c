@@ -32,6 +32,10 @@ EXPORT int drmModeAtomicCommit(int fd, drmModeAtomicReq *req, uint32_t flags, vo
 		if (strikes("flip"))
 			flags &= ~(uint32_t)DRM_MODE_PAGE_FLIP_EVENT;
 	}
+	if (flags & DRM_MODE_ATOMIC_TEST_ONLY && strikes("test")) {
+		errno = ENOSPC;
+		return -ENOSPC;
+	}
 	return REAL(drmModeAtomicCommit)(fd, req, flags, user_data);
 }
 

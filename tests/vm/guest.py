@@ -1,5 +1,6 @@
 """The daemon inside a guest, and what the guest's kernel and monitor say about it."""
 
+import json
 import re
 import shlex
 
@@ -7,15 +8,17 @@ import numpy as np
 from PIL import Image
 
 import harness
+import oracle
 import vm
 
 SCANOUT = harness.BUILD / "tests/vm/scanout"
+FAULTS = harness.BUILD / "tests/vm/.libs/faults.so"
 SOCKET = "/run/scanstage.socket"
 TRACING = "/sys/kernel/tracing"
 
 
-def daemon_command(*flags):
-    settings = [f"{name}={value}" for name, value in harness.GLES2_ONLY.items()]
+def daemon_command(*flags, env=None):
+    settings = [f"{name}={value}" for name, value in {**harness.GLES2_ONLY, **(env or {})}.items()]
     return shlex.join(["env", *settings, "SCANSTAGE_CONFIG=/dev/null",
                        str(harness.BUILD / "scanstaged"), *flags])
 
@@ -23,6 +26,20 @@ def daemon_command(*flags):
 def read_picture(path):
     with Image.open(path) as picture:
         return np.array(picture.convert("RGB"))
+
+
+class Plane:
+    """What scanout.c reports, with `buffer`, and `screen` as a plane that scales would make it."""
+
+    def __init__(self, report, path):
+        vars(self).update(json.loads(report))
+        self.buffer = read_picture(path)
+        (x, y, width, height), (rows, columns, _) = self.box, self.buffer.shape
+        assert self.nearest or (width, height) == (columns, rows), "the plane would blur it"
+        enlarged = oracle.enlarge(self.buffer, width // columns, height // rows)
+        assert enlarged.shape[:2] == (height, width), "the plane's scale is not whole"
+        self.screen = oracle.screen((x, y, enlarged), size=self.mode)
+        self.size = columns, rows
 
 
 class Machine(vm.Vm):
@@ -35,14 +52,18 @@ class Machine(vm.Vm):
         self.screenshot(self.exchange / "monitor.png")
         return read_picture(self.exchange / "monitor.png")
 
-    def scanout(self):
-        """The DRM format code of the buffer on the plane, and its picture."""
+    def plane(self):
         report = self.check(shlex.join([str(SCANOUT), self.card, "/exchange/scanout.ppm"]))
-        return report.split()[0], read_picture(self.exchange / "scanout.ppm")
+        return Plane(report, self.exchange / "scanout.ppm")
+
+    def scanout(self):
+        """The DRM format code of the buffer on the plane, and the screen's picture."""
+        plane = self.plane()
+        return plane.format.strip(), plane.screen
 
     def gamma_table(self):
         """The kernel's id for the CRTC's gamma table, or 0 if it has none."""
-        return int(self.check(shlex.join([str(SCANOUT), self.card, "/dev/null"])).split()[2])
+        return json.loads(self.check(shlex.join([str(SCANOUT), self.card, "/dev/null"])))["gamma"]
 
     def share_png(self, name, pixels):
         """Returns the path in the guest."""
@@ -71,14 +92,14 @@ class Machine(vm.Vm):
 class Daemon(harness.Connection):
     """A running scanstaged, and a connection to it that socat relays out of the guest."""
 
-    def __init__(self, machine, *flags):
+    def __init__(self, machine, *flags, env=None):
         super().__init__(machine.port)
         self.socket.settimeout(vm.PATIENCE)
         self._machine = machine
         machine.check(f"""
             rm -f /run/status /run/pid
             (set +e
-             {daemon_command("--socket", SOCKET, *flags)} & echo $! >/run/pid
+             {daemon_command("--socket", SOCKET, *flags, env=env)} & echo $! >/run/pid
              wait $!; echo $? >/run/status) >/run/log 2>&1 &
             until [ -S {SOCKET} ]; do
                 if [ -s /run/status ]; then cat /run/log; exit 1; fi

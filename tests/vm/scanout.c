@@ -1,7 +1,7 @@
 /*
- * Saves what a card's first CRTC scans out as a PPM picture, and prints its format and size, such
- * as "RG16 640x480". It asks the kernel and shares no code with the daemon. Needs root.
- * Then it prints the id of the CRTC's gamma table, which is 0 if there is none.
+ * Saves the buffer that a card's first CRTC scans out as a PPM picture, and describes it in JSON:
+ * its format, the mode, the plane's box and filter, its damage clips, and the id of the CRTC's gamma
+ * table. It asks the kernel and shares no code with the daemon. Needs root.
  */
 #include <drm_fourcc.h>
 #include <err.h>
@@ -26,19 +26,42 @@ static drmModeCrtc *find_crtc(int card)
 	return crtc;
 }
 
-/* The legacy gamma call does not reflect an atomic commit, so this reads the property. */
-static uint32_t find_gamma_blob(int card, uint32_t crtc)
+/* 0 if it has none. The legacy calls do not reflect all of an atomic commit. */
+static uint32_t get_property(int card, uint32_t object, const char *name)
 {
-	uint32_t blob = 0;
-	drmModeObjectProperties *all = drmModeObjectGetProperties(card, crtc, DRM_MODE_OBJECT_CRTC);
+	uint32_t value = 0;
+	drmModeObjectProperties *all = drmModeObjectGetProperties(card, object, DRM_MODE_OBJECT_ANY);
 	for (uint32_t i = 0; all && i < all->count_props; i++) {
 		drmModePropertyRes *property = drmModeGetProperty(card, all->props[i]);
-		if (property && strcmp(property->name, "GAMMA_LUT") == 0)
-			blob = (uint32_t)all->prop_values[i];
+		if (property && strcmp(property->name, name) == 0)
+			value = (uint32_t)all->prop_values[i];
 		drmModeFreeProperty(property);
 	}
 	drmModeFreeObjectProperties(all);
-	return blob;
+	return value;
+}
+
+static void print_plane(int card, const drmModeCrtc *crtc)
+{
+	uint32_t plane = 0;
+	drmSetClientCap(card, DRM_CLIENT_CAP_ATOMIC, 1);
+	drmModePlaneRes *planes = drmModeGetPlaneResources(card);
+	for (uint32_t i = 0; planes && i < planes->count_planes; i++)
+		if (get_property(card, planes->planes[i], "FB_ID") == crtc->buffer_id)
+			plane = planes->planes[i];
+	drmModeFreePlaneResources(planes);
+	printf("\"box\": [%u, %u, %u, %u], \"nearest\": %u, \"clips\": [",
+	       get_property(card, plane, "CRTC_X"), get_property(card, plane, "CRTC_Y"),
+	       get_property(card, plane, "CRTC_W"), get_property(card, plane, "CRTC_H"),
+	       get_property(card, plane, "SCALING_FILTER"));
+	drmModePropertyBlobRes *blob =
+		drmModeGetPropertyBlob(card, get_property(card, plane, "FB_DAMAGE_CLIPS"));
+	const struct drm_mode_rect *clips = blob ? blob->data : NULL;
+	for (size_t i = 0; blob && i < blob->length / sizeof(*clips); i++)
+		printf("%s[%d, %d, %d, %d]", i ? ", " : "", clips[i].x1, clips[i].y1, clips[i].x2,
+		       clips[i].y2);
+	drmModeFreePropertyBlob(blob);
+	printf("]");
 }
 
 static void read_palette(int card, uint32_t blob, struct drm_color_lut palette[256])
@@ -107,7 +130,7 @@ int main(int argc, char **argv)
 	drmModeFB2 *framebuffer = drmModeGetFB2(card, crtc->buffer_id);
 	if (!framebuffer || !framebuffer->handles[0])
 		errx(EXIT_FAILURE, "cannot reach a framebuffer on the first CRTC");
-	uint32_t gamma_blob = find_gamma_blob(card, crtc->crtc_id);
+	uint32_t gamma_blob = get_property(card, crtc->crtc_id, "GAMMA_LUT");
 	struct drm_color_lut palette[256] = { 0 };
 	if (framebuffer->pixel_format == DRM_FORMAT_C8)
 		read_palette(card, gamma_blob, palette);
@@ -124,8 +147,11 @@ int main(int argc, char **argv)
 	if (fclose(out) != 0)
 		err(EXIT_FAILURE, "%s", argv[2]);
 
-	printf("%.4s %ux%u %u\n", (const char *)&framebuffer->pixel_format, framebuffer->width,
-	       framebuffer->height, gamma_blob);
+	printf("{\"format\": \"%.4s\", \"mode\": [%u, %u], \"gamma\": %u, ",
+	       (const char *)&framebuffer->pixel_format, crtc->mode.hdisplay, crtc->mode.vdisplay,
+	       gamma_blob);
+	print_plane(card, crtc);
+	printf("}\n");
 	drmModeFreeFB2(framebuffer);
 	drmModeFreeCrtc(crtc);
 	return EXIT_SUCCESS;

@@ -196,7 +196,7 @@ class TestVkms:
             harness.assert_same_picture(picture, expected)
             assert format_code == "RG16"
 
-        daemon = start_in_guest(*MANUAL)
+        daemon = start_in_guest(*MANUAL, "--scaling", "gpu")
         assert daemon.open_cards() == {"/dev/dri/card1"}
         check_sprites_and_iris(machine, daemon, look)
 

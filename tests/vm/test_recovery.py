@@ -10,8 +10,8 @@ import pytest
 import guest
 import harness
 import vm
+from guest import FAULTS
 
-FAULTS = harness.BUILD / "tests/vm/.libs/faults.so"
 DRIVER = "/sys/bus/virtio/drivers/virtio_gpu"
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 UNHEALTHY = "recovery has not helped"
@@ -36,7 +36,8 @@ class Cabinet:
         plain = guest.daemon_command
         prefix = shlex.join(["setpriv", "--bounding-set=-sys_admin", "env", f"LD_PRELOAD={FAULTS}"])
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(guest, "daemon_command", lambda *words: f"{prefix} {plain(*words)}")
+            patch.setattr(guest, "daemon_command",
+                          lambda *words, env: f"{prefix} {plain(*words)}")
             self.daemon = guest.Daemon(self.machine, *flags)
         return self.daemon
 

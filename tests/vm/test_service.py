@@ -177,6 +177,14 @@ class TestService:
         machine.check(f"{MEMBER} scanstage stats")
         cabinet.wait_for_color(GREEN)
 
+    def test_shaders_are_cached_where_the_root_lets_them(self, machine, cabinet):
+        cache = "/var/cache/scanstage"
+        assert machine.check(f"stat -c %U:%a {cache}; ls {cache}") == "scanstage:700\n"
+        machine.check(f"mount -t tmpfs -o uid=$(id -u scanstage) cache {cache}; "
+                      "systemctl restart scanstage; scanstage stats")
+        assert int(machine.check(f"find {cache} -type f | wc -l")) > 2
+        cabinet.wait_for_color(GREEN)
+
     def test_lost_flips_starve_the_watchdog(self, machine, cabinet):
         def last_fed():
             return cabinet.property("WatchdogTimestampMonotonic")

@@ -3,16 +3,16 @@ uniform float radius;
 
 vec4 effect(vec2 uv)
 {
-	vec2 along = effect_pixel * (EFFECT_PASS == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0));
+	vec2 along = EFFECT_PASS == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
 	vec4 sum = vec4(0.0);
 	float total = 1.0, slope = 1.0 / (radius + 1.0);
 	for (float i = 1.0; i < SS_LONG_LOOP; i++) {
 		if (i >= radius + 1.0)
 			break;
 		float ramp = 1.0 - i * slope, weight = ramp * ramp * (3.0 - 2.0 * ramp);
-		sum += (source(uv + along * i) + source(uv - along * i)) * weight;
+		sum += (ss_source_at(ss_place + along * i) + ss_source_at(ss_place - along * i)) * weight;
 		total += 2.0 * weight;
 	}
 	// vc4 runs two threads only if the last fetch is outside the loop.
-	return (sum + source(uv)) / total;
+	return (sum + ss_source_at(ss_place)) / total;
 }

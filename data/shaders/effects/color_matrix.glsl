@@ -5,8 +5,8 @@ uniform float matrix[20];
 vec4 effect(vec2 uv)
 {
 	// Added light has more colour than alpha. It goes through as paint, and comes out as light.
-	vec4 texel = source(uv);
-	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a));
+	vec4 texel = ss_source_at(ss_place);
+	float cover = SS_COVER(texel);
 	float scale = 1.0 / max(cover, 1.0 / 255.0);
 	float light = (cover - texel.a) * scale;
 	vec4 color = vec4(texel.rgb * scale, cover);

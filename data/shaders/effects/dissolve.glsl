@@ -27,7 +27,7 @@ vec4 effect(vec2 uv)
 	// The ember is hottest beside the hole.
 	float heat = step(0.5 * edge, burnt);
 	vec3 ember = min(color.rgb + (0.5 * color.rgb + 0.25) * heat, 1.0);
-	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a));
+	float cover = SS_COVER(texel);
 	texel.rgb += (ember * cover - texel.rgb) * (burnt > 0.0 ? color.a : 0.0);
 	return texel * step(burnt, edge);
 }

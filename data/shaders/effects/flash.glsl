@@ -4,6 +4,6 @@ uniform vec4 color;
 vec4 effect(vec2 uv)
 {
 	vec4 texel = source(uv);
-	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a)); // added light has no alpha
+	float cover = SS_COVER(texel);
 	return vec4(mix(texel.rgb, color.rgb * cover, amount * color.a), texel.a);
 }

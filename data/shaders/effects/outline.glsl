@@ -2,10 +2,11 @@ uniform float width;
 uniform vec4 color;
 
 // The most alpha at four places a quarter turn apart.
-float around(vec2 uv, vec2 pixels)
+float around(vec2 a)
 {
-	vec2 a = pixels * effect_pixel, b = vec2(-pixels.y, pixels.x) * effect_pixel;
-	return max(max(source(uv + a).a, source(uv - a).a), max(source(uv + b).a, source(uv - b).a));
+	vec2 b = vec2(-a.y, a.x);
+	return max(max(ss_source_at(ss_place + a).a, ss_source_at(ss_place - a).a),
+	           max(ss_source_at(ss_place + b).a, ss_source_at(ss_place - b).a));
 }
 
 vec4 effect(vec2 uv)
@@ -19,10 +20,10 @@ vec4 effect(vec2 uv)
 		for (float y = 0.0; y < SS_LONG_LOOP; y++) {
 			if (x * x + y * y > limit)
 				break;
-			near = max(near, around(uv, vec2(x, y)));
+			near = max(near, around(vec2(x, y)));
 		}
 	}
 	// Only where the shape is thinner than nearby, so that glass is not filled in.
-	vec4 texel = source(uv);
+	vec4 texel = ss_source_at(ss_place);
 	return texel + vec4(color.rgb, 1.0) * color.a * max(near - texel.a, 0.0);
 }

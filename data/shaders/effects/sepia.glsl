@@ -3,7 +3,7 @@ uniform float amount;
 vec4 effect(vec2 uv)
 {
 	vec4 texel = source(uv);
-	float cover = max(max(texel.r, texel.g), max(texel.b, texel.a)); // added light has no alpha
+	float cover = SS_COVER(texel);
 	float luma = dot(texel.rgb, vec3(0.299, 0.587, 0.114));
 	// Brownest in the middle tones, so that black stays black and white turns to cream.
 	float middle = luma * (1.0 - luma / max(cover, 1.0 / 255.0));

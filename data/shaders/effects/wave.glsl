@@ -8,5 +8,5 @@ vec4 effect(vec2 uv)
 	float square = turn * turn;
 	float sine = turn * (6.27863 + square * (-41.0936 + square * (77.9293 - square * 56.0841)));
 	float sway = amplitude * sine;
-	return source(uv + effect_pixel * (vertical ? vec2(0.0, sway) : vec2(sway, 0.0)));
+	return ss_source_at(ss_place + (vertical ? vec2(0.0, sway) : vec2(sway, 0.0)));
 }

@@ -1,0 +1,36 @@
+#ifndef TESTS_BENCH_RIVALS_H
+#define TESTS_BENCH_RIVALS_H
+
+#include <EGL/egl.h>
+#include <SDL.h>
+
+#include "frame/painter.h"
+
+/* Our painter and SDL2's renderer in one process. A failure prints a miss, and exits. */
+
+struct peer {
+	SDL_Window *window;
+	SDL_Renderer *renderer;
+	EGLDisplay display;
+	EGLSurface surface;
+	EGLContext context; /* none for the software renderer */
+};
+
+_Noreturn void fail(const char *message);
+
+/* `driver` is one of SDL's, such as "opengles2". */
+void peer_init(struct peer *peer, const char *driver, int width, int height);
+SDL_Texture *peer_create_texture(struct peer *peer, const struct image *image);
+/* Clears it to black. */
+void peer_begin_frame(struct peer *peer);
+/* Returns once the last pixel is drawn. */
+void peer_end_frame(struct peer *peer);
+/* In place of peer_end_frame: fails unless it shows what ours does, to within `tolerance`. */
+void peer_check_frame(struct peer *peer, struct painter *ours, int tolerance);
+
+/* On a headless output, with the GL driver of the last peer. */
+void ours_init(struct painter *ours, sd_event *loop, const struct screen_settings *settings);
+/* Draws and shows a frame, and returns once its last pixel is drawn. */
+void ours_draw(struct painter *ours, struct stage *stage);
+
+#endif

@@ -1,0 +1,94 @@
+"""The least time that a Pi's GPU needs for a frame at 1080p: pixels x instructions / its rate."""
+
+import statistics
+
+import pytest
+
+import gpu
+import root
+from arcade import FPS, Player
+from scenes import show_panning_photograph, show_scroller
+
+import scanstage
+from skylance import screens
+
+
+def play_showcase(daemon, folder):
+    """The autopilot flies and fights for ten seconds in each world."""
+    floors = []
+    with scanstage.connect(daemon.socket_path) as display:
+        player = Player(daemon, display, folder / "scores.json")
+        for _ in range(3):
+            player.game.screen = screens.Title(player.game.screen.cabinet)
+            player.game.screen.time = 8
+            player.wait_for(screens.Demo, 1)
+            daemon.read_trace()
+            for _ in range(10 * FPS):
+                player.wait(1 / FPS)
+            floors += daemon.read_trace().floors
+        player.frames.close()
+    return floors
+
+
+def step_through(daemon):
+    daemon.read_trace()
+    for _ in range(6):
+        daemon.call("step", ms=16)
+    return daemon.read_trace().floors
+
+
+def play_scroller(daemon, folder, **properties):
+    show_scroller(daemon, **properties)
+    return step_through(daemon)
+
+
+def play_crt(daemon, folder):
+    return play_scroller(daemon, folder, effects=[{"type": "crt"}])
+
+
+def play_photograph(daemon, folder):
+    show_panning_photograph(daemon, folder)
+    return step_through(daemon)
+
+
+# name: (how to play it, the setting `scaling`, the most ms on a Zero 2)
+SCENES = {
+    "The showcase in play, with a plane that scales": (play_showcase, "auto", 2),
+    "The same with scaling=gpu": (play_showcase, "gpu", 5),
+    "A scrolling 320x240 stage": (play_scroller, "auto", 2),
+    "The same with crt": (play_crt, "auto", 8),
+    "A panning full-screen photograph, dithered, under a line of text": (
+        play_photograph, "auto", 10),
+}
+
+
+@pytest.fixture(scope="module")
+def table():
+    rows = []
+    yield rows
+    if rows:
+        heading = "Floor at 1080p in ms: the median frame, the 90th percentile, and the worst"
+        (root.PI_BUILD / "floors.txt").write_text("\n".join([heading, *rows, ""]))
+
+
+@pytest.mark.parametrize("driver", gpu.RATES)
+@pytest.mark.parametrize("scene", SCENES)
+def test_floor(start_on, tmp_path, table, scene, driver):
+    play, scaling, target = SCENES[scene]
+    daemon = start_on(driver, "--format", "rgb565", "--scaling", scaling)
+    floors = play(daemon, tmp_path)
+    most = statistics.quantiles(floors, n=10, method="inclusive")[-1]
+    table.append(f"{driver}  {statistics.median(floors):5.2f} {most:5.2f} {max(floors):5.2f}"
+                 f"  at most {target:2}  {scene}")
+    assert len(floors) >= 6 and not gpu.TROUBLE.findall(daemon.log())
+    assert most <= target
+
+
+def test_shaded_is_what_the_draws_cover(start_on):
+    daemon = start_on("vc4", "--format", "rgb565")
+    show_scroller(daemon)
+    step_through(daemon)
+    daemon.call("step", ms=16)
+    background = 320 * 240
+    assert daemon.call("stats")["shaded"] == pytest.approx(daemon.read_trace().pixels + background,
+                                                           abs=50)

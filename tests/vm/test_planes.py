@@ -1,0 +1,166 @@
+"""Small buffers, scaled planes and damage clips, as the kernel has them."""
+
+import re
+import shlex
+
+import numpy as np
+import pytest
+
+import guest
+import harness
+import vm
+from oracle import RED, enlarge, rect, screen, sprite, transition, widen
+
+MANUAL = ("--mode", "800x600", "--clock", "manual")
+CANVAS, BOX = (320, 240), [80, 60, 640, 480]
+RGB565_BITS = np.array([0xF8, 0xFC, 0xF8], np.uint8)
+
+# The demo asks for screenshots, and gets what the kernel scans out.
+TAKE = """#!/bin/sh
+{scanout} {card} "/exchange/$1.ppm" >"/exchange/$1.json"
+"""
+COMMAND = """#!/bin/sh
+[ "$1" != screenshot ] || exec /exchange/take "demo-$(basename "$2" .png)"
+exec {command} "$@"
+"""
+
+
+def film(gpu):
+    """The planes at the moments that the demo and the showcase choose, by name."""
+    with guest.Machine(gpu) as machine:
+        for name, text in [("take", TAKE.format(scanout=guest.SCANOUT, card=machine.card)),
+                           ("command", COMMAND.format(command=harness.BUILD / "scanstage"))]:
+            (machine.exchange / name).write_text(text)
+            (machine.exchange / name).chmod(0o755)
+        daemon = guest.Daemon(machine, *MANUAL)
+        machine.check(f"SCANSTAGE=/exchange/command SCANSTAGE_SOCKET={guest.SOCKET} "
+                      f"{shlex.quote(str(harness.SOURCE))}/data/demo/play --pictures /run/demo")
+        machine.check(shlex.join(["python3", "-B", str(harness.SOURCE / "tests/vm/film.py"),
+                                  guest.SOCKET, "/exchange/take"]))
+        daemon.finish()
+        return {path.stem: guest.Plane(path.read_text(), path.with_suffix(".ppm"))
+                for path in sorted(machine.exchange.glob("*.json"))}
+
+
+def test_the_demo_and_the_showcase_look_the_same_with_and_without_a_plane_that_scales():
+    if reason := vm.obstacle():
+        pytest.skip(reason)
+    scaled, plain = film("vkms"), film("cirrus")
+    assert len(scaled) == len(plain) == 9
+    for name, plane in scaled.items():
+        harness.write_png(harness.BUILD / "tests/vm" / f"{name}.png", plane.screen)
+        assert plain[name].size == (800, 600) and len(np.unique(plane.buffer)) > 30, name
+        if re.search("iris|melt|mosaic", name):
+            assert (plane.size, plane.box) == ((400, 300), [0, 0, 800, 600]), name
+        else:
+            assert (plane.size, plane.box) == (CANVAS, BOX), name
+        # The rim of an iris is as coarse as its buffer.
+        differing = (plane.screen != plain[name].screen).any(axis=2).mean()
+        assert differing <= (0.005 if "iris" in name else 0), name
+
+
+def show_levels(machine, daemon):
+    """Fills a 320x240 stage with colours of RGB565, and returns their levels."""
+    levels = harness.noise(*CANVAS) >> np.array([3, 2, 3], np.uint8)
+    image = machine.share_png("levels.png", widen(levels.astype(int), "rgb565"))
+    daemon.show_stage(sprite(image), width=320, height=240)
+    daemon.sync()
+    return levels.astype(int)
+
+
+class TestVkms:
+    gpu = "vkms"
+    udev = True
+
+    def test_a_transition_is_written_to_a_small_buffer(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL)
+        levels = show_levels(machine, daemon)
+        plane = machine.plane()
+        assert (plane.size, plane.box) == (CANVAS, BOX)
+        harness.assert_same_picture(daemon.screenshot(), plane.screen)
+
+        daemon.call("transition", type="wipe", direction="out", ms=1000)
+        daemon.call("step", ms=400)
+        wiped = transition(screen((40, 30, levels), size=(400, 300)), "wipe", "out", 400, 1000)
+        harness.assert_same_picture(machine.plane().buffer, widen(wiped, "rgb565"))
+
+    def test_a_borrower_is_left_a_buffer_that_needs_no_scaling(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL)
+        show_levels(machine, daemon)
+        before = machine.plane()
+        daemon.call("release")
+        lent = machine.plane()
+        assert lent.size == (800, 600)
+        harness.assert_same_picture(lent.screen, before.screen)
+        daemon.call("acquire")
+        daemon.call("step", ms=0)
+        assert machine.plane().size == CANVAS
+
+    def test_what_a_test_commit_refuses_is_left_to_the_gpu(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL, env={"LD_PRELOAD": guest.FAULTS})
+        machine.check("mkdir -p /run/faults; touch /run/faults/test")
+        levels = show_levels(machine, daemon)
+        expected = screen((80, 60, enlarge(levels, 2)), size=(800, 600))
+        for ms in (None, 0, 500):
+            if ms == 0:
+                daemon.call("transition", type="fade", direction="out", ms=1000)
+            daemon.call("step", ms=ms or 0)
+            plane = machine.plane()
+            assert plane.size == (800, 600)
+            harness.assert_same_picture(plane.buffer, widen(expected // (2 if ms else 1), "rgb565"))
+        machine.check("rm /run/faults/test")
+        assert "error" not in daemon.log()
+
+    def test_an_equal_frame_is_not_flipped(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL)
+        daemon.show_stage(rect(0, 0, 9, 9), rect(-50, 0, 9, 9))
+        daemon.sync()
+        machine.trace_flips()
+        daemon.call("set", path="s/n1", x=-60)
+        daemon.call("step", ms=16)
+        assert machine.flips() == []
+        daemon.call("set", path="s/n0", x=1)
+        daemon.call("step", ms=16)
+        assert len(machine.flips()) == 1
+
+    def test_a_render_node_that_comes_late_is_tried(self, machine, start_in_guest):
+        """vgem's is no GPU, so it is llvmpipe again. A Pi 4's would be v3d."""
+        def announce():
+            machine.check("udevadm trigger --settle --action=add /sys/class/drm/renderD128")
+
+        machine.check("mv /dev/dri/renderD128 /dev/aside")
+        daemon = start_in_guest(*MANUAL)
+        show_levels(machine, daemon)
+        before = machine.plane()
+        machine.check("mv /dev/aside /dev/dri/renderD128")
+        announce()
+        harness.wait_until(lambda: daemon.log().count("drawing with") == 2, "a new renderer")
+        announce()
+        daemon.call("step", ms=0)
+        harness.assert_same_picture(machine.plane().screen, before.screen)
+        assert daemon.log().count("drawing with") == 2
+
+    def test_the_benchmark_names_the_machine_and_each_scene(self, machine):
+        report = machine.check(guest.daemon_command("--benchmark", "--mode", "640x480"))
+        assert re.search(r"Board: +Standard PC.*\nKernel: +6\.12.*\nDriver: +llvmpipe.*Mesa", report)
+        assert "Display: Virtual-1, 640x480@59.94" in report
+        assert len(re.findall(r" \d+\.\d +\d+x\d+$", report, re.MULTILINE)) == 7
+
+
+class TestCirrus:
+    """Its driver copies only the damage to the card, so the monitor shows whether that is right."""
+    gpu = "cirrus"
+
+    def test_only_what_changed_is_sent(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL)
+        daemon.show_stage(rect(0, 0, 9, 9), width=320, height=240)
+        for x, y in [(3, 0), (40, 20), (42, 20), (300, 200), (301, 200), (302, 200)]:
+            daemon.call("set", path="s/n0", x=x, y=y)
+            daemon.sync()
+            expected = screen((80 + 2 * x, 60 + 2 * y, 18, 18, RED), size=(800, 600))
+            harness.assert_same_picture(machine.monitor() & RGB565_BITS, expected & RGB565_BITS)
+        assert machine.plane().clips == [[656, 444, 720, 508]]
+
+        daemon.call("set", path="s", fit="contain")
+        daemon.sync()
+        assert machine.plane().clips == []
