@@ -12,6 +12,7 @@ float offset_of(vec4 first, vec4 end, vec4 shift)
 
 vec4 effect(vec2 uv)
 {
-	float offset = offset_of(firsts[0], ends[0], shifts[0]) + offset_of(firsts[1], ends[1], shifts[1]);
+	float offset = offset_of(firsts[0], ends[0], shifts[0]) +
+	               offset_of(firsts[1], ends[1], shifts[1]);
 	return vec4(ss_source_at(ss_place + vec2(offset, 0.0)).rgb, ss_source_at(ss_place).a);
 }

@@ -36,7 +36,8 @@ vec4 ss_fetch(sampler2D page, vec2 texel_size, vec2 corner, float first, vec2 la
 vec4 ss_fetch_uv(sampler2D page, vec2 texel_size, vec4 place, float first, vec2 uv)
 {
 	place = floor(place + 0.5);
-	return ss_fetch(page, texel_size, place.xy, first, place.zw - first, floor(uv * place.zw) + 0.5);
+	vec2 wanted = floor(uv * place.zw) + 0.5;
+	return ss_fetch(page, texel_size, place.xy, first, place.zw - first, wanted);
 }
 
 #if EFFECT_PASS == 0
@@ -57,7 +58,8 @@ vec4 source(vec2 uv)
 #if SS_IN_PLACE
 	return SS_FILLED(texture2D(ss_source_texture, ss_at.zw));
 #else
-	return SS_FILLED(ss_fetch_uv(ss_source_texture, ss_texel_sizes.xy, ss_source, ss_first.x, uv));
+	vec4 color = ss_fetch_uv(ss_source_texture, ss_texel_sizes.xy, ss_source, ss_first.x, uv);
+	return SS_FILLED(color);
 #endif
 }
 

@@ -56,8 +56,8 @@ vec4 round_color(vec4 color, vec2 uv)
 	vec3 bytes = WHOLE3(color.rgb * 255.0 + 0.5);
 	vec4 entry = nearest(bytes);
 #if DITHER
-	// Mix it with the entry on the colour's other side, found by going on the same way. The short
-	// probe never overshoots evenly spaced entries, and the long one finds a share of 1/16.
+	// Mix it with the entry on the colour's other side, found by going on the same way. The
+	// short probe never overshoots evenly spaced entries, and the long one finds 1/16 of a mix.
 	vec3 first = WHOLE3(entry.rgb * 255.0 + 0.5), error = bytes - first;
 	vec4 near = nearest(first + 2.75 * error), far = nearest(first + 8.0 * error);
 	vec4 other = near.a != entry.a ? near : far;
@@ -83,7 +83,8 @@ vec4 round_color(vec4 color, vec2 uv)
 vec4 round_color(vec4 color, vec2 uv)
 {
 	float row = threshold_at(uv);
-	vec3 levels = vec3(texture2D(table, vec2(color.r, row)).r, texture2D(table, vec2(color.g, row)).g,
+	vec3 levels = vec3(texture2D(table, vec2(color.r, row)).r,
+	                   texture2D(table, vec2(color.g, row)).g,
 	                   texture2D(table, vec2(color.b, row)).b);
 	return vec4(levels, SCANOUT_BITS == 8 ? levels.r + levels.g + levels.b : 1.0);
 }

@@ -49,8 +49,9 @@ static bool check_display(const struct screen *screen, struct error *error)
 {
 	struct screen_stats stats = screen_stats(screen);
 	if (stats.state == SCREEN_BUSY)
-		return error_set(error, "the display is in use; if that is by the service, first run "
-		                        "`sudo systemctl stop scanstage.socket scanstage`");
+		return error_set(error,
+		                 "the display is in use; if that is by the service, first run "
+		                 "`sudo systemctl stop scanstage.socket scanstage`");
 	return stats.state == SCREEN_ON ||
 	       error_set(error, "the benchmark needs a display: %s", stats.reason);
 }

@@ -82,9 +82,10 @@ static void move(struct node *node, const char *axis, double from, double to, do
                  bool comes_back)
 {
 	struct animation *animation = animation_create(&node->object, 1);
-	animation->timing = (struct timing){ .lap = llround(fabs(to - from) / speed * NS_PER_SECOND),
-		                             .repeat = REPEAT_FOR_EVER,
-		                             .yoyo = comes_back };
+	animation->timing =
+		(struct timing){ .lap = llround(fabs(to - from) / speed * NS_PER_SECOND),
+		                 .repeat = REPEAT_FOR_EVER,
+		                 .yoyo = comes_back };
 	animation->strands[0].tween = (struct tween){
 		.property = property_find(node_properties, axis),
 		.from = { from },
@@ -100,7 +101,8 @@ static struct stage *create_scroller(struct box screen)
 {
 	struct stage *stage = stage_create("benchmark", WIDTH, HEIGHT);
 	for (int layer = 0; layer <= RIDGES; layer++) {
-		struct sprite *sprite = add_sprite(stage, create_layers(WIDTH, HEIGHT, layer, layer));
+		struct sprite *sprite =
+			add_sprite(stage, create_layers(WIDTH, HEIGHT, layer, layer));
 		sprite->repeat = layer ? REPEAT_X : REPEAT_NONE;
 		if (layer)
 			move(&sprite->node, "x", 0, -WIDTH, 15 * (1 << layer), false);
@@ -126,11 +128,15 @@ static struct stage *create_balls(int width, int height, int count, const char *
 	struct image *ball = create_ball();
 	unsigned short seed[3] = { 0 };
 	for (int i = 0; i < count; i++) {
-		struct node *node = &add_sprite(stage, image_from_resource(resource_ref((struct resource *)ball)))->node;
+		struct node *node =
+			&add_sprite(stage,
+		                    image_from_resource(resource_ref((struct resource *)ball)))
+				 ->node;
 		node->tint = blend(horizon, (struct color){ 120, 230, 255, 255 }, erand48(seed));
 		double left = i % 2 ? 0 : width - BALL_SIDE, top = erand48(seed) * height / 2;
 		move(node, "x", left, width - BALL_SIDE - left, 150 + 200 * erand48(seed), true);
-		move(node, "y", top, top + height / 2.0 - BALL_SIDE, 60 + 200 * erand48(seed), true);
+		move(node, "y", top, top + height / 2.0 - BALL_SIDE, 60 + 200 * erand48(seed),
+		     true);
 		for (const char *const *effect = effects; effect && *effect; effect++)
 			add_effect(&node->object, *effect);
 	}

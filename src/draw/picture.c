@@ -118,7 +118,7 @@ size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass)
 	for (size_t i = 0; i < pass->uniform_count; i++) {
 		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
 		setup.hash = hash_bytes(setup.hash, uniform->numbers,
-		                       (size_t)uniform->count * sizeof(float));
+		                        (size_t)uniform->count * sizeof(float));
 	}
 
 	struct draw_pass *added = array_push(&list->passes);

@@ -2,8 +2,9 @@
 
 struct box placement_cover(const struct affine *placement, int width, int height, struct box target)
 {
-	struct rect shown = rect_intersect(
-		affine_bounds(placement, (struct rect){ 0, 0, width, height }), rect_from_box(target));
+	struct rect shown =
+		rect_intersect(affine_bounds(placement, (struct rect){ 0, 0, width, height }),
+	                       rect_from_box(target));
 	double left = ceil(shown.x - 0.5), top = ceil(shown.y - 0.5);
 	return box_from_rect((struct rect){ left, top, ceil(shown.x + shown.width - 0.5) - left,
 	                                    ceil(shown.y + shown.height - 0.5) - top });

@@ -84,7 +84,8 @@ void capture_stage(struct painter *painter, struct stage *stage, struct still **
 bool capture_screen(struct painter *painter, struct still **still, struct error *error)
 {
 	const struct output_state *shown = &painter->output->shown;
-	still_reserve(still, output_state_scanout(shown), painter->format)->palette = shown->palette;
+	still_reserve(still, output_state_scanout(shown), painter->format)->palette =
+		shown->palette;
 	return read_buffer(painter, shown->buffer, *still, error);
 }
 

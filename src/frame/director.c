@@ -393,9 +393,10 @@ enum painted director_paint(struct director *director, struct output_state *fram
                             struct error *error)
 {
 	director->dirty = false;
-	enum painted painted = director->phase == DIRECTOR_STAGE
-	                               ? painter_draw(director->painter, director->stage, frame, error)
-	                               : write_sweep(director, frame, error);
+	enum painted painted =
+		director->phase == DIRECTOR_STAGE
+			? painter_draw(director->painter, director->stage, frame, error)
+			: write_sweep(director, frame, error);
 	director->revision = revision_of(director_drawn_stage(director));
 	return painted;
 }

@@ -225,7 +225,7 @@ enum painted painter_draw(struct painter *painter, struct stage *stage, struct o
 		return PAINTED_FAILURE;
 	note_memory(painter);
 
-	/* A buffer is never newer than the last frame, so what it lacked includes what that does. */
+	/* No buffer is newer than the last frame, so what it lacked covers what that lacks. */
 	const struct output_state *last = output_latest(output);
 	if (!output->has_frame || !scanout_equal(scanout, output_state_scanout(last)) ||
 	    last->buffer->content.look != frame->buffer->content.look)

@@ -56,7 +56,7 @@ bool painter_begin(struct painter *painter, struct scanout scanout, struct outpu
 /* Gives the stage's pictures their textures, ahead of its first frame. */
 void painter_upload(struct painter *painter, struct stage *stage);
 
-/* The steps of painter_draw, for capture.c. The other calls are about the last stage that was set. */
+/* The steps of painter_draw, for capture.c. The rest are about the last stage that was set. */
 void painter_set_stage(struct painter *painter, struct stage *stage);
 /* The smallest that would show it, if a plane could do whatever the output's is asked to. */
 struct scanout painter_scanout(const struct painter *painter, bool plane_scales);

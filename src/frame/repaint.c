@@ -11,7 +11,7 @@
 
 #define MEMORY_RETRY (NS_PER_SECOND / 2)
 
-/* Frames that overlap could follow each other with no gap, and their priority starve the clients. */
+/* Without a rest, frames that overlap would leave the clients no time at all. */
 #define WORK_PER_REST 16
 
 static struct output *output_of(const struct repaint *repaint)
@@ -35,7 +35,8 @@ static uint64_t next_turn_to_start(const struct repaint *repaint)
 /* A relative time would count from before the drawing, however long that took. */
 static void start_timer(sd_event_source *timer, int64_t delay)
 {
-	sd_event_source_set_time(timer, delay ? (uint64_t)((monotonic_now() + delay) / NS_PER_US) : 0);
+	sd_event_source_set_time(timer,
+	                         delay ? (uint64_t)((monotonic_now() + delay) / NS_PER_US) : 0);
 	sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
 }
 
@@ -54,7 +55,8 @@ void repaint_schedule(struct repaint *repaint)
 	bool moving = !repaint->clock->manual && director_is_moving(director);
 	if (keeper_takes_frames(repaint->keeper)) {
 		if (moving || director_needs_frame(director))
-			schedule_in(repaint, repaint->is_flipping ? repaint->work / WORK_PER_REST : 0);
+			schedule_in(repaint,
+			            repaint->is_flipping ? repaint->work / WORK_PER_REST : 0);
 	} else if (director->dirty || !list_is_empty(&repaint->frame_waiters)) {
 		schedule_in(repaint, 0);
 	} else if (moving && director->phase != DIRECTOR_STAGE) {

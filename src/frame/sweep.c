@@ -81,7 +81,8 @@ void sweep_write(const struct sweep *sweep, const struct scanstage_buffer *to)
 {
 	struct scanstage_transition transition = eased(sweep);
 	if (sweep->before && sweep->after)
-		scanstage_transition_write_between(&transition, to, &sweep->before->buffer, &sweep->after->buffer);
+		scanstage_transition_write_between(&transition, to, &sweep->before->buffer,
+		                                   &sweep->after->buffer);
 	else
 		scanstage_transition_write(&transition, to,
 		                           &(sweep->before ? sweep->before : sweep->after)->buffer);

@@ -12,6 +12,9 @@
 /* The picture counts as still after this long. */
 #define STILLNESS (NS_PER_SECOND / 2)
 
+/* Software that takes this long over one step would hold clients up for minutes in all. */
+#define HOPELESS_STEP NS_PER_SECOND
+
 #define DONE SIZE_MAX
 
 static size_t count_effects(void)
@@ -26,16 +29,19 @@ static size_t count_effects(void)
 static bool take_step(struct painter *painter)
 {
 	size_t effects = count_effects(), step = painter->warmed++;
+	int64_t began = monotonic_now();
 	struct error error;
 	if (step < effects + RECOLOR_STEPS) {
-		struct shader *shader =
-			step < effects ? &builtin_effect(step)->shader : recolor_shader(step - effects);
+		struct shader *shader = step < effects ? &builtin_effect(step)->shader
+		                                       : recolor_shader(step - effects);
 		if (!renderer_prepare_shader(painter->renderer, shader, NULL, &error))
 			log_bug("%s: %s", shader->file, error.message);
 	} else if (!renderer_warm_up(painter->renderer, step - effects - RECOLOR_STEPS)) {
 		log_info("%s: all shaders are compiled", painter->output->name);
 		painter->warmed = DONE;
 	}
+	if (renderer_is_software(painter->renderer) && monotonic_now() - began > HOPELESS_STEP)
+		painter->warmed = DONE;
 	return painter->warmed != DONE;
 }
 

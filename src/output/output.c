@@ -20,8 +20,8 @@ static void trim_pool(struct output *output)
 {
 	for (size_t i = 0; i < LENGTH(output->pool); i++) {
 		struct output_buffer *buffer = output->pool[i];
-		if (is_free(output, buffer) &&
-		    (buffer->width != output->pool_width || buffer->height != output->pool_height)) {
+		if (is_free(output, buffer) && (buffer->width != output->pool_width ||
+		                                buffer->height != output->pool_height)) {
 			output_buffer_destroy(buffer);
 			output->pool[i] = NULL;
 		}

@@ -26,8 +26,8 @@ struct output {
 	bool restores_screen;
 
 	struct output_buffer *pool[MAX_OUTPUT_BUFFERS]; /* may have gaps */
-	int pool_width, pool_height;                    /* those of other sizes are on their way out */
-	struct output_state shown, pending;             /* each with no buffer if there is none */
+	int pool_width, pool_height;        /* those of other sizes are on their way out */
+	struct output_state shown, pending; /* each with no buffer if there is none */
 	bool has_frame;         /* false until `shown` is on the screen, and after a reset */
 	struct scanout refused; /* the last that failed its test */
 };
@@ -79,7 +79,8 @@ void output_prepare_loan(struct output *output);
 /* A buffer of the mode's size, which every output takes. */
 static inline struct scanout output_whole_screen(const struct output *output)
 {
-	return (struct scanout){ output->width, output->height,
+	return (struct scanout){ output->width,
+		                 output->height,
 		                 { 0, 0, output->width, output->height } };
 }
 

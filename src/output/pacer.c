@@ -12,7 +12,8 @@ static int on_timer(sd_event_source *source, uint64_t microseconds, void *data)
 	return 0;
 }
 
-bool pacer_init(struct pacer *pacer, sd_event *loop, int64_t period, void (*flipped)(struct pacer *pacer), struct error *error)
+bool pacer_init(struct pacer *pacer, sd_event *loop, int64_t period,
+                void (*flipped)(struct pacer *pacer), struct error *error)
 {
 	*pacer = (struct pacer){ .period = period, .flipped = flipped, .last = monotonic_now() };
 	int result = sd_event_add_time(loop, &pacer->timer, CLOCK_MONOTONIC, 0, 1, on_timer, pacer);

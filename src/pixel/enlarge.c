@@ -52,9 +52,9 @@ void pixel_enlarge(const struct scanstage_buffer *to, int x, int y, int width, i
 			bool is_inside = line >= y && line < y + height && first < end;
 			int wanted = is_inside ? (line - y) * from->height / height : built;
 			if (wanted != built) {
-				WITH_FORMAT(stretch, to->format, row + (size_t)(first - left) * size,
-				            first - x, end - x, width, pixel_row(from, wanted),
-				            from->width);
+				WITH_FORMAT(stretch, to->format,
+				            row + (size_t)(first - left) * size, first - x, end - x,
+				            width, pixel_row(from, wanted), from->width);
 			}
 			built = wanted;
 			memcpy(pixel_row(to, line) + (size_t)left * size, is_inside ? row : black,

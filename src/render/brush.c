@@ -295,10 +295,10 @@ void brush_draw_picture(struct brush *brush, size_t index)
 	if (picture->is_result) {
 		struct rect texels = { 0, 0, picture->width, picture->height };
 		brush_fill(brush, box,
-		        (struct paint){ .fill = FILL_PASS,
-		                        .color = COLOR_WHITE,
-		                        .index = picture->pass,
-		                        .source = rect_grow(texels, picture->padding) });
+		           (struct paint){ .fill = FILL_PASS,
+		                           .color = COLOR_WHITE,
+		                           .index = picture->pass,
+		                           .source = rect_grow(texels, picture->padding) });
 		return;
 	}
 

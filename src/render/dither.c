@@ -29,14 +29,17 @@ void dither_init_levels(struct texture *texture, enum scanstage_format format, b
 		for (int byte = 0, low = 0, high = 0; byte < 256; byte++) {
 			if (byte == high) {
 				low = byte;
-				while (high < 255 && (high == low || shown(high, shift, format) != high))
+				while (high < 255 &&
+				       (high == low || shown(high, shift, format) != high))
 					high++;
 			}
 			for (int row = 0; row < THRESHOLDS; row++) {
-				bool is_high = 2 * THRESHOLDS * (byte - low) >= (2 * row + 1) * (high - low);
+				bool is_high = 2 * THRESHOLDS * (byte - low) >=
+				               (2 * row + 1) * (high - low);
 				uint32_t level = (uint32_t)(is_high ? high : low);
 				texels[row][byte][channel] =
-					(uint8_t)(packed ? pixel_from_color(level << shift, format) : level);
+					(uint8_t)(packed ? pixel_from_color(level << shift, format)
+				                         : level);
 			}
 		}
 	}

@@ -42,12 +42,13 @@ static const struct program *get_program(struct presenter *presenter, unsigned v
 		return program;
 
 	char defines[256];
-	snprintf(defines, sizeof(defines),
-	         "#define FORMAT_%s\n#define SCANOUT_BITS %zu\n#define ROUND %u\n#define DITHER %u\n"
-	         "#define PACKED %u\n#define BLEND %u\n#define CRT %u\n#define CURVED %u\n",
-	         formats[presenter->format], 8 * pixel_size(presenter->scanout_format),
-	         variant & PRESENT_ROUND, variant & PRESENT_DITHER, variant & PRESENT_PACKED,
-	         variant & PRESENT_BLEND, variant & PRESENT_CRT, variant & PRESENT_CURVED);
+	snprintf(
+		defines, sizeof(defines),
+		"#define FORMAT_%s\n#define SCANOUT_BITS %zu\n#define ROUND %u\n#define DITHER %u\n"
+		"#define PACKED %u\n#define BLEND %u\n#define CRT %u\n#define CURVED %u\n",
+		formats[presenter->format], 8 * pixel_size(presenter->scanout_format),
+		variant & PRESENT_ROUND, variant & PRESENT_DITHER, variant & PRESENT_PACKED,
+		variant & PRESENT_BLEND, variant & PRESENT_CRT, variant & PRESENT_CURVED);
 	const char *parts[] = { defines, shader_file_text("present.frag"),
 		                variant & PRESENT_CRT ? shader_file_text("crt.glsl") : "", NULL };
 	if (!program_init_from(program, "quad.vert", parts, error)) {
@@ -75,9 +76,9 @@ static unsigned rounding_variant(const struct presenter *presenter)
 bool presenter_init(struct presenter *presenter, struct batch *batch, enum scanstage_format format,
                     enum scanstage_format scanout_format, struct error *error)
 {
-	*presenter = (struct presenter){
-		.batch = batch, .format = format, .scanout_format = scanout_format
-	};
+	*presenter = (struct presenter){ .batch = batch,
+		                         .format = format,
+		                         .scanout_format = scanout_format };
 	dither_init_thresholds(&presenter->thresholds);
 	if (format == SCANSTAGE_FORMAT_INDEXED8) {
 		presenter->tables = table_cache_create();
@@ -215,7 +216,8 @@ static void set_uniforms(const struct presenter *presenter, const struct present
 {
 	const struct affine *placement = &pass->placement;
 	struct vec2 scale = scale_of(placement), size = { pass->from->width, pass->from->height };
-	set_pair(program, "origin", (struct vec2){ placement->origin.x - 0.5, placement->origin.y - 0.5 });
+	set_pair(program, "origin",
+	         (struct vec2){ placement->origin.x - 0.5, placement->origin.y - 0.5 });
 	set_pair(program, "across", unplace(placement, (struct vec2){ 1, 0 }));
 	set_pair(program, "down", unplace(placement, (struct vec2){ 0, 1 }));
 	set_pair(program, "size", size);
@@ -253,10 +255,15 @@ static void emit_box(struct batch *batch, const struct present_pass *pass, struc
 		struct vec2 at = { across, down };
 		if (!(pass->variant & (PRESENT_PACKED | PRESENT_BLEND | PRESENT_CRT))) {
 			struct vec3 origin = pass->placement.origin;
-			at = unplace(&pass->placement, (struct vec2){ at.x - origin.x, at.y - origin.y });
+			at = unplace(&pass->placement,
+			             (struct vec2){ at.x - origin.x, at.y - origin.y });
 			at = (struct vec2){ at.x / pass->from->width, at.y / pass->from->height };
 		}
-		corners[i] = (struct vertex){ .x = (float)across, .y = (float)down, .w = 1, .u = (float)at.x, .v = (float)at.y };
+		corners[i] = (struct vertex){ .x = (float)across,
+			                      .y = (float)down,
+			                      .w = 1,
+			                      .u = (float)at.x,
+			                      .v = (float)at.y };
 	}
 }
 
@@ -299,8 +306,8 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	                TABLE_UNIT);
 	texture_bind_to(&presenter->thresholds, THRESHOLDS_UNIT);
 	set_uniforms(presenter, pass, program);
-	struct box covered = placement_cover(&pass->placement, pass->from->width,
-	                                     pass->from->height, all);
+	struct box covered =
+		placement_cover(&pass->placement, pass->from->width, pass->from->height, all);
 	set_pair(program, "columns", (struct vec2){ covered.x, covered.x + covered.width - 1 });
 	glUniform1f(program_uniform(program, "border"), (float)border.r / 255);
 	for (int i = 0; i < pass->region.count; i++) {
@@ -359,10 +366,10 @@ bool presenter_warm_up(struct presenter *presenter, struct trial *trial, unsigne
                        struct error *error)
 {
 	unsigned colors = variant & (PRESENT_ROUND | PRESENT_DITHER);
-	bool is_rounded = presenter->format == SCANSTAGE_FORMAT_XRGB8888 ? !colors
-	                                                                 : colors & PRESENT_ROUND;
-	bool is_possible = !(variant & PRESENT_CURVED) ||
-	                   (variant & PRESENT_CRT && variant & PRESENT_BLEND);
+	bool is_rounded =
+		presenter->format == SCANSTAGE_FORMAT_XRGB8888 ? !colors : colors & PRESENT_ROUND;
+	bool is_possible =
+		!(variant & PRESENT_CURVED) || (variant & PRESENT_CRT && variant & PRESENT_BLEND);
 	bool on_buffer = variant == copy_variant(presenter) ||
 	                 (is_rounded && is_possible &&
 	                  (variant & PRESENT_PACKED) == copy_variant(presenter));

@@ -9,7 +9,7 @@ struct textured_quad {
 	struct rect shape;
 	struct rect texels;
 	struct vec2 unit; /* one texel, in the coordinates that the program takes */
-	int padding; /* how many of the outer texels lie around the picture */
+	int padding;      /* how many of the outer texels lie around the picture */
 	struct color color;
 	float intensity; /* if not 0, the vertices carry it in place of their depth */
 	bool fogless;    /* they carry a depth of 0, where no fog has begun */

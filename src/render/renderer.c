@@ -47,9 +47,10 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 
 	renderer->trial_buffer = output_buffer_create(settings->gbm, TRIAL_SIZE, TRIAL_SIZE,
 	                                              settings->scanout_format, error);
-	GLuint framebuffer = renderer->trial_buffer
-	                             ? target_framebuffer(&renderer->egl, renderer->trial_buffer, error)
-	                             : 0;
+	GLuint framebuffer =
+		renderer->trial_buffer
+			? target_framebuffer(&renderer->egl, renderer->trial_buffer, error)
+			: 0;
 	if (!framebuffer)
 		return false;
 	trial_init(&renderer->trial, &renderer->batch, framebuffer);

@@ -12,7 +12,7 @@
 GLuint target_framebuffer(const struct egl *egl, struct output_buffer *buffer, struct error *error);
 /* After this, whoever else uses the buffer sees all that was drawn into it. */
 void target_flush(const struct egl *egl, const struct output_buffer *buffer);
-/* Copies a buffer, drawn or written, to packed rows of its size and format. It waits for the GPU. */
+/* Copies a buffer, drawn or written, to packed rows of its size and format. Waits for the GPU. */
 bool target_read(const struct egl *egl, struct output_buffer *buffer,
                  const struct scanstage_buffer *to, struct error *error);
 

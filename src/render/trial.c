@@ -6,7 +6,7 @@
 void trial_init(struct trial *trial, struct batch *batch, GLuint buffer)
 {
 	*trial = (struct trial){ .batch = batch, .buffer = buffer };
-	/* llvmpipe also compiles anew for a side that is no power of two, as a canvas's mostly is. */
+	/* llvmpipe also compiles anew for a side that is no power of two, as on most canvases. */
 	texture_init(&trial->page, 4, 4);
 	texture_init(&trial->picture, 4, 4);
 	texture_resize_bgra(&trial->canvas, 3, 3);

@@ -10,8 +10,8 @@
 struct trial {
 	struct batch *batch;
 	struct texture picture, page, canvas, rounded;
-	GLuint buffer;      /* the framebuffer of one of the output's */
-	bool takes_scenes;  /* frames may be drawn straight into such a buffer */
+	GLuint buffer;     /* the framebuffer of one of the output's */
+	bool takes_scenes; /* frames may be drawn straight into such a buffer */
 	bool is_software;
 	bool sees_failures; /* of a draw */
 };

@@ -19,7 +19,7 @@ bool warm_up_brush(struct brush *brush, struct trial *trial, size_t index)
 	    (trial->is_software && is_rare))
 		return true;
 	struct batch_state state = { .program = is_light ? &brush->light_program
-	                                                 : brush_sprite_program(brush, index) };
+		                                         : brush_sprite_program(brush, index) };
 	draw_in_scenes(trial, state, false);
 	if (is_plain)
 		draw_in_scenes(trial, (struct batch_state){ state.program, .blend = BLEND_REPLACE },
@@ -42,8 +42,8 @@ const struct program *warm_up_effect(struct brush *brush, struct trial *trial,
 	if (is_warm || !programs)
 		return programs;
 
-	bool runs = draw_in_scenes(trial, (struct batch_state){ .program = &programs[shader->passes] },
-	                           true);
+	bool runs = draw_in_scenes(
+		trial, (struct batch_state){ .program = &programs[shader->passes] }, true);
 	for (int pass = 0; runs && pass < shader->passes; pass++)
 		runs = trial_draw(trial, texture_framebuffer(&trial->page),
 		                  (struct batch_state){ &programs[pass], .blend = BLEND_REPLACE },

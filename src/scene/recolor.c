@@ -111,7 +111,8 @@ static struct paint add_palette(struct draw_list *list, const struct sprite *spr
 	struct paint row = {
 		.fill = FILL_IMAGE,
 		.color = COLOR_WHITE,
-		.image = palette_row_get(image->palette, palette_from_resource(sprite->palette.content)),
+		.image = palette_row_get(image->palette,
+		                         palette_from_resource(sprite->palette.content)),
 		.source = { 0, 0, MAX_PALETTE_COLORS, 1 },
 	};
 	if (!count_cycles(sprite))

@@ -58,9 +58,10 @@ static SDL_Rect place(int sprite, int frame)
 {
 	int layer = image_of(sprite), coin = sprite - 2 * LAYERS;
 	if (layer == LAYERS)
-		return (SDL_Rect){ coin * COIN_SIDE, (coin * 37 + frame) % 200, COIN_SIDE, COIN_SIDE };
-	return (SDL_Rect){ sprite % 2 * WIDTH - frame * (layer + 1) % WIDTH, layer_tops[layer], WIDTH,
-		           layer_heights[layer] };
+		return (SDL_Rect){ coin * COIN_SIDE, (coin * 37 + frame) % 200, COIN_SIDE,
+			           COIN_SIDE };
+	return (SDL_Rect){ sprite % 2 * WIDTH - frame * (layer + 1) % WIDTH, layer_tops[layer],
+		           WIDTH, layer_heights[layer] };
 }
 
 static void init_ours(struct ours *ours, sd_event *loop, enum scanstage_format format,

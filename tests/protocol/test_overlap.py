@@ -48,8 +48,8 @@ def test_a_transition_and_a_rest_follow_on(late):
 
 def test_switching_off_drops_both_frames_and_wakes_those_who_wait(late):
     shown = late.send("show", stage="s", wait=True)
-    late.call("power", on=False)
+    late.call("power", state="off")
     assert late.result(shown) == {}
     late.call("set", path="s/n0", x=7)
-    late.call("power", on=True)
+    late.call("power", state="on")
     assert_same_picture(late.screenshot(), screen((7, 0, 9, 9, RED)))

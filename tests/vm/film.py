@@ -13,7 +13,7 @@ sys.path[:0] = [str(SOURCE / "data/showcase"), str(SOURCE / "src/client/python")
 import scanstage  # noqa: E402
 from skylance import game, scores  # noqa: E402
 
-MOMENTS = {3: "title", 5: "iris", 12: "flight"}
+MOMENTS = {7: "title", 10: "iris", 16: "flight"}
 
 with scanstage.connect(sys.argv[1]) as display:
     played = game.Game(display, scores.Table(Path("/run/scores.json")), seed=1)
@@ -22,6 +22,6 @@ with scanstage.connect(sys.argv[1]) as display:
             subprocess.run([sys.argv[2], f"showcase-{MOMENTS[frame.number]}"], check=True)
         if frame.number == max(MOMENTS):
             break
-        if frame.number == 4:
+        if frame.number == 8:
             played.screen.time = 8  # long enough for the demo flight to begin
         played.update(frame)

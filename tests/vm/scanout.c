@@ -1,7 +1,7 @@
 /*
  * Saves the buffer that a card's first CRTC scans out as a PPM picture, and describes it in JSON:
- * its format, the mode, the plane's box and filter, its damage clips, and the id of the CRTC's gamma
- * table. It asks the kernel and shares no code with the daemon. Needs root.
+ * its format, the mode, the plane's box and filter, its damage clips, and the id of the CRTC's
+ * gamma table. It asks the kernel and shares no code with the daemon. Needs root.
  */
 #include <drm_fourcc.h>
 #include <err.h>
@@ -30,7 +30,8 @@ static drmModeCrtc *find_crtc(int card)
 static uint32_t get_property(int card, uint32_t object, const char *name)
 {
 	uint32_t value = 0;
-	drmModeObjectProperties *all = drmModeObjectGetProperties(card, object, DRM_MODE_OBJECT_ANY);
+	drmModeObjectProperties *all =
+		drmModeObjectGetProperties(card, object, DRM_MODE_OBJECT_ANY);
 	for (uint32_t i = 0; all && i < all->count_props; i++) {
 		drmModePropertyRes *property = drmModeGetProperty(card, all->props[i]);
 		if (property && strcmp(property->name, name) == 0)

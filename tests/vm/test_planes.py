@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import time
 
 import numpy as np
 import pytest
@@ -100,7 +101,7 @@ class TestVkms:
         daemon = start_in_guest(*MANUAL, env={"LD_PRELOAD": guest.FAULTS})
         machine.check("mkdir -p /run/faults; touch /run/faults/test")
         levels = show_levels(machine, daemon)
-        expected = screen((80, 60, enlarge(levels, 2)), size=(800, 600))
+        expected = screen((80, 60, enlarge(levels, 2)), size=(800, 600)).astype(int)
         for ms in (None, 0, 500):
             if ms == 0:
                 daemon.call("transition", type="fade", direction="out", ms=1000)
@@ -136,6 +137,7 @@ class TestVkms:
         announce()
         harness.wait_until(lambda: daemon.log().count("drawing with") == 2, "a new renderer")
         announce()
+        time.sleep(2)
         daemon.call("step", ms=0)
         harness.assert_same_picture(machine.plane().screen, before.screen)
         assert daemon.log().count("drawing with") == 2

@@ -10,7 +10,8 @@ vec4 effect(vec2 uv)
 		if (i >= radius + 1.0)
 			break;
 		float ramp = 1.0 - i * slope, weight = ramp * ramp * (3.0 - 2.0 * ramp);
-		sum += (ss_source_at(ss_place + along * i) + ss_source_at(ss_place - along * i)) * weight;
+		vec2 away = along * i;
+		sum += (ss_source_at(ss_place + away) + ss_source_at(ss_place - away)) * weight;
 		total += 2.0 * weight;
 	}
 	// vc4 runs two threads only if the last fetch is outside the loop.

@@ -1,6 +1,7 @@
 uniform float matrix[20];
 
-#define ROW(i) (dot(vec4(matrix[i], matrix[i + 1], matrix[i + 2], matrix[i + 3]), color) + matrix[i + 4])
+#define WEIGHTS(i) vec4(matrix[i], matrix[i + 1], matrix[i + 2], matrix[i + 3])
+#define ROW(i) (dot(WEIGHTS(i), color) + matrix[i + 4])
 
 vec4 effect(vec2 uv)
 {

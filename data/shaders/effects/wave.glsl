@@ -3,7 +3,8 @@ uniform bool vertical;
 
 vec4 effect(vec2 uv)
 {
-	float turn = fract((vertical ? ss_place.x : ss_place.y) * ss_per_wavelength - effect_phase) - 0.5;
+	float along = vertical ? ss_place.x : ss_place.y;
+	float turn = fract(along * ss_per_wavelength - effect_phase) - 0.5;
 	// sin(2 pi turn), to within 0.0003, in fewer steps than a GPU's own.
 	float square = turn * turn;
 	float sine = turn * (6.27863 + square * (-41.0936 + square * (77.9293 - square * 56.0841)));
