@@ -7,7 +7,9 @@
 
 void *pages_alloc(size_t size)
 {
-	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	/* All are about to be written, and one call costs less than a fault for each. */
+	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+	                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 	if (pages == MAP_FAILED) {
 		log_error("out of memory");
 		abort();

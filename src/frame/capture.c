@@ -6,6 +6,9 @@
 #include "pixel/palette.h"
 #include "pixel/word.h"
 
+/* Making a buffer this small anew would cost a good part of a frame, to save little memory. */
+#define KEPT_PIXELS (512 * 288)
+
 /* A widened frame has few colours, so remembering the last ones spares nearly every search. */
 SPECIALISED void recover_indices(enum scanstage_format format, const struct scanstage_buffer *to,
                                  const struct scanstage_buffer *from)
@@ -50,7 +53,7 @@ static struct output_buffer *draw_offscreen(struct painter *painter, struct scan
 {
 	struct output_buffer *buffer = painter->offscreen;
 	if (!buffer || buffer->width != scanout.width || buffer->height != scanout.height) {
-		capture_finish(painter);
+		output_buffer_destroy(buffer);
 		buffer = painter->offscreen =
 			output_buffer_create(painter->output->gbm, scanout.width, scanout.height,
 		                             painter->output->format, error);
@@ -91,6 +94,9 @@ bool capture_screen(struct painter *painter, struct still **still, struct error 
 
 void capture_finish(struct painter *painter)
 {
-	output_buffer_destroy(painter->offscreen);
-	painter->offscreen = NULL;
+	struct output_buffer *buffer = painter->offscreen;
+	if (buffer && buffer->width * buffer->height > KEPT_PIXELS) {
+		output_buffer_destroy(buffer);
+		painter->offscreen = NULL;
+	}
 }

@@ -10,7 +10,7 @@
 void capture_stage(struct painter *painter, struct stage *stage, struct still **still);
 /* Of the frame that is on the screen. */
 bool capture_screen(struct painter *painter, struct still **still, struct error *error);
-/* Frees the buffer that capture_stage keeps for the next. */
+/* Frees the buffer that capture_stage keeps for the next, unless it is small. */
 void capture_finish(struct painter *painter);
 
 #endif

@@ -85,20 +85,30 @@ static void place_sweep(struct director *director)
 	director->written_progress = NAN;
 }
 
-/* Makes one of the sweep's stills show `spare`, in buffers that suit that and any other still. */
-static void take_spare(struct director *director, struct still **still)
+/* The buffers that suit a still of `own`, and any that the sweep has already. */
+static struct scanout choose_scanout(const struct director *director, struct scanout own)
 {
 	const struct painter *painter = director->painter;
+	const struct transition_options *options = &director->options;
+	struct scanout whole = output_whole_screen(painter->output);
+	if (!painter_lets_plane_scale(painter))
+		return whole;
+	struct scanout other = director->sweep.scanout.width ? director->sweep.scanout : own;
+	bool is_black =
+		transition_cover(options) == 0 && painter->format != SCANSTAGE_FORMAT_INDEXED8;
+	/* These treat each pixel alike, so black borders stay black. */
+	bool is_even = options->type == SCANSTAGE_TRANSITION_FADE ||
+	               options->type == SCANSTAGE_TRANSITION_CROSSFADE;
+	if (is_black && is_even && scanout_equal(other, own))
+		return own;
+	return layout_join(other, own, whole.box, is_black && box_area(whole.box) > SMALL_SCREEN);
+}
+
+/* Makes one of the sweep's stills show `spare`. */
+static void take_spare(struct director *director, struct still **still)
+{
 	struct sweep *sweep = &director->sweep;
-	struct scanout own = still_scanout(director->spare);
-	struct scanout joined = output_whole_screen(painter->output);
-	if (painter_lets_plane_scale(painter)) {
-		bool may_fall_short = transition_cover(&director->options) == 0 &&
-		                      painter->format != SCANSTAGE_FORMAT_INDEXED8 &&
-		                      box_area(joined.box) > SMALL_SCREEN;
-		joined = layout_join(sweep->scanout.width ? sweep->scanout : own, own, joined.box,
-		                     may_fall_short);
-	}
+	struct scanout joined = choose_scanout(director, still_scanout(director->spare));
 	bool moves = !scanout_equal(joined, sweep->scanout);
 	sweep_move(sweep, joined, false);
 	sweep_take(sweep, still, &director->spare);

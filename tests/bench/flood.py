@@ -72,8 +72,9 @@ def measure_floods(daemon):
     rect = {"type": "rect", "width": 8, "height": 8}
     daemon.show_stage(*[rect] * NODES, path="many")
     daemon.show_stage(rect)
-    daemon.call("animate", path="s/n0", to={"x": 300}, ms=600_000)
+    daemon.call("animate", path="s/n0", to={"x": 300}, ms=2000, repeat=-1)
     quiet_due, quiet_shown = count_frames(daemon)
+    assert quiet_due > 50 * SECONDS, "the picture must change in every frame"
     print(f"      no flood: {quiet_due - quiet_shown} of {quiet_due} frames dropped")
     for name, manner in FLOODS.items():
         flooder = multiprocessing.Process(target=flood, args=(daemon.socket_path, *manner))

@@ -11,7 +11,7 @@
 #include "bench.h"
 #include "pixel/format.h"
 
-#define ROUNDS 15
+#define ROUNDS 60
 /* Frames are repeated up to this many pixels, to time the steady state and not the clock. */
 #define PIXELS_A_RUN 9000000
 

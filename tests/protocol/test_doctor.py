@@ -1,4 +1,4 @@
-"""--doctor, as far as it can be tried with no card. The rest is in tests/vm."""
+"""--doctor and --benchmark, as far as they can be tried with no card. The rest is in tests/vm."""
 
 import subprocess
 
@@ -47,3 +47,11 @@ def test_running_daemons_socket_is_described(tmp_path, daemon):
 def test_input_flag_wins_over_the_file(tmp_path):
     report, _ = doctor(tmp_path, "input = auto\n", "--input", "none")
     assert "switched off in the settings" in report
+
+
+def test_the_benchmark_does_not_wait_for_a_display():
+    result = subprocess.run(
+        [harness.BUILD / "scanstaged", "--benchmark", "--config", "/dev/null", "--output", "DP-77"],
+        env=harness.daemon_environment(), text=True, capture_output=True, timeout=harness.PATIENCE)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "the benchmark needs a display" in result.stderr

@@ -80,6 +80,24 @@ def test_a_transition_is_written_small_and_still_covers_the_screen(start_daemon,
     assert_same_picture(daemon.screenshot(), solid(*FULL_HD, WHITE))
 
 
+@pytest.mark.parametrize("kind, color, size", [
+    ("fade", "#000", (320, 240)), ("crossfade", "#000", (320, 240)), ("fade", "#f00", (480, 270)),
+])
+def test_a_blend_leaves_out_borders_that_stay_black(start_daemon, png, kind, color, size):
+    films = []
+    for scaling in ("gpu", "auto"):
+        daemon = start_daemon("--mode", "1920x1080", "--scaling", scaling)
+        daemon.show_stage(path="new", width=320, height=240, background="#08f")
+        show_noise(daemon, png, 320, 240)
+        daemon.call("show", stage="new", transition={"type": kind, "ms": 100, "color": color})
+        daemon.call("step", ms=30)
+        film, taken = [daemon.screenshot()], buffer_size(daemon)
+        daemon.call("transition", type="fade", direction="out", ms=100, color="#0f0")
+        daemon.call("step", ms=50)
+        films.append([*film, daemon.screenshot()])
+    assert np.array_equal(*films) and taken == size
+
+
 @pytest.mark.parametrize("color, size", [("#000", (426, 240)), ("#fff", (1280, 720))])
 def test_only_a_black_cover_may_fall_short_of_the_edge(start_daemon, png, color, size):
     daemon = start_daemon("--mode", "1280x720")

@@ -264,6 +264,9 @@ def test_the_stills_are_given_back(start_daemon):
 
     daemon = start_daemon("--mode", "1920x1080", "--scaling", "gpu")
     daemon.show_stage(width=32, height=18)
+    for color in ("#f00", "#0f0"):  # so that both of the output's buffers are resident already
+        daemon.call("set", path="s", background=color)
+        daemon.screenshot()
     for _ in range(2):  # malloc would keep the second pair
         daemon.call("show", stage="s", transition={"type": "push", "ms": 100, "hold_frames": 0})
         assert resident_after(50) - resident_after(50) > 1.5 * 1920 * 1080 * 4
