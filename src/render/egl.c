@@ -4,12 +4,11 @@
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
-#include <dlfcn.h>
-
 /*
  * eglTerminate unloads Mesa's driver, and LeakSanitizer then reports what the driver's globals
  * pointed to. Keeping it loaded needs no suppression that could hide a leak of ours.
  */
+int dlclose(void *library);
 int dlclose(void *library)
 {
 	return 0;

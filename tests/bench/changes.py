@@ -73,7 +73,8 @@ def measure_transition(name, kind, show):
         frame, first, kernel = least_of_each(
             ordinary, lambda: milliseconds_each(daemon, begin, 1),
             lambda: frame_milliseconds(daemon, 10))
-        return at_most(f"{name}, a {kind}'s start less kernel, in frames", first - kernel, frame, 1.5)
+        return at_most(f"{name}, a {kind}'s start less kernel, in frames", first - kernel,
+                       frame, 1.5)
 
 
 def measure_blink():
@@ -97,7 +98,8 @@ def measure_overlap(folder):
         before = daemon.call("stats")
         time.sleep(3)
         frames, dropped = (daemon.call("stats")[key] - before[key] for key in ("frames", "dropped"))
-        return at_most("refreshes for each frame of 18 ms", frames + dropped, frames, 1.25, "frames")
+        return at_most("refreshes for each frame of 18 ms", frames + dropped, frames, 1.25,
+                       "frames")
 
 
 def measure(folder):

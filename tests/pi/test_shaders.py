@@ -73,7 +73,8 @@ def test_effects_are_cheap_on_vc4(start_on):
 
 def hoarder(count):
     """It needs every texel twice, the second time with the sum of them all."""
-    fetches = "".join(f"vec4 t{i} = source(uv + {i}.0 / size); sum += t{i};\n" for i in range(count))
+    fetches = "".join(f"vec4 t{i} = source(uv + {i}.0 / size); sum += t{i};\n"
+                      for i in range(count))
     uses = "".join(f"sum = fract(sum * t{i} + sum.gbar);\n" for i in range(count))
     return {"type": "shader",
             "code": f"vec4 effect(vec2 uv) {{ vec4 sum = vec4(0.0);\n{fetches}{uses}return sum; }}"}

@@ -5,19 +5,16 @@ import json
 import os
 import signal
 import subprocess
-import sys
 from random import Random
 
 import numpy as np
 import pytest
 
-import harness
-from arcade import CYAN, FPS, GOLD, SHOWCASE, Player
+from arcade import CYAN, GOLD, SHOWCASE, Player
 
 import scanstage
 from skylance import autopilot, scores, screens
 from skylance.actors import THREAT, Actor, Controls
-from skylance.game import Game
 from skylance.mission import FULL_SHIELD, Cue, Mission, Pilot
 
 OCEAN = "skylance-ocean"

@@ -144,7 +144,8 @@ class TestVkms:
 
     def test_the_benchmark_names_the_machine_and_each_scene(self, machine):
         report = machine.check(guest.daemon_command("--benchmark", "--mode", "640x480"))
-        assert re.search(r"Board: +Standard PC.*\nKernel: +6\.12.*\nDriver: +llvmpipe.*Mesa", report)
+        assert re.search(r"Board: +Standard PC.*\nKernel: +6\.12.*\nDriver: +llvmpipe.*Mesa",
+                         report)
         assert "Display: Virtual-1, 640x480@59.94" in report
         assert len(re.findall(r" \d+\.\d +\d+x\d+$", report, re.MULTILINE)) == 7
 
