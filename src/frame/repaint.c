@@ -11,7 +11,7 @@
 
 #define MEMORY_RETRY (NS_PER_SECOND / 2)
 
-/* Without a rest, frames that overlap would leave the clients no time at all. */
+/* Without a rest, slow frames on one screen or several would leave the clients no time at all. */
 #define WORK_PER_REST 16
 
 static struct output *output_of(const struct repaint *repaint)
@@ -55,8 +55,7 @@ void repaint_schedule(struct repaint *repaint)
 	bool moving = !repaint->clock->manual && director_is_moving(director);
 	if (keeper_takes_frames(repaint->keeper)) {
 		if (moving || director_needs_frame(director))
-			schedule_in(repaint,
-			            repaint->is_flipping ? repaint->work / WORK_PER_REST : 0);
+			schedule_in(repaint, 0);
 	} else if (director->dirty || !list_is_empty(&repaint->frame_waiters)) {
 		schedule_in(repaint, 0);
 	} else if (moving && director->phase != DIRECTOR_STAGE) {
@@ -164,7 +163,9 @@ static bool commit_turn(struct repaint *repaint)
 	repaint->is_flipping = true;
 	repaint->state = REPAINT_IDLE;
 	start_timer(repaint->flip_timeout, 2 * output->pacer.period + FLIP_TIMEOUT);
-	warm_up_note_frame(&repaint->warm_up);
+	/* A renderer that is made for a recovery may not last. */
+	warm_up_note_frame(&repaint->warm_up,
+	                   repaint->keeper->failures ? NULL : &repaint->group->warm_up_deadline);
 	return true;
 }
 
@@ -211,6 +212,9 @@ static void frame_presented(void *data, int64_t time)
 static int flip_is_overdue(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct repaint *repaint = data;
+	/* The card has done its part, while the process was stalled. */
+	if (output_of(repaint)->pacer.state == PACER_HOLDING)
+		return 0;
 	struct error error;
 	error_format(&error, "a flip never completed");
 	keeper_frame_failed(repaint->keeper, &error);
@@ -237,7 +241,8 @@ static bool paint_turn(struct repaint *repaint)
 		keeper_frame_failed(repaint->keeper, &error);
 		return false;
 	}
-	repaint->work = monotonic_now() - began;
+	int64_t ended = monotonic_now();
+	repaint->group->rest_until = ended + (ended - began) / WORK_PER_REST;
 	repaint->next = (struct turn){ painted == PAINTED_FRAME, repaint->has_stepped };
 	repaint->has_stepped = false;
 	if (painter->is_starved)
@@ -250,6 +255,11 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 	struct repaint *repaint = data;
 	assert(repaint->state == REPAINT_SCHEDULED);
 	if (!repaint->clock->manual) {
+		int64_t rest = repaint->group->rest_until - monotonic_now();
+		if (rest > 0) {
+			schedule_in(repaint, rest);
+			return 0;
+		}
 		int64_t time = predict_presentation(repaint);
 		/* However late it comes, a transition's first frame is the old picture. */
 		if (repaint->change_is_unseen)
@@ -278,10 +288,12 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 	return 0;
 }
 
-bool repaint_init(struct repaint *repaint, sd_event *loop, struct director *director,
+bool repaint_init(struct repaint *repaint, struct repaint_group *group, struct director *director,
                   struct keeper *keeper, struct scene_clock *clock, struct error *error)
 {
+	sd_event *loop = sd_event_source_get_event(clock->timer);
 	*repaint = (struct repaint){
+		.group = group,
 		.director = director,
 		.keeper = keeper,
 		.clock = clock,

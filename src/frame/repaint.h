@@ -12,6 +12,12 @@ struct ending {
 	char stage[MAX_NAME_LENGTH + 1]; /* empty if it has no path */
 };
 
+/* What all screens share, since they take their time from the same clients. */
+struct repaint_group {
+	int64_t rest_until; /* no turn starts before this */
+	int64_t warm_up_deadline;
+};
+
 struct turn {
 	bool is_new;     /* it has a frame that differs from the last */
 	bool is_stepped; /* by the manual clock, which promises a frame, so it counts as one */
@@ -24,6 +30,7 @@ struct turn {
  * course and waiters are woken, but a stage that merely moves costs nothing.
  */
 struct repaint {
+	struct repaint_group *group;
 	struct director *director;
 	struct keeper *keeper;
 	struct scene_clock *clock;
@@ -41,7 +48,6 @@ struct repaint {
 	struct turn next, flying;
 	bool is_flipping;          /* the output will end `flying`, or else `flip_timeout` */
 	struct output_state frame; /* that `next` has drawn */
-	int64_t work;              /* how long that took */
 	sd_event_source *timer, *flip_timeout;
 	sd_event_source *retry; /* draws again what there was no memory for */
 	uint64_t turns, frames, dropped;
@@ -59,7 +65,7 @@ struct repaint {
 };
 
 /* The first turn is scheduled. Needs repaint_finish even if it fails. */
-bool repaint_init(struct repaint *repaint, sd_event *loop, struct director *director,
+bool repaint_init(struct repaint *repaint, struct repaint_group *group, struct director *director,
                   struct keeper *keeper, struct scene_clock *clock, struct error *error);
 /* Takes a zeroed one too. */
 void repaint_finish(struct repaint *repaint);

@@ -11,6 +11,7 @@
 
 struct screen_group {
 	struct output_backend backend;
+	struct repaint_group repaints;
 };
 
 struct screen {
@@ -102,8 +103,8 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	painter_init(&screen->painter, settings);
 	director_init(&screen->director, &screen->painter);
 	if (!keeper_init(&screen->keeper, &screen->painter, &group->backend, settings, error) ||
-	    !repaint_init(&screen->repaint, loop, &screen->director, &screen->keeper, clock,
-	                  error) ||
+	    !repaint_init(&screen->repaint, &group->repaints, &screen->director, &screen->keeper,
+	                  clock, error) ||
 	    !init_news(screen, loop, error)) {
 		screen_destroy(screen);
 		return NULL;

@@ -77,15 +77,16 @@ void warm_up_finish(struct warm_up *warm_up)
 	sd_event_source_disable_unref(warm_up->timer);
 }
 
-void warm_up_note_frame(struct warm_up *warm_up)
+void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline)
 {
 	struct painter *painter = warm_up->painter;
 	if (warm_up->clock->manual || painter->warmed == DONE)
 		return;
-	if (!warm_up->has_begun) {
-		warm_up->has_begun = true;
-		int64_t deadline = monotonic_now() + LONGEST_START;
-		while (take_step(painter) && monotonic_now() < deadline)
+	if (painter->warmed == 0 && deadline) {
+		/* Screens that light up together share one wait. */
+		if (monotonic_now() > *deadline + LONGEST_START)
+			*deadline = monotonic_now() + LONGEST_START;
+		while (take_step(painter) && monotonic_now() < *deadline)
 			continue;
 		/* Or a stage that is made next would start that far in. */
 		scene_clock_catch_up(warm_up->clock);

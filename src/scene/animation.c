@@ -246,9 +246,10 @@ static void unset_rival(struct animation *animation, const struct property *prop
 	value_finish(rival, &value);
 }
 
+/* A damped camera would take the whole sleep before a jump as time to catch up in. */
 static bool moves_in_jumps(const struct animation *animation)
 {
-	return animation->timing.easing == EASE_STEP;
+	return animation->timing.easing == EASE_STEP && !cameras_may_trail(animation->stage);
 }
 
 static void begin(struct animation *animation)

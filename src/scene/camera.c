@@ -122,6 +122,14 @@ bool cameras_are_moving(const struct stage *stage)
 	return false;
 }
 
+bool cameras_may_trail(const struct stage *stage)
+{
+	camera_for_each(camera, stage)
+		if (camera->follow && camera->damping < 1)
+			return true;
+	return false;
+}
+
 bool cameras_may_watch(const struct stage *stage)
 {
 	camera_for_each(camera, stage)

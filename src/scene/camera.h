@@ -56,6 +56,8 @@ void cameras_advance(struct stage *stage, int64_t duration);
 bool cameras_are_moving(const struct stage *stage);
 /* Whether one may follow or look at a node, which need not be visible. */
 bool cameras_may_watch(const struct stage *stage);
+/* Whether one follows a node with damping. */
+bool cameras_may_trail(const struct stage *stage);
 
 /* For the types: where a node is in the world. False if `path` is NULL or names none any more. */
 bool camera_locate(const struct camera *camera, const char *path, struct affine *transform);

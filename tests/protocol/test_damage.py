@@ -198,3 +198,14 @@ def test_a_covered_screen_is_not_flipped_again(real):
     wait_until(lambda: not np.any(real.screenshot()), "the cover")
     assert_rests(real)
     assert len(real.take_events()) == 1
+
+
+def test_a_damped_camera_does_not_make_up_for_the_sleep_before_a_jump(real):
+    real.call("set", path="s/camera", follow="s/n0", damping=1)
+    real.screenshot()
+    real.call("set", path="s/camera", damping=0.02)
+    start = real.call("get", path="s/camera")["x"]
+    real.call("animate", path="s/n0", to={"x": 100}, ms=3000, ease="step")
+    while real.next_event()["method"] != "animation_done":
+        pass
+    assert real.call("get", path="s/camera")["x"] - start < 80  # 3 s would take it to 97

@@ -53,3 +53,14 @@ def test_switching_off_drops_both_frames_and_wakes_those_who_wait(late):
     late.call("set", path="s/n0", x=7)
     late.call("power", state="on")
     assert_same_picture(late.screenshot(), screen((7, 0, 9, 9, RED)))
+
+
+def test_slow_frames_on_two_outputs_leave_time_for_clients(start_daemon, tmp_path):
+    (tmp_path / "two.ini").write_text("[output top]\nmode = 320x240\n")
+    daemon = start_daemon("--clock", "real", "--config", tmp_path / "two.ini", env={
+        **preloading("slow_frames.c", tmp_path), "FRAME_US": "20000"})
+    daemon.show_stage(rect(0, 0, 9, 9))
+    daemon.call("show", stage="s", output="top")
+    daemon.call("animate", path="s/n0", to={"x": 300}, ms=1000, repeat=-1)
+    wait_until(lambda: daemon.call("stats", output="top")["frames"] > 30, "answers between frames")
+    assert daemon.call("stats")["dropped"] > 0

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <systemd/sd-event.h>
 #include <unistd.h>
+#include <xf86drm.h>
 #include <xf86drmMode.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -37,6 +38,14 @@ EXPORT int drmModeAtomicCommit(int fd, drmModeAtomicReq *req, uint32_t flags, vo
 		return -ENOSPC;
 	}
 	return REAL(drmModeAtomicCommit)(fd, req, flags, user_data);
+}
+
+/* Longer than a flip may take. */
+EXPORT int drmHandleEvent(int fd, drmEventContextPtr evctx)
+{
+	if (strikes("stall"))
+		sleep(3);
+	return REAL(drmHandleEvent)(fd, evctx);
 }
 
 EXPORT struct gbm_bo *gbm_bo_create(struct gbm_device *gbm, uint32_t width, uint32_t height,

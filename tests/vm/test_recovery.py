@@ -201,6 +201,14 @@ class TestRecovery:
         news = lit.daemon.log()[len(before):]
         assert reason in news and UNHEALTHY not in news
 
+    def test_a_stalled_daemon_does_not_blame_the_card(self, lit):
+        before = lit.daemon.log()
+        lit.fault("stall.once")
+        lit.paint(BLUE)
+        lit.expect_picture(BLUE)
+        assert lit.machine.check("ls /run/faults") == ""
+        assert "never completed" not in lit.daemon.log()[len(before):]
+
     @pytest.mark.parametrize("faults, reason", [
         (["commit"], "refuses the frame"),
         (["flip"], "a flip never completed"),
