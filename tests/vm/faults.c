@@ -2,6 +2,7 @@
  * Preloaded into the daemon, this makes the display misbehave. A fault is on while a file of its
  * name is in /run/faults. With ".once" after the name it happens one time, and the file goes.
  */
+#undef _FORTIFY_SOURCE /* which would define read itself */
 #include <dlfcn.h>
 #include <errno.h>
 #include <gbm.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <systemd/sd-event.h>
 #include <unistd.h>
-#include <xf86drm.h>
 #include <xf86drmMode.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -40,12 +40,12 @@ EXPORT int drmModeAtomicCommit(int fd, drmModeAtomicReq *req, uint32_t flags, vo
 	return REAL(drmModeAtomicCommit)(fd, req, flags, user_data);
 }
 
-/* Longer than a flip may take. */
-EXPORT int drmHandleEvent(int fd, drmEventContextPtr evctx)
+/* The daemon hears of a flip only after it should have given up on it. */
+EXPORT ssize_t read(int fd, void *buf, size_t nbytes)
 {
-	if (strikes("stall"))
+	if (nbytes == sizeof(struct drm_event_vblank) && strikes("stall"))
 		sleep(3);
-	return REAL(drmHandleEvent)(fd, evctx);
+	return REAL(read)(fd, buf, nbytes);
 }
 
 EXPORT struct gbm_bo *gbm_bo_create(struct gbm_device *gbm, uint32_t width, uint32_t height,
