@@ -159,9 +159,7 @@ void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint 
 	if (canvas->is_whole)
 		return;
 
-	/*
-	 * While memory stays short, a second try is made only if something could be freed for it.
-	 */
+	/* While memory stays short, it tries again only if something could be freed. */
 	struct pool *pool = &canvas->brush.plan.pool;
 	if (atlas_shed(&canvas->brush.atlas, 1) || was_whole) {
 		pool_shed(pool);

@@ -113,7 +113,13 @@ def test_every_damaged_frame_equals_a_full_redraw(start_daemon, png, seed):
                 daemon.call(method, **params)
                 daemon.sync()
         redraw(thorough)
-        assert_same_picture(sparing.screenshot(), thorough.screenshot())
+        damaged, whole = sparing.screenshot(), thorough.screenshot()
+        # A texture's place in its page can round a texel another way, and the overlay's font
+        # moves those of one daemon. Then the reference is a full redraw by the same daemon.
+        if 0 < (damaged != whole).any(axis=2).sum() <= 16:
+            redraw(sparing)
+            whole = sparing.screenshot()
+        assert_same_picture(damaged, whole)
 
 
 @pytest.mark.parametrize("pixel_format", ["xrgb8888", "rgb565", "rgb332"])
