@@ -14,7 +14,7 @@ import root  # noqa: E402
 def built():
     if reason := root.obstacle():
         pytest.skip(reason)
-    root.build("all", *gpu.TARGETS)
+    root.build(*gpu.TARGETS)
 
 
 @pytest.fixture

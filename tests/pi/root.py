@@ -85,4 +85,5 @@ def build(*targets):
             run(SOURCE / "configure", "--host=aarch64-linux-gnu", "--enable-werror", "CFLAGS=-O2",
                 "PKG_CONFIG=pkg-config", f"CC={' '.join(COMPILER)}",
                 f"LDFLAGS={' '.join(LINKER_FLAGS)}", cwd=PI_BUILD, env=env)
-        run("make", "-s", f"-j{os.cpu_count()}", *targets, cwd=PI_BUILD, env=env)
+        for target in targets:  # `all` starts a second make, which would race with the rest
+            run("make", "-s", f"-j{os.cpu_count()}", target, cwd=PI_BUILD, env=env)
