@@ -163,9 +163,7 @@ static bool commit_turn(struct repaint *repaint)
 	repaint->is_flipping = true;
 	repaint->state = REPAINT_IDLE;
 	start_timer(repaint->flip_timeout, 2 * output->pacer.period + FLIP_TIMEOUT);
-	/* A renderer that is made for a recovery may not last. */
-	warm_up_note_frame(&repaint->warm_up,
-	                   repaint->keeper->failures ? NULL : &repaint->group->warm_up_deadline);
+	warm_up_note_frame(&repaint->warm_up, &repaint->group->warm_up_deadline);
 	return true;
 }
 

@@ -82,10 +82,10 @@ void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline)
 	struct painter *painter = warm_up->painter;
 	if (warm_up->clock->manual || painter->warmed == DONE)
 		return;
-	if (painter->warmed == 0 && deadline) {
-		/* Screens that light up together share one wait. */
-		if (monotonic_now() > *deadline + LONGEST_START)
-			*deadline = monotonic_now() + LONGEST_START;
+	/* Only once: a screen that lights up later must not freeze the others. */
+	if (!*deadline)
+		*deadline = monotonic_now() + LONGEST_START;
+	if (monotonic_now() < *deadline) {
 		while (take_step(painter) && monotonic_now() < *deadline)
 			continue;
 		/* Or a stage that is made next would start that far in. */

@@ -4,8 +4,8 @@
 #include "frame/painter.h"
 
 /*
- * Compiles all built-in shaders before anything asks for them. Most is done at once, behind a
- * renderer's first frame, and the rest whenever the picture is still. The manual clock misses no
+ * Compiles all built-in shaders before anything asks for them. Most is done at once, behind the
+ * daemon's first frame, and the rest whenever the picture is still. The manual clock misses no
  * frames, so there each waits for its first use.
  */
 struct warm_up {
@@ -19,7 +19,7 @@ bool warm_up_init(struct warm_up *warm_up, sd_event *loop, struct painter *paint
                   struct scene_clock *clock, struct error *error);
 void warm_up_finish(struct warm_up *warm_up);
 
-/* After each commit. All screens share `deadline`, which starts as 0. NULL holds nothing up. */
+/* After each commit. All screens share `deadline`, which starts as 0. */
 void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline);
 
 #endif
