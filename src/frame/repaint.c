@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "frame/timer.h"
 
 /* Far longer than a slow GPU takes over a frame, since the flip waits for that. */
 #define FLIP_TIMEOUT (2 * NS_PER_SECOND)
@@ -30,14 +30,6 @@ static int64_t predict_presentation(const struct repaint *repaint)
 static uint64_t next_turn_to_start(const struct repaint *repaint)
 {
 	return repaint->turns + 1 + repaint->is_flipping + (repaint->state == REPAINT_QUEUED);
-}
-
-/* A relative time would count from before the drawing, however long that took. */
-static void start_timer(sd_event_source *timer, int64_t delay)
-{
-	sd_event_source_set_time(timer,
-	                         delay ? (uint64_t)((monotonic_now() + delay) / NS_PER_US) : 0);
-	sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
 }
 
 static void schedule_in(struct repaint *repaint, int64_t delay)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/log.h"
+#include "frame/timer.h"
 #include "scene/effect.h"
 #include "scene/recolor.h"
 
@@ -45,18 +45,12 @@ static bool take_step(struct painter *painter)
 	return painter->warmed != DONE;
 }
 
-static void wake_in(struct warm_up *warm_up, int64_t delay)
-{
-	sd_event_source_set_time(warm_up->timer, (uint64_t)((monotonic_now() + delay) / NS_PER_US));
-	sd_event_source_set_enabled(warm_up->timer, SD_EVENT_ONESHOT);
-}
-
 static int on_timer(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct warm_up *warm_up = data;
 	struct painter *painter = warm_up->painter;
 	if (!painter->output->is_stand_in && take_step(painter))
-		wake_in(warm_up, 0);
+		start_timer(warm_up->timer, 0);
 	return 0;
 }
 
@@ -92,5 +86,5 @@ void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline)
 		scene_clock_catch_up(warm_up->clock);
 	}
 	if (painter->warmed != DONE)
-		wake_in(warm_up, STILLNESS);
+		start_timer(warm_up->timer, STILLNESS);
 }

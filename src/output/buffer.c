@@ -8,7 +8,6 @@
 
 #include "base/alloc.h"
 #include "base/pages.h"
-#include "pixel/format.h"
 
 uint32_t output_buffer_fourcc(enum scanstage_format format)
 {
@@ -32,10 +31,10 @@ struct output_buffer *output_buffer_create(struct gbm_device *gbm, int width, in
 	struct gbm_bo *bo = NULL;
 	if (gbm) {
 		/* ABGR8888 has R, G, B and A in that order in memory. */
-		bool is_packed = pixel_size(format) == 1;
-		bo = gbm_bo_create(gbm, (uint32_t)(is_packed ? howmany(width, 4) : width),
-		                   (uint32_t)height,
-		                   is_packed ? DRM_FORMAT_ABGR8888 : output_buffer_fourcc(format),
+		uint32_t fourcc = format_is_packed(format) ? DRM_FORMAT_ABGR8888
+		                                           : output_buffer_fourcc(format);
+		bo = gbm_bo_create(gbm, (uint32_t)texels_across(width, format), (uint32_t)height,
+		                   fourcc,
 		                   GBM_BO_USE_SCANOUT | GBM_BO_USE_RENDERING | GBM_BO_USE_LINEAR);
 		if (!bo) {
 			error_format(error, "cannot allocate a buffer: %s", strerror(errno));

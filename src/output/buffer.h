@@ -4,7 +4,9 @@
 #include <scanstage/buffer.h>
 
 #include "base/error.h"
+#include "base/util.h"
 #include "draw/attachment.h"
+#include "pixel/format.h"
 
 struct gbm_device;
 
@@ -35,6 +37,16 @@ struct output_buffer {
 	void *pages;
 	bool is_written;
 };
+
+static inline bool format_is_packed(enum scanstage_format format)
+{
+	return pixel_size(format) == 1;
+}
+
+static inline int texels_across(int width, enum scanstage_format format)
+{
+	return format_is_packed(format) ? howmany(width, 4) : width;
+}
 
 enum buffer_access {
 	BUFFER_READ,

@@ -16,8 +16,7 @@ struct damage {
 	int shift, columns, rows; /* a tile's side is 1 << shift */
 	uint64_t hashes[MAX_TILES_ACROSS * MAX_TILES_ACROSS];
 	uint64_t changed_in[MAX_TILES_ACROSS * MAX_TILES_ACROSS]; /* a version */
-	ARRAY(struct box)
-	bounds; /* of the quads on the canvas, by their place in the list's keys */
+	ARRAY(struct box) bounds; /* of the quads, in the order of the list's keys */
 };
 
 void damage_finish(struct damage *damage);

@@ -23,11 +23,6 @@ struct present_pass {
 	struct region region;
 };
 
-static bool is_packed(enum scanstage_format format)
-{
-	return pixel_size(format) == 1;
-}
-
 static const struct program *get_program(struct presenter *presenter, unsigned variant,
                                          struct error *error)
 {
@@ -63,7 +58,7 @@ static const struct program *get_program(struct presenter *presenter, unsigned v
 
 static unsigned copy_variant(const struct presenter *presenter)
 {
-	return is_packed(presenter->scanout_format) ? PRESENT_PACKED : 0;
+	return format_is_packed(presenter->scanout_format) ? PRESENT_PACKED : 0;
 }
 
 static unsigned rounding_variant(const struct presenter *presenter)
@@ -84,7 +79,7 @@ bool presenter_init(struct presenter *presenter, struct batch *batch, enum scans
 		presenter->tables = table_cache_create();
 		presenter->table = table_cache_get(presenter->tables, NULL);
 	} else if (format != SCANSTAGE_FORMAT_XRGB8888) {
-		dither_init_levels(&presenter->levels, format, is_packed(scanout_format));
+		dither_init_levels(&presenter->levels, format, format_is_packed(scanout_format));
 	}
 	return get_program(presenter, rounding_variant(presenter) | copy_variant(presenter), error);
 }
@@ -234,7 +229,7 @@ static void set_uniforms(const struct presenter *presenter, const struct present
 /* The texel to clear the target to. */
 static struct color border_color(const struct table_texture *table, enum scanstage_format target)
 {
-	if (is_packed(target)) {
+	if (format_is_packed(target)) {
 		uint8_t pixel = table ? table->darkest : 0;
 		return (struct color){ pixel, pixel, pixel, pixel };
 	}

@@ -23,16 +23,6 @@ static void destroy_target(struct attachment *attachment)
 	free(target);
 }
 
-static bool is_packed(const struct output_buffer *buffer)
-{
-	return pixel_size(buffer->format) == 1;
-}
-
-static int texels_across(const struct output_buffer *buffer)
-{
-	return is_packed(buffer) ? howmany(buffer->width, 4) : buffer->width;
-}
-
 /* On the GBM platform a buffer object is the native pixmap. */
 static bool store_in(const struct egl *egl, struct gbm_bo *bo, struct error *error)
 {
@@ -65,8 +55,9 @@ static bool init_target(struct target *target, const struct egl *egl,
 	glGenRenderbuffers(1, &target->renderbuffer);
 	glBindRenderbuffer(GL_RENDERBUFFER, target->renderbuffer);
 	if (!buffer->bo)
-		glRenderbufferStorage(GL_RENDERBUFFER, is_packed(buffer) ? GL_RGBA8_OES : GL_RGB565,
-		                      texels_across(buffer), buffer->height);
+		glRenderbufferStorage(GL_RENDERBUFFER,
+		                      format_is_packed(buffer->format) ? GL_RGBA8_OES : GL_RGB565,
+		                      texels_across(buffer->width, buffer->format), buffer->height);
 	else if (!store_in(egl, buffer->bo, error))
 		return false;
 	glGenFramebuffers(1, &target->texture.framebuffer);
@@ -133,7 +124,7 @@ bool target_read(const struct egl *egl, struct output_buffer *buffer,
 		return false;
 	glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 	glPixelStorei(GL_PACK_ALIGNMENT, 1);
-	if (is_packed(buffer))
+	if (format_is_packed(buffer->format))
 		read_packed(to);
 	else if (buffer->format == SCANSTAGE_FORMAT_RGB565)
 		glReadPixels(0, 0, to->width, to->height, GL_RGB, GL_UNSIGNED_SHORT_5_6_5,

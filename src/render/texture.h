@@ -12,8 +12,7 @@ struct texture {
 	bool smooth;
 };
 
-/* Its content starts undefined, unless given. These four leave it empty if the driver has no memory
- * for it. */
+/* Its content is undefined unless given. These four leave it empty if there is no memory. */
 bool texture_init(struct texture *texture, int width, int height);
 bool texture_init_from(struct texture *texture, int width, int height, const void *rgba);
 /* Makes it anew if it has another size. */

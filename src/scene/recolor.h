@@ -27,6 +27,7 @@ static inline const struct sprite *recolored_sprite(const struct object *object)
 }
 
 bool recolor_check(const struct sprite *sprite, struct error *error);
+
 enum recolor_step {
 	RECOLOR_PALETTE,
 	RECOLOR_PICTURE,
