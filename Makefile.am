@@ -17,8 +17,8 @@ CLEANFILES =
 EXTRA_DIST = LICENSE CHANGELOG.md
 
 # What every Check suite is built with. Each folder lists its own suites.
-UNIT_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -I$(srcdir)/tests/unit
-UNIT_LIBS = tests/unit/libmain.la $(CHECK_LIBS)
+UNIT_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -I$(srcdir)/tests/support
+UNIT_LIBS = tests/support/libmain.la $(CHECK_LIBS)
 
 include src/base/build.am
 include src/pixel/build.am
@@ -37,7 +37,8 @@ include src/command/build.am
 include src/daemon/build.am
 include src/client/build.am
 include src/client/python/build.am
-include src/view/build.am
+include src/tools/build.am
+include src/tools/view/build.am
 include data/build.am
 include data/showcase/build.am
 include data/showcase/art/build.am

@@ -28,8 +28,8 @@ MAY_USE = {
     "text codecs input",
     "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
     "ini output render",
-    "view": "base pixel client system json sdl",
-    "client": "base system json pixel codecs",
+    "client": "base system json codecs",
+    "tools": "base pixel client system json codecs sdl",
 }
 
 # The first pattern that matches a header says whose it is.

@@ -3,7 +3,7 @@
 
 #include <systemd/sd-event.h>
 
-#include "asset/access.h"
+#include "asset/access/access.h"
 #include "asset/memory.h"
 #include "base/asset_kind.h"
 #include "base/resource.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "scene/node.h"
+#include "scene/core/node.h"
 
 #define MAX_QUEUED 1024
 

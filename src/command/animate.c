@@ -7,7 +7,7 @@
 #include "command/builder.h"
 #include "command/events.h"
 #include "command/value.h"
-#include "scene/cue.h"
+#include "scene/animation/cue.h"
 
 struct animate_params {
 	char *path, *name;

@@ -6,7 +6,7 @@
 #include "base/suggest.h"
 #include "command/builder.h"
 #include "input/names.h"
-#include "scene/node.h"
+#include "scene/core/node.h"
 
 static const char *const other_triggers[] = { "tap", "idle", "wake", NULL };
 

@@ -12,8 +12,8 @@
 #include "command/shaders.h"
 #include "command/sprites.h"
 #include "command/value.h"
-#include "scene/own_effect.h"
-#include "scene/particles.h"
+#include "scene/effects/own_effect.h"
+#include "scene/nodes/particles.h"
 
 struct child_params {
 	char *name, *type;

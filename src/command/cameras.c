@@ -1,7 +1,7 @@
 /* The methods that act on a camera. */
 #include "command/request.h"
 #include "command/value.h"
-#include "scene/camera.h"
+#include "scene/core/camera.h"
 
 /* The first member of each method's parameters. */
 struct camera_params {

@@ -1,7 +1,7 @@
 /* The methods for finding out what is going on. */
 #include "command/request.h"
 #include "command/value.h"
-#include "scene/node.h"
+#include "scene/core/node.h"
 
 struct debug_params {
 	bool overlay;

@@ -8,7 +8,7 @@
 #include "command/loan.h"
 #include "command/outputs.h"
 #include "command/schedule.h"
-#include "scene/picture_stage.h"
+#include "scene/core/picture_stage.h"
 
 static void publish_frame(void *data, uint64_t frame, int64_t time)
 {

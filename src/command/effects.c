@@ -1,8 +1,8 @@
 #include "command/effects.h"
 
-#include "scene/camera.h"
-#include "scene/effect.h"
-#include "scene/recolor.h"
+#include "scene/core/camera.h"
+#include "scene/effects/effect.h"
+#include "scene/nodes/recolor.h"
 
 static bool compile(struct request *request, struct shader *shader)
 {

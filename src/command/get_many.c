@@ -1,7 +1,7 @@
 /* Reads a few properties of many objects, at far less cost than a `get` for each. */
 #include "command/allowance.h"
 #include "command/value.h"
-#include "scene/own_effect.h"
+#include "scene/effects/own_effect.h"
 
 #define MAX_VALUES 1000000
 #define MAX_PROPERTIES 64

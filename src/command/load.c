@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "asset/document.h"
+#include "asset/formats/document.h"
 #include "command/animate.h"
 #include "command/builder.h"
 #include "command/reload.h"

@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "command/allowance.h"
-#include "scene/tilemap.h"
+#include "scene/nodes/tilemap.h"
 
 #define MAX_MAP_FILES 4096
 

@@ -1,10 +1,10 @@
 #ifndef COMMAND_MAPS_H
 #define COMMAND_MAPS_H
 
-#include "asset/tiled.h"
+#include "asset/formats/tiled.h"
 #include "command/request.h"
 #include "draw/level.h"
-#include "scene/object.h"
+#include "scene/core/object.h"
 
 /* A tilemap's content: a map, put together with all the files that it names. */
 struct loaded_map {

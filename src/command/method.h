@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "scene/property.h"
+#include "scene/core/property.h"
 
 struct display;
 struct request;

@@ -6,7 +6,7 @@
 #include "command/maps.h"
 #include "command/uniforms.h"
 #include "command/value.h"
-#include "scene/camera.h"
+#include "scene/core/camera.h"
 
 struct path_params {
 	char *path;

@@ -2,7 +2,7 @@
 #define COMMAND_PICTURE_H
 
 #include "command/request.h"
-#include "scene/picture_stage.h"
+#include "scene/core/picture_stage.h"
 
 /* What `show` puts on screen in place of a stage: the first picture that decodes, or a text. */
 struct picture_options {

@@ -1,7 +1,7 @@
 /* The method that starts a playlist, from its parameters or from a file. */
 #include <string.h>
 
-#include "asset/document.h"
+#include "asset/formats/document.h"
 #include "command/schedule.h"
 #include "command/show.h"
 #include "command/value.h"

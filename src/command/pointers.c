@@ -2,7 +2,7 @@
 
 #include "command/events.h"
 #include "command/value.h"
-#include "scene/hit.h"
+#include "scene/emit/hit.h"
 
 #define LEFT_BUTTON 0
 

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "asset/watch.h"
+#include "asset/access/watch.h"
 #include "base/log.h"
 #include "command/events.h"
 #include "command/load.h"

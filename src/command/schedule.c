@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "command/events.h"
-#include "scene/cue.h"
-#include "scene/picture_stage.h"
+#include "scene/animation/cue.h"
+#include "scene/core/picture_stage.h"
 
 #define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
 #define MAX_CHANGES_IN_STEP 10000

@@ -5,7 +5,7 @@
 #include "command/builder.h"
 #include "command/load.h"
 #include "command/value.h"
-#include "scene/effect.h"
+#include "scene/effects/effect.h"
 
 /* A new type of property must be given its schema here. */
 #pragma GCC diagnostic error "-Wswitch"

@@ -1,6 +1,6 @@
 #include "command/shaders.h"
 
-#include "asset/text.h"
+#include "asset/formats/text.h"
 #include "command/builder.h"
 #include "command/uniforms.h"
 #include "command/value.h"

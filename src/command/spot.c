@@ -1,7 +1,7 @@
 #include "command/spot.h"
 
 #include "command/value.h"
-#include "scene/hit.h"
+#include "scene/emit/hit.h"
 
 #define TAP_SLIP (1.0 / 30) /* of the screen's shorter side */
 #define EDGE 1e-3           /* a rectangle's far edges are outside it */

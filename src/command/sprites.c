@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "command/allowance.h"
 #include "command/events.h"
-#include "scene/sprite.h"
+#include "scene/nodes/sprite.h"
 
 /* Aseprite once wrote the picture's whole path on the artist's machine, so that is cut off. */
 static char *path_of_picture(const char *atlas, const char *named)

@@ -4,7 +4,7 @@
 #include "command/load.h"
 #include "command/reload.h"
 #include "command/schedule.h"
-#include "scene/builtin.h"
+#include "scene/core/builtin.h"
 
 struct startup {
 	struct request request; /* of no session */

@@ -5,7 +5,7 @@
 #include "command/allowance.h"
 #include "command/maps.h"
 #include "command/request.h"
-#include "scene/tilemap.h"
+#include "scene/nodes/tilemap.h"
 
 struct map_params {
 	char *path, *layer, *name, *class;

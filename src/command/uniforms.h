@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "scene/own_effect.h"
+#include "scene/effects/own_effect.h"
 
 /* The values of a client's uniforms, as a JSON object by name. */
 

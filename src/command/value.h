@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "scene/property.h"
+#include "scene/core/property.h"
 
 /* Between JSON and the typed values of properties. */
 

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "draw/logo.h"
-#include "scene/sprite.h"
-#include "scene/text.h"
+#include "scene/nodes/sprite.h"
+#include "scene/nodes/text.h"
 
 #define WIDTH 320
 #define HEIGHT 240

@@ -1,7 +1,7 @@
 #ifndef DAEMON_BENCHMARK_SCENES_H
 #define DAEMON_BENCHMARK_SCENES_H
 
-#include "scene/stage.h"
+#include "scene/core/stage.h"
 
 /* What --benchmark plays. They need no files, and each changes with every refresh. */
 extern const struct benchmark_scene {

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "scene/builtin.h"
+#include "scene/core/builtin.h"
 
 bool screens_init(struct screens *screens, struct server *server, const struct settings *settings,
                   struct error *error)

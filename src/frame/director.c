@@ -3,7 +3,7 @@
 #include "frame/capture.h"
 #include "frame/layout.h"
 #include "frame/mask.h"
-#include "scene/motion.h"
+#include "scene/animation/motion.h"
 
 /* On a screen this small, a transition's buffer may as well have the mode's size. */
 #define SMALL_SCREEN (640 * 480)

@@ -2,7 +2,7 @@
 #define FRAME_LAYOUT_H
 
 #include "output/state.h"
-#include "scene/stage.h"
+#include "scene/core/stage.h"
 
 /* The map from a stage's canvas to an output whose picture is turned clockwise by quarters. */
 struct affine layout_place(const struct stage *stage, int output_width, int output_height,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "scene/motion.h"
+#include "scene/animation/motion.h"
 
 #define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
 

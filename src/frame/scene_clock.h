@@ -3,7 +3,7 @@
 
 #include <systemd/sd-event.h>
 
-#include "scene/scene.h"
+#include "scene/core/scene.h"
 
 /*
  * The time that all screens share, real or manual, and its passing in the scene. Real time reaches

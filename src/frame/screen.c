@@ -6,8 +6,8 @@
 #include "frame/repaint.h"
 #include "pixel/enlarge.h"
 #include "pixel/format.h"
-#include "scene/builtin.h"
-#include "scene/cue.h"
+#include "scene/animation/cue.h"
+#include "scene/core/builtin.h"
 
 struct screen_group {
 	struct output_backend backend;

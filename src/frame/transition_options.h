@@ -4,7 +4,7 @@
 #include <scanstage/transition.h>
 
 #include "draw/geometry.h"
-#include "scene/property.h"
+#include "scene/core/property.h"
 
 /* A transition as a client asks for it, in the terms of the canvas. */
 struct transition_options {

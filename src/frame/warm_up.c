@@ -4,8 +4,8 @@
 
 #include "base/log.h"
 #include "frame/timer.h"
-#include "scene/effect.h"
-#include "scene/recolor.h"
+#include "scene/effects/effect.h"
+#include "scene/nodes/recolor.h"
 
 /* How long the first frame may stay up, with every client waiting. */
 #define LONGEST_START (5 * NS_PER_SECOND)

@@ -10,9 +10,9 @@
 #include "render/egl.h"
 #include "render/pass.h"
 #include "render/quad.h"
-#include "scene/camera.h"
-#include "scene/effect.h"
-#include "scene/sprite.h"
+#include "scene/core/camera.h"
+#include "scene/effects/effect.h"
+#include "scene/nodes/sprite.h"
 
 #define WIDTH 640
 #define HEIGHT 480

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "bench.h"
-#include "scene/camera.h"
-#include "scene/node.h"
+#include "scene/core/camera.h"
+#include "scene/core/node.h"
 
 #define FEW 1000
 #define MANY 10000

@@ -3,7 +3,7 @@
 
 #include "bench.h"
 #include "rivals.h"
-#include "scene/sprite.h"
+#include "scene/nodes/sprite.h"
 
 #define WIDTH 320
 #define HEIGHT 240

@@ -131,7 +131,7 @@ static void mosaic(struct recipe *recipe, const struct frame *frame, bool covere
 
 /*
  * The random types have no formula, so their shape is the library's own, read from pictures whose
- * pixels are their own numbers. tests/unit/transition_types.c checks that shape.
+ * pixels are their own numbers. tests/transition/types.c checks that shape.
  */
 static uint32_t *shape_create(const struct frame *frame, int w, int h)
 {

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "asset/watch.h"
+#include "asset/access/watch.h"
 #include "fuzz.h"
 
 #define FIXTURES FUZZ_FOLDER "/fixtures"

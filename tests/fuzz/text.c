@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "fuzz.h"
-#include "scene/glsl.h"
+#include "scene/effects/glsl.h"
 #include "text/glyph_cache.h"
 #include "text/layout.h"
 #include "text/template.h"

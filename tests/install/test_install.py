@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "protocol"))
+sys.path.insert(0, str(HERE.parent / "support"))
 
 import harness  # noqa: E402
 

@@ -9,7 +9,7 @@ import re
 import harness
 import root
 
-TARGETS = ["all", "tests/pi/tracer.la", "tests/unit/asset_picture"]
+TARGETS = ["all", "tests/pi/tracer.la", "tests/asset/picture"]
 
 # Instructions a second, one for each pixel: QPUs x 4 lanes x the stock clock.
 RATES = {"vc4": 12 * 4 * 300e6, "v3d": 8 * 4 * 500e6}  # a Zero 2 or Pi 3; a Pi 4

@@ -90,4 +90,4 @@ def test_a_shader_that_vc4_has_too_few_registers_for_is_refused(start_on):
 
 
 def test_damaged_pngs_are_noticed_by_debian_13s_libpng(built):
-    root.run(*root.EMULATOR, root.PI_BUILD / "tests/unit/asset_picture")
+    root.run(*root.EMULATOR, root.PI_BUILD / "tests/asset/picture")

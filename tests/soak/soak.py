@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "protocol"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 
 import harness  # noqa: E402
 

@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#include "asset_fixture.h"
+#include "fixture.h"
 
 #define STEPS 600
 

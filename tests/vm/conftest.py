@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "protocol"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 
 import guest  # noqa: E402
 import vm  # noqa: E402

@@ -1,0 +1,118 @@
+#include "asset/access/regular_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+#define MAX_LINKS 40 /* as in the kernel */
+
+static int fail_with_errno(struct error *error)
+{
+	error_format(error, "%s", strerror(errno));
+	return -1;
+}
+
+/* An empty `path` means the descriptor `base` itself. */
+static bool check_regular(int base, const char *path, struct error *error)
+{
+	struct stat file;
+	if (fstatat(base, path, &file, AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW) < 0)
+		return error_set(error, "%s", strerror(errno));
+	if (S_ISREG(file.st_mode))
+		return true;
+	const char *kind = S_ISDIR(file.st_mode)    ? "folder"
+	                   : S_ISFIFO(file.st_mode) ? "pipe"
+	                   : S_ISSOCK(file.st_mode) ? "socket"
+	                   : S_ISLNK(file.st_mode)  ? "link"
+	                                            : "device";
+	return error_set(error, "a %s, not a regular file", kind);
+}
+
+static int open_in_folder(int base, const char *path, struct error *error)
+{
+	/* Merely opening a pipe or a device has effects, so look first. */
+	if (!check_regular(base, path, error))
+		return -1;
+	int descriptor =
+		openat(base, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW);
+	if (descriptor < 0)
+		return fail_with_errno(error);
+	/* It may have been swapped in between. */
+	if (!check_regular(descriptor, "", error)) {
+		close(descriptor);
+		return -1;
+	}
+	return descriptor;
+}
+
+static int enter(int folder, const char *name)
+{
+	int next = openat(folder, name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
+	    cause = errno;
+	close(folder);
+	errno = cause;
+	return next;
+}
+
+/*
+ * Returns the folder that `*path` ends in, and leaves in `*path` a name there that is no link.
+ *
+ * Links are followed by their text. Left to the kernel, one in /proc/self/fd would lead to what
+ * another client has handed over. openat2 can forbid that, but systemd's sandbox forbids openat2.
+ */
+static int walk(int base, char **path)
+{
+	int folder = openat(base, **path == '/' ? "/" : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	for (int links = 0; folder >= 0;) {
+		char *rest = *path + strspn(*path, "/"), *name = strsep(&rest, "/"), *next;
+		char target[PATH_MAX];
+		int length = (int)readlinkat(folder, name, target, sizeof(target));
+		if (length > 0 && ++links <= MAX_LINKS) {
+			next = xasprintf("%.*s%s%s", length, target, rest ? "/" : "",
+			                 rest ? rest : "");
+			folder = target[0] == '/' ? enter(folder, "/") : folder;
+		} else if (length > 0) {
+			close(folder);
+			errno = ELOOP;
+			return -1;
+		} else if (rest) {
+			next = xstrdup(rest);
+			folder = enter(folder, name);
+		} else {
+			memmove(*path, name, strlen(name) + 1);
+			break;
+		}
+		free(*path);
+		*path = next;
+	}
+	return folder;
+}
+
+int regular_file_open(int base, const char *path, struct error *error)
+{
+	char *name = xstrdup(path);
+	int folder = walk(base, &name);
+	int descriptor = folder < 0 ? fail_with_errno(error) : open_in_folder(folder, name, error);
+	if (folder >= 0)
+		close(folder);
+	free(name);
+	return descriptor;
+}
+
+int regular_file_copy(int granted, struct error *error)
+{
+	if (!check_regular(granted, "", error))
+		return -1;
+	int flags = fcntl(granted, F_GETFL);
+	if (flags & O_PATH || (flags & O_ACCMODE) == O_WRONLY) {
+		error_format(error, "the descriptor sent for it is not open for reading");
+		return -1;
+	}
+	int descriptor = fcntl(granted, F_DUPFD_CLOEXEC, 0);
+	return descriptor < 0 ? fail_with_errno(error) : descriptor;
+}

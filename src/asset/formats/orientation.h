@@ -1,0 +1,17 @@
+#ifndef ASSET_FORMATS_ORIENTATION_H
+#define ASSET_FORMATS_ORIENTATION_H
+
+#include "draw/image.h"
+
+/* What makes a picture upright: first the flips, and then rows become columns. */
+struct orientation {
+	bool flip_x, flip_y, transpose;
+};
+
+/* Reads a JPEG's APP1 segment. False if it is not EXIF; a damaged one changes nothing. */
+bool orientation_from_exif(struct orientation *orientation, const uint8_t *segment, unsigned size);
+
+/* Turns a still image that has no indices, sizes included. False if memory runs out. */
+bool orientation_apply(struct orientation orientation, struct image *image);
+
+#endif

@@ -1,0 +1,256 @@
+#include "asset/formats/picture.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "asset/formats/swatches.h"
+
+#define MAX_PIXELS 128000000
+#define MAX_STORED_PIXELS (INT64_C(2048) * 2048)
+/* Of all the frames of an animation, so that they fit in the default budget for textures. */
+#define MAX_ANIMATION_PIXELS 20000000
+/* Readers hold a few rows at their full length. */
+#define MAX_SIDE MAX_STORED_PIXELS
+#define SLOW_PIXELS 1000000
+
+struct picture {
+	const struct asset_input *input;
+	bool header_only;
+	struct picture_header header;
+	int stored_width, stored_height, reduction;
+	struct image *image;
+	struct image *frame;       /* where rows go: `image`, or a frame that it does not own yet */
+	struct shrinker *shrinker; /* NULL if the picture is stored as it is */
+	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
+	bool has_all_colors;
+};
+
+/* NAN for a side that is not limited, which fmin and fmax pass over. */
+static double scale_to(int limit, uint32_t side)
+{
+	return limit > 0 ? (double)limit / side : NAN;
+}
+
+static void choose_stored_size(struct picture *picture)
+{
+	const struct asset_query *query = picture->input->query;
+	const struct picture_header *header = &picture->header;
+	bool turned = header->orientation.transpose;
+	double across = scale_to(turned ? query->fit_height : query->fit_width, header->width);
+	double down = scale_to(turned ? query->fit_width : query->fit_height, header->height);
+	double scale = fmin(1, query->fit_covers ? fmax(across, down) : fmin(across, down));
+	double width = fmax(1, round(header->width * scale));
+	double height = fmax(1, round(header->height * scale));
+
+	double area =
+		fmin(MAX_STORED_PIXELS, (double)MAX_ANIMATION_PIXELS / MAX(header->frames, 1));
+	scale = fmin(1, sqrt(area / (width * height)));
+	/* A side that stops at one pixel leaves the other to do the rest. */
+	picture->stored_width = (int)CLAMP(width * scale, 1, area);
+	picture->stored_height = (int)CLAMP(height * scale, 1, area);
+}
+
+/* The shrinker is left at least two pixels for each that it makes, since with fewer it blurs. */
+static void choose_reduction(struct picture *picture)
+{
+	int ratio = MIN((int)picture->header.width / picture->stored_width,
+	                (int)picture->header.height / picture->stored_height);
+	while (2 * picture->reduction <= MIN(ratio / 2, picture->header.max_reduction))
+		picture->reduction *= 2;
+}
+
+static bool refuse_for_memory(const struct picture *picture, struct error *error)
+{
+	return error_set(error, "not enough memory for a picture of %ux%u", picture->header.width,
+	                 picture->header.height);
+}
+
+static bool begin_frame(struct picture *picture, struct error *error)
+{
+	int width = (int)picture->header.width, height = (int)picture->header.height;
+	struct image *frame = image_create(picture->stored_width, picture->stored_height);
+	picture->frame = frame;
+	if (!frame)
+		return refuse_for_memory(picture, error);
+	if (frame->width == width && frame->height == height)
+		return true;
+
+	frame->width = width;
+	frame->height = height;
+	picture->shrinker =
+		shrinker_create(frame, howmany(width, picture->reduction),
+	                        howmany(height, picture->reduction), picture->header.in_order);
+	return picture->shrinker || refuse_for_memory(picture, error);
+}
+
+static void flush_frame(struct picture *picture)
+{
+	if (picture->shrinker)
+		shrinker_flush(picture->shrinker);
+	shrinker_destroy(picture->shrinker);
+	picture->shrinker = NULL;
+}
+
+bool picture_begin(struct picture *picture, const struct picture_header *header,
+                   struct error *error)
+{
+	uint32_t width = header->width, height = header->height;
+	if ((uint64_t)width * height > MAX_PIXELS)
+		return error_set(error, "%ux%u is too large: a picture has up to %d million pixels",
+		                 width, height, MAX_PIXELS / 1000000);
+	if (MAX(width, height) > MAX_SIDE)
+		return error_set(error, "%ux%u is too long: a picture's side has up to %d pixels",
+		                 width, height, (int)MAX_SIDE);
+	picture->header = *header;
+	picture->reduction = 1;
+	if (picture->header_only)
+		return error_set(error, "only the header was wanted");
+	if (picture->swatches)
+		return true;
+
+	choose_stored_size(picture);
+	choose_reduction(picture);
+	bool begun = begin_frame(picture, error);
+	picture->image = picture->frame;
+	return begun;
+}
+
+int picture_reduction(const struct picture *picture)
+{
+	return picture->reduction;
+}
+
+bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error)
+{
+	if (picture->swatches) {
+		picture->has_all_colors = true;
+		return error_set(error, "only the first frame was wanted");
+	}
+	if (picture->header.frames == 1)
+		return true;
+
+	struct image *image = picture->image;
+	flush_frame(picture);
+	image_add_frame(image, picture->frame, duration);
+	image->plays = picture->header.plays;
+	picture->frame = image;
+	return image->frames.count == (size_t)picture->header.frames || begin_frame(picture, error);
+}
+
+static void premultiply(uint8_t *pixel, int count)
+{
+	for (; count > 0; count--, pixel += 4) {
+		unsigned alpha = pixel[3];
+		if (alpha == 255)
+			continue;
+		for (int channel = 0; channel < 3; channel++)
+			pixel[channel] = (uint8_t)((pixel[channel] * alpha + 127) / 255);
+	}
+}
+
+static void store_row(struct image *image, const struct picture_row *row)
+{
+	uint8_t *to = image->pixels + 4 * ((size_t)row->y * (size_t)image->width + (size_t)row->x);
+	size_t count = (size_t)row->count, step = (size_t)row->step;
+	if (step == 1) {
+		memcpy(to, row->pixels, 4 * count);
+		return;
+	}
+	for (size_t i = 0; i < count; i++)
+		memcpy(to + 4 * i * step, row->pixels + 4 * i, 4);
+}
+
+bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error)
+{
+	if (*picture->input->cancelled)
+		return error_set(error, "cancelled");
+	if (picture->swatches)
+		return swatches_add_row(picture->swatches, row, error);
+	premultiply(row->pixels, row->count);
+	if (picture->shrinker)
+		shrinker_add_row(picture->shrinker, row);
+	else
+		store_row(picture->frame, row);
+	return true;
+}
+
+bool picture_set_palette(struct picture *picture, const struct color *colors, int count,
+                         struct error *error)
+{
+	if (!picture->swatches)
+		return image_set_palette(picture->image, colors, count) ||
+		       error_set(error, "not enough memory for the picture's indices");
+
+	struct palette *palette = picture->swatches->palette;
+	memcpy(palette->colors, colors, (size_t)count * sizeof(*colors));
+	palette->count = count;
+	picture->has_all_colors = true;
+	return error_set(error, "only the palette was wanted");
+}
+
+static void store_indices(struct image *indices, const struct picture_row *row)
+{
+	uint8_t *to = indices->pixels + (size_t)row->y * (size_t)indices->width * INDICES_PER_PIXEL;
+	for (int i = 0; i < row->count; i++)
+		to[row->x + i * row->step] = row->pixels[i];
+}
+
+bool picture_add_indices(struct picture *picture, const struct picture_row *row,
+                         struct error *error)
+{
+	const struct image *image = picture->image;
+	if (image->indices)
+		store_indices(image->indices, row);
+	for (size_t i = (size_t)row->count; i-- > 0;) {
+		struct color color = palette_color(image->palette, row->pixels[i]);
+		memcpy(row->pixels + i * sizeof(color), &color, sizeof(color));
+	}
+	return picture_add_row(picture, row, error);
+}
+
+static bool read_picture(struct picture *picture, struct error *error)
+{
+	picture_reader *read = picture_find_reader(picture->input, error);
+	return read && read(picture, picture->input, error);
+}
+
+bool picture_is_known(const struct asset_input *input)
+{
+	struct error ignored;
+	return picture_find_reader(input, &ignored) != NULL;
+}
+
+bool picture_read_colors(struct palette *palette, const struct asset_input *input,
+                         struct error *error)
+{
+	struct swatches swatches = { .palette = palette };
+	struct picture picture = { .input = input, .swatches = &swatches };
+	return read_picture(&picture, error) || picture.has_all_colors;
+}
+
+static bool is_slow(const struct asset_input *input)
+{
+	struct picture picture = { .input = input, .header_only = true };
+	struct error ignored;
+	read_picture(&picture, &ignored);
+	const struct picture_header *header = &picture.header;
+	return (double)header->width * header->height * MAX(header->frames, 1) > SLOW_PIXELS;
+}
+
+static struct resource *decode(const struct asset_input *input, struct error *error)
+{
+	struct picture picture = { .input = input };
+	if (read_picture(&picture, error)) {
+		flush_frame(&picture);
+		if (orientation_apply(picture.header.orientation, picture.image))
+			return &picture.image->resource;
+		refuse_for_memory(&picture, error);
+	}
+	shrinker_destroy(picture.shrinker);
+	if (picture.frame != picture.image)
+		resource_unref((struct resource *)picture.frame);
+	resource_unref((struct resource *)picture.image);
+	return NULL;
+}
+
+const struct asset_decoder image_decoder = { .is_slow = is_slow, .decode = decode };

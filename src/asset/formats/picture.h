@@ -1,0 +1,50 @@
+#ifndef ASSET_FORMATS_PICTURE_H
+#define ASSET_FORMATS_PICTURE_H
+
+#include "asset/decoder.h"
+#include "asset/formats/orientation.h"
+#include "asset/formats/shrinker.h"
+
+/* An image being built from the rows that a file format's reader hands over. */
+struct picture;
+
+struct picture_header {
+	uint32_t width, height; /* as the rows lie, before the orientation */
+	bool in_order;          /* whole rows come from top to bottom, which takes less memory */
+	struct orientation orientation;
+	int max_reduction; /* the reader can itself divide the size by powers of two up to this */
+	int frames, plays; /* if the format has frames */
+};
+
+/* Called once the header is read; the reader fails if this does. */
+bool picture_begin(struct picture *picture, const struct picture_header *header,
+                   struct error *error);
+/* After picture_begin: what the reader must divide both sides by, rounding up. */
+int picture_reduction(const struct picture *picture);
+/* Takes straight alpha and overwrites `row->pixels`. The reader fails if this does. */
+bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error);
+/* After the rows of each frame, if the header counts frames. The reader fails if this does. */
+bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error);
+
+/* For an indexed file, after picture_begin. The reader fails if this does. */
+bool picture_set_palette(struct picture *picture, const struct color *colors, int count,
+                         struct error *error);
+/* As picture_add_row, with a byte for each pixel at the start of a buffer with room for four. */
+bool picture_add_indices(struct picture *picture, const struct picture_row *row,
+                         struct error *error);
+
+/* Whether the file starts as one of the formats does. */
+bool picture_is_known(const struct asset_input *input);
+/* Fills an empty palette with an indexed file's own, or with any other's colours as they come. */
+bool picture_read_colors(struct palette *palette, const struct asset_input *input,
+                         struct error *error);
+
+/* The readers. Each hands over every pixel of every frame exactly once. */
+typedef bool picture_reader(struct picture *picture, const struct asset_input *input,
+                            struct error *error);
+picture_reader picture_read_png, picture_read_jpeg, picture_read_gif;
+
+/* By the file's content; or NULL, and an error that says what the file is instead. */
+picture_reader *picture_find_reader(const struct asset_input *input, struct error *error);
+
+#endif

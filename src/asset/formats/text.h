@@ -1,0 +1,20 @@
+#ifndef ASSET_FORMATS_TEXT_H
+#define ASSET_FORMATS_TEXT_H
+
+#include "base/resource.h"
+#include "base/util.h"
+
+#define MAX_TEXT_FILE_SIZE (64 << 10)
+
+/* A small text file as it was saved, such as a shader. */
+struct text_file {
+	struct resource resource;
+	char text[];
+};
+
+static inline const char *text_from_resource(struct resource *resource)
+{
+	return CONTAINER_OF(resource, struct text_file, resource)->text;
+}
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef CLIENT_CLI_BATCH_H
-#define CLIENT_CLI_BATCH_H
-
-#include "client/cli/arguments.h"
-
-/* Deals with the one word of `batch`, which is JSON, or is "-" or absent for standard input. */
-bool batch_fill(json_t *params, struct arguments *arguments, struct error *error);
-
-#endif

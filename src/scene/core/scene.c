@@ -1,0 +1,341 @@
+#include "scene/core/scene.h"
+
+#include <string.h>
+
+#include "scene/core/camera.h"
+#include "scene/core/journal.h"
+#include "scene/effects/effect.h"
+
+#define MAX_STAGES 4096
+#define MAX_NODES 200000
+
+struct root {
+	struct object object;
+	struct variables variables;
+};
+
+static struct variables *variables_in(struct object *root)
+{
+	return &((struct root *)root)->variables;
+}
+
+static void finish_root(struct object *root)
+{
+	variables_finish(variables_in(root));
+}
+
+static const struct object_type root_type = {
+	.name = "scene",
+	.kind = OBJECT_ROOT,
+	.child_kinds = 1U << OBJECT_STAGE,
+	.size = sizeof(struct root),
+	.finish = finish_root,
+};
+
+void scene_init(struct scene *scene, int default_width, int default_height)
+{
+	*scene = (struct scene){
+		.root = object_create(&root_type, ""),
+		.default_width = default_width,
+		.default_height = default_height,
+	};
+	variables_init(variables_in(scene->root));
+}
+
+void scene_set_default_size(struct scene *scene, int width, int height)
+{
+	scene->default_width = width;
+	scene->default_height = height;
+}
+
+void scene_finish(struct scene *scene)
+{
+	if (scene->root)
+		animations_stop_under(scene->root);
+	object_unref(scene->root);
+	array_finish(&scene->journal);
+}
+
+struct object *scene_find(const struct scene *scene, const char *path, struct error *error)
+{
+	return object_find(scene->root, path, strlen(path), error);
+}
+
+static bool counts_as_node(const struct object_type *type)
+{
+	return type->kind == OBJECT_NODE || type->kind == OBJECT_EFFECT;
+}
+
+static size_t count_nodes(const struct object *object)
+{
+	size_t count = counts_as_node(object->type);
+	list_for_each(struct object, effect, &object->effects, link)
+		count++;
+	list_for_each(struct object, child, &object->children, link)
+		count += count_nodes(child);
+	return count;
+}
+
+static void attach(struct scene *scene, struct object *object, struct object *parent,
+                   struct list *place)
+{
+	object_attach(object, parent, place);
+	scene->nodes += count_nodes(object);
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_ATTACH,
+		.object = object,
+		.changed_stage = stage_of(object),
+	};
+}
+
+static void detach(struct scene *scene, struct object *object)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_DETACH,
+		.object = object,
+		.changed_stage = stage_of(object),
+		.parent = object->parent,
+		.place = object->link.prev,
+	};
+	object_detach(object);
+	scene->nodes -= count_nodes(object);
+}
+
+static struct list *place_for_effect(struct object *parent, const char *name, struct error *error)
+{
+	int count = 0;
+	list_for_each(struct object, effect, &parent->effects, link)
+		count++;
+	if (count == MAX_CHAIN_LENGTH)
+		error_format(error, "a chain has at most %d effects", MAX_CHAIN_LENGTH);
+	else if (object_effect_index(name, strlen(name)) != count)
+		error_format(error, "the next effect here is called effects/%d", count);
+	else
+		return parent->effects.prev;
+	return NULL;
+}
+
+static struct list *place_for(struct object *parent, const struct object_type *type,
+                              const char *name, struct error *error)
+{
+	if (type->kind == OBJECT_EFFECT)
+		return place_for_effect(parent, name, error);
+	if (type->kind != OBJECT_CAMERA)
+		return parent->children.prev;
+	struct list *place = &parent->children;
+	int count = 0;
+	camera_for_each(camera, (struct stage *)parent) {
+		place = &camera->object.link;
+		count++;
+	}
+	if (count < MAX_CAMERAS)
+		return place;
+	error_format(error, "a stage has at most %d cameras", MAX_CAMERAS);
+	return NULL;
+}
+
+static bool check_name_is_free(const struct object *parent, const struct object *old,
+                               const struct object_type *type, const char *name,
+                               struct error *error)
+{
+	if (type->kind != OBJECT_EFFECT && object_effect_index(name, strlen(name)) >= 0)
+		return error_set(error, "a %s is not an effect", type->name);
+	if (type->kind == OBJECT_EFFECT && parent->type->kind == OBJECT_NODE &&
+	    ((const struct effect_type *)type)->shader.whole_output)
+		return error_set(error,
+		                 "%s is for the whole output: put it on the stage or a camera",
+		                 type->name);
+	if (parent->type->kind != OBJECT_ROOT && strcmp(name, "effects") == 0)
+		return error_set(error, "the name \"effects\" is kept for the chain of effects");
+	if (parent->type == &stage_type && type->kind != OBJECT_CAMERA &&
+	    strcmp(name, AUTOMATIC_CAMERA) == 0)
+		return error_set(error, "the name \"%s\" is kept for the stage's camera", name);
+	return !old || old->type->kind == type->kind ||
+	       error_set(error, "a %s cannot replace a %s", type->name, old->type->name);
+}
+
+/* For an object that replaces none. */
+static bool has_room(const struct scene *scene, const struct object_type *type, struct error *error)
+{
+	if (type == &stage_type && scene->root->children_by_name.count >= MAX_STAGES)
+		return error_set(error, "there may be at most %d stages; remove some", MAX_STAGES);
+	return !counts_as_node(type) || scene->nodes < MAX_NODES ||
+	       error_set(error, "all stages may have at most %d nodes and effects; remove some",
+	                 MAX_NODES);
+}
+
+static struct object *create_stage(const struct scene *scene, const char *name)
+{
+	struct stage *stage = stage_create(name, 1, 1);
+	stage->followed_width = stage->followed_height = 1;
+	stage_follow_output(stage, scene->default_width, scene->default_height);
+	return &stage->object;
+}
+
+struct object *scene_add(struct scene *scene, struct object *parent, const struct object_type *type,
+                         const char *name, struct error *error)
+{
+	struct object *old = object_child(parent, name, strlen(name));
+	if ((object_effect_index(name, strlen(name)) < 0 && !object_check_name(name, error)) ||
+	    !object_can_hold(parent, type, error) ||
+	    !check_name_is_free(parent, old, type, name, error) ||
+	    (!old && !has_room(scene, type, error)))
+		return NULL;
+	struct list *place = old ? old->link.prev : place_for(parent, type, name, error);
+	if (!place)
+		return NULL;
+
+	if (old)
+		detach(scene, old);
+	struct object *object =
+		type == &stage_type ? create_stage(scene, name) : object_create(type, name);
+	attach(scene, object, parent, place);
+	return object;
+}
+
+void scene_set(struct scene *scene, struct object *object, const struct property *property,
+               union value value)
+{
+	bool unsets = property->unsets && !value_is_unset(property, &value);
+	bool differs = property_swap(property, object, &value);
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_SET,
+		.object = object,
+		.changed_stage = differs ? stage_of(object) : NULL,
+		.property = property,
+		.old = value,
+	};
+	if (unsets) {
+		property = property_find_in(object->type->tables, property->unsets);
+		scene_set(scene, object, property, property_initial(property));
+	}
+}
+
+void scene_note_tile(struct scene *scene, struct object *object, const struct tile_edit *edit)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_SET_CELL,
+		.object = object,
+		.changed_stage = stage_of(object),
+		.tile_edit = *edit,
+	};
+}
+
+void scene_burst(struct scene *scene, struct object *particles)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_BURST,
+		.object = particles,
+		.changed_stage = stage_of(particles),
+		.burst = particles_burst_of(particles),
+	};
+}
+
+void scene_animate(struct scene *scene, struct animation *animation)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_ANIMATE,
+		.object = animation->object,
+		.changed_stage = animation->timing.delay ? NULL : stage_of(animation->object),
+		.animation = animation,
+	};
+}
+
+void scene_set_variable(struct scene *scene, const char *name, struct variable *variable)
+{
+	struct variables *variables = variables_in(scene->root);
+	struct variable *old = table_get(&variables->by_name, name);
+	struct list *place = old ? old->link.prev : variables->all.prev;
+	variables_exchange(variables, old, variable, place);
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_VARIABLE,
+		.object = scene->root,
+		.variables = variables,
+		.removed = old,
+		.added = variable,
+		.place_of_removed = place,
+	};
+}
+
+const struct variables *scene_variables_of(const struct object *object)
+{
+	while (object->parent)
+		object = object->parent;
+	return object->type == &root_type ? &((const struct root *)object)->variables : NULL;
+}
+
+void scene_touch(struct scene *scene, struct object *object)
+{
+	*array_push(&scene->journal) = (struct journal_entry){
+		.kind = JOURNAL_TOUCH,
+		.object = object,
+		.changed_stage = stage_of(object),
+	};
+}
+
+void scene_remove_cameras(struct scene *scene, struct stage *stage)
+{
+	for (struct camera *camera; (camera = camera_next(stage, NULL));)
+		detach(scene, &camera->object);
+}
+
+void scene_choose_camera(struct scene *scene, struct stage *stage)
+{
+	int class =
+		stage->camera_class < 0 ? (int)scene->default_camera_class : stage->camera_class;
+	const struct object_type *type =
+		class == CAMERA_3D ? &camera3d_type.base : &camera2d_type.base;
+	struct camera *first = camera_next(stage, NULL);
+	if (first && (!first->automatic || first->object.type == type))
+		return;
+	if (first)
+		detach(scene, &first->object);
+	struct camera *camera = object_create(type, AUTOMATIC_CAMERA);
+	attach(scene, &camera->object, &stage->object, &stage->object.children);
+	camera_make_automatic(camera);
+}
+
+void scene_remove(struct scene *scene, struct object *object)
+{
+	struct object *parent = object->parent;
+	detach(scene, object);
+	if (object->type->kind == OBJECT_CAMERA)
+		scene_choose_camera(scene, (struct stage *)parent);
+}
+
+static void remove_owned_under(struct scene *scene, struct object *parent, uint64_t owner)
+{
+	list_for_each_safe(struct object, child, &parent->children, link) {
+		if (child->owner == owner)
+			scene_remove(scene, child);
+		else
+			remove_owned_under(scene, child, owner);
+	}
+	list_for_each_safe(struct object, effect, &parent->effects, link)
+		if (effect->owner == owner)
+			scene_remove(scene, effect);
+}
+
+void scene_remove_owned(struct scene *scene, uint64_t owner)
+{
+	remove_owned_under(scene, scene->root, owner);
+}
+
+bool scene_check_reference(struct object *object, const struct property *property,
+                           struct error *error)
+{
+	union value value = property_get(property, object);
+	const char *path = property->type == PROPERTY_STRING ? value.string : value.either.name;
+	const struct stage *stage = stage_of(object);
+	if (!path || !stage)
+		return true;
+	const struct object *target = stage_find(stage, path, error);
+	if (target && target->type->kind == OBJECT_NODE)
+		return true;
+	if (target)
+		error_format(error, "a %s is not a node", target->type->name);
+	char *where = object_path(object);
+	error_add_context(error, "%s: \"%s\" %s", where, property->name, path);
+	free(where);
+	return false;
+}

@@ -1,0 +1,67 @@
+#ifndef SCENE_CORE_SCENE_H
+#define SCENE_CORE_SCENE_H
+
+#include "base/array.h"
+#include "draw/tile_grid.h"
+#include "scene/core/stage.h"
+#include "scene/core/variables.h"
+
+/*
+ * Every stage that has a path. Changes take effect as they are made, so that later ones can build
+ * on them, and go into a journal until scene_commit keeps them all or scene_roll_back undoes them.
+ */
+struct scene {
+	struct object *root;
+	int default_width, default_height;
+	enum camera_class default_camera_class;
+	ARRAY(struct journal_entry) journal;
+	size_t work; /* for callers to count in: 0 whenever the journal is cleared */
+	size_t nodes, committed_nodes; /* effects included */
+};
+
+void scene_init(struct scene *scene, int default_width, int default_height);
+void scene_finish(struct scene *scene);
+
+/* Of new stages, until they are given a size or meet an output. */
+void scene_set_default_size(struct scene *scene, int width, int height);
+
+/* `error` may be NULL. */
+struct object *scene_find(const struct scene *scene, const char *path, struct error *error);
+
+/* Makes a child of `parent`. One with the same name is replaced, and gives up its place. */
+struct object *scene_add(struct scene *scene, struct object *parent, const struct object_type *type,
+                         const char *name, struct error *error);
+/* Takes over what `value` owns. The commit stops the property's animations. */
+void scene_set(struct scene *scene, struct object *object, const struct property *property,
+               union value value);
+/* For an edit that has been made to a map which the object holds. */
+void scene_note_tile(struct scene *scene, struct object *object, const struct tile_edit *edit);
+/* At the commit, bears the emitter's present `burst` at its present place. */
+void scene_burst(struct scene *scene, struct object *particles);
+/* Takes over the animation, which starts at the commit. */
+void scene_animate(struct scene *scene, struct animation *animation);
+void scene_remove(struct scene *scene, struct object *object);
+void scene_remove_owned(struct scene *scene, uint64_t owner);
+
+/* Takes over `variable`; NULL removes the one called `name`. */
+void scene_set_variable(struct scene *scene, const char *name, struct variable *variable);
+/* Those of the scene that `object` is in, or NULL if it is in none. */
+const struct variables *scene_variables_of(const struct object *object);
+
+/* Has the object's stage drawn again, after a change that no property holds. */
+void scene_touch(struct scene *scene, struct object *object);
+
+/* Leaves the stage with no camera, until some are added or scene_choose_camera gives it one. */
+void scene_remove_cameras(struct scene *scene, struct stage *stage);
+/* Unless the stage has only cameras of its own, makes sure that it has one of its class. */
+void scene_choose_camera(struct scene *scene, struct stage *stage);
+
+/* Checks that a PROPERTY_REFERENCE of `object` is unset, or leads to a node. */
+bool scene_check_reference(struct object *object, const struct property *property,
+                           struct error *error);
+/* Checks that the paths which were set since the last commit lead to nodes. */
+bool scene_check_references(const struct scene *scene, struct error *error);
+void scene_commit(struct scene *scene);
+void scene_roll_back(struct scene *scene);
+
+#endif

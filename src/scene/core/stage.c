@@ -1,0 +1,148 @@
+#include "scene/core/stage.h"
+
+#include <string.h>
+
+#include "scene/core/camera.h"
+#include "scene/effects/effect.h"
+
+const char *const fit_names[] = {
+	[FIT_INTEGER] = "integer",
+	[FIT_CONTAIN] = "contain",
+	[FIT_COVER] = "cover",
+	[FIT_STRETCH] = "stretch",
+	NULL,
+};
+
+const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d", NULL };
+
+static void finish_stage(struct object *object)
+{
+	struct stage *stage = (struct stage *)object;
+	if (stage->has_cues)
+		list_remove(&stage->new_cues);
+	free(stage->builtin.text);
+}
+
+static const struct property stage_properties[] = {
+	{ FIELD(struct stage, width), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "Width of the canvas; by default the output's" },
+	{ FIELD(struct stage, height), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "Height of the canvas; by default the output's" },
+	{ FIELD(struct stage, background), COLOR(0, 0, 0, 255),
+	  .help = "The colour behind it all" },
+	{ FIELD(struct stage, fit), CHOICE(fit_names),
+	  .help = "How the canvas is scaled to the output" },
+	{ FIELD(struct stage, palette), PALETTE, .flags = PROPERTY_OPTIONAL,
+	  .help = "The colours of an indexed8 output: a list of up to 256, or a palette file" },
+	{ FIELD(struct stage, dither), .type = PROPERTY_BOOLEAN,
+	  .help = "Mix the colours that the output lacks from those it has, in a fixed pattern" },
+	{ FIELD(struct stage, ambient), COLOR(255, 255, 255, 255),
+	  .help = "The light where no light reaches; white is no darkness" },
+	{ FIELD(struct stage, camera_class), CHOICE(camera_class_names), .flags = PROPERTY_OPTIONAL,
+	  .help = "The kind of camera it gets if it lists none; by default the daemon's" },
+	{ .name = "cameras",
+	  .type = PROPERTY_LIST,
+	  .flags = PROPERTY_CHILDREN,
+	  .help = "Its own cameras, in drawing order, each with a name, a type and properties" },
+	EFFECTS_ROW,
+	{ FIELD(struct stage, on), .type = PROPERTY_BINDING,
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_BY_TRIGGER,
+	  .help = "A request, or a list, for each of a button, a key, tap, idle and wake" },
+	{ FIELD(struct stage, idle_ms), DURATION, .flags = PROPERTY_OPTIONAL,
+	  .help = "Time without input until idle while it shows; 0 is never, null the daemon's" },
+	{ 0 },
+};
+
+static void stage_changed(struct object *object, const struct object_change *change)
+{
+	struct stage *stage = (struct stage *)object;
+	if (change->property && strcmp(change->property->name, "width") == 0)
+		stage->followed_width = 0;
+	if (change->property && strcmp(change->property->name, "height") == 0)
+		stage->followed_height = 0;
+}
+
+const struct object_type stage_type = {
+	.name = "stage",
+	.help = "A canvas with its nodes and cameras",
+	.kind = OBJECT_STAGE,
+	.child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_CAMERA | 1U << OBJECT_EFFECT,
+	.finish = finish_stage,
+	.size = sizeof(struct stage),
+	.tables = { stage_properties },
+	.changed = stage_changed,
+};
+
+struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room)
+{
+	struct vec2 stretch = { room.x / size.x, room.y / size.y };
+	if (fit == FIT_STRETCH)
+		return stretch;
+	double scale = fit == FIT_COVER ? MAX(stretch.x, stretch.y) : MIN(stretch.x, stretch.y);
+	if (fit == FIT_INTEGER && scale > 1)
+		scale = floor(scale);
+	return (struct vec2){ scale, scale };
+}
+
+struct rect stage_area_on_bottom(const struct stage *stage)
+{
+	const struct stage *bottom = stage_bottom(stage);
+	struct vec2 size = { stage->width, stage->height },
+		    room = { bottom->width, bottom->height };
+	struct vec2 scale = fit_scale(stage->fit, size, room);
+	size = (struct vec2){ size.x * scale.x, size.y * scale.y };
+	return (struct rect){ floor((room.x - size.x) / 2), floor((room.y - size.y) / 2), size.x,
+		              size.y };
+}
+
+struct stage *stage_create(const char *name, int width, int height)
+{
+	struct stage *stage = object_create(&stage_type, name);
+	stage->width = width;
+	stage->height = height;
+	camera_make_automatic(object_add(&stage->object, &camera2d_type.base, AUTOMATIC_CAMERA));
+	return stage;
+}
+
+/* A side that is no longer as it was taken has been animated. */
+static bool follow(int *side, int *followed, int wanted)
+{
+	if (*side != *followed || *side == wanted)
+		return false;
+	*side = *followed = wanted;
+	return true;
+}
+
+void stage_follow_output(struct stage *stage, int width, int height)
+{
+	while (MAX(width, height) > MAX_TEXTURE_SIZE) {
+		width = (width + 1) / 2;
+		height = (height + 1) / 2;
+	}
+	bool resized = follow(&stage->width, &stage->followed_width, width);
+	resized |= follow(&stage->height, &stage->followed_height, height);
+	stage->changed |= resized;
+	if (resized)
+		cameras_advance(stage, 0);
+}
+
+struct stage *stage_of(struct object *object)
+{
+	while (object && object->type != &stage_type)
+		object = object->parent;
+	return (struct stage *)object;
+}
+
+struct object *stage_find(const struct stage *stage, const char *path, struct error *error)
+{
+	size_t length = strlen(stage->object.name);
+	struct object *object = NULL;
+	if (strncmp(path, stage->object.name, length) == 0 && path[length] == '/') {
+		object = object_find(&stage->object, path + length + 1, strlen(path + length + 1),
+		                     error);
+		error = NULL;
+	}
+	if (!object)
+		object = object_find(&stage->object, path, strlen(path), error);
+	return object;
+}

@@ -1,0 +1,51 @@
+#include <string.h>
+
+#include "base/suggest.h"
+#include "scene/core/camera.h"
+#include "scene/core/node.h"
+#include "scene/core/stage.h"
+#include "scene/effects/effect.h"
+#include "scene/effects/own_effect.h"
+#include "scene/nodes/particles.h"
+#include "scene/nodes/sprite.h"
+#include "scene/nodes/text.h"
+#include "scene/nodes/tilemap.h"
+
+const struct object_type *object_type_at(size_t index)
+{
+	static const struct object_type *const types[] = {
+		&stage_type,         &group_type.base,    &rect_type.base,      &sprite_type.base,
+		&text_type.base,     &tilemap_type.base,  &particles_type.base, &light_type.base,
+		&camera2d_type.base, &camera3d_type.base, &shader_effect.base,
+	};
+	if (index < LENGTH(types))
+		return types[index];
+	return (const struct object_type *)builtin_effect(index - LENGTH(types));
+}
+
+const struct object_type *object_type_find(const char *name, struct error *error)
+{
+	const struct object_type *type;
+	for (size_t i = 0; (type = object_type_at(i)); i++)
+		if (strcmp(type->name, name) == 0)
+			return type;
+
+	struct suggestion suggestion = { .typed = name };
+	for (size_t i = 0; (type = object_type_at(i)); i++)
+		suggestion_offer(&suggestion, type->name);
+	error_format(error, "no type \"%s\"", name);
+	suggestion_append(&suggestion, error);
+	return NULL;
+}
+
+const struct property *object_type_property(const struct object_type *type, const char *name,
+                                            struct error *error)
+{
+	const struct property *property = property_find_in(type->tables, name);
+	if (!property) {
+		error_format(error, "no property \"%s\" on %s %s", name,
+		             strchr("aeiou", *type->name) ? "an" : "a", type->name);
+		property_suggest(type->tables, name, error);
+	}
+	return property;
+}

@@ -1,0 +1,55 @@
+#include "scene/core/variables.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+struct variable *variable_create(const char *name, const char *value, bool is_number)
+{
+	size_t size = strlen(value) + 1;
+	struct variable *variable = xcalloc(1, sizeof(*variable) + size);
+	snprintf(variable->name, sizeof(variable->name), "%s", name);
+	variable->is_number = is_number;
+	memcpy(variable->value, value, size);
+	return variable;
+}
+
+void variables_init(struct variables *variables)
+{
+	*variables = (struct variables){ .version = 1 };
+	list_init(&variables->all);
+}
+
+void variables_finish(struct variables *variables)
+{
+	list_for_each_safe(struct variable, variable, &variables->all, link)
+		free(variable);
+	table_finish(&variables->by_name);
+}
+
+void variables_exchange(struct variables *variables, struct variable *removed,
+                        struct variable *added, struct list *place)
+{
+	if (added) {
+		list_insert_after(place, &added->link);
+		table_put(&variables->by_name, added->name, added);
+	} else if (removed) {
+		table_remove(&variables->by_name, removed->name);
+	}
+	if (removed)
+		list_remove(&removed->link);
+	variables->version++;
+}
+
+static const char *look_up(const void *data, const char *name)
+{
+	const struct variables *variables = data;
+	const struct variable *variable = variables ? table_get(&variables->by_name, name) : NULL;
+	return variable ? variable->value : NULL;
+}
+
+char *variables_expand(const struct variables *variables, const char *template)
+{
+	return template_expand(template, look_up, variables);
+}

@@ -1,0 +1,77 @@
+/* Puts a node's chain between what it looks like and the quad that places it. */
+#include "scene/emit/emit.h"
+
+struct chain emit_chain(const struct walk *walk, const struct node *node)
+{
+	return (struct chain){ .list = walk->list,
+		               .effects = &node->object.effects,
+		               .recolored = recolored_sprite(&node->object),
+		               .time = walk->time };
+}
+
+struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
+                           struct color background)
+{
+	return (struct paint){
+		.fill = FILL_PICTURE,
+		.color = COLOR_WHITE,
+		.index = draw_list_end_picture(chain->list, picture_start, area, chain->width,
+		                               chain->height, background),
+		.source = { 0, 0, chain->width, chain->height },
+	};
+}
+
+/* A pass reads whole texels of one texture. */
+static bool is_readable_in_place(const struct chain *chain, const struct draw_quad *quad)
+{
+	if (quad->paint.fill != FILL_IMAGE || chain->recolored)
+		return true;
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
+	bool is_resampled = chain->resolution != 1 || image->stored_width != image->width;
+	return !(quad->smooth && is_resampled) &&
+	       MAX(image->width, image->height) <= MAX_PIECE_SIZE && source.x == floor(source.x) &&
+	       source.y == floor(source.y) && source.width == floor(source.width) &&
+	       source.height == floor(source.height);
+}
+
+static struct paint copy_off_screen(const struct chain *chain, const struct draw_quad *quad)
+{
+	struct draw_list *list = chain->list;
+	struct rect area = { 0, 0, 1, 1 };
+	struct draw_quad copy = {
+		.placement = FLAT_PLACEMENT,
+		.shape = area,
+		.paint = quad->paint,
+		.smooth = quad->smooth,
+	};
+	size_t picture = draw_list_begin_picture(list), view = draw_list_begin_view(list);
+	draw_list_add(list, &copy, 0, 0);
+	draw_list_show(list, draw_list_end_view(list, view, &FLAT_VOLUME(area)));
+	return emit_composed(chain, picture, area, (struct color){ 0 });
+}
+
+void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad)
+{
+	struct rect texels = quad->paint.fill == FILL_IMAGE ? quad->paint.source : quad->shape;
+	chain_measure(chain, (struct vec2){ texels.width, texels.height },
+	              list_is_empty(chain->effects) ? 1 : node->effect_resolution);
+	if (!quad->repeat)
+		quad->shape = chain_padded(chain, quad->shape);
+}
+
+void emit_effects(const struct chain *chain, struct draw_quad *quad, bool is_fogged)
+{
+	struct paint input = quad->paint;
+	input.color = color_premultiply(input.color, 1);
+	if (!is_readable_in_place(chain, quad))
+		input = copy_off_screen(chain, quad);
+	/* The rest is left to a sprite's programs, or each effect would need many of its own. */
+	bool is_plain = !quad->repeat && !quad->smooth && !is_fogged && chain->resolution == 1 &&
+	                (quad->blend == BLEND_NORMAL || quad->blend == BLEND_ADD);
+	bool direct = chain->pass_count == 1 && input.fill != FILL_PICTURE && is_plain;
+	quad->paint = chain_emit(chain, input, direct);
+	/* Tiles meet at their own edges. */
+	if (quad->repeat)
+		quad->paint.source = (struct rect){ 0, 0, chain->width, chain->height };
+}

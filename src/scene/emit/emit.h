@@ -1,0 +1,77 @@
+#ifndef SCENE_EMIT_EMIT_H
+#define SCENE_EMIT_EMIT_H
+
+#include "camera/view.h"
+#include "scene/core/node.h"
+#include "scene/core/stage.h"
+#include "scene/effects/chain.h"
+
+/* The topmost node so far under one point of a view. */
+struct probe {
+	struct vec2 point;
+	const struct node *node;
+	int64_t layer;
+	double depth;
+};
+
+/* One walk over a stage, which adds some of its nodes to the draw list's open view. */
+struct walk {
+	struct draw_list *list;
+	const struct view *view;
+	bool floating;  /* takes the floating nodes, and not the world's */
+	bool lights;    /* takes the lights, and not the other nodes */
+	bool keeps_all; /* culls nothing, as the view only limits what repeats */
+	bool has_fog;
+	bool met_floating;
+	unsigned approaching; /* nodes that may yet draw in view, whatever they draw now */
+	int64_t time;
+	struct probe *probe; /* if set, the walk looks for a node, and its list is scratch */
+};
+
+/* What a node takes over from the groups around it. */
+struct inherited {
+	struct affine transform;
+	struct vec2 across, down; /* its axes if nothing were tilted, for billboards to use */
+	struct vec2 parallax;
+	struct color tint;
+	double alpha;
+	int64_t layer;
+	enum blend blend;
+	bool floating, backdrop, fogless;
+};
+
+#define WHOLE_WORLD rect_grow((struct rect){ 0 }, MAX_WORLD_EXTENT)
+
+void emit_nodes(struct walk *walk, const struct stage *stage);
+/* `state` is the node's own, and may be changed. */
+void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state);
+
+/* In place of emit_leaf, for a walk with a probe. */
+void probe_leaf(struct walk *walk, const struct node *node, struct inherited *state);
+/* Finds the point of the plane `transform` that is under the probe. False if none is in view. */
+bool probe_meets(const struct walk *walk, const struct affine *transform, struct vec2 *point);
+/* Takes the node if it is drawn over the one so far. */
+void probe_offer(struct probe *probe, const struct node *node, int64_t layer, double depth);
+
+/* How far a 2D camera has scrolled the node away, in the node's own space. */
+struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state);
+/* Also cuts a repeating quad down to the tiles in view. */
+bool emit_is_in_view(const struct walk *walk, struct draw_quad *quad,
+                     const struct affine *transform);
+double emit_depth(const struct walk *walk, const struct node *node, const struct inherited *state,
+                  const struct affine *transform, struct rect shape);
+/* Places and tints `quad`, and adds it to the open view. */
+void emit_quad(struct walk *walk, struct draw_quad *quad, const struct inherited *state,
+               const struct affine *transform, double depth);
+
+/* The node's chain, yet to be measured. */
+struct chain emit_chain(const struct walk *walk, const struct node *node);
+/* Measures the chain for what `quad` shows, and grows the quad by the padding. */
+void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad);
+/* Has `quad` show its paint through the chain. */
+void emit_effects(const struct chain *chain, struct draw_quad *quad, bool is_fogged);
+/* Ends a picture, at the chain's size, to be the chain's input. */
+struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
+                           struct color background);
+
+#endif

@@ -1,0 +1,200 @@
+/* Culls and lists one node that has a picture: a single quad, or many. */
+#include "scene/emit/emit.h"
+#include "scene/nodes/parts.h"
+
+/* A repeating picture has no end, so it is cut down to the tiles in view. */
+static bool spread(struct draw_quad *quad, const struct view *view, const struct affine *transform)
+{
+	struct rect endless = quad->shape;
+	if (quad->repeat & REPEAT_X) {
+		endless.x = -MAX_WORLD_EXTENT;
+		endless.width = 2 * MAX_WORLD_EXTENT;
+	}
+	if (quad->repeat & REPEAT_Y) {
+		endless.y = -MAX_WORLD_EXTENT;
+		endless.height = 2 * MAX_WORLD_EXTENT;
+	}
+	struct rect seen = view_visible_part(view, transform, endless);
+	if (rect_is_empty(seen))
+		return false;
+	quad->tiles = (struct vec2){ 1, 1 };
+	if (quad->repeat & REPEAT_X)
+		quad->tiles.x = repeat_over(&quad->shape.x, &quad->shape.width, seen.x, seen.width);
+	if (quad->repeat & REPEAT_Y)
+		quad->tiles.y =
+			repeat_over(&quad->shape.y, &quad->shape.height, seen.y, seen.height);
+	return true;
+}
+
+double emit_depth(const struct walk *walk, const struct node *node, const struct inherited *state,
+                  const struct affine *transform, struct rect shape)
+{
+	/*
+	 * A billboard's corners are all as deep as its anchor, but for rounding that would flicker.
+	 */
+	if (node->billboard == BILLBOARD_FULL && !node_is_tilted(node))
+		return view_depth(walk->view, &state->transform, (struct rect){ 0 });
+	return view_depth(walk->view, transform, shape);
+}
+
+bool emit_is_in_view(const struct walk *walk, struct draw_quad *quad,
+                     const struct affine *transform)
+{
+	/* Scales multiply through groups, and can overflow. */
+	struct rect bounds = affine_bounds(transform, quad->shape);
+	if (!isfinite(bounds.x * bounds.y + bounds.width * bounds.height + transform->origin.z))
+		return false;
+	if (quad->repeat)
+		return spread(quad, walk->view, transform);
+	return walk->keeps_all || view_may_show(walk->view, transform, quad->shape);
+}
+
+void emit_quad(struct walk *walk, struct draw_quad *quad, const struct inherited *state,
+               const struct affine *transform, double depth)
+{
+	quad->placement = affine_compose(&walk->view->projection, transform);
+	quad->paint.color =
+		color_premultiply(color_multiply(quad->paint.color, state->tint), state->alpha);
+	quad->fogless = state->fogless;
+	draw_list_add(walk->list, quad, state->layer, depth);
+}
+
+static void count_drawn(struct walk *walk, const struct moment *moment)
+{
+	walk->list->drawn++;
+	walk->list->moving |= moment->moving;
+	if (moment->next_step)
+		note_step(&walk->list->next_step, moment->next_step);
+}
+
+static void emit_picture(struct walk *walk, const struct node *node, const struct inherited *state)
+{
+	struct draw_quad quad = { .paint.color = COLOR_WHITE, .blend = state->blend };
+	struct moment moment = { .time = walk->time };
+	node_type_of(node)->describe(node, &moment, &quad);
+	walk->list->steps += moment.steps;
+	struct rect shape = quad.shape;
+	if (rect_is_empty(shape))
+		return;
+
+	struct affine transform = state->transform;
+	node_place_picture(node, shape.width, shape.height, &transform);
+	struct chain chain = emit_chain(walk, node);
+	if (chain_has_passes(&chain))
+		emit_measure_effects(&chain, node, &quad);
+	if (!emit_is_in_view(walk, &quad, &transform)) {
+		walk->list->culled++;
+		return;
+	}
+	if (chain.pass_count)
+		emit_effects(&chain, &quad, walk->has_fog && !state->fogless);
+	emit_quad(walk, &quad, state, &transform,
+	          emit_depth(walk, node, state, &transform, quad.repeat ? quad.shape : shape));
+	count_drawn(walk, &moment);
+}
+
+struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state)
+{
+	const struct affine *map = &state->transform;
+	struct vec2 scroll = { walk->view->scroll.x * state->parallax.x,
+		               walk->view->scroll.y * state->parallax.y };
+	double determinant = map->x.x * map->y.y - map->x.y * map->y.x;
+	if (determinant == 0)
+		return (struct vec2){ 0, 0 };
+	return (struct vec2){ (scroll.x * map->y.y - scroll.y * map->y.x) / determinant,
+		              (scroll.y * map->x.x - scroll.x * map->x.y) / determinant };
+}
+
+/* Without the usual margin, or a part that only touches the view's edge would ask for frames. */
+static struct rect visible_in(const struct walk *walk, const struct inherited *state)
+{
+	struct view view = *walk->view;
+	view.volume.area = rect_grow(view.volume.area, -ROUNDING_REACH - 1e-3);
+	return view_visible_part(&view, &state->transform, WHOLE_WORLD);
+}
+
+static struct parts parts_for(const struct walk *walk, const struct inherited *state,
+                              struct moment *moment)
+{
+	return (struct parts){
+		.visible = visible_in(walk, state),
+		.scroll = emit_scroll_in(walk, state),
+		.moment = moment,
+		.list = walk->list,
+		.placement = affine_compose(&walk->view->projection, &state->transform),
+		.tint = state->tint,
+		.alpha = state->alpha,
+		.layer = state->layer,
+		.blend = state->blend,
+		.fogless = state->fogless,
+	};
+}
+
+/* Lists `area` of the node off screen, and returns it as the chain's input. */
+static struct paint gather_parts(const struct node *node, struct parts parts,
+                                 const struct chain *chain, struct rect area)
+{
+	parts.visible = area;
+	parts.placement = FLAT_PLACEMENT;
+	parts.tint = COLOR_WHITE;
+	parts.alpha = 1;
+	parts.blend = BLEND_NORMAL;
+	size_t picture = draw_list_begin_picture(parts.list),
+	       view = draw_list_begin_view(parts.list);
+	node_type_of(node)->list_parts(node, &parts);
+	draw_list_show(parts.list, draw_list_end_view(parts.list, view, &FLAT_VOLUME(area)));
+	return emit_composed(chain, picture, area, (struct color){ 0 });
+}
+
+static bool is_oversize(struct rect bounds)
+{
+	return MAX(bounds.width, bounds.height) > MAX_TEXTURE_SIZE;
+}
+
+static void emit_parts(struct walk *walk, const struct node *node, struct inherited *state,
+                       const struct extent *extent)
+{
+	walk->list->steps += extent->steps;
+	struct affine placed = state->transform;
+	node_place_picture(node, extent->size.x, extent->size.y, &placed);
+	double depth = emit_depth(walk, node, state, &placed, extent->bounds);
+	state->transform = placed;
+	struct moment moment = { .time = walk->time };
+	struct parts parts = parts_for(walk, state, &moment);
+	parts.depth = depth;
+
+	/* Effects get all of a node, unless it is so large that it would lose its resolution. */
+	struct rect area = rect_round_out(is_oversize(extent->bounds)
+	                                          ? rect_intersect(extent->bounds, parts.visible)
+	                                          : extent->bounds);
+	struct draw_quad quad = { .shape = area, .blend = state->blend };
+	struct chain chain = emit_chain(walk, node);
+	if (!rect_is_empty(area) && chain_has_passes(&chain))
+		emit_measure_effects(&chain, node, &quad);
+	if (rect_is_empty(area) || !emit_is_in_view(walk, &quad, &state->transform)) {
+		walk->list->culled += !rect_is_empty(extent->bounds);
+		return;
+	}
+
+	if (chain.pass_count) {
+		quad.paint = chain_emit(&chain, gather_parts(node, parts, &chain, area), false);
+		emit_quad(walk, &quad, state, &state->transform, depth);
+	} else {
+		if (walk->keeps_all)
+			parts.visible = area;
+		node_type_of(node)->list_parts(node, &parts);
+	}
+	if (walk->keeps_all && (moment.moving || moment.next_step))
+		walk->approaching += view_may_show(walk->view, &state->transform, extent->bounds);
+	count_drawn(walk, &moment);
+}
+
+void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state)
+{
+	const struct node_type *type = node_type_of(node);
+	struct extent extent = { 0 };
+	if (type->measure && type->measure(node, walk->time, &extent))
+		emit_parts(walk, node, state, &extent);
+	else if (type->describe)
+		emit_picture(walk, node, state);
+}

@@ -1,0 +1,231 @@
+/* Lays out a stage's frame: each camera's world and its lighting, then the HUD, then the fades. */
+#include "base/log.h"
+#include "scene/core/camera.h"
+#include "scene/emit/emit.h"
+
+#define MIN_PICTURE_SCALE (1.0 / 256)
+
+/* Adds a quad that covers `area` of the target, over what the open view has so far. */
+static void cover(struct draw_list *list, struct rect area, struct draw_quad quad)
+{
+	quad.placement = FLAT_PLACEMENT;
+	quad.shape = area;
+	draw_list_add(list, &quad, 0, 0);
+}
+
+static void fill_view(struct draw_list *list, struct rect area, struct draw_quad quad)
+{
+	size_t start = draw_list_begin_view(list);
+	cover(list, area, quad);
+	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(area)));
+}
+
+/* Shows the views since `start`, which cover `area`, through the chain in their place. */
+static void show_through(struct chain *chain, size_t start, struct rect area,
+                         struct color background, enum blend blend)
+{
+	chain_measure(chain, (struct vec2){ area.width, area.height }, 1);
+	struct paint picture = emit_composed(chain, start, area, background);
+	fill_view(chain->list, area,
+	          (struct draw_quad){ .paint = chain_emit(chain, picture, chain->pass_count > 0),
+	                              .blend = blend });
+}
+
+static struct chain chain_of(struct draw_list *list, const struct stage *stage,
+                             const struct list *effects)
+{
+	return (struct chain){
+		.list = list, .effects = effects, .time = stage->time, .fills_view = true
+	};
+}
+
+static void show_walk(struct walk *walk, const struct stage *stage, const struct draw_fog *fog)
+{
+	size_t start = draw_list_begin_view(walk->list);
+	emit_nodes(walk, stage);
+	struct draw_view view = draw_list_end_view(walk->list, start, &walk->view->volume);
+	if (fog)
+		view.fog = *fog;
+	draw_list_show(walk->list, view);
+}
+
+/*
+ * The lights are gathered in a picture that starts as the ambient colour and multiplies the view.
+ */
+static void emit_lighting(struct draw_list *list, const struct stage *stage,
+                          const struct view *view)
+{
+	struct color ambient = color_over(stage->ambient, COLOR_WHITE);
+	if ((ambient.r & ambient.g & ambient.b) == 255)
+		return;
+
+	size_t start = draw_list_begin_picture(list);
+	struct walk walk = { .list = list, .view = view, .lights = true };
+	show_walk(&walk, stage, NULL);
+	if (walk.met_floating) {
+		struct view flat;
+		view_init_flat(&flat, view->volume.area);
+		show_walk(&(struct walk){ list, &flat, .floating = true, .lights = true }, stage,
+		          NULL);
+	}
+	struct list no_effects;
+	list_init(&no_effects);
+	struct chain none = chain_of(list, stage, &no_effects);
+	show_through(&none, start, view->volume.area, ambient, BLEND_MULTIPLY);
+}
+
+/* Returns whether the stage may have floating nodes. */
+static bool emit_camera(struct draw_list *list, const struct stage *stage,
+                        const struct camera *camera)
+{
+	struct view view;
+	struct draw_fog fog;
+	camera_view(camera, &view, &fog);
+	struct rect viewport = view.volume.area,
+		    area = rect_intersect(viewport, stage_canvas(stage));
+	if (rect_is_empty(area))
+		return true;
+	if (camera != camera_next(stage, NULL))
+		fill_view(list, area, (struct draw_quad){ .paint.color = list->background });
+
+	struct chain chain = chain_of(list, stage, &camera->object.effects);
+	chain.color_matrix = isnan(camera->color_matrix[0]) ? NULL : camera->color_matrix;
+	if (!chain_has_passes(&chain))
+		view.volume.area = area;
+	size_t start = draw_list_begin_picture(list);
+	struct walk walk = { .list = list, .view = &view, .has_fog = fog.color.a > 0 };
+	show_walk(&walk, stage, &fog);
+	emit_lighting(list, stage, &view);
+	if (chain.pass_count)
+		show_through(&chain, start, viewport, list->background, BLEND_NORMAL);
+	chain_emit_output_effect(list, &camera->object, stage->time);
+	return walk.met_floating;
+}
+
+static void emit_floating(struct draw_list *list, const struct stage *stage)
+{
+	struct view view;
+	view_init_flat(&view, stage_canvas(stage));
+	show_walk(&(struct walk){ .list = list, .view = &view, .floating = true }, stage, NULL);
+}
+
+/* Covers what the viewports of `later` and the cameras after it leave of `area`. */
+static void cover_around(struct draw_list *list, const struct stage *stage, struct rect area,
+                         struct color color, const struct camera *later)
+{
+	if (rect_is_empty(area))
+		return;
+	if (!later) {
+		cover(list, area, (struct draw_quad){ .paint.color = color });
+		return;
+	}
+	struct rect hole = rect_intersect(area, camera_viewport(later));
+	later = camera_next(stage, later);
+	if (rect_is_empty(hole)) {
+		cover_around(list, stage, area, color, later);
+		return;
+	}
+	double right = hole.x + hole.width, bottom = hole.y + hole.height;
+	const struct rect sides[] = {
+		{ area.x, area.y, area.width, hole.y - area.y },
+		{ area.x, bottom, area.width, area.y + area.height - bottom },
+		{ area.x, hole.y, hole.x - area.x, hole.height },
+		{ right, hole.y, area.x + area.width - right, hole.height },
+	};
+	for (size_t i = 0; i < LENGTH(sides); i++)
+		cover_around(list, stage, sides[i], color, later);
+}
+
+static void emit_fades(struct draw_list *list, const struct stage *stage)
+{
+	size_t start = draw_list_begin_view(list);
+	camera_for_each(camera, stage) {
+		struct color color =
+			color_premultiply(camera->fade.color, fade_cover(&camera->fade));
+		if (color.a > 0)
+			cover_around(list, stage, camera_viewport(camera), color,
+			             camera_next(stage, camera));
+	}
+	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(stage_canvas(stage))));
+}
+
+static void emit_content(const struct stage *stage, struct draw_list *list)
+{
+	size_t start = draw_list_begin_picture(list);
+	bool has_floating = false;
+	camera_for_each(camera, stage)
+		has_floating |= emit_camera(list, stage, camera);
+	if (has_floating)
+		emit_floating(list, stage);
+	emit_fades(list, stage);
+
+	struct chain chain = chain_of(list, stage, &stage->object.effects);
+	if (chain_has_passes(&chain))
+		show_through(&chain, start, stage_canvas(stage), list->background, BLEND_NORMAL);
+	chain_emit_output_effect(list, &stage->object, stage->time);
+}
+
+/* Draws the stage off screen, and fits that into the canvas. The output's effect stays as it is. */
+static void emit_on_top(const struct stage *stage, struct draw_list *list)
+{
+	struct color background = list->background;
+	struct draw_pass output_effect = list->output_effect;
+	list->background = color_premultiply(stage->background, 1);
+	size_t start = draw_list_begin_picture(list);
+	emit_content(stage, list);
+	struct list no_effects;
+	list_init(&no_effects);
+	struct chain none = chain_of(list, stage, &no_effects);
+	struct vec2 size = { stage->width, stage->height };
+	chain_measure(&none, size, 1);
+	struct paint picture = emit_composed(&none, start, stage_canvas(stage), list->background);
+	list->background = background;
+	list->output_effect = output_effect;
+
+	fill_view(list, stage_area_on_bottom(stage), (struct draw_quad){ .paint = picture });
+}
+
+void stage_note_drawn(struct stage *stage, const struct draw_list *list)
+{
+	if (draw_list_is_full(list) && !stage->was_too_much) {
+		stage->was_too_much = true;
+		log_client("%s: more than one frame may hold; its last nodes are left out",
+		           stage->object.name);
+	}
+	stage->revision += stage->changed;
+	stage->changed = false;
+	stage->has_motion_in_view = list->moving;
+	stage->next_step = list->next_step;
+	int64_t jump = timeline_next_jump(&stage->timeline, stage->time);
+	if (jump != NEVER)
+		note_step(&stage->next_step, jump);
+}
+
+static void emit_all(const struct stage *stage, struct draw_list *list, double picture_scale)
+{
+	struct stage *beneath = stage_seen_beneath(stage);
+	if (beneath) {
+		emit_all(beneath, list, picture_scale);
+		stage_note_drawn(beneath, list);
+		list->moving = false;
+		list->next_step = 0;
+		emit_on_top(stage, list);
+		return;
+	}
+	draw_list_reset(list, stage->width, stage->height,
+	                color_over(stage->background, COLOR_BLACK));
+	list->palette = palette_from_resource(stage->palette.content);
+	list->dither = stage->dither;
+	list->picture_scale = picture_scale;
+	emit_content(stage, list);
+}
+
+void stage_emit(const struct stage *stage, struct draw_list *list)
+{
+	double scale = 1;
+	do {
+		emit_all(stage, list, scale);
+		scale /= 2;
+	} while ((list->picture_texels > PICTURE_BUDGET || list->pass_texels > PASS_BUDGET) &&
+	         scale >= MIN_PICTURE_SCALE);
+}

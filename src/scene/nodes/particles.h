@@ -1,0 +1,18 @@
+#ifndef SCENE_NODES_PARTICLES_H
+#define SCENE_NODES_PARTICLES_H
+
+#include "scene/core/node.h"
+
+extern const struct node_type particles_type;
+
+struct burst {
+	int count;
+	struct vec2 emitter;
+};
+
+/* As its properties stand, which a later `set` of the same request may change. */
+struct burst particles_burst_of(const struct object *object);
+/* After the object's `changed`. */
+void particles_bear(struct object *object, struct burst burst);
+
+#endif

@@ -1,0 +1,26 @@
+#include "scene/nodes/parts.h"
+
+double repeat_over(double *start, double *size, double seen_start, double seen_size)
+{
+	double first = floor((seen_start - *start) / *size);
+	double count = ceil((seen_start + seen_size - *start) / *size) - first;
+	*start += first * *size;
+	*size *= count;
+	return count;
+}
+
+void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform)
+{
+	parts->list->steps++;
+	if (rect_is_empty(quad->shape) || draw_list_is_full(parts->list))
+		return;
+	struct draw_quad placed = *quad;
+	placed.placement =
+		transform ? affine_compose(&parts->placement, transform) : parts->placement;
+	placed.paint.color =
+		color_premultiply(color_multiply(quad->paint.color, parts->tint), parts->alpha);
+	if (quad->blend == BLEND_NORMAL)
+		placed.blend = parts->blend;
+	placed.fogless = parts->fogless;
+	draw_list_add(parts->list, &placed, parts->layer, parts->depth);
+}

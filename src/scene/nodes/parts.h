@@ -1,0 +1,36 @@
+#ifndef SCENE_NODES_PARTS_H
+#define SCENE_NODES_PARTS_H
+
+#include "camera/view.h"
+#include "scene/core/node.h"
+
+/*
+ * Takes the quads of a node that is made of many, such as text or a tile map. They are sorted as
+ * one thing, stay in the order they were added, and are one picture to the node's effects.
+ * Everything is in the node's own space, with the top left of its extent's `size` at the origin.
+ */
+struct parts {
+	struct rect visible; /* nothing outside it need be added */
+	struct vec2 scroll;  /* how far a 2D camera has scrolled the node away; else 0 */
+	struct moment *moment;
+
+	/* Private. */
+	struct draw_list *list;
+	struct affine placement;
+	struct color tint;
+	double alpha, depth;
+	int64_t layer;
+	enum blend blend;
+	bool fogless;
+};
+
+/*
+ * `quad` has straight alpha, and its placement is not used: `transform`, or NULL for none, takes it
+ * to the node's space. A normal blend gives way to the node's.
+ */
+void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform);
+
+/* Stretches one axis of a repeating picture over what is seen, and returns how many times. */
+double repeat_over(double *start, double *size, double seen_start, double seen_size);
+
+#endif

@@ -1,0 +1,113 @@
+#include "scene/nodes/playback.h"
+
+#include <string.h>
+
+#include "scene/core/stage.h"
+#include "scene/nodes/cel.h"
+#include "scene/nodes/reel.h"
+
+/* Passing over a frame of a reel is that much quicker than over a node. */
+#define FRAMES_IN_STEP 16
+
+/* The end of a reel waits on the timeline, as an animation of this, which has no member. */
+static const struct property end_mark = { .name = "animation",
+	                                  .type = PROPERTY_NUMBER,
+	                                  .flags = PROPERTY_READ_ONLY };
+
+static void mark_end(struct sprite *sprite, int64_t now)
+{
+	struct object *object = &sprite->node.object;
+	const struct playback *playback = &sprite->playback;
+	animations_stop(object, &end_mark);
+	int64_t due = playhead_time_at(&playback->playhead, playback->end);
+	if (!playback->done || due == NEVER || due <= now)
+		return;
+
+	struct stage *stage = stage_of(object);
+	struct animation *mark = animation_create(object, 1);
+	mark->name = sprite->animation ? xstrdup(sprite->animation) : NULL;
+	mark->timing.delay = due - stage->time;
+	mark->done = playback->done;
+	mark->data = playback->data;
+	mark->strands[0].tween.property = &end_mark;
+	animation_queue(mark, stage);
+}
+
+static bool is_of(const struct object_change *change, size_t member)
+{
+	return change->property && change->property->offset == member;
+}
+
+static bool restarts(const struct sprite *sprite, const struct object_change *change)
+{
+	if (is_of(change, offsetof(struct sprite, image)))
+		return change->old->file.content != sprite->image.content;
+	if (is_of(change, offsetof(struct sprite, atlas)))
+		return change->old->file.content != sprite->atlas.content;
+	if (!is_of(change, offsetof(struct sprite, animation)))
+		return false;
+	const char *old = change->old->string, *new = sprite->animation;
+	return old && new ? strcmp(old, new) != 0 : old != new;
+}
+
+static bool may_move_end(const struct object_change *change)
+{
+	return is_of(change, offsetof(struct sprite, loop)) ||
+	       is_of(change, offsetof(struct sprite, clips)) ||
+	       is_of(change, offsetof(struct sprite, frame)) ||
+	       is_of(change, offsetof(struct sprite, grid));
+}
+
+/* One that was over goes on from there, and one that is cut short finishes its lap. */
+static void move_end(struct playback *playback, const struct reel *reel, int64_t time)
+{
+	double end = reel ? reel_end(reel) : INFINITY;
+	if (end == playback->end)
+		return;
+	double position = fmin(playhead_position(&playback->playhead, time), playback->end);
+	if (reel && position >= end && position < playback->end)
+		position = fmod(position, reel_lap(reel));
+	playback->playhead = (struct playhead){ time, position, playback->playhead.rate };
+	playback->end = end;
+}
+
+void playback_changed(struct object *object, const struct object_change *change)
+{
+	struct sprite *sprite = (struct sprite *)object;
+	struct playback *playback = &sprite->playback;
+	double rate = sprite->playing ? sprite->speed : 0;
+	if (!playback->has_begun || restarts(sprite, change))
+		playback->playhead = (struct playhead){ .since = change->time };
+	else if (rate == playback->playhead.rate && !may_move_end(change))
+		return;
+	playback->has_begun = true;
+	playhead_set_rate(&playback->playhead, change->time, rate);
+
+	struct reel reel;
+	move_end(playback, reel_init(&reel, sprite) ? &reel : NULL, change->time);
+	mark_end(sprite, change->time);
+}
+
+struct cel playback_cel(const struct sprite *sprite, struct moment *moment)
+{
+	static const struct playhead from_start = { .rate = 1 };
+	struct reel reel;
+	if (!reel_init(&reel, sprite))
+		return sprite_picture(sprite) ? cel_get(sprite, &sprite->frame)
+		                              : (struct cel){ .index = -1 };
+
+	const struct playhead *playhead =
+		sprite->playback.has_begun ? &sprite->playback.playhead : &from_start;
+	double next;
+	struct numbers_or_name frame =
+		reel_frame_at(&reel, playhead_position(playhead, moment->time), &next);
+	moment->steps += (size_t)reel.count / FRAMES_IN_STEP;
+	int64_t due = playhead_time_at(playhead, next);
+	if (due != NEVER)
+		note_step(&moment->next_step, MAX(due, moment->time + 1));
+
+	struct cel cel = cel_get(sprite, &frame);
+	if (!sprite->animation && frame_is_area(&sprite->frame))
+		cel.source = rect_from_numbers(sprite->frame.numbers);
+	return cel;
+}

@@ -1,0 +1,147 @@
+#include "scene/nodes/recolor.h"
+
+#include "base/clock.h"
+#include "draw/palette_row.h"
+#include "draw/picture.h"
+
+const struct property cycle_fields[] = {
+	{ FIELD(struct cycle, from), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
+	  .help = "The first entry of the range" },
+	{ FIELD(struct cycle, to), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
+	  .help = "Its last entry" },
+	{ FIELD(struct cycle, ms), NUMBER(1, MAX_MS), .initial = { 100 },
+	  .help = "The time from one step to the next" },
+	{ FIELD(struct cycle, reverse), .type = PROPERTY_BOOLEAN,
+	  .help = "Colours move to lower entries, and not to higher ones" },
+	{ 0 },
+};
+
+static size_t count_cycles(const struct sprite *sprite)
+{
+	return sprite->cycle ? sprite->cycle->count : 0;
+}
+
+static const struct cycle *cycle_at(const struct sprite *sprite, size_t index)
+{
+	return (const struct cycle *)sprite->cycle->items + index;
+}
+
+/* While a file is still loading, any entry may turn out to be there. */
+static int count_entries(const struct sprite *sprite)
+{
+	const struct image *image = sprite_picture(sprite);
+	const struct palette *swap = palette_from_resource(sprite->palette.content);
+	if (!image || (sprite->palette.path && !swap))
+		return MAX_PALETTE_COLORS;
+	return MAX(image->palette->count, swap ? swap->count : 0);
+}
+
+static bool check_cycle(const struct sprite *sprite, size_t index, struct error *error)
+{
+	const struct cycle *cycle = cycle_at(sprite, index);
+	if (cycle->from >= cycle->to)
+		return error_set(error,
+		                 "\"from\" must be below \"to\"; \"reverse\" turns it round");
+	if (cycle->to >= count_entries(sprite))
+		return error_set(error, "\"to\" is %d, but the palette's last entry is %d",
+		                 cycle->to, count_entries(sprite) - 1);
+	for (size_t i = 0; i < index; i++)
+		if (cycle->from <= cycle_at(sprite, i)->to &&
+		    cycle_at(sprite, i)->from <= cycle->to)
+			return error_set(error, "the range overlaps cycle[%zu]", i);
+	return true;
+}
+
+bool recolor_check(const struct sprite *sprite, struct error *error)
+{
+	const struct image *image = sprite_picture(sprite);
+	const char *property = count_cycles(sprite) ? "cycle" : "palette";
+	if (image && !image->palette)
+		return error_set(error,
+		                 "\"%s\" needs an indexed picture, and %s is not one; save it as a "
+		                 "PNG in indexed colour mode",
+		                 property, sprite_path(sprite));
+	if (image && !image->indices)
+		return error_set(error,
+		                 "\"%s\" needs a picture of at most %dx%d and 2048x2048 pixels in "
+		                 "all, and %s is %dx%d",
+		                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT,
+		                 sprite_path(sprite), image->width, image->height);
+	for (size_t i = 0; i < count_cycles(sprite); i++)
+		if (!check_cycle(sprite, i, error))
+			return error_prefix(error, "cycle[%zu]", i);
+	return true;
+}
+
+struct shader *recolor_shader(enum recolor_step step)
+{
+	static struct shader shaders[RECOLOR_STEPS] = {
+		[RECOLOR_PALETTE] = { .file = "cycle.glsl", .passes = 1 },
+		[RECOLOR_PICTURE] = { .file = "recolor.glsl", .passes = 1 },
+	};
+	if (!shaders[step].serial)
+		shader_init(&shaders[step]);
+	return &shaders[step];
+}
+
+static void add_cycles(struct draw_list *list, const struct sprite *sprite, int64_t time)
+{
+	struct draw_uniform firsts = { .name = "firsts", .count = MAX_CYCLES },
+			    ends = { .name = "ends", .count = MAX_CYCLES },
+			    shifts = { .name = "shifts", .count = MAX_CYCLES };
+	for (size_t i = 0; i < count_cycles(sprite); i++) {
+		const struct cycle *cycle = cycle_at(sprite, i);
+		int64_t period = llround(cycle->ms * NS_PER_MS), steps = time / period;
+		int length = cycle->to - cycle->from + 1, turned = (int)(steps % length);
+		firsts.numbers[i] = (float)cycle->from;
+		ends.numbers[i] = (float)(cycle->to + 1);
+		shifts.numbers[i] = (float)(cycle->reverse ? turned : (length - turned) % length);
+
+		note_step(&list->next_step, (steps + 1) * period);
+	}
+	*array_push(&list->uniforms) = firsts;
+	*array_push(&list->uniforms) = ends;
+	*array_push(&list->uniforms) = shifts;
+}
+
+/* Cycling is worked out once for each entry, and not for each pixel. */
+static struct paint add_palette(struct draw_list *list, const struct sprite *sprite,
+                                const struct image *image, int64_t time)
+{
+	struct paint row = {
+		.fill = FILL_IMAGE,
+		.color = COLOR_WHITE,
+		.image = palette_row_get(image->palette,
+		                         palette_from_resource(sprite->palette.content)),
+		.source = { 0, 0, MAX_PALETTE_COLORS, 1 },
+	};
+	if (!count_cycles(sprite))
+		return row;
+	struct draw_pass pass = {
+		.shader = recolor_shader(RECOLOR_PALETTE),
+		.source = row,
+		.input = row,
+		.width = MAX_PALETTE_COLORS,
+		.height = 1,
+		.resolution = 1,
+		.first_uniform = list->uniforms.count,
+	};
+	add_cycles(list, sprite, time);
+	pass.uniform_count = list->uniforms.count - pass.first_uniform;
+	row.fill = FILL_PICTURE;
+	row.index = draw_list_add_result(list, draw_list_add_pass(list, &pass));
+	return row;
+}
+
+struct draw_pass recolor_set_up(struct draw_list *list, const struct sprite *sprite, int64_t time,
+                                struct paint *picture)
+{
+	const struct image *image = picture->image;
+	struct rect source = picture->source;
+	picture->image = image->indices;
+	picture->source = (struct rect){ round(source.x) / INDICES_PER_PIXEL, round(source.y),
+		                         fmax(round(source.width), 1) / INDICES_PER_PIXEL,
+		                         fmax(round(source.height), 1) };
+	return (struct draw_pass){ .shader = recolor_shader(RECOLOR_PICTURE),
+		                   .input = add_palette(list, sprite, image, time) };
+}

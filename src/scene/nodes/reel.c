@@ -1,0 +1,260 @@
+#include "scene/nodes/reel.h"
+
+#include <string.h>
+
+#include "base/suggest.h"
+#include "scene/nodes/cel.h"
+
+#define DEFAULT_DURATION (100 * NS_PER_MS)
+#define ALL_FRAMES "all"
+
+static const struct property frame_fields[] = {
+	{ .name = "frame",
+	  FRAME_VALUE,
+	  .flags = FRAME_FLAGS,
+	  .help = "An index, a name in the atlas, or [x,y,w,h]" },
+	{ 0 },
+};
+
+const struct property clip_fields[] = {
+	{ FIELD(struct clip, name), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "What \"animation\" calls it" },
+	{ FIELD(struct clip, frames),
+	  RECORDS(struct numbers_or_name, frame_fields, MAX_CLIP_FRAMES),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_BARE, .help = "Its frames, in any order" },
+	{ FIELD(struct clip, from), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .help = "Or the index of its first frame; by default 0" },
+	{ FIELD(struct clip, to), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .help = "And of its last; by default the last there is" },
+	{ FIELD(struct clip, ms), NUMBER(1, MAX_FRAME_MS), .flags = PROPERTY_OPTIONAL,
+	  .help = "The time of each frame; by default what its file says, or 100" },
+	{ FIELD(struct clip, direction), CHOICE(play_direction_names),
+	  .help = "The way it goes through its frames" },
+	{ FIELD(struct clip, plays), INTEGER(0, MAX_PLAYS),
+	  .help = "How often it goes through them, there and back being two; 0 is for ever" },
+	{ 0 },
+};
+
+static size_t count_clips(const struct sprite *sprite)
+{
+	return sprite->clips ? sprite->clips->count : 0;
+}
+
+static const struct clip *clip_at(const struct sprite *sprite, size_t index)
+{
+	return (const struct clip *)sprite->clips->items + index;
+}
+
+static const struct clip *find_clip(const struct sprite *sprite, const char *name)
+{
+	for (size_t i = 0; i < count_clips(sprite); i++)
+		if (strcmp(clip_at(sprite, i)->name, name) == 0)
+			return clip_at(sprite, i);
+	return NULL;
+}
+
+static struct reel reel_of_clip(const struct sprite *sprite, const struct clip *clip)
+{
+	struct reel reel = {
+		.sprite = sprite,
+		.first = isnan(clip->from) ? 0 : (int)clip->from,
+		.duration = isnan(clip->ms) ? 0 : llround(clip->ms * NS_PER_MS),
+		.direction = clip->direction,
+		.plays = clip->plays,
+	};
+	reel.count = (isnan(clip->to) ? cel_count(sprite) : (int)clip->to + 1) - reel.first;
+	if (clip->frames) {
+		reel.frames = (const struct numbers_or_name *)clip->frames->items;
+		reel.count = (int)clip->frames->count;
+	}
+	return reel;
+}
+
+static struct reel reel_of_tag(const struct sprite *sprite, const struct sheet_tag *tag)
+{
+	return (struct reel){ .sprite = sprite,
+		              .indices = tag->list,
+		              .first = tag->first,
+		              .count = tag->count,
+		              .direction = tag->direction,
+		              .plays = tag->plays };
+}
+
+static bool find_reel(struct reel *reel, const struct sprite *sprite, const char *name)
+{
+	const struct sheet *sheet = sprite_sheet(sprite);
+	const struct clip *clip = find_clip(sprite, name);
+	const struct sheet_tag *tag = sheet ? table_get(&sheet->tags_by_name, name) : NULL;
+	if (clip)
+		*reel = reel_of_clip(sprite, clip);
+	else if (tag)
+		*reel = reel_of_tag(sprite, tag);
+	else
+		*reel = (struct reel){ .sprite = sprite, .count = cel_count(sprite) };
+	return clip || tag || strcmp(name, ALL_FRAMES) == 0;
+}
+
+static bool is_pingpong(const struct reel *reel)
+{
+	return reel->count > 1 &&
+	       (reel->direction == PLAY_PINGPONG || reel->direction == PLAY_PINGPONG_REVERSE);
+}
+
+/* An animated picture plays by itself, unless it is cut up or one of its frames is picked. */
+static bool plays_picture(const struct sprite *sprite)
+{
+	return !sprite_sheet(sprite) && isnan(sprite->grid[0]) &&
+	       image_is_animated(sprite_picture(sprite)) &&
+	       (frame_is_unset(&sprite->frame) || frame_is_area(&sprite->frame));
+}
+
+bool reel_init(struct reel *reel, const struct sprite *sprite)
+{
+	if (!sprite_picture(sprite))
+		return false;
+	if (sprite->animation)
+		find_reel(reel, sprite, sprite->animation);
+	else if (plays_picture(sprite))
+		*reel = (struct reel){ .sprite = sprite,
+			               .count = cel_count(sprite),
+			               .plays = sprite_picture(sprite)->plays };
+	else
+		return false;
+	int once = is_pingpong(reel) ? 2 : 1;
+	if (!sprite->loop && (reel->plays == 0 || reel->plays > once))
+		reel->plays = once;
+	return true;
+}
+
+static struct numbers_or_name frame_of(const struct reel *reel, int place)
+{
+	if (reel->frames)
+		return reel->frames[place];
+	return (struct numbers_or_name){ .numbers = { reel->indices ? reel->indices[place]
+		                                                    : reel->first + place } };
+}
+
+static bool check_length(const struct reel *reel, struct error *error)
+{
+	return (reel->count >= 1 && reel->count <= MAX_SHEET_FRAMES) ||
+	       error_set(error, "an animation has 1 to %d frames, not %d", MAX_SHEET_FRAMES,
+	                 reel->count);
+}
+
+static bool check_clip(const struct sprite *sprite, const struct clip *clip, struct error *error)
+{
+	if (find_clip(sprite, clip->name) != clip)
+		return error_set(error, "the name \"%s\" is used twice", clip->name);
+	if (clip->frames && !(isnan(clip->from) && isnan(clip->to)))
+		return error_set(error, "give either \"frames\", or \"from\" and \"to\"");
+	if (clip->from > clip->to)
+		return error_set(error, "\"from\" is past \"to\"; \"direction\" turns it round");
+	struct reel reel = reel_of_clip(sprite, clip);
+	struct numbers_or_name first = { .numbers = { reel.first } };
+	if (!cel_check(sprite, &first, error) || !check_length(&reel, error))
+		return false;
+	for (int i = reel.frames ? 0 : reel.count - 1; i < reel.count; i++) {
+		struct numbers_or_name frame = frame_of(&reel, i);
+		if (!cel_check(sprite, &frame, error))
+			return false;
+	}
+	return true;
+}
+
+static bool refuse_animation(const struct sprite *sprite, struct error *error)
+{
+	const struct sheet *sheet = sprite_sheet(sprite);
+	struct suggestion suggestion = { .typed = sprite->animation };
+	for (size_t i = 0; i < count_clips(sprite); i++)
+		suggestion_offer(&suggestion, clip_at(sprite, i)->name);
+	for (int i = 0; sheet && i < sheet->tag_count; i++)
+		suggestion_offer(&suggestion, sheet->tags[i].name);
+	suggestion_offer(&suggestion, ALL_FRAMES);
+	error_format(error, "no animation \"%s\" in %s or \"clips\"", sprite->animation,
+	             sprite_path(sprite));
+	suggestion_append(&suggestion, error);
+	return false;
+}
+
+bool reel_check(const struct sprite *sprite, struct error *error)
+{
+	for (size_t i = 0; i < count_clips(sprite); i++)
+		if (!check_clip(sprite, clip_at(sprite, i), error))
+			return error_prefix(error, "clips[%zu]", i);
+	struct reel reel;
+	if (!sprite->animation)
+		return true;
+	return find_reel(&reel, sprite, sprite->animation) ? check_length(&reel, error)
+	                                                   : refuse_animation(sprite, error);
+}
+
+size_t reel_weigh_clips(const struct sprite *sprite)
+{
+	size_t weight = 0;
+	for (size_t i = 0; i < count_clips(sprite); i++)
+		weight += i + (clip_at(sprite, i)->frames ? clip_at(sprite, i)->frames->count : 0);
+	return weight;
+}
+
+/* A ping-pong shows the frame at either end once as it turns. */
+static int steps_in_lap(const struct reel *reel)
+{
+	return is_pingpong(reel) ? 2 * reel->count - 2 : reel->count;
+}
+
+static int64_t steps_in_all(const struct reel *reel)
+{
+	return is_pingpong(reel) ? 1 + (int64_t)reel->plays * (reel->count - 1)
+	                         : (int64_t)reel->plays * reel->count;
+}
+
+static struct numbers_or_name frame_in_lap(const struct reel *reel, int step)
+{
+	int place = step < reel->count ? step : steps_in_lap(reel) - step;
+	bool reverse = reel->direction == PLAY_REVERSE || reel->direction == PLAY_PINGPONG_REVERSE;
+	return frame_of(reel, reverse ? reel->count - 1 - place : place);
+}
+
+static double duration_in_lap(const struct reel *reel, int step)
+{
+	struct numbers_or_name frame = frame_in_lap(reel, step);
+	int64_t duration = reel->duration ? reel->duration : cel_duration(reel->sprite, &frame);
+	return (double)(duration ? duration : DEFAULT_DURATION);
+}
+
+static double time_of_steps(const struct reel *reel, int steps)
+{
+	double time = 0;
+	for (int step = 0; step < steps; step++)
+		time += duration_in_lap(reel, step);
+	return time;
+}
+
+double reel_lap(const struct reel *reel)
+{
+	return time_of_steps(reel, steps_in_lap(reel));
+}
+
+double reel_end(const struct reel *reel)
+{
+	if (reel->plays == 0)
+		return INFINITY;
+	lldiv_t laps = lldiv(steps_in_all(reel), steps_in_lap(reel));
+	return (double)laps.quot * reel_lap(reel) + time_of_steps(reel, (int)laps.rem);
+}
+
+struct numbers_or_name reel_frame_at(const struct reel *reel, double time, double *next)
+{
+	int steps = steps_in_lap(reel), step = 0;
+	double lap = reel_lap(reel), laps = floor(time / lap);
+	*next = laps * lap + duration_in_lap(reel, 0);
+	while (*next <= time && step < steps - 1)
+		*next += duration_in_lap(reel, ++step);
+
+	int64_t last = steps_in_all(reel) - 1;
+	if (reel->count == 1 || (reel->plays && laps * steps + step >= (double)last)) {
+		*next = INFINITY;
+		step = (int)(last % steps);
+	}
+	return frame_in_lap(reel, step);
+}

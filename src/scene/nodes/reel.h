@@ -1,0 +1,46 @@
+#ifndef SCENE_NODES_REEL_H
+#define SCENE_NODES_REEL_H
+
+#include "scene/nodes/sprite.h"
+
+#define MAX_CLIPS 256
+#define MAX_CLIP_FRAMES 1024
+
+/* An animation that a client defines. */
+struct clip {
+	char *name;
+	struct records *frames; /* of struct numbers_or_name */
+	double from, to, ms;
+	enum play_direction direction;
+	int plays;
+};
+
+extern const struct property clip_fields[];
+
+/* The frames that a sprite plays, wherever they were defined. Times are nanoseconds into it. */
+struct reel {
+	const struct sprite *sprite;
+	const struct numbers_or_name *frames; /* or else `indices`, or else from `first` on */
+	const int *indices;
+	int first, count;
+	int64_t duration; /* of every frame, or 0 for each one's own */
+	enum play_direction direction;
+	int plays; /* 0: for ever */
+};
+
+/* Checks the clips and the animation of a sprite that has its picture. */
+bool reel_check(const struct sprite *sprite, struct error *error);
+/* Returns false if the sprite has nothing to play. */
+bool reel_init(struct reel *reel, const struct sprite *sprite);
+
+/* How many frames reel_check may look at, and names compare. */
+size_t reel_weigh_clips(const struct sprite *sprite);
+
+/* How long it takes to come round to its start. */
+double reel_lap(const struct reel *reel);
+/* When its last frame has had its time, or INFINITY. */
+double reel_end(const struct reel *reel);
+/* Lends the frame at `time`. `next` becomes the time of the one after, or INFINITY. */
+struct numbers_or_name reel_frame_at(const struct reel *reel, double time, double *next);
+
+#endif

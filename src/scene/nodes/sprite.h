@@ -1,0 +1,48 @@
+#ifndef SCENE_NODES_SPRITE_H
+#define SCENE_NODES_SPRITE_H
+
+#include "draw/sheet.h"
+#include "scene/core/node.h"
+#include "scene/nodes/playback.h"
+
+struct sprite {
+	struct node node;
+	struct file_value image;
+	struct file_value atlas; /* a struct sheet_art */
+	struct file_value palette;
+	struct records *cycle; /* of struct cycle */
+	struct records *clips; /* of struct clip */
+	struct numbers_or_name frame;
+	char *animation;
+	double grid[2];
+	int margin, spacing;
+	double speed;
+	double slice[4];
+	double width, height;
+	enum repeat repeat;
+	bool smooth, antialias, loop, playing;
+	struct playback playback;
+};
+
+extern const struct node_type sprite_type;
+
+/* The sprite's whole picture, its own or its atlas's; or NULL. */
+static inline struct image *sprite_picture(const struct sprite *sprite)
+{
+	const struct sheet_art *art = (const struct sheet_art *)sprite->atlas.content;
+	return art ? art->image : image_from_resource(sprite->image.content);
+}
+
+static inline const struct sheet *sprite_sheet(const struct sprite *sprite)
+{
+	const struct sheet_art *art = (const struct sheet_art *)sprite->atlas.content;
+	return art ? art->sheet : NULL;
+}
+
+/* The file that the client named for it. */
+static inline const char *sprite_path(const struct sprite *sprite)
+{
+	return sprite->atlas.path ? sprite->atlas.path : sprite->image.path;
+}
+
+#endif

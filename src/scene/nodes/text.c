@@ -1,0 +1,218 @@
+#include "scene/nodes/text.h"
+
+#include <string.h>
+
+#include "scene/core/scene.h"
+#include "scene/nodes/parts.h"
+
+/* The layout, and all that it was made from. */
+struct text_cache {
+	char *typed, *shown;
+	bool literal;
+	uint64_t variables_version;
+	struct text_style style; /* with references to its fonts */
+	struct text_layout layout;
+};
+
+static struct text_style style_of(const struct text_node *text)
+{
+	struct text_style style = {
+		.size = isnan(text->size) ? 0 : (int)CLAMP(round(text->size), 1, MAX_TEXT_SIZE),
+		.width = isnan(text->width) ? INFINITY : text->width,
+		.height = isnan(text->height) ? INFINITY : text->height,
+		.line_spacing = text->line_spacing,
+		.align = text->align,
+		.valign = text->valign,
+		.shrink = text->shrink,
+		.smooth = text->smooth,
+	};
+	struct font **font = style.fonts;
+	for (const struct file_value *file = &text->font; file; file = file->fallback)
+		if (file->content)
+			*font++ = font_from_resource(file->content);
+	return style;
+}
+
+static void release_fonts(const struct text_style *style)
+{
+	for (struct font *const *font = style->fonts; *font; font++)
+		resource_unref(&(*font)->resource);
+}
+
+/* Returns whether what is shown has changed. A stage that has left the scene keeps its values. */
+static bool update_shown(struct text_cache *cache, const struct text_node *text)
+{
+	const char *typed = text->text ? text->text : "";
+	const struct variables *variables = scene_variables_of(&text->node.object);
+	if (!cache->typed || cache->literal != text->literal || strcmp(cache->typed, typed) != 0) {
+		free(cache->typed);
+		cache->typed = xstrdup(typed);
+		cache->literal = text->literal;
+	} else if (text->literal || !variables || variables->version == cache->variables_version) {
+		return false;
+	}
+	cache->variables_version = variables ? variables->version : 0;
+	char *shown = text->literal ? xstrdup(typed) : variables_expand(variables, typed);
+	bool differs = !cache->shown || strcmp(cache->shown, shown) != 0;
+	free(cache->shown);
+	cache->shown = shown;
+	return differs;
+}
+
+static const struct text_layout *layout_of(const struct text_node *text)
+{
+	if (!text->cache)
+		((struct text_node *)text)->cache = xcalloc(1, sizeof(*text->cache));
+	struct text_cache *cache = text->cache;
+	struct text_style style = style_of(text);
+	if (update_shown(cache, text) || !text_style_equal(&style, &cache->style) ||
+	    cache->layout.is_put_off) {
+		for (struct font **font = style.fonts; *font; font++)
+			resource_ref(&(*font)->resource);
+		release_fonts(&cache->style);
+		cache->style = style;
+		text_layout_set(&cache->layout, cache->shown, &style);
+	}
+	return &cache->layout;
+}
+
+static void finish_text(struct object *object)
+{
+	struct text_cache *cache = ((struct text_node *)object)->cache;
+	if (!cache)
+		return;
+	text_layout_finish(&cache->layout);
+	release_fonts(&cache->style);
+	free(cache->typed);
+	free(cache->shown);
+	free(cache);
+}
+
+static struct vec2 text_node_size(const struct text_node *node)
+{
+	return layout_of(node)->size;
+}
+
+static void derive_width(const void *text, double *width)
+{
+	*width = text_node_size(text).x;
+}
+
+static void derive_height(const void *text, double *height)
+{
+	*height = text_node_size(text).y;
+}
+
+static void derive_size(const void *text, double *size)
+{
+	*size = text_default_size(style_of(text).fonts[0]);
+}
+
+static const char *const align_names[] = { "left", "center", "right", NULL };
+static const char *const valign_names[] = { "top", "middle", "bottom", NULL };
+
+static const struct property text_properties[] = {
+	{ FIELD(struct text_node, text), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "What it says, with variables such as {score}, {score:06} or {score:,}" },
+	{ FIELD(struct text_node, font), FILES_OF(ASSET_FONT, MAX_FONTS),
+	  .flags = PROPERTY_OPTIONAL,
+	  .help = "A TTF, OTF, BDF, PCF or BMFont file, \"pixel\", or a list of fallbacks" },
+	{ FIELD(struct text_node, size), NUMBER(1, MAX_TEXT_SIZE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_size,
+	  .help = "Pixels to the em; by default 16, or a bitmap font's own size" },
+	{ FIELD(struct text_node, color), COLOR(255, 255, 255, 255), .help = "Its colour" },
+	{ FIELD(struct text_node, width), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_width,
+	  .help = "Width of its box, at which lines wrap; by default the text's" },
+	{ FIELD(struct text_node, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_height, .help = "Height of its box; by default the text's" },
+	{ FIELD(struct text_node, align), CHOICE(align_names),
+	  .help = "Where each line goes across the box" },
+	{ FIELD(struct text_node, valign), CHOICE(valign_names),
+	  .help = "Where the lines go down the box" },
+	{ FIELD(struct text_node, shrink), .type = PROPERTY_BOOLEAN,
+	  .help = "Lower the size until the text fits its box" },
+	{ FIELD(struct text_node, line_spacing), NUMBER(0, 100), .initial = { 1 },
+	  .help = "The step from line to line, in the font's line heights" },
+	{ FIELD(struct text_node, smooth), .type = PROPERTY_BOOLEAN,
+	  .help = "Soften the edges at any size, and let a bitmap font take any size" },
+	{ FIELD(struct text_node, literal), .type = PROPERTY_BOOLEAN,
+	  .help = "Show the text as it is, with no variables" },
+	BILLBOARD_ROW(BILLBOARD_FULL),
+	{ 0 },
+};
+
+static bool check_text(const struct object *object, struct error *error)
+{
+	const char *text = ((const struct text_node *)object)->text;
+	return !text || strlen(text) <= MAX_TEXT_LENGTH ||
+	       error_set(error, "\"text\" has %zu bytes, and may have at most %d", strlen(text),
+	                 MAX_TEXT_LENGTH);
+}
+
+/* Moves `area` so that an anchor between two pixels still leaves the glyphs on whole ones. */
+static struct rect snap(const struct node *node, struct vec2 size, struct rect area)
+{
+	double x = node->anchor[0] * size.x, y = node->anchor[1] * size.y;
+	area.x += x - floor(x);
+	area.y += y - floor(y);
+	return area;
+}
+
+static bool measure_text(const struct node *node, int64_t time, struct extent *extent)
+{
+	const struct text_layout *layout = layout_of((const struct text_node *)node);
+	*extent = (struct extent){ .size = layout->size,
+		                   .bounds = snap(node, layout->size, layout->bounds) };
+	return true;
+}
+
+static void list_glyphs(const struct node *node, struct parts *parts)
+{
+	const struct text_node *text = (const struct text_node *)node;
+	const struct text_layout *layout = &text->cache->layout;
+	struct draw_quad quad = { .paint = { .fill = FILL_IMAGE, .color = text->color } };
+	parts->list->steps += layout->glyphs.count;
+	array_for_each(glyph, &layout->glyphs) {
+		quad.shape = snap(node, layout->size, glyph->area);
+		quad.smooth = glyph->smooth;
+		quad.paint.image = glyph->image;
+		quad.paint.source =
+			(struct rect){ 0, 0, glyph->image->width, glyph->image->height };
+		if (!rect_is_empty(rect_intersect(quad.shape, parts->visible)))
+			parts_add(parts, &quad, NULL);
+	}
+}
+
+const struct node_type text_type = {
+	.base = { .name = "text",
+	          .help = "Words in a font, which can show variables",
+	          .kind = OBJECT_NODE,
+	          .child_kinds = 1U << OBJECT_EFFECT,
+	          .size = sizeof(struct text_node),
+	          .tables = { node_properties, text_properties },
+	          .check = check_text,
+	          .finish = finish_text },
+	.measure = measure_text,
+	.list_parts = list_glyphs,
+};
+
+struct text_node *text_node_add(struct object *parent, const char *name, const char *text)
+{
+	struct text_node *node = object_add(parent, &text_type.base, name);
+	node->literal = true;
+	node->text = xasprintf("%.*s", MAX_TEXT_LENGTH, text);
+	return node;
+}
+
+bool text_uses_variables(const struct object *object, const struct table *names)
+{
+	if (object->type == &text_type.base) {
+		const struct text_node *text = (const struct text_node *)object;
+		return text->text && !text->literal && template_uses(text->text, names);
+	}
+	list_for_each(struct object, child, &object->children, link)
+		if (text_uses_variables(child, names))
+			return true;
+	return false;
+}

@@ -1,0 +1,32 @@
+#ifndef SCENE_NODES_TEXT_H
+#define SCENE_NODES_TEXT_H
+
+#include "scene/core/node.h"
+#include "text/layout.h"
+
+/* Any member may be changed at any time: the text is laid out again when next it is needed. */
+struct text_node {
+	struct node node;
+	char *text; /* owned */
+	struct file_value font;
+	double size, width, height; /* NaN when unset */
+	double line_spacing;
+	struct color color;
+	enum text_align align, valign;
+	bool shrink, smooth, literal;
+
+	struct text_cache *cache; /* private */
+};
+
+extern const struct node_type text_type;
+
+/*
+ * For built-in stages: a `literal` text in the default font, as the last child of `parent`. Copies
+ * `text`, cut to MAX_TEXT_LENGTH.
+ */
+struct text_node *text_node_add(struct object *parent, const char *name, const char *text);
+
+/* Whether a text at or under `object` shows a variable that is a key of `names`. */
+bool text_uses_variables(const struct object *object, const struct table *names);
+
+#endif

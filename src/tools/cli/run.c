@@ -1,0 +1,146 @@
+#include "tools/cli/run.h"
+
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/socket_path.h"
+#include "tools/cli/lease.h"
+#include "tools/cli/status.h"
+
+enum {
+	EXIT_CANNOT_RUN = 126,
+	EXIT_NOT_FOUND = 127,
+	EXIT_SIGNALLED = 128,
+};
+
+/* As the caller left them, which is how the program must find them. */
+struct signal_state {
+	sigset_t mask;
+	sighandler_t on_child;
+};
+
+void run_print_help(void)
+{
+	fputs("Usage: scanstage run [--socket PATH] [--output NAME] [--] PROGRAM [ARGUMENT...]\n"
+	      "Lend the display and the input to a program, and take them back when it ends.\n"
+	      "\n"
+	      "The program runs as you, with no shell, and also if no daemon can be reached.\n"
+	      "\n"
+	      "  --output NAME   Whose card to lend; by default the main output's\n"
+	      "\n"
+	      "Exit status: the program's, 128+N if signal N ended it, 126 if it cannot be run,\n"
+	      "127 if it is not found, 2 wrong usage.\n",
+	      stdout);
+}
+
+static int catch_signals(struct signal_state *before)
+{
+	static const int numbers[] = {
+		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2
+	};
+	sigset_t caught;
+	sigemptyset(&caught);
+	for (size_t i = 0; i < LENGTH(numbers); i++)
+		sigaddset(&caught, numbers[i]);
+	sigprocmask(SIG_BLOCK, &caught, &before->mask);
+	/* If it were ignored, the child would leave no status. */
+	before->on_child = signal(SIGCHLD, SIG_DFL);
+	return signalfd(-1, &caught, SFD_CLOEXEC);
+}
+
+static _Noreturn void become_program(char **words, pid_t parent, const struct signal_state *signals)
+{
+	/* An orphan would stay master of the card, and the picture could not return. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	if (getppid() != parent)
+		_exit(EXIT_CANNOT_RUN);
+	signal(SIGCHLD, signals->on_child);
+	sigprocmask(SIG_SETMASK, &signals->mask, NULL);
+	execvp(words[0], words);
+	int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	warn("cannot run %s", words[0]);
+	_exit(status);
+}
+
+/* The terminal sends its keys' signals to both of us, and RetroArch takes a second one badly. */
+static bool has_reached_child(const struct signalfd_siginfo *info, pid_t child)
+{
+	return info->ssi_code == SI_KERNEL && info->ssi_signo != SIGHUP &&
+	       getpgid(child) == getpgrp();
+}
+
+static int wait_for_child(pid_t child, int signals, struct lease *lease)
+{
+	int status = 0;
+	while (waitpid(child, &status, WNOHANG) == 0) {
+		lease_keep_until(lease, signals);
+		struct signalfd_siginfo info;
+		if (read(signals, &info, sizeof(info)) == sizeof(info) &&
+		    info.ssi_signo != SIGCHLD && !has_reached_child(&info, child))
+			kill(child, (int)info.ssi_signo);
+	}
+	return WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static int supervise(char **words, struct lease *lease)
+{
+	struct signal_state before;
+	int signals = catch_signals(&before);
+	pid_t parent = getpid(), child = signals < 0 ? -1 : fork();
+	if (child == 0)
+		become_program(words, parent, &before);
+	if (child < 0)
+		warn("cannot start %s", words[0]);
+	int status = child < 0 ? EXIT_CANNOT_RUN : wait_for_child(child, signals, lease);
+	if (signals >= 0)
+		close(signals);
+	return status;
+}
+
+int run_program(int argc, char **argv, const char *socket_path)
+{
+	static const struct option options[] = {
+		{ "help", no_argument, NULL, 'h' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "socket", required_argument, NULL, 's' },
+		{ 0 },
+	};
+	const char *output = NULL;
+	optind = 0;
+	for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
+		switch (option) {
+		case 'h':
+			run_print_help();
+			return EXIT_SUCCESS;
+		case 'o':
+			output = optarg;
+			break;
+		case 's':
+			socket_path = optarg;
+			break;
+		default:
+			warnx("see `scanstage run --help`");
+			return EXIT_USAGE;
+		}
+	}
+	if (optind == argc) {
+		warnx("run needs a program, as in `scanstage run -- retroarch`");
+		return EXIT_USAGE;
+	}
+
+	char *path = socket_path ? xstrdup(socket_path) : default_socket_path();
+	struct lease lease;
+	lease_init(&lease, path, output);
+	int status = supervise(argv + optind, &lease);
+	lease_finish(&lease);
+	free(path);
+	return status;
+}

@@ -1,9 +1,0 @@
-#ifndef VIEW_KEYS_H
-#define VIEW_KEYS_H
-
-#include <SDL.h>
-
-/* The daemon's name for the key in that place, or NULL for one that stays with the desktop. */
-const char *key_name(SDL_Scancode scancode);
-
-#endif

@@ -1,0 +1,400 @@
+"""A daemon with no rights, and a client whose home and files are for its own eyes only."""
+
+import glob
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import harness
+from harness import BUILD, PATIENCE, SOURCE, assert_same_picture, noise, solid, wait_until
+
+pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can be two users")
+
+SERVICE, PLAYER, STRANGER, GROUP = 65534, 41001, 41002, 65534
+RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
+
+
+def as_user(uid):
+    return {"user": uid, "group": GROUP, "extra_groups": []}
+
+
+class Service(harness.Daemon):
+    def __init__(self, public):
+        self._folder = tempfile.TemporaryDirectory(prefix="scanstage-")
+        self._log_path = Path(self._folder.name, "log")
+        self._others = []
+        self.socket_path = Path(self._folder.name, "socket")
+        os.chown(self._folder.name, SERVICE, GROUP)
+        os.chmod(self._folder.name, 0o755)
+        flags = harness.daemon_command("--socket", self.socket_path)[1:]
+        with self._log_path.open("wb") as log:
+            self.process = subprocess.Popen(
+                [public / "scanstaged", *flags], cwd="/", stdout=log, stderr=log,
+                env={**harness.daemon_environment(), "MESA_SHADER_CACHE_DISABLE": "true"},
+                **as_user(SERVICE))
+        wait_until(self._try_connecting, "the daemon's socket")
+
+
+class Home:
+    def __init__(self, public, socket_path):
+        self.public, self.socket_path = public, socket_path
+        self.path = Path(tempfile.mkdtemp(dir=public))
+        os.chown(self.path, PLAYER, GROUP)
+
+    def save(self, name, content):
+        """As an editor does under umask 077. A list is a picture's colour."""
+        path = self.path / name
+        for folder in reversed(path.parents):
+            if not folder.exists():
+                folder.mkdir(0o700)
+                os.chown(folder, PLAYER, GROUP)
+        draft = path.with_name("draft")
+        if isinstance(content, list):
+            harness.write_png(draft, solid(1, 1, content))
+        else:
+            draft.write_text(content if isinstance(content, str) else json.dumps(content))
+        draft.chmod(0o600)
+        os.chown(draft, PLAYER, GROUP)
+        return str(draft.replace(path))
+
+    def start(self, program, *words):
+        return subprocess.Popen(
+            [self.public / program, *words], cwd=self.path, text=True, **as_user(PLAYER),
+            env={**os.environ, "SCANSTAGE_SOCKET": str(self.socket_path),
+                 "XDG_RUNTIME_DIR": str(self.path), "LD_LIBRARY_PATH": str(self.public)},
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+    def run(self, *words, status=0):
+        process = self.start("scanstage", *words)
+        _, errors = process.communicate(timeout=PATIENCE)
+        assert process.returncode == status, errors
+        return errors
+
+    def lenders(self):
+        """The commands run in this home that are still there."""
+        mark = f"XDG_RUNTIME_DIR={self.path}\0"
+        # Only its own user may read a process's environment without CAP_SYS_PTRACE.
+        found = subprocess.run(
+            ["grep", "-lsxzF", mark[:-1], *glob.glob("/proc/[0-9]*/environ")],
+            capture_output=True, text=True, **as_user(PLAYER))
+        return [int(line.split("/")[2]) for line in found.stdout.split()]
+
+
+@pytest.fixture(scope="module")
+def public():
+    """A folder that every user may enter, with the programs in it."""
+    with tempfile.TemporaryDirectory(prefix="scanstage-") as name:
+        os.chmod(name, 0o755)
+        for file in "scanstaged", "scanstage", ".libs/libscanstage.so.0":
+            os.chmod(shutil.copy(BUILD / file, name), 0o755)
+        yield Path(name)
+
+
+@pytest.fixture(scope="module")
+def service(public):
+    started = Service(public)
+    started.call("subscribe", events=["stage_reloaded", "reload_failed"])
+    yield started
+    started.finish()
+
+
+@pytest.fixture
+def home(public, service):
+    """Once a test's stages have gone, so must every lender and every descriptor."""
+    made = Home(public, service.socket_path)
+    yield made
+    service.show_stage()
+    service.call("remove", path="s")
+    wait_until(lambda: not made.lenders(), "the lenders to end")
+    wait_until(lambda: not held_under(service, made.path), "the descriptors to be closed")
+    service.take_events()
+
+
+def held_under(service, folder):
+    listing = subprocess.run(["ls", "-l", f"/proc/{service.process.pid}/fd/"],
+                             capture_output=True, text=True, **as_user(SERVICE)).stdout
+    assert "socket:" in listing
+    return [line for line in listing.splitlines() if str(folder) in line]
+
+
+def stage(*images):
+    return {"name": "s", "children": [
+        {"name": f"n{i}", "type": "sprite", "image": image, "x": i % 30, "y": i // 30}
+        for i, image in enumerate(images)]}
+
+
+def row(service, count=1):
+    return service.screenshot()[0, :count].tolist()
+
+
+def middle(service):
+    return service.screenshot()[120, 160].tolist()
+
+
+def test_a_picture_needs_no_lender(service, home):
+    home.save("pic.png", RED)
+    home.run("show", "pic.png")
+    assert middle(service) == RED
+    assert home.lenders() == [] and held_under(service, home.path) == []
+
+
+@pytest.mark.parametrize("folder", ["", "game/"])
+def test_a_stage_finds_its_pictures_anywhere_in_the_home(service, home, folder):
+    home.save(folder + "beside.png", RED)
+    home.save(folder + 'deep/é "1".png', GREEN)
+    whole = home.save("art/x.png", BLUE)
+    (home.path / folder / "link.png").symlink_to(whole)
+    home.save(folder + "title.json", stage(
+        "beside.png", 'deep/é "1".png', "../art/x.png" if folder else "art/x.png", whole,
+        "link.png"))
+    home.run("load", folder + "title.json")
+    service.call("show", stage="s")
+    assert row(service, 5) == [RED, GREEN, BLUE, BLUE, BLUE]
+
+
+def test_maps_atlases_and_fonts_find_what_they_name(service, home):
+    home.save("art/r&é.png", RED)
+    home.save("sets/t.tsx", """<tileset name="t" tilewidth="1" tileheight="1" tilecount="1"
+        columns="1"><image source='..\\art\\r&amp;&#233;.png' width="1" height="1"/></tileset>""")
+    home.save("maps/m.tmx", """<?xml version="1.0"?><map orientation="orthogonal" width="1"
+        height="1" tilewidth="1" tileheight="1"><tileset firstgid="1" source="../sets/t.tsx"/>
+        <layer name="l" width="1" height="1"><data encoding="csv">1</data></layer></map>""")
+    home.save("art/sheet.png", GREEN)
+    home.save("art/sheet.json", {"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}},
+                                 "meta": {"image": "C:\\artist\\sheet.png"}})
+    home.save("fonts/page 0.png", BLUE)
+    home.save("fonts/f.fnt", 'info face="f" size=1\ncommon lineHeight=1 base=1 pages=1\n'
+              'page id=0 file="page 0.png"\nchars count=1\n'
+              "char id=65 x=0 y=0 width=1 height=1 xoffset=0 yoffset=0 xadvance=1 page=0\n")
+    home.save("game/s.json", {"children": [
+        {"name": "m", "type": "tilemap", "map": "../maps/m.tmx"},
+        {"name": "a", "type": "sprite", "atlas": "../art/sheet.json", "x": 1},
+        {"name": "t", "type": "text", "font": "../fonts/f.fnt", "text": "A", "x": 2}]})
+    home.run("show", "game/s.json")
+    assert row(service, 3) == [RED, GREEN, BLUE]
+
+
+@pytest.mark.parametrize("in_file", [True, False])
+def test_more_pictures_than_one_message_has_descriptors(service, home, in_file):
+    colors = noise(30, 10)
+    names = [home.save(f"art/{i}.png", rgb) for i, rgb in enumerate(colors.reshape(-1, 3).tolist())]
+    if in_file:
+        home.run("load", home.save("s.json", stage(*names)))
+    else:
+        home.run("add", "s", "stage", "children=" + json.dumps(stage(*names)["children"]))
+    service.call("show", stage="s")
+    assert_same_picture(service.screenshot()[:10, :30], colors)
+    wait_until(lambda: not held_under(service, home.path), "the descriptors to be closed")
+
+
+def test_a_playlist_follows_its_files_and_outlives_its_lender(service, home):
+    for name, color in ("a", RED), ("b", GREEN), ("c", RED), ("d", GREEN):
+        home.save(f"art/{name}.png", color)
+    items = [{"image": f"../art/{name}.png"} for name in "abcd"]
+    home.run("playlist", home.save("lists/l.json", {"ms": 100, "items": items}))
+    home.save("art/c.png", BLUE)
+    for color in GREEN, BLUE:
+        service.call("step", ms=100)
+        assert middle(service) == color
+
+    [lender] = home.lenders()
+    os.kill(lender, signal.SIGKILL)
+    for color in GREEN, RED, GREEN:
+        service.call("step", ms=100)
+        assert middle(service) == color
+
+
+def test_saves_are_seen_after_the_command_has_returned(service, home):
+    home.save("a.png", RED)
+    home.run("show", home.save("s.json", stage("a.png")))
+    home.save("a.png", GREEN)
+    wait_until(lambda: row(service) == [GREEN], "the saved picture")
+    home.save("s.json", stage("new/b.png"))
+    while (event := service.next_event())["method"] != "reload_failed":
+        pass
+    assert "new/b.png: No such file" in event["params"]["message"]
+    home.save("new/b.png", BLUE)
+    wait_until(lambda: row(service) == [BLUE], "the new picture")
+
+    home.run("show", "s.json")
+    wait_until(lambda: len(home.lenders()) == 1, "the first lender to end")
+
+
+def test_one_lender_stays_holds_nothing_and_ends_with_the_daemon(public):
+    own = Service(public)
+    home = Home(public, own.socket_path)
+    try:
+        home.save("a.png", RED)
+        for _ in range(5):
+            home.run("load", home.save("s.json", stage("a.png")))  # reads its pipes to their ends
+        wait_until(lambda: len(home.lenders()) == 1, "the earlier lenders to end")
+        process = f"/proc/{home.lenders()[0]}"
+        held = subprocess.run(["sh", "-c", f"readlink {process}/cwd {process}/fd/*"], text=True,
+                              capture_output=True, check=True, **as_user(PLAYER)).stdout.split()
+        assert [name.split(":")[0] for name in held] == ["/", "socket"]
+    finally:
+        own.finish()
+    wait_until(lambda: not home.lenders(), "the last lender to end")
+
+
+def test_bindings_lead_from_stage_to_stage(service, home):
+    for here, there, color in ("one", "two", RED), ("two", "one", GREEN):
+        home.save(f"{here}/a.png", color)
+        show = {"method": "show", "params": {"file": f"../{there}/s.json"}}
+        home.save(f"{here}/s.json", {**stage("a.png"), "on": {"start": show}})
+    home.run("show", "one/s.json")
+    for color in GREEN, RED, GREEN:
+        service.call("inject", button="start")
+        wait_until(lambda: row(service) == [color], "the other stage")
+    home.save("two/a.png", BLUE)
+    wait_until(lambda: row(service) == [BLUE], "the saved picture")
+    wait_until(lambda: not held_under(service, home.path), "the descriptors to be closed")
+
+
+def test_commands_in_the_background_keep_their_order(service, home):
+    home.save("a.png", RED)
+    home.run("--no-wait", "load", home.save("s.json", stage("a.png")))
+    os.unlink(home.path / "s.json")
+    home.run("--no-wait", "set", "s/n0", "x=1")
+    home.run("show", "s")
+    assert row(service, 2)[1] == RED
+
+
+def test_the_library_lends_from_a_thread(service, home, public):
+    library = public / "libscanstage.so.0"
+    sanitizers = ["-fsanitize=address,undefined"] if b"__asan_init" in library.read_bytes() else []
+    subprocess.run(["cc", *sanitizers, f"-I{SOURCE}/include", "-o", public / "driver",
+                    SOURCE / "tests/support/library_driver.c", library], check=True)
+    (public / "driver").chmod(0o755)
+    home.save("a.png", RED)
+    home.save("s.json", stage("a.png"))
+    program = home.start("driver")
+    print('connect\nnotify load {"file": "s.json"}\ncall show {"stage": "s"}',
+          file=program.stdin, flush=True)
+    assert [program.stdout.readline()[0] for _ in range(3)] == ["0"] * 3
+    assert row(service) == [RED]
+    home.save("a.png", GREEN)
+    wait_until(lambda: row(service) == [GREEN], "the saved picture")
+    program.communicate(timeout=PATIENCE)
+    assert program.returncode == 0 and home.lenders() == []
+
+
+def test_errors_name_the_real_cause_and_change_nothing(service, home):
+    service.show_stage(background="#00ff00")
+    os.chmod(home.save("locked.png", RED), 0)
+    os.mkfifo(home.path / "pipe.png")
+    for name, cause in [("gone.png", "No such file"), ("locked.png", "Permission denied"),
+                        ("pipe.png", "not a regular file")]:
+        path = str(home.path / name)
+        assert f"{path}: {cause}" in home.run("show", path, status=1)
+        assert f"{path}: {cause}" in home.run("show", home.save("s.json", stage(name)), status=1)
+    assert row(service) == [GREEN]
+
+
+def test_a_watched_folder_that_the_daemon_can_reach_is_not_held(service, home):
+    home.path.chmod(0o755)
+    os.chmod(home.save("s.json", {"background": "#ff0000"}), 0o644)
+    home.run("show", "s.json")
+    wait_until(lambda: not held_under(service, home.path), "the folder to be closed")
+    home.save("s.json", {"background": "#0000ff"})
+    wait_until(lambda: row(service) == [BLUE], "the saved stage")
+
+
+def test_no_path_leads_to_what_another_client_handed_over(service, home):
+    for file in home.save("game/secret.png", RED), home.save("game/s.json", {}):
+        os.chmod(file, 0o644)
+    (home.path / "game").chmod(0o755)
+    home.run("load", "game/s.json")
+    wait_until(lambda: len(held_under(service, home.path)) == 1, "only the folder to be held")
+    number = held_under(service, home.path)[0].split(" -> ")[0].split()[-1]
+
+    other = Path(tempfile.mkdtemp(dir=home.public))
+    other.chmod(0o755)
+    (other / "link").symlink_to(f"/proc/self/fd/{number}")
+    (other / "up").symlink_to("..")
+    folder = os.open(other, os.O_PATH)
+    for path in (f"/proc/self/fd/{number}/secret.png", "/mine/link/secret.png",
+                 f"/mine/up/{home.path.name}/game/secret.png"):
+        assert "Permission denied" in service.refused(
+            "show", image=path, files=["/mine"], descriptors=[folder])
+    os.close(folder)
+
+
+def ask(lender, path):
+    lender.send(f"open {path}".encode())
+    answer, descriptors, _, _ = socket.recv_fds(lender, 256, 1)
+    files = [os.fdopen(descriptor, "rb") for descriptor in descriptors]
+    for file in files:
+        with file, pytest.raises(OSError):
+            os.write(file.fileno(), b"x")
+    return answer.decode(), len(files)
+
+
+@pytest.fixture
+def mock_load(service, public):
+    """Has the command load a file into a listener of some user. Gives what it was handed."""
+    def load(home, uid):
+        home.socket_path = public / f"mock{uid}"
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.settimeout(PATIENCE)
+            listener.bind(str(home.socket_path))
+            home.socket_path.chmod(0o666)
+            os.seteuid(uid)
+            try:
+                listener.listen()
+            finally:
+                os.seteuid(0)
+            command = home.start("scanstage", "load", "game/s.json")
+            with listener.accept()[0] as connection:
+                for result in service.call("describe"), {}:
+                    line, descriptors, _, _ = socket.recv_fds(connection, 1 << 16, 253)
+                    request = json.loads(line)
+                    reply = json.dumps({"id": request["id"], "result": result})
+                    connection.sendall(reply.encode() + b"\n")
+                command.communicate(timeout=PATIENCE)
+        handed = dict(zip(request["params"]["files"], descriptors))
+        lender = socket.socket(fileno=handed.pop("*")) if "*" in handed else None
+        for descriptor in handed.values():
+            os.close(descriptor)
+        return lender
+
+    return load
+
+
+def test_only_what_the_request_leads_to_is_lent(home, mock_load):
+    named = home.save("art/a.png", RED)
+    home.save("game/s.json", stage("../art/a.png", "../art"))
+    others = [home.save(name, RED) for name in ("game/b.png", "art/b.png", "a.png", "x/art/a.png")]
+    with mock_load(home, SERVICE) as lender:
+        lender.settimeout(PATIENCE)
+        assert ask(lender, named) == ("ok", 1)
+        assert ask(lender, home.path / "art") == ("error a folder, not a regular file", 0)
+        for path in *others, "/etc/passwd", "", home.path / "absent":
+            assert ask(lender, path) == ("no", 0)
+
+
+def test_nothing_is_lent_to_another_person(home, mock_load):
+    home.save("game/s.json", stage())
+    assert mock_load(home, STRANGER) is None
+
+
+def test_a_show_that_waits_for_its_lender_holds_up_nobody_and_is_overtaken(service, home):
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    ours.settimeout(PATIENCE)
+    path = home.save("a.png", RED)
+    client = service.connect()
+    with ours:
+        with theirs:
+            first = client.send("show", image=path, files=["*"], descriptors=[theirs.fileno()])
+        assert ours.recv(4096) == f"open {path}".encode()
+        service.show_stage(background="#0000ff")
+        assert client.result(first) == {"superseded": True}
+        assert ours.recv(4096) == b""
+    assert row(service) == [BLUE]

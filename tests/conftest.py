@@ -1,0 +1,67 @@
+import contextlib
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path += map(str, Path(__file__).parent.glob("*/"))
+pytest.register_assert_rewrite("harness")
+
+import harness  # noqa: E402
+
+
+@pytest.fixture
+def start_daemon():
+    """Starts daemons with the given flags. Each must end cleanly when the test does."""
+    with contextlib.ExitStack() as stack:
+        def start(*flags, env=None):
+            started = harness.Daemon(*flags, env=env)
+            stack.callback(started.finish)
+            return started
+
+        yield start
+
+
+@pytest.fixture
+def daemon(start_daemon):
+    """A headless 320x240 XRGB8888 daemon on a manual clock."""
+    return start_daemon()
+
+
+@pytest.fixture(scope="module")
+def shared_daemon():
+    """The same, for all the tests of a file."""
+    started = harness.Daemon()
+    yield started
+    started.finish()
+
+
+@pytest.fixture
+def png(tmp_path):
+    """Saves an array as a new PNG file, and returns its path."""
+    def save(pixels, name=None):
+        name = name or f"picture{len(os.listdir(tmp_path))}.png"
+        return harness.write_png(tmp_path / name, pixels)
+
+    return save
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Saves bytes under a new name, whose extension says nothing of them."""
+    def save(data):
+        path = tmp_path / f"{len(os.listdir(tmp_path))}.png"
+        path.write_bytes(data)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def corpus():
+    """The folder of other people's files."""
+    folder = os.environ.get("SCANSTAGE_CORPUS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("SCANSTAGE_CORPUS names no folder")
+    return Path(folder).resolve()
