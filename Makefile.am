@@ -33,7 +33,11 @@ include src/input/build.am
 include src/asset/build.am
 include src/ipc/build.am
 include src/frame/build.am
-include src/command/build.am
+include src/server/build.am
+include src/builder/build.am
+include src/shell/build.am
+include src/controls/build.am
+include src/methods/build.am
 include src/daemon/build.am
 include src/client/build.am
 include src/client/python/build.am

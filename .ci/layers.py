@@ -1,12 +1,16 @@
 #!/usr/bin/env python3
-"""Checks who includes what, so that data keeps flowing one way."""
+"""Checks who includes what, so that data keeps flowing one way, and that folders stay small."""
 
 import re
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+
+MAX_CIRCLE = 2  # modules, where one is a .c file with its header
+MAX_C_FILES = 25  # in a folder
 
 # What each folder of src/ may include besides itself and the C library: other folders, and the
 # outside worlds named in HEADERS.
@@ -24,10 +28,13 @@ MAY_USE = {
     "asset": "base draw text pixel system loop json codecs",
     "ipc": "base system loop",
     "frame": "base pixel transition draw camera scene render output loop",
-    "command": "base pixel transition draw camera scene asset ipc frame system loop json "
-    "text codecs input",
-    "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
-    "ini output render",
+    "server": "base draw scene asset ipc frame system loop json",
+    "builder": "base draw text scene input asset frame server json",
+    "shell": "base draw scene frame server builder json",
+    "controls": "base scene input frame server builder shell json",
+    "methods": "base pixel draw scene asset server builder shell controls loop json codecs",
+    "daemon": "base input pixel draw text scene asset frame server builder shell controls "
+    "methods system loop json ini output render",
     "client": "base system json codecs",
     "tools": "base pixel client system json codecs sdl",
 }
@@ -90,8 +97,36 @@ def faults(path: Path) -> Iterator[str]:
             yield f"{name}:{number}: {user} may not use {used} ({include[1]})"
 
 
+def circles(paths: list[Path]) -> Iterator[str]:
+    uses = defaultdict(set)
+    for path in paths:
+        module = str(path.relative_to(ROOT / "src").with_suffix(""))
+        for header in INCLUDE.findall(path.read_text(encoding="utf-8")):
+            uses[module].add(header.removesuffix(".h"))
+
+    reaches = {}
+    for module in list(uses):
+        queue = [module]
+        for user in queue:
+            queue += uses[user].difference(queue)
+        reaches[module] = set(queue)
+    groups = {tuple(sorted(other for other in reached if module in reaches.get(other, ())))
+              for module, reached in reaches.items()}
+    for group in sorted(groups):
+        if len(group) > MAX_CIRCLE:
+            yield f"these include each other in a circle: {', '.join(group)}"
+
+
+def crowded(paths: list[Path]) -> Iterator[str]:
+    for folder, count in Counter(path.parent for path in paths if path.suffix == ".c").items():
+        if count > MAX_C_FILES:
+            yield f"{folder.relative_to(ROOT)} has {count} C files; split it"
+
+
 def main() -> int:
-    found = [fault for path in sorted(ROOT.glob("src/*/**/*.[ch]")) for fault in faults(path)]
+    paths = sorted(ROOT.glob("src/*/**/*.[ch]"))
+    found = [fault for path in paths for fault in faults(path)]
+    found += [*circles(paths), *crowded(paths)]
     for fault in found:
         print(fault)
     return 1 if found else 0

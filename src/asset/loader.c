@@ -3,7 +3,7 @@
  * cached nor being decoded, the second decodes it for every load that turns out to want it. Each
  * opens the file anew, so a long queue holds no descriptors. All else runs on the main thread.
  *
- * A file that the first cannot open is borrowed from the client, and the load starts again with it.
+ * A file that the first cannot open is fetched from the client, and the load starts again with it.
  */
 #include "asset/loader.h"
 
@@ -58,9 +58,9 @@ struct job {
 struct asset_load {
 	struct job job;
 	bool found, slow;
-	struct borrowing *borrowing; /* the one it waits for, if any */
-	struct decode *decode;       /* the one it waits for, if any */
-	struct list link;            /* in decode.loads */
+	struct file_fetch fetch;
+	struct decode *decode; /* the one it waits for, if any */
+	struct list link;      /* in decode.loads */
 	asset_done_func *done;
 	void *data;
 };
@@ -242,37 +242,19 @@ static void run_search(struct task *task)
 	close(input.descriptor);
 }
 
-static void finish_borrowing(void *data, int descriptor, const char *cause)
+static void finish_fetch(struct file_fetch *fetch, struct file_access *granted, const char *cause)
 {
-	struct asset_load *load = data;
+	struct asset_load *load = CONTAINER_OF(fetch, struct asset_load, fetch);
 	struct job *job = &load->job;
-	load->borrowing = NULL;
-	if (descriptor < 0 && !cause)
-		descriptor = file_access_open_spare(job->access, job->query.path);
-	else if (descriptor >= 0 && job->query.kind == ASSET_PRESENCE) /* to be read later */
-		file_access_keep_spare(job->access, job->query.path, descriptor);
-
-	if (descriptor < 0) {
+	if (!granted) {
 		if (cause)
 			error_format(&job->error, "%s: %s", job->query.path, cause);
 		end_load(load, NULL, &job->error);
 		return;
 	}
 	file_access_unref(job->access);
-	job->access = file_access_create("/");
-	file_access_grant(job->access, job->query.path, descriptor);
+	job->access = granted;
 	workers_submit(job->loader->workers, &job->task);
-}
-
-static void borrow(struct asset_load *load)
-{
-	struct borrower *borrower = file_access_borrower(load->job.access);
-	char *path = file_access_full_path(load->job.access, load->job.query.path);
-	if (borrower && strlen(path) < PATH_MAX)
-		load->borrowing = borrower_open(borrower, path, finish_borrowing, load);
-	else
-		finish_borrowing(load, -1, NULL);
-	free(path);
 }
 
 static void finish_search(struct task *task)
@@ -284,7 +266,11 @@ static void finish_search(struct task *task)
 	}
 
 	if (!load->found) {
-		borrow(load);
+		load->fetch =
+			(struct file_fetch){ load->job.access, load->job.query.path,
+			                     .is_for_later = load->job.query.kind == ASSET_PRESENCE,
+			                     .done = finish_fetch };
+		file_fetch_start(&load->fetch);
 		return;
 	}
 
@@ -319,8 +305,8 @@ void asset_load_cancel(struct asset_load *load)
 {
 	if (!load)
 		return;
-	if (load->borrowing) {
-		borrowing_cancel(load->borrowing);
+	if (load->fetch.pending) {
+		file_request_cancel(load->fetch.pending);
 		load_destroy(load);
 		return;
 	}
@@ -359,11 +345,6 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	}
 	sd_event_source_set_enabled(loader->trimmer, SD_EVENT_OFF);
 	return loader;
-}
-
-sd_event *asset_loader_loop(const struct asset_loader *loader)
-{
-	return sd_event_source_get_event(loader->trimmer);
 }
 
 struct workers *asset_loader_workers(const struct asset_loader *loader)

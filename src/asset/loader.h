@@ -30,7 +30,6 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error);
 /* Every load must have ended or been cancelled. */
 void asset_loader_destroy(struct asset_loader *loader);
 
-sd_event *asset_loader_loop(const struct asset_loader *loader);
 /* Its workers, for other work that must stay off the main thread. */
 struct workers *asset_loader_workers(const struct asset_loader *loader);
 /* It fails the loads that would go past this. */

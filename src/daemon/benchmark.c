@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "daemon/benchmark_scenes.h"
 #include "pixel/names.h"
+#include "shell/shell.h"
 
 #define LEAD_IN NS_PER_SECOND
 #define MEASURED (4 * NS_PER_SECOND)
@@ -66,15 +67,16 @@ static bool play(sd_event *loop, const struct screen *screen, int64_t duration, 
 	return check_display(screen, error);
 }
 
-static bool measure(sd_event *loop, struct screen *screen, const struct benchmark_scene *scene,
+static bool measure(sd_event *loop, struct shell *shell, const struct benchmark_scene *scene,
                     struct error *error)
 {
+	struct screen *screen = shell->screen;
 	struct stage *stage = scene->create(screen_area(screen));
 	struct transition_options crossfade;
 	properties_init(transition_properties, &crossfade);
 	crossfade.type = SCANSTAGE_TRANSITION_CROSSFADE;
 	crossfade.ms = 1.2 * (LEAD_IN + MEASURED) / NS_PER_MS;
-	screen_show(screen, stage, scene->crossfades ? &crossfade : NULL, NULL);
+	shell_show(shell, stage, scene->crossfades ? &crossfade : NULL, NULL);
 
 	struct count count = { 0 };
 	bool played = play(loop, screen, LEAD_IN, error);
@@ -97,8 +99,11 @@ static bool measure(sd_event *loop, struct screen *screen, const struct benchmar
 	return true;
 }
 
-bool benchmark_run(sd_event *loop, struct screen *screen, struct error *error)
+bool benchmark_run(struct server *server, struct error *error)
 {
+	sd_event *loop = server->loop;
+	struct shell *shell = CONTAINER_OF(server->shells->shells.next, struct shell, link);
+	struct screen *screen = shell->screen;
 	/* The first frame is black, and the shaders are compiled behind it. */
 	if (!check_display(screen, error) || !play(loop, screen, LEAD_IN / 2, error))
 		return false;
@@ -109,7 +114,7 @@ bool benchmark_run(sd_event *loop, struct screen *screen, struct error *error)
 	       format_names[stats.format], format_names[stats.scanout_format]);
 	printf("%-36s %6s  %s\n", "Scene", "fps", "Buffer");
 	for (const struct benchmark_scene *scene = benchmark_scenes; scene->name; scene++)
-		if (!measure(loop, screen, scene, error))
+		if (!measure(loop, shell, scene, error))
 			return false;
 	return true;
 }

@@ -99,7 +99,7 @@ static void move(struct node *node, const char *axis, double from, double to, do
 
 static struct stage *create_scroller(struct box screen)
 {
-	struct stage *stage = stage_create("benchmark", WIDTH, HEIGHT);
+	struct stage *stage = stage_create(&stage_type, "benchmark", WIDTH, HEIGHT);
 	for (int layer = 0; layer <= RIDGES; layer++) {
 		struct sprite *sprite =
 			add_sprite(stage, create_layers(WIDTH, HEIGHT, layer, layer));
@@ -123,7 +123,7 @@ static struct stage *create_crt(struct box screen)
 
 static struct stage *create_balls(int width, int height, int count, const char *const *effects)
 {
-	struct stage *stage = stage_create("benchmark", width, height);
+	struct stage *stage = stage_create(&stage_type, "benchmark", width, height);
 	stage->background = foreground;
 	struct image *ball = create_ball();
 	unsigned short seed[3] = { 0 };
@@ -169,7 +169,7 @@ static struct stage *create_lone_sprite(struct box screen)
 static struct stage *create_photograph(struct box screen)
 {
 	struct box canvas = canvas_for(screen);
-	struct stage *stage = stage_create("benchmark", canvas.width, canvas.height);
+	struct stage *stage = stage_create(&stage_type, "benchmark", canvas.width, canvas.height);
 	stage->dither = true;
 	struct sprite *picture =
 		add_sprite(stage, create_layers(canvas.width + PAN, canvas.height, 0, RIDGES));

@@ -7,28 +7,18 @@
 
 #include "base/log.h"
 #include "base/socket_path.h"
-#include "command/check.h"
-#include "command/controls.h"
-#include "command/schema.h"
+#include "builder/check.h"
+#include "controls/controls.h"
 #include "daemon/benchmark.h"
+#include "daemon/daemon.h"
 #include "daemon/doctor.h"
-#include "daemon/screens.h"
 #include "daemon/service.h"
 #include "daemon/settings_flags.h"
-#include "text/glyph_cache.h"
+#include "methods/schema.h"
+#include "server/session.h"
 
 #define EXIT_USAGE 2
 #define MMAP_THRESHOLD (128 << 10)
-
-struct daemon {
-	sd_event *loop;
-	char *socket, *asset_folder;
-	int passed_socket; /* by a service manager, or -1 */
-	struct scene scene;
-	struct scene_clock clock;
-	struct server server;
-	struct screens screens;
-};
 
 static int handle_stop_signal(sd_event_source *source, const struct signalfd_siginfo *info,
                               void *data)
@@ -74,108 +64,61 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-/* A service manager's socket comes before the settings, since clients already wait there. */
-static bool choose_socket(struct daemon *daemon, const struct settings *settings,
-                          struct error *error)
+/*
+ * A service manager's socket comes before the settings, since clients already wait there. Gives the
+ * `path`, for the caller to free.
+ */
+static bool listen_for_clients(struct server *server, const struct settings *settings, char **path,
+                               struct error *error)
 {
-	daemon->passed_socket = -1;
-	if (settings->check || settings->benchmarks)
-		return true;
-	if (!service_take_socket(&daemon->passed_socket, &daemon->socket, error))
+	int passed = -1;
+	if (!service_take_socket(&passed, path, error))
 		return false;
-	if (!daemon->socket)
-		daemon->socket =
-			settings->socket ? xstrdup(settings->socket) : default_socket_path();
-	return true;
+	if (!*path)
+		*path = settings->socket ? xstrdup(settings->socket) : default_socket_path();
+	server->ipc =
+		passed < 0
+			? ipc_server_create(server->loop, *path, &session_handlers, server, error)
+			: ipc_server_adopt(server->loop, passed, &session_handlers, server, error);
+	return server->ipc;
 }
 
-static bool start_server(struct daemon *daemon, struct error *error)
+static bool serve(struct daemon *daemon, const struct settings *settings, const char *socket,
+                  struct error *error)
 {
-	if (daemon->passed_socket < 0)
-		return server_start(&daemon->server, daemon->loop, daemon->socket, error);
-	return server_start(&daemon->server, daemon->loop, NULL, error) &&
-	       server_adopt_socket(&daemon->server, daemon->passed_socket, error);
-}
-
-static bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
-{
-	int result = create_loop(&daemon->loop);
-	if (result < 0)
-		return error_set(error, "cannot make the event loop: %s", strerror(-result));
-	daemon->asset_folder = realpath(settings->assets, NULL);
-	if (!daemon->asset_folder)
-		return error_set(error, "the asset folder %s: %s", settings->assets,
-		                 strerror(errno));
-	if (!choose_socket(daemon, settings, error))
-		return false;
-
-	default_fonts_init(&settings->fonts);
-
 	struct server *server = &daemon->server;
-	server->scene = &daemon->scene;
-	server->asset_folder = daemon->asset_folder;
-	server->refuses_shaders = settings->refuses_shaders;
-	server->clock = &daemon->clock;
-	if (!scene_clock_init(server->clock, daemon->loop, server->scene, settings->manual_clock,
-	                      error))
+	daemon_show_first_stages(daemon, settings, socket);
+	server->controls = controls_create(server, &settings->controls, &settings->input, error);
+	if (!server->controls)
 		return false;
-	server->loader = asset_loader_create(daemon->loop, error);
-	if (!server->loader)
-		return false;
-	if (settings->memory_budget)
-		asset_loader_memory(server->loader)->budget = settings->memory_budget;
-
-	scene_init(&daemon->scene, 1, 1); /* until the main display gives its size */
-	daemon->scene.default_camera_class = settings->camera_class;
-	return start_server(daemon, error) &&
-	       screens_init(&daemon->screens, server, settings, error);
-}
-
-static void daemon_finish(struct daemon *daemon)
-{
-	screens_stop_loading(&daemon->screens);
-	server_stop(&daemon->server);
-	controls_destroy(daemon->server.controls);
-	screens_finish(&daemon->screens);
-	scene_clock_finish(&daemon->clock);
-	scene_finish(&daemon->scene);
-	asset_loader_destroy(daemon->server.loader);
-	glyph_cache_finish();
-	default_fonts_finish();
-	sd_event_unref(daemon->loop);
-	free(daemon->asset_folder);
-	free(daemon->socket);
-}
-
-static bool daemon_check(struct daemon *daemon, const char *file, struct error *error)
-{
-	char *folder = folder_for(file, error);
-	bool ok = folder && check_stage_file(&daemon->server, folder, file, error);
-	free(folder);
-	return ok;
-}
-
-static bool daemon_run(struct daemon *daemon, const struct settings *settings, struct error *error)
-{
-	if (settings->check)
-		return daemon_check(daemon, settings->check, error);
-	if (settings->benchmarks)
-		return benchmark_run(daemon->loop, daemon->screens.screens[0], error);
-	if (!screens_show_first_stages(&daemon->screens, &daemon->server, settings, daemon->socket,
-	                               error))
-		return false;
-	daemon->server.controls =
-		controls_create(&daemon->server, &settings->controls, &settings->input, error);
-	if (!daemon->server.controls)
-		return false;
-	log_info("listening on %s", daemon->socket);
+	log_info("listening on %s", socket);
 	log_never_wait();
-	struct service *service = service_create(&daemon->server);
-	int result = sd_event_loop(daemon->loop);
+	struct service *service = service_create(server);
+	int result = sd_event_loop(server->loop);
 	service_destroy(service);
 	if (result == EXIT_FAILURE)
 		return error_set(error, "ending, since only a restart may bring the picture back");
 	return result >= 0 || error_set(error, "the event loop failed: %s", strerror(-result));
+}
+
+static bool run_daemon(struct daemon *daemon, const struct settings *settings, struct error *error)
+{
+	struct server *server = &daemon->server;
+	int result = create_loop(&server->loop);
+	if (result < 0)
+		return error_set(error, "cannot make the event loop: %s", strerror(-result));
+	if (settings->check)
+		return daemon_init(daemon, settings, error) &&
+		       check_stage_file(server, settings->check, error);
+	if (settings->benchmarks)
+		return daemon_init(daemon, settings, error) && benchmark_run(server, error);
+
+	/* The socket comes first, so that a second daemon fails before it touches the display. */
+	char *socket = NULL;
+	bool ok = listen_for_clients(server, settings, &socket, error) &&
+	          daemon_init(daemon, settings, error) && serve(daemon, settings, socket, error);
+	free(socket);
+	return ok;
 }
 
 static bool run(const struct settings *settings, struct error *error)
@@ -183,9 +126,16 @@ static bool run(const struct settings *settings, struct error *error)
 	raise_descriptor_limit();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
-	struct daemon daemon = { 0 };
-	bool ok = daemon_init(&daemon, settings, error) && daemon_run(&daemon, settings, error);
+	char *asset_folder = realpath(settings->assets, NULL);
+	if (!asset_folder)
+		return error_set(error, "the asset folder %s: %s", settings->assets,
+		                 strerror(errno));
+	default_fonts_init(&settings->fonts);
+	struct daemon daemon = { .server.asset_folder = asset_folder };
+	bool ok = run_daemon(&daemon, settings, error);
 	daemon_finish(&daemon);
+	default_fonts_finish();
+	free(asset_folder);
 	return ok;
 }
 

@@ -9,7 +9,6 @@
 
 #include "base/alloc.h"
 #include "base/log.h"
-#include "command/display.h"
 
 /* One that is missed, for a screen that fails for a moment, must leave time for the next. */
 #define FEEDS_PER_TIMEOUT 3
@@ -71,14 +70,14 @@ static void describe_screens(const struct server *server, char status[static MAX
 {
 	size_t length = 0;
 	status[0] = '\0';
-	display_for_each(display, server) {
-		struct screen_stats stats = screen_stats(display->screen);
+	screen_for_each(screen, server->screens) {
+		struct screen_stats stats = screen_stats(screen);
 		char place[128];
 		if (!stats.reason)
 			snprintf(place, sizeof(place), "%s %dx%d", stats.output, stats.width,
 			         stats.height);
 		snprintf(status + length, MAX_STATUS - length, "%s%s: %s, %s", length ? "; " : "",
-		         display->name, screen_state_name(stats.state),
+		         screen_name(screen), screen_state_name(stats.state),
 		         stats.reason ? stats.reason : place);
 		length = strlen(status);
 	}
@@ -98,11 +97,11 @@ static int report_status(sd_event_source *source, void *data)
 	return 0;
 }
 
-static const struct display *find_unhealthy(const struct server *server)
+static const struct screen *find_unhealthy(const struct server *server)
 {
-	display_for_each(display, server) {
-		if (!screen_is_healthy(display->screen))
-			return display;
+	screen_for_each(screen, server->screens) {
+		if (!screen_is_healthy(screen))
+			return screen;
 	}
 	return NULL;
 }
@@ -111,14 +110,14 @@ static const struct display *find_unhealthy(const struct server *server)
 static int feed_watchdog(sd_event_source *source, uint64_t time, void *data)
 {
 	struct service *service = data;
-	const struct display *unhealthy = find_unhealthy(service->server);
+	const struct screen *unhealthy = find_unhealthy(service->server);
 	if (!unhealthy)
 		sd_notify(false, "WATCHDOG=1");
 	else if (!service->is_starving)
 		log_error(
 			"output %s takes no frames; unless it recovers, the watchdog restarts the "
 			"daemon",
-			unhealthy->name);
+			screen_name(unhealthy));
 	service->is_starving = unhealthy;
 
 	sd_event_source_set_time_relative(source, service->feed_interval);

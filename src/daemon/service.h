@@ -1,7 +1,7 @@
 #ifndef DAEMON_SERVICE_H
 #define DAEMON_SERVICE_H
 
-#include "command/server.h"
+#include "server/server.h"
 
 /* What the daemon and a service manager say to each other. Without a manager it does nothing. */
 struct service;

@@ -2,7 +2,7 @@
 #define DAEMON_SETTINGS_H
 
 #include "base/array.h"
-#include "command/controls_settings.h"
+#include "controls/settings.h"
 #include "frame/screen.h"
 #include "input/settings.h"
 #include "text/defaults.h"

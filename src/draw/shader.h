@@ -16,6 +16,7 @@ struct shader {
 	int passes;
 	bool whole_output;       /* runs in the last pass, not in a chain */
 	bool in_place;           /* reads only the texel that it writes, and leaves clear ones be */
+	bool has_compiled;       /* for every screen */
 	uint64_t serial;         /* see attachments_init */
 	struct list attachments; /* attachment.link */
 };

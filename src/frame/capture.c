@@ -32,13 +32,13 @@ SPECIALISED void recover_indices(enum scanstage_format format, const struct scan
 	}
 }
 
-static bool read_buffer(struct painter *painter, struct output_buffer *buffer, struct still *still,
-                        struct error *error)
+static bool read_buffer(struct compositor *compositor, struct output_buffer *buffer,
+                        struct still *still, struct error *error)
 {
-	if (buffer->format == painter->format)
-		return renderer_read(painter->renderer, buffer, &still->buffer, error);
+	if (buffer->format == compositor->format)
+		return renderer_read(compositor->renderer, buffer, &still->buffer, error);
 	struct still *wide = still_create(still_scanout(still), buffer->format);
-	bool is_read = renderer_read(painter->renderer, buffer, &wide->buffer, error);
+	bool is_read = renderer_read(compositor->renderer, buffer, &wide->buffer, error);
 	if (still->buffer.palette) {
 		WITH_FORMAT(recover_indices, buffer->format, &still->buffer, &wide->buffer);
 	} else {
@@ -48,55 +48,57 @@ static bool read_buffer(struct painter *painter, struct output_buffer *buffer, s
 	return is_read;
 }
 
-static struct output_buffer *draw_offscreen(struct painter *painter, struct scanout scanout,
+static struct output_buffer *draw_offscreen(struct compositor *compositor, struct scanout scanout,
                                             struct error *error)
 {
-	struct output_buffer *buffer = painter->offscreen;
+	struct output_buffer *buffer = compositor->offscreen;
 	if (!buffer || buffer->width != scanout.width || buffer->height != scanout.height) {
 		output_buffer_destroy(buffer);
-		buffer = painter->offscreen =
-			output_buffer_create(painter->output->gbm, scanout.width, scanout.height,
-		                             painter->output->format, error);
+		buffer = compositor->offscreen =
+			output_buffer_create(compositor->output->gbm, scanout.width, scanout.height,
+		                             compositor->output->format, error);
 	}
 	struct region drawn;
-	return buffer && painter_render(painter, buffer, scanout, &drawn, error) ? buffer : NULL;
+	return buffer && compositor_render(compositor, buffer, scanout, &drawn, error) ? buffer
+	                                                                               : NULL;
 }
 
-void capture_stage(struct painter *painter, struct stage *stage, struct still **still)
+void capture_stage(struct compositor *compositor, const struct stack *stack, struct still **still)
 {
-	painter_set_stage(painter, stage);
-	struct scanout scanout = painter_scanout(painter, true);
-	struct still *to = still_reserve(still, scanout, painter->format);
+	compositor_set_stack(compositor, stack);
+	struct scanout scanout = compositor_scanout(compositor, true);
+	struct still *to = still_reserve(still, scanout, compositor->format);
 	if (to->buffer.palette)
-		to->palette = *renderer_palette(painter->renderer);
+		to->palette = *renderer_palette(compositor->renderer);
 
 	struct error ignored;
-	const struct output_state *latest = output_latest(painter->output);
+	const struct output_state *latest = output_latest(compositor->output);
 	struct output_buffer *buffer =
-		painter_is_current(painter) && scanout_equal(scanout, output_state_scanout(latest))
+		compositor_is_current(compositor) &&
+				scanout_equal(scanout, output_state_scanout(latest))
 			? latest->buffer
-			: draw_offscreen(painter, scanout, &ignored);
+			: draw_offscreen(compositor, scanout, &ignored);
 	if (!buffer) {
-		renderer_shed(painter->renderer);
-		buffer = draw_offscreen(painter, scanout, &ignored);
+		renderer_shed(compositor->renderer);
+		buffer = draw_offscreen(compositor, scanout, &ignored);
 	}
-	if (!buffer || !read_buffer(painter, buffer, to, &ignored))
+	if (!buffer || !read_buffer(compositor, buffer, to, &ignored))
 		memset(to->buffer.pixels, 0, to->buffer.stride * (size_t)scanout.height);
 }
 
-bool capture_screen(struct painter *painter, struct still **still, struct error *error)
+bool capture_screen(struct compositor *compositor, struct still **still, struct error *error)
 {
-	const struct output_state *shown = &painter->output->shown;
-	still_reserve(still, output_state_scanout(shown), painter->format)->palette =
+	const struct output_state *shown = &compositor->output->shown;
+	still_reserve(still, output_state_scanout(shown), compositor->format)->palette =
 		shown->palette;
-	return read_buffer(painter, shown->buffer, *still, error);
+	return read_buffer(compositor, shown->buffer, *still, error);
 }
 
-void capture_finish(struct painter *painter)
+void capture_finish(struct compositor *compositor)
 {
-	struct output_buffer *buffer = painter->offscreen;
+	struct output_buffer *buffer = compositor->offscreen;
 	if (buffer && buffer->width * buffer->height > KEPT_PIXELS) {
 		output_buffer_destroy(buffer);
-		painter->offscreen = NULL;
+		compositor->offscreen = NULL;
 	}
 }

@@ -1,16 +1,16 @@
 #ifndef FRAME_CAPTURE_H
 #define FRAME_CAPTURE_H
 
-#include "frame/painter.h"
+#include "frame/compositor.h"
 #include "frame/still.h"
 
 /* Takes stills in the viewer's format. Each reuses `*still` if it has the right shape. Slow. */
 
 /* Of a stage, as small as a plane that scales would allow. It is black if memory has run out. */
-void capture_stage(struct painter *painter, struct stage *stage, struct still **still);
+void capture_stage(struct compositor *compositor, const struct stack *stack, struct still **still);
 /* Of the frame that is on the screen. */
-bool capture_screen(struct painter *painter, struct still **still, struct error *error);
+bool capture_screen(struct compositor *compositor, struct still **still, struct error *error);
 /* Frees the buffer that capture_stage keeps for the next, unless it is small. */
-void capture_finish(struct painter *painter);
+void capture_finish(struct compositor *compositor);
 
 #endif

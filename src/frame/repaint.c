@@ -16,7 +16,7 @@
 
 static struct output *output_of(const struct repaint *repaint)
 {
-	return repaint->director->painter->output;
+	return repaint->transition->compositor->output;
 }
 
 static int64_t predict_presentation(const struct repaint *repaint)
@@ -43,14 +43,14 @@ void repaint_schedule(struct repaint *repaint)
 	if (repaint->state != REPAINT_IDLE ||
 	    (repaint->is_flipping && !overlap_is_on(&repaint->overlap)))
 		return;
-	const struct director *director = repaint->director;
-	bool moving = !repaint->clock->manual && director_is_moving(director);
-	if (keeper_takes_frames(repaint->keeper)) {
-		if (moving || director_needs_frame(director))
+	const struct transition_state *state = repaint->transition;
+	bool moving = !repaint->clock->manual && transition_state_is_moving(state);
+	if (recovery_takes_frames(repaint->recovery)) {
+		if (moving || transition_state_needs_frame(state))
 			schedule_in(repaint, 0);
-	} else if (director->dirty || !list_is_empty(&repaint->frame_waiters)) {
+	} else if (state->dirty || !list_is_empty(&repaint->frame_waiters)) {
 		schedule_in(repaint, 0);
-	} else if (moving && director->phase != DIRECTOR_STAGE) {
+	} else if (moving && state->phase != PHASE_STAGE) {
 		schedule_in(repaint, output_of(repaint)->pacer.period);
 	}
 }
@@ -72,34 +72,38 @@ static void wait_for_turn(struct repaint *repaint, struct screen_waiter *waiter,
 
 static void advance(struct repaint *repaint, int64_t time)
 {
-	struct director *director = repaint->director;
-	if (director_advance(director, time)) {
+	struct transition_state *state = repaint->transition;
+	if (transition_state_advance(state, time)) {
+		const struct stage *top = stack_top(&state->stack);
 		struct ending *ending = array_push(&repaint->endings);
 		ending->turn = next_turn_to_start(repaint);
 		snprintf(ending->stage, sizeof(ending->stage), "%s",
-		         repaint->stage_has_path ? director->stage->object.name : "");
+		         top && top->object.parent ? top->object.name : "");
 		scene_clock_reschedule(repaint->clock);
 	}
-	for (struct stage *stage = director_drawn_stage(director); stage;
-	     stage = stage_seen_beneath(stage))
-		scene_clock_advance_stage(repaint->clock, stage, time);
+	const struct stack *stack = transition_state_drawn_stack(state);
+	seen_for_each(i, stack)
+		scene_clock_advance_stage(repaint->clock, stack->stages[i], time);
 }
 
-static struct stage *drawn_stage(struct clock_watcher *watcher)
+static const struct stack *drawn_stack(struct clock_watcher *watcher)
 {
-	return director_drawn_stage(CONTAINER_OF(watcher, struct repaint, watcher)->director);
+	return transition_state_drawn_stack(
+		CONTAINER_OF(watcher, struct repaint, watcher)->transition);
 }
 
 static void clock_stepped(struct clock_watcher *watcher)
 {
 	struct repaint *repaint = CONTAINER_OF(watcher, struct repaint, watcher);
 	advance(repaint, scene_clock_now(repaint->clock));
-	repaint->director->dirty = repaint->has_stepped = true;
+	repaint->transition->dirty = repaint->has_stepped = true;
 }
 
-static void stages_caught_up(struct clock_watcher *watcher)
+static int64_t stages_caught_up(struct clock_watcher *watcher)
 {
-	repaint_schedule(CONTAINER_OF(watcher, struct repaint, watcher));
+	struct repaint *repaint = CONTAINER_OF(watcher, struct repaint, watcher);
+	repaint_schedule(repaint);
+	return transition_state_next_step(repaint->transition, repaint->clock->scene_time);
 }
 
 /* One at a time, since a waiter's `done` may add and remove others. */
@@ -148,7 +152,7 @@ static bool commit_turn(struct repaint *repaint)
 	if (!repaint->next.is_new) {
 		output_repeat(output);
 	} else if (!output_commit(output, &repaint->frame, &error)) {
-		keeper_frame_failed(repaint->keeper, &error);
+		recovery_frame_failed(repaint->recovery, &error);
 		return false;
 	}
 	repaint->flying = repaint->next;
@@ -189,13 +193,11 @@ static void frame_presented(void *data, int64_t time)
 	struct turn turn = repaint->flying;
 	bool counts = turn.is_new || turn.is_stepped;
 	repaint->frames += counts;
-	keeper_frame_presented(repaint->keeper);
+	recovery_frame_presented(repaint->recovery);
 
 	/* Only drawing finds out what is in view, and so when it next changes. */
-	for (struct stage *stage = repaint->director->stage; stage;
-	     stage = stage_seen_beneath(stage))
-		if (stage->next_step)
-			scene_clock_reschedule(repaint->clock);
+	if (transition_state_next_step(repaint->transition, 0) != NEVER)
+		scene_clock_reschedule(repaint->clock);
 	end_turn(repaint, true, counts);
 }
 
@@ -207,35 +209,36 @@ static int flip_is_overdue(sd_event_source *timer, uint64_t now, void *data)
 		return 0;
 	struct error error;
 	error_format(&error, "a flip never completed");
-	keeper_frame_failed(repaint->keeper, &error);
+	recovery_frame_failed(repaint->recovery, &error);
 	return 0;
 }
 
 static int retry_for_memory(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct repaint *repaint = data;
-	repaint->director->dirty |= repaint->director->painter->is_starved;
+	repaint->transition->dirty |= repaint->transition->compositor->is_starved;
 	repaint_schedule(repaint);
 	return 0;
 }
 
 static bool paint_turn(struct repaint *repaint)
 {
-	struct painter *painter = repaint->director->painter;
+	struct compositor *compositor = repaint->transition->compositor;
 	struct error error;
 	int64_t began = monotonic_now();
-	if (painter->overlay)
-		overlay_count_frame(painter->overlay, began);
-	enum painted painted = director_paint(repaint->director, &repaint->frame, &error);
-	if (painted == PAINTED_FAILURE) {
-		keeper_frame_failed(repaint->keeper, &error);
+	if (compositor->overlay)
+		overlay_count_frame(compositor->overlay, began);
+	enum composed composed =
+		transition_state_compose(repaint->transition, &repaint->frame, &error);
+	if (composed == COMPOSED_FAILURE) {
+		recovery_frame_failed(repaint->recovery, &error);
 		return false;
 	}
 	int64_t ended = monotonic_now();
 	repaint->group->rest_until = ended + (ended - began) / WORK_PER_REST;
-	repaint->next = (struct turn){ painted == PAINTED_FRAME, repaint->has_stepped };
+	repaint->next = (struct turn){ composed == COMPOSED_FRAME, repaint->has_stepped };
 	repaint->has_stepped = false;
-	if (painter->is_starved)
+	if (compositor->is_starved)
 		start_timer(repaint->retry, MEMORY_RETRY);
 	return true;
 }
@@ -253,20 +256,20 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 		int64_t time = predict_presentation(repaint);
 		/* However late it comes, a transition's first frame is the old picture. */
 		if (repaint->change_is_unseen)
-			director_restart_time(repaint->director, time);
+			transition_state_restart_time(repaint->transition, time);
 		advance(repaint, time);
 	}
 	repaint->change_is_unseen = false;
 
 	uint64_t turn = next_turn_to_start(repaint);
-	bool draws = keeper_takes_frames(repaint->keeper);
+	bool draws = recovery_takes_frames(repaint->recovery);
 	if (draws && !paint_turn(repaint))
 		return 0;
-	if (director_shows_whole_stage(repaint->director))
+	if (transition_state_shows_whole_stage(repaint->transition))
 		list_for_each_safe(struct screen_waiter, waiter, &repaint->stage_waiters, link)
 			wait_for_turn(repaint, waiter, turn);
 	if (!draws) {
-		repaint->director->dirty = repaint->has_stepped = false;
+		repaint->transition->dirty = repaint->has_stepped = false;
 		repaint->state = REPAINT_IDLE;
 		end_turn(repaint, false, false);
 	} else if (repaint->is_flipping) {
@@ -278,16 +281,17 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 	return 0;
 }
 
-bool repaint_init(struct repaint *repaint, struct repaint_group *group, struct director *director,
-                  struct keeper *keeper, struct scene_clock *clock, struct error *error)
+bool repaint_init(struct repaint *repaint, struct repaint_group *group,
+                  struct transition_state *state, struct recovery *recovery,
+                  struct scene_clock *clock, struct error *error)
 {
 	sd_event *loop = sd_event_source_get_event(clock->timer);
 	*repaint = (struct repaint){
 		.group = group,
-		.director = director,
-		.keeper = keeper,
+		.transition = state,
+		.recovery = recovery,
 		.clock = clock,
-		.watcher = { .drawn_stage = drawn_stage,
+		.watcher = { .drawn_stack = drawn_stack,
 		             .stepped = clock_stepped,
 		             .caught_up = stages_caught_up },
 		.state = REPAINT_SCHEDULED,
@@ -310,7 +314,7 @@ bool repaint_init(struct repaint *repaint, struct repaint_group *group, struct d
 	if (result < 0)
 		return error_set(error, "cannot make the frame timer: %s", strerror(-result));
 	sd_event_source_set_priority(repaint->timer, SD_EVENT_PRIORITY_IMPORTANT);
-	return warm_up_init(&repaint->warm_up, loop, director->painter, clock, error);
+	return warm_up_init(&repaint->warm_up, loop, state->compositor, clock, error);
 }
 
 void repaint_finish(struct repaint *repaint)
@@ -331,14 +335,14 @@ void repaint_restart(struct repaint *repaint)
 	repaint->turns = next_turn_to_start(repaint) - 1;
 	repaint->is_flipping = repaint->follows_on = false;
 	repaint->overlap = (struct overlap){ 0 };
-	repaint->director->dirty = true;
+	repaint->transition->dirty = true;
 	schedule_in(repaint, 0);
 }
 
 void repaint_begin_change(struct repaint *repaint, const struct transition_options *transition)
 {
 	repaint->change_is_unseen = true;
-	director_restart_time(repaint->director, scene_clock_now(repaint->clock));
+	transition_state_restart_time(repaint->transition, scene_clock_now(repaint->clock));
 	if (transition && transition->ms == 0)
 		advance(repaint, scene_clock_now(repaint->clock));
 	scene_clock_reschedule(repaint->clock);
@@ -353,8 +357,9 @@ bool repaint_wait_for_changes(struct repaint *repaint, struct screen_waiter *wai
 		return false;
 	uint64_t next = next_turn_to_start(repaint);
 	wait_for_turn(repaint, waiter,
-	              director_needs_frame(repaint->director) ? next
-	                                                      : MAX(next - 1, repaint->turns + 1));
+	              transition_state_needs_frame(repaint->transition)
+	                      ? next
+	                      : MAX(next - 1, repaint->turns + 1));
 	hurry_if_awaited(repaint);
 	return true;
 }

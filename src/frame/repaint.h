@@ -1,9 +1,9 @@
 #ifndef FRAME_REPAINT_H
 #define FRAME_REPAINT_H
 
-#include "frame/director.h"
-#include "frame/keeper.h"
 #include "frame/overlap.h"
+#include "frame/recovery.h"
+#include "frame/transition_state.h"
 #include "frame/warm_up.h"
 
 /* A transition that has ended, to be announced with the frame that shows its end. */
@@ -26,13 +26,13 @@ struct turn {
 /*
  * When a screen's frames are made, and who waits for them. Each turn of the loop shows a frame,
  * or lets the last one stay for a refresh if it would be the same.
- * While the keeper takes none, a turn draws nothing and ends at once: transitions still run their
+ * While the recovery takes none, a turn draws nothing and ends at once: transitions still run their
  * course and waiters are woken, but a stage that merely moves costs nothing.
  */
 struct repaint {
 	struct repaint_group *group;
-	struct director *director;
-	struct keeper *keeper;
+	struct transition_state *transition;
+	struct recovery *recovery;
 	struct scene_clock *clock;
 	struct clock_watcher watcher;
 
@@ -61,20 +61,20 @@ struct repaint {
 
 	/* Set by the user. */
 	struct screen_listener listener;
-	bool stage_has_path;
 };
 
 /* The first turn is scheduled. Needs repaint_finish even if it fails. */
-bool repaint_init(struct repaint *repaint, struct repaint_group *group, struct director *director,
-                  struct keeper *keeper, struct scene_clock *clock, struct error *error);
+bool repaint_init(struct repaint *repaint, struct repaint_group *group,
+                  struct transition_state *state, struct recovery *recovery,
+                  struct scene_clock *clock, struct error *error);
 /* Takes a zeroed one too. */
 void repaint_finish(struct repaint *repaint);
 
 /* Schedules a turn, if one is needed. */
 void repaint_schedule(struct repaint *repaint);
-/* After the keeper has interrupted: forgets the frame in flight, and starts on a new one. */
+/* After the recovery has interrupted: forgets the frame in flight, and starts on a new one. */
 void repaint_restart(struct repaint *repaint);
-/* After the director has been given a stage or a transition, which is NULL for a cut. */
+/* After the transition state has been given a stage or a transition, which is NULL for a cut. */
 void repaint_begin_change(struct repaint *repaint, const struct transition_options *transition);
 /* As screen_wait_for_changes. */
 bool repaint_wait_for_changes(struct repaint *repaint, struct screen_waiter *waiter);

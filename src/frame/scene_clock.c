@@ -47,14 +47,17 @@ static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 	list_for_each(struct stage, stage, &clock->scene->root->children, object.link)
 		catch_up_stage(clock, stage, time, &next_due);
 	/* A shown picture is in no scene, and runs on under a push as a stage does. */
-	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
-		for (struct stage *stage = watcher->drawn_stage(watcher); stage;
-		     stage = stage->beneath)
-			if (!stage->object.parent)
-				catch_up_stage(clock, stage, time, &next_due);
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
+		const struct stack *stack = watcher->drawn_stack(watcher);
+		for (size_t i = 0; i <= stack->top; i++)
+			if (stack->stages[i] && !stack->stages[i]->object.parent)
+				catch_up_stage(clock, stack->stages[i], time, &next_due);
+	}
 	clock->scene_time = time;
-	list_for_each(struct clock_watcher, watcher, &clock->watchers, link)
-		watcher->caught_up(watcher);
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
+		int64_t step = watcher->caught_up(watcher);
+		next_due = MIN(next_due, step);
+	}
 	return next_due;
 }
 

@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "scene/core/scene.h"
+#include "scene/core/stack.h"
 
 /*
  * The time that all screens share, real or manual, and its passing in the scene. Real time reaches
@@ -23,12 +24,13 @@ struct scene_clock {
 /* To stop watching, remove `link`. */
 struct clock_watcher {
 	struct list link;
-	/* The stage that it draws, which need not be in the scene. May give NULL. */
-	struct stage *(*drawn_stage)(struct clock_watcher *watcher);
+	/* The stages that it draws, which need not be in the scene. */
+	const struct stack *(*drawn_stack)(struct clock_watcher *watcher);
 	/* The manual clock has moved, and the stages are about to. */
 	void (*stepped)(struct clock_watcher *watcher);
-	/* The stages have caught up, and may have changed or started to move. */
-	void (*caught_up)(struct clock_watcher *watcher);
+	/* The stages have caught up, and may have changed. Returns when they next must, or NEVER.
+	 */
+	int64_t (*caught_up)(struct clock_watcher *watcher);
 };
 
 /* `scene` must be ready before the loop runs. Needs scene_clock_finish even if it fails. */

@@ -1,26 +1,29 @@
 #include "frame/screen.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "frame/capture.h"
 #include "frame/repaint.h"
 #include "pixel/enlarge.h"
 #include "pixel/format.h"
-#include "scene/animation/cue.h"
-#include "scene/core/builtin.h"
 
 struct screen_group {
 	struct output_backend backend;
 	struct repaint_group repaints;
+	struct list screens;
 };
 
 struct screen {
-	struct painter painter;
-	struct keeper keeper;
-	struct director director;
+	struct list link;
+	const char *name;
+	struct compositor compositor;
+	struct recovery recovery;
+	struct transition_state transition;
 	struct repaint repaint;
 
-	sd_event_source *news; /* tells the listener of a change to the next two */
+	sd_event_source *news; /* runs the checks, and tells of a change to the state or the area */
+	struct list checks;
 	enum screen_state known_state;
 	struct box known_area;
 };
@@ -29,13 +32,28 @@ struct screen_group *screen_group_create(sd_event *loop)
 {
 	struct screen_group *group = xcalloc(1, sizeof(*group));
 	output_backend_init(&group->backend, loop);
+	list_init(&group->screens);
 	return group;
+}
+
+static void screen_destroy(struct screen *screen)
+{
+	list_remove(&screen->link);
+	sd_event_source_disable_unref(screen->news);
+	repaint_finish(&screen->repaint);
+	transition_state_finish(&screen->transition);
+	compositor_finish(&screen->compositor);
+	recovery_finish(&screen->recovery);
+	free(screen);
 }
 
 void screen_group_destroy(struct screen_group *group)
 {
-	if (group)
-		output_backend_finish(&group->backend);
+	if (!group)
+		return;
+	list_for_each_safe(struct screen, screen, &group->screens, link)
+		screen_destroy(screen);
+	output_backend_finish(&group->backend);
 	free(group);
 }
 
@@ -47,7 +65,10 @@ void screen_group_reserve(struct screen_group *group, const char *output)
 static int tell_listener(sd_event_source *source, void *data)
 {
 	struct screen *screen = data;
-	enum screen_state state = keeper_state(&screen->keeper);
+	list_for_each_safe(struct gpu_check, check, &screen->checks, link)
+		gpu_check_run(check, screen->compositor.renderer);
+
+	enum screen_state state = recovery_state(&screen->recovery);
 	struct box area = screen_area(screen);
 	if (state == screen->known_state && area.width == screen->known_area.width &&
 	    area.height == screen->known_area.height)
@@ -60,26 +81,17 @@ static int tell_listener(sd_event_source *source, void *data)
 	return 0;
 }
 
-/* A built-in screen may be under a pushed stage, or have been made for a display that is gone. */
-static void fit_builtin_stages(struct screen *screen, struct stage *top)
+static void recovery_interrupted(struct recovery *recovery)
 {
-	struct box area = screen_area(screen);
-	for (struct stage *stage = top; stage; stage = stage->beneath)
-		builtin_stage_follow_output(stage, area.width, area.height);
-}
-
-static void keeper_interrupted(struct keeper *keeper)
-{
-	struct screen *screen = CONTAINER_OF(keeper, struct screen, keeper);
-	fit_builtin_stages(screen, screen->director.stage);
-	director_follow_output(&screen->director);
+	struct screen *screen = CONTAINER_OF(recovery, struct screen, recovery);
+	transition_state_follow_output(&screen->transition);
 	repaint_restart(&screen->repaint);
 	sd_event_source_set_enabled(screen->news, SD_EVENT_ONESHOT);
 }
 
-static void keeper_recovered(struct keeper *keeper)
+static void recovery_recovered(struct recovery *recovery)
 {
-	struct screen *screen = CONTAINER_OF(keeper, struct screen, keeper);
+	struct screen *screen = CONTAINER_OF(recovery, struct screen, recovery);
 	sd_event_source_set_enabled(screen->news, SD_EVENT_ONESHOT);
 }
 
@@ -90,41 +102,68 @@ static bool init_news(struct screen *screen, sd_event *loop, struct error *error
 	if (result < 0)
 		return error_set(error, "cannot watch the screen: %s", strerror(-result));
 	sd_event_source_set_priority(screen->news, SD_EVENT_PRIORITY_IMPORTANT - 1);
-	screen->known_state = keeper_state(&screen->keeper);
+	screen->known_state = recovery_state(&screen->recovery);
 	screen->known_area = screen_area(screen);
 	return true;
 }
 
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
-                             const struct screen_settings *settings, struct error *error)
+                             const char *name, const struct screen_settings *settings,
+                             struct error *error)
 {
 	sd_event *loop = group->backend.loop;
 	struct screen *screen = xcalloc(1, sizeof(*screen));
-	painter_init(&screen->painter, settings);
-	director_init(&screen->director, &screen->painter);
-	if (!keeper_init(&screen->keeper, &screen->painter, &group->backend, settings, error) ||
-	    !repaint_init(&screen->repaint, &group->repaints, &screen->director, &screen->keeper,
-	                  clock, error) ||
+	screen->name = name;
+	list_append(&group->screens, &screen->link);
+	list_init(&screen->checks);
+	compositor_init(&screen->compositor, settings);
+	transition_state_init(&screen->transition, &screen->compositor);
+	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, settings,
+	                   error) ||
+	    !repaint_init(&screen->repaint, &group->repaints, &screen->transition,
+	                  &screen->recovery, clock, error) ||
 	    !init_news(screen, loop, error)) {
 		screen_destroy(screen);
 		return NULL;
 	}
-	director_follow_output(&screen->director);
-	screen->keeper.interrupted = keeper_interrupted;
-	screen->keeper.recovered = keeper_recovered;
+	transition_state_follow_output(&screen->transition);
+	screen->recovery.interrupted = recovery_interrupted;
+	screen->recovery.recovered = recovery_recovered;
 	return screen;
 }
 
-void screen_destroy(struct screen *screen)
+struct screen *screen_next(const struct screen_group *group, const struct screen *screen)
 {
-	if (!screen)
-		return;
-	sd_event_source_disable_unref(screen->news);
-	repaint_finish(&screen->repaint);
-	director_finish(&screen->director);
-	painter_finish(&screen->painter);
-	keeper_finish(&screen->keeper);
-	free(screen);
+	struct list *next = screen ? screen->link.next : group->screens.next;
+	return next == &group->screens ? NULL : CONTAINER_OF(next, struct screen, link);
+}
+
+const char *screen_name(const struct screen *screen)
+{
+	return screen->name;
+}
+
+const char *screen_connector(const struct screen *screen)
+{
+	const char *found = screen->compositor.output->name, *wanted = screen->recovery.name;
+	return strcmp(found, "none") == 0 && wanted && strcmp(wanted, "auto") != 0 ? wanted : found;
+}
+
+struct screen *screen_find(const struct screen_group *group, const char *name, struct error *error)
+{
+	screen_for_each(screen, group)
+		if (!name || strcasecmp(screen->name, name) == 0)
+			return screen;
+	screen_for_each(screen, group)
+		if (strcasecmp(screen_connector(screen), name) == 0)
+			return screen;
+
+	error_format(error, "no output \"%s\"; the settings have", name);
+	screen_for_each(screen, group)
+		error_format(error, "%s%s \"%s\" (%s)", error->message,
+		             screen == screen_next(group, NULL) ? "" : ",", screen->name,
+		             screen_connector(screen));
+	return NULL;
 }
 
 void screen_set_listener(struct screen *screen, const struct screen_listener *listener)
@@ -134,45 +173,45 @@ void screen_set_listener(struct screen *screen, const struct screen_listener *li
 
 struct box screen_area(const struct screen *screen)
 {
-	return painter_area(&screen->painter);
+	return compositor_area(&screen->compositor);
 }
 
 struct affine screen_placement(const struct screen *screen)
 {
-	return painter_placement(&screen->painter, screen_stage(screen));
+	return compositor_placement(&screen->compositor, screen_stack(screen));
 }
 
 struct screen_stats screen_stats(const struct screen *screen)
 {
-	const struct painter *painter = &screen->painter;
-	struct render_stats counts = painter->stats;
-	const struct output_buffer *buffer = painter->output->shown.buffer;
-	enum screen_state state = keeper_state(&screen->keeper);
+	const struct compositor *compositor = &screen->compositor;
+	struct render_stats counts = compositor->stats;
+	const struct output_buffer *buffer = compositor->output->shown.buffer;
+	enum screen_state state = recovery_state(&screen->recovery);
 	bool has_reason =
 		state == SCREEN_WAITING || state == SCREEN_BUSY || state == SCREEN_FAILING;
 	return (struct screen_stats){
 		.frames = screen->repaint.frames,
 		.dropped = screen->repaint.dropped,
-		.texture_bytes = renderer_texture_bytes(painter->renderer),
+		.texture_bytes = renderer_texture_bytes(compositor->renderer),
 		.draw_calls = counts.draw_calls,
 		.target_switches = counts.target_switches,
 		.vertices = counts.vertices,
 		.shaded = (uint64_t)llround(counts.shaded),
-		.drawn = painter->list.drawn,
-		.culled = painter->list.culled,
-		.renderer = renderer_name(painter->renderer),
-		.renderer_version = renderer_version(painter->renderer),
-		.output = painter->output->name,
+		.drawn = compositor->list.drawn,
+		.culled = compositor->list.culled,
+		.renderer = renderer_name(compositor->renderer),
+		.renderer_version = renderer_version(compositor->renderer),
+		.output = compositor->output->name,
 		.state = state,
-		.reason = has_reason ? screen->keeper.reason.message : NULL,
-		.width = painter->output->width,
-		.height = painter->output->height,
-		.buffer_width = buffer ? buffer->width : painter->output->width,
-		.buffer_height = buffer ? buffer->height : painter->output->height,
-		.quarter_turns = painter->quarter_turns,
-		.refresh = (double)NS_PER_SECOND / (double)painter->output->pacer.period,
-		.format = painter->format,
-		.scanout_format = painter->output->format,
+		.reason = has_reason ? screen->recovery.reason.message : NULL,
+		.width = compositor->output->width,
+		.height = compositor->output->height,
+		.buffer_width = buffer ? buffer->width : compositor->output->width,
+		.buffer_height = buffer ? buffer->height : compositor->output->height,
+		.quarter_turns = compositor->quarter_turns,
+		.refresh = (double)NS_PER_SECOND / (double)compositor->output->pacer.period,
+		.format = compositor->format,
+		.scanout_format = compositor->output->format,
 	};
 }
 
@@ -185,70 +224,52 @@ const char *screen_state_name(enum screen_state state)
 	return names[state];
 }
 
-void screen_release(struct screen *screen)
+void screen_set_lent(struct screen *screen, bool lent)
 {
-	keeper_set_lent(&screen->keeper, true);
-}
-
-void screen_acquire(struct screen *screen)
-{
-	keeper_set_lent(&screen->keeper, false);
+	recovery_set_lent(&screen->recovery, lent);
 }
 
 bool screen_shares_card(const struct screen *screen, const struct screen *other)
 {
-	return output_ports_share_card(&screen->keeper.port, &other->keeper.port);
+	return output_ports_share_card(&screen->recovery.port, &other->recovery.port);
 }
 
 void screen_set_power(struct screen *screen, bool on)
 {
-	keeper_set_power(&screen->keeper, on);
+	recovery_set_power(&screen->recovery, on);
 }
 
 bool screen_is_healthy(const struct screen *screen)
 {
-	return keeper_is_healthy(&screen->keeper);
+	return recovery_is_healthy(&screen->recovery);
 }
 
 void screen_set_overlay(struct screen *screen, bool on)
 {
 	if (on == screen_has_overlay(screen))
 		return;
-	overlay_destroy(screen->painter.overlay);
-	screen->painter.overlay = on ? overlay_create() : NULL;
-	renderer_forget(screen->painter.renderer);
-	screen->director.dirty = true;
+	overlay_destroy(screen->compositor.overlay);
+	screen->compositor.overlay = on ? overlay_create() : NULL;
+	renderer_forget(screen->compositor.renderer);
+	screen->transition.dirty = true;
 	repaint_schedule(&screen->repaint);
 }
 
 bool screen_has_overlay(const struct screen *screen)
 {
-	return screen->painter.overlay;
+	return screen->compositor.overlay;
 }
 
-struct stage *screen_stage(const struct screen *screen)
+const struct stack *screen_stack(const struct screen *screen)
 {
-	return screen->director.stage;
+	return &screen->transition.stack;
 }
 
-void screen_return_to(struct screen *screen, struct stage *stage,
-                      const struct transition_options *transition)
-{
-	fit_builtin_stages(screen, stage);
-	director_show(&screen->director, stage, transition);
-	screen->repaint.stage_has_path = stage && stage->object.parent;
-	repaint_begin_change(&screen->repaint, transition);
-}
-
-void screen_show(struct screen *screen, struct stage *stage,
+void screen_show(struct screen *screen, const struct stack *stack,
                  const struct transition_options *transition, struct screen_waiter *waiter)
 {
-	if (stage->has_cues) {
-		scene_clock_advance_stage(screen->repaint.clock, stage,
-		                          scene_clock_now(screen->repaint.clock));
-		cues_replay(stage);
-	}
-	screen_return_to(screen, stage, transition);
+	transition_state_show(&screen->transition, stack, transition);
+	repaint_begin_change(&screen->repaint, transition);
 	if (waiter)
 		list_append(&screen->repaint.stage_waiters, &waiter->link);
 }
@@ -256,42 +277,25 @@ void screen_show(struct screen *screen, struct stage *stage,
 void screen_start_transition(struct screen *screen, const struct transition_options *transition,
                              enum scanstage_direction direction)
 {
-	director_start_half(&screen->director, transition, direction);
+	transition_state_start_half(&screen->transition, transition, direction);
 	repaint_begin_change(&screen->repaint, transition);
 }
 
-void screen_scene_changed(struct screen *screen, const struct scene *scene)
+void screen_update(struct screen *screen, const struct stack *stack)
 {
-	struct stage *stage = screen->director.stage;
-	if (screen->repaint.stage_has_path && !stage->object.parent) {
-		stage = (struct stage *)scene_find(scene, stage->object.name, NULL);
-		screen->repaint.stage_has_path = stage;
-		director_set_stage(&screen->director, stage);
-	}
-	if (stage && cues_play_new(stage))
-		scene_clock_reschedule(screen->repaint.clock);
+	transition_state_set_stack(&screen->transition, stack);
 	repaint_schedule(&screen->repaint);
 }
 
-bool screen_prepare_shader(struct screen *screen, struct shader *shader,
-                           struct shader_report *report, struct error *error)
+bool screen_surely_passes(const struct screen *screen, const struct gpu_question *question)
 {
-	return renderer_prepare_shader(screen->painter.renderer, shader, report, error);
+	return gpu_question_is_settled(question, screen->compositor.renderer);
 }
 
-bool screen_check_canvas(struct screen *screen, const struct stage *stage, struct error *error)
+void screen_queue_check(struct screen *screen, struct gpu_check *check)
 {
-	return renderer_fits_canvas(screen->painter.renderer, stage->width, stage->height) ||
-	       error_set(error,
-	                 "out of texture memory for a canvas of %dx%d; make the stage smaller",
-	                 stage->width, stage->height);
-}
-
-bool screen_check_image(struct screen *screen, const struct image *image, struct error *error)
-{
-	return renderer_fits_image(screen->painter.renderer, image) ||
-	       error_set(error, "out of texture memory for a picture of %dx%d; use a smaller one",
-	                 image->stored_width, image->stored_height);
+	list_append(&screen->checks, &check->link);
+	sd_event_source_set_enabled(screen->news, SD_EVENT_ONESHOT);
 }
 
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter)
@@ -317,22 +321,22 @@ static struct scanstage_buffer create_picture(int width, int height, enum scanst
 
 bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error)
 {
-	struct painter *painter = &screen->painter;
-	const struct output *output = painter->output;
+	struct compositor *compositor = &screen->compositor;
+	const struct output *output = compositor->output;
 	/* A fade makes entries alike, and then a wider buffer no longer tells which one shows. */
-	bool hides_indices = painter->format == SCANSTAGE_FORMAT_INDEXED8 &&
-	                     output->format != painter->format &&
-	                     (screen->director.phase != DIRECTOR_STAGE ||
+	bool hides_indices = compositor->format == SCANSTAGE_FORMAT_INDEXED8 &&
+	                     output->format != compositor->format &&
+	                     (screen->transition.phase != PHASE_STAGE ||
 	                      (output->has_frame && output->shown.buffer->is_written));
 	struct still *still = NULL;
 	bool is_read = true;
-	if (keeper_state(&screen->keeper) == SCREEN_ON && output->has_frame && !hides_indices)
-		is_read = capture_screen(painter, &still, error);
+	if (recovery_state(&screen->recovery) == SCREEN_ON && output->has_frame && !hides_indices)
+		is_read = capture_screen(compositor, &still, error);
 	else
-		still = director_capture(&screen->director);
+		still = transition_state_capture(&screen->transition);
 	if (is_read) {
 		struct box box = still->box;
-		*picture = create_picture(output->width, output->height, painter->format);
+		*picture = create_picture(output->width, output->height, compositor->format);
 		pixel_enlarge(picture, box.x, box.y, box.width, box.height, &still->buffer);
 	}
 	still_destroy(still);

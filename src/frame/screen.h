@@ -3,42 +3,18 @@
 
 #include <systemd/sd-event.h>
 
+#include "frame/gpu_check.h"
 #include "frame/scene_clock.h"
+#include "frame/screen_types.h"
 #include "frame/transition_options.h"
 
 /*
- * One output and the stage on it. It draws when something has changed or moves, and only then.
- * In any state but SCREEN_ON all calls still work, time passes and waiters are woken.
+ * One output, its name and the stages on it. It draws when something has changed or moves, and only
+ * then. In any state but SCREEN_ON all calls still work, time passes and waiters are woken.
  */
 struct screen;
 /* What screens share: the cards, and the watch for cards and monitors that come and go. */
 struct screen_group;
-
-enum screen_state {
-	SCREEN_ON,
-	SCREEN_OFF,     /* by screen_set_power */
-	SCREEN_LENT,    /* by screen_release */
-	SCREEN_WAITING, /* for a card, a monitor or a mode */
-	SCREEN_BUSY,    /* another program is master of the card */
-	SCREEN_FAILING, /* the card is ours and takes no frames; recovery goes on */
-};
-
-enum scaling {
-	SCALING_AUTO, /* by the plane, where it gives the same picture */
-	SCALING_GPU,
-};
-
-struct screen_settings {
-	const char *output;
-	int width, height; /* 0: the output's choice */
-	double refresh;    /* 0: any */
-	enum scanstage_format format;
-	const enum scanstage_format *scanout_format; /* NULL: the best that the output has */
-	enum scaling scaling;
-	int quarter_turns;
-	double aspect; /* width over height of the picture, unturned; 0: see layout_square_width */
-	size_t texture_budget; /* in bytes; 0: the default */
-};
 
 struct screen_stats {
 	uint64_t frames, dropped;
@@ -54,38 +30,33 @@ struct screen_stats {
 	enum scanstage_format format, scanout_format;
 };
 
-struct screen_listener {
-	void (*frame)(void *data, uint64_t frame, int64_t time);
-	/* `stage` is the name of the one that shows, or NULL if it has no path. */
-	void (*transition_done)(void *data, const char *stage);
-	/* The state or the area is another. Called from the event loop only. May be NULL. */
-	void (*changed)(void *data);
-	void *data;
-};
-
-/* Waits for a frame. To stop waiting, remove `link`, which must be initialised. */
-struct screen_waiter {
-	struct list link;
-	uint64_t frame;
-	/* `overtaken`: another stage or transition came before the awaited stage was on screen. */
-	void (*done)(struct screen_waiter *waiter, bool overtaken);
-};
-
 struct screen_group *screen_group_create(sd_event *loop);
-/* After its screens. */
+/* With its screens. Takes NULL. */
 void screen_group_destroy(struct screen_group *group);
 /* Keeps "auto" off a connector. Give it every screen's `output` before creating the first. */
 void screen_group_reserve(struct screen_group *group, const char *output);
 
-/* Fails for a mistake in `settings`, which it copies, but never for want of a display. */
+/* Borrows `name`, and copies `settings`. Fails for a mistake in those, never for want of a monitor.
+ */
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
-                             const struct screen_settings *settings, struct error *error);
-void screen_destroy(struct screen *screen);
+                             const char *name, const struct screen_settings *settings,
+                             struct error *error);
 
+/* In the order they were made. The first, which follows NULL, is the main one. */
+struct screen *screen_next(const struct screen_group *group, const struct screen *screen);
+#define screen_for_each(item, group) \
+	for (struct screen *item = screen_next(group, NULL); item; \
+	     item = screen_next(group, item)) /* NOLINT(bugprone-macro-parentheses) */
+/* By its own name or its connector's, in any letter case. A NULL `name` gives the main one. */
+struct screen *screen_find(const struct screen_group *group, const char *name, struct error *error);
+
+const char *screen_name(const struct screen *screen);
+/* While it waits, the one that its settings name, or "none" if they leave the choice open. */
+const char *screen_connector(const struct screen *screen);
 void screen_set_listener(struct screen *screen, const struct screen_listener *listener);
 /* The size that stages see, which is the output's once its pixels are square and it is turned. */
 struct box screen_area(const struct screen *screen);
-/* From the canvas of screen_stage to the pixels of the output, as it is before it is turned. */
+/* From the canvas of screen_stack to the pixels of the output, as it is before it is turned. */
 struct affine screen_placement(const struct screen *screen);
 struct screen_stats screen_stats(const struct screen *screen);
 
@@ -93,12 +64,10 @@ struct screen_stats screen_stats(const struct screen *screen);
 const char *screen_state_name(enum screen_state state);
 
 /*
- * Leaves the last frame up and the card to another program, which can have it on return once every
- * screen of that card is released. Both calls do nothing a second time.
+ * Lending leaves the last frame up and the card to another program, which can have it on return
+ * once every screen of that card is lent. After the loan, the screen is busy until it lets go.
  */
-void screen_release(struct screen *screen);
-/* Takes the card back. If the borrower still has it, the screen is busy until it lets go. */
-void screen_acquire(struct screen *screen);
+void screen_set_lent(struct screen *screen, bool lent);
 /* Whether both use one card, so that neither can be lent without the other. */
 bool screen_shares_card(const struct screen *screen, const struct screen *other);
 /* Is remembered while there is no display to apply it to. */
@@ -110,28 +79,23 @@ bool screen_is_healthy(const struct screen *screen);
 void screen_set_overlay(struct screen *screen, bool on);
 bool screen_has_overlay(const struct screen *screen);
 
-/* `transition` is NULL for a cut. `waiter`, if any, waits until the whole stage is on screen. */
-void screen_show(struct screen *screen, struct stage *stage,
+/*
+ * `transition` is NULL for a cut, which black needs. Otherwise its stills are taken at once, so
+ * that later changes cannot reach them. `waiter`, if any, waits until the whole stage is on screen.
+ */
+void screen_show(struct screen *screen, const struct stack *stack,
                  const struct transition_options *transition, struct screen_waiter *waiter);
-/* The same for a stage that goes on from where it is. A NULL stage is black, and needs a cut. */
-void screen_return_to(struct screen *screen, struct stage *stage,
-                      const struct transition_options *transition);
-/* The stage that shows, or will once a transition allows. May be NULL. */
-struct stage *screen_stage(const struct screen *screen);
+/* After a change to the stages: draws if need be, and leaves any transition running. */
+void screen_update(struct screen *screen, const struct stack *stack);
+/* The stages that show, or will once a transition allows. */
+const struct stack *screen_stack(const struct screen *screen);
 void screen_start_transition(struct screen *screen, const struct transition_options *transition,
                              enum scanstage_direction direction);
-/* After a commit: draws if need be, and follows the stage if it was replaced or removed. */
-void screen_scene_changed(struct screen *screen, const struct scene *scene);
 
-/*
- * Compiles an effect ahead of its first frame. `report` may be NULL. The error is the compiler's.
- */
-bool screen_prepare_shader(struct screen *screen, struct shader *shader,
-                           struct shader_report *report, struct error *error);
-
-/* Whether there is texture memory for it, taken alone. */
-bool screen_check_canvas(struct screen *screen, const struct stage *stage, struct error *error);
-bool screen_check_image(struct screen *screen, const struct image *image, struct error *error);
+/* Whether the answer is known to be yes, without asking the GPU. */
+bool screen_surely_passes(const struct screen *screen, const struct gpu_question *question);
+/* Runs it from the event loop, before the next frame. */
+void screen_queue_check(struct screen *screen, struct gpu_check *check);
 
 /* Waits until all changes so far are on screen. Returns false, and does not, if they are. */
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter);

@@ -26,38 +26,38 @@ static size_t count_effects(void)
 }
 
 /* The renderer's own programs come last, since each is quick. Returns whether there is more. */
-static bool take_step(struct painter *painter)
+static bool take_step(struct compositor *compositor)
 {
-	size_t effects = count_effects(), step = painter->warmed++;
+	size_t effects = count_effects(), step = compositor->warmed++;
 	int64_t began = monotonic_now();
 	struct error error;
 	if (step < effects + RECOLOR_STEPS) {
 		struct shader *shader = step < effects ? &builtin_effect(step)->shader
 		                                       : recolor_shader(step - effects);
-		if (!renderer_prepare_shader(painter->renderer, shader, NULL, &error))
+		if (!renderer_prepare_shader(compositor->renderer, shader, NULL, &error))
 			log_bug("%s: %s", shader->file, error.message);
-	} else if (!renderer_warm_up(painter->renderer, step - effects - RECOLOR_STEPS)) {
-		log_info("%s: all shaders are compiled", painter->output->name);
-		painter->warmed = DONE;
+	} else if (!renderer_warm_up(compositor->renderer, step - effects - RECOLOR_STEPS)) {
+		log_info("%s: all shaders are compiled", compositor->output->name);
+		compositor->warmed = DONE;
 	}
-	if (renderer_is_software(painter->renderer) && monotonic_now() - began > HOPELESS_STEP)
-		painter->warmed = DONE;
-	return painter->warmed != DONE;
+	if (renderer_is_software(compositor->renderer) && monotonic_now() - began > HOPELESS_STEP)
+		compositor->warmed = DONE;
+	return compositor->warmed != DONE;
 }
 
 static int on_timer(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct warm_up *warm_up = data;
-	struct painter *painter = warm_up->painter;
-	if (!painter->output->is_stand_in && take_step(painter))
+	struct compositor *compositor = warm_up->compositor;
+	if (!compositor->output->is_stand_in && take_step(compositor))
 		start_timer(warm_up->timer, 0);
 	return 0;
 }
 
-bool warm_up_init(struct warm_up *warm_up, sd_event *loop, struct painter *painter,
+bool warm_up_init(struct warm_up *warm_up, sd_event *loop, struct compositor *compositor,
                   struct scene_clock *clock, struct error *error)
 {
-	*warm_up = (struct warm_up){ .painter = painter, .clock = clock };
+	*warm_up = (struct warm_up){ .compositor = compositor, .clock = clock };
 	int result = sd_event_add_time(loop, &warm_up->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
 	                               on_timer, warm_up);
 	if (result < 0)
@@ -73,18 +73,18 @@ void warm_up_finish(struct warm_up *warm_up)
 
 void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline)
 {
-	struct painter *painter = warm_up->painter;
-	if (warm_up->clock->manual || painter->warmed == DONE)
+	struct compositor *compositor = warm_up->compositor;
+	if (warm_up->clock->manual || compositor->warmed == DONE)
 		return;
 	/* Only once: a screen that lights up later must not freeze the others. */
 	if (!*deadline)
 		*deadline = monotonic_now() + LONGEST_START;
 	if (monotonic_now() < *deadline) {
-		while (take_step(painter) && monotonic_now() < *deadline)
+		while (take_step(compositor) && monotonic_now() < *deadline)
 			continue;
 		/* Or a stage that is made next would start that far in. */
 		scene_clock_catch_up(warm_up->clock);
 	}
-	if (painter->warmed != DONE)
+	if (compositor->warmed != DONE)
 		start_timer(warm_up->timer, STILLNESS);
 }

@@ -136,21 +136,31 @@ bool renderer_warm_up(struct renderer *renderer, size_t index)
 	return true;
 }
 
-bool renderer_fits_canvas(struct renderer *renderer, int width, int height)
+bool renderer_surely_fits_canvas(const struct renderer *renderer, int width, int height)
 {
-	egl_make_current(&renderer->egl);
 	const struct damage *last = &renderer->canvas.damage;
 	const struct texture *present = &renderer->canvas.texture;
 	return (renderer->canvas.is_whole && width * height <= last->width * last->height) ||
-	       width * height <= present->width * present->height ||
-	       canvas_resize(&renderer->canvas, width, height);
+	       width * height <= present->width * present->height;
+}
+
+bool renderer_fits_canvas(struct renderer *renderer, int width, int height)
+{
+	egl_make_current(&renderer->egl);
+	return canvas_resize(&renderer->canvas, width, height);
+}
+
+bool renderer_surely_fits_image(const struct renderer *renderer, const struct image *image)
+{
+	return (size_t)image->stored_width * (size_t)image->stored_height <=
+	       renderer->proven_texels;
 }
 
 bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
 	size_t texels = (size_t)width * (size_t)height;
-	if (texels <= renderer->proven_texels || atlas_find(&renderer->canvas.brush.atlas, image))
+	if (atlas_find(&renderer->canvas.brush.atlas, image))
 		return true;
 	egl_make_current(&renderer->egl);
 	if (!atlas_could_hold(width, height)) {

@@ -52,6 +52,9 @@ bool renderer_warm_up(struct renderer *renderer, size_t index);
 /* Whether the driver has memory for one of this size, once all that can be freed has been. */
 bool renderer_fits_canvas(struct renderer *renderer, int width, int height);
 bool renderer_fits_image(struct renderer *renderer, const struct image *image);
+/* Whether that is known already. These call no GL. */
+bool renderer_surely_fits_canvas(const struct renderer *renderer, int width, int height);
+bool renderer_surely_fits_image(const struct renderer *renderer, const struct image *image);
 /* Between frames: frees every texture that can be made again. */
 void renderer_shed(struct renderer *renderer);
 /* Whether parts of the last frame were left out for want of memory. */

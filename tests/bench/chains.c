@@ -12,6 +12,7 @@
 #include "render/quad.h"
 #include "scene/core/camera.h"
 #include "scene/effects/effect.h"
+#include "scene/emit/stage.h"
 #include "scene/nodes/sprite.h"
 
 #define WIDTH 640
@@ -175,7 +176,8 @@ static void draw_frame(void *data)
 {
 	struct method *method = data;
 	method->stage->time += FRAME_TIME;
-	stage_emit(method->stage, &method->list);
+	struct outlook outlooks[MAX_STACK];
+	stack_emit(&(struct stack){ { method->stage } }, &method->list, outlooks);
 	method->batch->stats = (struct render_stats){ 0 };
 	method->draw(method);
 	glFinish();

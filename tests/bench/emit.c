@@ -4,6 +4,7 @@
 #include "bench.h"
 #include "scene/core/camera.h"
 #include "scene/core/node.h"
+#include "scene/emit/stage.h"
 
 #define FEW 1000
 #define MANY 10000
@@ -46,7 +47,8 @@ static void crowd_finish(struct crowd *crowd)
 static void emit(void *data)
 {
 	struct crowd *crowd = data;
-	stage_emit(crowd->stage, &crowd->list);
+	struct outlook outlooks[MAX_STACK];
+	stack_emit(&(struct stack){ { crowd->stage } }, &crowd->list, outlooks);
 }
 
 int main(void)
@@ -57,7 +59,7 @@ int main(void)
 	struct bench_job jobs[] = { { .run = emit, .data = &few }, { .run = emit, .data = &many } };
 	bench_measure(jobs, LENGTH(jobs), 100);
 
-	bool met = bench_at_most("stage_emit, 10,000 nodes over 1,000", &jobs[1], &jobs[0],
+	bool met = bench_at_most("stack_emit, 10,000 nodes over 1,000", &jobs[1], &jobs[0],
 	                         MANY * log(MANY) / (FEW * log(FEW)));
 	if (few.list.drawn != FEW || many.list.drawn != MANY) {
 		puts("MISS  some nodes were culled, so the ratio means nothing");

@@ -4,7 +4,7 @@
 #include <EGL/egl.h>
 #include <SDL.h>
 
-#include "frame/painter.h"
+#include "frame/compositor.h"
 
 /* Our painter and SDL2's renderer in one process. A failure prints a miss, and exits. */
 

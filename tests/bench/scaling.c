@@ -72,7 +72,7 @@ static void init_ours(struct ours *ours, sd_event *loop, enum scanstage_format f
 	                                     .height = SCREEN_HEIGHT,
 	                                     .format = format,
 	                                     .scaling = scaling });
-	ours->stage = stage_create("scroller", WIDTH, HEIGHT);
+	ours->stage = stage_create(&stage_type, "scroller", WIDTH, HEIGHT);
 	for (int i = 0; i < SPRITES; i++) {
 		char name[16];
 		snprintf(name, sizeof(name), "%d", i);

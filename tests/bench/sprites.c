@@ -56,7 +56,7 @@ static SDL_Rect place(int sprite, int frame)
 
 static void build_stage(struct ours *ours)
 {
-	ours->stage = stage_create("sprites", WIDTH, HEIGHT);
+	ours->stage = stage_create(&stage_type, "sprites", WIDTH, HEIGHT);
 	for (int i = 0; i < SPRITES; i++) {
 		char name[16];
 		snprintf(name, sizeof(name), "%d", i);

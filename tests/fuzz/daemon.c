@@ -7,21 +7,17 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "command/controls.h"
-#include "daemon/screens.h"
+#include "controls/controls.h"
+#include "daemon/daemon.h"
 #include "fuzz.h"
-#include "text/glyph_cache.h"
+#include "server/session.h"
 
 #define MAX_TURNS 2000 /* a `step` of a year through a playlist would take millions */
 #define PIECE_SIZE 499 /* so that lines are cut anywhere */
 
-struct daemon {
-	sd_event *loop;
+struct rig {
 	struct settings settings;
-	struct scene scene;
-	struct scene_clock clock;
-	struct server server;
-	struct screens screens;
+	struct daemon daemon;
 	int client, turns;
 	char *unread; /* the start of a reply */
 };
@@ -45,7 +41,7 @@ void checked_log(enum log_level level, const char *format, ...)
 }
 
 /* The kernel picks the socket's name, which is in no file system. */
-static void connect_client(struct daemon *daemon)
+static void connect_client(struct rig *rig)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	socklen_t length = sizeof(address);
@@ -53,15 +49,18 @@ static void connect_client(struct daemon *daemon)
 	REQUIRE(bind(listener, (struct sockaddr *)&address, sizeof(sa_family_t)) == 0);
 	REQUIRE(getsockname(listener, (struct sockaddr *)&address, &length) == 0);
 	REQUIRE(listen(listener, 1) == 0);
-	daemon->client = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-	REQUIRE(connect(daemon->client, (struct sockaddr *)&address, length) == 0);
-	REQUIRE(server_adopt_socket(&daemon->server, listener, &(struct error){ "" }));
+	rig->client = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+	REQUIRE(connect(rig->client, (struct sockaddr *)&address, length) == 0);
+	struct server *server = &rig->daemon.server;
+	server->ipc = ipc_server_adopt(server->loop, listener, &session_handlers, server,
+	                               &(struct error){ "" });
+	REQUIRE(server->ipc);
 }
 
 static void choose_settings(struct settings *settings, bool with_second_output)
 {
 	settings_init(settings);
-	settings->input.disabled = true;
+	settings->input.disabled = settings->manual_clock = true;
 	settings->outputs[0].screen = (struct screen_settings){
 		.output = "headless", .width = 64, .height = 48, .format = SCANSTAGE_FORMAT_RGB565
 	};
@@ -74,38 +73,24 @@ static void choose_settings(struct settings *settings, bool with_second_output)
 			                          .format = SCANSTAGE_FORMAT_RGB332 };
 }
 
-static void daemon_init(struct daemon *daemon)
+static void rig_init(struct rig *rig)
 {
 	struct error error;
-	struct server *server = &daemon->server;
-	const struct settings *settings = &daemon->settings;
-	REQUIRE(sd_event_new(&daemon->loop) >= 0);
-	*server = (struct server){ .scene = &daemon->scene,
-		                   .clock = &daemon->clock,
-		                   .asset_folder = "/",
-		                   .loader = asset_loader_create(daemon->loop, &error) };
-	REQUIRE(scene_clock_init(server->clock, daemon->loop, server->scene, true, &error));
-	scene_init(server->scene, 1, 1);
-	REQUIRE(server_start(server, daemon->loop, NULL, &error));
-	REQUIRE(screens_init(&daemon->screens, server, settings, &error));
+	struct server *server = &rig->daemon.server;
+	const struct settings *settings = &rig->settings;
+	server->asset_folder = "/";
+	REQUIRE(sd_event_new(&server->loop) >= 0);
+	REQUIRE(daemon_init(&rig->daemon, settings, &error));
 	server->controls = controls_create(server, &settings->controls, &settings->input, &error);
 	REQUIRE(server->controls);
-	connect_client(daemon);
+	connect_client(rig);
 }
 
-static void daemon_finish(struct daemon *daemon)
+static void rig_finish(struct rig *rig)
 {
-	screens_stop_loading(&daemon->screens);
-	server_stop(&daemon->server);
-	controls_destroy(daemon->server.controls);
-	screens_finish(&daemon->screens);
-	scene_clock_finish(&daemon->clock);
-	scene_finish(&daemon->scene);
-	asset_loader_destroy(daemon->server.loader);
-	glyph_cache_finish();
-	sd_event_unref(daemon->loop);
-	settings_finish(&daemon->settings);
-	free(daemon->unread);
+	daemon_finish(&rig->daemon);
+	settings_finish(&rig->settings);
+	free(rig->unread);
 }
 
 static void check_reply(const char *line, size_t length)
@@ -120,34 +105,34 @@ static void check_reply(const char *line, size_t length)
 	json_decref(reply);
 }
 
-static bool read_replies(struct daemon *daemon)
+static bool read_replies(struct rig *rig)
 {
 	char bytes[16 << 10];
-	ssize_t count = read(daemon->client, bytes, sizeof(bytes));
+	ssize_t count = read(rig->client, bytes, sizeof(bytes));
 	if (count <= 0)
 		return false;
-	char *text = xasprintf("%s%.*s", daemon->unread ? daemon->unread : "", (int)count, bytes);
+	char *text = xasprintf("%s%.*s", rig->unread ? rig->unread : "", (int)count, bytes);
 	char *line = text;
 	for (char *end; (end = strchr(line, '\n')); line = end + 1)
 		check_reply(line, (size_t)(end - line));
-	free(daemon->unread);
-	daemon->unread = xstrdup(line);
+	free(rig->unread);
+	rig->unread = xstrdup(line);
 	free(text);
 	return true;
 }
 
 /* Twice idle, since a frame that is due at once still waits a microsecond for its timer. */
-static void settle(struct daemon *daemon)
+static void settle(struct rig *rig)
 {
-	for (int idle = 0; idle < 2 && daemon->turns++ < MAX_TURNS;) {
-		int result = sd_event_run(daemon->loop, 0);
+	for (int idle = 0; idle < 2 && rig->turns++ < MAX_TURNS;) {
+		int result = sd_event_run(rig->daemon.server.loop, 0);
 		REQUIRE(result >= 0);
-		idle = result > 0 || (daemon->client >= 0 && read_replies(daemon)) ? 0 : idle + 1;
+		idle = result > 0 || (rig->client >= 0 && read_replies(rig)) ? 0 : idle + 1;
 	}
 }
 
 /* Each piece brings a descriptor, which a line may ask for or not. */
-static void send_in_pieces(struct daemon *daemon, const char *bytes, size_t size)
+static void send_in_pieces(struct rig *rig, const char *bytes, size_t size)
 {
 	int descriptor = files_open_fixture("tiles.png");
 	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = { 0 };
@@ -162,32 +147,32 @@ static void send_in_pieces(struct daemon *daemon, const char *bytes, size_t size
 	memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), &descriptor, sizeof(int));
 	for (size_t at = 0; at < size; at += piece.iov_len) {
 		piece = (struct iovec){ (char *)bytes + at, MIN(size - at, PIECE_SIZE) };
-		if (sendmsg(daemon->client, &message, MSG_NOSIGNAL) < 0)
+		if (sendmsg(rig->client, &message, MSG_NOSIGNAL) < 0)
 			break;
-		settle(daemon);
+		settle(rig);
 	}
 	close(descriptor);
 }
 
-static void let_pass(struct daemon *daemon, int64_t ms)
+static void let_pass(struct rig *rig, int64_t ms)
 {
-	scene_clock_step(&daemon->clock, ms * NS_PER_MS, &(struct error){ "" });
-	settle(daemon);
+	scene_clock_step(&rig->daemon.clock, ms * NS_PER_MS, &(struct error){ "" });
+	settle(rig);
 }
 
 bool daemon_serve(const void *bytes, size_t size, bool with_second_output)
 {
-	struct daemon daemon = { 0 };
+	struct rig rig = { 0 };
 	has_refused = false;
-	choose_settings(&daemon.settings, with_second_output);
-	daemon_init(&daemon);
-	send_in_pieces(&daemon, bytes, size);
-	shutdown(daemon.client, SHUT_WR);
-	let_pass(&daemon, 130);
-	let_pass(&daemon, 1700);
-	close(daemon.client);
-	daemon.client = -1;
-	settle(&daemon);
-	daemon_finish(&daemon);
+	choose_settings(&rig.settings, with_second_output);
+	rig_init(&rig);
+	send_in_pieces(&rig, bytes, size);
+	shutdown(rig.client, SHUT_WR);
+	let_pass(&rig, 130);
+	let_pass(&rig, 1700);
+	close(rig.client);
+	rig.client = -1;
+	settle(&rig);
+	rig_finish(&rig);
 	return !has_refused;
 }

@@ -164,17 +164,17 @@ START_TEST(only_a_kept_difference_marks_its_stage_as_changed)
 		     *other = add(scene.root, &stage_type, "t");
 	struct object *rect = add(&stage->object, &rect_type.base, "r");
 	scene_commit(&scene);
-	stage->changed = other->changed = false;
+	unsigned revision = stage->revision, others = other->revision;
 
 	set_x(rect, 1);
 	scene_roll_back(&scene);
 	set_x(rect, 0);
 	scene_commit(&scene);
-	ck_assert(!stage->changed);
+	ck_assert(stage->revision == revision);
 
 	set_x(rect, 1);
 	scene_commit(&scene);
-	ck_assert(stage->changed && !other->changed);
+	ck_assert(stage->revision != revision && other->revision == others);
 }
 END_TEST
 

@@ -89,7 +89,7 @@ static void renew_access(void)
 	file_access_unref(files);
 	files = file_access_create(scratch_folder);
 	file_access_grant(files, "granted.png", open("a.png", O_RDONLY | O_CLOEXEC));
-	file_access_set_borrower(files, borrower_create(loop, ends[0]));
+	file_access_receive(files, loop, "*", ends[0]);
 }
 
 static void fill_slot(void *data, struct resource *content, const struct error *error)

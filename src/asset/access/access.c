@@ -23,14 +23,15 @@ struct file_access {
 	char *folder;
 	ARRAY(struct grant *) grants;
 	struct table grants_by_path;
-	struct borrower *borrower;
+	struct file_client *client;
 	struct file_access *spares;
 };
 
 static char *absolute_folder(const char *folder)
 {
 	char *current = folder[0] == '/' ? NULL : getcwd(NULL, 0);
-	char *absolute = current ? xasprintf("%s/%s", current, folder) : xstrdup(folder);
+	char *absolute = current ? xasprintf("%s%s%s", current, *folder ? "/" : "", folder)
+	                         : xstrdup(*folder ? folder : "/");
 	free(current);
 	return absolute;
 }
@@ -60,7 +61,7 @@ void file_access_unref(struct file_access *access)
 	}
 	array_finish(&access->grants);
 	table_finish(&access->grants_by_path);
-	borrower_unref(access->borrower);
+	file_client_unref(access->client);
 	file_access_unref(access->spares);
 	free(access->folder);
 	free(access);
@@ -84,6 +85,23 @@ static char *clean_path(const struct file_access *access, const char *path)
 	return clean;
 }
 
+const char *file_access_folder(const struct file_access *access)
+{
+	return access->folder;
+}
+
+void file_access_receive(struct file_access *access, sd_event *loop, const char *path,
+                         int descriptor)
+{
+	struct stat file;
+	if (strcmp(path, "*") == 0 && fstat(descriptor, &file) == 0 && S_ISSOCK(file.st_mode)) {
+		file_client_unref(access->client);
+		access->client = file_client_create(loop, descriptor);
+	} else {
+		file_access_grant(access, path, descriptor);
+	}
+}
+
 void file_access_grant(struct file_access *access, const char *path, int descriptor)
 {
 	struct grant *grant = xcalloc(1, sizeof(*grant));
@@ -92,40 +110,51 @@ void file_access_grant(struct file_access *access, const char *path, int descrip
 	table_put(&access->grants_by_path, grant->path, grant);
 }
 
-void file_access_set_borrower(struct file_access *access, struct borrower *borrower)
+struct file_client *file_access_client(const struct file_access *access)
 {
-	borrower_unref(access->borrower);
-	access->borrower = borrower;
+	return file_client_is_connected(access->client) ? access->client : NULL;
 }
 
-struct borrower *file_access_borrower(const struct file_access *access)
+/* A spare is a copy of a fetched file's descriptor, for when the file server has gone. */
+static int apply_spare(const struct file_fetch *fetch, int descriptor, const char *cause)
 {
-	return borrower_is_served(access->borrower) ? access->borrower : NULL;
-}
-
-static const struct grant *find_spare(const struct file_access *access, const char *path)
-{
-	char *clean = clean_path(access, path);
-	const struct grant *spare =
-		access->spares ? table_get(&access->spares->grants_by_path, clean) : NULL;
-	free(clean);
-	return spare;
-}
-
-void file_access_keep_spare(struct file_access *access, const char *path, int descriptor)
-{
-	int copy = find_spare(access, path) ? -1 : descriptor_copy(descriptor);
-	if (copy < 0)
-		return;
+	struct file_access *access = fetch->access;
 	if (!access->spares)
 		access->spares = file_access_create(access->folder);
-	file_access_grant(access->spares, path, copy);
+	char *clean = clean_path(access, fetch->path);
+	const struct grant *spare = table_get(&access->spares->grants_by_path, clean);
+	free(clean);
+	if (spare)
+		return descriptor < 0 && !cause ? fcntl(spare->descriptor, F_DUPFD_CLOEXEC, 0)
+		                                : descriptor;
+	int copy = descriptor >= 0 && fetch->is_for_later ? descriptor_copy(descriptor) : -1;
+	if (copy >= 0)
+		file_access_grant(access->spares, fetch->path, copy);
+	return descriptor;
 }
 
-int file_access_open_spare(const struct file_access *access, const char *path)
+static void end_fetch(void *data, int descriptor, const char *cause)
 {
-	const struct grant *spare = find_spare(access, path);
-	return spare ? fcntl(spare->descriptor, F_DUPFD_CLOEXEC, 0) : -1;
+	struct file_fetch *fetch = data;
+	struct file_access *granted = NULL;
+	fetch->pending = NULL;
+	descriptor = apply_spare(fetch, descriptor, cause);
+	if (descriptor >= 0) {
+		granted = file_access_create("/");
+		file_access_grant(granted, fetch->path, descriptor);
+	}
+	fetch->done(fetch, granted, cause);
+}
+
+void file_fetch_start(struct file_fetch *fetch)
+{
+	struct file_client *client = file_access_client(fetch->access);
+	char *path = file_access_full_path(fetch->access, fetch->path);
+	if (client && strlen(path) < PATH_MAX)
+		fetch->pending = file_client_open(client, path, end_fetch, fetch);
+	else
+		end_fetch(fetch, -1, NULL);
+	free(path);
 }
 
 /* The grant for `clean` itself, or else for the nearest folder above it. */
@@ -217,21 +246,16 @@ static bool is_within_own_rights(const struct grant *grant)
 static bool is_needed_later(const struct file_access *access, const struct grant *grant)
 {
 	if (!is_folder(grant))
-		return !borrower_is_served(access->borrower) &&
+		return !file_client_is_connected(access->client) &&
 		       !is_in_granted_folder(access, grant);
 	bool can_enter = faccessat(grant->descriptor, ".", X_OK, 0) == 0;
 	return can_enter && !is_within_own_rights(grant);
 }
 
-struct file_access *file_access_renew(const struct file_access *access)
-{
-	return file_access_renew_at(access, access->folder);
-}
-
-struct file_access *file_access_renew_at(const struct file_access *access, const char *folder)
+struct file_access *file_access_renew(const struct file_access *access, const char *folder)
 {
 	struct file_access *renewed = file_access_create(folder);
-	renewed->borrower = borrower_ref(access->borrower);
+	renewed->client = file_client_ref(access->client);
 	array_for_each(item, &access->grants) {
 		const struct grant *grant = *item;
 		if (!is_needed_later(access, grant))

@@ -107,8 +107,8 @@ static bool write_values(struct animation *animation, size_t index, double share
 	bool ok = write_values(animation, index + 1, share);
 	if (!ok)
 		property_swap(property, animation->object, &value);
-	else if (differs && !animation->stage->changed)
-		animation->stage->changed = !is_unseen(animation);
+	else if (differs && !is_unseen(animation))
+		animation->stage->revision++;
 	value_finish(property, &value);
 	return ok;
 }
@@ -237,7 +237,7 @@ static void unset_rival(struct animation *animation, const struct property *prop
 		return;
 	take_over(track, animation->began);
 	union value value = property_initial(rival);
-	animation->stage->changed |= property_swap(rival, object, &value);
+	animation->stage->revision += property_swap(rival, object, &value);
 	write_values(animation, 0, timing_share(&animation->timing, 0)); /* for `changed` to see */
 	struct object_change change = { .time = animation->began,
 		                        .property = rival,
@@ -274,7 +274,7 @@ static void begin(struct animation *animation)
 			unset_rival(animation, strand->tween.property);
 	apply(animation, animation->began);
 	/* It may change nothing yet, but only a frame sets the time of the stage's next step. */
-	animation->stage->changed |= moves_in_jumps(animation);
+	animation->stage->revision += moves_in_jumps(animation);
 }
 
 static void end(struct animation *animation)

@@ -1,19 +1,12 @@
 #ifndef SCENE_ANIMATION_ANIMATION_H
 #define SCENE_ANIMATION_ANIMATION_H
 
-#include "base/heap.h"
+#include "scene/animation/timeline.h"
 #include "scene/animation/timing.h"
 #include "scene/animation/tween.h"
 #include "scene/core/object.h"
 
 struct stage;
-
-/* The animations of one stage. Empty when zeroed, and holds no memory while it is empty. */
-struct timeline {
-	struct heap waiting; /* by when they begin */
-	struct heap running; /* by when they end */
-	uint64_t last_order;
-};
 
 /* One property's part in an animation. It can be stopped while the others go on. */
 struct strand {

@@ -9,6 +9,7 @@ struct first_value {
 };
 
 struct cues {
+	struct resource resource;
 	struct object *object;
 	struct list link; /* in the stage's `new_cues`, until they are played */
 	ARRAY(struct animation *) animations;
@@ -37,6 +38,19 @@ static void remember_value(struct object *object, const struct property *propert
 	property_swap(property, object, &value);
 }
 
+static void destroy(struct resource *resource)
+{
+	struct cues *cues = (struct cues *)resource;
+	list_remove(&cues->link);
+	array_for_each(animation, &cues->animations)
+		animation_destroy(*animation);
+	array_for_each(first, &cues->first_values)
+		value_finish(first->property, &first->value);
+	array_finish(&cues->animations);
+	array_finish(&cues->first_values);
+	free(cues);
+}
+
 void cue_add(struct animation *animation)
 {
 	struct object *object = animation->object;
@@ -46,6 +60,7 @@ void cue_add(struct animation *animation)
 	stage->has_cues = true;
 	if (!object->cues) {
 		object->cues = xcalloc(1, sizeof(*object->cues));
+		object->cues->resource = (struct resource){ .references = 1, .destroy = destroy };
 		object->cues->object = object;
 		list_append(&stage->new_cues, &object->cues->link);
 	}
@@ -59,21 +74,6 @@ void cue_add(struct animation *animation)
 		if (rival && property_can_tween(rival))
 			remember_value(object, rival);
 	}
-}
-
-void cues_finish(struct object *object)
-{
-	struct cues *cues = object->cues;
-	if (!cues)
-		return;
-	list_remove(&cues->link);
-	array_for_each(animation, &cues->animations)
-		animation_destroy(*animation);
-	array_for_each(first, &cues->first_values)
-		value_finish(first->property, &first->value);
-	array_finish(&cues->animations);
-	array_finish(&cues->first_values);
-	free(cues);
 }
 
 static void swap_values(struct object *object, struct first_value *values, size_t count)
@@ -136,7 +136,7 @@ static void play_under(struct object *object, struct stage *stage)
 
 static void settle(struct stage *stage)
 {
-	stage->changed = true;
+	stage->revision++;
 	animations_run_due(stage);
 	cameras_advance(stage, 0);
 }

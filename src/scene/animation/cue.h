@@ -1,6 +1,7 @@
 #ifndef SCENE_ANIMATION_CUE_H
 #define SCENE_ANIMATION_CUE_H
 
+#include "scene/animation/animation.h"
 #include "scene/core/stage.h"
 
 /* A cue is an animation that its object keeps, and plays each time its stage is shown. */
@@ -10,7 +11,6 @@
  * goes back to. The journal knows nothing of this, so the object must be new in this request.
  */
 void cue_add(struct animation *animation);
-void cues_finish(struct object *object);
 
 /* Puts back what the stage's cues have changed, and plays them all from the beginning. */
 void cues_replay(struct stage *stage);

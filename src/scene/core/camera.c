@@ -104,13 +104,13 @@ static bool is_shaking_or_fading(const struct camera *camera)
 void cameras_advance(struct stage *stage, int64_t duration)
 {
 	camera_for_each(camera, stage) {
-		stage->changed |= duration > 0 && is_shaking_or_fading(camera);
+		stage->revision += duration > 0 && is_shaking_or_fading(camera);
 		shake_advance(&camera->shake, duration);
 		fade_advance(&camera->fade, duration);
 		if (camera->automatic)
 			camera_make_automatic(camera);
 		camera->trailing = false;
-		stage->changed |= type_of(camera)->steer(camera, (double)duration / NS_PER_SECOND);
+		stage->revision += type_of(camera)->steer(camera, (double)duration / NS_PER_SECOND);
 	}
 }
 

@@ -37,7 +37,7 @@ static void settle_stages(struct scene *scene)
 	array_for_each(entry, &scene->journal) {
 		if (entry->changed_stage && entry->changed_stage != last) {
 			last = entry->changed_stage;
-			last->changed = true;
+			last->revision++;
 			animations_run_due(last);
 			cameras_advance(last, 0);
 		}

@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "base/suggest.h"
-#include "scene/animation/cue.h"
 
 #define EFFECTS_PREFIX "effects/"
 /* Among more siblings, looking for a near miss would make a refusal slow. */
@@ -51,7 +50,7 @@ void object_unref(struct object *object)
 		object->type->finish(object);
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
-	cues_finish(object);
+	resource_unref((struct resource *)object->cues);
 	/* Last, since a shader's type holds the properties that all the above refer to. */
 	resource_unref(object->type->resource);
 	free(object->name);

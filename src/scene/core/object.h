@@ -55,7 +55,7 @@ struct object {
 	struct list effects;  /* children too, but named "effects/N" by their place */
 	struct table children_by_name;
 	struct track *tracks; /* one for each property that has been animated */
-	struct cues *cues;    /* NULL if it has none */
+	struct cues *cues;    /* a resource; NULL if it has none */
 };
 
 static inline void object_tell(struct object *object, struct object_change change)

@@ -9,14 +9,9 @@
 #define MAX_STAGES 4096
 #define MAX_NODES 200000
 
-struct root {
-	struct object object;
-	struct variables variables;
-};
-
 static struct variables *variables_in(struct object *root)
 {
-	return &((struct root *)root)->variables;
+	return &((struct scene_root *)root)->variables;
 }
 
 static void finish_root(struct object *root)
@@ -28,7 +23,7 @@ static const struct object_type root_type = {
 	.name = "scene",
 	.kind = OBJECT_ROOT,
 	.child_kinds = 1U << OBJECT_STAGE,
-	.size = sizeof(struct root),
+	.size = sizeof(struct scene_root),
 	.finish = finish_root,
 };
 
@@ -166,7 +161,7 @@ static bool has_room(const struct scene *scene, const struct object_type *type, 
 
 static struct object *create_stage(const struct scene *scene, const char *name)
 {
-	struct stage *stage = stage_create(name, 1, 1);
+	struct stage *stage = stage_create(&stage_type, name, 1, 1);
 	stage->followed_width = stage->followed_height = 1;
 	stage_follow_output(stage, scene->default_width, scene->default_height);
 	return &stage->object;
@@ -255,13 +250,6 @@ void scene_set_variable(struct scene *scene, const char *name, struct variable *
 		.added = variable,
 		.place_of_removed = place,
 	};
-}
-
-const struct variables *scene_variables_of(const struct object *object)
-{
-	while (object->parent)
-		object = object->parent;
-	return object->type == &root_type ? &((const struct root *)object)->variables : NULL;
 }
 
 void scene_touch(struct scene *scene, struct object *object)

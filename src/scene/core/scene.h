@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "draw/tile_grid.h"
+#include "scene/animation/animation.h"
 #include "scene/core/stage.h"
 #include "scene/core/variables.h"
 
@@ -45,8 +46,6 @@ void scene_remove_owned(struct scene *scene, uint64_t owner);
 
 /* Takes over `variable`; NULL removes the one called `name`. */
 void scene_set_variable(struct scene *scene, const char *name, struct variable *variable);
-/* Those of the scene that `object` is in, or NULL if it is in none. */
-const struct variables *scene_variables_of(const struct object *object);
 
 /* Has the object's stage drawn again, after a change that no property holds. */
 void scene_touch(struct scene *scene, struct object *object);

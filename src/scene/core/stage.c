@@ -15,15 +15,14 @@ const char *const fit_names[] = {
 
 const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d", NULL };
 
-static void finish_stage(struct object *object)
+void stage_finish(struct object *object)
 {
 	struct stage *stage = (struct stage *)object;
 	if (stage->has_cues)
 		list_remove(&stage->new_cues);
-	free(stage->builtin.text);
 }
 
-static const struct property stage_properties[] = {
+const struct property stage_properties[] = {
 	{ FIELD(struct stage, width), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "Width of the canvas; by default the output's" },
 	{ FIELD(struct stage, height), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
@@ -63,13 +62,10 @@ static void stage_changed(struct object *object, const struct object_change *cha
 }
 
 const struct object_type stage_type = {
-	.name = "stage",
+	STAGE_TYPE(struct stage),
 	.help = "A canvas with its nodes and cameras",
-	.kind = OBJECT_STAGE,
 	.child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_CAMERA | 1U << OBJECT_EFFECT,
-	.finish = finish_stage,
-	.size = sizeof(struct stage),
-	.tables = { stage_properties },
+	.finish = stage_finish,
 	.changed = stage_changed,
 };
 
@@ -84,9 +80,8 @@ struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room)
 	return (struct vec2){ scale, scale };
 }
 
-struct rect stage_area_on_bottom(const struct stage *stage)
+struct rect stage_area_on(const struct stage *stage, const struct stage *bottom)
 {
-	const struct stage *bottom = stage_bottom(stage);
 	struct vec2 size = { stage->width, stage->height },
 		    room = { bottom->width, bottom->height };
 	struct vec2 scale = fit_scale(stage->fit, size, room);
@@ -95,9 +90,9 @@ struct rect stage_area_on_bottom(const struct stage *stage)
 		              size.y };
 }
 
-struct stage *stage_create(const char *name, int width, int height)
+void *stage_create(const struct object_type *type, const char *name, int width, int height)
 {
-	struct stage *stage = object_create(&stage_type, name);
+	struct stage *stage = object_create(type, name);
 	stage->width = width;
 	stage->height = height;
 	camera_make_automatic(object_add(&stage->object, &camera2d_type.base, AUTOMATIC_CAMERA));
@@ -121,14 +116,14 @@ void stage_follow_output(struct stage *stage, int width, int height)
 	}
 	bool resized = follow(&stage->width, &stage->followed_width, width);
 	resized |= follow(&stage->height, &stage->followed_height, height);
-	stage->changed |= resized;
+	stage->revision += resized;
 	if (resized)
 		cameras_advance(stage, 0);
 }
 
 struct stage *stage_of(struct object *object)
 {
-	while (object && object->type != &stage_type)
+	while (object && object->type->kind != OBJECT_STAGE)
 		object = object->parent;
 	return (struct stage *)object;
 }

@@ -53,3 +53,11 @@ char *variables_expand(const struct variables *variables, const char *template)
 {
 	return template_expand(template, look_up, variables);
 }
+
+const struct variables *variables_of(const struct object *object)
+{
+	while (object->parent)
+		object = object->parent;
+	return object->type->kind == OBJECT_ROOT ? &((const struct scene_root *)object)->variables
+	                                         : NULL;
+}

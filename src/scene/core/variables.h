@@ -1,8 +1,7 @@
 #ifndef SCENE_CORE_VARIABLES_H
 #define SCENE_CORE_VARIABLES_H
 
-#include "base/list.h"
-#include "base/table.h"
+#include "scene/core/object.h"
 #include "text/template.h"
 
 #define MAX_VARIABLES 1024
@@ -21,6 +20,14 @@ struct variables {
 	struct table by_name;
 	uint64_t version; /* goes up with each change */
 };
+
+struct scene_root {
+	struct object object;
+	struct variables variables;
+};
+
+/* Those of the scene that `object` is in, or NULL if it is in none. */
+const struct variables *variables_of(const struct object *object);
 
 /* It is freed with free(). */
 struct variable *variable_create(const char *name, const char *value, bool is_number);

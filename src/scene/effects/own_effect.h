@@ -16,7 +16,6 @@ struct own_effect {
 struct own_effect_type {
 	struct effect_type effect; /* its parameters are the uniforms */
 	struct resource resource;
-	bool is_compiled;
 	char *key;
 	struct glsl glsl;
 	struct property parameters[];

@@ -1,5 +1,7 @@
 /* Lays out a stage's frame: each camera's world and its lighting, then the HUD, then the fades. */
-#include "base/log.h"
+#include "scene/emit/stage.h"
+
+#include "scene/animation/animation.h"
 #include "scene/core/camera.h"
 #include "scene/emit/emit.h"
 
@@ -166,7 +168,8 @@ static void emit_content(const struct stage *stage, struct draw_list *list)
 }
 
 /* Draws the stage off screen, and fits that into the canvas. The output's effect stays as it is. */
-static void emit_on_top(const struct stage *stage, struct draw_list *list)
+static void emit_on_top(const struct stage *stage, const struct stage *bottom,
+                        struct draw_list *list)
 {
 	struct color background = list->background;
 	struct draw_pass output_effect = list->output_effect;
@@ -182,49 +185,42 @@ static void emit_on_top(const struct stage *stage, struct draw_list *list)
 	list->background = background;
 	list->output_effect = output_effect;
 
-	fill_view(list, stage_area_on_bottom(stage), (struct draw_quad){ .paint = picture });
+	fill_view(list, stage_area_on(stage, bottom), (struct draw_quad){ .paint = picture });
 }
 
-void stage_note_drawn(struct stage *stage, const struct draw_list *list)
+static struct outlook take_outlook(const struct stage *stage, struct draw_list *list)
 {
-	if (draw_list_is_full(list) && !stage->was_too_much) {
-		stage->was_too_much = true;
-		log_client("%s: more than one frame may hold; its last nodes are left out",
-		           stage->object.name);
-	}
-	stage->revision += stage->changed;
-	stage->changed = false;
-	stage->has_motion_in_view = list->moving;
-	stage->next_step = list->next_step;
+	struct outlook outlook = { list->moving, list->next_step };
 	int64_t jump = timeline_next_jump(&stage->timeline, stage->time);
 	if (jump != NEVER)
-		note_step(&stage->next_step, jump);
+		note_step(&outlook.next_step, jump);
+	list->moving = false;
+	list->next_step = 0;
+	return outlook;
 }
 
-static void emit_all(const struct stage *stage, struct draw_list *list, double picture_scale)
+void stack_emit(const struct stack *stack, struct draw_list *list,
+                struct outlook outlooks[static MAX_STACK])
 {
-	struct stage *beneath = stage_seen_beneath(stage);
-	if (beneath) {
-		emit_all(beneath, list, picture_scale);
-		stage_note_drawn(beneath, list);
-		list->moving = false;
-		list->next_step = 0;
-		emit_on_top(stage, list);
+	size_t base = stack_base(stack);
+	const struct stage *bottom = stack->stages[base];
+	if (!bottom) {
+		draw_list_reset(list, 1, 1, COLOR_BLACK);
 		return;
 	}
-	draw_list_reset(list, stage->width, stage->height,
-	                color_over(stage->background, COLOR_BLACK));
-	list->palette = palette_from_resource(stage->palette.content);
-	list->dither = stage->dither;
-	list->picture_scale = picture_scale;
-	emit_content(stage, list);
-}
-
-void stage_emit(const struct stage *stage, struct draw_list *list)
-{
 	double scale = 1;
 	do {
-		emit_all(stage, list, scale);
+		draw_list_reset(list, bottom->width, bottom->height,
+		                color_over(bottom->background, COLOR_BLACK));
+		list->palette = palette_from_resource(bottom->palette.content);
+		list->dither = bottom->dither;
+		list->picture_scale = scale;
+		emit_content(bottom, list);
+		outlooks[base] = take_outlook(bottom, list);
+		for (size_t i = base + 1; i <= stack->top; i++) {
+			emit_on_top(stack->stages[i], bottom, list);
+			outlooks[i] = take_outlook(stack->stages[i], list);
+		}
 		scale /= 2;
 	} while ((list->picture_texels > PICTURE_BUDGET || list->pass_texels > PASS_BUDGET) &&
 	         scale >= MIN_PICTURE_SCALE);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "scene/core/stage.h"
-#include "scene/nodes/cel.h"
 #include "scene/nodes/reel.h"
 
 /* Passing over a frame of a reel is that much quicker than over a node. */

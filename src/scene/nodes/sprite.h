@@ -2,8 +2,19 @@
 #define SCENE_NODES_SPRITE_H
 
 #include "draw/sheet.h"
+#include "scene/animation/animation.h"
 #include "scene/core/node.h"
-#include "scene/nodes/playback.h"
+#include "scene/nodes/playhead.h"
+
+/* How far a sprite is into what it plays. Zeroed, it has played since its stage began. */
+struct playback {
+	bool has_begun;
+	struct playhead playhead; /* in nanoseconds of the reel */
+	double end;
+	/* Optional: called as for an animation, when a reel has run to its end. */
+	void (*done)(const struct animation *animation, void *data);
+	void *data;
+};
 
 struct sprite {
 	struct node node;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scene/core/scene.h"
+#include "scene/core/variables.h"
 #include "scene/nodes/parts.h"
 
 /* The layout, and all that it was made from. */
@@ -43,7 +43,7 @@ static void release_fonts(const struct text_style *style)
 static bool update_shown(struct text_cache *cache, const struct text_node *text)
 {
 	const char *typed = text->text ? text->text : "";
-	const struct variables *variables = scene_variables_of(&text->node.object);
+	const struct variables *variables = variables_of(&text->node.object);
 	if (!cache->typed || cache->literal != text->literal || strcmp(cache->typed, typed) != 0) {
 		free(cache->typed);
 		cache->typed = xstrdup(typed);

@@ -1,0 +1,233 @@
+#include "asset/access/file_client.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/log.h"
+
+#define PATIENCE_SECONDS 20
+#define PACKETS_PER_TURN 64
+
+struct file_client {
+	unsigned references;
+	int socket; /* -1 once either side has hung up */
+	sd_event_source *io, *timer;
+	struct list unsent, unanswered; /* requests, in order */
+	struct list listeners;
+};
+
+struct file_request {
+	struct list link;
+	char *packet;
+	bool wants_answer;
+	file_request_func *done; /* NULL once cancelled */
+	void *data;
+};
+
+static void conclude(struct file_request *request, int descriptor, const char *cause)
+{
+	list_remove(&request->link);
+	if (request->done)
+		request->done(request->data, descriptor, cause);
+	else if (descriptor >= 0)
+		close(descriptor);
+	free(request->packet);
+	free(request);
+}
+
+static void hang_up(struct file_client *client)
+{
+	client->io = sd_event_source_disable_unref(client->io);
+	client->timer = sd_event_source_disable_unref(client->timer);
+	if (client->socket >= 0)
+		close(client->socket);
+	client->socket = -1;
+	list_for_each_safe(struct file_request, request, &client->unanswered, link)
+		conclude(request, -1, NULL);
+	list_for_each_safe(struct file_request, request, &client->unsent, link)
+		conclude(request, -1, NULL);
+}
+
+static void send_packets(struct file_client *client)
+{
+	list_for_each_safe(struct file_request, request, &client->unsent, link) {
+		if (send(client->socket, request->packet, strlen(request->packet),
+		         MSG_DONTWAIT | MSG_NOSIGNAL) < 0) {
+			if (errno != EAGAIN)
+				hang_up(client);
+			return;
+		}
+		if (request->wants_answer) {
+			list_remove(&request->link);
+			list_append(&client->unanswered, &request->link);
+		} else {
+			conclude(request, -1, NULL);
+		}
+	}
+}
+
+/* Gives -1 for `descriptor` if none came. Returns what recvmsg does. */
+static ssize_t receive_packet(int socket, char *text, size_t size, int *descriptor)
+{
+	union {
+		struct cmsghdr header;
+		char space[CMSG_SPACE(sizeof(int))];
+	} control;
+	struct iovec data = { .iov_base = text, .iov_len = size - 1 };
+	/* The length leaves out the padding, in which the kernel would fit a second one. */
+	struct msghdr message = { .msg_iov = &data,
+		                  .msg_iovlen = 1,
+		                  .msg_control = &control,
+		                  .msg_controllen = CMSG_LEN(sizeof(int)) };
+	ssize_t length = recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+	*descriptor = -1;
+	if (length < 0)
+		return length;
+	text[length] = '\0';
+	const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+	if (header && header->cmsg_type == SCM_RIGHTS && header->cmsg_len == CMSG_LEN(sizeof(int)))
+		memcpy(descriptor, CMSG_DATA(header), sizeof(int));
+	return length;
+}
+
+static const char *after(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+static void take_packet(struct file_client *client, const char *text, int descriptor)
+{
+	const char *saved = after(text, "saved ");
+	if (!saved && !list_is_empty(&client->unanswered)) {
+		/* The kernel drops a descriptor for which we have no room. */
+		const char *cause =
+			strcmp(text, "ok") == 0 ? "too many files are open" : after(text, "error ");
+		conclude(CONTAINER_OF(client->unanswered.next, struct file_request, link),
+		         descriptor, cause);
+		return;
+	}
+	if (descriptor >= 0)
+		close(descriptor);
+	list_for_each(struct save_listener, listener, &client->listeners, link)
+		if (saved)
+			listener->saved(listener, saved);
+}
+
+static void receive_packets(struct file_client *client)
+{
+	for (int i = 0; i < PACKETS_PER_TURN && client->socket >= 0; i++) {
+		char text[PATH_MAX + 16];
+		int descriptor;
+		ssize_t length = receive_packet(client->socket, text, sizeof(text), &descriptor);
+		if (length < 0 && errno == EAGAIN)
+			return;
+		if (length > 0 || descriptor >= 0)
+			take_packet(client, text, descriptor);
+		else
+			hang_up(client);
+	}
+}
+
+static void await_server(struct file_client *client)
+{
+	bool has_unsent = !list_is_empty(&client->unsent);
+	bool is_waiting = has_unsent || !list_is_empty(&client->unanswered);
+	sd_event_source_set_io_events(client->io, EPOLLIN | (has_unsent ? EPOLLOUT : 0));
+	sd_event_source_set_time_relative(client->timer, PATIENCE_SECONDS * UINT64_C(1000000));
+	sd_event_source_set_enabled(client->timer, is_waiting ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+}
+
+static int handle_io(sd_event_source *source, int socket, uint32_t events, void *data)
+{
+	struct file_client *client = file_client_ref(data);
+	receive_packets(client);
+	send_packets(client);
+	if (client->socket >= 0)
+		await_server(client);
+	file_client_unref(client);
+	return 0;
+}
+
+static int handle_silence(sd_event_source *source, uint64_t now, void *data)
+{
+	struct file_client *client = file_client_ref(data);
+	log_client("giving up on a client that has served no file for %d s", PATIENCE_SECONDS);
+	hang_up(client);
+	file_client_unref(client);
+	return 0;
+}
+
+struct file_client *file_client_create(sd_event *loop, int socket)
+{
+	struct file_client *client = xcalloc(1, sizeof(*client));
+	client->references = 1;
+	client->socket = socket;
+	list_init(&client->unsent);
+	list_init(&client->unanswered);
+	list_init(&client->listeners);
+	int type;
+	if (getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){ sizeof(type) }) == 0 &&
+	    type == SOCK_SEQPACKET &&
+	    sd_event_add_io(loop, &client->io, socket, EPOLLIN, handle_io, client) >= 0 &&
+	    sd_event_add_time(loop, &client->timer, CLOCK_MONOTONIC, UINT64_MAX, 0, handle_silence,
+	                      client) >= 0)
+		return client;
+	file_client_unref(client);
+	return NULL;
+}
+
+struct file_client *file_client_ref(struct file_client *client)
+{
+	if (client)
+		client->references++;
+	return client;
+}
+
+void file_client_unref(struct file_client *client)
+{
+	if (!client || --client->references > 0)
+		return;
+	hang_up(client);
+	free(client);
+}
+
+bool file_client_is_connected(const struct file_client *client)
+{
+	return client && client->socket >= 0;
+}
+
+static struct file_request *enqueue(struct file_client *client, const char *verb, const char *path)
+{
+	struct file_request *request = xcalloc(1, sizeof(*request));
+	request->packet = xasprintf("%s %s", verb, path);
+	list_append(&client->unsent, &request->link);
+	await_server(client);
+	return request;
+}
+
+struct file_request *file_client_open(struct file_client *client, const char *path,
+                                      file_request_func *done, void *data)
+{
+	struct file_request *request = enqueue(client, "open", path);
+	request->wants_answer = true;
+	request->done = done;
+	request->data = data;
+	return request;
+}
+
+void file_request_cancel(struct file_request *request)
+{
+	request->done = NULL;
+}
+
+void file_client_watch(struct file_client *client, struct save_listener *listener, const char *path)
+{
+	list_remove(&listener->link);
+	list_append(&client->listeners, &listener->link);
+	if (strlen(path) < PATH_MAX)
+		enqueue(client, "watch", path);
+}

@@ -1,0 +1,42 @@
+#include "builder/source.h"
+
+#include "builder/gpu.h"
+#include "server/value.h"
+
+bool build_fault_at(struct transaction *transaction, const json_t *json, const char *key)
+{
+	struct build_source *source = transaction->source;
+	if (source && !source->fault) {
+		source->fault = json;
+		source->fault_key = key ? xstrdup(key) : NULL;
+	}
+	return false;
+}
+
+bool build_read_fields(struct transaction *transaction, const struct property *table, void *owner,
+                       json_t *json)
+{
+	property_for_each(property, table)
+		if (!fields_from_json((struct property[]){ *property, { 0 } }, owner, json,
+		                      &transaction->error))
+			return build_fault_at(transaction, json, property->name);
+	return true;
+}
+
+bool build_read_file(struct transaction *transaction, enum asset_kind kind, struct file_value *file)
+{
+	if (transaction->source && file->path[0] != '/') {
+		char *path = xasprintf("%s%s", transaction->source->folder, file->path);
+		free(file->path);
+		file->path = path;
+	}
+	struct asset_query query = { .kind = kind, .path = file->path };
+	struct resource *content;
+	if (!transaction_load(transaction, &query, &content))
+		return false;
+	if (kind == ASSET_IMAGE &&
+	    !check_image(transaction, file->path, image_from_resource(content)))
+		return false;
+	file->content = resource_ref(content);
+	return true;
+}

@@ -1,0 +1,35 @@
+/* Where the JSON that is being built comes from. */
+#ifndef BUILDER_SOURCE_H
+#define BUILDER_SOURCE_H
+
+#include <jansson.h>
+
+#include "server/transaction.h"
+
+/* A PROPERTY_REFERENCE that `json` set to a path. */
+struct build_reference {
+	struct object *object;
+	const struct property *property;
+	const json_t *json;
+};
+
+/* The file that the JSON is from, if the transaction has a `source`. */
+struct build_source {
+	char *folder; /* where its relative paths start; ends with a slash */
+	/* Filled in by building. */
+	ARRAY(struct build_reference) references;
+	const json_t *fault; /* the object or list that the error is about */
+	char *fault_key;     /* NULL: all of it. Owned */
+};
+
+/* Gives `file` its full path, and its content unless that is still loading. */
+bool build_read_file(struct transaction *transaction, enum asset_kind kind,
+                     struct file_value *file);
+
+/* As fields_from_json, but says which key is at fault. */
+bool build_read_fields(struct transaction *transaction, const struct property *table, void *owner,
+                       json_t *json);
+/* Notes where in the source the error lies, unless that is known already. Returns false. */
+bool build_fault_at(struct transaction *transaction, const json_t *json, const char *key);
+
+#endif

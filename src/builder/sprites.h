@@ -1,0 +1,11 @@
+#ifndef BUILDER_SPRITES_H
+#define BUILDER_SPRITES_H
+
+#include "server/transaction.h"
+
+/* Gives `file` a struct sheet_art, unless the atlas or its picture is still loading. */
+bool sprites_read_atlas(struct transaction *transaction, struct file_value *file);
+/* If `object` is a sprite, has the ends of its animations published. */
+void sprites_listen(struct transaction *transaction, struct object *object);
+
+#endif

@@ -1,0 +1,28 @@
+#ifndef CONTROLS_CONTROLS_H
+#define CONTROLS_CONTROLS_H
+
+#include "controls/idle.h"
+#include "controls/pointers.h"
+#include "input/input.h"
+
+/* Turns what the input devices do into events, taps, bindings, and idle and wake. */
+struct controls {
+	struct server *server;
+	struct input *input;
+	const char *touch_output; /* borrowed from the settings; NULL for the main one */
+	struct actions actions;
+	struct idle idle;
+	struct pointers pointers;
+	bool is_acquired;
+};
+
+/* Takes the devices once there is a real screen, and lets go for a loan or another DRM master. */
+struct controls *controls_create(struct server *server, const struct controls_settings *settings,
+                                 const struct input_settings *input_settings, struct error *error);
+/* Once the server has no clients left. */
+void controls_destroy(struct controls *controls);
+
+/* An entry of the list that `devices` gives. */
+json_t *device_to_json(const struct input_device *device);
+
+#endif

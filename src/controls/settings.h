@@ -1,0 +1,16 @@
+#ifndef CONTROLS_SETTINGS_H
+#define CONTROLS_SETTINGS_H
+
+/* Times without input, in milliseconds. 0 is never. */
+struct idle_settings {
+	double idle_ms;  /* unless the stage has its own */
+	double blank_ms; /* until the screens are switched off, which makes it idle too */
+};
+
+/* Zeroed, it holds the defaults. */
+struct controls_settings {
+	struct idle_settings idle;
+	const char *touch_output; /* for touch screens that udev gives none; NULL: the main one */
+};
+
+#endif

@@ -1,0 +1,66 @@
+#include "controls/spot.h"
+
+#include "scene/emit/hit.h"
+#include "server/value.h"
+
+#define TAP_SLIP (1.0 / 30) /* of the screen's shorter side */
+#define EDGE 1e-3           /* a rectangle's far edges are outside it */
+
+/* A placement only scales and turns by quarters, so its axes are square to each other. */
+static struct vec2 unplace(const struct affine *placement, struct vec2 point)
+{
+	struct vec3 from = { point.x - placement->origin.x, point.y - placement->origin.y, 0 };
+	return (struct vec2){ vec3_dot(from, placement->x) / vec3_dot(placement->x, placement->x),
+		              vec3_dot(from, placement->y) / vec3_dot(placement->y, placement->y) };
+}
+
+static struct vec2 on_screen(struct spot spot)
+{
+	if (spot.space == SPACE_SCREEN)
+		return spot.at;
+	struct affine placement = screen_placement(spot.screen);
+	struct vec3 point = affine_flat_point(&placement, spot.at.x, spot.at.y);
+	return (struct vec2){ point.x, point.y };
+}
+
+struct vec2 spot_on_canvas(struct spot spot)
+{
+	const struct stage *stage = stack_bottom(screen_stack(spot.screen));
+	if (spot.space == SPACE_CANVAS || !stage)
+		return spot.at;
+	struct affine placement = screen_placement(spot.screen);
+	return stage_undo_curvature(stage, unplace(&placement, spot.at));
+}
+
+struct spot spot_move(struct spot spot, struct vec2 by)
+{
+	const struct screen *screen = spot.screen;
+	const struct stage *stage = stack_bottom(screen_stack(screen));
+	struct screen_stats stats = screen_stats(screen);
+	struct affine placement = screen_placement(screen);
+	struct rect room = { 0, 0, stats.width, stats.height };
+	if (stage)
+		room = rect_intersect(room, affine_bounds(&placement, stage_canvas(stage)));
+	room = rect_grow(room, -EDGE * MAX(vec3_length(placement.x), vec3_length(placement.y)));
+
+	struct vec3 step = vec3_combine(placement.x, by.x / vec3_length(placement.x), placement.y,
+	                                by.y / vec3_length(placement.y));
+	struct vec2 from = on_screen(spot);
+	struct vec2 to = { CLAMP(from.x + step.x, room.x, room.x + room.width),
+		           CLAMP(from.y + step.y, room.y, room.y + room.height) };
+	return (struct spot){ spot.screen, to, SPACE_SCREEN };
+}
+
+bool spots_are_apart(struct spot a, struct spot b)
+{
+	struct screen_stats stats = screen_stats(a.screen);
+	struct vec2 from = on_screen(a), to = on_screen(b);
+	return a.screen != b.screen ||
+	       hypot(to.x - from.x, to.y - from.y) > TAP_SLIP * MIN(stats.width, stats.height);
+}
+
+json_t *point_to_json(struct vec2 point)
+{
+	return json_pack("{so so}", "x", number_to_json(round(point.x * 1000) / 1000), "y",
+	                 number_to_json(round(point.y * 1000) / 1000));
+}

@@ -1,0 +1,86 @@
+#include "daemon/daemon.h"
+
+#include "builder/reload.h"
+#include "controls/controls.h"
+#include "methods/table.h"
+#include "shell/builtin_stage.h"
+#include "shell/group.h"
+#include "shell/startup.h"
+#include "text/glyph_cache.h"
+
+static bool create_screens(struct server *server, const struct settings *settings,
+                           struct error *error)
+{
+	size_t count = settings->output_count;
+	server->screens = screen_group_create(server->loop);
+	for (size_t i = 0; i < count; i++)
+		screen_group_reserve(server->screens, settings->outputs[i].screen.output);
+	for (size_t i = 0; i < count; i++) {
+		const struct named_output *output = &settings->outputs[i];
+		if (!screen_create(server->screens, server->clock, output->name, &output->screen,
+		                   error))
+			return count > 1 && error_prefix(error, "the output \"%s\"", output->name);
+	}
+	server->shells = shell_group_create(server);
+	return true;
+}
+
+bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
+{
+	struct server *server = &daemon->server;
+	server->scene = &daemon->scene;
+	server->clock = &daemon->clock;
+	server->methods = methods;
+	server->refuses_shaders = settings->refuses_shaders;
+	scene_init(server->scene, 1, 1); /* until the main screen gives its size */
+	server->scene->default_camera_class = settings->camera_class;
+	if (!scene_clock_init(server->clock, server->loop, server->scene, settings->manual_clock,
+	                      error) ||
+	    !(server->loader = asset_loader_create(server->loop, error)))
+		return false;
+	if (settings->memory_budget)
+		asset_loader_memory(server->loader)->budget = settings->memory_budget;
+	server_init(server);
+	return create_screens(server, settings, error);
+}
+
+void daemon_finish(struct daemon *daemon)
+{
+	struct server *server = &daemon->server;
+	for (size_t i = 0; i < MAX_OUTPUTS; i++)
+		startup_destroy(daemon->startups[i]);
+	server_finish(server);
+	if (server->shells)
+		reloads_finish(server);
+	controls_destroy(server->controls);
+	shell_group_destroy(server->shells);
+	screen_group_destroy(server->screens);
+	scene_clock_finish(&daemon->clock);
+	scene_finish(&daemon->scene);
+	asset_loader_destroy(server->loader);
+	glyph_cache_finish();
+	sd_event_unref(server->loop);
+}
+
+void daemon_show_first_stages(struct daemon *daemon, const struct settings *settings,
+                              const char *socket)
+{
+	size_t i = 0;
+	shell_for_each(shell, daemon->server.shells) {
+		const char *fault =
+			i == 0 && settings->faults.count ? settings->faults.items[0].message : NULL;
+		const char *path = settings->outputs[i].stage;
+		if (path && !fault) {
+			daemon->startups[i] = startup_create(shell, path, settings->watches_stage);
+		} else {
+			struct box area = screen_area(shell->screen);
+			struct stage *stage =
+				fault ? failure_stage_create(area, "The settings have a fault",
+			                                     fault)
+				      : first_stage_create(area, socket);
+			shell_show(shell, stage, NULL, NULL);
+			object_unref(&stage->object);
+		}
+		i++;
+	}
+}

@@ -1,0 +1,23 @@
+#ifndef DAEMON_DAEMON_H
+#define DAEMON_DAEMON_H
+
+#include "daemon/settings.h"
+#include "server/server.h"
+
+/* All the parts, wired together. Starts as zeroes, with the server's `loop` and `asset_folder`. */
+struct daemon {
+	struct scene scene;
+	struct scene_clock clock;
+	struct server server;
+	struct startup *startups[MAX_OUTPUTS];
+};
+
+/* Borrows `settings`. It has screens then, but no clients. Needs daemon_finish even if it fails. */
+bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error);
+void daemon_finish(struct daemon *daemon);
+
+/* The built-in stage, for an output with none, names `socket`. */
+void daemon_show_first_stages(struct daemon *daemon, const struct settings *settings,
+                              const char *socket);
+
+#endif

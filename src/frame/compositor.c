@@ -1,0 +1,243 @@
+#include "frame/compositor.h"
+
+#include "base/log.h"
+#include "frame/layout.h"
+#include "pixel/palette.h"
+
+void compositor_init(struct compositor *compositor, const struct screen_settings *settings)
+{
+	*compositor = (struct compositor){
+		.texture_budget = settings->texture_budget,
+		.format = settings->format,
+		.scaling = settings->scaling,
+		.quarter_turns = settings->quarter_turns,
+		.aspect = settings->aspect,
+	};
+}
+
+static void drop_output(struct compositor *compositor)
+{
+	if (!compositor->output)
+		return;
+	output_buffer_destroy(compositor->offscreen);
+	compositor->offscreen = NULL;
+	output_retire(compositor->output);
+	renderer_destroy(compositor->renderer);
+	output_destroy(compositor->output);
+}
+
+bool compositor_take_output(struct compositor *compositor, struct output *output,
+                            struct error *error)
+{
+	struct renderer_settings settings = {
+		.gbm = output->gbm,
+		.in_software = output->is_stand_in,
+		.width = output->width,
+		.height = output->height,
+		.format = compositor->format,
+		.scanout_format = output->format,
+		.texture_budget = compositor->texture_budget,
+	};
+	struct renderer *renderer = renderer_create(&settings, error);
+	if (!renderer) {
+		error_add_context(error, "%s", output->name);
+		output_destroy(output);
+		return false;
+	}
+	/* The console must not show between two outputs. */
+	if (compositor->output)
+		compositor->output->restores_screen = false;
+	drop_output(compositor);
+	compositor->output = output;
+	compositor->renderer = renderer;
+	compositor->warmed = 0;
+	return true;
+}
+
+void compositor_finish(struct compositor *compositor)
+{
+	overlay_destroy(compositor->overlay);
+	drop_output(compositor);
+	draw_list_finish(&compositor->list);
+}
+
+static int square_width(const struct compositor *compositor)
+{
+	const struct output *output = compositor->output;
+	return layout_square_width(output->name, output->width, output->height, compositor->aspect);
+}
+
+double compositor_pixel_aspect(const struct compositor *compositor)
+{
+	return (double)square_width(compositor) / compositor->output->width;
+}
+
+struct box compositor_area(const struct compositor *compositor)
+{
+	int width = square_width(compositor), height = compositor->output->height;
+	return compositor->quarter_turns % 2 ? (struct box){ 0, 0, height, width }
+	                                     : (struct box){ 0, 0, width, height };
+}
+
+struct affine compositor_placement(const struct compositor *compositor, const struct stack *stack)
+{
+	if (!stack_top(stack))
+		return FLAT_PLACEMENT;
+	int width = square_width(compositor);
+	struct affine placement = layout_place(
+		stack_bottom(stack), width, compositor->output->height, compositor->quarter_turns);
+	return layout_stretch(placement, width, compositor->output->width);
+}
+
+/* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */
+static const struct draw_list *emit_overlay(void *data, unsigned draw_calls)
+{
+	struct compositor *compositor = data;
+	const struct stage *stage = compositor->stage;
+	struct affine placement = compositor->placement;
+	double x_scale = hypot(placement.x.x, placement.x.y);
+	double y_scale = hypot(placement.y.x, placement.y.y);
+	const struct output *output = compositor->output;
+	bool is_turned = compositor->quarter_turns % 2;
+	double width = fmin((is_turned ? output->height : output->width) / x_scale, stage->width);
+	double height = fmin((is_turned ? output->width : output->height) / y_scale, stage->height);
+	struct rect visible = { (stage->width - width) / 2, (stage->height - height) / 2, width,
+		                height };
+
+	struct overlay_figures figures = {
+		.draw_calls = draw_calls,
+		.drawn = compositor->list.drawn,
+		.culled = compositor->list.culled,
+	};
+	int scale = MAX((int)(fmin(width, height) / 240), 1);
+	return overlay_emit(compositor->overlay, &figures, visible, scale);
+}
+
+static void note_memory(struct compositor *compositor)
+{
+	bool is_starved = renderer_is_starved(compositor->renderer);
+	if (is_starved && !compositor->is_starved)
+		log_error("%s: out of texture memory, so parts of the picture are left out; "
+		          "use fewer or smaller pictures and effects",
+		          compositor->output->name);
+	else if (!is_starved && compositor->is_starved)
+		log_info("%s: the picture is whole again", compositor->output->name);
+	compositor->is_starved = is_starved;
+}
+
+static void note_overflow(struct compositor *compositor, const struct stage *stage)
+{
+	if (!draw_list_is_full(&compositor->list) || stage == compositor->overflowed)
+		return;
+	compositor->overflowed = stage;
+	log_client("%s: more than one frame may hold; its last nodes are left out",
+	           stage->object.name);
+}
+
+void compositor_set_stack(struct compositor *compositor, const struct stack *stack)
+{
+	stack_emit(stack, &compositor->list, compositor->outlooks);
+	note_overflow(compositor, stack_top(stack));
+	compositor->stage = stack_bottom(stack);
+	compositor->placement = compositor_placement(compositor, stack);
+	renderer_set_list(compositor->renderer, &compositor->list);
+}
+
+void compositor_upload(struct compositor *compositor, const struct stack *stack)
+{
+	stack_emit(stack, &compositor->list, compositor->outlooks);
+	renderer_upload(compositor->renderer, &compositor->list);
+}
+
+bool compositor_lets_plane_scale(const struct compositor *compositor)
+{
+	return compositor->scaling == SCALING_AUTO && compositor->output->can_scale;
+}
+
+struct scanout compositor_scanout(const struct compositor *compositor, bool plane_scales)
+{
+	const struct scanstage_palette *palette = renderer_palette(compositor->renderer);
+	struct plane_share share = {
+		.scales = plane_scales && !compositor->list.output_effect.shader,
+		.borders = !palette || palette->colors[palette_nearest(palette, 0)] == 0,
+	};
+	struct scanout whole = output_whole_screen(compositor->output);
+	return compositor->stage ? layout_scanout(&compositor->placement, compositor->list.width,
+	                                          compositor->list.height, whole.box, share)
+	                         : whole;
+}
+
+static struct buffer_content content_for(const struct compositor *compositor,
+                                         struct scanout scanout)
+{
+	struct affine placement = layout_in_buffer(compositor->placement, scanout);
+	return renderer_content(compositor->renderer, &placement);
+}
+
+bool compositor_is_current(const struct compositor *compositor)
+{
+	const struct output_state *latest = output_latest(compositor->output);
+	if (!compositor->output->has_frame)
+		return false;
+	struct buffer_content wanted = content_for(compositor, output_state_scanout(latest));
+	return latest->buffer->content.version == wanted.version &&
+	       latest->buffer->content.look == wanted.look;
+}
+
+bool compositor_render(struct compositor *compositor, struct output_buffer *buffer,
+                       struct scanout scanout, struct region *drawn, struct error *error)
+{
+	struct render_job job = {
+		.buffer = buffer,
+		.placement = layout_in_buffer(compositor->placement, scanout),
+		.overlay = compositor->overlay && compositor->stage ? emit_overlay : NULL,
+		.data = compositor,
+	};
+	if (!renderer_draw(compositor->renderer, &job, error))
+		return false;
+	*drawn = job.drawn;
+	compositor->stats = renderer_stats(compositor->renderer);
+	return true;
+}
+
+bool compositor_begin(struct compositor *compositor, struct scanout scanout,
+                      struct output_state *frame, struct error *error)
+{
+	struct output *output = compositor->output;
+	enum output_begun begun = output_begin(output, scanout, frame, error);
+	/* On a Pi, buffers and textures come out of the same memory. */
+	if (begun == OUTPUT_NO_MEMORY) {
+		renderer_shed(compositor->renderer);
+		begun = output_begin(output, scanout, frame, error);
+	}
+	if (begun == OUTPUT_REFUSED)
+		begun = output_begin(output, output_whole_screen(output), frame, error);
+	return begun == OUTPUT_BEGUN;
+}
+
+enum composed compositor_draw(struct compositor *compositor, const struct stack *stack,
+                              struct output_state *frame, struct error *error)
+{
+	struct output *output = compositor->output;
+	compositor_set_stack(compositor, stack);
+	if (compositor_is_current(compositor))
+		return COMPOSED_NOTHING;
+	struct scanout scanout = compositor->scaling == SCALING_AUTO
+	                                 ? compositor_scanout(compositor, output->can_scale)
+	                                 : output_whole_screen(output);
+	if (!compositor_begin(compositor, scanout, frame, error))
+		return COMPOSED_FAILURE;
+	scanout = output_state_scanout(frame);
+	if (!compositor_render(compositor, frame->buffer, scanout, &frame->damage, error))
+		return COMPOSED_FAILURE;
+	note_memory(compositor);
+
+	/* No buffer is newer than the last frame, so what it lacked covers what that lacks. */
+	const struct output_state *last = output_latest(output);
+	if (!output->has_frame || !scanout_equal(scanout, output_state_scanout(last)) ||
+	    last->buffer->content.look != frame->buffer->content.look)
+		frame->damage.count = 0;
+	if (compositor->format == SCANSTAGE_FORMAT_INDEXED8)
+		frame->palette = *renderer_palette(compositor->renderer);
+	return COMPOSED_FRAME;
+}

@@ -1,0 +1,73 @@
+#ifndef FRAME_COMPOSITOR_H
+#define FRAME_COMPOSITOR_H
+
+#include "frame/overlay.h"
+#include "frame/screen_types.h"
+#include "output/output.h"
+#include "render/renderer.h"
+#include "scene/emit/stage.h"
+
+/* An output with its renderer: turns stages into pixels. */
+struct compositor {
+	struct output *output;
+	struct renderer *renderer;
+	size_t texture_budget;
+	enum scanstage_format format; /* what the viewer sees; the output's may be wider */
+	enum scaling scaling;
+	int quarter_turns;
+	double aspect;
+	struct overlay *overlay; /* owned; NULL while it is off */
+	bool is_starved;         /* of texture memory, as the log has been told */
+	const void *overflowed;  /* the last stage that the log has called too large; may be gone */
+	size_t warmed;           /* how many steps of the renderer's warm-up are done */
+
+	/* From compositor_set_stack. */
+	struct draw_list list;
+	struct outlook outlooks[MAX_STACK];
+	const struct stage *stage; /* whose canvas it is */
+	struct affine placement;
+
+	struct output_buffer *offscreen; /* for captures; may be NULL */
+	struct render_stats stats;       /* of the last frame that was drawn or written */
+};
+
+enum composed {
+	COMPOSED_FRAME,
+	COMPOSED_NOTHING, /* since the frame would equal the last */
+	COMPOSED_FAILURE,
+};
+
+/* It can draw once it has taken an output. */
+void compositor_init(struct compositor *compositor, const struct screen_settings *settings);
+/* Takes over `output` even if it fails, in which case it keeps the one that it had. */
+bool compositor_take_output(struct compositor *compositor, struct output *output,
+                            struct error *error);
+void compositor_finish(struct compositor *compositor);
+
+/* What screen_area gives. */
+struct box compositor_area(const struct compositor *compositor);
+/* The width of one of the output's pixels over its height. */
+double compositor_pixel_aspect(const struct compositor *compositor);
+struct affine compositor_placement(const struct compositor *compositor, const struct stack *stack);
+bool compositor_lets_plane_scale(const struct compositor *compositor);
+
+/* Draws the stage as the output's next frame, ready to commit. */
+enum composed compositor_draw(struct compositor *compositor, const struct stack *stack,
+                              struct output_state *frame, struct error *error);
+/* Starts a frame that is to be written. It has the whole screen if the output refuses `scanout`. */
+bool compositor_begin(struct compositor *compositor, struct scanout scanout,
+                      struct output_state *frame, struct error *error);
+/* Gives the stage's pictures their textures, ahead of its first frame. */
+void compositor_upload(struct compositor *compositor, const struct stack *stack);
+
+/* The steps of compositor_draw, for capture.c. The rest are about the last stage that was set. */
+void compositor_set_stack(struct compositor *compositor, const struct stack *stack);
+/* The smallest that would show it, if a plane could do whatever the output's is asked to. */
+struct scanout compositor_scanout(const struct compositor *compositor, bool plane_scales);
+/* Whether the output's latest frame shows it. */
+bool compositor_is_current(const struct compositor *compositor);
+/* Draws it into a buffer that has the size of `scanout`. */
+bool compositor_render(struct compositor *compositor, struct output_buffer *buffer,
+                       struct scanout scanout, struct region *drawn, struct error *error);
+
+#endif

@@ -1,0 +1,272 @@
+#include "frame/recovery.h"
+
+#include <string.h>
+
+#include "base/log.h"
+
+/* With this many failures in a row, and each one after, the output is made anew. */
+#define FAILURES_BEFORE_REBUILD 3
+/* What is wrong then lies in the process. A service's watchdog has normally ended it by now. */
+#define FAILURES_BEFORE_GIVING_UP 20
+
+#define FIRST_RETRY_DELAY (50 * NS_PER_MS)
+#define TIMER_ACCURACY_US 10000
+
+/* The largest mode that is chosen unasked, so that no picture is decoded too small for it. */
+#define STAND_IN_WIDTH 1920
+#define STAND_IN_HEIGHT 1080
+
+/* Nothing announces that a master has gone. A hotplug is announced, and a rebuild is costly. */
+static int64_t longest_retry_delay(enum output_status status)
+{
+	return status == OUTPUT_BUSY ? NS_PER_SECOND / 2 : 3 * NS_PER_SECOND;
+}
+
+static void retry_later(struct recovery *recovery)
+{
+	int64_t delay = MIN(recovery->retry_delay, longest_retry_delay(recovery->status));
+	recovery->retry_delay = 2 * delay;
+	sd_event_source_set_time_relative(recovery->timer, (uint64_t)(delay / NS_PER_US));
+	sd_event_source_set_enabled(recovery->timer, SD_EVENT_ONESHOT);
+}
+
+static void wait_for_better(struct recovery *recovery, enum output_status status,
+                            const struct error *reason)
+{
+	if (strcmp(reason->message, recovery->reason.message) != 0)
+		log_error("%s (%s)", reason->message,
+		          status == OUTPUT_BROKEN ? "trying again" : "waiting");
+	recovery->reason = *reason;
+	recovery->status = status;
+	if (status != OUTPUT_BROKEN)
+		recovery->failures = 0;
+	retry_later(recovery);
+}
+
+static void count_failure(struct recovery *recovery)
+{
+	if (recovery->failures++ == FAILURES_BEFORE_REBUILD)
+		log_error("output %s: recovery has not helped", recovery->name);
+	if (recovery->failures >= FAILURES_BEFORE_GIVING_UP && !recovery->is_off) {
+		log_error("output %s: %u failures in a row", recovery->name, recovery->failures);
+		sd_event_exit(recovery->port.backend->loop, EXIT_FAILURE);
+	}
+}
+
+static void note_failure(struct recovery *recovery, const struct error *error)
+{
+	struct error reason = *error;
+	error_add_context(&reason, "%s", recovery->compositor->output->name);
+	count_failure(recovery);
+	wait_for_better(recovery, OUTPUT_BROKEN, &reason);
+}
+
+static void note_success(struct recovery *recovery)
+{
+	if (recovery->failures)
+		log_info("%s works again", recovery->compositor->output->name);
+	recovery->failures = 0;
+	recovery->reason.message[0] = '\0';
+	recovery->retry_delay = FIRST_RETRY_DELAY;
+}
+
+/* Takes the size of the display that was lost, which is most likely to come back. */
+static bool use_stand_in(struct recovery *recovery, struct error *error)
+{
+	struct output *lost = recovery->compositor->output;
+	struct output_settings settings = recovery->wanted;
+	if (lost || !settings.width) {
+		settings.width = lost ? lost->width : STAND_IN_WIDTH;
+		settings.height = lost ? lost->height : STAND_IN_HEIGHT;
+	}
+	struct output *output =
+		output_create_stand_in(recovery->port.backend->loop, &settings, error);
+	recovery->has_stand_in =
+		output && compositor_take_output(recovery->compositor, output, error);
+	return recovery->has_stand_in;
+}
+
+static enum output_status open_output(struct recovery *recovery, struct error *error)
+{
+	struct output *output;
+	enum output_status status =
+		output_port_open(&recovery->port, &recovery->wanted, &output, error);
+	if (status != OUTPUT_READY)
+		return status;
+	if (!compositor_take_output(recovery->compositor, output, error))
+		return OUTPUT_BROKEN;
+	recovery->has_stand_in = false;
+	recovery->has_had_output = true;
+	if (!recovery->failures) {
+		output_log(output);
+		log_info("drawing with %s", renderer_name(recovery->compositor->renderer));
+	}
+	return OUTPUT_READY;
+}
+
+/* Keeps the output if it will do, and otherwise frees its connector and memory for a new one. */
+static enum output_status find_output(struct recovery *recovery, struct error *error)
+{
+	if (recovery->has_stand_in)
+		return open_output(recovery, error);
+	enum output_status status = output_check(recovery->compositor->output, error);
+	bool is_worn_out = recovery->failures >= FAILURES_BEFORE_REBUILD;
+	bool may_do_better = renderer_is_software(recovery->compositor->renderer) &&
+	                     output_has_new_gpu(recovery->compositor->output);
+	if (status == OUTPUT_BUSY || (status == OUTPUT_READY && !is_worn_out && !may_do_better))
+		return status;
+	if (status != OUTPUT_READY)
+		recovery->failures = 0;
+	return use_stand_in(recovery, error) ? open_output(recovery, error) : OUTPUT_BROKEN;
+}
+
+static void apply_power(struct recovery *recovery)
+{
+	struct error error;
+	if (recovery->is_off && !output_switch_off(recovery->compositor->output, &error))
+		note_failure(recovery, &error);
+	else if (recovery->is_off || !recovery->failures)
+		note_success(recovery);
+}
+
+static void examine(struct recovery *recovery)
+{
+	sd_event_source_set_enabled(recovery->timer, SD_EVENT_OFF);
+	output_reset(recovery->compositor->output);
+	struct error error;
+	enum output_status status = find_output(recovery, &error);
+	if (status == OUTPUT_READY) {
+		recovery->status = status;
+		apply_power(recovery);
+	} else {
+		/* A restart is no cure for an output that this process could never make. */
+		if (recovery->has_had_output && status == OUTPUT_BROKEN)
+			count_failure(recovery);
+		wait_for_better(recovery, status, &error);
+	}
+	recovery->interrupted(recovery);
+}
+
+static int on_timer(sd_event_source *timer, uint64_t now, void *recovery)
+{
+	examine(recovery);
+	return 0;
+}
+
+/* Events come in bursts, which the short delay gathers into one look. */
+static void on_hotplug(struct output_port *port)
+{
+	struct recovery *recovery = CONTAINER_OF(port, struct recovery, port);
+	recovery->retry_delay = FIRST_RETRY_DELAY;
+	if (!port->is_lent)
+		retry_later(recovery);
+}
+
+bool recovery_init(struct recovery *recovery, struct compositor *compositor,
+                   struct output_backend *backend, const struct screen_settings *settings,
+                   struct error *error)
+{
+	*recovery = (struct recovery){
+		.compositor = compositor,
+		.name = xstrdup(settings->output),
+		.retry_delay = FIRST_RETRY_DELAY,
+	};
+	recovery->wanted = (struct output_settings){
+		.name = recovery->name,
+		.width = settings->width,
+		.height = settings->height,
+		.refresh = settings->refresh,
+		.format = settings->format,
+	};
+	if (settings->scanout_format) {
+		recovery->scanout_format = *settings->scanout_format;
+		recovery->wanted.scanout_format = &recovery->scanout_format;
+	}
+	output_port_init(&recovery->port, backend);
+	recovery->port.changed = on_hotplug;
+
+	int result = sd_event_add_time(backend->loop, &recovery->timer, CLOCK_MONOTONIC, UINT64_MAX,
+	                               TIMER_ACCURACY_US, on_timer, recovery);
+	if (result < 0)
+		return error_set(error, "cannot make the display's timer: %s", strerror(-result));
+
+	enum output_status status = open_output(recovery, error);
+	if (status == OUTPUT_READY)
+		return true;
+	if (status == OUTPUT_MISTAKEN || !recovery->port.wants_card)
+		return false;
+	wait_for_better(recovery, status, error);
+	return use_stand_in(recovery, error);
+}
+
+void recovery_finish(struct recovery *recovery)
+{
+	sd_event_source_disable_unref(recovery->timer);
+	output_port_finish(&recovery->port);
+	free(recovery->name);
+}
+
+enum screen_state recovery_state(const struct recovery *recovery)
+{
+	if (recovery->port.is_lent)
+		return SCREEN_LENT;
+	if (recovery->status == OUTPUT_BUSY)
+		return SCREEN_BUSY;
+	if (recovery->status == OUTPUT_BROKEN || recovery->failures)
+		return SCREEN_FAILING;
+	if (recovery->status != OUTPUT_READY)
+		return SCREEN_WAITING;
+	return recovery->is_off ? SCREEN_OFF : SCREEN_ON;
+}
+
+bool recovery_takes_frames(const struct recovery *recovery)
+{
+	return recovery->status == OUTPUT_READY && !recovery->port.is_lent && !recovery->is_off;
+}
+
+bool recovery_is_healthy(const struct recovery *recovery)
+{
+	return recovery->failures <= FAILURES_BEFORE_REBUILD || recovery->is_off;
+}
+
+void recovery_set_lent(struct recovery *recovery, bool lent)
+{
+	if (lent == recovery->port.is_lent)
+		return;
+	if (lent)
+		output_prepare_loan(recovery->compositor->output);
+	output_port_set_lent(&recovery->port, lent);
+	recovery->failures = 0;
+	recovery->retry_delay = FIRST_RETRY_DELAY;
+	if (lent) {
+		sd_event_source_set_enabled(recovery->timer, SD_EVENT_OFF);
+		recovery->interrupted(recovery);
+	} else {
+		examine(recovery);
+	}
+}
+
+void recovery_set_power(struct recovery *recovery, bool on)
+{
+	if (on != recovery->is_off)
+		return;
+	recovery->is_off = !on;
+	if (recovery->status == OUTPUT_READY && !recovery->port.is_lent)
+		apply_power(recovery);
+	recovery->interrupted(recovery);
+}
+
+void recovery_frame_presented(struct recovery *recovery)
+{
+	if (!recovery->failures)
+		return;
+	note_success(recovery);
+	recovery->recovered(recovery);
+}
+
+void recovery_frame_failed(struct recovery *recovery, const struct error *error)
+{
+	output_reset(recovery->compositor->output);
+	note_failure(recovery, error);
+	recovery->interrupted(recovery);
+}

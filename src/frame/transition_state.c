@@ -1,0 +1,431 @@
+#include "frame/transition_state.h"
+
+#include <string.h>
+
+#include "frame/capture.h"
+#include "frame/layout.h"
+#include "frame/mask.h"
+#include "frame/scene_clock.h"
+#include "scene/animation/motion.h"
+
+/* On a screen this small, a transition's buffer may as well have the mode's size. */
+#define SMALL_SCREEN (640 * 480)
+
+static bool is_in_transition(const struct transition_state *state)
+{
+	return state->phase == PHASE_OUT || state->phase == PHASE_IN;
+}
+
+/* `stage` may be NULL. The one that was held moves on from `time`. */
+static void hold(struct stage **held, struct stage *stage, int64_t time)
+{
+	struct stage *old = *held;
+	*held = stage_hold(stage);
+	stage_release(old, time);
+}
+
+static void release_stages(struct transition_state *state, int64_t time)
+{
+	hold(&state->held_leaving, NULL, time);
+	hold(&state->held_arriving, NULL, time);
+}
+
+static void end_captures(struct transition_state *state)
+{
+	still_destroy(state->spare);
+	state->spare = NULL;
+	capture_finish(state->compositor);
+}
+
+/* `phase` is PHASE_STAGE or PHASE_COVERED. */
+static void come_to_rest(struct transition_state *state, enum phase phase)
+{
+	release_stages(state, state->time);
+	stack_assign(&state->live_leaving, NULL);
+	state->is_live = false;
+	end_captures(state);
+	state->phase = phase;
+	if (phase == PHASE_STAGE)
+		sweep_finish(&state->sweep);
+}
+
+void transition_state_init(struct transition_state *state, struct compositor *compositor)
+{
+	*state = (struct transition_state){ .compositor = compositor, .dirty = true };
+}
+
+void transition_state_finish(struct transition_state *state)
+{
+	come_to_rest(state, PHASE_STAGE);
+	stack_assign(&state->stack, NULL);
+}
+
+void transition_state_set_stack(struct transition_state *state, const struct stack *stack)
+{
+	state->dirty |= memcmp(&state->stack, stack, sizeof(*stack)) != 0;
+	stack_assign(&state->stack, stack);
+	if (is_in_transition(state) && !state->options.live &&
+	    state->held_arriving != stack_top(stack))
+		hold(&state->held_arriving, stack_top(stack), state->time);
+}
+
+const struct stack *transition_state_drawn_stack(const struct transition_state *state)
+{
+	return stack_top(&state->live_leaving) ? &state->live_leaving : &state->stack;
+}
+
+static void place_sweep(struct transition_state *state)
+{
+	struct affine placement = compositor_placement(state->compositor, &state->stack);
+	sweep_place(&state->sweep, &state->options, &placement,
+	            compositor_pixel_aspect(state->compositor));
+	state->written_progress = NAN;
+}
+
+/* The buffers that suit a still of `own`, and any that the sweep has already. */
+static struct scanout choose_scanout(const struct transition_state *state, struct scanout own)
+{
+	const struct compositor *compositor = state->compositor;
+	const struct transition_options *options = &state->options;
+	struct scanout whole = output_whole_screen(compositor->output);
+	if (!compositor_lets_plane_scale(compositor))
+		return whole;
+	struct scanout other = state->sweep.scanout.width ? state->sweep.scanout : own;
+	bool is_black =
+		transition_cover(options) == 0 && compositor->format != SCANSTAGE_FORMAT_INDEXED8;
+	/* These treat each pixel alike, so black borders stay black. */
+	bool is_even = options->type == SCANSTAGE_TRANSITION_FADE ||
+	               options->type == SCANSTAGE_TRANSITION_CROSSFADE;
+	if (is_black && is_even && scanout_equal(other, own))
+		return own;
+	return layout_join(other, own, whole.box, is_black && box_area(whole.box) > SMALL_SCREEN);
+}
+
+/* Makes one of the sweep's stills show `spare`. */
+static void take_spare(struct transition_state *state, struct still **still)
+{
+	struct sweep *sweep = &state->sweep;
+	struct scanout joined = choose_scanout(state, still_scanout(state->spare));
+	bool moves = !scanout_equal(joined, sweep->scanout);
+	sweep_move(sweep, joined, false);
+	sweep_take(sweep, still, &state->spare);
+	if (moves)
+		place_sweep(state);
+}
+
+static void take_still(struct transition_state *state, const struct stack *stack,
+                       struct still **still)
+{
+	capture_stage(state->compositor, stack, &state->spare);
+	take_spare(state, still);
+}
+
+static void refresh_live_still(struct transition_state *state)
+{
+	struct sweep *sweep = &state->sweep;
+	if (state->is_live)
+		take_still(state, transition_state_drawn_stack(state),
+		           sweep->after ? &sweep->after : &sweep->before);
+}
+
+struct still *transition_state_capture(struct transition_state *state)
+{
+	struct still *still = NULL;
+	if (state->phase == PHASE_STAGE) {
+		capture_stage(state->compositor, &state->stack, &still);
+		capture_finish(state->compositor);
+	} else {
+		refresh_live_still(state);
+		still = still_create(state->sweep.scanout, state->compositor->format);
+		sweep_write(&state->sweep, &still->buffer);
+	}
+	return still;
+}
+
+/* Drops the transition in progress, for one that goes on from `before`, which may be NULL. */
+static void take_over(struct transition_state *state, const struct transition_options *options,
+                      struct still *before)
+{
+	sweep_finish(&state->sweep);
+	stack_assign(&state->live_leaving, NULL);
+	state->options = *options;
+	state->options.mask = (struct file_value){ 0 };
+	if (options->live)
+		release_stages(state, state->time);
+	if (before) {
+		still_destroy(state->spare);
+		state->spare = before;
+		take_spare(state, &state->sweep.before);
+	}
+}
+
+/* `mask` may be NULL. */
+static void start_sweep(struct transition_state *state, enum scanstage_direction direction,
+                        struct resource *mask)
+{
+	const struct transition_options *options = &state->options;
+	struct sweep *sweep = &state->sweep;
+	int quarter_turns = state->compositor->quarter_turns;
+	if (mask) {
+		sweep->mask = still_create(sweep->scanout, SCANSTAGE_FORMAT_GREY8);
+		mask_fill(&sweep->mask->buffer, image_from_resource(mask), quarter_turns);
+	}
+	if (!state->is_live)
+		end_captures(state);
+	bool is_half = state->is_stage_change && transition_goes_through_cover(options);
+	double ms = options->ms / (is_half ? 2 : 1);
+	sweep_start(sweep, options, direction, ms, quarter_turns);
+	place_sweep(state);
+	state->sweep_left = llround(ms * NS_PER_MS);
+	state->frames_to_hold = options->hold_frames;
+	state->phase = direction == SCANSTAGE_OUT ? PHASE_OUT : PHASE_IN;
+	state->dirty = true;
+}
+
+/* `next`, if any, is the stage that an `in` will reveal. */
+static void start_out(struct transition_state *state, const struct transition_options *options,
+                      const struct stack *next)
+{
+	struct still *before = transition_state_capture(state);
+	/* A fade may have left no entry near the new cover colour. */
+	if (state->phase != PHASE_STAGE)
+		still_admit_colors(before,
+		                   &(struct scanstage_palette){ 1, { transition_cover(options) } });
+	/* Uploads are slow, so they must not fall in the middle. */
+	if (next)
+		compositor_upload(state->compositor, next);
+
+	/* Half of another transition is no stage that could be drawn anew. */
+	state->is_live = options->live && stack_top(&state->stack) &&
+	                 transition_state_shows_whole_stage(state);
+	take_over(state, options, before);
+	if (state->is_live && next)
+		stack_assign(&state->live_leaving, &state->stack);
+	start_sweep(state, SCANSTAGE_OUT, options->mask.content);
+}
+
+static bool is_covered(const struct transition_state *state)
+{
+	return state->phase == PHASE_COVERED ||
+	       (state->phase == PHASE_OUT &&
+	        scanstage_transition_progress(&state->sweep.timer) == 1);
+}
+
+/* Reveals `stack`. A lone `in` on a stage that is all there has only the cover to start from. */
+static void start_in(struct transition_state *state, const struct transition_options *options,
+                     const struct stack *stack)
+{
+	struct sweep *sweep = &state->sweep;
+	bool interrupts = !transition_state_shows_whole_stage(state),
+	     was_covered = is_covered(state);
+	struct transition_options chosen = *options;
+	chosen.color = was_covered ? state->options.color : options->color;
+
+	take_over(state, &chosen,
+	          interrupts || state->is_stage_change ? transition_state_capture(state) : NULL);
+	state->is_live = options->live;
+	stack_assign(&state->stack, stack);
+	take_still(state, stack, &sweep->after);
+	start_sweep(state, SCANSTAGE_IN, options->mask.content);
+
+	/* The stage is mapped to the palette of `before`, which a fade may have drained. */
+	if (interrupts)
+		still_admit_colors(sweep->before, &sweep->after->palette);
+	if (was_covered)
+		sweep_prefer_bare_cover(sweep);
+}
+
+void transition_state_show(struct transition_state *state, const struct stack *stack,
+                           const struct transition_options *options)
+{
+	if (options) {
+		/* Until the middle of a change, the stage that was to arrive has not been seen. */
+		if (state->phase != PHASE_OUT || !state->is_stage_change)
+			hold(&state->held_leaving, stack_top(&state->stack), state->time);
+		state->is_stage_change = true;
+		if (transition_goes_through_cover(options))
+			start_out(state, options, stack);
+		else
+			start_in(state, options, stack);
+	} else {
+		come_to_rest(state, PHASE_STAGE);
+	}
+	transition_state_set_stack(state, stack);
+	state->dirty = true;
+}
+
+void transition_state_start_half(struct transition_state *state,
+                                 const struct transition_options *options,
+                                 enum scanstage_direction direction)
+{
+	state->is_stage_change = false;
+	if (direction == SCANSTAGE_OUT)
+		start_out(state, options, NULL);
+	else
+		start_in(state, options, &state->stack);
+	transition_state_set_stack(state, &state->stack);
+}
+
+void transition_state_follow_output(struct transition_state *state)
+{
+	struct scanout whole = output_whole_screen(state->compositor->output);
+	if (state->phase != PHASE_STAGE && !box_equal(whole.box, state->screen)) {
+		sweep_move(&state->sweep, whole, true);
+		place_sweep(state);
+	}
+	state->screen = whole.box;
+	state->written_progress = NAN;
+}
+
+void transition_state_restart_time(struct transition_state *state, int64_t time)
+{
+	state->time = time;
+}
+
+/*
+ * The two halves of a stage change share one timeline, so that it takes the time asked for. Only a
+ * hold of more than the usual one frame stops that timeline in the middle.
+ */
+static void pass_the_middle(struct transition_state *state)
+{
+	int64_t overshoot = -state->sweep_left;
+	if (state->options.hold_frames > 1 && state->options.ms > 0) {
+		state->sweep_left = 0;
+		if (state->frames_to_hold-- > 0)
+			return;
+	}
+	/* Under the cover, the buffers can change to what suits the new stage alone. */
+	sweep_finish(&state->sweep);
+	stack_assign(&state->live_leaving, NULL);
+	state->is_live = state->options.live;
+	take_still(state, &state->stack, &state->sweep.after);
+	start_sweep(state, SCANSTAGE_IN, NULL);
+	if (overshoot > 0) {
+		state->sweep_left -= overshoot;
+		scanstage_transition_update(&state->sweep.timer, (double)overshoot / NS_PER_MS);
+	}
+}
+
+bool transition_state_advance(struct transition_state *state, int64_t time)
+{
+	if (!is_in_transition(state))
+		return false;
+	int64_t passed = MAX(time - state->time, 0);
+	state->time += passed;
+	state->sweep_left -= passed;
+	state->dirty = true;
+	scanstage_transition_update(&state->sweep.timer, (double)passed / NS_PER_MS);
+
+	if (state->phase == PHASE_OUT && state->is_stage_change) {
+		if (state->sweep_left > 0)
+			return false;
+		pass_the_middle(state);
+		if (state->phase == PHASE_OUT)
+			return false;
+	}
+	/* A part of a sub-step that is left over must not make a stage change run late. */
+	if (state->is_stage_change && state->sweep_left <= 0 &&
+	    scanstage_transition_progress(&state->sweep.timer) < 1)
+		scanstage_transition_update(&state->sweep.timer, state->options.sub_step_ms);
+	/* As in the middle, the usual one held frame takes no time: the stages get the rest. */
+	if (state->sweep_left <= 0 && state->options.hold_frames <= 1)
+		release_stages(state, state->time + state->sweep_left);
+	if (scanstage_transition_is_active(&state->sweep.timer))
+		return false;
+	come_to_rest(state, state->phase == PHASE_OUT ? PHASE_COVERED : PHASE_STAGE);
+	return true;
+}
+
+bool transition_state_is_moving(const struct transition_state *state)
+{
+	if (state->phase != PHASE_STAGE)
+		return is_in_transition(state);
+	seen_for_each(i, &state->stack) {
+		const struct stage *stage = state->stack.stages[i];
+		if (!stage->holds && (state->drawn[i].outlook.is_moving || stage_is_moving(stage)))
+			return true;
+	}
+	return false;
+}
+
+int64_t transition_state_next_step(const struct transition_state *state, int64_t time)
+{
+	const struct stack *stack = transition_state_drawn_stack(state);
+	int64_t due = NEVER;
+	seen_for_each(i, stack) {
+		const struct stage *stage = stack->stages[i];
+		int64_t reached = MAX(stage->clock_time, time);
+		int64_t wait = state->drawn[i].outlook.next_step - stage->time;
+		if (!stage->holds && wait > 0 && wait < due - reached)
+			due = reached + wait;
+	}
+	return due;
+}
+
+bool transition_state_shows_whole_stage(const struct transition_state *state)
+{
+	return state->phase == PHASE_STAGE ||
+	       (state->phase == PHASE_IN &&
+	        scanstage_transition_progress(&state->sweep.timer) == 1);
+}
+
+static bool has_changed(const struct stage *stage, const struct drawn_stage *drawn)
+{
+	int64_t step = drawn->outlook.next_step;
+	return stage->revision != drawn->revision ||
+	       (stage->time != drawn->time &&
+	        (drawn->outlook.is_moving || (step && step <= stage->time)));
+}
+
+bool transition_state_needs_frame(const struct transition_state *state)
+{
+	const struct stack *stack = transition_state_drawn_stack(state);
+	bool is_stale = false;
+	seen_for_each(i, stack)
+		is_stale |= has_changed(stack->stages[i], &state->drawn[i]);
+	return state->dirty || (is_stale && (state->phase == PHASE_STAGE || state->is_live));
+}
+
+static enum composed write_sweep(struct transition_state *state, struct output_state *frame,
+                                 struct error *error)
+{
+	struct compositor *compositor = state->compositor;
+	struct sweep *sweep = &state->sweep;
+	double progress = scanstage_transition_progress(&sweep->timer);
+	if (progress == state->written_progress && !state->is_live)
+		return COMPOSED_NOTHING;
+	compositor->stats.shaded = 0;
+	refresh_live_still(state);
+	if (!compositor_begin(compositor, sweep->scanout, frame, error))
+		return COMPOSED_FAILURE;
+	if (!scanout_equal(sweep->scanout, output_state_scanout(frame))) {
+		sweep_move(sweep, output_state_scanout(frame), false);
+		place_sweep(state);
+	}
+
+	struct scanstage_buffer view;
+	if (!output_buffer_map(frame->buffer, BUFFER_WRITE, &view, error))
+		return COMPOSED_FAILURE;
+	view.palette = view.format == SCANSTAGE_FORMAT_INDEXED8 ? &frame->palette : NULL;
+	sweep_write(sweep, &view);
+	output_buffer_unmap(frame->buffer);
+	compositor->stats.shaded += view.width * view.height;
+	state->written_progress = progress;
+	return COMPOSED_FRAME;
+}
+
+enum composed transition_state_compose(struct transition_state *state, struct output_state *frame,
+                                       struct error *error)
+{
+	state->dirty = false;
+	enum composed composed =
+		state->phase == PHASE_STAGE
+			? compositor_draw(state->compositor, &state->stack, frame, error)
+			: write_sweep(state, frame, error);
+	const struct stack *stack = transition_state_drawn_stack(state);
+	seen_for_each(i, stack)
+		state->drawn[i] =
+			(struct drawn_stage){ stack->stages[i]->revision, stack->stages[i]->time,
+			                      state->compositor->outlooks[i] };
+	return composed;
+}

@@ -1,0 +1,78 @@
+#ifndef FRAME_TRANSITION_STATE_H
+#define FRAME_TRANSITION_STATE_H
+
+#include "frame/compositor.h"
+#include "frame/sweep.h"
+
+enum phase {
+	PHASE_STAGE,   /* the stage is drawn as it is */
+	PHASE_OUT,     /* a picture is being covered */
+	PHASE_COVERED, /* after a lone `out` */
+	PHASE_IN,      /* the stage is taking the place of the cover or of a picture */
+};
+
+/* A stage as the latest frame found it. */
+struct drawn_stage {
+	unsigned revision;
+	int64_t time;
+	struct outlook outlook;
+};
+
+/* What the next frame of one screen holds: its stages, or a transition in progress. */
+struct transition_state {
+	struct compositor *compositor;
+	struct box screen;  /* the output's, when it was last followed */
+	struct stack stack; /* that shows, or will once the transition allows */
+	enum phase phase;
+	bool dirty;
+	struct drawn_stage drawn[MAX_STACK];
+
+	struct transition_options options; /* without their mask, which is in `sweep` */
+	struct sweep sweep;                /* empty in PHASE_STAGE */
+	double written_progress;           /* of the sweep in the latest frame, or else NAN */
+	bool is_stage_change;              /* an `in` follows any `out` */
+	int64_t time;                      /* up to which `sweep` has been updated */
+	int64_t sweep_left;
+	int frames_to_hold;
+	/* The stages whose time stands still for the transition: the old top one, and the new. */
+	struct stage *held_leaving, *held_arriving;
+	/* Whether the sweep's still of the stage is taken anew for each frame. */
+	bool is_live;
+	struct stack live_leaving; /* that stage, in the first half of a change */
+	struct still *spare;       /* that each of those is taken into */
+};
+
+void transition_state_init(struct transition_state *state, struct compositor *compositor);
+void transition_state_finish(struct transition_state *state);
+
+/* Replaces the stages, and leaves any transition running. */
+void transition_state_set_stack(struct transition_state *state, const struct stack *stack);
+/* `options` is NULL for a cut. Time starts at the next transition_state_restart_time. */
+void transition_state_show(struct transition_state *state, const struct stack *stack,
+                           const struct transition_options *options);
+void transition_state_start_half(struct transition_state *state,
+                                 const struct transition_options *options,
+                                 enum scanstage_direction direction);
+void transition_state_restart_time(struct transition_state *state, int64_t time);
+/* After the compositor has taken another output. A transition goes on with its stills stretched. */
+void transition_state_follow_output(struct transition_state *state);
+
+/* Once for each frame that moves time on. Returns whether a transition ended. */
+bool transition_state_advance(struct transition_state *state, int64_t time);
+
+/* The stages that frames are drawn from, or will be. */
+const struct stack *transition_state_drawn_stack(const struct transition_state *state);
+/* When something in view next jumps, or NEVER, by a clock whose stages have reached `time`. */
+int64_t transition_state_next_step(const struct transition_state *state, int64_t time);
+/* Whether the picture changes as time passes. */
+bool transition_state_is_moving(const struct transition_state *state);
+bool transition_state_shows_whole_stage(const struct transition_state *state);
+/* Whether the screen is out of date even if time stands still. */
+bool transition_state_needs_frame(const struct transition_state *state);
+/* A new still of what is on the screen, even half of a transition, or would be if it were on. */
+struct still *transition_state_capture(struct transition_state *state);
+/* Makes the output's next frame, ready to commit. */
+enum composed transition_state_compose(struct transition_state *state, struct output_state *frame,
+                                       struct error *error);
+
+#endif

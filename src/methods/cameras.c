@@ -1,0 +1,176 @@
+/* The methods that act on a camera. */
+#include "scene/core/camera.h"
+#include "server/method.h"
+#include "server/value.h"
+
+/* The first member of each method's parameters. */
+struct camera_params {
+	char *camera;
+};
+
+static const struct property camera_params[] = {
+	{ FIELD(struct camera_params, camera), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "A camera's path, such as STAGE/camera" },
+	{ 0 },
+};
+
+static struct camera *find_camera(struct call *call, const struct camera_params *params)
+{
+	struct object *object = scene_find(call->server->scene, params->camera, call->error);
+	if (object && object->type->kind == OBJECT_CAMERA)
+		return (struct camera *)object;
+	if (object)
+		error_format(call->error, "a %s is not a camera", object->type->name);
+	error_add_context(call->error, "%s", params->camera);
+	return NULL;
+}
+
+struct shake_params {
+	struct camera_params target;
+	double intensity, ms;
+	enum axes axis;
+};
+
+static const struct property shake_params[] = {
+	{ FIELD(struct shake_params, intensity), NUMBER(0, MAX_COORDINATE), .initial = { 8 },
+	  .help = "The view moves by up to half this many pixels each way" },
+	{ FIELD(struct shake_params, ms), DURATION, .initial = { 300 },
+	  .help = "How long it lasts" },
+	{ FIELD(struct shake_params, axis), CHOICE(axes_names), .help = "The axes to shake on" },
+	{ 0 },
+};
+
+static bool run_shake(struct call *call, const void *data, json_t *json)
+{
+	const struct shake_params *params = data;
+	struct camera *camera = find_camera(call, &params->target);
+	if (!camera)
+		return false;
+	shake_start(&camera->shake, params->intensity, params->axis,
+	            llround(params->ms * NS_PER_MS));
+	scene_touch(call->server->scene, &camera->object);
+	return true;
+}
+
+const struct method shake_method = {
+	.name = "shake",
+	.help = "Shake a camera's view",
+	.params = { camera_params, shake_params },
+	.params_size = sizeof(struct shake_params),
+	.positional = { "camera" },
+	.bindable = true,
+	.run = run_shake,
+};
+
+struct fade_params {
+	struct camera_params target;
+	enum scanstage_direction direction;
+	struct color color;
+	double ms;
+};
+
+static const struct property fade_params[] = {
+	{ FIELD(struct fade_params, direction), CHOICE(direction_names), .flags = PROPERTY_REQUIRED,
+	  .help = "out goes to the colour, which then holds; in comes back from it" },
+	{ FIELD(struct fade_params, color), COLOR(0, 0, 0, 255), .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "By default the colour that covers the view, or else black" },
+	{ FIELD(struct fade_params, ms), DURATION, .initial = { 500 },
+	  .help = "How long it takes" },
+	{ 0 },
+};
+
+static bool run_fade(struct call *call, const void *data, json_t *json)
+{
+	const struct fade_params *params = data;
+	struct camera *camera = find_camera(call, &params->target);
+	if (!camera)
+		return false;
+	bool keeps_color = !json_object_get(json, "color") && fade_cover(&camera->fade) > 0;
+	fade_start(&camera->fade, params->direction == SCANSTAGE_OUT,
+	           keeps_color ? camera->fade.color : params->color,
+	           llround(params->ms * NS_PER_MS));
+	scene_touch(call->server->scene, &camera->object);
+	return true;
+}
+
+const struct method fade_method = {
+	.name = "fade",
+	.help = "Fade a camera's view to or from a colour, while the stage moves on",
+	.params = { camera_params, fade_params },
+	.params_size = sizeof(struct fade_params),
+	.positional = { "camera", "direction" },
+	.bindable = true,
+	.run = run_fade,
+};
+
+struct point_params {
+	struct camera_params target;
+	double x, y, z;
+};
+
+static const struct property point_params[] = {
+	{ FIELD(struct point_params, x), COORDINATE, .flags = PROPERTY_REQUIRED,
+	  .help = "The point's x" },
+	{ FIELD(struct point_params, y), COORDINATE, .flags = PROPERTY_REQUIRED,
+	  .help = "The point's y" },
+	{ FIELD(struct point_params, z), COORDINATE, .help = "The z in the world" },
+	{ 0 },
+};
+
+static bool find_view(struct call *call, const struct point_params *params, struct view *view)
+{
+	const struct camera *camera = find_camera(call, &params->target);
+	if (camera)
+		camera_view(camera, view, NULL);
+	return camera;
+}
+
+static bool run_project(struct call *call, const void *data, json_t *json)
+{
+	const struct point_params *params = data;
+	struct view view;
+	if (!find_view(call, params, &view))
+		return false;
+	struct vec2 at;
+	bool visible = view_project(&view, (struct vec3){ params->x, params->y, params->z }, &at);
+	call->result = json_pack("{so so sb}", "x", number_to_json(at.x), "y", number_to_json(at.y),
+	                         "visible", visible);
+	return true;
+}
+
+const struct method project_method = {
+	.name = "project",
+	.help = "Find where a point of the world is on the canvas, and whether it is in view",
+	.result = "The `x` and `y` on the canvas, and whether the point is `visible`",
+	.params = { camera_params, point_params },
+	.params_size = sizeof(struct point_params),
+	.positional = { "camera" },
+	.run = run_project,
+};
+
+static bool run_unproject(struct call *call, const void *data, json_t *json)
+{
+	const struct point_params *params = data;
+	struct view view;
+	if (!find_view(call, params, &view))
+		return false;
+	struct vec3 point;
+	if (!view_unproject(&view, (struct vec2){ params->x, params->y }, params->z, &point))
+		return error_set(
+			call->error,
+			"%s: the line of sight through (%g, %g) never meets the plane z = %g",
+			params->target.camera, params->x, params->y, params->z);
+	call->result = json_pack("{so so so}", "x", number_to_json(point.x), "y",
+	                         number_to_json(point.y), "z", number_to_json(point.z));
+	return true;
+}
+
+const struct method unproject_method = {
+	.name = "unproject",
+	.help = "Find the point of the world, at a given z, that is seen at a point of the canvas",
+	.result = "The `x`, `y` and `z` in the world",
+	.params = { camera_params, point_params },
+	.params_size = sizeof(struct point_params),
+	.positional = { "camera" },
+	.run = run_unproject,
+};

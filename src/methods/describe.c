@@ -1,0 +1,113 @@
+#include "methods/table.h"
+#include "server/events.h"
+#include "server/value.h"
+
+static const char *const type_names[] = {
+	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
+	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
+	[PROPERTY_COLOR] = "color",     [PROPERTY_CHOICE] = "choice",
+	[PROPERTY_STRING] = "string",   [PROPERTY_FILE] = "file",
+	[PROPERTY_RECORDS] = "list",    [PROPERTY_PALETTE] = "palette",
+	[PROPERTY_BINDING] = "object",  [PROPERTY_OBJECT] = "object",
+	[PROPERTY_LIST] = "list",       [PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
+};
+
+static json_t *describe_tables(const struct property *const *tables);
+
+static json_t *describe_property(const struct property *property)
+{
+	json_t *field =
+		json_pack("{ss ss}", "type", type_names[property->type], "help", property->help);
+	union value initial = property_initial(property);
+	if (property->flags & PROPERTY_REQUIRED)
+		json_object_set_new(field, "required", json_true());
+	else if (property->flags & PROPERTY_READ_ONLY)
+		json_object_set_new(field, "read_only", json_true());
+	else if (!(property->flags & PROPERTY_FROM_CONTEXT))
+		json_object_set_new(field, "default", value_to_json(property, &initial));
+	if (property->min < property->max) {
+		json_object_set_new(field, "min", number_to_json(property->min));
+		json_object_set_new(field, "max", number_to_json(property->max));
+	}
+	if (property->count)
+		json_object_set_new(field,
+		                    property->type == PROPERTY_RECORDS ||
+		                                    property->type == PROPERTY_FILE
+		                            ? "max_count"
+		                            : "count",
+		                    json_integer(property->count));
+	if (property->choices)
+		json_object_set_new(field, "choices", names_to_json(property->choices));
+	if (property->fields)
+		json_object_set_new(
+			field, "fields",
+			describe_tables((const struct property *[]){ property->fields, NULL }));
+	return field;
+}
+
+static json_t *describe_tables(const struct property *const *tables)
+{
+	json_t *fields = json_object();
+	for (; *tables; tables++)
+		property_for_each(property, *tables)
+			json_object_set_new(fields, property->name, describe_property(property));
+	return fields;
+}
+
+static json_t *describe_methods(void)
+{
+	json_t *all = json_object();
+	for (size_t i = 0; methods[i]; i++) {
+		const struct method *method = methods[i];
+		json_object_set_new(all, method->name,
+		                    json_pack("{ss so sb sb so}", "help", method->help,
+		                              "positional", names_to_json(method->positional),
+		                              "properties", method->takes_properties, "batchable",
+		                              method->batchable, "params",
+		                              describe_tables(method->params)));
+		json_object_set_new(json_object_get(all, method->name), "bindable",
+		                    json_boolean(method_is_bindable(method)));
+		if (method->result)
+			json_object_set_new(json_object_get(all, method->name), "result",
+			                    json_string(method->result));
+		if (method->other_keys)
+			json_object_set_new(json_object_get(all, method->name), "other_keys",
+			                    describe_property(method->other_keys));
+	}
+	return all;
+}
+
+static json_t *describe_types(void)
+{
+	json_t *all = json_object();
+	const struct object_type *type;
+	for (size_t i = 0; (type = object_type_at(i)); i++) {
+		json_object_set_new(all, type->name,
+		                    json_pack("{ss so}", "help", type->help, "properties",
+		                              describe_tables(type->tables)));
+	}
+	return all;
+}
+
+static json_t *describe_events(void)
+{
+	json_t *all = json_object();
+	for (size_t i = 0; event_names[i]; i++)
+		json_object_set_new(all, event_names[i], json_string(event_help[i]));
+	return all;
+}
+
+static bool run_describe(struct call *call, const void *params, json_t *json)
+{
+	call->result = json_pack("{ss so so so}", "version", PACKAGE_VERSION, "methods",
+	                         describe_methods(), "types", describe_types(), "events",
+	                         describe_events());
+	return true;
+}
+
+const struct method describe_method = {
+	.name = "describe",
+	.help = "List every method, type, property and event",
+	.result = "The `version`, `methods`, `types` and `events`",
+	.run = run_describe,
+};

@@ -1,0 +1,190 @@
+/* The methods that choose what is on screen. */
+#include "builder/gpu.h"
+#include "builder/reload.h"
+#include "builder/transition.h"
+#include "server/request.h"
+#include "server/session.h"
+#include "server/value.h"
+#include "shell/shell.h"
+
+struct show_params {
+	struct picture_options picture; /* first, where picture_properties expects it */
+	char *stage;
+	struct file_value file;
+	json_t *transition;
+	bool wait;
+};
+
+static const struct property show_params[] = {
+	{ FIELD(struct show_params, stage), .type = PROPERTY_STRING, .help = "The stage to show" },
+	{ FIELD(struct show_params, file), FILE_OF(ASSET_DOCUMENT),
+	  .help = "A stage file to load and show" },
+	{ FIELD(struct show_params, transition), TRANSITION,
+	  .help = "How to get there; a cut by default" },
+	{ FIELD(struct show_params, wait), .type = PROPERTY_BOOLEAN,
+	  .help = "Answer only once it is fully on screen" },
+	{ 0 },
+};
+
+static bool check_show(const struct show_params *params, json_t *json,
+                       struct transition_options *transition, struct error *error)
+{
+	if (!picture_check(json, !!params->stage + !!params->file.path, error))
+		return false;
+	return !params->transition || transition_from_json(params->transition, transition, error);
+}
+
+/* Whether no fault can be seen in a queued `show` for `screen`, ahead of its turn. */
+static bool is_sound(const struct request *request, const struct screen *screen,
+                     bool scene_is_final)
+{
+	const struct server *server = request->transaction.server;
+	json_t *json = request->message.params;
+	struct error error;
+	struct transition_options transition;
+	struct show_params params;
+	properties_init(show_params, &params);
+	properties_init(transition_properties, &transition);
+	bool sound = check_keys(request->method->params, json, &error) &&
+	             method_find_screen(server, json, &error) == screen &&
+	             fields_from_json(show_params, &params, json, &error) &&
+	             check_show(&params, json, &transition, &error);
+	if (sound && params.stage && scene_is_final) {
+		const struct object *object = scene_find(server->scene, params.stage, NULL);
+		sound = object && object->type == &stage_type;
+	}
+	properties_finish(transition_properties, &transition);
+	properties_finish(show_params, &params);
+	return sound;
+}
+
+/* A later show cannot claim the shell while this one holds up their session. */
+static bool has_later_show(const struct request *first)
+{
+	bool scene_is_final = true; /* no request so far could add a stage */
+	list_for_each(struct request, request, &first->session->queue, link) {
+		bool is_show = request->method == first->method;
+		if (is_show && request != first &&
+		    is_sound(request, first->transaction.screen, scene_is_final))
+			return true;
+		scene_is_final &= is_show || request->message.refusal;
+	}
+	return false;
+}
+
+static bool get_picture(struct call *call, json_t *json, struct stage **stage)
+{
+	const char *shown;
+	if (!picture_get_stage(call->transaction, json, stage, &shown))
+		return false;
+	/* Where there was a choice, the answer tells how it fell. */
+	const json_t *image = json_object_get(json, "image");
+	json_t *text = json_object_get(json, "text");
+	if (json_is_array(image) || (image && text))
+		call->result = shown ? json_pack("{s:s}", "image", shown)
+		                     : json_pack("{s:O}", "text", text);
+	return true;
+}
+
+/* Gives a reference, or NULL while files are being read. */
+static bool get_stage(struct call *call, const struct show_params *params, json_t *json,
+                      struct stage **stage)
+{
+	struct transaction *transaction = call->transaction;
+	struct stage *found;
+	if (params->file.path) {
+		if (!load_and_watch(transaction, params->file.path, NULL, &found) ||
+		    !scene_check_references(transaction->scene, call->error))
+			return false;
+		call->result = found ? json_pack("{s:s}", "stage", found->object.name) : NULL;
+	} else if (!params->stage) {
+		return get_picture(call, json, stage);
+	} else if (!(found = find_stage_to_show(transaction, params->stage))) {
+		return false;
+	}
+	*stage = object_ref((struct object *)found);
+	return true;
+}
+
+static bool show(struct call *call, const struct show_params *params, json_t *json,
+                 struct transition_options *transition)
+{
+	struct transaction *transaction = call->transaction;
+	struct shell *shell = shell_for(transaction);
+	if (shell_is_superseded(shell, transaction)) {
+		call->result = superseded_result();
+		return true;
+	}
+	struct stage *stage = NULL;
+	bool ok = transition_fetch_mask(transaction, transition) &&
+	          get_stage(call, params, json, &stage) &&
+	          (!stage || check_canvas(transaction, shell->screen, stage));
+	if (ok)
+		shell_claim(shell, transaction);
+	if (ok && !transaction_is_waiting(transaction)) {
+		transaction_commit(transaction);
+		if (params->wait)
+			call->request->state = REQUEST_UNANSWERED;
+		shell_show(shell, stage, params->transition ? transition : NULL,
+		           params->wait ? &call->request->waiter : NULL);
+	}
+	object_unref((struct object *)stage);
+	return ok;
+}
+
+static bool run_show(struct call *call, const void *data, json_t *json)
+{
+	struct transition_options transition;
+	properties_init(transition_properties, &transition);
+	bool ok = check_show(data, json, &transition, call->error) &&
+	          show(call, data, json, &transition);
+	properties_finish(transition_properties, &transition);
+	return ok;
+}
+
+const struct method show_method = {
+	.name = "show",
+	.help = "Put a stage or a picture on screen",
+	.result = "The `stage` of a file; the `image` or `text` that showed, if there were "
+		  "fallbacks; or `superseded` if a later change overtook it",
+	.params = { show_params, picture_properties, output_params },
+	.params_size = sizeof(struct show_params),
+	.positional = { "stage" },
+	.bindable = true,
+	.run = run_show,
+	.is_superseded = has_later_show,
+};
+
+struct transition_params {
+	struct transition_options options; /* first, where transition_properties expects it */
+	enum scanstage_direction direction;
+};
+
+static const struct property direction_params[] = {
+	{ FIELD(struct transition_params, direction), CHOICE(direction_names),
+	  .flags = PROPERTY_REQUIRED, .help = "Whether to cover the screen or reveal the stage" },
+	{ 0 },
+};
+
+static bool run_transition(struct call *call, const void *data, json_t *json)
+{
+	const struct transition_params *params = data;
+	struct transition_options options = params->options;
+	if (!transition_check(&options, call->error) ||
+	    !transition_fetch_mask(call->transaction, &options))
+		return false;
+	if (!transaction_is_waiting(call->transaction))
+		screen_start_transition(call->transaction->screen, &options, params->direction);
+	resource_unref(options.mask.content);
+	return true;
+}
+
+const struct method transition_method = {
+	.name = "transition",
+	.help = "Cover or reveal what is showing",
+	.params = { transition_properties, direction_params, output_params },
+	.params_size = sizeof(struct transition_params),
+	.positional = { "type", "direction" },
+	.bindable = true,
+	.run = run_transition,
+};

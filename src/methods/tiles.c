@@ -1,0 +1,264 @@
+/* The methods that read a tilemap's objects and tiles, and change its tiles. */
+#include <stdio.h>
+#include <string.h>
+
+#include "builder/maps.h"
+#include "builder/quota.h"
+#include "scene/nodes/tilemap.h"
+#include "server/method.h"
+
+struct map_params {
+	char *path, *layer, *name, *class;
+	int x, y, gid;
+	bool flip_x, flip_y, flip_diagonal;
+};
+
+#define PATH_ROW \
+	{ \
+		FIELD(struct map_params, path), .type = PROPERTY_STRING, \
+						.flags = PROPERTY_REQUIRED, .help = "The tilemap" \
+	}
+
+static struct tilemap *find_tilemap(struct call *call, const char *path)
+{
+	struct object *object = scene_find(call->server->scene, path, call->error);
+	if (object && object->type != &tilemap_type.base)
+		error_format(call->error, "a %s is not a tilemap", object->type->name);
+	else if (object && !((struct tilemap *)object)->map.path)
+		error_format(call->error, "the tilemap has no \"map\"");
+	else if (object)
+		return (struct tilemap *)object;
+	error_add_context(call->error, "%s", path);
+	return NULL;
+}
+
+static struct loaded_map *map_of(const struct tilemap *tilemap)
+{
+	return (struct loaded_map *)tilemap->map.content;
+}
+
+/* Lays `top` over `json`, and its custom properties over those. */
+static void overlay(json_t *json, json_t *top)
+{
+	json_t *properties = json_copy(json_object_get(json, "properties"));
+	json_object_update(properties, json_object_get(top, "properties"));
+	json_object_update(json, top);
+	json_object_set_new(json, "properties", properties);
+}
+
+static json_t *describe_cell(const struct loaded_map *map, uint32_t cell)
+{
+	json_t *json = json_pack("{si sb sb sb sn sn ss s{}}", "gid", (int)(cell & CELL_GID),
+	                         "flip_x", !!(cell & CELL_FLIP_X), "flip_y", !!(cell & CELL_FLIP_Y),
+	                         "flip_diagonal", !!(cell & CELL_FLIP_DIAGONAL), "tileset", "tile",
+	                         "class", "", "properties");
+	const struct level_tileset *tileset = level_tileset_of(&map->level, cell);
+	if (!tileset)
+		return json;
+	const struct tileset_file *file = map->tilesets.items[tileset - map->level.tilesets.items];
+	uint32_t id = (cell & CELL_GID) - tileset->first_gid;
+	json_object_set_new(json, "tileset", json_string(file->name));
+	json_object_set_new(json, "tile", json_integer(id));
+	char key[16];
+	snprintf(key, sizeof(key), "%u", id);
+	overlay(json, json_object_get(file->tiles, key));
+	return json;
+}
+
+/* An object inherits from its template, and that from its tile. */
+static json_t *describe_object(const struct loaded_map *map, json_t *own, const char *layer)
+{
+	const char *path = json_string_value(json_object_get(own, "template"));
+	json_t *template = path ? json_object_get(map->templates, path) : NULL;
+	json_t *gid = json_object_get(json_object_get(own, "gid") ? own : template, "gid");
+	uint32_t cell = (uint32_t)json_integer_value(gid);
+	json_t *json =
+		json_pack("{si ss ss ss ss si si si si si sb s{}}", "id", 0, "name", "", "class",
+	                  "", "layer", layer, "shape", cell ? "tile" : "rectangle", "x", 0, "y", 0,
+	                  "width", 0, "height", 0, "rotation", 0, "visible", true, "properties");
+	json_t *tile = cell ? describe_cell(map, cell) : NULL;
+	overlay(json, tile);
+	overlay(json, template);
+	overlay(json, own);
+	if (tile)
+		json_object_set(json, "gid", json_object_get(tile, "gid"));
+	json_decref(tile);
+	return json;
+}
+
+static bool matches(const json_t *object, const char *key, const char *wanted)
+{
+	return !wanted || strcmp(json_string_value(json_object_get(object, key)), wanted) == 0;
+}
+
+static bool is_within(const struct tile_map *map, int layer, const char *name)
+{
+	for (; name && layer >= 0; layer = map->layers.items[layer].group)
+		if (map_layer_is_called(&map->layers.items[layer], name))
+			return true;
+	return !name;
+}
+
+static bool run_objects(struct call *call, const void *data, json_t *json)
+{
+	const struct map_params *params = data;
+	const struct tilemap *tilemap = find_tilemap(call, params->path);
+	if (!tilemap)
+		return false;
+	const struct loaded_map *loaded = map_of(tilemap);
+	const struct tile_map *map = loaded->level.map;
+	if (params->layer && tile_map_find_layer(map, params->layer, call->error) < 0)
+		return error_prefix(call->error, "%s", params->path);
+
+	json_t *found = json_array();
+	for (size_t i = 0; i < map->layers.count; i++) {
+		if (!is_within(map, (int)i, params->layer))
+			continue;
+		const json_t *objects = json_array_get(loaded->file->objects, i);
+		for (size_t j = 0; j < json_array_size(objects); j++) {
+			json_t *object = describe_object(loaded, json_array_get(objects, j),
+			                                 map->layers.items[i].path);
+			if (matches(object, "name", params->name) &&
+			    matches(object, "class", params->class))
+				json_array_append(found, object);
+			json_decref(object);
+		}
+	}
+	call->result = json_pack("{so}", "objects", found);
+	return true;
+}
+
+static const struct property objects_params[] = {
+	PATH_ROW,
+	{ FIELD(struct map_params, layer), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "Only those in this layer or group" },
+	{ FIELD(struct map_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "Only those with this name" },
+	{ FIELD(struct map_params, class), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "Only those of this class" },
+	{ 0 },
+};
+
+const struct method objects_method = {
+	.name = "objects",
+	.help = "Read the objects of a tilemap",
+	.result = "The `objects`",
+	.params = { objects_params },
+	.params_size = sizeof(struct map_params),
+	.positional = { "path", "layer" },
+	.run = run_objects,
+};
+
+static const struct property cell_params[] = {
+	PATH_ROW,
+	{ FIELD(struct map_params, layer), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "A tile layer: NAME or GROUP/NAME" },
+	{ FIELD(struct map_params, x), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
+	  .flags = PROPERTY_REQUIRED, .help = "The column" },
+	{ FIELD(struct map_params, y), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
+	  .flags = PROPERTY_REQUIRED, .help = "The row" },
+	{ 0 },
+};
+
+static struct tile_grid *find_grid(struct level *level, const struct map_params *params,
+                                   struct error *error)
+{
+	const struct tile_map *map = level->map;
+	int index = tile_map_find_layer(map, params->layer, error);
+	bool inside = params->x >= 0 && params->x < map->columns && params->y >= 0 &&
+	              params->y < map->rows;
+	if (index >= 0 && map->layers.items[index].kind != LAYER_TILES)
+		error_format(error, "\"%s\" is not a tile layer", params->layer);
+	else if (index >= 0 && !inside && !map->infinite)
+		error_format(error, "cell %d,%d is outside the map, which has %dx%d", params->x,
+		             params->y, map->columns, map->rows);
+	else if (index >= 0)
+		return &level->layers[index].grid;
+	error_add_context(error, "%s", params->path);
+	return NULL;
+}
+
+static bool run_tile(struct call *call, const void *data, json_t *json)
+{
+	const struct map_params *params = data;
+	const struct tilemap *tilemap = find_tilemap(call, params->path);
+	const struct tile_grid *grid =
+		tilemap ? find_grid(&map_of(tilemap)->level, params, call->error) : NULL;
+	if (grid)
+		call->result =
+			describe_cell(map_of(tilemap), tile_grid_get(grid, params->x, params->y));
+	return grid;
+}
+
+const struct method tile_method = {
+	.name = "tile",
+	.help = "Read one cell of a tilemap",
+	.result = "The `gid` and its flips, and the tile's `tileset`, `tile`, `class` and "
+		  "`properties`",
+	.params = { cell_params },
+	.params_size = sizeof(struct map_params),
+	.positional = { "path", "layer" },
+	.run = run_tile,
+};
+
+static const struct property set_tile_params[] = {
+	{ FIELD(struct map_params, gid), INTEGER(0, CELL_GID), .flags = PROPERTY_REQUIRED,
+	  .help = "The tile's number in the map; 0 empties the cell" },
+	{ FIELD(struct map_params, flip_x), .type = PROPERTY_BOOLEAN,
+	  .help = "Mirror it left to right" },
+	{ FIELD(struct map_params, flip_y), .type = PROPERTY_BOOLEAN,
+	  .help = "Mirror it top to bottom" },
+	{ FIELD(struct map_params, flip_diagonal), .type = PROPERTY_BOOLEAN,
+	  .help = "Swap its axes, before the other flips" },
+	{ 0 },
+};
+
+static uint32_t cell_from(const struct map_params *params)
+{
+	if (params->gid == 0)
+		return 0;
+	return (uint32_t)params->gid | (params->flip_x ? CELL_FLIP_X : 0) |
+	       (params->flip_y ? CELL_FLIP_Y : 0) |
+	       (params->flip_diagonal ? CELL_FLIP_DIAGONAL : 0);
+}
+
+static bool run_set_tile(struct call *call, const void *data, json_t *json)
+{
+	const struct map_params *params = data;
+	struct tilemap *tilemap = find_tilemap(call, params->path);
+	if (!tilemap)
+		return false;
+	if (!map_of(tilemap))
+		return true; /* this batch loads it, and will be tried again */
+	struct level *level = &map_of(tilemap)->level;
+	struct tile_grid *grid = find_grid(level, params, call->error);
+	if (!grid)
+		return false;
+
+	uint32_t value = cell_from(params);
+	struct tile_look look;
+	if (value && !level_look(level, value, 0, &look))
+		return error_set(call->error, "%s: no tile set has tile %d", params->path,
+		                 params->gid);
+	if (value == tile_grid_get(grid, params->x, params->y))
+		return true;
+	if (!quota_has_memory(call->transaction, sizeof(value) * CHUNK_SIZE * CHUNK_SIZE))
+		return false;
+	struct tile_edit edit;
+	if (!tile_grid_set(grid, params->x, params->y, value, &level->spare_chunks, &edit))
+		return error_set(call->error,
+		                 "%s: a map may have tiles in at most %d blocks of %dx%d",
+		                 params->path, MAX_MAP_CHUNKS, CHUNK_SIZE, CHUNK_SIZE);
+	scene_note_tile(call->server->scene, &tilemap->node.object, &edit);
+	return true;
+}
+
+const struct method set_tile_method = {
+	.name = "set_tile",
+	.help = "Change one cell of a tilemap",
+	.params = { cell_params, set_tile_params },
+	.params_size = sizeof(struct map_params),
+	.positional = { "path", "layer" },
+	.batchable = true,
+	.run = run_set_tile,
+};

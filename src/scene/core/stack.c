@@ -1,0 +1,34 @@
+#include "scene/core/stack.h"
+
+void stack_assign(struct stack *stack, const struct stack *from)
+{
+	struct stack old = *stack;
+	*stack = from ? *from : (struct stack){ 0 };
+	for (size_t i = 0; i <= stack->top; i++)
+		object_ref((struct object *)stack->stages[i]);
+	for (size_t i = 0; i <= old.top; i++)
+		object_unref((struct object *)old.stages[i]);
+}
+
+bool stack_has(const struct stack *stack, const struct stage *stage)
+{
+	for (size_t i = 0; i <= stack->top; i++)
+		if (stack->stages[i] == stage)
+			return true;
+	return false;
+}
+
+/* One that is the bottom as well does not lie on itself. */
+bool stack_is_see_through(const struct stack *stack, size_t index)
+{
+	const struct stage *stage = stack->stages[index];
+	return stage != stack->stages[0] && stage->background.a < 255 && stack->stages[index - 1];
+}
+
+size_t stack_base(const struct stack *stack)
+{
+	size_t index = stack->top;
+	while (stack_is_see_through(stack, index))
+		index--;
+	return index;
+}

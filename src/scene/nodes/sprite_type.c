@@ -1,0 +1,202 @@
+#include "scene/nodes/sprite.h"
+
+#include "scene/core/stage.h"
+#include "scene/nodes/panel.h"
+#include "scene/nodes/playback.h"
+#include "scene/nodes/recolor.h"
+#include "scene/nodes/reel.h"
+
+#define MAX_GRID_STEP 65535
+
+static bool is_panel(const struct sprite *sprite)
+{
+	return !isnan(sprite->slice[0]);
+}
+
+static struct cel cel_now(const struct sprite *sprite)
+{
+	const struct stage *stage = stage_of(sprite->node.object.parent);
+	return playback_cel(sprite, &(struct moment){ .time = stage ? stage->time : 0 });
+}
+
+/* With only one side given, the other keeps the frame's shape, or a panel's size. */
+static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
+{
+	struct vec2 size = { sprite->width, sprite->height };
+	if (is_panel(sprite) || (isnan(size.x) && isnan(size.y)))
+		return (struct vec2){ isnan(size.x) ? frame.width : size.x,
+			              isnan(size.y) ? frame.height : size.y };
+	if (isnan(size.x))
+		size.x = frame.height > 0 ? size.y * frame.width / frame.height : 0;
+	if (isnan(size.y))
+		size.y = frame.width > 0 ? size.x * frame.height / frame.width : 0;
+	return size;
+}
+
+static void derive_width(const void *sprite, double *width)
+{
+	*width = size_of(sprite, cel_now(sprite).source).x;
+}
+
+static void derive_height(const void *sprite, double *height)
+{
+	*height = size_of(sprite, cel_now(sprite).source).y;
+}
+
+static void derive_current_frame(const void *sprite, double *index)
+{
+	struct cel cel = cel_now(sprite);
+	*index = cel.index < 0 ? NAN : (double)cel.index;
+}
+
+static const char *const repeat_names[] = {
+	[REPEAT_NONE] = "none",
+	[REPEAT_X] = "x",
+	[REPEAT_Y] = "y",
+	[REPEAT_X | REPEAT_Y] = "both",
+	NULL,
+};
+
+static const struct property sprite_properties[] = {
+	{ FIELD(struct sprite, image), FILE_OF(ASSET_IMAGE), .flags = PROPERTY_OPTIONAL,
+	  .unsets = "atlas", .help = "A picture file" },
+	{ FIELD(struct sprite, atlas), FILE_OF(ASSET_SHEET), .flags = PROPERTY_OPTIONAL,
+	  .unsets = "image", .help = "Or a JSON file from Aseprite or TexturePacker" },
+	{ FIELD(struct sprite, grid), NUMBERS(2, 1, MAX_GRID_STEP),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_UNIFORM,
+	  .help = "Cuts the image into frames of [w,h], numbered along the rows from 0" },
+	{ FIELD(struct sprite, margin), INTEGER(0, MAX_GRID_STEP),
+	  .help = "Pixels above and to the left of the grid" },
+	{ FIELD(struct sprite, spacing), INTEGER(0, MAX_GRID_STEP),
+	  .help = "Pixels between its frames" },
+	{ FIELD(struct sprite, frame), FRAME_VALUE, .flags = PROPERTY_OPTIONAL | FRAME_FLAGS,
+	  .unsets = "animation",
+	  .help = "The part of the picture to show: [x,y,w,h], an index, or a name in the atlas" },
+	{ FIELD(struct sprite, clips), RECORDS(struct clip, clip_fields, MAX_CLIPS),
+	  .flags = PROPERTY_OPTIONAL,
+	  .help = "Animations of your own, over the grid or the atlas" },
+	{ FIELD(struct sprite, animation), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
+	  .help = "The one to play: a name in the atlas or the clips, or \"all\"" },
+	{ FIELD(struct sprite, speed), NUMBER(0, 1000), .initial = { 1 },
+	  .help = "How fast it plays; 2 is twice as fast" },
+	{ FIELD(struct sprite, loop), .type = PROPERTY_BOOLEAN, .initial = { true },
+	  .help = "Repeat as often as the animation says; if false, play it once" },
+	{ FIELD(struct sprite, playing), .type = PROPERTY_BOOLEAN, .initial = { true },
+	  .help = "False holds the animation where it is" },
+	{ .name = "current_frame",
+	  .type = PROPERTY_NUMBER,
+	  .flags = PROPERTY_READ_ONLY,
+	  .derive = derive_current_frame,
+	  .help = "The index of the frame that is showing" },
+	{ FIELD(struct sprite, slice), NUMBERS(4, 0, MAX_GRID_STEP),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_UNIFORM,
+	  .help = "Borders that do not stretch, as [left,top,right,bottom]" },
+	{ FIELD(struct sprite, width), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_width, .help = "Width to draw at; by default it follows the frame" },
+	{ FIELD(struct sprite, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .derive = derive_height, .help = "Height to draw at; by default it follows the frame" },
+	{ FIELD(struct sprite, antialias), .type = PROPERTY_BOOLEAN,
+	  .help = "Average a repeating picture as it recedes, so that a floor does not shimmer" },
+	{ FIELD(struct sprite, smooth), .type = PROPERTY_BOOLEAN,
+	  .help = "Blend between pixels when scaled or turned, as suits photographs" },
+	{ FIELD(struct sprite, repeat), CHOICE(repeat_names),
+	  .help = "The axes along which the picture repeats without end" },
+	{ FIELD(struct sprite, palette), PALETTE, .flags = PROPERTY_OPTIONAL,
+	  .help = "Other colours for an indexed picture: a list of up to 256, or a palette file" },
+	{ FIELD(struct sprite, cycle), RECORDS(struct cycle, cycle_fields, MAX_CYCLES),
+	  .flags = PROPERTY_OPTIONAL,
+	  .help = "Up to 8 ranges of an indexed picture's palette whose colours go round" },
+	BILLBOARD_ROW(BILLBOARD_FULL),
+	{ 0 },
+};
+
+static bool check_slice(const struct sprite *sprite, struct error *error)
+{
+	if (sprite->repeat || recolored_sprite(&sprite->node.object))
+		return error_set(error,
+		                 "\"slice\" cannot go with \"repeat\", \"palette\" or \"cycle\"");
+	if (!sprite_picture(sprite))
+		return true;
+	struct reel reel;
+	double unused;
+	struct numbers_or_name first = sprite->animation && reel_init(&reel, sprite)
+	                                       ? reel_frame_at(&reel, 0, &unused)
+	                                       : sprite->frame;
+	struct rect frame = cel_get(sprite, &first).source;
+	const double *slice = sprite->slice;
+	return (slice[0] + slice[2] <= frame.width - 1 &&
+	        slice[1] + slice[3] <= frame.height - 1) ||
+	       error_set(error, "\"slice\" [%g,%g,%g,%g] leaves no middle in a frame of %gx%g",
+	                 slice[0], slice[1], slice[2], slice[3], frame.width, frame.height);
+}
+
+static bool check_sprite(const struct object *object, struct error *error)
+{
+	const struct sprite *sprite = (const struct sprite *)object;
+	if (sprite->atlas.path && !isnan(sprite->grid[0]))
+		return error_set(error,
+		                 "\"grid\" is for an \"image\"; an atlas has its own frames");
+	if (sprite_picture(sprite) &&
+	    (!cel_check(sprite, &sprite->frame, error) || !reel_check(sprite, error)))
+		return false;
+	return (!is_panel(sprite) || check_slice(sprite, error)) &&
+	       (!recolored_sprite(object) || recolor_check(sprite, error));
+}
+
+static size_t weigh_sprite(const struct object *object)
+{
+	const struct sprite *sprite = (const struct sprite *)object;
+	struct reel reel;
+	return reel_weigh_clips(sprite) + (reel_init(&reel, sprite) ? (size_t)reel.count : 0);
+}
+
+static void describe_sprite(const struct node *node, struct moment *moment, struct draw_quad *quad)
+{
+	const struct sprite *sprite = (const struct sprite *)node;
+	struct cel cel = playback_cel(sprite, moment);
+	if (!cel.image)
+		return;
+	quad->paint.fill = FILL_IMAGE;
+	quad->paint.image = cel.image;
+	quad->paint.source = cel.source;
+	quad->repeat = sprite->repeat;
+	struct vec2 size = size_of(sprite, cel.source);
+	quad->shape = (struct rect){ 0, 0, size.x, size.y };
+	quad->antialias = sprite->antialias;
+	quad->smooth = sprite->smooth || cel.image->stored_width != cel.image->width;
+}
+
+static bool measure_panel(const struct node *node, int64_t time, struct extent *extent)
+{
+	if (!is_panel((const struct sprite *)node))
+		return false;
+	struct draw_quad quad = { 0 };
+	struct moment moment = { .time = time };
+	describe_sprite(node, &moment, &quad);
+	*extent = (struct extent){ { quad.shape.width, quad.shape.height },
+		                   quad.shape,
+		                   moment.steps };
+	return true;
+}
+
+static void list_panel(const struct node *node, struct parts *parts)
+{
+	struct draw_quad quad = { .paint.color = COLOR_WHITE };
+	describe_sprite(node, parts->moment, &quad);
+	panel_list(parts, &quad, ((const struct sprite *)node)->slice);
+}
+
+const struct node_type sprite_type = {
+	.base = { .name = "sprite",
+	          .help = "A picture, or a part of one",
+	          .kind = OBJECT_NODE,
+	          .child_kinds = 1U << OBJECT_EFFECT,
+	          .size = sizeof(struct sprite),
+	          .tables = { node_properties, sprite_properties },
+	          .check = check_sprite,
+	          .weigh = weigh_sprite,
+	          .changed = playback_changed },
+	.describe = describe_sprite,
+	.measure = measure_panel,
+	.list_parts = list_panel,
+};

@@ -1,0 +1,119 @@
+#include "server/file_set.h"
+
+#include <string.h>
+
+#include "base/alloc.h"
+
+struct file_entry {
+	struct list link;
+	struct file_set *files;
+	char *key, *path;
+	enum asset_kind kind;
+	struct timespec read_at; /* on the real-time clock, as files are stamped */
+	uint64_t last_ask;
+	struct asset_load *load;
+	struct resource *content;
+	char *failure;
+};
+
+void file_set_init(struct file_set *files, struct asset_loader *loader, const char *folder,
+                   void (*loaded)(struct file_set *files, bool is_decisive))
+{
+	*files = (struct file_set){ .loader = loader, .folder = folder, .loaded = loaded };
+	list_init(&files->all);
+}
+
+void file_set_clear(struct file_set *files)
+{
+	list_for_each_safe(struct file_entry, file, &files->all, link) {
+		asset_load_cancel(file->load);
+		resource_unref(file->content);
+		free(file->failure);
+		free(file->key);
+		free(file->path);
+		free(file);
+	}
+	table_finish(&files->by_key);
+	array_for_each(resource, &files->kept)
+		resource_unref(*resource);
+	array_finish(&files->kept);
+	*files = (struct file_set){ files->loader, files->folder, files->access,
+		                    files->lasting_access, .loaded = files->loaded };
+	list_init(&files->all);
+}
+
+void file_set_reset(struct file_set *files, struct file_access *access)
+{
+	file_set_clear(files);
+	file_access_unref(files->access);
+	file_access_unref(files->lasting_access);
+	files->access = access;
+	files->lasting_access = NULL;
+	files->folder = access ? file_access_folder(access) : NULL;
+}
+
+void file_set_keep(struct file_set *files, struct resource *resource)
+{
+	*array_push(&files->kept) = resource_ref(resource);
+}
+
+struct file_access *file_set_access(struct file_set *files)
+{
+	if (!files->access)
+		files->access = file_access_create(files->folder);
+	return files->access;
+}
+
+struct file_access *file_set_lasting_access(struct file_set *files)
+{
+	if (!files->lasting_access)
+		files->lasting_access = file_access_renew(file_set_access(files), files->folder);
+	return files->lasting_access;
+}
+
+static void file_loaded(void *data, struct resource *content, const struct error *error)
+{
+	struct file_entry *file = data;
+	file->load = NULL;
+	file->content = content;
+	if (!content)
+		file->failure = xstrdup(error->message);
+	/* A playlist may miss thousands of pictures, and a try for each is quadratic. */
+	bool is_last = --file->files->loading == 0;
+	file->files->loaded(file->files, is_last || (!content && file->kind != ASSET_PRESENCE));
+}
+
+bool file_set_get(struct file_set *files, const struct asset_query *query,
+                  struct resource **content, struct error *error)
+{
+	char *key = xasprintf("%d %d %d %d %s", query->kind, query->fit_width, query->fit_height,
+	                      query->fit_covers, query->path);
+	struct file_entry *file = table_get(&files->by_key, key);
+	if (file) {
+		free(key);
+	} else {
+		file = xcalloc(1, sizeof(*file));
+		file->files = files;
+		file->key = key;
+		file->kind = query->kind;
+		file->path = xstrdup(query->path);
+		clock_gettime(CLOCK_REALTIME, &file->read_at);
+		file->load = asset_load_start(files->loader, query, file_set_access(files),
+		                              file_loaded, file);
+		files->loading++;
+		list_append(&files->all, &file->link);
+		table_put(&files->by_key, key, file);
+	}
+	file->last_ask = files->asks++;
+	*content = file->content;
+	return !file->failure || error_set(error, "%s", file->failure);
+}
+
+void file_set_watch(const struct file_set *files, uint64_t first_ask, struct file_watch *watch)
+{
+	file_watch_begin(watch);
+	list_for_each(struct file_entry, file, &files->all, link)
+		if (file->last_ask >= first_ask)
+			file_watch_add(watch, file->path, file->read_at);
+	file_watch_end(watch);
+}

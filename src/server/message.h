@@ -1,0 +1,33 @@
+/* Between lines of text and JSON-RPC. Any thread may call these. */
+#ifndef SERVER_MESSAGE_H
+#define SERVER_MESSAGE_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+enum rpc_error {
+	RPC_PARSE_ERROR = -32700,
+	RPC_INVALID_REQUEST = -32600,
+	RPC_NO_SUCH_METHOD = -32601,
+	RPC_INVALID_PARAMS = -32602,
+};
+
+struct message {
+	json_t *json; /* the caller's to release; the next three point into it */
+	json_t *id;   /* NULL: no reply is wanted */
+	const char *method;
+	json_t *params;
+	enum rpc_error refusal; /* set if the line is no request at all */
+};
+
+/* Sets `error` along with a refusal. */
+void message_parse(struct message *message, const char *text, size_t length, struct error *error);
+/* Checks the keys around a call: `method`, `params` and, on a line of its own, JSON-RPC's. */
+bool call_check_envelope(json_t *call, bool is_line, struct error *error);
+
+/* These give text to send and free. They take over `json` and `value`. */
+char *message_spell(json_t *json);
+char *message_spell_reply(json_t *id, const char *key, json_t *value);
+
+#endif

@@ -1,0 +1,236 @@
+#include "server/request.h"
+
+#include <string.h>
+
+#include "base/log.h"
+#include "server/session.h"
+#include "server/value.h"
+
+/* A line longer than this is read, and its JSON freed, on a worker. */
+#define LONG_LINE (64 << 10)
+
+/* A long line, or what it has become. */
+struct reading {
+	struct job job;
+	void *memory;
+	const char *text;
+	size_t length;
+	struct message message;
+	struct error error;
+};
+
+void request_end(struct request *request)
+{
+	if (request->state != REQUEST_READY)
+		session_wake(request->session);
+	request->state = REQUEST_DONE;
+}
+
+static void reply(struct request *request, const char *key, json_t *value)
+{
+	if (request->message.id) {
+		char *text = message_spell_reply(request->message.id, key, json_incref(value));
+		ipc_send(request->session->connection, text, strlen(text));
+		free(text);
+	}
+	json_decref(value);
+	request_end(request);
+}
+
+static void answer(struct request *request)
+{
+	reply(request, "result", request->result ? json_incref(request->result) : json_object());
+}
+
+void request_supersede(struct request *request)
+{
+	reply(request, "result", superseded_result());
+}
+
+void request_fail(struct request *request)
+{
+	const char *cause = request->transaction.error.message;
+	enum rpc_error code = request->message.refusal;
+	if (!request->message.id)
+		log_client("%s: %s", request->method ? request->method->name : "request", cause);
+	reply(request, "error",
+	      json_pack("{s:i, s:o}", "code", code ? code : RPC_INVALID_PARAMS, "message",
+	                text_to_json(cause)));
+}
+
+static void frame_shown(struct screen_waiter *waiter, bool overtaken)
+{
+	struct request *request = CONTAINER_OF(waiter, struct request, waiter);
+	if (overtaken) {
+		request_supersede(request);
+		return;
+	}
+	if (request->after_frame)
+		request->after_frame(request);
+	if (!request->job && list_is_empty(&waiter->link))
+		answer(request);
+}
+
+void request_await_frame(struct request *request, void (*after)(struct request *request))
+{
+	request->after_frame = after;
+	if (screen_wait_for_changes(request->transaction.screen, &request->waiter))
+		request->state = REQUEST_WAITING;
+	else
+		after(request);
+}
+
+static bool call_method(struct transaction *transaction)
+{
+	struct request *request = CONTAINER_OF(transaction, struct request, transaction);
+	return method_call(request->method, transaction, request, request->message.params,
+	                   request->message.id ? &request->result : NULL);
+}
+
+static void retry(struct transaction *transaction)
+{
+	struct request *request = CONTAINER_OF(transaction, struct request, transaction);
+	request->state = REQUEST_READY;
+	session_wake(request->session);
+}
+
+void request_run(struct request *request)
+{
+	enum try_outcome outcome =
+		request->message.refusal ? TRY_REFUSED : transaction_try(&request->transaction);
+	if (outcome == TRY_REFUSED)
+		request_fail(request);
+	else if (outcome == TRY_WAITING)
+		request->state = REQUEST_RETRYING;
+	else if (request->state == REQUEST_READY)
+		answer(request);
+}
+
+struct request *request_create(struct session *session)
+{
+	struct request *request = xcalloc(1, sizeof(*request));
+	request->session = session;
+	request->waiter.done = frame_shown;
+	list_init(&request->link);
+	list_init(&request->waiter.link);
+	transaction_init(&request->transaction, session->server, call_method, retry);
+	return request;
+}
+
+void request_destroy(struct request *request)
+{
+	list_remove(&request->link);
+	list_remove(&request->waiter.link);
+	job_abandon(request->job);
+	transaction_finish(&request->transaction);
+	json_decref(request->result);
+	json_decref(request->message.json);
+	free(request);
+}
+
+static bool take_files(struct request *request, json_t *files)
+{
+	struct error *error = &request->transaction.error;
+	size_t count = json_array_size(files), index;
+	json_t *path;
+	json_array_foreach(files, index, path)
+		if (!json_is_string(path) || json_string_length(path) == 0)
+			return error_set(error, "\"files\" must be a list of paths");
+	if (!json_is_array(files))
+		return error_set(error, "\"files\" must be a list of paths");
+
+	int descriptors[IPC_MAX_DESCRIPTORS];
+	if (count > LENGTH(descriptors))
+		return error_set(error, "\"files\" may list at most %d paths", IPC_MAX_DESCRIPTORS);
+	struct ipc_connection *connection = request->session->connection;
+	if (count > 0 && ipc_lost_descriptors(connection))
+		return error_set(error, "the daemon has too many files open to take those in "
+		                        "\"files\"; try again, or raise its LimitNOFILE");
+	if (!ipc_take_descriptors(connection, descriptors, count))
+		return error_set(error, "\"files\" lists %zu path%s, but fewer descriptors came",
+		                 count, count == 1 ? "" : "s");
+	json_array_foreach(files, index, path)
+		file_access_receive(file_set_access(&request->transaction.files),
+		                    request->transaction.server->loop, json_string_value(path),
+		                    descriptors[index]);
+	return true;
+}
+
+static void accept_message(struct request *request)
+{
+	struct message *message = &request->message;
+	if (message->refusal)
+		return;
+	json_t *files = json_object_get(message->params, "files");
+	if (files && !take_files(request, files)) {
+		message->refusal = RPC_INVALID_PARAMS;
+		return;
+	}
+	json_object_del(message->params, "files");
+	request->method = method_find(request->transaction.server, message->method,
+	                              &request->transaction.error);
+	message->refusal = request->method ? 0 : RPC_NO_SUCH_METHOD;
+}
+
+static void read_long_line(struct job *job)
+{
+	struct reading *reading = CONTAINER_OF(job, struct reading, job);
+	message_parse(&reading->message, reading->text, reading->length, &reading->error);
+}
+
+static void free_message(struct job *job)
+{
+	struct reading *reading = CONTAINER_OF(job, struct reading, job);
+	json_decref(reading->message.json);
+	reading->message.json = NULL;
+}
+
+static void end_reading(struct job *job)
+{
+	struct reading *reading = CONTAINER_OF(job, struct reading, job);
+	struct request *request = job->owner;
+	if (request) {
+		request->job = NULL;
+		request->message = reading->message;
+		json_incref(request->message.json);
+		request->transaction.error = reading->error;
+		accept_message(request);
+		retry(&request->transaction);
+	}
+	free_message(job);
+	free(reading->memory);
+	free(reading);
+}
+
+struct request *request_parse(struct session *session, const char *text, size_t length)
+{
+	struct request *request = request_create(session);
+	if (length <= LONG_LINE) {
+		message_parse(&request->message, text, length, &request->transaction.error);
+		accept_message(request);
+		return request;
+	}
+	struct reading *reading = xcalloc(1, sizeof(*reading));
+	reading->job = (struct job){ .owner = request, .run = read_long_line, .end = end_reading };
+	reading->memory = ipc_hold_line(session->connection);
+	reading->text = text;
+	reading->length = length;
+	request->job = &reading->job;
+	request->holds_line = true;
+	request->state = REQUEST_WAITING;
+	job_start(&session->server->long_lines, &reading->job);
+	return request;
+}
+
+void request_release_line(struct request *request)
+{
+	request->holds_line = false;
+	ipc_release_line(request->session->connection);
+	if (request->state != REQUEST_DONE)
+		return;
+	struct reading *reading = xcalloc(1, sizeof(*reading));
+	reading->job = (struct job){ .run = free_message, .end = end_reading };
+	reading->message = request->message;
+	request->message = (struct message){ 0 };
+	job_start(&request->session->server->long_lines, &reading->job);
+}

@@ -1,0 +1,30 @@
+#include "server/server.h"
+
+#include "ipc/ipc.h"
+
+void server_init(struct server *server)
+{
+	list_init(&server->sessions);
+	list_init(&server->reloads);
+	job_queue_init(&server->long_lines, asset_loader_workers(server->loader));
+	job_queue_init(&server->screenshots, asset_loader_workers(server->loader));
+}
+
+void server_finish(struct server *server)
+{
+	/* The program that has been lent the card keeps it, though its connection ends here. */
+	server->session_closed = NULL;
+	ipc_server_destroy(server->ipc);
+	if (!server->loader)
+		return;
+	job_queue_finish(&server->long_lines);
+	job_queue_finish(&server->screenshots);
+}
+
+void server_settle(struct server *server, bool keep)
+{
+	bool has_changes = server->scene->journal.count > 0;
+	(keep ? scene_commit : scene_roll_back)(server->scene);
+	if (has_changes)
+		server->settled(server, keep);
+}

@@ -1,0 +1,41 @@
+#ifndef SERVER_SERVER_H
+#define SERVER_SERVER_H
+
+#include "asset/loader.h"
+#include "frame/screen.h"
+#include "server/job.h"
+
+/* What transactions work on. The daemon fills it in, and owns all that it points to. */
+struct server {
+	sd_event *loop;
+	struct scene *scene;
+	struct scene_clock *clock;
+	struct screen_group *screens;
+	struct asset_loader *loader;
+	const char *asset_folder;
+	bool refuses_shaders;                /* that come over the socket */
+	const struct method *const *methods; /* ends with NULL */
+	/* For the methods. The server knows nothing of them. */
+	struct shell_group *shells;
+	struct controls *controls;
+
+	/* Both with the journal empty: changes have been kept or undone, or a client has gone. */
+	void (*settled)(struct server *server, bool has_changed);
+	void (*session_closed)(struct server *server, uint64_t serial);
+
+	struct ipc_server *ipc;
+	struct list sessions, reloads;
+	struct job_queue long_lines, screenshots;
+	uint64_t last_serial; /* of sessions and transactions */
+	unsigned holds;       /* on requests: one for each first stage that is not in yet */
+};
+
+/* Once it has its loader. */
+void server_init(struct server *server);
+/* Ends the sessions. It need not have been initialised. */
+void server_finish(struct server *server);
+
+/* Keeps the changes in the scene's journal, or undoes them. */
+void server_settle(struct server *server, bool keep);
+
+#endif

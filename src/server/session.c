@@ -1,0 +1,120 @@
+#include "server/session.h"
+
+#include "server/request.h"
+
+/* How far we look, behind a request that is decoding, for a later one that supersedes it. */
+#define READ_AHEAD 8
+
+static struct request *first_request(const struct session *session)
+{
+	return session->queued ? CONTAINER_OF(session->queue.next, struct request, link) : NULL;
+}
+
+static bool may_be_superseded(const struct request *request)
+{
+	return request->state == REQUEST_RETRYING && request->transaction.files.loading &&
+	       request->method->is_superseded;
+}
+
+static void run_queue(struct session *session)
+{
+	struct request *first;
+	while ((first = first_request(session)) && !session->server->holds) {
+		if (first->state == REQUEST_READY)
+			request_run(first);
+		if (may_be_superseded(first) && first->method->is_superseded(first))
+			request_supersede(first);
+		if (first->state == REQUEST_RETRYING || first->state == REQUEST_WAITING)
+			break;
+
+		if (first->holds_line)
+			request_release_line(first);
+		session->queued--;
+		list_remove(&first->link);
+		if (first->state == REQUEST_UNANSWERED)
+			list_append(&session->unanswered, &first->link);
+		else
+			request_destroy(first);
+	}
+
+	bool reads_ahead = first && may_be_superseded(first) && session->queued <= READ_AHEAD;
+	ipc_set_busy(session->connection, reads_ahead);
+	ipc_set_paused(session->connection, first && !reads_ahead);
+	ipc_set_owing(session->connection, first || !list_is_empty(&session->unanswered));
+}
+
+static int resume(sd_event_source *source, void *data)
+{
+	struct session *session = data;
+	list_for_each_safe(struct request, request, &session->unanswered, link)
+		if (request->state == REQUEST_DONE)
+			request_destroy(request);
+	run_queue(session);
+	return 0;
+}
+
+void session_wake(struct session *session)
+{
+	sd_event_source_set_enabled(session->resume, SD_EVENT_ONESHOT);
+}
+
+static void enqueue(struct session *session, struct request *request)
+{
+	list_append(&session->queue, &request->link);
+	session->queued++;
+	run_queue(session);
+}
+
+static void handle_line(void *client, const char *text, size_t length)
+{
+	enqueue(client, request_parse(client, text, length));
+}
+
+static void handle_line_too_long(void *client)
+{
+	struct request *request = request_create(client);
+	error_format(&request->transaction.error, "a line may be at most %d MiB long",
+	             IPC_MAX_LINE >> 20);
+	request->message = (struct message){ .id = json_null(), .refusal = RPC_INVALID_REQUEST };
+	enqueue(client, request);
+}
+
+static void *handle_connected(void *data, struct ipc_connection *connection)
+{
+	struct server *server = data;
+	struct session *session = xcalloc(1, sizeof(*session));
+	session->server = server;
+	session->connection = connection;
+	session->serial = ++server->last_serial;
+	list_init(&session->queue);
+	list_init(&session->unanswered);
+	list_append(&server->sessions, &session->link);
+	if (sd_event_add_defer(server->loop, &session->resume, resume, session) < 0)
+		abort(); /* out of memory */
+	return session;
+}
+
+static void handle_closed(void *client)
+{
+	struct session *session = client;
+	list_for_each_safe(struct request, request, &session->queue, link)
+		request_destroy(request);
+	list_for_each_safe(struct request, request, &session->unanswered, link)
+		request_destroy(request);
+	list_remove(&session->link);
+	if (session->server->session_closed)
+		session->server->session_closed(session->server, session->serial);
+	if (session->owns_objects) {
+		scene_remove_owned(session->server->scene, session->serial);
+		server_settle(session->server, true);
+	}
+	sd_event_source_disable_unref(session->resume);
+	free(session);
+}
+
+const struct ipc_handlers session_handlers = {
+	.connected = handle_connected,
+	.line = handle_line,
+	.line_too_long = handle_line_too_long,
+	.closed = handle_closed,
+};

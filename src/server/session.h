@@ -1,0 +1,27 @@
+#ifndef SERVER_SESSION_H
+#define SERVER_SESSION_H
+
+#include "ipc/ipc.h"
+#include "server/server.h"
+
+/* One client. Its requests take effect in order, so one that waits holds up those behind it. */
+struct session {
+	struct list link;
+	struct server *server;
+	struct ipc_connection *connection;
+	uint64_t serial;
+	struct list queue; /* the first may be waiting */
+	size_t queued;
+	struct list unanswered; /* have taken effect, and wait only to be answered */
+	sd_event_source *resume;
+	unsigned subscriptions; /* a bit for each event */
+	bool owns_objects;
+};
+
+/* Their `data` is the server. */
+extern const struct ipc_handlers session_handlers;
+
+/* Gets back to the queue from the event loop, now that a request of it is no longer waiting. */
+void session_wake(struct session *session);
+
+#endif

@@ -1,0 +1,162 @@
+#include "server/transaction.h"
+
+struct check {
+	struct list link;
+	struct transaction *transaction;
+	struct gpu_check gpu;
+	char *key, *failure;
+};
+
+static int handle_wake(sd_event_source *source, void *data)
+{
+	struct transaction *transaction = data;
+	transaction->ready(transaction);
+	return 0;
+}
+
+/* Through the loop, since another transaction may be in the middle of its try. */
+static void wake(struct transaction *transaction)
+{
+	if (!transaction->waker &&
+	    sd_event_add_defer(transaction->server->loop, &transaction->waker, handle_wake,
+	                       transaction) < 0)
+		abort(); /* out of memory */
+}
+
+static void stop_waiting(struct transaction *transaction)
+{
+	transaction->waker = sd_event_source_disable_unref(transaction->waker);
+	transaction->is_blocked = false;
+	list_remove(&transaction->link);
+}
+
+static void file_loaded(struct file_set *files, bool is_decisive)
+{
+	struct transaction *transaction = CONTAINER_OF(files, struct transaction, files);
+	if (is_decisive)
+		wake(transaction);
+	else if (transaction->progress)
+		transaction->progress(transaction);
+}
+
+void transaction_init(struct transaction *transaction, struct server *server,
+                      bool (*run)(struct transaction *transaction),
+                      void (*ready)(struct transaction *transaction))
+{
+	*transaction = (struct transaction){
+		.server = server,
+		.scene = server->scene,
+		.screen = screen_next(server->screens, NULL),
+		.serial = ++server->last_serial,
+		.run = run,
+		.ready = ready,
+	};
+	list_init(&transaction->link);
+	list_init(&transaction->checks);
+	file_set_init(&transaction->files, server->loader, server->asset_folder, file_loaded);
+}
+
+void transaction_forget(struct transaction *transaction)
+{
+	stop_waiting(transaction);
+	list_for_each_safe(struct check, check, &transaction->checks, link) {
+		list_remove(&check->gpu.link);
+		free(check->gpu.report);
+		free(check->failure);
+		free(check->key);
+		free(check);
+	}
+	list_init(&transaction->checks);
+	table_finish(&transaction->checks_by_key);
+	transaction->pending_checks = 0;
+	file_set_clear(&transaction->files);
+}
+
+void transaction_finish(struct transaction *transaction)
+{
+	transaction_forget(transaction);
+	file_set_reset(&transaction->files, NULL);
+}
+
+enum try_outcome transaction_try(struct transaction *transaction)
+{
+	stop_waiting(transaction);
+	scene_clock_catch_up(transaction->server->clock);
+	transaction->tries++;
+	transaction->incomplete = false;
+	bool ok = transaction->run(transaction) &&
+	          scene_check_references(transaction->scene, &transaction->error);
+	bool waits = transaction_is_waiting(transaction) && (ok || transaction->incomplete);
+	server_settle(transaction->server, ok && !waits);
+	if (waits)
+		return TRY_WAITING;
+	stop_waiting(transaction);
+	return ok ? TRY_COMMITTED : TRY_REFUSED;
+}
+
+void transaction_commit(struct transaction *transaction)
+{
+	server_settle(transaction->server, true);
+}
+
+bool transaction_load(struct transaction *transaction, const struct asset_query *query,
+                      struct resource **content)
+{
+	return file_set_get(&transaction->files, query, content, &transaction->error);
+}
+
+static void check_done(struct gpu_check *gpu, const struct error *failure)
+{
+	struct check *check = CONTAINER_OF(gpu, struct check, gpu);
+	struct transaction *transaction = check->transaction;
+	check->failure = failure ? xstrdup(failure->message) : NULL;
+	if (--transaction->pending_checks == 0 && (failure || !transaction->files.loading))
+		wake(transaction);
+}
+
+bool transaction_ask(struct transaction *transaction, struct screen *screen,
+                     struct gpu_question question, const struct shader_report **report)
+{
+	if (screen_surely_passes(screen, &question))
+		return true;
+	char *key = xasprintf("%p %p %p %d %d", (void *)screen, (void *)question.shader,
+	                      (void *)question.image, question.width, question.height);
+	struct check *check = table_get(&transaction->checks_by_key, key);
+	if (check) {
+		free(key);
+	} else {
+		check = xcalloc(1, sizeof(*check));
+		*check = (struct check){ .transaction = transaction, .key = key };
+		check->gpu = (struct gpu_check){ .question = question, .done = check_done };
+		check->gpu.report = report ? xcalloc(1, sizeof(**report)) : NULL;
+		list_append(&transaction->checks, &check->link);
+		table_put(&transaction->checks_by_key, key, check);
+		screen_queue_check(screen, &check->gpu);
+		transaction->pending_checks++;
+	}
+	bool is_pending = !list_is_empty(&check->gpu.link);
+	transaction->incomplete |= is_pending;
+	if (report)
+		*report = is_pending ? NULL : check->gpu.report;
+	return !check->failure || error_set(&transaction->error, "%s", check->failure);
+}
+
+void transaction_join(struct transaction *transaction, struct list *group)
+{
+	list_remove(&transaction->link);
+	list_append(group, &transaction->link);
+}
+
+void transaction_block(struct transaction *transaction, struct list *group)
+{
+	transaction->is_blocked = true;
+	transaction_join(transaction, group);
+}
+
+void transactions_wake(struct list *group)
+{
+	list_for_each_safe(struct transaction, transaction, group, link) {
+		list_remove(&transaction->link);
+		wake(transaction);
+	}
+}

@@ -1,0 +1,26 @@
+#ifndef SHELL_PICTURE_STAGE_H
+#define SHELL_PICTURE_STAGE_H
+
+#include "scene/core/stage.h"
+
+/* Stages that hold one thing, for an output of a given size. They come with one reference. */
+
+struct picture_look {
+	enum fit fit;
+	struct color background;
+	bool smooth, dither;
+};
+
+struct stage *picture_stage_create(struct image *image, const struct picture_look *look,
+                                   struct box area);
+/* `text` as it is, centred and as large as fits. */
+struct stage *caption_stage_create(const char *text, struct color color, struct color background,
+                                   struct box area);
+
+/*
+ * Any other stage is left alone. Pixel art has a canvas of its own size, which is too coarse for a
+ * stage that is drawn over it, so while it is covered it has the screen's.
+ */
+void picture_stage_lay_out(struct stage *stage, struct box area, bool is_covered);
+
+#endif

@@ -1,0 +1,320 @@
+#include "shell/shell.h"
+
+#include <string.h>
+
+#include "scene/animation/cue.h"
+#include "server/events.h"
+#include "shell/builtin_stage.h"
+
+#define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
+
+static struct scene_clock *clock_of(const struct shell *shell)
+{
+	return shell->group->server->clock;
+}
+
+static int64_t now(const struct shell *shell)
+{
+	return scene_clock_now(clock_of(shell));
+}
+
+static int64_t time_of(const struct slide *slide)
+{
+	return isnan(slide->ms) ? NEVER : llround(slide->ms * NS_PER_MS);
+}
+
+static void set_time_left(struct shell *shell, size_t index, int64_t duration)
+{
+	shell->layers[index].left = duration;
+	if (index != shell->stack.top)
+		return;
+	shell->due = duration == NEVER ? NEVER : now(shell) + duration;
+	bool wakes = !clock_of(shell)->manual && duration != NEVER;
+	if (wakes)
+		sd_event_source_set_time(
+			shell->timer,
+			(uint64_t)(clock_of(shell)->epoch + shell->due) / NS_PER_US + 1);
+	sd_event_source_set_enabled(shell->timer, wakes ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+	transactions_wake(&shell->steps);
+}
+
+/* Takes NULL. */
+static void set_stage(struct shell *shell, size_t index, struct stage *stage)
+{
+	object_ref((struct object *)stage);
+	object_unref((struct object *)shell->stack.stages[index]);
+	shell->stack.stages[index] = stage;
+	shell->layers[index].has_path = stage && stage->object.parent;
+}
+
+/* Returns its slide. */
+static struct slide *remove_push(struct shell *shell, size_t index)
+{
+	struct stack *stack = &shell->stack;
+	struct slide *slide = shell->layers[index].slide;
+	set_stage(shell, index, NULL);
+	for (; index < stack->top; index++) {
+		stack->stages[index] = stack->stages[index + 1];
+		shell->layers[index] = shell->layers[index + 1];
+	}
+	stack->stages[stack->top--] = NULL;
+	return slide;
+}
+
+/* A stage with no size of its own takes that of the first screen that has it. */
+static bool is_first_with(const struct shell *shell, const struct stage *stage)
+{
+	shell_for_each(other, shell->group)
+		if (stack_has(&other->stack, stage))
+			return other == shell;
+	return false;
+}
+
+static void lay_out(struct shell *shell)
+{
+	const struct stack *stack = &shell->stack;
+	struct box area = screen_area(shell->screen);
+	for (size_t i = 0; i <= stack->top; i++) {
+		struct stage *stage = stack->stages[i];
+		if (!stage || !is_first_with(shell, stage))
+			continue;
+		stage_follow_output(stage, area.width, area.height);
+		builtin_stage_lay_out(stage, area);
+		picture_stage_lay_out(stage, area,
+		                      i < stack->top && stack_is_see_through(stack, i + 1));
+	}
+}
+
+/* For a top stage that starts from its beginning. */
+static void present(struct shell *shell, const struct transition_options *transition,
+                    struct screen_waiter *waiter)
+{
+	struct stage *stage = stack_top(&shell->stack);
+	lay_out(shell);
+	if (stage->has_cues) {
+		scene_clock_advance_stage(clock_of(shell), stage, now(shell));
+		cues_replay(stage);
+	}
+	screen_show(shell->screen, &shell->stack, transition, waiter);
+}
+
+bool shell_is_superseded(struct shell *shell, struct transaction *transaction)
+{
+	bool is_superseded = transaction->serial < shell->claim;
+	if (is_superseded)
+		transaction_forget(transaction);
+	else
+		transaction_join(transaction, &shell->rivals);
+	return is_superseded;
+}
+
+void shell_claim(struct shell *shell, struct transaction *transaction)
+{
+	if (shell->claim == transaction->serial)
+		return;
+	shell->claim = transaction->serial;
+	list_remove(&transaction->link);
+	transactions_wake(&shell->rivals);
+	transaction_join(transaction, &shell->rivals);
+}
+
+void shell_stop_playlist(struct shell *shell)
+{
+	playlist_destroy(shell->playlist);
+	shell->playlist = NULL;
+	set_time_left(shell, 0, NEVER);
+}
+
+static void clear(struct shell *shell)
+{
+	while (shell->stack.top)
+		slide_destroy(remove_push(shell, shell->stack.top));
+	shell_stop_playlist(shell);
+}
+
+void shell_show(struct shell *shell, struct stage *stage,
+                const struct transition_options *transition, struct screen_waiter *waiter)
+{
+	clear(shell);
+	set_stage(shell, 0, stage);
+	present(shell, transition, waiter);
+}
+
+void shell_replace(struct shell *shell, const struct stage *old, struct stage *stage)
+{
+	if (shell->stack.stages[0] != old)
+		return;
+	set_stage(shell, 0, stage);
+	if (shell->stack.top)
+		shell_update(shell);
+	else
+		present(shell, NULL, NULL);
+}
+
+static void begin_item(struct shell *shell, const struct playlist_item *item)
+{
+	shell->playing = item->index;
+	set_time_left(shell, 0, time_of(item->slide));
+	events_publish_from(shell->group->server, shell->screen, EVENT_PLAYLIST_ITEM,
+	                    json_pack("{sI ss* sO*}", "index", (json_int_t)item->index, "stage",
+	                              item->slide->stage, "image",
+	                              json_object_get(item->slide->json, "image")));
+}
+
+/* Leaves `due` as it is while the picture is being fetched. */
+static void play_next(struct shell *shell)
+{
+	struct playlist_item item;
+	struct stage *stage;
+	switch (playlist_take(shell->playlist, &item, &stage)) {
+	case PLAYLIST_READY:
+		set_stage(shell, 0, stage);
+		object_unref(&stage->object);
+		present(shell, item.index == shell->playing ? NULL : slide_transition(item.slide),
+		        NULL);
+		begin_item(shell, &item);
+		break;
+	case PLAYLIST_FETCHING:
+		break;
+	case PLAYLIST_ALL_BAD:
+		set_time_left(shell, 0, RETRY_DELAY);
+		break;
+	case PLAYLIST_OVER:
+		shell_stop_playlist(shell);
+		events_publish_from(shell->group->server, shell->screen, EVENT_PLAYLIST_DONE,
+		                    json_object());
+		break;
+	}
+}
+
+static void change_if_due(void *data)
+{
+	struct shell *shell = data;
+	if (shell->due > now(shell))
+		return;
+	scene_clock_catch_up(clock_of(shell));
+	if (shell->stack.top)
+		shell_pop(shell, NULL);
+	else
+		play_next(shell);
+}
+
+static int handle_timer(sd_event_source *timer, uint64_t time, void *shell)
+{
+	change_if_due(shell);
+	return 0;
+}
+
+void shell_step(struct shell *shell, struct transaction *step)
+{
+	bool had_push = shell->stack.top;
+	change_if_due(shell);
+	if (!had_push && shell->due <= now(shell))
+		transaction_block(step, &shell->steps);
+}
+
+void shell_play(struct shell *shell, struct playlist *playlist, struct stage *stage,
+                struct transaction *transaction)
+{
+	struct playlist_item first = playlist->items.items[0];
+	shell_show(shell, stage, slide_transition(first.slide), NULL);
+	shell->playlist = playlist;
+	playlist_start(playlist, transaction, change_if_due, shell);
+	begin_item(shell, &first);
+}
+
+bool shell_extend_push(struct shell *shell, const struct slide *slide)
+{
+	for (size_t i = 1; i <= shell->stack.top; i++) {
+		if (slide_is_same(slide, shell->layers[i].slide)) {
+			set_time_left(shell, i, time_of(slide));
+			return true;
+		}
+	}
+	return false;
+}
+
+void shell_push(struct shell *shell, struct slide *slide, struct stage *stage)
+{
+	size_t top = ++shell->stack.top;
+	shell->layers[top - 1].left = shell->due == NEVER ? NEVER : MAX(shell->due - now(shell), 0);
+	shell->layers[top].slide = slide;
+	set_stage(shell, top, stage);
+	present(shell, slide_transition(slide), NULL);
+	set_time_left(shell, top, time_of(slide));
+}
+
+void shell_pop(struct shell *shell, const struct transition_options *transition)
+{
+	struct stack *stack = &shell->stack;
+	struct slide *slide = remove_push(shell, stack->top);
+	transition = transition ? transition : slide_transition(slide);
+	screen_show(shell->screen, stack, stack_top(stack) ? transition : NULL, NULL);
+	slide_destroy(slide);
+	/* Only now, since the transition starts from a picture as it was under the push. */
+	lay_out(shell);
+	set_time_left(shell, stack->top, shell->layers[stack->top].left);
+}
+
+static void follow_stages(struct shell *shell)
+{
+	struct stack *stack = &shell->stack;
+	for (size_t i = 0; i <= stack->top; i++) {
+		if (!shell->layers[i].has_path || stack->stages[i]->object.parent)
+			continue;
+		struct object *stage = scene_find(shell->group->server->scene,
+		                                  stack->stages[i]->object.name, NULL);
+		if (stage || i == 0)
+			set_stage(shell, i, (struct stage *)stage);
+		else if (i == stack->top)
+			shell_pop(shell, NULL);
+		else
+			slide_destroy(remove_push(shell, i--));
+	}
+}
+
+void shell_update(struct shell *shell)
+{
+	follow_stages(shell);
+	lay_out(shell);
+	for (size_t i = 0; i <= shell->stack.top; i++)
+		if (shell->stack.stages[i] && cues_play_new(shell->stack.stages[i]))
+			scene_clock_reschedule(clock_of(shell));
+	screen_update(shell->screen, &shell->stack);
+}
+
+void shell_set_power(struct shell *shell, bool on)
+{
+	shell->is_off = !on;
+	screen_set_power(shell->screen, on);
+}
+
+struct shell *shell_for(const struct transaction *transaction)
+{
+	shell_for_each(shell, transaction->server->shells)
+		if (shell->screen == transaction->screen)
+			return shell;
+	abort();
+}
+
+struct shell *shell_create(struct shell_group *group, struct screen *screen)
+{
+	struct shell *shell = xcalloc(1, sizeof(*shell));
+	*shell = (struct shell){ .group = group, .screen = screen, .due = NEVER };
+	list_init(&shell->steps);
+	list_init(&shell->rivals);
+	list_append(&group->shells, &shell->link);
+	if (sd_event_add_time(group->server->loop, &shell->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
+	                      handle_timer, shell) < 0)
+		abort(); /* out of memory */
+	return shell;
+}
+
+void shell_destroy(struct shell *shell)
+{
+	clear(shell);
+	set_stage(shell, 0, NULL);
+	sd_event_source_disable_unref(shell->timer);
+	list_remove(&shell->link);
+	free(shell);
+}

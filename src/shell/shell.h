@@ -1,0 +1,102 @@
+#ifndef SHELL_SHELL_H
+#define SHELL_SHELL_H
+
+#include "shell/playlist.h"
+
+#define MAX_PUSHES (MAX_STACK - 1)
+
+/* A card and the controls, while another program has them. There is one loan at a time. */
+struct loan {
+	struct shell *shell; /* that was asked for; NULL while nothing is lent */
+	uint64_t holder;     /* the serial of a session, or 0 if it is detached */
+};
+
+/* The shells of all screens, with the main one first. */
+struct shell_group {
+	struct server *server;
+	struct list shells;
+	struct loan loan;
+	/* Optional: the loan, or the state of a screen, has changed. */
+	void (*changed)(void *data);
+	void *data;
+};
+
+/* What a shell knows of a place in its stack. */
+struct layer {
+	bool has_path;       /* so it follows the stage of that name */
+	struct slide *slide; /* of a push */
+	int64_t left;        /* of its time, while it is covered */
+};
+
+/*
+ * Decides what one screen shows, and nothing else does. At the bottom is a stage, or the items of a
+ * playlist in turn. Pushes lie over that, and only the top layer's time runs.
+ */
+struct shell {
+	struct list link;
+	struct shell_group *group;
+	struct screen *screen;
+
+	struct stack stack;
+	struct layer layers[MAX_STACK];
+	struct playlist *playlist;
+	size_t playing; /* the index of its item */
+	int64_t due;    /* when the top layer's time is up by the scene's clock, or NEVER */
+	sd_event_source *timer;
+	struct list steps; /* transactions that wait for the playlist's next picture */
+
+	uint64_t claim;     /* see shell_is_superseded */
+	struct list rivals; /* transactions that a later claim would supersede */
+
+	uint64_t frame; /* the latest, as its event has it */
+	int64_t frame_time;
+	bool is_off, is_lent;
+};
+
+#define shell_for_each(item, group) list_for_each(struct shell, item, &(group)->shells, link)
+
+struct shell *shell_create(struct shell_group *group, struct screen *screen);
+void shell_destroy(struct shell *shell);
+/* That of the screen which the transaction is for. */
+struct shell *shell_for(const struct transaction *transaction);
+
+/*
+ * The one rule for who wins: what was asked for later, whichever is decoded first. Every
+ * transaction that would show something asks this first. If the answer is yes, it has no more to
+ * wait for.
+ */
+bool shell_is_superseded(struct shell *shell, struct transaction *transaction);
+/* For one that replaces all that is there: supersedes those before it. */
+void shell_claim(struct shell *shell, struct transaction *transaction);
+
+/* The rest needs the scene's journal to be empty. */
+
+/* Ends the playlist and the pushes, and shows the stage. Takes what screen_show does. */
+void shell_show(struct shell *shell, struct stage *stage,
+                const struct transition_options *transition, struct screen_waiter *waiter);
+/* Puts `stage` in the place of `old`, if that is still the bottom one. */
+void shell_replace(struct shell *shell, const struct stage *old, struct stage *stage);
+/* Takes over the playlist, and shows `stage` as its first item. */
+void shell_play(struct shell *shell, struct playlist *playlist, struct stage *stage,
+                struct transaction *transaction);
+/* Leaves the item that is showing. */
+void shell_stop_playlist(struct shell *shell);
+
+/* If the same is pushed already, gives it the time of `slide` and returns true. */
+bool shell_extend_push(struct shell *shell, const struct slide *slide);
+/* Takes over the slide. There must be room. */
+void shell_push(struct shell *shell, struct slide *slide, struct stage *stage);
+/* There must be a push. It goes by `transition`, or with NULL as it came. */
+void shell_pop(struct shell *shell, const struct transition_options *transition);
+
+/*
+ * After a change to the scene or the screen's size: follows stages that were replaced, drops those
+ * that were removed, and fits the rest to the screen.
+ */
+void shell_update(struct shell *shell);
+/* For the manual clock: makes the change that is due. If that needs a file, it blocks `step`. */
+void shell_step(struct shell *shell, struct transaction *step);
+
+void shell_set_power(struct shell *shell, bool on);
+
+#endif

@@ -1,0 +1,135 @@
+#include "shell/startup.h"
+
+#include "base/log.h"
+#include "builder/reload.h"
+#include "server/session.h"
+#include "shell/builtin_stage.h"
+
+struct startup {
+	struct transaction transaction;
+	struct shell *shell;
+	const char *path;
+	bool watches;
+	struct stage *placeholder; /* the loading stage, and then any that tells of a failure */
+	struct stage *stage;       /* that the latest try has made, or has found in its way */
+	struct file_watch *watch;  /* after a failure */
+};
+
+static struct startup *startup_of(struct transaction *transaction)
+{
+	return CONTAINER_OF(transaction, struct startup, transaction);
+}
+
+static void show_progress(struct transaction *transaction)
+{
+	struct startup *startup = startup_of(transaction);
+	const struct file_set *files = &transaction->files;
+	if (startup->watch)
+		return;
+	loading_stage_set_progress(startup->placeholder,
+	                           1 - (double)files->loading / (double)files->by_key.count);
+	shell_update(startup->shell);
+}
+
+static bool load(struct transaction *transaction)
+{
+	struct startup *startup = startup_of(transaction);
+	const struct table *stages = &transaction->scene->root->children_by_name;
+	size_t count = stages->count;
+	struct stage *stage;
+	if (!(startup->watches ? load_and_watch : load_stage_file)(transaction, startup->path, NULL,
+	                                                           &stage))
+		return false;
+	if (transaction_is_waiting(transaction))
+		return true;
+	startup->stage = object_ref(&stage->object);
+	/* It gives way to a stage of that name which a client or another screen has made meanwhile.
+	 */
+	return stages->count > count;
+}
+
+static void handle_save(void *data);
+
+static void show_failure(struct startup *startup)
+{
+	struct transaction *transaction = &startup->transaction;
+	log_error("%s", transaction->error.message);
+	struct stage *stage =
+		failure_stage_create(screen_area(transaction->screen),
+	                             "The stage could not be loaded", transaction->error.message);
+	shell_replace(startup->shell, startup->placeholder, stage);
+	object_unref(&startup->placeholder->object);
+	startup->placeholder = stage;
+	if (startup->watches)
+		startup->watch =
+			file_watch_create(transaction->server->loop, transaction->files.access,
+		                          handle_save, transaction);
+}
+
+static void try_loading(struct transaction *transaction)
+{
+	struct startup *startup = startup_of(transaction);
+	struct server *server = transaction->server;
+	bool is_first = !startup->watch;
+	enum try_outcome outcome = transaction_try(transaction);
+	if (outcome == TRY_WAITING) {
+		show_progress(transaction);
+		return;
+	}
+
+	struct stage *stage = startup->stage;
+	if (stage && (is_first || outcome == TRY_COMMITTED))
+		shell_replace(startup->shell, startup->placeholder,
+		              (struct stage *)scene_find(server->scene, stage->object.name, NULL));
+	else if (is_first)
+		show_failure(startup);
+	if (!is_first && (!stage || outcome == TRY_COMMITTED))
+		reload_report(server, startup->path, stage, stage ? NULL : &transaction->error);
+
+	if (stage) {
+		file_watch_destroy(startup->watch);
+		startup->watch = NULL;
+		object_unref(&stage->object);
+	} else if (startup->watch) {
+		file_set_watch(&transaction->files, 0, startup->watch);
+	}
+	transaction_forget(transaction);
+	server->holds -= is_first && server->clock->manual;
+	list_for_each(struct session, session, &server->sessions, link)
+		session_wake(session);
+}
+
+static void handle_save(void *transaction)
+{
+	transaction_forget(transaction);
+	try_loading(transaction);
+}
+
+struct startup *startup_create(struct shell *shell, const char *path, bool watch)
+{
+	struct server *server = shell->group->server;
+	struct startup *startup = xcalloc(1, sizeof(*startup));
+	*startup = (struct startup){ .shell = shell, .path = path, .watches = watch };
+	startup->placeholder = loading_stage_create(screen_area(shell->screen));
+	shell_show(shell, startup->placeholder, NULL, NULL);
+	server->holds += server->clock->manual;
+
+	struct transaction *transaction = &startup->transaction;
+	transaction_init(transaction, server, load, try_loading);
+	file_set_reset(&transaction->files, file_access_create(""));
+	transaction->screen = shell->screen;
+	transaction->is_trusted = true;
+	transaction->progress = show_progress;
+	try_loading(transaction);
+	return startup;
+}
+
+void startup_destroy(struct startup *startup)
+{
+	if (!startup)
+		return;
+	transaction_finish(&startup->transaction);
+	file_watch_destroy(startup->watch);
+	object_unref(&startup->placeholder->object);
+	free(startup);
+}

@@ -1,0 +1,17 @@
+#ifndef SHELL_STARTUP_H
+#define SHELL_STARTUP_H
+
+#include "shell/shell.h"
+
+/*
+ * Loads a screen's first stage, with the loading stage on screen meanwhile. Then it shows that
+ * stage, or what is wrong with it, unless a client has shown something else. On the manual clock,
+ * clients' requests wait for that, so that their results do not depend on how fast files are read.
+ */
+struct startup;
+
+/* `path` is borrowed. With `watch`, a file that fails is shown once it is saved sound. */
+struct startup *startup_create(struct shell *shell, const char *path, bool watch);
+void startup_destroy(struct startup *startup);
+
+#endif
