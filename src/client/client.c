@@ -9,9 +9,9 @@
 #include "client/handover.h"
 #include "client/inbox.h"
 #include "client/params.h"
-#include "client/request_line.h"
 #include "client/wire.h"
 
+#define MAX_LINE (4 << 20)
 #define MAX_UNSENT (32 << 20)
 /* So that a flood cannot keep the caller's loop from its other work. */
 #define MAX_READS_PER_DISPATCH 16
@@ -113,6 +113,24 @@ static void lose_connection(struct scanstage *client)
 	inbox_fail_waiting(&client->inbox, client->loss.message);
 }
 
+/* The line to send, to free(), or NULL. An `id` of 0 makes a notification. */
+static char *format_request(json_int_t id, const char *method, json_t *params, struct error *error)
+{
+	json_t *request = json_pack("{ss ss sO so*}", "jsonrpc", "2.0", "method", method, "params",
+	                            params, "id", id ? json_integer(id) : NULL);
+	char *text = json_dumps(request, JSON_COMPACT), *line = NULL;
+	if (!text)
+		error_format(error, "the method's name is not UTF-8 text");
+	else if (strlen(text) > MAX_LINE)
+		error_format(error, "the request is longer than %d MiB; send it in parts",
+		             MAX_LINE >> 20);
+	else
+		line = xasprintf("%s\n", text);
+	free(text);
+	json_decref(request);
+	return line;
+}
+
 static enum scanstage_status queue_request(struct scanstage *client, json_int_t id,
                                            const char *method, const char *params_text)
 {
@@ -127,7 +145,7 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 	char *line = NULL;
 	if (handover_init(&handover, method, params, client->held_files,
 	                  client->lends ? client->lender_kind : LENDER_NONE, error))
-		line = request_line(id, method, params, error);
+		line = format_request(id, method, params, error);
 	json_decref(params);
 	if (!line) {
 		handover_finish(&handover);

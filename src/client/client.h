@@ -11,7 +11,4 @@ void client_hold_file(struct scanstage *client, const char *name);
 /* Has files lent by a process, which outlives this one, and not by a thread. */
 void client_lend_from_process(struct scanstage *client);
 
-/* For the parts of the library that are in other files. */
-struct params *client_params(struct scanstage *client);
-
 #endif

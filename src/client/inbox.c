@@ -1,14 +1,16 @@
 #include "client/inbox.h"
 
+#include <string.h>
+
 #include "base/alloc.h"
 #include "client/field.h"
 
 #define MAX_QUEUED_EVENTS 65536
-#define NO_TURN UINT64_MAX
+#define NO_SERIAL UINT64_MAX
 
 struct event {
 	struct list link;
-	uint64_t turn;
+	uint64_t serial;
 	char *text;
 };
 
@@ -58,7 +60,7 @@ void reply_destroy(struct reply *reply)
 static void answer(struct inbox *inbox, struct reply *reply, enum scanstage_status status,
                    char *text)
 {
-	reply->turn = ++inbox->last_turn;
+	reply->serial = ++inbox->last_serial;
 	reply->status = status;
 	reply->text = text;
 	list_remove(&reply->link);
@@ -72,20 +74,21 @@ void inbox_fail_waiting(struct inbox *inbox, const char *message)
 		answer(inbox, reply, SCANSTAGE_UNREACHABLE, xstrdup(message));
 }
 
-static struct reply *find_waiting(struct inbox *inbox, const json_t *id)
+static struct reply *find_waiting(struct inbox *inbox, json_int_t id)
 {
-	/* The id is null if the daemon could not read the request as far as that. */
-	if (json_is_null(id) && !list_is_empty(&inbox->waiting))
-		return CONTAINER_OF(inbox->waiting.prev, struct reply, link);
 	list_for_each(struct reply, reply, &inbox->waiting, link)
-		if (reply->id == json_integer_value(id))
+		if (reply->id == id)
 			return reply;
 	return NULL;
 }
 
 static void add_reply(struct inbox *inbox, json_t *message)
 {
-	struct reply *reply = find_waiting(inbox, json_object_get(message, "id"));
+	const json_t *id = json_object_get(message, "id");
+	struct reply *reply = find_waiting(inbox, json_integer_value(id));
+	/* The id is null if the daemon could not read the request as far as that. */
+	if (json_is_null(id) && !list_is_empty(&inbox->waiting))
+		reply = CONTAINER_OF(inbox->waiting.prev, struct reply, link);
 	const json_t *result = json_object_get(message, "result");
 	const char *refusal = "the daemon refused, and gave no reason";
 	if (reply && result) {
@@ -96,13 +99,34 @@ static void add_reply(struct inbox *inbox, json_t *message)
 	}
 }
 
+/* A result can be megabytes, so one that is laid out as the daemon does it is passed on unparsed.
+ */
+static bool add_plain_result(struct inbox *inbox, const char *line)
+{
+	static const char before_id[] = "{\"jsonrpc\":\"2.0\",\"id\":", after_id[] = ",\"result\":";
+	if (strncmp(line, before_id, strlen(before_id)) != 0)
+		return false;
+	char *rest;
+	struct reply *reply = find_waiting(inbox, strtoll(line + strlen(before_id), &rest, 10));
+	if (!reply || strncmp(rest, after_id, strlen(after_id)) != 0)
+		return false;
+	const char *result = rest + strlen(after_id);
+	size_t length = strlen(result);
+	if (length < 2 || result[length - 1] != '}')
+		return false;
+	char *text = xstrdup(result);
+	text[length - 1] = '\0';
+	answer(inbox, reply, SCANSTAGE_OK, text);
+	return true;
+}
+
 static void add_event(struct inbox *inbox, json_t *message)
 {
 	if (inbox->event_count == MAX_QUEUED_EVENTS)
 		free(inbox_take_event(inbox));
 	json_object_del(message, "jsonrpc");
 	struct event *event = xcalloc(1, sizeof(*event));
-	event->turn = ++inbox->last_turn;
+	event->serial = ++inbox->last_serial;
 	event->text = field_to_text(message);
 	list_append(&inbox->events, &event->link);
 	inbox->event_count++;
@@ -110,6 +134,8 @@ static void add_event(struct inbox *inbox, json_t *message)
 
 bool inbox_add(struct inbox *inbox, const char *line, struct error *error)
 {
+	if (add_plain_result(inbox, line))
+		return true;
 	json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
 	bool is_event = json_is_string(json_object_get(message, "method"));
 	bool is_reply = json_object_get(message, "result") || json_object_get(message, "error");
@@ -138,23 +164,23 @@ void inbox_drop_events(struct inbox *inbox)
 		free(inbox_take_event(inbox));
 }
 
-static uint64_t next_event_turn(const struct inbox *inbox)
+static uint64_t next_event_serial(const struct inbox *inbox)
 {
 	if (!inbox->event_handler || inbox->event_count == 0)
-		return NO_TURN;
-	return CONTAINER_OF(inbox->events.next, struct event, link)->turn;
+		return NO_SERIAL;
+	return CONTAINER_OF(inbox->events.next, struct event, link)->serial;
 }
 
-static uint64_t next_reply_turn(const struct inbox *inbox)
+static uint64_t next_reply_serial(const struct inbox *inbox)
 {
 	if (list_is_empty(&inbox->answered))
-		return NO_TURN;
-	return CONTAINER_OF(inbox->answered.next, struct reply, link)->turn;
+		return NO_SERIAL;
+	return CONTAINER_OF(inbox->answered.next, struct reply, link)->serial;
 }
 
 bool inbox_has_work(const struct inbox *inbox)
 {
-	return next_event_turn(inbox) != NO_TURN || next_reply_turn(inbox) != NO_TURN;
+	return next_event_serial(inbox) != NO_SERIAL || next_reply_serial(inbox) != NO_SERIAL;
 }
 
 static void handle_event(struct inbox *inbox)
@@ -179,11 +205,12 @@ static void handle_reply(struct inbox *inbox)
 
 void inbox_run_handlers(struct inbox *inbox)
 {
-	for (uint64_t last = inbox->last_turn;;) {
-		uint64_t event_turn = next_event_turn(inbox), reply_turn = next_reply_turn(inbox);
-		if (MIN(event_turn, reply_turn) > last)
+	for (uint64_t last = inbox->last_serial;;) {
+		uint64_t event_serial = next_event_serial(inbox),
+			 reply_serial = next_reply_serial(inbox);
+		if (MIN(event_serial, reply_serial) > last)
 			return;
-		if (event_turn < reply_turn)
+		if (event_serial < reply_serial)
 			handle_event(inbox);
 		else
 			handle_reply(inbox);

@@ -12,7 +12,7 @@ struct reply {
 	json_int_t id;
 	scanstage_reply_handler *handler; /* NULL if a blocking call waits for it */
 	void *data;
-	uint64_t turn;
+	uint64_t serial;
 	enum scanstage_status status;
 	char *text; /* the result or the message; NULL until it comes */
 };
@@ -22,7 +22,7 @@ struct inbox {
 	struct list waiting, answered; /* struct reply */
 	struct list events;
 	size_t event_count;
-	uint64_t last_turn; /* orders replies and events with each other */
+	uint64_t last_serial; /* orders replies and events with each other */
 	scanstage_event_handler *event_handler;
 	void *event_data;
 };

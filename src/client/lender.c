@@ -65,8 +65,8 @@ static int64_t real_now(void)
 static void say(const struct lender *lender, const char *word, const char *rest, int descriptor)
 {
 	char *packet = xasprintf("%s%s", word, rest);
-	if (wire_send_part(lender->socket, packet, strlen(packet), &descriptor, descriptor >= 0) <
-	    0)
+	if (wire_send_part(lender->socket, packet, strlen(packet), &descriptor, descriptor >= 0,
+	                   0) < 0)
 		shutdown(lender->socket, SHUT_RDWR);
 	free(packet);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "client/client.h"
+#include "scanstage/client.h"
 
 /* Starts a text that is no JSON but the cause of a mistake, on its way to the request. */
 #define MISTAKE_MARK '\x15'

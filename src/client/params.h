@@ -14,6 +14,9 @@ struct params {
 	char *taken_batch;
 };
 
+struct scanstage;
+struct params *client_params(struct scanstage *client);
+
 void params_finish(struct params *params);
 
 /* Reads the `params` of a request, which may be NULL, or a mistake that scanstage_format met. */

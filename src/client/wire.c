@@ -11,7 +11,7 @@
 
 #define READ_SIZE 65536
 
-struct parcel {
+struct outgoing {
 	struct list link;
 	char *text;
 	size_t length, sent;
@@ -25,24 +25,24 @@ void wire_init(struct wire *wire)
 	list_init(&wire->output);
 }
 
-static void close_descriptors(struct parcel *parcel)
+static void close_descriptors(struct outgoing *line)
 {
-	while (parcel->descriptor_count > 0)
-		close(parcel->descriptors[--parcel->descriptor_count]);
+	while (line->descriptor_count > 0)
+		close(line->descriptors[--line->descriptor_count]);
 }
 
-static void parcel_destroy(struct parcel *parcel)
+static void outgoing_destroy(struct outgoing *line)
 {
-	list_remove(&parcel->link);
-	close_descriptors(parcel);
-	free(parcel->text);
-	free(parcel);
+	list_remove(&line->link);
+	close_descriptors(line);
+	free(line->text);
+	free(line);
 }
 
 static void drop_output(struct wire *wire)
 {
-	list_for_each_safe(struct parcel, parcel, &wire->output, link)
-		parcel_destroy(parcel);
+	list_for_each_safe(struct outgoing, line, &wire->output, link)
+		outgoing_destroy(line);
 	wire->unsent = 0;
 }
 
@@ -61,7 +61,7 @@ void wire_close(struct wire *wire)
 	wire_init(wire);
 }
 
-static const char *connect_cure(int cause)
+static const char *connect_advice(int cause)
 {
 	switch (cause) {
 	case EACCES:
@@ -94,11 +94,11 @@ bool wire_connect(struct wire *wire, const char *path, struct error *error)
 
 	int cause = errno;
 	wire_close(wire);
-	return error_set(error, "%s; %s", strerror(cause), connect_cure(cause));
+	return error_set(error, "%s; %s", strerror(cause), connect_advice(cause));
 }
 
-static ssize_t send_part(int socket, const char *text, size_t length, const int *descriptors,
-                         size_t count, int flags)
+ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
+                       size_t count, int flags)
 {
 	union {
 		struct cmsghdr header;
@@ -119,49 +119,31 @@ static ssize_t send_part(int socket, const char *text, size_t length, const int 
 	return TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL | flags));
 }
 
-ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
-                       size_t count)
-{
-	return send_part(socket, text, length, descriptors, count, 0);
-}
-
 void wire_queue(struct wire *wire, char *text, const int *descriptors, size_t count)
 {
-	struct parcel *parcel = xcalloc(1, sizeof(*parcel) + count * sizeof(int));
-	parcel->text = text;
-	parcel->length = strlen(text);
-	parcel->descriptor_count = count;
-	memcpy(parcel->descriptors, descriptors, count * sizeof(int));
-	list_append(&wire->output, &parcel->link);
-	wire->unsent += parcel->length;
+	struct outgoing *line = xcalloc(1, sizeof(*line) + count * sizeof(int));
+	line->text = text;
+	line->length = strlen(text);
+	line->descriptor_count = count;
+	memcpy(line->descriptors, descriptors, count * sizeof(int));
+	list_append(&wire->output, &line->link);
+	wire->unsent += line->length;
 }
 
 bool wire_flush(struct wire *wire, struct error *error)
 {
-	list_for_each_safe(struct parcel, parcel, &wire->output, link) {
-		while (parcel->sent < parcel->length) {
-			ssize_t sent = send_part(wire->socket, parcel->text + parcel->sent,
-			                         parcel->length - parcel->sent, parcel->descriptors,
-			                         parcel->descriptor_count, MSG_DONTWAIT);
+	list_for_each_safe(struct outgoing, line, &wire->output, link) {
+		while (line->sent < line->length) {
+			ssize_t sent = wire_send_part(wire->socket, line->text + line->sent,
+			                              line->length - line->sent, line->descriptors,
+			                              line->descriptor_count, MSG_DONTWAIT);
 			if (sent < 0)
 				return errno == EAGAIN || error_set(error, "%s", strerror(errno));
-			close_descriptors(parcel);
-			parcel->sent += (size_t)sent;
+			close_descriptors(line);
+			line->sent += (size_t)sent;
 			wire->unsent -= (size_t)sent;
 		}
-		parcel_destroy(parcel);
-	}
-	return true;
-}
-
-bool wire_send(struct wire *wire, const char *text, struct error *error)
-{
-	for (size_t left = strlen(text); left > 0;) {
-		ssize_t sent = wire_send_part(wire->socket, text, left, NULL, 0);
-		if (sent < 0)
-			return error_set(error, "%s", strerror(errno));
-		text += sent;
-		left -= (size_t)sent;
+		outgoing_destroy(line);
 	}
 	return true;
 }
@@ -203,7 +185,7 @@ enum wire_result wire_read(struct wire *wire, struct error *error)
 		return WIRE_OK;
 	}
 	if (length < 0 && errno == EAGAIN)
-		return WIRE_TIMEOUT;
+		return WIRE_EMPTY;
 	error_format(error, "%s", length ? strerror(errno) : "it closed the connection");
 	return WIRE_BROKEN;
 }
@@ -221,16 +203,4 @@ bool wire_wait(struct wire *wire, int64_t deadline)
 	struct pollfd wish = { .fd = wire->socket,
 		               .events = POLLIN | (wire->unsent ? POLLOUT : 0) };
 	return TEMP_FAILURE_RETRY(poll(&wish, 1, ms_until(deadline))) != 0;
-}
-
-enum wire_result wire_receive(struct wire *wire, int64_t deadline, const char **line,
-                              struct error *error)
-{
-	while (!(*line = wire_take_line(wire))) {
-		if (!wire_wait(wire, deadline))
-			return WIRE_TIMEOUT;
-		if (wire_read(wire, error) == WIRE_BROKEN)
-			return WIRE_BROKEN;
-	}
-	return WIRE_OK;
 }

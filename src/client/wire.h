@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/list.h"
 
-#define WIRE_MAX_LINE (4 << 20)
 #define WIRE_MAX_DESCRIPTORS 253 /* what one sendmsg can carry */
 #define WIRE_NO_DEADLINE INT64_MAX
 
@@ -17,13 +16,13 @@ struct wire {
 	ARRAY(char) input;
 	size_t consumed;    /* bytes of `input` already given out */
 	size_t searched;    /* bytes of `input` already searched for a line's end */
-	struct list output; /* struct parcel, which the socket had no room for */
+	struct list output; /* struct outgoing, which the socket had no room for */
 	size_t unsent;      /* bytes in `output` */
 };
 
 enum wire_result {
 	WIRE_OK,
-	WIRE_TIMEOUT,
+	WIRE_EMPTY,
 	WIRE_BROKEN,
 };
 
@@ -32,11 +31,9 @@ void wire_init(struct wire *wire);
 void wire_close(struct wire *wire);
 bool wire_connect(struct wire *wire, const char *path, struct error *error);
 
-/* Sends all of `text`. */
-bool wire_send(struct wire *wire, const char *text, struct error *error);
 /* One sendmsg, on any socket. The descriptors stay the caller's. */
 ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,
-                       size_t count);
+                       size_t count, int flags);
 
 /* These three never block. */
 
@@ -49,13 +46,9 @@ void wire_hang_up(struct wire *wire);
 
 /* Waits until there is input, or room for the queue. Returns false at `deadline`. */
 bool wire_wait(struct wire *wire, int64_t deadline);
-/* Reads once, and does not block: WIRE_TIMEOUT if nothing was there. */
+/* Reads once, and does not block: WIRE_EMPTY if nothing was there. */
 enum wire_result wire_read(struct wire *wire, struct error *error);
 /* The next whole line that has been read, or NULL. It is valid until the next read. */
 const char *wire_take_line(struct wire *wire);
-
-/* Waits until `deadline` on the monotonic clock. The line is valid until the next call. */
-enum wire_result wire_receive(struct wire *wire, int64_t deadline, const char **line,
-                              struct error *error);
 
 #endif

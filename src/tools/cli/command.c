@@ -16,38 +16,16 @@
 #include "tools/cli/slides.h"
 #include "tools/cli/tree.h"
 #include "tools/cli/value.h"
+#include "tools/connection.h"
 
 struct command {
 	bool in_background, wants_json;
-	bool is_events; /* `subscribe` for people, with a default */
-	struct scanstage *client;
+	bool is_events;               /* `subscribe` for people, with a default */
+	struct connection connection; /* its `error` takes the command's own too */
 	json_t *description;
 	const char *name;
 	struct arguments arguments;
-	struct error error;
 };
-
-static enum exit_status check(struct command *command, enum scanstage_status status)
-{
-	if (status == SCANSTAGE_OK)
-		return EXIT_DONE;
-	error_format(&command->error, "%s", scanstage_error(command->client));
-	if (status == SCANSTAGE_REFUSED)
-		return EXIT_REFUSED;
-	return status == SCANSTAGE_INVALID ? EXIT_USAGE : EXIT_UNREACHABLE;
-}
-
-static enum exit_status call(struct command *command, const char *method, const json_t *params,
-                             json_t **result)
-{
-	char *request = params ? json_dumps(params, JSON_COMPACT) : NULL;
-	char *answer;
-	enum scanstage_status status = scanstage_call(command->client, method, request, &answer);
-	*result = answer ? json_loads(answer, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
-	free(answer);
-	free(request);
-	return check(command, status);
-}
 
 static bool is_method(const struct command *command, const char *name)
 {
@@ -56,7 +34,7 @@ static bool is_method(const struct command *command, const char *name)
 
 static bool prepare(struct command *command, char *const *words, json_t *params)
 {
-	struct error *error = &command->error;
+	struct error *error = &command->connection.error;
 	const json_t *method =
 		json_object_get(json_object_get(command->description, "methods"), command->name);
 	if (!method)
@@ -83,7 +61,7 @@ static enum exit_status print_property(struct command *command, const json_t *ob
 {
 	json_t *value = json_object_get(object, command->arguments.own);
 	if (!value) {
-		error_format(&command->error,
+		error_format(&command->connection.error,
 		             "there is no property \"%s\"; see `scanstage help %s`",
 		             command->arguments.own, field_type(object));
 		return EXIT_REFUSED;
@@ -99,12 +77,15 @@ static enum exit_status print_property(struct command *command, const json_t *ob
 
 static enum exit_status present(struct command *command, json_t *result)
 {
+	struct connection *connection = &command->connection;
 	const char *own = command->arguments.own;
 	if (is_method(command, "screenshot"))
-		return screenshot_save(result, own, &command->error) ? EXIT_DONE : EXIT_REFUSED;
-	if (is_method(command, "subscribe"))
-		return check(command, events_print(command->client,
-		                                   command->wants_json || !command->is_events));
+		return screenshot_save(result, own, &connection->error) ? EXIT_DONE : EXIT_REFUSED;
+	if (is_method(command, "subscribe")) {
+		bool as_json = command->wants_json || !command->is_events;
+		connection_check(connection, events_print(connection->client, as_json));
+		return connection_exit_status(connection);
+	}
 	if (is_method(command, "get") && own)
 		return print_property(command, result);
 	if (command->wants_json) {
@@ -119,32 +100,35 @@ static enum exit_status present(struct command *command, json_t *result)
 }
 
 /* With nobody to tell, a refusal is left to the daemon's log. */
-static enum exit_status notify(struct command *command, const json_t *params)
+static void notify(struct command *command, const json_t *params)
 {
-	char *request = json_dumps(params, JSON_COMPACT);
-	enum scanstage_status status = scanstage_notify(command->client, command->name, request);
-	free(request);
+	struct connection *connection = &command->connection;
+	char *text = json_dumps(params, JSON_COMPACT);
+	connection_check(connection, scanstage_notify(connection->client, command->name, text));
+	free(text);
 
 	/* The next in the queue may build on this request, unless it only decodes pictures. */
 	bool only_decodes = is_method(command, "preload") ||
 	                    (is_method(command, "show") && !json_object_get(params, "file"));
-	if (status == SCANSTAGE_OK && !only_decodes)
-		status = scanstage_call(command->client, "stats", NULL, NULL);
-	return check(command, status);
+	if (connection->status == SCANSTAGE_OK && !only_decodes)
+		connection_call(connection, "stats", NULL, NO_DEADLINE);
+}
+
+static enum exit_status send_request(struct command *command, json_t *params)
+{
+	struct connection *connection = &command->connection;
+	if (command->in_background && !is_method(command, "screenshot"))
+		notify(command, params);
+	else if (connection_call(connection, command->name, json_incref(params), NO_DEADLINE))
+		return present(command, connection->result);
+	return connection_exit_status(connection);
 }
 
 static enum exit_status run_method(struct command *command, char *const *words)
 {
 	json_t *params = json_object();
-	json_t *result = NULL;
-	enum exit_status status = EXIT_USAGE;
-	bool wants_result = !command->in_background || is_method(command, "screenshot");
-	if (prepare(command, words, params))
-		status = wants_result ? call(command, command->name, params, &result)
-		                      : notify(command, params);
-	if (status == EXIT_DONE && wants_result)
-		status = present(command, result);
-	json_decref(result);
+	enum exit_status status =
+		prepare(command, words, params) ? send_request(command, params) : EXIT_USAGE;
 	json_decref(params);
 	arguments_finish(&command->arguments);
 	return status;
@@ -158,7 +142,7 @@ static enum exit_status run_help(struct command *command, const char *topic)
 		help_index(command->description);
 	} else if (!(command->wants_json ? help_topic_as_json : help_topic)(command->description,
 	                                                                    topic)) {
-		error_format(&command->error,
+		error_format(&command->connection.error,
 		             "\"%s\" is no method, type or event; `scanstage help` lists them",
 		             topic);
 		return EXIT_USAGE;
@@ -166,32 +150,35 @@ static enum exit_status run_help(struct command *command, const char *topic)
 	return EXIT_DONE;
 }
 
-static enum exit_status connect_in_turn(struct command *command, char *const *words)
+/* Connects in its turn, and fetches the description. */
+static enum exit_status start(struct command *command, char *const *words)
 {
-	if (command->in_background)
-		return background_connect(command->client, words, &command->error) ? EXIT_DONE
-		                                                                   : EXIT_REFUSED;
-	enum exit_status status = check(command, scanstage_connect(command->client));
-	if (status == EXIT_DONE)
-		queue_wait_until_served(client_socket_path(command->client));
-	return status;
+	struct connection *connection = &command->connection;
+	if (command->in_background) {
+		if (!background_connect(connection->client, words, &connection->error))
+			return EXIT_REFUSED;
+	} else if (connection_open(connection)) {
+		queue_wait_until_served(client_socket_path(connection->client));
+	} else {
+		return EXIT_UNREACHABLE;
+	}
+	command->description =
+		json_incref(connection_call(connection, "describe", NULL, NO_DEADLINE));
+	return connection_exit_status(connection);
 }
 
 enum exit_status command_run(const struct command_options *options, char *const *words)
 {
-	struct command command = { .client = scanstage_create(options->socket_path),
-		                   .name = words[0],
-		                   .wants_json = options->wants_json };
+	struct command command = { .name = words[0], .wants_json = options->wants_json };
 	command.is_events = is_method(&command, "events");
 	if (command.is_events)
 		command.name = "subscribe";
 	bool is_help = is_method(&command, "help"), wants_help = options->wants_help;
 	command.in_background = options->no_wait && !is_help && !wants_help && !command.is_events;
-	client_lend_from_process(command.client);
-	enum exit_status status = connect_in_turn(&command, words);
-	if (status == EXIT_DONE)
-		status = call(&command, "describe", NULL, &command.description);
+	connection_init(&command.connection, options->socket_path);
+	client_lend_from_process(command.connection.client);
 
+	enum exit_status status = start(&command, words);
 	if (status == EXIT_DONE && (is_help || wants_help)) {
 		status = run_help(&command, is_help ? words[1] : words[0]);
 	} else if (status == EXIT_DONE) {
@@ -203,10 +190,11 @@ enum exit_status command_run(const struct command_options *options, char *const 
 		warnx("this help comes from the daemon; `scanstage --help` works without it");
 	}
 	if (status != EXIT_DONE)
-		warnx("%s", command.error.message);
+		warnx("%s", command.connection.error.message);
 	if (status != EXIT_DONE && command.in_background)
-		syslog(LOG_USER | LOG_ERR, "%s: %s", command.name, command.error.message);
+		syslog(LOG_USER | LOG_ERR, "%s: %s", command.name,
+		       command.connection.error.message);
 	json_decref(command.description);
-	scanstage_destroy(command.client);
+	connection_finish(&command.connection);
 	return status;
 }

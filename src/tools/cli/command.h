@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "tools/cli/status.h"
+#include "tools/status.h"
 
 struct command_options {
 	const char *socket_path;

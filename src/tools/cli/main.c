@@ -8,39 +8,24 @@
 #include "tools/cli/help.h"
 #include "tools/cli/record/record.h"
 #include "tools/cli/run.h"
+#include "tools/option_table.h"
 
-/* With a "+" in `letters` it stops at the first word. Returns -1 to go on, or else a status. */
-static int read_options(int argc, char **argv, const char *letters, struct command_options *given)
+/* With a "+" in `letters` it stops at the first word. Returns false if there is no more to do. */
+static bool read_options(int argc, char **argv, const char *letters, struct command_options *given)
 {
-	static const struct option options[] = {
-		{ "help", no_argument, NULL, 'h' },    { "json", no_argument, NULL, 'j' },
-		{ "no-wait", no_argument, NULL, 'n' }, { "socket", required_argument, NULL, 's' },
-		{ "version", no_argument, NULL, 'V' }, { 0 },
+	bool wants_version = false;
+	const struct option_row rows[] = {
+		{ "help", 'h', .flag = &given->wants_help },
+		{ "json", .flag = &given->wants_json },
+		{ "no-wait", .flag = &given->no_wait },
+		{ "socket", .text = &given->socket_path },
+		{ "version", .flag = &wants_version },
+		{ 0 },
 	};
-	optind = 0;
-	for (int option; (option = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
-		switch (option) {
-		case 'h':
-			given->wants_help = true;
-			break;
-		case 'j':
-			given->wants_json = true;
-			break;
-		case 'n':
-			given->no_wait = true;
-			break;
-		case 's':
-			given->socket_path = optarg;
-			break;
-		case 'V':
-			puts(PACKAGE_STRING);
-			return EXIT_DONE;
-		default:
-			warnx("see `scanstage --help`");
-			return EXIT_USAGE;
-		}
-	}
-	return -1;
+	option_table_read(rows, argc, argv, letters, "see `scanstage --help`");
+	if (wants_version)
+		puts(PACKAGE_STRING);
+	return !wants_version;
 }
 
 static bool is_word(const char *word, const char *text)
@@ -73,12 +58,9 @@ static int run_command_line(int argc, char **argv)
 		return EXIT_DONE;
 	}
 	struct command_options given = { 0 };
-	int status = read_options(argc, argv, "+h", &given);
-	if (status >= 0)
-		return status;
-	char **words = argv + optind;
-	if (print_own_help(&given, words))
+	if (!read_options(argc, argv, "+h", &given) || print_own_help(&given, argv + optind))
 		return EXIT_DONE;
+	char **words = argv + optind;
 	/* The options after a program's name are its own. */
 	if (is_word(words[0], "run"))
 		return run_program(argc - optind, words, given.socket_path);
@@ -89,10 +71,7 @@ static int run_command_line(int argc, char **argv)
 	if (is_word(words[0], "record"))
 		return record_command(argc - optind, words, given.socket_path, given.wants_json);
 
-	status = read_options(argc, argv, "h", &given);
-	if (status >= 0)
-		return status;
-	if (print_own_help(&given, argv + optind))
+	if (!read_options(argc, argv, "h", &given) || print_own_help(&given, argv + optind))
 		return EXIT_DONE;
 	if (argv[optind])
 		return command_run(&given, argv + optind);

@@ -10,10 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
-#include "base/socket_path.h"
-#include "tools/cli/lease.h"
-#include "tools/cli/status.h"
+#include "tools/cli/loan.h"
+#include "tools/option_table.h"
 
 enum {
 	EXIT_CANNOT_RUN = 126,
@@ -77,11 +75,11 @@ static bool has_reached_child(const struct signalfd_siginfo *info, pid_t child)
 	       getpgid(child) == getpgrp();
 }
 
-static int wait_for_child(pid_t child, int signals, struct lease *lease)
+static int wait_for_child(pid_t child, int signals, struct loan *loan)
 {
 	int status = 0;
 	while (waitpid(child, &status, WNOHANG) == 0) {
-		lease_keep_until(lease, signals);
+		loan_keep_until(loan, signals);
 		struct signalfd_siginfo info;
 		if (read(signals, &info, sizeof(info)) == sizeof(info) &&
 		    info.ssi_signo != SIGCHLD && !has_reached_child(&info, child))
@@ -90,7 +88,7 @@ static int wait_for_child(pid_t child, int signals, struct lease *lease)
 	return WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static int supervise(char **words, struct lease *lease)
+static int supervise(char **words, struct loan *loan)
 {
 	struct signal_state before;
 	int signals = catch_signals(&before);
@@ -99,7 +97,7 @@ static int supervise(char **words, struct lease *lease)
 		become_program(words, parent, &before);
 	if (child < 0)
 		warn("cannot start %s", words[0]);
-	int status = child < 0 ? EXIT_CANNOT_RUN : wait_for_child(child, signals, lease);
+	int status = child < 0 ? EXIT_CANNOT_RUN : wait_for_child(child, signals, loan);
 	if (signals >= 0)
 		close(signals);
 	return status;
@@ -107,40 +105,27 @@ static int supervise(char **words, struct lease *lease)
 
 int run_program(int argc, char **argv, const char *socket_path)
 {
-	static const struct option options[] = {
-		{ "help", no_argument, NULL, 'h' },
-		{ "output", required_argument, NULL, 'o' },
-		{ "socket", required_argument, NULL, 's' },
+	bool wants_help = false;
+	const char *output = NULL;
+	const struct option_row rows[] = {
+		{ "help", 'h', .flag = &wants_help },
+		{ "output", .text = &output },
+		{ "socket", .text = &socket_path },
 		{ 0 },
 	};
-	const char *output = NULL;
-	optind = 0;
-	for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
-		switch (option) {
-		case 'h':
-			run_print_help();
-			return EXIT_SUCCESS;
-		case 'o':
-			output = optarg;
-			break;
-		case 's':
-			socket_path = optarg;
-			break;
-		default:
-			warnx("see `scanstage run --help`");
-			return EXIT_USAGE;
-		}
+	option_table_read(rows, argc, argv, "+h", "see `scanstage run --help`");
+	if (wants_help) {
+		run_print_help();
+		return EXIT_DONE;
 	}
 	if (optind == argc) {
 		warnx("run needs a program, as in `scanstage run -- retroarch`");
 		return EXIT_USAGE;
 	}
 
-	char *path = socket_path ? xstrdup(socket_path) : default_socket_path();
-	struct lease lease;
-	lease_init(&lease, path, output);
-	int status = supervise(argv + optind, &lease);
-	lease_finish(&lease);
-	free(path);
+	struct loan loan;
+	loan_init(&loan, socket_path, output);
+	int status = supervise(argv + optind, &loan);
+	loan_finish(&loan);
 	return status;
 }

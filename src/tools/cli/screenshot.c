@@ -8,7 +8,7 @@
 #include "base/base64.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/out_file.h"
-#include "tools/cli/record/shot.h"
+#include "tools/picture.h"
 
 bool screenshot_check_path(const char *path, struct error *error)
 {

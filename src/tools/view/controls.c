@@ -1,25 +1,43 @@
 #include "tools/view/controls.h"
 
+#include <poll.h>
+
 #include "base/alloc.h"
-#include "tools/view/injector.h"
+#include "base/clock.h"
+#include "tools/connection.h"
 #include "tools/view/keys.h"
 #include "tools/view/pads.h"
+
+#define LAST_FLUSH (2 * NS_PER_SECOND)
 
 struct controls {
 	const char *output;
 	const struct window *window;
-	struct injector *injector;
+	struct connection connection; /* not the feed's, so input never waits for a picture */
 	struct pads pads;
 	bool is_online;
 	json_t *releases; /* for each control that is held, the `inject` that lets go of it */
 };
 
+/* Takes `params`, and never blocks. The feed reports a missing daemon. */
 static void inject(struct controls *controls, json_t *params)
 {
-	if (controls->is_online)
-		injector_send(controls->injector, params);
-	else
-		json_decref(params);
+	struct scanstage *client = controls->connection.client;
+	char *text = json_dumps(params, JSON_COMPACT);
+	if (controls->is_online &&
+	    scanstage_send(client, "inject", text, NULL, NULL) == SCANSTAGE_UNREACHABLE &&
+	    connection_open(&controls->connection))
+		scanstage_send(client, "inject", text, NULL, NULL);
+	free(text);
+	json_decref(params);
+}
+
+bool controls_flush(struct controls *controls, int64_t deadline)
+{
+	while (scanstage_poll_events(controls->connection.client) & POLLOUT)
+		if (!connection_dispatch(&controls->connection, deadline))
+			return false;
+	return true;
 }
 
 /*
@@ -31,12 +49,12 @@ static void operate(struct controls *controls, json_t *control, json_t *state, c
 {
 	char *name = json_dumps(control, JSON_COMPACT);
 	bool is_at_rest = json_equal(json_object_get(state, key), rest);
-	bool is_news =
+	bool is_change =
 		controls->is_online && (!is_at_rest || json_object_get(controls->releases, name));
 	json_object_update(state, control);
 	json_object_set_new(control, key, rest);
-	if (is_news) {
-		inject(controls, json_deep_copy(state)); /* another thread will free it */
+	if (is_change) {
+		inject(controls, json_incref(state));
 		if (is_at_rest)
 			json_object_del(controls->releases, name);
 		else
@@ -59,7 +77,7 @@ static void release_all(struct controls *controls)
 	const char *name;
 	json_t *release;
 	json_object_foreach(controls->releases, name, release)
-		inject(controls, json_deep_copy(release));
+		inject(controls, json_incref(release));
 	json_object_clear(controls->releases);
 }
 
@@ -154,7 +172,7 @@ struct controls *controls_create(const char *socket_path, const char *output,
 	struct controls *controls = xcalloc(1, sizeof(*controls));
 	controls->output = output;
 	controls->window = window;
-	controls->injector = injector_create(socket_path);
+	connection_init(&controls->connection, socket_path);
 	controls->releases = json_object();
 	pads_init(&controls->pads, (struct pad_listener){ on_pad_button, on_pad_axis, controls });
 	return controls;
@@ -166,7 +184,8 @@ void controls_destroy(struct controls *controls)
 		return;
 	pads_finish(&controls->pads);
 	release_all(controls);
-	injector_destroy(controls->injector);
+	controls_flush(controls, monotonic_now() + LAST_FLUSH);
+	connection_finish(&controls->connection);
 	json_decref(controls->releases);
 	free(controls);
 }

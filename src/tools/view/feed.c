@@ -1,12 +1,16 @@
 #include "tools/view/feed.h"
 
 #include <err.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/clock.h"
-#include "tools/view/link.h"
+#include "tools/connection.h"
 
 #define DISPLAY_RATE 10
 #define RETRY_MS 250
@@ -15,18 +19,19 @@
 
 struct feed {
 	struct feed_settings settings;
-	struct link link;
+	int stop; /* an eventfd */
 	pthread_t thread;
 	atomic_bool is_paused;
 
 	pthread_mutex_t lock; /* guards the next two */
-	struct feed_news news;
+	struct feed_update update;
 	bool is_announced;
 };
 
 /* One connection. */
-struct watch {
+struct session {
 	struct feed *feed;
+	struct connection connection;
 	json_t *output;    /* its name, as events have it; NULL until the first picture */
 	json_t *announced; /* the latest frame of each output, since the last fetch */
 	bool is_headless;
@@ -35,19 +40,18 @@ struct watch {
 	int64_t next_fetch;
 	struct error trouble; /* with the display */
 	struct error mistake; /* in a stage file that was saved */
-	struct error error;   /* why the watch ended */
 };
 
 static void post(struct feed *feed, enum feed_state state, const char *note,
                  struct picture *picture)
 {
 	pthread_mutex_lock(&feed->lock);
-	feed->news.connections += state == FEED_LIVE && feed->news.state != FEED_LIVE;
-	feed->news.state = state;
-	error_format(&feed->news.note, "%s", note);
+	feed->update.connections += state == FEED_LIVE && feed->update.state != FEED_LIVE;
+	feed->update.state = state;
+	error_format(&feed->update.note, "%s", note);
 	if (picture) {
-		picture_destroy(feed->news.picture);
-		feed->news.picture = picture;
+		free(feed->update.picture);
+		feed->update.picture = picture;
 	}
 	bool was_announced = feed->is_announced;
 	feed->is_announced = true;
@@ -56,10 +60,11 @@ static void post(struct feed *feed, enum feed_state state, const char *note,
 		feed->settings.announce();
 }
 
-static void post_live(struct watch *watch, struct picture *picture)
+static void post_live(struct session *session, struct picture *picture)
 {
-	const struct error *note = *watch->mistake.message ? &watch->mistake : &watch->trouble;
-	post(watch->feed, FEED_LIVE, note->message, picture);
+	const struct error *note =
+		*session->mistake.message ? &session->mistake : &session->trouble;
+	post(session->feed, FEED_LIVE, note->message, picture);
 }
 
 static const char *text_at(const json_t *object, const char *key)
@@ -68,169 +73,140 @@ static const char *text_at(const json_t *object, const char *key)
 	return text ? text : "";
 }
 
-static void hear_event(struct watch *watch, const json_t *event)
+static void on_event(void *data, const char *name, const char *text)
 {
-	const char *name = text_at(event, "method");
-	const json_t *params = json_object_get(event, "params");
+	struct session *session = data;
+	json_t *params = json_loads(text, 0, NULL);
 	if (strcmp(name, "frame") == 0) {
-		json_object_set(watch->announced, text_at(params, "output"),
+		json_object_set(session->announced, text_at(params, "output"),
 		                json_object_get(params, "frame"));
-		watch->needs_picture |=
-			json_equal(json_object_get(params, "output"), watch->output);
+		session->needs_picture |=
+			json_equal(json_object_get(params, "output"), session->output);
 	} else if (strcmp(name, "output_changed") == 0) {
-		watch->needs_state = true;
+		session->needs_state = true;
 	} else {
-		error_format(&watch->mistake, "%s", text_at(params, "message"));
-		post_live(watch, NULL);
+		error_format(&session->mistake, "%s", text_at(params, "message"));
+		post_live(session, NULL);
 	}
-}
-
-/* Takes `params`. Returns the reply, refusal or not, or NULL if the connection is lost. */
-static json_t *call(struct watch *watch, const char *method, json_t *params)
-{
-	struct link *link = &watch->feed->link;
-	bool sent = link_send(link, method, params, true, &watch->error);
 	json_decref(params);
-	int64_t deadline = monotonic_now() + PATIENCE;
-	while (sent) {
-		json_t *message;
-		enum link_result result = link_receive(link, deadline, &message, &watch->error);
-		if (result == LINK_BROKEN)
-			break;
-		if (result == LINK_TIMEOUT) {
-			post(watch->feed, FEED_LIVE, "the daemon is slow to answer", NULL);
-			deadline = WIRE_NO_DEADLINE;
-		} else if (json_object_get(message, "method")) {
-			hear_event(watch, message);
-			json_decref(message);
-		} else {
-			return message;
-		}
-	}
-	return NULL;
 }
 
-/* NULL if there is none. `refusal` then has the daemon's reason. */
-static json_t *result_of(const json_t *reply, struct error *refusal)
+/* As connection_call, but tells the user of a long wait. */
+static json_t *call(struct session *session, const char *method, json_t *params)
 {
-	const json_t *error = json_object_get(reply, "error");
-	if (error)
-		error_format(refusal, "%s", text_at(error, "message"));
-	return json_object_get(reply, "result");
+	struct connection *connection = &session->connection;
+	connection_call(connection, method, params, monotonic_now() + PATIENCE);
+	if (connection->status == SCANSTAGE_TIMEOUT && !connection->is_interrupted)
+		post(session->feed, FEED_LIVE, "the daemon is slow to answer", NULL);
+	return connection_wait(connection, NO_DEADLINE);
 }
 
-static bool subscribe(struct watch *watch)
+static bool subscribe(struct session *session)
 {
-	json_t *reply = call(watch, "subscribe",
-	                     json_pack("{s[ssss]}", "events", "frame", "output_changed",
-	                               "stage_reloaded", "reload_failed"));
-	bool subscribed = result_of(reply, &watch->error);
-	json_decref(reply);
-	return subscribed;
+	return call(session, "subscribe",
+	            json_pack("{s[ssss]}", "events", "frame", "output_changed", "stage_reloaded",
+	                      "reload_failed"));
 }
 
-static bool fetch_state(struct watch *watch)
+static bool fetch_state(struct session *session)
 {
-	watch->needs_state = false;
-	json_t *reply =
-		call(watch, "stats", json_pack("{ss*}", "output", watch->feed->settings.output));
-	const json_t *stats = result_of(reply, &watch->error);
-	watch->has_failed = reply && !stats;
-	watch->is_headless = strcmp(text_at(stats, "output"), "headless") == 0;
-	watch->needs_picture = true;
+	session->needs_state = false;
+	const json_t *stats = call(session, "stats",
+	                           json_pack("{ss*}", "output", session->feed->settings.output));
+	session->has_failed = session->connection.status == SCANSTAGE_REFUSED;
+	session->is_headless = strcmp(text_at(stats, "output"), "headless") == 0;
+	session->needs_picture = true;
 
 	const char *state = text_at(stats, "state"), *reason = text_at(stats, "reason");
-	*watch->trouble.message = '\0';
+	*session->trouble.message = '\0';
 	if (strcmp(state, "on") != 0)
-		error_format(&watch->trouble, "the display is %s%s%s", state, *reason ? ": " : "",
+		error_format(&session->trouble, "the display is %s%s%s", state, *reason ? ": " : "",
 		             reason);
-	json_decref(reply);
 	return stats;
 }
 
 /* A real display is slow to read, so it also gets as long a rest as its picture took. */
-static int64_t fetch_interval(const struct watch *watch, int64_t took)
+static int64_t fetch_interval(const struct session *session, int64_t took)
 {
-	double rate = watch->feed->settings.rate;
+	double rate = session->feed->settings.rate;
 	if (rate > 0)
 		return (int64_t)(NS_PER_SECOND / rate);
-	return watch->is_headless ? 0 : MAX(NS_PER_SECOND / DISPLAY_RATE, 2 * took);
+	return session->is_headless ? 0 : MAX(NS_PER_SECOND / DISPLAY_RATE, 2 * took);
 }
 
 /* Frames go on while the daemon encodes a picture. */
-static bool is_overtaken(const struct watch *watch, const json_t *shot)
+static bool is_overtaken(const struct session *session, const json_t *shot)
 {
-	const json_t *latest = json_object_get(watch->announced, text_at(shot, "output"));
+	const json_t *latest = json_object_get(session->announced, text_at(shot, "output"));
 	return json_integer_value(latest) > json_integer_value(json_object_get(shot, "frame"));
 }
 
-static bool fetch_picture(struct watch *watch)
+static bool fetch_picture(struct session *session)
 {
-	struct feed *feed = watch->feed;
+	struct feed *feed = session->feed;
 	int64_t start = monotonic_now();
-	json_t *reply =
-		call(watch, "screenshot",
+	json_t *shot =
+		call(session, "screenshot",
 	             json_pack("{ss ss*}", "encoding", "raw", "output", feed->settings.output));
-	if (!reply)
-		return false;
-	watch->next_fetch = start + fetch_interval(watch, monotonic_now() - start);
-
-	struct error refusal = { "" };
-	json_t *shot = result_of(reply, &refusal);
-	if (shot) {
-		watch->needs_picture = is_overtaken(watch, shot);
-		json_object_clear(watch->announced);
-		json_decref(watch->output);
-		watch->output = json_incref(json_object_get(shot, "output"));
-		struct picture *picture = picture_create(shot, feed->link.data,
-		                                         feed->link.data_length, &watch->error);
-		watch->has_failed = !picture;
-		post_live(watch, picture);
-	} else {
-		post(feed, FEED_LIVE, refusal.message, NULL);
-		watch->needs_picture = true;
-		watch->next_fetch = start + PATIENCE;
+	if (session->connection.status == SCANSTAGE_REFUSED) {
+		post(feed, FEED_LIVE, session->connection.error.message, NULL);
+		session->next_fetch = start + PATIENCE;
+		return true;
 	}
-	json_decref(reply);
-	return !watch->has_failed;
+	if (!shot)
+		return false;
+	session->next_fetch = start + fetch_interval(session, monotonic_now() - start);
+	session->needs_picture = is_overtaken(session, shot);
+	json_object_clear(session->announced);
+	json_decref(session->output);
+	session->output = json_incref(json_object_get(shot, "output"));
+
+	struct picture *picture = picture_decode(shot);
+	session->has_failed = !picture;
+	post_live(session, picture);
+	return picture ||
+	       error_set(&session->connection.error,
+	                 "cannot read the daemon's screenshot; use a viewer of its version");
 }
 
-/* Does the next thing that is due, or waits for an event. Returns false when the watch is over. */
-static bool step(struct watch *watch)
+/* Does the next thing that is due, or waits for an event. Returns false when the session is over.
+ */
+static bool step(struct session *session)
 {
-	if (watch->needs_state)
-		return fetch_state(watch);
+	if (session->needs_state)
+		return fetch_state(session);
 	int64_t now = monotonic_now();
-	int64_t due = watch->feed->is_paused ? now + PAUSE_CHECK : watch->next_fetch;
-	if (watch->needs_picture && due <= now)
-		return fetch_picture(watch);
+	int64_t due = session->feed->is_paused ? now + PAUSE_CHECK : session->next_fetch;
+	if (session->needs_picture && due <= now)
+		return fetch_picture(session);
+	connection_dispatch(&session->connection, session->needs_picture ? due : NO_DEADLINE);
+	return session->connection.status != SCANSTAGE_UNREACHABLE &&
+	       !session->connection.is_interrupted;
+}
 
-	json_t *event;
-	enum link_result result =
-		link_receive(&watch->feed->link, watch->needs_picture ? due : WIRE_NO_DEADLINE,
-	                     &event, &watch->error);
-	if (result == LINK_OK) {
-		hear_event(watch, event);
-		json_decref(event);
-	}
-	return result != LINK_BROKEN;
+/* Follows one connection to its end. Returns whether another may do better. */
+static bool follow(struct feed *feed)
+{
+	struct session session = { .feed = feed, .announced = json_object(), .needs_state = true };
+	struct connection *connection = &session.connection;
+	connection_init(connection, feed->settings.socket_path);
+	connection->interrupt = feed->stop;
+	scanstage_on_event(connection->client, on_event, &session);
+	if (connection_open(connection) && subscribe(&session))
+		while (step(&session))
+			continue;
+	post(feed, session.has_failed ? FEED_FAILED : FEED_GONE, connection->error.message, NULL);
+	connection_finish(connection);
+	json_decref(session.output);
+	json_decref(session.announced);
+	return !session.has_failed;
 }
 
 static void *run(void *data)
 {
 	struct feed *feed = data;
-	struct watch watch;
-	do {
-		watch = (struct watch){ .feed = feed,
-			                .announced = json_object(),
-			                .needs_state = true };
-		if (link_connect(&feed->link, &watch.error) && subscribe(&watch))
-			while (step(&watch))
-				continue;
-		json_decref(watch.output);
-		json_decref(watch.announced);
-		post(feed, watch.has_failed ? FEED_FAILED : FEED_GONE, watch.error.message, NULL);
-	} while (!watch.has_failed && link_rest(&feed->link, RETRY_MS));
+	while (follow(feed) && poll(&(struct pollfd){ feed->stop, POLLIN, 0 }, 1, RETRY_MS) <= 0)
+		continue;
 	return NULL;
 }
 
@@ -238,9 +214,9 @@ struct feed *feed_create(const struct feed_settings *settings)
 {
 	struct feed *feed = xcalloc(1, sizeof(*feed));
 	feed->settings = *settings;
-	link_init(&feed->link, settings->socket_path);
+	feed->stop = eventfd(0, EFD_CLOEXEC);
 	pthread_mutex_init(&feed->lock, NULL);
-	if (pthread_create(&feed->thread, NULL, run, feed) != 0)
+	if (feed->stop < 0 || pthread_create(&feed->thread, NULL, run, feed) != 0)
 		errx(EXIT_FAILURE, "cannot start a thread");
 	return feed;
 }
@@ -249,22 +225,22 @@ void feed_destroy(struct feed *feed)
 {
 	if (!feed)
 		return;
-	link_cut(&feed->link);
+	eventfd_write(feed->stop, 1);
 	pthread_join(feed->thread, NULL);
-	link_finish(&feed->link);
+	close(feed->stop);
 	pthread_mutex_destroy(&feed->lock);
-	picture_destroy(feed->news.picture);
+	free(feed->update.picture);
 	free(feed);
 }
 
-struct feed_news feed_take(struct feed *feed)
+struct feed_update feed_take(struct feed *feed)
 {
 	pthread_mutex_lock(&feed->lock);
-	struct feed_news news = feed->news;
-	feed->news.picture = NULL;
+	struct feed_update update = feed->update;
+	feed->update.picture = NULL;
 	feed->is_announced = false;
 	pthread_mutex_unlock(&feed->lock);
-	return news;
+	return update;
 }
 
 void feed_pause(struct feed *feed, bool paused)

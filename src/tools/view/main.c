@@ -8,7 +8,8 @@
 #include "tools/view/options.h"
 #include "tools/view/own_daemon.h"
 
-#define NEWS_EVENT SDL_USEREVENT
+#define UPDATE_EVENT SDL_USEREVENT
+#define FLUSH_PERIOD_MS 10
 
 struct viewer {
 	struct options options;
@@ -21,9 +22,9 @@ struct viewer {
 	bool is_live, has_warned, needs_drawing, is_done;
 };
 
-static void announce_news(void)
+static void announce_update(void)
 {
-	SDL_PushEvent(&(SDL_Event){ .type = NEWS_EVENT });
+	SDL_PushEvent(&(SDL_Event){ .type = UPDATE_EVENT });
 }
 
 static void set_title(struct viewer *viewer, const char *note)
@@ -45,32 +46,32 @@ static bool notice_absence(struct viewer *viewer, const char *cause, struct erro
 		return status == 0 || error_set(error, "the daemon has failed");
 	}
 	if (!viewer->has_warned && !viewer->daemon)
-		warnx("waiting for a daemon at %s: %s", viewer->socket_path, cause);
+		warnx("waiting for a daemon: %s", cause);
 	viewer->has_warned = true;
 	set_title(viewer, viewer->connections ? "the daemon is gone" : "waiting for the daemon");
 	return true;
 }
 
-static bool take_news(struct viewer *viewer, struct error *error)
+static bool take_update(struct viewer *viewer, struct error *error)
 {
-	struct feed_news news = feed_take(viewer->feed);
-	if (news.picture)
-		window_set_picture(viewer->window, news.picture);
-	if (news.state == FEED_FAILED)
-		return error_set(error, "%s", news.note.message);
+	struct feed_update update = feed_take(viewer->feed);
+	if (update.picture)
+		window_set_picture(viewer->window, update.picture);
+	if (update.state == FEED_FAILED)
+		return error_set(error, "%s", update.note.message);
 
-	viewer->is_live = news.state == FEED_LIVE;
+	viewer->is_live = update.state == FEED_LIVE;
 	if (viewer->controls) {
-		if (news.connections != viewer->connections)
+		if (update.connections != viewer->connections)
 			controls_set_online(viewer->controls, false);
 		controls_set_online(viewer->controls, viewer->is_live);
 	}
-	viewer->connections = news.connections;
+	viewer->connections = update.connections;
 	viewer->needs_drawing = true;
 	if (!viewer->is_live)
-		return notice_absence(viewer, news.note.message, error);
+		return notice_absence(viewer, update.note.message, error);
 	viewer->has_warned = false;
-	set_title(viewer, news.note.message);
+	set_title(viewer, update.note.message);
 	return true;
 }
 
@@ -87,8 +88,8 @@ static void handle_window_event(struct viewer *viewer, Uint8 event)
 
 static bool handle_event(struct viewer *viewer, const SDL_Event *event, struct error *error)
 {
-	if (event->type == NEWS_EVENT)
-		return take_news(viewer, error);
+	if (event->type == UPDATE_EVENT)
+		return take_update(viewer, error);
 	if (event->type == SDL_QUIT)
 		viewer->is_done = true;
 	if (event->type == SDL_WINDOWEVENT)
@@ -104,8 +105,10 @@ static bool handle_event(struct viewer *viewer, const SDL_Event *event, struct e
 static bool run(struct viewer *viewer, struct error *error)
 {
 	while (!viewer->is_done) {
-		SDL_Event event;
-		if (!SDL_WaitEvent(&event))
+		SDL_Event event = { 0 };
+		if (viewer->controls && !controls_flush(viewer->controls, 0))
+			SDL_WaitEventTimeout(&event, FLUSH_PERIOD_MS);
+		else if (!SDL_WaitEvent(&event))
 			return error_set(error, "lost the desktop: %s", SDL_GetError());
 		do {
 			if (!handle_event(viewer, &event, error))
@@ -160,7 +163,7 @@ static bool start(struct viewer *viewer, struct error *error)
 		viewer->controls =
 			controls_create(viewer->socket_path, options->output, viewer->window);
 	viewer->feed = feed_create(&(struct feed_settings){ viewer->socket_path, options->output,
-	                                                    options->rate, announce_news });
+	                                                    options->rate, announce_update });
 	return true;
 }
 

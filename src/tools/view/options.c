@@ -2,11 +2,12 @@
 
 #include <err.h>
 #include <getopt.h>
-#include <jansson.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define EXIT_USAGE 2
+#include "tools/option_table.h"
+#include "tools/status.h"
 
 static const char usage[] =
 	"usage: scanstage-view [OPTION...]\n"
@@ -34,77 +35,30 @@ static const char usage[] =
 	"  --version\n"
 	"      Prints the version.\n";
 
-static const struct option long_options[] = {
-	{ "socket", required_argument, NULL, 's' },
-	{ "output", required_argument, NULL, 'o' },
-	{ "scale", required_argument, NULL, 'x' },
-	{ "rate", required_argument, NULL, 'r' },
-	{ "fullscreen", no_argument, NULL, 'f' },
-	{ "view-only", no_argument, NULL, 'w' },
-	{ "help", no_argument, NULL, 'h' },
-	{ "version", no_argument, NULL, 'V' },
-	{ 0 },
-};
-
-static double read_number(const char *flag, const char *text, double low, double high)
-{
-	char *end;
-	double number = strtod(text, &end);
-	if (*end || !(number >= low && number <= high))
-		errx(EXIT_USAGE, "%s takes a number from %g to %g, not \"%s\"", flag, low, high,
-		     text);
-	return number;
-}
-
-static const char *read_text(const char *flag, const char *text)
-{
-	json_t *json = json_string(text);
-	if (!json)
-		errx(EXIT_USAGE, "%s takes UTF-8 text", flag);
-	json_decref(json);
-	return text;
-}
-
-static void read_option(struct options *options, int option)
-{
-	switch (option) {
-	case 's':
-		options->socket_path = optarg;
-		break;
-	case 'o':
-		options->output = read_text("--output", optarg);
-		break;
-	case 'x':
-		options->scale = read_number("--scale", optarg, 0.1, 16);
-		break;
-	case 'r':
-		options->rate = read_number("--rate", optarg, 0.1, 240);
-		break;
-	case 'f':
-		options->is_full_screen = true;
-		break;
-	case 'w':
-		options->is_view_only = true;
-		break;
-	case 'h':
-		fputs(usage, stdout);
-		exit(EXIT_SUCCESS);
-	case 'V':
-		puts("scanstage-view " PACKAGE_VERSION);
-		exit(EXIT_SUCCESS);
-	default:
-		errx(EXIT_USAGE, "see --help; the daemon's options go after the file and \"--\"");
-	}
-}
-
 struct options options_parse(int count, char **arguments)
 {
 	int own = 1;
 	while (own < count && strcmp(arguments[own], "--") != 0)
 		own++;
 	struct options options = { .daemon_flags = arguments + own + (own < count) };
-	for (int option; (option = getopt_long(own, arguments, "h", long_options, NULL)) != -1;)
-		read_option(&options, option);
+	bool wants_help = false, wants_version = false;
+	const struct option_row rows[] = {
+		{ "socket", .text = &options.socket_path },
+		{ "output", .text = &options.output, .is_utf8 = true },
+		{ "scale", .number = &options.scale, .min = 0.1, .max = 16 },
+		{ "rate", .number = &options.rate, .min = 0.1, .max = 240 },
+		{ "fullscreen", .flag = &options.is_full_screen },
+		{ "view-only", .flag = &options.is_view_only },
+		{ "help", 'h', .flag = &wants_help },
+		{ "version", .flag = &wants_version },
+		{ 0 },
+	};
+	option_table_read(rows, own, arguments, "h",
+	                  "see --help; the daemon's options go after the file and \"--\"");
+	if (wants_help || wants_version) {
+		fputs(wants_help ? usage : "scanstage-view " PACKAGE_VERSION "\n", stdout);
+		exit(EXIT_DONE);
+	}
 
 	if (own - optind > 1)
 		errx(EXIT_USAGE, "give one stage file, not %d", own - optind);

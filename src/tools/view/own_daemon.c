@@ -11,7 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/wire.h"
+#include "base/alloc.h"
+#include "scanstage/client.h"
 
 #define PROGRAM "scanstaged"
 #define MAX_SIDE 4096
@@ -66,11 +67,9 @@ static _Noreturn void become_daemon(const char *stage_file, const char *socket_p
 
 static bool listens(const char *socket_path)
 {
-	struct wire wire;
-	struct error ignored;
-	wire_init(&wire);
-	bool connected = wire_connect(&wire, socket_path, &ignored);
-	wire_close(&wire);
+	struct scanstage *client = scanstage_create(socket_path);
+	bool connected = scanstage_connect(client) == SCANSTAGE_OK;
+	scanstage_destroy(client);
 	return connected;
 }
 

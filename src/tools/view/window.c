@@ -43,7 +43,7 @@ void window_destroy(struct window *window)
 		SDL_DestroyRenderer(window->renderer); /* with its textures */
 	if (window->sdl)
 		SDL_DestroyWindow(window->sdl);
-	picture_destroy(window->picture);
+	free(window->picture);
 	free(window);
 }
 
@@ -72,7 +72,7 @@ void window_set_picture(struct window *window, struct picture *picture)
 {
 	if (!window->picture)
 		size_for(window, picture);
-	picture_destroy(window->picture);
+	free(window->picture);
 	window->picture = picture;
 }
 
@@ -171,6 +171,11 @@ bool window_to_screen(const struct window *window, int x, int y, struct point *p
 	SDL_GetWindowSize(window->sdl, &size.x, &size.y);
 	struct point on_picture = { ((x + 0.5) * all.x / size.x - place.x) / place.w,
 		                    ((y + 0.5) * all.y / size.y - place.y) / place.h };
-	*point = picture_to_screen(window->picture, on_picture);
+	const struct picture *picture = window->picture;
+	for (int i = 0; i < picture->quarter_turns; i++)
+		on_picture = (struct point){ 1 - on_picture.y, on_picture.x };
+	bool is_on_its_side = picture->quarter_turns % 2;
+	point->x = on_picture.x * (is_on_its_side ? picture->height : picture->width);
+	point->y = on_picture.y * (is_on_its_side ? picture->width : picture->height);
 	return true;
 }

@@ -1,7 +1,12 @@
 #ifndef TOOLS_VIEW_WINDOW_H
 #define TOOLS_VIEW_WINDOW_H
 
-#include "tools/view/picture.h"
+#include "base/error.h"
+#include "tools/picture.h"
+
+struct point {
+	double x, y;
+};
 
 /* Shows a picture as large as fits, with sharp pixels. It stays hidden until it is first drawn. */
 struct window;

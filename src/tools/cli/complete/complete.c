@@ -1,10 +1,10 @@
 #include "tools/cli/complete/complete.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/socket_path.h"
-#include "tools/cli/complete/offer.h"
+#include "tools/cli/complete/candidates.h"
 #include "tools/cli/complete/typed_line.h"
 #include "tools/cli/value.h"
 
@@ -22,7 +22,7 @@
 #define OPTIONS_WITH_VALUES "--output --rate --seconds --shrink --socket"
 
 struct completion {
-	struct offer offer;
+	struct candidates candidates;
 	json_t *description;
 	const char *name;         /* the method, or NULL if it is still to come */
 	ARRAY(const char *) bare; /* the words after it that are no KEY=VALUE */
@@ -72,17 +72,13 @@ static json_t *method_part(const struct completion *completion, const char *key)
 static json_t *find_properties(struct completion *completion)
 {
 	const char *type = completion->bare.count > 1 ? completion->bare.items[1] : "";
-	json_t *object = NULL;
 	if (is_among(completion->name, "set_many")) {
 		type = "sprite";
 	} else if (!is_among(completion->name, "add") && completion->bare.count > 0) {
-		object = offer_ask(&completion->offer, "get",
-		                   json_pack("{ss}", "path", completion->bare.items[0]));
-		type = field_type(object);
+		json_t *params = json_pack("{ss}", "path", completion->bare.items[0]);
+		type = field_type(candidates_ask(&completion->candidates, "get", params));
 	}
-	json_t *properties = json_object_get(described(completion, "types", type), "properties");
-	json_decref(object);
-	return properties;
+	return json_object_get(described(completion, "types", type), "properties");
 }
 
 /* A new object, of the fields that may follow the first `length` bytes of a dotted key. */
@@ -108,98 +104,101 @@ static json_t *find_fields(struct completion *completion, const char *key, size_
 	return fields;
 }
 
-static void offer_values(struct completion *completion, const char *key, const json_t *field)
+static void add_values(struct completion *completion, const char *key, const json_t *field)
 {
-	struct offer *offer = &completion->offer;
-	const char *type = field_type(field), *comma = strrchr(offer->word + offer->settled, ',');
+	struct candidates *candidates = &completion->candidates;
+	const char *type = field_type(field),
+		   *comma = strrchr(candidates->word + candidates->settled, ',');
 	/* A name in place of an object is its type. */
 	const json_t *kind = json_object_get(json_object_get(field, "fields"), "type");
 	json_t *choice, *choices = json_object_get(kind ? kind : field, "choices");
 	if (choices && comma)
-		offer->settled = (size_t)(comma + 1 - offer->word);
+		candidates->settled = (size_t)(comma + 1 - candidates->word);
 	size_t i;
 	json_array_foreach(choices, i, choice)
-		offer_word(offer, json_string_value(choice), "");
+		candidates_add_word(candidates, json_string_value(choice), "");
 
 	if (is_among(type, "boolean"))
-		offer_words(offer, "true false");
+		candidates_add_words(candidates, "true false");
 	else if (is_among(type, "file palette") || !completion->description)
-		offer_files(offer);
+		candidates_add_files(candidates);
 	else if (is_among(key, "path parent camera follow look_at"))
-		offer_objects(offer);
+		candidates_add_objects(candidates);
 	else if (is_among(key, "stage"))
-		offer_stages(offer);
+		candidates_add_stages(candidates);
 	else if (is_among(key, "output"))
-		offer_outputs(offer);
+		candidates_add_outputs(candidates);
 	else if (is_among(key, "type") && is_among(completion->name, "add"))
-		offer_keys(offer, described(completion, "types", NULL));
+		candidates_add_keys(candidates, described(completion, "types", NULL));
 }
 
-static void offer_assignments(struct completion *completion)
+static void add_assignments(struct completion *completion)
 {
-	struct offer *offer = &completion->offer;
-	size_t length = strcspn(offer->word, "=");
-	const char *dot = memrchr(offer->word, '.', length), *name;
-	size_t start = dot ? (size_t)(dot + 1 - offer->word) : 0;
-	json_t *fields = find_fields(completion, offer->word, start), *field;
-	if (offer->word[length]) {
-		char *key = xasprintf("%.*s", (int)(length - start), offer->word + start);
-		offer->settled = length + 1;
-		offer_values(completion, key, json_object_get(fields, key));
+	struct candidates *candidates = &completion->candidates;
+	size_t length = strcspn(candidates->word, "=");
+	const char *dot = memrchr(candidates->word, '.', length), *name;
+	size_t start = dot ? (size_t)(dot + 1 - candidates->word) : 0;
+	json_t *fields = find_fields(completion, candidates->word, start), *field;
+	if (candidates->word[length]) {
+		char *key = xasprintf("%.*s", (int)(length - start), candidates->word + start);
+		candidates->settled = length + 1;
+		add_values(completion, key, json_object_get(fields, key));
 		free(key);
 	} else {
-		offer->settled = start;
+		candidates->settled = start;
 		json_object_foreach(fields, name, field)
 			if (!json_is_true(json_object_get(field, "read_only")))
-				offer_word(offer, name, is_among(name, "to from") ? "." : "=");
+				candidates_add_word(candidates, name,
+				                    is_among(name, "to from") ? "." : "=");
 	}
-	offer->settled = 0;
+	candidates->settled = 0;
 	json_decref(fields);
 }
 
-static void offer_bare_words(struct completion *completion)
+static void add_bare_words(struct completion *completion)
 {
-	struct offer *offer = &completion->offer;
+	struct candidates *candidates = &completion->candidates;
 	const char *name = completion->name;
 	size_t position = completion->bare.count;
 	const char *key =
 		json_string_value(json_array_get(method_part(completion, "positional"), position));
 	if (is_among(name, "events subscribe"))
-		offer_keys(offer, described(completion, "events", NULL));
+		candidates_add_keys(candidates, described(completion, "events", NULL));
 	else if (is_among(name, "get") && position == 1)
-		offer_keys(offer, find_properties(completion));
+		candidates_add_keys(candidates, find_properties(completion));
 	else if (key)
-		offer_values(completion, key,
-		             json_object_get(method_part(completion, "params"), key));
+		add_values(completion, key,
+		           json_object_get(method_part(completion, "params"), key));
 	if (is_among(name, "playlist"))
-		offer_stages(offer);
+		candidates_add_stages(candidates);
 	if (is_among(name, METHODS_WITH_FILES) && position == 0)
-		offer_files(offer);
+		candidates_add_files(candidates);
 }
 
-static bool is_empty(const struct offer *offer)
+static bool is_empty(const struct candidates *candidates)
 {
-	return json_object_size(offer->choices) == 0;
+	return json_object_size(candidates->choices) == 0;
 }
 
-static void offer_arguments(struct completion *completion)
+static void add_arguments(struct completion *completion)
 {
-	struct offer *offer = &completion->offer;
-	if (!strchr(offer->word, '='))
-		offer_bare_words(completion);
-	if (is_empty(offer))
-		offer_assignments(completion);
-	if (is_empty(offer) && is_among(completion->name, METHODS_WITH_FILES))
-		offer_files(offer);
+	struct candidates *candidates = &completion->candidates;
+	if (!strchr(candidates->word, '='))
+		add_bare_words(completion);
+	if (is_empty(candidates))
+		add_assignments(completion);
+	if (is_empty(candidates) && is_among(completion->name, METHODS_WITH_FILES))
+		candidates_add_files(candidates);
 }
 
-static void offer_commands(struct completion *completion)
+static void add_commands(struct completion *completion)
 {
-	offer_words(&completion->offer, OWN_WORDS);
+	candidates_add_words(&completion->candidates, OWN_WORDS);
 	if (completion->description)
-		offer_keys(&completion->offer, described(completion, "methods", NULL));
+		candidates_add_keys(&completion->candidates,
+		                    described(completion, "methods", NULL));
 	else
-		offer_words(&completion->offer, KNOWN_METHODS);
+		candidates_add_words(&completion->candidates, KNOWN_METHODS);
 }
 
 static const char *options_of(const char *name)
@@ -211,24 +210,24 @@ static const char *options_of(const char *name)
 	return "--help --json --no-wait --socket --version";
 }
 
-static void offer_all(struct completion *completion)
+static void add_all(struct completion *completion)
 {
-	struct offer *offer = &completion->offer;
+	struct candidates *candidates = &completion->candidates;
 	if (completion->option) {
 		if (is_among(completion->option, "--socket"))
-			offer_files(offer);
+			candidates_add_files(candidates);
 		else if (is_among(completion->option, "--output"))
-			offer_outputs(offer);
-	} else if (offer->word[0] == '-') {
-		offer_words(offer, options_of(completion->name));
+			candidates_add_outputs(candidates);
+	} else if (candidates->word[0] == '-') {
+		candidates_add_words(candidates, options_of(completion->name));
 	} else if (!completion->name) {
-		offer_commands(completion);
+		add_commands(completion);
 	} else if (is_among(completion->name, "help")) {
-		offer_commands(completion);
-		offer_keys(offer, described(completion, "types", NULL));
-		offer_keys(offer, described(completion, "events", NULL));
+		add_commands(completion);
+		candidates_add_keys(candidates, described(completion, "types", NULL));
+		candidates_add_keys(candidates, described(completion, "events", NULL));
 	} else {
-		offer_arguments(completion);
+		add_arguments(completion);
 	}
 }
 
@@ -238,8 +237,7 @@ void complete_line(const char *text, const char *breaks)
 	alarm(LAST_RESORT_SECONDS);
 	struct typed_line line;
 	typed_line_init(&line, text, breaks);
-	char *usual_socket = default_socket_path();
-	struct completion completion = { .socket_path = usual_socket };
+	struct completion completion = { 0 };
 	read_words(&completion, &line);
 	const char *word = line.words.items[line.words.count - 1];
 
@@ -248,14 +246,14 @@ void complete_line(const char *text, const char *breaks)
 	} else if (is_among(completion.name, "run") && !completion.option && word[0] != '-') {
 		puts("programs");
 	} else {
-		offer_init(&completion.offer, word, completion.socket_path);
-		completion.description = offer_ask(&completion.offer, "describe", NULL);
-		offer_all(&completion);
-		offer_print(&completion.offer, &line);
+		candidates_init(&completion.candidates, word, completion.socket_path);
+		completion.description =
+			json_incref(candidates_ask(&completion.candidates, "describe", NULL));
+		add_all(&completion);
+		candidates_print(&completion.candidates, &line);
 		json_decref(completion.description);
-		offer_finish(&completion.offer);
+		candidates_finish(&completion.candidates);
 	}
 	array_finish(&completion.bare);
-	free(usual_socket);
 	typed_line_finish(&line);
 }

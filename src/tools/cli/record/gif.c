@@ -1,11 +1,14 @@
 #include "tools/cli/record/gif.h"
 
 #include <gif_lib.h>
+#include <scanstage/buffer.h>
+#include <string.h>
 
 #include "base/alloc.h"
-#include "tools/cli/record/patch.h"
+#include "tools/cli/record/quantiser.h"
 
 #define LEAST_DELAY (100 / GIF_MAX_RATE)
+#define NO_COLOR UINT32_MAX
 
 struct sink {
 	FILE *out; /* NULL only counts */
@@ -15,8 +18,16 @@ struct sink {
 struct gif {
 	struct sink sink;
 	GifFileType *file;
-	struct patcher patcher; /* its patch is written once we know how long it lasts */
-	int patch_time;
+	int width, height;
+	size_t area;
+	uint32_t *latest;   /* it is written once we know how long it lasts */
+	int latest_time;    /* or -1 before the first */
+	uint32_t *previous; /* the picture before it */
+	uint32_t *shown;    /* what the frames so far have made of that */
+	struct quantiser *quantiser;
+	struct scanstage_palette palette; /* of the frame being written */
+	/* By colour. A value counts only if `palette` agrees, so this is never cleared. */
+	uint8_t index_of[1 << 24];
 };
 
 /* Since this never fails, giflib can fail only for lack of memory. */
@@ -45,42 +56,127 @@ static GifFileType *open_file(struct sink *sink, int width, int height)
 	return file;
 }
 
-static void put_image(GifFileType *file, const struct patch *patch, uint8_t *indices)
+/* -1 if the palette lacks it. */
+static int find_index(const struct gif *gif, uint32_t color)
 {
-	GifColorType colors[256] = { 0 };
-	for (int i = 0; i < patch->color_count; i++)
-		colors[i] = (GifColorType){ (GifByteType)(patch->colors[i] >> 16),
-			                    (GifByteType)(patch->colors[i] >> 8),
-			                    (GifByteType)patch->colors[i] };
-	int bits = GifBitSize(patch->color_count);
-	ColorMapObject map = { .ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors };
-	must(EGifPutImageDesc(file, patch->x, patch->y, patch->width, patch->height, false, &map));
-	must(EGifPutLine(file, indices, patch->width * patch->height));
+	int index = gif->index_of[color];
+	return index < gif->palette.count && gif->palette.colors[index] == color ? index : -1;
 }
 
-static uint64_t measure(const struct patch *patch, uint8_t *indices)
+/* Makes a palette of `pixels` where they differ from `base`. Fails if that takes over `limit`. */
+static bool make_palette(struct gif *gif, const uint32_t *pixels, const uint32_t *base, int limit)
+{
+	gif->palette.count = 0;
+	for (size_t i = 0; i < gif->area; i++) {
+		if ((base && pixels[i] == base[i]) || find_index(gif, pixels[i]) >= 0)
+			continue;
+		if (gif->palette.count == limit)
+			return false;
+		gif->index_of[pixels[i]] = (uint8_t)gif->palette.count;
+		gif->palette.colors[gif->palette.count++] = pixels[i];
+	}
+	return true;
+}
+
+/* Makes the palette, and changes `pixels` to fit it. A picture of up to 256 colours stays exact. */
+static void reduce_colors(struct gif *gif, uint32_t *pixels)
+{
+	if (make_palette(gif, pixels, gif->shown, QUANTISER_COLORS) ||
+	    make_palette(gif, pixels, NULL, 256))
+		return;
+	if (!make_palette(gif, pixels, gif->previous, QUANTISER_COLORS))
+		quantiser_reduce(gif->quantiser, pixels, gif->previous, gif->area);
+	/* A pixel that has not changed keeps the colour it was given. */
+	for (size_t i = 0; i < gif->area; i++)
+		if (gif->latest[i] == gif->previous[i])
+			pixels[i] = gif->shown[i];
+	make_palette(gif, pixels, gif->shown, QUANTISER_COLORS);
+}
+
+/* The rectangle in which `pixels` differ from what is shown. A frame has at least one pixel. */
+static GifImageDesc find_changes(const struct gif *gif, const uint32_t *pixels)
+{
+	int left = gif->width, top = gif->height, right = -1, bottom = -1;
+	size_t i = 0;
+	for (int y = 0; y < gif->height; y++) {
+		for (int x = 0; x < gif->width; x++, i++) {
+			if (pixels[i] == gif->shown[i])
+				continue;
+			left = MIN(left, x);
+			right = MAX(right, x);
+			top = MIN(top, y);
+			bottom = y;
+		}
+	}
+	if (right < 0)
+		left = right = top = bottom = 0;
+	return (GifImageDesc){ left, top, .Width = right + 1 - left, .Height = bottom + 1 - top };
+}
+
+/* The index after the palette's last, if there is room for one. */
+static int transparent_index(const struct gif *gif)
+{
+	return gif->palette.count < 256 ? gif->palette.count : NO_TRANSPARENT_COLOR;
+}
+
+/* With `has_holes` it is transparent wherever it can be, and otherwise only where it must. */
+static void put_image(const struct gif *gif, GifFileType *file, const uint32_t *pixels,
+                      GifImageDesc box, bool has_holes)
+{
+	GifColorType colors[256] = { 0 };
+	for (int i = 0; i < gif->palette.count; i++) {
+		uint32_t color = gif->palette.colors[i];
+		colors[i] = (GifColorType){ (GifByteType)(color >> 16), (GifByteType)(color >> 8),
+			                    (GifByteType)color };
+	}
+	int bits = GifBitSize(MIN(gif->palette.count + 1, 256)), hole = transparent_index(gif);
+	ColorMapObject map = { .ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors };
+	must(EGifPutImageDesc(file, box.Left, box.Top, box.Width, box.Height, false, &map));
+
+	GifPixelType *row = xcalloc((size_t)box.Width, 1);
+	for (int y = box.Top; y < box.Top + box.Height; y++) {
+		size_t i = (size_t)y * (size_t)gif->width + (size_t)box.Left;
+		for (int x = 0; x < box.Width; x++, i++) {
+			bool stays = has_holes && hole >= 0 && pixels[i] == gif->shown[i];
+			int index = stays ? -1 : find_index(gif, pixels[i]);
+			row[x] = (GifPixelType)(index < 0 ? hole : index);
+		}
+		must(EGifPutLine(file, row, box.Width));
+	}
+	free(row);
+}
+
+static uint64_t measure(const struct gif *gif, const uint32_t *pixels, GifImageDesc box,
+                        bool has_holes)
 {
 	struct sink sink = { 0 };
-	GifFileType *file = open_file(&sink, patch->width, patch->height);
-	put_image(file, patch, indices);
+	GifFileType *file = open_file(&sink, gif->width, gif->height);
+	put_image(gif, file, pixels, box, has_holes);
 	must(EGifCloseFile(file, NULL));
 	return sink.size;
 }
 
-static void put_patch(struct gif *gif, int end)
+static void put_latest(struct gif *gif, int end)
 {
-	const struct patch *patch = &gif->patcher.patch;
+	uint32_t *pixels = xreallocarray(NULL, gif->area, sizeof(*pixels));
+	memcpy(pixels, gif->latest, gif->area * sizeof(*pixels));
+	reduce_colors(gif, pixels);
 	GraphicsControlBlock control = {
 		.DisposalMode = DISPOSE_DO_NOT,
-		.DelayTime = MAX(end - gif->patch_time, LEAST_DELAY),
-		.TransparentColor = patch->transparent,
+		.DelayTime = MAX(end - gif->latest_time, LEAST_DELAY),
+		.TransparentColor = transparent_index(gif),
 	};
 	GifByteType extension[4];
 	int length = (int)EGifGCBToExtension(&control, extension);
 	must(EGifPutExtension(gif->file, GRAPHICS_EXT_FUNC_CODE, length, extension));
+
 	/* Holes make a still background free, but break up the runs of one that scrolls. */
-	bool holes_pay = measure(patch, patch->sparse) < measure(patch, patch->dense);
-	put_image(gif->file, patch, holes_pay ? patch->sparse : patch->dense);
+	GifImageDesc box = find_changes(gif, pixels);
+	bool holes_pay = measure(gif, pixels, box, true) < measure(gif, pixels, box, false);
+	put_image(gif, gif->file, pixels, box, holes_pay);
+	memcpy(gif->previous, gif->latest, gif->area * sizeof(*pixels));
+	free(gif->shown);
+	gif->shown = pixels;
 }
 
 static void put_endless_loop(GifFileType *file)
@@ -92,35 +188,53 @@ static void put_endless_loop(GifFileType *file)
 	must(EGifPutExtensionTrailer(file));
 }
 
-struct gif *gif_create(FILE *out, const struct shot *first)
+static uint32_t *create_blank(size_t area)
+{
+	uint32_t *pixels = xreallocarray(NULL, area, sizeof(*pixels));
+	for (size_t i = 0; i < area; i++)
+		pixels[i] = NO_COLOR;
+	return pixels;
+}
+
+struct gif *gif_create(FILE *out, int width, int height)
 {
 	struct gif *gif = xcalloc(1, sizeof(*gif));
 	gif->sink.out = out;
-	gif->file = open_file(&gif->sink, first->width, first->height);
+	gif->file = open_file(&gif->sink, width, height);
 	put_endless_loop(gif->file);
-	patcher_init(&gif->patcher, first->width, first->height);
-	patcher_take(&gif->patcher, first);
+	gif->width = width;
+	gif->height = height;
+	gif->area = (size_t)width * (size_t)height;
+	gif->latest = create_blank(gif->area);
+	gif->latest_time = -1;
+	gif->previous = create_blank(gif->area);
+	gif->shown = create_blank(gif->area);
+	gif->quantiser = quantiser_create();
 	return gif;
 }
 
-bool gif_add(struct gif *gif, const struct shot *shot, int time, struct error *error)
+bool gif_add(struct gif *gif, const struct picture *picture, int time)
 {
-	if (shot->width != gif->patcher.width || shot->height != gif->patcher.height)
-		return error_set(error, "the screen changed its size, which a GIF cannot do");
-	if (patcher_has_seen(&gif->patcher, shot))
+	if (picture->width != gif->width || picture->height != gif->height)
+		return false;
+	if (memcmp(gif->latest, picture->pixels, gif->area * sizeof(uint32_t)) == 0)
 		return true;
-	put_patch(gif, time);
-	patcher_take(&gif->patcher, shot);
-	gif->patch_time = time;
+	if (gif->latest_time >= 0)
+		put_latest(gif, time);
+	memcpy(gif->latest, picture->pixels, gif->area * sizeof(uint32_t));
+	gif->latest_time = time;
 	return true;
 }
 
 uint64_t gif_end_and_destroy(struct gif *gif, int end)
 {
-	put_patch(gif, end);
+	put_latest(gif, end);
 	must(EGifCloseFile(gif->file, NULL));
 	uint64_t size = gif->sink.size;
-	patcher_finish(&gif->patcher);
+	quantiser_destroy(gif->quantiser);
+	free(gif->latest);
+	free(gif->previous);
+	free(gif->shown);
 	free(gif);
 	return size;
 }

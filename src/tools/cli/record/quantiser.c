@@ -2,39 +2,24 @@
 
 #include <math.h>
 #include <stdbool.h>
-#include <string.h>
 
 #include "base/array.h"
+#include "pixel/palette.h"
 
-#define CELL_COUNT (1 << 18)
 /* An entry gives way only to a colour that does this many times more good. */
 #define LOYALTY 3
-#define SETTLING_ROUNDS 2
 
-struct rgb {
-	int r, g, b;
-};
-
-struct total {
-	uint64_t r, g, b, count;
-};
-
-/* The pixels of a frame whose colours agree in their first six bits. */
+/* The pixels of a frame whose colours agree in their first six bits. The first stands for all. */
 struct bin {
-	uint32_t cell;
-	struct total total;
-	struct rgb color;
+	uint32_t color;
 	float weight;
 	int entry, distance;
 };
 
 struct quantiser {
-	uint32_t bin_of_cell[CELL_COUNT]; /* from 1 */
+	uint32_t bin_of_cell[1 << 18]; /* from 1 */
 	ARRAY(struct bin) bins;
-	bool is_fitted;
-	struct rgb entries[QUANTISER_COLORS];
-	bool is_new[QUANTISER_COLORS];
-	int entry_count;
+	struct scanstage_palette palette;
 };
 
 struct quantiser *quantiser_create(void)
@@ -44,8 +29,7 @@ struct quantiser *quantiser_create(void)
 
 void quantiser_destroy(struct quantiser *quantiser)
 {
-	if (quantiser)
-		array_finish(&quantiser->bins);
+	array_finish(&quantiser->bins);
 	free(quantiser);
 }
 
@@ -54,100 +38,30 @@ static uint32_t cell_of(uint32_t color)
 	return (color >> 6 & 0x3f000) | (color >> 4 & 0xfc0) | (color >> 2 & 0x3f);
 }
 
-static void add_total(struct total *sum, struct total more)
+static struct bin *find_bin(struct quantiser *quantiser, uint32_t color)
 {
-	*sum = (struct total){ sum->r + more.r, sum->g + more.g, sum->b + more.b,
-		               sum->count + more.count };
-}
-
-static struct rgb mean_of(struct total total)
-{
-	uint64_t half = total.count / 2;
-	return (struct rgb){ (int)((total.r + half) / total.count),
-		             (int)((total.g + half) / total.count),
-		             (int)((total.b + half) / total.count) };
-}
-
-void quantiser_count(struct quantiser *quantiser, uint32_t color)
-{
-	if (quantiser->is_fitted) {
-		while (quantiser->bins.count > 0)
-			quantiser
-				->bin_of_cell[quantiser->bins.items[--quantiser->bins.count].cell] =
-				0;
-		quantiser->is_fitted = false;
-	}
 	uint32_t *number = &quantiser->bin_of_cell[cell_of(color)];
 	if (!*number) {
-		*array_push(&quantiser->bins) = (struct bin){ .cell = cell_of(color) };
+		*array_push(&quantiser->bins) = (struct bin){ .color = color };
 		*number = (uint32_t)quantiser->bins.count;
 	}
-	add_total(&quantiser->bins.items[*number - 1].total,
-	          (struct total){ color >> 16, color >> 8 & 0xff, color & 0xff, 1 });
+	return &quantiser->bins.items[*number - 1];
 }
 
-/* Squared, and roughly as the eye weighs the channels. */
-static int distance_between(struct rgb one, struct rgb other)
+/* Squared, as palette_nearest has it. */
+static int distance_between(uint32_t one, uint32_t other)
 {
-	int r = one.r - other.r, g = one.g - other.g, b = one.b - other.b;
-	return 3 * r * r + 4 * g * g + 2 * b * b;
+	int r = (int)(one >> 16) - (int)(other >> 16);
+	int g = (int)(one >> 8 & 0xff) - (int)(other >> 8 & 0xff);
+	int b = (int)(one & 0xff) - (int)(other & 0xff);
+	return r * r + g * g + b * b;
 }
 
-/* The distance from `color` to the nearest entry other than `except`. */
-static int find_nearest(const struct quantiser *quantiser, struct rgb color, int except, int *entry)
+static void assign(const struct scanstage_palette *palette, struct bin *bin)
 {
-	int least = INT_MAX;
-	for (int i = 0; i < quantiser->entry_count; i++) {
-		int distance = distance_between(color, quantiser->entries[i]);
-		if (distance < least && i != except) {
-			least = distance;
-			*entry = i;
-		}
-	}
-	return least;
-}
-
-static void assign(const struct quantiser *quantiser, struct bin *bin)
-{
-	bin->distance = find_nearest(quantiser, bin->color, -1, &bin->entry);
-}
-
-static void set_entry(struct quantiser *quantiser, int entry, struct rgb color)
-{
-	quantiser->entries[entry] = color;
-	quantiser->is_new[entry] = true;
-	array_for_each(bin, &quantiser->bins) {
-		int distance = distance_between(bin->color, color);
-		if (distance < bin->distance) {
-			bin->entry = entry;
-			bin->distance = distance;
-		} else if (bin->entry == entry) {
-			assign(quantiser, bin);
-		}
-	}
-}
-
-/* NULL if every colour is exact. */
-static const struct bin *worst_served(const struct quantiser *quantiser)
-{
-	const struct bin *worst = NULL;
-	float most = 0;
-	array_for_each(bin, &quantiser->bins) {
-		if (bin->weight * (float)bin->distance > most) {
-			most = bin->weight * (float)bin->distance;
-			worst = bin;
-		}
-	}
-	return worst;
-}
-
-static float gain_from(const struct quantiser *quantiser, struct rgb color)
-{
-	float gain = 0;
-	array_for_each(bin, &quantiser->bins)
-		gain += bin->weight *
-		        (float)MAX(bin->distance - distance_between(bin->color, color), 0);
-	return gain;
+	bin->entry = palette_nearest(palette, bin->color);
+	bin->distance = palette->count ? distance_between(bin->color, palette->colors[bin->entry])
+	                               : INT_MAX;
 }
 
 /* The entry that would be missed least, and by about how much. */
@@ -156,63 +70,72 @@ static int least_missed(const struct quantiser *quantiser, float *loss)
 	float use[QUANTISER_COLORS] = { 0 };
 	array_for_each(bin, &quantiser->bins)
 		use[bin->entry] += bin->weight;
-	int least = 0, neighbour;
+	int least = 0;
 	*loss = INFINITY;
-	for (int i = 0; *loss > 0 && i < quantiser->entry_count; i++) {
-		float its_loss = use[i] * (float)find_nearest(quantiser, quantiser->entries[i], i,
-		                                              &neighbour);
-		if (its_loss < *loss) {
-			*loss = its_loss;
+	for (int i = 0; i < QUANTISER_COLORS; i++) {
+		if (use[i] >= *loss)
+			continue;
+		struct scanstage_palette others = quantiser->palette;
+		struct bin entry = { .color = others.colors[i] };
+		others.colors[i] = others.colors[--others.count];
+		assign(&others, &entry);
+		if (use[i] * (float)entry.distance < *loss) {
+			*loss = use[i] * (float)entry.distance;
 			least = i;
 		}
 	}
 	return least;
 }
 
+/* Gives an entry to the colour that needs one most, if that is worth it. */
 static bool improve(struct quantiser *quantiser)
 {
-	const struct bin *worst = worst_served(quantiser);
-	if (!worst)
+	struct bin worst = { 0 };
+	array_for_each(bin, &quantiser->bins)
+		if (bin->weight * (float)bin->distance > worst.weight * (float)worst.distance)
+			worst = *bin;
+	float gain = 0, loss = 0;
+	array_for_each(bin, &quantiser->bins)
+		gain += bin->weight *
+		        (float)MAX(bin->distance - distance_between(bin->color, worst.color), 0);
+	struct scanstage_palette *palette = &quantiser->palette;
+	int entry =
+		palette->count < QUANTISER_COLORS ? palette->count : least_missed(quantiser, &loss);
+	if (gain <= LOYALTY * loss)
 		return false;
-	float loss = 0;
-	int entry = quantiser->entry_count < QUANTISER_COLORS ? quantiser->entry_count++
-	                                                      : least_missed(quantiser, &loss);
-	if (loss > 0 && gain_from(quantiser, worst->color) < LOYALTY * loss)
-		return false;
-	set_entry(quantiser, entry, worst->color);
+
+	palette->colors[entry] = worst.color;
+	palette->count = MAX(palette->count, entry + 1);
+	array_for_each(bin, &quantiser->bins) {
+		int distance = distance_between(bin->color, worst.color);
+		if (distance < bin->distance) {
+			bin->entry = entry;
+			bin->distance = distance;
+		} else if (bin->entry == entry) {
+			assign(palette, bin);
+		}
+	}
 	return true;
 }
 
-/* Moves the new entries, which nobody has seen yet, to the middle of what they stand for. */
-static void settle(struct quantiser *quantiser)
+void quantiser_reduce(struct quantiser *quantiser, uint32_t *pixels, const uint32_t *base,
+                      size_t count)
 {
-	struct total totals[QUANTISER_COLORS] = { 0 };
-	array_for_each(bin, &quantiser->bins)
-		add_total(&totals[bin->entry], bin->total);
-	for (int i = 0; i < quantiser->entry_count; i++)
-		if (quantiser->is_new[i] && totals[i].count > 0)
-			set_entry(quantiser, i, mean_of(totals[i]));
-}
-
-void quantiser_fit(struct quantiser *quantiser)
-{
+	for (size_t i = 0; i < count; i++)
+		if (pixels[i] != base[i])
+			find_bin(quantiser, pixels[i])->weight++;
 	array_for_each(bin, &quantiser->bins) {
-		bin->color = mean_of(bin->total);
 		/* Less than its area, or a sky would take every entry from the sprites. */
-		bin->weight = powf((float)bin->total.count, 0.75F);
-		assign(quantiser, bin);
+		bin->weight = powf(bin->weight, 0.75F);
+		assign(&quantiser->palette, bin);
 	}
-	memset(quantiser->is_new, 0, sizeof(quantiser->is_new));
 	for (int i = 0; i < 2 * QUANTISER_COLORS && improve(quantiser); i++)
 		continue;
-	for (int i = 0; i < SETTLING_ROUNDS; i++)
-		settle(quantiser);
-	quantiser->is_fitted = true;
-}
-
-uint32_t quantiser_map(const struct quantiser *quantiser, uint32_t color)
-{
-	const struct bin *bin = &quantiser->bins.items[quantiser->bin_of_cell[cell_of(color)] - 1];
-	struct rgb entry = quantiser->entries[bin->entry];
-	return (uint32_t)(entry.r << 16 | entry.g << 8 | entry.b);
+	for (size_t i = 0; i < count; i++)
+		if (pixels[i] != base[i])
+			pixels[i] =
+				quantiser->palette.colors[find_bin(quantiser, pixels[i])->entry];
+	array_for_each(bin, &quantiser->bins)
+		quantiser->bin_of_cell[cell_of(bin->color)] = 0;
+	quantiser->bins.count = 0;
 }

@@ -1,6 +1,7 @@
 #ifndef TOOLS_CLI_RECORD_QUANTISER_H
 #define TOOLS_CLI_RECORD_QUANTISER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* One of a GIF's 256 is left for "unchanged". */
@@ -15,9 +16,8 @@ struct quantiser;
 struct quantiser *quantiser_create(void);
 void quantiser_destroy(struct quantiser *quantiser);
 
-/* For each frame: count its pixels, which are 0xRRGGBB, fit the palette, then map them. */
-void quantiser_count(struct quantiser *quantiser, uint32_t color);
-void quantiser_fit(struct quantiser *quantiser);
-uint32_t quantiser_map(const struct quantiser *quantiser, uint32_t color);
+/* Gives each of `pixels` that differs from `base` a colour of the palette. They are 0xRRGGBB. */
+void quantiser_reduce(struct quantiser *quantiser, uint32_t *pixels, const uint32_t *base,
+                      size_t count);
 
 #endif

@@ -2,15 +2,13 @@
 
 #include <err.h>
 #include <getopt.h>
-#include <jansson.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
-#include "base/socket_path.h"
 #include "tools/cli/record/gif.h"
 #include "tools/cli/record/recorder.h"
+#include "tools/option_table.h"
 
 #define MAX_SHRINK 16
 
@@ -31,60 +29,6 @@ void record_print_help(void)
 	      stdout);
 }
 
-static bool read_number(const char *option, double least, double most, double *number)
-{
-	char *end;
-	*number = strtod(optarg, &end);
-	if (end != optarg && !*end && *number >= least && *number <= most)
-		return true;
-	warnx("--%s takes a number from %g to %g, not \"%s\"", option, least, most, optarg);
-	return false;
-}
-
-static bool read_shrink(int *shrink)
-{
-	double number;
-	if (!read_number("shrink", 1, MAX_SHRINK, &number))
-		return false;
-	*shrink = (int)number;
-	if (*shrink != number)
-		warnx("--shrink takes a whole number, not \"%s\"", optarg);
-	return *shrink == number;
-}
-
-static bool read_option(int option, struct record_options *given)
-{
-	switch (option) {
-	case 'f':
-		return given->follows = true;
-	case 'j':
-		return given->wants_json = true;
-	case 'q':
-		return given->is_quiet = true;
-	case 'o':
-		return (given->output = optarg);
-	case 's':
-		return (given->socket_path = optarg);
-	case 'k':
-		return read_shrink(&given->shrink);
-	case 'r':
-		return read_number("rate", 0.1, GIF_MAX_RATE, &given->rate);
-	case 't':
-		return read_number("seconds", 0.02, GIF_MAX_SECONDS, &given->seconds);
-	default:
-		warnx("see `scanstage record --help`");
-		return false;
-	}
-}
-
-static bool is_utf8(const char *text)
-{
-	json_t *string = json_string(text);
-	bool is_sound = string;
-	json_decref(string);
-	return is_sound;
-}
-
 /* What is wrong with the words after the options, or NULL. */
 static const char *find_mistake(const struct record_options *given, char *const *words)
 {
@@ -99,49 +43,42 @@ static const char *find_mistake(const struct record_options *given, char *const 
 		return "standard output is a terminal; name a file, or redirect it";
 	if (strcmp(words[0], "-") == 0 && given->wants_json)
 		return "--json and the GIF cannot share standard output; name a file";
-	return given->output && !is_utf8(given->output) ? "--output is not UTF-8 text" : NULL;
+	return NULL;
 }
 
 int record_command(int argc, char **argv, const char *socket_path, bool wants_json)
 {
-	static const struct option options[] = {
-		{ "follow", no_argument, NULL, 'f' },
-		{ "help", no_argument, NULL, 'h' },
-		{ "json", no_argument, NULL, 'j' },
-		{ "output", required_argument, NULL, 'o' },
-		{ "quiet", no_argument, NULL, 'q' },
-		{ "rate", required_argument, NULL, 'r' },
-		{ "seconds", required_argument, NULL, 't' },
-		{ "shrink", required_argument, NULL, 'k' },
-		{ "socket", required_argument, NULL, 's' },
-		{ 0 },
-	};
 	struct record_options given = {
 		.socket_path = socket_path,
 		.seconds = 10,
 		.rate = 30,
-		.shrink = 1,
 		.wants_json = wants_json,
 	};
-	optind = 0;
-	for (int option; (option = getopt_long(argc, argv, "hq", options, NULL)) != -1;) {
-		if (option == 'h') {
-			record_print_help();
-			return EXIT_DONE;
-		}
-		if (!read_option(option, &given))
-			return EXIT_USAGE;
+	bool wants_help = false;
+	double shrink = 1;
+	const struct option_row rows[] = {
+		{ "follow", .flag = &given.follows },
+		{ "help", 'h', .flag = &wants_help },
+		{ "json", .flag = &given.wants_json },
+		{ "output", .text = &given.output, .is_utf8 = true },
+		{ "quiet", 'q', .flag = &given.is_quiet },
+		{ "rate", .number = &given.rate, .min = 0.1, .max = GIF_MAX_RATE },
+		{ "seconds", .number = &given.seconds, .min = 0.02, .max = GIF_MAX_SECONDS },
+		{ "shrink", .number = &shrink, .min = 1, .max = MAX_SHRINK },
+		{ "socket", .text = &given.socket_path },
+		{ 0 },
+	};
+	option_table_read(rows, argc, argv, "hq", "see `scanstage record --help`");
+	if (wants_help) {
+		record_print_help();
+		return EXIT_DONE;
 	}
+	given.shrink = (int)shrink;
+	if (given.shrink != shrink)
+		errx(EXIT_USAGE, "--shrink takes a whole number, not \"%g\"", shrink);
 	const char *mistake = find_mistake(&given, argv + optind);
-	if (mistake) {
-		warnx("%s", mistake);
-		return EXIT_USAGE;
-	}
-
-	char *path = given.socket_path ? xstrdup(given.socket_path) : default_socket_path();
+	if (mistake)
+		errx(EXIT_USAGE, "%s", mistake);
 	given.path = argv[optind];
-	given.socket_path = path;
-	enum exit_status status = recorder_run(&given);
-	free(path);
-	return status;
+	return recorder_run(&given);
 }

@@ -2,15 +2,18 @@
 
 #include <err.h>
 #include <math.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "tools/cli/line.h"
+#include "client/client.h"
 #include "tools/cli/out_file.h"
 #include "tools/cli/print.h"
 #include "tools/cli/queue.h"
 #include "tools/cli/record/gif.h"
+#include "tools/connection.h"
 
 /* In ticks. A game's two steps of 16.666 ms have reached the tick at 33.333. */
 #define TICK_SLACK 0.01
@@ -23,7 +26,7 @@
  */
 struct recorder {
 	const struct record_options *options;
-	struct line line;
+	struct connection connection;
 	struct out_file file;
 	struct gif *gif;
 	enum {
@@ -31,46 +34,28 @@ struct recorder {
 		OWN_STEPS,
 		OTHERS_STEPS
 	} pace;
-	int64_t start;   /* on the monotonic clock */
-	double start_ms; /* on the manual clock */
+	int64_t start;             /* on the monotonic clock */
+	double start_ms, frame_ms; /* on the manual clock; the second is the latest frame's */
 	int tick_count, next_tick, taken;
 	int64_t progress_due;
 	bool has_open_progress;
 };
 
-static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
-static volatile sig_atomic_t is_stopped;
-
-static void stop(int number)
+/* Returns a descriptor that can be read once one has come. */
+static int catch_stop_signals(void)
 {
-	is_stopped = true;
-}
-
-/* They stay blocked except in a wait, so none can slip in just before one. */
-static void catch_signals(sigset_t *wait_mask)
-{
-	sigprocmask(SIG_BLOCK, NULL, wait_mask);
-	sigset_t blocked = *wait_mask;
-	for (size_t i = 0; i < LENGTH(stop_signals); i++) {
-		/* nohup has asked for SIGHUP to be ignored. */
-		if (signal(stop_signals[i], stop) == SIG_IGN && stop_signals[i] == SIGHUP)
-			signal(SIGHUP, SIG_IGN);
-		sigaddset(&blocked, stop_signals[i]);
-		sigdelset(wait_mask, stop_signals[i]);
-	}
-	sigprocmask(SIG_SETMASK, &blocked, NULL);
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	/* nohup has asked for this one to be ignored. */
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+		sigaddset(&signals, SIGHUP);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
 	/* Both become failures to write, after which there is a file to remove. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-}
-
-/* ppoll lets no signal in if the answer is there already. */
-static bool should_stop(const struct recorder *recorder)
-{
-	sigset_t blocked;
-	sigprocmask(SIG_SETMASK, recorder->line.wait_mask, &blocked);
-	sigprocmask(SIG_SETMASK, &blocked, NULL);
-	return is_stopped || ferror(recorder->file.stream);
+	return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
 static double seconds_at(const struct recorder *recorder, int tick)
@@ -89,12 +74,31 @@ static int tick_at(const struct recorder *recorder, double seconds)
 	return (int)CLAMP(tick, recorder->next_tick, recorder->tick_count);
 }
 
-static bool call(struct recorder *recorder, const char *method, json_t *params)
+static json_t *call(struct recorder *recorder, const char *method, json_t *params)
 {
-	json_t *result = line_call(&recorder->line, method, params, WIRE_NO_DEADLINE);
-	bool is_done = result;
-	json_decref(result);
-	return is_done;
+	return connection_call(&recorder->connection, method, params, NO_DEADLINE);
+}
+
+static bool fail(struct recorder *recorder, const char *cause)
+{
+	recorder->connection.status = SCANSTAGE_REFUSED;
+	return error_set(&recorder->connection.error, "%s", cause);
+}
+
+static void on_frame(void *data, const char *name, const char *params)
+{
+	struct recorder *recorder = data;
+	recorder->frame_ms = scanstage_get_number(params, "time", recorder->frame_ms);
+}
+
+/* Returns true at `deadline`, or once a frame has reached `frame_ms`. */
+static bool wait_until(struct recorder *recorder, int64_t deadline, double frame_ms)
+{
+	struct connection *connection = &recorder->connection;
+	while (recorder->frame_ms < frame_ms && connection->status == SCANSTAGE_OK &&
+	       connection_dispatch(connection, deadline))
+		continue;
+	return connection->status == SCANSTAGE_OK && !connection->is_interrupted;
 }
 
 static bool step(struct recorder *recorder, double ms)
@@ -104,13 +108,11 @@ static bool step(struct recorder *recorder, double ms)
 
 static bool find_pace(struct recorder *recorder)
 {
-	json_t *daemon = line_call(&recorder->line, "identify", json_object(), WIRE_NO_DEADLINE);
+	json_t *daemon = call(recorder, "identify", NULL);
 	if (!daemon)
 		return false;
 	const char *clock = json_string_value(json_object_get(daemon, "clock"));
-	bool is_manual = clock && strcmp(clock, "manual") == 0;
-	json_decref(daemon);
-	if (is_manual)
+	if (clock && strcmp(clock, "manual") == 0)
 		recorder->pace = recorder->options->follows ? OTHERS_STEPS : OWN_STEPS;
 	/* A step of no length brings a frame, which tells us the manual clock's time. */
 	return recorder->pace != OTHERS_STEPS ||
@@ -127,31 +129,29 @@ static bool reach_next_tick(struct recorder *recorder)
 		            1000 * (seconds - seconds_at(recorder, recorder->next_tick - 1)));
 	case OTHERS_STEPS:
 		seconds -= TICK_SLACK / recorder->options->rate;
-		return line_wait(&recorder->line, WIRE_NO_DEADLINE,
-		                 recorder->start_ms + 1000 * seconds);
+		return wait_until(recorder, NO_DEADLINE, recorder->start_ms + 1000 * seconds);
 	default:
-		return line_wait(&recorder->line,
-		                 recorder->start + llround(seconds * NS_PER_SECOND), INFINITY);
+		return wait_until(recorder, recorder->start + llround(seconds * NS_PER_SECOND),
+		                  INFINITY);
 	}
 }
 
-static bool add_picture(struct recorder *recorder, const struct shot *shot, int64_t asked_at,
+static bool add_picture(struct recorder *recorder, const struct picture *picture, int64_t asked_at,
                         double frame_ms)
 {
 	int tick = recorder->next_tick;
 	if (!recorder->gif) {
 		recorder->start = asked_at;
 		recorder->start_ms = frame_ms;
-		recorder->gif = gif_create(recorder->file.stream, shot);
+		recorder->gif = gif_create(recorder->file.stream, picture->width, picture->height);
 	} else if (recorder->pace == REAL_TIME) {
 		tick = tick_at(recorder, (double)(asked_at - recorder->start) / NS_PER_SECOND);
 	} else if (recorder->pace == OTHERS_STEPS) {
 		tick = tick_at(recorder, (frame_ms - recorder->start_ms) / 1000);
 	}
 	bool is_in_time = tick < recorder->tick_count;
-	if (is_in_time &&
-	    !gif_add(recorder->gif, shot, hundredths_at(recorder, tick), &recorder->line.error))
-		return false;
+	if (is_in_time && !gif_add(recorder->gif, picture, hundredths_at(recorder, tick)))
+		return fail(recorder, "the screen changed its size, which a GIF cannot do");
 	recorder->taken += is_in_time;
 	recorder->next_tick = tick + is_in_time;
 	return true;
@@ -159,21 +159,21 @@ static bool add_picture(struct recorder *recorder, const struct shot *shot, int6
 
 static bool take_picture(struct recorder *recorder)
 {
-	struct line *line = &recorder->line;
-	json_t *params =
-		json_pack("{ss ss*}", "encoding", "raw", "output", recorder->options->output);
 	int64_t asked_at = monotonic_now();
-	json_t *result = line_call(line, "screenshot", params, WIRE_NO_DEADLINE);
+	json_t *result =
+		call(recorder, "screenshot",
+	             json_pack("{ss ss*}", "encoding", "raw", "output", recorder->options->output));
 	if (!result)
 		return false;
-	double frame_ms = json_number_value(json_object_get(result, "time"));
-	struct shot shot = { 0 };
-	if (!shot_read(result, recorder->options->shrink, &shot, &line->error) ||
-	    !add_picture(recorder, &shot, asked_at, frame_ms))
-		line->status = EXIT_REFUSED;
-	free(shot.pixels);
-	json_decref(result);
-	return line->status == EXIT_DONE;
+	struct picture *whole = picture_decode(result);
+	if (!whole)
+		return fail(recorder, NO_PICTURE);
+	struct picture *picture = picture_shrink(whole, recorder->options->shrink);
+	free(whole);
+	bool is_added = add_picture(recorder, picture, asked_at,
+	                            json_number_value(json_object_get(result, "time")));
+	free(picture);
+	return is_added;
 }
 
 static void show_progress(struct recorder *recorder)
@@ -197,7 +197,7 @@ static void record(struct recorder *recorder)
 	while (take_picture(recorder)) {
 		show_progress(recorder);
 		/* The last picture's time passes too, so that one recording can follow another. */
-		if (should_stop(recorder) || !reach_next_tick(recorder) ||
+		if (ferror(recorder->file.stream) || !reach_next_tick(recorder) ||
 		    recorder->next_tick == recorder->tick_count)
 			break;
 	}
@@ -230,26 +230,28 @@ static void report(const struct recorder *recorder, uint64_t size)
 
 static enum exit_status save(struct recorder *recorder)
 {
-	struct line *line = &recorder->line;
+	struct connection *connection = &recorder->connection;
+	enum exit_status status =
+		connection->is_interrupted ? EXIT_DONE : connection_exit_status(connection);
 	if (!recorder->gif) {
 		out_file_discard(&recorder->file);
-		warnx("%s", line->status == EXIT_DONE ? "stopped before the first picture"
-		                                      : line->error.message);
-		return line->status == EXIT_DONE ? EXIT_REFUSED : line->status;
+		warnx("%s", status == EXIT_DONE ? "stopped before the first picture"
+		                                : connection->error.message);
+		return status == EXIT_DONE ? EXIT_REFUSED : status;
 	}
 	uint64_t size =
 		gif_end_and_destroy(recorder->gif, hundredths_at(recorder, recorder->next_tick));
-	if (line->status != EXIT_DONE) {
-		warnx("%s", line->error.message);
+	if (status != EXIT_DONE) {
+		warnx("%s", connection->error.message);
 		char *kept = out_file_keep_aside(&recorder->file);
 		if (kept)
 			warnx("the first %.1f s are in %s",
 			      seconds_at(recorder, recorder->next_tick), kept);
 		free(kept);
-		return line->status;
+		return status;
 	}
-	if (!out_file_commit(&recorder->file, &line->error)) {
-		warnx("%s", line->error.message);
+	if (!out_file_commit(&recorder->file, &connection->error)) {
+		warnx("%s", connection->error.message);
 		return EXIT_REFUSED;
 	}
 	report(recorder, size);
@@ -262,20 +264,21 @@ enum exit_status recorder_run(const struct record_options *options)
 		.options = options,
 		.tick_count = MAX((int)ceil(options->seconds * options->rate - TICK_SLACK), 1),
 	};
-	struct line *line = &recorder.line;
-	bool is_connected = line_open(line, options->socket_path);
+	struct connection *connection = &recorder.connection;
+	connection_init(connection, options->socket_path);
+	scanstage_on_event(connection->client, on_frame, &recorder);
+	bool is_connected = connection_open(connection);
 	if (is_connected)
-		queue_wait_until_served(options->socket_path);
+		queue_wait_until_served(client_socket_path(connection->client));
 	enum exit_status status = is_connected ? EXIT_REFUSED : EXIT_UNREACHABLE;
-	sigset_t wait_mask;
-	if (is_connected && out_file_open(&recorder.file, options->path, &line->error)) {
-		catch_signals(&wait_mask);
-		line->wait_mask = &wait_mask;
+	if (is_connected && out_file_open(&recorder.file, options->path, &connection->error)) {
+		connection->interrupt = catch_stop_signals();
 		record(&recorder);
 		status = save(&recorder);
+		close(connection->interrupt);
 	} else {
-		warnx("%s", line->error.message);
+		warnx("%s", connection->error.message);
 	}
-	line_close(line);
+	connection_finish(connection);
 	return status;
 }

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "tools/cli/status.h"
+#include "tools/status.h"
 
 struct record_options {
 	const char *path, *socket_path, *output;

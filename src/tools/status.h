@@ -1,5 +1,5 @@
-#ifndef TOOLS_CLI_STATUS_H
-#define TOOLS_CLI_STATUS_H
+#ifndef TOOLS_STATUS_H
+#define TOOLS_STATUS_H
 
 enum exit_status {
 	EXIT_DONE,

@@ -1,0 +1,24 @@
+#ifndef TOOLS_PICTURE_H
+#define TOOLS_PICTURE_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+#define NO_PICTURE "the daemon's answer holds no picture"
+
+/* A screenshot, turned so that it stands as the stage does. */
+struct picture {
+	int width, height;
+	int square_width, square_height; /* its shape on the display */
+	int quarter_turns;               /* by which the daemon turns it, clockwise */
+	uint32_t pixels[];               /* packed XRGB8888 */
+};
+
+/* Both return a picture to free(). */
+
+/* Decodes the result of a raw `screenshot`. NULL if that holds no picture. */
+struct picture *picture_decode(json_t *result);
+/* In square pixels, at 1/`factor` of its size, and with X as 0. */
+struct picture *picture_shrink(const struct picture *picture, int factor);
+
+#endif
