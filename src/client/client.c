@@ -22,8 +22,8 @@ struct scanstage {
 	bool is_connected;
 	struct error loss;  /* why it is not */
 	json_t *held_files; /* see handover_hold */
-	enum lender_kind lender_kind;
-	bool lends; /* to the daemon of this connection */
+	enum file_server_kind file_server_kind;
+	bool serves_files; /* to the daemon of this connection */
 	json_int_t last_id;
 	struct inbox inbox;
 	struct params params;
@@ -35,7 +35,7 @@ struct scanstage *scanstage_create(const char *socket_path)
 	struct scanstage *client = xcalloc(1, sizeof(*client));
 	client->socket_path = socket_path ? xstrdup(socket_path) : default_socket_path();
 	client->held_files = json_object();
-	client->lender_kind = LENDER_THREAD;
+	client->file_server_kind = FILE_SERVER_THREAD;
 	wire_init(&client->wire);
 	inbox_init(&client->inbox);
 	error_format(&client->loss, "not connected to %s; call scanstage_connect",
@@ -65,9 +65,9 @@ void client_hold_file(struct scanstage *client, const char *name)
 	handover_hold(client->held_files, name);
 }
 
-void client_lend_from_process(struct scanstage *client)
+void client_serve_files_from_process(struct scanstage *client)
 {
-	client->lender_kind = LENDER_PROCESS;
+	client->file_server_kind = FILE_SERVER_PROCESS;
 }
 
 const char *scanstage_error(const struct scanstage *client)
@@ -87,7 +87,7 @@ enum scanstage_status scanstage_connect(struct scanstage *client)
 	inbox_fail_waiting(&client->inbox, "the client connected anew before the answer came");
 	client->is_connected = wire_connect(&client->wire, client->socket_path, &client->error);
 	if (client->is_connected) {
-		client->lends = lender_suits(client->wire.socket);
+		client->serves_files = file_server_suits(client->wire.socket);
 		return SCANSTAGE_OK;
 	}
 	error_add_context(&client->error, "cannot reach the daemon at %s", client->socket_path);
@@ -144,7 +144,8 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 	struct handover handover;
 	char *line = NULL;
 	if (handover_init(&handover, method, params, client->held_files,
-	                  client->lends ? client->lender_kind : LENDER_NONE, error))
+	                  client->serves_files ? client->file_server_kind : FILE_SERVER_NONE,
+	                  error))
 		line = format_request(id, method, params, error);
 	json_decref(params);
 	if (!line) {

@@ -6,10 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/reach.h"
+#include "client/allowed_paths.h"
 
-#define LENDER_NAME "*"
-#define FILE_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+#define FILE_SERVER_NAME "*"
 
 static const struct file_key {
 	const char *name;
@@ -19,27 +18,21 @@ static const struct file_key {
 	{ "file", true },   { "font", true },  { "map", true },
 };
 
-/*
- * A set of absolute paths is a JSON object. Its values say whether each is a folder, or are the
- * descriptor of a file that is held.
- */
-static void add_path(json_t *paths, const char *path, size_t length, bool is_folder)
-{
-	char *key = xasprintf("%.*s", (int)MAX(length, 1), path);
-	json_object_set_new(paths, key, json_boolean(is_folder));
-	free(key);
-}
-
+/* What a walk over a request's parameters has found. */
 struct collection {
-	json_t *paths; /* to hand over */
+	/* To hand over, by absolute path: the descriptor if it is held, else whether it is a
+	 * folder. */
+	json_t *paths;
 	const json_t *held;
-	json_t *roots; /* for a lender, or NULL if there can be none */
-	bool needs_lender;
+	json_t *roots; /* for a file server, or NULL if there can be none */
+	bool needs_server;
 };
 
-static size_t parent_length(const char *path)
+static void add_folder_of(json_t *paths, const char *path)
 {
-	return (size_t)(strrchr(path, '/') - path);
+	char *folder = xasprintf("%.*s", (int)MAX(strrchr(path, '/') - path, 1), path);
+	json_object_set_new(paths, folder, json_true());
+	free(folder);
 }
 
 static char *absolute_path(const char *path, struct error *error)
@@ -57,15 +50,6 @@ static char *absolute_path(const char *path, struct error *error)
 	char *absolute = xasprintf("%s/%s", folder[1] ? folder : "", path);
 	free(folder);
 	return absolute;
-}
-
-static void add_root(struct collection *collection, const char *path, const json_t *held)
-{
-	if (!collection->roots)
-		return;
-	reach_add(collection->roots, path);
-	if (held)
-		reach_add_named(collection->roots, path, (int)json_integer_value(held));
 }
 
 static bool collect_file(struct collection *collection, json_t *name, bool names_others,
@@ -88,12 +72,16 @@ static bool collect_file(struct collection *collection, json_t *name, bool names
 	} else if (is_regular) {
 		json_object_set(collection->paths, path, descriptor ? descriptor : json_false());
 		if (names_others)
-			add_path(collection->paths, path, parent_length(path), true);
+			add_folder_of(collection->paths, path);
 	}
 	/* From outside a home, the daemon cannot tell a missing file from a forbidden one. */
-	collection->needs_lender |=
+	collection->needs_server |=
 		names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);
-	add_root(collection, path, descriptor);
+	if (collection->roots)
+		allowed_paths_add(collection->roots, path);
+	if (collection->roots && descriptor)
+		allowed_paths_add_named(collection->roots, path,
+		                        (int)json_integer_value(descriptor));
 	free(path);
 	return named;
 }
@@ -160,7 +148,7 @@ static json_t *widen(json_t *paths)
 	json_t *wider = json_object();
 	json_object_foreach(paths, path, is_folder) {
 		if (depth_of(path) == deepest)
-			add_path(wider, path, parent_length(path), true);
+			add_folder_of(wider, path);
 		else
 			json_object_set(wider, path, is_folder);
 	}
@@ -172,38 +160,44 @@ static int open_path(const char *path, const json_t *kind)
 {
 	if (json_is_integer(kind))
 		return fcntl((int)json_integer_value(kind), F_DUPFD_CLOEXEC, 0);
-	return open(path, json_is_true(kind) ? O_PATH | O_DIRECTORY | O_CLOEXEC : FILE_FLAGS);
+	return open(path,
+	            json_is_true(kind) ? O_PATH | O_DIRECTORY | O_CLOEXEC : REGULAR_FILE_FLAGS);
 }
 
-static bool open_paths(struct handover *handover, json_t *paths, json_t *files, struct error *error)
+/* Takes the descriptor. Fails if that is -1. */
+static bool attach(struct handover *handover, json_t *params, const char *path, int descriptor)
 {
-	const char *path;
-	json_t *kind;
-	json_object_foreach(paths, path, kind) {
-		int descriptor = open_path(path, kind);
-		if (descriptor < 0 && errno == EACCES)
-			continue; /* the daemon may have rights that we lack */
-		if (descriptor < 0)
-			return error_set(error, "%s: %s", path, strerror(errno));
-		handover->descriptors[handover->count++] = descriptor;
-		json_array_append_new(files, json_string(path));
-	}
+	if (descriptor < 0)
+		return false;
+	if (handover->count == 0)
+		json_object_set_new(params, "files", json_array());
+	json_array_append_new(json_object_get(params, "files"), json_string(path));
+	handover->descriptors[handover->count++] = descriptor;
 	return true;
 }
 
-static bool add_lender(struct handover *handover, enum lender_kind kind, const json_t *roots,
-                       json_t *files, struct error *error)
+static bool attach_all(struct handover *handover, json_t *params, struct collection *collection,
+                       enum file_server_kind server, struct error *error)
 {
-	int socket = lender_start(kind, roots, error);
-	if (socket < 0)
+	bool is_too_many = json_object_size(collection->paths) > WIRE_MAX_DESCRIPTORS;
+	if (collection->roots && (collection->needs_server || is_too_many) &&
+	    !attach(handover, params, FILE_SERVER_NAME,
+	            file_server_start(server, collection->roots, error)))
 		return false;
-	handover->descriptors[handover->count++] = socket;
-	json_array_append_new(files, json_string(LENDER_NAME));
+	while (handover->count + json_object_size(collection->paths) > WIRE_MAX_DESCRIPTORS)
+		collection->paths = widen(collection->paths);
+
+	const char *path;
+	json_t *kind;
+	/* What we may not open is left out, since the daemon may have rights that we lack. */
+	json_object_foreach(collection->paths, path, kind)
+		if (!attach(handover, params, path, open_path(path, kind)) && errno != EACCES)
+			return error_set(error, "%s: %s", path, strerror(errno));
 	return true;
 }
 
 bool handover_init(struct handover *handover, const char *method, json_t *params,
-                   const json_t *held, enum lender_kind lender, struct error *error)
+                   const json_t *held, enum file_server_kind server, struct error *error)
 {
 	handover->count = 0;
 	if (json_object_get(params, "files"))
@@ -212,19 +206,10 @@ bool handover_init(struct handover *handover, const char *method, json_t *params
 	struct collection collection = {
 		.paths = json_object(),
 		.held = held,
-		.roots = lender == LENDER_NONE ? NULL : json_object(),
+		.roots = server == FILE_SERVER_NONE ? NULL : json_object(),
 	};
-	json_t *files = json_array();
-	bool done = is_vars(method) || collect(&collection, params, NULL, error);
-	bool is_too_many = json_object_size(collection.paths) > WIRE_MAX_DESCRIPTORS;
-	if (done && collection.roots && (collection.needs_lender || is_too_many))
-		done = add_lender(handover, lender, collection.roots, files, error);
-	while (handover->count + json_object_size(collection.paths) > WIRE_MAX_DESCRIPTORS)
-		collection.paths = widen(collection.paths);
-	done = done && open_paths(handover, collection.paths, files, error);
-	if (handover->count > 0)
-		json_object_set(params, "files", files);
-	json_decref(files);
+	bool done = is_vars(method) || (collect(&collection, params, NULL, error) &&
+	                                attach_all(handover, params, &collection, server, error));
 	json_decref(collection.paths);
 	json_decref(collection.roots);
 	return done;
@@ -238,10 +223,8 @@ void handover_finish(struct handover *handover)
 
 void handover_hold(json_t *held, const char *name)
 {
-	struct stat status;
-	if (json_object_get(held, name) || stat(name, &status) < 0 || !S_ISREG(status.st_mode))
-		return;
-	int descriptor = open(name, FILE_FLAGS);
+	const char *cause;
+	int descriptor = json_object_get(held, name) ? -1 : open_regular_file(name, &cause);
 	if (descriptor >= 0)
 		json_object_set_new_nocheck(held, name, json_integer(descriptor));
 }

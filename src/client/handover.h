@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "client/lender.h"
+#include "client/file_server.h"
 #include "client/wire.h"
 
 /* The open files that go with one request, so that the daemon needs no rights to their folders. */
@@ -14,11 +14,11 @@ struct handover {
 
 /*
  * Makes the paths in `params` absolute where they exist, opens them and lists them in its `files`.
- * If that may not be enough, it starts a lender too. Call handover_finish whether or not this
+ * If that may not be enough, it starts a file server too. Call handover_finish whether or not this
  * succeeds.
  */
 bool handover_init(struct handover *handover, const char *method, json_t *params,
-                   const json_t *held, enum lender_kind lender, struct error *error);
+                   const json_t *held, enum file_server_kind server, struct error *error);
 void handover_finish(struct handover *handover);
 
 /* If `name` is a regular file, opens it now. `held` maps such names to their descriptors. */

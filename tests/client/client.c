@@ -10,6 +10,7 @@
 #include <sys/un.h>
 
 #include "base/alloc.h"
+#include "client/allowed_paths.h"
 #include "scratch.h"
 #include "unit.h"
 
@@ -276,6 +277,33 @@ START_TEST(a_full_socket_blocks_nothing_and_loses_nothing)
 }
 END_TEST
 
+START_TEST(a_font_that_is_not_well_formed_allows_its_pages)
+{
+	static const char font[] = "<font><info face=\"A&B\"/><char letter=\"<\"/>"
+				   "<char letter=\"\"\"/><page file=\"a.png\"/>"
+				   "<page file='\"&amp;&#233;.png'/>";
+	write_file("f.fnt", font, strlen(font));
+	int descriptor = open("f.fnt", O_RDONLY);
+	json_t *paths = json_object();
+	allowed_paths_add_named(paths, "/fonts/f.fnt", descriptor);
+	ck_assert_ptr_nonnull(allowed_paths_find(paths, "/fonts/a.png"));
+	ck_assert_ptr_nonnull(allowed_paths_find(paths, "/fonts/\"&é.png"));
+	json_decref(paths);
+	close(descriptor);
+}
+END_TEST
+
+START_TEST(a_result_is_passed_on_as_the_daemon_wrote_it)
+{
+	say("{\"jsonrpc\":\"2.0\",\"id\":9,\"result\":{}}\n"
+	    "{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"x\":1.50}}\n");
+	char *result;
+	ck_assert_int_eq(scanstage_call(client, "get", NULL, &result), SCANSTAGE_OK);
+	ck_assert_str_eq(result, "{\"x\":1.50}");
+	free(result);
+}
+END_TEST
+
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -289,4 +317,6 @@ void unit_add_tests(TCase *tests)
 	tcase_add_test(tests, a_lost_daemon_answers_each_request_once);
 	tcase_add_test(tests, a_handler_may_connect_anew);
 	tcase_add_test(tests, a_full_socket_blocks_nothing_and_loses_nothing);
+	tcase_add_test(tests, a_font_that_is_not_well_formed_allows_its_pages);
+	tcase_add_test(tests, a_result_is_passed_on_as_the_daemon_wrote_it);
 }

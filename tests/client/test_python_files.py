@@ -17,7 +17,7 @@ from test_handover import BLUE, GREEN, PLAYER, RED, Home, Service, as_user
 
 sys.path.insert(0, str(SOURCE / "src/client/python"))
 
-from scanstage import _lender, _reach  # noqa: E402
+from scanstage import _allowed_paths, _file_server  # noqa: E402
 
 PACKAGE = SOURCE / "src/client/python/scanstage"
 
@@ -99,7 +99,8 @@ def test_a_lender_gives_only_regular_files_that_the_request_leads_to(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     root = str(tmp_path / "stage.json")
 
-    with socket.socket(fileno=_lender.start({_reach.clean(root): root})) as lender:
+    roots = {_allowed_paths.clean(root): root}
+    with socket.socket(fileno=_file_server.start(roots)) as lender:
         lender.settimeout(PATIENCE)
 
         def ask(name):

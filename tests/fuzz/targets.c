@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "client/reach.h"
+#include "client/allowed_paths.h"
 #include "daemon/settings_file.h"
 #include "fuzz.h"
 
@@ -34,7 +34,7 @@ static bool serve_script(const char *name)
 static void set_document(const uint8_t *bytes, size_t size)
 {
 	json_t *paths = json_object();
-	reach_add_named(paths, "/folder/input", files_set_input(bytes, size));
+	allowed_paths_add_named(paths, "/folder/input", files_set_input(bytes, size));
 	json_decref(paths);
 }
 

@@ -47,11 +47,16 @@ bool is_stage_file_name(const char *word)
 	return extension && strcasecmp(extension, ".json") == 0;
 }
 
-bool looks_like_file(const char *word)
+static bool looks_like_file(const char *word)
 {
 	struct stat status;
 	return strchr(word, '/') || has_picture_extension(word) || is_stage_file_name(word) ||
 	       (stat(word, &status) == 0 && !S_ISDIR(status.st_mode));
+}
+
+const char *key_for_slide(const char *word)
+{
+	return is_stage_file_name(word) ? "file" : looks_like_file(word) ? "image" : "stage";
 }
 
 static bool is_method(const struct parser *parser, const char *name)
@@ -77,7 +82,7 @@ static const char *next_for_show(const struct arguments *arguments, const char *
 		return NULL;
 	if (arguments_find(arguments, "image"))
 		return "image";
-	return is_stage_file_name(word) ? "file" : looks_like_file(word) ? "image" : "stage";
+	return key_for_slide(word);
 }
 
 /* The parameter that `word` would fill if it were bare, or NULL. */

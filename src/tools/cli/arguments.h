@@ -37,6 +37,7 @@ void arguments_remove(struct arguments *arguments, struct argument *argument);
 
 bool has_picture_extension(const char *word);
 bool is_stage_file_name(const char *word);
-bool looks_like_file(const char *word);
+/* "file", "image" or "stage", by what the word looks like. */
+const char *key_for_slide(const char *word);
 
 #endif

@@ -176,7 +176,7 @@ enum exit_status command_run(const struct command_options *options, char *const 
 	bool is_help = is_method(&command, "help"), wants_help = options->wants_help;
 	command.in_background = options->no_wait && !is_help && !wants_help && !command.is_events;
 	connection_init(&command.connection, options->socket_path);
-	client_lend_from_process(command.connection.client);
+	client_serve_files_from_process(command.connection.client);
 
 	enum exit_status status = start(&command, words);
 	if (status == EXIT_DONE && (is_help || wants_help)) {

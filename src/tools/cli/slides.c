@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-static const char *key_for(const char *word)
-{
-	if (is_stage_file_name(word))
-		return "file";
-	return looks_like_file(word) ? "image" : "stage";
-}
-
 static bool set_word(json_t *object, const char *key, const char *word, struct error *error)
 {
 	return json_object_set_new(object, key, json_string(word)) == 0 ||
@@ -22,8 +15,8 @@ bool slides_fill(json_t *params, const struct arguments *arguments, const char *
 		return true;
 	const char *first = arguments->slides.items[0];
 	if (strcmp(method, "push") == 0)
-		return set_word(params, key_for(first), first, error);
-	if (arguments->slides.count == 1 && strcmp(key_for(first), "stage") != 0 &&
+		return set_word(params, key_for_slide(first), first, error);
+	if (arguments->slides.count == 1 && strcmp(key_for_slide(first), "stage") != 0 &&
 	    !has_picture_extension(first))
 		return set_word(params, "file", first, error);
 
@@ -32,7 +25,7 @@ bool slides_fill(json_t *params, const struct arguments *arguments, const char *
 	array_for_each(word, &arguments->slides) {
 		json_t *item = json_object();
 		json_array_append_new(items, item);
-		if (!set_word(item, key_for(*word), *word, error))
+		if (!set_word(item, key_for_slide(*word), *word, error))
 			return false;
 	}
 	return true;

@@ -13,7 +13,7 @@ from ._generated import Methods, Stage
 from ._input import Controls, Event
 from ._link import Batch, Link
 from ._objects import Object, find
-from ._reach import open_regular
+from ._allowed_paths import open_regular
 from ._session import Session
 from ._tables import EVENTS
 from ._turn import Turn

@@ -5,11 +5,11 @@ import os
 import re
 from typing import Any
 
-from . import _lender, _reach
+from . import _allowed_paths, _file_server
 from ._errors import Error
 
 MAX_DESCRIPTORS = 253
-LENDER_NAME = "*"
+FILE_SERVER_NAME = "*"
 
 # Whether such a file may refer to its neighbours, so that its folder goes too.
 FILE_KEYS = {"image": False, "palette": False, "mask": False,
@@ -26,7 +26,7 @@ class Handover:
         self.descriptors: list[int] = []
         self._paths: dict[str, bool] = {}  # to hand over, and whether each is a folder
         self._roots: dict[str, str] = {}
-        self._needs_lender = False
+        self._needs_server = False
 
     def __enter__(self) -> Handover:
         return self
@@ -35,18 +35,18 @@ class Handover:
         while self.descriptors:
             os.close(self.descriptors.pop())
 
-    def prepare(self, params: dict[str, Any], may_lend: bool) -> None:
+    def prepare(self, params: dict[str, Any], may_serve: bool) -> None:
         """Makes the paths in `params` absolute, opens them, and adds `files`."""
         self._collect(params, None)
         files = []
-        if may_lend and (self._needs_lender or len(self._paths) > MAX_DESCRIPTORS):
-            self.descriptors.append(_lender.start(self._roots))
-            files.append(LENDER_NAME)
+        if may_serve and (self._needs_server or len(self._paths) > MAX_DESCRIPTORS):
+            self.descriptors.append(_file_server.start(self._roots))
+            files.append(FILE_SERVER_NAME)
         while len(files) + len(self._paths) > MAX_DESCRIPTORS:
             self._widen()
         for path, is_folder in self._paths.items():
             try:
-                flags = os.O_PATH | os.O_DIRECTORY if is_folder else _reach.FILE_FLAGS
+                flags = os.O_PATH | os.O_DIRECTORY if is_folder else _allowed_paths.FILE_FLAGS
                 self.descriptors.append(os.open(path, flags))
             except PermissionError:
                 continue  # the daemon may have rights that we lack
@@ -81,8 +81,8 @@ class Handover:
             if names_others:
                 self._paths[_folder_of(path)] = True
         # From outside a home, the daemon cannot tell a missing file from a forbidden one.
-        self._needs_lender |= names_others or not is_regular or not os.access(path, os.R_OK)
-        self._roots.setdefault(_reach.clean(path), path)
+        self._needs_server |= names_others or not is_regular or not os.access(path, os.R_OK)
+        self._roots.setdefault(_allowed_paths.clean(path), path)
         return path
 
     def _widen(self) -> None:

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from typing import Callable, Iterable
 
-from . import _lender
+from . import _file_server
 from ._errors import ConnectionLost, Error, Refused, Restarted, Timeout, Unreachable
 from ._handover import MAY_NAME_FILES, Handover
 from ._input import Event
@@ -129,7 +129,7 @@ class Session:
     def _greet(self) -> None:
         """Only the daemon can say who it is: behind systemd, the socket and its peer stay."""
         try:
-            self._may_lend = _lender.suits(self.wire.socket)
+            self._may_serve_files = _file_server.suits(self.wire.socket)
             daemon = self._exchange("identify", {})
             if self.subscriptions:
                 self._exchange("subscribe", {"events": sorted(self.subscriptions)})
@@ -164,7 +164,7 @@ class Session:
             text = _to_text(params)
             if method != "vars" and MAY_NAME_FILES.search(text):
                 copy = json.loads(text)
-                handover.prepare(copy, self._may_lend)
+                handover.prepare(copy, self._may_serve_files)
                 text = _to_text(copy)
             line = f'{{"id":{number},"method":{_to_text(method)},"params":{text}}}'.encode()
         except UnicodeError as error:

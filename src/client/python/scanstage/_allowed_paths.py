@@ -1,6 +1,7 @@
 """The files that a request leads to: its paths, the paths written in those, and so on."""
 from __future__ import annotations
 
+import html
 import json
 import os
 import re
@@ -14,8 +15,6 @@ MAX_PATHS = 1_000_000  # links can make a folder endlessly deep
 
 _JSON_STRING = re.compile(rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*["\n]?', re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
-_ENTITY = re.compile(r"&(?:(amp|lt|gt|quot|apos)|#([0-9]{1,16})|#x([0-9a-fA-F]{1,16}));")
-_ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 
 
 def clean(path: str) -> str:
@@ -45,20 +44,13 @@ def _scan_json(text: bytes) -> Iterator[str]:
         yield name
 
 
-def _decode_entity(entity: re.Match[str]) -> str:
-    if entity[1]:
-        return _ENTITIES[entity[1]]
-    code = int(entity[2]) if entity[2] else int(entity[3], 16)
-    return chr(code) if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else entity[0]
-
-
 def _scan_attributes(text: bytes) -> Iterator[str]:
     """XML, and BMFont's text, whose values may go without quotes."""
     for values in dict.fromkeys(_ATTRIBUTE.findall(text)):
         name = os.fsdecode(b"".join(values))
         yield name
         if "&" in name:
-            yield _ENTITY.sub(_decode_entity, name)
+            yield html.unescape(name)
 
 
 def _scan_strings(text: bytes) -> Iterator[str]:

@@ -1,7 +1,10 @@
-#ifndef CLIENT_REACH_H
-#define CLIENT_REACH_H
+#ifndef CLIENT_ALLOWED_PATHS_H
+#define CLIENT_ALLOWED_PATHS_H
 
+#include <fcntl.h>
 #include <jansson.h>
+
+#define REGULAR_FILE_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
 /*
  * The paths that a request can lead to: those in it, those written in the documents among them,
@@ -11,15 +14,15 @@
  */
 
 /* `path` is absolute. */
-void reach_add(json_t *paths, const char *path);
+void allowed_paths_add(json_t *paths, const char *path);
 /* If the open file, which stands for `path`, is a document, adds all that it may name. */
-void reach_add_named(json_t *paths, const char *path, int descriptor);
+void allowed_paths_add_named(json_t *paths, const char *path, int descriptor);
 /* A new set, of `roots` and all that they lead to as the files now are. */
-json_t *reach_explore(json_t *roots);
+json_t *allowed_paths_explore(json_t *roots);
 /* The set's own spelling of `path`, or NULL if it is not in it. */
-const char *reach_find(const json_t *paths, const char *path);
+const char *allowed_paths_find(const json_t *paths, const char *path);
 
 /* Opens a regular file for reading, and nothing else at all. Returns -1 and gives the cause. */
-int reach_open(const char *path, const char **cause);
+int open_regular_file(const char *path, const char **cause);
 
 #endif

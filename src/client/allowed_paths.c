@@ -1,7 +1,7 @@
-#include "client/reach.h"
+#include "client/allowed_paths.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <expat.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +14,7 @@
 #define MAX_DOCUMENT_SIZE (64 << 20)
 #define MAX_PATHS 1000000 /* links can make a folder endlessly deep */
 
-void reach_add(json_t *paths, const char *path)
+void allowed_paths_add(json_t *paths, const char *path)
 {
 	char *clean = path_clean(path);
 	if (json_object_size(paths) < MAX_PATHS && !json_object_get(paths, clean))
@@ -22,7 +22,7 @@ void reach_add(json_t *paths, const char *path)
 	free(clean);
 }
 
-const char *reach_find(const json_t *paths, const char *path)
+const char *allowed_paths_find(const json_t *paths, const char *path)
 {
 	char *clean = path_clean(path);
 	const char *spelling = json_string_value(json_object_get(paths, clean));
@@ -30,14 +30,13 @@ const char *reach_find(const json_t *paths, const char *path)
 	return spelling;
 }
 
-int reach_open(const char *path, const char **cause)
+int open_regular_file(const char *path, const char **cause)
 {
 	/* Merely opening a pipe or a device has effects, so look first. */
 	struct stat file;
 	int descriptor = -1;
 	if (stat(path, &file) < 0 ||
-	    (S_ISREG(file.st_mode) &&
-	     (descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) < 0)) {
+	    (S_ISREG(file.st_mode) && (descriptor = open(path, REGULAR_FILE_FLAGS)) < 0)) {
 		*cause = strerror(errno);
 		return -1;
 	}
@@ -59,7 +58,7 @@ static void add_beside(const struct scan *scan, const char *name)
 {
 	int folder = name[0] == '/' ? 0 : (int)(basename(scan->owner) - scan->owner);
 	char *path = xasprintf("%.*s%s", folder, scan->owner, name);
-	reach_add(scan->paths, path);
+	allowed_paths_add(scan->paths, path);
 	free(path);
 }
 
@@ -93,43 +92,23 @@ static void scan_json(const struct scan *scan)
 	}
 }
 
-/* Writes the character that the entity at `at` stands for. Returns its length, or 0 if none. */
-static size_t decode_entity(const char *at, char **out)
+static void add_first_attribute(void *scan, const char *element, const char **attributes)
 {
-	static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&apos;" };
-	for (size_t i = 0; i < LENGTH(entities); i++) {
-		if (strncmp(at, entities[i], strlen(entities[i])) == 0) {
-			*(*out)++ = "&<>\"'"[i];
-			return strlen(entities[i]);
-		}
-	}
-	if (strncmp(at, "&#", 2) != 0)
-		return 0;
-	char *end;
-	unsigned long code = at[2] == 'x' ? strtoul(at + 3, &end, 16) : strtoul(at + 2, &end, 10);
-	if (*end != ';' || code == 0 || code > 0x10ffff)
-		return 0;
-	int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-	*(*out)++ = (char)(tail ? 0xff80U >> tail | code >> 6 * tail : code);
-	while (tail-- > 0)
-		*(*out)++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
-	return (size_t)(end + 1 - at);
+	add_name(scan, attributes[1], strlen(attributes[1]));
 }
 
-static void add_attribute(const struct scan *scan, const char *start, size_t length)
+/* Expat is given one value at a time, since BMFont's XML is often not well-formed. */
+static void add_unescaped(const struct scan *scan, const char *value, size_t length, char quote)
 {
-	add_name(scan, start, length);
-	if (!memchr(start, '&', length))
-		return;
-	char *name = xasprintf("%.*s", (int)length, start), *out = name;
-	for (const char *at = name; *at;) {
-		size_t used = decode_entity(at, &out);
-		if (!used)
-			*out++ = *at++;
-		at += used;
-	}
-	add_name(scan, name, (size_t)(out - name));
-	free(name);
+	char *element = xasprintf("<a b=%c%.*s%c/>", quote, (int)length, value, quote);
+	XML_Parser parser = XML_ParserCreate("UTF-8");
+	if (!parser)
+		abort();
+	XML_SetUserData(parser, (void *)scan);
+	XML_SetStartElementHandler(parser, add_first_attribute);
+	XML_Parse(parser, element, (int)strlen(element), true);
+	XML_ParserFree(parser);
+	free(element);
 }
 
 /* XML, and BMFont's text, whose values may go without quotes. */
@@ -140,7 +119,9 @@ static void scan_attributes(const struct scan *scan)
 		const char *ends = *at == '"' ? "\"\n" : *at == '\'' ? "'\n" : NULL;
 		at += ends != NULL;
 		size_t length = strcspn(at, ends ? ends : " \t\r\n");
-		add_attribute(scan, at, length);
+		add_name(scan, at, length);
+		if (ends && memchr(at, '&', length))
+			add_unescaped(scan, at, length, ends[0]);
 		at += length;
 	}
 }
@@ -167,7 +148,7 @@ static scan_func *choose_scanner(int descriptor)
 	return strncmp(head, "BMF", 3) == 0 ? scan_strings : NULL;
 }
 
-void reach_add_named(json_t *paths, const char *path, int descriptor)
+void allowed_paths_add_named(json_t *paths, const char *path, int descriptor)
 {
 	struct stat file;
 	scan_func *scanner = choose_scanner(descriptor);
@@ -180,16 +161,16 @@ void reach_add_named(json_t *paths, const char *path, int descriptor)
 	free(text);
 }
 
-json_t *reach_explore(json_t *roots)
+json_t *allowed_paths_explore(json_t *roots)
 {
 	json_t *paths = json_copy(roots), *spelling;
 	const char *clean, *cause;
 	/* Jansson keeps the order of insertion, so the loop comes to what it adds. */
 	json_object_foreach(paths, clean, spelling) {
-		int descriptor = reach_open(json_string_value(spelling), &cause);
+		int descriptor = open_regular_file(json_string_value(spelling), &cause);
 		if (descriptor < 0)
 			continue;
-		reach_add_named(paths, json_string_value(spelling), descriptor);
+		allowed_paths_add_named(paths, json_string_value(spelling), descriptor);
 		close(descriptor);
 	}
 	return paths;

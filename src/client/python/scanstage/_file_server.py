@@ -10,10 +10,10 @@ import threading
 import time
 from typing import Sequence
 
-from . import _reach
+from . import _allowed_paths
 from ._wire import send_packet
 
-# Not inotify: a user has only 128 of those, and may have a lender for each of many stages.
+# Not inotify: a user has only 128 of those, and may have a server for each of many stages.
 LOOK_PERIOD = 0.25
 
 # The ranges of services, as systemd and Debian have them. The last is `nobody`.
@@ -22,7 +22,7 @@ DYNAMIC_UIDS = range(61184, 65535)
 
 
 def suits(connection: socket.socket) -> bool:
-    """Whether the daemon needs a lender, and is no other person's."""
+    """Whether the daemon needs a file server, and is no other person's."""
     layout = struct.Struct("iII")
     pid, uid, _ = layout.unpack(
         connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, layout.size))
@@ -36,14 +36,14 @@ def suits(connection: socket.socket) -> bool:
 
 
 def start(roots: dict[str, str]) -> int:
-    """Returns the daemon's end. The lender ends when that is closed, or with the program."""
+    """Returns the daemon's end. The server ends when that is closed, or with the program."""
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     with theirs:
-        lender = _Lender(ours, roots)
+        server = _FileServer(ours, roots)
         # The program's signals are none of ours.
         before = signal.pthread_sigmask(signal.SIG_SETMASK, signal.valid_signals())
         try:
-            threading.Thread(target=lender.serve, name="scanstage lender", daemon=True).start()
+            threading.Thread(target=server.serve, name="scanstage file server", daemon=True).start()
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
         return theirs.detach()
@@ -58,14 +58,14 @@ def _stamp_of(path: str) -> tuple[int, int, int] | None:
     return file.st_ctime_ns, file.st_ino, file.st_size
 
 
-class _Lender:
+class _FileServer:
     def __init__(self, peer: socket.socket, roots: dict[str, str]) -> None:
         peer.setblocking(True)
         self._socket = peer
-        self._roots = self._reach = roots
-        # From each path as the daemon spelt it: our spelling and stamp, and when it was last lent.
+        self._roots = self._allowed = roots
+        # By path as the daemon spelt it: our spelling and stamp, and when it was last opened.
         self._watched: dict[str, tuple[str, object]] = {}
-        self._lent_at: dict[str, int] = {}
+        self._opened_at: dict[str, int] = {}
         self._told_at = time.time_ns()  # the daemon knows of all saves before this
 
     def serve(self) -> None:
@@ -83,47 +83,47 @@ class _Lender:
             self._socket.close()
 
     def _answer(self) -> bool:
-        packet = self._socket.recv(_reach.PATH_MAX + 16)
+        packet = self._socket.recv(_allowed_paths.PATH_MAX + 16)
         verb, _, path = os.fsdecode(packet).partition(" ")
         if verb == "open":
-            self._lend(path)
+            self._open(path)
         elif verb == "watch" and path not in self._watched:
             self._watch(path)
         return bool(packet)
 
-    def _say(self, text: str, descriptors: Sequence[int] = ()) -> None:
+    def _send(self, text: str, descriptors: Sequence[int] = ()) -> None:
         send_packet(self._socket, os.fsencode(text), descriptors)
 
-    def _permit(self, wanted: str) -> str | None:
+    def _find_allowed(self, wanted: str) -> str | None:
         """Our own spelling, since the daemon's could pass through a link and back by ".."."""
-        key = _reach.clean(wanted)
-        if key not in self._reach:
-            self._reach = _reach.explore(self._roots)
-        return self._reach.get(key)
+        key = _allowed_paths.clean(wanted)
+        if key not in self._allowed:
+            self._allowed = _allowed_paths.explore(self._roots)
+        return self._allowed.get(key)
 
-    def _lend(self, wanted: str) -> None:
-        path = self._permit(wanted)
+    def _open(self, wanted: str) -> None:
+        path = self._find_allowed(wanted)
         if path is None:
-            return self._say("no")
-        self._lent_at[wanted] = time.time_ns()
+            return self._send("no")
+        self._opened_at[wanted] = time.time_ns()
         try:
-            descriptor = _reach.open_regular(path)
+            descriptor = _allowed_paths.open_regular(path)
         except OSError as error:
-            return self._say(f"error {error.strerror}")
+            return self._send(f"error {error.strerror}")
         try:
-            self._say("ok", [descriptor])
+            self._send("ok", [descriptor])
         finally:
             os.close(descriptor)
 
     def _watch(self, wanted: str) -> None:
-        path = self._permit(wanted)
+        path = self._find_allowed(wanted)
         if path is None:
             return
         stamp = _stamp_of(path)
         self._watched[wanted] = path, stamp
         # On a board with no battery for its clock, old files may lie in the future.
-        if stamp and self._lent_at.get(wanted, self._told_at) < stamp[0] < time.time_ns():
-            self._say(f"saved {wanted}")
+        if stamp and self._opened_at.get(wanted, self._told_at) < stamp[0] < time.time_ns():
+            self._send(f"saved {wanted}")
 
     def _look_for_saves(self) -> None:
         for wanted, (path, known) in self._watched.items():
@@ -131,4 +131,4 @@ class _Lender:
             if stamp and stamp != known:
                 self._watched[wanted] = path, stamp
                 self._told_at = time.time_ns()
-                self._say(f"saved {wanted}")
+                self._send(f"saved {wanted}")

@@ -1,7 +1,6 @@
-#include "client/lender.h"
+#include "client/file_server.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <pthread.h>
@@ -13,10 +12,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "client/reach.h"
+#include "client/allowed_paths.h"
 #include "client/wire.h"
 
-/* Not inotify: a user has only 128 of those, and may have a lender for each of many stages. */
+/* Not inotify: a user has only 128 of those, and may have a server for each of many stages. */
 #define LOOK_PERIOD_MS 250
 
 /* The ranges of services, as systemd and Debian have them. The last is `nobody`. */
@@ -24,16 +23,16 @@
 #define FIRST_DYNAMIC_UID 61184
 #define LAST_DYNAMIC_UID 65534
 
-struct lender {
+struct file_server {
 	int socket;
-	json_t *roots, *reach;
+	json_t *roots, *allowed;
 	json_t *watched;   /* from each path, as the daemon spelt it, to [our spelling, stamp] */
-	json_t *lent_at;   /* from each such path to when it was last opened */
+	json_t *opened_at; /* from each such path to when it was last opened */
 	int64_t told_at;   /* the daemon knows of all saves before this, on the real-time clock */
 	int64_t next_look; /* on the monotonic clock */
 };
 
-bool lender_suits(int connection)
+bool file_server_suits(int connection)
 {
 	struct ucred peer;
 	if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }) <
@@ -62,23 +61,24 @@ static int64_t real_now(void)
 }
 
 /* A failure shows as the end of input. */
-static void say(const struct lender *lender, const char *word, const char *rest, int descriptor)
+static void send_packet(const struct file_server *server, const char *word, const char *rest,
+                        int descriptor)
 {
 	char *packet = xasprintf("%s%s", word, rest);
-	if (wire_send_part(lender->socket, packet, strlen(packet), &descriptor, descriptor >= 0,
+	if (wire_send_part(server->socket, packet, strlen(packet), &descriptor, descriptor >= 0,
 	                   0) < 0)
-		shutdown(lender->socket, SHUT_RDWR);
+		shutdown(server->socket, SHUT_RDWR);
 	free(packet);
 }
 
 /* We go by our own spelling, since the daemon's could pass through a link and back by "..". */
-static const char *permit(struct lender *lender, const char *path)
+static const char *find_allowed(struct file_server *server, const char *path)
 {
-	if (!reach_find(lender->reach, path)) {
-		json_decref(lender->reach);
-		lender->reach = reach_explore(lender->roots);
+	if (!allowed_paths_find(server->allowed, path)) {
+		json_decref(server->allowed);
+		server->allowed = allowed_paths_explore(server->roots);
 	}
-	return reach_find(lender->reach, path);
+	return allowed_paths_find(server->allowed, path);
 }
 
 /* Differs after any save. NULL if there is no such file. */
@@ -92,142 +92,143 @@ static json_t *stamp_of(const char *path, int64_t *changed_at)
 	                 (json_int_t)*changed_at);
 }
 
-static void lend(struct lender *lender, const char *wanted)
+static void open_for_daemon(struct file_server *server, const char *wanted)
 {
-	const char *path = permit(lender, wanted), *cause = NULL;
+	const char *path = find_allowed(server, wanted), *cause = NULL;
 	if (path)
-		json_object_set_new_nocheck(lender->lent_at, wanted, json_integer(real_now()));
-	int descriptor = path ? reach_open(path, &cause) : -1;
+		json_object_set_new_nocheck(server->opened_at, wanted, json_integer(real_now()));
+	int descriptor = path ? open_regular_file(path, &cause) : -1;
 	if (descriptor >= 0) {
-		say(lender, "ok", "", descriptor);
+		send_packet(server, "ok", "", descriptor);
 		close(descriptor);
 	} else {
-		say(lender, path ? "error " : "no", path ? cause : "", -1);
+		send_packet(server, path ? "error " : "no", path ? cause : "", -1);
 	}
 }
 
-static void watch(struct lender *lender, const char *wanted)
+static void watch(struct file_server *server, const char *wanted)
 {
-	const char *path = json_object_get(lender->watched, wanted) ? NULL : permit(lender, wanted);
+	const char *path =
+		json_object_get(server->watched, wanted) ? NULL : find_allowed(server, wanted);
 	if (!path)
 		return;
 	int64_t changed_at = 0;
 	json_t *stamp = stamp_of(path, &changed_at);
-	json_object_set_new_nocheck(lender->watched, wanted,
+	json_object_set_new_nocheck(server->watched, wanted,
 	                            json_pack("[oo?]", json_string_nocheck(path), stamp));
-	json_int_t lent_at = json_integer_value(json_object_get(lender->lent_at, wanted));
+	json_int_t opened_at = json_integer_value(json_object_get(server->opened_at, wanted));
 	/* On a board with no battery for its clock, old files may lie in the future. */
-	if (changed_at > (lent_at ? lent_at : lender->told_at) && changed_at < real_now())
-		say(lender, "saved ", wanted, -1);
+	if (changed_at > (opened_at ? opened_at : server->told_at) && changed_at < real_now())
+		send_packet(server, "saved ", wanted, -1);
 }
 
-static void look_for_saves(struct lender *lender)
+static void look_for_saves(struct file_server *server)
 {
 	const char *wanted;
 	json_t *file;
-	json_object_foreach(lender->watched, wanted, file) {
+	json_object_foreach(server->watched, wanted, file) {
 		int64_t changed_at;
 		json_t *stamp = stamp_of(json_string_value(json_array_get(file, 0)), &changed_at);
 		if (stamp && !json_equal(stamp, json_array_get(file, 1))) {
 			json_array_set(file, 1, stamp);
-			lender->told_at = real_now();
-			say(lender, "saved ", wanted, -1);
+			server->told_at = real_now();
+			send_packet(server, "saved ", wanted, -1);
 		}
 		json_decref(stamp);
 	}
-	lender->next_look = monotonic_now() + LOOK_PERIOD_MS * NS_PER_MS;
+	server->next_look = monotonic_now() + LOOK_PERIOD_MS * NS_PER_MS;
 }
 
-static bool serve_packet(struct lender *lender)
+static bool serve_packet(struct file_server *server)
 {
 	char text[PATH_MAX + 16];
-	ssize_t length = recv(lender->socket, text, sizeof(text) - 1, 0);
+	ssize_t length = recv(server->socket, text, sizeof(text) - 1, 0);
 	if (length <= 0)
 		return false;
 	text[length] = '\0';
 	if (strncmp(text, "open ", strlen("open ")) == 0)
-		lend(lender, text + strlen("open "));
+		open_for_daemon(server, text + strlen("open "));
 	else if (strncmp(text, "watch ", strlen("watch ")) == 0)
-		watch(lender, text + strlen("watch "));
+		watch(server, text + strlen("watch "));
 	return true;
 }
 
-static void lender_destroy(struct lender *lender)
+static void file_server_destroy(struct file_server *server)
 {
-	close(lender->socket);
-	json_decref(lender->roots);
-	json_decref(lender->reach);
-	json_decref(lender->watched);
-	json_decref(lender->lent_at);
-	free(lender);
+	close(server->socket);
+	json_decref(server->roots);
+	json_decref(server->allowed);
+	json_decref(server->watched);
+	json_decref(server->opened_at);
+	free(server);
 }
 
 static void *serve(void *data)
 {
-	struct lender *lender = data;
-	struct pollfd input = { .fd = lender->socket, .events = POLLIN };
-	while (poll(&input, 1, json_object_size(lender->watched) ? LOOK_PERIOD_MS : -1) <= 0 ||
-	       serve_packet(lender))
-		if (monotonic_now() >= lender->next_look)
-			look_for_saves(lender);
-	lender_destroy(lender);
+	struct file_server *server = data;
+	struct pollfd input = { .fd = server->socket, .events = POLLIN };
+	while (poll(&input, 1, json_object_size(server->watched) ? LOOK_PERIOD_MS : -1) <= 0 ||
+	       serve_packet(server))
+		if (monotonic_now() >= server->next_look)
+			look_for_saves(server);
+	file_server_destroy(server);
 	return NULL;
 }
 
-/* Both take over the lender if they return 0, and otherwise return an errno. */
+/* Both take over the server if they return 0, and otherwise return an errno. */
 
-static int start_thread(struct lender *lender)
+static int start_thread(struct file_server *server)
 {
 	/* The program's signals are none of ours. */
 	sigset_t all, before;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 	pthread_t thread;
-	int cause = pthread_create(&thread, NULL, serve, lender);
+	int cause = pthread_create(&thread, NULL, serve, server);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	if (cause == 0)
 		pthread_detach(thread);
 	return cause;
 }
 
-static int start_process(struct lender *lender)
+static int start_process(struct file_server *server)
 {
 	pid_t child = fork();
 	if (child < 0)
 		return errno;
 	if (child > 0) {
-		lender_destroy(lender);
+		file_server_destroy(server);
 		return 0;
 	}
 	/* It must hold up no terminal, pipe, lock or mount. */
-	lender->socket = dup2(lender->socket, STDIN_FILENO);
+	server->socket = dup2(server->socket, STDIN_FILENO);
 	closefrom(STDIN_FILENO + 1);
 	setsid();
 	if (chdir("/") == 0)
-		serve(lender);
+		serve(server);
 	_exit(0);
 }
 
-int lender_start(enum lender_kind kind, const json_t *roots, struct error *error)
+int file_server_start(enum file_server_kind kind, const json_t *roots, struct error *error)
 {
 	int ends[2];
 	int cause = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0 ? errno : 0;
 	if (cause == 0) {
-		struct lender *lender = xcalloc(1, sizeof(*lender));
-		*lender = (struct lender){
+		struct file_server *server = xcalloc(1, sizeof(*server));
+		*server = (struct file_server){
 			.socket = ends[0],
 			.roots = json_deep_copy(roots),
-			.reach = json_deep_copy(roots),
+			.allowed = json_deep_copy(roots),
 			.watched = json_object(),
-			.lent_at = json_object(),
+			.opened_at = json_object(),
 			.told_at = real_now(),
 		};
-		cause = kind == LENDER_PROCESS ? start_process(lender) : start_thread(lender);
+		cause = kind == FILE_SERVER_PROCESS ? start_process(server) : start_thread(server);
 		if (cause == 0)
 			return ends[1];
-		lender_destroy(lender);
+		file_server_destroy(server);
 		close(ends[1]);
 	}
-	error_format(error, "cannot lend files to the daemon: %s", strerror(cause));
+	error_format(error, "cannot serve files to the daemon: %s", strerror(cause));
 	return -1;
 }
