@@ -114,7 +114,7 @@ static bool add_plain_result(struct inbox *inbox, const char *line)
 	size_t length = strlen(result);
 	if (length < 2 || result[length - 1] != '}')
 		return false;
-	char *text = xstrdup(result);
+	char *text = memcpy(xreallocarray(NULL, length, 1), result, length);
 	text[length - 1] = '\0';
 	answer(inbox, reply, SCANSTAGE_OK, text);
 	return true;

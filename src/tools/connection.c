@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/base64.h"
 #include "base/clock.h"
 
 void connection_init(struct connection *connection, const char *socket_path)
@@ -19,6 +20,7 @@ void connection_finish(struct connection *connection)
 {
 	scanstage_destroy(connection->client);
 	json_decref(connection->result);
+	free(connection->data);
 }
 
 bool connection_open(struct connection *connection)
@@ -43,17 +45,19 @@ enum exit_status connection_exit_status(const struct connection *connection)
 }
 
 /* Jansson reads a string a byte at a time, which for a picture costs more than all the rest. */
-static json_t *parse_result(const char *text, bool is_picture)
+static json_t *parse_screenshot(struct connection *connection, const char *text)
 {
-	static const char key[] = "\"data\":\"";
-	const char *found = is_picture ? strstr(text, key) : NULL;
-	if (!found)
-		return json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-	const char *data = found + strlen(key), *end = strchrnul(data, '"');
+	const char *key = strstr(text, "\"data\":");
+	const char *quote = key ? strchr(key + strlen("\"data\":"), '"') : NULL;
+	if (!quote)
+		return json_loads(text, 0, NULL);
+	const char *data = quote + 1, *end = strchrnul(data, '"');
+	if ((end - data) % 4 == 0)
+		connection->data =
+			base64_decode(data, (size_t)(end - data), &connection->data_size);
 	char *rest = xasprintf("%.*s%s", (int)(data - text), text, end);
 	json_t *result = json_loads(rest, 0, NULL);
 	free(rest);
-	json_object_set_new(result, "data", json_stringn_nocheck(data, (size_t)(end - data)));
 	return result;
 }
 
@@ -63,7 +67,12 @@ static void on_reply(void *data, enum scanstage_status status, const char *text)
 	connection->status = status;
 	if (status != SCANSTAGE_OK) {
 		error_format(&connection->error, "%s", text);
-	} else if (!(connection->result = parse_result(text, connection->expects_picture))) {
+		return;
+	}
+	connection->result = connection->expects_picture
+	                             ? parse_screenshot(connection, text)
+	                             : json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	if (!connection->result) {
 		connection->status = SCANSTAGE_REFUSED;
 		error_format(&connection->error, "the daemon's answer is not JSON");
 	}
@@ -72,7 +81,9 @@ static void on_reply(void *data, enum scanstage_status status, const char *text)
 void connection_send(struct connection *connection, const char *method, json_t *params)
 {
 	json_decref(connection->result);
+	free(connection->data);
 	connection->result = NULL;
+	connection->data = NULL;
 	connection->expects_picture = strcmp(method, "screenshot") == 0;
 	char *text = params ? json_dumps(params, JSON_COMPACT) : NULL;
 	if (connection_check(connection, scanstage_send(connection->client, method, text, on_reply,

@@ -20,7 +20,10 @@ struct connection {
 	/* Of what was done last. It is SCANSTAGE_TIMEOUT for as long as an answer is due. */
 	enum scanstage_status status;
 	struct error error;
-	json_t *result; /* lasts until the next request */
+	/* These last until the next request. */
+	json_t *result;
+	uint8_t *data; /* a screenshot's, decoded, or NULL; `result` lacks its text */
+	size_t data_size;
 	bool expects_picture;
 };
 

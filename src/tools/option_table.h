@@ -6,10 +6,10 @@
 /* A long option. It sets one of `flag`, `text` and `number`. */
 struct option_row {
 	const char *name;
-	char letter; /* of its short form, or 0 */
+	char letter;  /* of its short form, or 0 */
+	bool is_utf8; /* whether `text` must be */
 	bool *flag;
 	const char **text;
-	bool is_utf8;
 	double *number, min, max;
 };
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/base64.h"
 #include "pixel/format.h"
 #include "pixel/names.h"
 
@@ -57,20 +56,15 @@ static struct picture *turn_back(struct picture *picture)
 	return turned;
 }
 
-struct picture *picture_decode(json_t *result)
+struct picture *picture_from_screenshot(const struct connection *connection)
 {
+	json_t *result = connection->result;
 	struct scanstage_palette palette;
-	struct scanstage_buffer screen = { .palette = &palette };
-	if (!read_layout(result, &screen))
+	struct scanstage_buffer screen = { .pixels = connection->data, .palette = &palette };
+	if (!screen.pixels || !read_layout(result, &screen) ||
+	    connection->data_size != screen.stride * (size_t)screen.height)
 		return NULL;
 	read_palette(json_object_get(result, "palette"), &palette);
-	const json_t *data = json_object_get(result, "data");
-	size_t size;
-	screen.pixels = base64_decode(json_string_value(data), json_string_length(data), &size);
-	if (!screen.pixels || size != screen.stride * (size_t)screen.height) {
-		free(screen.pixels);
-		return NULL;
-	}
 
 	struct picture *picture = picture_create(screen.width, screen.height);
 	struct scanstage_buffer wide = {
@@ -81,7 +75,6 @@ struct picture *picture_decode(json_t *result)
 		.format = SCANSTAGE_FORMAT_XRGB8888,
 	};
 	pixel_convert(&wide, &screen);
-	free(screen.pixels);
 
 	double aspect = json_number_value(json_object_get(result, "aspect"));
 	if (aspect > 0)

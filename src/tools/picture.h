@@ -1,8 +1,7 @@
 #ifndef TOOLS_PICTURE_H
 #define TOOLS_PICTURE_H
 
-#include <jansson.h>
-#include <stdint.h>
+#include "tools/connection.h"
 
 #define NO_PICTURE "the daemon's answer holds no picture"
 
@@ -16,8 +15,8 @@ struct picture {
 
 /* Both return a picture to free(). */
 
-/* Decodes the result of a raw `screenshot`. NULL if that holds no picture. */
-struct picture *picture_decode(json_t *result);
+/* From the answer to a raw `screenshot`. NULL if that holds no picture. */
+struct picture *picture_from_screenshot(const struct connection *connection);
 /* In square pixels, at 1/`factor` of its size, and with X as 0. */
 struct picture *picture_shrink(const struct picture *picture, int factor);
 

@@ -80,7 +80,8 @@ static enum exit_status present(struct command *command, json_t *result)
 	struct connection *connection = &command->connection;
 	const char *own = command->arguments.own;
 	if (is_method(command, "screenshot"))
-		return screenshot_save(result, own, &connection->error) ? EXIT_DONE : EXIT_REFUSED;
+		return screenshot_save(connection, own, &connection->error) ? EXIT_DONE
+		                                                            : EXIT_REFUSED;
 	if (is_method(command, "subscribe")) {
 		bool as_json = command->wants_json || !command->is_events;
 		connection_check(connection, events_print(connection->client, as_json));

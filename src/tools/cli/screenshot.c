@@ -4,8 +4,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
-#include "base/base64.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/out_file.h"
 #include "tools/picture.h"
@@ -24,21 +22,13 @@ bool screenshot_check_path(const char *path, struct error *error)
 	return true;
 }
 
-bool screenshot_save(const json_t *result, const char *path, struct error *error)
+bool screenshot_save(const struct connection *connection, const char *path, struct error *error)
 {
-	const json_t *text = json_object_get(result, "data");
-	size_t length = json_string_length(text), size;
-	uint8_t *bytes = json_is_string(text) && length % 4 == 0
-	                         ? base64_decode(json_string_value(text), length, &size)
-	                         : NULL;
-	if (!bytes)
+	if (!connection->data)
 		return error_set(error, NO_PICTURE);
 	struct out_file file;
-	bool saved = out_file_open(&file, path, error);
-	if (saved) {
-		fwrite(bytes, 1, size, file.stream);
-		saved = out_file_commit(&file, error);
-	}
-	free(bytes);
-	return saved;
+	if (!out_file_open(&file, path, error))
+		return false;
+	fwrite(connection->data, 1, connection->data_size, file.stream);
+	return out_file_commit(&file, error);
 }

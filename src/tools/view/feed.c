@@ -161,7 +161,7 @@ static bool fetch_picture(struct session *session)
 	json_decref(session->output);
 	session->output = json_incref(json_object_get(shot, "output"));
 
-	struct picture *picture = picture_decode(shot);
+	struct picture *picture = picture_from_screenshot(&session->connection);
 	session->has_failed = !picture;
 	post_live(session, picture);
 	return picture ||

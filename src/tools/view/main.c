@@ -1,5 +1,6 @@
 /* scanstage-view: a daemon's picture in a desktop window. */
 #include <err.h>
+#include <malloc.h>
 
 #include "base/alloc.h"
 #include "base/socket_path.h"
@@ -169,6 +170,10 @@ static bool start(struct viewer *viewer, struct error *error)
 
 int main(int count, char **arguments)
 {
+	/* Or the megabytes of each picture would go back to the kernel, and be faulted in again. */
+	mallopt(M_MMAP_THRESHOLD, 32 << 20);
+	mallopt(M_TRIM_THRESHOLD, 64 << 20);
+
 	struct viewer viewer = { .options = options_parse(count, arguments) };
 	struct error error;
 	bool went_well = start(&viewer, &error) && run(&viewer, &error);

@@ -18,8 +18,7 @@ struct candidates {
 void candidates_init(struct candidates *candidates, const char *word, const char *socket_path);
 void candidates_finish(struct candidates *candidates);
 
-/* Takes `params`. The result lasts until the next. NULL if the daemon is absent, slow or refuses.
- */
+/* As connection_call. NULL if the daemon is absent, slow or refuses. */
 json_t *candidates_ask(struct candidates *candidates, const char *method, json_t *params);
 
 /* Each of these adds what fits the word so far. */

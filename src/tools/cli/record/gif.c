@@ -10,13 +10,9 @@
 #define LEAST_DELAY (100 / GIF_MAX_RATE)
 #define NO_COLOR UINT32_MAX
 
-struct sink {
-	FILE *out; /* NULL only counts */
-	uint64_t size;
-};
-
 struct gif {
-	struct sink sink;
+	FILE *out;
+	uint64_t size;
 	GifFileType *file;
 	int width, height;
 	size_t area;
@@ -33,10 +29,9 @@ struct gif {
 /* Since this never fails, giflib can fail only for lack of memory. */
 static int write_bytes(GifFileType *file, const GifByteType *bytes, int count)
 {
-	struct sink *sink = file->UserData;
-	if (sink->out)
-		fwrite(bytes, 1, (size_t)count, sink->out);
-	sink->size += (uint64_t)count;
+	struct gif *gif = file->UserData;
+	fwrite(bytes, 1, (size_t)count, gif->out);
+	gif->size += (uint64_t)count;
 	return count;
 }
 
@@ -44,16 +39,6 @@ static void must(int outcome)
 {
 	if (outcome == GIF_ERROR)
 		abort();
-}
-
-static GifFileType *open_file(struct sink *sink, int width, int height)
-{
-	GifFileType *file = EGifOpen(sink, write_bytes, NULL);
-	if (!file)
-		abort();
-	EGifSetGifVersion(file, true);
-	must(EGifPutScreenDesc(file, width, height, 8, 0, NULL));
-	return file;
 }
 
 /* -1 if the palette lacks it. */
@@ -93,8 +78,8 @@ static void reduce_colors(struct gif *gif, uint32_t *pixels)
 	make_palette(gif, pixels, gif->shown, QUANTISER_COLORS);
 }
 
-/* The rectangle in which `pixels` differ from what is shown. A frame has at least one pixel. */
-static GifImageDesc find_changes(const struct gif *gif, const uint32_t *pixels)
+/* Counts the `pixels` that differ from what is shown, and gives their rectangle, never empty. */
+static GifImageDesc find_changes(const struct gif *gif, const uint32_t *pixels, size_t *count)
 {
 	int left = gif->width, top = gif->height, right = -1, bottom = -1;
 	size_t i = 0;
@@ -106,6 +91,7 @@ static GifImageDesc find_changes(const struct gif *gif, const uint32_t *pixels)
 			right = MAX(right, x);
 			top = MIN(top, y);
 			bottom = y;
+			++*count;
 		}
 	}
 	if (right < 0)
@@ -119,10 +105,13 @@ static int transparent_index(const struct gif *gif)
 	return gif->palette.count < 256 ? gif->palette.count : NO_TRANSPARENT_COLOR;
 }
 
-/* With `has_holes` it is transparent wherever it can be, and otherwise only where it must. */
-static void put_image(const struct gif *gif, GifFileType *file, const uint32_t *pixels,
-                      GifImageDesc box, bool has_holes)
+static void put_image(const struct gif *gif, const uint32_t *pixels)
 {
+	size_t changed = 0;
+	GifImageDesc box = find_changes(gif, pixels, &changed);
+	/* Holes make a still background free, but break up the runs of one that scrolls. */
+	bool has_holes = changed < (size_t)box.Width * (size_t)box.Height / 4;
+
 	GifColorType colors[256] = { 0 };
 	for (int i = 0; i < gif->palette.count; i++) {
 		uint32_t color = gif->palette.colors[i];
@@ -131,7 +120,7 @@ static void put_image(const struct gif *gif, GifFileType *file, const uint32_t *
 	}
 	int bits = GifBitSize(MIN(gif->palette.count + 1, 256)), hole = transparent_index(gif);
 	ColorMapObject map = { .ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors };
-	must(EGifPutImageDesc(file, box.Left, box.Top, box.Width, box.Height, false, &map));
+	must(EGifPutImageDesc(gif->file, box.Left, box.Top, box.Width, box.Height, false, &map));
 
 	GifPixelType *row = xcalloc((size_t)box.Width, 1);
 	for (int y = box.Top; y < box.Top + box.Height; y++) {
@@ -141,19 +130,9 @@ static void put_image(const struct gif *gif, GifFileType *file, const uint32_t *
 			int index = stays ? -1 : find_index(gif, pixels[i]);
 			row[x] = (GifPixelType)(index < 0 ? hole : index);
 		}
-		must(EGifPutLine(file, row, box.Width));
+		must(EGifPutLine(gif->file, row, box.Width));
 	}
 	free(row);
-}
-
-static uint64_t measure(const struct gif *gif, const uint32_t *pixels, GifImageDesc box,
-                        bool has_holes)
-{
-	struct sink sink = { 0 };
-	GifFileType *file = open_file(&sink, gif->width, gif->height);
-	put_image(gif, file, pixels, box, has_holes);
-	must(EGifCloseFile(file, NULL));
-	return sink.size;
 }
 
 static void put_latest(struct gif *gif, int end)
@@ -169,11 +148,7 @@ static void put_latest(struct gif *gif, int end)
 	GifByteType extension[4];
 	int length = (int)EGifGCBToExtension(&control, extension);
 	must(EGifPutExtension(gif->file, GRAPHICS_EXT_FUNC_CODE, length, extension));
-
-	/* Holes make a still background free, but break up the runs of one that scrolls. */
-	GifImageDesc box = find_changes(gif, pixels);
-	bool holes_pay = measure(gif, pixels, box, true) < measure(gif, pixels, box, false);
-	put_image(gif, gif->file, pixels, box, holes_pay);
+	put_image(gif, pixels);
 	memcpy(gif->previous, gif->latest, gif->area * sizeof(*pixels));
 	free(gif->shown);
 	gif->shown = pixels;
@@ -199,8 +174,12 @@ static uint32_t *create_blank(size_t area)
 struct gif *gif_create(FILE *out, int width, int height)
 {
 	struct gif *gif = xcalloc(1, sizeof(*gif));
-	gif->sink.out = out;
-	gif->file = open_file(&gif->sink, width, height);
+	gif->out = out;
+	gif->file = EGifOpen(gif, write_bytes, NULL);
+	if (!gif->file)
+		abort();
+	EGifSetGifVersion(gif->file, true);
+	must(EGifPutScreenDesc(gif->file, width, height, 8, 0, NULL));
 	put_endless_loop(gif->file);
 	gif->width = width;
 	gif->height = height;
@@ -230,7 +209,7 @@ uint64_t gif_end_and_destroy(struct gif *gif, int end)
 {
 	put_latest(gif, end);
 	must(EGifCloseFile(gif->file, NULL));
-	uint64_t size = gif->sink.size;
+	uint64_t size = gif->size;
 	quantiser_destroy(gif->quantiser);
 	free(gif->latest);
 	free(gif->previous);
@@ -241,5 +220,5 @@ uint64_t gif_end_and_destroy(struct gif *gif, int end)
 
 uint64_t gif_size(const struct gif *gif)
 {
-	return gif->sink.size;
+	return gif->size;
 }

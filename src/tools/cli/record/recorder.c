@@ -165,7 +165,7 @@ static bool take_picture(struct recorder *recorder)
 	             json_pack("{ss ss*}", "encoding", "raw", "output", recorder->options->output));
 	if (!result)
 		return false;
-	struct picture *whole = picture_decode(result);
+	struct picture *whole = picture_from_screenshot(&recorder->connection);
 	if (!whole)
 		return fail(recorder, NO_PICTURE);
 	struct picture *picture = picture_shrink(whole, recorder->options->shrink);
