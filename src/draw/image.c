@@ -3,9 +3,6 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "draw/list.h"
-
-_Static_assert(MAX_INDEXED_HEIGHT == MAX_PIECE_SIZE, "a pass reads one piece");
 
 static void destroy(struct resource *resource)
 {

@@ -8,9 +8,14 @@
 #include "draw/attachment.h"
 #include "draw/palette.h"
 
+/* The largest texture or target of a GLES 2.0 Raspberry Pi, which we keep to everywhere. */
+#define MAX_TEXTURE_SIZE 2048
+/* An image is kept in pieces of up to this size, each with a border of one texel. */
+#define MAX_PIECE_SIZE (MAX_TEXTURE_SIZE - 2)
+
 #define INDICES_PER_PIXEL 4
 /* So that the indices fit in one piece of a texture. */
-#define MAX_INDEXED_HEIGHT 2046
+#define MAX_INDEXED_HEIGHT MAX_PIECE_SIZE
 #define MAX_INDEXED_WIDTH (INDICES_PER_PIXEL * MAX_INDEXED_HEIGHT)
 
 struct image_frame {

@@ -9,10 +9,6 @@
 #include "draw/polygon.h"
 #include "draw/shader.h"
 
-/* The largest texture or target of a GLES 2.0 Raspberry Pi, which we keep to everywhere. */
-#define MAX_TEXTURE_SIZE 2048
-/* An image is kept in pieces of up to this size, each with a border of one texel. */
-#define MAX_PIECE_SIZE (MAX_TEXTURE_SIZE - 2)
 /* The texels, of four bytes each, that off-screen pictures may take. */
 #define PICTURE_BUDGET ((size_t)16 << 20)
 /* The texels that all passes may write. */

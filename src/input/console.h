@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "input/input.h"
+#include "input/event.h"
 
 /*
  * Keeps a device's events from the console and from every other program, until it is closed or the

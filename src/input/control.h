@@ -1,17 +1,7 @@
 #ifndef INPUT_CONTROL_H
 #define INPUT_CONTROL_H
 
-#include <linux/input-event-codes.h>
-
 #include "input/settings.h"
-
-/* A control is what can be held: an EV_KEY code, or an EV_ABS axis pushed one way. */
-#define CONTROL_MINUS(axis) (KEY_CNT + 2 * (axis))
-#define CONTROL_PLUS(axis) (CONTROL_MINUS(axis) + 1)
-#define CONTROL_COUNT CONTROL_MINUS(ABS_CNT)
-
-/* Takes "leftctrl", "KEY_LEFTCTRL", "btn_south", "abs_y-" or a code such as "0x12c". */
-bool control_from_name(const char *name, int *control, struct error *error);
 
 struct player_button {
 	int player; /* 0 for no button at all */

@@ -5,7 +5,6 @@
 #include <libinput.h>
 #include <stdio.h>
 #include <string.h>
-#include <systemd/sd-event.h>
 #include <unistd.h>
 
 #include "base/log.h"

@@ -1,6 +1,8 @@
 #ifndef INPUT_DESK_H
 #define INPUT_DESK_H
 
+#include <systemd/sd-event.h>
+
 #include "input/hub.h"
 
 /* Reads keyboards, mice and touch screens through libinput, which sees no other devices. */

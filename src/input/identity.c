@@ -2,15 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <grp.h>
 #include <libudev.h>
 #include <linux/input.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "input/kind.h"
-#include "input/players.h"
 
 static const char *attribute(struct udev_device *device, const char *name)
 {
@@ -122,6 +123,49 @@ static char *read_path(struct udev_device *device, const struct identity *identi
 	return numbered;
 }
 
+/* Comparing first lets a name with brackets be written as it is. */
+static bool matches_text(const char *pattern, const char *text)
+{
+	return *text &&
+	       (strcasecmp(pattern, text) == 0 || fnmatch(pattern, text, FNM_CASEFOLD) == 0);
+}
+
+static bool matches_device(const char *pattern, const struct input_device *device)
+{
+	return matches_text(pattern, device->name) || matches_text(pattern, device->path);
+}
+
+static char *trim(char *text)
+{
+	text += strspn(text, " \t\"");
+	for (size_t length = strlen(text); length && strchr(" \t\"", text[length - 1]); length--)
+		text[length - 1] = '\0';
+	return text;
+}
+
+bool patterns_match(const char *patterns, const struct input_device *device)
+{
+	char list[INPUT_PATTERNS_SIZE];
+	snprintf(list, sizeof(list), "%s", patterns);
+	/* One name may hold commas, as in "Logitech, Inc.". */
+	char *rest = trim(list);
+	if (matches_device(rest, device))
+		return true;
+	while (rest)
+		if (matches_device(trim(strsep(&rest, ",")), device))
+			return true;
+	return false;
+}
+
+static bool is_named_by_a_player(const struct input_settings *settings,
+                                 const struct input_device *device)
+{
+	for (int i = 0; i < INPUT_PLAYERS; i++)
+		if (patterns_match(settings->players[i].device, device))
+			return true;
+	return false;
+}
+
 static bool is_ignored(struct udev_device *node, const struct input_device *device,
                        const struct input_settings *settings)
 {
@@ -166,7 +210,7 @@ struct identity *identity_create(struct udev_device *node, const struct input_se
 	device->output = output ? printable_copy(output) : NULL;
 	device->kind = kind_from_traits(&traits);
 	device->path = read_path(parent, identity, &traits);
-	if (traits.bus == BUS_CEC && players_ask_for(settings, device))
+	if (traits.bus == BUS_CEC && is_named_by_a_player(settings, device))
 		device->kind = INPUT_KIND_KEYBOARD;
 	if (identity_is_wanted(identity) &&
 	    (settings->disabled || is_ignored(node, device, settings)))

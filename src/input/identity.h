@@ -2,7 +2,8 @@
 #define INPUT_IDENTITY_H
 
 #include "base/resource.h"
-#include "input/input.h"
+#include "input/event.h"
+#include "input/settings.h"
 
 struct udev;
 struct udev_device;
@@ -31,5 +32,11 @@ static inline bool identity_is_wanted(const struct identity *identity)
 
 /* Returns a descriptor that reads, writes and never blocks, or -1. */
 int identity_open(const struct identity *identity, struct error *error);
+
+/*
+ * `patterns` is a list with commas. Each is a whole name or path in any letter case, in which * and
+ * ? are wild.
+ */
+bool patterns_match(const char *patterns, const struct input_device *device);
 
 #endif

@@ -1,7 +1,7 @@
 #ifndef INPUT_KIND_H
 #define INPUT_KIND_H
 
-#include "input/input.h"
+#include "input/event.h"
 
 /* What the kernel and udev say of a device. */
 struct traits {

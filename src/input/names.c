@@ -8,8 +8,6 @@
 #include <strings.h>
 
 #include "base/suggest.h"
-#include "input/control.h"
-#include "input/input.h"
 
 #define NAME_SIZE 40
 #define PREFIX_LENGTH 4 /* of "key_", "btn_" and "abs_" */

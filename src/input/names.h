@@ -1,6 +1,8 @@
 #ifndef INPUT_NAMES_H
 #define INPUT_NAMES_H
 
+#include <linux/input-event-codes.h>
+
 #include "base/error.h"
 
 #define INPUT_PLAYERS 4 /* numbered from 1 */
@@ -38,6 +40,7 @@ enum input_button {
 extern const char *const input_button_names[];
 extern const char *const input_axis_names[];
 extern const char *const input_pointer_button_names[];
+extern const char *const input_device_kind_names[];
 
 /* A key is an evdev code. Its name is "leftctrl" for KEY_LEFTCTRL, and NULL for what is no key. */
 const char *input_key_name(int key);
@@ -46,5 +49,13 @@ const char *input_key_name(int key);
 bool input_key_from_name(const char *name, int *key, struct error *error);
 bool input_button_from_name(const char *name, int *button, struct error *error);
 bool input_axis_from_name(const char *name, int *axis, struct error *error);
+
+/* A control is what can be held: an EV_KEY code, or an EV_ABS axis pushed one way. */
+#define CONTROL_MINUS(axis) (KEY_CNT + 2 * (axis))
+#define CONTROL_PLUS(axis) (CONTROL_MINUS(axis) + 1)
+#define CONTROL_COUNT CONTROL_MINUS(ABS_CNT)
+
+/* Takes "leftctrl", "KEY_LEFTCTRL", "btn_south", "abs_y-" or a code such as "0x12c". */
+bool control_from_name(const char *name, int *control, struct error *error);
 
 #endif

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <libevdev/libevdev.h>
 #include <string.h>
-#include <systemd/sd-event.h>
 
 /* Then the rest of the loop has its turn. */
 #define EVENTS_PER_TURN 256

@@ -1,6 +1,8 @@
 #ifndef INPUT_PAD_H
 #define INPUT_PAD_H
 
+#include <systemd/sd-event.h>
+
 #include "input/hub.h"
 
 /* Reads a stick, a pad or a GPIO button through libevdev. */

@@ -1,44 +1,8 @@
 #include "input/players.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-/* Comparing first lets a name with brackets be written as it is. */
-static bool matches_text(const char *pattern, const char *text)
-{
-	return *text &&
-	       (strcasecmp(pattern, text) == 0 || fnmatch(pattern, text, FNM_CASEFOLD) == 0);
-}
-
-static bool matches_device(const char *pattern, const struct input_device *device)
-{
-	return matches_text(pattern, device->name) || matches_text(pattern, device->path);
-}
-
-static char *trim(char *text)
-{
-	text += strspn(text, " \t\"");
-	for (size_t length = strlen(text); length && strchr(" \t\"", text[length - 1]); length--)
-		text[length - 1] = '\0';
-	return text;
-}
-
-bool patterns_match(const char *patterns, const struct input_device *device)
-{
-	char list[INPUT_PATTERNS_SIZE];
-	snprintf(list, sizeof(list), "%s", patterns);
-	/* One name may hold commas, as in "Logitech, Inc.". */
-	char *rest = trim(list);
-	if (matches_device(rest, device))
-		return true;
-	while (rest)
-		if (matches_device(trim(strsep(&rest, ",")), device))
-			return true;
-	return false;
-}
 
 /* Of the players that ask for the device, the one that has got the fewest so far, or 0. */
 static int find_asker(const struct input_settings *settings, const struct input_device *device,
@@ -50,11 +14,6 @@ static int find_asker(const struct input_settings *settings, const struct input_
 		    (!best || dealt[i] < dealt[best - 1]))
 			best = i + 1;
 	return best;
-}
-
-bool players_ask_for(const struct input_settings *settings, const struct input_device *device)
-{
-	return find_asker(settings, device, (int[INPUT_PLAYERS]){ 0 });
 }
 
 static int find_free(const struct input_settings *settings, const int dealt[static INPUT_PLAYERS])

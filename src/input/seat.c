@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <libudev.h>
 #include <string.h>
-#include <systemd/sd-event.h>
 #include <unistd.h>
 
 #include "base/list.h"

@@ -1,6 +1,8 @@
 #ifndef INPUT_SEAT_H
 #define INPUT_SEAT_H
 
+#include <systemd/sd-event.h>
+
 #include "input/hub.h"
 
 /* The machine's devices while we hold them, each with one reader, as they come and go. */

@@ -11,7 +11,7 @@
 struct input_binding {
 	bool replaces_keys, replaces_pad;
 	uint8_t count;
-	uint16_t controls[INPUT_BINDING_MAX]; /* see control.h */
+	uint16_t controls[INPUT_BINDING_MAX]; /* see names.h */
 };
 
 struct input_player_settings {

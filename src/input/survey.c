@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "input/input.h"
 #include "input/players.h"
 
 struct survey {

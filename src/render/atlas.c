@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "draw/list.h"
-
 #define PAGE_SIZE 1024
 #define MAX_SHARED_SIZE 320
 #define WHITE_SIZE 4
@@ -240,15 +238,15 @@ struct texture *atlas_white(struct atlas *atlas)
 bool atlas_could_hold(int width, int height)
 {
 	size_t count = count_pieces(width, height);
-	struct texture *trials = xcalloc(count, sizeof(*trials));
+	struct texture *probes = xcalloc(count, sizeof(*probes));
 	bool fits = true;
 	for (size_t i = 0; fits && i < count; i++) {
 		struct box part = piece_at(width, height, i);
-		fits = texture_init(&trials[i], part.width + 2, part.height + 2);
+		fits = texture_init(&probes[i], part.width + 2, part.height + 2);
 	}
 	for (size_t i = 0; i < count; i++)
-		texture_finish(&trials[i]);
-	free(trials);
+		texture_finish(&probes[i]);
+	free(probes);
 	return fits;
 }
 

@@ -6,7 +6,7 @@
 
 #include "draw/list.h"
 #include "render/program.h"
-#include "render/renderer.h"
+#include "render/stats.h"
 #include "render/texture.h"
 
 struct vertex {

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "render/pass.h"
 #include "render/quad.h"
 
 static bool init_sprite_program(struct brush *brush, unsigned variant, struct error *error)
@@ -220,6 +219,75 @@ static void draw_from_page(struct brush *brush, const struct draw_quad *quad)
 		emit_repeated(brush, quad, texels, texels);
 	else
 		emit(brush, quad, quad->shape, texels);
+}
+
+/* Where a pass finds one of its two pictures. */
+struct sampled {
+	struct texture *texture; /* NULL if there was no memory for it */
+	struct rect texels;      /* without the padding */
+	int padding;
+};
+
+static struct sampled locate(struct brush *brush, const struct paint *paint)
+{
+	if (paint->fill == FILL_COLOR)
+		return (struct sampled){ brush->shared_page, { 1, 1, 1, 1 }, 0 };
+	if (paint->fill == FILL_IMAGE) {
+		const struct atlas_entry *entry = atlas_find(&brush->atlas, paint->image);
+		if (!entry)
+			return (struct sampled){ 0 };
+		const struct atlas_piece *piece = entry->pieces;
+		return (struct sampled){ &piece->page->texture,
+			                 rect_map(paint->source, piece->part, piece->texels), 0 };
+	}
+	const struct plan_slot *slot = plan_slot(&brush->plan, paint->index);
+	if (!slot->page)
+		return (struct sampled){ 0 };
+	int padding = brush->list->pictures.items[paint->index].padding;
+	return (struct sampled){ &slot->page->texture,
+		                 rect_grow(rect_from_box(slot->box), -padding), padding };
+}
+
+static void to_floats(float *numbers, struct rect rect)
+{
+	numbers[0] = (float)rect.x;
+	numbers[1] = (float)rect.y;
+	numbers[2] = (float)rect.width;
+	numbers[3] = (float)rect.height;
+}
+
+bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_state state)
+{
+	struct error error;
+	const struct program *programs = effect_programs_get(&brush->effects, pass->shader, &error);
+	if (!programs) {
+		log_bug("a shader was drawn that does not compile: %s", error.message);
+		return false;
+	}
+
+	struct sampled source = locate(brush, &pass->source), input = locate(brush, &pass->input);
+	if (!source.texture || !input.texture)
+		return false;
+	state.program = &programs[state.blend == BLEND_REPLACE ? pass->step : pass->shader->passes];
+	state.texture = source.texture;
+	state.second_texture = input.texture;
+	state.setup_hash = pass->setup_hash;
+	if (batch_set_state(brush->batch, &state)) {
+		float sizes[] = { 1 / (float)source.texture->width,
+			          1 / (float)source.texture->height,
+			          1 / (float)input.texture->width,
+			          1 / (float)input.texture->height };
+		program_set(state.program, "ss_texel_sizes", sizes, LENGTH(sizes));
+		effect_program_set_up(state.program, brush->list, pass);
+	}
+
+	struct pass_vertex *shared = &brush->batch->pass_vertex;
+	to_floats(shared->source, source.texels);
+	to_floats(shared->input, input.texels);
+	to_floats(shared->frame,
+	          (struct rect){ pass->width, pass->height, source.padding, input.padding });
+	shared->fill = pass->input.color;
+	return true;
 }
 
 static void draw_quad(struct brush *brush, const struct draw_quad *quad)

@@ -52,4 +52,11 @@ void brush_draw_view_in(struct brush *brush, const struct draw_view *view, const
 /* Draws one of the list's pictures, over every texel of the box that the plan has for it. */
 void brush_draw_picture(struct brush *brush, size_t index);
 
+/*
+ * Readies the batch to run one pass of an effect. Quads that follow have texels of the pass, with
+ * the top left of its unpadded picture at the origin.
+ * Only a last pass may blend. Returns false if its shader does not compile or a texture is missing.
+ */
+bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_state state);
+
 #endif

@@ -57,7 +57,7 @@ void pool_shed(struct pool *pool)
 void pool_finish(struct pool *pool)
 {
 	pool_shed(pool);
-	packer_finish(&pool->trial);
+	packer_finish(&pool->scratch);
 }
 
 void pool_forget(struct pool *pool)
@@ -98,10 +98,10 @@ struct pool_page *pool_find(const struct pool *pool, uint64_t generation)
 static size_t count_fitting(struct pool *pool, int width, int height, const struct box *boxes,
                             size_t count)
 {
-	packer_reset(&pool->trial, width, height);
+	packer_reset(&pool->scratch, width, height);
 	for (size_t i = 0; i < count; i++) {
 		struct box box = boxes[i];
-		if (!packer_place(&pool->trial, &box))
+		if (!packer_place(&pool->scratch, &box))
 			return i;
 	}
 	return count;

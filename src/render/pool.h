@@ -8,7 +8,7 @@
 /* Pages that off-screen pictures share. A frame draws on them in rounds, counted from 0. */
 struct pool {
 	struct list pages;
-	struct packer trial;
+	struct packer scratch;
 	size_t texels;
 	unsigned page_count;
 	uint64_t last_generation;

@@ -357,8 +357,8 @@ void presenter_draw(struct presenter *presenter, struct canvas *canvas,
 	run(presenter, &pass);
 }
 
-bool presenter_warm_up(struct presenter *presenter, struct trial *trial, unsigned variant,
-                       struct error *error)
+bool presenter_precompile(struct presenter *presenter, struct precompiler *precompiler,
+                          unsigned variant, struct error *error)
 {
 	unsigned colors = variant & (PRESENT_ROUND | PRESENT_DITHER);
 	bool is_rounded =
@@ -376,15 +376,15 @@ bool presenter_warm_up(struct presenter *presenter, struct trial *trial, unsigne
 
 	struct render_stats last_frame = presenter->batch->stats;
 	struct present_pass pass = { .variant = variant,
-		                     .from = &trial->canvas,
+		                     .from = &precompiler->canvas,
 		                     .placement = FLAT_PLACEMENT,
-		                     .framebuffer = trial->buffer,
+		                     .framebuffer = precompiler->buffer,
 		                     .width = 1,
 		                     .height = 1,
 		                     .region = REGION_OF({ 0, 0, 1, 1 }) };
 	if (on_buffer)
 		run(presenter, &pass);
-	pass.framebuffer = texture_framebuffer(&trial->rounded);
+	pass.framebuffer = texture_framebuffer(&precompiler->rounded);
 	if (on_texture)
 		run(presenter, &pass);
 	glFlush();

@@ -3,8 +3,8 @@
 
 #include "output/buffer.h"
 #include "render/canvas.h"
+#include "render/precompile.h"
 #include "render/table_cache.h"
-#include "render/trial.h"
 
 /* The bits of a variant of present.frag, which says what each means. */
 enum present_variant {
@@ -58,7 +58,7 @@ void presenter_draw(struct presenter *presenter, struct canvas *canvas,
                     GLuint framebuffer, const struct region *region);
 
 /* Compiles a variant and draws with it, if frames can need it. The error is the compiler's. */
-bool presenter_warm_up(struct presenter *presenter, struct trial *trial, unsigned variant,
-                       struct error *error);
+bool presenter_precompile(struct presenter *presenter, struct precompiler *precompiler,
+                          unsigned variant, struct error *error);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "draw/shader.h"
-#include "render/shaders.h"
 
 #define MAX_PARTS 8
 

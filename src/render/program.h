@@ -50,4 +50,9 @@ GLint program_uniform(const struct program *program, const char *name);
 /* Sets a uniform of any type of the program in use, if it has one that `count` numbers suit. */
 void program_set(const struct program *program, const char *name, const float *numbers, int count);
 
+/* The files of data/shaders, built into the program. Ends with an empty entry. */
+extern const struct shader_file {
+	const char *name, *text;
+} shader_files[];
+
 #endif

@@ -3,18 +3,17 @@
 #include "base/log.h"
 #include "render/present.h"
 #include "render/target.h"
-#include "render/warm_up.h"
 
 /* No less than any card's smallest buffer. */
-#define TRIAL_SIZE 32
+#define TINY_SIZE 32
 
 struct renderer {
 	struct egl egl;
 	struct batch batch;
 	struct canvas canvas;
 	struct presenter presenter;
-	struct output_buffer *trial_buffer;
-	struct trial trial;
+	struct output_buffer *tiny_buffer;
+	struct precompiler precompiler;
 	const struct draw_list *list;
 	size_t proven_texels; /* the most that were found room for since the last frame */
 };
@@ -45,19 +44,19 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	if (settings->texture_budget)
 		renderer->canvas.brush.atlas.budget = settings->texture_budget;
 
-	renderer->trial_buffer = output_buffer_create(settings->gbm, TRIAL_SIZE, TRIAL_SIZE,
-	                                              settings->scanout_format, error);
+	renderer->tiny_buffer = output_buffer_create(settings->gbm, TINY_SIZE, TINY_SIZE,
+	                                             settings->scanout_format, error);
 	GLuint framebuffer =
-		renderer->trial_buffer
-			? target_framebuffer(&renderer->egl, renderer->trial_buffer, error)
+		renderer->tiny_buffer
+			? target_framebuffer(&renderer->egl, renderer->tiny_buffer, error)
 			: 0;
 	if (!framebuffer)
 		return false;
-	trial_init(&renderer->trial, &renderer->batch, framebuffer);
-	renderer->trial.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
-	                               settings->scanout_format == settings->format;
-	renderer->trial.is_software = renderer->egl.is_software;
-	trial_calibrate(&renderer->trial, renderer->canvas.brush.sprite_programs);
+	precompiler_init(&renderer->precompiler, &renderer->batch, framebuffer,
+	                 renderer->canvas.brush.sprite_programs);
+	renderer->precompiler.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
+	                                     settings->scanout_format == settings->format;
+	renderer->precompiler.is_software = renderer->egl.is_software;
 	return true;
 }
 
@@ -77,8 +76,8 @@ void renderer_destroy(struct renderer *renderer)
 		return;
 	if (renderer->canvas.brush.batch) {
 		egl_make_current(&renderer->egl);
-		trial_finish(&renderer->trial);
-		output_buffer_destroy(renderer->trial_buffer);
+		precompiler_finish(&renderer->precompiler);
+		output_buffer_destroy(renderer->tiny_buffer);
 		presenter_finish(&renderer->presenter);
 		canvas_finish(&renderer->canvas);
 		batch_finish(&renderer->batch);
@@ -106,7 +105,8 @@ static bool prepare_crt(struct renderer *renderer, struct error *error)
 {
 	for (unsigned variant = 0; variant < PRESENT_VARIANTS; variant++)
 		if (variant & PRESENT_CRT && !renderer->presenter.programs[variant].id &&
-		    !presenter_warm_up(&renderer->presenter, &renderer->trial, variant, error))
+		    !presenter_precompile(&renderer->presenter, &renderer->precompiler, variant,
+		                          error))
 			return false;
 	return true;
 }
@@ -118,7 +118,7 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 	if (shader->whole_output)
 		return prepare_crt(renderer, error);
 	const struct program *programs =
-		warm_up_effect(&renderer->canvas.brush, &renderer->trial, shader, error);
+		precompile_effect(&renderer->canvas.brush, &renderer->precompiler, shader, error);
 	if (programs && report)
 		effect_program_report(programs, report);
 	return programs;
@@ -129,9 +129,10 @@ bool renderer_warm_up(struct renderer *renderer, size_t index)
 	egl_make_current(&renderer->egl);
 	struct error error;
 	if (index >= PRESENT_VARIANTS)
-		return warm_up_brush(&renderer->canvas.brush, &renderer->trial,
-		                     index - PRESENT_VARIANTS);
-	if (!presenter_warm_up(&renderer->presenter, &renderer->trial, (unsigned)index, &error))
+		return precompile_brush(&renderer->canvas.brush, &renderer->precompiler,
+		                        index - PRESENT_VARIANTS);
+	if (!presenter_precompile(&renderer->presenter, &renderer->precompiler, (unsigned)index,
+	                          &error))
 		log_bug("%s", error.message);
 	return true;
 }

@@ -4,6 +4,7 @@
 #include "draw/list.h"
 #include "draw/region.h"
 #include "output/buffer.h"
+#include "render/stats.h"
 
 /* Draws lists into an output's buffers, with a GLES 2.0 context of its own. */
 struct renderer;
@@ -15,11 +16,6 @@ struct renderer_settings {
 	/* The viewer sees the colours of `format`, through buffers of that format or another. */
 	enum scanstage_format format, scanout_format;
 	size_t texture_budget; /* past it, unused pictures lose their textures; 0: the default */
-};
-
-struct render_stats {
-	unsigned draw_calls, target_switches, vertices;
-	double shaded; /* pixels, counted for the background and for each quad of each pass */
 };
 
 /* Draws the list into one buffer. */

@@ -8,7 +8,6 @@
 #include "bench.h"
 #include "render/canvas.h"
 #include "render/egl.h"
-#include "render/pass.h"
 #include "render/quad.h"
 #include "scene/core/camera.h"
 #include "scene/effects/effect.h"

@@ -5,7 +5,6 @@
 #include "asset/formats/document.h"
 #include "base/alloc.h"
 #include "base/suggest.h"
-#include "draw/list.h"
 #include "draw/sheet.h"
 
 #define MAX_TAGS 4096

@@ -1,0 +1,33 @@
+#ifndef RENDER_PRECOMPILE_H
+#define RENDER_PRECOMPILE_H
+
+#include "render/brush.h"
+
+/*
+ * Drivers finish a program at its first draw, and again for each format of target and texture and
+ * each way of blending. These are tiny targets of the formats that frames use, to draw on earlier.
+ */
+struct precompiler {
+	struct batch *batch;
+	struct texture picture, page, canvas, rounded;
+	GLuint buffer;     /* the framebuffer of one of the output's */
+	bool takes_scenes; /* frames may be drawn straight into such a buffer */
+	bool is_software;
+	bool sees_failures; /* of a draw */
+};
+
+/* `plain` is a program that is sure to work. */
+void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
+                      const struct program *plain);
+void precompiler_finish(struct precompiler *precompiler);
+
+/*
+ * Draws with one of the brush's programs, counted from 0, in every way that a frame can, so that no
+ * frame has to compile. Returns false past the last.
+ */
+bool precompile_brush(struct brush *brush, struct precompiler *precompiler, size_t index);
+/* Likewise. Returns what effect_programs_get does, or NULL if the GPU cannot run them. */
+const struct program *precompile_effect(struct brush *brush, struct precompiler *precompiler,
+                                        struct shader *shader, struct error *error);
+
+#endif
