@@ -28,6 +28,7 @@ include src/camera/build.am
 include src/text/build.am
 include src/scene/build.am
 include src/render/build.am
+include src/hotplug/build.am
 include src/output/build.am
 include src/input/build.am
 include src/asset/build.am

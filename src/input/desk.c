@@ -205,8 +205,6 @@ struct desk *desk_create(struct sd_event *loop, struct hub *hub, struct error *e
 
 void desk_destroy(struct desk *desk)
 {
-	if (!desk)
-		return;
 	sd_event_source_disable_unref(desk->readable);
 	sd_event_source_disable_unref(desk->next_turn);
 	libinput_unref(desk->libinput);

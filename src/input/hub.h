@@ -58,4 +58,8 @@ void source_set_axis(struct source *source, int code, double value);
 /* The position counts only for down and move. */
 void source_touch(struct source *source, enum input_event_type type, struct finger finger);
 
+/* Does for input_inject all but the flush. `sources` has one for no player, then one for each. */
+bool source_inject(struct source sources[static 1 + INPUT_PLAYERS],
+                   const struct input_report *event, struct error *error);
+
 #endif

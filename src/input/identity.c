@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/alloc.h"
 #include "input/kind.h"
 
 static const char *attribute(struct udev_device *device, const char *name)
@@ -66,41 +65,35 @@ static struct traits read_traits(struct udev_device *device, struct udev_device 
 	};
 }
 
-static int each_named(struct udev *udev, const char *sysname,
-                      void (*visit)(struct udev_device *device, void *data), void *data)
+/* Returns a negative errno on failure. Either way, `*all` is the caller's. */
+static int enumerate(struct udev_enumerate **all, struct udev *udev, const char *sysname)
 {
-	struct udev_enumerate *all = udev_enumerate_new(udev);
-	if (!all)
+	*all = udev_enumerate_new(udev);
+	if (!*all)
 		return -errno;
-	udev_enumerate_add_match_subsystem(all, "input");
-	udev_enumerate_add_match_sysname(all, sysname);
-	int result = udev_enumerate_scan_devices(all);
-	for (struct udev_list_entry *entry = udev_enumerate_get_list_entry(all); entry;
-	     entry = udev_list_entry_get_next(entry)) {
-		struct udev_device *device =
-			udev_device_new_from_syspath(udev, udev_list_entry_get_name(entry));
-		if (device)
-			visit(device, data);
-		udev_device_unref(device);
-	}
-	udev_enumerate_unref(all);
-	return result;
+	udev_enumerate_add_match_subsystem(*all, "input");
+	udev_enumerate_add_match_sysname(*all, sysname);
+	return udev_enumerate_scan_devices(*all);
 }
 
-struct twin_count {
-	const char *phys;
-	long before;
-	int count;
-};
-
-static void count_twin(struct udev_device *device, void *data)
+static int count_earlier_pads(struct udev *udev, const char *phys, long arrival)
 {
-	struct twin_count *twins = data;
-	if (arrival_of(device) >= twins->before ||
-	    strcmp(attribute(device, "phys"), twins->phys) != 0)
-		return;
-	struct traits traits = read_traits(device, device);
-	twins->count += kind_from_traits(&traits) == INPUT_KIND_PAD;
+	struct udev_enumerate *all;
+	struct udev_list_entry *entry;
+	int count = 0;
+	enumerate(&all, udev, "input*");
+	udev_list_entry_foreach(entry, all ? udev_enumerate_get_list_entry(all) : NULL) {
+		struct udev_device *other =
+			udev_device_new_from_syspath(udev, udev_list_entry_get_name(entry));
+		if (other && arrival_of(other) < arrival &&
+		    strcmp(attribute(other, "phys"), phys) == 0) {
+			struct traits traits = read_traits(other, other);
+			count += kind_from_traits(&traits) == INPUT_KIND_PAD;
+		}
+		udev_device_unref(other);
+	}
+	udev_enumerate_unref(all);
+	return count;
 }
 
 /*
@@ -113,12 +106,11 @@ static char *read_path(struct udev_device *device, const struct identity *identi
 	if (traits->bus == BUS_BLUETOOTH) /* whose phys is the adapter's address */
 		return printable_copy(attribute(device, "uniq"));
 	char *path = printable_copy(traits->phys);
-	struct twin_count twins = { .phys = traits->phys, .before = identity->arrival };
-	if (identity->device.kind == INPUT_KIND_PAD && *path)
-		each_named(udev_device_get_udev(device), "input*", count_twin, &twins);
-	if (!twins.count)
+	if (identity->device.kind != INPUT_KIND_PAD || !*path)
 		return path;
-	char *numbered = xasprintf("%s/%d", path, twins.count + 1);
+	int twins =
+		count_earlier_pads(udev_device_get_udev(device), traits->phys, identity->arrival);
+	char *numbered = twins ? xasprintf("%s/%d", path, twins + 1) : xstrdup(path);
 	free(path);
 	return numbered;
 }
@@ -218,24 +210,25 @@ struct identity *identity_create(struct udev_device *node, const struct input_se
 	return identity;
 }
 
-struct scan {
-	const struct input_settings *settings;
-	void (*take)(struct identity *identity, void *data);
-	void *data;
-};
-
-static void identify(struct udev_device *node, void *data)
+bool identity_scan(struct identities *found, const struct input_settings *settings,
+                   struct error *error)
 {
-	struct scan *scan = data;
-	struct identity *identity = identity_create(node, scan->settings);
-	if (identity)
-		scan->take(identity, scan->data);
-}
-
-int identity_scan(struct udev *udev, const struct input_settings *settings,
-                  void (*take)(struct identity *identity, void *data), void *data)
-{
-	return each_named(udev, "event*", identify, &(struct scan){ settings, take, data });
+	*found = (struct identities){ 0 };
+	struct udev *udev = udev_new();
+	struct udev_enumerate *all;
+	struct udev_list_entry *entry;
+	int result = enumerate(&all, udev, "event*");
+	udev_list_entry_foreach(entry, all ? udev_enumerate_get_list_entry(all) : NULL) {
+		struct udev_device *node =
+			udev_device_new_from_syspath(udev, udev_list_entry_get_name(entry));
+		struct identity *identity = node ? identity_create(node, settings) : NULL;
+		if (identity)
+			*array_push(&found->list) = identity;
+		udev_device_unref(node);
+	}
+	udev_enumerate_unref(all);
+	udev_unref(udev);
+	return result >= 0 || error_set(error, "cannot list input devices: %s", strerror(-result));
 }
 
 int identity_open(const struct identity *identity, struct error *error)

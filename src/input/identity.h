@@ -1,11 +1,11 @@
 #ifndef INPUT_IDENTITY_H
 #define INPUT_IDENTITY_H
 
+#include "base/array.h"
 #include "base/resource.h"
 #include "input/event.h"
 #include "input/settings.h"
 
-struct udev;
 struct udev_device;
 
 /* What a device is, learnt without opening it. Queued events keep it after the device has gone. */
@@ -21,9 +21,13 @@ struct identity {
 /* Returns one reference, or NULL if this is no evdev node. The player is left at 0. */
 struct identity *identity_create(struct udev_device *node, const struct input_settings *settings);
 
-/* Hands `take` a reference for each evdev node. Returns a negative errno on failure. */
-int identity_scan(struct udev *udev, const struct input_settings *settings,
-                  void (*take)(struct identity *identity, void *data), void *data);
+struct identities {
+	ARRAY(struct identity *) list;
+};
+
+/* Gives a reference for each evdev node. The list is the caller's even after a failure. */
+bool identity_scan(struct identities *found, const struct input_settings *settings,
+                   struct error *error);
 
 static inline bool identity_is_wanted(const struct identity *identity)
 {

@@ -1,10 +1,26 @@
 #include "input/input.h"
 
-#include "base/log.h"
-#include "input/console.h"
-#include "input/seat.h"
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
 
-#define MAX_MOTION 1e6
+#include "base/list.h"
+#include "base/log.h"
+#include "hotplug/hotplug.h"
+#include "input/console.h"
+#include "input/desk.h"
+#include "input/pad.h"
+#include "input/players.h"
+
+struct member {
+	struct list link;
+	struct source source;
+	int fd;
+	bool grabbed, announced;
+	/* One of the two reads it. */
+	struct pad *pad;
+	struct libinput_device *on_desk;
+};
 
 struct input {
 	struct hub hub;
@@ -12,18 +28,181 @@ struct input {
 	input_listener *listener;
 	void *data;
 	struct console console;
-	bool acquired;
-	struct seat *seat;                          /* NULL unless acquired */
 	struct source injectors[1 + INPUT_PLAYERS]; /* by player */
+	bool acquired;
+
+	/* Only while the machine's devices are ours. */
+	struct desk *desk;
+	struct hotplug hotplug;
+	struct list members;
 };
+
+static struct member *find_member(struct input *input, const char *syspath)
+{
+	list_for_each(struct member, member, &input->members, link)
+		if (strcmp(member->source.identity->syspath, syspath) == 0)
+			return member;
+	return NULL;
+}
+
+static void remove_member(struct input *input, struct member *member)
+{
+	desk_remove(input->desk, member->on_desk);
+	pad_destroy(member->pad);
+	if (member->grabbed)
+		console_ungrab(member->fd);
+	if (member->fd >= 0)
+		close(member->fd);
+	source_let_go(&member->source);
+	if (member->announced)
+		source_emit(&member->source,
+		            (struct input_report){ .type = INPUT_EVENT_DEVICE_REMOVED });
+	resource_unref(&member->source.identity->resource);
+	list_remove(&member->link);
+	free(member);
+}
+
+static bool open_member(struct input *input, struct member *member, struct error *error)
+{
+	const struct identity *identity = member->source.identity;
+	member->fd = identity_open(identity, error);
+	if (member->fd < 0)
+		return false;
+	if (!input->hub.settings.shared) {
+		member->grabbed = console_grab(member->fd);
+		if (!member->grabbed && errno == EBUSY)
+			log_info("\"%s\" is silent until another program lets go of it",
+			         identity->device.name);
+	}
+	if (identity->device.kind == INPUT_KIND_PAD || identity->device.kind == INPUT_KIND_GPIO)
+		member->pad = pad_create(input->loop, member->fd, &member->source, error);
+	else
+		member->on_desk = desk_add(input->desk, member->fd, &member->source, error);
+	return member->pad || member->on_desk;
+}
+
+/* Takes the reference. A device that udev has not prepared yet comes again when it has. */
+static void offer(struct input *input, struct identity *identity)
+{
+	if (!identity->is_prepared || !identity_is_wanted(identity) ||
+	    find_member(input, identity->syspath)) {
+		resource_unref(&identity->resource);
+		return;
+	}
+	struct member *member = xcalloc(1, sizeof(*member));
+	member->source = (struct source){ .hub = &input->hub, .identity = identity };
+	list_append(&input->members, &member->link);
+	struct error error;
+	if (open_member(input, member, &error))
+		return;
+	if (access(identity->syspath, F_OK) == 0) /* or it has simply gone again */
+		log_error("input device \"%s\": %s", identity->device.name, error.message);
+	remove_member(input, member);
+}
+
+static void announce(struct member *member)
+{
+	struct source *source = &member->source;
+	const struct input_device *device = &source->identity->device;
+	if (member->announced && source->player == device->player)
+		return;
+	source_let_go(source);
+	source->player = device->player;
+	source_emit(source, (struct input_report){
+				    .type = member->announced ? INPUT_EVENT_DEVICE_CHANGED
+	                                                      : INPUT_EVENT_DEVICE_ADDED,
+				    .player = device->player,
+			    });
+	member->announced = true;
+	if (device->kind == INPUT_KIND_PAD && device->player)
+		log_info("player %d has \"%s\" at %s", device->player, device->name,
+		         *device->path ? device->path : device->node);
+	else if (device->kind == INPUT_KIND_PAD)
+		log_info("no player is free for \"%s\"", device->name);
+}
+
+/* Only an arrival deals anew, and only of a pad for pads: nobody moves because another left. */
+static void deal(struct input *input)
+{
+	bool arrived[INPUT_KIND_OTHER + 1] = { 0 };
+	list_for_each(struct member, member, &input->members, link)
+		arrived[member->source.identity->device.kind] |= !member->announced;
+
+	ARRAY(struct identity *) all = { 0 };
+	list_for_each(struct member, member, &input->members, link)
+		if (arrived[member->source.identity->device.kind])
+			*array_push(&all) = member->source.identity;
+	players_deal(&input->hub.settings, all.items, all.count);
+	array_finish(&all);
+
+	list_for_each(struct member, member, &input->members, link)
+		announce(member);
+}
+
+static void on_hotplug(void *data, struct udev_device *node)
+{
+	struct input *input = data;
+	if (!node)
+		return;
+	struct member *member = find_member(input, udev_device_get_syspath(node));
+	bool is_gone = hotplug_is(node, "remove");
+	if (member && is_gone)
+		remove_member(input, member);
+	struct identity *identity =
+		member || is_gone ? NULL : identity_create(node, &input->hub.settings);
+	if (identity) {
+		offer(input, identity);
+		deal(input);
+	}
+	hub_flush(&input->hub);
+}
+
+static void open_devices(struct input *input)
+{
+	struct error error;
+	input->desk = desk_create(input->loop, &input->hub, &error);
+	if (!input->desk) {
+		log_error("%s", error.message);
+		return;
+	}
+	/* Listening comes first, so that no device slips between the two. */
+	int result = hotplug_init(&input->hotplug, input->loop, "udev", "input", on_hotplug, input);
+	if (result < 0)
+		log_error("input devices plugged in later will be missed: %s; the unit must allow "
+		          "AF_NETLINK",
+		          strerror(-result));
+	struct identities found;
+	if (!identity_scan(&found, &input->hub.settings, &error))
+		log_error("%s", error.message);
+	array_for_each(identity, &found.list)
+		offer(input, *identity);
+	array_finish(&found.list);
+	deal(input);
+}
+
+static void close_devices(struct input *input)
+{
+	list_for_each_safe(struct member, member, &input->members, link)
+		remove_member(input, member);
+	if (input->desk) {
+		desk_destroy(input->desk);
+		hotplug_finish(&input->hotplug);
+	}
+	input->desk = NULL;
+	for (size_t i = 0; i < LENGTH(input->injectors); i++)
+		source_let_go(&input->injectors[i]);
+}
 
 static void deliver(const struct input_report *event, void *data)
 {
 	struct input *input = data;
-	if (input->seat && event->type < INPUT_EVENT_DEVICE_ADDED)
-		seat_heard_from(input->seat, event->device);
-	if (!input->hub.settings.shared)
+	if (!input->hub.settings.shared && event->type < INPUT_EVENT_DEVICE_ADDED) {
+		/* An event from a device that another program had grabbed shows that it is free. */
+		list_for_each(struct member, member, &input->members, link)
+			if (&member->source.identity->device == event->device && !member->grabbed)
+				member->grabbed = console_grab(member->fd);
 		console_watch(&input->console, event);
+	}
 	input->listener(event, input->data);
 }
 
@@ -35,25 +214,18 @@ struct input *input_create(struct sd_event *loop, const struct input_settings *s
 	input->loop = loop;
 	input->listener = listener;
 	input->data = data;
+	list_init(&input->members);
 	console_init(&input->console);
 	for (int player = 0; player <= INPUT_PLAYERS; player++)
 		input->injectors[player] = (struct source){ .hub = &input->hub, .player = player };
 	return input;
 }
 
-static void let_go(struct input *input)
-{
-	seat_destroy(input->seat);
-	input->seat = NULL;
-	for (size_t i = 0; i < LENGTH(input->injectors); i++)
-		source_let_go(&input->injectors[i]);
-}
-
 void input_destroy(struct input *input)
 {
 	if (!input)
 		return;
-	let_go(input);
+	close_devices(input);
 	console_unmute(&input->console);
 	hub_finish(&input->hub);
 	free(input);
@@ -66,10 +238,7 @@ void input_acquire(struct input *input)
 	input->acquired = true;
 	if (input->hub.settings.disabled)
 		return;
-	struct error error;
-	input->seat = seat_create(input->loop, &input->hub, &error);
-	if (!input->seat)
-		log_error("%s", error.message);
+	open_devices(input);
 	console_unmute(&input->console);
 	hub_flush(&input->hub);
 }
@@ -79,92 +248,22 @@ void input_release(struct input *input)
 	if (!input->acquired)
 		return;
 	input->acquired = false;
-	if (input->seat && !input->hub.settings.shared)
+	if (input->desk && !input->hub.settings.shared)
 		console_mute(&input->console);
-	let_go(input);
+	close_devices(input);
 	hub_flush(&input->hub);
 }
 
 void input_each_device(const struct input *input, input_visitor *visit, void *data)
 {
-	if (input->seat)
-		seat_each_device(input->seat, visit, data);
-}
-
-static bool check_range(const char *what, double value, double low, double high,
-                        struct error *error)
-{
-	return (value >= low && value <= high) ||
-	       error_set(error, "%s must be from %.0f to %.0f, not %g", what, low, high, value);
-}
-
-static bool check_position(const struct input_report *event, double low, double high,
-                           struct error *error)
-{
-	return check_range("x", event->x, low, high, error) &&
-	       check_range("y", event->y, low, high, error);
-}
-
-static bool check_event(const struct input_report *event, struct error *error)
-{
-	switch (event->type) {
-	case INPUT_EVENT_KEY:
-		return input_key_name(event->code) ||
-		       error_set(error, "no key has the code %d", event->code);
-	case INPUT_EVENT_BUTTON:
-		return check_range("player", event->player, 1, INPUT_PLAYERS, error) &&
-		       check_range("button", event->code, 0, INPUT_BUTTON_COUNT - 1, error);
-	case INPUT_EVENT_AXIS:
-		return check_range("player", event->player, 1, INPUT_PLAYERS, error) &&
-		       check_range("axis", event->code, 0, INPUT_AXIS_COUNT - 1, error) &&
-		       check_range("value", event->value, -1, 1, error);
-	case INPUT_EVENT_POINTER_MOTION:
-	case INPUT_EVENT_POINTER_SCROLL:
-		return check_position(event, -MAX_MOTION, MAX_MOTION, error);
-	case INPUT_EVENT_POINTER_POSITION:
-		return check_position(event, 0, 1, error);
-	case INPUT_EVENT_POINTER_BUTTON:
-		return check_range("button", event->code, 0, INPUT_POINTER_BUTTON_COUNT - 1, error);
-	case INPUT_EVENT_TOUCH_DOWN:
-	case INPUT_EVENT_TOUCH_MOVE:
-	case INPUT_EVENT_TOUCH_UP:
-	case INPUT_EVENT_TOUCH_CANCEL:
-		return check_range("a finger's id", event->code, 0, INPUT_INJECTED_TOUCHES - 1,
-		                   error) &&
-		       check_position(event, 0, 1, error);
-	default:
-		return error_set(error, "devices cannot be injected");
-	}
+	list_for_each(struct member, member, &input->members, link)
+		visit(&member->source.identity->device, NULL, data);
 }
 
 bool input_inject(struct input *input, const struct input_report *event, struct error *error)
 {
-	if (!check_event(event, error))
+	if (!source_inject(input->injectors, event, error))
 		return false;
-	struct source *source = &input->injectors[0];
-	switch (event->type) {
-	case INPUT_EVENT_KEY:
-		source_set_key(source, event->code, event->pressed);
-		break;
-	case INPUT_EVENT_BUTTON:
-		source_set_button(&input->injectors[event->player], event->code, event->pressed);
-		break;
-	case INPUT_EVENT_AXIS:
-		source_set_axis(&input->injectors[event->player], event->code, event->value);
-		break;
-	case INPUT_EVENT_POINTER_BUTTON:
-		source_set_key(source, BTN_LEFT + event->code, event->pressed);
-		break;
-	case INPUT_EVENT_POINTER_MOTION:
-	case INPUT_EVENT_POINTER_POSITION:
-	case INPUT_EVENT_POINTER_SCROLL:
-		source_emit(source, (struct input_report){
-					    .type = event->type, .x = event->x, .y = event->y });
-		break;
-	default:
-		source_touch(source, event->type,
-		             (struct finger){ event->code, event->x, event->y });
-	}
 	hub_flush(&input->hub);
 	return true;
 }

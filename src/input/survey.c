@@ -1,21 +1,7 @@
-#include <errno.h>
-#include <libudev.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/array.h"
 #include "input/input.h"
 #include "input/players.h"
-
-struct survey {
-	ARRAY(struct identity *) found;
-};
-
-static void take(struct identity *identity, void *data)
-{
-	struct survey *survey = data;
-	*array_push(&survey->found) = identity;
-}
 
 static bool check_usable(const struct identity *identity, struct error *fault)
 {
@@ -38,17 +24,15 @@ static bool check_usable(const struct identity *identity, struct error *fault)
 bool input_survey(const struct input_settings *settings, input_visitor *visit, void *data,
                   struct error *error)
 {
-	struct survey survey = { 0 };
-	struct udev *udev = udev_new();
-	int result = udev ? identity_scan(udev, settings, take, &survey) : -errno;
-	udev_unref(udev);
+	struct identities found;
+	bool ok = identity_scan(&found, settings, error);
 
-	players_deal(settings, survey.found.items, survey.found.count);
-	array_for_each(each, &survey.found) {
+	players_deal(settings, found.list.items, found.list.count);
+	array_for_each(each, &found.list) {
 		struct error fault;
 		visit(&(*each)->device, check_usable(*each, &fault) ? NULL : fault.message, data);
 		resource_unref(&(*each)->resource);
 	}
-	array_finish(&survey.found);
-	return result >= 0 || error_set(error, "cannot list input devices: %s", strerror(-result));
+	array_finish(&found.list);
+	return ok;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/log.h"
 #include "output/kms/connector.h"
-#include "output/kms/hotplug.h"
 #include "output/kms/kms_output.h"
 #include "output/kms/scan.h"
 
@@ -16,7 +16,8 @@ void output_backend_init(struct output_backend *backend, sd_event *loop)
 
 void output_backend_finish(struct output_backend *backend)
 {
-	hotplug_destroy(backend->hotplug);
+	hotplug_finish(&backend->from_kernel);
+	hotplug_finish(&backend->from_udev);
 	array_for_each(name, &backend->reserved)
 		free(*name);
 	array_finish(&backend->reserved);
@@ -27,19 +28,49 @@ void output_backend_reserve(struct output_backend *backend, const char *name)
 	*array_push(&backend->reserved) = xstrdup(name);
 }
 
-static void on_hotplug(void *data, const struct hotplug_event *event)
+static void tell_ports(struct output_backend *backend)
 {
-	struct output_backend *backend = data;
-	struct kms_card *card = event->path ? kms_card_find(&backend->cards, event->path) : NULL;
-	if (card && event->action == HOTPLUG_REMOVE)
-		card->is_gone = true;
-	if (card && event->action == HOTPLUG_CHANGE)
-		list_for_each(struct kms_route, route, &card->routes, link)
-			route->was_replugged |=
-				!event->connector || event->connector == route->connector;
 	list_for_each(struct output_port, port, &backend->ports, link)
 		if (port->wants_card)
 			port->changed(port);
+}
+
+static void on_kernel_event(void *data, struct udev_device *device)
+{
+	struct output_backend *backend = data;
+	const char *path = device ? udev_device_get_devnode(device) : NULL;
+	struct kms_card *card = path ? kms_card_find(&backend->cards, path) : NULL;
+	if (card && hotplug_is(device, "remove"))
+		card->is_gone = true;
+	if (card && hotplug_is(device, "change")) {
+		const char *id = udev_device_get_property_value(device, "CONNECTOR");
+		list_for_each(struct kms_route, route, &card->routes, link)
+			route->was_replugged |= !id || strtoul(id, NULL, 10) == route->connector;
+	}
+	tell_ports(backend);
+}
+
+/*
+ * The kernel's own events come with or without a udev daemon, but before that has given a new card
+ * or render node its group. So additions are heard of again from udev.
+ */
+static void on_udev_event(void *data, struct udev_device *device)
+{
+	if (!device || hotplug_is(device, "add"))
+		tell_ports(data);
+}
+
+/* A failure is only logged: a lit screen is worth more than hotplug. */
+static void watch_cards(struct output_backend *backend)
+{
+	int result = hotplug_init(&backend->from_kernel, backend->loop, "kernel", "drm",
+	                          on_kernel_event, backend);
+	if (result >= 0)
+		result = hotplug_init(&backend->from_udev, backend->loop, "udev", "drm",
+		                      on_udev_event, backend);
+	if (result < 0)
+		log_error("cannot watch for monitors: %s; allow the service AF_NETLINK",
+		          strerror(-result));
 }
 
 void output_port_init(struct output_port *port, struct output_backend *backend)
@@ -75,8 +106,8 @@ static enum output_status open_connector(struct output_port *port,
 		return OUTPUT_MISTAKEN;
 	}
 	/* Before the scan, so that nothing can come unseen between the two. */
-	if (!backend->hotplug)
-		backend->hotplug = hotplug_create(backend->loop, on_hotplug, backend);
+	if (!backend->from_kernel.handler)
+		watch_cards(backend);
 	if (port->card && !kms_card_refresh(port->card))
 		hold_card(port, NULL);
 

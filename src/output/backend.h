@@ -3,14 +3,15 @@
 
 #include "base/array.h"
 #include "base/list.h"
+#include "hotplug/hotplug.h"
 #include "output/output.h"
 
 /* What the outputs of one process share: the open cards, and the news of hotplugs. */
 struct output_backend {
 	sd_event *loop;
 	struct list cards, ports;
-	ARRAY(char *) reserved;  /* connectors that "auto" passes over */
-	struct hotplug *hotplug; /* NULL until a card is wanted */
+	ARRAY(char *) reserved;                /* connectors that "auto" passes over */
+	struct hotplug from_kernel, from_udev; /* zeroed until a card is wanted */
 };
 
 /*
