@@ -28,7 +28,7 @@ MAY_USE = {
     "command": "base pixel transition draw camera scene asset ipc frame system loop json "
     "text codecs input",
     "daemon": "base input pixel draw text scene asset ipc frame command system loop json "
-    "ini output render",
+    "drm output render",
     "client": "base system json codecs",
     "tools": "base pixel client system json codecs sdl",
 }

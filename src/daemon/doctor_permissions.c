@@ -2,13 +2,14 @@
 #include <glob.h>
 #include <grp.h>
 #include <libgen.h>
+#include <limits.h>
 #include <pwd.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/socket_path.h"
-#include "daemon/doctor_access.h"
 #include "daemon/doctor_report.h"
 
 #define SERVICE_USER "scanstage"
@@ -22,12 +23,89 @@ static const struct device_class {
 	{ "/dev/input/event*", "input devices", "input", false },
 };
 
-/* Whose access is in question. */
-struct person {
-	const char *name;
-	const struct account *account; /* NULL if the user database lacks it */
+/* Whose access is in question. Unless it is the caller's, owners and modes have to tell. */
+struct account {
+	char *name;
+	uid_t uid;
+	ARRAY(gid_t) groups;
 	bool is_caller;
 };
+
+/* Takes `name`. Returns false, with no groups, if the user database lacks it. */
+static bool account_init(struct account *account, char *name)
+{
+	*account = (struct account){ .name = name };
+	const struct passwd *user = getpwnam(name);
+	if (!user)
+		return false;
+	account->uid = user->pw_uid;
+	int count = NGROUPS_MAX;
+	array_reserve(&account->groups, NGROUPS_MAX);
+	if (getgrouplist(name, user->pw_gid, account->groups.items, &count) > 0)
+		account->groups.count = (size_t)count;
+	return true;
+}
+
+static void account_finish(struct account *account)
+{
+	free(account->name);
+	array_finish(&account->groups);
+}
+
+static bool account_is_in(const struct account *account, gid_t group)
+{
+	array_for_each(own, &account->groups)
+		if (*own == group)
+			return true;
+	return false;
+}
+
+static bool denies(const char *path, const struct account *account, int wanted)
+{
+	struct stat file;
+	if (account->uid == 0 || stat(path, &file) != 0)
+		return false;
+	/* With an access control list, which may name the account, the group's bits are its limit.
+	 */
+	bool has_list = getxattr(path, "system.posix_acl_access", NULL, 0) > 0;
+	mode_t granted = file.st_mode;
+	if (file.st_uid == account->uid)
+		granted >>= 6;
+	else if (account_is_in(account, file.st_gid))
+		granted >>= 3;
+	else if (has_list)
+		granted |= granted >> 3;
+	return ((int)granted & wanted) != wanted;
+}
+
+/* `path` is absolute. */
+static char *find_barrier(const struct account *account, const char *path, int wanted)
+{
+	char *part = xstrdup(path);
+	for (char *slash = part; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		if (denies(part, account, X_OK))
+			return part;
+	}
+	if (denies(part, account, wanted))
+		return part;
+	free(part);
+	return NULL;
+}
+
+/*
+ * The folder on the way to `path`, or the file itself, that denies the account `wanted` (R_OK,
+ * W_OK), or NULL if none is seen to. The caller frees it.
+ */
+static char *account_find_barrier(const struct account *account, const char *path, int wanted)
+{
+	char *barrier = path[0] == '/' ? find_barrier(account, path, wanted) : NULL;
+	char *target = barrier ? NULL : realpath(path, NULL);
+	if (target)
+		barrier = find_barrier(account, target, wanted);
+	free(target);
+	return barrier;
+}
 
 static const char *group_name(gid_t id)
 {
@@ -35,30 +113,31 @@ static const char *group_name(gid_t id)
 	return group ? group->gr_name : "(unnamed)";
 }
 
-static bool can_use(const struct person *person, const char *path)
+static bool can_use(const struct account *account, const char *path)
 {
-	if (person->is_caller)
+	if (account->is_caller)
 		return access(path, R_OK | W_OK) == 0;
-	char *barrier = account_find_barrier(person->account, path, R_OK | W_OK);
+	char *barrier = account_find_barrier(account, path, R_OK | W_OK);
 	bool can = !barrier;
 	free(barrier);
 	return can;
 }
 
-static void advise_group(const struct person *person, const char *path, const char *usual_group)
+static void advise_group(const struct account *account, const char *path, const char *usual_group)
 {
 	struct stat file;
 	if (stat(path, &file) != 0)
-		report_fix("let %s enter the folders above it", person->name);
+		report_fix("let %s enter the folders above it", account->name);
 	else if (file.st_gid == 0 || (file.st_mode & 0060) != 0060)
 		report_fix("it should have the group %s and mode 0660, but has %s and %04o",
 		           usual_group, group_name(file.st_gid), file.st_mode & 0777);
-	else if (person->account && account_is_in(person->account, file.st_gid))
+	else if (account_is_in(account, file.st_gid))
 		report_fix("log in again: %s joined the group %s after this session began",
-		           person->name, group_name(file.st_gid));
+		           account->name, group_name(file.st_gid));
 	else
-		report_fix("sudo usermod -aG %s %s, then %s", group_name(file.st_gid), person->name,
-		           person->is_caller ? "log in again" : "restart the service");
+		report_fix("sudo usermod -aG %s %s, then %s", group_name(file.st_gid),
+		           account->name,
+		           account->is_caller ? "log in again" : "restart the service");
 }
 
 static bool needs_a_card(const struct settings *settings)
@@ -69,7 +148,7 @@ static bool needs_a_card(const struct settings *settings)
 	return false;
 }
 
-static void check_devices(struct report *report, const struct person *person,
+static void check_devices(struct report *report, const struct account *account,
                           const struct device_class *class)
 {
 	glob_t paths = { 0 };
@@ -77,7 +156,7 @@ static void check_devices(struct report *report, const struct person *person,
 	const char *denied = NULL;
 	bool has_any = false;
 	for (size_t i = 0; i < paths.gl_pathc; i++) {
-		if (can_use(person, paths.gl_pathv[i]))
+		if (can_use(account, paths.gl_pathv[i]))
 			has_any = true;
 		else if (!denied)
 			denied = paths.gl_pathv[i];
@@ -85,15 +164,15 @@ static void check_devices(struct report *report, const struct person *person,
 	if (denied) {
 		bool stops = class->is_needed && !has_any && needs_a_card(report->settings);
 		report_line(report, stops ? VERDICT_FAULT : VERDICT_WARNING, "%s may not open %s",
-		            person->name, denied);
-		advise_group(person, denied, class->group);
+		            account->name, denied);
+		advise_group(account, denied, class->group);
 	} else if (has_any) {
-		report_line(report, VERDICT_OK, "%s may open the %s", person->name, class->what);
+		report_line(report, VERDICT_OK, "%s may open the %s", account->name, class->what);
 	}
 	globfree(&paths);
 }
 
-static void check_missing_socket(struct report *report, const struct person *caller,
+static void check_missing_socket(struct report *report, const struct account *caller,
                                  const char *path, bool has_service)
 {
 	char *copy = xstrdup(path);
@@ -111,7 +190,7 @@ static void check_missing_socket(struct report *report, const struct person *cal
 	free(copy);
 }
 
-static void check_socket(struct report *report, const struct person *caller, const char *path,
+static void check_socket(struct report *report, const struct account *caller, const char *path,
                          bool has_service)
 {
 	struct stat file;
@@ -153,9 +232,8 @@ static void check_file(struct report *report, const struct account *service, con
 static void check_service(struct report *report, const struct account *service)
 {
 	const struct settings *settings = report->settings;
-	const struct person person = { service->name, service, .is_caller = false };
 	for (size_t i = 0; service->uid != getuid() && i < LENGTH(device_classes); i++)
-		check_devices(report, &person, &device_classes[i]);
+		check_devices(report, service, &device_classes[i]);
 	/* Any other file is for a daemon that the caller starts. */
 	if (!settings->is_machine_file)
 		return;
@@ -167,15 +245,14 @@ static void check_service(struct report *report, const struct account *service)
 void report_permissions(struct report *report)
 {
 	report_heading("Permissions");
-	struct account own = { 0 }, service = { 0 };
+	struct account caller, service;
 	const struct passwd *user = getpwuid(getuid());
-	char *name = user ? xstrdup(user->pw_name) : xasprintf("%u", getuid());
-	const struct person caller = { name, account_init(&own, name) ? &own : NULL,
-		                       .is_caller = true };
+	account_init(&caller, user ? xstrdup(user->pw_name) : xasprintf("%u", getuid()));
+	caller.is_caller = true;
 	for (size_t i = 0; i < LENGTH(device_classes); i++)
 		check_devices(report, &caller, &device_classes[i]);
 
-	bool has_service = account_init(&service, SERVICE_USER);
+	bool has_service = account_init(&service, xstrdup(SERVICE_USER));
 	if (has_service)
 		check_service(report, &service);
 	else
@@ -187,6 +264,5 @@ void report_permissions(struct report *report)
 	check_socket(report, &caller, socket, has_service);
 	free(socket);
 	account_finish(&service);
-	account_finish(&own);
-	free(name);
+	account_finish(&caller);
 }

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "output/kms/connector.h"
-#include "output/kms/mode.h"
 #include "unit.h"
 
 #define MODE(width, height, hz, ...) \

@@ -5,12 +5,25 @@
 #include <stddef.h>
 #include <xf86drmMode.h>
 
-/* Writes the kernel's name for it, such as "HDMI-A-1". */
-void kms_connector_name(const drmModeConnector *connector, char *name, size_t size);
+#include "output/output.h"
+
+struct connector_name {
+	char text[32];
+};
+
+/* The kernel's name for it, such as "HDMI-A-1". */
+struct connector_name kms_connector_name(const drmModeConnector *connector);
 /* Whether a card could have a connector of that name, in any letter case. */
 bool kms_connector_name_is_valid(const char *name);
 
 /* Composite and some panels cannot tell, and count as having one if they list modes. */
 bool kms_connector_has_monitor(const drmModeConnector *connector);
+
+/* Vertical blanks a second. An interlaced mode has one for each field. */
+double kms_mode_refresh(const drmModeModeInfo *mode);
+
+/* Returns the connector's best mode for `settings`, or NULL with its modes listed in `error`. */
+const drmModeModeInfo *kms_mode_choose(const drmModeConnector *connector,
+                                       const struct output_settings *settings, struct error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <gbm.h>
 #include <glob.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <xf86drm.h>
@@ -9,8 +10,8 @@
 #include "base/log.h"
 #include "output/impl.h"
 #include "output/kms/connector.h"
-#include "output/kms/mode.h"
 #include "output/kms/pipe.h"
+#include "output/kms/properties.h"
 #include "pixel/enlarge.h"
 
 struct kms_output {
@@ -191,7 +192,8 @@ static enum output_status try_format(struct kms_output *kms, enum scanstage_form
                                      struct error *error)
 {
 	kms->base.format = format;
-	bool is_listed = kms_pipe_has_format(&kms->pipe, output_buffer_fourcc(format));
+	bool is_listed = kms_plane_has_format(kms->card->fd, kms->pipe.route.plane,
+	                                      output_buffer_fourcc(format));
 	if (!is_listed)
 		error_format(error, "its plane does not take that format");
 	else if (test_format(kms, error))
@@ -214,7 +216,8 @@ static enum output_status choose_format(struct kms_output *kms,
 	error_format(error, "its plane takes neither RGB565 nor XRGB8888");
 	for (size_t i = 0; i < LENGTH(formats) && status != OUTPUT_READY; i++)
 		if ((i == 0 || formats[i] != formats[0]) &&
-		    kms_pipe_has_format(&kms->pipe, output_buffer_fourcc(formats[i])))
+		    kms_plane_has_format(kms->card->fd, kms->pipe.route.plane,
+		                         output_buffer_fourcc(formats[i])))
 			status = try_format(kms, formats[i], error);
 	return status;
 }
@@ -258,7 +261,7 @@ enum output_status kms_output_create(sd_event *loop, struct kms_card *card,
 		.height = settings->height,
 		.refresh = settings->refresh,
 	};
-	kms_connector_name(connector, base->name, sizeof base->name);
+	snprintf(base->name, sizeof(base->name), "%s", kms_connector_name(connector).text);
 	enum output_status status = set_up(kms, loop, connector, settings, error);
 	if (status != OUTPUT_READY) {
 		error_add_context(error, "%s", base->name);

@@ -76,16 +76,6 @@ void kms_pipe_finish(struct kms_pipe *pipe)
 	array_finish(&pipe->saved_connectors);
 }
 
-bool kms_pipe_has_format(const struct kms_pipe *pipe, uint32_t fourcc)
-{
-	bool found = false;
-	drmModePlane *plane = drmModeGetPlane(pipe->card->fd, pipe->route.plane);
-	for (uint32_t i = 0; plane && i < plane->count_formats; i++)
-		found |= plane->formats[i] == fourcc;
-	drmModeFreePlane(plane);
-	return found;
-}
-
 static void set(struct kms_pipe *pipe, uint32_t object, const char *name, uint64_t value)
 {
 	kms_property_request(pipe->request, pipe->card->fd, object, name, value);

@@ -44,8 +44,6 @@ bool kms_pipe_init(struct kms_pipe *pipe, struct kms_card *card, const drmModeCo
 /* Puts back what the CRTC showed before. Takes a zeroed pipe too. */
 void kms_pipe_finish(struct kms_pipe *pipe);
 
-/* Whether the plane lists a DRM format. Only kms_pipe_test can say that it works. */
-bool kms_pipe_has_format(const struct kms_pipe *pipe, uint32_t fourcc);
 /* Asks the kernel whether it would show `state` in the pipe's mode. */
 bool kms_pipe_test(struct kms_pipe *pipe, const struct output_state *state, struct error *error);
 /* Flips to `state`, then calls the route's `flipped`. Blocks only when it has to set the mode. */

@@ -23,3 +23,13 @@ void kms_property_request(drmModeAtomicReq *request, int fd, uint32_t object, co
 	if (property)
 		drmModeAtomicAddProperty(request, object, property, value);
 }
+
+bool kms_plane_has_format(int fd, uint32_t id, uint32_t fourcc)
+{
+	bool found = false;
+	drmModePlane *plane = drmModeGetPlane(fd, id);
+	for (uint32_t i = 0; plane && i < plane->count_formats; i++)
+		found |= plane->formats[i] == fourcc;
+	drmModeFreePlane(plane);
+	return found;
+}

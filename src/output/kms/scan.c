@@ -25,23 +25,21 @@ static bool is_auto(const struct scan *scan)
 	return strcmp(scan->settings->name, "auto") == 0;
 }
 
-static bool is_reserved(const struct scan *scan, const char *name)
+static bool is_free(const struct scan *scan, const struct kms_card *card,
+                    const drmModeConnector *connector)
 {
 	array_for_each(reserved, &scan->backend->reserved)
-		if (strcasecmp(*reserved, name) == 0)
-			return true;
-	return false;
+		if (is_auto(scan) && strcasecmp(*reserved, kms_connector_name(connector).text) == 0)
+			return false;
+	return !kms_card_is_taken(card, connector->connector_id);
 }
 
 static bool is_wanted(const struct scan *scan, const struct kms_card *card,
                       const drmModeConnector *connector)
 {
-	char name[32];
-	kms_connector_name(connector, name, sizeof name);
-	if (kms_card_is_taken(card, connector->connector_id))
-		return false;
-	return is_auto(scan) ? !is_reserved(scan, name)
-	                     : strcasecmp(name, scan->settings->name) == 0;
+	return is_free(scan, card, connector) &&
+	       (is_auto(scan) ||
+	        strcasecmp(kms_connector_name(connector).text, scan->settings->name) == 0);
 }
 
 /* Probing takes long enough to cost a lit screen a frame, so beside one it is kept to the least. */
@@ -55,13 +53,6 @@ static drmModeConnector *get_connector(const struct scan *scan, const struct kms
 	return drmModeGetConnector(card->fd, id);
 }
 
-static void note_connector(struct scan *scan, const char *name, const char *remark)
-{
-	size_t length = strlen(scan->connectors);
-	snprintf(scan->connectors + length, sizeof scan->connectors - length, "%s%s%s",
-	         length ? ", " : "", name, remark);
-}
-
 static void note_failure(struct scan *scan, enum output_status status, const struct error *error)
 {
 	if (scan->attempt_status != OUTPUT_READY)
@@ -73,15 +64,12 @@ static void note_failure(struct scan *scan, enum output_status status, const str
 static void try_connector(struct scan *scan, struct kms_card *card,
                           const drmModeConnector *connector)
 {
-	char name[32];
-	kms_connector_name(connector, name, sizeof name);
 	bool has_monitor = kms_connector_has_monitor(connector);
-	bool is_free = !kms_card_is_taken(card, connector->connector_id) &&
-	               !(is_auto(scan) && is_reserved(scan, name));
-	note_connector(scan, name,
-	               !is_free      ? " (another screen's)"
-	               : has_monitor ? ""
-	                             : " (no monitor)");
+	const char *remark = has_monitor ? "" : " (no monitor)";
+	size_t length = strlen(scan->connectors);
+	snprintf(scan->connectors + length, sizeof scan->connectors - length, "%s%s%s",
+	         length ? ", " : "", kms_connector_name(connector).text,
+	         is_free(scan, card, connector) ? remark : " (another screen's)");
 	if (!is_wanted(scan, card, connector))
 		return;
 
