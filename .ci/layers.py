@@ -44,7 +44,6 @@ HEADERS = {
     r"(libinput|libudev)\.h|libevdev/.*": "devices",
     r"(fnmatch|grp|termios)\.h": "system",
     r"jansson\.h": "json",
-    r"ini\.h": "ini",
     r"SDL\.h": "sdl",
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",

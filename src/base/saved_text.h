@@ -25,4 +25,22 @@ static inline int line_number_at(const char *text, const char *place)
 	return line;
 }
 
+/* Ends the line at `*rest`, and moves that on: to NULL after the last. */
+static inline char *text_cut_line(char **rest)
+{
+	char *line = *rest, *end = line + strcspn(line, "\r\n");
+	*rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
+	*end = '\0';
+	return line;
+}
+
+/* Cuts any of `characters` from both ends. */
+static inline char *text_trim(char *text, const char *characters)
+{
+	text += strspn(text, characters);
+	for (char *end = strchr(text, '\0'); end > text && strchr(characters, end[-1]);)
+		*--end = '\0';
+	return text;
+}
+
 #endif

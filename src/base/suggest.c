@@ -50,3 +50,11 @@ bool suggestion_append(const struct suggestion *suggestion, struct error *error)
 		error_format(error, "%s; did you mean \"%s\"?", error->message, suggestion->best);
 	return suggestion->best;
 }
+
+bool suggest_among(const char *const *names, const char *typed, struct error *error)
+{
+	struct suggestion suggestion = { .typed = typed };
+	for (; *names; names++)
+		suggestion_offer(&suggestion, *names);
+	return suggestion_append(&suggestion, error);
+}

@@ -15,4 +15,7 @@ void suggestion_offer(struct suggestion *suggestion, const char *name);
 /* Adds `; did you mean "name"?` to the message if a name was close. Returns whether one was. */
 bool suggestion_append(const struct suggestion *suggestion, struct error *error);
 
+/* Both steps at once, for `names` that end with NULL. */
+bool suggest_among(const char *const *names, const char *typed, struct error *error);
+
 #endif

@@ -33,6 +33,7 @@ struct settings {
 	const char *check; /* a stage file to check in place of running */
 	bool benchmarks;   /* likewise */
 
+	uint64_t flags_given;       /* a bit for each row of the table; these win over the file */
 	const char *file;           /* the settings file, or NULL */
 	bool is_machine_file;       /* no flag named it */
 	ARRAY(struct error) faults; /* of its lines that were left out */

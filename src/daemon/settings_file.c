@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/saved_text.h"
 #include "base/suggest.h"
 #include "daemon/settings_ini.h"
 #include "daemon/settings_table.h"
@@ -31,15 +32,14 @@ struct given_key {
 struct reader {
 	struct settings *settings;
 	const char *path;
-	const bool *overridden;
 	struct section section;        /* the one that is being read */
+	bool skips_keys;               /* since that section was refused */
 	ARRAY(struct given_key) given; /* sound keys only, so it stays short */
 };
 
 /* `line` is 0 for a fault of the whole file. */
-static void add_fault(void *data, int line, const struct error *error)
+static void add_fault(const struct reader *reader, int line, const struct error *error)
 {
-	const struct reader *reader = data;
 	struct settings *settings = reader->settings;
 	if (settings->faults.count > MAX_FAULTS)
 		return;
@@ -92,9 +92,8 @@ static const char *after_word(const char *name, const char *word)
 	return name + length + strspn(name + length, " -:.");
 }
 
-static bool on_section(void *data, const char *name, struct error *error)
+static bool enter_section(struct reader *reader, const char *name, struct error *error)
 {
-	struct reader *reader = data;
 	const char *output = after_word(name, "output"), *player = after_word(name, "player");
 	if (output)
 		return enter_output(reader, output, error);
@@ -130,17 +129,16 @@ static bool refuse_key(const char *name, struct error *error)
 
 static char *resolve(const struct reader *reader, const struct setting *setting, const char *value)
 {
-	if (!setting->is_path || value[0] == '/' || setting_has_word(setting, value))
+	if (!setting->is_path || value[0] == '/' || setting_find_word(setting, value) >= 0)
 		return xstrdup(value);
 	const char *slash = strrchr(reader->path, '/');
 	return xasprintf("%.*s%s", slash ? (int)(slash + 1 - reader->path) : 0, reader->path,
 	                 value);
 }
 
-static bool is_overridden(const struct reader *reader, const struct setting *setting)
+static bool has_flag(const struct settings *settings, const struct setting *setting)
 {
-	return reader->section.output == 0 && reader->overridden &&
-	       reader->overridden[setting - setting_table];
+	return settings->flags_given >> (setting - setting_table) & 1;
 }
 
 /* `setting` is the table's row of that name, or NULL. */
@@ -154,10 +152,10 @@ static bool apply_key(struct reader *reader, const struct setting *setting, cons
 	if (!setting)
 		return refuse_key(name, error);
 	if (section->kind == SECTION_INPUT ||
-	    (section->kind == SECTION_OUTPUT && !setting->parse_for_output))
+	    (section->kind == SECTION_OUTPUT && !setting->per_output))
 		return error_set(
 			error, "%s does not belong in this section; move it to [scanstage]", name);
-	if (is_overridden(reader, setting))
+	if (section->output == 0 && has_flag(reader->settings, setting))
 		return true;
 
 	if (setting->is_path && strncmp(value, "~/", 2) == 0)
@@ -176,9 +174,9 @@ static bool is_same_place(const struct section *a, const struct section *b)
 	       a->player == b->player;
 }
 
-static bool on_key(void *data, const char *name, const char *value, int line, struct error *error)
+static bool read_key(struct reader *reader, const char *name, const char *value, int line,
+                     struct error *error)
 {
-	struct reader *reader = data;
 	for (size_t i = 0; i < reader->given.count; i++) {
 		const struct given_key *key = &reader->given.items[i];
 		if (is_same_place(&key->section, &reader->section) && strcmp(key->name, name) == 0)
@@ -190,9 +188,36 @@ static bool on_key(void *data, const char *name, const char *value, int line, st
 	if (!apply_key(reader, setting, name, value, error))
 		return false;
 	if (!setting || !setting->is_list)
-		*array_push(&reader->given) =
-			(struct given_key){ reader->section,
-			                    settings_keep(reader->settings, xstrdup(name)), line };
+		*array_push(&reader->given) = (struct given_key){ reader->section, name, line };
+	return true;
+}
+
+static bool read_line(struct reader *reader, char *text, int number, struct error *error)
+{
+	struct ini_line line;
+	bool ok = ini_parse_line(&line, text, error);
+	if (line.kind == INI_KEY)
+		return reader->skips_keys ||
+		       (ok && read_key(reader, line.name, line.value, number, error));
+	if (line.kind == INI_SECTION) {
+		ok = ok && enter_section(reader, line.name, error);
+		reader->skips_keys = !ok;
+	}
+	return ok;
+}
+
+static bool read_lines(struct reader *reader, const char *text, size_t size, struct error *error)
+{
+	if (size > MAX_SETTINGS_SIZE)
+		return error_set(error, "a settings file may be at most %d KiB long",
+		                 MAX_SETTINGS_SIZE >> 10);
+	if (memchr(text, '\0', size))
+		return error_set(error,
+		                 "the file holds zero bytes, as UTF-16 does; save it as UTF-8");
+	char *rest = settings_keep(reader->settings, xasprintf("%.*s", (int)size, text));
+	for (int number = 1; rest; number++)
+		if (!read_line(reader, text_cut_line(&rest), number, error))
+			add_fault(reader, number, error);
 	return true;
 }
 
@@ -225,46 +250,30 @@ static void drop_outputs_that_share(struct reader *reader)
 	}
 }
 
-void settings_read_text(struct settings *settings, const char *path, const char *text, size_t size,
-                        const bool *overridden)
+void settings_read_text(struct settings *settings, const char *path, const char *text, size_t size)
 {
-	struct reader reader = {
-		.settings = settings,
-		.path = path,
-		.overridden = overridden,
-	};
-	const struct ini_listener listener = { on_section, on_key, add_fault, &reader };
+	struct reader reader = { .settings = settings, .path = path };
 	struct error error;
-	bool ok = size <= MAX_SETTINGS_SIZE
-	                  ? settings_ini_parse(text, size, &listener, &error)
-	                  : error_set(&error, "a settings file may be at most %d KiB long",
-	                              MAX_SETTINGS_SIZE >> 10);
-	if (!ok)
+	if (!read_lines(&reader, text, size, &error))
 		add_fault(&reader, 0, &error);
 	drop_outputs_that_share(&reader);
 	array_finish(&reader.given);
 }
 
-/* The line that was left out, or the file that could not be read, may have refused them. */
-static void refuse_shaders_if_in_doubt(struct settings *settings, const bool *overridden)
-{
-	if (settings->faults.count &&
-	    !(overridden && overridden[find_setting("client-shaders") - setting_table]))
-		settings->refuses_shaders = true;
-}
-
-void settings_read_file(struct settings *settings, const char *path, const bool *overridden)
+void settings_read_file(struct settings *settings, const char *path)
 {
 	char *text = xcalloc(1, MAX_SETTINGS_SIZE + 1);
 	FILE *file = fopen(path, "re");
 	size_t size = file ? fread(text, 1, MAX_SETTINGS_SIZE + 1, file) : 0;
 	if (file && !ferror(file))
-		settings_read_text(settings, path, text, size, overridden);
+		settings_read_text(settings, path, text, size);
 	else
 		error_format(array_push(&settings->faults), "%s: cannot read the settings: %s",
 		             path, strerror(errno));
 	if (file)
 		fclose(file);
 	free(text);
-	refuse_shaders_if_in_doubt(settings, overridden);
+	/* The line that was left out, or the file that could not be read, may have refused them. */
+	if (settings->faults.count && !has_flag(settings, find_setting("client-shaders")))
+		settings->refuses_shaders = true;
 }

@@ -43,7 +43,6 @@ struct flags {
 	struct settings *settings;
 	enum program_task task;
 	const char *task_flag;
-	bool *given; /* for each row of the table */
 };
 
 void settings_print_help(void)
@@ -57,7 +56,7 @@ void settings_print_help(void)
 	for (const struct setting *row = setting_table; row < setting_table + setting_count; row++)
 		printf("  --%s %s\n      %s\n      Default: %s.%s\n", row->name, row->values,
 		       row->help, row->by_default,
-		       row->parse_for_output ? " Each output has its own." : "");
+		       row->per_output ? " Each output has its own." : "");
 }
 
 static struct option *create_options(void)
@@ -108,7 +107,7 @@ static bool take_option(struct flags *flags, int option, const char *word, struc
 		                   actions[option - FIRST_ACTION].task, error);
 
 	const struct setting *setting = &setting_table[option - FIRST_SETTING];
-	flags->given[option - FIRST_SETTING] = true;
+	flags->settings->flags_given |= UINT64_C(1) << (option - FIRST_SETTING);
 	return setting_apply(setting, flags->settings, 0, optarg, error) ||
 	       error_set(error, "--%s %s", setting->name, error->message);
 }
@@ -134,9 +133,8 @@ const char *settings_machine_file(void)
 	return chosen && *chosen ? chosen : MACHINE_FILE;
 }
 
-static void read_file(const struct flags *flags)
+static void read_file(struct settings *settings)
 {
-	struct settings *settings = flags->settings;
 	/* Such a daemon is a test or a preview, and leaves the machine's screens and socket be. */
 	bool is_headless =
 		settings->check || strcmp(settings->outputs[0].screen.output, "headless") == 0;
@@ -146,7 +144,7 @@ static void read_file(const struct flags *flags)
 		settings->is_machine_file = true;
 	}
 	if (settings->file)
-		settings_read_file(settings, settings->file, flags->given);
+		settings_read_file(settings, settings->file);
 	for (size_t i = 0; is_headless && i < settings->output_count; i++)
 		settings->outputs[i].screen.output = "headless";
 }
@@ -154,12 +152,10 @@ static void read_file(const struct flags *flags)
 bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,
                    struct error *error)
 {
-	struct flags flags = { .settings = settings,
-		               .given = xcalloc(setting_count, sizeof(bool)) };
+	struct flags flags = { .settings = settings };
 	bool ok = read_flags(&flags, argc, argv, error);
 	*task = flags.task;
 	if (ok && *task != TASK_HELP && *task != TASK_VERSION && *task != TASK_SCHEMA)
-		read_file(&flags);
-	free(flags.given);
+		read_file(settings);
 	return ok;
 }

@@ -7,20 +7,17 @@
 
 #define MAX_SETTINGS_LINE 4096
 
-/*
- * Names come in lower case, with `-` for `_` and single spaces. Values come without quotes or
- * comment, and are not empty. Strings last for the call. To refuse a line, return false.
- */
-struct ini_listener {
-	/* The keys of a section that is refused are passed over. */
-	bool (*section)(void *data, const char *name, struct error *error);
-	bool (*key)(void *data, const char *name, const char *value, int line, struct error *error);
-	void (*fault)(void *data, int line, const struct error *error);
-	void *data;
+struct ini_line {
+	enum {
+		INI_NOTHING,
+		INI_SECTION,
+		INI_KEY
+	} kind;
+	const char *name;  /* in lower case, with `-` for `_` and single spaces */
+	const char *value; /* of a key: without quotes or comment, and not empty */
 };
 
-/* Goes on after a line with a fault. Fails, calling nothing, if this is not text. */
-bool settings_ini_parse(const char *text, size_t size, const struct ini_listener *listener,
-                        struct error *error);
+/* Cuts `text` up, and points into it. Sets `kind` even if the line has a fault. */
+bool ini_parse_line(struct ini_line *line, char *text, struct error *error);
 
 #endif

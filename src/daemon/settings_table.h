@@ -8,12 +8,12 @@ struct setting {
 	const char *name, *values;
 	const char *help;       /* whole sentences */
 	const char *by_default; /* a value, or a few words */
-	/*
-	 * One of the two, by whether the daemon has one such setting or each output its own. They
-	 * may keep `value`, and return false if it is not as `values` describes.
-	 */
-	bool (*parse)(struct settings *settings, const char *value);
-	bool (*parse_for_output)(struct named_output *output, const char *value);
+	/* Sets `field` and may keep `value`. Returns false if that is not as `values` describes. */
+	bool (*parse)(const struct setting *setting, void *field, const char *value);
+	size_t offset; /* of the field: in a named_output if `per_output`, or else in the settings
+	                */
+	bool per_output;
+	int min, max; /* of a number of megabytes */
 	bool is_path; /* in a file, a relative one starts at the file's folder */
 	bool is_list; /* it may be given again */
 };
@@ -21,8 +21,8 @@ struct setting {
 extern const struct setting setting_table[];
 extern const size_t setting_count;
 
-/* Whether `value` is one of the lower-case words among its `values`, such as "pixel". */
-bool setting_has_word(const struct setting *setting, const char *value);
+/* The place of `value` among its `values`, where words in capitals match nothing; or -1. */
+int setting_find_word(const struct setting *setting, const char *value);
 
 /* A bad value changes nothing, and its error lacks only the setting's name in front. */
 bool setting_apply(const struct setting *setting, struct settings *settings, size_t output,

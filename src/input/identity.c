@@ -10,7 +10,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/saved_text.h"
 #include "input/kind.h"
+
+#define AROUND_PATTERN " \t\""
 
 static const char *attribute(struct udev_device *device, const char *name)
 {
@@ -37,9 +40,7 @@ static char *printable_copy(const char *text)
 	for (char *byte = copy; *byte; byte++)
 		if (*byte < ' ' || *byte > '~')
 			*byte = '?';
-	for (size_t length = strlen(copy); length && copy[length - 1] == ' '; length--)
-		copy[length - 1] = '\0';
-	return copy;
+	return text_trim(copy, " "); /* from the end alone, so it can be freed */
 }
 
 static long arrival_of(struct udev_device *device)
@@ -127,24 +128,16 @@ static bool matches_device(const char *pattern, const struct input_device *devic
 	return matches_text(pattern, device->name) || matches_text(pattern, device->path);
 }
 
-static char *trim(char *text)
-{
-	text += strspn(text, " \t\"");
-	for (size_t length = strlen(text); length && strchr(" \t\"", text[length - 1]); length--)
-		text[length - 1] = '\0';
-	return text;
-}
-
 bool patterns_match(const char *patterns, const struct input_device *device)
 {
 	char list[INPUT_PATTERNS_SIZE];
 	snprintf(list, sizeof(list), "%s", patterns);
 	/* One name may hold commas, as in "Logitech, Inc.". */
-	char *rest = trim(list);
+	char *rest = text_trim(list, AROUND_PATTERN);
 	if (matches_device(rest, device))
 		return true;
 	while (rest)
-		if (matches_device(trim(strsep(&rest, ",")), device))
+		if (matches_device(text_trim(strsep(&rest, ","), AROUND_PATTERN), device))
 			return true;
 	return false;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/choice.h"
 #include "base/suggest.h"
 
 #define NAME_SIZE 40
@@ -135,23 +136,17 @@ bool control_from_name(const char *name, int *control, struct error *error)
 static bool index_from_name(const char *const *names, const char *what, const char *name,
                             int *index, struct error *error)
 {
-	struct suggestion suggestion = { .typed = name };
-	for (int i = 0; names[i]; i++) {
-		if (strcasecmp(names[i], name) == 0) {
-			*index = i;
-			return true;
-		}
-		suggestion_offer(&suggestion, names[i]);
+	int found = choice_find(names, name);
+	if (found >= 0) {
+		*index = found;
+		return true;
 	}
 	error_format(error, "unknown %s \"%s\"", what, name);
-	if (suggestion_append(&suggestion, error))
+	if (suggest_among(names, name, error))
 		return false;
-	char all[256] = "";
-	for (int i = 0; names[i]; i++) {
-		size_t used = strlen(all);
-		snprintf(all + used, sizeof(all) - used, "%s%s", i ? ", " : "", names[i]);
-	}
-	return error_set(error, "unknown %s \"%s\"; there are %s", what, name, all);
+	for (int i = 0; names[i]; i++)
+		error_format(error, "%s%s%s", error->message, i ? ", " : "; there are ", names[i]);
+	return false;
 }
 
 bool input_button_from_name(const char *name, int *button, struct error *error)

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/choice.h"
 #include "base/suggest.h"
 #include "input/control.h"
 
@@ -11,16 +12,13 @@
 #define MAX_DEAD_ZONE 0.9
 #define SEPARATORS ", \t"
 
-static bool parse_negated(const char *value, bool *is_no, struct error *error)
+static bool parse_grab(const char *value, struct input_settings *settings, struct error *error)
 {
-	static const char *const words[] = { "yes", "no", "true", "false", "on", "off", "1", "0" };
-	for (size_t i = 0; i < LENGTH(words); i++) {
-		if (strcasecmp(value, words[i]) == 0) {
-			*is_no = i % 2;
-			return true;
-		}
-	}
-	return error_set(error, "\"%s\" is neither yes nor no", value);
+	int choice = choice_yes_or_no(value);
+	if (choice < 0)
+		return error_set(error, "\"%s\" is neither yes nor no", value);
+	settings->shared = !choice;
+	return true;
 }
 
 static bool parse_dead_zone(const char *value, struct input_settings *settings, struct error *error)
@@ -100,11 +98,9 @@ static bool apply_to_player(struct input_settings *settings, int player, const c
 
 	struct player_button target = { .player = player };
 	if (!input_button_from_name(key, &target.button, error)) {
-		struct suggestion suggestion = { .typed = key };
-		suggestion_offer(&suggestion, "device");
 		struct error mistyped;
 		error_format(&mistyped, "unknown setting \"%s\"", key);
-		if (suggestion_append(&suggestion, &mistyped))
+		if (suggest_among((const char *[]){ "device", NULL }, key, &mistyped))
 			*error = mistyped;
 		return false;
 	}
@@ -120,12 +116,9 @@ static bool apply_to_player(struct input_settings *settings, int player, const c
 
 static bool refuse_key(const char *key, struct error *error)
 {
-	static const char *const keys[] = { "grab", "ignore", "dead-zone" };
-	struct suggestion suggestion = { .typed = key };
-	for (size_t i = 0; i < LENGTH(keys); i++)
-		suggestion_offer(&suggestion, keys[i]);
+	static const char *const keys[] = { "grab", "ignore", "dead-zone", NULL };
 	error_format(error, "unknown setting \"%s\"", key);
-	if (!suggestion_append(&suggestion, error))
+	if (!suggest_among(keys, key, error))
 		error_format(error,
 		             "unknown setting \"%s\"; [input] has grab, ignore and "
 		             "dead-zone, and buttons belong in [player N]",
@@ -144,7 +137,7 @@ bool input_settings_apply(struct input_settings *settings, int player, const cha
 
 	bool parsed;
 	if (strcasecmp(key, "grab") == 0)
-		parsed = parse_negated(value, &settings->shared, error);
+		parsed = parse_grab(value, settings, error);
 	else if (strcasecmp(key, "ignore") == 0)
 		parsed = parse_patterns(value, settings->ignore, error);
 	else if (strcasecmp(key, "dead-zone") == 0 || strcasecmp(key, "dead_zone") == 0)

@@ -88,7 +88,7 @@ static bool fuzz_settings(const uint8_t *bytes, size_t size)
 {
 	struct settings settings;
 	settings_init(&settings);
-	settings_read_text(&settings, "/folder/input", (const char *)bytes, size, NULL);
+	settings_read_text(&settings, "/folder/input", (const char *)bytes, size);
 	REQUIRE(settings.output_count >= 1 && settings.output_count <= MAX_OUTPUTS);
 	REQUIRE(settings.fonts.fallback_count <= MAX_FONTS);
 	for (size_t i = 0; i < settings.output_count; i++) {

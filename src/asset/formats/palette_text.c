@@ -17,22 +17,12 @@ struct parser {
 	int line_number;
 };
 
-static void cut_line(struct parser *parser)
-{
-	char *line = parser->rest, *end = line + strcspn(line, "\r\n");
-	parser->rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
-	while (end > line && isblank((unsigned char)end[-1]))
-		end--;
-	*end = '\0';
-	parser->line = line + strspn(line, BLANKS);
-	parser->line_number++;
-}
-
 /* Passes over empty lines. */
 static bool next_line(struct parser *parser)
 {
 	while (parser->rest) {
-		cut_line(parser);
+		parser->line = text_trim(text_cut_line(&parser->rest), BLANKS);
+		parser->line_number++;
 		if (*parser->line)
 			return true;
 	}
