@@ -30,4 +30,34 @@ extern const struct asset_decoder image_decoder, document_decoder;
 extern const struct asset_decoder text_decoder, font_decoder, palette_decoder;
 extern const struct asset_decoder map_decoder, tileset_decoder, template_decoder;
 
+/* Reads at `*offset`, and moves that on. Returns 0 at the end, and -1 on failure or if cancelled.
+ */
+ssize_t asset_read(const struct asset_input *input, void *to, size_t size, off_t *offset,
+                   struct error *error);
+
+/* A whole file. `data` has two zeros after its end, and is the caller's even after a failure. */
+struct asset_bytes {
+	char *data;
+	size_t size;
+};
+
+/* `what` names the file in the error for one that is longer than `limit`. */
+bool asset_read_all(struct asset_bytes *bytes, const struct asset_input *input, const char *what,
+                    int limit, struct error *error);
+/* Removes the byte order mark of UTF-8, and refuses that of UTF-16. */
+bool asset_strip_mark(struct asset_bytes *bytes, struct error *error);
+
+/* Reads a picture from its start, in pieces of any size. Begin with the first three members. */
+struct asset_stream {
+	const struct asset_input *input;
+	const char *format; /* such as "PNG" */
+	struct error *error;
+	off_t offset;
+	size_t used, filled;
+	uint8_t buffer[16 << 10];
+};
+
+/* All of `size`, or it fails. */
+bool asset_stream_read(struct asset_stream *stream, uint8_t *to, size_t size);
+
 #endif

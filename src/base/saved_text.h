@@ -11,11 +11,6 @@ static inline size_t utf8_mark_length(const char *text)
 	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-static inline bool has_utf16_mark(const char *text)
-{
-	return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
-}
-
 /* Counts from 1. A line ends with LF, CRLF or CR. */
 static inline int line_number_at(const char *text, const char *place)
 {

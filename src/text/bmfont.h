@@ -26,11 +26,6 @@ struct bmfont_file {
 	ARRAY(struct bmfont_kerning) kernings; /* sorted */
 };
 
-/* Both need a zero after the last byte. They know the text, XML and binary forms. */
-bool bmfont_is_known(const uint8_t *bytes);
-/* If one line is at fault, sets `*line`. */
-struct bmfont_file *bmfont_parse(const uint8_t *bytes, size_t size, int *line, struct error *error);
-
 /* NULL for any other font. */
 static inline struct bmfont_file *bmfont_file_of(struct font *font)
 {

@@ -59,6 +59,13 @@ def fnt_as_xml():
     return f'<?xml version="1.0"?>\n<font>\n{tags}</font>\n'.encode()
 
 
+def fnt_as_loose_xml():
+    """As exporters write it: nothing is escaped, and each character is spelt out."""
+    letters = "".join(f'<char id="{ord(c)}" xadvance="1" letter="{c}"/>\n' for c in '<">&')
+    xml = fnt_as_xml().decode().replace("&amp;", "&")
+    return on_windows(xml.replace("<kerning", letters + "<kerning"))
+
+
 def fnt_as_binary():
     blocks = [struct.pack("<h12x", -8) + b"Ell\0", struct.pack("<5H5x", 8, 6, 8, 8, 1),
               PAGE.encode() + b"\0", struct.pack("<I4H3h2B", 76, 1, 2, 3, 4, 0, 2, 6, 0, 15),
@@ -93,6 +100,8 @@ FORMS = {
     "bdf": BDF.encode, "bdf from windows": lambda: on_windows(BDF), "pcf": pcf,
     "pcf.gz": lambda: gzip.compress(pcf()), "otf": OTF.read_bytes, "fnt": FNT.encode,
     "fnt from windows": lambda: on_windows(FNT), "xml": fnt_as_xml, "binary": fnt_as_binary,
+    "loose xml": fnt_as_loose_xml,
+    "xml with numbered characters": lambda: fnt_as_xml().replace("頁".encode(), b"&#x9801;"),
 }
 
 

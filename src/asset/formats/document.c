@@ -1,8 +1,6 @@
 #include "asset/formats/document.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "asset/decoder.h"
 #include "asset/json_cost.h"
@@ -93,31 +91,16 @@ static int explain(const struct document *document, const json_error_t *fault, s
 	return line_number_at(text, comma ? comma : last);
 }
 
-static bool read_text(struct document *document, const struct asset_input *input,
-                      struct error *error)
-{
-	if (input->size > MAX_DOCUMENT_SIZE)
-		return error_set(error, "a JSON file may be at most %d MiB long",
-		                 MAX_DOCUMENT_SIZE >> 20);
-	char *text = document->text = xcalloc((size_t)input->size + 1, 1);
-	ssize_t length = pread(input->descriptor, text, (size_t)input->size, 0);
-	if (length < 0)
-		return error_set(error, "%s", strerror(errno));
-
-	size_t mark = utf8_mark_length(text);
-	document->length = (size_t)length - mark;
-	memmove(text, text + mark, document->length + 1);
-	return true;
-}
-
-static bool is_utf16(const char *text, size_t length)
-{
-	return length >= 2 && (has_utf16_mark(text) || !text[0] != !text[1]);
-}
-
 static bool parse(struct document *document, const struct asset_input *input, struct error *error)
 {
-	if (is_utf16(document->text, document->length))
+	struct asset_bytes bytes;
+	bool ok = asset_read_all(&bytes, input, "a JSON file", MAX_DOCUMENT_SIZE, error) &&
+	          asset_strip_mark(&bytes, error);
+	document->text = bytes.data;
+	document->length = bytes.size;
+	if (!ok)
+		return false;
+	if (bytes.size >= 2 && !bytes.data[0] != !bytes.data[1])
 		return error_set(error, "the text is UTF-16; save it as UTF-8");
 	if (strspn(document->text, SPACE) == document->length)
 		return error_set(error, "the file is empty");
@@ -146,7 +129,7 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 {
 	struct document *document = xcalloc(1, sizeof(*document));
 	document->resource = (struct resource){ .references = 1, .destroy = destroy };
-	if (read_text(document, input, error) && parse(document, input, error))
+	if (parse(document, input, error))
 		return &document->resource;
 	destroy(&document->resource);
 	return NULL;

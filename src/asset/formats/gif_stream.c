@@ -1,48 +1,22 @@
 #include "asset/formats/gif_stream.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #define LOOP_APPLICATION "\x0bNETSCAPE2.0"
 #define LOOP_BLOCK "\x03\x01"
 
-static bool fill_buffer(struct gif_stream *stream)
-{
-	if (*stream->input->cancelled)
-		return error_set(stream->error, "cancelled");
-	ssize_t count = pread(stream->input->descriptor, stream->buffer, sizeof(stream->buffer),
-	                      stream->offset);
-	if (count < 0)
-		return error_set(stream->error, "%s", strerror(errno));
-	if (count == 0)
-		return error_set(stream->error,
-		                 "a truncated GIF picture: the file ends after %jd bytes",
-		                 (intmax_t)stream->offset);
-	stream->offset += count;
-	stream->used = 0;
-	stream->filled = (size_t)count;
-	return true;
-}
-
 static int handle_read(GifFileType *file, GifByteType *to, int size)
 {
 	struct gif_stream *stream = file->UserData;
-	for (int i = 0; i < size; i++) {
-		if (stream->used == stream->filled && !fill_buffer(stream)) {
-			stream->failed = true;
-			return 0;
-		}
-		to[i] = stream->buffer[stream->used++];
-	}
-	return size;
+	stream->failed |= !asset_stream_read(&stream->bytes, to, (size_t)size);
+	return stream->failed ? 0 : size;
 }
 
 static bool fail(struct gif_stream *stream, int code)
 {
 	const char *cause = GifErrorString(code);
 	if (!stream->failed)
-		error_format(stream->error, "a damaged GIF picture: %s",
+		error_format(stream->bytes.error, "a damaged GIF picture: %s",
 		             cause ? cause : "bad data");
 	return false;
 }
@@ -55,7 +29,7 @@ static bool check(struct gif_stream *stream, int result)
 bool gif_stream_init(struct gif_stream *stream, const struct asset_input *input,
                      struct error *error)
 {
-	*stream = (struct gif_stream){ .input = input, .error = error, .plays = 1 };
+	*stream = (struct gif_stream){ .bytes = { input, "GIF", .error = error }, .plays = 1 };
 	int code = 0;
 	stream->file = DGifOpen(stream, handle_read, &code);
 	return stream->file || fail(stream, code);
@@ -99,7 +73,8 @@ bool gif_stream_next_frame(struct gif_stream *stream)
 {
 	stream->control = (GraphicsControlBlock){ .TransparentColor = NO_TRANSPARENT_COLOR };
 	/* Some writers leave out the byte that ends the file. */
-	stream->ended = stream->used == stream->filled && stream->offset == stream->input->size;
+	stream->ended = stream->bytes.used == stream->bytes.filled &&
+	                stream->bytes.offset == stream->bytes.input->size;
 	while (!stream->ended) {
 		GifRecordType type;
 		if (!check(stream, DGifGetRecordType(stream->file, &type)))

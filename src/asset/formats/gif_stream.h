@@ -12,12 +12,8 @@ struct gif_stream {
 	int plays;                    /* as far as the file has been read; 0: for ever */
 	bool ended;                   /* there is no current frame */
 
-	const struct asset_input *input;
-	struct error *error;
-	bool failed;
-	off_t offset;
-	size_t used, filled;
-	uint8_t buffer[16 << 10];
+	struct asset_stream bytes;
+	bool failed; /* to read them */
 };
 
 /* Needs gif_stream_finish even if it fails. */

@@ -1,7 +1,5 @@
 /* Tells a picture's format by its first bytes, since scrapers save anything as ".png". */
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "asset/formats/picture.h"
 
@@ -67,10 +65,8 @@ static bool say_what_it_is(const char *start, struct error *error)
 picture_reader *picture_find_reader(const struct asset_input *input, struct error *error)
 {
 	char start[1024] = { 0 };
-	if (pread(input->descriptor, start, sizeof(start) - 1, 0) < 0) {
-		error_format(error, "%s", strerror(errno));
+	if (asset_read(input, start, sizeof(start) - 1, &(off_t){ 0 }, error) < 0)
 		return NULL;
-	}
 	for (size_t i = 0; i < LENGTH(readers); i++)
 		if (matches(&readers[i].signature, start))
 			return readers[i].read;

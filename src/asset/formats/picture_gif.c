@@ -38,12 +38,12 @@ static bool count_frames(struct gif_stream *stream, struct picture_header *heade
 		uint64_t area = (uint64_t)header->width * header->height;
 		total += MAX(area, (uint64_t)frame->Width * (uint64_t)frame->Height);
 		if (area > (uint64_t)MAX_CANVAS_PIXELS)
-			return error_set(stream->error,
+			return error_set(stream->bytes.error,
 			                 "%ux%u is too large: a GIF has up to 4096x4096 in area",
 			                 header->width, header->height);
 		if (header->frames > MAX_FRAMES || total > MAX_TOTAL_PIXELS)
 			return error_set(
-				stream->error,
+				stream->bytes.error,
 				"the GIF is too long: it may have up to %d frames, with %d "
 				"million pixels in all",
 				MAX_FRAMES, MAX_TOTAL_PIXELS / 1000000);
@@ -53,8 +53,8 @@ static bool count_frames(struct gif_stream *stream, struct picture_header *heade
 	return false;
 }
 
-static bool survey(struct picture_header *header, const struct asset_input *input,
-                   struct error *error)
+static bool read_header(struct picture_header *header, const struct asset_input *input,
+                        struct error *error)
 {
 	struct gif_stream stream;
 	bool ok = gif_stream_init(&stream, input, error) && count_frames(&stream, header);
@@ -97,7 +97,8 @@ static bool paint_frame(struct canvas *canvas, struct gif_stream *stream)
 		return gif_stream_skip_frame(stream);
 	const ColorMapObject *map = frame->ColorMap ? frame->ColorMap : stream->file->SColorMap;
 	if (!map)
-		return error_set(stream->error, "a damaged GIF picture: a frame has no colours");
+		return error_set(stream->bytes.error,
+		                 "a damaged GIF picture: a frame has no colours");
 
 	size_t first = frame->Interlace ? 1 : 0, end = frame->Interlace ? LENGTH(passes) : 1;
 	for (size_t pass = first; pass < end; pass++) {
@@ -139,14 +140,14 @@ static bool read_frame(struct picture *picture, struct canvas *canvas, struct gi
 	if (!gif_stream_next_frame(stream))
 		return false;
 	if (stream->ended)
-		return error_set(stream->error, "the file changed while it was being read");
+		return error_set(stream->bytes.error, "the file changed while it was being read");
 
 	size_t size = (size_t)canvas->width * (size_t)canvas->height * sizeof(struct color);
 	int disposal = stream->control.DisposalMode;
 	if (disposal == DISPOSE_PREVIOUS)
 		memcpy(canvas->before, canvas->pixels, size);
 	if (!paint_frame(canvas, stream) ||
-	    !hand_over(picture, canvas, stream->control.DelayTime, stream->error))
+	    !hand_over(picture, canvas, stream->control.DelayTime, stream->bytes.error))
 		return false;
 	if (disposal == DISPOSE_PREVIOUS)
 		memcpy(canvas->pixels, canvas->before, size);
@@ -158,7 +159,7 @@ static bool read_frame(struct picture *picture, struct canvas *canvas, struct gi
 bool picture_read_gif(struct picture *picture, const struct asset_input *input, struct error *error)
 {
 	struct picture_header header = { .in_order = true };
-	if (!survey(&header, input, error) || !picture_begin(picture, &header, error))
+	if (!read_header(&header, input, error) || !picture_begin(picture, &header, error))
 		return false;
 
 	size_t area = (size_t)header.width * header.height;

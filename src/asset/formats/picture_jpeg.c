@@ -1,8 +1,5 @@
-#include <errno.h>
 #include <setjmp.h>
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 #include <jpeglib.h>
 
@@ -82,11 +79,10 @@ static boolean fill_buffer(j_decompress_ptr jpeg)
 	handle_progress((j_common_ptr)jpeg);
 	if (reader->ran_out)
 		handle_error((j_common_ptr)jpeg);
-	ssize_t count = pread(reader->input->descriptor, reader->buffer, sizeof(reader->buffer),
-	                      reader->offset);
+	ssize_t count = asset_read(reader->input, reader->buffer, sizeof(reader->buffer),
+	                           &reader->offset, reader->error);
 	if (count < 0)
-		FAIL(reader, "%s", strerror(errno));
-	reader->offset += count;
+		longjmp(reader->failed, 1);
 	/* Some writers leave out only the end marker. If more is missing, libjpeg warns. */
 	reader->ran_out = count == 0;
 	reader->source.next_input_byte = reader->ran_out ? end_marker : reader->buffer;

@@ -1,17 +1,14 @@
-#include <errno.h>
 #include <png.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "asset/formats/picture.h"
 
 struct reader {
-	const struct asset_input *input;
+	struct asset_stream stream;
 	struct picture *picture;
 	struct error *error;
 	png_structp png;
 	png_infop info;
-	off_t offset;
 	uint8_t *row;
 	bool is_indexed;
 };
@@ -30,35 +27,16 @@ static void handle_warning(png_structp png, const char *message)
 		handle_error(png, message);
 }
 
-static bool read_exactly(struct reader *reader, uint8_t *to, size_t size)
-{
-	while (size > 0) {
-		if (*reader->input->cancelled)
-			return error_set(reader->error, "cancelled");
-		ssize_t count = pread(reader->input->descriptor, to, size, reader->offset);
-		if (count < 0)
-			return error_set(reader->error, "%s", strerror(errno));
-		if (count == 0)
-			return error_set(reader->error,
-			                 "a truncated PNG picture: the file ends after %jd bytes",
-			                 (intmax_t)reader->offset);
-		reader->offset += count;
-		to += count;
-		size -= (size_t)count;
-	}
-	return true;
-}
-
 static void handle_read(png_structp png, uint8_t *to, size_t size)
 {
-	if (!read_exactly(png_get_io_ptr(png), to, size))
+	if (!asset_stream_read(png_get_io_ptr(png), to, size))
 		png_longjmp(png, 1);
 }
 
 static void read_header(struct reader *reader)
 {
 	png_structp png = reader->png;
-	png_set_read_fn(png, reader, handle_read);
+	png_set_read_fn(png, &reader->stream, handle_read);
 	/* picture_begin has the limits, and better words for them. */
 	png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
 	/* Of the optional chunks only tRNS is read. Others, of any size, are passed over. */
@@ -155,7 +133,9 @@ static bool try_reading(struct reader *reader)
 
 bool picture_read_png(struct picture *picture, const struct asset_input *input, struct error *error)
 {
-	struct reader reader = { .input = input, .picture = picture, .error = error };
+	struct reader reader = { .stream = { input, "PNG", .error = error },
+		                 .picture = picture,
+		                 .error = error };
 	reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, handle_error,
 	                                    handle_warning);
 	reader.info = png_create_info_struct(reader.png);

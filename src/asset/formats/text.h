@@ -6,10 +6,10 @@
 
 #define MAX_TEXT_FILE_SIZE (64 << 10)
 
-/* A small text file as it was saved, such as a shader. */
+/* A small text file, such as a shader. */
 struct text_file {
 	struct resource resource;
-	char text[];
+	char *text; /* without a byte order mark */
 };
 
 static inline const char *text_from_resource(struct resource *resource)

@@ -151,8 +151,24 @@ static int compare_uses(const void *a, const void *b)
 	       (int)((const struct tileset_use *)b)->first_gid;
 }
 
-static void read_map(struct tiled_reader *reader, const json_t *json, struct map_file *file)
+static void destroy(struct resource *resource)
 {
+	struct map_file *file = (struct map_file *)resource;
+	tile_map_finish(&file->map);
+	array_for_each(use, &file->tilesets)
+		tileset_use_finish(use);
+	array_finish(&file->tilesets);
+	json_decref(file->background);
+	json_decref(file->contents);
+	json_decref(file->objects);
+	json_decref(file->templates);
+	free(file);
+}
+
+static struct resource *read_map(struct tiled_reader *reader, const json_t *json)
+{
+	struct map_file *file = xcalloc(1, sizeof(*file));
+	file->resource = (struct resource){ .references = 1, .destroy = destroy };
 	struct tile_map *map = &file->map;
 	read_grid(reader, json, map);
 	const json_t *tilesets = tiled_list(reader, json, "tilesets", MAX_TILESETS);
@@ -172,31 +188,12 @@ static void read_map(struct tiled_reader *reader, const json_t *json, struct map
 	file->objects = json_array();
 	file->templates = json_object();
 	read_layers(reader, json, file, -1);
-}
-
-static void destroy(struct resource *resource)
-{
-	struct map_file *file = (struct map_file *)resource;
-	tile_map_finish(&file->map);
-	array_for_each(use, &file->tilesets)
-		tileset_use_finish(use);
-	array_finish(&file->tilesets);
-	json_decref(file->background);
-	json_decref(file->contents);
-	json_decref(file->objects);
-	json_decref(file->templates);
-	free(file);
+	return &file->resource;
 }
 
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
-	struct tiled_reader reader;
-	if (!tiled_open(&reader, input, "map", error))
-		return tiled_close(&reader, NULL);
-	struct map_file *file = xcalloc(1, sizeof(*file));
-	file->resource = (struct resource){ .references = 1, .destroy = destroy };
-	read_map(&reader, reader.root, file);
-	return tiled_close(&reader, &file->resource);
+	return tiled_decode(input, "map", read_map, error);
 }
 
 const struct asset_decoder map_decoder = { .decode = decode, .never_cached = true };

@@ -139,18 +139,20 @@ static void destroy(struct resource *resource)
 	free(file);
 }
 
-static struct resource *decode(const struct asset_input *input, struct error *error)
+static struct resource *read_template(struct tiled_reader *reader, const json_t *root)
 {
-	struct tiled_reader reader;
-	if (!tiled_open(&reader, input, "template", error))
-		return tiled_close(&reader, NULL);
 	struct template_file *file = xcalloc(1, sizeof(*file));
 	file->resource = (struct resource){ .references = 1, .destroy = destroy };
-	file->object = tiled_read_object(&reader, json_object_get(reader.root, "object"));
-	const json_t *tileset = json_object_get(reader.root, "tileset");
+	file->object = tiled_read_object(reader, json_object_get(root, "object"));
+	const json_t *tileset = json_object_get(root, "tileset");
 	if (tileset)
-		file->tileset = tiled_read_tileset_use(&reader, tileset);
-	return tiled_close(&reader, &file->resource);
+		file->tileset = tiled_read_tileset_use(reader, tileset);
+	return &file->resource;
+}
+
+static struct resource *decode(const struct asset_input *input, struct error *error)
+{
+	return tiled_decode(input, "template", read_template, error);
 }
 
 const struct asset_decoder template_decoder = { .decode = decode, .never_cached = true };

@@ -35,25 +35,21 @@ static json_t *parse(struct tiled_reader *reader, const char *type)
 	return json_incref(reader->document->root);
 }
 
-bool tiled_open(struct tiled_reader *reader, const struct asset_input *input, const char *type,
-                struct error *error)
+struct resource *tiled_decode(const struct asset_input *input, const char *type,
+                              struct resource *(*read_root)(struct tiled_reader *reader,
+                                                            const json_t *root),
+                              struct error *error)
 {
-	*reader = (struct tiled_reader){ .input = input, .error = error };
-	reader->root = parse(reader, type);
-	reader->failed = !reader->root;
-	const char *found = tiled_text(reader, reader->root, "type", type);
+	struct tiled_reader reader = { .input = input, .error = error };
+	json_t *root = parse(&reader, type);
+	reader.failed = !root;
+	const char *found = tiled_text(&reader, root, "type", type);
 	if (strcmp(found, type) != 0)
-		tiled_fail(reader, reader->root, "type", "not a Tiled %s, but a \"%s\"", type,
-		           found);
-	return !reader->failed;
-}
-
-struct resource *tiled_close(struct tiled_reader *reader, struct resource *result)
-{
-	json_decref(reader->root);
-	if (reader->document)
-		resource_unref(&reader->document->resource);
-	if (!reader->failed)
+		tiled_fail(&reader, root, "type", "not a Tiled %s, but a \"%s\"", type, found);
+	struct resource *result = reader.failed ? NULL : read_root(&reader, root);
+	json_decref(root);
+	resource_unref((struct resource *)reader.document);
+	if (!reader.failed)
 		return result;
 	resource_unref(result);
 	return NULL;

@@ -21,15 +21,15 @@ struct tiled_reader {
 	struct error *error;
 	bool failed;
 	struct document *document; /* NULL for XML */
-	json_t *root;
 	size_t cells_read;
 };
 
-/* `type` is "map", "tileset" or "template". Close the reader even if this fails. */
-bool tiled_open(struct tiled_reader *reader, const struct asset_input *input, const char *type,
-                struct error *error);
-/* Returns `result`, unless there was a mistake. */
-struct resource *tiled_close(struct tiled_reader *reader, struct resource *result);
+/* `type` is "map", "tileset" or "template". Gives what `read_root` does, or NULL after a mistake.
+ */
+struct resource *tiled_decode(const struct asset_input *input, const char *type,
+                              struct resource *(*read_root)(struct tiled_reader *reader,
+                                                            const json_t *root),
+                              struct error *error);
 
 /* Reports the first mistake, at the line of `key` in `json`. Returns false. */
 bool tiled_fail(struct tiled_reader *reader, const json_t *json, const char *key,

@@ -86,7 +86,7 @@ static void destroy(struct resource *resource)
 	free(file);
 }
 
-static struct tileset_file *read_tileset(struct tiled_reader *reader, const json_t *json)
+static struct resource *read_tileset(struct tiled_reader *reader, const json_t *json)
 {
 	struct tileset_file *file = xcalloc(1, sizeof(*file));
 	file->resource = (struct resource){ .references = 1, .destroy = destroy };
@@ -99,7 +99,7 @@ static struct tileset_file *read_tileset(struct tiled_reader *reader, const json
 	if (file->set.tiles.count)
 		qsort(file->set.tiles.items, file->set.tiles.count, sizeof(struct tile),
 		      compare_tiles);
-	return file;
+	return &file->resource;
 }
 
 struct tileset_use tiled_read_tileset_use(struct tiled_reader *reader, const json_t *json)
@@ -111,7 +111,7 @@ struct tileset_use tiled_read_tileset_use(struct tiled_reader *reader, const jso
 	if (path)
 		use.path = xstrdup(path);
 	else
-		use.embedded = read_tileset(reader, json);
+		use.embedded = (struct tileset_file *)read_tileset(reader, json);
 	return use;
 }
 
@@ -123,10 +123,7 @@ void tileset_use_finish(struct tileset_use *use)
 
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
-	struct tiled_reader reader;
-	if (!tiled_open(&reader, input, "tileset", error))
-		return tiled_close(&reader, NULL);
-	return tiled_close(&reader, &read_tileset(&reader, reader.root)->resource);
+	return tiled_decode(input, "tileset", read_tileset, error);
 }
 
 const struct asset_decoder tileset_decoder = { .decode = decode, .never_cached = true };

@@ -1,8 +1,6 @@
 /* Turns Tiled's XML into the shape of its JSON, so that the meaning is written only once. */
-#include <errno.h>
 #include <expat.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "asset/formats/tiled_reader.h"
 
@@ -218,15 +216,14 @@ static bool feed(struct converter *converter, const struct asset_input *input, s
 	ssize_t length;
 	off_t offset = 0;
 	do {
-		length = pread(input->descriptor, buffer,
-		               (size_t)MIN(READ_SIZE, input->size - offset), offset);
-		if (length < 0 || *input->cancelled)
-			return error_set(error, "%s", strerror(length < 0 ? errno : ECANCELED));
+		length = asset_read(input, buffer, (size_t)MIN(READ_SIZE, input->size - offset),
+		                    &offset, error);
+		if (length < 0)
+			return false;
 		if (XML_Parse(converter->parser, buffer, (int)length, !length) != XML_STATUS_OK) {
 			*input->error_line = (int)XML_GetCurrentLineNumber(converter->parser);
 			return explain(converter, !length, error);
 		}
-		offset += length;
 	} while (length > 0);
 	return true;
 }

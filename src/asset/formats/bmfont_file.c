@@ -1,8 +1,13 @@
-/* Reads a BMFont's measurements. The text and XML forms differ only in their punctuation. */
+/*
+ * Reads a BMFont's measurements. The text and XML forms differ only in their punctuation. Exporters
+ * write face="A & B" and letter="<", which no XML parser takes, so both are read as plain tags.
+ */
+#include "asset/formats/bmfont_file.h"
+
+#include <expat.h>
 #include <string.h>
 
 #include "base/saved_text.h"
-#include "text/bmfont.h"
 
 #define BLANKS " \t\r\n"
 #define MAX_GLYPHS 65536
@@ -109,20 +114,23 @@ static int offset(struct tag *tag, const char *key)
 	return number(tag, key, -MAX_OFFSET, MAX_OFFSET);
 }
 
-static void unescape(char *text)
+static void take_attribute(void *data, const char *element, const char **attributes)
 {
-	static const char *const names[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&apos;" };
-	static const char characters[] = "&<>\"'";
-	char *out = text;
-	for (; *text; out++) {
-		size_t i = 0;
-		while (i < LENGTH(names) && strncmp(text, names[i], strlen(names[i])) != 0)
-			i++;
-		bool is_entity = i < LENGTH(names);
-		*out = *(is_entity ? &characters[i] : text);
-		text += is_entity ? strlen(names[i]) : 1;
-	}
-	*out = '\0';
+	char **name = data;
+	free(*name);
+	*name = xstrdup(attributes[1]);
+}
+
+/* A name that is not sound XML was never escaped, and stays as it is. */
+static void unescape(char **name, char quote)
+{
+	char *element = xasprintf("<page file=%c%s%c/>", quote, *name, quote);
+	XML_Parser parser = XML_ParserCreate(NULL);
+	XML_SetUserData(parser, name);
+	XML_SetStartElementHandler(parser, take_attribute);
+	XML_Parse(parser, element, (int)strlen(element), true);
+	XML_ParserFree(parser);
+	free(element);
 }
 
 static bool read_page(struct bmfont_file *file, struct tag *tag)
@@ -133,7 +141,7 @@ static bool read_page(struct bmfont_file *file, struct tag *tag)
 		return error_set(tag->error, "a page needs a \"file\"");
 	char *name = xasprintf("%.*s", length, value);
 	if (tag->is_xml)
-		unescape(name);
+		unescape(&name, value[-1] == '\'' ? '\'' : '"');
 	return add_page(file, id, name, tag->error);
 }
 
@@ -288,18 +296,18 @@ static void destroy(struct resource *resource)
 	free(file);
 }
 
-bool bmfont_is_known(const uint8_t *bytes)
+bool bmfont_is_known(const char *bytes)
 {
-	const char *text = (const char *)bytes + strspn((const char *)bytes, BLANKS);
-	return strncmp((const char *)bytes, "BMF", 3) == 0 || starts_with_word(text, "info") ||
+	const char *text = bytes + strspn(bytes, BLANKS);
+	return strncmp(bytes, "BMF", 3) == 0 || starts_with_word(text, "info") ||
 	       starts_with_word(text, "common") || (*text == '<' && strstr(text, "<common"));
 }
 
-struct bmfont_file *bmfont_parse(const uint8_t *bytes, size_t size, int *line, struct error *error)
+struct bmfont_file *bmfont_parse(const char *bytes, size_t size, int *line, struct error *error)
 {
 	struct bmfont_file *file = xcalloc(1, sizeof(*file));
-	bool ok = *bytes == 'B' ? read_blocks(file, bytes, size, error)
-	                        : read_tags(file, (const char *)bytes, line, error);
+	bool ok = *bytes == 'B' ? read_blocks(file, (const uint8_t *)bytes, size, error)
+	                        : read_tags(file, bytes, line, error);
 	if (!ok || !check(file, error)) {
 		destroy(&file->font.resource);
 		return NULL;
