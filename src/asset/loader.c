@@ -16,10 +16,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "asset/cache.h"
 #include "asset/decoder.h"
 #include "asset/workers.h"
 #include "base/alloc.h"
+#include "base/cache.h"
 
 #define CACHE_BUDGET ((size_t)96 << 20)
 #define SLOW_FILE_SIZE (2 << 20)

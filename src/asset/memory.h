@@ -1,7 +1,7 @@
 #ifndef ASSET_MEMORY_H
 #define ASSET_MEMORY_H
 
-#include "asset/cache.h"
+#include "base/cache.h"
 #include "base/error.h"
 
 /* As an estimate: it could be any amount. */

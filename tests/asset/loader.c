@@ -2,9 +2,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "asset/cache.h"
 #include "asset/decoder.h"
 #include "asset/workers.h"
+#include "base/cache.h"
 #include "fixture.h"
 
 START_TEST(one_file_gives_one_resource_under_any_name)

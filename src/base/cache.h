@@ -1,5 +1,5 @@
-#ifndef ASSET_CACHE_H
-#define ASSET_CACHE_H
+#ifndef BASE_CACHE_H
+#define BASE_CACHE_H
 
 #include "base/list.h"
 #include "base/resource.h"
@@ -22,6 +22,7 @@ struct resource *cache_get(struct cache *cache, const char *key);
 void cache_add(struct cache *cache, const char *key, struct resource *content);
 /* Drops what nothing else refers to, oldest first, until the rest is within the budget. */
 void cache_trim(struct cache *cache);
+/* The same for another budget, and without asking glibc to give memory back, which takes time. */
 void cache_trim_to(struct cache *cache, size_t bytes);
 
 #endif

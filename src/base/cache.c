@@ -1,4 +1,4 @@
-#include "asset/cache.h"
+#include "base/cache.h"
 
 #include <malloc.h>
 
@@ -63,6 +63,11 @@ void cache_add(struct cache *cache, const char *key, struct resource *content)
 void cache_trim(struct cache *cache)
 {
 	cache_trim_to(cache, cache->budget);
+	/* Each worker has a heap of its own, and by itself glibc keeps the gaps in all of them. */
+	if (cache->evicted >= EVICTED_BEFORE_RELEASE) {
+		malloc_trim(0);
+		cache->evicted = 0;
+	}
 }
 
 void cache_trim_to(struct cache *cache, size_t bytes)
@@ -72,10 +77,5 @@ void cache_trim_to(struct cache *cache, size_t bytes)
 			break;
 		if (entry->content->references == 1)
 			evict(cache, entry);
-	}
-	/* Each worker has a heap of its own, and by itself glibc keeps the gaps in all of them. */
-	if (cache->evicted >= EVICTED_BEFORE_RELEASE) {
-		malloc_trim(0);
-		cache->evicted = 0;
 	}
 }
