@@ -60,8 +60,8 @@ static struct atlas_page *create_page(struct atlas *atlas, int width, int height
 	evict(atlas, bytes, 2);
 	if (atlas->refused && bytes >= atlas->refused)
 		return NULL;
-	struct texture texture;
-	if (!texture_init(&texture, width, height)) {
+	struct texture texture = { 0 };
+	if (!texture_resize(&texture, width, height)) {
 		atlas->refused = bytes;
 		return NULL;
 	}
@@ -99,7 +99,7 @@ void atlas_init(struct atlas *atlas)
 {
 	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET };
 	list_init(&atlas->pages);
-	if (texture_init(&atlas->white, WHITE_SIZE, WHITE_SIZE))
+	if (texture_resize(&atlas->white, WHITE_SIZE, WHITE_SIZE))
 		upload_white();
 }
 
@@ -242,7 +242,7 @@ bool atlas_could_hold(int width, int height)
 	bool fits = true;
 	for (size_t i = 0; fits && i < count; i++) {
 		struct box part = piece_at(width, height, i);
-		fits = texture_init(&probes[i], part.width + 2, part.height + 2);
+		fits = texture_resize(&probes[i], part.width + 2, part.height + 2);
 	}
 	for (size_t i = 0; i < count; i++)
 		texture_finish(&probes[i]);

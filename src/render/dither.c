@@ -10,7 +10,7 @@ void dither_init_thresholds(struct texture *texture)
 	uint32_t texels[THRESHOLDS];
 	for (int i = 0; i < THRESHOLDS; i++)
 		texels[i] = (16 * bayer[i] + 8) * 0x01010101;
-	if (texture_init_from(texture, 4, 4, texels))
+	if (texture_load(texture, 4, 4, texels))
 		texture_repeat(texture);
 }
 
@@ -43,5 +43,5 @@ void dither_init_levels(struct texture *texture, enum scanstage_format format, b
 			}
 		}
 	}
-	texture_init_from(texture, 256, THRESHOLDS, texels);
+	texture_load(texture, 256, THRESHOLDS, texels);
 }

@@ -38,7 +38,7 @@ static void init_noise(struct texture *noise)
 	uint32_t texels[NOISE_SIZE * NOISE_SIZE];
 	for (size_t i = 0; i < LENGTH(texels); i++)
 		texels[i] = (uint32_t)hash_word(1, i);
-	if (!texture_init_from(noise, NOISE_SIZE, NOISE_SIZE, texels))
+	if (!texture_load(noise, NOISE_SIZE, NOISE_SIZE, texels))
 		return;
 	texture_repeat(noise);
 	texture_bind(noise, true);

@@ -99,11 +99,6 @@ static void read_inputs(struct reader *reader, const struct draw_picture *pictur
 		          &reader->plan->list->picture_views.items[picture->first_view + i]);
 }
 
-static size_t area_of(const struct plan_slot *slot)
-{
-	return (size_t)slot->box.width * (size_t)slot->box.height;
-}
-
 static bool take_from_last_frame(struct plan *plan, struct plan_slot *slot)
 {
 	const struct plan_slot *old =
@@ -114,7 +109,7 @@ static bool take_from_last_frame(struct plan *plan, struct plan_slot *slot)
 	slot->generation = old->generation;
 	slot->box = old->box;
 	slot->round = -1;
-	slot->page->kept_area += area_of(slot);
+	slot->page->kept_area += (size_t)box_area(slot->box);
 	return true;
 }
 
@@ -199,8 +194,8 @@ bool plan_place(struct plan *plan, size_t picture, struct pool_page *page)
 	slot->box.y = room.y;
 	slot->page = page;
 	slot->generation = page->generation;
-	page->used_area += area_of(slot);
-	page->kept_area += slot->keep ? area_of(slot) : 0;
+	page->used_area += (size_t)box_area(slot->box);
+	page->kept_area += slot->keep ? (size_t)box_area(slot->box) : 0;
 	page->needed_until = MAX(page->needed_until, slot->needed_until);
 	page->touched_in = slot->round;
 	return true;

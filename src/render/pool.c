@@ -6,14 +6,9 @@
 #define MAX_IDLE_FRAMES 120
 #define FEW_PAGES 12
 
-static size_t area_of(struct box box)
-{
-	return (size_t)box.width * (size_t)box.height;
-}
-
 static size_t texels_of(const struct pool_page *page)
 {
-	return area_of((struct box){ 0, 0, page->texture.width, page->texture.height });
+	return (size_t)page->texture.width * (size_t)page->texture.height;
 }
 
 static void destroy_page(struct pool *pool, struct pool_page *page)
@@ -132,7 +127,8 @@ static struct pool_page *find_free(struct pool *pool, int round, struct box size
 {
 	struct pool_page *best = NULL;
 	list_for_each(struct pool_page, page, &pool->pages, link) {
-		bool is_wasteful = pool_is_tight(pool) && texels_of(page) > 2 * area_of(size);
+		bool is_wasteful =
+			pool_is_tight(pool) && texels_of(page) > 2 * (size_t)box_area(size);
 		if (page->needed_until >= round || page->kept_area > 0 || is_wasteful)
 			continue;
 		if (!best || (is_large_enough(page, size) &&
@@ -174,7 +170,7 @@ struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxe
 	if (!is_large_enough(page, size)) {
 		page->needed_until = round;
 		pool->texels -= texels_of(page);
-		make_room(pool, round, area_of(size));
+		make_room(pool, round, (size_t)box_area(size));
 		texture_resize(&page->texture, size.width, size.height);
 		if (!texture_make_target(&page->texture)) {
 			destroy_page(pool, page);

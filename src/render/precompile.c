@@ -53,8 +53,8 @@ void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLui
 {
 	*precompiler = (struct precompiler){ .batch = batch, .buffer = buffer };
 	/* llvmpipe also compiles anew for a side that is no power of two, as on most canvases. */
-	texture_init(&precompiler->page, 4, 4);
-	texture_init(&precompiler->picture, 4, 4);
+	texture_resize(&precompiler->page, 4, 4);
+	texture_resize(&precompiler->picture, 4, 4);
 	texture_resize_bgra(&precompiler->canvas, 3, 3);
 	texture_resize_bgra(&precompiler->rounded, 3, 3);
 

@@ -137,23 +137,24 @@ struct vec3 quad_stride(const struct affine *placement, struct rect shape)
 	return (struct vec3){ vec3_dot(u, way), vec3_dot(v, way), vec3_dot(nearness, way) };
 }
 
-static bool is_upright(const struct textured_quad *quad)
-{
-	const struct affine *placement = quad->placement;
-	double lean = fabs(placement->x.y) * quad->shape.width +
-	              fabs(placement->y.x) * quad->shape.height;
-	return lean < fabs(placement->origin.z) * TOLERANCE &&
-	       !quad_has_perspective(quad->placement, quad->shape);
-}
+enum orientation {
+	UPRIGHT,
+	SIDEWAYS,
+	SLANTED
+};
 
 /* A quarter turn must round its edges as its upright neighbours do, or a seam would show. */
-static bool is_sideways(const struct textured_quad *quad)
+static enum orientation orientation_of(const struct textured_quad *quad)
 {
-	const struct affine *placement = quad->placement;
-	double lean = fabs(placement->x.x) * quad->shape.width +
-	              fabs(placement->y.y) * quad->shape.height;
-	return lean < fabs(placement->origin.z) * TOLERANCE &&
-	       !quad_has_perspective(quad->placement, quad->shape);
+	const struct affine *map = quad->placement;
+	struct rect shape = quad->shape;
+	double least = fabs(map->origin.z) * TOLERANCE;
+	if (quad_has_perspective(map, shape))
+		return SLANTED;
+	if (fabs(map->x.y) * shape.width + fabs(map->y.x) * shape.height < least)
+		return UPRIGHT;
+	return fabs(map->x.x) * shape.width + fabs(map->y.y) * shape.height < least ? SIDEWAYS
+	                                                                            : SLANTED;
 }
 
 /* Clipping here, in doubles, leaves the GPU only small numbers, and needs no scissor. */
@@ -198,12 +199,11 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
                const struct clip_volume *volume)
 {
-	if (is_upright(quad))
-		emit_upright(batch, quad, volume, false);
-	else if (is_sideways(quad))
-		emit_upright(batch, quad, volume, true);
-	else
+	enum orientation orientation = orientation_of(quad);
+	if (orientation == SLANTED)
 		emit_clipped(batch, quad, volume);
+	else
+		emit_upright(batch, quad, volume, orientation == SIDEWAYS);
 }
 
 static struct rect clipped_bounds(const struct draw_quad *quad, const struct clip_volume *volume)
@@ -245,13 +245,13 @@ struct footprint quad_footprint(const struct draw_list *list, const struct draw_
 		                          .shape = quad->shape,
 		                          .texels = paint->source,
 		                          .padding = paint_padding(paint) };
-	bool upright = is_upright(&textured);
-	if (!upright && !is_sideways(&textured))
+	enum orientation orientation = orientation_of(&textured);
+	if (orientation == SLANTED)
 		return (struct footprint){ pixels_within(clipped_bounds(quad, &view->volume)),
 			                   draw_quad_hash(list, quad) };
 
 	struct upright fitted;
-	if (!fit_upright(&fitted, &textured, &view->volume, !quad->smooth, !upright))
+	if (!fit_upright(&fitted, &textured, &view->volume, !quad->smooth, orientation == SIDEWAYS))
 		return (struct footprint){ 0 };
 	struct span x = fitted.x, y = fitted.y;
 	struct box box =
@@ -260,7 +260,7 @@ struct footprint quad_footprint(const struct draw_list *list, const struct draw_
 		return (struct footprint){ box, draw_quad_hash(list, quad) };
 
 	/* A move that is too small to reach another pixel changes nothing. */
-	uint64_t hash = hash_word(HASH(upright, x), HASH(0, y));
+	uint64_t hash = hash_word(HASH(orientation, x), HASH(0, y));
 	if (view->fog.color.a)
 		hash = HASH(hash, fitted.depth);
 	return (struct footprint){ box, hash_word(hash, draw_quad_look(list, quad)) };

@@ -10,8 +10,11 @@ static void set_filter(struct texture *texture, bool smooth)
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
 }
 
-static bool init_as(struct texture *texture, GLenum format, int width, int height)
+static bool resize_as(struct texture *texture, GLenum format, int width, int height)
 {
+	if (texture->width == width && texture->height == height)
+		return true;
+	texture_finish(texture);
 	*texture = (struct texture){ .width = width, .height = height };
 	glGetError(); /* or an earlier one would hide ours */
 	glGenTextures(1, &texture->id);
@@ -28,32 +31,11 @@ static bool init_as(struct texture *texture, GLenum format, int width, int heigh
 	return true;
 }
 
-bool texture_init(struct texture *texture, int width, int height)
-{
-	return init_as(texture, GL_RGBA, width, height);
-}
-
-bool texture_init_from(struct texture *texture, int width, int height, const void *rgba)
-{
-	if (!texture_init(texture, width, height))
-		return false;
-	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
-	return true;
-}
-
 void texture_finish(struct texture *texture)
 {
 	glDeleteFramebuffers(1, &texture->framebuffer);
 	glDeleteTextures(1, &texture->id);
 	*texture = (struct texture){ 0 };
-}
-
-static bool resize_as(struct texture *texture, GLenum format, int width, int height)
-{
-	if (texture->width == width && texture->height == height)
-		return true;
-	texture_finish(texture);
-	return init_as(texture, format, width, height);
 }
 
 bool texture_resize(struct texture *texture, int width, int height)
@@ -64,6 +46,14 @@ bool texture_resize(struct texture *texture, int width, int height)
 bool texture_resize_bgra(struct texture *texture, int width, int height)
 {
 	return resize_as(texture, GL_BGRA_EXT, width, height);
+}
+
+bool texture_load(struct texture *texture, int width, int height, const void *rgba)
+{
+	if (!texture_resize(texture, width, height))
+		return false;
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+	return true;
 }
 
 void texture_bind(struct texture *texture, bool smooth)

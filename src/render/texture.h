@@ -12,16 +12,15 @@ struct texture {
 	bool smooth;
 };
 
-/* Its content is undefined unless given. These four leave it empty if there is no memory. */
-bool texture_init(struct texture *texture, int width, int height);
-bool texture_init_from(struct texture *texture, int width, int height, const void *rgba);
-/* Makes it anew if it has another size. */
+/* Makes it anew if it has another size. These three leave it empty if there is no memory. */
 bool texture_resize(struct texture *texture, int width, int height);
 /*
  * The same for a target that is stored as BGRA, since only there does llvmpipe fill rectangles
  * whole. Not for sprites to read: Mesa 22.3 tints a BGRA texture wrongly on that path.
  */
 bool texture_resize_bgra(struct texture *texture, int width, int height);
+/* Resizes it, and gives it content. */
+bool texture_load(struct texture *texture, int width, int height, const void *rgba);
 void texture_finish(struct texture *texture);
 
 void texture_bind(struct texture *texture, bool smooth);
