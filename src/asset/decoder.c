@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/alloc.h"
 #include "base/saved_text.h"
@@ -65,4 +66,22 @@ bool asset_stream_read(struct asset_stream *stream, uint8_t *to, size_t size)
 		stream->used += part;
 	}
 	return true;
+}
+
+ssize_t asset_inflate(void *to, size_t room, const void *from, size_t size)
+{
+	enum {
+		ZLIB_OR_GZIP = MAX_WBITS + 32
+	};
+	z_stream stream = { .next_in = (Bytef *)from,
+		            .avail_in = (uInt)size,
+		            .next_out = to,
+		            .avail_out = (uInt)room };
+	int status = inflateInit2(&stream, ZLIB_OR_GZIP);
+	if (status == Z_OK)
+		status = inflate(&stream, Z_FINISH);
+	inflateEnd(&stream);
+	if (status == Z_STREAM_END)
+		return (ssize_t)stream.total_out;
+	return status == Z_BUF_ERROR && stream.avail_in > 0 ? (ssize_t)room + 1 : -1;
 }

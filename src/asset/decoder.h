@@ -60,4 +60,10 @@ struct asset_stream {
 /* All of `size`, or it fails. */
 bool asset_stream_read(struct asset_stream *stream, uint8_t *to, size_t size);
 
+/*
+ * Unpacks zlib or gzip data into `room` bytes. Returns how many it gave, one more than `room` if it
+ * holds too much, or -1 if it is damaged.
+ */
+ssize_t asset_inflate(void *to, size_t room, const void *from, size_t size);
+
 #endif

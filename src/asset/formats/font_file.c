@@ -1,5 +1,4 @@
 #include <string.h>
-#include <zlib.h>
 
 #include "asset/decoder.h"
 #include "asset/formats/bmfont_file.h"
@@ -16,17 +15,11 @@ static bool unpack(struct asset_bytes *bytes, struct error *error)
 	if (size > MAX_FONT_SIZE)
 		return error_set(error, "the file is cut short, or unpacks to more than %d MiB",
 		                 MAX_FONT_SIZE >> 20);
-	uint8_t *unpacked = xcalloc((size_t)size + 2, 1);
-	z_stream stream = { .next_in = (uint8_t *)bytes->data,
-		            .avail_in = (uInt)bytes->size,
-		            .next_out = unpacked,
-		            .avail_out = size };
-	bool ok = inflateInit2(&stream, MAX_WBITS + 16) == Z_OK &&
-	          inflate(&stream, Z_FINISH) == Z_STREAM_END;
-	inflateEnd(&stream);
+	char *unpacked = xcalloc((size_t)size + 2, 1);
+	ssize_t length = asset_inflate(unpacked, size, bytes->data, bytes->size);
 	free(bytes->data);
-	*bytes = (struct asset_bytes){ (char *)unpacked, stream.total_out };
-	return ok || error_set(error, "the gzip file is damaged");
+	*bytes = (struct asset_bytes){ unpacked, (size_t)length };
+	return (length >= 0 && bytes->size <= size) || error_set(error, "the gzip file is damaged");
 }
 
 static bool check_start(const struct asset_bytes *bytes, struct error *error)

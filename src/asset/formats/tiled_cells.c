@@ -1,9 +1,7 @@
 /* The cells of a tile layer, in each of Tiled's encodings. */
-#define ZLIB_CONST
 #include <ctype.h>
 #include <endian.h>
 #include <string.h>
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -13,7 +11,6 @@
 #define SPACE " \t\r\n"
 #define MAX_LAYER_CELLS ((size_t)16 << 20)
 #define MAX_MAP_CELLS ((size_t)64 << 20)
-#define ZLIB_OR_GZIP (MAX_WBITS + 32)
 
 /* A whole layer, or one chunk of an infinite one. */
 struct block {
@@ -81,51 +78,34 @@ static bool read_csv(struct block *block, const char *text, struct error *error)
 
 /* These three never write past the block, however much the data claims. */
 
-static bool copy_plain(struct block *block, const uint8_t *bytes, size_t size, struct error *error)
+/* As asset_inflate. */
+static ssize_t unpack_zstd(void *to, size_t room, const void *from, size_t size)
 {
-	if (size > block->count * sizeof(uint32_t))
-		return too_long(block, error);
-	memcpy(block->cells, bytes, size);
-	return check_count(block, size / sizeof(uint32_t), error);
-}
-
-static bool unpack_zlib(struct block *block, const uint8_t *bytes, size_t size, struct error *error)
-{
-	z_stream stream = { .next_in = bytes,
-		            .avail_in = (uInt)size,
-		            .next_out = (Bytef *)block->cells,
-		            .avail_out = (uInt)(block->count * sizeof(uint32_t)) };
-	int status = inflateInit2(&stream, ZLIB_OR_GZIP);
-	if (status == Z_OK)
-		status = inflate(&stream, Z_FINISH);
-	inflateEnd(&stream);
-	if (status == Z_STREAM_END)
-		return check_count(block, stream.total_out / sizeof(uint32_t), error);
-	if (status == Z_BUF_ERROR && stream.avail_in > 0)
-		return too_long(block, error);
-	return error_set(error, "the compressed data is damaged or cut short");
-}
-
-static bool unpack_zstd(struct block *block, const uint8_t *bytes, size_t size, struct error *error)
-{
-	size = ZSTD_decompress(block->cells, block->count * sizeof(uint32_t), bytes, size);
+	size = ZSTD_decompress(to, room, from, size);
 	if (!ZSTD_isError(size))
-		return check_count(block, size / sizeof(uint32_t), error);
-	if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall)
-		return too_long(block, error);
-	return error_set(error, "the compressed data is damaged or cut short");
+		return (ssize_t)size;
+	return ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall ? (ssize_t)room + 1 : -1;
 }
 
+/* Never writes past the block, however much the data claims. */
 static bool unpack(struct block *block, const char *compression, const uint8_t *bytes, size_t size,
                    struct error *error)
 {
+	size_t room = block->count * sizeof(uint32_t);
+	ssize_t length = (ssize_t)size;
 	if (!*compression)
-		return copy_plain(block, bytes, size, error);
-	if (strcmp(compression, "zlib") == 0 || strcmp(compression, "gzip") == 0)
-		return unpack_zlib(block, bytes, size, error);
-	if (strcmp(compression, "zstd") == 0)
-		return unpack_zstd(block, bytes, size, error);
-	return error_set(error, "no compression \"%s\"; use zlib, gzip or zstd", compression);
+		memcpy(block->cells, bytes, MIN(size, room));
+	else if (strcmp(compression, "zlib") == 0 || strcmp(compression, "gzip") == 0)
+		length = asset_inflate(block->cells, room, bytes, size);
+	else if (strcmp(compression, "zstd") == 0)
+		length = unpack_zstd(block->cells, room, bytes, size);
+	else
+		return error_set(error, "no compression \"%s\"; use zlib, gzip or zstd",
+		                 compression);
+	if (length < 0)
+		return error_set(error, "the compressed data is damaged or cut short");
+	return (size_t)length > room ? too_long(block, error)
+	                             : check_count(block, (size_t)length / sizeof(uint32_t), error);
 }
 
 static bool read_base64(struct block *block, const char *text, const char *compression,
