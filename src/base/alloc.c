@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/log.h"
 
@@ -38,4 +39,17 @@ char *xasprintf(const char *format, ...)
 	int length = vasprintf(&text, format, arguments);
 	va_end(arguments);
 	return checked(length < 0 ? NULL : text);
+}
+
+void *pages_alloc(size_t size)
+{
+	/* All are about to be written, and one call costs less than a fault for each. */
+	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+	                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	return checked(pages == MAP_FAILED ? NULL : pages);
+}
+
+void pages_free(void *pages, size_t size)
+{
+	munmap(pages, size);
 }

@@ -11,4 +11,8 @@ void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
+/* Zeroed memory that goes back to the kernel when it is freed, which malloc does not promise. */
+void *pages_alloc(size_t size) __attribute__((returns_nonnull));
+void pages_free(void *pages, size_t size);
+
 #endif

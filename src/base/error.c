@@ -12,9 +12,7 @@ static const char *character_start(const char *text, size_t index)
 	return text + index;
 }
 
-static void format_message(struct error *error, const char *format, va_list arguments)
-	PRINTF_LIKE(2, 0);
-
+PRINTF_LIKE(2, 0)
 static void format_message(struct error *error, const char *format, va_list arguments)
 {
 	char *text;

@@ -4,10 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void print_line(const char *label, const char *lead, const char *format, va_list arguments)
-	PRINTF_LIKE(3, 0);
-
 /* Names come from devices and files, and must not steer the terminal. */
+PRINTF_LIKE(3, 0)
 static void print_line(const char *label, const char *lead, const char *format, va_list arguments)
 {
 	char text[2 * sizeof(struct error)];

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "base/pages.h"
+#include "base/alloc.h"
 #include "base/util.h"
 #include "pixel/enlarge.h"
 #include "pixel/format.h"

@@ -7,7 +7,6 @@
 #include <xf86drmMode.h>
 
 #include "base/alloc.h"
-#include "base/pages.h"
 
 uint32_t output_buffer_fourcc(enum scanstage_format format)
 {

@@ -1,6 +1,6 @@
 #include "transition/fade.h"
 
-#include "pixel/word.h"
+#include "transition/blend.h"
 
 static const struct kernels {
 	fade_kernel *rgb565, *rgb332, *bytes;
@@ -15,19 +15,12 @@ static const struct kernels {
 #endif
 };
 
-/* Scales the channel under `mask` where it lies. Masking again drops the fraction. */
-static uint32_t scale(uint32_t pixel, uint32_t mask, unsigned factor)
-{
-	return (pixel & mask) * factor >> 8 & mask;
-}
-
 void fade_rgb565_c(const struct fade *fade, uint8_t *to, const uint8_t *from, size_t size)
 {
 	unsigned factor = fade->factor;
 	for (size_t x = 0; x < size / 2; x++) {
 		uint32_t pixel = pixel_load(from, x, SCANSTAGE_FORMAT_RGB565);
-		pixel = scale(pixel, 0xf800, factor) | scale(pixel, 0x07e0, factor) |
-		        scale(pixel, 0x001f, factor);
+		pixel = blend_pixel(0, pixel, factor, SCANSTAGE_FORMAT_RGB565);
 		pixel_store(to, x, SCANSTAGE_FORMAT_RGB565, pixel);
 	}
 }
@@ -41,9 +34,9 @@ void fade_table_c(const struct fade *fade, uint8_t *to, const uint8_t *from, siz
 static void build_rgb332_tables(struct fade *fade)
 {
 	for (unsigned i = 0; i < 8; i++) {
-		fade->reds[i] = (uint8_t)scale(i << 5, 0xe0, fade->factor);
-		fade->greens[i] = (uint8_t)scale(i << 2, 0x1c, fade->factor);
-		fade->blues[i] = (uint8_t)scale(i, 0x03, fade->factor);
+		fade->reds[i] = (uint8_t)blend_channels(0, i << 5, fade->factor, 0xe0);
+		fade->greens[i] = (uint8_t)blend_channels(0, i << 2, fade->factor, 0x1c);
+		fade->blues[i] = (uint8_t)blend_channels(0, i, fade->factor, 0x03);
 	}
 	for (unsigned i = 0; i < 256; i++)
 		fade->table[i] = fade->reds[i >> 5] | fade->greens[i >> 2 & 7] | fade->blues[i & 7];
@@ -66,7 +59,7 @@ void fade_init(struct fade *fade, enum scanstage_format format, unsigned factor)
 	case SCANSTAGE_FORMAT_GREY8:
 		fade->row = kernels->bytes;
 		for (unsigned i = 0; i < 256; i++)
-			fade->table[i] = (uint8_t)scale(i, 0xff, factor);
+			fade->table[i] = (uint8_t)blend_channels(0, i, factor, 0xff);
 		break;
 	}
 }

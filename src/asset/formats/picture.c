@@ -144,7 +144,7 @@ static void premultiply(uint8_t *pixel, int count)
 		if (alpha == 255)
 			continue;
 		for (int channel = 0; channel < 3; channel++)
-			pixel[channel] = (uint8_t)((pixel[channel] * alpha + 127) / 255);
+			pixel[channel] = channel_multiply(pixel[channel], alpha);
 	}
 }
 

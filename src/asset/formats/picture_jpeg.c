@@ -149,7 +149,7 @@ static void cmyk_to_rgba(uint8_t *pixel, int count, bool inverted)
 	for (; count > 0; count--, pixel += 4) {
 		unsigned white = pixel[3] ^ mask;
 		for (int channel = 0; channel < 3; channel++)
-			pixel[channel] = (uint8_t)(((pixel[channel] ^ mask) * white + 127) / 255);
+			pixel[channel] = channel_multiply(pixel[channel] ^ mask, white);
 		pixel[3] = 255;
 	}
 }
