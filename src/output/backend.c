@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "output/kms/card.h"
 #include "output/kms/connector.h"
-#include "output/kms/kms_output.h"
 #include "output/kms/scan.h"
 
 void output_backend_init(struct output_backend *backend, sd_event *loop)
@@ -113,7 +113,7 @@ static enum output_status open_connector(struct output_port *port,
 
 	enum output_status status = kms_scan(backend, settings, output, error);
 	if (status == OUTPUT_READY)
-		hold_card(port, kms_output_card(*output));
+		hold_card(port, kms_card_find(&backend->cards, (*output)->device));
 	return status;
 }
 

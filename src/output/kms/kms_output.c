@@ -272,8 +272,3 @@ enum output_status kms_output_create(sd_event *loop, struct kms_card *card,
 	*output = base;
 	return OUTPUT_READY;
 }
-
-struct kms_card *kms_output_card(struct output *output)
-{
-	return kms_from(output)->card;
-}

@@ -10,6 +10,4 @@ enum output_status kms_output_create(sd_event *loop, struct kms_card *card,
                                      const struct output_settings *settings, struct output **output,
                                      struct error *error);
 
-struct kms_card *kms_output_card(struct output *output);
-
 #endif

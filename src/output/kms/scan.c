@@ -53,14 +53,6 @@ static drmModeConnector *get_connector(const struct scan *scan, const struct kms
 	return drmModeGetConnector(card->fd, id);
 }
 
-static void note_failure(struct scan *scan, enum output_status status, const struct error *error)
-{
-	if (scan->attempt_status != OUTPUT_READY)
-		return;
-	scan->attempt_status = status;
-	scan->attempt_error = *error;
-}
-
 static void try_connector(struct scan *scan, struct kms_card *card,
                           const drmModeConnector *connector)
 {
@@ -75,14 +67,14 @@ static void try_connector(struct scan *scan, struct kms_card *card,
 
 	/* Only a master's question makes the kernel probe, so nobody else can trust the answer. */
 	struct error error;
-	if (!kms_card_become_master(card, &error)) {
-		note_failure(scan, OUTPUT_BUSY, &error);
-	} else if (has_monitor || !is_auto(scan)) {
-		enum output_status status =
-			kms_output_create(scan->backend->loop, card, connector, scan->settings,
-		                          &scan->output, &error);
-		if (status != OUTPUT_READY)
-			note_failure(scan, status, &error);
+	enum output_status status =
+		kms_card_become_master(card, &error) ? OUTPUT_READY : OUTPUT_BUSY;
+	if (status == OUTPUT_READY && (has_monitor || !is_auto(scan)))
+		status = kms_output_create(scan->backend->loop, card, connector, scan->settings,
+		                           &scan->output, &error);
+	if (status != OUTPUT_READY && scan->attempt_status == OUTPUT_READY) {
+		scan->attempt_status = status;
+		scan->attempt_error = error;
 	}
 }
 
