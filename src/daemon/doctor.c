@@ -59,7 +59,7 @@ static void report_input(struct report *report)
 	struct error error;
 	if (report->settings->input.disabled)
 		report_line(report, VERDICT_NONE, "switched off in the settings");
-	else if (!input_survey(&report->settings->input, report_device, report, &error))
+	else if (!input_probe(&report->settings->input, report_device, report, &error))
 		report_line(report, VERDICT_WARNING, "%s", error.message);
 	else if (!report->devices)
 		report_line(report, VERDICT_NONE, "no devices");

@@ -1,5 +1,5 @@
 /* Events that a client makes up. They take the same way as those of a device. */
-#include "input/hub.h"
+#include "input/queue.h"
 
 #define MAX_MOTION 1e6
 

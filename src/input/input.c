@@ -8,22 +8,23 @@
 #include "base/log.h"
 #include "hotplug/hotplug.h"
 #include "input/console.h"
-#include "input/desk.h"
+#include "input/libinput.h"
 #include "input/pad.h"
 #include "input/players.h"
 
-struct member {
+/* A device that is open. */
+struct handle {
 	struct list link;
 	struct source source;
 	int fd;
 	bool grabbed, announced;
 	/* One of the two reads it. */
 	struct pad *pad;
-	struct libinput_device *on_desk;
+	struct libinput_device *in_libinput;
 };
 
 struct input {
-	struct hub hub;
+	struct input_queue queue;
 	struct sd_event *loop;
 	input_listener *listener;
 	void *data;
@@ -32,88 +33,89 @@ struct input {
 	bool acquired;
 
 	/* Only while the machine's devices are ours. */
-	struct desk *desk;
+	struct libinput_reader *libinput;
 	struct hotplug hotplug;
-	struct list members;
+	struct list handles;
 };
 
-static struct member *find_member(struct input *input, const char *syspath)
+static struct handle *find_handle(struct input *input, const char *syspath)
 {
-	list_for_each(struct member, member, &input->members, link)
-		if (strcmp(member->source.identity->syspath, syspath) == 0)
-			return member;
+	list_for_each(struct handle, handle, &input->handles, link)
+		if (strcmp(handle->source.identity->syspath, syspath) == 0)
+			return handle;
 	return NULL;
 }
 
-static void remove_member(struct input *input, struct member *member)
+static void remove_handle(struct input *input, struct handle *handle)
 {
-	desk_remove(input->desk, member->on_desk);
-	pad_destroy(member->pad);
-	if (member->grabbed)
-		console_ungrab(member->fd);
-	if (member->fd >= 0)
-		close(member->fd);
-	source_let_go(&member->source);
-	if (member->announced)
-		source_emit(&member->source,
+	libinput_reader_remove(input->libinput, handle->in_libinput);
+	pad_destroy(handle->pad);
+	if (handle->grabbed)
+		console_ungrab(handle->fd);
+	if (handle->fd >= 0)
+		close(handle->fd);
+	source_release_all(&handle->source);
+	if (handle->announced)
+		source_emit(&handle->source,
 		            (struct input_report){ .type = INPUT_EVENT_DEVICE_REMOVED });
-	resource_unref(&member->source.identity->resource);
-	list_remove(&member->link);
-	free(member);
+	resource_unref(&handle->source.identity->resource);
+	list_remove(&handle->link);
+	free(handle);
 }
 
-static bool open_member(struct input *input, struct member *member, struct error *error)
+static bool open_handle(struct input *input, struct handle *handle, struct error *error)
 {
-	const struct identity *identity = member->source.identity;
-	member->fd = identity_open(identity, error);
-	if (member->fd < 0)
+	const struct identity *identity = handle->source.identity;
+	handle->fd = identity_open(identity, error);
+	if (handle->fd < 0)
 		return false;
-	if (!input->hub.settings.shared) {
-		member->grabbed = console_grab(member->fd);
-		if (!member->grabbed && errno == EBUSY)
+	if (!input->queue.settings.shared) {
+		handle->grabbed = console_grab(handle->fd);
+		if (!handle->grabbed && errno == EBUSY)
 			log_info("\"%s\" is silent until another program lets go of it",
 			         identity->device.name);
 	}
 	if (identity->device.kind == INPUT_KIND_PAD || identity->device.kind == INPUT_KIND_GPIO)
-		member->pad = pad_create(input->loop, member->fd, &member->source, error);
+		handle->pad = pad_create(input->loop, handle->fd, &handle->source, error);
 	else
-		member->on_desk = desk_add(input->desk, member->fd, &member->source, error);
-	return member->pad || member->on_desk;
+		handle->in_libinput =
+			libinput_reader_add(input->libinput, handle->fd, &handle->source, error);
+	return handle->pad || handle->in_libinput;
 }
 
 /* Takes the reference. A device that udev has not prepared yet comes again when it has. */
-static void offer(struct input *input, struct identity *identity)
+static void add_device(struct input *input, struct identity *identity)
 {
 	if (!identity->is_prepared || !identity_is_wanted(identity) ||
-	    find_member(input, identity->syspath)) {
+	    find_handle(input, identity->syspath)) {
 		resource_unref(&identity->resource);
 		return;
 	}
-	struct member *member = xcalloc(1, sizeof(*member));
-	member->source = (struct source){ .hub = &input->hub, .identity = identity };
-	list_append(&input->members, &member->link);
+	struct handle *handle = xcalloc(1, sizeof(*handle));
+	handle->source = (struct source){ .queue = &input->queue, .identity = identity };
+	list_append(&input->handles, &handle->link);
 	struct error error;
-	if (open_member(input, member, &error))
+	if (open_handle(input, handle, &error))
 		return;
 	if (access(identity->syspath, F_OK) == 0) /* or it has simply gone again */
 		log_error("input device \"%s\": %s", identity->device.name, error.message);
-	remove_member(input, member);
+	remove_handle(input, handle);
 }
 
-static void announce(struct member *member)
+static void announce(struct handle *handle)
 {
-	struct source *source = &member->source;
+	struct source *source = &handle->source;
 	const struct input_device *device = &source->identity->device;
-	if (member->announced && source->player == device->player)
+	if (handle->announced && source->player == device->player)
 		return;
-	source_let_go(source);
+	source_release_all(source);
 	source->player = device->player;
 	source_emit(source, (struct input_report){
-				    .type = member->announced ? INPUT_EVENT_DEVICE_CHANGED
+				    .type = handle->announced ? INPUT_EVENT_DEVICE_CHANGED
 	                                                      : INPUT_EVENT_DEVICE_ADDED,
 				    .player = device->player,
 			    });
-	member->announced = true;
+	handle->announced = true;
 	if (device->kind == INPUT_KIND_PAD && device->player)
 		log_info("player %d has \"%s\" at %s", device->player, device->name,
 		         *device->path ? device->path : device->node);
@@ -121,22 +123,22 @@ static void announce(struct member *member)
 		log_info("no player is free for \"%s\"", device->name);
 }
 
-/* Only an arrival deals anew, and only of a pad for pads: nobody moves because another left. */
-static void deal(struct input *input)
+/* Only an arrival assigns anew, and only of a pad for pads: nobody moves because another left. */
+static void assign_players(struct input *input)
 {
 	bool arrived[INPUT_KIND_OTHER + 1] = { 0 };
-	list_for_each(struct member, member, &input->members, link)
-		arrived[member->source.identity->device.kind] |= !member->announced;
+	list_for_each(struct handle, handle, &input->handles, link)
+		arrived[handle->source.identity->device.kind] |= !handle->announced;
 
 	ARRAY(struct identity *) all = { 0 };
-	list_for_each(struct member, member, &input->members, link)
-		if (arrived[member->source.identity->device.kind])
-			*array_push(&all) = member->source.identity;
-	players_deal(&input->hub.settings, all.items, all.count);
+	list_for_each(struct handle, handle, &input->handles, link)
+		if (arrived[handle->source.identity->device.kind])
+			*array_push(&all) = handle->source.identity;
+	players_assign(&input->queue.settings, all.items, all.count);
 	array_finish(&all);
 
-	list_for_each(struct member, member, &input->members, link)
-		announce(member);
+	list_for_each(struct handle, handle, &input->handles, link)
+		announce(handle);
 }
 
 static void on_hotplug(void *data, struct udev_device *node)
@@ -144,24 +146,24 @@ static void on_hotplug(void *data, struct udev_device *node)
 	struct input *input = data;
 	if (!node)
 		return;
-	struct member *member = find_member(input, udev_device_get_syspath(node));
+	struct handle *handle = find_handle(input, udev_device_get_syspath(node));
 	bool is_gone = hotplug_is(node, "remove");
-	if (member && is_gone)
-		remove_member(input, member);
+	if (handle && is_gone)
+		remove_handle(input, handle);
 	struct identity *identity =
-		member || is_gone ? NULL : identity_create(node, &input->hub.settings);
+		handle || is_gone ? NULL : identity_create(node, &input->queue.settings);
 	if (identity) {
-		offer(input, identity);
-		deal(input);
+		add_device(input, identity);
+		assign_players(input);
 	}
-	hub_flush(&input->hub);
+	input_queue_flush(&input->queue);
 }
 
 static void open_devices(struct input *input)
 {
 	struct error error;
-	input->desk = desk_create(input->loop, &input->hub, &error);
-	if (!input->desk) {
+	input->libinput = libinput_reader_create(input->loop, &input->queue, &error);
+	if (!input->libinput) {
 		log_error("%s", error.message);
 		return;
 	}
@@ -172,35 +174,35 @@ static void open_devices(struct input *input)
 		          "AF_NETLINK",
 		          strerror(-result));
 	struct identities found;
-	if (!identity_scan(&found, &input->hub.settings, &error))
+	if (!identity_scan(&found, &input->queue.settings, &error))
 		log_error("%s", error.message);
 	array_for_each(identity, &found.list)
-		offer(input, *identity);
+		add_device(input, *identity);
 	array_finish(&found.list);
-	deal(input);
+	assign_players(input);
 }
 
 static void close_devices(struct input *input)
 {
-	list_for_each_safe(struct member, member, &input->members, link)
-		remove_member(input, member);
-	if (input->desk) {
-		desk_destroy(input->desk);
+	list_for_each_safe(struct handle, handle, &input->handles, link)
+		remove_handle(input, handle);
+	if (input->libinput) {
+		libinput_reader_destroy(input->libinput);
 		hotplug_finish(&input->hotplug);
 	}
-	input->desk = NULL;
+	input->libinput = NULL;
 	for (size_t i = 0; i < LENGTH(input->injectors); i++)
-		source_let_go(&input->injectors[i]);
+		source_release_all(&input->injectors[i]);
 }
 
 static void deliver(const struct input_report *event, void *data)
 {
 	struct input *input = data;
-	if (!input->hub.settings.shared && event->type < INPUT_EVENT_DEVICE_ADDED) {
+	if (!input->queue.settings.shared && event->type < INPUT_EVENT_DEVICE_ADDED) {
 		/* An event from a device that another program had grabbed shows that it is free. */
-		list_for_each(struct member, member, &input->members, link)
-			if (&member->source.identity->device == event->device && !member->grabbed)
-				member->grabbed = console_grab(member->fd);
+		list_for_each(struct handle, handle, &input->handles, link)
+			if (&handle->source.identity->device == event->device && !handle->grabbed)
+				handle->grabbed = console_grab(handle->fd);
 		console_watch(&input->console, event);
 	}
 	input->listener(event, input->data);
@@ -210,14 +212,16 @@ struct input *input_create(struct sd_event *loop, const struct input_settings *s
                            input_listener *listener, void *data)
 {
 	struct input *input = xcalloc(1, sizeof(*input));
-	input->hub = (struct hub){ .settings = *settings, .listener = deliver, .data = input };
+	input->queue =
+		(struct input_queue){ .settings = *settings, .listener = deliver, .data = input };
 	input->loop = loop;
 	input->listener = listener;
 	input->data = data;
-	list_init(&input->members);
+	list_init(&input->handles);
 	console_init(&input->console);
 	for (int player = 0; player <= INPUT_PLAYERS; player++)
-		input->injectors[player] = (struct source){ .hub = &input->hub, .player = player };
+		input->injectors[player] =
+			(struct source){ .queue = &input->queue, .player = player };
 	return input;
 }
 
@@ -227,7 +231,7 @@ void input_destroy(struct input *input)
 		return;
 	close_devices(input);
 	console_unmute(&input->console);
-	hub_finish(&input->hub);
+	input_queue_finish(&input->queue);
 	free(input);
 }
 
@@ -236,11 +240,11 @@ void input_acquire(struct input *input)
 	if (input->acquired)
 		return;
 	input->acquired = true;
-	if (input->hub.settings.disabled)
+	if (input->queue.settings.disabled)
 		return;
 	open_devices(input);
 	console_unmute(&input->console);
-	hub_flush(&input->hub);
+	input_queue_flush(&input->queue);
 }
 
 void input_release(struct input *input)
@@ -248,22 +252,22 @@ void input_release(struct input *input)
 	if (!input->acquired)
 		return;
 	input->acquired = false;
-	if (input->desk && !input->hub.settings.shared)
+	if (input->libinput && !input->queue.settings.shared)
 		console_mute(&input->console);
 	close_devices(input);
-	hub_flush(&input->hub);
+	input_queue_flush(&input->queue);
 }
 
 void input_each_device(const struct input *input, input_visitor *visit, void *data)
 {
-	list_for_each(struct member, member, &input->members, link)
-		visit(&member->source.identity->device, NULL, data);
+	list_for_each(struct handle, handle, &input->handles, link)
+		visit(&handle->source.identity->device, NULL, data);
 }
 
 bool input_inject(struct input *input, const struct input_report *event, struct error *error)
 {
 	if (!source_inject(input->injectors, event, error))
 		return false;
-	hub_flush(&input->hub);
+	input_queue_flush(&input->queue);
 	return true;
 }

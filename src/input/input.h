@@ -34,7 +34,7 @@ void input_each_device(const struct input *input, input_visitor *visit, void *da
  * Every device of the machine, with the kind and player that it would get, in the order of their
  * paths. Grabs nothing, and needs no `struct input`.
  */
-bool input_survey(const struct input_settings *settings, input_visitor *visit, void *data,
-                  struct error *error);
+bool input_probe(const struct input_settings *settings, input_visitor *visit, void *data,
+                 struct error *error);
 
 #endif

@@ -9,7 +9,7 @@
 #define KEY_WORDS ((KEY_CNT + WORD_BITS - 1) / WORD_BITS)
 
 /* How many of each sort a device has. */
-struct census {
+struct key_counts {
 	int keys, system_keys, pad_buttons, numbered_buttons;
 };
 
@@ -39,26 +39,26 @@ static bool is_pad_button(int code)
 	       (code >= BTN_TRIGGER_HAPPY1 && code <= BTN_TRIGGER_HAPPY40);
 }
 
-static struct census take_census(const char *keys)
+static struct key_counts count_keys(const char *keys)
 {
 	unsigned long words[KEY_WORDS] = { 0 };
 	parse_bits(keys, words);
-	struct census census = { 0 };
+	struct key_counts counts = { 0 };
 	for (int code = 0; code < KEY_CNT; code++) {
 		if (!(words[code / WORD_BITS] >> (code % WORD_BITS) & 1))
 			continue;
-		census.keys += input_key_name(code) && !is_system_key(code);
-		census.system_keys += is_system_key(code);
-		census.pad_buttons += is_pad_button(code);
-		census.numbered_buttons += code >= BTN_0 && code <= BTN_9;
+		counts.keys += input_key_name(code) && !is_system_key(code);
+		counts.system_keys += is_system_key(code);
+		counts.pad_buttons += is_pad_button(code);
+		counts.numbered_buttons += code >= BTN_0 && code <= BTN_9;
 	}
-	return census;
+	return counts;
 }
 
 enum input_device_kind kind_from_traits(const struct traits *traits)
 {
-	struct census census = take_census(traits->keys);
-	int buttons = census.pad_buttons + census.numbered_buttons;
+	struct key_counts counts = count_keys(traits->keys);
+	int buttons = counts.pad_buttons + counts.numbered_buttons;
 	if (traits->bus == BUS_CEC)
 		return INPUT_KIND_SYSTEM;
 	if (traits->is_touch)
@@ -66,16 +66,16 @@ enum input_device_kind kind_from_traits(const struct traits *traits)
 	if (traits->is_tablet)
 		return INPUT_KIND_OTHER;
 	if (strncmp(traits->phys, "gpio-keys", strlen("gpio-keys")) == 0 &&
-	    (census.keys || buttons))
+	    (counts.keys || buttons))
 		return INPUT_KIND_GPIO;
 	/* Many keyboards and mice claim a joystick's buttons too, and must not take a player. */
 	if (traits->is_keyboard)
 		return INPUT_KIND_KEYBOARD;
 	if (traits->is_pointer)
 		return INPUT_KIND_POINTER;
-	if (census.pad_buttons || (buttons && (traits->has_axes || !census.keys)))
+	if (counts.pad_buttons || (buttons && (traits->has_axes || !counts.keys)))
 		return INPUT_KIND_PAD;
-	if (census.keys)
+	if (counts.keys)
 		return INPUT_KIND_KEYBOARD;
-	return census.system_keys || traits->has_switches ? INPUT_KIND_SYSTEM : INPUT_KIND_OTHER;
+	return counts.system_keys || traits->has_switches ? INPUT_KIND_SYSTEM : INPUT_KIND_OTHER;
 }

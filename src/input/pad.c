@@ -63,9 +63,9 @@ static void take_turn(struct pad *pad)
 	} else if (status != -EAGAIN) {
 		/* It is unplugged, as udev will tell. */
 		sd_event_source_set_enabled(pad->readable, SD_EVENT_OFF);
-		source_let_go(pad->source);
+		source_release_all(pad->source);
 	}
-	hub_flush(pad->source->hub); /* may destroy the pad */
+	input_queue_flush(pad->source->queue); /* may destroy the pad */
 }
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)

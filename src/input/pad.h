@@ -3,7 +3,7 @@
 
 #include <systemd/sd-event.h>
 
-#include "input/hub.h"
+#include "input/queue.h"
 
 /* Reads a stick, a pad or a GPIO button through libevdev. */
 struct pad;

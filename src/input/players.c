@@ -6,20 +6,21 @@
 
 /* Of the players that ask for the device, the one that has got the fewest so far, or 0. */
 static int find_asker(const struct input_settings *settings, const struct input_device *device,
-                      const int dealt[static INPUT_PLAYERS])
+                      const int assigned[static INPUT_PLAYERS])
 {
 	int best = 0;
 	for (int i = 0; i < INPUT_PLAYERS; i++)
 		if (patterns_match(settings->players[i].device, device) &&
-		    (!best || dealt[i] < dealt[best - 1]))
+		    (!best || assigned[i] < assigned[best - 1]))
 			best = i + 1;
 	return best;
 }
 
-static int find_free(const struct input_settings *settings, const int dealt[static INPUT_PLAYERS])
+static int find_free(const struct input_settings *settings,
+                     const int assigned[static INPUT_PLAYERS])
 {
 	for (int i = 0; i < INPUT_PLAYERS; i++)
-		if (!*settings->players[i].device && !dealt[i])
+		if (!*settings->players[i].device && !assigned[i])
 			return i + 1;
 	return 0;
 }
@@ -34,14 +35,14 @@ static int compare(const void *left, const void *right)
 	return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-void players_deal(const struct input_settings *settings, struct identity **all, size_t count)
+void players_assign(const struct input_settings *settings, struct identity **all, size_t count)
 {
 	if (count)
 		qsort(all, count, sizeof(struct identity *), compare);
-	int dealt[INPUT_KIND_OTHER + 1][INPUT_PLAYERS] = { 0 };
+	int assigned[INPUT_KIND_OTHER + 1][INPUT_PLAYERS] = { 0 };
 	for (size_t i = 0; i < count; i++) {
 		struct input_device *device = &all[i]->device;
-		int *of_kind = dealt[device->kind];
+		int *of_kind = assigned[device->kind];
 		bool plays = device->kind == INPUT_KIND_KEYBOARD ||
 		             device->kind == INPUT_KIND_PAD || device->kind == INPUT_KIND_GPIO;
 		device->player = plays ? find_asker(settings, device, of_kind) : 0;

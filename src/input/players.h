@@ -7,6 +7,6 @@
  * Sorts the devices by path and sets the player of each. The order that they were in, or were found
  * in, counts only among those without a port.
  */
-void players_deal(const struct input_settings *settings, struct identity **all, size_t count);
+void players_assign(const struct input_settings *settings, struct identity **all, size_t count);
 
 #endif

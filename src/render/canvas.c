@@ -3,7 +3,7 @@
 bool canvas_init(struct canvas *canvas, struct batch *batch, struct error *error)
 {
 	*canvas = (struct canvas){ .is_whole = true };
-	return brush_init(&canvas->brush, batch, error);
+	return drawer_init(&canvas->drawer, batch, error);
 }
 
 void canvas_finish(struct canvas *canvas)
@@ -14,7 +14,7 @@ void canvas_finish(struct canvas *canvas)
 	array_finish(&canvas->sort_space);
 	texture_finish(&canvas->texture);
 	damage_finish(&canvas->damage);
-	brush_finish(&canvas->brush);
+	drawer_finish(&canvas->drawer);
 }
 
 /*
@@ -23,7 +23,7 @@ void canvas_finish(struct canvas *canvas)
  */
 static size_t list_round(struct canvas *canvas, int round)
 {
-	struct plan *plan = &canvas->brush.plan;
+	struct plan *plan = &canvas->drawer.plan;
 	size_t count = plan_begin_round(plan, round, canvas->pictures.items);
 	for (size_t i = 0; i < count; i++) {
 		const struct plan_slot *slot = plan_slot(plan, canvas->pictures.items[i]);
@@ -42,7 +42,7 @@ static size_t list_round(struct canvas *canvas, int round)
 /* Passes that are set up alike come together, and so share a draw call. */
 static void draw_pictures(struct canvas *canvas, struct draw_key *keys, size_t count)
 {
-	const struct draw_list *list = canvas->brush.list;
+	const struct draw_list *list = canvas->drawer.list;
 	for (struct draw_key *key = keys; key < keys + count; key++) {
 		const struct draw_picture *picture = &list->pictures.items[key->quad];
 		if (picture->is_result) {
@@ -53,8 +53,8 @@ static void draw_pictures(struct canvas *canvas, struct draw_key *keys, size_t c
 	}
 	draw_keys_sort(keys, count, canvas->sort_space.items);
 	for (size_t i = 0; i < count; i++)
-		brush_draw_picture(&canvas->brush, keys[i].quad);
-	batch_flush(canvas->brush.batch);
+		drawer_draw_picture(&canvas->drawer, keys[i].quad);
+	batch_flush(canvas->drawer.batch);
 }
 
 /*
@@ -62,14 +62,14 @@ static void draw_pictures(struct canvas *canvas, struct draw_key *keys, size_t c
  */
 static size_t draw_page(struct canvas *canvas, int round, size_t first, size_t end)
 {
-	struct plan *plan = &canvas->brush.plan;
+	struct plan *plan = &canvas->drawer.plan;
 	struct pool_page *page =
 		pool_take(&plan->pool, round, canvas->boxes.items + first, end - first);
 	if (!page) {
 		canvas->is_whole = false;
 		return 1; /* is left out */
 	}
-	batch_begin_target(canvas->brush.batch, texture_framebuffer(&page->texture),
+	batch_begin_target(canvas->drawer.batch, texture_framebuffer(&page->texture),
 	                   page->texture.width, page->texture.height,
 	                   page->used_area ? NULL : &(struct color){ 0 });
 	struct draw_key *keys = canvas->order.items + first;
@@ -91,8 +91,8 @@ static void draw_round(struct canvas *canvas, int round)
 
 void canvas_shed(struct canvas *canvas)
 {
-	pool_shed(&canvas->brush.plan.pool);
-	atlas_shed(&canvas->brush.atlas, 0);
+	pool_shed(&canvas->drawer.plan.pool);
+	atlas_shed(&canvas->drawer.atlas, 0);
 }
 
 static bool try_resizing(struct canvas *canvas, int width, int height)
@@ -113,39 +113,39 @@ bool canvas_resize(struct canvas *canvas, int width, int height)
 
 static void draw_region(struct canvas *canvas, GLuint framebuffer, const struct region *region)
 {
-	struct brush *brush = &canvas->brush;
-	const struct draw_list *list = brush->list;
+	struct drawer *drawer = &canvas->drawer;
+	const struct draw_list *list = drawer->list;
 	bool is_all = region_area(region) == list->width * list->height;
-	batch_begin_target(brush->batch, framebuffer, list->width, list->height,
+	batch_begin_target(drawer->batch, framebuffer, list->width, list->height,
 	                   is_all ? &list->background : NULL);
-	brush->batch->stats.shaded += is_all ? region_area(region) : 0;
+	drawer->batch->stats.shaded += is_all ? region_area(region) : 0;
 	for (const struct box *box = region->boxes; box < region->boxes + region->count; box++) {
 		/* Not a clear, for which Mesa would compile a program of its own. */
 		if (!is_all) {
-			batch_clip(brush->batch, *box);
-			brush_fill(brush, rect_from_box(*box),
-			           (struct paint){ .color = list->background });
+			batch_clip(drawer->batch, *box);
+			drawer_fill(drawer, rect_from_box(*box),
+			            (struct paint){ .color = list->background });
 		}
 		array_for_each(view, &list->views)
-			brush_draw_view_in(brush, view, canvas->damage.bounds.items, *box);
+			drawer_draw_view_in(drawer, view, canvas->damage.bounds.items, *box);
 	}
-	batch_flush(brush->batch);
+	batch_flush(drawer->batch);
 }
 
 static void draw_once(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
                       const struct region *region)
 {
-	struct brush *brush = &canvas->brush;
-	brush->batch->has_left_out = false;
-	canvas->is_whole = brush_begin_frame(brush, list);
+	struct drawer *drawer = &canvas->drawer;
+	drawer->batch->has_left_out = false;
+	canvas->is_whole = drawer_begin_frame(drawer, list);
 	array_reserve(&canvas->pictures, list->pictures.count);
 	array_reserve(&canvas->boxes, list->pictures.count);
 	array_reserve(&canvas->order, list->pictures.count);
 	array_reserve(&canvas->sort_space, list->pictures.count);
-	for (int round = 0; round < brush->plan.rounds; round++)
+	for (int round = 0; round < drawer->plan.rounds; round++)
 		draw_round(canvas, round);
 	draw_region(canvas, framebuffer, region);
-	canvas->is_whole &= !brush->batch->has_left_out;
+	canvas->is_whole &= !drawer->batch->has_left_out;
 }
 
 void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
@@ -160,8 +160,8 @@ void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint 
 		return;
 
 	/* While memory stays short, it tries again only if something could be freed. */
-	struct pool *pool = &canvas->brush.plan.pool;
-	if (atlas_shed(&canvas->brush.atlas, 1) || was_whole) {
+	struct pool *pool = &canvas->drawer.plan.pool;
+	if (atlas_shed(&canvas->drawer.atlas, 1) || was_whole) {
 		pool_shed(pool);
 		draw_once(canvas, list, framebuffer, &region);
 	}
@@ -181,12 +181,12 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list)
 {
-	struct brush *brush = &canvas->brush;
-	const struct draw_list *under = brush->list;
-	brush_upload(brush, list);
-	brush->list = list;
+	struct drawer *drawer = &canvas->drawer;
+	const struct draw_list *under = drawer->list;
+	drawer_upload(drawer, list);
+	drawer->list = list;
 	array_for_each(view, &list->views)
-		brush_draw_view(brush, view, NULL);
-	batch_flush(brush->batch);
-	brush->list = under;
+		drawer_draw_view(drawer, view, NULL);
+	batch_flush(drawer->batch);
+	drawer->list = under;
 }

@@ -1,12 +1,12 @@
 #ifndef RENDER_CANVAS_H
 #define RENDER_CANVAS_H
 
-#include "render/brush.h"
 #include "render/damage.h"
+#include "render/drawer.h"
 
 /* Draws a draw list: first its off-screen pictures, and then what has changed of the rest. */
 struct canvas {
-	struct brush brush;
+	struct drawer drawer;
 	struct damage damage;
 	struct texture texture; /* for frames that need a last pass */
 	uint64_t version;       /* of the texture; see `damage` */

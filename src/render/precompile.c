@@ -85,7 +85,7 @@ static bool draw_in_scenes(struct precompiler *precompiler, struct batch_state s
 	        draw_pixel(precompiler, precompiler->buffer, state, is_pass));
 }
 
-bool precompile_brush(struct brush *brush, struct precompiler *precompiler, size_t index)
+bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
 	if (index > SPRITE_VARIANTS)
 		return false;
@@ -94,8 +94,8 @@ bool precompile_brush(struct brush *brush, struct precompiler *precompiler, size
 	if ((index & (SPRITE_ANTIALIAS | SPRITE_PIECE) && !(index & SPRITE_REPEAT)) ||
 	    (precompiler->is_software && is_rare))
 		return true;
-	struct batch_state state = { .program = is_light ? &brush->light_program
-		                                         : brush_sprite_program(brush, index) };
+	struct batch_state state = { .program = is_light ? &drawer->light_program
+		                                         : drawer_sprite_program(drawer, index) };
 	draw_in_scenes(precompiler, state, false);
 	if (is_plain)
 		draw_in_scenes(precompiler,
@@ -111,12 +111,12 @@ bool precompile_brush(struct brush *brush, struct precompiler *precompiler, size
 	return true;
 }
 
-const struct program *precompile_effect(struct brush *brush, struct precompiler *precompiler,
+const struct program *precompile_effect(struct drawer *drawer, struct precompiler *precompiler,
                                         struct shader *shader, struct error *error)
 {
-	effect_programs_collect(&brush->effects); /* no frame may come to do so */
-	bool is_warm = effect_programs_has(&brush->effects, shader);
-	const struct program *programs = effect_programs_get(&brush->effects, shader, error);
+	effect_programs_collect(&drawer->effects); /* no frame may come to do so */
+	bool is_warm = effect_programs_has(&drawer->effects, shader);
+	const struct program *programs = effect_programs_get(&drawer->effects, shader, error);
 	if (is_warm || !programs)
 		return programs;
 
@@ -128,7 +128,7 @@ const struct program *precompile_effect(struct brush *brush, struct precompiler 
 		                  true);
 	if (runs)
 		return programs;
-	effect_programs_drop(&brush->effects, shader);
+	effect_programs_drop(&drawer->effects, shader);
 	error_format(error, "the GPU has too few registers for the shader; keep fewer values at "
 	                    "once, or split it into two effects");
 	return NULL;

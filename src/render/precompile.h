@@ -1,7 +1,7 @@
 #ifndef RENDER_PRECOMPILE_H
 #define RENDER_PRECOMPILE_H
 
-#include "render/brush.h"
+#include "render/drawer.h"
 
 /*
  * Drivers finish a program at its first draw, and again for each format of target and texture and
@@ -22,12 +22,12 @@ void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLui
 void precompiler_finish(struct precompiler *precompiler);
 
 /*
- * Draws with one of the brush's programs, counted from 0, in every way that a frame can, so that no
- * frame has to compile. Returns false past the last.
+ * Draws with one of the drawer's programs, counted from 0, in every way that a frame can, so that
+ * no frame has to compile. Returns false past the last.
  */
-bool precompile_brush(struct brush *brush, struct precompiler *precompiler, size_t index);
+bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index);
 /* Likewise. Returns what effect_programs_get does, or NULL if the GPU cannot run them. */
-const struct program *precompile_effect(struct brush *brush, struct precompiler *precompiler,
+const struct program *precompile_effect(struct drawer *drawer, struct precompiler *precompiler,
                                         struct shader *shader, struct error *error);
 
 #endif

@@ -42,7 +42,7 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	    !check_size(settings->width, settings->height, error))
 		return false;
 	if (settings->texture_budget)
-		renderer->canvas.brush.atlas.budget = settings->texture_budget;
+		renderer->canvas.drawer.atlas.budget = settings->texture_budget;
 
 	renderer->tiny_buffer = output_buffer_create(settings->gbm, TINY_SIZE, TINY_SIZE,
 	                                             settings->scanout_format, error);
@@ -53,7 +53,7 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	if (!framebuffer)
 		return false;
 	precompiler_init(&renderer->precompiler, &renderer->batch, framebuffer,
-	                 renderer->canvas.brush.sprite_programs);
+	                 renderer->canvas.drawer.sprite_programs);
 	renderer->precompiler.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
 	                                     settings->scanout_format == settings->format;
 	renderer->precompiler.is_software = renderer->egl.is_software;
@@ -74,7 +74,7 @@ void renderer_destroy(struct renderer *renderer)
 {
 	if (!renderer)
 		return;
-	if (renderer->canvas.brush.batch) {
+	if (renderer->canvas.drawer.batch) {
 		egl_make_current(&renderer->egl);
 		precompiler_finish(&renderer->precompiler);
 		output_buffer_destroy(renderer->tiny_buffer);
@@ -118,7 +118,7 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
 	if (shader->whole_output)
 		return prepare_crt(renderer, error);
 	const struct program *programs =
-		precompile_effect(&renderer->canvas.brush, &renderer->precompiler, shader, error);
+		precompile_effect(&renderer->canvas.drawer, &renderer->precompiler, shader, error);
 	if (programs && report)
 		effect_program_report(programs, report);
 	return programs;
@@ -129,8 +129,8 @@ bool renderer_warm_up(struct renderer *renderer, size_t index)
 	egl_make_current(&renderer->egl);
 	struct error error;
 	if (index >= PRESENT_VARIANTS)
-		return precompile_brush(&renderer->canvas.brush, &renderer->precompiler,
-		                        index - PRESENT_VARIANTS);
+		return precompile_drawer(&renderer->canvas.drawer, &renderer->precompiler,
+		                         index - PRESENT_VARIANTS);
 	if (!presenter_precompile(&renderer->presenter, &renderer->precompiler, (unsigned)index,
 	                          &error))
 		log_bug("%s", error.message);
@@ -151,7 +151,7 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
 	size_t texels = (size_t)width * (size_t)height;
-	if (texels <= renderer->proven_texels || atlas_find(&renderer->canvas.brush.atlas, image))
+	if (texels <= renderer->proven_texels || atlas_find(&renderer->canvas.drawer.atlas, image))
 		return true;
 	egl_make_current(&renderer->egl);
 	if (!atlas_could_hold(width, height)) {
@@ -178,7 +178,7 @@ bool renderer_is_starved(const struct renderer *renderer)
 void renderer_upload(struct renderer *renderer, const struct draw_list *list)
 {
 	egl_make_current(&renderer->egl);
-	brush_upload(&renderer->canvas.brush, list);
+	drawer_upload(&renderer->canvas.drawer, list);
 }
 
 void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
@@ -266,7 +266,7 @@ bool renderer_read(struct renderer *renderer, struct output_buffer *buffer,
 
 size_t renderer_texture_bytes(const struct renderer *renderer)
 {
-	return renderer->canvas.brush.atlas.bytes;
+	return renderer->canvas.drawer.atlas.bytes;
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)

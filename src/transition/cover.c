@@ -106,58 +106,58 @@ SPECIALISED void cover_wipe(const struct job *job, struct wipe wipe, bool keeps_
 }
 
 SPECIALISED void cover_rows(enum scanstage_format format, bool in_place,
-                            const struct painter *painter)
+                            const struct blitter *blitter)
 {
 	size_t size = pixel_size(format);
-	uint32_t repeated = painter->cover * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);
-	struct job job = { (block){ 0 } + htole32(repeated), *painter->to, *painter->picture,
+	uint32_t repeated = blitter->cover * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);
+	struct job job = { (block){ 0 } + htole32(repeated), *blitter->to, *blitter->picture,
 		           in_place };
 	job.to.format = format;
 
-	if (painter->transition->type == SCANSTAGE_TRANSITION_IRIS) {
+	if (blitter->transition->type == SCANSTAGE_TRANSITION_IRIS) {
 		struct iris iris;
-		iris_init(&iris, painter->transition, painter->width, painter->height);
+		iris_init(&iris, blitter->transition, blitter->width, blitter->height);
 		cover_iris(&job, iris);
 		return;
 	}
 	struct wipe wipe;
-	wipe_init(&wipe, painter->transition, painter->width, painter->height);
+	wipe_init(&wipe, blitter->transition, blitter->width, blitter->height);
 	if (wipe.keeps_left)
-		cover_wipe(&job, wipe, true, painter->cover);
+		cover_wipe(&job, wipe, true, blitter->cover);
 	else
-		cover_wipe(&job, wipe, false, painter->cover);
+		cover_wipe(&job, wipe, false, blitter->cover);
 }
 
-SPECIALISED void cover_frame(const struct painter *painter)
+SPECIALISED void cover_frame(const struct blitter *blitter)
 {
-	if (painter->in_place) {
-		WITH_FORMAT(cover_rows, painter->format, true, painter);
+	if (blitter->in_place) {
+		WITH_FORMAT(cover_rows, blitter->format, true, blitter);
 	} else {
-		WITH_FORMAT(cover_rows, painter->format, false, painter);
+		WITH_FORMAT(cover_rows, blitter->format, false, blitter);
 	}
 }
 
 #if CPU_BUILDS_X86
-__attribute__((target("avx2"))) static void cover_avx2(const struct painter *painter)
+__attribute__((target("avx2"))) static void cover_avx2(const struct blitter *blitter)
 {
-	cover_frame(painter);
+	cover_frame(blitter);
 }
 #endif
 
-bool cover_directly(const struct painter *painter)
+bool cover_directly(const struct blitter *blitter)
 {
-	if (!painter->covered || painter->staged)
+	if (!blitter->covered || blitter->staged)
 		return false;
 	/* Left to the general loop: a wipe with no edge yet, or one that needs a palette search. */
-	if (painter->transition->type == SCANSTAGE_TRANSITION_WIPE &&
-	    (painter->position == 0 || painter->format == SCANSTAGE_FORMAT_INDEXED8))
+	if (blitter->transition->type == SCANSTAGE_TRANSITION_WIPE &&
+	    (blitter->position == 0 || blitter->format == SCANSTAGE_FORMAT_INDEXED8))
 		return false;
 #if CPU_BUILDS_X86
 	if (cpu_tier_current() == CPU_TIER_AVX2) {
-		cover_avx2(painter);
+		cover_avx2(blitter);
 		return true;
 	}
 #endif
-	cover_frame(painter);
+	cover_frame(blitter);
 	return true;
 }

@@ -5,67 +5,67 @@
 #include "transition/pattern.h"
 #include "transition/types.h"
 
-void paint_layer(struct painter *painter, enum layer layer)
+void paint_layer(struct blitter *blitter, enum layer layer)
 {
-	run_for_each(run, painter)
-		painter_copy(painter, &run, run.begin, run.end, layer);
+	run_for_each(run, blitter)
+		blitter_copy(blitter, &run, run.begin, run.end, layer);
 }
 
 /* The size in bytes of a frame that a kernel can take as one long row, or else 0. */
-static size_t unbroken_size(const struct painter *painter)
+static size_t unbroken_size(const struct blitter *blitter)
 {
-	size_t row_size = (size_t)painter->width * painter->pixel_size;
-	bool unbroken = !painter->staged && painter->to->stride == row_size;
+	size_t row_size = (size_t)blitter->width * blitter->pixel_size;
+	bool unbroken = !blitter->staged && blitter->to->stride == row_size;
 	for (enum layer layer = LAYER_OLD; layer <= LAYER_NEW; layer++)
 		unbroken &=
-			!painter->pictures[layer] || painter->pictures[layer]->stride == row_size;
-	return unbroken ? row_size * (size_t)painter->height : 0;
+			!blitter->pictures[layer] || blitter->pictures[layer]->stride == row_size;
+	return unbroken ? row_size * (size_t)blitter->height : 0;
 }
 
-static void fade_to_black(struct painter *painter, unsigned weight)
+static void fade_to_black(struct blitter *blitter, unsigned weight)
 {
-	enum layer layer = painter_picture_layer(painter);
+	enum layer layer = blitter_picture_layer(blitter);
 	struct fade fade;
-	fade_init(&fade, painter->format, layer == LAYER_NEW ? weight : TRANSITION_WHOLE - weight);
-	size_t size = unbroken_size(painter);
+	fade_init(&fade, blitter->format, layer == LAYER_NEW ? weight : TRANSITION_WHOLE - weight);
+	size_t size = unbroken_size(blitter);
 	if (size > 0) {
-		fade.row(&fade, painter->to->pixels, painter->picture->pixels, size);
+		fade.row(&fade, blitter->to->pixels, blitter->picture->pixels, size);
 		return;
 	}
-	run_for_each(run, painter) {
+	run_for_each(run, blitter) {
 		int count = run.end - run.begin;
-		fade.row(&fade, run.to, painter_read(painter, layer, run.begin, run.y, count),
-		         (size_t)count * painter->pixel_size);
+		fade.row(&fade, run.to, blitter_read(blitter, layer, run.begin, run.y, count),
+		         (size_t)count * blitter->pixel_size);
 	}
 }
 
-static void blend_layers(struct painter *painter, unsigned weight)
+static void blend_layers(struct blitter *blitter, unsigned weight)
 {
 	blend_kernel *blend = blend_choose();
-	size_t size = unbroken_size(painter);
-	if (size > 0 && !painter->covered) {
-		blend(painter->format, painter->to->pixels, painter->pictures[LAYER_OLD]->pixels,
-		      painter->pictures[LAYER_NEW]->pixels, size, weight);
+	size_t size = unbroken_size(blitter);
+	if (size > 0 && !blitter->covered) {
+		blend(blitter->format, blitter->to->pixels, blitter->pictures[LAYER_OLD]->pixels,
+		      blitter->pictures[LAYER_NEW]->pixels, size, weight);
 		return;
 	}
-	run_for_each(run, painter) {
+	run_for_each(run, blitter) {
 		int count = run.end - run.begin;
-		blend(painter->format, run.to,
-		      painter_read(painter, LAYER_OLD, run.begin, run.y, count),
-		      painter_read(painter, LAYER_NEW, run.begin, run.y, count),
-		      (size_t)count * painter->pixel_size, weight);
+		blend(blitter->format, run.to,
+		      blitter_read(blitter, LAYER_OLD, run.begin, run.y, count),
+		      blitter_read(blitter, LAYER_NEW, run.begin, run.y, count),
+		      (size_t)count * blitter->pixel_size, weight);
 	}
 }
 
-static void dither_layers(struct painter *painter, unsigned weight)
+static void dither_layers(struct blitter *blitter, unsigned weight)
 {
-	struct grid columns = grid_of(painter->transition->columns, 1);
-	struct grid rows = grid_of(painter->transition->rows, 1);
-	run_for_each(run, painter) {
+	struct grid columns = grid_of(blitter->transition->columns, 1);
+	struct grid rows = grid_of(blitter->transition->rows, 1);
+	run_for_each(run, blitter) {
 		int count = run.end - run.begin;
 		const uint8_t *layers[] = {
-			painter_read(painter, LAYER_OLD, run.begin, run.y, count),
-			painter_read(painter, LAYER_NEW, run.begin, run.y, count)
+			blitter_read(blitter, LAYER_OLD, run.begin, run.y, count),
+			blitter_read(blitter, LAYER_NEW, run.begin, run.y, count)
 		};
 		int64_t row = grid_index(rows, run.y);
 		cell_for_each(cell, columns, run.begin, run.end) {
@@ -76,24 +76,24 @@ static void dither_layers(struct painter *painter, unsigned weight)
 	}
 }
 
-void paint_blend(struct painter *painter, unsigned weight)
+void paint_blend(struct blitter *blitter, unsigned weight)
 {
-	bool indexed = painter->format == SCANSTAGE_FORMAT_INDEXED8;
-	if (indexed && painter->covered) {
-		painter_fade_palette(painter, weight);
-		paint_layer(painter, painter_picture_layer(painter));
+	bool indexed = blitter->format == SCANSTAGE_FORMAT_INDEXED8;
+	if (indexed && blitter->covered) {
+		blitter_fade_palette(blitter, weight);
+		paint_layer(blitter, blitter_picture_layer(blitter));
 	} else if (weight == 0 || weight == TRANSITION_WHOLE) {
-		paint_layer(painter, weight ? LAYER_NEW : LAYER_OLD);
+		paint_layer(blitter, weight ? LAYER_NEW : LAYER_OLD);
 	} else if (indexed) {
-		dither_layers(painter, weight);
-	} else if (painter->covered && painter->cover == 0) {
-		fade_to_black(painter, weight);
+		dither_layers(blitter, weight);
+	} else if (blitter->covered && blitter->cover == 0) {
+		fade_to_black(blitter, weight);
 	} else {
-		blend_layers(painter, weight);
+		blend_layers(blitter, weight);
 	}
 }
 
-void paint_crossfade(struct painter *painter)
+void paint_crossfade(struct blitter *blitter)
 {
-	paint_blend(painter, painter->position);
+	paint_blend(blitter, blitter->position);
 }

@@ -23,17 +23,17 @@ static inline unsigned turn(const uint8_t order[256], uint32_t key, uint32_t pla
 	return order[(order[(place ^ key) & 0xff] + (key >> 8)) & 0xff];
 }
 
-SPECIALISED void fizzle_run(enum scanstage_format format, struct painter *painter, struct run run,
+SPECIALISED void fizzle_run(enum scanstage_format format, struct blitter *blitter, struct run run,
                             const uint8_t order[256])
 {
-	const struct scanstage_transition *transition = painter->transition;
+	const struct scanstage_transition *transition = blitter->transition;
 	struct grid columns = grid_of(transition->columns, 1);
 	uint32_t row = (uint32_t)grid_index(grid_of(transition->rows, 1), run.y);
 	uint32_t row_seed = pattern_random(transition->seed, row / TILE), key = 0;
-	unsigned position = painter->position;
+	unsigned position = blitter->position;
 	int count = run.end - run.begin;
-	const uint8_t *layers[] = { painter_read(painter, LAYER_OLD, run.begin, run.y, count),
-		                    painter_read(painter, LAYER_NEW, run.begin, run.y, count) };
+	const uint8_t *layers[] = { blitter_read(blitter, LAYER_OLD, run.begin, run.y, count),
+		                    blitter_read(blitter, LAYER_NEW, run.begin, run.y, count) };
 
 	size_t x = 0;
 	cell_for_each(cell, columns, run.begin, run.end) {
@@ -47,11 +47,11 @@ SPECIALISED void fizzle_run(enum scanstage_format format, struct painter *painte
 	}
 }
 
-void paint_fizzle(struct painter *painter)
+void paint_fizzle(struct blitter *blitter)
 {
 	uint8_t order[256];
-	shuffle(order, painter->transition->seed);
-	run_for_each(run, painter) {
-		WITH_FORMAT(fizzle_run, painter->format, painter, run, order);
+	shuffle(order, blitter->transition->seed);
+	run_for_each(run, blitter) {
+		WITH_FORMAT(fizzle_run, blitter->format, blitter, run, order);
 	}
 }

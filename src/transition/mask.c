@@ -44,22 +44,22 @@ static void dither_run(const struct scanstage_transition *transition, struct run
 	}
 }
 
-void paint_mask(struct painter *painter)
+void paint_mask(struct blitter *blitter)
 {
-	const struct scanstage_transition *transition = painter->transition;
+	const struct scanstage_transition *transition = blitter->transition;
 	uint16_t weights[256];
-	weigh_greys(weights, (int)painter->position, transition->softness);
-	run_for_each(run, painter) {
+	weigh_greys(weights, (int)blitter->position, transition->softness);
+	run_for_each(run, blitter) {
 		int count = run.end - run.begin;
 		struct sources from = {
-			painter_read(painter, LAYER_OLD, run.begin, run.y, count),
-			painter_read(painter, LAYER_NEW, run.begin, run.y, count),
+			blitter_read(blitter, LAYER_OLD, run.begin, run.y, count),
+			blitter_read(blitter, LAYER_NEW, run.begin, run.y, count),
 			pixel_row(&transition->mask, run.y) + run.begin,
 		};
-		if (painter->format == SCANSTAGE_FORMAT_INDEXED8) {
+		if (blitter->format == SCANSTAGE_FORMAT_INDEXED8) {
 			dither_run(transition, run, from, weights);
 		} else {
-			WITH_FORMAT(blend_run, painter->format, run, from, weights);
+			WITH_FORMAT(blend_run, blitter->format, run, from, weights);
 		}
 	}
 }

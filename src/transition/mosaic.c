@@ -26,18 +26,18 @@ static inline int block_middle(struct grid grid, int64_t index, int length)
 	return (int)CLAMP(grid_start(grid, index) + grid.pitch / 2, 0, length - 1);
 }
 
-SPECIALISED void mosaic_run(enum scanstage_format format, struct painter *painter, struct run run,
+SPECIALISED void mosaic_run(enum scanstage_format format, struct blitter *blitter, struct run run,
                             struct mosaic mosaic)
 {
 	int64_t row = grid_index(mosaic.rows, run.y);
-	int y = block_middle(mosaic.rows, row, painter->height);
+	int y = block_middle(mosaic.rows, row, blitter->height);
 	size_t written = 0;
 	cell_for_each(block, mosaic.columns, run.begin, run.end) {
-		int x = block_middle(mosaic.columns, block.index, painter->width);
+		int x = block_middle(mosaic.columns, block.index, blitter->width);
 		uint32_t old_pixel =
-			pixel_load(painter_read(painter, LAYER_OLD, x, y, 1), 0, format);
+			pixel_load(blitter_read(blitter, LAYER_OLD, x, y, 1), 0, format);
 		uint32_t new_pixel =
-			pixel_load(painter_read(painter, LAYER_NEW, x, y, 1), 0, format);
+			pixel_load(blitter_read(blitter, LAYER_NEW, x, y, 1), 0, format);
 		uint32_t pixel = blend_pixel(old_pixel, new_pixel, mosaic.weight, format);
 		if (format == SCANSTAGE_FORMAT_INDEXED8)
 			pixel = pattern_dither(block.index, row, mosaic.weight) ? new_pixel
@@ -47,52 +47,52 @@ SPECIALISED void mosaic_run(enum scanstage_format format, struct painter *painte
 	}
 }
 
-static void paint_blocks(struct painter *painter, unsigned coarseness, unsigned weight)
+static void paint_blocks(struct blitter *blitter, unsigned coarseness, unsigned weight)
 {
-	const struct scanstage_transition *transition = painter->transition;
-	int cells = MIN(painter->width / transition->columns.pitch,
-	                painter->height / transition->rows.pitch);
+	const struct scanstage_transition *transition = blitter->transition;
+	int cells = MIN(blitter->width / transition->columns.pitch,
+	                blitter->height / transition->rows.pitch);
 	int largest = transition->size ? transition->size : MAX(cells / FEWEST_BLOCKS, 2);
 	int block = 1 + (int)((int64_t)(largest - 1) * coarseness / TRANSITION_WHOLE);
 	struct mosaic mosaic = {
-		.columns = block_grid(transition->columns, painter->width, block),
-		.rows = block_grid(transition->rows, painter->height, block),
+		.columns = block_grid(transition->columns, blitter->width, block),
+		.rows = block_grid(transition->rows, blitter->height, block),
 		.weight = weight,
 	};
-	run_for_each(run, painter) {
-		WITH_FORMAT(mosaic_run, painter->format, painter, run, mosaic);
+	run_for_each(run, blitter) {
+		WITH_FORMAT(mosaic_run, blitter->format, blitter, run, mosaic);
 	}
 }
 
 /* The picture fades as it coarsens, slowly at first so that the blocks are seen. */
-static void paint_against_cover(struct painter *painter)
+static void paint_against_cover(struct blitter *blitter)
 {
-	bool hides = painter_picture_layer(painter) == LAYER_OLD;
-	unsigned coarseness = hides ? painter->position : TRANSITION_WHOLE - painter->position;
+	bool hides = blitter_picture_layer(blitter) == LAYER_OLD;
+	unsigned coarseness = hides ? blitter->position : TRANSITION_WHOLE - blitter->position;
 	unsigned hidden = coarseness * coarseness / TRANSITION_WHOLE;
 	unsigned weight = hides ? hidden : TRANSITION_WHOLE - hidden;
 	unsigned unfaded = hides ? 0 : TRANSITION_WHOLE;
 
-	if (painter->format == SCANSTAGE_FORMAT_INDEXED8) {
-		painter_fade_palette(painter, weight);
-		paint_blocks(painter, coarseness, unfaded);
-	} else if (painter->in_place) {
+	if (blitter->format == SCANSTAGE_FORMAT_INDEXED8) {
+		blitter_fade_palette(blitter, weight);
+		paint_blocks(blitter, coarseness, unfaded);
+	} else if (blitter->in_place) {
 		/* In one pass, a block's later rows would sample a pixel that is already faded. */
-		paint_blocks(painter, coarseness, unfaded);
-		paint_blend(painter, weight);
+		paint_blocks(blitter, coarseness, unfaded);
+		paint_blend(blitter, weight);
 	} else {
-		paint_blocks(painter, coarseness, weight);
+		paint_blocks(blitter, coarseness, weight);
 	}
 }
 
-void paint_mosaic(struct painter *painter)
+void paint_mosaic(struct blitter *blitter)
 {
-	if (painter->covered) {
-		paint_against_cover(painter);
+	if (blitter->covered) {
+		paint_against_cover(blitter);
 		return;
 	}
 	/* The pictures cross over in the middle quarter, while the blocks are largest. */
-	int position = (int)painter->position, whole = TRANSITION_WHOLE;
-	paint_blocks(painter, (unsigned)(2 * MIN(position, whole - position)),
+	int position = (int)blitter->position, whole = TRANSITION_WHOLE;
+	paint_blocks(blitter, (unsigned)(2 * MIN(position, whole - position)),
 	             (unsigned)CLAMP(4 * (position - whole / 2) + whole / 2, 0, whole));
 }

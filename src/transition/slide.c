@@ -20,20 +20,20 @@ struct motion {
 	struct scanstage_grid along, across;
 };
 
-static struct motion motion_of(const struct painter *painter)
+static struct motion motion_of(const struct blitter *blitter)
 {
-	const struct scanstage_transition *transition = painter->transition;
+	const struct scanstage_transition *transition = blitter->transition;
 	enum scanstage_side side = transition->side;
 	int sign = side == SCANSTAGE_SIDE_RIGHT || side == SCANSTAGE_SIDE_DOWN ? 1 : -1;
 	if (side == SCANSTAGE_SIDE_UP || side == SCANSTAGE_SIDE_DOWN)
 		return (struct motion){ true,
 			                sign,
-			                painter->height,
-			                painter->width,
+			                blitter->height,
+			                blitter->width,
 			                transition->rows,
 			                transition->columns };
 	return (struct motion){
-		false, sign, painter->width, painter->height, transition->columns, transition->rows
+		false, sign, blitter->width, blitter->height, transition->columns, transition->rows
 	};
 }
 
@@ -46,29 +46,29 @@ static int travel(const struct motion *motion, int64_t part, int64_t whole)
 }
 
 /* Paints `begin` up to `end` of a run with the layers moved by so many pixels, old over new. */
-static inline void paint_moved(struct painter *painter, const struct run *run, int begin, int end,
+static inline void paint_moved(struct blitter *blitter, const struct run *run, int begin, int end,
                                bool vertical, int old_shift, int new_shift)
 {
 	if (vertical) {
-		bool is_old = run->y >= old_shift && run->y < painter->height + old_shift;
-		painter_move(painter, run, begin, end, is_old ? LAYER_OLD : LAYER_NEW, 0,
+		bool is_old = run->y >= old_shift && run->y < blitter->height + old_shift;
+		blitter_move(blitter, run, begin, end, is_old ? LAYER_OLD : LAYER_NEW, 0,
 		             is_old ? old_shift : new_shift);
 		return;
 	}
-	int old_end = painter->width + old_shift;
-	painter_move(painter, run, begin, old_shift, LAYER_NEW, new_shift, 0);
-	painter_move(painter, run, old_shift, old_end, LAYER_OLD, old_shift, 0);
-	painter_move(painter, run, old_end, end, LAYER_NEW, new_shift, 0);
+	int old_end = blitter->width + old_shift;
+	blitter_move(blitter, run, begin, old_shift, LAYER_NEW, new_shift, 0);
+	blitter_move(blitter, run, old_shift, old_end, LAYER_OLD, old_shift, 0);
+	blitter_move(blitter, run, old_end, end, LAYER_NEW, new_shift, 0);
 }
 
-void paint_push(struct painter *painter)
+void paint_push(struct blitter *blitter)
 {
-	struct motion motion = motion_of(painter);
-	int old_shift = travel(&motion, painter->position, TRANSITION_WHOLE);
+	struct motion motion = motion_of(blitter);
+	int old_shift = travel(&motion, blitter->position, TRANSITION_WHOLE);
 	int new_shift = old_shift - motion.sign * motion.length;
-	painter_expect_motion(painter, (painter->pictures[LAYER_OLD] ? old_shift : new_shift) > 0);
-	run_for_each(run, painter)
-		paint_moved(painter, &run, run.begin, run.end, motion.vertical, old_shift,
+	blitter_expect_motion(blitter, (blitter->pictures[LAYER_OLD] ? old_shift : new_shift) > 0);
+	run_for_each(run, blitter)
+		paint_moved(blitter, &run, run.begin, run.end, motion.vertical, old_shift,
 		            new_shift);
 }
 
@@ -79,68 +79,68 @@ static int64_t fallen(int64_t time)
 	return time < ramp ? time * time / (2 * ramp) : time - ramp / 2;
 }
 
-static void drop_columns(int shifts[MELT_PERIOD], const struct painter *painter,
+static void drop_columns(int shifts[MELT_PERIOD], const struct blitter *blitter,
                          const struct motion *motion)
 {
 	const int tick = TRANSITION_WHOLE, fall = MELT_FALL * tick;
-	int time = (int)painter->position * (MELT_LONGEST_WAIT + MELT_FALL);
+	int time = (int)blitter->position * (MELT_LONGEST_WAIT + MELT_FALL);
 	int wait = MELT_LONGEST_WAIT / 2;
 	for (uint32_t i = 0; i < MELT_PERIOD; i++) {
-		int step = (int)(pattern_random(painter->transition->seed, i) % 3) - 1;
+		int step = (int)(pattern_random(blitter->transition->seed, i) % 3) - 1;
 		wait = CLAMP(wait + step, 0, MELT_LONGEST_WAIT);
 		shifts[i] =
 			travel(motion, fallen(CLAMP(time - wait * tick, 0, fall)), fallen(fall));
 	}
 }
 
-void paint_melt(struct painter *painter)
+void paint_melt(struct blitter *blitter)
 {
-	struct motion motion = motion_of(painter);
-	int size = painter->transition->size;
+	struct motion motion = motion_of(blitter);
+	int size = blitter->transition->size;
 	struct grid columns =
 		grid_of(motion.across,
 	                size ? size : MAX(motion.breadth / motion.across.pitch / MELT_COLUMNS, 1));
 	int shifts[MELT_PERIOD];
-	drop_columns(shifts, painter, &motion);
+	drop_columns(shifts, blitter, &motion);
 
-	painter_expect_motion(painter, motion.sign > 0);
-	run_for_each(run, painter) {
+	blitter_expect_motion(blitter, motion.sign > 0);
+	run_for_each(run, blitter) {
 		if (!motion.vertical) {
 			int shift = shifts[(uint64_t)grid_index(columns, run.y) % MELT_PERIOD];
-			paint_moved(painter, &run, run.begin, run.end, false, shift, 0);
+			paint_moved(blitter, &run, run.begin, run.end, false, shift, 0);
 			continue;
 		}
 		cell_for_each(column, columns, run.begin, run.end)
-			paint_moved(painter, &run, column.x, column.x + column.count, true,
+			paint_moved(blitter, &run, column.x, column.x + column.count, true,
 			            shifts[(uint64_t)column.index % MELT_PERIOD], 0);
 	}
 }
 
-void paint_blinds(struct painter *painter)
+void paint_blinds(struct blitter *blitter)
 {
-	struct motion motion = motion_of(painter);
-	int size = painter->transition->size;
+	struct motion motion = motion_of(blitter);
+	int size = blitter->transition->size;
 	size = size ? size : MAX(motion.length / motion.along.pitch / SLATS, 2);
 	struct grid slats = grid_of(motion.along, size);
 
 	/* Each slat shows one layer up to `split`, and the other after it. */
-	int64_t turned = (int64_t)size * painter->position / TRANSITION_WHOLE * motion.along.pitch;
+	int64_t turned = (int64_t)size * blitter->position / TRANSITION_WHOLE * motion.along.pitch;
 	int64_t split = motion.sign > 0 ? turned : slats.pitch - turned;
 	enum layer first = motion.sign > 0 ? LAYER_NEW : LAYER_OLD;
 	enum layer second = motion.sign > 0 ? LAYER_OLD : LAYER_NEW;
 
-	run_for_each(run, painter) {
+	run_for_each(run, blitter) {
 		if (motion.vertical) {
 			int64_t edge = grid_start(slats, grid_index(slats, run.y)) + split;
-			painter_copy(painter, &run, run.begin, run.end,
+			blitter_copy(blitter, &run, run.begin, run.end,
 			             run.y < edge ? first : second);
 			continue;
 		}
 		cell_for_each(slat, slats, run.begin, run.end) {
 			int end = slat.x + slat.count;
 			int edge = (int)CLAMP(grid_start(slats, slat.index) + split, slat.x, end);
-			painter_copy(painter, &run, slat.x, edge, first);
-			painter_copy(painter, &run, edge, end, second);
+			blitter_copy(blitter, &run, slat.x, edge, first);
+			blitter_copy(blitter, &run, edge, end, second);
 		}
 	}
 }

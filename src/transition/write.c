@@ -1,7 +1,7 @@
 #include "transition/types.h"
 
 static const struct {
-	void (*paint)(struct painter *painter);
+	void (*paint)(struct blitter *blitter);
 	/* Reaches the cover by fading, so an indexed picture ends with its own indices. */
 	bool fades;
 } types[] = {
@@ -56,12 +56,12 @@ static void paint(const struct scanstage_transition *transition, const struct sc
 {
 	if (to->width == 0 || to->height == 0)
 		return;
-	struct painter painter;
-	row_painter_init(&painter, transition, to, old_picture, new_picture);
+	struct blitter blitter;
+	blitter_init(&blitter, transition, to, old_picture, new_picture);
 	if (scanstage_transition_is_active(transition) || types[transition->type].fades)
-		types[transition->type].paint(&painter);
+		types[transition->type].paint(&blitter);
 	else
-		paint_layer(&painter, LAYER_NEW);
+		paint_layer(&blitter, LAYER_NEW);
 }
 
 bool scanstage_transition_write(const struct scanstage_transition *transition,

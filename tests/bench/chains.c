@@ -99,32 +99,32 @@ static void switch_to(struct method *method, struct texture *target, const struc
 
 static void begin_baseline(struct method *method)
 {
-	brush_begin_frame(&method->canvas.brush, &method->list);
+	drawer_begin_frame(&method->canvas.drawer, &method->list);
 	texture_resize_bgra(&method->canvas.texture, WIDTH, HEIGHT);
 }
 
 /* Each sprite keeps a pair of targets of its own size, and the canvas is drawn once, at the end. */
 static void draw_with_own_targets(struct method *method)
 {
-	struct brush *brush = &method->canvas.brush;
+	struct drawer *drawer = &method->canvas.drawer;
 	const struct draw_list *list = &method->list;
 	begin_baseline(method);
 	for (size_t i = 0; i < SPRITES; i++) {
 		size_t pictures[CHAIN_LENGTH];
 		list_chain(list, &list->quads.items[i], pictures);
-		struct box largest = plan_slot(&brush->plan, pictures[CHAIN_LENGTH - 1])->box;
+		struct box largest = plan_slot(&drawer->plan, pictures[CHAIN_LENGTH - 1])->box;
 		for (int step = 0; step < CHAIN_LENGTH; step++) {
 			struct pool_page *target = &method->targets[i][step % 2];
 			texture_resize(&target->texture, largest.width, largest.height);
-			plan_slot(&brush->plan, pictures[step])->page = target;
+			plan_slot(&drawer->plan, pictures[step])->page = target;
 			switch_to(method, &target->texture, NULL);
-			brush_draw_picture(brush, pictures[step]);
+			drawer_draw_picture(drawer, pictures[step]);
 			batch_flush(method->batch);
 		}
 	}
 	switch_to(method, &method->canvas.texture, &list->background);
 	array_for_each(view, &list->views)
-		brush_draw_view(brush, view, NULL);
+		drawer_draw_view(drawer, view, NULL);
 	batch_flush(method->batch);
 }
 
@@ -132,16 +132,16 @@ static void draw_with_own_targets(struct method *method)
 static void cover_target(struct method *method, size_t picture, struct vec3 corner,
                          struct pool_page *target)
 {
-	struct brush *brush = &method->canvas.brush;
+	struct drawer *drawer = &method->canvas.drawer;
 	const struct draw_pass *pass =
 		&method->list.passes.items[method->list.pictures.items[picture].pass];
-	struct plan_slot *slot = plan_slot(&brush->plan, picture);
+	struct plan_slot *slot = plan_slot(&drawer->plan, picture);
 	slot->page = target;
 	slot->box.x = (int)corner.x - pass->padding;
 	slot->box.y = (int)corner.y - pass->padding;
 
 	switch_to(method, target ? &target->texture : &method->canvas.texture, NULL);
-	pass_use(brush, pass,
+	pass_use(drawer, pass,
 	         (struct batch_state){ .blend = target ? BLEND_REPLACE : BLEND_NORMAL });
 	struct textured_quad quad = { .placement = &FLAT_PLACEMENT,
 		                      .shape = CANVAS,

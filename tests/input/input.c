@@ -5,13 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "input/hub.h"
 #include "input/pad.h"
+#include "input/queue.h"
 #include "unit.h"
 
 /* Events as text: "+a" is a key, "+2a" a button, and a "!" marks what was forced. */
 static char heard[1024];
-static struct hub hub;
+static struct input_queue queue;
 static struct error error;
 
 static void record(const struct input_report *event, void *data)
@@ -40,20 +40,20 @@ static void record(const struct input_report *event, void *data)
 
 #define assert_heard(expected) \
 	do { \
-		hub_flush(&hub); \
+		input_queue_flush(&queue); \
 		ck_assert_str_eq(heard, expected); \
 		*heard = '\0'; \
 	} while (0)
 
 static void set_up(void)
 {
-	hub = (struct hub){ .listener = record };
+	queue = (struct input_queue){ .listener = record };
 	*heard = '\0';
 }
 
 static void tear_down(void)
 {
-	hub_finish(&hub);
+	input_queue_finish(&queue);
 }
 
 static void inject_key(struct input *input, int key, bool pressed)
@@ -121,23 +121,23 @@ END_TEST
 
 START_TEST(two_sources_hold_one_button)
 {
-	struct source keyboard = { .hub = &hub }, pad = { .hub = &hub, .player = 1 };
+	struct source keyboard = { .queue = &queue }, pad = { .queue = &queue, .player = 1 };
 	source_set_key(&keyboard, KEY_UP, true);
 	source_set_axis(&pad, ABS_HAT0Y, -1);
 	source_set_key(&pad, BTN_DPAD_UP, true);
-	source_let_go(&keyboard);
+	source_release_all(&keyboard);
 	source_set_axis(&pad, ABS_HAT0Y, 0);
 	assert_heard("+up +1up -up!");
 	source_set_key(&pad, BTN_DPAD_UP, false);
 	assert_heard("-1up");
-	source_let_go(&pad);
+	source_release_all(&pad);
 	assert_heard("");
 }
 END_TEST
 
 START_TEST(an_axis_is_also_two_directions)
 {
-	struct source pad = { .hub = &hub, .player = 2 };
+	struct source pad = { .queue = &queue, .player = 2 };
 	source_set_axis(&pad, ABS_X, 0.05);
 	assert_heard("");
 	source_set_axis(&pad, ABS_X, 0.45);
@@ -146,17 +146,17 @@ START_TEST(an_axis_is_also_two_directions)
 	assert_heard("2x=0.45 2x=0.5 +2right 2x=0.45");
 	source_set_axis(&pad, ABS_X, -1);
 	assert_heard("2x=-1 -2right +2left");
-	source_let_go(&pad);
+	source_release_all(&pad);
 	assert_heard("2x=0! -2left!");
 }
 END_TEST
 
 START_TEST(a_pad_without_a_player_is_silent)
 {
-	struct source pad = { .hub = &hub };
+	struct source pad = { .queue = &queue };
 	source_set_axis(&pad, ABS_X, 1);
 	source_set_key(&pad, BTN_SOUTH, true);
-	source_let_go(&pad);
+	source_release_all(&pad);
 	assert_heard("");
 }
 END_TEST
@@ -175,27 +175,27 @@ END_TEST
 
 START_TEST(touches_end_where_they_were)
 {
-	struct source screen = { .hub = &hub };
+	struct source screen = { .queue = &queue };
 	source_touch(&screen, INPUT_EVENT_TOUCH_MOVE, (struct finger){ 1, 1, 1 });
 	source_touch(&screen, INPUT_EVENT_TOUCH_DOWN, (struct finger){ 1, 0.5, 0.25 });
 	source_touch(&screen, INPUT_EVENT_TOUCH_DOWN, (struct finger){ 2, 1, 1 });
 	source_touch(&screen, INPUT_EVENT_TOUCH_MOVE, (struct finger){ 1, 0.5, 0.5 });
 	source_touch(&screen, INPUT_EVENT_TOUCH_MOVE, (struct finger){ 1, 0.5, 0.75 });
 	source_touch(&screen, INPUT_EVENT_TOUCH_UP, (struct finger){ .id = 1 });
-	source_let_go(&screen);
+	source_release_all(&screen);
 	assert_heard("down1(0.5,0.25) down2(1,1) move1(0.5,0.75) up1(0.5,0.75) cancel2(1,1)!");
 }
 END_TEST
 
 START_TEST(motion_merges_but_not_across_a_click)
 {
-	struct source mouse = { .hub = &hub };
+	struct source mouse = { .queue = &queue };
 	struct input_report motion = { .type = INPUT_EVENT_POINTER_MOTION, .x = 1, .y = -2 };
 	source_emit(&mouse, motion);
 	source_emit(&mouse, motion);
 	source_set_key(&mouse, BTN_RIGHT, true);
 	source_emit(&mouse, motion);
-	source_let_go(&mouse);
+	source_release_all(&mouse);
 	assert_heard("pointer(2,-4) +mouse-right pointer(1,-2) -mouse-right!");
 }
 END_TEST
@@ -215,26 +215,26 @@ START_TEST(presses_and_releases_always_alternate)
 		KEY_UP, KEY_R, BTN_DPAD_UP, BTN_DPAD_DOWN, BTN_A, BTN_TRIGGER
 	};
 	bool held[INPUT_PLAYERS][INPUT_BUTTON_COUNT] = { 0 };
-	hub = (struct hub){ .listener = check_alternation, .data = held };
+	queue = (struct input_queue){ .listener = check_alternation, .data = held };
 	struct source sources[4];
 	for (size_t i = 0; i < LENGTH(sources); i++)
-		sources[i] = (struct source){ .hub = &hub, .player = (int)i % 3 };
+		sources[i] = (struct source){ .queue = &queue, .player = (int)i % 3 };
 	uint64_t seed = 7;
 	for (int i = 0; i < 5000; i++) {
 		struct source *source = &sources[unit_random(&seed) % LENGTH(sources)];
 		uint64_t choice = unit_random(&seed) % 16;
 		if (choice == 0)
-			source_let_go(source);
+			source_release_all(source);
 		else if (choice < 6)
 			source_set_axis(source, ABS_Y, unit_random_between(&seed, -1, 1));
 		else
 			source_set_key(source, codes[unit_random(&seed) % LENGTH(codes)],
 			               choice % 2);
-		hub_flush(&hub);
+		input_queue_flush(&queue);
 	}
 	for (size_t i = 0; i < LENGTH(sources); i++)
-		source_let_go(&sources[i]);
-	hub_flush(&hub);
+		source_release_all(&sources[i]);
+	input_queue_flush(&queue);
 	ck_assert_ptr_null(memchr(held, true, sizeof(held)));
 }
 END_TEST

@@ -139,7 +139,7 @@ static struct identity plugged(enum input_device_kind kind, char *name, char *pa
 }
 
 /* Deals in several orders of arrival. `expected` has a digit for each device. */
-static void assert_dealt(struct identity *devices, const char *expected)
+static void assert_assigned(struct identity *devices, const char *expected)
 {
 	size_t count = strlen(expected);
 	uint64_t seed = 1;
@@ -149,7 +149,7 @@ static void assert_dealt(struct identity *devices, const char *expected)
 			devices[i].arrival = (long)(unit_random(&seed) % 1000);
 			all[(i + round) % count] = &devices[i];
 		}
-		players_deal(&settings, all, count);
+		players_assign(&settings, all, count);
 		for (size_t i = 0; i < count; i++)
 			ck_assert_int_eq(devices[i].device.player, expected[i] - '0');
 	}
@@ -166,15 +166,15 @@ START_TEST(players_follow_the_ports)
 		plugged(INPUT_KIND_GPIO, "button@18", "gpio-keys/input0"),
 		plugged(INPUT_KIND_KEYBOARD, "I-PAC", "usb-1.1/input0"),
 	};
-	assert_dealt(devices, "3214110");
+	assert_assigned(devices, "3214110");
 
 	set(1, "device", "usb-1.10/input0");
 	set(4, "device", "button@18, I-PAC");
-	assert_dealt(devices, "1320144");
+	assert_assigned(devices, "1320144");
 
 	set(3, "device", "twin");
 	set(4, "device", "twin");
-	assert_dealt(devices, "1432110");
+	assert_assigned(devices, "1432110");
 }
 END_TEST
 

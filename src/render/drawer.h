@@ -1,5 +1,5 @@
-#ifndef RENDER_BRUSH_H
-#define RENDER_BRUSH_H
+#ifndef RENDER_DRAWER_H
+#define RENDER_DRAWER_H
 
 #include "render/atlas.h"
 #include "render/batch.h"
@@ -16,7 +16,7 @@ enum sprite_variant {
 };
 
 /* Draws the quads of a draw list's views on the batch's target. */
-struct brush {
+struct drawer {
 	struct batch *batch;
 	struct atlas atlas;
 	struct effect_programs effects;
@@ -28,35 +28,36 @@ struct brush {
 	struct texture *shared_page; /* the last one used, so that plain colours break no batch */
 };
 
-/* Needs brush_finish even if it fails. */
-bool brush_init(struct brush *brush, struct batch *batch, struct error *error);
-void brush_finish(struct brush *brush);
+/* Needs drawer_finish even if it fails. */
+bool drawer_init(struct drawer *drawer, struct batch *batch, struct error *error);
+void drawer_finish(struct drawer *drawer);
 
 /* Compiles it on first use. */
-const struct program *brush_sprite_program(struct brush *brush, unsigned variant);
+const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant);
 
 /* Returns whether there was memory for all of the list's images. */
-bool brush_upload(struct brush *brush, const struct draw_list *list);
+bool drawer_upload(struct drawer *drawer, const struct draw_list *list);
 /*
  * Uploads them now, since an upload in mid-frame makes a tiling GPU flush. What lacks a texture is
  * left out of the frame.
  */
-bool brush_begin_frame(struct brush *brush, const struct draw_list *list);
+bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list);
 /* Replaces what the target has in `area`. */
-void brush_fill(struct brush *brush, struct rect area, struct paint paint);
+void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint);
 /* `move`, if not NULL, is applied after each quad's placement. */
-void brush_draw_view(struct brush *brush, const struct draw_view *view, const struct affine *move);
+void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
+                      const struct affine *move);
 /* Only the quads that reach into `clip`, by their `bounds`: one for each of the list's keys. */
-void brush_draw_view_in(struct brush *brush, const struct draw_view *view, const struct box *bounds,
-                        struct box clip);
+void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
+                         const struct box *bounds, struct box clip);
 /* Draws one of the list's pictures, over every texel of the box that the plan has for it. */
-void brush_draw_picture(struct brush *brush, size_t index);
+void drawer_draw_picture(struct drawer *drawer, size_t index);
 
 /*
  * Readies the batch to run one pass of an effect. Quads that follow have texels of the pass, with
  * the top left of its unpadded picture at the origin.
  * Only a last pass may blend. Returns false if its shader does not compile or a texture is missing.
  */
-bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_state state);
+bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_state state);
 
 #endif

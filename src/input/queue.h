@@ -1,19 +1,19 @@
-#ifndef INPUT_HUB_H
-#define INPUT_HUB_H
+#ifndef INPUT_QUEUE_H
+#define INPUT_QUEUE_H
 
 #include "base/array.h"
 #include "input/control.h"
 #include "input/identity.h"
 
 /*
- * Where all sources meet. Their changes queue events, and only hub_flush calls the listener, so
- * that it never runs while a device is half read.
+ * Where all sources meet. Their changes queue events, and only input_queue_flush calls the
+ * listener, so that it never runs while a device is half read.
  */
-struct hub {
+struct input_queue {
 	struct input_settings settings;
 	input_listener *listener;
 	void *data;
-	ARRAY(struct input_report) queue;
+	ARRAY(struct input_report) events;
 	bool flushing;
 	/* How many sources hold each. */
 	unsigned key_holds[KEY_CNT];
@@ -30,23 +30,23 @@ struct finger {
 	double x, y;
 };
 
-/* What one device holds now. Start with only `hub`, and `identity` unless it injects. */
+/* What one device holds now. Start with only `queue`, and `identity` unless it injects. */
 struct source {
-	struct hub *hub;
+	struct input_queue *queue;
 	struct identity *identity;
 	int player;
-	bool letting_go;
+	bool releasing;
 	ARRAY(struct held_control) held;
 	ARRAY(struct finger) fingers;
 	double axes[INPUT_AXIS_COUNT];
 };
 
 /* Drops what is queued. */
-void hub_finish(struct hub *hub);
-void hub_flush(struct hub *hub);
+void input_queue_finish(struct input_queue *queue);
+void input_queue_flush(struct input_queue *queue);
 
 /* Releases, centres and cancels everything, and frees its memory. The source stays usable. */
-void source_let_go(struct source *source);
+void source_release_all(struct source *source);
 
 /* For an event that changes no state: of a device, or a pointer's other than a button. */
 void source_emit(struct source *source, struct input_report event);

@@ -21,13 +21,13 @@ static bool check_usable(const struct identity *identity, struct error *fault)
 	return true;
 }
 
-bool input_survey(const struct input_settings *settings, input_visitor *visit, void *data,
-                  struct error *error)
+bool input_probe(const struct input_settings *settings, input_visitor *visit, void *data,
+                 struct error *error)
 {
 	struct identities found;
 	bool ok = identity_scan(&found, settings, error);
 
-	players_deal(settings, found.list.items, found.list.count);
+	players_assign(settings, found.list.items, found.list.count);
 	array_for_each(each, &found.list) {
 		struct error fault;
 		visit(&(*each)->device, check_usable(*each, &fault) ? NULL : fault.message, data);

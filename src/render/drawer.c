@@ -1,75 +1,75 @@
-#include "render/brush.h"
+#include "render/drawer.h"
 
 #include <stdio.h>
 
 #include "base/log.h"
 #include "render/quad.h"
 
-static bool init_sprite_program(struct brush *brush, unsigned variant, struct error *error)
+static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct error *error)
 {
 	char defines[128];
 	snprintf(defines, sizeof(defines),
 	         "#define REPEAT %u\n#define FOG %u\n#define ANTIALIAS %u\n#define PIECE %u\n",
 	         variant & SPRITE_REPEAT, variant & SPRITE_FOG, variant & SPRITE_ANTIALIAS,
 	         variant & SPRITE_PIECE);
-	return program_init(&brush->sprite_programs[variant], "sprite.frag", defines, error);
+	return program_init(&drawer->sprite_programs[variant], "sprite.frag", defines, error);
 }
 
-bool brush_init(struct brush *brush, struct batch *batch, struct error *error)
+bool drawer_init(struct drawer *drawer, struct batch *batch, struct error *error)
 {
-	*brush = (struct brush){ .batch = batch };
-	atlas_init(&brush->atlas);
-	effect_programs_init(&brush->effects);
-	plan_init(&brush->plan);
-	return init_sprite_program(brush, 0, error) &&
-	       program_init(&brush->light_program, "light.frag", "", error);
+	*drawer = (struct drawer){ .batch = batch };
+	atlas_init(&drawer->atlas);
+	effect_programs_init(&drawer->effects);
+	plan_init(&drawer->plan);
+	return init_sprite_program(drawer, 0, error) &&
+	       program_init(&drawer->light_program, "light.frag", "", error);
 }
 
-const struct program *brush_sprite_program(struct brush *brush, unsigned variant)
+const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant)
 {
 	struct error error;
-	if (brush->sprite_programs[variant].id || init_sprite_program(brush, variant, &error))
-		return &brush->sprite_programs[variant];
+	if (drawer->sprite_programs[variant].id || init_sprite_program(drawer, variant, &error))
+		return &drawer->sprite_programs[variant];
 	log_bug("%s", error.message);
-	return &brush->sprite_programs[0];
+	return &drawer->sprite_programs[0];
 }
 
-void brush_finish(struct brush *brush)
+void drawer_finish(struct drawer *drawer)
 {
 	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
-		program_finish(&brush->sprite_programs[i]);
-	program_finish(&brush->light_program);
-	plan_finish(&brush->plan);
-	effect_programs_finish(&brush->effects);
-	atlas_finish(&brush->atlas);
+		program_finish(&drawer->sprite_programs[i]);
+	program_finish(&drawer->light_program);
+	plan_finish(&drawer->plan);
+	effect_programs_finish(&drawer->effects);
+	atlas_finish(&drawer->atlas);
 }
 
-static bool upload(struct brush *brush, const struct paint *paint)
+static bool upload(struct drawer *drawer, const struct paint *paint)
 {
-	return paint->fill != FILL_IMAGE || atlas_load(&brush->atlas, paint->image);
+	return paint->fill != FILL_IMAGE || atlas_load(&drawer->atlas, paint->image);
 }
 
-bool brush_upload(struct brush *brush, const struct draw_list *list)
+bool drawer_upload(struct drawer *drawer, const struct draw_list *list)
 {
 	bool has_all = true;
 	array_for_each(quad, &list->quads)
-		has_all &= upload(brush, &quad->paint);
+		has_all &= upload(drawer, &quad->paint);
 	array_for_each(pass, &list->passes) {
-		has_all &= upload(brush, &pass->source);
-		has_all &= upload(brush, &pass->input);
+		has_all &= upload(drawer, &pass->source);
+		has_all &= upload(drawer, &pass->input);
 	}
 	return has_all;
 }
 
-bool brush_begin_frame(struct brush *brush, const struct draw_list *list)
+bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
 {
-	atlas_begin_frame(&brush->atlas);
-	effect_programs_collect(&brush->effects);
-	bool has_all = brush_upload(brush, list);
-	brush->list = list;
-	brush->shared_page = atlas_white(&brush->atlas);
-	atlas_trim(&brush->atlas);
-	plan_make(&brush->plan, list);
+	atlas_begin_frame(&drawer->atlas);
+	effect_programs_collect(&drawer->effects);
+	bool has_all = drawer_upload(drawer, list);
+	drawer->list = list;
+	drawer->shared_page = atlas_white(&drawer->atlas);
+	atlas_trim(&drawer->atlas);
+	plan_make(&drawer->plan, list);
 	return has_all;
 }
 
@@ -79,13 +79,13 @@ static bool is_antialiased(const struct draw_quad *quad)
 	       quad_has_perspective(&quad->placement, quad->shape);
 }
 
-static const struct program *sprite_program(struct brush *brush, const struct draw_quad *quad,
+static const struct program *sprite_program(struct drawer *drawer, const struct draw_quad *quad,
                                             bool is_piece)
 {
-	return brush_sprite_program(brush, (quad->repeat ? SPRITE_REPEAT : 0) |
-	                                           (quad->repeat && is_piece ? SPRITE_PIECE : 0) |
-	                                           (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
-	                                           (brush->batch->fog.color.a ? SPRITE_FOG : 0));
+	return drawer_sprite_program(drawer, (quad->repeat ? SPRITE_REPEAT : 0) |
+	                                             (quad->repeat && is_piece ? SPRITE_PIECE : 0) |
+	                                             (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
+	                                             (drawer->batch->fog.color.a ? SPRITE_FOG : 0));
 }
 
 static struct batch_state state_for(const struct draw_quad *quad)
@@ -95,13 +95,13 @@ static struct batch_state state_for(const struct draw_quad *quad)
 		                                                       : quad->blend };
 }
 
-static void use(struct brush *brush, const struct draw_quad *quad, const struct program *program,
+static void use(struct drawer *drawer, const struct draw_quad *quad, const struct program *program,
                 struct texture *texture)
 {
 	struct batch_state state = state_for(quad);
 	state.program = program;
 	state.texture = texture;
-	batch_set_state(brush->batch, &state);
+	batch_set_state(drawer->batch, &state);
 }
 
 static struct textured_quad textured(const struct draw_quad *quad, struct rect shape,
@@ -120,16 +120,16 @@ static struct textured_quad textured(const struct draw_quad *quad, struct rect s
 	return part;
 }
 
-static void emit(struct brush *brush, const struct draw_quad *quad, struct rect shape,
+static void emit(struct drawer *drawer, const struct draw_quad *quad, struct rect shape,
                  struct rect texels)
 {
-	const struct batch_state *state = &brush->batch->state;
+	const struct batch_state *state = &drawer->batch->state;
 	struct textured_quad part = textured(quad, shape, texels);
 	/* A pass works its coordinates out for itself, from texels. */
 	part.unit = state->second_texture ? (struct vec2){ 1, 1 }
 	                                  : (struct vec2){ 1.0 / state->texture->width,
 		                                           1.0 / state->texture->height };
-	quad_emit(brush->batch, &part, &brush->volume);
+	quad_emit(drawer->batch, &part, &drawer->volume);
 }
 
 /* Smoothing reaches half a texel out, which in a sheet of frames is the next frame. */
@@ -148,15 +148,15 @@ static struct rect source_of(const struct draw_quad *quad)
 }
 
 /* GLES 2.0 cannot repeat part of a texture, so the shader does. `tile` and `part` are in texels. */
-static void emit_repeated(struct brush *brush, const struct draw_quad *quad, struct rect tile,
+static void emit_repeated(struct drawer *drawer, const struct draw_quad *quad, struct rect tile,
                           struct rect part)
 {
-	const struct program *program = brush->batch->state.program;
-	const struct texture *texture = brush->batch->state.texture;
+	const struct program *program = drawer->batch->state.program;
+	const struct texture *texture = drawer->batch->state.texture;
 	/* Just under its size, so that rounding cannot reach the next texel. */
 	double x = 1.0 / texture->width, y = 1.0 / texture->height, most = 0.999999;
 	struct rect piece = rect_map(part, tile, (struct rect){ 0, 0, 1, 1 });
-	batch_flush(brush->batch);
+	batch_flush(drawer->batch);
 	glUniform4f(program_uniform(program, "tile"), (float)(tile.x * x), (float)(tile.y * y),
 	            (float)(tile.width * x * most), (float)(tile.height * y * most));
 	glUniform4f(program_uniform(program, "piece"), (float)piece.x, (float)piece.y,
@@ -169,12 +169,12 @@ static void emit_repeated(struct brush *brush, const struct draw_quad *quad, str
 	struct rect texels = { 0, 0, tile.width * quad->tiles.x, tile.height * quad->tiles.y };
 	struct textured_quad repeated = textured(quad, quad->shape, texels);
 	repeated.unit = (struct vec2){ 1 / tile.width, 1 / tile.height };
-	quad_emit(brush->batch, &repeated, &brush->volume);
+	quad_emit(drawer->batch, &repeated, &drawer->volume);
 }
 
-static void draw_image(struct brush *brush, const struct draw_quad *quad)
+static void draw_image(struct drawer *drawer, const struct draw_quad *quad)
 {
-	const struct atlas_entry *entry = atlas_find(&brush->atlas, quad->paint.image);
+	const struct atlas_entry *entry = atlas_find(&drawer->atlas, quad->paint.image);
 	if (!entry)
 		return;
 	struct rect source = source_of(quad);
@@ -185,40 +185,40 @@ static void draw_image(struct brush *brush, const struct draw_quad *quad)
 			continue;
 		bool is_piece = part.width < source.width || part.height < source.height;
 		if (piece->page->shared)
-			brush->shared_page = &piece->page->texture;
-		use(brush, quad, sprite_program(brush, quad, is_piece), &piece->page->texture);
+			drawer->shared_page = &piece->page->texture;
+		use(drawer, quad, sprite_program(drawer, quad, is_piece), &piece->page->texture);
 		struct rect texels = rect_map(part, piece->part, piece->texels);
 		if (quad->repeat)
-			emit_repeated(brush, quad, rect_map(source, piece->part, piece->texels),
+			emit_repeated(drawer, quad, rect_map(source, piece->part, piece->texels),
 			              texels);
 		else
-			emit(brush, quad, rect_map(part, source, quad->shape), texels);
+			emit(drawer, quad, rect_map(part, source, quad->shape), texels);
 	}
 }
 
-static void draw_light(struct brush *brush, const struct draw_quad *quad)
+static void draw_light(struct drawer *drawer, const struct draw_quad *quad)
 {
 	struct draw_quad unsnapped = *quad;
 	unsnapped.smooth = true;
-	double width = brush->shared_page->width, height = brush->shared_page->height;
-	use(brush, &unsnapped, &brush->light_program, brush->shared_page);
-	emit(brush, quad, quad->shape, (struct rect){ -width, -height, 2 * width, 2 * height });
+	double width = drawer->shared_page->width, height = drawer->shared_page->height;
+	use(drawer, &unsnapped, &drawer->light_program, drawer->shared_page);
+	emit(drawer, quad, quad->shape, (struct rect){ -width, -height, 2 * width, 2 * height });
 }
 
-static void draw_from_page(struct brush *brush, const struct draw_quad *quad)
+static void draw_from_page(struct drawer *drawer, const struct draw_quad *quad)
 {
-	const struct plan_slot *slot = plan_slot(&brush->plan, quad->paint.index);
+	const struct plan_slot *slot = plan_slot(&drawer->plan, quad->paint.index);
 	if (!slot->page)
 		return;
-	int padding = brush->list->pictures.items[quad->paint.index].padding;
+	int padding = drawer->list->pictures.items[quad->paint.index].padding;
 	struct rect texels = keep_from_neighbours(quad->paint.source, quad->smooth);
 	texels.x += slot->box.x + padding;
 	texels.y += slot->box.y + padding;
-	use(brush, quad, sprite_program(brush, quad, false), &slot->page->texture);
+	use(drawer, quad, sprite_program(drawer, quad, false), &slot->page->texture);
 	if (quad->repeat)
-		emit_repeated(brush, quad, texels, texels);
+		emit_repeated(drawer, quad, texels, texels);
 	else
-		emit(brush, quad, quad->shape, texels);
+		emit(drawer, quad, quad->shape, texels);
 }
 
 /* Where a pass finds one of its two pictures. */
@@ -228,22 +228,22 @@ struct sampled {
 	int padding;
 };
 
-static struct sampled locate(struct brush *brush, const struct paint *paint)
+static struct sampled locate(struct drawer *drawer, const struct paint *paint)
 {
 	if (paint->fill == FILL_COLOR)
-		return (struct sampled){ brush->shared_page, { 1, 1, 1, 1 }, 0 };
+		return (struct sampled){ drawer->shared_page, { 1, 1, 1, 1 }, 0 };
 	if (paint->fill == FILL_IMAGE) {
-		const struct atlas_entry *entry = atlas_find(&brush->atlas, paint->image);
+		const struct atlas_entry *entry = atlas_find(&drawer->atlas, paint->image);
 		if (!entry)
 			return (struct sampled){ 0 };
 		const struct atlas_piece *piece = entry->pieces;
 		return (struct sampled){ &piece->page->texture,
 			                 rect_map(paint->source, piece->part, piece->texels), 0 };
 	}
-	const struct plan_slot *slot = plan_slot(&brush->plan, paint->index);
+	const struct plan_slot *slot = plan_slot(&drawer->plan, paint->index);
 	if (!slot->page)
 		return (struct sampled){ 0 };
-	int padding = brush->list->pictures.items[paint->index].padding;
+	int padding = drawer->list->pictures.items[paint->index].padding;
 	return (struct sampled){ &slot->page->texture,
 		                 rect_grow(rect_from_box(slot->box), -padding), padding };
 }
@@ -256,32 +256,33 @@ static void to_floats(float *numbers, struct rect rect)
 	numbers[3] = (float)rect.height;
 }
 
-bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_state state)
+bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_state state)
 {
 	struct error error;
-	const struct program *programs = effect_programs_get(&brush->effects, pass->shader, &error);
+	const struct program *programs =
+		effect_programs_get(&drawer->effects, pass->shader, &error);
 	if (!programs) {
 		log_bug("a shader was drawn that does not compile: %s", error.message);
 		return false;
 	}
 
-	struct sampled source = locate(brush, &pass->source), input = locate(brush, &pass->input);
+	struct sampled source = locate(drawer, &pass->source), input = locate(drawer, &pass->input);
 	if (!source.texture || !input.texture)
 		return false;
 	state.program = &programs[state.blend == BLEND_REPLACE ? pass->step : pass->shader->passes];
 	state.texture = source.texture;
 	state.second_texture = input.texture;
 	state.setup_hash = pass->setup_hash;
-	if (batch_set_state(brush->batch, &state)) {
+	if (batch_set_state(drawer->batch, &state)) {
 		float sizes[] = { 1 / (float)source.texture->width,
 			          1 / (float)source.texture->height,
 			          1 / (float)input.texture->width,
 			          1 / (float)input.texture->height };
 		program_set(state.program, "ss_texel_sizes", sizes, LENGTH(sizes));
-		effect_program_set_up(state.program, brush->list, pass);
+		effect_program_set_up(state.program, drawer->list, pass);
 	}
 
-	struct pass_vertex *shared = &brush->batch->pass_vertex;
+	struct pass_vertex *shared = &drawer->batch->pass_vertex;
 	to_floats(shared->source, source.texels);
 	to_floats(shared->input, input.texels);
 	to_floats(shared->frame,
@@ -290,92 +291,94 @@ bool pass_use(struct brush *brush, const struct draw_pass *pass, struct batch_st
 	return true;
 }
 
-static void draw_quad(struct brush *brush, const struct draw_quad *quad)
+static void draw_quad(struct drawer *drawer, const struct draw_quad *quad)
 {
 	switch (quad->paint.fill) {
 	case FILL_COLOR:
-		use(brush, quad, sprite_program(brush, quad, false), brush->shared_page);
-		emit(brush, quad, quad->shape, ATLAS_WHITE);
+		use(drawer, quad, sprite_program(drawer, quad, false), drawer->shared_page);
+		emit(drawer, quad, quad->shape, ATLAS_WHITE);
 		break;
 	case FILL_IMAGE:
-		draw_image(brush, quad);
+		draw_image(drawer, quad);
 		break;
 	case FILL_PICTURE:
-		draw_from_page(brush, quad);
+		draw_from_page(drawer, quad);
 		break;
 	case FILL_PASS:
-		if (pass_use(brush, &brush->list->passes.items[quad->paint.index], state_for(quad)))
-			emit(brush, quad, quad->shape, quad->paint.source);
+		if (pass_use(drawer, &drawer->list->passes.items[quad->paint.index],
+		             state_for(quad)))
+			emit(drawer, quad, quad->shape, quad->paint.source);
 		break;
 	case FILL_LIGHT:
-		draw_light(brush, quad);
+		draw_light(drawer, quad);
 		break;
 	}
 }
 
-static void draw_moved(struct brush *brush, struct draw_quad quad, const struct affine *move)
+static void draw_moved(struct drawer *drawer, struct draw_quad quad, const struct affine *move)
 {
 	quad.placement = affine_compose(move, &quad.placement);
-	draw_quad(brush, &quad);
+	draw_quad(drawer, &quad);
 }
 
-void brush_draw_view(struct brush *brush, const struct draw_view *view, const struct affine *move)
+void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
+                      const struct affine *move)
 {
-	brush->volume = view->volume;
+	drawer->volume = view->volume;
 	if (move) {
 		struct affine flat = affine_compose(move, &FLAT_PLACEMENT);
-		brush->volume.area = affine_bounds(&flat, view->volume.area);
+		drawer->volume.area = affine_bounds(&flat, view->volume.area);
 	}
-	batch_set_fog(brush->batch, &view->fog);
+	batch_set_fog(drawer->batch, &view->fog);
 	for (size_t i = 0; i < view->count; i++) {
-		const struct draw_quad *quad = draw_view_quad(brush->list, view, i);
+		const struct draw_quad *quad = draw_view_quad(drawer->list, view, i);
 		if (move)
-			draw_moved(brush, *quad, move);
+			draw_moved(drawer, *quad, move);
 		else
-			draw_quad(brush, quad);
+			draw_quad(drawer, quad);
 	}
 }
 
-void brush_draw_view_in(struct brush *brush, const struct draw_view *view, const struct box *bounds,
-                        struct box clip)
+void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
+                         const struct box *bounds, struct box clip)
 {
-	brush->volume = view->volume;
-	batch_set_fog(brush->batch, &view->fog);
+	drawer->volume = view->volume;
+	batch_set_fog(drawer->batch, &view->fog);
 	for (size_t i = 0; i < view->count; i++)
 		if (box_area(box_intersect(bounds[view->first + i], clip)) > 0)
-			draw_quad(brush, draw_view_quad(brush->list, view, i));
+			draw_quad(drawer, draw_view_quad(drawer->list, view, i));
 }
 
-void brush_fill(struct brush *brush, struct rect area, struct paint paint)
+void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint)
 {
-	brush->volume = FLAT_VOLUME(area);
-	batch_set_fog(brush->batch, &(struct draw_fog){ 0 });
-	draw_quad(brush, &(struct draw_quad){ .placement = FLAT_PLACEMENT,
-	                                      .shape = area,
-	                                      .paint = paint,
-	                                      .blend = BLEND_REPLACE });
+	drawer->volume = FLAT_VOLUME(area);
+	batch_set_fog(drawer->batch, &(struct draw_fog){ 0 });
+	draw_quad(drawer, &(struct draw_quad){ .placement = FLAT_PLACEMENT,
+	                                       .shape = area,
+	                                       .paint = paint,
+	                                       .blend = BLEND_REPLACE });
 }
 
-void brush_draw_picture(struct brush *brush, size_t index)
+void drawer_draw_picture(struct drawer *drawer, size_t index)
 {
-	const struct draw_picture *picture = &brush->list->pictures.items[index];
-	struct rect box = rect_from_box(plan_slot(&brush->plan, index)->box);
+	const struct draw_picture *picture = &drawer->list->pictures.items[index];
+	struct rect box = rect_from_box(plan_slot(&drawer->plan, index)->box);
 	if (picture->is_result) {
 		struct rect texels = { 0, 0, picture->width, picture->height };
-		brush_fill(brush, box,
-		           (struct paint){ .fill = FILL_PASS,
-		                           .color = COLOR_WHITE,
-		                           .index = picture->pass,
-		                           .source = rect_grow(texels, picture->padding) });
+		drawer_fill(drawer, box,
+		            (struct paint){ .fill = FILL_PASS,
+		                            .color = COLOR_WHITE,
+		                            .index = picture->pass,
+		                            .source = rect_grow(texels, picture->padding) });
 		return;
 	}
 
 	/* A page is cleared before its first picture, and no box is handed out twice. */
 	if (picture->background.a > 0)
-		brush_fill(brush, box, (struct paint){ .color = picture->background });
+		drawer_fill(drawer, box, (struct paint){ .color = picture->background });
 	struct rect unit = rect_map((struct rect){ 0, 0, 1, 1 }, picture->area, box);
 	struct affine move = { .x.x = unit.width, .y.y = unit.height, .z = { unit.x, unit.y, 1 } };
 	for (size_t i = 0; i < picture->view_count; i++)
-		brush_draw_view(brush, &brush->list->picture_views.items[picture->first_view + i],
-		                &move);
+		drawer_draw_view(
+			drawer, &drawer->list->picture_views.items[picture->first_view + i], &move);
 }

@@ -1,4 +1,4 @@
-#include "input/hub.h"
+#include "input/queue.h"
 
 #include <math.h>
 
@@ -12,34 +12,34 @@ static void unref_device(const struct input_report *event)
 		resource_unref(&CONTAINER_OF(event->device, struct identity, device)->resource);
 }
 
-void hub_finish(struct hub *hub)
+void input_queue_finish(struct input_queue *queue)
 {
-	array_for_each(event, &hub->queue)
+	array_for_each(event, &queue->events)
 		unref_device(event);
-	array_finish(&hub->queue);
+	array_finish(&queue->events);
 }
 
-void hub_flush(struct hub *hub)
+void input_queue_flush(struct input_queue *queue)
 {
-	if (hub->flushing)
+	if (queue->flushing)
 		return;
-	hub->flushing = true;
-	for (size_t i = 0; i < hub->queue.count; i++) {
+	queue->flushing = true;
+	for (size_t i = 0; i < queue->events.count; i++) {
 		/* A copy, since the listener may move the queue. */
-		struct input_report event = hub->queue.items[i];
-		hub->listener(&event, hub->data);
+		struct input_report event = queue->events.items[i];
+		queue->listener(&event, queue->data);
 		unref_device(&event);
 	}
-	hub->queue.count = 0;
-	hub->flushing = false;
+	queue->events.count = 0;
+	queue->flushing = false;
 }
 
 /* Movements that were read together count as one, so a fast mouse costs no more than a slow one. */
-static bool merge_with_last(struct hub *hub, const struct input_report *event)
+static bool merge_with_last(struct input_queue *queue, const struct input_report *event)
 {
-	if (hub->flushing || !hub->queue.count)
+	if (queue->flushing || !queue->events.count)
 		return false;
-	struct input_report *last = &hub->queue.items[hub->queue.count - 1];
+	struct input_report *last = &queue->events.items[queue->events.count - 1];
 	if (last->type != event->type || last->device != event->device || last->code != event->code)
 		return false;
 	switch (event->type) {
@@ -59,12 +59,12 @@ static bool merge_with_last(struct hub *hub, const struct input_report *event)
 void source_emit(struct source *source, struct input_report event)
 {
 	event.device = source->identity ? &source->identity->device : NULL;
-	event.forced = source->letting_go;
-	if (merge_with_last(source->hub, &event))
+	event.forced = source->releasing;
+	if (merge_with_last(source->queue, &event))
 		return;
 	if (source->identity)
 		resource_ref(&source->identity->resource);
-	*array_push(&source->hub->queue) = event;
+	*array_push(&source->queue->events) = event;
 }
 
 /* Only the first press and the last release are told. */
@@ -76,7 +76,7 @@ static void count_hold(struct source *source, unsigned *holds, struct input_repo
 
 static void announce(struct source *source, struct held_control held, bool pressed)
 {
-	struct hub *hub = source->hub;
+	struct input_queue *queue = source->queue;
 	struct input_report event = { .pressed = pressed };
 	if (input_key_name(held.control)) {
 		event.type = INPUT_EVENT_KEY;
@@ -88,14 +88,14 @@ static void announce(struct source *source, struct held_control held, bool press
 		event.name = input_pointer_button_names[event.code];
 	}
 	if (event.name)
-		count_hold(source, &hub->key_holds[held.control], event);
+		count_hold(source, &queue->key_holds[held.control], event);
 	if (!held.target.player)
 		return;
 	event.type = INPUT_EVENT_BUTTON;
 	event.player = held.target.player;
 	event.code = held.target.button;
 	event.name = input_button_names[event.code];
-	count_hold(source, &hub->button_holds[event.player - 1][event.code], event);
+	count_hold(source, &queue->button_holds[event.player - 1][event.code], event);
 }
 
 static struct held_control *find_held(struct source *source, int control)
@@ -116,7 +116,7 @@ static void set_control(struct source *source, int control, bool pressed)
 		held->target =
 			control >= CONTROL_COUNT
 				? (struct player_button){ source->player, control - CONTROL_COUNT }
-				: control_map(&source->hub->settings, control, source->player);
+				: control_map(&source->queue->settings, control, source->player);
 		announce(source, *held, true);
 	} else if (!pressed && held) {
 		announce(source, *held, false);
@@ -142,7 +142,7 @@ static void set_direction(struct source *source, int control, double travel)
 
 void source_set_axis(struct source *source, int code, double value)
 {
-	if (fabs(value) <= input_settings_dead_zone(&source->hub->settings))
+	if (fabs(value) <= input_settings_dead_zone(&source->queue->settings))
 		value = 0;
 	if (code < INPUT_AXIS_COUNT && source->player && source->axes[code] != value) {
 		source->axes[code] = value;
@@ -180,9 +180,9 @@ void source_touch(struct source *source, enum input_event_type type, struct fing
 			    .type = type, .code = finger.id, .x = finger.x, .y = finger.y });
 }
 
-void source_let_go(struct source *source)
+void source_release_all(struct source *source)
 {
-	source->letting_go = true;
+	source->releasing = true;
 	for (int axis = 0; axis < INPUT_AXIS_COUNT; axis++)
 		source_set_axis(source, axis, 0);
 	array_for_each(held, &source->held)
@@ -191,7 +191,7 @@ void source_let_go(struct source *source)
 		source_touch(source, INPUT_EVENT_TOUCH_CANCEL, source->fingers.items[0]);
 	array_finish(&source->held);
 	array_finish(&source->fingers);
-	*source = (struct source){ .hub = source->hub,
+	*source = (struct source){ .queue = source->queue,
 		                   .identity = source->identity,
 		                   .player = source->player };
 }

@@ -1,4 +1,4 @@
-#include "input/desk.h"
+#include "input/libinput.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,17 +13,17 @@
 #define WHEEL_UNITS_PER_CLICK 120.0
 #define FINGER_UNITS_PER_CLICK 15.0
 
-struct desk {
-	struct hub *hub;
+struct libinput_reader {
+	struct input_queue *queue;
 	struct libinput *libinput;
 	sd_event_source *readable, *next_turn;
-	int adding_fd; /* -1 outside desk_add */
+	int adding_fd; /* -1 outside libinput_reader_add */
 };
 
 static int open_device(const char *path, int flags, void *data)
 {
-	struct desk *desk = data;
-	int fd = fcntl(desk->adding_fd, F_DUPFD_CLOEXEC, 0);
+	struct libinput_reader *reader = data;
+	int fd = fcntl(reader->adding_fd, F_DUPFD_CLOEXEC, 0);
 	return fd < 0 ? -errno : fd;
 }
 
@@ -140,15 +140,15 @@ static void translate(struct source *source, struct libinput_event *event)
 	}
 }
 
-static bool has_queued(const struct desk *desk)
+static bool has_queued(const struct libinput_reader *reader)
 {
-	return libinput_next_event_type(desk->libinput) != LIBINPUT_EVENT_NONE;
+	return libinput_next_event_type(reader->libinput) != LIBINPUT_EVENT_NONE;
 }
 
-static void translate_queued(struct desk *desk, size_t most)
+static void translate_queued(struct libinput_reader *reader, size_t most)
 {
-	for (size_t i = 0; i < most && has_queued(desk); i++) {
-		struct libinput_event *event = libinput_get_event(desk->libinput);
+	for (size_t i = 0; i < most && has_queued(reader); i++) {
+		struct libinput_event *event = libinput_get_event(reader->libinput);
 		struct source *source =
 			libinput_device_get_user_data(libinput_event_get_device(event));
 		if (source)
@@ -158,14 +158,14 @@ static void translate_queued(struct desk *desk, size_t most)
 }
 
 /* libinput reads all that the kernel has, so it is asked only once its own queue is empty. */
-static void take_turn(struct desk *desk)
+static void take_turn(struct libinput_reader *reader)
 {
-	if (!has_queued(desk))
-		libinput_dispatch(desk->libinput);
-	translate_queued(desk, EVENTS_PER_TURN);
-	if (has_queued(desk))
-		sd_event_source_set_enabled(desk->next_turn, SD_EVENT_ONESHOT);
-	hub_flush(desk->hub); /* may destroy the desk */
+	if (!has_queued(reader))
+		libinput_dispatch(reader->libinput);
+	translate_queued(reader, EVENTS_PER_TURN);
+	if (has_queued(reader))
+		sd_event_source_set_enabled(reader->next_turn, SD_EVENT_ONESHOT);
+	input_queue_flush(reader->queue); /* may destroy the reader */
 }
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
@@ -180,44 +180,45 @@ static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
 	return 0;
 }
 
-struct desk *desk_create(struct sd_event *loop, struct hub *hub, struct error *error)
+struct libinput_reader *libinput_reader_create(struct sd_event *loop, struct input_queue *queue,
+                                               struct error *error)
 {
 	static const struct libinput_interface interface = { open_device, close_device };
-	struct desk *desk = xcalloc(1, sizeof(*desk));
-	desk->hub = hub;
-	desk->adding_fd = -1;
-	desk->libinput = libinput_path_create_context(&interface, desk);
-	int result = desk->libinput ? sd_event_add_io(loop, &desk->readable,
-	                                              libinput_get_fd(desk->libinput), EPOLLIN,
-	                                              on_readable, desk)
-	                            : -errno;
-	if (desk->readable)
-		result = sd_event_add_time(loop, &desk->next_turn, CLOCK_MONOTONIC, 0, 1,
-		                           on_next_turn, desk);
-	if (!desk->next_turn) {
+	struct libinput_reader *reader = xcalloc(1, sizeof(*reader));
+	reader->queue = queue;
+	reader->adding_fd = -1;
+	reader->libinput = libinput_path_create_context(&interface, reader);
+	int result = reader->libinput ? sd_event_add_io(loop, &reader->readable,
+	                                                libinput_get_fd(reader->libinput), EPOLLIN,
+	                                                on_readable, reader)
+	                              : -errno;
+	if (reader->readable)
+		result = sd_event_add_time(loop, &reader->next_turn, CLOCK_MONOTONIC, 0, 1,
+		                           on_next_turn, reader);
+	if (!reader->next_turn) {
 		error_format(error, "cannot start libinput: %s", strerror(-result));
-		desk_destroy(desk);
+		libinput_reader_destroy(reader);
 		return NULL;
 	}
-	libinput_log_set_handler(desk->libinput, forward_log);
-	return desk;
+	libinput_log_set_handler(reader->libinput, forward_log);
+	return reader;
 }
 
-void desk_destroy(struct desk *desk)
+void libinput_reader_destroy(struct libinput_reader *reader)
 {
-	sd_event_source_disable_unref(desk->readable);
-	sd_event_source_disable_unref(desk->next_turn);
-	libinput_unref(desk->libinput);
-	free(desk);
+	sd_event_source_disable_unref(reader->readable);
+	sd_event_source_disable_unref(reader->next_turn);
+	libinput_unref(reader->libinput);
+	free(reader);
 }
 
-struct libinput_device *desk_add(struct desk *desk, int fd, struct source *source,
-                                 struct error *error)
+struct libinput_device *libinput_reader_add(struct libinput_reader *reader, int fd,
+                                            struct source *source, struct error *error)
 {
-	desk->adding_fd = fd;
+	reader->adding_fd = fd;
 	struct libinput_device *device =
-		libinput_path_add_device(desk->libinput, source->identity->device.node);
-	desk->adding_fd = -1;
+		libinput_path_add_device(reader->libinput, source->identity->device.node);
+	reader->adding_fd = -1;
 	if (!device) {
 		error_format(error, "libinput does not take it");
 		return NULL;
@@ -226,7 +227,7 @@ struct libinput_device *desk_add(struct desk *desk, int fd, struct source *sourc
 	return libinput_device_ref(device);
 }
 
-void desk_remove(struct desk *desk, struct libinput_device *device)
+void libinput_reader_remove(struct libinput_reader *reader, struct libinput_device *device)
 {
 	if (!device)
 		return;
@@ -234,5 +235,5 @@ void desk_remove(struct desk *desk, struct libinput_device *device)
 	libinput_device_set_user_data(device, NULL);
 	libinput_path_remove_device(device);
 	libinput_device_unref(device);
-	translate_queued(desk, SIZE_MAX);
+	translate_queued(reader, SIZE_MAX);
 }
