@@ -89,7 +89,7 @@ static enum output_status open_output(struct keeper *keeper, struct error *error
 {
 	struct output *output;
 	enum output_status status =
-		output_port_open(&keeper->port, &keeper->wanted, &output, error);
+		output_slot_open(&keeper->port, &keeper->wanted, &output, error);
 	if (status != OUTPUT_READY)
 		return status;
 	if (!painter_take_output(keeper->painter, output, error))
@@ -153,7 +153,7 @@ static int on_timer(sd_event_source *timer, uint64_t now, void *keeper)
 }
 
 /* Events come in bursts, which the short delay gathers into one look. */
-static void on_hotplug(struct output_port *port)
+static void on_hotplug(struct output_slot *port)
 {
 	struct keeper *keeper = CONTAINER_OF(port, struct keeper, port);
 	keeper->retry_delay = FIRST_RETRY_DELAY;
@@ -180,7 +180,7 @@ bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_b
 		keeper->scanout_format = *settings->scanout_format;
 		keeper->wanted.scanout_format = &keeper->scanout_format;
 	}
-	output_port_init(&keeper->port, backend);
+	output_slot_init(&keeper->port, backend);
 	keeper->port.changed = on_hotplug;
 
 	int result = sd_event_add_time(backend->loop, &keeper->timer, CLOCK_MONOTONIC, UINT64_MAX,
@@ -200,7 +200,7 @@ bool keeper_init(struct keeper *keeper, struct painter *painter, struct output_b
 void keeper_finish(struct keeper *keeper)
 {
 	sd_event_source_disable_unref(keeper->timer);
-	output_port_finish(&keeper->port);
+	output_slot_finish(&keeper->port);
 	free(keeper->name);
 }
 
@@ -233,7 +233,7 @@ void keeper_set_lent(struct keeper *keeper, bool lent)
 		return;
 	if (lent)
 		output_prepare_loan(keeper->painter->output);
-	output_port_set_lent(&keeper->port, lent);
+	output_slot_set_lent(&keeper->port, lent);
 	keeper->failures = 0;
 	keeper->retry_delay = FIRST_RETRY_DELAY;
 	if (lent) {

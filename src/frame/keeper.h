@@ -11,7 +11,7 @@
  */
 struct keeper {
 	struct painter *painter;
-	struct output_port port;
+	struct output_slot port;
 	struct output_settings wanted; /* it points to the next two */
 	char *name;
 	enum scanstage_format scanout_format;

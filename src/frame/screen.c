@@ -197,7 +197,7 @@ void screen_acquire(struct screen *screen)
 
 bool screen_shares_card(const struct screen *screen, const struct screen *other)
 {
-	return output_ports_share_card(&screen->keeper.port, &other->keeper.port);
+	return output_slots_share_card(&screen->keeper.port, &other->keeper.port);
 }
 
 void screen_set_power(struct screen *screen, bool on)

@@ -11,7 +11,7 @@ void output_backend_init(struct output_backend *backend, sd_event *loop)
 {
 	*backend = (struct output_backend){ .loop = loop };
 	list_init(&backend->cards);
-	list_init(&backend->ports);
+	list_init(&backend->slots);
 }
 
 void output_backend_finish(struct output_backend *backend)
@@ -28,11 +28,11 @@ void output_backend_reserve(struct output_backend *backend, const char *name)
 	*array_push(&backend->reserved) = xstrdup(name);
 }
 
-static void tell_ports(struct output_backend *backend)
+static void tell_slots(struct output_backend *backend)
 {
-	list_for_each(struct output_port, port, &backend->ports, link)
-		if (port->wants_card)
-			port->changed(port);
+	list_for_each(struct output_slot, slot, &backend->slots, link)
+		if (slot->wants_card)
+			slot->changed(slot);
 }
 
 static void on_kernel_event(void *data, struct udev_device *device)
@@ -47,7 +47,7 @@ static void on_kernel_event(void *data, struct udev_device *device)
 		list_for_each(struct kms_route, route, &card->routes, link)
 			route->was_replugged |= !id || strtoul(id, NULL, 10) == route->connector;
 	}
-	tell_ports(backend);
+	tell_slots(backend);
 }
 
 /*
@@ -57,7 +57,7 @@ static void on_kernel_event(void *data, struct udev_device *device)
 static void on_udev_event(void *data, struct udev_device *device)
 {
 	if (!device || hotplug_is(device, "add"))
-		tell_ports(data);
+		tell_slots(data);
 }
 
 /* A failure is only logged: a lit screen is worth more than hotplug. */
@@ -73,30 +73,30 @@ static void watch_cards(struct output_backend *backend)
 		          strerror(-result));
 }
 
-void output_port_init(struct output_port *port, struct output_backend *backend)
+void output_slot_init(struct output_slot *slot, struct output_backend *backend)
 {
-	*port = (struct output_port){ .backend = backend };
-	list_append(&backend->ports, &port->link);
+	*slot = (struct output_slot){ .backend = backend };
+	list_append(&backend->slots, &slot->link);
 }
 
-static void hold_card(struct output_port *port, struct kms_card *card)
+static void hold_card(struct output_slot *slot, struct kms_card *card)
 {
-	struct kms_card *old = port->card;
-	port->card = kms_card_ref(card);
+	struct kms_card *old = slot->card;
+	slot->card = kms_card_ref(card);
 	kms_card_unref(old);
 }
 
-void output_port_finish(struct output_port *port)
+void output_slot_finish(struct output_slot *slot)
 {
-	list_remove(&port->link);
-	hold_card(port, NULL);
+	list_remove(&slot->link);
+	hold_card(slot, NULL);
 }
 
-static enum output_status open_connector(struct output_port *port,
+static enum output_status open_connector(struct output_slot *slot,
                                          const struct output_settings *settings,
                                          struct output **output, struct error *error)
 {
-	struct output_backend *backend = port->backend;
+	struct output_backend *backend = slot->backend;
 	if (strcmp(settings->name, "auto") != 0 && !kms_connector_name_is_valid(settings->name)) {
 		error_format(
 			error,
@@ -108,39 +108,39 @@ static enum output_status open_connector(struct output_port *port,
 	/* Before the scan, so that nothing can come unseen between the two. */
 	if (!backend->from_kernel.handler)
 		watch_cards(backend);
-	if (port->card && !kms_card_refresh(port->card))
-		hold_card(port, NULL);
+	if (slot->card && !kms_card_refresh(slot->card))
+		hold_card(slot, NULL);
 
 	enum output_status status = kms_scan(backend, settings, output, error);
 	if (status == OUTPUT_READY)
-		hold_card(port, kms_card_find(&backend->cards, (*output)->device));
+		hold_card(slot, kms_card_find(&backend->cards, (*output)->device));
 	return status;
 }
 
-enum output_status output_port_open(struct output_port *port,
+enum output_status output_slot_open(struct output_slot *slot,
                                     const struct output_settings *settings, struct output **output,
                                     struct error *error)
 {
-	port->wants_card = strcmp(settings->name, "headless") != 0;
-	if (port->wants_card)
-		return open_connector(port, settings, output, error);
-	*output = output_create_headless(port->backend->loop, settings, error);
+	slot->wants_card = strcmp(settings->name, "headless") != 0;
+	if (slot->wants_card)
+		return open_connector(slot, settings, output, error);
+	*output = output_create_headless(slot->backend->loop, settings, error);
 	return *output ? OUTPUT_READY : OUTPUT_MISTAKEN;
 }
 
-void output_port_set_lent(struct output_port *port, bool lent)
+void output_slot_set_lent(struct output_slot *slot, bool lent)
 {
-	port->is_lent = lent;
-	if (!port->card)
+	slot->is_lent = lent;
+	if (!slot->card)
 		return;
 	bool all_are_lent = true;
-	list_for_each(struct output_port, other, &port->backend->ports, link)
-		all_are_lent &= other->card != port->card || other->is_lent;
-	kms_card_set_lent(port->card, all_are_lent);
+	list_for_each(struct output_slot, other, &slot->backend->slots, link)
+		all_are_lent &= other->card != slot->card || other->is_lent;
+	kms_card_set_lent(slot->card, all_are_lent);
 }
 
-bool output_ports_share_card(const struct output_port *port, const struct output_port *other)
+bool output_slots_share_card(const struct output_slot *slot, const struct output_slot *other)
 {
-	return port->wants_card && other->wants_card &&
-	       (!port->card || !other->card || port->card == other->card);
+	return slot->wants_card && other->wants_card &&
+	       (!slot->card || !other->card || slot->card == other->card);
 }

@@ -50,7 +50,7 @@ enum output_status {
 
 /*
  * Acts as a card whose plane scales. Returns NULL and says why in `error`. Outputs with a monitor
- * come from output_port_open.
+ * come from output_slot_open.
  */
 struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
                                       struct error *error);
