@@ -23,8 +23,9 @@ MAY_USE = {
     "text": "base draw fonts",
     "scene": "base draw camera text",
     "render": "base draw pixel output gl egl",
-    "output": "base draw pixel system loop drm devices",
-    "input": "base system loop devices",
+    "hotplug": "loop devices",
+    "output": "base draw pixel hotplug system loop drm devices",
+    "input": "base hotplug system loop devices",
     "asset": "base draw text pixel system loop json codecs",
     "ipc": "base system loop",
     "frame": "base pixel transition draw camera scene render output loop",
@@ -34,7 +35,7 @@ MAY_USE = {
     "controls": "base scene input frame server builder shell json",
     "methods": "base pixel draw scene asset server builder shell controls loop json codecs",
     "daemon": "base input pixel draw text scene asset frame server builder shell controls "
-    "methods system loop json ini output render",
+    "methods system loop json drm output render",
     "client": "base system json codecs",
     "tools": "base pixel client system json codecs sdl",
 }
@@ -50,7 +51,6 @@ HEADERS = {
     r"(libinput|libudev)\.h|libevdev/.*": "devices",
     r"(fnmatch|grp|termios)\.h": "system",
     r"jansson\.h": "json",
-    r"ini\.h": "ini",
     r"SDL\.h": "sdl",
     r"hb(-ft)?\.h|freetype/.*": "fonts",
     r"systemd/.*": "loop",

@@ -11,11 +11,6 @@ static inline size_t utf8_mark_length(const char *text)
 	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-static inline bool has_utf16_mark(const char *text)
-{
-	return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
-}
-
 /* Counts from 1. A line ends with LF, CRLF or CR. */
 static inline int line_number_at(const char *text, const char *place)
 {
@@ -23,6 +18,24 @@ static inline int line_number_at(const char *text, const char *place)
 	for (; text < place; text++)
 		line += *text == '\n' || (*text == '\r' && text[1] != '\n');
 	return line;
+}
+
+/* Ends the line at `*rest`, and moves that on: to NULL after the last. */
+static inline char *text_cut_line(char **rest)
+{
+	char *line = *rest, *end = line + strcspn(line, "\r\n");
+	*rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
+	*end = '\0';
+	return line;
+}
+
+/* Cuts any of `characters` from both ends. */
+static inline char *text_trim(char *text, const char *characters)
+{
+	text += strspn(text, characters);
+	for (char *end = strchr(text, '\0'); end > text && strchr(characters, end[-1]);)
+		*--end = '\0';
+	return text;
 }
 
 #endif

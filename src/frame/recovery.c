@@ -49,7 +49,7 @@ static void count_failure(struct recovery *recovery)
 		log_error("output %s: recovery has not helped", recovery->name);
 	if (recovery->failures >= FAILURES_BEFORE_GIVING_UP && !recovery->is_off) {
 		log_error("output %s: %u failures in a row", recovery->name, recovery->failures);
-		sd_event_exit(recovery->port.backend->loop, EXIT_FAILURE);
+		sd_event_exit(recovery->slot.backend->loop, EXIT_FAILURE);
 	}
 }
 
@@ -80,7 +80,7 @@ static bool use_stand_in(struct recovery *recovery, struct error *error)
 		settings.height = lost ? lost->height : STAND_IN_HEIGHT;
 	}
 	struct output *output =
-		output_create_stand_in(recovery->port.backend->loop, &settings, error);
+		output_create_stand_in(recovery->slot.backend->loop, &settings, error);
 	recovery->has_stand_in =
 		output && compositor_take_output(recovery->compositor, output, error);
 	return recovery->has_stand_in;
@@ -90,7 +90,7 @@ static enum output_status open_output(struct recovery *recovery, struct error *e
 {
 	struct output *output;
 	enum output_status status =
-		output_port_open(&recovery->port, &recovery->wanted, &output, error);
+		output_slot_open(&recovery->slot, &recovery->wanted, &output, error);
 	if (status != OUTPUT_READY)
 		return status;
 	if (!compositor_take_output(recovery->compositor, output, error))
@@ -154,11 +154,11 @@ static int on_timer(sd_event_source *timer, uint64_t now, void *recovery)
 }
 
 /* Events come in bursts, which the short delay gathers into one look. */
-static void on_hotplug(struct output_port *port)
+static void on_hotplug(struct output_slot *slot)
 {
-	struct recovery *recovery = CONTAINER_OF(port, struct recovery, port);
+	struct recovery *recovery = CONTAINER_OF(slot, struct recovery, slot);
 	recovery->retry_delay = FIRST_RETRY_DELAY;
-	if (!port->is_lent)
+	if (!slot->is_lent)
 		retry_later(recovery);
 }
 
@@ -182,8 +182,8 @@ bool recovery_init(struct recovery *recovery, struct compositor *compositor,
 		recovery->scanout_format = *settings->scanout_format;
 		recovery->wanted.scanout_format = &recovery->scanout_format;
 	}
-	output_port_init(&recovery->port, backend);
-	recovery->port.changed = on_hotplug;
+	output_slot_init(&recovery->slot, backend);
+	recovery->slot.changed = on_hotplug;
 
 	int result = sd_event_add_time(backend->loop, &recovery->timer, CLOCK_MONOTONIC, UINT64_MAX,
 	                               TIMER_ACCURACY_US, on_timer, recovery);
@@ -193,7 +193,7 @@ bool recovery_init(struct recovery *recovery, struct compositor *compositor,
 	enum output_status status = open_output(recovery, error);
 	if (status == OUTPUT_READY)
 		return true;
-	if (status == OUTPUT_MISTAKEN || !recovery->port.wants_card)
+	if (status == OUTPUT_MISTAKEN || !recovery->slot.wants_card)
 		return false;
 	wait_for_better(recovery, status, error);
 	return use_stand_in(recovery, error);
@@ -202,13 +202,13 @@ bool recovery_init(struct recovery *recovery, struct compositor *compositor,
 void recovery_finish(struct recovery *recovery)
 {
 	sd_event_source_disable_unref(recovery->timer);
-	output_port_finish(&recovery->port);
+	output_slot_finish(&recovery->slot);
 	free(recovery->name);
 }
 
 enum screen_state recovery_state(const struct recovery *recovery)
 {
-	if (recovery->port.is_lent)
+	if (recovery->slot.is_lent)
 		return SCREEN_LENT;
 	if (recovery->status == OUTPUT_BUSY)
 		return SCREEN_BUSY;
@@ -221,7 +221,7 @@ enum screen_state recovery_state(const struct recovery *recovery)
 
 bool recovery_takes_frames(const struct recovery *recovery)
 {
-	return recovery->status == OUTPUT_READY && !recovery->port.is_lent && !recovery->is_off;
+	return recovery->status == OUTPUT_READY && !recovery->slot.is_lent && !recovery->is_off;
 }
 
 bool recovery_is_healthy(const struct recovery *recovery)
@@ -231,11 +231,11 @@ bool recovery_is_healthy(const struct recovery *recovery)
 
 void recovery_set_lent(struct recovery *recovery, bool lent)
 {
-	if (lent == recovery->port.is_lent)
+	if (lent == recovery->slot.is_lent)
 		return;
 	if (lent)
 		output_prepare_loan(recovery->compositor->output);
-	output_port_set_lent(&recovery->port, lent);
+	output_slot_set_lent(&recovery->slot, lent);
 	recovery->failures = 0;
 	recovery->retry_delay = FIRST_RETRY_DELAY;
 	if (lent) {
@@ -251,7 +251,7 @@ void recovery_set_power(struct recovery *recovery, bool on)
 	if (on != recovery->is_off)
 		return;
 	recovery->is_off = !on;
-	if (recovery->status == OUTPUT_READY && !recovery->port.is_lent)
+	if (recovery->status == OUTPUT_READY && !recovery->slot.is_lent)
 		apply_power(recovery);
 	recovery->interrupted(recovery);
 }

@@ -11,7 +11,7 @@
  */
 struct recovery {
 	struct compositor *compositor;
-	struct output_port port;
+	struct output_slot slot;
 	struct output_settings wanted; /* it points to the next two */
 	char *name;
 	enum scanstage_format scanout_format;

@@ -231,7 +231,7 @@ void screen_set_lent(struct screen *screen, bool lent)
 
 bool screen_shares_card(const struct screen *screen, const struct screen *other)
 {
-	return output_ports_share_card(&screen->recovery.port, &other->recovery.port);
+	return output_slots_share_card(&screen->recovery.slot, &other->recovery.slot);
 }
 
 void screen_set_power(struct screen *screen, bool on)

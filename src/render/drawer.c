@@ -1,0 +1,384 @@
+#include "render/drawer.h"
+
+#include <stdio.h>
+
+#include "base/log.h"
+#include "render/quad.h"
+
+static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct error *error)
+{
+	char defines[128];
+	snprintf(defines, sizeof(defines),
+	         "#define REPEAT %u\n#define FOG %u\n#define ANTIALIAS %u\n#define PIECE %u\n",
+	         variant & SPRITE_REPEAT, variant & SPRITE_FOG, variant & SPRITE_ANTIALIAS,
+	         variant & SPRITE_PIECE);
+	return program_init(&drawer->sprite_programs[variant], "sprite.frag", defines, error);
+}
+
+bool drawer_init(struct drawer *drawer, struct batch *batch, struct error *error)
+{
+	*drawer = (struct drawer){ .batch = batch };
+	atlas_init(&drawer->atlas);
+	effect_programs_init(&drawer->effects);
+	plan_init(&drawer->plan);
+	return init_sprite_program(drawer, 0, error) &&
+	       program_init(&drawer->light_program, "light.frag", "", error);
+}
+
+const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant)
+{
+	struct error error;
+	if (drawer->sprite_programs[variant].id || init_sprite_program(drawer, variant, &error))
+		return &drawer->sprite_programs[variant];
+	log_bug("%s", error.message);
+	return &drawer->sprite_programs[0];
+}
+
+void drawer_finish(struct drawer *drawer)
+{
+	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
+		program_finish(&drawer->sprite_programs[i]);
+	program_finish(&drawer->light_program);
+	plan_finish(&drawer->plan);
+	effect_programs_finish(&drawer->effects);
+	atlas_finish(&drawer->atlas);
+}
+
+static bool upload(struct drawer *drawer, const struct paint *paint)
+{
+	return paint->fill != FILL_IMAGE || atlas_load(&drawer->atlas, paint->image);
+}
+
+bool drawer_upload(struct drawer *drawer, const struct draw_list *list)
+{
+	bool has_all = true;
+	array_for_each(quad, &list->quads)
+		has_all &= upload(drawer, &quad->paint);
+	array_for_each(pass, &list->passes) {
+		has_all &= upload(drawer, &pass->source);
+		has_all &= upload(drawer, &pass->input);
+	}
+	return has_all;
+}
+
+bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
+{
+	atlas_begin_frame(&drawer->atlas);
+	effect_programs_collect(&drawer->effects);
+	bool has_all = drawer_upload(drawer, list);
+	drawer->list = list;
+	drawer->shared_page = atlas_white(&drawer->atlas);
+	atlas_trim(&drawer->atlas);
+	plan_make(&drawer->plan, list);
+	return has_all;
+}
+
+static bool is_antialiased(const struct draw_quad *quad)
+{
+	return quad->antialias && quad->repeat &&
+	       quad_has_perspective(&quad->placement, quad->shape);
+}
+
+static const struct program *sprite_program(struct drawer *drawer, const struct draw_quad *quad,
+                                            bool is_piece)
+{
+	return drawer_sprite_program(drawer, (quad->repeat ? SPRITE_REPEAT : 0) |
+	                                             (quad->repeat && is_piece ? SPRITE_PIECE : 0) |
+	                                             (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
+	                                             (drawer->batch->fog.color.a ? SPRITE_FOG : 0));
+}
+
+static struct batch_state state_for(const struct draw_quad *quad)
+{
+	return (struct batch_state){ .smooth = quad->smooth,
+		                     .blend = quad->blend == BLEND_ADD ? BLEND_NORMAL
+		                                                       : quad->blend };
+}
+
+static void use(struct drawer *drawer, const struct draw_quad *quad, const struct program *program,
+                struct texture *texture)
+{
+	struct batch_state state = state_for(quad);
+	state.program = program;
+	state.texture = texture;
+	batch_set_state(drawer->batch, &state);
+}
+
+static struct textured_quad textured(const struct draw_quad *quad, struct rect shape,
+                                     struct rect texels)
+{
+	struct textured_quad part = { .placement = &quad->placement,
+		                      .shape = shape,
+		                      .texels = texels,
+		                      .padding = paint_padding(&quad->paint),
+		                      .color = quad->paint.color,
+		                      .intensity = quad->intensity,
+		                      .fogless = quad->fogless };
+	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
+	if (quad->blend == BLEND_ADD)
+		part.color.a = 0;
+	return part;
+}
+
+static void emit(struct drawer *drawer, const struct draw_quad *quad, struct rect shape,
+                 struct rect texels)
+{
+	const struct batch_state *state = &drawer->batch->state;
+	struct textured_quad part = textured(quad, shape, texels);
+	/* A pass works its coordinates out for itself, from texels. */
+	part.unit = state->second_texture ? (struct vec2){ 1, 1 }
+	                                  : (struct vec2){ 1.0 / state->texture->width,
+		                                           1.0 / state->texture->height };
+	quad_emit(drawer->batch, &part, &drawer->volume);
+}
+
+/* Smoothing reaches half a texel out, which in a sheet of frames is the next frame. */
+static struct rect keep_from_neighbours(struct rect source, double texel)
+{
+	return rect_grow(source, -MIN(0.5 * texel, 0.49 * MIN(source.width, source.height)));
+}
+
+static struct rect source_of(const struct draw_quad *quad)
+{
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
+	if (!quad->smooth || (source.width == image->width && source.height == image->height))
+		return source;
+	return keep_from_neighbours(source, (double)image->width / image->stored_width);
+}
+
+/* GLES 2.0 cannot repeat part of a texture, so the shader does. `tile` and `part` are in texels. */
+static void emit_repeated(struct drawer *drawer, const struct draw_quad *quad, struct rect tile,
+                          struct rect part)
+{
+	const struct program *program = drawer->batch->state.program;
+	const struct texture *texture = drawer->batch->state.texture;
+	/* Just under its size, so that rounding cannot reach the next texel. */
+	double x = 1.0 / texture->width, y = 1.0 / texture->height, most = 0.999999;
+	struct rect piece = rect_map(part, tile, (struct rect){ 0, 0, 1, 1 });
+	batch_flush(drawer->batch);
+	glUniform4f(program_uniform(program, "tile"), (float)(tile.x * x), (float)(tile.y * y),
+	            (float)(tile.width * x * most), (float)(tile.height * y * most));
+	glUniform4f(program_uniform(program, "piece"), (float)piece.x, (float)piece.y,
+	            (float)(piece.x + piece.width), (float)(piece.y + piece.height));
+	if (is_antialiased(quad)) {
+		struct vec3 stride = quad_stride(&quad->placement, quad->shape);
+		glUniform3f(program_uniform(program, "stride"), (float)(stride.x * quad->tiles.x),
+		            (float)(stride.y * quad->tiles.y), (float)stride.z);
+	}
+	struct rect texels = { 0, 0, tile.width * quad->tiles.x, tile.height * quad->tiles.y };
+	struct textured_quad repeated = textured(quad, quad->shape, texels);
+	repeated.unit = (struct vec2){ 1 / tile.width, 1 / tile.height };
+	quad_emit(drawer->batch, &repeated, &drawer->volume);
+}
+
+static void draw_image(struct drawer *drawer, const struct draw_quad *quad)
+{
+	const struct atlas_entry *entry = atlas_find(&drawer->atlas, quad->paint.image);
+	if (!entry)
+		return;
+	struct rect source = source_of(quad);
+	for (const struct atlas_piece *piece = entry->pieces; piece < entry->pieces + entry->count;
+	     piece++) {
+		struct rect part = rect_intersect(source, piece->part);
+		if (rect_is_empty(part))
+			continue;
+		bool is_piece = part.width < source.width || part.height < source.height;
+		if (piece->page->shared)
+			drawer->shared_page = &piece->page->texture;
+		use(drawer, quad, sprite_program(drawer, quad, is_piece), &piece->page->texture);
+		struct rect texels = rect_map(part, piece->part, piece->texels);
+		if (quad->repeat)
+			emit_repeated(drawer, quad, rect_map(source, piece->part, piece->texels),
+			              texels);
+		else
+			emit(drawer, quad, rect_map(part, source, quad->shape), texels);
+	}
+}
+
+static void draw_light(struct drawer *drawer, const struct draw_quad *quad)
+{
+	struct draw_quad unsnapped = *quad;
+	unsnapped.smooth = true;
+	double width = drawer->shared_page->width, height = drawer->shared_page->height;
+	use(drawer, &unsnapped, &drawer->light_program, drawer->shared_page);
+	emit(drawer, quad, quad->shape, (struct rect){ -width, -height, 2 * width, 2 * height });
+}
+
+static void draw_from_page(struct drawer *drawer, const struct draw_quad *quad)
+{
+	const struct plan_slot *slot = plan_slot(&drawer->plan, quad->paint.index);
+	if (!slot->page)
+		return;
+	int padding = drawer->list->pictures.items[quad->paint.index].padding;
+	struct rect texels = keep_from_neighbours(quad->paint.source, quad->smooth);
+	texels.x += slot->box.x + padding;
+	texels.y += slot->box.y + padding;
+	use(drawer, quad, sprite_program(drawer, quad, false), &slot->page->texture);
+	if (quad->repeat)
+		emit_repeated(drawer, quad, texels, texels);
+	else
+		emit(drawer, quad, quad->shape, texels);
+}
+
+/* Where a pass finds one of its two pictures. */
+struct sampled {
+	struct texture *texture; /* NULL if there was no memory for it */
+	struct rect texels;      /* without the padding */
+	int padding;
+};
+
+static struct sampled locate(struct drawer *drawer, const struct paint *paint)
+{
+	if (paint->fill == FILL_COLOR)
+		return (struct sampled){ drawer->shared_page, { 1, 1, 1, 1 }, 0 };
+	if (paint->fill == FILL_IMAGE) {
+		const struct atlas_entry *entry = atlas_find(&drawer->atlas, paint->image);
+		if (!entry)
+			return (struct sampled){ 0 };
+		const struct atlas_piece *piece = entry->pieces;
+		return (struct sampled){ &piece->page->texture,
+			                 rect_map(paint->source, piece->part, piece->texels), 0 };
+	}
+	const struct plan_slot *slot = plan_slot(&drawer->plan, paint->index);
+	if (!slot->page)
+		return (struct sampled){ 0 };
+	int padding = drawer->list->pictures.items[paint->index].padding;
+	return (struct sampled){ &slot->page->texture,
+		                 rect_grow(rect_from_box(slot->box), -padding), padding };
+}
+
+static void to_floats(float *numbers, struct rect rect)
+{
+	numbers[0] = (float)rect.x;
+	numbers[1] = (float)rect.y;
+	numbers[2] = (float)rect.width;
+	numbers[3] = (float)rect.height;
+}
+
+bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_state state)
+{
+	struct error error;
+	const struct program *programs =
+		effect_programs_get(&drawer->effects, pass->shader, &error);
+	if (!programs) {
+		log_bug("a shader was drawn that does not compile: %s", error.message);
+		return false;
+	}
+
+	struct sampled source = locate(drawer, &pass->source), input = locate(drawer, &pass->input);
+	if (!source.texture || !input.texture)
+		return false;
+	state.program = &programs[state.blend == BLEND_REPLACE ? pass->step : pass->shader->passes];
+	state.texture = source.texture;
+	state.second_texture = input.texture;
+	state.setup_hash = pass->setup_hash;
+	if (batch_set_state(drawer->batch, &state)) {
+		float sizes[] = { 1 / (float)source.texture->width,
+			          1 / (float)source.texture->height,
+			          1 / (float)input.texture->width,
+			          1 / (float)input.texture->height };
+		program_set(state.program, "ss_texel_sizes", sizes, LENGTH(sizes));
+		effect_program_set_up(state.program, drawer->list, pass);
+	}
+
+	struct pass_vertex *shared = &drawer->batch->pass_vertex;
+	to_floats(shared->source, source.texels);
+	to_floats(shared->input, input.texels);
+	to_floats(shared->frame,
+	          (struct rect){ pass->width, pass->height, source.padding, input.padding });
+	shared->fill = pass->input.color;
+	return true;
+}
+
+static void draw_quad(struct drawer *drawer, const struct draw_quad *quad)
+{
+	switch (quad->paint.fill) {
+	case FILL_COLOR:
+		use(drawer, quad, sprite_program(drawer, quad, false), drawer->shared_page);
+		emit(drawer, quad, quad->shape, ATLAS_WHITE);
+		break;
+	case FILL_IMAGE:
+		draw_image(drawer, quad);
+		break;
+	case FILL_PICTURE:
+		draw_from_page(drawer, quad);
+		break;
+	case FILL_PASS:
+		if (pass_use(drawer, &drawer->list->passes.items[quad->paint.index],
+		             state_for(quad)))
+			emit(drawer, quad, quad->shape, quad->paint.source);
+		break;
+	case FILL_LIGHT:
+		draw_light(drawer, quad);
+		break;
+	}
+}
+
+static void draw_moved(struct drawer *drawer, struct draw_quad quad, const struct affine *move)
+{
+	quad.placement = affine_compose(move, &quad.placement);
+	draw_quad(drawer, &quad);
+}
+
+void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
+                      const struct affine *move)
+{
+	drawer->volume = view->volume;
+	if (move) {
+		struct affine flat = affine_compose(move, &FLAT_PLACEMENT);
+		drawer->volume.area = affine_bounds(&flat, view->volume.area);
+	}
+	batch_set_fog(drawer->batch, &view->fog);
+	for (size_t i = 0; i < view->count; i++) {
+		const struct draw_quad *quad = draw_view_quad(drawer->list, view, i);
+		if (move)
+			draw_moved(drawer, *quad, move);
+		else
+			draw_quad(drawer, quad);
+	}
+}
+
+void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
+                         const struct box *bounds, struct box clip)
+{
+	drawer->volume = view->volume;
+	batch_set_fog(drawer->batch, &view->fog);
+	for (size_t i = 0; i < view->count; i++)
+		if (box_area(box_intersect(bounds[view->first + i], clip)) > 0)
+			draw_quad(drawer, draw_view_quad(drawer->list, view, i));
+}
+
+void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint)
+{
+	drawer->volume = FLAT_VOLUME(area);
+	batch_set_fog(drawer->batch, &(struct draw_fog){ 0 });
+	draw_quad(drawer, &(struct draw_quad){ .placement = FLAT_PLACEMENT,
+	                                       .shape = area,
+	                                       .paint = paint,
+	                                       .blend = BLEND_REPLACE });
+}
+
+void drawer_draw_picture(struct drawer *drawer, size_t index)
+{
+	const struct draw_picture *picture = &drawer->list->pictures.items[index];
+	struct rect box = rect_from_box(plan_slot(&drawer->plan, index)->box);
+	if (picture->is_result) {
+		struct rect texels = { 0, 0, picture->width, picture->height };
+		drawer_fill(drawer, box,
+		            (struct paint){ .fill = FILL_PASS,
+		                            .color = COLOR_WHITE,
+		                            .index = picture->pass,
+		                            .source = rect_grow(texels, picture->padding) });
+		return;
+	}
+
+	/* A page is cleared before its first picture, and no box is handed out twice. */
+	if (picture->background.a > 0)
+		drawer_fill(drawer, box, (struct paint){ .color = picture->background });
+	struct rect unit = rect_map((struct rect){ 0, 0, 1, 1 }, picture->area, box);
+	struct affine move = { .x.x = unit.width, .y.y = unit.height, .z = { unit.x, unit.y, 1 } };
+	for (size_t i = 0; i < picture->view_count; i++)
+		drawer_draw_view(
+			drawer, &drawer->list->picture_views.items[picture->first_view + i], &move);
+}
