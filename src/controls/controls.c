@@ -190,10 +190,7 @@ struct controls *controls_create(struct server *server, const struct controls_se
 	controls->touch_output = settings->touch_output;
 	if (!screen_find(server->screens, settings->touch_output, error))
 		log_error("touch-output: %s; using the main one unless it comes", error->message);
-	if (!idle_init(&controls->idle, &controls->actions, &settings->idle, error)) {
-		controls_destroy(controls);
-		return NULL;
-	}
+	idle_init(&controls->idle, &controls->actions, &settings->idle);
 	controls->input = input_create(server->loop, input_settings, handle_input, controls);
 	server->shells->changed = follow_screens;
 	server->shells->data = controls;

@@ -1,7 +1,6 @@
 #include "controls/idle.h"
 
-#include <string.h>
-
+#include "base/timer.h"
 #include "server/events.h"
 #include "shell/shell.h"
 
@@ -107,20 +106,16 @@ static int set_timer(sd_event_source *timer, void *data)
 		timer, due == NEVER ? UINT64_MAX : (uint64_t)(epoch + due) / NS_PER_US + 1);
 }
 
-bool idle_init(struct idle *idle, struct actions *actions, const struct idle_settings *settings,
-               struct error *error)
+void idle_init(struct idle *idle, struct actions *actions, const struct idle_settings *settings)
 {
 	*idle = (struct idle){ .actions = actions, .settings = *settings };
 	idle->last_input = now(idle);
 	if (actions->server->clock->manual)
-		return true;
-	int result = sd_event_add_time(actions->server->loop, &idle->timer, CLOCK_MONOTONIC,
-	                               UINT64_MAX, 1, handle_timer, idle);
-	if (result >= 0)
-		result = sd_event_source_set_prepare(idle->timer, set_timer);
-	if (result >= 0)
-		result = sd_event_source_set_enabled(idle->timer, SD_EVENT_ON);
-	return result >= 0 || error_set(error, "cannot make the idle timer: %s", strerror(-result));
+		return;
+	idle->timer = add_timer(actions->server->loop, handle_timer, idle);
+	sd_event_source_set_enabled(idle->timer, SD_EVENT_ON);
+	if (sd_event_source_set_prepare(idle->timer, set_timer) < 0)
+		abort(); /* out of memory */
 }
 
 void idle_finish(struct idle *idle)

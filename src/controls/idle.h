@@ -14,9 +14,7 @@ struct idle {
 	ARRAY(struct shell *) blanked;
 };
 
-/* Needs idle_finish even if it fails. */
-bool idle_init(struct idle *idle, struct actions *actions, const struct idle_settings *settings,
-               struct error *error);
+void idle_init(struct idle *idle, struct actions *actions, const struct idle_settings *settings);
 void idle_finish(struct idle *idle);
 
 /* Returns whether that woke it. */

@@ -34,9 +34,9 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	server->refuses_shaders = settings->refuses_shaders;
 	scene_init(server->scene, 1, 1); /* until the main screen gives its size */
 	server->scene->default_camera_class = settings->camera_class;
-	if (!scene_clock_init(server->clock, server->loop, server->scene, settings->manual_clock,
-	                      error) ||
-	    !(server->loader = asset_loader_create(server->loop, error)))
+	scene_clock_init(server->clock, server->loop, server->scene, settings->manual_clock);
+	server->loader = asset_loader_create(server->loop, error);
+	if (!server->loader)
 		return false;
 	if (settings->memory_budget)
 		asset_loader_memory(server->loader)->budget = settings->memory_budget;

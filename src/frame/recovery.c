@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/timer.h"
 
 /* With this many failures in a row, and each one after, the output is made anew. */
 #define FAILURES_BEFORE_REBUILD 3
@@ -79,11 +80,8 @@ static bool use_stand_in(struct recovery *recovery, struct error *error)
 		settings.width = lost ? lost->width : STAND_IN_WIDTH;
 		settings.height = lost ? lost->height : STAND_IN_HEIGHT;
 	}
-	struct output *output =
-		output_create_stand_in(recovery->slot.backend->loop, &settings, error);
-	recovery->has_stand_in =
-		output && compositor_take_output(recovery->compositor, output, error);
-	return recovery->has_stand_in;
+	struct output *output = output_create_stand_in(recovery->slot.backend->loop, &settings);
+	return compositor_take_output(recovery->compositor, output, error);
 }
 
 static enum output_status open_output(struct recovery *recovery, struct error *error)
@@ -95,7 +93,6 @@ static enum output_status open_output(struct recovery *recovery, struct error *e
 		return status;
 	if (!compositor_take_output(recovery->compositor, output, error))
 		return OUTPUT_BROKEN;
-	recovery->has_stand_in = false;
 	recovery->has_had_output = true;
 	if (!recovery->failures) {
 		output_log(output);
@@ -107,7 +104,7 @@ static enum output_status open_output(struct recovery *recovery, struct error *e
 /* Keeps the output if it will do, and otherwise frees its connector and memory for a new one. */
 static enum output_status find_output(struct recovery *recovery, struct error *error)
 {
-	if (recovery->has_stand_in)
+	if (recovery->compositor->output->is_stand_in)
 		return open_output(recovery, error);
 	enum output_status status = output_check(recovery->compositor->output, error);
 	bool is_worn_out = recovery->failures >= FAILURES_BEFORE_REBUILD;
@@ -185,10 +182,8 @@ bool recovery_init(struct recovery *recovery, struct compositor *compositor,
 	output_slot_init(&recovery->slot, backend);
 	recovery->slot.changed = on_hotplug;
 
-	int result = sd_event_add_time(backend->loop, &recovery->timer, CLOCK_MONOTONIC, UINT64_MAX,
-	                               TIMER_ACCURACY_US, on_timer, recovery);
-	if (result < 0)
-		return error_set(error, "cannot make the display's timer: %s", strerror(-result));
+	recovery->timer = add_timer(backend->loop, on_timer, recovery);
+	sd_event_source_set_time_accuracy(recovery->timer, TIMER_ACCURACY_US);
 
 	enum output_status status = open_output(recovery, error);
 	if (status == OUTPUT_READY)

@@ -16,7 +16,7 @@ struct recovery {
 	char *name;
 	enum scanstage_format scanout_format;
 
-	bool has_stand_in, has_had_output, is_off;
+	bool has_had_output, is_off;
 	enum output_status status; /* frames can be committed only if it is OUTPUT_READY */
 	struct error reason;       /* the last that was logged; empty once all is well */
 	unsigned failures;         /* of frames, since one last reached the monitor */

@@ -2,9 +2,8 @@
 
 #include <assert.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "frame/timer.h"
+#include "base/timer.h"
 
 /* Far longer than a slow GPU takes over a frame, since the flip waits for that. */
 #define FLIP_TIMEOUT (2 * NS_PER_SECOND)
@@ -159,7 +158,8 @@ static bool commit_turn(struct repaint *repaint)
 	repaint->is_flipping = true;
 	repaint->state = REPAINT_IDLE;
 	start_timer(repaint->flip_timeout, 2 * output->pacer.period + FLIP_TIMEOUT);
-	warm_up_note_frame(&repaint->warm_up, &repaint->group->warm_up_deadline);
+	warm_up_note_frame(repaint->transition->compositor, repaint->warm_up, repaint->clock,
+	                   &repaint->group->warm_up_deadline);
 	return true;
 }
 
@@ -281,9 +281,9 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 	return 0;
 }
 
-bool repaint_init(struct repaint *repaint, struct repaint_group *group,
+void repaint_init(struct repaint *repaint, struct repaint_group *group,
                   struct transition_state *state, struct recovery *recovery,
-                  struct scene_clock *clock, struct error *error)
+                  struct scene_clock *clock)
 {
 	sd_event *loop = sd_event_source_get_event(clock->timer);
 	*repaint = (struct repaint){
@@ -294,7 +294,6 @@ bool repaint_init(struct repaint *repaint, struct repaint_group *group,
 		.watcher = { .drawn_stack = drawn_stack,
 		             .stepped = clock_stepped,
 		             .caught_up = stages_caught_up },
-		.state = REPAINT_SCHEDULED,
 		.presented_at = monotonic_now(),
 	};
 	list_append(&clock->watchers, &repaint->watcher.link);
@@ -302,19 +301,14 @@ bool repaint_init(struct repaint *repaint, struct repaint_group *group,
 	list_init(&repaint->stage_waiters);
 	array_reserve(&repaint->endings, 1);
 
-	/* The timeout ranks below a flip's event, so a stalled process does not blame the card. */
-	int result = sd_event_add_time(loop, &repaint->timer, CLOCK_MONOTONIC, 0, 1, start_turn,
-	                               repaint);
-	if (result >= 0)
-		result = sd_event_add_time(loop, &repaint->flip_timeout, CLOCK_MONOTONIC,
-		                           UINT64_MAX, 0, flip_is_overdue, repaint);
-	if (result >= 0)
-		result = sd_event_add_time(loop, &repaint->retry, CLOCK_MONOTONIC, UINT64_MAX, 1,
-		                           retry_for_memory, repaint);
-	if (result < 0)
-		return error_set(error, "cannot make the frame timer: %s", strerror(-result));
+	repaint->timer = add_timer(loop, start_turn, repaint);
 	sd_event_source_set_priority(repaint->timer, SD_EVENT_PRIORITY_IMPORTANT);
-	return warm_up_init(&repaint->warm_up, loop, state->compositor, clock, error);
+	/* The timeout ranks below a flip's event, so a stalled process does not blame the card. */
+	repaint->flip_timeout = add_timer(loop, flip_is_overdue, repaint);
+	sd_event_source_set_time_accuracy(repaint->flip_timeout, 0); /* the default, a loose one */
+	repaint->retry = add_timer(loop, retry_for_memory, repaint);
+	repaint->warm_up = warm_up_add_timer(loop, state->compositor);
+	schedule_in(repaint, 0);
 }
 
 void repaint_finish(struct repaint *repaint)
@@ -324,7 +318,7 @@ void repaint_finish(struct repaint *repaint)
 	sd_event_source_disable_unref(repaint->timer);
 	sd_event_source_disable_unref(repaint->flip_timeout);
 	sd_event_source_disable_unref(repaint->retry);
-	warm_up_finish(&repaint->warm_up);
+	sd_event_source_disable_unref(repaint->warm_up);
 	array_finish(&repaint->endings);
 }
 

@@ -37,7 +37,6 @@ struct repaint {
 	struct clock_watcher watcher;
 
 	struct overlap overlap;
-	struct warm_up warm_up;
 
 	/* Of the next turn. */
 	enum {
@@ -48,7 +47,7 @@ struct repaint {
 	struct turn next, flying;
 	bool is_flipping;          /* the output will end `flying`, or else `flip_timeout` */
 	struct output_state frame; /* that `next` has drawn */
-	sd_event_source *timer, *flip_timeout;
+	sd_event_source *timer, *flip_timeout, *warm_up;
 	sd_event_source *retry; /* draws again what there was no memory for */
 	uint64_t turns, frames, dropped;
 	int64_t presented_at;
@@ -63,10 +62,10 @@ struct repaint {
 	struct screen_listener listener;
 };
 
-/* The first turn is scheduled. Needs repaint_finish even if it fails. */
-bool repaint_init(struct repaint *repaint, struct repaint_group *group,
+/* The first turn is scheduled. */
+void repaint_init(struct repaint *repaint, struct repaint_group *group,
                   struct transition_state *state, struct recovery *recovery,
-                  struct scene_clock *clock, struct error *error);
+                  struct scene_clock *clock);
 /* Takes a zeroed one too. */
 void repaint_finish(struct repaint *repaint);
 

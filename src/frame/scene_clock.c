@@ -1,8 +1,6 @@
 #include "frame/scene_clock.h"
 
-#include <string.h>
-
-#include "base/clock.h"
+#include "base/timer.h"
 #include "scene/animation/motion.h"
 
 #define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
@@ -109,15 +107,11 @@ bool scene_clock_step(struct scene_clock *clock, int64_t duration, struct error 
 	return true;
 }
 
-bool scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *scene, bool manual,
-                      struct error *error)
+void scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *scene, bool manual)
 {
 	*clock = (struct scene_clock){ .scene = scene, .manual = manual, .epoch = monotonic_now() };
 	list_init(&clock->watchers);
-	int result = sd_event_add_time(loop, &clock->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
-	                               handle_timer, clock);
-	return result >= 0 ||
-	       error_set(error, "cannot make the scene's timer: %s", strerror(-result));
+	clock->timer = add_timer(loop, handle_timer, clock);
 }
 
 void scene_clock_finish(struct scene_clock *clock)

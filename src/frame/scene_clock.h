@@ -33,9 +33,8 @@ struct clock_watcher {
 	int64_t (*caught_up)(struct clock_watcher *watcher);
 };
 
-/* `scene` must be ready before the loop runs. Needs scene_clock_finish even if it fails. */
-bool scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *scene, bool manual,
-                      struct error *error);
+/* `scene` must be ready before the loop runs. */
+void scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *scene, bool manual);
 void scene_clock_finish(struct scene_clock *clock);
 
 int64_t scene_clock_now(const struct scene_clock *clock);

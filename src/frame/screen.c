@@ -95,23 +95,10 @@ static void recovery_recovered(struct recovery *recovery)
 	sd_event_source_set_enabled(screen->news, SD_EVENT_ONESHOT);
 }
 
-/* The news comes before the next frame, so that stages can be laid out for it. */
-static bool init_news(struct screen *screen, sd_event *loop, struct error *error)
-{
-	int result = sd_event_add_defer(loop, &screen->news, tell_listener, screen);
-	if (result < 0)
-		return error_set(error, "cannot watch the screen: %s", strerror(-result));
-	sd_event_source_set_priority(screen->news, SD_EVENT_PRIORITY_IMPORTANT - 1);
-	screen->known_state = recovery_state(&screen->recovery);
-	screen->known_area = screen_area(screen);
-	return true;
-}
-
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
                              const char *name, const struct screen_settings *settings,
                              struct error *error)
 {
-	sd_event *loop = group->backend.loop;
 	struct screen *screen = xcalloc(1, sizeof(*screen));
 	screen->name = name;
 	list_append(&group->screens, &screen->link);
@@ -119,13 +106,18 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	compositor_init(&screen->compositor, settings);
 	transition_state_init(&screen->transition, &screen->compositor);
 	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, settings,
-	                   error) ||
-	    !repaint_init(&screen->repaint, &group->repaints, &screen->transition,
-	                  &screen->recovery, clock, error) ||
-	    !init_news(screen, loop, error)) {
+	                   error)) {
 		screen_destroy(screen);
 		return NULL;
 	}
+	repaint_init(&screen->repaint, &group->repaints, &screen->transition, &screen->recovery,
+	             clock);
+	/* The news comes before the next frame, so that stages can be laid out for it. */
+	if (sd_event_add_defer(group->backend.loop, &screen->news, tell_listener, screen) < 0)
+		abort(); /* out of memory */
+	sd_event_source_set_priority(screen->news, SD_EVENT_PRIORITY_IMPORTANT - 1);
+	screen->known_state = recovery_state(&screen->recovery);
+	screen->known_area = screen_area(screen);
 	transition_state_follow_output(&screen->transition);
 	screen->recovery.interrupted = recovery_interrupted;
 	screen->recovery.recovered = recovery_recovered;

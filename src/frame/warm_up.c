@@ -1,9 +1,7 @@
 #include "frame/warm_up.h"
 
-#include <string.h>
-
 #include "base/log.h"
-#include "frame/timer.h"
+#include "base/timer.h"
 #include "scene/effects/effect.h"
 #include "scene/nodes/recolor.h"
 
@@ -47,34 +45,23 @@ static bool take_step(struct compositor *compositor)
 
 static int on_timer(sd_event_source *timer, uint64_t now, void *data)
 {
-	struct warm_up *warm_up = data;
-	struct compositor *compositor = warm_up->compositor;
+	struct compositor *compositor = data;
 	if (!compositor->output->is_stand_in && take_step(compositor))
-		start_timer(warm_up->timer, 0);
+		start_timer(timer, 0);
 	return 0;
 }
 
-bool warm_up_init(struct warm_up *warm_up, sd_event *loop, struct compositor *compositor,
-                  struct scene_clock *clock, struct error *error)
+sd_event_source *warm_up_add_timer(sd_event *loop, struct compositor *compositor)
 {
-	*warm_up = (struct warm_up){ .compositor = compositor, .clock = clock };
-	int result = sd_event_add_time(loop, &warm_up->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
-	                               on_timer, warm_up);
-	if (result < 0)
-		return error_set(error, "cannot make the shaders' timer: %s", strerror(-result));
-	sd_event_source_set_priority(warm_up->timer, SD_EVENT_PRIORITY_IDLE);
-	return true;
+	sd_event_source *timer = add_timer(loop, on_timer, compositor);
+	sd_event_source_set_priority(timer, SD_EVENT_PRIORITY_IDLE);
+	return timer;
 }
 
-void warm_up_finish(struct warm_up *warm_up)
+void warm_up_note_frame(struct compositor *compositor, sd_event_source *timer,
+                        struct scene_clock *clock, int64_t *deadline)
 {
-	sd_event_source_disable_unref(warm_up->timer);
-}
-
-void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline)
-{
-	struct compositor *compositor = warm_up->compositor;
-	if (warm_up->clock->manual || compositor->warmed == DONE)
+	if (clock->manual || compositor->warmed == DONE)
 		return;
 	/* Only once: a screen that lights up later must not freeze the others. */
 	if (!*deadline)
@@ -83,8 +70,8 @@ void warm_up_note_frame(struct warm_up *warm_up, int64_t *deadline)
 		while (take_step(compositor) && monotonic_now() < *deadline)
 			continue;
 		/* Or a stage that is made next would start that far in. */
-		scene_clock_catch_up(warm_up->clock);
+		scene_clock_catch_up(clock);
 	}
 	if (compositor->warmed != DONE)
-		start_timer(warm_up->timer, STILLNESS);
+		start_timer(timer, STILLNESS);
 }

@@ -6,8 +6,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/log.h"
+#include "base/timer.h"
 #include "ipc/inbox.h"
 #include "ipc/outbox.h"
 
@@ -239,19 +239,6 @@ static int handle_resume(sd_event_source *source, uint64_t time, void *data)
 	return 0;
 }
 
-static int add_sources(struct ipc_connection *connection, sd_event *loop)
-{
-	int result = sd_event_add_io(loop, &connection->io, connection->socket, EPOLLIN, handle_io,
-	                             connection);
-	if (result < 0)
-		return result;
-	result = sd_event_add_time(loop, &connection->resume, CLOCK_MONOTONIC, 0, 1, handle_resume,
-	                           connection);
-	if (result < 0)
-		return result;
-	return sd_event_source_set_enabled(connection->resume, SD_EVENT_OFF);
-}
-
 int connection_set_add(struct connection_set *set, int socket, pid_t process)
 {
 	struct ipc_connection *connection = xcalloc(1, sizeof(*connection));
@@ -261,7 +248,11 @@ int connection_set_add(struct connection_set *set, int socket, pid_t process)
 	ledger_add(&set->ledger, &connection->share, process);
 	account(connection);
 
-	int result = add_sources(connection, set->loop);
+	connection->resume = add_timer(set->loop, handle_resume, connection);
+	sd_event_source_set_enabled(connection->resume, SD_EVENT_OFF);
+	sd_event_source_set_time(connection->resume, 0);
+	int result =
+		sd_event_add_io(set->loop, &connection->io, socket, EPOLLIN, handle_io, connection);
 	if (result < 0) {
 		connection_destroy(connection);
 		return result;

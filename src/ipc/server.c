@@ -6,10 +6,11 @@
 #include "base/alloc.h"
 #include "base/descriptor.h"
 #include "base/log.h"
+#include "base/timer.h"
 #include "ipc/connection.h"
 #include "ipc/listener.h"
 
-#define RETRY_US 100000
+#define RETRY_DELAY (100 * NS_PER_MS)
 #define QUOTE(text) #text
 #define SPELL(number) QUOTE(number)
 
@@ -31,8 +32,7 @@ static void complain(struct ipc_server *server, const char *cause)
 static void back_off(struct ipc_server *server)
 {
 	sd_event_source_set_enabled(server->io, SD_EVENT_OFF);
-	sd_event_source_set_time_relative(server->retry, RETRY_US);
-	sd_event_source_set_enabled(server->retry, SD_EVENT_ONESHOT);
+	start_timer(server->retry, RETRY_DELAY);
 }
 
 static int handle_retry(sd_event_source *source, uint64_t time, void *data)
@@ -113,17 +113,6 @@ static int handle_io(sd_event_source *source, int listening, uint32_t events, vo
 	return 0;
 }
 
-static int add_sources(struct ipc_server *server, sd_event *loop)
-{
-	int result = sd_event_add_io(loop, &server->io, server->listener.socket, EPOLLIN, handle_io,
-	                             server);
-	if (result < 0)
-		return result;
-	/* Made now, since a loop's first timer needs a descriptor. UINT64_MAX is never. */
-	return sd_event_add_time(loop, &server->retry, CLOCK_MONOTONIC, UINT64_MAX, 1, handle_retry,
-	                         server);
-}
-
 /* Takes over `listener`. */
 static struct ipc_server *serve(sd_event *loop, const struct listener *listener,
                                 const struct ipc_handlers *handlers, void *data,
@@ -135,7 +124,10 @@ static struct ipc_server *serve(sd_event *loop, const struct listener *listener,
 		(struct connection_set){ .loop = loop, .handlers = *handlers, .data = data };
 	list_init(&server->clients.ledger.shares);
 
-	int result = add_sources(server, loop);
+	/* Made now, since a loop's first timer needs a descriptor. */
+	server->retry = add_timer(loop, handle_retry, server);
+	int result =
+		sd_event_add_io(loop, &server->io, listener->socket, EPOLLIN, handle_io, server);
 	if (result < 0) {
 		error_format(error, "cannot watch the socket: %s", strerror(-result));
 		ipc_server_destroy(server);

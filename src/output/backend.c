@@ -124,7 +124,7 @@ enum output_status output_slot_open(struct output_slot *slot,
 	slot->wants_card = strcmp(settings->name, "headless") != 0;
 	if (slot->wants_card)
 		return open_connector(slot, settings, output, error);
-	*output = output_create_headless(slot->backend->loop, settings, error);
+	*output = output_create_headless(slot->backend->loop, settings);
 	return *output ? OUTPUT_READY : OUTPUT_MISTAKEN;
 }
 

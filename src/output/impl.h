@@ -18,7 +18,7 @@ struct output_impl {
 };
 
 /* Sets up what all kinds share. `refresh` is in Hz. */
-bool output_init(struct output *output, sd_event *loop, double refresh, struct error *error);
+void output_init(struct output *output, sd_event *loop, double refresh);
 
 /* Any buffer of the pool that is free, made that size. NULL if there is no memory for it. */
 struct output_buffer *output_take_buffer(struct output *output, int width, int height,

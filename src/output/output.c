@@ -71,15 +71,13 @@ static void on_flipped(struct pacer *pacer)
 	trim_pool(output);
 }
 
-bool output_init(struct output *output, sd_event *loop, double refresh, struct error *error)
+void output_init(struct output *output, sd_event *loop, double refresh)
 {
 	output->restores_screen = true;
-	return pacer_init(&output->pacer, loop, MAX(1, llround(NS_PER_SECOND / refresh)),
-	                  on_flipped, error);
+	pacer_init(&output->pacer, loop, MAX(1, llround(NS_PER_SECOND / refresh)), on_flipped);
 }
 
-struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
-                                      struct error *error)
+struct output *output_create_headless(sd_event *loop, const struct output_settings *settings)
 {
 	struct output *output = xcalloc(1, sizeof(*output));
 	*output = (struct output){
@@ -89,21 +87,15 @@ struct output *output_create_headless(sd_event *loop, const struct output_settin
 		.format = settings->scanout_format ? *settings->scanout_format : settings->format,
 		.can_scale = true,
 	};
-	if (output_init(output, loop, settings->refresh > 0 ? settings->refresh : HEADLESS_REFRESH,
-	                error))
-		return output;
-	output_destroy(output);
-	return NULL;
+	output_init(output, loop, settings->refresh > 0 ? settings->refresh : HEADLESS_REFRESH);
+	return output;
 }
 
-struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings,
-                                      struct error *error)
+struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings)
 {
-	struct output *output = output_create_headless(loop, settings, error);
-	if (output) {
-		snprintf(output->name, sizeof(output->name), "none");
-		output->is_stand_in = true;
-	}
+	struct output *output = output_create_headless(loop, settings);
+	snprintf(output->name, sizeof(output->name), "none");
+	output->is_stand_in = true;
 	return output;
 }
 

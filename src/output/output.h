@@ -52,11 +52,9 @@ enum output_status {
  * Acts as a card whose plane scales. Returns NULL and says why in `error`. Outputs with a monitor
  * come from output_slot_open.
  */
-struct output *output_create_headless(sd_event *loop, const struct output_settings *settings,
-                                      struct error *error);
+struct output *output_create_headless(sd_event *loop, const struct output_settings *settings);
 /* The same, to take the place of a display that is missing. */
-struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings,
-                                      struct error *error);
+struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings);
 /* Leaves the screen and frees the buffers, which their renderer must outlive. Then destroy it. */
 void output_retire(struct output *output);
 /* After its renderer, if it has one. */

@@ -1,9 +1,8 @@
 #include "output/pacer.h"
 
 #include <assert.h>
-#include <string.h>
 
-#include "base/clock.h"
+#include "base/timer.h"
 
 static int on_timer(sd_event_source *source, uint64_t microseconds, void *data)
 {
@@ -12,16 +11,12 @@ static int on_timer(sd_event_source *source, uint64_t microseconds, void *data)
 	return 0;
 }
 
-bool pacer_init(struct pacer *pacer, sd_event *loop, int64_t period,
-                void (*flipped)(struct pacer *pacer), struct error *error)
+void pacer_init(struct pacer *pacer, sd_event *loop, int64_t period,
+                void (*flipped)(struct pacer *pacer))
 {
 	*pacer = (struct pacer){ .period = period, .flipped = flipped, .last = monotonic_now() };
-	int result = sd_event_add_time(loop, &pacer->timer, CLOCK_MONOTONIC, 0, 1, on_timer, pacer);
-	if (result < 0)
-		return error_set(error, "cannot make a frame timer: %s", strerror(-result));
+	pacer->timer = add_timer(loop, on_timer, pacer);
 	sd_event_source_set_priority(pacer->timer, SD_EVENT_PRIORITY_IMPORTANT);
-	sd_event_source_set_enabled(pacer->timer, SD_EVENT_OFF);
-	return true;
 }
 
 void pacer_finish(struct pacer *pacer)

@@ -28,8 +28,8 @@ struct pacer {
 	void *data;
 };
 
-bool pacer_init(struct pacer *pacer, sd_event *loop, int64_t period,
-                void (*flipped)(struct pacer *pacer), struct error *error);
+void pacer_init(struct pacer *pacer, sd_event *loop, int64_t period,
+                void (*flipped)(struct pacer *pacer));
 /* Takes a zeroed pacer too. */
 void pacer_finish(struct pacer *pacer);
 

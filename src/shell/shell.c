@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/timer.h"
 #include "scene/animation/cue.h"
 #include "server/events.h"
 #include "shell/builtin_stage.h"
@@ -304,9 +305,7 @@ struct shell *shell_create(struct shell_group *group, struct screen *screen)
 	list_init(&shell->steps);
 	list_init(&shell->rivals);
 	list_append(&group->shells, &shell->link);
-	if (sd_event_add_time(group->server->loop, &shell->timer, CLOCK_MONOTONIC, UINT64_MAX, 1,
-	                      handle_timer, shell) < 0)
-		abort(); /* out of memory */
+	shell->timer = add_timer(group->server->loop, handle_timer, shell);
 	return shell;
 }
 

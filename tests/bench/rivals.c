@@ -98,7 +98,7 @@ void ours_init(struct painter *ours, sd_event *loop, const struct screen_setting
 		                          .format = settings->format };
 	struct error error;
 	painter_init(ours, settings);
-	struct output *output = output_create_headless(loop, &wanted, &error);
+	struct output *output = output_create_headless(loop, &wanted);
 	if (!output || !painter_take_output(ours, output, &error))
 		fail(error.message);
 	if (strcmp(peer_driver, renderer_name(ours->renderer)) != 0)

@@ -26,7 +26,7 @@ static void on_presented(void *data, int64_t time)
 static void start(double refresh)
 {
 	struct output_settings settings = { .width = WIDTH, .height = HEIGHT, .refresh = refresh };
-	output = output_create_headless(loop, &settings, &error);
+	output = output_create_headless(loop, &settings);
 	ck_assert_msg(output, "%s", error.message);
 	output->pacer.presented = on_presented;
 }

@@ -10,6 +10,7 @@
 #include "base/list.h"
 #include "base/log.h"
 #include "base/table.h"
+#include "base/timer.h"
 
 /* One save can be several writes and renames, and an export several files. */
 #define QUIET_TIME (100 * NS_PER_MS)
@@ -215,9 +216,7 @@ struct file_watch *file_watch_create(sd_event *loop, struct file_access *access,
 	list_init(&watch->listener.link);
 	list_init(&watch->folders);
 	list_init(&watch->old_folders);
-	if (sd_event_add_time(loop, &watch->timer, CLOCK_MONOTONIC, UINT64_MAX, 1, handle_quiet,
-	                      watch) < 0)
-		abort(); /* out of memory */
+	watch->timer = add_timer(loop, handle_quiet, watch);
 	return watch;
 }
 

@@ -242,8 +242,7 @@ static enum output_status set_up(struct kms_output *kms, sd_event *loop,
 		             kms->card->path);
 		return OUTPUT_ABSENT;
 	}
-	if (!output_init(&kms->base, loop, kms_mode_refresh(mode), error))
-		return OUTPUT_BROKEN;
+	output_init(&kms->base, loop, kms_mode_refresh(mode));
 	return choose_format(kms, settings, error);
 }
 
