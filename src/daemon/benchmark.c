@@ -42,10 +42,6 @@ static void count_frame(void *data, uint64_t frame, int64_t time)
 	count->last = time;
 }
 
-static void ignore_transition(void *data, const char *stage)
-{
-}
-
 static bool check_display(const struct screen *screen, struct error *error)
 {
 	struct screen_stats stats = screen_stats(screen);
@@ -80,9 +76,8 @@ static bool measure(sd_event *loop, struct shell *shell, const struct benchmark_
 
 	struct count count = { 0 };
 	bool played = play(loop, screen, LEAD_IN, error);
-	screen_set_listener(screen, &(struct screen_listener){ .frame = count_frame,
-	                                                       .transition_done = ignore_transition,
-	                                                       .data = &count });
+	screen_set_listener(screen,
+	                    &(struct screen_listener){ .frame = count_frame, .data = &count });
 	played = played && play(loop, screen, MEASURED, error);
 	screen_set_listener(screen, &(struct screen_listener){ 0 });
 	animations_stop_under(&stage->object);

@@ -6,13 +6,7 @@
 
 void compositor_init(struct compositor *compositor, const struct screen_settings *settings)
 {
-	*compositor = (struct compositor){
-		.texture_budget = settings->texture_budget,
-		.format = settings->format,
-		.scaling = settings->scaling,
-		.quarter_turns = settings->quarter_turns,
-		.aspect = settings->aspect,
-	};
+	*compositor = (struct compositor){ .settings = *settings };
 }
 
 static void drop_output(struct compositor *compositor)
@@ -34,9 +28,9 @@ bool compositor_take_output(struct compositor *compositor, struct output *output
 		.in_software = output->is_stand_in,
 		.width = output->width,
 		.height = output->height,
-		.format = compositor->format,
+		.format = compositor->settings.format,
 		.scanout_format = output->format,
-		.texture_budget = compositor->texture_budget,
+		.texture_budget = compositor->settings.texture_budget,
 	};
 	struct renderer *renderer = renderer_create(&settings, error);
 	if (!renderer) {
@@ -64,7 +58,8 @@ void compositor_finish(struct compositor *compositor)
 static int square_width(const struct compositor *compositor)
 {
 	const struct output *output = compositor->output;
-	return layout_square_width(output->name, output->width, output->height, compositor->aspect);
+	return layout_square_width(output->name, output->width, output->height,
+	                           compositor->settings.aspect);
 }
 
 double compositor_pixel_aspect(const struct compositor *compositor)
@@ -75,8 +70,8 @@ double compositor_pixel_aspect(const struct compositor *compositor)
 struct box compositor_area(const struct compositor *compositor)
 {
 	int width = square_width(compositor), height = compositor->output->height;
-	return compositor->quarter_turns % 2 ? (struct box){ 0, 0, height, width }
-	                                     : (struct box){ 0, 0, width, height };
+	return compositor->settings.quarter_turns % 2 ? (struct box){ 0, 0, height, width }
+	                                              : (struct box){ 0, 0, width, height };
 }
 
 struct affine compositor_placement(const struct compositor *compositor, const struct stack *stack)
@@ -84,8 +79,9 @@ struct affine compositor_placement(const struct compositor *compositor, const st
 	if (!stack_top(stack))
 		return FLAT_PLACEMENT;
 	int width = square_width(compositor);
-	struct affine placement = layout_place(
-		stack_bottom(stack), width, compositor->output->height, compositor->quarter_turns);
+	struct affine placement =
+		layout_place(stack_bottom(stack), width, compositor->output->height,
+	                     compositor->settings.quarter_turns);
 	return layout_stretch(placement, width, compositor->output->width);
 }
 
@@ -98,19 +94,14 @@ static const struct draw_list *emit_overlay(void *data, unsigned draw_calls)
 	double x_scale = hypot(placement.x.x, placement.x.y);
 	double y_scale = hypot(placement.y.x, placement.y.y);
 	const struct output *output = compositor->output;
-	bool is_turned = compositor->quarter_turns % 2;
+	bool is_turned = compositor->settings.quarter_turns % 2;
 	double width = fmin((is_turned ? output->height : output->width) / x_scale, stage->width);
 	double height = fmin((is_turned ? output->width : output->height) / y_scale, stage->height);
 	struct rect visible = { (stage->width - width) / 2, (stage->height - height) / 2, width,
 		                height };
 
-	struct overlay_figures figures = {
-		.draw_calls = draw_calls,
-		.drawn = compositor->list.drawn,
-		.culled = compositor->list.culled,
-	};
 	int scale = MAX((int)(fmin(width, height) / 240), 1);
-	return overlay_emit(compositor->overlay, &figures, visible, scale);
+	return overlay_emit(compositor->overlay, &compositor->list, draw_calls, visible, scale);
 }
 
 static void note_memory(struct compositor *compositor)
@@ -151,7 +142,7 @@ void compositor_upload(struct compositor *compositor, const struct stack *stack)
 
 bool compositor_lets_plane_scale(const struct compositor *compositor)
 {
-	return compositor->scaling == SCALING_AUTO && compositor->output->can_scale;
+	return compositor->settings.scaling == SCALING_AUTO && compositor->output->can_scale;
 }
 
 struct scanout compositor_scanout(const struct compositor *compositor, bool plane_scales)
@@ -167,19 +158,14 @@ struct scanout compositor_scanout(const struct compositor *compositor, bool plan
 	                         : whole;
 }
 
-static struct buffer_content content_for(const struct compositor *compositor,
-                                         struct scanout scanout)
-{
-	struct affine placement = layout_in_buffer(compositor->placement, scanout);
-	return renderer_content(compositor->renderer, &placement);
-}
-
 bool compositor_is_current(const struct compositor *compositor)
 {
 	const struct output_state *latest = output_latest(compositor->output);
 	if (!compositor->output->has_frame)
 		return false;
-	struct buffer_content wanted = content_for(compositor, output_state_scanout(latest));
+	struct affine placement =
+		layout_in_buffer(compositor->placement, output_state_scanout(latest));
+	struct buffer_content wanted = renderer_content(compositor->renderer, &placement);
 	return latest->buffer->content.version == wanted.version &&
 	       latest->buffer->content.look == wanted.look;
 }
@@ -222,7 +208,7 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
 	compositor_set_stack(compositor, stack);
 	if (compositor_is_current(compositor))
 		return COMPOSED_NOTHING;
-	struct scanout scanout = compositor->scaling == SCALING_AUTO
+	struct scanout scanout = compositor->settings.scaling == SCALING_AUTO
 	                                 ? compositor_scanout(compositor, output->can_scale)
 	                                 : output_whole_screen(output);
 	if (!compositor_begin(compositor, scanout, frame, error))
@@ -237,7 +223,7 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
 	if (!output->has_frame || !scanout_equal(scanout, output_state_scanout(last)) ||
 	    last->buffer->content.look != frame->buffer->content.look)
 		frame->damage.count = 0;
-	if (compositor->format == SCANSTAGE_FORMAT_INDEXED8)
+	if (compositor->settings.format == SCANSTAGE_FORMAT_INDEXED8)
 		frame->palette = *renderer_palette(compositor->renderer);
 	return COMPOSED_FRAME;
 }

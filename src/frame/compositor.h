@@ -11,11 +11,8 @@
 struct compositor {
 	struct output *output;
 	struct renderer *renderer;
-	size_t texture_budget;
-	enum scanstage_format format; /* what the viewer sees; the output's may be wider */
-	enum scaling scaling;
-	int quarter_turns;
-	double aspect;
+	/* Their format is what the viewer sees; the output's may be wider. */
+	struct screen_settings settings;
 	struct overlay *overlay; /* owned; NULL while it is off */
 	bool is_starved;         /* of texture memory, as the log has been told */
 	const void *overflowed;  /* the last stage that the log has called too large; may be gone */

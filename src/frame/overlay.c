@@ -101,8 +101,8 @@ static void add_line(struct overlay *overlay, int line, const char *label, unsig
 	}
 }
 
-const struct draw_list *overlay_emit(struct overlay *overlay, const struct overlay_figures *figures,
-                                     struct rect visible, int scale)
+const struct draw_list *overlay_emit(struct overlay *overlay, const struct draw_list *frame,
+                                     unsigned draw_calls, struct rect visible, int scale)
 {
 	/* The last cell's own spacing counts towards the padding. */
 	static const struct rect panel = { MARGIN, MARGIN,
@@ -116,9 +116,9 @@ const struct draw_list *overlay_emit(struct overlay *overlay, const struct overl
 	size_t start = draw_list_begin_view(list);
 	add_quad(overlay, panel, (struct paint){ .color = backing });
 	add_line(overlay, 0, "fps", frame_rate(overlay));
-	add_line(overlay, 1, "calls", figures->draw_calls);
-	add_line(overlay, 2, "drawn", figures->drawn);
-	add_line(overlay, 3, "culled", figures->culled);
+	add_line(overlay, 1, "calls", draw_calls);
+	add_line(overlay, 2, "drawn", frame->drawn);
+	add_line(overlay, 3, "culled", frame->culled);
 	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(visible)));
 	return list;
 }

@@ -6,10 +6,6 @@
 /* The debug overlay: a frame's figures, as a draw list of its own so that they leave it out. */
 struct overlay;
 
-struct overlay_figures {
-	unsigned draw_calls, drawn, culled;
-};
-
 struct overlay *overlay_create(void);
 void overlay_destroy(struct overlay *overlay);
 
@@ -20,7 +16,7 @@ void overlay_count_frame(struct overlay *overlay, int64_t time);
  * Goes in the corner of `visible`, a part of the canvas, with font pixels of `scale` texels. The
  * list is valid until the next call. Only the first one allocates.
  */
-const struct draw_list *overlay_emit(struct overlay *overlay, const struct overlay_figures *figures,
-                                     struct rect visible, int scale);
+const struct draw_list *overlay_emit(struct overlay *overlay, const struct draw_list *frame,
+                                     unsigned draw_calls, struct rect visible, int scale);
 
 #endif

@@ -47,9 +47,10 @@ static void wait_for_better(struct recovery *recovery, enum output_status status
 static void count_failure(struct recovery *recovery)
 {
 	if (recovery->failures++ == FAILURES_BEFORE_REBUILD)
-		log_error("output %s: recovery has not helped", recovery->name);
+		log_error("output %s: recovery has not helped", recovery->wanted.name);
 	if (recovery->failures >= FAILURES_BEFORE_GIVING_UP && !recovery->is_off) {
-		log_error("output %s: %u failures in a row", recovery->name, recovery->failures);
+		log_error("output %s: %u failures in a row", recovery->wanted.name,
+		          recovery->failures);
 		sd_event_exit(recovery->slot.backend->loop, EXIT_FAILURE);
 	}
 }
@@ -141,7 +142,7 @@ static void examine(struct recovery *recovery)
 			count_failure(recovery);
 		wait_for_better(recovery, status, &error);
 	}
-	recovery->interrupted(recovery);
+	recovery->changed(recovery, true);
 }
 
 static int on_timer(sd_event_source *timer, uint64_t now, void *recovery)
@@ -160,25 +161,18 @@ static void on_hotplug(struct output_slot *slot)
 }
 
 bool recovery_init(struct recovery *recovery, struct compositor *compositor,
-                   struct output_backend *backend, const struct screen_settings *settings,
-                   struct error *error)
+                   struct output_backend *backend, struct error *error)
 {
-	*recovery = (struct recovery){
-		.compositor = compositor,
-		.name = xstrdup(settings->output),
-		.retry_delay = FIRST_RETRY_DELAY,
-	};
+	const struct screen_settings *settings = &compositor->settings;
+	*recovery = (struct recovery){ .compositor = compositor, .retry_delay = FIRST_RETRY_DELAY };
 	recovery->wanted = (struct output_settings){
-		.name = recovery->name,
+		.name = settings->output,
 		.width = settings->width,
 		.height = settings->height,
 		.refresh = settings->refresh,
 		.format = settings->format,
+		.scanout_format = settings->scanout_format,
 	};
-	if (settings->scanout_format) {
-		recovery->scanout_format = *settings->scanout_format;
-		recovery->wanted.scanout_format = &recovery->scanout_format;
-	}
 	output_slot_init(&recovery->slot, backend);
 	recovery->slot.changed = on_hotplug;
 
@@ -198,7 +192,6 @@ void recovery_finish(struct recovery *recovery)
 {
 	sd_event_source_disable_unref(recovery->timer);
 	output_slot_finish(&recovery->slot);
-	free(recovery->name);
 }
 
 enum screen_state recovery_state(const struct recovery *recovery)
@@ -235,7 +228,7 @@ void recovery_set_lent(struct recovery *recovery, bool lent)
 	recovery->retry_delay = FIRST_RETRY_DELAY;
 	if (lent) {
 		sd_event_source_set_enabled(recovery->timer, SD_EVENT_OFF);
-		recovery->interrupted(recovery);
+		recovery->changed(recovery, true);
 	} else {
 		examine(recovery);
 	}
@@ -248,7 +241,7 @@ void recovery_set_power(struct recovery *recovery, bool on)
 	recovery->is_off = !on;
 	if (recovery->status == OUTPUT_READY && !recovery->slot.is_lent)
 		apply_power(recovery);
-	recovery->interrupted(recovery);
+	recovery->changed(recovery, true);
 }
 
 void recovery_frame_presented(struct recovery *recovery)
@@ -256,12 +249,12 @@ void recovery_frame_presented(struct recovery *recovery)
 	if (!recovery->failures)
 		return;
 	note_success(recovery);
-	recovery->recovered(recovery);
+	recovery->changed(recovery, false);
 }
 
 void recovery_frame_failed(struct recovery *recovery, const struct error *error)
 {
 	output_reset(recovery->compositor->output);
 	note_failure(recovery, error);
-	recovery->interrupted(recovery);
+	recovery->changed(recovery, true);
 }

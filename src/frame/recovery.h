@@ -12,9 +12,7 @@
 struct recovery {
 	struct compositor *compositor;
 	struct output_slot slot;
-	struct output_settings wanted; /* it points to the next two */
-	char *name;
-	enum scanstage_format scanout_format;
+	struct output_settings wanted;
 
 	bool has_had_output, is_off;
 	enum output_status status; /* frames can be committed only if it is OUTPUT_READY */
@@ -24,18 +22,15 @@ struct recovery {
 	int64_t retry_delay;
 
 	/*
-	 * Set by the user. The frame in flight will not be presented, and the state or the
-	 * compositor's output may be another.
+	 * Set by the user. The state may be another. If it `interrupts`, the frame in flight will
+	 * not be presented, and the compositor's output may be another too.
 	 */
-	void (*interrupted)(struct recovery *recovery);
-	/* Set by the user. A frame has been presented after failures. */
-	void (*recovered)(struct recovery *recovery);
+	void (*changed)(struct recovery *recovery, bool interrupts);
 };
 
 /* Fails only for a mistake in the settings. Needs recovery_finish even then. */
 bool recovery_init(struct recovery *recovery, struct compositor *compositor,
-                   struct output_backend *backend, const struct screen_settings *settings,
-                   struct error *error);
+                   struct output_backend *backend, struct error *error);
 /* After the compositor. */
 void recovery_finish(struct recovery *recovery);
 

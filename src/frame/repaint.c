@@ -85,12 +85,6 @@ static void advance(struct repaint *repaint, int64_t time)
 		scene_clock_advance_stage(repaint->clock, stack->stages[i], time);
 }
 
-static const struct stack *drawn_stack(struct clock_watcher *watcher)
-{
-	return transition_state_drawn_stack(
-		CONTAINER_OF(watcher, struct repaint, watcher)->transition);
-}
-
 static void clock_stepped(struct clock_watcher *watcher)
 {
 	struct repaint *repaint = CONTAINER_OF(watcher, struct repaint, watcher);
@@ -130,11 +124,11 @@ static void announce_turn(struct repaint *repaint, bool has_frame)
 
 	size_t kept = 0;
 	array_for_each(ending, &repaint->endings) {
-		if (ending->turn <= repaint->turns)
+		if (ending->turn > repaint->turns)
+			repaint->endings.items[kept++] = *ending;
+		else if (listener->transition_done)
 			listener->transition_done(listener->data,
 			                          *ending->stage ? ending->stage : NULL);
-		else
-			repaint->endings.items[kept++] = *ending;
 	}
 	repaint->endings.count = kept;
 }
@@ -256,7 +250,7 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 		int64_t time = predict_presentation(repaint);
 		/* However late it comes, a transition's first frame is the old picture. */
 		if (repaint->change_is_unseen)
-			transition_state_restart_time(repaint->transition, time);
+			repaint->transition->time = time;
 		advance(repaint, time);
 	}
 	repaint->change_is_unseen = false;
@@ -291,7 +285,7 @@ void repaint_init(struct repaint *repaint, struct repaint_group *group,
 		.transition = state,
 		.recovery = recovery,
 		.clock = clock,
-		.watcher = { .drawn_stack = drawn_stack,
+		.watcher = { .shows = state,
 		             .stepped = clock_stepped,
 		             .caught_up = stages_caught_up },
 		.presented_at = monotonic_now(),
@@ -336,7 +330,7 @@ void repaint_restart(struct repaint *repaint)
 void repaint_begin_change(struct repaint *repaint, const struct transition_options *transition)
 {
 	repaint->change_is_unseen = true;
-	transition_state_restart_time(repaint->transition, scene_clock_now(repaint->clock));
+	repaint->transition->time = scene_clock_now(repaint->clock);
 	if (transition && transition->ms == 0)
 		advance(repaint, scene_clock_now(repaint->clock));
 	scene_clock_reschedule(repaint->clock);

@@ -1,7 +1,8 @@
 #include "frame/scene_clock.h"
 
 #include "base/timer.h"
-#include "scene/animation/motion.h"
+#include "frame/transition_state.h"
+#include "scene/core/camera.h"
 
 #define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
 
@@ -25,7 +26,9 @@ void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *st
 	if (passed <= 0 || stage->holds)
 		return;
 	stage->clock_time = time;
-	stage_advance(stage, passed);
+	stage->time += passed;
+	animations_advance(stage);
+	cameras_advance(stage, passed);
 }
 
 /* Brings `next_due` forward if something on the stage is due sooner. */
@@ -33,9 +36,9 @@ static void catch_up_stage(const struct scene_clock *clock, struct stage *stage,
                            int64_t *next_due)
 {
 	scene_clock_advance_stage(clock, stage, time);
-	int64_t reached = MAX(stage->clock_time, time), wait = stage_time_until_due(stage);
-	if (!stage->holds && wait < *next_due - reached)
-		*next_due = reached + wait;
+	int64_t reached = MAX(stage->clock_time, time), due = timeline_next_due(&stage->timeline);
+	if (!stage->holds && due != NEVER && due - stage->time < *next_due - reached)
+		*next_due = reached + (due - stage->time);
 }
 
 /* Returns when an animation next begins or ends. */
@@ -46,7 +49,7 @@ static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 		catch_up_stage(clock, stage, time, &next_due);
 	/* A shown picture is in no scene, and runs on under a push as a stage does. */
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
-		const struct stack *stack = watcher->drawn_stack(watcher);
+		const struct stack *stack = transition_state_drawn_stack(watcher->shows);
 		for (size_t i = 0; i <= stack->top; i++)
 			if (stack->stages[i] && !stack->stages[i]->object.parent)
 				catch_up_stage(clock, stack->stages[i], time, &next_due);
@@ -117,20 +120,4 @@ void scene_clock_init(struct scene_clock *clock, sd_event *loop, struct scene *s
 void scene_clock_finish(struct scene_clock *clock)
 {
 	sd_event_source_disable_unref(clock->timer);
-}
-
-struct stage *stage_hold(struct stage *stage)
-{
-	if (stage)
-		stage->holds++;
-	return object_ref((struct object *)stage);
-}
-
-void stage_release(struct stage *stage, int64_t time)
-{
-	if (!stage)
-		return;
-	stage->holds--;
-	stage->clock_time = MAX(stage->clock_time, time);
-	object_unref(&stage->object);
 }

@@ -24,12 +24,10 @@ struct scene_clock {
 /* To stop watching, remove `link`. */
 struct clock_watcher {
 	struct list link;
-	/* The stages that it draws, which need not be in the scene. */
-	const struct stack *(*drawn_stack)(struct clock_watcher *watcher);
+	const struct transition_state *shows; /* whose stages need not be in the scene */
 	/* The manual clock has moved, and the stages are about to. */
 	void (*stepped)(struct clock_watcher *watcher);
-	/* The stages have caught up, and may have changed. Returns when they next must, or NEVER.
-	 */
+	/* The stages have caught up. Returns when they next must, or NEVER. */
 	int64_t (*caught_up)(struct clock_watcher *watcher);
 };
 
@@ -47,9 +45,5 @@ void scene_clock_catch_up(struct scene_clock *clock);
 void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time);
 /* Something may be due sooner than the clock knows: an animation is new, or a stage is let go. */
 void scene_clock_reschedule(struct scene_clock *clock);
-
-/* A stage's time stands still, and it keeps a reference, until each hold is released. Take NULL. */
-struct stage *stage_hold(struct stage *stage);
-void stage_release(struct stage *stage, int64_t time);
 
 #endif

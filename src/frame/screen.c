@@ -5,8 +5,6 @@
 
 #include "frame/capture.h"
 #include "frame/repaint.h"
-#include "pixel/enlarge.h"
-#include "pixel/format.h"
 
 struct screen_group {
 	struct output_backend backend;
@@ -81,17 +79,13 @@ static int tell_listener(sd_event_source *source, void *data)
 	return 0;
 }
 
-static void recovery_interrupted(struct recovery *recovery)
+static void recovery_changed(struct recovery *recovery, bool interrupts)
 {
 	struct screen *screen = CONTAINER_OF(recovery, struct screen, recovery);
-	transition_state_follow_output(&screen->transition);
-	repaint_restart(&screen->repaint);
-	sd_event_source_set_enabled(screen->news, SD_EVENT_ONESHOT);
-}
-
-static void recovery_recovered(struct recovery *recovery)
-{
-	struct screen *screen = CONTAINER_OF(recovery, struct screen, recovery);
+	if (interrupts) {
+		transition_state_follow_output(&screen->transition);
+		repaint_restart(&screen->repaint);
+	}
 	sd_event_source_set_enabled(screen->news, SD_EVENT_ONESHOT);
 }
 
@@ -105,8 +99,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	list_init(&screen->checks);
 	compositor_init(&screen->compositor, settings);
 	transition_state_init(&screen->transition, &screen->compositor);
-	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, settings,
-	                   error)) {
+	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, error)) {
 		screen_destroy(screen);
 		return NULL;
 	}
@@ -119,8 +112,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	screen->known_state = recovery_state(&screen->recovery);
 	screen->known_area = screen_area(screen);
 	transition_state_follow_output(&screen->transition);
-	screen->recovery.interrupted = recovery_interrupted;
-	screen->recovery.recovered = recovery_recovered;
+	screen->recovery.changed = recovery_changed;
 	return screen;
 }
 
@@ -137,7 +129,7 @@ const char *screen_name(const struct screen *screen)
 
 const char *screen_connector(const struct screen *screen)
 {
-	const char *found = screen->compositor.output->name, *wanted = screen->recovery.name;
+	const char *found = screen->compositor.output->name, *wanted = screen->recovery.wanted.name;
 	return strcmp(found, "none") == 0 && wanted && strcmp(wanted, "auto") != 0 ? wanted : found;
 }
 
@@ -176,7 +168,6 @@ struct affine screen_placement(const struct screen *screen)
 struct screen_stats screen_stats(const struct screen *screen)
 {
 	const struct compositor *compositor = &screen->compositor;
-	struct render_stats counts = compositor->stats;
 	const struct output_buffer *buffer = compositor->output->shown.buffer;
 	enum screen_state state = recovery_state(&screen->recovery);
 	bool has_reason =
@@ -185,10 +176,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.frames = screen->repaint.frames,
 		.dropped = screen->repaint.dropped,
 		.texture_bytes = renderer_texture_bytes(compositor->renderer),
-		.draw_calls = counts.draw_calls,
-		.target_switches = counts.target_switches,
-		.vertices = counts.vertices,
-		.shaded = (uint64_t)llround(counts.shaded),
+		.render = compositor->stats,
 		.drawn = compositor->list.drawn,
 		.culled = compositor->list.culled,
 		.renderer = renderer_name(compositor->renderer),
@@ -200,9 +188,9 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.height = compositor->output->height,
 		.buffer_width = buffer ? buffer->width : compositor->output->width,
 		.buffer_height = buffer ? buffer->height : compositor->output->height,
-		.quarter_turns = compositor->quarter_turns,
+		.quarter_turns = compositor->settings.quarter_turns,
 		.refresh = (double)NS_PER_SECOND / (double)compositor->output->pacer.period,
-		.format = compositor->format,
+		.format = compositor->settings.format,
 		.scanout_format = compositor->output->format,
 	};
 }
@@ -295,29 +283,13 @@ bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter
 	return repaint_wait_for_changes(&screen->repaint, waiter);
 }
 
-/* Packed, with any palette after the pixels, so that one free() takes both. */
-static struct scanstage_buffer create_picture(int width, int height, enum scanstage_format format)
-{
-	size_t stride = (size_t)width * pixel_size(format);
-	size_t size = roundup(stride * (size_t)height, _Alignof(struct scanstage_palette));
-	char *pixels = xcalloc(1, size + sizeof(struct scanstage_palette));
-	return (struct scanstage_buffer){
-		.pixels = pixels,
-		.width = width,
-		.height = height,
-		.stride = stride,
-		.format = format,
-		.palette = format == SCANSTAGE_FORMAT_INDEXED8 ? (void *)(pixels + size) : NULL,
-	};
-}
-
-bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error)
+struct still *screen_read(struct screen *screen, struct error *error)
 {
 	struct compositor *compositor = &screen->compositor;
 	const struct output *output = compositor->output;
 	/* A fade makes entries alike, and then a wider buffer no longer tells which one shows. */
-	bool hides_indices = compositor->format == SCANSTAGE_FORMAT_INDEXED8 &&
-	                     output->format != compositor->format &&
+	bool hides_indices = compositor->settings.format == SCANSTAGE_FORMAT_INDEXED8 &&
+	                     output->format != compositor->settings.format &&
 	                     (screen->transition.phase != PHASE_STAGE ||
 	                      (output->has_frame && output->shown.buffer->is_written));
 	struct still *still = NULL;
@@ -326,11 +298,11 @@ bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct
 		is_read = capture_screen(compositor, &still, error);
 	else
 		still = transition_state_capture(&screen->transition);
+	struct still *whole = NULL;
 	if (is_read) {
-		struct box box = still->box;
-		*picture = create_picture(output->width, output->height, compositor->format);
-		pixel_enlarge(picture, box.x, box.y, box.width, box.height, &still->buffer);
+		whole = still_create(output_whole_screen(output), compositor->settings.format);
+		still_copy(whole, still);
 	}
 	still_destroy(still);
-	return is_read;
+	return whole;
 }

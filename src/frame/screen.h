@@ -6,7 +6,9 @@
 #include "frame/gpu_check.h"
 #include "frame/scene_clock.h"
 #include "frame/screen_types.h"
+#include "frame/still.h"
 #include "frame/transition_options.h"
+#include "render/stats.h"
 
 /*
  * One output, its name and the stages on it. It draws when something has changed or moves, and only
@@ -18,8 +20,8 @@ struct screen_group;
 
 struct screen_stats {
 	uint64_t frames, dropped;
-	unsigned draw_calls, target_switches, vertices, drawn, culled;
-	uint64_t shaded;
+	struct render_stats render;
+	unsigned drawn, culled;
 	size_t texture_bytes;
 	const char *renderer, *renderer_version, *output;
 	enum screen_state state;
@@ -36,8 +38,7 @@ void screen_group_destroy(struct screen_group *group);
 /* Keeps "auto" off a connector. Give it every screen's `output` before creating the first. */
 void screen_group_reserve(struct screen_group *group, const char *output);
 
-/* Borrows `name`, and copies `settings`. Fails for a mistake in those, never for want of a monitor.
- */
+/* Borrows `name` and `settings`. Fails for a mistake in those, never for want of a monitor. */
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
                              const char *name, const struct screen_settings *settings,
                              struct error *error);
@@ -99,10 +100,7 @@ void screen_queue_check(struct screen *screen, struct gpu_check *check);
 
 /* Waits until all changes so far are on screen. Returns false, and does not, if they are. */
 bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter);
-/*
- * What the viewer sees, or would if the screen were on: packed, in the format of the settings. The
- * caller frees its pixels.
- */
-bool screen_read(struct screen *screen, struct scanstage_buffer *picture, struct error *error);
+/* A new still of what the viewer sees, or would if the screen were on. NULL if it fails. */
+struct still *screen_read(struct screen *screen, struct error *error);
 
 #endif

@@ -33,7 +33,7 @@ struct screen_settings {
 
 struct screen_listener {
 	void (*frame)(void *data, uint64_t frame, int64_t time);
-	/* `stage` is the name of the one that shows, or NULL if it has no path. */
+	/* `stage` is the name of the one that shows, or NULL if it has no path. May be NULL. */
 	void (*transition_done)(void *data, const char *stage);
 	/* The state or the area is another. Called from the event loop only. May be NULL. */
 	void (*changed)(void *data);

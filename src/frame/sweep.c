@@ -1,5 +1,7 @@
 #include "frame/sweep.h"
 
+#include <limits.h>
+
 #include "base/ease.h"
 #include "frame/layout.h"
 
@@ -11,24 +13,69 @@ void sweep_finish(struct sweep *sweep)
 	*sweep = (struct sweep){ 0 };
 }
 
+static enum scanstage_side side_of(const struct transition_options *options, int quarter_turns)
+{
+	static const enum scanstage_side sides[] = { SCANSTAGE_SIDE_LEFT, SCANSTAGE_SIDE_UP,
+		                                     SCANSTAGE_SIDE_RIGHT, SCANSTAGE_SIDE_DOWN };
+	int usual = options->type == SCANSTAGE_TRANSITION_PUSH ? 0 : 3; /* left, or down */
+	return sides[((options->toward < 0 ? usual : options->toward) + quarter_turns) % 4];
+}
+
 void sweep_start(struct sweep *sweep, const struct transition_options *options,
                  enum scanstage_direction direction, double ms, int quarter_turns)
 {
-	transition_start(&sweep->timer, options, direction, ms, quarter_turns);
-	sweep->at_start = sweep->timer;
+	struct scanstage_transition *timer = &sweep->timer;
+	scanstage_transition_init(timer, options->type, direction, ms);
+	scanstage_transition_set_hold_frames(timer, options->hold_frames);
+	scanstage_transition_set_color(timer, transition_cover(options));
+	scanstage_transition_set_seed(timer, (uint32_t)options->seed);
+	scanstage_transition_set_softness(timer, options->softness);
+	scanstage_transition_set_side(timer, side_of(options, quarter_turns));
+	/* The wipes are numbered clockwise. */
+	scanstage_transition_set_wipe(timer, (options->wipe + (unsigned)quarter_turns) % 4);
+	sweep->at_start = *timer;
 	scanstage_transition_set_sub_step(&sweep->at_start, 0);
+	scanstage_transition_set_sub_step(timer, options->sub_step_ms);
 	sweep->direction = direction;
 	sweep->ms = ms;
 	sweep->easing = options->ease;
+}
+
+static int to_pixel(double coordinate)
+{
+	return (int)CLAMP(floor(coordinate), (double)INT_MIN, (double)INT_MAX);
+}
+
+/* A cell is as near to a canvas pixel as whole output pixels come. */
+static void set_cells(struct scanstage_transition *transition, int size,
+                      const struct affine *placement)
+{
+	double across = fabs(placement->x.x + placement->y.x);
+	double down = fabs(placement->x.y + placement->y.y);
+	int width = MAX(to_pixel(across), 1), height = MAX(to_pixel(down), 1);
+	scanstage_transition_set_cell(transition, to_pixel(placement->origin.x),
+	                              to_pixel(placement->origin.y), width, height);
+	if (size > 0)
+		scanstage_transition_set_size(transition,
+		                              MAX(to_pixel(size * across / width + 0.5), 1));
 }
 
 void sweep_place(struct sweep *sweep, const struct transition_options *options,
                  const struct affine *placement, double pixel_aspect)
 {
 	struct affine in_buffer = layout_in_buffer(*placement, sweep->scanout);
+	const double *center =
+		sweep->direction == SCANSTAGE_OUT ? options->out_center : options->in_center;
+	if (isnan(center[0]))
+		center = options->center;
+	/* A point just inside the pixel stays inside it however the canvas is turned. */
+	struct vec3 at = affine_flat_point(&in_buffer, center[0] + 1e-4, center[1] + 1e-4);
+
 	struct scanstage_transition *timers[] = { &sweep->timer, &sweep->at_start };
 	for (size_t i = 0; i < LENGTH(timers); i++) {
-		transition_place(timers[i], options, sweep->direction, &in_buffer);
+		set_cells(timers[i], options->size, &in_buffer);
+		if (!isnan(center[0]))
+			scanstage_transition_set_center(timers[i], to_pixel(at.x), to_pixel(at.y));
 		scanstage_transition_set_pixel_aspect(timers[i], pixel_aspect);
 		if (sweep->mask)
 			scanstage_transition_set_mask(timers[i], &sweep->mask->buffer);

@@ -27,15 +27,7 @@ static const char *const wipe_names[] = {
 };
 
 /* Clockwise, so that turning the output is an addition. */
-enum toward {
-	TOWARD_LEFT,
-	TOWARD_UP,
-	TOWARD_RIGHT,
-	TOWARD_DOWN
-};
 static const char *const toward_names[] = { "left", "up", "right", "down", NULL };
-static const enum scanstage_side sides[] = { SCANSTAGE_SIDE_LEFT, SCANSTAGE_SIDE_UP,
-	                                     SCANSTAGE_SIDE_RIGHT, SCANSTAGE_SIDE_DOWN };
 
 const char *const direction_names[] = { [SCANSTAGE_OUT] = "out", [SCANSTAGE_IN] = "in", NULL };
 
@@ -98,60 +90,4 @@ uint32_t transition_cover(const struct transition_options *options)
 {
 	struct color color = color_over(options->color, COLOR_BLACK);
 	return (uint32_t)(color.r << 16 | color.g << 8 | color.b);
-}
-
-static int to_pixel(double coordinate)
-{
-	return (int)CLAMP(floor(coordinate), (double)INT_MIN, (double)INT_MAX);
-}
-
-/* A cell is as near to a canvas pixel as whole output pixels come. */
-static void set_cells(struct scanstage_transition *transition, int size,
-                      const struct affine *placement)
-{
-	double across = fabs(placement->x.x + placement->y.x);
-	double down = fabs(placement->x.y + placement->y.y);
-	int width = MAX(to_pixel(across), 1), height = MAX(to_pixel(down), 1);
-	scanstage_transition_set_cell(transition, to_pixel(placement->origin.x),
-	                              to_pixel(placement->origin.y), width, height);
-	if (size > 0)
-		scanstage_transition_set_size(transition,
-		                              MAX(to_pixel(size * across / width + 0.5), 1));
-}
-
-static enum scanstage_side side_of(const struct transition_options *options, int quarter_turns)
-{
-	int usual = options->type == SCANSTAGE_TRANSITION_PUSH ? TOWARD_LEFT : TOWARD_DOWN;
-	return sides[((options->toward < 0 ? usual : options->toward) + quarter_turns) % 4];
-}
-
-void transition_start(struct scanstage_transition *transition,
-                      const struct transition_options *options, enum scanstage_direction direction,
-                      double ms, int quarter_turns)
-{
-	scanstage_transition_init(transition, options->type, direction, ms);
-	scanstage_transition_set_hold_frames(transition, options->hold_frames);
-	scanstage_transition_set_sub_step(transition, options->sub_step_ms);
-	scanstage_transition_set_color(transition, transition_cover(options));
-	scanstage_transition_set_seed(transition, (uint32_t)options->seed);
-	scanstage_transition_set_softness(transition, options->softness);
-	scanstage_transition_set_side(transition, side_of(options, quarter_turns));
-	/* The wipes are numbered clockwise. */
-	scanstage_transition_set_wipe(transition, (options->wipe + (unsigned)quarter_turns) % 4);
-}
-
-void transition_place(struct scanstage_transition *transition,
-                      const struct transition_options *options, enum scanstage_direction direction,
-                      const struct affine *placement)
-{
-	set_cells(transition, options->size, placement);
-	const double *center =
-		direction == SCANSTAGE_OUT ? options->out_center : options->in_center;
-	if (isnan(center[0]))
-		center = options->center;
-	if (!isnan(center[0])) {
-		/* A point just inside the pixel stays inside it however the canvas is turned. */
-		struct vec3 at = affine_flat_point(placement, center[0] + 1e-4, center[1] + 1e-4);
-		scanstage_transition_set_center(transition, to_pixel(at.x), to_pixel(at.y));
-	}
 }

@@ -3,7 +3,6 @@
 
 #include <scanstage/transition.h>
 
-#include "draw/geometry.h"
 #include "scene/core/property.h"
 
 /* A transition as a client asks for it, in the terms of the canvas. */
@@ -32,14 +31,5 @@ bool transition_check(const struct transition_options *options, struct error *er
 bool transition_goes_through_cover(const struct transition_options *options);
 /* As 0xRRGGBB. */
 uint32_t transition_cover(const struct transition_options *options);
-
-/* Starts one sweep, on an output whose picture is turned clockwise by quarters. */
-void transition_start(struct scanstage_transition *transition,
-                      const struct transition_options *options, enum scanstage_direction direction,
-                      double ms, int quarter_turns);
-/* Sets its cells and its centre, for a buffer in which the canvas lies as `placement` says. */
-void transition_place(struct scanstage_transition *transition,
-                      const struct transition_options *options, enum scanstage_direction direction,
-                      const struct affine *placement);
 
 #endif

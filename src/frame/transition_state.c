@@ -5,8 +5,8 @@
 #include "frame/capture.h"
 #include "frame/layout.h"
 #include "frame/mask.h"
-#include "frame/scene_clock.h"
-#include "scene/animation/motion.h"
+#include "scene/animation/animation.h"
+#include "scene/core/camera.h"
 
 /* On a screen this small, a transition's buffer may as well have the mode's size. */
 #define SMALL_SCREEN (640 * 480)
@@ -16,12 +16,18 @@ static bool is_in_transition(const struct transition_state *state)
 	return state->phase == PHASE_OUT || state->phase == PHASE_IN;
 }
 
-/* `stage` may be NULL. The one that was held moves on from `time`. */
+/* Stops the time of `stage`, which may be NULL. The one that was held moves on from `time`. */
 static void hold(struct stage **held, struct stage *stage, int64_t time)
 {
 	struct stage *old = *held;
-	*held = stage_hold(stage);
-	stage_release(old, time);
+	*held = object_ref((struct object *)stage);
+	if (stage)
+		stage->holds++;
+	if (!old)
+		return;
+	old->holds--;
+	old->clock_time = MAX(old->clock_time, time);
+	object_unref(&old->object);
 }
 
 static void release_stages(struct transition_state *state, int64_t time)
@@ -91,8 +97,8 @@ static struct scanout choose_scanout(const struct transition_state *state, struc
 	if (!compositor_lets_plane_scale(compositor))
 		return whole;
 	struct scanout other = state->sweep.scanout.width ? state->sweep.scanout : own;
-	bool is_black =
-		transition_cover(options) == 0 && compositor->format != SCANSTAGE_FORMAT_INDEXED8;
+	bool is_black = transition_cover(options) == 0 &&
+	                compositor->settings.format != SCANSTAGE_FORMAT_INDEXED8;
 	/* These treat each pixel alike, so black borders stay black. */
 	bool is_even = options->type == SCANSTAGE_TRANSITION_FADE ||
 	               options->type == SCANSTAGE_TRANSITION_CROSSFADE;
@@ -136,7 +142,7 @@ struct still *transition_state_capture(struct transition_state *state)
 		capture_finish(state->compositor);
 	} else {
 		refresh_live_still(state);
-		still = still_create(state->sweep.scanout, state->compositor->format);
+		still = still_create(state->sweep.scanout, state->compositor->settings.format);
 		sweep_write(&state->sweep, &still->buffer);
 	}
 	return still;
@@ -165,7 +171,7 @@ static void start_sweep(struct transition_state *state, enum scanstage_direction
 {
 	const struct transition_options *options = &state->options;
 	struct sweep *sweep = &state->sweep;
-	int quarter_turns = state->compositor->quarter_turns;
+	int quarter_turns = state->compositor->settings.quarter_turns;
 	if (mask) {
 		sweep->mask = still_create(sweep->scanout, SCANSTAGE_FORMAT_GREY8);
 		mask_fill(&sweep->mask->buffer, image_from_resource(mask), quarter_turns);
@@ -277,11 +283,6 @@ void transition_state_follow_output(struct transition_state *state)
 	state->written_progress = NAN;
 }
 
-void transition_state_restart_time(struct transition_state *state, int64_t time)
-{
-	state->time = time;
-}
-
 /*
  * The two halves of a stage change share one timeline, so that it takes the time asked for. Only a
  * hold of more than the usual one frame stops that timeline in the middle.
@@ -342,7 +343,9 @@ bool transition_state_is_moving(const struct transition_state *state)
 		return is_in_transition(state);
 	seen_for_each(i, &state->stack) {
 		const struct stage *stage = state->stack.stages[i];
-		if (!stage->holds && (state->drawn[i].outlook.is_moving || stage_is_moving(stage)))
+		if (!stage->holds &&
+		    (state->drawn[i].outlook.is_moving || timeline_is_gliding(&stage->timeline) ||
+		     cameras_are_moving(stage)))
 			return true;
 	}
 	return false;

@@ -47,13 +47,12 @@ void transition_state_finish(struct transition_state *state);
 
 /* Replaces the stages, and leaves any transition running. */
 void transition_state_set_stack(struct transition_state *state, const struct stack *stack);
-/* `options` is NULL for a cut. Time starts at the next transition_state_restart_time. */
+/* `options` is NULL for a cut. The caller then sets `time`, from which it runs. */
 void transition_state_show(struct transition_state *state, const struct stack *stack,
                            const struct transition_options *options);
 void transition_state_start_half(struct transition_state *state,
                                  const struct transition_options *options,
                                  enum scanstage_direction direction);
-void transition_state_restart_time(struct transition_state *state, int64_t time);
 /* After the compositor has taken another output. A transition goes on with its stills stretched. */
 void transition_state_follow_output(struct transition_state *state);
 

@@ -22,7 +22,7 @@ struct screenshot_params {
 struct shot {
 	struct job job;
 	enum encoding encoding;
-	struct scanstage_buffer picture;
+	struct still *still;
 	json_t *id, *result;
 	char *reply;
 	struct error error;
@@ -101,9 +101,10 @@ static void take_picture(struct job *job)
 {
 	struct shot *shot = CONTAINER_OF(job, struct shot, job);
 	const struct shell *shell = shell_for(&((struct request *)job->owner)->transaction);
-	const struct scanstage_buffer *picture = &shot->picture;
-	if (!screen_read(shell->screen, &shot->picture, &shot->error))
+	shot->still = screen_read(shell->screen, &shot->error);
+	if (!shot->still)
 		return;
+	const struct scanstage_buffer *picture = &shot->still->buffer;
 	bool has_palette = shot->encoding == ENCODING_RAW && picture->palette;
 	shot->result = json_pack("{si si ss so*}", "width", picture->width, "height",
 	                         picture->height, "format", format_names[picture->format],
@@ -120,10 +121,11 @@ static void spell_reply(struct job *job)
 	struct shot *shot = CONTAINER_OF(job, struct shot, job);
 	if (!shot->result)
 		return;
-	json_t *data = shot->encoding == ENCODING_RAW ? encode_raw(&shot->picture)
-	                                              : encode_png(&shot->picture, &shot->error);
-	free(shot->picture.pixels);
-	shot->picture.pixels = NULL;
+	json_t *data = shot->encoding == ENCODING_RAW
+	                       ? encode_raw(&shot->still->buffer)
+	                       : encode_png(&shot->still->buffer, &shot->error);
+	still_destroy(shot->still);
+	shot->still = NULL;
 	if (!data)
 		return;
 	json_object_set_new(shot->result, "data", data);
@@ -146,7 +148,7 @@ static void send_reply(struct job *job)
 		request->transaction.error = shot->error;
 		request_fail(request);
 	}
-	free(shot->picture.pixels);
+	still_destroy(shot->still);
 	json_decref(shot->result);
 	json_decref(shot->id);
 	free(shot);

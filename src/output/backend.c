@@ -125,7 +125,7 @@ enum output_status output_slot_open(struct output_slot *slot,
 	if (slot->wants_card)
 		return open_connector(slot, settings, output, error);
 	*output = output_create_headless(slot->backend->loop, settings);
-	return *output ? OUTPUT_READY : OUTPUT_MISTAKEN;
+	return OUTPUT_READY;
 }
 
 void output_slot_set_lent(struct output_slot *slot, bool lent)
