@@ -159,8 +159,8 @@ bool build_set(struct transaction *transaction, struct object *object, json_t *j
 			return blame_object(transaction, object);
 		}
 	}
-	if ((object->type->check && !object->type->check(object, &transaction->error)) ||
-	    !quota_spend_on(transaction, object) || !check_effects(transaction, object))
+	if (!object_check(object, &transaction->error) || !quota_spend_on(transaction, object) ||
+	    !check_effects(transaction, object))
 		return blame_object(transaction, object);
 	sprites_listen(transaction, object);
 	if (object->type == &particles_type.base && json_object_get(json, "burst"))

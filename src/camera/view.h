@@ -2,7 +2,7 @@
 #define CAMERA_VIEW_H
 
 #include "camera/frustum.h"
-#include "draw/polygon.h"
+#include "draw/list.h"
 
 /* Edges are rounded to pixels, and so can reach this far past where they lie. */
 #define ROUNDING_REACH 0.5
@@ -11,6 +11,7 @@
 struct view {
 	struct affine projection; /* from the world to the canvas's (X, Y, W) */
 	struct clip_volume volume;
+	struct draw_fog fog;
 	struct vec3 right, down; /* the axes of a billboard: the camera's own, before it banks */
 	struct vec2 scroll;      /* what parallax scales */
 	struct vec3 eye;         /* what a backdrop travels with; 0 without perspective */

@@ -53,27 +53,23 @@ void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t
 	list->pixels += pixels_of(list, quad);
 }
 
-struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
-                                    const struct clip_volume *volume)
+struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
+                                     const struct clip_volume *volume)
 {
 	size_t count = list->open_keys.count - start;
-	struct draw_view view = { .volume = *volume, .first = list->keys.count, .count = count };
+	struct draw_view *view = array_push(&list->views);
+	*view = (struct draw_view){ .volume = *volume, .first = list->keys.count, .count = count };
 	if (count == 0)
 		return view;
 
 	array_reserve(&list->sort_space, count);
 	draw_keys_sort(list->open_keys.items + start, count, list->sort_space.items);
-	array_reserve(&list->keys, view.first + count);
-	memcpy(list->keys.items + view.first, list->open_keys.items + start,
+	array_reserve(&list->keys, view->first + count);
+	memcpy(list->keys.items + view->first, list->open_keys.items + start,
 	       count * sizeof(struct draw_key));
 	list->keys.count += count;
 	list->open_keys.count = start;
 	return view;
-}
-
-void draw_list_show(struct draw_list *list, struct draw_view view)
-{
-	*array_push(&list->views) = view;
 }
 
 struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)

@@ -147,12 +147,9 @@ static inline bool draw_list_is_full(const struct draw_list *list)
 size_t draw_list_begin_view(const struct draw_list *list);
 void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t layer,
                    double depth);
-/* Sorts the view's quads. The result is for draw_list_show, or for a picture. */
-struct draw_view draw_list_end_view(struct draw_list *list, size_t start,
-                                    const struct clip_volume *volume);
-
-/* Puts a view on the canvas, over the earlier ones. */
-void draw_list_show(struct draw_list *list, struct draw_view view);
+/* Sorts the view's quads. It goes over the earlier views, and is lent until the next. */
+struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
+                                     const struct clip_volume *volume);
 
 /* Brings a `next_step` forward to `time`, unless it has an earlier one. */
 static inline void note_step(int64_t *next_step, int64_t time)

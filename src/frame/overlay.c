@@ -119,6 +119,6 @@ const struct draw_list *overlay_emit(struct overlay *overlay, const struct draw_
 	add_line(overlay, 1, "calls", draw_calls);
 	add_line(overlay, 2, "drawn", frame->drawn);
 	add_line(overlay, 3, "culled", frame->culled);
-	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(visible)));
+	draw_list_end_view(list, start, &FLAT_VOLUME(visible));
 	return list;
 }

@@ -121,7 +121,7 @@ static bool find_view(struct call *call, const struct point_params *params, stru
 {
 	const struct camera *camera = find_camera(call, &params->target);
 	if (camera)
-		camera_view(camera, view, NULL);
+		camera_view(camera, view);
 	return camera;
 }
 

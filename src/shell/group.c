@@ -51,7 +51,8 @@ static void handle_settled(struct server *server, bool has_changed)
 static void set_default_size(struct server *server)
 {
 	struct box area = screen_area(screen_next(server->screens, NULL));
-	scene_set_default_size(server->scene, area.width, area.height);
+	server->scene->default_width = area.width;
+	server->scene->default_height = area.height;
 }
 
 static void handle_screen_change(void *data)

@@ -163,7 +163,7 @@ static void add_random_view(struct draw_list *list, struct draw_key *expected, s
 		expected[i] = (struct draw_key){ layer, depth, list->quads.count };
 		draw_list_add(list, &(struct draw_quad){ 0 }, layer, depth);
 	}
-	draw_list_show(list, draw_list_end_view(list, start, &volume));
+	draw_list_end_view(list, start, &volume);
 	qsort(expected, count, sizeof(*expected), compare_keys);
 }
 

@@ -43,7 +43,7 @@ static void draw_red_over_blue(struct renderer *renderer, struct output_buffer *
 	                                   .shape = top_row,
 	                                   .paint.color = { 255, 0, 0, 255 } },
 	              0, 0);
-	draw_list_show(&list, draw_list_end_view(&list, 0, &FLAT_VOLUME(top_row)));
+	draw_list_end_view(&list, 0, &FLAT_VOLUME(top_row));
 	renderer_set_list(renderer, &list);
 	struct render_job job = { .buffer = buffer, .placement = FLAT_PLACEMENT };
 	ck_assert_msg(renderer_draw(renderer, &job, &error), "%s", error.message);

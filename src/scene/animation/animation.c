@@ -52,11 +52,6 @@ void animation_destroy(struct animation *animation)
 	free(animation);
 }
 
-static bool passes_check(const struct object *object, struct error *error)
-{
-	return !object->type->check || object->type->check(object, error);
-}
-
 /*
  * The check is of all the strands together. Each level of the recursion keeps one old value, so
  * that they can be put back with nothing allocated.
@@ -64,7 +59,7 @@ static bool passes_check(const struct object *object, struct error *error)
 static bool try_end(struct animation *animation, size_t index, double share, struct error *error)
 {
 	if (index == animation->count)
-		return passes_check(animation->object, error);
+		return object_check(animation->object, error);
 	const struct tween *tween = &animation->strands[index].tween;
 	if (share == 0 && !tween->has_from)
 		return try_end(animation, index + 1, share, error);
@@ -95,7 +90,7 @@ static bool write_values(struct animation *animation, size_t index, double share
 {
 	if (index == animation->count) {
 		struct error unused;
-		return passes_check(animation->object, &unused);
+		return object_check(animation->object, &unused);
 	}
 	const struct strand *strand = &animation->strands[index];
 	if (!strand->track)
@@ -229,9 +224,7 @@ static void take_over(struct track *track, int64_t time)
 static void unset_rival(struct animation *animation, const struct property *property)
 {
 	struct object *object = animation->object;
-	struct error unused;
-	const struct property *rival =
-		object_type_property(object->type, property->unsets, &unused);
+	const struct property *rival = property_find_in(object->type->tables, property->unsets);
 	struct track *track = find_track(object, rival);
 	if (track && track->running && track->running->animation == animation)
 		return;
@@ -299,6 +292,13 @@ void animations_run_due(struct stage *stage)
 		else
 			begin(animation_at(&timeline->waiting, 0));
 	}
+}
+
+void stage_settle(struct stage *stage)
+{
+	stage->revision++;
+	animations_run_due(stage);
+	cameras_advance(stage, 0);
 }
 
 void animations_advance(struct stage *stage)

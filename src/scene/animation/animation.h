@@ -57,6 +57,8 @@ void animations_stop_under(struct object *object);
 void animations_run_due(struct stage *stage);
 /* The same, and then gives every running one its value for that time. */
 void animations_advance(struct stage *stage);
+/* After a change to the stage, so that its effect on animations and cameras shows at once. */
+void stage_settle(struct stage *stage);
 
 /* Whether a running animation changes its values all the time, and not in jumps. */
 bool timeline_is_gliding(const struct timeline *timeline);

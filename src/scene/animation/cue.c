@@ -1,7 +1,6 @@
 #include "scene/animation/cue.h"
 
 #include "base/array.h"
-#include "scene/core/camera.h"
 
 struct first_value {
 	const struct property *property;
@@ -31,11 +30,8 @@ static void remember_value(struct object *object, const struct property *propert
 		if (first->property == property)
 			return;
 	/* Not property_get, which would turn an unset value into the one that stands in for it. */
-	union value value = property_initial(property);
-	property_swap(property, object, &value);
-	*array_push(&object->cues->first_values) =
-		(struct first_value){ property, copy_value(property, value) };
-	property_swap(property, object, &value);
+	union value value = copy_value(property, property_read(property, object));
+	*array_push(&object->cues->first_values) = (struct first_value){ property, value };
 }
 
 static void destroy(struct resource *resource)
@@ -76,30 +72,20 @@ void cue_add(struct animation *animation)
 	}
 }
 
-static void swap_values(struct object *object, struct first_value *values, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		property_swap(values[i].property, object, &values[i].value);
-}
-
 /* Like an animation, it leaves an object alone that would fail its check: `set` came between. */
-static void rewind_object(struct object *object, int64_t time)
+static bool rewind_values(struct object *object, size_t index)
 {
-	size_t count = object->cues->first_values.count;
-	struct first_value *values = xcalloc(count, sizeof(*values));
-	for (size_t i = 0; i < count; i++) {
-		values[i] = object->cues->first_values.items[i];
-		values[i].value = copy_value(values[i].property, values[i].value);
-		animations_stop(object, values[i].property);
-	}
-	swap_values(object, values, count);
-	struct error unused;
-	if (object->type->check && !object->type->check(object, &unused))
-		swap_values(object, values, count);
-	for (size_t i = 0; i < count; i++)
-		value_finish(values[i].property, &values[i].value);
-	free(values);
-	object_tell(object, (struct object_change){ .time = time });
+	if (index == object->cues->first_values.count)
+		return object_check(object, &(struct error){ 0 });
+	const struct first_value *first = &object->cues->first_values.items[index];
+	union value value = copy_value(first->property, first->value);
+	animations_stop(object, first->property);
+	property_swap(first->property, object, &value);
+	bool ok = rewind_values(object, index + 1);
+	if (!ok)
+		property_swap(first->property, object, &value);
+	value_finish(first->property, &value);
+	return ok;
 }
 
 static struct animation *copy_animation(const struct animation *model)
@@ -116,8 +102,10 @@ static struct animation *copy_animation(const struct animation *model)
 
 static void play(struct cues *cues, struct stage *stage)
 {
-	if (cues->played)
-		rewind_object(cues->object, stage->time);
+	if (cues->played) {
+		rewind_values(cues->object, 0);
+		object_tell(cues->object, (struct object_change){ .time = stage->time });
+	}
 	cues->played = true;
 	list_remove(&cues->link);
 	array_for_each(model, &cues->animations)
@@ -134,17 +122,10 @@ static void play_under(struct object *object, struct stage *stage)
 		play_under(child, stage);
 }
 
-static void settle(struct stage *stage)
-{
-	stage->revision++;
-	animations_run_due(stage);
-	cameras_advance(stage, 0);
-}
-
 void cues_replay(struct stage *stage)
 {
 	play_under(&stage->object, stage);
-	settle(stage);
+	stage_settle(stage);
 }
 
 bool cues_play_new(struct stage *stage)
@@ -156,6 +137,6 @@ bool cues_play_new(struct stage *stage)
 		if (stage_of(cues->object) == stage)
 			play(cues, stage);
 	}
-	settle(stage);
+	stage_settle(stage);
 	return true;
 }

@@ -66,10 +66,9 @@ struct rect camera_viewport(const struct camera *camera)
 		              MAX(round(area[1] + area[3]) - y, 1) };
 }
 
-void camera_view(const struct camera *camera, struct view *view, struct draw_fog *fog)
+void camera_view(const struct camera *camera, struct view *view)
 {
-	struct draw_fog unwanted;
-	type_of(camera)->make_view(camera, view, fog ? fog : &unwanted);
+	type_of(camera)->make_view(camera, view);
 }
 
 bool camera_locate(const struct camera *camera, const char *path, struct affine *transform)

@@ -28,7 +28,7 @@ struct camera_type {
 	void (*fit_to_stage)(struct camera *camera);
 	/* Follows, and keeps to its limits. Returns whether that changed the view. */
 	bool (*steer)(struct camera *camera, double seconds);
-	void (*make_view)(const struct camera *camera, struct view *view, struct draw_fog *fog);
+	void (*make_view)(const struct camera *camera, struct view *view);
 };
 
 extern const struct property camera_properties[];
@@ -48,8 +48,7 @@ struct camera *camera_next(const struct stage *stage, const struct camera *camer
 void camera_make_automatic(struct camera *camera);
 
 struct rect camera_viewport(const struct camera *camera);
-/* `fog` may be NULL. */
-void camera_view(const struct camera *camera, struct view *view, struct draw_fog *fog);
+void camera_view(const struct camera *camera, struct view *view);
 
 /* Moves time on for the stage's cameras. With 0, they only catch up with changes. */
 void cameras_advance(struct stage *stage, int64_t duration);

@@ -64,11 +64,10 @@ static bool steer(struct camera *camera, double seconds)
 	return !vec3_equal(before, camera->position);
 }
 
-static void make_view(const struct camera *camera, struct view *view, struct draw_fog *fog)
+static void make_view(const struct camera *camera, struct view *view)
 {
 	struct pose_2d pose = pose_at((const struct camera2d *)camera, camera->position);
 	view_init_2d(view, camera_viewport(camera), &pose, camera->shake.offset);
-	*fog = (struct draw_fog){ 0 };
 }
 
 const struct camera_type camera2d_type = {

@@ -94,17 +94,9 @@ static const struct property camera3d_properties[] = {
 	{ OWN(fog_near), NUMBER(0, MAX_COORDINATE), .help = "The depth where fog begins" },
 	{ OWN(fog_far), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_fog_far, .help = "The depth where fog is full; by default `far`" },
-	{ .name = "view",
-	  .type = PROPERTY_NUMBERS,
-	  .count = 16,
-	  .flags = PROPERTY_READ_ONLY,
-	  .derive = derive_view,
+	{ REPORTED("view", PROPERTY_NUMBERS), .count = 16, .derive = derive_view,
 	  .help = "The view matrix, column by column, as OpenGL has it" },
-	{ .name = "projection",
-	  .type = PROPERTY_NUMBERS,
-	  .count = 16,
-	  .flags = PROPERTY_READ_ONLY,
-	  .derive = derive_projection,
+	{ REPORTED("projection", PROPERTY_NUMBERS), .count = 16, .derive = derive_projection,
 	  .help = "The projection matrix, likewise" },
 	{ 0 },
 };
@@ -182,14 +174,14 @@ static bool steer(struct camera *camera, double seconds)
 	       before.pitch != deep->pitch;
 }
 
-static void make_view(const struct camera *camera, struct view *view, struct draw_fog *fog)
+static void make_view(const struct camera *camera, struct view *view)
 {
 	const struct camera3d *deep = (const struct camera3d *)camera;
 	struct pose_3d pose = pose_of(deep);
 	struct frustum frustum = frustum_of(deep);
 	view_init_3d(view, camera_viewport(camera), &pose, &frustum, camera->shake.offset);
-	*fog = (struct draw_fog){ deep->fog_color, deep->fog_near,
-		                  isnan(deep->fog_far) ? deep->far : deep->fog_far };
+	view->fog = (struct draw_fog){ deep->fog_color, deep->fog_near,
+		                       isnan(deep->fog_far) ? deep->far : deep->fog_far };
 }
 
 const struct camera_type camera3d_type = {

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "scene/core/camera.h"
 #include "scene/nodes/text.h"
 
 /* A journal that one large request has grown is not worth keeping. */
@@ -28,18 +27,14 @@ bool scene_check_references(const struct scene *scene, struct error *error)
 	return true;
 }
 
-/*
- * Once for each run of changes to a stage, so that a request's effect on its cameras shows at once.
- */
+/* Once for each run of changes to a stage. */
 static void settle_stages(struct scene *scene)
 {
 	struct stage *last = NULL;
 	array_for_each(entry, &scene->journal) {
 		if (entry->changed_stage && entry->changed_stage != last) {
 			last = entry->changed_stage;
-			last->revision++;
-			animations_run_due(last);
-			cameras_advance(last, 0);
+			stage_settle(last);
 		}
 	}
 }
@@ -135,7 +130,7 @@ static void undo(struct journal_entry *entry)
 		animation_destroy(entry->animation);
 		break;
 	case JOURNAL_VARIABLE:
-		variables_exchange(entry->variables, entry->added, entry->removed,
+		variables_exchange(variables_of(entry->object), entry->added, entry->removed,
 		                   entry->place_of_removed);
 		free(entry->added);
 		break;

@@ -6,7 +6,7 @@
 
 /* One change that scene.c has made, with what journal.c needs to keep it or to undo it. */
 struct journal_entry {
-	enum {
+	enum journal_kind {
 		JOURNAL_SET,
 		JOURNAL_SET_CELL,
 		JOURNAL_ATTACH,
@@ -28,7 +28,6 @@ struct journal_entry {
 			struct list *place;
 		};
 		struct {
-			struct variables *variables;
 			struct variable *removed, *added;
 			struct list *place_of_removed;
 		};

@@ -131,11 +131,7 @@ static void describe_rect(const struct node *node, struct moment *moment, struct
 }
 
 const struct node_type rect_type = {
-	.base = { .name = "rect",
-	          .help = "A rectangle of one colour",
-	          .kind = OBJECT_NODE,
-	          .child_kinds = 1U << OBJECT_EFFECT,
-	          .size = sizeof(struct rect_node),
-	          .tables = { node_properties, rect_properties } },
+	.base = { NODE_TYPE("rect", struct rect_node, rect_properties),
+	          .help = "A rectangle of one colour" },
 	.describe = describe_rect,
 };

@@ -70,6 +70,11 @@ extern const struct property node_properties[];
 extern const struct node_type group_type, rect_type, light_type;
 extern const char *const billboard_names[];
 
+/* The `base` of a node that is drawn, and can have effects. */
+#define NODE_TYPE(text, structure, properties) \
+	.name = (text), .kind = OBJECT_NODE, .child_kinds = 1U << OBJECT_EFFECT, \
+	.size = sizeof(structure), .tables = { node_properties, (properties) }
+
 /* Rows of node_properties that a type repeats in its own table, to give them another default. */
 #define ANCHOR_ROW(share) \
 	{ \

@@ -64,6 +64,11 @@ static inline void object_tell(struct object *object, struct object_change chang
 		object->type->changed(object, &change);
 }
 
+static inline bool object_check(const struct object *object, struct error *error)
+{
+	return !object->type->check || object->type->check(object, error);
+}
+
 /* Every type that a client can add, in order; NULL past the last. */
 const struct object_type *object_type_at(size_t index);
 

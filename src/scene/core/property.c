@@ -37,7 +37,7 @@ static size_t member_size(const struct property *property)
 	return sizeof(void *);
 }
 
-static union value read_member(const struct property *property, const void *owner)
+union value property_read(const struct property *property, const void *owner)
 {
 	union value value = { .numbers = { 0 } };
 	memcpy(&value, (const char *)owner + property->offset, member_size(property));
@@ -85,7 +85,7 @@ void properties_init(const struct property *table, void *owner)
 void properties_finish(const struct property *table, void *owner)
 {
 	property_for_each(property, table) {
-		union value value = read_member(property, owner);
+		union value value = property_read(property, owner);
 		value_finish(property, &value);
 	}
 }
@@ -122,7 +122,7 @@ union value property_initial(const struct property *property)
 
 union value property_get(const struct property *property, const void *owner)
 {
-	union value value = read_member(property, owner);
+	union value value = property_read(property, owner);
 	if (property->derive &&
 	    ((property->flags & PROPERTY_READ_ONLY) || value_is_unset(property, &value)))
 		property->derive(owner, value.numbers);
@@ -131,7 +131,7 @@ union value property_get(const struct property *property, const void *owner)
 
 bool property_swap(const struct property *property, void *owner, union value *value)
 {
-	union value old = read_member(property, owner);
+	union value old = property_read(property, owner);
 	bool differs = memcmp(&old, value, member_size(property)) != 0;
 	write_member(property, owner, value);
 	*value = old;

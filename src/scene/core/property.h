@@ -65,6 +65,11 @@ struct records {
 	max_align_t items[];
 };
 
+static inline size_t records_count(const struct records *records)
+{
+	return records ? records->count : 0;
+}
+
 /* At most one of the two is set. */
 struct numbers_or_name {
 	double numbers[4];
@@ -104,6 +109,7 @@ struct property {
 #define PALETTE .type = PROPERTY_PALETTE, .asset = ASSET_PALETTE
 #define RECORDS(record, table, most) \
 	.type = PROPERTY_RECORDS, .record_size = sizeof(record), .fields = (table), .count = (most)
+#define REPORTED(text, kind) .name = (text), .type = (kind), .flags = PROPERTY_READ_ONLY
 #define COLOR(r, g, b, a) .type = PROPERTY_COLOR, .initial = { r, g, b, a }
 
 /* Room for a member of any type. */
@@ -135,7 +141,9 @@ void properties_init(const struct property *table, void *owner);
 void properties_finish(const struct property *table, void *owner);
 
 union value property_initial(const struct property *property);
-/* The member as a client sees it, derived if need be. The result borrows from `owner`. */
+/* The member as it is. The result borrows from `owner`. */
+union value property_read(const struct property *property, const void *owner);
+/* The same as a client sees it, derived if need be. */
 union value property_get(const struct property *property, const void *owner);
 /* Exchanges the member with `value`, and so who owns what. Returns whether they differed. */
 bool property_swap(const struct property *property, void *owner, union value *value);

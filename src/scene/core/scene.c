@@ -9,38 +9,13 @@
 #define MAX_STAGES 4096
 #define MAX_NODES 200000
 
-static struct variables *variables_in(struct object *root)
-{
-	return &((struct scene_root *)root)->variables;
-}
-
-static void finish_root(struct object *root)
-{
-	variables_finish(variables_in(root));
-}
-
-static const struct object_type root_type = {
-	.name = "scene",
-	.kind = OBJECT_ROOT,
-	.child_kinds = 1U << OBJECT_STAGE,
-	.size = sizeof(struct scene_root),
-	.finish = finish_root,
-};
-
 void scene_init(struct scene *scene, int default_width, int default_height)
 {
 	*scene = (struct scene){
-		.root = object_create(&root_type, ""),
+		.root = scene_root_create(),
 		.default_width = default_width,
 		.default_height = default_height,
 	};
-	variables_init(variables_in(scene->root));
-}
-
-void scene_set_default_size(struct scene *scene, int width, int height)
-{
-	scene->default_width = width;
-	scene->default_height = height;
 }
 
 void scene_finish(struct scene *scene)
@@ -71,27 +46,30 @@ static size_t count_nodes(const struct object *object)
 	return count;
 }
 
+/* The caller fills in the rest, before the next is made. */
+static struct journal_entry *record(struct scene *scene, enum journal_kind kind,
+                                    struct object *object)
+{
+	struct journal_entry *entry = array_push(&scene->journal);
+	*entry = (struct journal_entry){ .kind = kind,
+		                         .object = object,
+		                         .changed_stage = stage_of(object) };
+	return entry;
+}
+
 static void attach(struct scene *scene, struct object *object, struct object *parent,
                    struct list *place)
 {
 	object_attach(object, parent, place);
 	scene->nodes += count_nodes(object);
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_ATTACH,
-		.object = object,
-		.changed_stage = stage_of(object),
-	};
+	record(scene, JOURNAL_ATTACH, object);
 }
 
 static void detach(struct scene *scene, struct object *object)
 {
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_DETACH,
-		.object = object,
-		.changed_stage = stage_of(object),
-		.parent = object->parent,
-		.place = object->link.prev,
-	};
+	struct journal_entry *entry = record(scene, JOURNAL_DETACH, object);
+	entry->parent = object->parent;
+	entry->place = object->link.prev;
 	object_detach(object);
 	scene->nodes -= count_nodes(object);
 }
@@ -193,13 +171,11 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 {
 	bool unsets = property->unsets && !value_is_unset(property, &value);
 	bool differs = property_swap(property, object, &value);
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_SET,
-		.object = object,
-		.changed_stage = differs ? stage_of(object) : NULL,
-		.property = property,
-		.old = value,
-	};
+	struct journal_entry *entry = record(scene, JOURNAL_SET, object);
+	entry->property = property;
+	entry->old = value;
+	if (!differs)
+		entry->changed_stage = NULL;
 	if (unsets) {
 		property = property_find_in(object->type->tables, property->unsets);
 		scene_set(scene, object, property, property_initial(property));
@@ -208,57 +184,37 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 
 void scene_note_tile(struct scene *scene, struct object *object, const struct tile_edit *edit)
 {
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_SET_CELL,
-		.object = object,
-		.changed_stage = stage_of(object),
-		.tile_edit = *edit,
-	};
+	record(scene, JOURNAL_SET_CELL, object)->tile_edit = *edit;
 }
 
 void scene_burst(struct scene *scene, struct object *particles)
 {
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_BURST,
-		.object = particles,
-		.changed_stage = stage_of(particles),
-		.burst = particles_burst_of(particles),
-	};
+	record(scene, JOURNAL_BURST, particles)->burst = particles_burst_of(particles);
 }
 
 void scene_animate(struct scene *scene, struct animation *animation)
 {
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_ANIMATE,
-		.object = animation->object,
-		.changed_stage = animation->timing.delay ? NULL : stage_of(animation->object),
-		.animation = animation,
-	};
+	struct journal_entry *entry = record(scene, JOURNAL_ANIMATE, animation->object);
+	entry->animation = animation;
+	if (animation->timing.delay)
+		entry->changed_stage = NULL;
 }
 
 void scene_set_variable(struct scene *scene, const char *name, struct variable *variable)
 {
-	struct variables *variables = variables_in(scene->root);
+	struct variables *variables = variables_of(scene->root);
 	struct variable *old = table_get(&variables->by_name, name);
 	struct list *place = old ? old->link.prev : variables->all.prev;
 	variables_exchange(variables, old, variable, place);
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_VARIABLE,
-		.object = scene->root,
-		.variables = variables,
-		.removed = old,
-		.added = variable,
-		.place_of_removed = place,
-	};
+	struct journal_entry *entry = record(scene, JOURNAL_VARIABLE, scene->root);
+	entry->removed = old;
+	entry->added = variable;
+	entry->place_of_removed = place;
 }
 
 void scene_touch(struct scene *scene, struct object *object)
 {
-	*array_push(&scene->journal) = (struct journal_entry){
-		.kind = JOURNAL_TOUCH,
-		.object = object,
-		.changed_stage = stage_of(object),
-	};
+	record(scene, JOURNAL_TOUCH, object);
 }
 
 void scene_remove_cameras(struct scene *scene, struct stage *stage)

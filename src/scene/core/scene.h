@@ -13,7 +13,7 @@
  */
 struct scene {
 	struct object *root;
-	int default_width, default_height;
+	int default_width, default_height; /* of stages that have no size, and have met no output */
 	enum camera_class default_camera_class;
 	ARRAY(struct journal_entry) journal;
 	size_t work; /* for callers to count in: 0 whenever the journal is cleared */
@@ -22,9 +22,6 @@ struct scene {
 
 void scene_init(struct scene *scene, int default_width, int default_height);
 void scene_finish(struct scene *scene);
-
-/* Of new stages, until they are given a size or meet an output. */
-void scene_set_default_size(struct scene *scene, int width, int height);
 
 /* `error` may be NULL. */
 struct object *scene_find(const struct scene *scene, const char *path, struct error *error);

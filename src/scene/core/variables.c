@@ -15,17 +15,33 @@ struct variable *variable_create(const char *name, const char *value, bool is_nu
 	return variable;
 }
 
-void variables_init(struct variables *variables)
-{
-	*variables = (struct variables){ .version = 1 };
-	list_init(&variables->all);
-}
+struct scene_root {
+	struct object object;
+	struct variables variables;
+};
 
-void variables_finish(struct variables *variables)
+static void finish_root(struct object *root)
 {
+	struct variables *variables = variables_of(root);
 	list_for_each_safe(struct variable, variable, &variables->all, link)
 		free(variable);
 	table_finish(&variables->by_name);
+}
+
+static const struct object_type root_type = {
+	.name = "scene",
+	.kind = OBJECT_ROOT,
+	.child_kinds = 1U << OBJECT_STAGE,
+	.size = sizeof(struct scene_root),
+	.finish = finish_root,
+};
+
+struct object *scene_root_create(void)
+{
+	struct scene_root *root = object_create(&root_type, "");
+	root->variables.version = 1;
+	list_init(&root->variables.all);
+	return &root->object;
 }
 
 void variables_exchange(struct variables *variables, struct variable *removed,
@@ -54,10 +70,9 @@ char *variables_expand(const struct variables *variables, const char *template)
 	return template_expand(template, look_up, variables);
 }
 
-const struct variables *variables_of(const struct object *object)
+struct variables *variables_of(const struct object *object)
 {
 	while (object->parent)
 		object = object->parent;
-	return object->type->kind == OBJECT_ROOT ? &((const struct scene_root *)object)->variables
-	                                         : NULL;
+	return object->type->kind == OBJECT_ROOT ? &((struct scene_root *)object)->variables : NULL;
 }

@@ -21,19 +21,14 @@ struct variables {
 	uint64_t version; /* goes up with each change */
 };
 
-struct scene_root {
-	struct object object;
-	struct variables variables;
-};
+/* The object that a scene's stages are in. It holds the variables. */
+struct object *scene_root_create(void);
 
 /* Those of the scene that `object` is in, or NULL if it is in none. */
-const struct variables *variables_of(const struct object *object);
+struct variables *variables_of(const struct object *object);
 
 /* It is freed with free(). */
 struct variable *variable_create(const char *name, const char *value, bool is_number);
-
-void variables_init(struct variables *variables);
-void variables_finish(struct variables *variables);
 
 /* Puts `added` after the link `place`, and takes `removed` back. Either may be NULL. */
 void variables_exchange(struct variables *variables, struct variable *removed,

@@ -9,6 +9,15 @@ struct chain emit_chain(const struct walk *walk, const struct node *node)
 		               .time = walk->time };
 }
 
+void emit_filled_view(struct draw_list *list, struct rect area, struct draw_quad quad)
+{
+	quad.placement = FLAT_PLACEMENT;
+	quad.shape = area;
+	size_t start = draw_list_begin_view(list);
+	draw_list_add(list, &quad, 0, 0);
+	draw_list_end_view(list, start, &FLAT_VOLUME(area));
+}
+
 struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
                            struct color background)
 {
@@ -37,17 +46,10 @@ static bool is_readable_in_place(const struct chain *chain, const struct draw_qu
 
 static struct paint copy_off_screen(const struct chain *chain, const struct draw_quad *quad)
 {
-	struct draw_list *list = chain->list;
 	struct rect area = { 0, 0, 1, 1 };
-	struct draw_quad copy = {
-		.placement = FLAT_PLACEMENT,
-		.shape = area,
-		.paint = quad->paint,
-		.smooth = quad->smooth,
-	};
-	size_t picture = draw_list_begin_picture(list), view = draw_list_begin_view(list);
-	draw_list_add(list, &copy, 0, 0);
-	draw_list_show(list, draw_list_end_view(list, view, &FLAT_VOLUME(area)));
+	size_t picture = draw_list_begin_picture(chain->list);
+	emit_filled_view(chain->list, area,
+	                 (struct draw_quad){ .paint = quad->paint, .smooth = quad->smooth });
 	return emit_composed(chain, picture, area, (struct color){ 0 });
 }
 

@@ -21,7 +21,6 @@ struct walk {
 	bool floating;  /* takes the floating nodes, and not the world's */
 	bool lights;    /* takes the lights, and not the other nodes */
 	bool keeps_all; /* culls nothing, as the view only limits what repeats */
-	bool has_fog;
 	bool met_floating;
 	unsigned approaching; /* nodes that may yet draw in view, whatever they draw now */
 	int64_t time;
@@ -70,6 +69,8 @@ struct chain emit_chain(const struct walk *walk, const struct node *node);
 void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad);
 /* Has `quad` show its paint through the chain. */
 void emit_effects(const struct chain *chain, struct draw_quad *quad, bool is_fogged);
+/* Shows `quad` over all of `area`, as a view of its own. */
+void emit_filled_view(struct draw_list *list, struct rect area, struct draw_quad quad);
 /* Ends a picture, at the chain's size, to be the chain's input. */
 struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
                            struct color background);

@@ -120,7 +120,7 @@ const struct node *stage_hit(const struct stage *stage, struct vec2 point)
 			last = camera;
 	if (!last)
 		return NULL;
-	camera_view(last, &view, NULL);
+	camera_view(last, &view);
 	return hit_in_view(stage, &view, false, point);
 }
 

@@ -17,12 +17,7 @@ static bool spread(struct draw_quad *quad, const struct view *view, const struct
 	struct rect seen = view_visible_part(view, transform, endless);
 	if (rect_is_empty(seen))
 		return false;
-	quad->tiles = (struct vec2){ 1, 1 };
-	if (quad->repeat & REPEAT_X)
-		quad->tiles.x = repeat_over(&quad->shape.x, &quad->shape.width, seen.x, seen.width);
-	if (quad->repeat & REPEAT_Y)
-		quad->tiles.y =
-			repeat_over(&quad->shape.y, &quad->shape.height, seen.y, seen.height);
+	quad_repeat_over(quad, seen);
 	return true;
 }
 
@@ -87,7 +82,7 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 		return;
 	}
 	if (chain.pass_count)
-		emit_effects(&chain, &quad, walk->has_fog && !state->fogless);
+		emit_effects(&chain, &quad, walk->view->fog.color.a > 0 && !state->fogless);
 	emit_quad(walk, &quad, state, &transform,
 	          emit_depth(walk, node, state, &transform, quad.repeat ? quad.shape : shape));
 	count_drawn(walk, &moment);
@@ -142,7 +137,7 @@ static struct paint gather_parts(const struct node *node, struct parts parts,
 	size_t picture = draw_list_begin_picture(parts.list),
 	       view = draw_list_begin_view(parts.list);
 	node_type_of(node)->list_parts(node, &parts);
-	draw_list_show(parts.list, draw_list_end_view(parts.list, view, &FLAT_VOLUME(area)));
+	draw_list_end_view(parts.list, view, &FLAT_VOLUME(area));
 	return emit_composed(chain, picture, area, (struct color){ 0 });
 }
 

@@ -55,7 +55,6 @@ static void walk_inside(struct walk *walk, const struct node *group, const struc
 	struct walk inside = *walk;
 	inside.view = &flat;
 	inside.keeps_all = true;
-	inside.has_fog = false;
 	inside.probe = probe;
 	struct inherited fresh = stage_state;
 	fresh.floating = state->floating;
@@ -71,7 +70,7 @@ static struct rect gather(struct walk *walk, const struct node *group,
 	size_t start = draw_list_begin_view(walk->list);
 	walk_inside(walk, group, state, NULL);
 	struct rect bounds = rect_round_out(draw_list_view_bounds(walk->list, start));
-	draw_list_show(walk->list, draw_list_end_view(walk->list, start, &FLAT_VOLUME(bounds)));
+	draw_list_end_view(walk->list, start, &FLAT_VOLUME(bounds));
 	return bounds;
 }
 

@@ -7,31 +7,19 @@
 
 #define MIN_PICTURE_SCALE (1.0 / 256)
 
-/* Adds a quad that covers `area` of the target, over what the open view has so far. */
-static void cover(struct draw_list *list, struct rect area, struct draw_quad quad)
-{
-	quad.placement = FLAT_PLACEMENT;
-	quad.shape = area;
-	draw_list_add(list, &quad, 0, 0);
-}
-
-static void fill_view(struct draw_list *list, struct rect area, struct draw_quad quad)
-{
-	size_t start = draw_list_begin_view(list);
-	cover(list, area, quad);
-	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(area)));
-}
-
 /* Shows the views since `start`, which cover `area`, through the chain in their place. */
 static void show_through(struct chain *chain, size_t start, struct rect area,
                          struct color background, enum blend blend)
 {
 	chain_measure(chain, (struct vec2){ area.width, area.height }, 1);
 	struct paint picture = emit_composed(chain, start, area, background);
-	fill_view(chain->list, area,
-	          (struct draw_quad){ .paint = chain_emit(chain, picture, chain->pass_count > 0),
-	                              .blend = blend });
+	emit_filled_view(
+		chain->list, area,
+		(struct draw_quad){ .paint = chain_emit(chain, picture, chain->pass_count > 0),
+	                            .blend = blend });
 }
+
+static const struct list no_effects = { (struct list *)&no_effects, (struct list *)&no_effects };
 
 static struct chain chain_of(struct draw_list *list, const struct stage *stage,
                              const struct list *effects)
@@ -41,14 +29,13 @@ static struct chain chain_of(struct draw_list *list, const struct stage *stage,
 	};
 }
 
-static void show_walk(struct walk *walk, const struct stage *stage, const struct draw_fog *fog)
+static void show_walk(struct walk *walk, const struct stage *stage)
 {
 	size_t start = draw_list_begin_view(walk->list);
 	emit_nodes(walk, stage);
-	struct draw_view view = draw_list_end_view(walk->list, start, &walk->view->volume);
-	if (fog)
-		view.fog = *fog;
-	draw_list_show(walk->list, view);
+	struct draw_view *view = draw_list_end_view(walk->list, start, &walk->view->volume);
+	if (!walk->lights)
+		view->fog = walk->view->fog;
 }
 
 /*
@@ -63,15 +50,12 @@ static void emit_lighting(struct draw_list *list, const struct stage *stage,
 
 	size_t start = draw_list_begin_picture(list);
 	struct walk walk = { .list = list, .view = view, .lights = true };
-	show_walk(&walk, stage, NULL);
+	show_walk(&walk, stage);
 	if (walk.met_floating) {
 		struct view flat;
 		view_init_flat(&flat, view->volume.area);
-		show_walk(&(struct walk){ list, &flat, .floating = true, .lights = true }, stage,
-		          NULL);
+		show_walk(&(struct walk){ list, &flat, .floating = true, .lights = true }, stage);
 	}
-	struct list no_effects;
-	list_init(&no_effects);
 	struct chain none = chain_of(list, stage, &no_effects);
 	show_through(&none, start, view->volume.area, ambient, BLEND_MULTIPLY);
 }
@@ -81,22 +65,21 @@ static bool emit_camera(struct draw_list *list, const struct stage *stage,
                         const struct camera *camera)
 {
 	struct view view;
-	struct draw_fog fog;
-	camera_view(camera, &view, &fog);
+	camera_view(camera, &view);
 	struct rect viewport = view.volume.area,
 		    area = rect_intersect(viewport, stage_canvas(stage));
 	if (rect_is_empty(area))
 		return true;
 	if (camera != camera_next(stage, NULL))
-		fill_view(list, area, (struct draw_quad){ .paint.color = list->background });
+		emit_filled_view(list, area, (struct draw_quad){ .paint.color = list->background });
 
 	struct chain chain = chain_of(list, stage, &camera->object.effects);
 	chain.color_matrix = isnan(camera->color_matrix[0]) ? NULL : camera->color_matrix;
 	if (!chain_has_passes(&chain))
 		view.volume.area = area;
 	size_t start = draw_list_begin_picture(list);
-	struct walk walk = { .list = list, .view = &view, .has_fog = fog.color.a > 0 };
-	show_walk(&walk, stage, &fog);
+	struct walk walk = { .list = list, .view = &view };
+	show_walk(&walk, stage);
 	emit_lighting(list, stage, &view);
 	if (chain.pass_count)
 		show_through(&chain, start, viewport, list->background, BLEND_NORMAL);
@@ -108,7 +91,7 @@ static void emit_floating(struct draw_list *list, const struct stage *stage)
 {
 	struct view view;
 	view_init_flat(&view, stage_canvas(stage));
-	show_walk(&(struct walk){ .list = list, .view = &view, .floating = true }, stage, NULL);
+	show_walk(&(struct walk){ .list = list, .view = &view, .floating = true }, stage);
 }
 
 /* Covers what the viewports of `later` and the cameras after it leave of `area`. */
@@ -118,7 +101,8 @@ static void cover_around(struct draw_list *list, const struct stage *stage, stru
 	if (rect_is_empty(area))
 		return;
 	if (!later) {
-		cover(list, area, (struct draw_quad){ .paint.color = color });
+		struct draw_quad quad = { FLAT_PLACEMENT, area, .paint.color = color };
+		draw_list_add(list, &quad, 0, 0);
 		return;
 	}
 	struct rect hole = rect_intersect(area, camera_viewport(later));
@@ -148,7 +132,7 @@ static void emit_fades(struct draw_list *list, const struct stage *stage)
 			cover_around(list, stage, camera_viewport(camera), color,
 			             camera_next(stage, camera));
 	}
-	draw_list_show(list, draw_list_end_view(list, start, &FLAT_VOLUME(stage_canvas(stage))));
+	draw_list_end_view(list, start, &FLAT_VOLUME(stage_canvas(stage)));
 }
 
 static void emit_content(const struct stage *stage, struct draw_list *list)
@@ -176,8 +160,6 @@ static void emit_on_top(const struct stage *stage, const struct stage *bottom,
 	list->background = color_premultiply(stage->background, 1);
 	size_t start = draw_list_begin_picture(list);
 	emit_content(stage, list);
-	struct list no_effects;
-	list_init(&no_effects);
 	struct chain none = chain_of(list, stage, &no_effects);
 	struct vec2 size = { stage->width, stage->height };
 	chain_measure(&none, size, 1);
@@ -185,7 +167,8 @@ static void emit_on_top(const struct stage *stage, const struct stage *bottom,
 	list->background = background;
 	list->output_effect = output_effect;
 
-	fill_view(list, stage_area_on(stage, bottom), (struct draw_quad){ .paint = picture });
+	emit_filled_view(list, stage_area_on(stage, bottom),
+	                 (struct draw_quad){ .paint = picture });
 }
 
 static struct outlook take_outlook(const struct stage *stage, struct draw_list *list)

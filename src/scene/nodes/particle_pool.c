@@ -10,13 +10,10 @@
 
 static int all_particles;
 
-void particle_pool_destroy(struct particle_pool *pool)
+void particle_pool_finish(struct particle_pool *pool)
 {
-	if (!pool)
-		return;
 	all_particles -= pool->emission.limit;
 	free(pool->ring);
-	free(pool);
 }
 
 /* SplitMix64. */

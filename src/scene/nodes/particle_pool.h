@@ -39,7 +39,7 @@ struct particle_pool {
 	int oldest, count;
 };
 
-void particle_pool_destroy(struct particle_pool *pool);
+void particle_pool_finish(struct particle_pool *pool);
 
 /* Bears the particles due by `time`, by when the emitter has moved steadily to `emitter`. */
 void particle_pool_advance(struct particle_pool *pool, int64_t time, struct vec2 emitter);

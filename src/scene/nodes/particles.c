@@ -16,7 +16,7 @@ struct particles {
 	double start_scale, end_scale;
 	struct color start_color, end_color;
 	bool smooth, local;
-	struct particle_pool *pool; /* NULL until its request is committed */
+	struct particle_pool pool;
 };
 
 #define OWN(member) FIELD(struct particles, member)
@@ -64,9 +64,7 @@ static const struct property particles_properties[] = {
 static void particles_changed(struct object *object, const struct object_change *change)
 {
 	struct particles *particles = (struct particles *)object;
-	if (!particles->pool)
-		particles->pool = xcalloc(1, sizeof(*particles->pool));
-	struct particle_pool *pool = particles->pool;
+	struct particle_pool *pool = &particles->pool;
 	struct vec2 emitter = { particles->node.x, particles->node.y };
 	particle_pool_advance(pool, change->time, change->gradual ? emitter : pool->emitter);
 	particle_pool_configure(pool, &particles->emission, emitter);
@@ -80,12 +78,12 @@ struct burst particles_burst_of(const struct object *object)
 
 void particles_bear(struct object *object, struct burst burst)
 {
-	particle_pool_burst(((struct particles *)object)->pool, burst.count, burst.emitter);
+	particle_pool_burst(&((struct particles *)object)->pool, burst.count, burst.emitter);
 }
 
 static void particles_finish(struct object *object)
 {
-	particle_pool_destroy(((struct particles *)object)->pool);
+	particle_pool_finish(&((struct particles *)object)->pool);
 }
 
 static struct vec2 size_of(const struct particles *particles)
@@ -147,10 +145,8 @@ static struct rect range_of_unborn(const struct particles *particles)
 static bool measure_particles(const struct node *node, int64_t time, struct extent *extent)
 {
 	const struct particles *particles = (const struct particles *)node;
-	struct particle_pool *pool = particles->pool;
+	struct particle_pool *pool = &((struct particles *)node)->pool;
 	*extent = (struct extent){ 0 };
-	if (!pool)
-		return true;
 	particle_pool_advance(pool, time, pool->emitter);
 	if (particle_pool_next_birth(pool) != NEVER)
 		extent->bounds = range_of_unborn(particles);
@@ -216,7 +212,7 @@ static void list_particle(const struct particles *particles, const struct partic
 static void list_particles(const struct node *node, struct parts *parts)
 {
 	const struct particles *particles = (const struct particles *)node;
-	const struct particle_pool *pool = particles->pool;
+	const struct particle_pool *pool = &particles->pool;
 	struct moment *moment = parts->moment;
 	struct affine trail = trail_of(particles);
 	for (int i = 0; i < pool->count; i++) {
@@ -232,13 +228,8 @@ static void list_particles(const struct node *node, struct parts *parts)
 }
 
 const struct node_type particles_type = {
-	.base = { .name = "particles",
-	          .help = "An emitter of sparks, smoke or snow",
-	          .kind = OBJECT_NODE,
-	          .child_kinds = 1U << OBJECT_EFFECT,
-	          .size = sizeof(struct particles),
-	          .tables = { node_properties, particles_properties },
-	          .changed = particles_changed,
+	.base = { NODE_TYPE("particles", struct particles, particles_properties),
+	          .help = "An emitter of sparks, smoke or snow", .changed = particles_changed,
 	          .finish = particles_finish },
 	.hit_shape = HIT_NEVER,
 	.measure = measure_particles,

@@ -1,12 +1,22 @@
 #include "scene/nodes/parts.h"
 
-double repeat_over(double *start, double *size, double seen_start, double seen_size)
+static double repeat_over(double *start, double *size, double seen_start, double seen_size)
 {
 	double first = floor((seen_start - *start) / *size);
 	double count = ceil((seen_start + seen_size - *start) / *size) - first;
 	*start += first * *size;
 	*size *= count;
 	return count;
+}
+
+void quad_repeat_over(struct draw_quad *quad, struct rect seen)
+{
+	struct rect *shape = &quad->shape;
+	quad->tiles = (struct vec2){ 1, 1 };
+	if (quad->repeat & REPEAT_X)
+		quad->tiles.x = repeat_over(&shape->x, &shape->width, seen.x, seen.width);
+	if (quad->repeat & REPEAT_Y)
+		quad->tiles.y = repeat_over(&shape->y, &shape->height, seen.y, seen.height);
 }
 
 void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform)

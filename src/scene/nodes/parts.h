@@ -30,7 +30,7 @@ struct parts {
  */
 void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform);
 
-/* Stretches one axis of a repeating picture over what is seen, and returns how many times. */
-double repeat_over(double *start, double *size, double seen_start, double seen_size);
+/* Stretches a repeating quad over the tiles that `seen` touches. */
+void quad_repeat_over(struct draw_quad *quad, struct rect seen);
 
 #endif

@@ -9,9 +9,7 @@
 #define FRAMES_IN_STEP 16
 
 /* The end of a reel waits on the timeline, as an animation of this, which has no member. */
-static const struct property end_mark = { .name = "animation",
-	                                  .type = PROPERTY_NUMBER,
-	                                  .flags = PROPERTY_READ_ONLY };
+static const struct property end_mark = { REPORTED("animation", PROPERTY_NUMBER) };
 
 static void mark_end(struct sprite *sprite, int64_t now)
 {

@@ -16,11 +16,6 @@ const struct property cycle_fields[] = {
 	{ 0 },
 };
 
-static size_t count_cycles(const struct sprite *sprite)
-{
-	return sprite->cycle ? sprite->cycle->count : 0;
-}
-
 static const struct cycle *cycle_at(const struct sprite *sprite, size_t index)
 {
 	return (const struct cycle *)sprite->cycle->items + index;
@@ -55,7 +50,7 @@ static bool check_cycle(const struct sprite *sprite, size_t index, struct error 
 bool recolor_check(const struct sprite *sprite, struct error *error)
 {
 	const struct image *image = sprite_picture(sprite);
-	const char *property = count_cycles(sprite) ? "cycle" : "palette";
+	const char *property = records_count(sprite->cycle) ? "cycle" : "palette";
 	if (image && !image->palette)
 		return error_set(error,
 		                 "\"%s\" needs an indexed picture, and %s is not one; save it as a "
@@ -67,7 +62,7 @@ bool recolor_check(const struct sprite *sprite, struct error *error)
 		                 "all, and %s is %dx%d",
 		                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT,
 		                 sprite_path(sprite), image->width, image->height);
-	for (size_t i = 0; i < count_cycles(sprite); i++)
+	for (size_t i = 0; i < records_count(sprite->cycle); i++)
 		if (!check_cycle(sprite, i, error))
 			return error_prefix(error, "cycle[%zu]", i);
 	return true;
@@ -89,7 +84,7 @@ static void add_cycles(struct draw_list *list, const struct sprite *sprite, int6
 	struct draw_uniform firsts = { .name = "firsts", .count = MAX_CYCLES },
 			    ends = { .name = "ends", .count = MAX_CYCLES },
 			    shifts = { .name = "shifts", .count = MAX_CYCLES };
-	for (size_t i = 0; i < count_cycles(sprite); i++) {
+	for (size_t i = 0; i < records_count(sprite->cycle); i++) {
 		const struct cycle *cycle = cycle_at(sprite, i);
 		int64_t period = llround(cycle->ms * NS_PER_MS), steps = time / period;
 		int length = cycle->to - cycle->from + 1, turned = (int)(steps % length);
@@ -115,7 +110,7 @@ static struct paint add_palette(struct draw_list *list, const struct sprite *spr
 		                         palette_from_resource(sprite->palette.content)),
 		.source = { 0, 0, MAX_PALETTE_COLORS, 1 },
 	};
-	if (!count_cycles(sprite))
+	if (!records_count(sprite->cycle))
 		return row;
 	struct draw_pass pass = {
 		.shader = recolor_shader(RECOLOR_PALETTE),

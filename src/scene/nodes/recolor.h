@@ -22,7 +22,7 @@ static inline const struct sprite *recolored_sprite(const struct object *object)
 	const struct sprite *sprite = (const struct sprite *)object;
 	if (object->type != &sprite_type.base)
 		return NULL;
-	bool cycles = sprite->cycle && sprite->cycle->count > 0;
+	bool cycles = records_count(sprite->cycle) > 0;
 	return cycles || sprite->palette.content || sprite->palette.path ? sprite : NULL;
 }
 

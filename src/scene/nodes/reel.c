@@ -35,11 +35,6 @@ const struct property clip_fields[] = {
 	{ 0 },
 };
 
-static size_t count_clips(const struct sprite *sprite)
-{
-	return sprite->clips ? sprite->clips->count : 0;
-}
-
 static const struct clip *clip_at(const struct sprite *sprite, size_t index)
 {
 	return (const struct clip *)sprite->clips->items + index;
@@ -47,7 +42,7 @@ static const struct clip *clip_at(const struct sprite *sprite, size_t index)
 
 static const struct clip *find_clip(const struct sprite *sprite, const char *name)
 {
-	for (size_t i = 0; i < count_clips(sprite); i++)
+	for (size_t i = 0; i < records_count(sprite->clips); i++)
 		if (strcmp(clip_at(sprite, i)->name, name) == 0)
 			return clip_at(sprite, i);
 	return NULL;
@@ -165,7 +160,7 @@ static bool refuse_animation(const struct sprite *sprite, struct error *error)
 {
 	const struct sheet *sheet = sprite_sheet(sprite);
 	struct suggestion suggestion = { .typed = sprite->animation };
-	for (size_t i = 0; i < count_clips(sprite); i++)
+	for (size_t i = 0; i < records_count(sprite->clips); i++)
 		suggestion_offer(&suggestion, clip_at(sprite, i)->name);
 	for (int i = 0; sheet && i < sheet->tag_count; i++)
 		suggestion_offer(&suggestion, sheet->tags[i].name);
@@ -178,7 +173,7 @@ static bool refuse_animation(const struct sprite *sprite, struct error *error)
 
 bool reel_check(const struct sprite *sprite, struct error *error)
 {
-	for (size_t i = 0; i < count_clips(sprite); i++)
+	for (size_t i = 0; i < records_count(sprite->clips); i++)
 		if (!check_clip(sprite, clip_at(sprite, i), error))
 			return error_prefix(error, "clips[%zu]", i);
 	struct reel reel;
@@ -191,8 +186,8 @@ bool reel_check(const struct sprite *sprite, struct error *error)
 size_t reel_weigh_clips(const struct sprite *sprite)
 {
 	size_t weight = 0;
-	for (size_t i = 0; i < count_clips(sprite); i++)
-		weight += i + (clip_at(sprite, i)->frames ? clip_at(sprite, i)->frames->count : 0);
+	for (size_t i = 0; i < records_count(sprite->clips); i++)
+		weight += i + records_count(clip_at(sprite, i)->frames);
 	return weight;
 }
 

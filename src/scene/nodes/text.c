@@ -88,19 +88,14 @@ static void finish_text(struct object *object)
 	free(cache);
 }
 
-static struct vec2 text_node_size(const struct text_node *node)
-{
-	return layout_of(node)->size;
-}
-
 static void derive_width(const void *text, double *width)
 {
-	*width = text_node_size(text).x;
+	*width = layout_of(text)->size.x;
 }
 
 static void derive_height(const void *text, double *height)
 {
-	*height = text_node_size(text).y;
+	*height = layout_of(text)->size.y;
 }
 
 static void derive_size(const void *text, double *size)
@@ -185,13 +180,8 @@ static void list_glyphs(const struct node *node, struct parts *parts)
 }
 
 const struct node_type text_type = {
-	.base = { .name = "text",
-	          .help = "Words in a font, which can show variables",
-	          .kind = OBJECT_NODE,
-	          .child_kinds = 1U << OBJECT_EFFECT,
-	          .size = sizeof(struct text_node),
-	          .tables = { node_properties, text_properties },
-	          .check = check_text,
+	.base = { NODE_TYPE("text", struct text_node, text_properties),
+	          .help = "Words in a font, which can show variables", .check = check_text,
 	          .finish = finish_text },
 	.measure = measure_text,
 	.list_parts = list_glyphs,

@@ -154,8 +154,7 @@ static void list_tiles(struct layer_listing *listing, const struct tile_grid *gr
 	cells = rect_intersect(rect_round_out(cells), grid->bounds);
 	if (rect_is_empty(cells))
 		return;
-	listing->walk.area =
-		(struct box){ (int)cells.x, (int)cells.y, (int)cells.width, (int)cells.height };
+	listing->walk.area = box_from_rect(cells);
 	tile_grid_walk(grid, &listing->walk);
 	double stored = (double)grid->chunks.count * CHUNK_SIZE * CHUNK_SIZE;
 	listing->parts->list->steps +=
@@ -168,11 +167,7 @@ static void list_image(const struct layer_listing *listing, struct image *image,
 	struct draw_quad quad = quad_of(image, whole, listing->color);
 	quad.shape = moved(whole, listing->origin);
 	quad.repeat = repeat;
-	quad.tiles = (struct vec2){ 1, 1 };
-	if (repeat & REPEAT_X)
-		quad.tiles.x = repeat_over(&quad.shape.x, &quad.shape.width, seen.x, seen.width);
-	if (repeat & REPEAT_Y)
-		quad.tiles.y = repeat_over(&quad.shape.y, &quad.shape.height, seen.y, seen.height);
+	quad_repeat_over(&quad, seen);
 	if (!rect_is_empty(rect_intersect(quad.shape, seen)))
 		parts_add(listing->parts, &quad, NULL);
 }
@@ -240,8 +235,6 @@ static void derive_height(const void *tilemap, double *height)
 	*height = size_of(tilemap).y;
 }
 
-#define REPORTED(text, kind) .name = (text), .type = (kind), .flags = PROPERTY_READ_ONLY
-
 static const struct property tilemap_properties[] = {
 	{ FIELD(struct tilemap, map), FILE_OF(ASSET_MAP), .flags = PROPERTY_OPTIONAL,
 	  .help = "An orthogonal Tiled map, TMX or TMJ" },
@@ -260,14 +253,8 @@ static const struct property tilemap_properties[] = {
 };
 
 const struct node_type tilemap_type = {
-	.base = { .name = "tilemap",
-	          .help = "A map made in Tiled",
-	          .kind = OBJECT_NODE,
-	          .child_kinds = 1U << OBJECT_EFFECT,
-	          .size = sizeof(struct tilemap),
-	          .tables = { node_properties, tilemap_properties },
-	          .check = check_tilemap,
-	          .weigh = weigh_tilemap },
+	.base = { NODE_TYPE("tilemap", struct tilemap, tilemap_properties),
+	          .help = "A map made in Tiled", .check = check_tilemap, .weigh = weigh_tilemap },
 	.hit_shape = HIT_PARTS,
 	.measure = measure_tilemap,
 	.list_parts = list_tilemap,
