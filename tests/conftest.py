@@ -1,14 +1,13 @@
 import contextlib
 import os
-import sys
 from pathlib import Path
 
 import pytest
 
-sys.path += map(str, Path(__file__).parent.glob("*/"))
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("command", "harness", "process", "users")
 
 import harness  # noqa: E402
+from command import Shell  # noqa: E402
 
 
 @pytest.fixture
@@ -35,6 +34,11 @@ def shared_daemon():
     started = harness.Daemon()
     yield started
     started.finish()
+
+
+@pytest.fixture
+def shell(daemon, tmp_path):
+    return Shell(daemon.socket_path, tmp_path)
 
 
 @pytest.fixture

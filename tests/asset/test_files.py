@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise, wait_until
-from oracle import WHITE, blend, rect, screen, sprite
+from nodes import WHITE, rect, sprite
+from oracle import blend, screen
 
 HERO = noise(16, 12)
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from command import Shell
 from harness import noise
-from test_command import Shell
 
 COLORS = [(20, 12, 46), (255, 0, 128), (7, 200, 9)]
 UNSWAPPED = (1, 2, 3)

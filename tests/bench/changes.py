@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench import at_most, milliseconds_each
 from harness import Daemon, noise, preloading, write_png
-from oracle import rect, sprite
+from nodes import rect, sprite
 from scenes import show_panning_photograph, show_scroller
 
 ROUNDS = 10

@@ -10,9 +10,10 @@ import time
 from pathlib import Path
 
 from bench import at_most
-from crowd import line, long_line, thread_seconds
+from crowd import line, long_line
 from harness import Daemon, noise, write_png
-from oracle import sprite
+from nodes import sprite
+from process import thread_seconds
 
 SECONDS = 2
 NODES = 1000

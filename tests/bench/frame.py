@@ -7,7 +7,7 @@ import sys
 
 from bench import at_most, milliseconds_each
 from harness import SOURCE, Daemon
-from oracle import sprite
+from nodes import sprite
 
 FEW, MANY = 1000, 10000
 COIN = str(SOURCE / "data/art/coin.png")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bench import at_most
 from harness import SOURCE, Daemon, wait_until
-from oracle import sprite
+from nodes import sprite
 
 NODES = 1000
 COIN = str(SOURCE / "data/art/coin.png")

@@ -3,7 +3,6 @@
 import copy
 import itertools
 import re
-import sys
 import time
 
 import numpy as np
@@ -12,10 +11,8 @@ import pytest
 import harness
 from harness import PATIENCE, SOURCE, solid
 
-sys.path.insert(0, str(SOURCE / "src/client/python"))
-
-import generate  # noqa: E402
-import scanstage  # noqa: E402
+import generate
+import scanstage
 
 RED = [255, 0, 0]
 

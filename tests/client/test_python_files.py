@@ -13,13 +13,12 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, PATIENCE, SOURCE
-from test_handover import BLUE, GREEN, PLAYER, RED, Home, Service, as_user
+from users import PLAYER, Home, Service, as_user
 
-sys.path.insert(0, str(SOURCE / "src/client/python"))
-
-from scanstage import _lender, _reach  # noqa: E402
+from scanstage import _lender, _reach
 
 PACKAGE = SOURCE / "src/client/python/scanstage"
+RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
 
 SCRIPT = """
 import os, pathlib, threading, scanstage

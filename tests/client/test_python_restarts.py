@@ -6,18 +6,15 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 
 import pytest
 
 import harness
-from harness import PATIENCE, SOURCE
+from harness import PATIENCE
 
-sys.path.insert(0, str(SOURCE / "src/client/python"))
-
-import scanstage  # noqa: E402
+import scanstage
 
 
 @pytest.fixture

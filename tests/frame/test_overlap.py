@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, preloading, wait_until
-from oracle import GREEN, RED, rect, screen
-from test_time import assert_rests
+from nodes import GREEN, RED, rect
+from oracle import screen
+from process import assert_rests
 
 PERIOD = 50
 

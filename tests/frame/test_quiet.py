@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from harness import BUILD, SOURCE, preloading, wait_until
-from oracle import sprite
+from nodes import sprite
 
 COIN = str(SOURCE / "data/art/coin.png")
 UNDER_ASAN = b"__asan_init" in (BUILD / "scanstaged").read_bytes()

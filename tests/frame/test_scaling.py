@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise, solid
-from oracle import WHITE, enlarge, rect, screen, sprite, transition
+from nodes import WHITE, rect, sprite
+from oracle import enlarge, screen, transition
 
 FULL_HD = (1920, 1080)
 

@@ -1,12 +1,13 @@
 """How time passes in stages that show, are hidden or are in a transition, on both clocks."""
 
 import time
-from pathlib import Path
 
 import pytest
 
 from harness import assert_same_picture, wait_until
-from oracle import RED, rect, screen
+from nodes import RED, rect
+from oracle import screen
+from process import assert_rests
 
 HOUR = 3600e3
 
@@ -27,24 +28,6 @@ def add_mover(daemon, stage, ms=1000, **options):
 
 def x(daemon, stage):
     return daemon.call("get", path=f"{stage}/n0")["x"]
-
-
-def wakeups(daemon):
-    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-    return int(status.split("\nvoluntary_ctxt_switches:")[1].split()[0])
-
-
-def assert_rests(daemon):
-    daemon.screenshot()
-    before = daemon.frames_drawn()
-
-    def sleeps():
-        count = wakeups(daemon)
-        time.sleep(0.2)
-        return wakeups(daemon) == count
-
-    wait_until(sleeps, "the daemon to sleep")
-    assert daemon.frames_drawn() == before
 
 
 @pytest.mark.parametrize("steps", [[500], [50] * 10, [399, 101]], ids=len)

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import FORMATS, assert_same_picture, noise
-from oracle import RED, enlarge, quantise, rect, screen, sprite, transition, unpack
+from nodes import RED, rect, sprite
+from oracle import enlarge, quantise, screen, transition, unpack
 
 PICTURE = noise(320, 240)
 KINDS = ["fade", "iris", "wipe"]

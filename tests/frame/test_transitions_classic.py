@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from harness import SOURCE, assert_same_picture, solid, wait_until
-from oracle import BLACK, BLUE, RED, WHITE, enlarge, rect, screen, transition
+from nodes import BLACK, BLUE, RED, WHITE, rect
+from oracle import enlarge, screen, transition
 from theatre import ALL_FORMATS, HEIGHT, KINDS, SWEEPS, WIDTH, Theatre
 
 RAMP = np.dstack([np.tile(np.arange(WIDTH) * 255 // (WIDTH - 1), (HEIGHT, 1))] * 3)

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from harness import assert_same_picture, solid
-from oracle import BLUE, rect
+from nodes import BLUE, rect
 from theatre import ALL_FORMATS, HEIGHT, KINDS, SWEEPS, WIDTH, Theatre
 
 VARIANTS = [*((kind, False) for kind in KINDS), ("iris", True), ("wipe", True)]

@@ -8,7 +8,7 @@ from PIL import Image
 
 import tiled
 from harness import assert_same_picture, noise, write_png
-from oracle import RED, rect
+from nodes import RED, rect
 
 HOUR, DAY = 3600_000, 86400_000
 YEAR = 365 * DAY

@@ -12,10 +12,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "support"))
+import harness
 
-import harness  # noqa: E402
+HERE = Path(__file__).resolve().parent
 
 # Nothing of the make that runs this test, or of the checkout, may reach the installed copy.
 CLEAN = {key: value for key, value in os.environ.items()

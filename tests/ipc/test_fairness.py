@@ -12,8 +12,9 @@ import tempfile
 
 import pytest
 
-from crowd import ask_as_stranger, line, long_line, stopped, thread_seconds
+from crowd import ask_as_stranger, line, long_line
 from harness import PATIENCE, Connection, daemon_command, daemon_environment, noise, wait_until
+from process import stopped, thread_seconds
 
 SLICE_LINES = 1024
 MAX_CLIENTS = 256

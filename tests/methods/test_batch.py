@@ -3,7 +3,8 @@
 import pytest
 
 from harness import assert_same_picture, noise, wait_until
-from oracle import BLUE, GREEN, RED, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, rect, sprite
+from oracle import screen
 
 
 def request(method, /, **params):

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from harness import assert_same_picture, noise, wait_until
-from oracle import BLUE, GREEN, RED, group, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, group, rect, sprite
+from oracle import screen
 
 NODE_DEFAULTS = {
     "x": 0, "y": 0, "z": 0, "layer": 0, "anchor": [0, 0], "rotation": 0, "flip_x": False,

@@ -1,13 +1,9 @@
 import contextlib
-import sys
-from pathlib import Path
 
 import pytest
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
-
-import gpu  # noqa: E402
-import root  # noqa: E402
+import gpu
+import root
 
 
 @pytest.fixture(scope="session")

@@ -8,10 +8,10 @@ import pytest
 
 import gpu
 import root
+from effects import EFFECTS
 from harness import wait_until
-from oracle import group, rect, sprite
+from nodes import group, rect, sprite
 from scenes import ART
-from test_builtin_effects import EFFECTS
 
 FORMATS = [("rgb565", "auto"), ("rgb565", "xrgb8888"), ("xrgb8888", "auto"), ("rgb332", "auto"),
            ("indexed8", "auto"), ("indexed8", "xrgb8888"), ("indexed8", "rgb565")]

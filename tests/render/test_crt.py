@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 from harness import assert_same_picture, noise
-from oracle import enlarge, quantise, rect, sprite, transition, unpack
+from nodes import rect, sprite
+from oracle import enlarge, quantise, transition, unpack
 
 GREY = 128
 

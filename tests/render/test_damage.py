@@ -7,11 +7,12 @@ import time
 import numpy as np
 import pytest
 
+from effects import EFFECTS
 from harness import assert_same_picture, noise, wait_until
-from oracle import group, rect, screen, sprite
+from nodes import group, rect, sprite
+from oracle import screen
+from process import assert_rests, wakeups
 from scenes import ART
-from test_builtin_effects import EFFECTS
-from test_time import assert_rests, wakeups
 
 SEEDS = range(12 * int(os.environ.get("SCANSTAGE_SEEDS", 2)))
 FORMATS = [("xrgb8888", "auto"), ("rgb565", "auto"), ("rgb565", "xrgb8888"), ("rgb332", "auto"),

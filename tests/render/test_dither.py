@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from harness import FORMATS, assert_same_picture, noise
-from oracle import quantise, sprite, widen
+from nodes import sprite
+from oracle import quantise, widen
 
 GREYS = ["#000", "#555", "#aaa", "#fff"]
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise
-from oracle import BLUE, GREEN, RED, blend, enlarge, group, html, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, group, html, rect, sprite
+from oracle import blend, enlarge, screen
 
 ART = noise(12, 8)
 BELOW, ABOVE = (200, 100, 40), (90, 180, 250)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from harness import FORMATS, assert_same_picture, noise
-from oracle import quantise, rect, screen, sprite, unpack, widen
+from nodes import rect, sprite
+from oracle import quantise, screen, unpack, widen
 
 
 @pytest.mark.parametrize("pixel_format", FORMATS)

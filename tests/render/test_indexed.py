@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise
-from oracle import sprite
+from nodes import sprite
 
 EVERY_PATH = pytest.mark.parametrize("scanout", ["auto", "xrgb8888"])
 

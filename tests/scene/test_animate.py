@@ -5,7 +5,8 @@ import math
 import pytest
 
 from harness import assert_same_picture, noise
-from oracle import RED, rect, screen
+from nodes import RED, rect
+from oracle import screen
 
 BOX = "s/n0"
 

@@ -6,14 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from effects import EFFECTS
 from harness import SOURCE, assert_same_picture, noise, solid
-from oracle import enlarge, group, html, rect, sprite
+from nodes import group, html, rect, sprite
+from oracle import enlarge
 
-EFFECTS = [
-    "blur", "chromatic_aberration", "color_matrix", "desaturate", "dissolve", "drop_shadow",
-    "flash", "glow", "hologram", "invert", "outline", "pixelate", "scanlines", "sepia", "shine",
-    "tint_pulse", "vignette", "wave",
-]
 EFFECT = "s/n0/effects/0"
 BACKGROUND = np.array((40, 60, 90))
 LUMA = (0.299, 0.587, 0.114)

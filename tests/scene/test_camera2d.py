@@ -5,8 +5,9 @@ import pytest
 from pytest import approx
 
 from harness import assert_same_picture, noise
+from nodes import BLUE, GREEN, RED, group, rect, sprite
 from optics import CAMERA, camera2d, extent, middle, project, read, unproject
-from oracle import BLUE, GREEN, RED, enlarge, group, rect, screen, sprite
+from oracle import enlarge, screen
 
 ART = noise(12, 8)
 

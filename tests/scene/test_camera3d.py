@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from harness import assert_same_picture, noise, solid
+from nodes import BLUE, GREEN, RED, WHITE, group, rect, sprite
 from optics import CAMERA, camera3d, extent, focal_length, middle, project, rays, read, xyz
-from oracle import BLUE, GREEN, RED, WHITE, enlarge, group, rect, screen, sprite
+from oracle import enlarge, screen
 
 K = focal_length()
 

@@ -5,9 +5,10 @@ import pytest
 from pytest import approx
 
 from harness import assert_same_picture, noise
-from optics import (CAMERA, FRAME, both_classes, camera2d, camera3d, extent, focal_length,
-                    project, read, unproject)
-from oracle import BLUE, GREEN, RED, WHITE, group, html, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
+from optics import (CAMERA, FRAME, both_classes, camera2d, camera3d, extent, focal_length, project,
+                    read, unproject)
+from oracle import screen
 
 
 @pytest.mark.parametrize("flags, stage, kind", [

@@ -5,30 +5,19 @@ import itertools
 import numpy as np
 import pytest
 
+from effects import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
 from harness import assert_same_picture, noise, solid
+from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
 from optics import CAMERA, camera3d
-from oracle import BLUE, GREEN, RED, WHITE, enlarge, group, html, rect, screen, sprite
+from oracle import enlarge, screen
 
 
-def shader(body, **properties):
-    return {"type": "shader", "code": f"vec4 effect(vec2 uv) {{ {body} }}", **properties}
-
-
-def shift(x, y, **properties):
-    return shader(f"return source(uv - vec2({x}, {y}) / size);", **properties)
-
-
-IDENTITY = shader("return source(uv);")
-INVERT = {"type": "invert"}
-# Red and green show uv from -0.5 to 1.5, and blue shows that the source lines up with it.
-PROBE = shader("return vec4(uv * 0.5 + 0.25, source(uv).b, 1.0);")
 CHAINS = {f"{at + 1}of{length}": [PROBE if i == at else IDENTITY for i in range(length)]
           for length in range(1, 5) for at in range(length)}
 SHEET = noise(64, 48)
 FRAME = [17, 9, 20, 12]
 PIXELS = SHEET[9:21, 17:37]
 REACHING = ["glow", "blur", "outline", "drop_shadow"]
-SWAP_RED_AND_GREEN = [0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0]
 
 
 def probed(pixels, padding=0):
@@ -46,10 +35,6 @@ def check(daemon, *pieces, **options):
 def lit_box(picture):
     y, x = np.nonzero(picture.any(axis=2))
     return x.min(), y.min(), x.max() + 1, y.max() + 1
-
-
-def switches(daemon):
-    return daemon.call("stats")["target_switches"]
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from effects import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
 from harness import NO_QUARANTINE, assert_same_picture, noise, solid, wait_until
-from oracle import BLUE, group, html, rect, sprite
-from test_chains import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
-from test_time import assert_rests
+from nodes import BLUE, group, html, rect, sprite
+from process import assert_rests
 
 MOVING = shader("vec4 c = source(uv); return vec4(c.rgb * (0.7 + 0.3 * cos(time * 5.0)), c.a);")
 PLAIN_SWITCHES = 1  # the output, which is drawn on directly

@@ -3,8 +3,9 @@
 import numpy as np
 
 from harness import assert_same_picture, noise
+from nodes import RED, WHITE, html, rect, sprite
 from optics import CAMERA, both_classes, camera2d, camera3d, focal_length
-from oracle import RED, WHITE, html, rect, screen, sprite
+from oracle import screen
 
 AMBIENT = (40, 50, 90)
 ORANGE, CYAN = (255, 160, 40), (0, 200, 255)

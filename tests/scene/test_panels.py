@@ -3,7 +3,8 @@
 import pytest
 
 from harness import assert_same_picture, noise
-from oracle import screen, sprite
+from nodes import sprite
+from oracle import screen
 
 SHEET = noise(20, 16)
 FRAME, SLICE = [3, 2, 9, 8], [2, 3, 6, 4]

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise, wait_until
-from oracle import BLUE, RED, WHITE, screen
+from nodes import BLUE, RED, WHITE
+from oracle import screen
 
 # Squares that stay as they were born.
 STILL = {"type": "particles", "rate": 0, "speed": 0, "spread": 0, "gravity": [0, 0], "life": 1000,

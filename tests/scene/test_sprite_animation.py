@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from harness import assert_same_picture, noise, solid, write_png
-from oracle import BLUE, GREEN, RED, screen, sprite
+from nodes import BLUE, GREEN, RED, sprite
+from oracle import screen
 
 
 def box(*numbers):

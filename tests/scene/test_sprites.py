@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise, solid
-from oracle import BLUE, GREEN, RED, enlarge, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, rect, sprite
+from oracle import enlarge, screen
 
 
 def test_frame_picks_part_of_a_sheet(daemon, png):

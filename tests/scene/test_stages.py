@@ -3,7 +3,8 @@
 import pytest
 
 from harness import assert_same_picture, noise
-from oracle import BLUE, GREEN, RED, enlarge, group, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, group, rect, sprite
+from oracle import enlarge, screen
 
 # name: (fit, canvas size, scale across and down, where the canvas's top left lands)
 FITS = {

@@ -2,9 +2,9 @@
 
 import pytest
 
+from command import Shell
 from harness import assert_same_picture
-from test_command import Shell
-from test_text import draw, pixel
+from texts import draw, pixel
 
 VALUES = {"score": 1200, "big": "-1234567.25", "name": "ABC", "bond": "007", "trap": "{score}{{",
           "kana": "éé", "half": 0.5}

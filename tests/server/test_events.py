@@ -5,7 +5,8 @@ import time
 import pytest
 
 from harness import assert_same_picture
-from oracle import GREEN, RED, rect, screen
+from nodes import GREEN, RED, rect
+from oracle import screen
 
 
 def names(connection):

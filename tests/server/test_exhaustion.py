@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from crowd import ask_as_stranger, thread_seconds
+from crowd import ask_as_stranger
 from harness import assert_same_picture, noise, preloading, solid, wait_until
-from oracle import sprite
+from nodes import sprite
+from process import thread_seconds
 from tiled import layer, level, save, tileset
 
 MIB = 1 << 20

@@ -9,7 +9,7 @@ import pytest
 import monkey
 from harness import assert_same_picture, solid, write_png
 from monkey import call
-from oracle import rect
+from nodes import rect
 
 SEEDS = range(int(os.environ.get("SCANSTAGE_SEEDS", 2)))
 REQUESTS = 200

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from command import COMMAND
 from harness import PATIENCE, wait_until
-from test_command import COMMAND, Shell
 
 
 @pytest.fixture
@@ -21,11 +21,6 @@ def daemon(shared_daemon):
     """One for all tests, each of which must leave nothing lent."""
     yield shared_daemon
     wait_until(lambda: state(shared_daemon) == "on", "the end of the loan")
-
-
-@pytest.fixture
-def shell(daemon, tmp_path):
-    return Shell(daemon.socket_path, tmp_path)
 
 
 def state(daemon):

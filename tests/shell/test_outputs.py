@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 import harness
+from command import Shell
 from harness import assert_same_picture, noise, solid, wait_until
-from test_command import Shell
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture, noise, solid
-from oracle import GREEN, RED, rect, screen, sprite, transition
+from nodes import GREEN, RED, rect, sprite
+from oracle import screen, transition
 
 OLD, NEW = noise(320, 240, seed=1), noise(320, 240, seed=2)
 FADE = {"type": "fade", "ms": 400}

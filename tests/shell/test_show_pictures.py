@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 
 from harness import NO_QUARANTINE, assert_same_picture, noise, solid, wait_until
-from oracle import GREEN, RED, screen
+from nodes import GREEN, RED
+from oracle import screen
 
 BLUE = (0, 0, 255)
 

@@ -1,6 +1,6 @@
 """Wears a daemon with cycles of clients, stages, pictures and effects, and fails if it grows.
 
-usage: soak.py [CYCLES]
+usage: make soak [SOAK_CYCLES=N]
 """
 
 import contextlib
@@ -17,9 +17,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
-
-import harness  # noqa: E402
+import harness
 
 CYCLES = 100_000
 TOGETHER = 20  # clients that are connected at once

@@ -1,20 +1,16 @@
 """Plays the showcase, and reads its lettering off a picture, as a player would."""
 
 import re
-import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import harness
+from skylance import scores
+from skylance.game import Game
 
 SHOWCASE = harness.SOURCE / "data/showcase"
-sys.path[:0] = [str(SHOWCASE), str(harness.SOURCE / "src/client/python")]
-
-from skylance import scores  # noqa: E402
-from skylance.game import Game  # noqa: E402
-
 FPS = 4
 WHITE, GOLD, CYAN = (255, 255, 255), (255, 216, 72), (104, 232, 255)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness import SOURCE, write_png
-from oracle import sprite
+from nodes import sprite
 
 ART = SOURCE / "data/art"
 HOUR = 3600e3

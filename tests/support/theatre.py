@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from oracle import BLACK, BLUE, WHITE, enlarge, html, sprite
+from nodes import BLACK, BLUE, WHITE, html, sprite
+from oracle import enlarge
 
 WIDTH, HEIGHT = 64, 48
 ALL_FORMATS = ["xrgb8888", "rgb565", "rgb332", "indexed8"]

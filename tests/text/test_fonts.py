@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from command import Shell
 from harness import SOURCE, assert_same_picture, daemon_command
-from test_command import Shell
-from test_text import DEJAVU, draw, ink_box, pixel, size_of, text
+from texts import DEJAVU, draw, ink_box, pixel, size_of, text
 
 # One letter, "L": 3x4 pixels, 5 wide, on the baseline of a line that is 6 + 2 high.
 ELL = np.array([[1, 0, 0], [1, 0, 0], [1, 0, 0], [1, 1, 1]], np.uint8)

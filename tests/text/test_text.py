@@ -4,33 +4,9 @@ import numpy as np
 import pytest
 
 from harness import assert_same_picture
+from texts import DEJAVU, draw, ink_box, pixel, size_of, text
 
-DEJAVU = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 CELL = (6, 10)  # of the pixel font
-
-
-def text(words, **properties):
-    return {"type": "text", "text": words, **properties}
-
-
-def pixel(words, **properties):
-    return text(words, font="pixel", **properties)
-
-
-def draw(daemon, *nodes):
-    daemon.show_stage(*nodes)
-    return daemon.screenshot()
-
-
-def size_of(daemon, node):
-    daemon.show_stage(node)
-    got = daemon.call("get", path="s/n0")
-    return got["width"], got["height"]
-
-
-def ink_box(picture):
-    rows, columns = np.nonzero(picture.any(axis=2))
-    return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
 
 
 def test_the_pixel_font_is_drawn_in_its_colour(daemon):

@@ -12,10 +12,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import BUILD, PATIENCE, assert_same_picture, noise, solid, wait_until, write_png
+from command import COMMAND, Shell
+from harness import assert_same_picture, noise, solid, wait_until, write_png
 from stand_in import StandIn
-
-COMMAND = BUILD / "scanstage"
 
 
 def fields(**types):
@@ -47,33 +46,6 @@ DESCRIPTION = {
     },
     "events": {"frame": "A frame was shown."},
 }
-
-
-class Shell:
-    def __init__(self, socket_path, folder):
-        self.options = {"cwd": folder, "env": {**os.environ, "SCANSTAGE_SOCKET": str(socket_path)}}
-
-    def run(self, *words, stdin=b"", **options):
-        return subprocess.run([COMMAND, *words], input=stdin, capture_output=True,
-                              timeout=PATIENCE, **self.options, **options)
-
-    def __call__(self, *words, **options):
-        """The output of a command that must succeed."""
-        done = self.run(*words, **options)
-        assert (done.returncode, done.stderr) == (0, b"")
-        return done.stdout.decode()
-
-    def fails(self, status, *words, **options):
-        """The message of a command that must fail."""
-        done = self.run(*words, **options)
-        assert (done.returncode, done.stdout) == (status, b""), done.stderr
-        assert b"Sanitizer" not in done.stderr
-        return done.stderr.decode(errors="replace")
-
-
-@pytest.fixture
-def shell(daemon, tmp_path):
-    return Shell(daemon.socket_path, tmp_path)
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import glob
 import fcntl
 import json
 import os
-import signal
 import socket
 import subprocess
 import tempfile
@@ -13,9 +12,10 @@ from pathlib import Path
 
 import pytest
 
+from command import Shell
 from harness import (BUILD, PATIENCE, SOURCE, assert_same_picture, noise, solid, wait_until,
                      write_png)
-from test_command import Shell
+from process import stopped
 
 AWKWARD = "Pac-Man (USA) [!] & Co's"
 
@@ -57,15 +57,6 @@ def waiting_processes(folder):
         with contextlib.suppress(OSError):
             count += Path(descriptor).readlink() == queue
     return count
-
-
-@contextlib.contextmanager
-def stopped(daemon):
-    daemon.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        daemon.process.send_signal(signal.SIGCONT)
 
 
 @pytest.mark.parametrize("name", [AWKWARD + ".png", "パックマン.png", "art/../a,b=c.png"])

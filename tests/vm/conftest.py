@@ -1,13 +1,9 @@
 import contextlib
-import sys
-from pathlib import Path
 
 import pytest
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
-
-import guest  # noqa: E402
-import vm  # noqa: E402
+import guest
+import vm
 
 
 @pytest.fixture(scope="class")

@@ -7,11 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(SOURCE / "data/showcase"), str(SOURCE / "src/client/python")]
-
-import scanstage  # noqa: E402
-from skylance import game, scores  # noqa: E402
+import scanstage
+from skylance import game, scores
 
 MOMENTS = {7: "title", 10: "iris", 16: "flight"}
 

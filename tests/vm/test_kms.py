@@ -10,6 +10,7 @@ import pytest
 import guest
 import harness
 import oracle
+from nodes import sprite
 
 WIDTH, HEIGHT = 640, 480
 MODE = ("--mode", f"{WIDTH}x{HEIGHT}")
@@ -60,7 +61,7 @@ def show_8bpp_picture(machine, daemon, pixel_format):
     if pixel_format == "indexed8":
         colors[1:] = np.random.default_rng(1).permutation(colors[1:]) ^ 0x0B
     pixels = colors[harness.noise(317, 237)[..., 0]]
-    daemon.show_stage(oracle.sprite(machine.share_png("8bpp.png", pixels)), width=317, height=237,
+    daemon.show_stage(sprite(machine.share_png("8bpp.png", pixels)), width=317, height=237,
                       palette=["#" + bytes(color).hex() for color in colors])
     daemon.call("step", ms=0)
     return np.pad(pixels.repeat(SCALE, axis=0).repeat(SCALE, axis=1), ((3, 3), (3, 3), (0, 0)))

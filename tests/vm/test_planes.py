@@ -10,7 +10,8 @@ import pytest
 import guest
 import harness
 import vm
-from oracle import RED, enlarge, rect, screen, sprite, transition, widen
+from nodes import RED, rect, sprite
+from oracle import enlarge, screen, transition, widen
 
 MANUAL = ("--mode", "800x600", "--clock", "manual")
 CANVAS, BOX = (320, 240), [80, 60, 640, 480]
@@ -26,7 +27,7 @@ exec {command} "$@"
 """
 
 
-def film(gpu):
+def film(gpu, python_path):
     """The planes at the moments that the demo and the showcase choose, by name."""
     with guest.Machine(gpu) as machine:
         for name, text in [("take", TAKE.format(scanout=guest.SCANOUT, card=machine.card)),
@@ -36,17 +37,19 @@ def film(gpu):
         daemon = guest.Daemon(machine, *MANUAL)
         machine.check(f"SCANSTAGE=/exchange/command SCANSTAGE_SOCKET={guest.SOCKET} "
                       f"{shlex.quote(str(harness.SOURCE))}/data/demo/play --pictures /run/demo")
-        machine.check(shlex.join(["python3", "-B", str(harness.SOURCE / "tests/vm/film.py"),
+        machine.check(shlex.join(["env", f"PYTHONPATH={python_path}", "python3", "-B",
+                                  str(harness.SOURCE / "tests/vm/film.py"),
                                   guest.SOCKET, "/exchange/take"]))
         daemon.finish()
         return {path.stem: guest.Plane(path.read_text(), path.with_suffix(".ppm"))
                 for path in sorted(machine.exchange.glob("*.json"))}
 
 
-def test_the_demo_and_the_showcase_look_the_same_with_and_without_a_plane_that_scales():
+def test_the_demo_and_the_showcase_look_the_same_with_and_without_a_plane_that_scales(pytestconfig):
     if reason := vm.obstacle():
         pytest.skip(reason)
-    scaled, plain = film("vkms"), film("cirrus")
+    python_path = ":".join(map(str, pytestconfig.getini("pythonpath")))
+    scaled, plain = film("vkms", python_path), film("cirrus", python_path)
     assert len(scaled) == len(plain) == 9
     for name, plane in scaled.items():
         harness.write_png(harness.BUILD / "tests/vm" / f"{name}.png", plane.screen)

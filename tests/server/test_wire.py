@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness import assert_same_picture, noise, wait_until
-from oracle import rect, sprite
+from nodes import rect, sprite
 
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 MAX_LINE = 4 << 20
