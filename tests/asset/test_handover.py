@@ -39,12 +39,12 @@ def service(public):
 
 @pytest.fixture
 def home(public, service):
-    """Once a test's stages have gone, so must every lender and every descriptor."""
+    """Once a test's stages have gone, so must every file server and every descriptor."""
     made = Home(public, service.socket_path)
     yield made
     service.show_stage()
     service.call("remove", path="s")
-    wait_until(lambda: not made.lenders(), "the lenders to end")
+    wait_until(lambda: not made.file_servers(), "the file servers to end")
     wait_until(lambda: not held_under(service, made.path), "the descriptors to be closed")
     service.take_events()
 
@@ -70,11 +70,11 @@ def middle(service):
     return service.screenshot()[120, 160].tolist()
 
 
-def test_a_picture_needs_no_lender(service, home):
+def test_a_picture_needs_no_file_server(service, home):
     home.save("pic.png", RED)
     home.run("show", "pic.png")
     assert middle(service) == RED
-    assert home.lenders() == [] and held_under(service, home.path) == []
+    assert home.file_servers() == [] and held_under(service, home.path) == []
 
 
 @pytest.mark.parametrize("folder", ["", "game/"])
@@ -126,7 +126,7 @@ def test_more_pictures_than_one_message_has_descriptors(service, home, in_file):
     wait_until(lambda: not held_under(service, home.path), "the descriptors to be closed")
 
 
-def test_a_playlist_follows_its_files_and_outlives_its_lender(service, home):
+def test_a_playlist_follows_its_files_and_outlives_its_file_server(service, home):
     for name, color in ("a", RED), ("b", GREEN), ("c", RED), ("d", GREEN):
         home.save(f"art/{name}.png", color)
     items = [{"image": f"../art/{name}.png"} for name in "abcd"]
@@ -136,8 +136,8 @@ def test_a_playlist_follows_its_files_and_outlives_its_lender(service, home):
         service.call("step", ms=100)
         assert middle(service) == color
 
-    [lender] = home.lenders()
-    os.kill(lender, signal.SIGKILL)
+    [file_server] = home.file_servers()
+    os.kill(file_server, signal.SIGKILL)
     for color in GREEN, RED, GREEN:
         service.call("step", ms=100)
         assert middle(service) == color
@@ -156,24 +156,24 @@ def test_saves_are_seen_after_the_command_has_returned(service, home):
     wait_until(lambda: row(service) == [BLUE], "the new picture")
 
     home.run("show", "s.json")
-    wait_until(lambda: len(home.lenders()) == 1, "the first lender to end")
+    wait_until(lambda: len(home.file_servers()) == 1, "the first file server to end")
 
 
-def test_one_lender_stays_holds_nothing_and_ends_with_the_daemon(public):
+def test_one_file_server_stays_holds_nothing_and_ends_with_the_daemon(public):
     own = Service(public)
     home = Home(public, own.socket_path)
     try:
         home.save("a.png", RED)
         for _ in range(5):
             home.run("load", home.save("s.json", stage("a.png")))  # reads its pipes to their ends
-        wait_until(lambda: len(home.lenders()) == 1, "the earlier lenders to end")
-        process = f"/proc/{home.lenders()[0]}"
+        wait_until(lambda: len(home.file_servers()) == 1, "the earlier file servers to end")
+        process = f"/proc/{home.file_servers()[0]}"
         held = subprocess.run(["sh", "-c", f"readlink {process}/cwd {process}/fd/*"], text=True,
                               capture_output=True, check=True, **as_user(PLAYER)).stdout.split()
         assert [name.split(":")[0] for name in held] == ["/", "socket"]
     finally:
         own.finish()
-    wait_until(lambda: not home.lenders(), "the last lender to end")
+    wait_until(lambda: not home.file_servers(), "the last file server to end")
 
 
 def test_bindings_lead_from_stage_to_stage(service, home):
@@ -199,7 +199,7 @@ def test_commands_in_the_background_keep_their_order(service, home):
     assert row(service, 2)[1] == RED
 
 
-def test_the_library_lends_from_a_thread(service, home, public):
+def test_the_library_serves_files_from_a_thread(service, home, public):
     library = public / "libscanstage.so.0"
     sanitizers = ["-fsanitize=address,undefined"] if b"__asan_init" in library.read_bytes() else []
     subprocess.run(["cc", *sanitizers, f"-I{SOURCE}/include", "-o", public / "driver",
@@ -215,7 +215,7 @@ def test_the_library_lends_from_a_thread(service, home, public):
     home.save("a.png", GREEN)
     wait_until(lambda: row(service) == [GREEN], "the saved picture")
     program.communicate(timeout=PATIENCE)
-    assert program.returncode == 0 and home.lenders() == []
+    assert program.returncode == 0 and home.file_servers() == []
 
 
 def test_errors_name_the_real_cause_and_change_nothing(service, home):
@@ -259,9 +259,9 @@ def test_no_path_leads_to_what_another_client_handed_over(service, home):
     os.close(folder)
 
 
-def ask(lender, path):
-    lender.send(f"open {path}".encode())
-    answer, descriptors, _, _ = socket.recv_fds(lender, 256, 1)
+def ask(file_server, path):
+    file_server.send(f"open {path}".encode())
+    answer, descriptors, _, _ = socket.recv_fds(file_server, 256, 1)
     files = [os.fdopen(descriptor, "rb") for descriptor in descriptors]
     for file in files:
         with file, pytest.raises(OSError):
@@ -292,32 +292,32 @@ def mock_load(service, public):
                     connection.sendall(reply.encode() + b"\n")
                 command.communicate(timeout=PATIENCE)
         handed = dict(zip(request["params"]["files"], descriptors))
-        lender = socket.socket(fileno=handed.pop("*")) if "*" in handed else None
+        file_server = socket.socket(fileno=handed.pop("*")) if "*" in handed else None
         for descriptor in handed.values():
             os.close(descriptor)
-        return lender
+        return file_server
 
     return load
 
 
-def test_only_what_the_request_leads_to_is_lent(home, mock_load):
+def test_only_what_the_request_leads_to_is_served(home, mock_load):
     named = home.save("art/a.png", RED)
     home.save("game/s.json", stage("../art/a.png", "../art"))
     others = [home.save(name, RED) for name in ("game/b.png", "art/b.png", "a.png", "x/art/a.png")]
-    with mock_load(home, SERVICE) as lender:
-        lender.settimeout(PATIENCE)
-        assert ask(lender, named) == ("ok", 1)
-        assert ask(lender, home.path / "art") == ("error a folder, not a regular file", 0)
+    with mock_load(home, SERVICE) as file_server:
+        file_server.settimeout(PATIENCE)
+        assert ask(file_server, named) == ("ok", 1)
+        assert ask(file_server, home.path / "art") == ("error a folder, not a regular file", 0)
         for path in *others, "/etc/passwd", "", home.path / "absent":
-            assert ask(lender, path) == ("no", 0)
+            assert ask(file_server, path) == ("no", 0)
 
 
-def test_nothing_is_lent_to_another_person(home, mock_load):
+def test_nothing_is_served_to_another_person(home, mock_load):
     home.save("game/s.json", stage())
     assert mock_load(home, STRANGER) is None
 
 
-def test_a_show_that_waits_for_its_lender_holds_up_nobody_and_is_overtaken(service, home):
+def test_a_show_that_waits_for_its_file_server_holds_up_nobody_and_is_overtaken(service, home):
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     ours.settimeout(PATIENCE)
     path = home.save("a.png", RED)

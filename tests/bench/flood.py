@@ -10,10 +10,10 @@ import time
 from pathlib import Path
 
 from bench import at_most
-from crowd import line, long_line
 from harness import Daemon, noise, write_png
 from nodes import sprite
 from process import thread_seconds
+from raw_requests import line, long_line
 
 SECONDS = 2
 NODES = 1000

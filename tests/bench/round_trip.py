@@ -86,17 +86,17 @@ def one_set(daemon):
 def many_sets(daemon):
     """The stage is hidden, so that drawing it adds to neither time."""
     names = [f"coin{i}" for i in range(NODES)]
-    daemon.call("add", path="crowd", type="stage",
+    daemon.call("add", path="many", type="stage",
                 children=[{"name": name, **sprite(COIN, 0, 0)} for name in names])
     rng = random.Random(1)
     moves = [{axis: [round(rng.uniform(0, 240), 2) for _ in names] for axis in "xy"}
              for _ in range(2)]
-    batches = [[{"method": "set", "params": {"path": f"crowd/{name}", "x": x, "y": y}}
+    batches = [[{"method": "set", "params": {"path": f"many/{name}", "x": x, "y": y}}
                 for name, x, y in zip(names, move["x"], move["y"])] for move in moves]
     batch, named, in_order = best_of([
         calls(daemon, "batch", [{"requests": requests} for requests in batches]),
-        calls(daemon, "set_many", [{"parent": "crowd", "names": names, **move} for move in moves]),
-        calls(daemon, "set_many", [{"parent": "crowd", **move} for move in moves]),
+        calls(daemon, "set_many", [{"parent": "many", "names": names, **move} for move in moves]),
+        calls(daemon, "set_many", [{"parent": "many", **move} for move in moves]),
     ], rounds=40, times=2)
     return all([at_most("1,000 nodes, set_many by name over batch", named, batch, 0.5),
                 at_most("1,000 nodes, set_many in order over batch", in_order, batch, 0.5)])

@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
+from fake_daemon import FakeDaemon
 from harness import (BUILD, PATIENCE, SOURCE, assert_same_picture, noise, solid, wait_until,
                      write_png)
-from stand_in import StandIn
 
 LIBRARY = BUILD / ".libs" / "libscanstage.so"
 OK, REFUSED, INVALID, UNREACHABLE, TIMEOUT = range(5)
@@ -58,8 +58,8 @@ def driver(tmp_path_factory):
 
 
 @pytest.fixture
-def stand_in():
-    with StandIn() as server:
+def fake_daemon():
+    with FakeDaemon() as server:
         yield server
 
 
@@ -82,9 +82,9 @@ def start_client(driver, tmp_path):
 
 
 @pytest.fixture
-def client(stand_in, start_client):
-    """A client of the stand-in."""
-    started = start_client(stand_in.socket_path)
+def client(fake_daemon, start_client):
+    """A client of the fake daemon."""
+    started = start_client(fake_daemon.socket_path)
     started.ok("connect")
     return started
 
@@ -102,9 +102,9 @@ def touch(path):
     return str(path)
 
 
-def assert_handed(stand_in, paths):
-    assert sorted(stand_in.params["files"]) == sorted(map(str, paths))
-    assert stand_in.handed == [os.stat(path).st_ino for path in stand_in.params["files"]]
+def assert_handed(fake_daemon, paths):
+    assert sorted(fake_daemon.params["files"]) == sorted(map(str, paths))
+    assert fake_daemon.handed == [os.stat(path).st_ino for path in fake_daemon.params["files"]]
 
 
 def event(number):
@@ -123,7 +123,7 @@ def test_it_exports_what_its_header_declares_and_no_more():
     assert dict(re.findall(r"^ (scanstage_\w+)@(\w+)", symbols, re.MULTILINE)) == exported
 
 
-def test_a_program_linked_before_symbols_had_versions_runs(stand_in, tmp_path):
+def test_a_program_linked_before_symbols_had_versions_runs(fake_daemon, tmp_path):
     (tmp_path / "old.c").write_text("".join(f"void {name}(void) {{}}" for name in FIRST_ABI))
     subprocess.run(["cc", "-shared", "-Wl,-soname,libscanstage.so.0", "-o", "old.so", "old.c"],
                    cwd=tmp_path, check=True)
@@ -136,8 +136,8 @@ def test_a_program_linked_before_symbols_had_versions_runs(stand_in, tmp_path):
             return failed;
         }""")
     program = compile_program(tmp_path / "main", tmp_path / "main.c", tmp_path / "old.so")
-    subprocess.run([program, stand_in.socket_path], check=True, timeout=PATIENCE)
-    assert stand_in.requests[0]["method"] == "stats"
+    subprocess.run([program, fake_daemon.socket_path], check=True, timeout=PATIENCE)
+    assert fake_daemon.requests[0]["method"] == "stats"
 
 
 def test_the_example_plays_from_its_own_loop(daemon, tmp_path):
@@ -187,8 +187,9 @@ def test_the_daemon_reads_more_pictures_than_one_message_has_descriptors(
     assert_same_picture(daemon.screenshot()[:15, :20], colors)
 
 
-def test_the_environment_names_the_socket_unless_the_caller_does(stand_in, start_client, tmp_path):
-    env = {"SCANSTAGE_SOCKET": str(stand_in.socket_path)}
+def test_the_environment_names_the_socket_unless_the_caller_does(
+        fake_daemon, start_client, tmp_path):
+    env = {"SCANSTAGE_SOCKET": str(fake_daemon.socket_path)}
     assert start_client(env=env).do("connect")[0] == OK
     status, message = start_client("absent", env=env).do("connect")
     assert status == UNREACHABLE and "absent" in message
@@ -202,70 +203,70 @@ def test_the_environment_names_the_socket_unless_the_caller_does(stand_in, start
     ('{"files": []}', "files"),
     pytest.param(json.dumps({"text": "a" * (4 << 20)}), "4 MiB", id="long"),
 ])
-def test_a_bad_request_is_not_sent(client, stand_in, params, cause):
+def test_a_bad_request_is_not_sent(client, fake_daemon, params, cause):
     status, message = client.do(f"call set {params}")
     assert status == INVALID and cause in message
     client.ok("call stats")
-    assert [request["method"] for request in stand_in.requests] == ["stats"]
+    assert [request["method"] for request in fake_daemon.requests] == ["stats"]
 
 
-def test_a_long_request_brings_its_descriptors_once(client, stand_in, tmp_path):
+def test_a_long_request_brings_its_descriptors_once(client, fake_daemon, tmp_path):
     path = touch(tmp_path / "a.png")
     client.call("add", image="a.png", text="a" * (1 << 20))
-    assert len(stand_in.params["text"]) == 1 << 20
-    assert_handed(stand_in, [path])
+    assert len(fake_daemon.params["text"]) == 1 << 20
+    assert_handed(fake_daemon, [path])
 
 
-def test_events_during_a_call_are_kept_in_order(client, stand_in):
-    stand_in.answer = lambda request: [
+def test_events_during_a_call_are_kept_in_order(client, fake_daemon):
+    fake_daemon.answer = lambda request: [
         event(1), event(2), {"id": request["id"], "result": {"x": 0.1}}, event(3)]
     assert client.call("stats") == {"x": 0.1}
     assert [client.ok("event -1") for _ in range(3)] == [event(1), event(2), event(3)]
     assert client.do("event 0")[0] == TIMEOUT
 
 
-def test_only_the_latest_events_are_kept(client, stand_in):
+def test_only_the_latest_events_are_kept(client, fake_daemon):
     flood = "".join(json.dumps(event(i)) + "\n" for i in range(65536 + 5)).encode()
-    stand_in.answer = lambda request: [flood, {"id": request["id"], "result": {}}]
+    fake_daemon.answer = lambda request: [flood, {"id": request["id"], "result": {}}]
     client.call("stats")
     assert client.ok("event 0") == event(5)
 
 
-def test_half_an_event_survives_a_timeout(client, stand_in):
-    stand_in.answer = lambda request: [{"id": request["id"], "result": {}}, b'{"method": "fr']
+def test_half_an_event_survives_a_timeout(client, fake_daemon):
+    fake_daemon.answer = lambda request: [{"id": request["id"], "result": {}}, b'{"method": "fr']
     client.call("stats")
     assert client.do("event 10")[0] == TIMEOUT
-    stand_in.answer = lambda request: [b'ame"}\n', {"id": request["id"], "result": {}}]
+    fake_daemon.answer = lambda request: [b'ame"}\n', {"id": request["id"], "result": {}}]
     client.call("stats")
     assert client.ok("event 0") == {"method": "frame"}
 
 
-def test_an_error_without_an_id_ends_the_call(client, stand_in):
-    stand_in.answer = lambda request: [{"id": None, "error": {"code": -32700, "message": "%s?"}}]
+def test_an_error_without_an_id_ends_the_call(client, fake_daemon):
+    fake_daemon.answer = lambda request: [{"id": None, "error": {"code": -32700, "message": "%s?"}}]
     assert client.do("call stats") == (REFUSED, "%s?")
 
 
 @pytest.mark.parametrize("last, cause", [(None, "closed"), (b"hello\n", "not JSON-RPC")])
-def test_a_lost_daemon_is_reported_and_can_be_found_again(client, stand_in, last, cause):
-    usual, stand_in.answer = stand_in.answer, lambda request: [event(1), last]
+def test_a_lost_daemon_is_reported_and_can_be_found_again(client, fake_daemon, last, cause):
+    usual, fake_daemon.answer = fake_daemon.answer, lambda request: [event(1), last]
     status, message = client.do("call stats")
-    assert status == UNREACHABLE and cause in message and str(stand_in.socket_path) in message
+    assert status == UNREACHABLE and cause in message and str(fake_daemon.socket_path) in message
     assert client.ok("event -1") == event(1)
     assert client.do("event -1")[0] == UNREACHABLE
 
-    stand_in.answer = usual
+    fake_daemon.answer = usual
     client.ok("connect")
     assert client.call("stats") == {}
 
 
-def test_writing_to_a_closed_socket_raises_no_signal(client, stand_in):
-    stand_in.answer = lambda request: [{"id": request["id"], "result": {}}, None]
+def test_writing_to_a_closed_socket_raises_no_signal(client, fake_daemon):
+    fake_daemon.answer = lambda request: [{"id": request["id"], "result": {}}, None]
     client.call("stats")
     status, message = client.do("notify set " + json.dumps({"text": "a" * (3 << 20)}))
     assert status == UNREACHABLE and "lost the daemon" in message
 
 
-def test_files_at_any_depth_are_made_absolute_and_sent_once(client, stand_in, tmp_path):
+def test_files_at_any_depth_are_made_absolute_and_sent_once(client, fake_daemon, tmp_path):
     a, b = touch(tmp_path / "a.png"), touch(tmp_path / "art/b.png")
 
     def requests(*names):
@@ -274,8 +275,8 @@ def test_files_at_any_depth_are_made_absolute_and_sent_once(client, stand_in, tm
 
     before = client.open_descriptors()
     client.call("batch", requests=requests("a.png", "./a.png", a, "art/b.png", "assets.png"))
-    assert stand_in.params["requests"] == requests(a, a, a, b, "assets.png")
-    assert_handed(stand_in, [a, b])
+    assert fake_daemon.params["requests"] == requests(a, a, a, b, "assets.png")
+    assert_handed(fake_daemon, [a, b])
     assert client.open_descriptors() == before
 
 
@@ -284,18 +285,18 @@ def test_files_at_any_depth_are_made_absolute_and_sent_once(client, stand_in, tm
     ("file", True), ("atlas", True), ("font", True), ("map", True),
 ])
 def test_a_file_that_may_name_others_brings_its_folder(
-        client, stand_in, tmp_path, key, with_folder):
+        client, fake_daemon, tmp_path, key, with_folder):
     path = touch(tmp_path / "game/thing")
     client.call("set", **{key: "game/thing"})
-    assert_handed(stand_in, [path, tmp_path / "game"] if with_folder else [path])
+    assert_handed(fake_daemon, [path, tmp_path / "game"] if with_folder else [path])
 
 
-def test_only_regular_files_are_opened(client, stand_in, tmp_path):
+def test_only_regular_files_are_opened(client, fake_daemon, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "folder").mkdir()
     client.call("set", image="pipe", mask="folder")
-    assert stand_in.params == {"image": f"{tmp_path}/pipe", "mask": f"{tmp_path}/folder"}
-    assert stand_in.handed == []
+    assert fake_daemon.params == {"image": f"{tmp_path}/pipe", "mask": f"{tmp_path}/folder"}
+    assert fake_daemon.handed == []
 
 
 @pytest.mark.parametrize("count, pattern, folders", [
@@ -303,7 +304,8 @@ def test_only_regular_files_are_opened(client, stand_in, tmp_path):
     (254, "art/{}.png", ["art"]),
     (254, "art/{}/box.png", ["art"]),
 ])
-def test_folders_stand_in_for_too_many_files(client, stand_in, tmp_path, count, pattern, folders):
+def test_folders_stand_in_for_too_many_files(
+        client, fake_daemon, tmp_path, count, pattern, folders):
     paths = [touch(tmp_path / pattern.format(i)) for i in range(count)]
     client.call("add", children=[{"image": path} for path in paths])
-    assert_handed(stand_in, [tmp_path / folder for folder in folders] if folders else paths)
+    assert_handed(fake_daemon, [tmp_path / folder for folder in folders] if folders else paths)

@@ -87,7 +87,7 @@ def run_script(service, home):
             script.kill()
 
 
-def test_a_lender_gives_only_regular_files_that_the_request_leads_to(tmp_path):
+def test_a_file_server_gives_only_regular_files_that_the_request_leads_to(tmp_path):
     (tmp_path / "stage.json").write_bytes(
         b'\xef\xbb\xbf{"broken\n"a": "maps\\\\m.tmx", "b": "pipe", "c": "gone", "d": "f.fnt"')
     (tmp_path / "maps").mkdir()

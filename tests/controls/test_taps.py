@@ -26,7 +26,7 @@ def box(name, x, y, width=20, height=20, **more):
     return dict(name=name, type="rect", x=x, y=y, width=width, height=height, **more)
 
 
-class Clutter:
+class RandomNodes:
     """Seeded nodes, and the path of each by its colour."""
 
     def __init__(self, seed):
@@ -56,14 +56,14 @@ class Clutter:
                 "width": between(15, 50), "height": between(15, 50)}
 
 
-def assert_taps_match_picture(daemon, clutter):
+def assert_taps_match_picture(daemon, scene):
     picture, expected = daemon.screenshot(), []
     for y in range(5, 395, 13):
         for x in range(5, 295, 13):
             around = picture[y - 4:y + 5, x - 4:x + 5]
             if (around == picture[y, x]).all():
                 daemon.send("inject", touch=[x + 0.5, y + 0.5], space="screen")
-                expected.append(clutter.paths.get(tuple(picture[y, x])))
+                expected.append(scene.paths.get(tuple(picture[y, x])))
     assert len(set(expected)) > 5
     assert [event["params"]["path"] for event in daemon.take_events()] == expected
 
@@ -83,18 +83,18 @@ STAGES = {
 
 @pytest.mark.parametrize("name", STAGES)
 def test_a_tap_names_what_is_drawn_there(turned, name):
-    clutter = Clutter(name)
-    turned.show_stage(*clutter.nodes("s", 20), **{"width": 160, "height": 120, **STAGES[name]})
-    assert_taps_match_picture(turned, clutter)
+    scene = RandomNodes(name)
+    turned.show_stage(*scene.nodes("s", 20), **{"width": 160, "height": 120, **STAGES[name]})
+    assert_taps_match_picture(turned, scene)
 
 
 def test_a_tap_goes_through_the_clear_parts_of_a_push(turned):
-    clutter = Clutter(1)
-    turned.show_stage(*clutter.nodes("s", 12), width=200, height=150)
+    scene = RandomNodes(1)
+    turned.show_stage(*scene.nodes("s", 12), width=200, height=150)
     turned.call("add", path="over", type="stage", width=160, height=100, background="#00000000",
-                children=clutter.nodes("over", 6))
+                children=scene.nodes("over", 6))
     turned.call("push", stage="over")
-    assert_taps_match_picture(turned, clutter)
+    assert_taps_match_picture(turned, scene)
 
 
 def test_a_tap_has_its_place_on_the_canvas(turned):

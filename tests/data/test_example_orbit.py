@@ -6,8 +6,8 @@ import subprocess
 import numpy as np
 from pytest import approx
 
+from cameras import project, read
 from harness import BUILD, PATIENCE, SOURCE, assert_same_picture
-from optics import project, read
 
 CAMERA = "orbit/camera"
 

@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from arcade import CYAN, GOLD, SHOWCASE, Player
+from showcase import CYAN, GOLD, SHOWCASE, Player
 
 import scanstage
 from skylance import autopilot, scores, screens
@@ -21,23 +21,23 @@ OCEAN = "skylance-ocean"
 
 
 @pytest.fixture
-def sit_down(tmp_path):
+def start_game(tmp_path):
     with contextlib.ExitStack() as stack:
-        def sit(daemon, socket=None):
+        def start(daemon, socket=None):
             display = stack.enter_context(scanstage.connect(socket or daemon.socket_path))
             player = Player(daemon, display, tmp_path / "scores.json")
             stack.callback(player.frames.close)
             return player
 
-        yield sit
+        yield start
 
 
 def ground_color(daemon):
     return daemon.screenshot()[180:210].mean(axis=(0, 1))
 
 
-def test_a_game_from_the_title_to_the_table(daemon, sit_down, tmp_path):
-    player = sit_down(daemon)
+def test_a_game_from_the_title_to_the_table(daemon, start_game, tmp_path):
+    player = start_game(daemon)
     player.wait(1)
     assert player.reads("FREE PLAY")
     player.press("coin", "coin")
@@ -83,8 +83,8 @@ def test_a_game_from_the_title_to_the_table(daemon, sit_down, tmp_path):
                                                     for row in saved]
 
 
-def test_the_attract_loop_plays_itself_and_gives_way_to_a_coin(daemon, sit_down, tmp_path):
-    player = sit_down(daemon)
+def test_the_attract_loop_plays_itself_and_gives_way_to_a_coin(daemon, start_game, tmp_path):
+    player = start_game(daemon)
     player.game.screen.time += 6
     player.wait_for(screens.Demo, 3)
     player.wait_until(lambda: daemon.call("vars")["skylance_score"], 8)
@@ -96,8 +96,8 @@ def test_the_attract_loop_plays_itself_and_gives_way_to_a_coin(daemon, sit_down,
     assert not (tmp_path / "scores.json").exists()
 
 
-def test_the_boss_leads_to_the_next_world(daemon, sit_down):
-    player = sit_down(daemon)
+def test_the_boss_leads_to_the_next_world(daemon, start_game):
+    player = start_game(daemon)
     player.press("start")
     mission = player.game.screen.mission
     while not mission.boss or mission.boss.age < 4:
@@ -115,8 +115,8 @@ def test_the_boss_leads_to_the_next_world(daemon, sit_down):
     assert red > blue + 30
 
 
-def test_scenery_is_spread_out_again_after_a_stall(daemon, sit_down):
-    player = sit_down(daemon)
+def test_scenery_is_spread_out_again_after_a_stall(daemon, start_game):
+    player = start_game(daemon)
     player.press("start")
     player.wait(1)
     daemon.call("step", ms=10000)
@@ -125,11 +125,11 @@ def test_scenery_is_spread_out_again_after_a_stall(daemon, sit_down):
     assert np.diff(depths).min() > 300
 
 
-def test_a_flight_goes_on_when_the_daemon_restarts(start_daemon, sit_down, tmp_path):
+def test_a_flight_goes_on_when_the_daemon_restarts(start_daemon, start_game, tmp_path):
     first, second = start_daemon(), start_daemon()
     socket = tmp_path / "s"
     socket.symlink_to(first.socket_path)
-    player = sit_down(first, socket)
+    player = start_game(first, socket)
     player.press("start")
     player.game.screen.mission.pilot.score = 4321
     player.wait(1.5)

@@ -10,17 +10,17 @@ from PIL import Image
 
 from harness import assert_same_picture, solid
 from nodes import BLUE, rect
-from theatre import ALL_FORMATS, HEIGHT, KINDS, SWEEPS, WIDTH, Theatre
+from two_stages import ALL_FORMATS, HEIGHT, KINDS, SWEEPS, WIDTH, TwoStages
 
 VARIANTS = [*((kind, False) for kind in KINDS), ("iris", True), ("wipe", True)]
 REQUESTS = [(how, *variant) for how in ("show", "out", "in") for variant in VARIANTS]
 
 
-def request(theatre, how, kind, live, stage, color):
-    options = theatre.options(kind, live=live, color=color)
+def request(stages, how, kind, live, stage, color):
+    options = stages.options(kind, live=live, color=color)
     if how == "show":
-        return theatre.daemon.send("show", stage=stage, transition=options)
-    return theatre.daemon.send("transition", direction=how, **options)
+        return stages.daemon.send("show", stage=stage, transition=options)
+    return stages.daemon.send("transition", direction=how, **options)
 
 
 def decode(data):
@@ -36,18 +36,18 @@ def moments(how, kind, live):
 
 @pytest.mark.parametrize("pixel_format", ALL_FORMATS)
 def test_no_pair_flashes(start_daemon, png, pixel_format):
-    theatre = Theatre(start_daemon, png, pixel_format)
-    daemon = theatre.daemon
+    stages = TwoStages(start_daemon, png, pixel_format)
+    daemon = stages.daemon
     for stage in ("old", "new"):
         daemon.call("add", path=f"{stage}/runner", **rect(0, 20, 8, 8))
         daemon.call("animate", path=f"{stage}/runner", to={"x": 60}, ms=777, repeat=-1)
 
     for first, second in itertools.product(REQUESTS, REQUESTS):
         for steps in moments(*first):
-            sent = [daemon.send("show", stage="old"), request(theatre, *first, "new", "#00f"),
+            sent = [daemon.send("show", stage="old"), request(stages, *first, "new", "#00f"),
                     *(daemon.send("step", ms=ms) for ms in steps)]
             before = daemon.send("screenshot")
-            sent.append(request(theatre, *second, "old", "#fa0"))
+            sent.append(request(stages, *second, "old", "#fa0"))
             after = daemon.send("screenshot")
             for one in sent:
                 daemon.result(one)
@@ -59,24 +59,24 @@ def test_no_pair_flashes(start_daemon, png, pixel_format):
 @pytest.mark.parametrize("pixel_format", ALL_FORMATS)
 def test_a_stage_arrives_in_its_own_colours_from_a_covered_screen(start_daemon, png, pixel_format):
     """With a palette, too, though a fade has left only one colour in it and the new lacks that."""
-    theatre = Theatre(start_daemon, png, pixel_format)
-    theatre.daemon.call("transition", type="fade", direction="out", ms=0, color="#00f")
-    theatre.daemon.call("show", stage="new", transition=theatre.options("push"))
+    stages = TwoStages(start_daemon, png, pixel_format)
+    stages.daemon.call("transition", type="fade", direction="out", ms=0, color="#00f")
+    stages.daemon.call("show", stage="new", transition=stages.options("push"))
     half = WIDTH // 2
-    assert_same_picture(theatre.step(500),
-                        np.hstack([solid(half, HEIGHT, BLUE), theatre.new[:, :half]]))
+    assert_same_picture(stages.step(500),
+                        np.hstack([solid(half, HEIGHT, BLUE), stages.new[:, :half]]))
 
 
 def test_in_reveals_from_the_colour_that_covers(start_daemon, png):
-    theatre = Theatre(start_daemon, png, "xrgb8888")
-    theatre.daemon.call("transition", type="iris", direction="out", ms=0, color="#fff")
-    theatre.daemon.call("transition", type="fade", direction="in", ms=1000)
-    assert_same_picture(theatre.step(500), (theatre.old + 255.0) / 2, 1)
+    stages = TwoStages(start_daemon, png, "xrgb8888")
+    stages.daemon.call("transition", type="iris", direction="out", ms=0, color="#fff")
+    stages.daemon.call("transition", type="fade", direction="in", ms=1000)
+    assert_same_picture(stages.step(500), (stages.old + 255.0) / 2, 1)
 
 
 def test_live_in_moves_on_after_interrupting(start_daemon, png):
-    theatre = Theatre(start_daemon, png, "xrgb8888")
-    theatre.film("melt", 300)
-    theatre.daemon.call("animate", path="new/n0", to={"x": 10}, ms=1000)
-    theatre.daemon.call("transition", direction="in", **theatre.options("iris", live=True))
-    assert_same_picture(theatre.step(500)[20:28, 30:38], theatre.new[20:28, 25:33])
+    stages = TwoStages(start_daemon, png, "xrgb8888")
+    stages.frames("melt", 300)
+    stages.daemon.call("animate", path="new/n0", to={"x": 10}, ms=1000)
+    stages.daemon.call("transition", direction="in", **stages.options("iris", live=True))
+    assert_same_picture(stages.step(500)[20:28, 30:38], stages.new[20:28, 25:33])

@@ -12,9 +12,9 @@ import tempfile
 
 import pytest
 
-from crowd import ask_as_stranger, line, long_line
 from harness import PATIENCE, Connection, daemon_command, daemon_environment, noise, wait_until
 from process import stopped, thread_seconds
+from raw_requests import ask_from_another_process, line, long_line
 
 SLICE_LINES = 1024
 MAX_CLIENTS = 256
@@ -117,7 +117,7 @@ def test_unread_replies_count_against_the_same_budget(start_daemon):
 def test_a_process_that_hoards_connections_gives_up_its_newest(daemon):
     hoard = served(daemon, MAX_CLIENTS - 1)
     assert "at most 256" in daemon.connect().read()["error"]["message"]
-    assert "result" in ask_as_stranger(daemon)
+    assert "result" in ask_from_another_process(daemon)
     assert [has_hung_up(connection) for connection in hoard] == [False] * (len(hoard) - 1) + [True]
     assert "at most 256" in hoard[-1].read()["error"]["message"]
 

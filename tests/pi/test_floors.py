@@ -6,8 +6,8 @@ import pytest
 
 import gpu
 import root
-from arcade import FPS, Player
 from scenes import show_panning_photograph, show_scroller
+from showcase import FPS, Player
 
 import scanstage
 from skylance import screens

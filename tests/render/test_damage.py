@@ -102,24 +102,24 @@ def test_every_damaged_frame_equals_a_full_redraw(start_daemon, png, seed):
     pixel_format, scanout = FORMATS[seed % len(FORMATS)]
     flags = ["--format", pixel_format, "--scanout-format", scanout, "--mode", "400x300",
              "--rotate", scene.pick([0, 0, 90, 180, 270])]
-    sparing, thorough = (start_daemon(*flags, "--scaling", scaling)
-                         for scaling in scene.random.sample(["auto", "gpu"], 2))
+    partial, full = (start_daemon(*flags, "--scaling", scaling)
+                     for scaling in scene.random.sample(["auto", "gpu"], 2))
     for method, params in scene.start():
-        for daemon in (sparing, thorough):
+        for daemon in (partial, full):
             daemon.call(method, **params)
 
     for turn in range(40):
         for method, params in [scene.change() for _ in range(scene.pick([1, 1, 3]))]:
-            for daemon in (sparing, thorough):
+            for daemon in (partial, full):
                 daemon.call(method, **params)
                 daemon.sync()
-        redraw(thorough)
-        damaged, whole = sparing.screenshot(), thorough.screenshot()
+        redraw(full)
+        damaged, whole = partial.screenshot(), full.screenshot()
         # A texture's place in its page can round a texel another way, and the overlay's font
         # moves those of one daemon. Then the reference is a full redraw by the same daemon.
         if 0 < (damaged != whole).any(axis=2).sum() <= 16:
-            redraw(sparing)
-            whole = sparing.screenshot()
+            redraw(partial)
+            whole = partial.screenshot()
         assert_same_picture(damaged, whole)
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cameras import CAMERA, camera2d, extent, middle, project, read, unproject
 from harness import assert_same_picture, noise
 from nodes import BLUE, GREEN, RED, group, rect, sprite
-from optics import CAMERA, camera2d, extent, middle, project, read, unproject
 from oracle import enlarge, screen
 
 ART = noise(12, 8)

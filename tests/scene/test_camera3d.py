@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cameras import CAMERA, camera3d, extent, focal_length, middle, project, rays, read, xyz
 from harness import assert_same_picture, noise, solid
 from nodes import BLUE, GREEN, RED, WHITE, group, rect, sprite
-from optics import CAMERA, camera3d, extent, focal_length, middle, project, rays, read, xyz
 from oracle import enlarge, screen
 
 K = focal_length()

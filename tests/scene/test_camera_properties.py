@@ -6,10 +6,10 @@ import random
 import numpy as np
 import pytest
 
+from cameras import (CAMERA, both_classes, camera2d, camera3d, eye_axes, focal_length, middle,
+                     project, read, unproject, xyz)
 from harness import SOURCE, solid
 from nodes import WHITE, group, sprite
-from optics import (CAMERA, both_classes, camera2d, camera3d, eye_axes, focal_length, middle,
-                    project, read, unproject, xyz)
 
 with (SOURCE / "tests/vectors/camera3d.tsv").open() as table:
     VECTORS = [{key: float(text) for key, text in row.items()}

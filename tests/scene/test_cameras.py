@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cameras import (CAMERA, FRAME, both_classes, camera2d, camera3d, extent, focal_length, project,
+                     read, unproject)
 from harness import assert_same_picture, noise
 from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
-from optics import (CAMERA, FRAME, both_classes, camera2d, camera3d, extent, focal_length, project,
-                    read, unproject)
 from oracle import screen
 
 

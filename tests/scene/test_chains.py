@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 import pytest
 
+from cameras import CAMERA, camera3d
 from effects import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
 from harness import assert_same_picture, noise, solid
 from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
-from optics import CAMERA, camera3d
 from oracle import enlarge, screen
 
 
@@ -177,8 +177,8 @@ def test_nothing_around_a_picture_can_be_sampled(daemon, framed):
     around = shader("vec4 sum = vec4(0.0); for (float i = 0.0; i < 64.0; i++)"
                     " sum += source(0.5 + vec2(cos(i), sin(i)) * (1.0 + i * i / 200.0));"
                     " return vec4(sum.rgb + sum.a + vec3(0.0, 0.0, 0.2), 1.0);")
-    crowd = [rect(i * 10, 200, 9, 9 + i, WHITE, effects=[IDENTITY] * 3) for i in range(30)]
-    daemon.show_stage(*crowd, framed(0, 0, effects=[around]),
+    neighbours = [rect(i * 10, 200, 9, 9 + i, WHITE, effects=[IDENTITY] * 3) for i in range(30)]
+    daemon.show_stage(*neighbours, framed(0, 0, effects=[around]),
                       framed(20, 0, effects=[IDENTITY, around]),
                       framed(40, 0, effects=[IDENTITY, IDENTITY, around]))
     assert_same_picture(daemon.screenshot()[:12, :60], solid(60, 12, (0, 0, 51)))

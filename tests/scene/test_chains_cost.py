@@ -17,7 +17,7 @@ PLAIN_SWITCHES = 1  # the output, which is drawn on directly
 BUDGET = 64 << 20
 
 
-def crowd(png, chain_of, **properties):
+def many_sprites(png, chain_of, **properties):
     """200 sprites that all differ, so that none can share another's pictures."""
     sheet = png(noise(234, 34))
     return [sprite(sheet, i % 20 * 15, i // 20 * 21, frame=[i, 0, 30 + i % 5, 30 + i * 7 % 5],
@@ -31,15 +31,15 @@ def step_switches(daemon):
 
 KINDS = [{"type": kind} for kind in ("wave", "shine", "hologram", "tint_pulse", "glow", "blur",
                                      "drop_shadow", "outline", "dissolve")] + [MOVING]
-CROWDS = {
+CHAINS = {
     "alike": lambda i: KINDS[:3],
     "mixed": lambda i: [MOVING, *random.Random(i).sample(KINDS, 2)],
 }
 
 
-@pytest.mark.parametrize("chain_of", CROWDS.values(), ids=CROWDS)
+@pytest.mark.parametrize("chain_of", CHAINS.values(), ids=CHAINS)
 def test_200_moving_chains_take_at_most_8_switches(daemon, png, chain_of):
-    daemon.show_stage(*crowd(png, chain_of))
+    daemon.show_stage(*many_sprites(png, chain_of))
     for _ in range(6):
         assert PLAIN_SWITCHES < step_switches(daemon) <= 8
     assert daemon.call("stats")["drawn"] == 200
@@ -47,8 +47,8 @@ def test_200_moving_chains_take_at_most_8_switches(daemon, png, chain_of):
 
 @pytest.mark.parametrize("smooth", [False, True])
 def test_so_do_three_animated_effects_of_two_passes_each(daemon, png, smooth):
-    daemon.show_stage(*crowd(png, lambda i: [{"type": kind, "radius": 2}
-                                             for kind in ("blur", "glow", "blur")], smooth=smooth))
+    chain = [{"type": kind, "radius": 2} for kind in ("blur", "glow", "blur")]
+    daemon.show_stage(*many_sprites(png, lambda i: chain, smooth=smooth))
     for node, effect in itertools.product(range(200), range(3)):
         daemon.send("animate", path=f"s/n{node}/effects/{effect}", to={"radius": 6}, ms=64)
     daemon.sync()
@@ -57,7 +57,7 @@ def test_so_do_three_animated_effects_of_two_passes_each(daemon, png, smooth):
 
 
 def test_kept_results_cost_no_switches(daemon, png):
-    daemon.show_stage(*crowd(png, lambda i: [{"type": "glow"}, INVERT]),
+    daemon.show_stage(*many_sprites(png, lambda i: [{"type": "glow"}, INVERT]),
                       group(rect(0, 0, 30, 30, effects=[INVERT, PROBE]), effects=[INVERT]))
     daemon.screenshot()
     for i in range(1, 6):
@@ -68,7 +68,7 @@ def test_kept_results_cost_no_switches(daemon, png):
 
 
 def test_the_still_start_of_a_moving_chain_is_kept(daemon, png):
-    daemon.show_stage(*crowd(png, lambda i: [{"type": "blur"}, INVERT, MOVING]))
+    daemon.show_stage(*many_sprites(png, lambda i: [{"type": "blur"}, INVERT, MOVING]))
     daemon.screenshot()
     assert max(step_switches(daemon) for _ in range(20)) <= PLAIN_SWITCHES + 1
 
@@ -145,16 +145,16 @@ class Model:
 
 @pytest.mark.parametrize("seed", range(3))
 def test_kept_results_are_never_stale(start_daemon, png, seed):
-    veteran, fresh = start_daemon(), start_daemon()
+    reused, fresh = start_daemon(), start_daemon()
     model = Model(seed, [png(noise(24, 24, i)) for i in range(3)])
-    model.show(veteran)
+    model.show(reused)
     elapsed = 0
     for _ in range(30):
         for _ in range(4):
             for _ in range(model.random.randrange(4)):
-                model.edit(veteran)
+                model.edit(reused)
             ms = model.random.choice([0, 16])
-            veteran.call("step", ms=ms)
+            reused.call("step", ms=ms)
             elapsed += ms
 
         # Only the last frame's pictures are kept, so an empty stage leaves none.
@@ -162,7 +162,7 @@ def test_kept_results_are_never_stale(start_daemon, png, seed):
         fresh.screenshot()
         model.show(fresh)
         fresh.call("step", ms=elapsed)
-        assert_same_picture(veteran.screenshot(), fresh.screenshot())
+        assert_same_picture(reused.screenshot(), fresh.screenshot())
 
 
 def memory(daemon, field):
@@ -181,7 +181,7 @@ def nested(depth):
     return node
 
 
-HOGS = {
+LARGE_SCENES = {
     "huge": lambda: [blue(9000 + i, 9000, 2) for i in range(12)],
     "numerous": lambda: [blue(300 + i % 40, 300 + i // 40, 2) for i in range(1200)],
     "just over half a page": lambda: [blue(1025 + i, 1025, 2) for i in range(7)],
@@ -191,15 +191,15 @@ HOGS = {
 }
 
 
-@pytest.mark.parametrize("hogs", HOGS.values(), ids=HOGS)
-def test_the_pool_keeps_to_its_budget(start_daemon, hogs):
+@pytest.mark.parametrize("make_nodes", LARGE_SCENES.values(), ids=LARGE_SCENES)
+def test_the_pool_keeps_to_its_budget(start_daemon, make_nodes):
     daemon = start_daemon(env=NO_QUARANTINE)
     if "llvmpipe" not in daemon.call("stats")["renderer"]:
         pytest.skip("only a software renderer's textures count as the process's memory")
     daemon.show_stage(blue(9, 9, 2))
     daemon.screenshot()
     before = memory(daemon, "VmRSS")
-    daemon.show_stage(*hogs(), rect(0, 0, 320, 240, BLUE, effects=[INVERT, INVERT], layer=-1),
+    daemon.show_stage(*make_nodes(), rect(0, 0, 320, 240, BLUE, effects=[INVERT, INVERT], layer=-1),
                       background=html((255, 0, 0)))
     assert_same_picture(daemon.screenshot(), solid(320, 240, BLUE))
     # Pages are not packed to the last texel, and the driver needs memory of its own.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from cameras import CAMERA, both_classes, camera2d, camera3d, focal_length
 from harness import assert_same_picture, noise
 from nodes import RED, WHITE, html, rect, sprite
-from optics import CAMERA, both_classes, camera2d, camera3d, focal_length
 from oracle import screen
 
 AMBIENT = (40, 50, 90)

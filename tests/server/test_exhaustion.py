@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from crowd import ask_as_stranger
 from harness import assert_same_picture, noise, preloading, solid, wait_until
 from nodes import sprite
 from process import thread_seconds
+from raw_requests import ask_from_another_process
 from tiled import layer, level, save, tileset
 
 MIB = 1 << 20
@@ -66,7 +66,7 @@ def test_clients_cannot_take_the_descriptors_that_the_card_needs(daemon, png):
         assert "too many files open" in daemon.connect().read()["error"]["message"]
         daemon.call("show", image=picture)
 
-        assert "result" in ask_as_stranger(daemon)
+        assert "result" in ask_from_another_process(daemon)
         assert "too many files open" in hoarder.read()["error"]["message"]
 
 

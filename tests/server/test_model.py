@@ -6,10 +6,10 @@ import random
 
 import pytest
 
-import monkey
+import random_requests
 from harness import assert_same_picture, solid, write_png
-from monkey import call
 from nodes import rect
+from random_requests import call
 
 SEEDS = range(int(os.environ.get("SCANSTAGE_SEEDS", 2)))
 REQUESTS = 200
@@ -71,7 +71,7 @@ class Model:
             self.objects[path].pop(name, None)
 
     def load(self, name, **file):
-        self.add(name, "stage", **monkey.GOOD_STAGE)
+        self.add(name, "stage", **random_requests.GOOD_STAGE)
 
     def vars(self, **values):
         self.variables = {name: value for name, value in {**self.variables, **values}.items()
@@ -95,7 +95,7 @@ class Model:
             loose = STEERED if expected["type"].startswith("camera") else ()
             for name, value in expected.items():
                 actual = objects[path][name]
-                if name in monkey.FILES:
+                if name in random_requests.FILES:
                     actual = os.path.basename(actual)
                 assert name in loose or as_pair(actual) == as_pair(value), f"{path}: {name}"
 
@@ -124,11 +124,11 @@ def read_all(daemon):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_refused_requests_change_nothing_and_others_follow_the_model(start_daemon, tmp_path, seed):
-    monkey.write_files(tmp_path)
+    random_requests.write_files(tmp_path)
     daemon = start_daemon("--mode", "48x32", "--assets", tmp_path)
     clients, description = [daemon, daemon.connect()], daemon.call("describe")
     model = Model(description["types"])
-    maker = monkey.Monkey(seed, description, model.objects)
+    maker = random_requests.RequestMaker(seed, description, model.objects)
     before, outcomes = read_all(daemon), collections.Counter()
     for _ in range(REQUESTS):
         is_invalid = maker.random.random() < 0.4

@@ -69,7 +69,7 @@ class Home:
         assert process.returncode == status, errors
         return errors
 
-    def lenders(self):
+    def file_servers(self):
         """The commands run in this home that are still there."""
         mark = f"XDG_RUNTIME_DIR={self.path}\0"
         # Only its own user may read a process's environment without CAP_SYS_PTRACE.

@@ -1,4 +1,4 @@
-"""The scanstage command: against the daemon, and against a stand-in to see how words are read."""
+"""The scanstage command: against the daemon, and against a fake one to see how words are read."""
 
 import io
 import json
@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 
 from command import COMMAND, Shell
+from fake_daemon import FakeDaemon
 from harness import assert_same_picture, noise, solid, wait_until, write_png
-from stand_in import StandIn
 
 
 def fields(**types):
@@ -49,25 +49,25 @@ DESCRIPTION = {
 
 
 @pytest.fixture
-def stand_in():
-    with StandIn(DESCRIPTION) as server:
+def fake_daemon():
+    with FakeDaemon(DESCRIPTION) as server:
         yield server
 
 
 @pytest.fixture
-def dry(stand_in, tmp_path):
-    """A shell whose commands go to the stand-in."""
-    return Shell(stand_in.socket_path, tmp_path)
+def fake_shell(fake_daemon, tmp_path):
+    """A shell whose commands go to the fake daemon."""
+    return Shell(fake_daemon.socket_path, tmp_path)
 
 
 @pytest.fixture
-def alone(tmp_path):
+def offline_shell(tmp_path):
     """A shell with no daemon."""
     return Shell("absent.sock", tmp_path)
 
 
-def answer_with(stand_in, result):
-    stand_in.answer = lambda request: [{"id": request["id"], "result": result}]
+def answer_with(fake_daemon, result):
+    fake_daemon.answer = lambda request: [{"id": request["id"], "result": result}]
 
 
 def decode(png):
@@ -184,9 +184,9 @@ def test_help_covers_all_that_the_daemon_describes(shell, daemon):
     ('effects=[{"type": "glow"}]', [{"type": "glow"}]), ("effects=", []),
     ("unknown=1", 1), ("unknown=one", "one"), ("unknown.a.b=1,2", {"a": {"b": [1, 2]}}),
 ])
-def test_a_value_takes_its_fields_type(dry, stand_in, word, expected):
-    dry("set", "1", word)
-    path, value = stand_in.params.values()
+def test_a_value_takes_its_fields_type(fake_shell, fake_daemon, word, expected):
+    fake_shell("set", "1", word)
+    path, value = fake_daemon.params.values()
     assert (path, json.dumps(value)) == ("1", json.dumps(expected))
 
 
@@ -213,16 +213,16 @@ IRIS = {"stage": "s", "transition": {"type": "iris", "ms": 6}}
     ('show s transition={"type":"iris"} transition.ms=6', IRIS),
     ('batch [{"a":"b=c"}]', {"requests": [{"a": "b=c"}]}),
 ])
-def test_words_become_parameters(dry, stand_in, tmp_path, line, expected):
+def test_words_become_parameters(fake_shell, fake_daemon, tmp_path, line, expected):
     (tmp_path / "folder").mkdir()
-    dry(*line.split())
-    assert stand_in.params == expected
+    fake_shell(*line.split())
+    assert fake_daemon.params == expected
 
 
 @pytest.mark.parametrize("words", [[], ["-"]])
-def test_a_batch_may_be_saved_by_any_editor(dry, stand_in, words):
-    dry("batch", *words, stdin=b'\xef\xbb\xbf[\r\n {"method": "set"}\r\n]\r\n')
-    assert stand_in.params == {"requests": [{"method": "set"}]}
+def test_a_batch_may_be_saved_by_any_editor(fake_shell, fake_daemon, words):
+    fake_shell("batch", *words, stdin=b'\xef\xbb\xbf[\r\n {"method": "set"}\r\n]\r\n')
+    assert fake_daemon.params == {"requests": [{"method": "set"}]}
 
 
 @pytest.mark.parametrize("words, stdin, cause", [
@@ -243,45 +243,46 @@ def test_a_batch_may_be_saved_by_any_editor(dry, stand_in, words):
     (["batch"], "[]".encode("utf-16"), "UTF-16"),
     pytest.param(["batch"], b" " * (33 << 20), "32 MiB", id="long"),
 ])
-def test_wrong_usage_sends_nothing(dry, stand_in, words, stdin, cause):
-    assert cause in dry.fails(2, *words, stdin=stdin)
-    assert stand_in.requests == []
+def test_wrong_usage_sends_nothing(fake_shell, fake_daemon, words, stdin, cause):
+    assert cause in fake_shell.fails(2, *words, stdin=stdin)
+    assert fake_daemon.requests == []
 
 
-def test_results_are_printed_for_people_and_for_scripts(dry, stand_in):
+def test_results_are_printed_for_people_and_for_scripts(fake_shell, fake_daemon):
     result = {"x": 40.0, "y": 0.1, "text": "a \"é\"", "at": [1.0, 0.5], "e": [{"a\n": {}}]}
-    answer_with(stand_in, result)
-    printed = dry("get", "a")
+    answer_with(fake_daemon, result)
+    printed = fake_shell("get", "a")
     assert json.loads(printed) == result
     assert '\n  "at": [1, 0.5],\n' in printed
-    assert [dry("get", "a", key) for key in ("x", "y", "text", "at")] == [
+    assert [fake_shell("get", "a", key) for key in ("x", "y", "text", "at")] == [
         "40\n", "0.1\n", "a \"é\"\n", "[1,0.5]\n"]
 
 
-def test_subscribing_ends_with_the_daemon(dry, stand_in):
+def test_subscribing_ends_with_the_daemon(fake_shell, fake_daemon):
     event = {"method": "frame", "params": {"n": 1}}
-    stand_in.answer = lambda request: [{"id": request["id"], "result": {}}, event, event, None]
-    done = dry.run("subscribe", "frame", "key,tap")
-    assert stand_in.params == {"events": ["frame", "key", "tap"]}
+    fake_daemon.answer = lambda request: [{"id": request["id"], "result": {}}, event, event, None]
+    done = fake_shell.run("subscribe", "frame", "key,tap")
+    assert fake_daemon.params == {"events": ["frame", "key", "tap"]}
     assert [json.loads(line) for line in done.stdout.splitlines()] == [event, event]
     assert done.returncode == 3
 
 
-def test_events_come_line_by_line_for_people_or_as_json(dry, stand_in):
+def test_events_come_line_by_line_for_people_or_as_json(fake_shell, fake_daemon):
     event = {"method": "key", "params": {"key": "a", "at": [1, 2.5], "text": "\x1b[2J\nb"}}
-    stand_in.description = {**DESCRIPTION, "events": {"frame": "", "key": "", "tap": ""}}
-    stand_in.answer = lambda request: [{"id": request["id"], "result": {}}, event]
+    fake_daemon.description = {**DESCRIPTION, "events": {"frame": "", "key": "", "tap": ""}}
+    fake_daemon.answer = lambda request: [{"id": request["id"], "result": {}}, event]
 
     def first_line(*words):
-        with subprocess.Popen([COMMAND, *words], stdout=subprocess.PIPE, **dry.options) as process:
+        with subprocess.Popen([COMMAND, *words], stdout=subprocess.PIPE,
+                              **fake_shell.options) as process:
             line = process.stdout.readline().decode()
             process.terminate()
         return line
 
     assert first_line("events").split(" ", 1)[1] == 'key key=a at=[1,2.5] text="\\u001B[2J\\nb"\n'
-    assert stand_in.params == {"events": ["key", "tap"]}
+    assert fake_daemon.params == {"events": ["key", "tap"]}
     assert json.loads(first_line("events", "--json", "frame", "key")) == event
-    assert stand_in.params == {"events": ["frame", "key"]}
+    assert fake_daemon.params == {"events": ["frame", "key"]}
 
 
 def test_json_is_one_line_whatever_the_result(shell):
@@ -297,50 +298,52 @@ def test_json_is_one_line_whatever_the_result(shell):
 
 
 @pytest.mark.parametrize("text, data", [("/w==", b"\xff"), ("+/8=", b"\xfb\xff"), ("YWJj", b"abc")])
-def test_a_screenshot_replaces_a_file_and_keeps_its_mode(dry, stand_in, tmp_path, text, data):
-    answer_with(stand_in, {"data": text})
+def test_a_screenshot_replaces_a_file_and_keeps_its_mode(fake_shell, fake_daemon, tmp_path,
+                                                         text, data):
+    answer_with(fake_daemon, {"data": text})
     path = tmp_path / "a=b.png"
     path.write_bytes(b"older and longer")
     path.chmod(0o640)
-    dry("screenshot", path.name)
+    fake_shell("screenshot", path.name)
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (data, 0o640)
 
 
-def test_a_screenshot_goes_through_a_link(dry, stand_in, tmp_path):
-    answer_with(stand_in, {"data": "YWJj"})
+def test_a_screenshot_goes_through_a_link(fake_shell, fake_daemon, tmp_path):
+    answer_with(fake_daemon, {"data": "YWJj"})
     (tmp_path / "link").symlink_to("target")
-    dry("screenshot", "link")
+    fake_shell("screenshot", "link")
     assert (tmp_path / "target").read_bytes() == b"abc"
 
 
-def test_a_screenshot_that_cannot_be_written_leaves_the_old_file(dry, stand_in, tmp_path):
+def test_a_screenshot_that_cannot_be_written_leaves_the_old_file(fake_shell, fake_daemon, tmp_path):
     def limit_file_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
-    answer_with(stand_in, {"data": "YWJj" * (1 << 19)})
+    answer_with(fake_daemon, {"data": "YWJj" * (1 << 19)})
     (tmp_path / "out.png").write_bytes(b"old")
-    assert "out.png" in dry.fails(1, "screenshot", "out.png", preexec_fn=limit_file_size)
-    assert "absent/out.png" in dry.fails(1, "screenshot", "absent/out.png")
+    assert "out.png" in fake_shell.fails(1, "screenshot", "out.png", preexec_fn=limit_file_size)
+    assert "absent/out.png" in fake_shell.fails(1, "screenshot", "absent/out.png")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"out.png": b"old"}
 
 
-def test_help_and_version_need_no_daemon(alone):
-    assert "scanstage show picture.png" in alone("--help")
-    assert alone("help") == alone("-h") == alone("--help")
-    assert alone("--version").startswith("scanstage ")
-    assert "scanstage --help" in alone.fails(3, "help", "show")
+def test_help_and_version_need_no_daemon(offline_shell):
+    assert "scanstage show picture.png" in offline_shell("--help")
+    assert offline_shell("help") == offline_shell("-h") == offline_shell("--help")
+    assert offline_shell("--version").startswith("scanstage ")
+    assert "scanstage --help" in offline_shell.fails(3, "help", "show")
 
 
-def test_an_unreachable_daemon_gets_path_cause_and_cure(alone, tmp_path, monkeypatch):
-    message = alone.fails(3, "stats")
+def test_an_unreachable_daemon_gets_path_cause_and_cure(offline_shell, tmp_path, monkeypatch):
+    message = offline_shell.fails(3, "stats")
     assert all(part in message for part in ("absent.sock", "No such file", "start scanstaged"))
     assert "systemctl start scanstage" in message
     monkeypatch.chdir(tmp_path)
     with socket.socket(socket.AF_UNIX) as dead:
         dead.bind("dead.sock")
-    assert "dead.sock: Connection refused" in alone.fails(3, "--socket", "dead.sock", "stats")
-    assert "107 bytes" in alone.fails(3, "stats", "--socket=" + "a" * 108)
+    message = offline_shell.fails(3, "--socket", "dead.sock", "stats")
+    assert "dead.sock: Connection refused" in message
+    assert "107 bytes" in offline_shell.fails(3, "stats", "--socket=" + "a" * 108)
 
 
 def test_the_command_links_no_graphics_library():

@@ -12,16 +12,16 @@ import types
 import pytest
 
 import harness
+from fake_daemon import FakeDaemon
 from harness import BUILD, PATIENCE, SOURCE
-from stand_in import StandIn
 
 ODD_NAME = "odd $(touch ran) `touch ran` it's"
 
 
 @pytest.fixture(scope="module")
-def studio(tmp_path_factory):
+def session(tmp_path_factory):
     """A daemon with objects, and a working folder with files."""
-    folder = tmp_path_factory.mktemp("studio")
+    folder = tmp_path_factory.mktemp("session")
     (folder / "art").mkdir()
     for name in ("art/my hero.png", "tiger.png", ".hidden"):
         (folder / name).touch()
@@ -35,10 +35,10 @@ def studio(tmp_path_factory):
     daemon.finish()
 
 
-def complete(studio, line, **env):
+def complete(session, line, **env):
     output = subprocess.check_output(
-        [BUILD / "scanstage", "--complete", f"scanstage {line}", " \"'=:"], cwd=studio.folder,
-        env={**studio.env, **env}, text=True, timeout=PATIENCE)
+        [BUILD / "scanstage", "--complete", f"scanstage {line}", " \"'=:"], cwd=session.folder,
+        env={**session.env, **env}, text=True, timeout=PATIENCE)
     return sorted(output.splitlines()[1:])
 
 
@@ -66,42 +66,42 @@ def complete(studio, line, **env):
     ("--socket absent show t", "tiger.png"),
     ("--socket=absent set title/hero image=t", "tiger.png"),
 ])
-def test_choices(studio, line, choices):
-    assert complete(studio, line) == choices.split()
+def test_choices(session, line, choices):
+    assert complete(session, line) == choices.split()
 
 
-def test_the_same_commands_are_known_with_no_daemon(studio):
-    methods = studio.daemon.call("describe")["methods"]
+def test_the_same_commands_are_known_with_no_daemon(session):
+    methods = session.daemon.call("describe")["methods"]
     commands = sorted([*methods, "events", "help", "record", "run"])
-    assert complete(studio, "") == commands
-    assert complete(studio, "--socket absent ") == commands
+    assert complete(session, "") == commands
+    assert complete(session, "--socket absent ") == commands
 
 
-def test_a_daemon_that_does_not_answer_is_left(studio):
+def test_a_daemon_that_does_not_answer_is_left(session):
     with socket.socket(socket.AF_UNIX) as mute:
-        mute.bind(str(path := studio.daemon.socket_path.with_name("mute")))
+        mute.bind(str(path := session.daemon.socket_path.with_name("mute")))
         mute.listen()
-        assert complete(studio, f"--socket {path} sho") == ["show"]
+        assert complete(session, f"--socket {path} sho") == ["show"]
 
 
 @pytest.mark.parametrize("state, choices", [("listening", []), ("running", ["zap"])])
-def test_a_service_that_is_not_running_is_not_started(studio, tmp_path, state, choices):
-    with StandIn({"methods": {"zap": {}, "z;ap": {}}}) as server:
+def test_a_service_that_is_not_running_is_not_started(session, tmp_path, state, choices):
+    with FakeDaemon({"methods": {"zap": {}, "z;ap": {}}}) as server:
         (tmp_path / "systemctl").write_text(
             f"#!/bin/sh\necho 'Listen={server.socket_path} (Stream)'; echo SubState={state}\n")
         (tmp_path / "systemctl").chmod(0o755)
-        assert complete(studio, "z", SCANSTAGE_SOCKET=str(server.socket_path),
+        assert complete(session, "z", SCANSTAGE_SOCKET=str(server.socket_path),
                         PATH=f"{tmp_path}:{os.environ['PATH']}") == choices
 
 
-def type_into_bash(studio, lines):
+def type_into_bash(session, lines):
     """The words that each line has become. Ctrl+A puts a printer before it."""
     ours, theirs = pty.openpty()
     keys = f"source {shlex.quote(str(SOURCE))}/data/completion/scanstage\n"
     keys += """say() { printf '"%s",' "${@:2}"; echo; } >>.said\n"""
     keys += "".join(f"scanstage {line}\x01say \n" for line in lines) + "exit\n"
     with subprocess.Popen(["bash", "--norc", "-i"], stdin=theirs, stdout=theirs, stderr=theirs,
-                          cwd=studio.folder, env=studio.env, start_new_session=True) as bash:
+                          cwd=session.folder, env=session.env, start_new_session=True) as bash:
         try:
             assert select.select([ours], [], [], PATIENCE)[0]
             os.write(ours, keys.encode())
@@ -116,11 +116,11 @@ def type_into_bash(studio, lines):
             bash.kill()
             os.close(ours)
             os.close(theirs)
-    said = (studio.folder / ".said").read_text()
+    said = (session.folder / ".said").read_text()
     return [json.loads(f"[{line[:-1]}]") for line in said.splitlines()]
 
 
-def test_bash_inserts_names_as_text(studio):
+def test_bash_inserts_names_as_text(session):
     lines = {
         "sho\ttig\ttr\tir\t": ["show", "tiger.png", "transition=iris"],
         "remove ti\t/o\t": ["remove", f"title/{ODD_NAME}"],
@@ -130,10 +130,10 @@ def test_bash_inserts_names_as_text(studio):
         'remove "title/x\\`\t': ["remove", "title/x`>ran`"],
         "remove title/x\t;\t": ["remove", "title/x;>ran!!"],
         'remove "title/x;\t': ["remove", "title/x;>ran!!"],
-        "show $HOME/tig\t": ["show", f"{studio.folder}/tiger.png"],
+        "show $HOME/tig\t": ["show", f"{session.folder}/tiger.png"],
         "show image=a\tmy\\ \t": ["show", "image=art/my hero.png"],
-        "show ~/tig\t": ["show", f"{studio.folder}/tiger.png"],
+        "show ~/tig\t": ["show", f"{session.folder}/tiger.png"],
         "run -- mkfif\ttig\t": ["run", "--", "mkfifo", "tiger.png"],
     }
-    assert type_into_bash(studio, lines) == list(lines.values())
-    assert not (studio.folder / "ran").exists()
+    assert type_into_bash(session, lines) == list(lines.values())
+    assert not (session.folder / "ran").exists()

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from fake_daemon import FakeDaemon
 from harness import BUILD, PATIENCE, assert_same_picture, noise, solid
-from stand_in import StandIn
 
 
 def command(server, *words):
@@ -43,7 +43,7 @@ def read_gif(source):
 
 
 @pytest.fixture
-def projector():
+def fake_daemon():
     """A daemon on a manual clock, whose screenshots are its `pictures`. It hangs up at None."""
     def answer(request):
         result = {"clock": "manual"} if request["method"] == "identify" else {}
@@ -55,14 +55,14 @@ def projector():
                       "data": base64.b64encode(data).decode()}
         return [{"id": request["id"], "result": result}]
 
-    with StandIn() as server:
+    with FakeDaemon() as server:
         server.answer = answer
         yield server
 
 
-def play(projector, pictures, *words):
-    projector.pictures = list(pictures)
-    done = record(projector, "-", "--rate", 10, "--seconds", len(pictures) / 10, *words)
+def play(fake_daemon, pictures, *words):
+    fake_daemon.pictures = list(pictures)
+    done = record(fake_daemon, "-", "--rate", 10, "--seconds", len(pictures) / 10, *words)
     assert done.returncode == 0, done.stderr
     return read_gif(io.BytesIO(done.stdout))
 
@@ -78,44 +78,44 @@ def sunset(width=128, height=64):
     return np.dstack([x * 255 // width, y * 255 // height, (x + y) // 2]).astype(np.uint8)
 
 
-def test_a_frame_of_256_colours_or_fewer_is_exact_whatever_came_before(projector):
+def test_a_frame_of_256_colours_or_fewer_is_exact_whatever_came_before(fake_daemon):
     counts = [256, 1, 700, 255, 256, 2, 257, 256, 3]
     pictures = [with_colors(count, seed) for seed, count in enumerate(counts)]
     pictures[7][:12] = pictures[6][:12] = with_colors(100, 9)[:12]
-    frames, _, _ = play(projector, pictures)
+    frames, _, _ = play(fake_daemon, pictures)
     assert len(frames) == len(pictures)
     for frame, picture in zip(frames, pictures):
         if len(np.unique(picture.reshape(-1, 3), axis=0)) <= 256:
             assert_same_picture(frame, picture)
 
 
-def test_many_colours_stay_close_and_do_not_shimmer_as_they_scroll(projector):
+def test_many_colours_stay_close_and_do_not_shimmer_as_they_scroll(fake_daemon):
     pictures = [sunset(140)[:, i:i + 128] for i in range(12)]
-    frames, _, _ = play(projector, pictures)
+    frames, _, _ = play(fake_daemon, pictures)
     for frame, picture in zip(frames, pictures):
         assert np.abs(frame.astype(int) - picture).mean() < 4
     for before, after in zip(frames, frames[1:]):
         assert (before[:, 1:] != after[:, :-1]).any(axis=2).mean() < 0.05
 
 
-def test_a_small_new_colour_is_not_lost_among_many(projector):
+def test_a_small_new_colour_is_not_lost_among_many(fake_daemon):
     pictures = [sunset(), np.roll(sunset(), 5, axis=1)]
     pictures[1][10:13, 10:13] = (0, 0, 255)
-    assert_same_picture(play(projector, pictures)[0][1][10:13, 10:13], solid(3, 3, (0, 0, 255)))
+    assert_same_picture(play(fake_daemon, pictures)[0][1][10:13, 10:13], solid(3, 3, (0, 0, 255)))
 
 
-def test_only_what_changed_is_written(projector):
+def test_only_what_changed_is_written(fake_daemon):
     first, second = noise(64, 48), noise(64, 48)
     second[5:9, 20:30] = 255
-    frames, durations, boxes = play(projector, [first, first, first, second])
+    frames, durations, boxes = play(fake_daemon, [first, first, first, second])
     assert durations == (300, 100) and boxes == ((0, 0, 64, 48), (20, 5, 30, 9))
     frames[0][5:9, 20:30] = 255
     assert_same_picture(frames[1], frames[0])
 
 
-def test_shrink_undoes_a_scale(projector):
+def test_shrink_undoes_a_scale(fake_daemon):
     small = with_colors(50, 1)
-    frames, _, _ = play(projector, [small.repeat(3, 0).repeat(3, 1)], "--shrink", 3)
+    frames, _, _ = play(fake_daemon, [small.repeat(3, 0).repeat(3, 1)], "--shrink", 3)
     assert_same_picture(frames[0], small)
 
 
@@ -158,18 +158,18 @@ def test_wide_pixels_are_recorded_square(start_daemon):
     assert_same_picture(frames[0], expected)
 
 
-def test_a_picture_has_its_own_time_though_later_frames_overtake_it(projector, tmp_path):
-    times, project = [0, 20, 100, 100], projector.answer
+def test_a_picture_has_its_own_time_though_later_frames_overtake_it(fake_daemon, tmp_path):
+    times, usual = [0, 20, 100, 100], fake_daemon.answer
 
     def answer(request):
-        [reply] = project(request)
+        [reply] = usual(request)
         if request["method"] != "screenshot":
             return [reply]
         reply["result"]["time"] = times.pop(0)
         return [{"method": "frame", "params": {"time": times[0]}}, reply]
 
-    projector.answer, projector.pictures = answer, [solid(4, 4, (n, 0, 0)) for n in range(3)]
-    record(projector, tmp_path / "a.gif", "--follow", "--seconds", 0.1, "--rate", 50, check=True)
+    fake_daemon.answer, fake_daemon.pictures = answer, [solid(4, 4, (n, 0, 0)) for n in range(3)]
+    record(fake_daemon, tmp_path / "a.gif", "--follow", "--seconds", 0.1, "--rate", 50, check=True)
     assert read_gif(tmp_path / "a.gif")[1] == (20, 80)
 
 
@@ -208,20 +208,21 @@ def test_on_the_real_clock_it_takes_as_long_as_it_plays(start_daemon, tmp_path):
 
 
 @pytest.mark.parametrize("last, status", [(None, 3), (solid(8, 8, (1, 2, 3)), 1)])
-def test_what_came_before_a_failure_is_kept_beside_an_older_file(projector, tmp_path, last, status):
+def test_what_came_before_a_failure_is_kept_beside_an_older_file(
+        fake_daemon, tmp_path, last, status):
     (tmp_path / "a.gif").write_text("older")
-    projector.pictures = [with_colors(9, 1), with_colors(9, 2), last]
-    done = record(projector, tmp_path / "a.gif")
+    fake_daemon.pictures = [with_colors(9, 1), with_colors(9, 2), last]
+    done = record(fake_daemon, tmp_path / "a.gif")
     (kept,) = tmp_path.glob("a-*.gif")
     assert done.returncode == status and bytes(kept) in done.stderr
     assert len(read_gif(kept)[0]) == 2 and (tmp_path / "a.gif").read_text() == "older"
 
 
-def test_a_full_disk_leaves_the_older_file_even_behind_a_link(projector, tmp_path):
+def test_a_full_disk_leaves_the_older_file_even_behind_a_link(fake_daemon, tmp_path):
     (tmp_path / "a.gif").write_text("older")
     (tmp_path / "link.gif").symlink_to("a.gif")
-    projector.pictures = [noise(64, 64, seed) for seed in range(9)]
-    done = record(projector, tmp_path / "link.gif",
+    fake_daemon.pictures = [noise(64, 64, seed) for seed in range(9)]
+    done = record(fake_daemon, tmp_path / "link.gif",
                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
     assert done.returncode == 1 and b"link.gif: File too large" in done.stderr
     assert (tmp_path / "a.gif").read_text() == "older" and len(os.listdir(tmp_path)) == 2
@@ -236,10 +237,10 @@ def test_a_full_disk_leaves_the_older_file_even_behind_a_link(projector, tmp_pat
     (["a.gif", "--shrink", "1.5"], 2, "whole"),
     (["absent/a.gif"], 1, "No such file"),
 ])
-def test_a_mistake_is_named_before_anything_is_done(projector, tmp_path, words, status, cause):
-    done = record(projector, *words, cwd=tmp_path, text=True)
+def test_a_mistake_is_named_before_anything_is_done(fake_daemon, tmp_path, words, status, cause):
+    done = record(fake_daemon, *words, cwd=tmp_path, text=True)
     assert done.returncode == status and cause in done.stderr
-    assert projector.requests == [] and os.listdir(tmp_path) == []
+    assert fake_daemon.requests == [] and os.listdir(tmp_path) == []
 
 
 def test_a_failure_keeps_the_old_file_even_in_a_folder_called_fd(daemon, tmp_path):

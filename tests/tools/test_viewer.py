@@ -15,9 +15,9 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
+from fake_daemon import FakeDaemon
 from harness import (BUILD, FAULT, PATIENCE, SOURCE, Connection, daemon_environment, noise,
                      wait_until)
-from stand_in import StandIn
 
 VIEWER = BUILD / "scanstage-view"
 
@@ -224,7 +224,7 @@ def test_a_frame_that_overtakes_a_picture_is_fetched(daemon, view):
         reply = {"id": request["id"], "result": shots.pop(0)}
         return [event, json.dumps(reply, separators=(",", ":")).encode() + b"\n"]
 
-    with StandIn() as server:
+    with FakeDaemon() as server:
         server.answer = answer
         server.daemon_threads = True  # or after a failure, closing would wait for the viewer
         viewer = view("--socket", server.socket_path, "--scale", "1")

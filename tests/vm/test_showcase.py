@@ -6,7 +6,7 @@ import pytest
 
 import guest
 import harness
-from arcade import CYAN, SHOWCASE, says
+from showcase import CYAN, SHOWCASE, says
 
 
 def wait_for_stage(daemon, name):

@@ -1,4 +1,4 @@
-"""Stands in for the daemon, to see what a client sends and to answer as no daemon would."""
+"""A fake daemon, to see what a client sends and to answer as no daemon would."""
 
 import contextlib
 import json
@@ -25,7 +25,7 @@ class Handler(socketserver.BaseRequestHandler):
                         return
 
 
-class StandIn(socketserver.ThreadingUnixStreamServer):
+class FakeDaemon(socketserver.ThreadingUnixStreamServer):
     """`answer(request)` lists what to send: messages, raw bytes, or None to hang up."""
 
     def __init__(self, description=None):

@@ -1,4 +1,4 @@
-"""Clients that misbehave, and ways to watch a daemon that serves them."""
+"""Requests that bypass `Connection`: as bytes to flood with, or from another process."""
 
 import json
 import os
@@ -19,7 +19,7 @@ def long_line(size):
     return b'{"id":0,"method":"stats","params":{"pad":[' + b"1," * (size // 2 - 30) + b"1]}}\n"
 
 
-STRANGER = """
+GET_STATS = """
 import socket, sys
 peer = socket.socket(socket.AF_UNIX)
 peer.connect(sys.argv[1])
@@ -31,7 +31,7 @@ print(peer.makefile().readline())
 """
 
 
-def ask_as_stranger(daemon):
+def ask_from_another_process(daemon):
     """The first message that another process gets when it asks for `stats`."""
-    return json.loads(subprocess.run([sys.executable, "-S", "-c", STRANGER, daemon.socket_path],
+    return json.loads(subprocess.run([sys.executable, "-S", "-c", GET_STATS, daemon.socket_path],
                                      capture_output=True, check=True, timeout=PATIENCE).stdout)

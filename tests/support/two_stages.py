@@ -16,7 +16,7 @@ OLD_PALETTE = np.array([BLACK, BLUE, WHITE, (255, 0, 0), (0, 255, 0), (255, 255,
 NEW_PALETTE = np.abs(OLD_PALETTE - 24)[::-1]
 
 
-class Theatre:
+class TwoStages:
     """Shows the stage "old". `old` and `new` are the pictures that the two stages give, and
     `arriving` is the new one while the old one is still on screen."""
 
@@ -47,7 +47,7 @@ class Theatre:
         self.daemon.call("step", ms=ms)
         return self.daemon.screenshot()
 
-    def film(self, kind, *times, **options):
+    def frames(self, kind, *times, **options):
         """The frames at `times` of a change from the old stage to the new that takes 1000 ms."""
         self.daemon.call("show", stage="old")
         self.daemon.call("show", stage="new", transition=self.options(kind, **options))

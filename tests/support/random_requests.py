@@ -34,7 +34,7 @@ def call(method, **params):
     return {"method": method, "params": params}
 
 
-class Monkey:
+class RequestMaker:
     """A `plausible` request may still be refused, as when two of its values do not go together."""
 
     def __init__(self, seed, description, objects):
