@@ -1,4 +1,5 @@
 import contextlib
+import ctypes
 import os
 from pathlib import Path
 
@@ -8,6 +9,10 @@ pytest.register_assert_rewrite("command", "harness", "process", "users")
 
 import harness  # noqa: E402
 from command import Shell  # noqa: E402
+
+# Or glibc returns each picture's memory to the kernel, and the next one faults it in again.
+M_TOP_PAD = -2
+ctypes.CDLL(None).mallopt(M_TOP_PAD, 64 << 20)
 
 
 @pytest.fixture
@@ -23,8 +28,10 @@ def start_daemon():
 
 
 @pytest.fixture
-def daemon(start_daemon):
-    """A headless 320x240 XRGB8888 daemon on a manual clock."""
+def daemon(request, start_daemon):
+    """A headless 320x240 XRGB8888 daemon on a manual clock, with no stages."""
+    if request.node.get_closest_marker("reuses_daemon"):
+        return request.getfixturevalue("emptied_daemon")
     return start_daemon()
 
 
@@ -34,6 +41,18 @@ def shared_daemon():
     started = harness.Daemon()
     yield started
     started.finish()
+
+
+@pytest.fixture
+def emptied_daemon(shared_daemon):
+    """Starting a daemon takes longer than most tests that only draw."""
+    for stage in shared_daemon.call("tree")["objects"]:
+        shared_daemon.call("remove", path=stage["name"])
+    shared_daemon.take_events()
+    logged = len(shared_daemon.log())
+    yield shared_daemon
+    shared_daemon.sync()
+    harness.assert_no_fault(shared_daemon.log()[logged:])
 
 
 @pytest.fixture

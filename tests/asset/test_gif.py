@@ -9,6 +9,8 @@ from PIL import Image
 
 from harness import assert_same_picture, noise
 
+pytestmark = pytest.mark.reuses_daemon
+
 CLEAR = (255, 0, 255)
 COLORS = [(0, 0, 0), (255, 0, 0), (0, 255, 0), (0, 0, 255)]
 KEEP, BACKGROUND, PREVIOUS = 1, 2, 3

@@ -10,6 +10,8 @@ from PIL import Image
 from command import Shell
 from harness import noise
 
+pytestmark = pytest.mark.reuses_daemon
+
 COLORS = [(20, 12, 46), (255, 0, 128), (7, 200, 9)]
 UNSWAPPED = (1, 2, 3)
 

@@ -11,6 +11,8 @@ from PIL import Image
 from harness import assert_same_picture
 from tiled import drawn, layer, level, look, save, screen, tilemap, tileset
 
+pytestmark = pytest.mark.reuses_daemon
+
 CELLS = [[1, 2, 0], [8, 0x80000003, 0xe0000004]]
 SYNTAXES = ["xml", "json"]
 CORPUS = {

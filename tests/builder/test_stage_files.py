@@ -8,6 +8,8 @@ import pytest
 
 from harness import BUILD, PATIENCE, assert_same_picture, noise
 
+pytestmark = pytest.mark.reuses_daemon
+
 TITLE = """\
 {
   "version": 1,

@@ -6,6 +6,8 @@ from harness import assert_same_picture, noise, wait_until
 from nodes import BLUE, GREEN, RED, rect, sprite
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 
 def request(method, /, **params):
     return {"method": method, "params": params}

@@ -8,6 +8,8 @@ from harness import assert_same_picture, noise, wait_until
 from nodes import BLUE, GREEN, RED, group, rect, sprite
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 NODE_DEFAULTS = {
     "x": 0, "y": 0, "z": 0, "layer": 0, "anchor": [0, 0], "rotation": 0, "flip_x": False,
     "flip_y": False, "alpha": 1, "blend": "normal", "visible": True, "floating": False,

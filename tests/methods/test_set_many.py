@@ -6,6 +6,8 @@ import pytest
 
 from harness import BUILD, PATIENCE, assert_same_picture, noise
 
+pytestmark = pytest.mark.reuses_daemon
+
 NAMES = ["a", "b", "g/c"]
 
 

@@ -8,6 +8,8 @@ from harness import assert_same_picture, noise
 from nodes import rect, sprite
 from oracle import enlarge, quantise, transition, unpack
 
+pytestmark = pytest.mark.reuses_daemon
+
 GREY = 128
 
 

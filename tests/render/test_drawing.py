@@ -7,6 +7,8 @@ from harness import assert_same_picture, noise
 from nodes import BLUE, GREEN, RED, group, html, rect, sprite
 from oracle import blend, enlarge, screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 ART = noise(12, 8)
 BELOW, ABOVE = (200, 100, 40), (90, 180, 250)
 BLEND_MODES = ["normal", "add", "multiply", "screen"]

@@ -8,6 +8,8 @@ from harness import assert_same_picture, noise
 from nodes import RED, rect
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 BOX = "s/n0"
 
 

@@ -11,6 +11,8 @@ from harness import SOURCE, assert_same_picture, noise, solid
 from nodes import group, html, rect, sprite
 from oracle import enlarge
 
+pytestmark = pytest.mark.reuses_daemon
+
 EFFECT = "s/n0/effects/0"
 BACKGROUND = np.array((40, 60, 90))
 LUMA = (0.299, 0.587, 0.114)

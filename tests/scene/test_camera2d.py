@@ -9,6 +9,8 @@ from harness import assert_same_picture, noise
 from nodes import BLUE, GREEN, RED, group, rect, sprite
 from oracle import enlarge, screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 ART = noise(12, 8)
 
 

@@ -11,6 +11,8 @@ from harness import assert_same_picture, noise, solid
 from nodes import BLUE, GREEN, RED, WHITE, group, rect, sprite
 from oracle import enlarge, screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 K = focal_length()
 
 

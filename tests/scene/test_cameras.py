@@ -10,6 +10,8 @@ from harness import assert_same_picture, noise
 from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 
 @pytest.mark.parametrize("flags, stage, kind", [
     ([], {}, "camera2d"),

@@ -11,6 +11,8 @@ from harness import assert_same_picture, noise, solid
 from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
 from oracle import enlarge, screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 
 CHAINS = {f"{at + 1}of{length}": [PROBE if i == at else IDENTITY for i in range(length)]
           for length in range(1, 5) for at in range(length)}

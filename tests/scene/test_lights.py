@@ -1,11 +1,14 @@
 """Ambient darkness, and the lights that cut into it."""
 
 import numpy as np
+import pytest
 
 from cameras import CAMERA, both_classes, camera2d, camera3d, focal_length
 from harness import assert_same_picture, noise
 from nodes import RED, WHITE, html, rect, sprite
 from oracle import screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 AMBIENT = (40, 50, 90)
 ORANGE, CYAN = (255, 160, 40), (0, 200, 255)

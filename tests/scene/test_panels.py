@@ -6,6 +6,8 @@ from harness import assert_same_picture, noise
 from nodes import sprite
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 SHEET = noise(20, 16)
 FRAME, SLICE = [3, 2, 9, 8], [2, 3, 6, 4]
 ART = SHEET[2:10, 3:12]

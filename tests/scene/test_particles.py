@@ -9,6 +9,8 @@ from harness import assert_same_picture, noise, wait_until
 from nodes import BLUE, RED, WHITE
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 # Squares that stay as they were born.
 STILL = {"type": "particles", "rate": 0, "speed": 0, "spread": 0, "gravity": [0, 0], "life": 1000,
          "size": 2, "end_scale": 1, "end_color": "#fff"}

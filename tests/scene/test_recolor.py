@@ -6,6 +6,8 @@ from PIL import Image
 
 from harness import SOURCE, assert_same_picture, noise, wait_until
 
+pytestmark = pytest.mark.reuses_daemon
+
 OWN, SWAP = noise(256, 1, seed=2)[0], noise(200, 1, seed=3)[0]
 ALPHA = np.array([0, 128, 255, 7] + [255] * 252, np.uint8)
 INDICES = np.random.default_rng(4).permutation(37 * 23).reshape(23, 37).astype(np.uint8)

@@ -10,6 +10,8 @@ from harness import assert_same_picture, noise, solid, write_png
 from nodes import BLUE, GREEN, RED, sprite
 from oracle import screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 
 def box(*numbers):
     return dict(zip("xywh", map(int, numbers)))

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.reuses_daemon
+
 SLIDE = {"to": {"x": 110}, "ms": 1000}
 
 

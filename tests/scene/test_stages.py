@@ -6,6 +6,8 @@ from harness import assert_same_picture, noise
 from nodes import BLUE, GREEN, RED, group, rect, sprite
 from oracle import enlarge, screen
 
+pytestmark = pytest.mark.reuses_daemon
+
 # name: (fit, canvas size, scale across and down, where the canvas's top left lands)
 FITS = {
     "integer": ("integer", (100, 70), (3, 3), (10, 15)),

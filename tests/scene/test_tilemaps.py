@@ -9,6 +9,8 @@ from harness import assert_same_picture, noise, solid, write_png
 from tiled import (DIAGONAL, FLIP_X, SHEET, drawn, flipped, layer, level, look, save, screen, tile,
                    tilemap, tileset)
 
+pytestmark = pytest.mark.reuses_daemon
+
 FLIPS = [bits << 29 for bits in range(8)]
 
 

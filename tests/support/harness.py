@@ -215,7 +215,7 @@ class Daemon(Connection):
             connection.close()
         self._folder.cleanup()
         assert status == 0, f"the daemon ended with status {status}:\n{log}"
-        assert not FAULT.search(log), f"the daemon reported a fault:\n{log}"
+        assert_no_fault(log)
 
     def _try_connecting(self):
         assert self.process.poll() is None, f"the daemon did not start:\n{self.log()}"
@@ -225,6 +225,10 @@ class Daemon(Connection):
             self.socket.close()
             return False
         return True
+
+
+def assert_no_fault(log):
+    assert not FAULT.search(log), f"the daemon reported a fault:\n{log}"
 
 
 def daemon_command(*flags, program=None):
@@ -273,11 +277,13 @@ def assert_same_picture(actual, expected, tolerance=0):
     """On a difference, saves both pictures and a map of it under the build folder."""
     __tracebackhide__ = True
     assert actual.shape == np.shape(expected), f"{actual.shape} is not {np.shape(expected)}"
-    distance = np.abs(actual.astype(float) - expected).max(axis=2)
-    wrong = distance > tolerance
-    if not wrong.any():
+    if np.array_equal(actual, expected):  # the usual case, and far quicker to find
+        return
+    distance = np.abs(actual.astype(float) - expected)
+    if distance.max() <= tolerance:
         return
 
+    wrong = ~(distance <= tolerance).all(axis=2)
     test = os.environ.get("PYTEST_CURRENT_TEST", "picture").split("/")[-1].split(" (")[0]
     path = BUILD / "failures" / (re.sub(r"[^\w.-]+", "_", test) + ".png")
     path.parent.mkdir(exist_ok=True)

@@ -6,6 +6,8 @@ import pytest
 from harness import assert_same_picture
 from texts import DEJAVU, draw, ink_box, pixel, size_of, text
 
+pytestmark = pytest.mark.reuses_daemon
+
 CELL = (6, 10)  # of the pixel font
 
 

@@ -126,4 +126,4 @@ class Daemon(harness.Connection):
         self.close()
         log = self.log()
         assert int(status) == expected, f"the daemon ended with status {status}{log}"
-        assert not harness.FAULT.search(log), f"the daemon reported a fault:\n{log}"
+        harness.assert_no_fault(log)
