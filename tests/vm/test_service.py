@@ -88,9 +88,15 @@ class Cabinet:
         client = harness.Connection(self.machine.port)
         client.socket.settimeout(vm.PATIENCE)
         with contextlib.closing(client):
-            self.machine.check("socat UNIX-CONNECT:/run/scanstage/socket /dev/vport*p1 "
-                               ">/run/relay.log 2>&1 &")
-            yield client
+            relay = self.machine.check("socat UNIX-CONNECT:/run/scanstage/socket /dev/vport*p1 "
+                                       ">/run/relay.log 2>&1 & echo $!").strip()
+            try:
+                yield client
+            finally:
+                # With no client, a write to the port blocks. A relay that is left in one keeps
+                # the port, which only one process may open, from the next connection's relay.
+                self.machine.run(f"kill -KILL {relay}; "
+                                 f"while [ -e /proc/{relay}/fd/0 ]; do sleep 0.1; done")
 
 
 @pytest.fixture(scope="class")
