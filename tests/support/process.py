@@ -29,8 +29,10 @@ def thread_seconds(daemon, name=None):
 
 
 def wakeups(daemon):
-    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-    return int(status.split("\nvoluntary_ctxt_switches:")[1].split()[0])
+    """Counted once the daemon sleeps, which it may not yet do when its reply has come."""
+    status = Path(f"/proc/{daemon.process.pid}/status")
+    wait_until(lambda: "State:\tS" in status.read_text(), "the daemon to sleep")
+    return int(status.read_text().split("\nvoluntary_ctxt_switches:")[1].split()[0])
 
 
 def assert_rests(daemon):
