@@ -67,7 +67,8 @@ def test_every_way_of_saving_takes_effect(daemon, file):
 
 def test_a_bad_save_leaves_the_old_stage_up(daemon, file):
     show(daemon, file)
-    for text, place, cause in [(stage(GREEN)[:12], "s.json:2: ", ""), ("", "s.json", ""),
+    for text, place, cause in [(stage(GREEN)[:12], "s.json:2: ", "ends too soon"),
+                               ("", "s.json: ", "the file is empty"),
                                ('{\n\n"backgrond": 1}', "s.json:3: ", 'mean "background"')]:
         by_rename(file, text)
         failure = await_event(daemon, "reload_failed")

@@ -89,7 +89,7 @@ def test_bad_value_is_named_and_changes_nothing(daemon, path):
     before = daemon.call("get", path=path)
     for key, value in BAD_VALUES[path]:
         good = {"background": "#fff"} if path == "s" else {"x": 50}
-        assert key in daemon.refused("set", path=path, **{**good, key: value})
+        assert f'"{key}"' in daemon.refused("set", path=path, **{**good, key: value})
         assert daemon.call("get", path=path) == before
 
 

@@ -252,8 +252,8 @@ def test_a_sprite_too_large_for_a_target_still_draws(daemon, png, width, padding
 
 def test_a_chain_has_up_to_32_effects(daemon):
     daemon.show_stage(rect(0, 0, 9, 9, effects=[shift(1, 0, padding=1)] * 32))
-    assert "32" in daemon.refused("set", path="s/n0", effects=[INVERT] * 33)
-    assert "32" in daemon.refused("add", path="s/n0/effects/32", **INVERT)
+    assert "at most 32" in daemon.refused("set", path="s/n0", effects=[INVERT] * 33)
+    assert "at most 32" in daemon.refused("add", path="s/n0/effects/32", **INVERT)
     check(daemon, (32, 0, 9, 9, RED))
 
 

@@ -109,7 +109,7 @@ def test_mistakes_change_nothing(daemon, tmp_path):
         ({"stage": "pink"}, "pink"), ({"image": "/no/such.png"}, "No such file"),
         ({"image": ["/no/a.png", "/no/b.png"]}, "No such file"), ({"image": tmp_path}, "folder"),
         ({"file": "/no/such.json"}, "No such file"), ({}, "give one of"), ("red", "an object"),
-        ({"stage": "red", "ms": 0}, "ms"), ({"stage": "red", "fit": "cover"}, "with a picture"),
+        ({"stage": "red", "ms": 0}, '"ms"'), ({"stage": "red", "fit": "cover"}, "with a picture"),
         ({"stag": "red"}, "stage"), ({"stage": "red", "transition": "irs"}, "iris"),
         ({"file": tmp_path / "b/red.json"}, "both make a stage"),
     ]:

@@ -18,6 +18,6 @@ def test_shaders_that_are_never_drawn_do_not_pile_up(tmp_path):
                     "type": "shader", "code": f"vec4 effect(vec2 uv) {{ return vec4({number}); }}"
                 }]}])
             counts.append(rig.count_gl("programs"))
-        assert counts[-1] == counts[3]
+        assert counts[-1] == counts[3] > 0
     finally:
         rig.daemon.finish()

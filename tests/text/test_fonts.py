@@ -118,15 +118,20 @@ def test_every_form_draws_the_same_letters(daemon, save):
         assert (draw(daemon, text("LL\nL", font=save(make()), size=16)) == expected).all(), name
 
 
-def test_a_font_that_is_cut_short_is_refused_or_drawn(daemon, save):
-    daemon.show_stage(text("LL"))
-    for make in FORMS.values():
+def test_a_font_that_is_cut_short_is_refused_unless_its_letter_is_whole(daemon, save):
+    for name, make in FORMS.items():
         whole = make()
+        letter = draw(daemon, text("L", font=save(whole), size=16))
         for length in range(0, len(whole), len(whole) // 9):
             path = save(whole[:length])
+            before = draw(daemon, pixel("L", size=16))
             reply = daemon.reply(daemon.send("set", path="s/n0", font=path))
-            assert "result" in reply or path in reply["error"]["message"]
-            assert daemon.call("get", path="s/n0")["height"] > 0
+            if "error" in reply:
+                assert path in reply["error"]["message"]
+                assert_same_picture(daemon.screenshot(), before)
+            else:
+                assert length > len(whole) / 2, f"{name}: its letter ends in the second half"
+                assert_same_picture(daemon.screenshot(), letter)
 
 
 @pytest.mark.parametrize("content, cause", [

@@ -153,7 +153,8 @@ def test_no_wait_does_not_keep_the_callers_lock(shell, daemon, tmp_path):
         with (tmp_path / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     shell("stats")
-    assert daemon.screenshot().any()
+    shown = daemon.screenshot()
+    assert_same_picture(shown, words_on_screen(daemon, "a"))
 
 
 def test_a_refusal_of_no_wait_is_in_the_daemons_log(shell, daemon):
