@@ -13,6 +13,8 @@ from PIL import Image, ImageOps
 
 from harness import NO_QUARANTINE, PATIENCE, assert_same_picture, daemon_command, noise, solid
 
+pytestmark = pytest.mark.reuses_daemon
+
 MB = 1 << 20
 ORIENTATION = 0x0112
 

@@ -6,6 +6,8 @@ from harness import FORMATS, assert_same_picture, noise
 from nodes import RED, rect, sprite
 from oracle import enlarge, quantise, screen, transition, unpack
 
+pytestmark = pytest.mark.reuses_daemon
+
 PICTURE = noise(320, 240)
 KINDS = ["fade", "iris", "wipe"]
 

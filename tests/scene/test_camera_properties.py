@@ -11,6 +11,8 @@ from cameras import (CAMERA, both_classes, camera2d, camera3d, eye_axes, focal_l
 from harness import SOURCE, solid
 from nodes import WHITE, group, sprite
 
+pytestmark = pytest.mark.reuses_daemon
+
 with (SOURCE / "tests/vectors/camera3d.tsv").open() as table:
     VECTORS = [{key: float(text) for key, text in row.items()}
                for row in csv.DictReader(table, delimiter="\t")]

@@ -16,6 +16,8 @@ from command import COMMAND, Shell
 from fake_daemon import FakeDaemon
 from harness import assert_same_picture, noise, solid, wait_until, write_png
 
+pytestmark = pytest.mark.reuses_daemon
+
 
 def fields(**types):
     return {name: {"type": kind, "help": f"The {name}."} for name, kind in types.items()}
