@@ -24,11 +24,12 @@ INTRODUCTION = """\
 <!-- Made by `make update-docs` from the daemon's tables. Change those, and not this page. -->
 # Reference
 
-Every method, event, type, effect and setting. `scanstage help NAME` prints the same from a running
-daemon, and [the protocol](protocol.md) has the wire and its rules.
+This page lists every method, event, type, effect and setting. `scanstage help NAME` prints one
+entry from a running daemon. [The protocol](protocol.md) describes the messages that carry them.
 
 Units are pixels, degrees and milliseconds. Colours are `#rgb`, `#rrggbb` or `#rrggbbaa`. A number
-with no range shown lies within 10 million of 0. An empty default is unset, or told in the meaning.
+with no range can be from -10 million to 10 million. Where Default is empty, the value starts unset
+or the Meaning column gives the default.
 """
 
 
@@ -57,6 +58,14 @@ def bounds(field: Json) -> str:
     if high == EXTENT:
         return "" if low == -EXTENT else f", from {low}"
     return f", {low} to " + (f"{high // MS_PER_DAY} days" if high % MS_PER_DAY == 0 else f"{high}")
+
+
+def short_form(name: str, method: Json) -> str:
+    params, positional = method["params"], method["positional"]
+    words = [word.upper() if params[word].get("required") else f"[{word.upper()}]"
+             for word in positional]
+    has_more = method["properties"] or params.keys() - positional
+    return " ".join(["scanstage", name, *words, *(["KEY=VALUE..."] if has_more else [])])
 
 
 class Reference:
@@ -109,12 +118,12 @@ class Reference:
         places = [place for key, place in (("batchable", "a `batch`"),
                                            ("bindable", "a [binding](input.md#bindings)"))
                   if method[key]]
-        yield f"{method['help']}." + (f" It can be in {' or '.join(places)}." if places else "")
+        yield f"{method['help']}." + (f" Allowed in {' or '.join(places)}." if places else "")
         if method["positional"]:
-            yield f"On the command line, bare words are {quoted(method['positional'])}."
+            yield f"Short form: `{short_form(name, method)}`"
         fields = dict(method["params"])
         if method["properties"]:
-            fields["PROPERTY"] = {"type": "any", "help": "Those of the object's [type](#types)"}
+            fields["PROPERTY"] = {"type": "any", "help": "Any of the object's [properties](#types)"}
         if "other_keys" in method:
             fields["NAME"] = method["other_keys"]
         yield from self.fields("Parameter", fields)
@@ -125,7 +134,7 @@ class Reference:
         properties = described["properties"]
         is_node = self.node_properties.keys() <= properties.keys()
         yield f"### `{name}`"
-        yield f"{described['help']}." + " It has [every node's properties](#every-node)." * is_node
+        yield f"{described['help']}." + " It has the [common properties](#every-node)." * is_node
         yield from self.fields("Property", properties, self.node_properties if is_node else None)
 
     def effect(self, name: str, described: Json) -> Iterator[str]:
@@ -148,38 +157,38 @@ class Reference:
             ["[Settings](#settings)", quoted(row[0] for row in self.settings)]])
 
         yield "## Methods"
-        yield "A method with no result answers `{}`."
+        yield "A method that lists no result returns `{}`."
         for name in sorted(self.methods):
             yield from self.method(name, self.methods[name])
         yield "### A transition"
-        yield "An object with these keys, or just a type's name. See [transitions](transitions.md)."
+        yield "Give a [transition](transitions.md) as a type's name, or an object with these keys:"
         yield from self.fields("Key", self.transition)
         yield "### Easings"
-        yield f"{quoted(self.easings)}. [Animation](animation.md#easings) describes them."
+        yield f"{quoted(self.easings)}. See [easings](stages.md#easings) for their shapes."
 
         yield "## Events"
-        yield "A connection gets those that it names to [`subscribe`](#subscribe)."
+        yield "Call [`subscribe`](#subscribe) with the names of the events that you want."
         yield table(["Event", "Meaning"], ([f"`{name}`", meaning]
                                            for name, meaning in self.events.items()))
 
         yield "## Types"
         yield "### Every node"
-        yield "A type's own table lists any of these that differ for it."
+        yield "All nodes have these. A type lists one again only if it differs, as in its default."
         yield from self.fields("Property", self.node_properties)
         for name, described in self.types.items():
             yield from self.type(name, described)
 
         yield "## Effects"
-        yield "The [gallery](effects.md#gallery) has their pictures. Every effect has:"
+        yield "The [gallery](effects.md#gallery) shows each one. Every effect has:"
         yield from self.fields("Parameter", self.effect_properties)
         for name, described in self.effects.items():
             yield from self.effect(name, described)
 
         yield "## Settings"
-        yield ("Each is a flag of `scanstaged` and a key of its [settings file](settings.md), "
-               "whose `[input]`\nand `[player N]` sections are in "
-               "[input devices](input-devices.md#settings).")
-        for title, per_output in (("Of each output", True), ("Of the daemon", False)):
+        yield ("Give a setting as a flag of `scanstaged`, or as a key in its\n"
+               "[settings file](service.md#the-settings-file). The file can also\n"
+               "[configure input devices](input.md#remapping).")
+        for title, per_output in (("For each output", True), ("For the whole daemon", False)):
             yield f"### {title}"
             yield table(["Key", "Values", "Default", "Meaning"], self.setting_rows(per_output))
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Redraws the picture of sprites.md with a headless daemon.
+"""Redraws the picture of sprites in nodes.md with a headless daemon.
 
 Usage: docs/make_sprites_picture.py BUILD_FOLDER
 """

@@ -285,7 +285,7 @@ def test_one_text_compiles_once_and_is_freed(start_daemon, tmp_path, png):
 
 
 def test_the_manuals_example(daemon, tmp_path):
-    page = (harness.SOURCE / "docs/shaders.md").read_text()
+    page = (harness.SOURCE / "docs/effects.md").read_text().partition("## Your own shaders")[2]
     (tmp_path / "stripes.glsl").write_text(page.split("```glsl\n")[1].split("```")[0])
     daemon.show_stage({**rect(), "name": "hero", "effects": []}, path="game")
     for line in page.split("```sh\n")[1].split("```")[0].splitlines():
