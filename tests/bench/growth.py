@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-import brink
+import limits
 import tiled
 from bench import at_most, cpu_seconds
-from brink import call, many
 from harness import Daemon, solid, write_png
+from limits import call, many
 
 HEADROOM_MB = 256
 # Linear is 10, and quadratic 100. Caches that no longer hold it all account for the rest.
@@ -31,7 +31,7 @@ def running() -> Iterator[Daemon]:
     try:
         daemon.show_stage({"type": "text", "text": "warm"})
         daemon.call("step", ms=1)
-        brink.clear(daemon)
+        limits.clear(daemon)
         yield daemon
     finally:
         daemon.finish()
@@ -56,20 +56,20 @@ def milliseconds(daemon: Daemon, work: Callable[[], object]) -> float:
 def refusals(folder: Path) -> Iterator[bool]:
     with running() as daemon:
         cap_memory(daemon)
-        for name, limit in brink.LIMITS.items():
+        for name, limit in limits.LIMITS.items():
             line, replies = limit.approach(daemon, folder), []
             cost = milliseconds(daemon, lambda: replies.append(daemon.exchange(line)))
             assert limit.says in replies[0]["error"]["message"]
             yield at_most(f"refusal: {name}", cost, 1000, 1)
-            brink.leave(daemon, name)
-            brink.clear(daemon)
+            limits.leave(daemon, name)
+            limits.clear(daemon)
 
 
 def floods(folder: Path) -> Iterator[bool]:
     """Ten times more than a frame holds costs no more to draw than just too much."""
     with running() as daemon:
         cap_memory(daemon)
-        for name, flood in brink.floods(folder).items():
+        for name, flood in limits.floods(folder).items():
             children, costs = flood.pop("children"), []
             for times in (1, 10):
                 daemon.call("add", path="s", type="stage", **flood)
@@ -137,7 +137,7 @@ def clients(daemon: Daemon, folder: Path, scale: int) -> Costs:
 
 
 def maps(daemon: Daemon, folder: Path, scale: int) -> Costs:
-    path = brink.write_map(folder / "map.tmj", 512, 512 * scale, np.ones(512 * 512 * scale))
+    path = limits.write_map(folder / "map.tmj", 512, 512 * scale, np.ones(512 * 512 * scale))
     return {"load and draw": milliseconds(daemon, lambda: (
         daemon.show_stage(tiled.tilemap(path)), daemon.call("step", ms=1)))}
 

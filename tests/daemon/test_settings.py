@@ -9,7 +9,6 @@ import pytest
 import harness
 
 SHIPPED = Path(__file__).resolve().parents[2] / "data/scanstage.ini"
-MANUAL = Path(__file__).resolve().parents[2] / "docs/reference.md"
 
 
 def scanstaged(*flags, machine_file="/dev/null", cwd=None):
@@ -173,11 +172,9 @@ def test_flag_replaces_a_list(ini):
     assert faults(ini("fallback-font = pixel\n" * 8), "--fallback-font", "pixel") == []
 
 
-def test_shipped_file_and_manual_name_every_key():
+def test_shipped_file_names_every_key():
     assert "rotate" in keys()
     assert [key for key in keys() if f"\n#{key} = " not in SHIPPED.read_text()] == []
-    first_cells = " ".join(re.findall(r"^\|([^|]*)", MANUAL.read_text(), re.M))
-    assert [key for key in keys() if f"`{key}`" not in first_cells] == []
 
 
 def test_shipped_file_is_sound_with_every_line_in_use(ini):

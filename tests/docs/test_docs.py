@@ -41,6 +41,13 @@ def test_the_reference_is_fresh():
         f"docs/reference.md is stale: {CURE}")
 
 
+def test_the_limits_are_fresh():
+    made = generate("docs/make_limits.py")
+    assert made.returncode == 0, made.stderr
+    assert made.stdout.splitlines() == (DOCS / "limits.md").read_text().splitlines(), (
+        f"docs/limits.md is stale: {CURE}")
+
+
 def test_the_manual_pages_are_fresh():
     checked = generate("man/update.py", "--check", BUILD)
     assert checked.returncode == 0, checked.stderr

@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md. How quick their refusals are is for `make growth`."""
+"""The daemon keeps to its limits. How quick their refusals are is for `make growth`."""
 
 import os
 import re
@@ -6,16 +6,16 @@ import re
 import numpy as np
 import pytest
 
-import brink
 import harness
+import limits
 import tiled
-from brink import call, many
-from harness import NO_QUARANTINE, SOURCE, solid, wait_until
+from harness import NO_QUARANTINE, solid, wait_until
+from limits import call, constant, many
 
 
 @pytest.fixture
 def daemon(shared_daemon):
-    brink.clear(shared_daemon)
+    limits.clear(shared_daemon)
     return shared_daemon
 
 
@@ -23,31 +23,27 @@ def figures_in(text):
     return {int(figure.replace(",", "")) for figure in re.findall(r"\d+(?:,\d{3})*", text)}
 
 
-def documented(row):
-    page = (SOURCE / "docs/limits.md").read_text()
-    return figures_in(re.search(rf"^\| {re.escape(row)}[^|]*\|(.*)", page, re.MULTILINE)[1])
-
-
-@pytest.mark.parametrize("name", brink.LIMITS)
+@pytest.mark.parametrize("name", limits.LIMITS)
 def test_input_past_a_limit_is_refused_by_name_and_changes_nothing(daemon, tmp_path, name):
-    limit = brink.LIMITS[name]
+    limit = limits.LIMITS[name]
     line = limit.approach(daemon, tmp_path)
     before = daemon.call("get", path="s"), daemon.call("vars")
     reply = daemon.exchange(line)
     after = daemon.call("get", path="s"), daemon.call("vars")
-    brink.leave(daemon, name)
+    limits.leave(daemon, name)
 
     message = reply["error"]["message"].replace(str(tmp_path), "")
     assert limit.says in message
     assert after == before
     assert daemon.refused("get", path="more")
     if limit.figure:
-        assert limit.figure in figures_in(message) & documented(limit.row)
+        assert limit.figure in figures_in(message)
 
 
 def test_one_client_too_many_is_told_so(daemon):
+    most = constant("IPC_MAX_CLIENTS")
     before = daemon.open_descriptors()
-    others = [harness.Connection(daemon.socket_path) for _ in range(256)]
+    others = [harness.Connection(daemon.socket_path) for _ in range(most)]
     try:
         others[-2].sync()
         message = others[-1].read()["error"]["message"]
@@ -55,7 +51,7 @@ def test_one_client_too_many_is_told_so(daemon):
         for other in others:
             other.close()
     assert "too many clients" in message
-    assert 256 in figures_in(message) & documented("Clients")
+    assert most in figures_in(message)
     wait_until(lambda: daemon.open_descriptors() <= before, "the clients to be gone")
 
 
@@ -67,11 +63,11 @@ def test_client_that_lets_events_pile_up_is_dropped(daemon):
     nudge = call("animate", path=path, to={"x": 1}, ms=0, delay=1)
     deaf = daemon.connect()
     deaf.call("subscribe", events=["animation_done"])
-    count = (max(documented("Unread output")) + 1) * brink.MIB // len(path)
+    count = (constant("MAX_BACKLOG") + limits.MIB) // len(path)
     for _ in range(count // 100 + 1):
         daemon.call("batch", requests=[nudge] * 100)
         daemon.call("step", ms=2)
-    received = b"".join(iter(lambda: deaf.socket.recv(brink.MIB), b""))
+    received = b"".join(iter(lambda: deaf.socket.recv(limits.MIB), b""))
     assert received.count(b"\n") < count
 
 
@@ -127,7 +123,7 @@ def test_pipe_that_is_handed_over_is_refused_and_closed_like_one_that_nobody_ask
 
 @pytest.mark.parametrize("name", ["quads", "passes", "pixels", "steps", "frames"])
 def test_frame_leaves_out_what_it_cannot_hold(daemon, tmp_path, name):
-    flood = brink.floods(tmp_path)[name]
+    flood = limits.floods(tmp_path)[name]
     last = {"type": "rect", "name": "last", "width": 320, "height": 240, "color": "#f00"}
     if name == "pixels":  # They count in full, though little of them is drawn.
         flood["children"] = [{**rect, "y": 239} for rect in flood["children"]]

@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Prints limits.md, with its tables filled in from the constants of the C source."""
+
+import math
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from c_constants import constant
+
+PAGE = Path(__file__).with_name("limits.md")
+MARKED = re.compile(r"(<!-- begin.*?-->\n).*?(<!-- end -->)", re.DOTALL)
+# {CONSTANT} or {CONSTANT:unit}
+FIELD = re.compile(r"\{([\w@/]+):?(\w*)\}")
+
+
+def exactly(value: int, unit: int) -> str:
+    if value % unit:
+        raise ValueError(f"{value} is not a multiple of {unit}")
+    return f"{value // unit:,}"
+
+
+UNITS: dict[str, Callable[[int], str]] = {
+    "": lambda value: f"{value:,}",
+    "plain": str,
+    "million": lambda value: f"{exactly(value, 10 ** 6)} million",
+    "KiB": lambda size: f"{exactly(size, 1 << 10)} KiB",
+    "MiB": lambda size: f"{exactly(size, 1 << 20)} MiB",
+    "RGBA_MiB": lambda texels: f"{exactly(4 * texels, 1 << 20)} MiB",
+    "square": lambda area: f"{math.isqrt(area)} x {math.isqrt(area)}",
+    "minutes": lambda ms: f"{exactly(ms, 60_000)} minutes",
+    "days": lambda ms: f"{exactly(ms, 86_400_000)} days",
+    "rate": lambda interval_ns: f"{exactly(10 ** 9, interval_ns)} a second",
+    "nines": lambda digits: "9" * digits,
+}
+
+# A line that starts with spaces continues the row above.
+TABLES = """\
+## Connections and requests
+
+| What | Limit |
+|---|---|
+| Clients | {IPC_MAX_CLIENTS}. Past that, [one is disconnected](#when-something-runs-out) |
+| A line | {IPC_MAX_LINE:MiB} |
+| Items in a line or a JSON file | {MAX_JSON_ITEMS}. A list or an object counts as
+    {CONTAINER_ITEMS}, and a key as {KEY_ITEMS} |
+| Changes in a request | {MAX_CHANGES}. Each property that is set or animated is one change. So is
+    every {BIRTHS_IN_CHANGE} particles of a `burst`, and every {ITEMS_IN_CHANGE} items in the
+    `clips`, animation or `layers` of a node that the request names |
+| File descriptors sent with a request | {IPC_MAX_DESCRIPTORS} |
+| File descriptors that the daemon reserves for itself | The last {RESERVE} under `RLIMIT_NOFILE`,
+    or a quarter if that is less |
+| Output that a client has not read | At {FULL_SIZE:MiB}, its requests wait. At {MAX_BACKLOG:MiB} of
+    events, it is disconnected |
+| Unfinished lines and unread replies, over all clients except the one with the most |
+    {IPC_MAX_HELD:MiB} |
+| Log lines about clients' errors | {CLIENT_LINE_BURST} at once, then {CLIENT_LINE_INTERVAL:rate} |
+| `get_many` | {MAX_PROPERTIES} properties, and {MAX_VALUES} values |
+| Pictures in a list of fallbacks or a `preload` | {MAX_FALLBACKS}. A `preload` stops after
+    {MAX_PRELOAD_MIB} MiB of pixels |
+| Requests in a binding | {MAX_BOUND_REQUESTS} |
+| Presses queued while a binding waits for files | {MAX_QUEUED} |
+
+## The scene
+
+| What | Limit |
+|---|---|
+| Stages | {MAX_STAGES} |
+| Nodes and effects, over all stages | {MAX_NODES} |
+| Levels of nesting in a stage | {MAX_NESTING} |
+| The name of an object or an animation | {MAX_NAME_LENGTH} bytes |
+| Coordinates and sizes | {MAX_COORDINATE:million} |
+| A canvas | {MAX_TEXTURE_SIZE:plain} pixels a side |
+| Cameras in a stage | {MAX_CAMERAS} |
+| Effects in a chain | {MAX_CHAIN_LENGTH} |
+| Running and delayed animations | {MAX_STRANDS}, counting one for each property. A stage's own
+    `animations` count twice while they play |
+| Variables | {MAX_VARIABLES}, with names of {MAX_VARIABLE_NAME} bytes and values of
+    {MAX_VARIABLE_LENGTH} |
+| A text | {MAX_TEXT_LENGTH} bytes, and it is cut there if its variables make it longer. A field's
+    width is at most {MAX_WIDTH_DIGITS:nines} |
+| Fonts in a list | {MAX_FONTS} |
+| A sprite's `clips` | {MAX_CLIPS}, each a list of {MAX_CLIP_FRAMES} frames or a range of
+    {MAX_SHEET_FRAMES} |
+| An emitter | {MAX_PARTICLES} particles, which live for up to {MAX_LIFE_MS:minutes} |
+| A shader | {MAX_CODE_SIZE:KiB}, and {MAX_UNIFORMS} uniforms of {MAX_UNIFORM_NUMBERS} numbers
+    each |
+| Items in a playlist | {MAX_ITEMS}, each for up to {MAX_MS:days}. One `step` passes at most
+    {MAX_CHANGES_IN_STEP} |
+| Pushes at once | {MAX_PUSHES} |
+
+## Files
+
+| What | Limit |
+|---|---|
+| A JSON file: a stage, a playlist, an atlas or a map | {MAX_DOCUMENT_SIZE@asset:MiB} |
+| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side |
+| A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@picture_gif} frames, and
+    {MAX_TOTAL_PIXELS:million} pixels over all frames |
+| A progressive JPEG | {MAX_SCANS} scans, and {MAX_MEMORY:MiB} to decode, at 3 to 8 bytes a colour
+    pixel |
+| A picture with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain}, and
+    an area of {MAX_STORED_PIXELS:square} |
+| A palette | {MAX_PALETTE_COLORS} colours, and {MAX_TEXT_FILE_SIZE:KiB} as text |
+| An atlas | {MAX_SHEET_FRAMES} frames and {MAX_TAGS} animations |
+| An atlas's trimmed or rotated frames | {MAX_PIECE_SIZE:plain} pixels a side, and
+    {MAX_UNPACKED_PIXELS} in all |
+| A font file | {MAX_FONT_SIZE:MiB}, compressed or not |
+| A BDF or PCF font | {MAX_OWN_SIZE} pixels high |
+| A BMFont | {MAX_BMFONT_PAGES} pages, {MAX_KERNINGS} kerning pairs and {MAX_GLYPHS} characters,
+    with {MAX_SIDE@bmfont:plain} pixels a side and {MAX_GLYPH_AREA} in all |
+| A settings file | {MAX_SETTINGS_SIZE:KiB}, in lines of {MAX_SETTINGS_LINE} bytes |
+
+## Maps
+
+| What | Limit |
+|---|---|
+| An XML file | {MAX_XML_SIZE:MiB}, and {MAX_ELEMENTS} elements besides cells, nested
+    {MAX_TILED_DEPTH} deep |
+| Cells | {MAX_LAYER_CELLS} in a layer or chunk, and {MAX_MAP_CELLS} in a map |
+| A layer's compressed data | It is never decompressed past the layer's size |
+| Blocks of 32x32 cells that have a tile | {MAX_MAP_CHUNKS} |
+| Layers and groups | {MAX_LAYERS}, and {MAX_PROPERTY_NAMES} names in `layers` |
+| Tile sets | {MAX_TILESETS}, each with {MAX_TILES} tile entries |
+| Frames of an animated tile | {MAX_FRAMES@tileset} |
+| Files that a map names | {MAX_MAP_FILES} |
+| Objects in a layer | {MAX_OBJECTS} |
+| A tile | {MAX_TILE_SIZE:plain} pixels a side |
+
+## Drawing
+
+These depend on what is in view at the time, so the daemon degrades the picture instead of refusing
+a request.
+
+| What | Limit | Past the limit |
+|---|---|---|
+| A picture in memory | An area of {MAX_STORED_PIXELS:square}, or {MAX_ANIMATION_PIXELS:million}
+    pixels over a GIF's frames | It is shrunk |
+| Quads in a frame: each sprite, glyph, tile and particle, once for each camera |
+    {MAX_FRAME_QUADS} | Later nodes and cameras are not drawn. This is logged once for each stage |
+| Effect passes in a frame | {MAX_FRAME_PASSES} | The same |
+| Pixels that a frame's quads cover, counting at most one canvas for each |
+    {MAX_FRAME_PIXELS:million} | The same |
+| Nodes and parts of nodes visited in a frame, counting {FRAMES_IN_STEP} frames of a sprite's
+    animation as one | {MAX_FRAME_STEPS} | The same |
+| Tiles of one node in one view | {MAX_DRAWN_TILES} | Later tiles are not drawn |
+| Off-screen pictures | {PICTURE_BUDGET:RGBA_MiB} at once, and {PASS_BUDGET:million} texels written
+    by passes | Their resolution is halved until they fit |
+| Particles: the sum of every emitter's `limit` | {MAX_ALL_PARTICLES} | A new emitter gets what is
+    left, or one |
+| Text that is laid out, over all stages | {MAX_ALL_LENGTH:MiB} | A text stays empty until there is
+    room |
+| A text's size² × its distinct characters | {MAX_DRAWN_AREA} | Outline fonts are drawn smaller and
+    magnified |
+| Glyphs in use | {MAX_LIVE_BYTES:MiB} | New glyphs are missing until their text next changes |
+"""
+
+
+def main() -> None:
+    rows = re.sub(r"\n +", " ", TABLES)
+    tables = FIELD.sub(lambda field: UNITS[field[2]](constant(field[1])), rows)
+    print(MARKED.sub(lambda marks: f"{marks[1]}\n{tables}\n{marks[2]}", PAGE.read_text()), end="")
+
+
+if __name__ == "__main__":
+    main()
