@@ -46,6 +46,7 @@ include man/build.am
 include systemd/build.am
 include tests/build.am
 include tests/bench/build.am
+include tests/docs/build.am
 include tests/fuzz/build.am
 include tests/install/build.am
 include tests/package/build.am

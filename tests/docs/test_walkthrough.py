@@ -1,75 +1,146 @@
-"""The code blocks of the README and the tutorial, taken from the pages and run in order."""
+"""The commands of the README and the tutorial, run as printed in a fresh clone on a desktop."""
 
 import contextlib
 import os
-import shlex
+import re
+import shutil
+import signal
+import stat
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageGrab
 
-from harness import BUILD, FAULT, SOURCE, Connection, daemon_environment, wait_until, write_png
-from reader import Reader, command_of, read_blocks
+from harness import BUILD, FAULT, PATIENCE, SOURCE, Connection, wait_until, write_png
+from reader import Reader, read_blocks, without_comment
 
 README, TUTORIAL = SOURCE / "README.md", SOURCE / "docs/tutorial.md"
 PICTURES = BUILD / "tutorial"
+BUILD_PATIENCE = 30 * PATIENCE
 
-# The commands that cannot run here, each with what covers it instead. Of `./run demo` and
-# `./run showcase`, that is the program which they start.
+# The commands that cannot run here, each with what covers it instead.
 LEFT_OUT = {
-    "./run demo": "tests/data/test_demo.py",
-    "./run showcase": "tests/data/test_showcase.py",
+    "./run check": ".ci/run",  # its suites are the first part of ./run test
     "./run test": ".ci/run",
-    "autoreconf -i && ./configure && make && sudo make install && sudo ldconfig":
-        "tests/install/test_install.py",
-    "pip install .": "tests/client/test_python_files.py",
-    "sudo apt build-dep ./ && DEB_BUILD_OPTIONS=nocheck dpkg-buildpackage --build=binary --no-sign":
-        "tests/package/build",
-    "sudo apt install ../scanstage_*.deb ../python3-scanstage_*.deb": "tests/vm/test_service.py",
-    'sudo adduser "$USER" scanstage': "tests/vm/test_service.py",
-    "sudo systemctl enable --now scanstage": "tests/vm/test_service.py",
+    "sudo make -C build install && sudo ldconfig": "tests/install/test_install.py",
     "scanstaged &": "tests/vm/test_kms.py",
-    "scanstage-view &": "tests/tools/test_viewer.py",
 }
+
+
+def source_files():
+    """What a clone would have if every change were committed, or all of a release archive."""
+    if (SOURCE / ".git").exists():
+        names = subprocess.check_output(
+            ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=SOURCE)
+        files = (SOURCE / os.fsdecode(name) for name in names.split(b"\0"))
+    else:
+        files = (file for file in SOURCE.rglob("*")
+                 if not re.match(r"_?build\b", str(file.relative_to(SOURCE))))
+    return [file for file in files if file.is_file()]
+
+
+def require_packages():
+    """./run would install missing ones, and a test must not change the machine."""
+    lists = re.findall(r"^(?:BUILD|VIEWER)_PACKAGES=\((.*?)\)", (SOURCE / "run").read_text(),
+                       re.MULTILINE | re.DOTALL)
+    assert len(lists) == 2, "./run no longer lists its packages as this expects"
+    packages = " ".join([*lists, "python3"]).split()
+    if shutil.which("apt-get"):
+        states = subprocess.run(["dpkg-query", "-Wf", "${db:Status-Status}\n", *packages],
+                                text=True, capture_output=True)
+        if states.returncode or set(states.stdout.split()) != {"installed"}:
+            pytest.skip("needs the packages that ./run test installs")
 
 
 @pytest.fixture
 def home():
-    """Stands in for both the reader's home and the built source tree. Short, to hold a socket."""
+    """The reader's home, with the clone in it. Its path is short enough to hold a socket."""
+    require_packages()
     with tempfile.TemporaryDirectory(prefix="scanstage-") as folder:
-        Path(folder, "build").symlink_to(BUILD)
-        for name in ("data", "src"):
-            Path(folder, name).symlink_to(SOURCE / name)
+        for file in source_files():
+            copy = Path(folder, "scanstage", file.relative_to(SOURCE))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(file, copy)
+            copy.chmod(copy.stat().st_mode | stat.S_IWUSR)
         yield Path(folder)
 
 
+class Desktop:
+    def __init__(self, display):
+        self.display = display
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *words], env={**os.environ, "DISPLAY": self.display},
+                              text=True, capture_output=True, timeout=PATIENCE).stdout.strip()
+
+    def window(self):
+        return self.xdotool("search", "--onlyvisible", "--name", "scanstage$")
+
+    def count_colors(self):
+        return len(ImageGrab.grab(xdisplay=self.display).getcolors(1 << 24))
+
+    def close_window(self):
+        """There is no window manager to ask, and SDL takes SIGTERM for the same event."""
+        window = self.window()
+        os.kill(int(self.xdotool("getwindowpid", window)), signal.SIGTERM)
+        wait_until(lambda: not self.xdotool("getwindowpid", window), "the window to close")
+
+
+@pytest.fixture
+def desktop():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-noreset",
+               "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield Desktop(f":{int(server.stdout.readline())}")
+        finally:
+            server.terminate()
+
+
+def quicker_build(home):
+    """Variables that only save time."""
+    variables = {"CONFIG_SHELL": "/bin/sh"}
+    if ccache := shutil.which("ccache"):
+        cache = subprocess.check_output([ccache, "--get-config", "cache_dir"], text=True).strip()
+        variables.update(CC=f"{ccache} gcc", CCACHE_DIR=cache, CCACHE_BASEDIR=home,
+                         CCACHE_NOHASHDIR="1")
+    return variables
+
+
 @contextlib.contextmanager
-def reading(page, home, **variables):
-    environment = {**daemon_environment(), "HOME": home, "XDG_RUNTIME_DIR": home,
-                   "SCANSTAGE_SOCKET": home / "socket", "PYTHONDONTWRITEBYTECODE": "1", **variables}
-    with contextlib.closing(Reader(page, LEFT_OUT, home, environment)) as reader:
+def reading(page, home, desktop):
+    """A reader who has just logged in. Nothing of this process's environment reaches the shell."""
+    login = {"HOME": home, "PATH": os.defpath, "DISPLAY": desktop.display,
+             "DBUS_SESSION_BUS_ADDRESS": "disabled:", **quicker_build(home)}
+    reader = Reader(page, LEFT_OUT, home / "scanstage", login, home / "shell.log")
+    with contextlib.closing(reader):
         yield reader
         assert not FAULT.search(reader.output()), reader.output()
 
 
-def connect(reader, socket):
-    wait_until(lambda: "listening on" in reader.output(), "the daemon")
+def watch_and_close(reader, desktop):
+    """Waits for ./run to build and to show more than the daemon's logo, and closes its window."""
+    deadline = time.monotonic() + BUILD_PATIENCE
+    while not desktop.window():
+        reader.assert_running()
+        assert time.monotonic() < deadline, f"no window opened:\n{reader.output()}"
+        time.sleep(0.2)
+    wait_until(lambda: desktop.count_colors() > 100, "a scene in the window")
+    desktop.close_window()
+
+
+def connect(desktop, socket):
+    """Once the logo is in the window, which both pages tell the reader to wait for."""
+    wait_until(lambda: desktop.window() and desktop.count_colors() > 4, "the logo")
     connection = Connection(socket)
     connection.call("subscribe", events=["transition_done", "animation_done", "stage_reloaded"])
     return contextlib.closing(connection)
-
-
-def as_installed(home):
-    """The variables that make the build folder look installed."""
-    libraries = BUILD / ".libs"
-    is_sanitized = b"__asan_init" in (libraries / "libscanstage.so").read_bytes()
-    (home / "scanstage.pc").write_text(
-        f"Name: scanstage\nDescription:\nVersion: 0\nCflags: -I{shlex.quote(str(SOURCE))}/include\n"
-        f"Libs: -L{libraries} -lscanstage {'-fsanitize=address,undefined' * is_sanitized}\n")
-    return {"PATH": f"{BUILD}:{os.environ['PATH']}", "PYTHONPATH": SOURCE / "src/client/python",
-            "PKG_CONFIG_PATH": home, "LD_LIBRARY_PATH": libraries}
 
 
 def expect(daemon, name, **params):
@@ -97,31 +168,49 @@ def shows_art(canvas, name, left, top):
 
 
 def test_what_is_left_out_is_on_a_page_and_covered_elsewhere():
-    commands = {command_of(line) for page in (README, TUTORIAL)
+    commands = {without_comment(line) for page in (README, TUTORIAL)
                 for name, lines in read_blocks(page) if not name for line in lines}
     assert LEFT_OUT.keys() - commands == set()
     assert [test for test in LEFT_OUT.values() if not (SOURCE / test).exists()] == []
 
 
-def test_readme(home):
-    with reading(README, home, **as_installed(home)) as reader:
+@pytest.mark.parametrize("page", [README, TUTORIAL], ids=lambda page: page.name)
+def test_no_command_is_in_a_sentence_where_it_would_not_be_run(page):
+    command = r"`(?:sudo|\./run|scanstage[\w-]*|python3|make) [^`]*`"
+    assert re.findall(command, page.read_text()) == []
+
+
+def test_readme(home, desktop):
+    with reading(README, home, desktop) as reader:
+        reader.follow("./run demo", wait=False)
+        watch_and_close(reader, desktop)  # the demo
+        watch_and_close(reader, desktop)  # the showcase
+        reader.wait()
+
         reader.follow("--output headless")
-        with connect(reader, home / "socket") as daemon:
+        with connect(desktop, home / "scanstage.sock") as daemon:
             reader.follow("scanstage show title")
             canvas = daemon.screenshot()[::2, ::2]
             assert shows_art(canvas, "logo.png", 36, 99)
             assert share_of(canvas, (0x20, 0x30, 0x60)) > 0.8
 
-            reader.follow()
+            reader.follow("./hello")
             assert daemon.call("get", path="title/ship")["x"] > 320
             assert 0.01 < share_of(daemon.screenshot(), (255, 255, 255)) < 0.5
             assert daemon.call("pop") == {"popped": True}
 
+            reader.follow()
+            wait_until(lambda: not desktop.window(), "the viewer to be stopped")
 
-def test_tutorial(home):
-    with reading(TUTORIAL, home) as reader:
+
+def test_tutorial(home, desktop):
+    with reading(TUTORIAL, home, desktop) as reader:
+        reader.follow("./run demo", wait=False)
+        watch_and_close(reader, desktop)
+        reader.wait()
+
         reader.follow("--output headless")
-        with connect(reader, home / "skyrunner/socket") as daemon:
+        with connect(desktop, home / "skyrunner/socket") as daemon:
             make_a_sprite(reader, daemon)
             make_the_title(reader, daemon)
             make_the_level(reader, daemon)
@@ -150,6 +239,8 @@ def make_the_title(reader, daemon):
 
 
 def make_the_level(reader, daemon):
+    reader.follow("sed -i")
+    expect(daemon, "stage_reloaded", stage="title")
     reader.follow("inject start")
     expect(daemon, "transition_done", stage="level")
     reader.follow("vars score")
