@@ -1,1 +1,1 @@
-"""SKYLANCE, an arcade flyer for scanstage. docs/showcase.md says where to start reading."""
+"""SKYLANCE, an arcade flyer for scanstage. docs/python.md says where to start reading."""
