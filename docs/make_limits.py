@@ -86,7 +86,7 @@ TABLES = """\
 | A shader | {MAX_CODE_SIZE:KiB}, and {MAX_UNIFORMS} uniforms of {MAX_UNIFORM_NUMBERS} numbers
     each |
 | Items in a playlist | {MAX_ITEMS}, each for up to {MAX_MS:days}. One `step` passes at most
-    {MAX_CHANGES_IN_STEP} |
+    {MAX_ITEMS_IN_STEP} |
 | Pushes at once | {MAX_PUSHES} |
 
 ## Files
