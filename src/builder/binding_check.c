@@ -4,7 +4,6 @@
 #include "builder/binding.h"
 #include "builder/builder.h"
 #include "builder/transition.h"
-#include "server/message.h"
 #include "server/method.h"
 #include "server/value.h"
 
@@ -125,44 +124,33 @@ static bool check_params(const struct checker *checker, const struct method *met
 	       check_properties(checker, method, params);
 }
 
-/* Gives its method, or NULL. */
-static const struct method *check_call(const struct checker *checker, json_t *call)
+/* `is_last`: no other comes after it in its list. */
+static bool check_call(const struct checker *checker, json_t *call, bool is_in_batch, bool is_last)
 {
-	if (!json_is_object(call)) {
-		error_format(checker->error,
-		             "a request is an object with a \"method\" and its \"params\"");
-		return NULL;
-	}
-	if (!call_check_envelope(call, false, checker->error))
-		return NULL;
-	const char *name = json_string_value(json_object_get(call, "method"));
-	const struct method *method = method_find(checker->server, name, checker->error);
-	if (method && !method_is_bindable(method))
-		error_format(checker->error, "\"%s\" is for programs, and cannot be bound", name);
-	else if (method && check_params(checker, method, json_object_get(call, "params")))
-		return method;
-	else if (method)
-		error_add_context(checker->error, "%s", name);
-	return NULL;
+	struct error *error = checker->error;
+	if (!json_is_object(call))
+		return error_set(error,
+		                 "a request is an object with a \"method\" and its \"params\"");
+	const struct method *method = method_of_call(checker->server, call, is_in_batch, error);
+	if (!method)
+		return false;
+	if (!method_is_bindable(method))
+		return error_set(error, "\"%s\" is for programs, and cannot be bound",
+		                 method->name);
+	if (!check_params(checker, method, json_object_get(call, "params")))
+		return error_prefix(error, "%s", method->name);
+	return method->batchable || is_last ||
+	       error_set(error, "\"%s\" cannot be undone, so it must be last in the list",
+	                 method->name);
 }
 
 static bool check_list(const struct checker *checker, json_t *list, bool is_batch)
 {
 	size_t index;
 	json_t *call;
-	json_array_foreach(list, index, call) {
-		const struct method *method = check_call(checker, call);
-		if (!method)
+	json_array_foreach(list, index, call)
+		if (!check_call(checker, call, is_batch, index + 1 == json_array_size(list)))
 			return error_prefix(checker->error, "[%zu]", index);
-		if (!method->batchable && is_batch)
-			return error_set(checker->error,
-			                 "\"%s\" cannot be in a batch, which only changes objects",
-			                 method->name);
-		if (!method->batchable && index + 1 < json_array_size(list))
-			return error_set(checker->error,
-			                 "\"%s\" cannot be undone, so it must be last in the list",
-			                 method->name);
-	}
 	return true;
 }
 
@@ -173,7 +161,7 @@ static bool check_requests(const struct checker *checker, json_t *json)
 		                 "the list has %zu requests, and may have at most %d",
 		                 json_array_size(json), MAX_BOUND_REQUESTS);
 	return json_is_array(json) ? check_list(checker, json, false)
-	                           : check_call(checker, json) != NULL;
+	                           : check_call(checker, json, false, true);
 }
 
 static bool read_trigger(const struct checker *checker, json_t *by_trigger, const char *name,

@@ -1,4 +1,3 @@
-#include "server/message.h"
 #include "server/method.h"
 
 /* A try that lacks a file goes on past failures, to find the others that it needs. So far only. */
@@ -14,29 +13,15 @@ static const struct property batch_params[] = {
 	{ 0 },
 };
 
-static bool run_step(struct call *call, json_t *step)
-{
-	struct error *error = call->error;
-	if (!call_check_envelope(step, false, error))
-		return false;
-	const struct method *method = method_find(
-		call->server, json_string_value(json_object_get(step, "method")), error);
-	if (!method)
-		return false;
-	if (!method->batchable)
-		return error_set(error, "\"%s\" cannot be in a batch, which only changes objects",
-		                 method->name);
-	return method_call(method, call->transaction, call->request,
-	                   json_object_get(step, "params"), NULL);
-}
-
 static bool run_batch(struct call *call, const void *data, json_t *json)
 {
 	const struct batch_params *params = data;
 	size_t index, failures = 0;
 	json_t *step;
 	json_array_foreach(params->requests, index, step) {
-		if (run_step(call, step))
+		const struct method *method = method_of_call(call->server, step, true, call->error);
+		if (method && method_call(method, call->transaction, call->request,
+		                          json_object_get(step, "params"), NULL))
 			continue;
 		if (!call->transaction->incomplete)
 			return error_prefix(call->error, "requests[%zu]", index);

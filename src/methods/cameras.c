@@ -16,12 +16,10 @@ static const struct property camera_params[] = {
 
 static struct camera *find_camera(struct call *call, const struct camera_params *params)
 {
-	struct object *object = scene_find(call->server->scene, params->camera, call->error);
-	if (object && object->type->kind == OBJECT_CAMERA)
+	struct object *object = call_find(call, params->camera);
+	if (!object || object->type->kind == OBJECT_CAMERA)
 		return (struct camera *)object;
-	if (object)
-		error_format(call->error, "a %s is not a camera", object->type->name);
-	error_add_context(call->error, "%s", params->camera);
+	error_format(call->error, "%s: a %s is not a camera", params->camera, object->type->name);
 	return NULL;
 }
 

@@ -90,9 +90,9 @@ static bool run_tree(struct call *call, const void *data, json_t *json)
 			json_pack("{so}", "objects", list_branches(server->scene->root, server));
 		return true;
 	}
-	const struct object *object = scene_find(server->scene, path, call->error);
+	const struct object *object = call_find(call, path);
 	if (!object)
-		return error_prefix(call->error, "%s", path);
+		return false;
 	call->result =
 		json_pack("{s[o]}", "objects", make_branch(object, text_to_json(path), server));
 	return true;

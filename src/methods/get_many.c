@@ -29,16 +29,13 @@ static bool check_texts(const json_t *list, const char *name, struct error *erro
 
 static json_t *read_number(const struct object *object, const char *name)
 {
-	for (const struct property *const *table = object->type->tables; *table; table++) {
-		const struct property *property = property_find(*table, name);
-		/* Those that are read only are worked out by `get`. */
-		if (property && !(property->flags & PROPERTY_READ_ONLY) &&
-		    (property->type == PROPERTY_NUMBER || property->type == PROPERTY_INTEGER)) {
-			union value value = property_get(property, object);
-			return value_to_json(property, &value);
-		}
-	}
-	return json_null();
+	const struct property *property = property_find_in(object->type->tables, name);
+	/* Those that are read only are worked out by `get`. */
+	if (!property || (property->flags & PROPERTY_READ_ONLY) ||
+	    (property->type != PROPERTY_NUMBER && property->type != PROPERTY_INTEGER))
+		return json_null();
+	union value value = property_get(property, object);
+	return value_to_json(property, &value);
 }
 
 static bool run_get_many(struct call *call, const void *data, json_t *json)

@@ -20,15 +20,6 @@ static const struct property path_params[] = {
 	{ 0 },
 };
 
-static struct object *find_path(struct call *call, const void *params)
-{
-	const char *path = ((const struct path_params *)params)->path;
-	struct object *object = scene_find(call->server->scene, path, call->error);
-	if (!object)
-		error_add_context(call->error, "%s", path);
-	return object;
-}
-
 struct add_params {
 	char *path, *type;
 	json_t *children, *animations;
@@ -78,9 +69,10 @@ const struct method add_method = {
 	.run = run_add,
 };
 
-static bool run_set(struct call *call, const void *params, json_t *json)
+static bool run_set(struct call *call, const void *data, json_t *json)
 {
-	struct object *object = find_path(call, params);
+	const struct path_params *params = data;
+	struct object *object = call_find(call, params->path);
 	return object && build_set(call->transaction, object, json, path_params);
 }
 
@@ -151,9 +143,10 @@ static json_t *object_to_json(const struct object *object)
 	return json;
 }
 
-static bool run_get(struct call *call, const void *params, json_t *json)
+static bool run_get(struct call *call, const void *data, json_t *json)
 {
-	const struct object *object = find_path(call, params);
+	const struct path_params *params = data;
+	const struct object *object = call_find(call, params->path);
 	if (object)
 		call->result = object_to_json(object);
 	return object;
@@ -169,9 +162,10 @@ const struct method get_method = {
 	.run = run_get,
 };
 
-static bool run_remove(struct call *call, const void *params, json_t *json)
+static bool run_remove(struct call *call, const void *data, json_t *json)
 {
-	struct object *object = find_path(call, params);
+	const struct path_params *params = data;
+	struct object *object = call_find(call, params->path);
 	if (object)
 		scene_remove(call->server->scene, object);
 	return object;

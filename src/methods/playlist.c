@@ -76,11 +76,14 @@ static json_t *complete_item(const struct reader *reader, const json_t *given)
 	return item;
 }
 
-static bool add_item(struct reader *reader, const json_t *given)
+static bool add_item(struct reader *reader, json_t *given)
 {
 	if (!json_is_object(given))
 		return error_set(&reader->transaction->error,
 		                 "an item is an object, as {\"image\": \"a.png\"} is");
+	const struct property *const tables[] = { slide_properties, picture_properties, NULL };
+	if (!check_keys(tables, given, &reader->transaction->error))
+		return false;
 	json_t *json = complete_item(reader, given);
 	struct slide *slide = slide_create(json, &reader->transaction->error);
 	json_decref(json);
@@ -224,10 +227,8 @@ static bool run_playlist(struct call *call, const void *data, json_t *json)
 	struct reader reader = { .transaction = call->transaction, .path = given->file.path };
 	if (reader.path && given->items)
 		return error_set(call->error, "give either \"items\" or \"file\"");
-	if (shell_is_superseded(shell_for(call->transaction), call->transaction)) {
-		call->result = superseded_result();
+	if (shell_is_superseded(call))
 		return true;
-	}
 	if (reader.path) {
 		struct asset_query query = { .kind = ASSET_DOCUMENT, .path = reader.path };
 		struct resource *content;

@@ -23,15 +23,9 @@ static bool prepare(struct transaction *transaction, struct slide *slide, struct
 static bool run_push(struct call *call, const void *data, json_t *json)
 {
 	struct transaction *transaction = call->transaction;
-	if (shell_is_superseded(shell_for(transaction), transaction)) {
-		call->result = superseded_result();
+	if (shell_is_superseded(call))
 		return true;
-	}
-	json_t *own_keys = json ? json_copy(json) : json_object();
-	json_object_del(own_keys, "output");
-	struct slide *slide = slide_create(own_keys, call->error);
-	json_decref(own_keys);
-
+	struct slide *slide = slide_create(json, call->error);
 	struct stage *stage = NULL;
 	bool ok = slide && prepare(transaction, slide, &stage);
 	if (ok && stage && stage->background.a < 255)

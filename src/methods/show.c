@@ -1,6 +1,5 @@
 /* The methods that choose what is on screen. */
 #include "builder/gpu.h"
-#include "builder/reload.h"
 #include "builder/transition.h"
 #include "server/request.h"
 #include "server/session.h"
@@ -26,35 +25,22 @@ static const struct property show_params[] = {
 	{ 0 },
 };
 
-static bool check_show(const struct show_params *params, json_t *json,
-                       struct transition_options *transition, struct error *error)
-{
-	if (!picture_check(json, !!params->stage + !!params->file.path, error))
-		return false;
-	return !params->transition || transition_from_json(params->transition, transition, error);
-}
-
 /* Whether no fault can be seen in a queued `show` for `screen`, ahead of its turn. */
 static bool is_sound(const struct request *request, const struct screen *screen,
                      bool scene_is_final)
 {
 	const struct server *server = request->transaction.server;
-	json_t *json = request->message.params;
+	json_t *json = request->message.params, *wait = json_object_get(json, "wait");
 	struct error error;
-	struct transition_options transition;
-	struct show_params params;
-	properties_init(show_params, &params);
-	properties_init(transition_properties, &transition);
-	bool sound = check_keys(request->method->params, json, &error) &&
-	             method_find_screen(server, json, &error) == screen &&
-	             fields_from_json(show_params, &params, json, &error) &&
-	             check_show(&params, json, &transition, &error);
-	if (sound && params.stage && scene_is_final) {
-		const struct object *object = scene_find(server->scene, params.stage, NULL);
+	struct slide *slide = slide_create(json, &error);
+	bool sound = slide && (!wait || json_is_boolean(wait)) &&
+	             check_keys(request->method->params, json, &error) &&
+	             method_find_screen(server, json, &error) == screen;
+	if (sound && slide->stage && scene_is_final) {
+		const struct object *object = scene_find(server->scene, slide->stage, NULL);
 		sound = object && object->type == &stage_type;
 	}
-	properties_finish(transition_properties, &transition);
-	properties_finish(show_params, &params);
+	slide_destroy(slide);
 	return sound;
 }
 
@@ -72,61 +58,35 @@ static bool has_later_show(const struct request *first)
 	return false;
 }
 
-static bool get_picture(struct call *call, json_t *json, struct stage **stage)
+/* Where there was a choice, the answer tells how it fell. */
+static json_t *make_result(const struct slide *slide)
 {
-	const char *shown;
-	if (!picture_get_stage(call->transaction, json, stage, &shown))
-		return false;
-	/* Where there was a choice, the answer tells how it fell. */
-	const json_t *image = json_object_get(json, "image");
-	json_t *text = json_object_get(json, "text");
-	if (json_is_array(image) || (image && text))
-		call->result = shown ? json_pack("{s:s}", "image", shown)
-		                     : json_pack("{s:O}", "text", text);
-	return true;
+	const struct picture_options *picture = &slide->picture;
+	if (slide->file.path)
+		return json_pack("{s:s}", "stage", slide->stage);
+	if (!json_is_array(json_object_get(slide->json, "image")) &&
+	    !(picture->image.path && picture->text))
+		return NULL;
+	return picture->shown ? json_pack("{s:s}", "image", picture->shown)
+	                      : json_pack("{s:s}", "text", picture->text);
 }
 
-/* Gives a reference, or NULL while files are being read. */
-static bool get_stage(struct call *call, const struct show_params *params, json_t *json,
-                      struct stage **stage)
-{
-	struct transaction *transaction = call->transaction;
-	struct stage *found;
-	if (params->file.path) {
-		if (!load_and_watch(transaction, params->file.path, NULL, &found) ||
-		    !scene_check_references(transaction->scene, call->error))
-			return false;
-		call->result = found ? json_pack("{s:s}", "stage", found->object.name) : NULL;
-	} else if (!params->stage) {
-		return get_picture(call, json, stage);
-	} else if (!(found = find_stage_to_show(transaction, params->stage))) {
-		return false;
-	}
-	*stage = object_ref((struct object *)found);
-	return true;
-}
-
-static bool show(struct call *call, const struct show_params *params, json_t *json,
-                 struct transition_options *transition)
+static bool show(struct call *call, struct slide *slide, bool waits)
 {
 	struct transaction *transaction = call->transaction;
 	struct shell *shell = shell_for(transaction);
-	if (shell_is_superseded(shell, transaction)) {
-		call->result = superseded_result();
-		return true;
-	}
 	struct stage *stage = NULL;
-	bool ok = transition_fetch_mask(transaction, transition) &&
-	          get_stage(call, params, json, &stage) &&
+	bool ok = slide_build(slide, transaction) && slide_fetch(slide, transaction, &stage) &&
 	          (!stage || check_canvas(transaction, shell->screen, stage));
 	if (ok)
 		shell_claim(shell, transaction);
 	if (ok && !transaction_is_waiting(transaction)) {
 		transaction_commit(transaction);
-		if (params->wait)
+		call->result = make_result(slide);
+		if (waits)
 			call->request->state = REQUEST_UNANSWERED;
-		shell_show(shell, stage, params->transition ? transition : NULL,
-		           params->wait ? &call->request->waiter : NULL);
+		shell_show(shell, stage, slide_transition(slide),
+		           waits ? &call->request->waiter : NULL);
 	}
 	object_unref((struct object *)stage);
 	return ok;
@@ -134,11 +94,10 @@ static bool show(struct call *call, const struct show_params *params, json_t *js
 
 static bool run_show(struct call *call, const void *data, json_t *json)
 {
-	struct transition_options transition;
-	properties_init(transition_properties, &transition);
-	bool ok = check_show(data, json, &transition, call->error) &&
-	          show(call, data, json, &transition);
-	properties_finish(transition_properties, &transition);
+	const struct show_params *params = data;
+	struct slide *slide = slide_create(json, call->error);
+	bool ok = slide && (shell_is_superseded(call) || show(call, slide, params->wait));
+	slide_destroy(slide);
 	return ok;
 }
 

@@ -21,14 +21,13 @@ struct map_params {
 
 static struct tilemap *find_tilemap(struct call *call, const char *path)
 {
-	struct object *object = scene_find(call->server->scene, path, call->error);
+	struct object *object = call_find(call, path);
 	if (object && object->type != &tilemap_type.base)
-		error_format(call->error, "a %s is not a tilemap", object->type->name);
+		error_format(call->error, "%s: a %s is not a tilemap", path, object->type->name);
 	else if (object && !((struct tilemap *)object)->map.path)
-		error_format(call->error, "the tilemap has no \"map\"");
-	else if (object)
+		error_format(call->error, "%s: the tilemap has no \"map\"", path);
+	else
 		return (struct tilemap *)object;
-	error_add_context(call->error, "%s", path);
 	return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "server/message.h"
 #include "server/value.h"
 
 const struct property output_params[] = {
@@ -35,6 +36,20 @@ const struct method *method_find(const struct server *server, const char *name, 
 	error_format(error, "no method \"%s\"", name);
 	if (!suggestion_append(&suggestion, error))
 		error_format(error, "%s; \"describe\" lists them", error->message);
+	return NULL;
+}
+
+const struct method *method_of_call(const struct server *server, json_t *call, bool is_in_batch,
+                                    struct error *error)
+{
+	if (!call_check_envelope(call, false, error))
+		return NULL;
+	const struct method *method =
+		method_find(server, json_string_value(json_object_get(call, "method")), error);
+	if (!method || method->batchable || !is_in_batch)
+		return method;
+	error_format(error, "\"%s\" cannot be in a batch, which only changes objects",
+	             method->name);
 	return NULL;
 }
 
@@ -77,4 +92,12 @@ bool method_call(const struct method *method, struct transaction *transaction,
 	else
 		json_decref(call.result);
 	return ok;
+}
+
+struct object *call_find(struct call *call, const char *path)
+{
+	struct object *object = scene_find(call->server->scene, path, call->error);
+	if (!object)
+		error_add_context(call->error, "%s", path);
+	return object;
 }

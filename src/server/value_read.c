@@ -2,30 +2,30 @@
 #include "server/value.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "draw/palette.h"
 #include "server/binding.h"
 
-static bool refuse(const struct property *property, const char *expected, const json_t *json,
-                   struct error *error)
+/* `expected` is a format. */
+PRINTF_LIKE(4, 5)
+static bool refuse(const struct property *property, const json_t *json, struct error *error,
+                   const char *expected, ...)
 {
+	char words[sizeof(error->message)];
+	va_list arguments;
+	va_start(arguments, expected);
+	vsnprintf(words, sizeof(words), expected, arguments);
+	va_end(arguments);
 	char *got = json_dumps(json, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
 	const char *shown = strlen(got) <= 60      ? got
 	                    : json_is_string(json) ? "a long text"
 	                    : json_is_array(json)  ? "a long list"
 	                                           : "an object";
-	error_format(error, "\"%s\" must be %s, not %s", property->name, expected, shown);
+	error_format(error, "\"%s\" must be %s, not %s", property->name, words, shown);
 	free(got);
-	return false;
-}
-
-static bool refuse_and_free(const struct property *property, char *expected, const json_t *json,
-                            struct error *error)
-{
-	refuse(property, expected, json, error);
-	free(expected);
 	return false;
 }
 
@@ -33,18 +33,16 @@ static bool read_number(const struct property *property, const json_t *json, dou
                         struct error *error)
 {
 	if (!json_is_number(json))
-		return refuse(property, "a number", json, error);
+		return refuse(property, json, error, "a number");
 	*number = json_number_value(json);
 	if (property->type == PROPERTY_INTEGER && *number != floor(*number))
-		return refuse(property, "a whole number", json, error);
+		return refuse(property, json, error, "a whole number");
 
 	bool open = property->flags & PROPERTY_ABOVE_MIN;
 	if ((open ? *number > property->min : *number >= property->min) && *number <= property->max)
 		return true;
-	return refuse_and_free(property,
-	                       xasprintf("%s %.15g %s %.15g", open ? "above" : "from",
-	                                 property->min, open ? "and at most" : "to", property->max),
-	                       json, error);
+	return refuse(property, json, error, "%s %.15g %s %.15g", open ? "above" : "from",
+	              property->min, open ? "and at most" : "to", property->max);
 }
 
 static bool read_numbers(const struct property *property, const json_t *json, double *numbers,
@@ -53,20 +51,17 @@ static bool read_numbers(const struct property *property, const json_t *json, do
 	bool uniform = property->flags & PROPERTY_UNIFORM;
 	bool is_one = uniform && json_is_number(json);
 	if (!is_one && json_array_size(json) != (size_t)property->count)
-		return refuse_and_free(property,
-		                       xasprintf("%sa list of %d numbers",
-		                                 uniform ? "a number or "
-		                                 : property->type == PROPERTY_NUMBERS_OR_NAME
-		                                         ? "a text or "
-		                                         : "",
-		                                 property->count),
-		                       json, error);
+		return refuse(property, json, error, "%sa list of %d numbers",
+		              uniform                                      ? "a number or "
+		              : property->type == PROPERTY_NUMBERS_OR_NAME ? "a text or "
+		                                                           : "",
+		              property->count);
 	for (int i = 0; i < property->count; i++)
 		if (!read_number(property, is_one ? json : json_array_get(json, (size_t)i),
 		                 &numbers[i], error))
 			return false;
 	return !(property->flags & PROPERTY_AREA) || (numbers[2] > 0 && numbers[3] > 0) ||
-	       refuse(property, "[x,y,w,h] with a width and a height above 0", json, error);
+	       refuse(property, json, error, "[x,y,w,h] with a width and a height above 0");
 }
 
 static bool read_index(const struct property *property, const json_t *json, double *numbers,
@@ -86,20 +81,17 @@ static bool read_choice(const struct property *property, const json_t *json, int
 		if (strcmp(choices[*choice], name) == 0)
 			return true;
 
-	char *expected = xasprintf("one of %s", choices[0]);
-	while (*++choices) {
-		char *longer = xasprintf("%s, %s", expected, *choices);
-		free(expected);
-		expected = longer;
-	}
-	return refuse_and_free(property, expected, json, error);
+	error_format(error, "one of %s", choices[0]);
+	while (*++choices)
+		error_format(error, "%s, %s", error->message, *choices);
+	return refuse(property, json, error, "%s", error->message);
 }
 
 static bool read_color(const struct property *property, const json_t *json, struct color *color,
                        struct error *error)
 {
 	return (json_is_string(json) && color_parse(color, json_string_value(json))) ||
-	       refuse(property, "a colour like #rgb, #rrggbb or #rrggbbaa", json, error);
+	       refuse(property, json, error, "a colour like #rgb, #rrggbb or #rrggbbaa");
 }
 
 static bool read_palette(const struct property *property, const json_t *json,
@@ -107,7 +99,7 @@ static bool read_palette(const struct property *property, const json_t *json,
 {
 	size_t count = json_array_size(json);
 	if (count == 0)
-		return refuse(property, "a list of colours or a file's path", json, error);
+		return refuse(property, json, error, "a list of colours or a file's path");
 	if (count > MAX_PALETTE_COLORS)
 		return error_set(error, "\"%s\" has %zu colours, and may have at most %d",
 		                 property->name, count, MAX_PALETTE_COLORS);
@@ -131,9 +123,8 @@ static bool read_paths(const struct property *property, const json_t *json, stru
 	for (size_t i = 0; ok && i < count; i++)
 		ok = json_string_length(json_array_get(json, i)) > 0;
 	if (!ok)
-		return refuse_and_free(
-			property, xasprintf("a file's path or a list of 1 to %d", property->count),
-			json, error);
+		return refuse(property, json, error, "a file's path or a list of 1 to %d",
+		              property->count);
 	for (size_t i = 0; i < count; i++) {
 		if (i > 0)
 			file = file->fallback = xcalloc(1, sizeof(*file));
@@ -164,9 +155,8 @@ static bool read_records(const struct property *property, const json_t *json,
 {
 	size_t count = json_array_size(json);
 	if (!json_is_array(json))
-		return refuse(property,
-		              property->flags & PROPERTY_BARE ? "a list" : "a list of objects",
-		              json, error);
+		return refuse(property, json, error, "%s",
+		              property->flags & PROPERTY_BARE ? "a list" : "a list of objects");
 	if (count > (size_t)property->count)
 		return error_set(error, "\"%s\" has %zu items, and may have at most %d",
 		                 property->name, count, property->count);
@@ -193,7 +183,7 @@ static bool read_names(const struct property *property, const json_t *json, void
 		size += json_string_length(json_array_get(json, i)) + 1;
 	}
 	if (!ok)
-		return refuse(property, "a list of names", json, error);
+		return refuse(property, json, error, "a list of names");
 	if (count > MAX_PROPERTY_NAMES)
 		return error_set(error, "\"%s\" has %zu names, and may have at most %d",
 		                 property->name, count, MAX_PROPERTY_NAMES);
@@ -220,7 +210,7 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 	switch (property->type) {
 	case PROPERTY_BOOLEAN:
 		value->boolean = json_is_true(json);
-		return json_is_boolean(json) || refuse(property, "true or false", json, error);
+		return json_is_boolean(json) || refuse(property, json, error, "true or false");
 	case PROPERTY_INTEGER:
 		if (!read_number(property, json, &number, error))
 			return false;
@@ -241,12 +231,12 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 		return read_choice(property, json, &value->integer, error);
 	case PROPERTY_STRING:
 		value->string = text ? xstrdup(text) : NULL;
-		return text || refuse(property, "a text", json, error);
+		return text || refuse(property, json, error, "a text");
 	case PROPERTY_FILE:
 		if (property->count && !text)
 			return read_paths(property, json, &value->file, error);
 		value->file.path = text && *text ? xstrdup(text) : NULL;
-		return value->file.path || refuse(property, "a file's path", json, error);
+		return value->file.path || refuse(property, json, error, "a file's path");
 	case PROPERTY_PALETTE:
 		value->file.path = text && *text ? xstrdup(text) : NULL;
 		return value->file.path ||
@@ -259,12 +249,12 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 	case PROPERTY_OBJECT:
 		value->pointer = json;
 		return json_is_object(json) || (text && (property->flags & PROPERTY_TYPE_ALONE)) ||
-		       refuse(property, "an object", json, error);
+		       refuse(property, json, error, "an object");
 	case PROPERTY_LIST:
 		if (property->flags & PROPERTY_NAMES)
 			return read_names(property, json, &value->pointer, error);
 		value->pointer = json;
-		return json_is_array(json) || refuse(property, "a list", json, error);
+		return json_is_array(json) || refuse(property, json, error, "a list");
 	}
 	return false;
 }

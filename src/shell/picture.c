@@ -2,7 +2,6 @@
 
 #include "builder/gpu.h"
 #include "draw/pixel_art.h"
-#include "server/value.h"
 
 const struct property picture_properties[] = {
 	{ FIELD(struct picture_options, image), FILES_OF(ASSET_IMAGE, MAX_FALLBACKS),
@@ -24,42 +23,6 @@ const struct property picture_properties[] = {
 	{ 0 },
 };
 
-bool picture_is_named(const json_t *json)
-{
-	return json_object_get(json, "image") || json_object_get(json, "text");
-}
-
-/* Call properties_finish whether or not this succeeds. */
-static bool read_options(json_t *json, struct picture_options *options, struct error *error)
-{
-	properties_init(picture_properties, options);
-	return fields_from_json(picture_properties, options, json, error) &&
-	       (options->text || options->image.path ||
-	        error_set(error, "there is nothing to show: give an \"image\" or a \"text\""));
-}
-
-static bool check_has_no_keys(const json_t *json, struct error *error)
-{
-	property_for_each(property, picture_properties)
-		if (json_object_get(json, property->name))
-			return error_set(error, "\"%s\" goes with a picture, not with a stage",
-			                 property->name);
-	return true;
-}
-
-bool picture_check(json_t *json, int stages, struct error *error)
-{
-	if (stages + picture_is_named(json) != 1)
-		return error_set(error,
-		                 "give one of \"stage\", \"file\", or \"image\" and \"text\"");
-	if (stages)
-		return check_has_no_keys(json, error);
-	struct picture_options options;
-	bool sound = read_options(json, &options, error);
-	properties_finish(picture_properties, &options);
-	return sound;
-}
-
 bool picture_load(struct transaction *transaction, const char *path, enum fit fit,
                   struct image **image)
 {
@@ -77,26 +40,6 @@ bool picture_load(struct transaction *transaction, const char *path, enum fit fi
 	return ok;
 }
 
-/* Stops at the first that has not failed, so that none is decoded for nothing. */
-static bool get_first_image(struct transaction *transaction, const struct picture_options *options,
-                            struct image **image, size_t *index)
-{
-	struct error faults;
-	*index = 0;
-	for (const struct file_value *file = &options->image; file && file->path;
-	     file = file->fallback) {
-		if (picture_load(transaction, file->path, options->look.fit, image) &&
-		    check_image(transaction, file->path, *image))
-			return true;
-		*image = NULL;
-		if ((*index)++ > 0)
-			error_format(&transaction->error, "%s; %s", faults.message,
-			             transaction->error.message);
-		faults = transaction->error;
-	}
-	return false;
-}
-
 static struct stage *stage_for_image(struct image *image, struct picture_look look,
                                      const json_t *json, struct box area)
 {
@@ -108,27 +51,29 @@ static struct stage *stage_for_image(struct image *image, struct picture_look lo
 	return picture_stage_create(image, &look, area);
 }
 
-bool picture_get_stage(struct transaction *transaction, json_t *json, struct stage **stage,
-                       const char **shown)
+/* Stops at the first that has not failed, so that none is decoded for nothing. */
+bool picture_get_stage(struct transaction *transaction, struct picture_options *options,
+                       const json_t *json, struct stage **stage)
 {
 	struct box area = screen_area(transaction->screen);
-	struct picture_options options;
-	struct image *image = NULL;
-	size_t index;
-	bool ok = read_options(json, &options, &transaction->error);
-	bool has_image = ok && get_first_image(transaction, &options, &image, &index);
-	ok = ok && (has_image || options.text);
-
-	*stage = NULL;
-	if (image)
-		*stage = stage_for_image(image, options.look, json, area);
-	else if (ok && !has_image)
-		*stage = caption_stage_create(options.text, options.color, options.look.background,
-		                              area);
-	const json_t *paths = has_image ? json_object_get(json, "image") : NULL;
-	if (shown)
-		*shown = json_string_value(json_is_array(paths) ? json_array_get(paths, index)
-		                                                : paths);
-	properties_finish(picture_properties, &options);
-	return ok;
+	struct error faults;
+	for (const struct file_value *file = &options->image; file && file->path;
+	     file = file->fallback) {
+		struct image *image;
+		if (picture_load(transaction, file->path, options->look.fit, &image) &&
+		    check_image(transaction, file->path, image)) {
+			options->shown = file->path;
+			*stage = image ? stage_for_image(image, options->look, json, area) : NULL;
+			return true;
+		}
+		if (file != &options->image)
+			error_format(&transaction->error, "%s; %s", faults.message,
+			             transaction->error.message);
+		faults = transaction->error;
+	}
+	options->shown = NULL;
+	*stage = options->text ? caption_stage_create(options->text, options->color,
+	                                              options->look.background, area)
+	                       : NULL;
+	return *stage;
 }

@@ -14,6 +14,7 @@ struct picture_options {
 	char *text;
 	struct color color;
 	struct picture_look look;
+	const char *shown; /* the path that last won, or NULL for the text */
 };
 
 extern const struct property picture_properties[];
@@ -23,22 +24,10 @@ bool picture_load(struct transaction *transaction, const char *path, enum fit fi
                   struct image **image);
 
 /*
- * These read the keys of picture_properties from the object `json`, and pass over any others. They
- * take JSON since the defaults of keys that are left out depend on the picture.
+ * Gives a stage with no path and one reference, or NULL while a file is being decoded. `json` is
+ * what the options were read from, since the defaults of keys that it lacks depend on the picture.
  */
-
-/* Whether there is an "image" or a "text". */
-bool picture_is_named(const json_t *json);
-/*
- * Finds the faults that can be seen without opening a file. `stages` is how many of "stage" and
- * "file" are given, since there must be just one thing to show.
- */
-bool picture_check(json_t *json, int stages, struct error *error);
-/*
- * Gives a stage with no path and one reference, or NULL while a file is being decoded. `shown` may
- * be NULL; it gets the path that won, which is borrowed from `json`, or NULL for the text.
- */
-bool picture_get_stage(struct transaction *transaction, json_t *json, struct stage **stage,
-                       const char **shown);
+bool picture_get_stage(struct transaction *transaction, struct picture_options *options,
+                       const json_t *json, struct stage **stage);
 
 #endif

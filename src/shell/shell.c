@@ -98,14 +98,16 @@ static void present(struct shell *shell, const struct transition_options *transi
 	screen_show(shell->screen, &shell->stack, transition, waiter);
 }
 
-bool shell_is_superseded(struct shell *shell, struct transaction *transaction)
+bool shell_is_superseded(struct call *call)
 {
-	bool is_superseded = transaction->serial < shell->claim;
-	if (is_superseded)
-		transaction_forget(transaction);
-	else
-		transaction_join(transaction, &shell->rivals);
-	return is_superseded;
+	struct shell *shell = shell_for(call->transaction);
+	if (call->transaction->serial >= shell->claim) {
+		transaction_join(call->transaction, &shell->rivals);
+		return false;
+	}
+	transaction_forget(call->transaction);
+	call->result = superseded_result();
+	return true;
 }
 
 void shell_claim(struct shell *shell, struct transaction *transaction)

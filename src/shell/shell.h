@@ -1,6 +1,7 @@
 #ifndef SHELL_SHELL_H
 #define SHELL_SHELL_H
 
+#include "server/method.h"
 #include "shell/playlist.h"
 
 #define MAX_PUSHES (MAX_STACK - 1)
@@ -61,11 +62,10 @@ void shell_destroy(struct shell *shell);
 struct shell *shell_for(const struct transaction *transaction);
 
 /*
- * The one rule for who wins: what was asked for later, whichever is decoded first. Every
- * transaction that would show something asks this first. If the answer is yes, it has no more to
- * wait for.
+ * The one rule for who wins: what was asked for later, whichever is decoded first. Every call
+ * that would show something asks this first. If the answer is yes, the call has its result.
  */
-bool shell_is_superseded(struct shell *shell, struct transaction *transaction);
+bool shell_is_superseded(struct call *call);
 /* For one that replaces all that is there: supersedes those before it. */
 void shell_claim(struct shell *shell, struct transaction *transaction);
 

@@ -22,8 +22,14 @@ const struct property slide_properties[] = {
 
 static bool check_subject(const struct slide *slide, struct error *error)
 {
-	if (!picture_check(slide->json, !!slide->stage + !!slide->file.path, error))
-		return false;
+	bool is_picture = slide->picture.image.path || slide->picture.text;
+	if (!!slide->stage + !!slide->file.path + is_picture != 1)
+		return error_set(error,
+		                 "give one of \"stage\", \"file\", or \"image\" and \"text\"");
+	property_for_each(property, picture_properties)
+		if (!is_picture && json_object_get(slide->json, property->name))
+			return error_set(error, "\"%s\" goes with a picture, not with a stage",
+			                 property->name);
 	if (slide->name && !slide->file.path)
 		return error_set(error, "\"name\" goes with \"file\"");
 	if (slide->name && !object_check_name(slide->name, error))
@@ -37,9 +43,10 @@ struct slide *slide_create(json_t *json, struct error *error)
 	slide->json = json_incref(json);
 	properties_init(slide_properties, slide);
 	properties_init(transition_properties, &slide->transition);
-	const struct property *const tables[] = { slide_properties, picture_properties, NULL };
-	if (check_keys(tables, json, error) &&
-	    fields_from_json(slide_properties, slide, json, error) && check_subject(slide, error) &&
+	properties_init(picture_properties, slide);
+	if (fields_from_json(slide_properties, slide, json, error) &&
+	    fields_from_json(picture_properties, slide, json, error) &&
+	    check_subject(slide, error) &&
 	    (!slide->transition_json ||
 	     transition_from_json(slide->transition_json, &slide->transition, error)))
 		return slide;
@@ -53,6 +60,7 @@ void slide_destroy(struct slide *slide)
 		return;
 	properties_finish(transition_properties, &slide->transition);
 	properties_finish(slide_properties, slide);
+	properties_finish(picture_properties, slide);
 	json_decref(slide->json);
 	free(slide);
 }
@@ -76,8 +84,7 @@ bool check_unshared(struct transaction *transaction, const struct stage *stage)
 		if (other != transaction->screen && stack_has(screen_stack(other), stage))
 			return error_set(&transaction->error,
 			                 "%s is on the output \"%s\", and a see-through push can "
-			                 "be on only one; "
-			                 "load a copy under another \"name\"",
+			                 "be on only one; load a copy under another \"name\"",
 			                 stage->object.name, screen_name(other));
 	return true;
 }
@@ -93,48 +100,43 @@ static bool is_see_through_push(const struct server *server, const struct stage 
 	return false;
 }
 
-struct stage *find_stage_to_show(struct transaction *transaction, const char *name)
+/* Gives a borrowed stage, or NULL. */
+static struct stage *find_stage(struct transaction *transaction, const char *name)
 {
 	struct object *object = scene_find(transaction->scene, name, &transaction->error);
-	if (object && object->type != &stage_type) {
+	struct stage *stage = (struct stage *)object;
+	if (object && object->type != &stage_type)
 		error_format(&transaction->error, "%s is a %s, not a stage", name,
 		             object->type->name);
-		return NULL;
-	}
-	struct stage *stage = (struct stage *)object;
-	return !is_see_through_push(transaction->server, stage) ||
-	                       check_unshared(transaction, stage)
-	               ? stage
-	               : NULL;
-}
-
-static bool check_opens(struct transaction *transaction, const char *path)
-{
-	struct asset_query query = { .kind = ASSET_PRESENCE, .path = path };
-	struct resource *content;
-	return transaction_load(transaction, &query, &content);
+	else if (!is_see_through_push(transaction->server, stage) ||
+	         check_unshared(transaction, stage))
+		return stage;
+	return NULL;
 }
 
 bool slide_check(const struct slide *slide, struct transaction *transaction)
 {
 	if (slide->stage)
-		return find_stage_to_show(transaction, slide->stage);
-	if (json_is_string(json_object_get(slide->json, "text")))
+		return find_stage(transaction, slide->stage);
+	if (slide->picture.text)
 		return true;
-	const json_t *image = json_object_get(slide->json, "image");
-	if (json_is_string(image))
-		return check_opens(transaction, json_string_value(image));
-	for (size_t i = 0; i < json_array_size(image); i++)
-		if (check_opens(transaction, json_string_value(json_array_get(image, i))))
+	struct resource *content;
+	for (const struct file_value *file = &slide->picture.image; file; file = file->fallback)
+		if (transaction_load(
+			    transaction,
+			    &(struct asset_query){ .kind = ASSET_PRESENCE, .path = file->path },
+			    &content))
 			return true;
 	return false;
 }
 
-bool slide_fetch(const struct slide *slide, struct transaction *transaction, struct stage **stage)
+bool slide_fetch(struct slide *slide, struct transaction *transaction, struct stage **stage)
 {
+	*stage = NULL;
 	if (!slide->stage)
-		return picture_get_stage(transaction, slide->json, stage, NULL);
-	struct stage *found = find_stage_to_show(transaction, slide->stage);
+		return slide->file.path ||
+		       picture_get_stage(transaction, &slide->picture, slide->json, stage);
+	struct stage *found = find_stage(transaction, slide->stage);
 	/* One that can be seen through is drawn on the canvas of the stage beneath. */
 	bool fits = found && (found->background.a < 255 ||
 	                      check_canvas(transaction, transaction->screen, found));

@@ -5,7 +5,8 @@
 
 #define SLIDE_DURATION NUMBER(10, MAX_MS)
 
-/* A stage or a picture with its time and its transition: an item of a playlist, or a push. */
+/* A stage or a picture with its time and its transition: what is shown, pushed, or an item of a
+ * playlist. */
 struct slide {
 	struct picture_options picture; /* first, where picture_properties expects it */
 	char *stage;                    /* NULL for a picture, and for a file until it is built */
@@ -21,7 +22,7 @@ struct slide {
 /* The keys that a slide has beside a picture's. */
 extern const struct property slide_properties[];
 
-/* Keeps a reference to `json`. Opens no file. */
+/* Keeps a reference to `json`, and passes over keys that it does not know. Opens no file. */
 struct slide *slide_create(json_t *json, struct error *error);
 void slide_destroy(struct slide *slide);
 
@@ -32,11 +33,9 @@ void slide_destroy(struct slide *slide);
 bool slide_build(struct slide *slide, struct transaction *transaction);
 /* Checks that its stage is there or its picture can be opened, without decoding it. */
 bool slide_check(const struct slide *slide, struct transaction *transaction);
-/* Gives a reference to its stage, or NULL while its picture is being decoded. */
-bool slide_fetch(const struct slide *slide, struct transaction *transaction, struct stage **stage);
+/* Gives a reference to its stage, or NULL while its files are being read. */
+bool slide_fetch(struct slide *slide, struct transaction *transaction, struct stage **stage);
 
-/* Gives a borrowed stage, or NULL. */
-struct stage *find_stage_to_show(struct transaction *transaction, const char *name);
 /* A stage that is seen through must be on no other screen. */
 bool check_unshared(struct transaction *transaction, const struct stage *stage);
 
