@@ -131,7 +131,7 @@ static bool check_call(const struct checker *checker, json_t *call, bool is_in_b
 	if (!json_is_object(call))
 		return error_set(error,
 		                 "a request is an object with a \"method\" and its \"params\"");
-	const struct method *method = method_of_call(checker->server, call, is_in_batch, error);
+	const struct method *method = method_of_call(checker->server, call, error);
 	if (!method)
 		return false;
 	if (!method_is_bindable(method))
@@ -139,6 +139,8 @@ static bool check_call(const struct checker *checker, json_t *call, bool is_in_b
 		                 method->name);
 	if (!check_params(checker, method, json_object_get(call, "params")))
 		return error_prefix(error, "%s", method->name);
+	if (is_in_batch)
+		return method_check_batchable(method, error);
 	return method->batchable || is_last ||
 	       error_set(error, "\"%s\" cannot be undone, so it must be last in the list",
 	                 method->name);

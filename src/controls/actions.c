@@ -83,7 +83,7 @@ static bool bind_to_screen(struct action *action)
 static bool run_call(struct transaction *transaction, json_t *call)
 {
 	struct error *error = &transaction->error;
-	const struct method *method = method_of_call(transaction->server, call, false, error);
+	const struct method *method = method_of_call(transaction->server, call, error);
 	/* What cannot be undone starts only when all before it is sure to stay. */
 	if (!method->batchable && transaction_is_waiting(transaction))
 		return true;

@@ -19,9 +19,10 @@ static bool run_batch(struct call *call, const void *data, json_t *json)
 	size_t index, failures = 0;
 	json_t *step;
 	json_array_foreach(params->requests, index, step) {
-		const struct method *method = method_of_call(call->server, step, true, call->error);
-		if (method && method_call(method, call->transaction, call->request,
-		                          json_object_get(step, "params"), NULL))
+		const struct method *method = method_of_call(call->server, step, call->error);
+		if (method && method_check_batchable(method, call->error) &&
+		    method_call(method, call->transaction, call->request,
+		                json_object_get(step, "params"), NULL))
 			continue;
 		if (!call->transaction->incomplete)
 			return error_prefix(call->error, "requests[%zu]", index);

@@ -39,18 +39,19 @@ const struct method *method_find(const struct server *server, const char *name, 
 	return NULL;
 }
 
-const struct method *method_of_call(const struct server *server, json_t *call, bool is_in_batch,
-                                    struct error *error)
+const struct method *method_of_call(const struct server *server, json_t *call, struct error *error)
 {
-	if (!call_check_envelope(call, false, error))
-		return NULL;
-	const struct method *method =
-		method_find(server, json_string_value(json_object_get(call, "method")), error);
-	if (!method || method->batchable || !is_in_batch)
-		return method;
-	error_format(error, "\"%s\" cannot be in a batch, which only changes objects",
-	             method->name);
-	return NULL;
+	return call_check_envelope(call, false, error)
+	               ? method_find(server, json_string_value(json_object_get(call, "method")),
+	                             error)
+	               : NULL;
+}
+
+bool method_check_batchable(const struct method *method, struct error *error)
+{
+	return method->batchable ||
+	       error_set(error, "\"%s\" cannot be in a batch, which only changes objects",
+	                 method->name);
 }
 
 bool method_call(const struct method *method, struct transaction *transaction,

@@ -44,8 +44,8 @@ extern const struct property output_params[];
 const struct method *method_find(const struct server *server, const char *name,
                                  struct error *error);
 /* The method that `call` names in a batch or a binding, once the keys around it are checked. */
-const struct method *method_of_call(const struct server *server, json_t *call, bool is_in_batch,
-                                    struct error *error);
+const struct method *method_of_call(const struct server *server, json_t *call, struct error *error);
+bool method_check_batchable(const struct method *method, struct error *error);
 /* The screen that "output" names in a method's parameters, or else the main one. */
 struct screen *method_find_screen(const struct server *server, json_t *json, struct error *error);
 /* Checks the parameters, which may be NULL, and runs it. Replaces `result`, unless that is NULL. */
