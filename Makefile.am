@@ -28,12 +28,17 @@ include src/camera/build.am
 include src/text/build.am
 include src/scene/build.am
 include src/render/build.am
+include src/hotplug/build.am
 include src/output/build.am
 include src/input/build.am
 include src/asset/build.am
 include src/ipc/build.am
 include src/frame/build.am
-include src/command/build.am
+include src/server/build.am
+include src/builder/build.am
+include src/shell/build.am
+include src/controls/build.am
+include src/methods/build.am
 include src/daemon/build.am
 include src/client/build.am
 include src/client/python/build.am
@@ -46,6 +51,7 @@ include man/build.am
 include systemd/build.am
 include tests/build.am
 include tests/bench/build.am
+include tests/docs/build.am
 include tests/fuzz/build.am
 include tests/install/build.am
 include tests/package/build.am

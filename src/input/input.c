@@ -1,29 +1,210 @@
 #include "input/input.h"
 
-#include "base/log.h"
-#include "input/console.h"
-#include "input/seat.h"
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
 
-#define MAX_MOTION 1e6
+#include "base/list.h"
+#include "base/log.h"
+#include "hotplug/hotplug.h"
+#include "input/console.h"
+#include "input/libinput.h"
+#include "input/pad.h"
+#include "input/players.h"
+
+/* A device that is open. */
+struct handle {
+	struct list link;
+	struct source source;
+	int fd;
+	bool grabbed, announced;
+	/* One of the two reads it. */
+	struct pad *pad;
+	struct libinput_device *in_libinput;
+};
 
 struct input {
-	struct hub hub;
+	struct input_queue queue;
 	struct sd_event *loop;
 	input_listener *listener;
 	void *data;
 	struct console console;
-	bool acquired;
-	struct seat *seat;                          /* NULL unless acquired */
 	struct source injectors[1 + INPUT_PLAYERS]; /* by player */
+	bool acquired;
+
+	/* Only while the machine's devices are ours. */
+	struct libinput_reader *libinput;
+	struct hotplug hotplug;
+	struct list handles;
 };
+
+static struct handle *find_handle(struct input *input, const char *syspath)
+{
+	list_for_each(struct handle, handle, &input->handles, link)
+		if (strcmp(handle->source.identity->syspath, syspath) == 0)
+			return handle;
+	return NULL;
+}
+
+static void remove_handle(struct input *input, struct handle *handle)
+{
+	libinput_reader_remove(input->libinput, handle->in_libinput);
+	pad_destroy(handle->pad);
+	if (handle->grabbed)
+		console_ungrab(handle->fd);
+	if (handle->fd >= 0)
+		close(handle->fd);
+	source_release_all(&handle->source);
+	if (handle->announced)
+		source_emit(&handle->source,
+		            (struct input_report){ .type = INPUT_EVENT_DEVICE_REMOVED });
+	resource_unref(&handle->source.identity->resource);
+	list_remove(&handle->link);
+	free(handle);
+}
+
+static bool open_handle(struct input *input, struct handle *handle, struct error *error)
+{
+	const struct identity *identity = handle->source.identity;
+	handle->fd = identity_open(identity, error);
+	if (handle->fd < 0)
+		return false;
+	if (!input->queue.settings.shared) {
+		handle->grabbed = console_grab(handle->fd);
+		if (!handle->grabbed && errno == EBUSY)
+			log_info("\"%s\" is silent until another program lets go of it",
+			         identity->device.name);
+	}
+	if (identity->device.kind == INPUT_KIND_PAD || identity->device.kind == INPUT_KIND_GPIO)
+		handle->pad = pad_create(input->loop, handle->fd, &handle->source, error);
+	else
+		handle->in_libinput =
+			libinput_reader_add(input->libinput, handle->fd, &handle->source, error);
+	return handle->pad || handle->in_libinput;
+}
+
+/* Takes the reference. A device that udev has not prepared yet comes again when it has. */
+static void add_device(struct input *input, struct identity *identity)
+{
+	if (!identity->is_prepared || !identity_is_wanted(identity) ||
+	    find_handle(input, identity->syspath)) {
+		resource_unref(&identity->resource);
+		return;
+	}
+	struct handle *handle = xcalloc(1, sizeof(*handle));
+	handle->source = (struct source){ .queue = &input->queue, .identity = identity };
+	list_append(&input->handles, &handle->link);
+	struct error error;
+	if (open_handle(input, handle, &error))
+		return;
+	if (access(identity->syspath, F_OK) == 0) /* or it has simply gone again */
+		log_error("input device \"%s\": %s", identity->device.name, error.message);
+	remove_handle(input, handle);
+}
+
+static void announce(struct handle *handle)
+{
+	struct source *source = &handle->source;
+	const struct input_device *device = &source->identity->device;
+	if (handle->announced && source->player == device->player)
+		return;
+	source_release_all(source);
+	source->player = device->player;
+	source_emit(source, (struct input_report){
+				    .type = handle->announced ? INPUT_EVENT_DEVICE_CHANGED
+	                                                      : INPUT_EVENT_DEVICE_ADDED,
+				    .player = device->player,
+			    });
+	handle->announced = true;
+	if (device->kind == INPUT_KIND_PAD && device->player)
+		log_info("player %d has \"%s\" at %s", device->player, device->name,
+		         *device->path ? device->path : device->node);
+	else if (device->kind == INPUT_KIND_PAD)
+		log_info("no player is free for \"%s\"", device->name);
+}
+
+/* Only an arrival assigns anew, and only of a pad for pads: nobody moves because another left. */
+static void assign_players(struct input *input)
+{
+	bool arrived[INPUT_KIND_OTHER + 1] = { 0 };
+	list_for_each(struct handle, handle, &input->handles, link)
+		arrived[handle->source.identity->device.kind] |= !handle->announced;
+
+	ARRAY(struct identity *) all = { 0 };
+	list_for_each(struct handle, handle, &input->handles, link)
+		if (arrived[handle->source.identity->device.kind])
+			*array_push(&all) = handle->source.identity;
+	players_assign(&input->queue.settings, all.items, all.count);
+	array_finish(&all);
+
+	list_for_each(struct handle, handle, &input->handles, link)
+		announce(handle);
+}
+
+static void on_hotplug(void *data, struct udev_device *node)
+{
+	struct input *input = data;
+	if (!node)
+		return;
+	struct handle *handle = find_handle(input, udev_device_get_syspath(node));
+	bool is_gone = hotplug_is(node, "remove");
+	if (handle && is_gone)
+		remove_handle(input, handle);
+	struct identity *identity =
+		handle || is_gone ? NULL : identity_create(node, &input->queue.settings);
+	if (identity) {
+		add_device(input, identity);
+		assign_players(input);
+	}
+	input_queue_flush(&input->queue);
+}
+
+static void open_devices(struct input *input)
+{
+	struct error error;
+	input->libinput = libinput_reader_create(input->loop, &input->queue, &error);
+	if (!input->libinput) {
+		log_error("%s", error.message);
+		return;
+	}
+	/* Listening comes first, so that no device slips between the two. */
+	int result = hotplug_init(&input->hotplug, input->loop, "udev", "input", on_hotplug, input);
+	if (result < 0)
+		log_error("input devices plugged in later will be missed: %s; the unit must allow "
+		          "AF_NETLINK",
+		          strerror(-result));
+	struct identities found;
+	if (!identity_scan(&found, &input->queue.settings, &error))
+		log_error("%s", error.message);
+	array_for_each(identity, &found.list)
+		add_device(input, *identity);
+	array_finish(&found.list);
+	assign_players(input);
+}
+
+static void close_devices(struct input *input)
+{
+	list_for_each_safe(struct handle, handle, &input->handles, link)
+		remove_handle(input, handle);
+	if (input->libinput) {
+		libinput_reader_destroy(input->libinput);
+		hotplug_finish(&input->hotplug);
+	}
+	input->libinput = NULL;
+	for (size_t i = 0; i < LENGTH(input->injectors); i++)
+		source_release_all(&input->injectors[i]);
+}
 
 static void deliver(const struct input_report *event, void *data)
 {
 	struct input *input = data;
-	if (input->seat && event->type < INPUT_EVENT_DEVICE_ADDED)
-		seat_heard_from(input->seat, event->device);
-	if (!input->hub.settings.shared)
+	if (!input->queue.settings.shared && event->type < INPUT_EVENT_DEVICE_ADDED) {
+		/* An event from a device that another program had grabbed shows that it is free. */
+		list_for_each(struct handle, handle, &input->handles, link)
+			if (&handle->source.identity->device == event->device && !handle->grabbed)
+				handle->grabbed = console_grab(handle->fd);
 		console_watch(&input->console, event);
+	}
 	input->listener(event, input->data);
 }
 
@@ -31,31 +212,26 @@ struct input *input_create(struct sd_event *loop, const struct input_settings *s
                            input_listener *listener, void *data)
 {
 	struct input *input = xcalloc(1, sizeof(*input));
-	input->hub = (struct hub){ .settings = *settings, .listener = deliver, .data = input };
+	input->queue =
+		(struct input_queue){ .settings = *settings, .listener = deliver, .data = input };
 	input->loop = loop;
 	input->listener = listener;
 	input->data = data;
+	list_init(&input->handles);
 	console_init(&input->console);
 	for (int player = 0; player <= INPUT_PLAYERS; player++)
-		input->injectors[player] = (struct source){ .hub = &input->hub, .player = player };
+		input->injectors[player] =
+			(struct source){ .queue = &input->queue, .player = player };
 	return input;
-}
-
-static void let_go(struct input *input)
-{
-	seat_destroy(input->seat);
-	input->seat = NULL;
-	for (size_t i = 0; i < LENGTH(input->injectors); i++)
-		source_let_go(&input->injectors[i]);
 }
 
 void input_destroy(struct input *input)
 {
 	if (!input)
 		return;
-	let_go(input);
+	close_devices(input);
 	console_unmute(&input->console);
-	hub_finish(&input->hub);
+	input_queue_finish(&input->queue);
 	free(input);
 }
 
@@ -64,14 +240,11 @@ void input_acquire(struct input *input)
 	if (input->acquired)
 		return;
 	input->acquired = true;
-	if (input->hub.settings.disabled)
+	if (input->queue.settings.disabled)
 		return;
-	struct error error;
-	input->seat = seat_create(input->loop, &input->hub, &error);
-	if (!input->seat)
-		log_error("%s", error.message);
+	open_devices(input);
 	console_unmute(&input->console);
-	hub_flush(&input->hub);
+	input_queue_flush(&input->queue);
 }
 
 void input_release(struct input *input)
@@ -79,92 +252,22 @@ void input_release(struct input *input)
 	if (!input->acquired)
 		return;
 	input->acquired = false;
-	if (input->seat && !input->hub.settings.shared)
+	if (input->libinput && !input->queue.settings.shared)
 		console_mute(&input->console);
-	let_go(input);
-	hub_flush(&input->hub);
+	close_devices(input);
+	input_queue_flush(&input->queue);
 }
 
 void input_each_device(const struct input *input, input_visitor *visit, void *data)
 {
-	if (input->seat)
-		seat_each_device(input->seat, visit, data);
-}
-
-static bool check_range(const char *what, double value, double low, double high,
-                        struct error *error)
-{
-	return (value >= low && value <= high) ||
-	       error_set(error, "%s must be from %.0f to %.0f, not %g", what, low, high, value);
-}
-
-static bool check_position(const struct input_report *event, double low, double high,
-                           struct error *error)
-{
-	return check_range("x", event->x, low, high, error) &&
-	       check_range("y", event->y, low, high, error);
-}
-
-static bool check_event(const struct input_report *event, struct error *error)
-{
-	switch (event->type) {
-	case INPUT_EVENT_KEY:
-		return input_key_name(event->code) ||
-		       error_set(error, "no key has the code %d", event->code);
-	case INPUT_EVENT_BUTTON:
-		return check_range("player", event->player, 1, INPUT_PLAYERS, error) &&
-		       check_range("button", event->code, 0, INPUT_BUTTON_COUNT - 1, error);
-	case INPUT_EVENT_AXIS:
-		return check_range("player", event->player, 1, INPUT_PLAYERS, error) &&
-		       check_range("axis", event->code, 0, INPUT_AXIS_COUNT - 1, error) &&
-		       check_range("value", event->value, -1, 1, error);
-	case INPUT_EVENT_POINTER_MOTION:
-	case INPUT_EVENT_POINTER_SCROLL:
-		return check_position(event, -MAX_MOTION, MAX_MOTION, error);
-	case INPUT_EVENT_POINTER_POSITION:
-		return check_position(event, 0, 1, error);
-	case INPUT_EVENT_POINTER_BUTTON:
-		return check_range("button", event->code, 0, INPUT_POINTER_BUTTON_COUNT - 1, error);
-	case INPUT_EVENT_TOUCH_DOWN:
-	case INPUT_EVENT_TOUCH_MOVE:
-	case INPUT_EVENT_TOUCH_UP:
-	case INPUT_EVENT_TOUCH_CANCEL:
-		return check_range("a finger's id", event->code, 0, INPUT_INJECTED_TOUCHES - 1,
-		                   error) &&
-		       check_position(event, 0, 1, error);
-	default:
-		return error_set(error, "devices cannot be injected");
-	}
+	list_for_each(struct handle, handle, &input->handles, link)
+		visit(&handle->source.identity->device, NULL, data);
 }
 
 bool input_inject(struct input *input, const struct input_report *event, struct error *error)
 {
-	if (!check_event(event, error))
+	if (!source_inject(input->injectors, event, error))
 		return false;
-	struct source *source = &input->injectors[0];
-	switch (event->type) {
-	case INPUT_EVENT_KEY:
-		source_set_key(source, event->code, event->pressed);
-		break;
-	case INPUT_EVENT_BUTTON:
-		source_set_button(&input->injectors[event->player], event->code, event->pressed);
-		break;
-	case INPUT_EVENT_AXIS:
-		source_set_axis(&input->injectors[event->player], event->code, event->value);
-		break;
-	case INPUT_EVENT_POINTER_BUTTON:
-		source_set_key(source, BTN_LEFT + event->code, event->pressed);
-		break;
-	case INPUT_EVENT_POINTER_MOTION:
-	case INPUT_EVENT_POINTER_POSITION:
-	case INPUT_EVENT_POINTER_SCROLL:
-		source_emit(source, (struct input_report){
-					    .type = event->type, .x = event->x, .y = event->y });
-		break;
-	default:
-		source_touch(source, event->type,
-		             (struct finger){ event->code, event->x, event->y });
-	}
-	hub_flush(&input->hub);
+	input_queue_flush(&input->queue);
 	return true;
 }

@@ -1,7 +1,9 @@
 #ifndef INPUT_PAD_H
 #define INPUT_PAD_H
 
-#include "input/hub.h"
+#include <systemd/sd-event.h>
+
+#include "input/queue.h"
 
 /* Reads a stick, a pad or a GPIO button through libevdev. */
 struct pad;

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "draw/list.h"
-
 #define PAGE_SIZE 1024
 #define MAX_SHARED_SIZE 320
 #define WHITE_SIZE 4
@@ -62,8 +60,8 @@ static struct atlas_page *create_page(struct atlas *atlas, int width, int height
 	evict(atlas, bytes, 2);
 	if (atlas->refused && bytes >= atlas->refused)
 		return NULL;
-	struct texture texture;
-	if (!texture_init(&texture, width, height)) {
+	struct texture texture = { 0 };
+	if (!texture_resize(&texture, width, height)) {
 		atlas->refused = bytes;
 		return NULL;
 	}
@@ -101,7 +99,7 @@ void atlas_init(struct atlas *atlas)
 {
 	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET };
 	list_init(&atlas->pages);
-	if (texture_init(&atlas->white, WHITE_SIZE, WHITE_SIZE))
+	if (texture_resize(&atlas->white, WHITE_SIZE, WHITE_SIZE))
 		upload_white();
 }
 
@@ -240,15 +238,15 @@ struct texture *atlas_white(struct atlas *atlas)
 bool atlas_could_hold(int width, int height)
 {
 	size_t count = count_pieces(width, height);
-	struct texture *trials = xcalloc(count, sizeof(*trials));
+	struct texture *probes = xcalloc(count, sizeof(*probes));
 	bool fits = true;
 	for (size_t i = 0; fits && i < count; i++) {
 		struct box part = piece_at(width, height, i);
-		fits = texture_init(&trials[i], part.width + 2, part.height + 2);
+		fits = texture_resize(&probes[i], part.width + 2, part.height + 2);
 	}
 	for (size_t i = 0; i < count; i++)
-		texture_finish(&trials[i]);
-	free(trials);
+		texture_finish(&probes[i]);
+	free(probes);
 	return fits;
 }
 

@@ -4,6 +4,7 @@
 #include "draw/list.h"
 #include "draw/region.h"
 #include "output/buffer.h"
+#include "render/stats.h"
 
 /* Draws lists into an output's buffers, with a GLES 2.0 context of its own. */
 struct renderer;
@@ -15,11 +16,6 @@ struct renderer_settings {
 	/* The viewer sees the colours of `format`, through buffers of that format or another. */
 	enum scanstage_format format, scanout_format;
 	size_t texture_budget; /* past it, unused pictures lose their textures; 0: the default */
-};
-
-struct render_stats {
-	unsigned draw_calls, target_switches, vertices;
-	double shaded; /* pixels, counted for the background and for each quad of each pass */
 };
 
 /* Draws the list into one buffer. */
@@ -52,6 +48,9 @@ bool renderer_warm_up(struct renderer *renderer, size_t index);
 /* Whether the driver has memory for one of this size, once all that can be freed has been. */
 bool renderer_fits_canvas(struct renderer *renderer, int width, int height);
 bool renderer_fits_image(struct renderer *renderer, const struct image *image);
+/* Whether that is known already. These call no GL. */
+bool renderer_surely_fits_canvas(const struct renderer *renderer, int width, int height);
+bool renderer_surely_fits_image(const struct renderer *renderer, const struct image *image);
 /* Between frames: frees every texture that can be made again. */
 void renderer_shed(struct renderer *renderer);
 /* Whether parts of the last frame were left out for want of memory. */

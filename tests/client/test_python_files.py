@@ -15,7 +15,7 @@ import pytest
 from harness import BUILD, PATIENCE, SOURCE
 from users import PLAYER, Home, Service, as_user
 
-from scanstage import _lender, _reach
+from scanstage import _allowed_paths, _file_server
 
 PACKAGE = SOURCE / "src/client/python/scanstage"
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
@@ -98,12 +98,13 @@ def test_a_file_server_gives_only_regular_files_that_the_request_leads_to(tmp_pa
     os.mkfifo(tmp_path / "pipe")
     root = str(tmp_path / "stage.json")
 
-    with socket.socket(fileno=_lender.start({_reach.clean(root): root})) as lender:
-        lender.settimeout(PATIENCE)
+    roots = {_allowed_paths.clean(root): root}
+    with socket.socket(fileno=_file_server.start(roots)) as server:
+        server.settimeout(PATIENCE)
 
         def ask(name):
-            lender.send(f"open {tmp_path}/{name}".encode())
-            answer, descriptors, *_ = socket.recv_fds(lender, 1000, 1)
+            server.send(f"open {tmp_path}/{name}".encode())
+            answer, descriptors, *_ = socket.recv_fds(server, 1000, 1)
             if not descriptors:
                 return answer.decode()
             with open(descriptors[0]) as file:

@@ -1,0 +1,63 @@
+#ifndef RENDER_DRAWER_H
+#define RENDER_DRAWER_H
+
+#include "render/atlas.h"
+#include "render/batch.h"
+#include "render/effects.h"
+#include "render/plan.h"
+
+enum sprite_variant {
+	SPRITE_REPEAT = 1 << 0,
+	SPRITE_FOG = 1 << 1,
+	/* These two go only with SPRITE_REPEAT. */
+	SPRITE_ANTIALIAS = 1 << 2,
+	SPRITE_PIECE = 1 << 3, /* the texture holds only a part of the tile */
+	SPRITE_VARIANTS = 1 << 4,
+};
+
+/* Draws the quads of a draw list's views on the batch's target. */
+struct drawer {
+	struct batch *batch;
+	struct atlas atlas;
+	struct effect_programs effects;
+	struct plan plan;
+	struct program sprite_programs[SPRITE_VARIANTS], light_program;
+
+	const struct draw_list *list;
+	struct clip_volume volume;   /* of the view, on the target */
+	struct texture *shared_page; /* the last one used, so that plain colours break no batch */
+};
+
+/* Needs drawer_finish even if it fails. */
+bool drawer_init(struct drawer *drawer, struct batch *batch, struct error *error);
+void drawer_finish(struct drawer *drawer);
+
+/* Compiles it on first use. */
+const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant);
+
+/* Returns whether there was memory for all of the list's images. */
+bool drawer_upload(struct drawer *drawer, const struct draw_list *list);
+/*
+ * Uploads them now, since an upload in mid-frame makes a tiling GPU flush. What lacks a texture is
+ * left out of the frame.
+ */
+bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list);
+/* Replaces what the target has in `area`. */
+void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint);
+/* `move`, if not NULL, is applied after each quad's placement. */
+void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
+                      const struct affine *move);
+/* Only the quads that reach into `clip`, by their `bounds`: one for each of the list's keys. */
+void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
+                         const struct box *bounds, struct box clip);
+/* Draws one of the list's pictures, over every texel of the box that the plan has for it. */
+void drawer_draw_picture(struct drawer *drawer, size_t index);
+
+/*
+ * Readies the batch to run one pass of an effect. Quads that follow have texels of the pass, with
+ * the top left of its unpadded picture at the origin.
+ * Only a last pass may blend. Returns false if its shader does not compile or a texture is missing.
+ */
+bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_state state);
+
+#endif

@@ -1,0 +1,79 @@
+#include "shell/picture.h"
+
+#include "builder/gpu.h"
+#include "draw/pixel_art.h"
+
+const struct property picture_properties[] = {
+	{ FIELD(struct picture_options, image), FILES_OF(ASSET_IMAGE, MAX_FALLBACKS),
+	  .help = "A picture to show in place of a stage, or a list: the first that can be read" },
+	{ FIELD(struct picture_options, text), .type = PROPERTY_STRING,
+	  .help = "Words to show if no picture can be read, or none is named" },
+	{ FIELD(struct picture_options, color), COLOR(255, 255, 255, 255),
+	  .help = "The colour of the words" },
+	{ FIELD_NAMED("fit", struct picture_options, look.fit), CHOICE(fit_names),
+	  .initial = { FIT_CONTAIN }, .help = "How the picture is scaled to the output" },
+	{ FIELD_NAMED("background", struct picture_options, look.background), COLOR(0, 0, 0, 255),
+	  .help = "The colour behind and around the picture or the words" },
+	{ FIELD_NAMED("smooth", struct picture_options, look.smooth), .type = PROPERTY_BOOLEAN,
+	  .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "Blend between pixels when enlarging; by default unless it is pixel art" },
+	{ FIELD_NAMED("dither", struct picture_options, look.dither), .type = PROPERTY_BOOLEAN,
+	  .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "Mix the colours that the output lacks; by default unless it is pixel art" },
+	{ 0 },
+};
+
+bool picture_load(struct transaction *transaction, const char *path, enum fit fit,
+                  struct image **image)
+{
+	struct box area = screen_area(transaction->screen);
+	struct asset_query query = {
+		.kind = ASSET_IMAGE,
+		.path = path,
+		.fit_width = MIN(area.width, MAX_TEXTURE_SIZE),
+		.fit_height = MIN(area.height, MAX_TEXTURE_SIZE),
+		.fit_covers = fit == FIT_COVER || fit == FIT_STRETCH,
+	};
+	struct resource *content;
+	bool ok = transaction_load(transaction, &query, &content);
+	*image = image_from_resource(content);
+	return ok;
+}
+
+static struct stage *stage_for_image(struct image *image, struct picture_look look,
+                                     const json_t *json, struct box area)
+{
+	bool is_photograph = !image_is_pixel_art(image);
+	if (!json_object_get(json, "smooth"))
+		look.smooth = is_photograph;
+	if (!json_object_get(json, "dither"))
+		look.dither = is_photograph;
+	return picture_stage_create(image, &look, area);
+}
+
+/* Stops at the first that has not failed, so that none is decoded for nothing. */
+bool picture_get_stage(struct transaction *transaction, struct picture_options *options,
+                       const json_t *json, struct stage **stage)
+{
+	struct box area = screen_area(transaction->screen);
+	struct error faults;
+	for (const struct file_value *file = &options->image; file && file->path;
+	     file = file->fallback) {
+		struct image *image;
+		if (picture_load(transaction, file->path, options->look.fit, &image) &&
+		    check_image(transaction, file->path, image)) {
+			options->shown = file->path;
+			*stage = image ? stage_for_image(image, options->look, json, area) : NULL;
+			return true;
+		}
+		if (file != &options->image)
+			error_format(&transaction->error, "%s; %s", faults.message,
+			             transaction->error.message);
+		faults = transaction->error;
+	}
+	options->shown = NULL;
+	*stage = options->text ? caption_stage_create(options->text, options->color,
+	                                              options->look.background, area)
+	                       : NULL;
+	return *stage;
+}
