@@ -4,17 +4,13 @@ import collections
 import functools
 import json
 import struct
-import sys
 import zlib
 
 import numpy as np
 
 import tiled
-from harness import SOURCE, write_png
-
-sys.path.append(str(SOURCE / "docs"))
-
-from c_constants import constant  # noqa: E402
+from c_constants import constant
+from harness import write_png
 
 KIB, MIB, MILLION = 1 << 10, 1 << 20, 10 ** 6
 
