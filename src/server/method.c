@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "server/message.h"
 #include "server/value.h"
 
 const struct property output_params[] = {
@@ -36,6 +37,21 @@ const struct method *method_find(const struct server *server, const char *name, 
 	if (!suggestion_append(&suggestion, error))
 		error_format(error, "%s; \"describe\" lists them", error->message);
 	return NULL;
+}
+
+const struct method *method_of_call(const struct server *server, json_t *call, struct error *error)
+{
+	return call_check_envelope(call, false, error)
+	               ? method_find(server, json_string_value(json_object_get(call, "method")),
+	                             error)
+	               : NULL;
+}
+
+bool method_check_batchable(const struct method *method, struct error *error)
+{
+	return method->batchable ||
+	       error_set(error, "\"%s\" cannot be in a batch, which only changes objects",
+	                 method->name);
 }
 
 bool method_call(const struct method *method, struct transaction *transaction,
@@ -77,4 +93,12 @@ bool method_call(const struct method *method, struct transaction *transaction,
 	else
 		json_decref(call.result);
 	return ok;
+}
+
+struct object *call_find(struct call *call, const char *path)
+{
+	struct object *object = scene_find(call->server->scene, path, call->error);
+	if (!object)
+		error_add_context(call->error, "%s", path);
+	return object;
 }

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from command import Shell
 from harness import noise
-from test_command import Shell
+
+pytestmark = pytest.mark.reuses_daemon
 
 COLORS = [(20, 12, 46), (255, 0, 128), (7, 200, 9)]
 UNSWAPPED = (1, 2, 3)

@@ -13,13 +13,12 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, PATIENCE, SOURCE
-from test_handover import BLUE, GREEN, PLAYER, RED, Home, Service, as_user
+from users import PLAYER, Home, Service, as_user
 
-sys.path.insert(0, str(SOURCE / "src/client/python"))
-
-from scanstage import _allowed_paths, _file_server  # noqa: E402
+from scanstage import _allowed_paths, _file_server
 
 PACKAGE = SOURCE / "src/client/python/scanstage"
+RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
 
 SCRIPT = """
 import os, pathlib, threading, scanstage
@@ -88,7 +87,7 @@ def run_script(service, home):
             script.kill()
 
 
-def test_a_lender_gives_only_regular_files_that_the_request_leads_to(tmp_path):
+def test_a_file_server_gives_only_regular_files_that_the_request_leads_to(tmp_path):
     (tmp_path / "stage.json").write_bytes(
         b'\xef\xbb\xbf{"broken\n"a": "maps\\\\m.tmx", "b": "pipe", "c": "gone", "d": "f.fnt"')
     (tmp_path / "maps").mkdir()
@@ -100,12 +99,12 @@ def test_a_lender_gives_only_regular_files_that_the_request_leads_to(tmp_path):
     root = str(tmp_path / "stage.json")
 
     roots = {_allowed_paths.clean(root): root}
-    with socket.socket(fileno=_file_server.start(roots)) as lender:
-        lender.settimeout(PATIENCE)
+    with socket.socket(fileno=_file_server.start(roots)) as server:
+        server.settimeout(PATIENCE)
 
         def ask(name):
-            lender.send(f"open {tmp_path}/{name}".encode())
-            answer, descriptors, *_ = socket.recv_fds(lender, 1000, 1)
+            server.send(f"open {tmp_path}/{name}".encode())
+            answer, descriptors, *_ = socket.recv_fds(server, 1000, 1)
             if not descriptors:
                 return answer.decode()
             with open(descriptors[0]) as file:

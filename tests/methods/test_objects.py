@@ -5,7 +5,10 @@ import json
 import pytest
 
 from harness import assert_same_picture, noise, wait_until
-from oracle import BLUE, GREEN, RED, group, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, group, rect, sprite
+from oracle import screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 NODE_DEFAULTS = {
     "x": 0, "y": 0, "z": 0, "layer": 0, "anchor": [0, 0], "rotation": 0, "flip_x": False,
@@ -86,7 +89,7 @@ def test_bad_value_is_named_and_changes_nothing(daemon, path):
     before = daemon.call("get", path=path)
     for key, value in BAD_VALUES[path]:
         good = {"background": "#fff"} if path == "s" else {"x": 50}
-        assert key in daemon.refused("set", path=path, **{**good, key: value})
+        assert f'"{key}"' in daemon.refused("set", path=path, **{**good, key: value})
         assert daemon.call("get", path=path) == before
 
 

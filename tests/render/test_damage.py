@@ -7,11 +7,12 @@ import time
 import numpy as np
 import pytest
 
+from effects import EFFECTS
 from harness import assert_same_picture, noise, wait_until
-from oracle import group, rect, screen, sprite
+from nodes import group, rect, sprite
+from oracle import screen
+from process import assert_rests, wakeups
 from scenes import ART
-from test_builtin_effects import EFFECTS
-from test_time import assert_rests, wakeups
 
 SEEDS = range(12 * int(os.environ.get("SCANSTAGE_SEEDS", 2)))
 FORMATS = [("xrgb8888", "auto"), ("rgb565", "auto"), ("rgb565", "xrgb8888"), ("rgb332", "auto"),
@@ -101,24 +102,24 @@ def test_every_damaged_frame_equals_a_full_redraw(start_daemon, png, seed):
     pixel_format, scanout = FORMATS[seed % len(FORMATS)]
     flags = ["--format", pixel_format, "--scanout-format", scanout, "--mode", "400x300",
              "--rotate", scene.pick([0, 0, 90, 180, 270])]
-    sparing, thorough = (start_daemon(*flags, "--scaling", scaling)
-                         for scaling in scene.random.sample(["auto", "gpu"], 2))
+    partial, full = (start_daemon(*flags, "--scaling", scaling)
+                     for scaling in scene.random.sample(["auto", "gpu"], 2))
     for method, params in scene.start():
-        for daemon in (sparing, thorough):
+        for daemon in (partial, full):
             daemon.call(method, **params)
 
     for turn in range(40):
         for method, params in [scene.change() for _ in range(scene.pick([1, 1, 3]))]:
-            for daemon in (sparing, thorough):
+            for daemon in (partial, full):
                 daemon.call(method, **params)
                 daemon.sync()
-        redraw(thorough)
-        damaged, whole = sparing.screenshot(), thorough.screenshot()
+        redraw(full)
+        damaged, whole = partial.screenshot(), full.screenshot()
         # A texture's place in its page can round a texel another way, and the overlay's font
         # moves those of one daemon. Then the reference is a full redraw by the same daemon.
         if 0 < (damaged != whole).any(axis=2).sum() <= 16:
-            redraw(sparing)
-            whole = sparing.screenshot()
+            redraw(partial)
+            whole = partial.screenshot()
         assert_same_picture(damaged, whole)
 
 

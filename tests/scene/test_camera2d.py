@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cameras import CAMERA, camera2d, extent, middle, project, read, unproject
 from harness import assert_same_picture, noise
-from optics import CAMERA, camera2d, extent, middle, project, read, unproject
-from oracle import BLUE, GREEN, RED, enlarge, group, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, group, rect, sprite
+from oracle import enlarge, screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 ART = noise(12, 8)
 

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cameras import CAMERA, camera3d, extent, focal_length, middle, project, rays, read, xyz
 from harness import assert_same_picture, noise, solid
-from optics import CAMERA, camera3d, extent, focal_length, middle, project, rays, read, xyz
-from oracle import BLUE, GREEN, RED, WHITE, enlarge, group, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, WHITE, group, rect, sprite
+from oracle import enlarge, screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 K = focal_length()
 

@@ -6,10 +6,12 @@ import random
 import numpy as np
 import pytest
 
+from cameras import (CAMERA, both_classes, camera2d, camera3d, eye_axes, focal_length, middle,
+                     project, read, unproject, xyz)
 from harness import SOURCE, solid
-from optics import (CAMERA, both_classes, camera2d, camera3d, eye_axes, focal_length, middle,
-                    project, read, unproject, xyz)
-from oracle import WHITE, group, sprite
+from nodes import WHITE, group, sprite
+
+pytestmark = pytest.mark.reuses_daemon
 
 with (SOURCE / "tests/vectors/camera3d.tsv").open() as table:
     VECTORS = [{key: float(text) for key, text in row.items()}

@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cameras import (CAMERA, FRAME, both_classes, camera2d, camera3d, extent, focal_length, project,
+                     read, unproject)
 from harness import assert_same_picture, noise
-from optics import (CAMERA, FRAME, both_classes, camera2d, camera3d, extent, focal_length,
-                    project, read, unproject)
-from oracle import BLUE, GREEN, RED, WHITE, group, html, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
+from oracle import screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 
 @pytest.mark.parametrize("flags, stage, kind", [

@@ -5,30 +5,21 @@ import itertools
 import numpy as np
 import pytest
 
+from cameras import CAMERA, camera3d
+from effects import IDENTITY, INVERT, PROBE, SWAP_RED_AND_GREEN, shader, shift, switches
 from harness import assert_same_picture, noise, solid
-from optics import CAMERA, camera3d
-from oracle import BLUE, GREEN, RED, WHITE, enlarge, group, html, rect, screen, sprite
+from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
+from oracle import enlarge, screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 
-def shader(body, **properties):
-    return {"type": "shader", "code": f"vec4 effect(vec2 uv) {{ {body} }}", **properties}
-
-
-def shift(x, y, **properties):
-    return shader(f"return source(uv - vec2({x}, {y}) / size);", **properties)
-
-
-IDENTITY = shader("return source(uv);")
-INVERT = {"type": "invert"}
-# Red and green show uv from -0.5 to 1.5, and blue shows that the source lines up with it.
-PROBE = shader("return vec4(uv * 0.5 + 0.25, source(uv).b, 1.0);")
 CHAINS = {f"{at + 1}of{length}": [PROBE if i == at else IDENTITY for i in range(length)]
           for length in range(1, 5) for at in range(length)}
 SHEET = noise(64, 48)
 FRAME = [17, 9, 20, 12]
 PIXELS = SHEET[9:21, 17:37]
 REACHING = ["glow", "blur", "outline", "drop_shadow"]
-SWAP_RED_AND_GREEN = [0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0]
 
 
 def probed(pixels, padding=0):
@@ -46,10 +37,6 @@ def check(daemon, *pieces, **options):
 def lit_box(picture):
     y, x = np.nonzero(picture.any(axis=2))
     return x.min(), y.min(), x.max() + 1, y.max() + 1
-
-
-def switches(daemon):
-    return daemon.call("stats")["target_switches"]
 
 
 @pytest.fixture
@@ -192,8 +179,8 @@ def test_nothing_around_a_picture_can_be_sampled(daemon, framed):
     around = shader("vec4 sum = vec4(0.0); for (float i = 0.0; i < 64.0; i++)"
                     " sum += source(0.5 + vec2(cos(i), sin(i)) * (1.0 + i * i / 200.0));"
                     " return vec4(sum.rgb + sum.a + vec3(0.0, 0.0, 0.2), 1.0);")
-    crowd = [rect(i * 10, 200, 9, 9 + i, WHITE, effects=[IDENTITY] * 3) for i in range(30)]
-    daemon.show_stage(*crowd, framed(0, 0, effects=[around]),
+    neighbours = [rect(i * 10, 200, 9, 9 + i, WHITE, effects=[IDENTITY] * 3) for i in range(30)]
+    daemon.show_stage(*neighbours, framed(0, 0, effects=[around]),
                       framed(20, 0, effects=[IDENTITY, around]),
                       framed(40, 0, effects=[IDENTITY, IDENTITY, around]))
     assert_same_picture(daemon.screenshot()[:12, :60], solid(60, 12, (0, 0, 51)))
@@ -265,8 +252,8 @@ def test_a_sprite_too_large_for_a_target_still_draws(daemon, png, width, padding
 
 def test_a_chain_has_up_to_32_effects(daemon):
     daemon.show_stage(rect(0, 0, 9, 9, effects=[shift(1, 0, padding=1)] * 32))
-    assert "32" in daemon.refused("set", path="s/n0", effects=[INVERT] * 33)
-    assert "32" in daemon.refused("add", path="s/n0/effects/32", **INVERT)
+    assert "at most 32" in daemon.refused("set", path="s/n0", effects=[INVERT] * 33)
+    assert "at most 32" in daemon.refused("add", path="s/n0/effects/32", **INVERT)
     check(daemon, (32, 0, 9, 9, RED))
 
 

@@ -7,7 +7,10 @@ import pytest
 from PIL import Image
 
 from harness import assert_same_picture, noise, solid, write_png
-from oracle import BLUE, GREEN, RED, screen, sprite
+from nodes import BLUE, GREEN, RED, sprite
+from oracle import screen
+
+pytestmark = pytest.mark.reuses_daemon
 
 
 def box(*numbers):
