@@ -1,7 +1,5 @@
 #include "daemon/benchmark_scenes.h"
 
-#include <stdio.h>
-
 #include "draw/logo.h"
 #include "scene/nodes/sprite.h"
 #include "scene/nodes/text.h"
@@ -63,9 +61,7 @@ static struct image *create_ball(void)
 /* Takes over the reference to `image`. */
 static struct sprite *add_sprite(struct stage *stage, struct image *image)
 {
-	char name[24];
-	snprintf(name, sizeof(name), "%zu", stage->object.children_by_name.count);
-	struct sprite *sprite = object_add(&stage->object, &sprite_type.base, name);
+	struct sprite *sprite = object_add(&stage->object, &sprite_type.base, NULL);
 	sprite->image.content = (struct resource *)image;
 	return sprite;
 }

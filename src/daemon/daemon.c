@@ -14,7 +14,7 @@ static bool create_screens(struct server *server, const struct settings *setting
 	size_t count = settings->output_count;
 	server->screens = screen_group_create(server->loop);
 	for (size_t i = 0; i < count; i++)
-		screen_group_reserve(server->screens, settings->outputs[i].screen.output);
+		screen_group_reserve(server->screens, settings->outputs[i].screen.output.name);
 	for (size_t i = 0; i < count; i++) {
 		const struct named_output *output = &settings->outputs[i];
 		if (!screen_create(server->screens, server->clock, output->name, &output->screen,

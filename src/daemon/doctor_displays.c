@@ -18,15 +18,12 @@ struct place {
 static void judge_place(struct report *report, const struct named_output *output,
                         struct place place)
 {
-	const struct screen_settings *screen = &output->screen;
+	const struct output_settings *wanted = &output->screen.output;
 	struct connector_name name = kms_connector_name(place.connector);
-	const enum scanstage_format *format = screen->scanout_format;
+	const enum scanstage_format *format = wanted->scanout_format;
 	bool has_rgb565 = place.card->has_rgb565, has_xrgb8888 = place.card->has_xrgb8888;
-	const struct output_settings wish = { .width = screen->width,
-		                              .height = screen->height,
-		                              .refresh = screen->refresh };
 	struct error error;
-	const drmModeModeInfo *mode = kms_mode_choose(place.connector, &wish, &error);
+	const drmModeModeInfo *mode = kms_mode_choose(place.connector, wanted, &error);
 	if (!kms_connector_has_monitor(place.connector)) {
 		report_line(report, VERDICT_FAULT, "%s: %s has no monitor", output->name,
 		            name.text);
@@ -69,12 +66,12 @@ static void explain_absence(struct report *report, const struct cards *cards,
 		report_fix("load the card's KMS driver, and take nomodeset off the kernel's "
 		           "command line");
 		report_fix("on a Raspberry Pi, put dtoverlay=vc4-kms-v3d in config.txt");
-	} else if (strcmp(output->screen.output, "auto") == 0) {
+	} else if (strcmp(output->screen.output.name, "auto") == 0) {
 		report_line(report, VERDICT_FAULT, "%s: no monitor is left for it", output->name);
 		report_fix("plug one in and switch it on");
 	} else {
 		report_line(report, VERDICT_FAULT, "%s: there is no connector %s", output->name,
-		            output->screen.output);
+		            output->screen.output.name);
 		report_fix("set `output` to auto, or to a connector listed under Cards");
 	}
 }
@@ -85,7 +82,7 @@ static bool is_taken(const struct settings *settings, const struct place *places
 {
 	for (size_t i = 0; i < settings->output_count; i++)
 		if (places[i].connector == connector ||
-		    strcasecmp(settings->outputs[i].screen.output,
+		    strcasecmp(settings->outputs[i].screen.output.name,
 		               kms_connector_name(connector).text) == 0)
 			return true;
 	return false;
@@ -117,8 +114,8 @@ static void report_outputs(struct report *report, const struct cards *cards)
 	bool needs_headless = false;
 	for (size_t i = 0; i < settings->output_count; i++) {
 		const struct named_output *output = &settings->outputs[i];
-		places[i] = find_place(cards, settings, places, output->screen.output);
-		if (strcmp(output->screen.output, "headless") == 0) {
+		places[i] = find_place(cards, settings, places, output->screen.output.name);
+		if (strcmp(output->screen.output.name, "headless") == 0) {
 			report_line(report, VERDICT_OK, "%s: headless", output->name);
 			needs_headless = true;
 		} else if (places[i].connector) {

@@ -143,7 +143,7 @@ static void advise_group(const struct account *account, const char *path, const 
 static bool needs_a_card(const struct settings *settings)
 {
 	for (size_t i = 0; i < settings->output_count; i++)
-		if (strcmp(settings->outputs[i].screen.output, "headless") != 0)
+		if (strcmp(settings->outputs[i].screen.output.name, "headless") != 0)
 			return true;
 	return false;
 }

@@ -146,7 +146,7 @@ static bool check_stage(const struct settings *settings, const struct named_outp
 	struct settings headless = *settings;
 	headless.check = file;
 	headless.outputs[0] = *output;
-	headless.outputs[0].screen.output = "headless";
+	headless.outputs[0].screen.output.name = "headless";
 	headless.output_count = 1;
 	log_hide_info();
 	return run(&headless, error);

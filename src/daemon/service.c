@@ -100,7 +100,7 @@ static int report_status(sd_event_source *source, void *data)
 static const struct screen *find_unhealthy(const struct server *server)
 {
 	screen_for_each(screen, server->screens) {
-		if (!screen_is_healthy(screen))
+		if (!screen_stats(screen).is_healthy)
 			return screen;
 	}
 	return NULL;

@@ -21,7 +21,7 @@ struct named_output *settings_add_output(struct settings *settings, const char *
 	struct named_output *output = &settings->outputs[settings->output_count++];
 	*output = (struct named_output){
 		.name = name,
-		.screen = { .output = "auto", .format = SCANSTAGE_FORMAT_RGB565 },
+		.screen.output = { .name = "auto", .format = SCANSTAGE_FORMAT_RGB565 },
 	};
 	return output;
 }

@@ -223,11 +223,11 @@ static bool read_lines(struct reader *reader, const char *text, size_t size, str
 
 static const struct named_output *find_rival(const struct settings *settings, size_t index)
 {
-	const char *connector = settings->outputs[index].screen.output;
+	const char *connector = settings->outputs[index].screen.output.name;
 	if (strcmp(connector, "auto") == 0 || strcmp(connector, "headless") == 0)
 		return NULL;
 	for (size_t i = 0; i < index; i++)
-		if (strcasecmp(settings->outputs[i].screen.output, connector) == 0)
+		if (strcasecmp(settings->outputs[i].screen.output.name, connector) == 0)
 			return &settings->outputs[i];
 	return NULL;
 }
@@ -244,7 +244,7 @@ static void drop_outputs_that_share(struct reader *reader)
 		error_format(
 			&error,
 			"the outputs %s and %s are both on %s; give each a connector of its own",
-			rival->name, output->name, rival->screen.output);
+			rival->name, output->name, rival->screen.output.name);
 		add_fault(reader, 0, &error);
 		memmove(output, output + 1, (--settings->output_count - i) * sizeof(*output));
 	}

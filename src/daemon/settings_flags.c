@@ -137,7 +137,7 @@ static void read_file(struct settings *settings)
 {
 	/* Such a daemon is a test or a preview, and leaves the machine's screens and socket be. */
 	bool is_headless =
-		settings->check || strcmp(settings->outputs[0].screen.output, "headless") == 0;
+		settings->check || strcmp(settings->outputs[0].screen.output.name, "headless") == 0;
 	if (!settings->file && !is_headless &&
 	    (access(settings_machine_file(), F_OK) == 0 || errno != ENOENT)) {
 		settings->file = settings_machine_file();
@@ -146,7 +146,7 @@ static void read_file(struct settings *settings)
 	if (settings->file)
 		settings_read_file(settings, settings->file);
 	for (size_t i = 0; is_headless && i < settings->output_count; i++)
-		settings->outputs[i].screen.output = "headless";
+		settings->outputs[i].screen.output.name = "headless";
 }
 
 bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,

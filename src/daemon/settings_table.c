@@ -85,16 +85,16 @@ static bool parse_side(const char *text, char **end, int *side)
 
 static bool parse_mode(const struct setting *setting, void *field, const char *value)
 {
-	struct screen_settings *screen = field;
+	struct output_settings *output = field;
 	char *end;
-	screen->refresh = 0;
-	if (!parse_side(value, &end, &screen->width) || (*end != 'x' && *end != 'X') ||
-	    !parse_side(end + 1, &end, &screen->height))
+	output->refresh = 0;
+	if (!parse_side(value, &end, &output->width) || (*end != 'x' && *end != 'X') ||
+	    !parse_side(end + 1, &end, &output->height))
 		return false;
 	if (*end != '@')
 		return !*end;
-	screen->refresh = strtod(end + 1, &end);
-	return !*end && screen->refresh >= 1 && screen->refresh <= MAX_REFRESH;
+	output->refresh = strtod(end + 1, &end);
+	return !*end && output->refresh >= 1 && output->refresh <= MAX_REFRESH;
 }
 
 static bool parse_format(const struct setting *setting, void *field, const char *value)
@@ -156,14 +156,14 @@ static bool parse_fallback_font(const struct setting *setting, void *field, cons
 const struct setting setting_table[] = {
 	{ "output", "auto|CONNECTOR|headless",
 	  "Where to show. auto is the first usable connector on any card.", "auto", parse_output,
-	  OF_OUTPUT(screen.output) },
+	  OF_OUTPUT(screen.output.name) },
 	{ "mode", "WxH[@HZ]", "The size, at most 4096 a side, and the refresh rate.",
-	  "the preferred mode, at most 1080p", parse_mode, OF_OUTPUT(screen) },
+	  "the preferred mode, at most 1080p", parse_mode, OF_OUTPUT(screen.output) },
 	{ "format", "rgb565|rgb332|indexed8|xrgb8888", "The colours that the viewer sees.",
-	  "rgb565", parse_format, OF_OUTPUT(screen.format) },
+	  "rgb565", parse_format, OF_OUTPUT(screen.output.format) },
 	{ "scanout-format", "auto|rgb565|xrgb8888",
 	  "The buffers that carry them. auto is the same format, if the card takes it.", "auto",
-	  parse_scanout_format, OF_OUTPUT(screen.scanout_format) },
+	  parse_scanout_format, OF_OUTPUT(screen.output.scanout_format) },
 	{ "scaling", "auto|gpu",
 	  "What enlarges a small canvas. auto is the display's plane, if it can do so sharply.",
 	  "auto", parse_choice, OF_OUTPUT(screen.scaling) },

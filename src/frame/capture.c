@@ -35,7 +35,7 @@ SPECIALISED void recover_indices(enum scanstage_format format, const struct scan
 static bool read_buffer(struct compositor *compositor, struct output_buffer *buffer,
                         struct still *still, struct error *error)
 {
-	if (buffer->format == compositor->settings.format)
+	if (buffer->format == compositor->settings.output.format)
 		return renderer_read(compositor->renderer, buffer, &still->buffer, error);
 	struct still *wide = still_create(still_scanout(still), buffer->format);
 	bool is_read = renderer_read(compositor->renderer, buffer, &wide->buffer, error);
@@ -67,7 +67,7 @@ void capture_stage(struct compositor *compositor, const struct stack *stack, str
 {
 	compositor_set_stack(compositor, stack);
 	struct scanout scanout = compositor_scanout(compositor, true);
-	struct still *to = still_reserve(still, scanout, compositor->settings.format);
+	struct still *to = still_reserve(still, scanout, compositor->settings.output.format);
 	if (to->buffer.palette)
 		to->palette = *renderer_palette(compositor->renderer);
 
@@ -89,8 +89,8 @@ void capture_stage(struct compositor *compositor, const struct stack *stack, str
 bool capture_screen(struct compositor *compositor, struct still **still, struct error *error)
 {
 	const struct output_state *shown = &compositor->output->shown;
-	still_reserve(still, output_state_scanout(shown), compositor->settings.format)->palette =
-		shown->palette;
+	still_reserve(still, output_state_scanout(shown), compositor->settings.output.format)
+		->palette = shown->palette;
 	return read_buffer(compositor, shown->buffer, *still, error);
 }
 

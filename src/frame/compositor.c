@@ -28,7 +28,7 @@ bool compositor_take_output(struct compositor *compositor, struct output *output
 		.in_software = output->is_stand_in,
 		.width = output->width,
 		.height = output->height,
-		.format = compositor->settings.format,
+		.format = compositor->settings.output.format,
 		.scanout_format = output->format,
 		.texture_budget = compositor->settings.texture_budget,
 	};
@@ -82,7 +82,11 @@ struct affine compositor_placement(const struct compositor *compositor, const st
 	struct affine placement =
 		layout_place(stack_bottom(stack), width, compositor->output->height,
 	                     compositor->settings.quarter_turns);
-	return layout_stretch(placement, width, compositor->output->width);
+	double stretch = (double)compositor->output->width / width;
+	placement.x.x *= stretch;
+	placement.y.x *= stretch;
+	placement.origin.x = round(placement.origin.x * stretch);
+	return placement;
 }
 
 /* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */
@@ -223,7 +227,7 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
 	if (!output->has_frame || !scanout_equal(scanout, output_state_scanout(last)) ||
 	    last->buffer->content.look != frame->buffer->content.look)
 		frame->damage.count = 0;
-	if (compositor->settings.format == SCANSTAGE_FORMAT_INDEXED8)
+	if (compositor->settings.output.format == SCANSTAGE_FORMAT_INDEXED8)
 		frame->palette = *renderer_palette(compositor->renderer);
 	return COMPOSED_FRAME;
 }

@@ -11,7 +11,6 @@
 struct compositor {
 	struct output *output;
 	struct renderer *renderer;
-	/* Their format is what the viewer sees; the output's may be wider. */
 	struct screen_settings settings;
 	struct overlay *overlay; /* owned; NULL while it is off */
 	bool is_starved;         /* of texture memory, as the log has been told */

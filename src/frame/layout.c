@@ -58,15 +58,6 @@ int layout_square_width(const char *connector, int width, int height, double asp
 	return aspect == 0 ? width : MAX((int)lround(height * aspect), 1);
 }
 
-struct affine layout_stretch(struct affine placement, int square_width, int width)
-{
-	double factor = (double)width / square_width;
-	placement.x.x *= factor;
-	placement.y.x *= factor;
-	placement.origin.x = round(placement.origin.x * factor);
-	return placement;
-}
-
 static int common_divisor(int a, int b)
 {
 	while (b) {

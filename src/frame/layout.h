@@ -13,8 +13,6 @@ struct affine layout_place(const struct stage *stage, int output_width, int outp
  * its height. With 0, it is 4:3 on a television's connector or in its modes, and else the mode's.
  */
 int layout_square_width(const char *connector, int width, int height, double aspect);
-/* Turns a map to `square_width` columns into one to the output's own `width`. */
-struct affine layout_stretch(struct affine placement, int square_width, int width);
 
 /* What a frame's buffer may leave to the plane. */
 struct plane_share {

@@ -27,8 +27,7 @@ static void retry_later(struct recovery *recovery)
 {
 	int64_t delay = MIN(recovery->retry_delay, longest_retry_delay(recovery->status));
 	recovery->retry_delay = 2 * delay;
-	sd_event_source_set_time_relative(recovery->timer, (uint64_t)(delay / NS_PER_US));
-	sd_event_source_set_enabled(recovery->timer, SD_EVENT_ONESHOT);
+	start_timer(recovery->timer, delay);
 }
 
 static void wait_for_better(struct recovery *recovery, enum output_status status,
@@ -46,11 +45,11 @@ static void wait_for_better(struct recovery *recovery, enum output_status status
 
 static void count_failure(struct recovery *recovery)
 {
+	const char *name = recovery->compositor->settings.output.name;
 	if (recovery->failures++ == FAILURES_BEFORE_REBUILD)
-		log_error("output %s: recovery has not helped", recovery->wanted.name);
+		log_error("output %s: recovery has not helped", name);
 	if (recovery->failures >= FAILURES_BEFORE_GIVING_UP && !recovery->is_off) {
-		log_error("output %s: %u failures in a row", recovery->wanted.name,
-		          recovery->failures);
+		log_error("output %s: %u failures in a row", name, recovery->failures);
 		sd_event_exit(recovery->slot.backend->loop, EXIT_FAILURE);
 	}
 }
@@ -76,7 +75,7 @@ static void note_success(struct recovery *recovery)
 static bool use_stand_in(struct recovery *recovery, struct error *error)
 {
 	struct output *lost = recovery->compositor->output;
-	struct output_settings settings = recovery->wanted;
+	struct output_settings settings = recovery->compositor->settings.output;
 	if (lost || !settings.width) {
 		settings.width = lost ? lost->width : STAND_IN_WIDTH;
 		settings.height = lost ? lost->height : STAND_IN_HEIGHT;
@@ -88,8 +87,8 @@ static bool use_stand_in(struct recovery *recovery, struct error *error)
 static enum output_status open_output(struct recovery *recovery, struct error *error)
 {
 	struct output *output;
-	enum output_status status =
-		output_slot_open(&recovery->slot, &recovery->wanted, &output, error);
+	enum output_status status = output_slot_open(
+		&recovery->slot, &recovery->compositor->settings.output, &output, error);
 	if (status != OUTPUT_READY)
 		return status;
 	if (!compositor_take_output(recovery->compositor, output, error))
@@ -163,16 +162,7 @@ static void on_hotplug(struct output_slot *slot)
 bool recovery_init(struct recovery *recovery, struct compositor *compositor,
                    struct output_backend *backend, struct error *error)
 {
-	const struct screen_settings *settings = &compositor->settings;
 	*recovery = (struct recovery){ .compositor = compositor, .retry_delay = FIRST_RETRY_DELAY };
-	recovery->wanted = (struct output_settings){
-		.name = settings->output,
-		.width = settings->width,
-		.height = settings->height,
-		.refresh = settings->refresh,
-		.format = settings->format,
-		.scanout_format = settings->scanout_format,
-	};
 	output_slot_init(&recovery->slot, backend);
 	recovery->slot.changed = on_hotplug;
 

@@ -12,7 +12,6 @@
 struct recovery {
 	struct compositor *compositor;
 	struct output_slot slot;
-	struct output_settings wanted;
 
 	bool has_had_output, is_off;
 	enum output_status status; /* frames can be committed only if it is OUTPUT_READY */

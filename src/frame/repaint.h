@@ -26,8 +26,8 @@ struct turn {
 /*
  * When a screen's frames are made, and who waits for them. Each turn of the loop shows a frame,
  * or lets the last one stay for a refresh if it would be the same.
- * While the recovery takes none, a turn draws nothing and ends at once: transitions still run their
- * course and waiters are woken, but a stage that merely moves costs nothing.
+ * While the output takes no frames, a turn draws nothing and ends at once: transitions still run
+ * their course and waiters are woken, but a stage that merely moves costs nothing.
  */
 struct repaint {
 	struct repaint_group *group;
@@ -71,9 +71,9 @@ void repaint_finish(struct repaint *repaint);
 
 /* Schedules a turn, if one is needed. */
 void repaint_schedule(struct repaint *repaint);
-/* After the recovery has interrupted: forgets the frame in flight, and starts on a new one. */
+/* When the output is interrupted: forgets the frame in flight, and starts on a new one. */
 void repaint_restart(struct repaint *repaint);
-/* After the transition state has been given a stage or a transition, which is NULL for a cut. */
+/* After `transition` has begun in the transition state. It is NULL for a cut. */
 void repaint_begin_change(struct repaint *repaint, const struct transition_options *transition);
 /* As screen_wait_for_changes. */
 bool repaint_wait_for_changes(struct repaint *repaint, struct screen_waiter *waiter);

@@ -129,8 +129,9 @@ const char *screen_name(const struct screen *screen)
 
 const char *screen_connector(const struct screen *screen)
 {
-	const char *found = screen->compositor.output->name, *wanted = screen->recovery.wanted.name;
-	return strcmp(found, "none") == 0 && wanted && strcmp(wanted, "auto") != 0 ? wanted : found;
+	const char *found = screen->compositor.output->name;
+	const char *wanted = screen->compositor.settings.output.name;
+	return strcmp(found, "none") == 0 && strcmp(wanted, "auto") != 0 ? wanted : found;
 }
 
 struct screen *screen_find(const struct screen_group *group, const char *name, struct error *error)
@@ -183,6 +184,8 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.renderer_version = renderer_version(compositor->renderer),
 		.output = compositor->output->name,
 		.state = state,
+		.is_healthy = recovery_is_healthy(&screen->recovery),
+		.has_overlay = compositor->overlay,
 		.reason = has_reason ? screen->recovery.reason.message : NULL,
 		.width = compositor->output->width,
 		.height = compositor->output->height,
@@ -190,7 +193,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.buffer_height = buffer ? buffer->height : compositor->output->height,
 		.quarter_turns = compositor->settings.quarter_turns,
 		.refresh = (double)NS_PER_SECOND / (double)compositor->output->pacer.period,
-		.format = compositor->settings.format,
+		.format = compositor->settings.output.format,
 		.scanout_format = compositor->output->format,
 	};
 }
@@ -219,25 +222,15 @@ void screen_set_power(struct screen *screen, bool on)
 	recovery_set_power(&screen->recovery, on);
 }
 
-bool screen_is_healthy(const struct screen *screen)
-{
-	return recovery_is_healthy(&screen->recovery);
-}
-
 void screen_set_overlay(struct screen *screen, bool on)
 {
-	if (on == screen_has_overlay(screen))
+	if (on == !!screen->compositor.overlay)
 		return;
 	overlay_destroy(screen->compositor.overlay);
 	screen->compositor.overlay = on ? overlay_create() : NULL;
 	renderer_forget(screen->compositor.renderer);
 	screen->transition.dirty = true;
 	repaint_schedule(&screen->repaint);
-}
-
-bool screen_has_overlay(const struct screen *screen)
-{
-	return screen->compositor.overlay;
 }
 
 const struct stack *screen_stack(const struct screen *screen)
@@ -288,8 +281,8 @@ struct still *screen_read(struct screen *screen, struct error *error)
 	struct compositor *compositor = &screen->compositor;
 	const struct output *output = compositor->output;
 	/* A fade makes entries alike, and then a wider buffer no longer tells which one shows. */
-	bool hides_indices = compositor->settings.format == SCANSTAGE_FORMAT_INDEXED8 &&
-	                     output->format != compositor->settings.format &&
+	bool hides_indices = compositor->settings.output.format == SCANSTAGE_FORMAT_INDEXED8 &&
+	                     output->format != compositor->settings.output.format &&
 	                     (screen->transition.phase != PHASE_STAGE ||
 	                      (output->has_frame && output->shown.buffer->is_written));
 	struct still *still = NULL;
@@ -300,7 +293,8 @@ struct still *screen_read(struct screen *screen, struct error *error)
 		still = transition_state_capture(&screen->transition);
 	struct still *whole = NULL;
 	if (is_read) {
-		whole = still_create(output_whole_screen(output), compositor->settings.format);
+		whole = still_create(output_whole_screen(output),
+		                     compositor->settings.output.format);
 		still_copy(whole, still);
 	}
 	still_destroy(still);

@@ -25,6 +25,8 @@ struct screen_stats {
 	size_t texture_bytes;
 	const char *renderer, *renderer_version, *output;
 	enum screen_state state;
+	bool is_healthy; /* false only while frames keep failing although recovery has been tried */
+	bool has_overlay;
 	const char *reason; /* why it is waiting, busy or failing; otherwise NULL */
 	int width, height, quarter_turns;
 	int buffer_width, buffer_height;
@@ -73,12 +75,9 @@ void screen_set_lent(struct screen *screen, bool lent);
 bool screen_shares_card(const struct screen *screen, const struct screen *other);
 /* Is remembered while there is no display to apply it to. */
 void screen_set_power(struct screen *screen, bool on);
-/* False only while frames keep failing to reach a monitor although recovery has been tried. */
-bool screen_is_healthy(const struct screen *screen);
 
 /* The debug overlay, which is redrawn with the stage and asks for no frame of its own. */
 void screen_set_overlay(struct screen *screen, bool on);
-bool screen_has_overlay(const struct screen *screen);
 
 /*
  * `transition` is NULL for a cut, which black needs. Otherwise its stills are taken at once, so

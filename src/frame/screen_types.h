@@ -3,7 +3,7 @@
 #define FRAME_SCREEN_TYPES_H
 
 #include "base/list.h"
-#include "scanstage/buffer.h"
+#include "output/output.h"
 
 enum screen_state {
 	SCREEN_ON,
@@ -20,11 +20,7 @@ enum scaling {
 };
 
 struct screen_settings {
-	const char *output; /* a connector, "auto" or "headless" */
-	int width, height;  /* 0: the output's choice */
-	double refresh;     /* 0: any */
-	enum scanstage_format format;
-	const enum scanstage_format *scanout_format; /* NULL: the best that the output has */
+	struct output_settings output; /* its format is what the viewer sees */
 	enum scaling scaling;
 	int quarter_turns;
 	double aspect; /* width over height of the picture, unturned; 0: see layout_square_width */

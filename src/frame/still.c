@@ -59,11 +59,10 @@ void still_copy(struct still *to, const struct still *from)
 
 uint32_t still_first_color(const struct still *still)
 {
-	const struct scanstage_buffer *buffer = &still->buffer;
-	if (buffer->palette)
-		return buffer->palette->colors[*pixel_row(buffer, 0)];
+	struct scanstage_buffer corner = still->buffer;
+	corner.width = 1;
 	uint8_t rgb[3];
-	pixel_to_rgb_row(rgb, buffer->pixels, buffer->format, 1);
+	pixel_read_rgb_row(rgb, &corner, 0);
 	return (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
 }
 

@@ -98,7 +98,7 @@ static struct scanout choose_scanout(const struct transition_state *state, struc
 		return whole;
 	struct scanout other = state->sweep.scanout.width ? state->sweep.scanout : own;
 	bool is_black = transition_cover(options) == 0 &&
-	                compositor->settings.format != SCANSTAGE_FORMAT_INDEXED8;
+	                compositor->settings.output.format != SCANSTAGE_FORMAT_INDEXED8;
 	/* These treat each pixel alike, so black borders stay black. */
 	bool is_even = options->type == SCANSTAGE_TRANSITION_FADE ||
 	               options->type == SCANSTAGE_TRANSITION_CROSSFADE;
@@ -142,7 +142,8 @@ struct still *transition_state_capture(struct transition_state *state)
 		capture_finish(state->compositor);
 	} else {
 		refresh_live_still(state);
-		still = still_create(state->sweep.scanout, state->compositor->settings.format);
+		still = still_create(state->sweep.scanout,
+		                     state->compositor->settings.output.format);
 		sweep_write(&state->sweep, &still->buffer);
 	}
 	return still;

@@ -1,7 +1,6 @@
 #include "ipc/listener.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -74,17 +73,6 @@ bool listener_init(struct listener *listener, const char *path, struct error *er
 	if (!remove_dead_socket(&listener->address, error) || !bind_and_listen(listener, error)) {
 		listener_finish(listener);
 		return error_prefix(error, "%s", path);
-	}
-	return true;
-}
-
-bool listener_adopt(struct listener *listener, int socket, struct error *error)
-{
-	*listener = (struct listener){ .socket = socket };
-	if (fcntl(socket, F_SETFL, O_NONBLOCK) < 0) {
-		error_format(error, "cannot use the socket: %s", strerror(errno));
-		close(socket);
-		return false;
 	}
 	return true;
 }

@@ -10,12 +10,10 @@
 struct listener {
 	int socket;
 	struct sockaddr_un address;
-	struct stat file; /* zeroed until the file is made */
+	struct stat file; /* zeroed unless listener_init has made the file */
 };
 
 bool listener_init(struct listener *listener, const char *path, struct error *error);
-/* Takes over a socket that listens already, also on failure. Its file stays its maker's. */
-bool listener_adopt(struct listener *listener, int socket, struct error *error);
 /* Removes the file that listener_init made, unless another has taken its place. */
 void listener_finish(struct listener *listener);
 

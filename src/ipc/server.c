@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -126,8 +127,10 @@ static struct ipc_server *serve(sd_event *loop, const struct listener *listener,
 
 	/* Made now, since a loop's first timer needs a descriptor. */
 	server->retry = add_timer(loop, handle_retry, server);
-	int result =
-		sd_event_add_io(loop, &server->io, listener->socket, EPOLLIN, handle_io, server);
+	int result = fcntl(listener->socket, F_SETFL, O_NONBLOCK) < 0
+	                     ? -errno
+	                     : sd_event_add_io(loop, &server->io, listener->socket, EPOLLIN,
+	                                       handle_io, server);
 	if (result < 0) {
 		error_format(error, "cannot watch the socket: %s", strerror(-result));
 		ipc_server_destroy(server);
@@ -149,10 +152,7 @@ struct ipc_server *ipc_server_create(sd_event *loop, const char *path,
 struct ipc_server *ipc_server_adopt(sd_event *loop, int socket, const struct ipc_handlers *handlers,
                                     void *data, struct error *error)
 {
-	struct listener listener;
-	if (!listener_adopt(&listener, socket, error))
-		return NULL;
-	return serve(loop, &listener, handlers, data, error);
+	return serve(loop, &(struct listener){ .socket = socket }, handlers, data, error);
 }
 
 void ipc_server_destroy(struct ipc_server *server)

@@ -21,7 +21,7 @@ static bool run_debug(struct call *call, const void *data, json_t *json)
 	if (json_object_get(json, "overlay"))
 		screen_set_overlay(screen, params->overlay);
 	else
-		call->result = json_pack("{sb}", "overlay", screen_has_overlay(screen));
+		call->result = json_pack("{sb}", "overlay", screen_stats(screen).has_overlay);
 	return true;
 }
 

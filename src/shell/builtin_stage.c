@@ -1,8 +1,5 @@
 #include "shell/builtin_stage.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "draw/logo.h"
 #include "draw/pixel_font.h"
 #include "scene/nodes/sprite.h"
@@ -26,7 +23,6 @@ static struct builtin_stage *builtin_of(struct stage *stage)
 
 static void finish(struct object *object)
 {
-	stage_finish(object);
 	free(((struct builtin_stage *)object)->text);
 }
 
@@ -38,9 +34,7 @@ static const struct color dim = { 140, 130, 190, 255 }, bright = { 120, 230, 255
 
 static void *add_node(struct stage *stage, const struct node_type *type, double x, double y)
 {
-	char name[24];
-	snprintf(name, sizeof(name), "%zu", stage->object.children_by_name.count);
-	struct node *node = object_add(&stage->object, &type->base, name);
+	struct node *node = object_add(&stage->object, &type->base, NULL);
 	node->x = x;
 	node->y = y;
 	return node;

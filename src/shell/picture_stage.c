@@ -13,8 +13,7 @@ struct picture_stage {
 	bool is_covered;
 };
 
-static const struct object_type picture_stage_type = { STAGE_TYPE(struct picture_stage),
-	                                               .finish = stage_finish };
+static const struct object_type picture_stage_type = { STAGE_TYPE(struct picture_stage) };
 
 /* With a canvas pixel for each of the output's, or as near as a texture allows. */
 static void fill_screen(struct stage *stage, struct box area)

@@ -75,7 +75,7 @@ void peer_check_frame(struct peer *peer, struct painter *ours, int tolerance)
 	SDL_RenderReadPixels(peer->renderer, NULL, SDL_PIXELFORMAT_RGB24, theirs, (int)stride);
 
 	struct error error;
-	struct still *shown = NULL, *picture = still_create(whole, ours->settings.format);
+	struct still *shown = NULL, *picture = still_create(whole, ours->settings.output.format);
 	if (!capture_screen(ours, &shown, &error))
 		fail(error.message);
 	still_copy(picture, shown);
@@ -93,12 +93,9 @@ void peer_check_frame(struct peer *peer, struct painter *ours, int tolerance)
 
 void ours_init(struct painter *ours, sd_event *loop, const struct screen_settings *settings)
 {
-	struct output_settings wanted = { .width = settings->width,
-		                          .height = settings->height,
-		                          .format = settings->format };
 	struct error error;
 	painter_init(ours, settings);
-	struct output *output = output_create_headless(loop, &wanted);
+	struct output *output = output_create_headless(loop, &settings->output);
 	if (!painter_take_output(ours, output, &error))
 		fail(error.message);
 	if (strcmp(peer_driver, renderer_name(ours->renderer)) != 0)

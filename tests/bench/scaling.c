@@ -68,9 +68,9 @@ static void init_ours(struct ours *ours, sd_event *loop, enum scanstage_format f
                       enum scaling scaling)
 {
 	ours_init(&ours->painter, loop,
-	          &(struct screen_settings){ .width = SCREEN_WIDTH,
-	                                     .height = SCREEN_HEIGHT,
-	                                     .format = format,
+	          &(struct screen_settings){ .output = { .width = SCREEN_WIDTH,
+	                                                 .height = SCREEN_HEIGHT,
+	                                                 .format = format },
 	                                     .scaling = scaling });
 	ours->stage = stage_create(&stage_type, "scroller", WIDTH, HEIGHT);
 	for (int i = 0; i < SPRITES; i++) {

@@ -146,8 +146,9 @@ int main(void)
 	if (sd_event_new(&loop) < 0)
 		fail("cannot make an event loop");
 	ours_init(&ours.painter, loop,
-	          &(struct screen_settings){
-			  .width = WIDTH, .height = HEIGHT, .format = SCANSTAGE_FORMAT_XRGB8888 });
+	          &(struct screen_settings){ .output = { .width = WIDTH,
+	                                                 .height = HEIGHT,
+	                                                 .format = SCANSTAGE_FORMAT_XRGB8888 } });
 	build_stage(&ours);
 	bool met = compare(&ours, &gles, &software, IMAGES, 3);
 	met &= compare(&ours, &gles, &software, 1, 1);

@@ -61,16 +61,16 @@ static void choose_settings(struct settings *settings, bool with_second_output)
 {
 	settings_init(settings);
 	settings->input.disabled = settings->manual_clock = true;
-	settings->outputs[0].screen = (struct screen_settings){
-		.output = "headless", .width = 64, .height = 48, .format = SCANSTAGE_FORMAT_RGB565
+	settings->outputs[0].screen.output = (struct output_settings){
+		.name = "headless", .width = 64, .height = 48, .format = SCANSTAGE_FORMAT_RGB565
 	};
 	if (with_second_output)
 		settings_add_output(settings, "side")->screen =
-			(struct screen_settings){ .output = "headless",
-			                          .width = 30,
-			                          .height = 17,
-			                          .quarter_turns = 1,
-			                          .format = SCANSTAGE_FORMAT_RGB332 };
+			(struct screen_settings){ .output = { .name = "headless",
+			                                      .width = 30,
+			                                      .height = 17,
+			                                      .format = SCANSTAGE_FORMAT_RGB332 },
+			                          .quarter_turns = 1 };
 }
 
 static void rig_init(struct rig *rig)

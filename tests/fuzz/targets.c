@@ -93,9 +93,10 @@ static bool fuzz_settings(const uint8_t *bytes, size_t size)
 	REQUIRE(settings.fonts.fallback_count <= MAX_FONTS);
 	for (size_t i = 0; i < settings.output_count; i++) {
 		const struct named_output *output = &settings.outputs[i];
-		REQUIRE(strlen(output->name) > 0 && strlen(output->screen.output) > 0);
-		REQUIRE(output->screen.width >= 0 && output->screen.height >= 0);
-		REQUIRE(isfinite(output->screen.refresh) && output->screen.refresh >= 0);
+		REQUIRE(strlen(output->name) > 0 && strlen(output->screen.output.name) > 0);
+		REQUIRE(output->screen.output.width >= 0 && output->screen.output.height >= 0);
+		REQUIRE(isfinite(output->screen.output.refresh) &&
+		        output->screen.output.refresh >= 0);
 		REQUIRE(isfinite(output->screen.aspect) && output->screen.aspect >= 0);
 	}
 	bool is_sound = !settings_log_faults(&settings);

@@ -1,4 +1,3 @@
-#include "camera/follow.h"
 #include "scene/core/camera.h"
 
 struct camera2d {
@@ -28,21 +27,60 @@ static const struct property camera2d_properties[] = {
 	{ 0 },
 };
 
-static struct pose_2d pose_at(const struct camera2d *flat, struct vec3 position)
+static struct vec2 half_view(const struct camera2d *flat)
 {
-	return (struct pose_2d){
-		{ position.x, position.y }, flat->zoom, flat->rotation, flat->snap
-	};
+	struct rect viewport = camera_viewport(&flat->camera);
+	return (struct vec2){ viewport.width / 2 / flat->zoom, viewport.height / 2 / flat->zoom };
 }
 
+/* The view's right and down, in the world. */
+static struct affine axes_of(const struct camera2d *flat)
+{
+	struct affine axes = AFFINE_IDENTITY;
+	axes_turn(&axes.x, &axes.y, flat->rotation);
+	return axes;
+}
+
+static double excess(double offset, double allowed)
+{
+	double past = offset - CLAMP(offset, -allowed, allowed);
+	return fabs(past) > 1e-7 ? past : 0; /* or rounding would never let it rest */
+}
+
+/* Where the least move takes the camera that puts `target` in the dead zone. */
+static struct vec3 goal_for(const struct camera2d *flat, struct vec3 target)
+{
+	struct vec2 half = half_view(flat);
+	struct affine axes = axes_of(flat);
+	struct vec3 corner = flat->camera.position;
+	struct vec3 offset = { target.x - half.x - corner.x, target.y - half.y - corner.y, 0 };
+	double across = excess(vec3_dot(offset, axes.x), flat->deadzone[0] / 2 / flat->zoom);
+	double down = excess(vec3_dot(offset, axes.y), flat->deadzone[1] / 2 / flat->zoom);
+	return vec3_add(corner, affine_flat_point(&axes, across, down));
+}
+
+static double keep_between(double value, double low, double high)
+{
+	return low > high ? (low + high) / 2 : CLAMP(value, low, high);
+}
+
+/* The nearest position that shows nothing outside the bounds, or else centres them. */
 static struct vec3 keep_inside(const struct camera2d *flat, struct vec3 position)
 {
-	if (isnan(flat->bounds[0]))
+	struct rect bounds = rect_from_numbers(flat->bounds);
+	if (isnan(bounds.x))
 		return position;
-	struct pose_2d pose = pose_at(flat, position);
-	struct vec2 corner = follow_keep_inside(&pose, camera_viewport(&flat->camera),
-	                                        rect_from_numbers(flat->bounds));
-	return (struct vec3){ corner.x, corner.y, 0 };
+	struct vec2 half = half_view(flat);
+	struct affine axes = axes_of(flat);
+	axes.origin = (struct vec3){ half.x, half.y, 0 };
+	/* What the turned view covers, from its corner. */
+	struct rect seen =
+		affine_bounds(&axes, (struct rect){ -half.x, -half.y, 2 * half.x, 2 * half.y });
+	position.x = keep_between(position.x, bounds.x - seen.x,
+	                          bounds.x + bounds.width - seen.width - seen.x);
+	position.y = keep_between(position.y, bounds.y - seen.y,
+	                          bounds.y + bounds.height - seen.height - seen.y);
+	return position;
 }
 
 static bool steer(struct camera *camera, double seconds)
@@ -53,12 +91,7 @@ static bool steer(struct camera *camera, double seconds)
 
 	struct affine target;
 	if (camera_locate(camera, camera->follow, &target)) {
-		struct pose_2d pose = pose_at(flat, camera->position);
-		struct vec2 goal =
-			follow_goal_2d(&pose, camera_viewport(camera),
-		                       (struct vec2){ target.origin.x, target.origin.y },
-		                       (struct vec2){ flat->deadzone[0], flat->deadzone[1] });
-		struct vec3 followed = camera_on_axes(camera, (struct vec3){ goal.x, goal.y, 0 });
+		struct vec3 followed = camera_on_axes(camera, goal_for(flat, target.origin));
 		camera_approach(camera, keep_inside(flat, followed), seconds);
 	}
 	return !vec3_equal(before, camera->position);
@@ -66,7 +99,9 @@ static bool steer(struct camera *camera, double seconds)
 
 static void make_view(const struct camera *camera, struct view *view)
 {
-	struct pose_2d pose = pose_at((const struct camera2d *)camera, camera->position);
+	const struct camera2d *flat = (const struct camera2d *)camera;
+	struct vec2 corner = { camera->position.x, camera->position.y };
+	struct pose_2d pose = { corner, flat->zoom, flat->rotation, flat->snap };
 	view_init_2d(view, camera_viewport(camera), &pose, camera->shake.offset);
 }
 

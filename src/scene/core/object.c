@@ -1,5 +1,6 @@
 #include "scene/core/object.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -75,7 +76,9 @@ void object_detach(struct object *child)
 
 void *object_add(struct object *parent, const struct object_type *type, const char *name)
 {
-	struct object *child = object_create(type, name);
+	char number[24];
+	snprintf(number, sizeof(number), "%zu", parent->children_by_name.count);
+	struct object *child = object_create(type, name ? name : number);
 	object_attach(child, parent, parent->children.prev);
 	return child;
 }

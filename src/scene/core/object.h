@@ -86,7 +86,7 @@ void object_unref(struct object *object);
 void object_attach(struct object *child, struct object *parent, struct list *place);
 /* Takes the parent's reference back. */
 void object_detach(struct object *child);
-/* Creates an object as the last child of `parent`. */
+/* Creates an object as the last child of `parent`. With no `name`, it is numbered. */
 void *object_add(struct object *parent, const struct object_type *type, const char *name);
 
 struct object *object_child(const struct object *parent, const char *name, size_t length);

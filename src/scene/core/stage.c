@@ -15,7 +15,7 @@ const char *const fit_names[] = {
 
 const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d", NULL };
 
-void stage_finish(struct object *object)
+static void stage_finish(struct object *object)
 {
 	struct stage *stage = (struct stage *)object;
 	if (stage->has_cues)

@@ -43,7 +43,7 @@ struct stage {
 	struct list new_cues; /* that have never been played; a list only if it has cues */
 };
 
-/* For a type whose struct starts with a stage. Its `finish` must call stage_finish. */
+/* For a type whose struct starts with a stage. Only those of stage_type can have cues. */
 #define STAGE_TYPE(structure) \
 	.name = "stage", .kind = OBJECT_STAGE, .size = sizeof(structure), \
 	.tables = { stage_properties }
@@ -58,7 +58,6 @@ struct vec2 fit_scale(enum fit fit, struct vec2 size, struct vec2 room);
 /* A stage with a 2D camera, that belongs to no scene yet. `type` is stage_type, or extends it. */
 void *stage_create(const struct object_type *type, const char *name, int width, int height);
 
-void stage_finish(struct object *object);
 /* Takes the size, halved until a texture holds it, for each side that was given none. */
 void stage_follow_output(struct stage *stage, int width, int height);
 

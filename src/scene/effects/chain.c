@@ -88,8 +88,9 @@ static struct draw_pass set_up(struct draw_list *list, const struct object *effe
 	struct draw_pass pass = { .shader = &type->shader, .first_uniform = list->uniforms.count };
 	property_for_each(property, type->base.tables[0])
 		add_parameter(list, property, property_get(property, effect));
-	pass.phase = (float)effect_phase((const struct effect *)effect, time);
-	pass.moving = effect_speed((const struct effect *)effect) != 0;
+	double speed = effect_speed((const struct effect *)effect);
+	pass.phase = (float)effect_phase(&((const struct effect *)effect)->motion, time, speed);
+	pass.moving = speed != 0;
 	pass.uniform_count = list->uniforms.count - pass.first_uniform;
 	if (type->uses_time) {
 		pass.time = (float)((double)(time % TIME_WRAP) / NS_PER_SECOND);

@@ -33,15 +33,10 @@ double effect_speed(const struct effect *effect)
 }
 
 /* Whole cycles are dropped while this is a double, so that a shader's float never holds them. */
-static double phase_at(const struct effect_motion *motion, int64_t time, double speed)
+double effect_phase(const struct effect_motion *motion, int64_t time, double speed)
 {
 	double cycles = motion->phase + (double)(time - motion->since) / NS_PER_SECOND * speed;
 	return cycles - floor(cycles);
-}
-
-double effect_phase(const struct effect *effect, int64_t time)
-{
-	return phase_at(&effect->motion, time, effect_speed(effect));
 }
 
 void effect_changed(struct object *object, const struct object_change *change)
@@ -52,7 +47,7 @@ void effect_changed(struct object *object, const struct object_change *change)
 	/* A new one counts from the stage's start, and so keeps step with others of its speed. */
 	if (motion->has_begun) {
 		double mean = change->gradual ? (motion->speed + speed) / 2 : motion->speed;
-		motion->phase = phase_at(motion, change->time, mean);
+		motion->phase = effect_phase(motion, change->time, mean);
 		motion->since = change->time;
 	}
 	motion->has_begun = true;

@@ -72,8 +72,8 @@ const char *effect_uniform_name(const char *parameter);
 
 /* In cycles a second. It is 0 for an effect that has none, and for a client's own. */
 double effect_speed(const struct effect *effect);
-/* From 0 to 1, at the stage's `time`. A change of speed goes on from where the effect was. */
-double effect_phase(const struct effect *effect, int64_t time);
+/* From 0 to 1, at the stage's `time`. It has gone on at `speed` since the last change. */
+double effect_phase(const struct effect_motion *motion, int64_t time, double speed);
 /* The `changed` of the built-in types. */
 void effect_changed(struct object *object, const struct object_change *change);
 

@@ -65,16 +65,6 @@ static struct reel reel_of_clip(const struct sprite *sprite, const struct clip *
 	return reel;
 }
 
-static struct reel reel_of_tag(const struct sprite *sprite, const struct sheet_tag *tag)
-{
-	return (struct reel){ .sprite = sprite,
-		              .indices = tag->list,
-		              .first = tag->first,
-		              .count = tag->count,
-		              .direction = tag->direction,
-		              .plays = tag->plays };
-}
-
 static bool find_reel(struct reel *reel, const struct sprite *sprite, const char *name)
 {
 	const struct sheet *sheet = sprite_sheet(sprite);
@@ -83,7 +73,12 @@ static bool find_reel(struct reel *reel, const struct sprite *sprite, const char
 	if (clip)
 		*reel = reel_of_clip(sprite, clip);
 	else if (tag)
-		*reel = reel_of_tag(sprite, tag);
+		*reel = (struct reel){ .sprite = sprite,
+			               .indices = tag->list,
+			               .first = tag->first,
+			               .count = tag->count,
+			               .direction = tag->direction,
+			               .plays = tag->plays };
 	else
 		*reel = (struct reel){ .sprite = sprite, .count = cel_count(sprite) };
 	return clip || tag || strcmp(name, ALL_FRAMES) == 0;
