@@ -67,7 +67,8 @@ static bool measure(sd_event *loop, struct shell *shell, const struct benchmark_
                     struct error *error)
 {
 	struct screen *screen = shell->screen;
-	struct stage *stage = scene->create(screen_area(screen));
+	struct box largest = { 0, 0, MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE };
+	struct stage *stage = scene->create(box_intersect(screen_area(screen), largest));
 	struct transition_options crossfade;
 	properties_init(transition_properties, &crossfade);
 	crossfade.type = SCANSTAGE_TRANSITION_CROSSFADE;

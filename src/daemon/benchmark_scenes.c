@@ -93,7 +93,7 @@ static void move(struct node *node, const char *axis, double from, double to, do
 	animations_run_due(stage);
 }
 
-static struct stage *create_scroller(struct box screen)
+static struct stage *create_scroller(struct box canvas)
 {
 	struct stage *stage = stage_create(&stage_type, "benchmark", WIDTH, HEIGHT);
 	for (int layer = 0; layer <= RIDGES; layer++) {
@@ -110,9 +110,9 @@ static struct stage *create_scroller(struct box screen)
 	return stage;
 }
 
-static struct stage *create_crt(struct box screen)
+static struct stage *create_crt(struct box canvas)
 {
-	struct stage *stage = create_scroller(screen);
+	struct stage *stage = create_scroller(canvas);
 	add_effect(&stage->object, "crt");
 	return stage;
 }
@@ -140,31 +140,24 @@ static struct stage *create_balls(int width, int height, int count, const char *
 	return stage;
 }
 
-static struct stage *create_sprites(struct box screen)
+static struct stage *create_sprites(struct box canvas)
 {
 	return create_balls(WIDTH, HEIGHT, 1000, NULL);
 }
 
-static struct stage *create_effects(struct box screen)
+static struct stage *create_effects(struct box canvas)
 {
 	return create_balls(WIDTH, HEIGHT, 50, (const char *[]){ "wave", "shine", "glow", NULL });
 }
 
-static struct box canvas_for(struct box screen)
+static struct stage *create_lone_sprite(struct box canvas)
 {
-	return box_intersect(screen, (struct box){ 0, 0, MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE });
-}
-
-static struct stage *create_lone_sprite(struct box screen)
-{
-	struct box canvas = canvas_for(screen);
 	return create_balls(MAX(canvas.width, 4 * BALL_SIDE), MAX(canvas.height, 4 * BALL_SIDE), 1,
 	                    NULL);
 }
 
-static struct stage *create_photograph(struct box screen)
+static struct stage *create_photograph(struct box canvas)
 {
-	struct box canvas = canvas_for(screen);
 	struct stage *stage = stage_create(&stage_type, "benchmark", canvas.width, canvas.height);
 	stage->dither = true;
 	struct sprite *picture =

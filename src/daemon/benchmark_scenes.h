@@ -5,9 +5,9 @@
 
 /* What --benchmark plays. They need no files, and each changes with every refresh. */
 extern const struct benchmark_scene {
-	const char *name; /* NULL after the last */
-	struct stage *(*create)(struct box screen);
-	bool crossfades; /* from the scene before, for all of its time */
+	const char *name;                           /* NULL after the last */
+	struct stage *(*create)(struct box canvas); /* the largest that suits the screen */
+	bool crossfades;                            /* from the scene before, for all of its time */
 } benchmark_scenes[];
 
 #endif

@@ -302,7 +302,7 @@ void repaint_init(struct repaint *repaint, struct repaint_group *group,
 	sd_event_source_set_time_accuracy(repaint->flip_timeout, 0); /* the default, a loose one */
 	repaint->retry = add_timer(loop, retry_for_memory, repaint);
 	repaint->warm_up = warm_up_add_timer(loop, state->compositor);
-	schedule_in(repaint, 0);
+	repaint_restart(repaint);
 }
 
 void repaint_finish(struct repaint *repaint)

@@ -98,7 +98,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	list_append(&group->screens, &screen->link);
 	list_init(&screen->checks);
 	compositor_init(&screen->compositor, settings);
-	transition_state_init(&screen->transition, &screen->compositor);
+	screen->transition.compositor = &screen->compositor;
 	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, error)) {
 		screen_destroy(screen);
 		return NULL;

@@ -55,11 +55,6 @@ static void come_to_rest(struct transition_state *state, enum phase phase)
 		sweep_finish(&state->sweep);
 }
 
-void transition_state_init(struct transition_state *state, struct compositor *compositor)
-{
-	*state = (struct transition_state){ .compositor = compositor, .dirty = true };
-}
-
 void transition_state_finish(struct transition_state *state)
 {
 	come_to_rest(state, PHASE_STAGE);

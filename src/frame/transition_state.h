@@ -20,9 +20,9 @@ struct drawn_stage {
 
 /* What the next frame of one screen holds: its stages, or a transition in progress. */
 struct transition_state {
-	struct compositor *compositor;
-	struct box screen;  /* the output's, when it was last followed */
-	struct stack stack; /* that shows, or will once the transition allows */
+	struct compositor *compositor; /* set by the user; the rest starts zeroed */
+	struct box screen;             /* the output's, when it was last followed */
+	struct stack stack;            /* that shows, or will once the transition allows */
 	enum phase phase;
 	bool dirty;
 	struct drawn_stage drawn[MAX_STACK];
@@ -42,7 +42,6 @@ struct transition_state {
 	struct still *spare;       /* that each of those is taken into */
 };
 
-void transition_state_init(struct transition_state *state, struct compositor *compositor);
 void transition_state_finish(struct transition_state *state);
 
 /* Replaces the stages, and leaves any transition running. */

@@ -27,7 +27,7 @@ static void start(double refresh)
 {
 	struct output_settings settings = { .width = WIDTH, .height = HEIGHT, .refresh = refresh };
 	output = output_create_headless(loop, &settings);
-	ck_assert_msg(output, "%s", error.message);
+	ck_assert_ptr_nonnull(output);
 	output->pacer.presented = on_presented;
 }
 

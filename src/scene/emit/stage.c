@@ -13,10 +13,8 @@ static void show_through(struct chain *chain, size_t start, struct rect area,
 {
 	chain_measure(chain, (struct vec2){ area.width, area.height }, 1);
 	struct paint picture = emit_composed(chain, start, area, background);
-	emit_filled_view(
-		chain->list, area,
-		(struct draw_quad){ .paint = chain_emit(chain, picture, chain->pass_count > 0),
-	                            .blend = blend });
+	struct paint result = chain_emit(chain, picture, chain->pass_count > 0);
+	emit_filled_view(chain->list, area, (struct draw_quad){ .paint = result, .blend = blend });
 }
 
 static const struct list no_effects = { (struct list *)&no_effects, (struct list *)&no_effects };
@@ -38,9 +36,15 @@ static void show_walk(struct walk *walk, const struct stage *stage)
 		view->fog = walk->view->fog;
 }
 
-/*
- * The lights are gathered in a picture that starts as the ambient colour and multiplies the view.
- */
+static void emit_floating(struct draw_list *list, const struct stage *stage, struct rect area,
+                          bool lights)
+{
+	struct view view;
+	view_init_flat(&view, area);
+	show_walk(&(struct walk){ list, &view, .floating = true, .lights = lights }, stage);
+}
+
+/* Lights are gathered in a picture that starts as the ambient colour and multiplies the view. */
 static void emit_lighting(struct draw_list *list, const struct stage *stage,
                           const struct view *view)
 {
@@ -51,11 +55,8 @@ static void emit_lighting(struct draw_list *list, const struct stage *stage,
 	size_t start = draw_list_begin_picture(list);
 	struct walk walk = { .list = list, .view = view, .lights = true };
 	show_walk(&walk, stage);
-	if (walk.met_floating) {
-		struct view flat;
-		view_init_flat(&flat, view->volume.area);
-		show_walk(&(struct walk){ list, &flat, .floating = true, .lights = true }, stage);
-	}
+	if (walk.met_floating)
+		emit_floating(list, stage, view->volume.area, true);
 	struct chain none = chain_of(list, stage, &no_effects);
 	show_through(&none, start, view->volume.area, ambient, BLEND_MULTIPLY);
 }
@@ -85,13 +86,6 @@ static bool emit_camera(struct draw_list *list, const struct stage *stage,
 		show_through(&chain, start, viewport, list->background, BLEND_NORMAL);
 	chain_emit_output_effect(list, &camera->object, stage->time);
 	return walk.met_floating;
-}
-
-static void emit_floating(struct draw_list *list, const struct stage *stage)
-{
-	struct view view;
-	view_init_flat(&view, stage_canvas(stage));
-	show_walk(&(struct walk){ .list = list, .view = &view, .floating = true }, stage);
 }
 
 /* Covers what the viewports of `later` and the cameras after it leave of `area`. */
@@ -142,7 +136,7 @@ static void emit_content(const struct stage *stage, struct draw_list *list)
 	camera_for_each(camera, stage)
 		has_floating |= emit_camera(list, stage, camera);
 	if (has_floating)
-		emit_floating(list, stage);
+		emit_floating(list, stage, stage_canvas(stage), false);
 	emit_fades(list, stage);
 
 	struct chain chain = chain_of(list, stage, &stage->object.effects);
