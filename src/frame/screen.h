@@ -47,9 +47,10 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 
 /* In the order they were made. The first, which follows NULL, is the main one. */
 struct screen *screen_next(const struct screen_group *group, const struct screen *screen);
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared, not evaluated. */
 #define screen_for_each(item, group) \
-	for (struct screen *item = screen_next(group, NULL); item; \
-	     item = screen_next(group, item)) /* NOLINT(bugprone-macro-parentheses) */
+	for (struct screen *item = screen_next(group, NULL); item; item = screen_next(group, item))
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* By its own name or its connector's, in any letter case. A NULL `name` gives the main one. */
 struct screen *screen_find(const struct screen_group *group, const char *name, struct error *error);
 

@@ -31,7 +31,9 @@ static inline struct stage *stack_bottom(const struct stack *stack)
 }
 
 /* The places of the stages that are seen, from the top down. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared, not evaluated. */
 #define seen_for_each(index, stack) \
 	for (size_t index = (stack)->top + !!stack_top(stack); index-- > stack_base(stack);)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
