@@ -5,7 +5,7 @@
 #include "base/ease.h"
 #include "builder/quota.h"
 #include "builder/source.h"
-#include "scene/animation/cue.h"
+#include "scene/animation/autoplay.h"
 #include "server/events.h"
 #include "server/value.h"
 
@@ -104,12 +104,12 @@ static struct animation *read_animation(struct object *object, const struct anim
 	    !animations_have_room(json_object_size(params->to), error))
 		return NULL;
 	struct animation *animation = animation_create(object, json_object_size(params->to));
-	struct strand *strand = animation->strands;
+	struct channel *channel = animation->channels;
 	bool ok = true;
 	const char *key;
 	json_t *value;
 	json_object_foreach(params->to, key, value)
-		ok = ok && read_tween(&strand++->tween, object, key, params, error);
+		ok = ok && read_tween(&channel++->tween, object, key, params, error);
 	if (ok && animation_check(animation, error))
 		return animation;
 	animation_destroy(animation);
@@ -139,10 +139,10 @@ void publish_animation_done(const struct animation *animation, void *server)
 		return;
 	json_t *properties = json_array();
 	for (size_t i = 0; i < animation->count; i++) {
-		const struct strand *strand = &animation->strands[i];
-		if (strand->track)
+		const struct channel *channel = &animation->channels[i];
+		if (channel->track)
 			json_array_append_new(properties,
-			                      json_string(strand->tween.property->name));
+			                      json_string(channel->tween.property->name));
 	}
 	char *path = object_path(animation->object);
 	events_publish(server, EVENT_ANIMATION_DONE,
@@ -159,7 +159,7 @@ struct animation *make_animation(struct transaction *transaction, struct object 
 	size_t count = json_object_size(params->to);
 	if (!read_timing(params, json, &timing, error) || !quota_spend(transaction, count) ||
 	    !quota_has_memory(transaction,
-	                      sizeof(struct animation) + count * sizeof(struct strand)))
+	                      sizeof(struct animation) + count * sizeof(struct channel)))
 		return NULL;
 
 	const char *path = params->path;
@@ -197,7 +197,7 @@ static bool build_animation(struct transaction *transaction, struct object *obje
 	properties_finish(animation_keys, &params);
 	if (!animation)
 		return build_fault_at(transaction, json, NULL);
-	cue_add(animation);
+	autoplay_add(animation);
 	return true;
 }
 

@@ -82,7 +82,7 @@ static void move(struct node *node, const char *axis, double from, double to, do
 		(struct timing){ .lap = llround(fabs(to - from) / speed * NS_PER_SECOND),
 		                 .repeat = REPEAT_FOR_EVER,
 		                 .yoyo = comes_back };
-	animation->strands[0].tween = (struct tween){
+	animation->channels[0].tween = (struct tween){
 		.property = property_find(node_properties, axis),
 		.from = { from },
 		.to = { to },

@@ -27,7 +27,7 @@ extern const char *const direction_names[];
 
 /* Refuses options that do not go together. */
 bool transition_check(const struct transition_options *options, struct error *error);
-/* Whether a change of stage is an `out` and then an `in`, and not one sweep. */
+/* Whether a change of stage is an `out` and then an `in`, and not a single run. */
 bool transition_goes_through_cover(const struct transition_options *options);
 /* As 0xRRGGBB. */
 uint32_t transition_cover(const struct transition_options *options);

@@ -52,7 +52,7 @@ static void come_to_rest(struct transition_state *state, enum phase phase)
 	end_captures(state);
 	state->phase = phase;
 	if (phase == PHASE_STAGE)
-		sweep_finish(&state->sweep);
+		transition_run_finish(&state->run);
 }
 
 void transition_state_finish(struct transition_state *state)
@@ -75,15 +75,15 @@ const struct stack *transition_state_drawn_stack(const struct transition_state *
 	return stack_top(&state->live_leaving) ? &state->live_leaving : &state->stack;
 }
 
-static void place_sweep(struct transition_state *state)
+static void place_run(struct transition_state *state)
 {
 	struct affine placement = compositor_placement(state->compositor, &state->stack);
-	sweep_place(&state->sweep, &state->options, &placement,
-	            compositor_pixel_aspect(state->compositor));
+	transition_run_place(&state->run, &state->options, &placement,
+	                     compositor_pixel_aspect(state->compositor));
 	state->written_progress = NAN;
 }
 
-/* The buffers that suit a still of `own`, and any that the sweep has already. */
+/* The buffers that suit a still of `own`, and any that the run has already. */
 static struct scanout choose_scanout(const struct transition_state *state, struct scanout own)
 {
 	const struct compositor *compositor = state->compositor;
@@ -91,7 +91,7 @@ static struct scanout choose_scanout(const struct transition_state *state, struc
 	struct scanout whole = output_whole_screen(compositor->output);
 	if (!compositor_lets_plane_scale(compositor))
 		return whole;
-	struct scanout other = state->sweep.scanout.width ? state->sweep.scanout : own;
+	struct scanout other = state->run.scanout.width ? state->run.scanout : own;
 	bool is_black = transition_cover(options) == 0 &&
 	                compositor->settings.output.format != SCANSTAGE_FORMAT_INDEXED8;
 	/* These treat each pixel alike, so black borders stay black. */
@@ -102,16 +102,16 @@ static struct scanout choose_scanout(const struct transition_state *state, struc
 	return layout_join(other, own, whole.box, is_black && box_area(whole.box) > SMALL_SCREEN);
 }
 
-/* Makes one of the sweep's stills show `spare`. */
+/* Makes one of the run's stills show `spare`. */
 static void take_spare(struct transition_state *state, struct still **still)
 {
-	struct sweep *sweep = &state->sweep;
+	struct transition_run *run = &state->run;
 	struct scanout joined = choose_scanout(state, still_scanout(state->spare));
-	bool moves = !scanout_equal(joined, sweep->scanout);
-	sweep_move(sweep, joined, false);
-	sweep_take(sweep, still, &state->spare);
+	bool moves = !scanout_equal(joined, run->scanout);
+	transition_run_move(run, joined, false);
+	transition_run_take(run, still, &state->spare);
 	if (moves)
-		place_sweep(state);
+		place_run(state);
 }
 
 static void take_still(struct transition_state *state, const struct stack *stack,
@@ -123,10 +123,10 @@ static void take_still(struct transition_state *state, const struct stack *stack
 
 static void refresh_live_still(struct transition_state *state)
 {
-	struct sweep *sweep = &state->sweep;
+	struct transition_run *run = &state->run;
 	if (state->is_live)
 		take_still(state, transition_state_drawn_stack(state),
-		           sweep->after ? &sweep->after : &sweep->before);
+		           run->after ? &run->after : &run->before);
 }
 
 struct still *transition_state_capture(struct transition_state *state)
@@ -137,9 +137,8 @@ struct still *transition_state_capture(struct transition_state *state)
 		capture_finish(state->compositor);
 	} else {
 		refresh_live_still(state);
-		still = still_create(state->sweep.scanout,
-		                     state->compositor->settings.output.format);
-		sweep_write(&state->sweep, &still->buffer);
+		still = still_create(state->run.scanout, state->compositor->settings.output.format);
+		transition_run_write(&state->run, &still->buffer);
 	}
 	return still;
 }
@@ -148,7 +147,7 @@ struct still *transition_state_capture(struct transition_state *state)
 static void take_over(struct transition_state *state, const struct transition_options *options,
                       struct still *before)
 {
-	sweep_finish(&state->sweep);
+	transition_run_finish(&state->run);
 	stack_assign(&state->live_leaving, NULL);
 	state->options = *options;
 	state->options.mask = (struct file_value){ 0 };
@@ -157,28 +156,28 @@ static void take_over(struct transition_state *state, const struct transition_op
 	if (before) {
 		still_destroy(state->spare);
 		state->spare = before;
-		take_spare(state, &state->sweep.before);
+		take_spare(state, &state->run.before);
 	}
 }
 
 /* `mask` may be NULL. */
-static void start_sweep(struct transition_state *state, enum scanstage_direction direction,
-                        struct resource *mask)
+static void start_run(struct transition_state *state, enum scanstage_direction direction,
+                      struct resource *mask)
 {
 	const struct transition_options *options = &state->options;
-	struct sweep *sweep = &state->sweep;
+	struct transition_run *run = &state->run;
 	int quarter_turns = state->compositor->settings.quarter_turns;
 	if (mask) {
-		sweep->mask = still_create(sweep->scanout, SCANSTAGE_FORMAT_GREY8);
-		mask_fill(&sweep->mask->buffer, image_from_resource(mask), quarter_turns);
+		run->mask = still_create(run->scanout, SCANSTAGE_FORMAT_GREY8);
+		mask_fill(&run->mask->buffer, image_from_resource(mask), quarter_turns);
 	}
 	if (!state->is_live)
 		end_captures(state);
 	bool is_half = state->is_stage_change && transition_goes_through_cover(options);
 	double ms = options->ms / (is_half ? 2 : 1);
-	sweep_start(sweep, options, direction, ms, quarter_turns);
-	place_sweep(state);
-	state->sweep_left = llround(ms * NS_PER_MS);
+	transition_run_start(run, options, direction, ms, quarter_turns);
+	place_run(state);
+	state->run_left = llround(ms * NS_PER_MS);
 	state->frames_to_hold = options->hold_frames;
 	state->phase = direction == SCANSTAGE_OUT ? PHASE_OUT : PHASE_IN;
 	state->dirty = true;
@@ -203,21 +202,20 @@ static void start_out(struct transition_state *state, const struct transition_op
 	take_over(state, options, before);
 	if (state->is_live && next)
 		stack_assign(&state->live_leaving, &state->stack);
-	start_sweep(state, SCANSTAGE_OUT, options->mask.content);
+	start_run(state, SCANSTAGE_OUT, options->mask.content);
 }
 
 static bool is_covered(const struct transition_state *state)
 {
 	return state->phase == PHASE_COVERED ||
-	       (state->phase == PHASE_OUT &&
-	        scanstage_transition_progress(&state->sweep.timer) == 1);
+	       (state->phase == PHASE_OUT && scanstage_transition_progress(&state->run.timer) == 1);
 }
 
 /* Reveals `stack`. A lone `in` on a stage that is all there has only the cover to start from. */
 static void start_in(struct transition_state *state, const struct transition_options *options,
                      const struct stack *stack)
 {
-	struct sweep *sweep = &state->sweep;
+	struct transition_run *run = &state->run;
 	bool interrupts = !transition_state_shows_whole_stage(state),
 	     was_covered = is_covered(state);
 	struct transition_options chosen = *options;
@@ -227,14 +225,14 @@ static void start_in(struct transition_state *state, const struct transition_opt
 	          interrupts || state->is_stage_change ? transition_state_capture(state) : NULL);
 	state->is_live = options->live;
 	stack_assign(&state->stack, stack);
-	take_still(state, stack, &sweep->after);
-	start_sweep(state, SCANSTAGE_IN, options->mask.content);
+	take_still(state, stack, &run->after);
+	start_run(state, SCANSTAGE_IN, options->mask.content);
 
 	/* The stage is mapped to the palette of `before`, which a fade may have drained. */
 	if (interrupts)
-		still_admit_colors(sweep->before, &sweep->after->palette);
+		still_admit_colors(run->before, &run->after->palette);
 	if (was_covered)
-		sweep_prefer_bare_cover(sweep);
+		transition_run_prefer_bare_cover(run);
 }
 
 void transition_state_show(struct transition_state *state, const struct stack *stack,
@@ -272,8 +270,8 @@ void transition_state_follow_output(struct transition_state *state)
 {
 	struct scanout whole = output_whole_screen(state->compositor->output);
 	if (state->phase != PHASE_STAGE && !box_equal(whole.box, state->screen)) {
-		sweep_move(&state->sweep, whole, true);
-		place_sweep(state);
+		transition_run_move(&state->run, whole, true);
+		place_run(state);
 	}
 	state->screen = whole.box;
 	state->written_progress = NAN;
@@ -285,21 +283,21 @@ void transition_state_follow_output(struct transition_state *state)
  */
 static void pass_the_middle(struct transition_state *state)
 {
-	int64_t overshoot = -state->sweep_left;
+	int64_t overshoot = -state->run_left;
 	if (state->options.hold_frames > 1 && state->options.ms > 0) {
-		state->sweep_left = 0;
+		state->run_left = 0;
 		if (state->frames_to_hold-- > 0)
 			return;
 	}
 	/* Under the cover, the buffers can change to what suits the new stage alone. */
-	sweep_finish(&state->sweep);
+	transition_run_finish(&state->run);
 	stack_assign(&state->live_leaving, NULL);
 	state->is_live = state->options.live;
-	take_still(state, &state->stack, &state->sweep.after);
-	start_sweep(state, SCANSTAGE_IN, NULL);
+	take_still(state, &state->stack, &state->run.after);
+	start_run(state, SCANSTAGE_IN, NULL);
 	if (overshoot > 0) {
-		state->sweep_left -= overshoot;
-		scanstage_transition_update(&state->sweep.timer, (double)overshoot / NS_PER_MS);
+		state->run_left -= overshoot;
+		scanstage_transition_update(&state->run.timer, (double)overshoot / NS_PER_MS);
 	}
 }
 
@@ -309,25 +307,25 @@ bool transition_state_advance(struct transition_state *state, int64_t time)
 		return false;
 	int64_t passed = MAX(time - state->time, 0);
 	state->time += passed;
-	state->sweep_left -= passed;
+	state->run_left -= passed;
 	state->dirty = true;
-	scanstage_transition_update(&state->sweep.timer, (double)passed / NS_PER_MS);
+	scanstage_transition_update(&state->run.timer, (double)passed / NS_PER_MS);
 
 	if (state->phase == PHASE_OUT && state->is_stage_change) {
-		if (state->sweep_left > 0)
+		if (state->run_left > 0)
 			return false;
 		pass_the_middle(state);
 		if (state->phase == PHASE_OUT)
 			return false;
 	}
 	/* A part of a sub-step that is left over must not make a stage change run late. */
-	if (state->is_stage_change && state->sweep_left <= 0 &&
-	    scanstage_transition_progress(&state->sweep.timer) < 1)
-		scanstage_transition_update(&state->sweep.timer, state->options.sub_step_ms);
+	if (state->is_stage_change && state->run_left <= 0 &&
+	    scanstage_transition_progress(&state->run.timer) < 1)
+		scanstage_transition_update(&state->run.timer, state->options.sub_step_ms);
 	/* As in the middle, the usual one held frame takes no time: the stages get the rest. */
-	if (state->sweep_left <= 0 && state->options.hold_frames <= 1)
-		release_stages(state, state->time + state->sweep_left);
-	if (scanstage_transition_is_active(&state->sweep.timer))
+	if (state->run_left <= 0 && state->options.hold_frames <= 1)
+		release_stages(state, state->time + state->run_left);
+	if (scanstage_transition_is_active(&state->run.timer))
 		return false;
 	come_to_rest(state, state->phase == PHASE_OUT ? PHASE_COVERED : PHASE_STAGE);
 	return true;
@@ -364,8 +362,7 @@ int64_t transition_state_next_step(const struct transition_state *state, int64_t
 bool transition_state_shows_whole_stage(const struct transition_state *state)
 {
 	return state->phase == PHASE_STAGE ||
-	       (state->phase == PHASE_IN &&
-	        scanstage_transition_progress(&state->sweep.timer) == 1);
+	       (state->phase == PHASE_IN && scanstage_transition_progress(&state->run.timer) == 1);
 }
 
 static bool has_changed(const struct stage *stage, const struct drawn_stage *drawn)
@@ -385,28 +382,28 @@ bool transition_state_needs_frame(const struct transition_state *state)
 	return state->dirty || (is_stale && (state->phase == PHASE_STAGE || state->is_live));
 }
 
-static enum composed write_sweep(struct transition_state *state, struct output_state *frame,
-                                 struct error *error)
+static enum composed write_run(struct transition_state *state, struct output_state *frame,
+                               struct error *error)
 {
 	struct compositor *compositor = state->compositor;
-	struct sweep *sweep = &state->sweep;
-	double progress = scanstage_transition_progress(&sweep->timer);
+	struct transition_run *run = &state->run;
+	double progress = scanstage_transition_progress(&run->timer);
 	if (progress == state->written_progress && !state->is_live)
 		return COMPOSED_NOTHING;
 	compositor->stats.shaded = 0;
 	refresh_live_still(state);
-	if (!compositor_begin(compositor, sweep->scanout, frame, error))
+	if (!compositor_begin(compositor, run->scanout, frame, error))
 		return COMPOSED_FAILURE;
-	if (!scanout_equal(sweep->scanout, output_state_scanout(frame))) {
-		sweep_move(sweep, output_state_scanout(frame), false);
-		place_sweep(state);
+	if (!scanout_equal(run->scanout, output_state_scanout(frame))) {
+		transition_run_move(run, output_state_scanout(frame), false);
+		place_run(state);
 	}
 
 	struct scanstage_buffer view;
 	if (!output_buffer_map(frame->buffer, BUFFER_WRITE, &view, error))
 		return COMPOSED_FAILURE;
 	view.palette = view.format == SCANSTAGE_FORMAT_INDEXED8 ? &frame->palette : NULL;
-	sweep_write(sweep, &view);
+	transition_run_write(run, &view);
 	output_buffer_unmap(frame->buffer);
 	compositor->stats.shaded += view.width * view.height;
 	state->written_progress = progress;
@@ -420,7 +417,7 @@ enum composed transition_state_compose(struct transition_state *state, struct ou
 	enum composed composed =
 		state->phase == PHASE_STAGE
 			? compositor_draw(state->compositor, &state->stack, frame, error)
-			: write_sweep(state, frame, error);
+			: write_run(state, frame, error);
 	const struct stack *stack = transition_state_drawn_stack(state);
 	seen_for_each(i, stack)
 		state->drawn[i] =

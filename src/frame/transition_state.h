@@ -2,7 +2,7 @@
 #define FRAME_TRANSITION_STATE_H
 
 #include "frame/compositor.h"
-#include "frame/sweep.h"
+#include "frame/transition_run.h"
 
 enum phase {
 	PHASE_STAGE,   /* the stage is drawn as it is */
@@ -27,16 +27,16 @@ struct transition_state {
 	bool dirty;
 	struct drawn_stage drawn[MAX_STACK];
 
-	struct transition_options options; /* without their mask, which is in `sweep` */
-	struct sweep sweep;                /* empty in PHASE_STAGE */
-	double written_progress;           /* of the sweep in the latest frame, or else NAN */
+	struct transition_options options; /* without their mask, which is in `run` */
+	struct transition_run run;         /* empty in PHASE_STAGE */
+	double written_progress;           /* of the run in the latest frame, or else NAN */
 	bool is_stage_change;              /* an `in` follows any `out` */
-	int64_t time;                      /* up to which `sweep` has been updated */
-	int64_t sweep_left;
+	int64_t time;                      /* up to which `run` has been updated */
+	int64_t run_left;
 	int frames_to_hold;
 	/* The stages whose time stands still for the transition: the old top one, and the new. */
 	struct stage *held_leaving, *held_arriving;
-	/* Whether the sweep's still of the stage is taken anew for each frame. */
+	/* Whether the run's still of the stage is taken anew for each frame. */
 	bool is_live;
 	struct stack live_leaving; /* that stage, in the first half of a change */
 	struct still *spare;       /* that each of those is taken into */

@@ -43,7 +43,7 @@ struct ipc_connection {
 
 static void connection_destroy(struct ipc_connection *connection)
 {
-	ledger_remove(&connection->set->ledger, &connection->share);
+	usage_remove(&connection->set->usage, &connection->share);
 	sd_event_source_disable_unref(connection->io);
 	sd_event_source_disable_unref(connection->resume);
 	inbox_finish(&connection->inbox);
@@ -112,13 +112,13 @@ static bool is_over(const struct ipc_connection *connection)
 
 static void account(struct ipc_connection *connection)
 {
-	struct ledger *ledger = &connection->set->ledger;
+	struct usage *usage = &connection->set->usage;
 	const struct inbox *inbox = &connection->inbox;
 	size_t bytes = inbox->end - inbox->start + connection->outbox.queued +
 	               (connection->holds_line ? connection->line_length : 0);
-	ledger_set(ledger, &connection->share, SUPPLY_BYTES, connection->dropped ? 0 : bytes);
-	ledger_set(ledger, &connection->share, SUPPLY_DESCRIPTORS, 1 + inbox->descriptors.count);
-	ledger_set(ledger, &connection->share, SUPPLY_TURNS, can_deliver(connection));
+	usage_set(usage, &connection->share, SUPPLY_BYTES, connection->dropped ? 0 : bytes);
+	usage_set(usage, &connection->share, SUPPLY_DESCRIPTORS, 1 + inbox->descriptors.count);
+	usage_set(usage, &connection->share, SUPPLY_TURNS, can_deliver(connection));
 }
 
 /* sd-event makes no system call for a setting that stays the same. */
@@ -145,7 +145,7 @@ static void watch(struct ipc_connection *connection)
 static void keep_to_budget(struct connection_set *set)
 {
 	struct share *share;
-	while ((share = ledger_find_excess(&set->ledger, SUPPLY_BYTES, IPC_MAX_HELD))) {
+	while ((share = usage_find_excess(&set->usage, SUPPLY_BYTES, IPC_MAX_HELD))) {
 		struct ipc_connection *greedy = CONTAINER_OF(share, struct ipc_connection, share);
 		char reason[96];
 		snprintf(reason, sizeof(reason),
@@ -187,7 +187,7 @@ static void receive(struct ipc_connection *connection)
 static void deliver_lines(struct ipc_connection *connection)
 {
 	const struct ipc_handlers *handlers = &connection->set->handlers;
-	int sharers = (int)MAX(connection->set->ledger.total[SUPPLY_TURNS], 1);
+	int sharers = (int)MAX(connection->set->usage.total[SUPPLY_TURNS], 1);
 	int64_t deadline = monotonic_now() + SLICE_TIME / sharers;
 	for (int count = 0; count < SLICE_LINES / sharers && can_deliver(connection); count++) {
 		if (count > 0 && monotonic_now() > deadline)
@@ -245,7 +245,7 @@ int connection_set_add(struct connection_set *set, int socket, pid_t process)
 	connection->set = set;
 	connection->socket = socket;
 	outbox_init(&connection->outbox);
-	ledger_add(&set->ledger, &connection->share, process);
+	usage_add(&set->usage, &connection->share, process);
 	account(connection);
 
 	connection->resume = add_timer(set->loop, handle_resume, connection);
@@ -279,7 +279,7 @@ void connection_evict(struct share *share, const char *reason)
 
 void connection_set_close_all(struct connection_set *set)
 {
-	list_for_each_safe(struct ipc_connection, connection, &set->ledger.shares, share.link)
+	list_for_each_safe(struct ipc_connection, connection, &set->usage.shares, share.link)
 		end_connection(connection);
 }
 

@@ -2,14 +2,14 @@
 #define IPC_CONNECTION_H
 
 #include "ipc/ipc.h"
-#include "ipc/ledger.h"
+#include "ipc/usage.h"
 
 /* A server's connections and what they share. Each leaves it by itself when it ends. */
 struct connection_set {
 	sd_event *loop;
 	struct ipc_handlers handlers;
 	void *data;
-	struct ledger ledger;
+	struct usage usage;
 };
 
 /* Takes over `socket`, also when it fails and returns a negative errno. */

@@ -56,7 +56,7 @@ static pid_t process_at(int socket)
 static bool make_room(struct ipc_server *server, enum supply supply, pid_t process,
                       const char *reason)
 {
-	struct share *hoarder = ledger_find_hoarder(&server->clients.ledger, supply, process);
+	struct share *hoarder = usage_find_hoarder(&server->clients.usage, supply, process);
 	if (hoarder)
 		connection_evict(hoarder, reason);
 	return hoarder;
@@ -69,7 +69,7 @@ static const char *find_room(struct ipc_server *server, int *socket, pid_t proce
 		"too many clients: at most " SPELL(IPC_MAX_CLIENTS) " may be connected";
 	static const char no_descriptors[] =
 		"the daemon has too many files open; try again, or raise its LimitNOFILE";
-	if (server->clients.ledger.total[SUPPLY_PLACES] == IPC_MAX_CLIENTS &&
+	if (server->clients.usage.total[SUPPLY_PLACES] == IPC_MAX_CLIENTS &&
 	    !make_room(server, SUPPLY_PLACES, process, no_places))
 		return no_places;
 	if (!descriptor_is_reserved(*socket))
@@ -123,7 +123,7 @@ static struct ipc_server *serve(sd_event *loop, const struct listener *listener,
 	server->listener = *listener;
 	server->clients =
 		(struct connection_set){ .loop = loop, .handlers = *handlers, .data = data };
-	list_init(&server->clients.ledger.shares);
+	list_init(&server->clients.usage.shares);
 
 	/* Made now, since a loop's first timer needs a descriptor. */
 	server->retry = add_timer(loop, handle_retry, server);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/timer.h"
-#include "scene/animation/cue.h"
+#include "scene/animation/autoplay.h"
 #include "server/events.h"
 #include "shell/builtin_stage.h"
 
@@ -92,9 +92,9 @@ static void present(struct shell *shell, const struct transition_options *transi
 {
 	struct stage *stage = stack_top(&shell->stack);
 	lay_out(shell);
-	if (stage->has_cues) {
+	if (stage->has_autoplay) {
 		scene_clock_advance_stage(clock_of(shell), stage, now(shell));
-		cues_replay(stage);
+		autoplay_restart(stage);
 	}
 	screen_show(shell->screen, &shell->stack, transition, waiter);
 }
@@ -281,7 +281,7 @@ void shell_update(struct shell *shell)
 	follow_stages(shell);
 	lay_out(shell);
 	for (size_t i = 0; i <= shell->stack.top; i++)
-		if (shell->stack.stages[i] && cues_play_new(shell->stack.stages[i]))
+		if (shell->stack.stages[i] && autoplay_start_new(shell->stack.stages[i]))
 			scene_clock_reschedule(clock_of(shell));
 	screen_update(shell->screen, &shell->stack);
 }

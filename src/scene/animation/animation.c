@@ -6,25 +6,25 @@
 
 #define MAX_STRANDS 250000
 
-static size_t all_strands;
+static size_t all_channels;
 
 /* All that animates one property of one object. It lasts until the object is removed. */
 struct track {
 	struct track *next;
 	const struct property *property;
-	struct strand *running;
+	struct channel *running;
 	struct list queue;
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared, not evaluated. */
-#define strand_for_each(item, animation) \
-	for (struct strand *item = (animation)->strands; \
-	     item < (animation)->strands + (animation)->count; item++)
+#define channel_for_each(item, animation) \
+	for (struct channel *item = (animation)->channels; \
+	     item < (animation)->channels + (animation)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 bool animations_have_room(size_t count, struct error *error)
 {
-	return all_strands + count <= MAX_STRANDS ||
+	return all_channels + count <= MAX_STRANDS ||
 	       error_set(error, "at most %d animations of a property may run or wait at once",
 	                 MAX_STRANDS);
 }
@@ -32,13 +32,13 @@ bool animations_have_room(size_t count, struct error *error)
 struct animation *animation_create(struct object *object, size_t count)
 {
 	struct animation *animation =
-		xcalloc(1, sizeof(*animation) + count * sizeof(struct strand));
-	all_strands += count;
+		xcalloc(1, sizeof(*animation) + count * sizeof(struct channel));
+	all_channels += count;
 	animation->object = object;
 	animation->live = animation->count = count;
-	strand_for_each(strand, animation) {
-		strand->animation = animation;
-		list_init(&strand->link);
+	channel_for_each(channel, animation) {
+		channel->animation = animation;
+		list_init(&channel->link);
 	}
 	return animation;
 }
@@ -47,20 +47,20 @@ void animation_destroy(struct animation *animation)
 {
 	if (!animation)
 		return;
-	all_strands -= animation->count;
+	all_channels -= animation->count;
 	free(animation->name);
 	free(animation);
 }
 
 /*
- * The check is of all the strands together. Each level of the recursion keeps one old value, so
+ * The check is of all the channels together. Each level of the recursion keeps one old value, so
  * that they can be put back with nothing allocated.
  */
 static bool try_end(struct animation *animation, size_t index, double share, struct error *error)
 {
 	if (index == animation->count)
 		return object_check(animation->object, error);
-	const struct tween *tween = &animation->strands[index].tween;
+	const struct tween *tween = &animation->channels[index].tween;
 	if (share == 0 && !tween->has_from)
 		return try_end(animation, index + 1, share, error);
 
@@ -92,12 +92,12 @@ static bool write_values(struct animation *animation, size_t index, double share
 		struct error unused;
 		return object_check(animation->object, &unused);
 	}
-	const struct strand *strand = &animation->strands[index];
-	if (!strand->track)
+	const struct channel *channel = &animation->channels[index];
+	if (!channel->track)
 		return write_values(animation, index + 1, share);
 
-	const struct property *property = strand->tween.property;
-	union value value = tween_value(&strand->tween, share);
+	const struct property *property = channel->tween.property;
+	union value value = tween_value(&channel->tween, share);
 	bool differs = property_swap(property, animation->object, &value);
 	bool ok = write_values(animation, index + 1, share);
 	if (!ok)
@@ -115,19 +115,19 @@ static void apply(struct animation *animation, int64_t time)
 	object_tell(animation->object, change);
 }
 
-static void leave_track(struct strand *strand)
+static void leave_track(struct channel *channel)
 {
-	if (strand->track && strand->track->running == strand)
-		strand->track->running = NULL;
-	list_remove(&strand->link);
-	strand->track = NULL;
+	if (channel->track && channel->track->running == channel)
+		channel->track->running = NULL;
+	list_remove(&channel->link);
+	channel->track = NULL;
 }
 
 static void retire(struct animation *animation)
 {
 	struct timeline *timeline = &animation->stage->timeline;
-	strand_for_each(strand, animation)
-		leave_track(strand);
+	channel_for_each(channel, animation)
+		leave_track(channel);
 	heap_remove(animation->running ? &timeline->running : &timeline->waiting, &animation->node);
 	animation_destroy(animation);
 	if (!timeline->waiting.nodes.count && !timeline->running.nodes.count) {
@@ -136,19 +136,19 @@ static void retire(struct animation *animation)
 	}
 }
 
-static void stop_strand(struct strand *strand)
+static void stop_channel(struct channel *channel)
 {
-	leave_track(strand);
-	if (--strand->animation->live == 0)
-		retire(strand->animation);
+	leave_track(channel);
+	if (--channel->animation->live == 0)
+		retire(channel->animation);
 }
 
 static void clear_track(struct track *track)
 {
 	if (track->running)
-		stop_strand(track->running);
-	list_for_each_safe(struct strand, strand, &track->queue, link)
-		stop_strand(strand);
+		stop_channel(track->running);
+	list_for_each_safe(struct channel, channel, &track->queue, link)
+		stop_channel(channel);
 }
 
 static struct track *find_track(const struct object *object, const struct property *property)
@@ -195,11 +195,11 @@ void animations_stop_under(struct object *object)
 
 void animation_queue(struct animation *animation, struct stage *stage)
 {
-	strand_for_each(strand, animation) {
-		strand->track = need_track(animation->object, strand->tween.property);
+	channel_for_each(channel, animation) {
+		channel->track = need_track(animation->object, channel->tween.property);
 		if (animation->timing.delay == 0)
-			clear_track(strand->track);
-		list_append(&strand->track->queue, &strand->link);
+			clear_track(channel->track);
+		list_append(&channel->track->queue, &channel->link);
 	}
 
 	struct timeline *timeline = &stage->timeline;
@@ -217,7 +217,7 @@ static void take_over(struct track *track, int64_t time)
 	if (!track || !track->running)
 		return;
 	apply(track->running->animation, time);
-	stop_strand(track->running);
+	stop_channel(track->running);
 }
 
 /* As `set` does, a property makes the one give way that would override it. */
@@ -254,17 +254,17 @@ static void begin(struct animation *animation)
 	animation->node.key = timing_end(&animation->timing, animation->began);
 	heap_add(&timeline->running, &animation->node);
 
-	strand_for_each(strand, animation) {
-		if (!strand->track)
+	channel_for_each(channel, animation) {
+		if (!channel->track)
 			continue;
-		take_over(strand->track, animation->began);
-		list_remove(&strand->link);
-		strand->track->running = strand;
-		tween_begin(&strand->tween, animation->object);
+		take_over(channel->track, animation->began);
+		list_remove(&channel->link);
+		channel->track->running = channel;
+		tween_begin(&channel->tween, animation->object);
 	}
-	strand_for_each(strand, animation)
-		if (strand->track && strand->tween.property->unsets)
-			unset_rival(animation, strand->tween.property);
+	channel_for_each(channel, animation)
+		if (channel->track && channel->tween.property->unsets)
+			unset_rival(animation, channel->tween.property);
 	apply(animation, animation->began);
 	/* It may change nothing yet, but only a frame sets the time of the stage's next step. */
 	animation->stage->revision += moves_in_jumps(animation);

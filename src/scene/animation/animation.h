@@ -9,7 +9,7 @@
 struct stage;
 
 /* One property's part in an animation. It can be stopped while the others go on. */
-struct strand {
+struct channel {
 	struct tween tween;
 	struct animation *animation;
 	struct track *track; /* NULL before it is queued, and once it is stopped */
@@ -21,7 +21,7 @@ struct animation {
 	struct object *object;
 	char *name; /* owned; may be NULL */
 	struct timing timing;
-	/* Called if any strand lasts to the end. It must not change the scene. */
+	/* Called if any channel lasts to the end. It must not change the scene. */
 	void (*done)(const struct animation *animation, void *data);
 	void *data;
 
@@ -30,12 +30,12 @@ struct animation {
 	bool running;
 	int64_t began;
 	size_t live, count;
-	struct strand strands[];
+	struct channel channels[];
 };
 
-/* Whether `count` more strands are within the limit, which is on those of all stages. */
+/* Whether `count` more channels are within the limit, which is on those of all stages. */
 bool animations_have_room(size_t count, struct error *error);
-/* The caller fills in `name`, `timing`, `done` and the tween of each strand. */
+/* The caller fills in `name`, `timing`, `done` and the tween of each channel. */
 struct animation *animation_create(struct object *object, size_t count);
 /* Only for one that was never queued. */
 void animation_destroy(struct animation *animation);

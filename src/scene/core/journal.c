@@ -60,7 +60,7 @@ static void commit_to_object(const struct journal_entry *entry)
 	struct object *object = entry->object;
 	bool is_set = entry->kind == JOURNAL_SET;
 	if (entry->kind == JOURNAL_BURST && stage_of(object))
-		particles_bear(object, entry->burst);
+		particles_spawn(object, entry->burst);
 	if (!object->type->changed || !(is_set || entry->kind == JOURNAL_ATTACH))
 		return;
 	const struct stage *stage = stage_of(object);

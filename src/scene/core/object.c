@@ -51,7 +51,7 @@ void object_unref(struct object *object)
 		object->type->finish(object);
 	for (const struct property *const *table = object->type->tables; *table; table++)
 		properties_finish(*table, object);
-	resource_unref((struct resource *)object->cues);
+	resource_unref((struct resource *)object->autoplay);
 	/* Last, since a shader's type holds the properties that all the above refer to. */
 	resource_unref(object->type->resource);
 	free(object->name);

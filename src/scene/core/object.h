@@ -54,8 +54,8 @@ struct object {
 	struct list children; /* in the order they were added */
 	struct list effects;  /* children too, but named "effects/N" by their place */
 	struct table children_by_name;
-	struct track *tracks; /* one for each property that has been animated */
-	struct cues *cues;    /* a resource; NULL if it has none */
+	struct track *tracks;      /* one for each property that has been animated */
+	struct autoplay *autoplay; /* a resource; NULL if it has none */
 };
 
 static inline void object_tell(struct object *object, struct object_change change)

@@ -34,7 +34,7 @@ void scene_set(struct scene *scene, struct object *object, const struct property
                union value value);
 /* For an edit that has been made to a map which the object holds. */
 void scene_note_tile(struct scene *scene, struct object *object, const struct tile_edit *edit);
-/* At the commit, bears the emitter's present `burst` at its present place. */
+/* At the commit, spawns the emitter's present `burst` at its present place. */
 void scene_burst(struct scene *scene, struct object *particles);
 /* Takes over the animation, which starts at the commit. */
 void scene_animate(struct scene *scene, struct animation *animation);

@@ -18,8 +18,8 @@ const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d
 static void stage_finish(struct object *object)
 {
 	struct stage *stage = (struct stage *)object;
-	if (stage->has_cues)
-		list_remove(&stage->new_cues);
+	if (stage->has_autoplay)
+		list_remove(&stage->new_autoplays);
 }
 
 const struct property stage_properties[] = {

@@ -39,11 +39,11 @@ struct stage {
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
 	struct timeline timeline;
-	bool has_cues;        /* may be true in vain */
-	struct list new_cues; /* that have never been played; a list only if it has cues */
+	bool has_autoplay;         /* may be true in vain */
+	struct list new_autoplays; /* that have never been played; a list only if it has any */
 };
 
-/* For a type whose struct starts with a stage. Only those of stage_type can have cues. */
+/* For a type whose struct starts with a stage. Only those of stage_type can autoplay. */
 #define STAGE_TYPE(structure) \
 	.name = "stage", .kind = OBJECT_STAGE, .size = sizeof(structure), \
 	.tables = { stage_properties }

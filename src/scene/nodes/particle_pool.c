@@ -30,7 +30,7 @@ static double pick(uint64_t *state, double from, double to)
 	return from + (to - from) * (double)(next_random(state) >> 11) * 0x1p-53;
 }
 
-static void bear(struct particle_pool *pool, uint64_t number, int64_t time, struct vec2 emitter)
+static void spawn(struct particle_pool *pool, uint64_t number, int64_t time, struct vec2 emitter)
 {
 	const struct emission *emission = &pool->emission;
 	struct particle *particle = &pool->ring[(pool->oldest + pool->count) % emission->limit];
@@ -69,9 +69,9 @@ void particle_pool_advance(struct particle_pool *pool, int64_t time, struct vec2
 	struct vec2 from = pool->emitter;
 	for (int64_t born; (born = particle_pool_next_birth(pool)) <= time;) {
 		double share = (double)(born - pool->time) / (double)(time - pool->time);
-		bear(pool, (uint64_t)pool->next_in_stream++, born,
-		     (struct vec2){ from.x + (emitter.x - from.x) * share,
-		                    from.y + (emitter.y - from.y) * share });
+		spawn(pool, (uint64_t)pool->next_in_stream++, born,
+		      (struct vec2){ from.x + (emitter.x - from.x) * share,
+		                     from.y + (emitter.y - from.y) * share });
 	}
 	pool->time = time;
 }
@@ -106,5 +106,5 @@ void particle_pool_configure(struct particle_pool *pool, const struct emission *
 void particle_pool_burst(struct particle_pool *pool, int count, struct vec2 emitter)
 {
 	for (int i = 0; i < MIN(count, pool->emission.limit); i++)
-		bear(pool, FIRST_IN_BURSTS + pool->burst_count++, pool->time, emitter);
+		spawn(pool, FIRST_IN_BURSTS + pool->burst_count++, pool->time, emitter);
 }

@@ -41,7 +41,7 @@ struct particle_pool {
 
 void particle_pool_finish(struct particle_pool *pool);
 
-/* Bears the particles due by `time`, by when the emitter has moved steadily to `emitter`. */
+/* Spawns the particles due by `time`, by when the emitter has moved steadily to `emitter`. */
 void particle_pool_advance(struct particle_pool *pool, int64_t time, struct vec2 emitter);
 /* From the pool's time on. A zeroed pool is ready for this. */
 void particle_pool_configure(struct particle_pool *pool, const struct emission *emission,

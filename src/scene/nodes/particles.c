@@ -76,7 +76,7 @@ struct burst particles_burst_of(const struct object *object)
 	return (struct burst){ particles->burst, { particles->node.x, particles->node.y } };
 }
 
-void particles_bear(struct object *object, struct burst burst)
+void particles_spawn(struct object *object, struct burst burst)
 {
 	particle_pool_burst(&((struct particles *)object)->pool, burst.count, burst.emitter);
 }

@@ -13,6 +13,6 @@ struct burst {
 /* As its properties stand, which a later `set` of the same request may change. */
 struct burst particles_burst_of(const struct object *object);
 /* After the object's `changed`. */
-void particles_bear(struct object *object, struct burst burst);
+void particles_spawn(struct object *object, struct burst burst);
 
 #endif

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "scene/core/stage.h"
-#include "scene/nodes/reel.h"
+#include "scene/nodes/sequence.h"
 
-/* Passing over a frame of a reel is that much quicker than over a node. */
+/* Passing over a frame of a sequence is that much quicker than over a node. */
 #define FRAMES_IN_STEP 16
 
-/* The end of a reel waits on the timeline, as an animation of this, which has no member. */
+/* The end of a sequence waits on the timeline, as an animation of this, which has no member. */
 static const struct property end_mark = { REPORTED("animation", PROPERTY_NUMBER) };
 
 static void mark_end(struct sprite *sprite, int64_t now)
@@ -26,7 +26,7 @@ static void mark_end(struct sprite *sprite, int64_t now)
 	mark->timing.delay = due - stage->time;
 	mark->done = playback->done;
 	mark->data = playback->data;
-	mark->strands[0].tween.property = &end_mark;
+	mark->channels[0].tween.property = &end_mark;
 	animation_queue(mark, stage);
 }
 
@@ -56,14 +56,14 @@ static bool may_move_end(const struct object_change *change)
 }
 
 /* One that was over goes on from there, and one that is cut short finishes its lap. */
-static void move_end(struct playback *playback, const struct reel *reel, int64_t time)
+static void move_end(struct playback *playback, const struct sequence *sequence, int64_t time)
 {
-	double end = reel ? reel_end(reel) : INFINITY;
+	double end = sequence ? sequence_end(sequence) : INFINITY;
 	if (end == playback->end)
 		return;
 	double position = fmin(playhead_position(&playback->playhead, time), playback->end);
-	if (reel && position >= end && position < playback->end)
-		position = fmod(position, reel_lap(reel));
+	if (sequence && position >= end && position < playback->end)
+		position = fmod(position, sequence_lap(sequence));
 	playback->playhead = (struct playhead){ time, position, playback->playhead.rate };
 	playback->end = end;
 }
@@ -80,31 +80,31 @@ void playback_changed(struct object *object, const struct object_change *change)
 	playback->has_begun = true;
 	playhead_set_rate(&playback->playhead, change->time, rate);
 
-	struct reel reel;
-	move_end(playback, reel_init(&reel, sprite) ? &reel : NULL, change->time);
+	struct sequence sequence;
+	move_end(playback, sequence_init(&sequence, sprite) ? &sequence : NULL, change->time);
 	mark_end(sprite, change->time);
 }
 
-struct cel playback_cel(const struct sprite *sprite, struct moment *moment)
+struct sprite_frame playback_frame(const struct sprite *sprite, struct moment *moment)
 {
 	static const struct playhead from_start = { .rate = 1 };
-	struct reel reel;
-	if (!reel_init(&reel, sprite))
-		return sprite_picture(sprite) ? cel_get(sprite, &sprite->frame)
-		                              : (struct cel){ .index = -1 };
+	struct sequence sequence;
+	if (!sequence_init(&sequence, sprite))
+		return sprite_picture(sprite) ? sprite_get_frame(sprite, &sprite->frame)
+		                              : (struct sprite_frame){ .index = -1 };
 
 	const struct playhead *playhead =
 		sprite->playback.has_begun ? &sprite->playback.playhead : &from_start;
 	double next;
 	struct numbers_or_name frame =
-		reel_frame_at(&reel, playhead_position(playhead, moment->time), &next);
-	moment->steps += (size_t)reel.count / FRAMES_IN_STEP;
+		sequence_frame_at(&sequence, playhead_position(playhead, moment->time), &next);
+	moment->steps += (size_t)sequence.count / FRAMES_IN_STEP;
 	int64_t due = playhead_time_at(playhead, next);
 	if (due != NEVER)
 		note_step(&moment->next_step, MAX(due, moment->time + 1));
 
-	struct cel cel = cel_get(sprite, &frame);
+	struct sprite_frame shown = sprite_get_frame(sprite, &frame);
 	if (!sprite->animation && frame_is_area(&sprite->frame))
-		cel.source = rect_from_numbers(sprite->frame.numbers);
-	return cel;
+		shown.source = rect_from_numbers(sprite->frame.numbers);
+	return shown;
 }

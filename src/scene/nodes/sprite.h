@@ -9,9 +9,9 @@
 /* How far a sprite is into what it plays. Zeroed, it has played since its stage began. */
 struct playback {
 	bool has_begun;
-	struct playhead playhead; /* in nanoseconds of the reel */
+	struct playhead playhead; /* in nanoseconds of the sequence */
 	double end;
-	/* Optional: called as for an animation, when a reel has run to its end. */
+	/* Optional: called as for an animation, when a sequence has run to its end. */
 	void (*done)(const struct animation *animation, void *data);
 	void *data;
 };

@@ -4,7 +4,7 @@
 #include "scene/nodes/panel.h"
 #include "scene/nodes/playback.h"
 #include "scene/nodes/recolor.h"
-#include "scene/nodes/reel.h"
+#include "scene/nodes/sequence.h"
 
 #define MAX_GRID_STEP 65535
 
@@ -13,10 +13,10 @@ static bool is_panel(const struct sprite *sprite)
 	return !isnan(sprite->slice[0]);
 }
 
-static struct cel cel_now(const struct sprite *sprite)
+static struct sprite_frame frame_now(const struct sprite *sprite)
 {
 	const struct stage *stage = stage_of(sprite->node.object.parent);
-	return playback_cel(sprite, &(struct moment){ .time = stage ? stage->time : 0 });
+	return playback_frame(sprite, &(struct moment){ .time = stage ? stage->time : 0 });
 }
 
 /* With only one side given, the other keeps the frame's shape, or a panel's size. */
@@ -35,18 +35,18 @@ static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
 
 static void derive_width(const void *sprite, double *width)
 {
-	*width = size_of(sprite, cel_now(sprite).source).x;
+	*width = size_of(sprite, frame_now(sprite).source).x;
 }
 
 static void derive_height(const void *sprite, double *height)
 {
-	*height = size_of(sprite, cel_now(sprite).source).y;
+	*height = size_of(sprite, frame_now(sprite).source).y;
 }
 
 static void derive_current_frame(const void *sprite, double *index)
 {
-	struct cel cel = cel_now(sprite);
-	*index = cel.index < 0 ? NAN : (double)cel.index;
+	struct sprite_frame shown = frame_now(sprite);
+	*index = shown.index < 0 ? NAN : (double)shown.index;
 }
 
 static const char *const repeat_names[] = {
@@ -114,12 +114,12 @@ static bool check_slice(const struct sprite *sprite, struct error *error)
 		                 "\"slice\" cannot go with \"repeat\", \"palette\" or \"cycle\"");
 	if (!sprite_picture(sprite))
 		return true;
-	struct reel reel;
+	struct sequence sequence;
 	double unused;
-	struct numbers_or_name first = sprite->animation && reel_init(&reel, sprite)
-	                                       ? reel_frame_at(&reel, 0, &unused)
+	struct numbers_or_name first = sprite->animation && sequence_init(&sequence, sprite)
+	                                       ? sequence_frame_at(&sequence, 0, &unused)
 	                                       : sprite->frame;
-	struct rect frame = cel_get(sprite, &first).source;
+	struct rect frame = sprite_get_frame(sprite, &first).source;
 	const double *slice = sprite->slice;
 	return (slice[0] + slice[2] <= frame.width - 1 &&
 	        slice[1] + slice[3] <= frame.height - 1) ||
@@ -134,7 +134,7 @@ static bool check_sprite(const struct object *object, struct error *error)
 		return error_set(error,
 		                 "\"grid\" is for an \"image\"; an atlas has its own frames");
 	if (sprite_picture(sprite) &&
-	    (!cel_check(sprite, &sprite->frame, error) || !reel_check(sprite, error)))
+	    (!sprite_check_frame(sprite, &sprite->frame, error) || !sequence_check(sprite, error)))
 		return false;
 	return (!is_panel(sprite) || check_slice(sprite, error)) &&
 	       (!recolored_sprite(object) || recolor_check(sprite, error));
@@ -143,24 +143,25 @@ static bool check_sprite(const struct object *object, struct error *error)
 static size_t weigh_sprite(const struct object *object)
 {
 	const struct sprite *sprite = (const struct sprite *)object;
-	struct reel reel;
-	return reel_weigh_clips(sprite) + (reel_init(&reel, sprite) ? (size_t)reel.count : 0);
+	struct sequence sequence;
+	return sequence_weigh_clips(sprite) +
+	       (sequence_init(&sequence, sprite) ? (size_t)sequence.count : 0);
 }
 
 static void describe_sprite(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct sprite *sprite = (const struct sprite *)node;
-	struct cel cel = playback_cel(sprite, moment);
-	if (!cel.image)
+	struct sprite_frame shown = playback_frame(sprite, moment);
+	if (!shown.image)
 		return;
 	quad->paint.fill = FILL_IMAGE;
-	quad->paint.image = cel.image;
-	quad->paint.source = cel.source;
+	quad->paint.image = shown.image;
+	quad->paint.source = shown.source;
 	quad->repeat = sprite->repeat;
-	struct vec2 size = size_of(sprite, cel.source);
+	struct vec2 size = size_of(sprite, shown.source);
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
 	quad->antialias = sprite->antialias;
-	quad->smooth = sprite->smooth || cel.image->stored_width != cel.image->width;
+	quad->smooth = sprite->smooth || shown.image->stored_width != shown.image->width;
 }
 
 static bool measure_panel(const struct node *node, int64_t time, struct extent *extent)

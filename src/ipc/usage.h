@@ -1,5 +1,5 @@
-#ifndef IPC_LEDGER_H
-#define IPC_LEDGER_H
+#ifndef IPC_USAGE_H
+#define IPC_USAGE_H
 
 #include <sys/types.h>
 
@@ -24,21 +24,21 @@ struct share {
 /*
  * Says who must give way when a supply runs out. It goes by process, so more sockets win nothing.
  */
-struct ledger {
+struct usage {
 	struct list shares; /* oldest first */
 	size_t total[SUPPLY_COUNT];
 };
 
-void ledger_add(struct ledger *ledger, struct share *share, pid_t process);
-void ledger_remove(struct ledger *ledger, struct share *share);
-void ledger_set(struct ledger *ledger, struct share *share, enum supply supply, size_t amount);
+void usage_add(struct usage *usage, struct share *share, pid_t process);
+void usage_remove(struct usage *usage, struct share *share);
+void usage_set(struct usage *usage, struct share *share, enum supply supply, size_t amount);
 
 /*
  * A share of the process that holds most, provided that it would still hold more than `process`
  * after giving it one. Otherwise NULL.
  */
-struct share *ledger_find_hoarder(const struct ledger *ledger, enum supply supply, pid_t process);
+struct share *usage_find_hoarder(const struct usage *usage, enum supply supply, pid_t process);
 /* A share that must go for the rest to be within `budget`, or NULL. The largest does not count. */
-struct share *ledger_find_excess(const struct ledger *ledger, enum supply supply, size_t budget);
+struct share *usage_find_excess(const struct usage *usage, enum supply supply, size_t budget);
 
 #endif

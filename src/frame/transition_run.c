@@ -1,16 +1,16 @@
-#include "frame/sweep.h"
+#include "frame/transition_run.h"
 
 #include <limits.h>
 
 #include "base/ease.h"
 #include "frame/layout.h"
 
-void sweep_finish(struct sweep *sweep)
+void transition_run_finish(struct transition_run *run)
 {
-	still_destroy(sweep->before);
-	still_destroy(sweep->after);
-	still_destroy(sweep->mask);
-	*sweep = (struct sweep){ 0 };
+	still_destroy(run->before);
+	still_destroy(run->after);
+	still_destroy(run->mask);
+	*run = (struct transition_run){ 0 };
 }
 
 static enum scanstage_side side_of(const struct transition_options *options, int quarter_turns)
@@ -21,10 +21,10 @@ static enum scanstage_side side_of(const struct transition_options *options, int
 	return sides[((options->toward < 0 ? usual : options->toward) + quarter_turns) % 4];
 }
 
-void sweep_start(struct sweep *sweep, const struct transition_options *options,
-                 enum scanstage_direction direction, double ms, int quarter_turns)
+void transition_run_start(struct transition_run *run, const struct transition_options *options,
+                          enum scanstage_direction direction, double ms, int quarter_turns)
 {
-	struct scanstage_transition *timer = &sweep->timer;
+	struct scanstage_transition *timer = &run->timer;
 	scanstage_transition_init(timer, options->type, direction, ms);
 	scanstage_transition_set_hold_frames(timer, options->hold_frames);
 	scanstage_transition_set_color(timer, transition_cover(options));
@@ -33,12 +33,12 @@ void sweep_start(struct sweep *sweep, const struct transition_options *options,
 	scanstage_transition_set_side(timer, side_of(options, quarter_turns));
 	/* The wipes are numbered clockwise. */
 	scanstage_transition_set_wipe(timer, (options->wipe + (unsigned)quarter_turns) % 4);
-	sweep->at_start = *timer;
-	scanstage_transition_set_sub_step(&sweep->at_start, 0);
+	run->at_start = *timer;
+	scanstage_transition_set_sub_step(&run->at_start, 0);
 	scanstage_transition_set_sub_step(timer, options->sub_step_ms);
-	sweep->direction = direction;
-	sweep->ms = ms;
-	sweep->easing = options->ease;
+	run->direction = direction;
+	run->ms = ms;
+	run->easing = options->ease;
 }
 
 static int to_pixel(double coordinate)
@@ -60,25 +60,25 @@ static void set_cells(struct scanstage_transition *transition, int size,
 		                              MAX(to_pixel(size * across / width + 0.5), 1));
 }
 
-void sweep_place(struct sweep *sweep, const struct transition_options *options,
-                 const struct affine *placement, double pixel_aspect)
+void transition_run_place(struct transition_run *run, const struct transition_options *options,
+                          const struct affine *placement, double pixel_aspect)
 {
-	struct affine in_buffer = layout_in_buffer(*placement, sweep->scanout);
+	struct affine in_buffer = layout_in_buffer(*placement, run->scanout);
 	const double *center =
-		sweep->direction == SCANSTAGE_OUT ? options->out_center : options->in_center;
+		run->direction == SCANSTAGE_OUT ? options->out_center : options->in_center;
 	if (isnan(center[0]))
 		center = options->center;
 	/* A point just inside the pixel stays inside it however the canvas is turned. */
 	struct vec3 at = affine_flat_point(&in_buffer, center[0] + 1e-4, center[1] + 1e-4);
 
-	struct scanstage_transition *timers[] = { &sweep->timer, &sweep->at_start };
+	struct scanstage_transition *timers[] = { &run->timer, &run->at_start };
 	for (size_t i = 0; i < LENGTH(timers); i++) {
 		set_cells(timers[i], options->size, &in_buffer);
 		if (!isnan(center[0]))
 			scanstage_transition_set_center(timers[i], to_pixel(at.x), to_pixel(at.y));
 		scanstage_transition_set_pixel_aspect(timers[i], pixel_aspect);
-		if (sweep->mask)
-			scanstage_transition_set_mask(timers[i], &sweep->mask->buffer);
+		if (run->mask)
+			scanstage_transition_set_mask(timers[i], &run->mask->buffer);
 	}
 }
 
@@ -94,56 +94,56 @@ static void move_still(struct still **still, struct scanout scanout, bool stretc
 	still_destroy(old);
 }
 
-void sweep_move(struct sweep *sweep, struct scanout scanout, bool stretches)
+void transition_run_move(struct transition_run *run, struct scanout scanout, bool stretches)
 {
-	sweep->scanout = scanout;
-	move_still(&sweep->before, scanout, stretches);
-	move_still(&sweep->after, scanout, stretches);
-	move_still(&sweep->mask, scanout, true);
+	run->scanout = scanout;
+	move_still(&run->before, scanout, stretches);
+	move_still(&run->after, scanout, stretches);
+	move_still(&run->mask, scanout, true);
 }
 
-void sweep_take(struct sweep *sweep, struct still **still, struct still **picture)
+void transition_run_take(struct transition_run *run, struct still **still, struct still **picture)
 {
 	struct still *taken = *picture;
-	if (scanout_equal(still_scanout(taken), sweep->scanout)) {
+	if (scanout_equal(still_scanout(taken), run->scanout)) {
 		*picture = *still;
 		*still = taken;
 	} else {
-		still_copy(still_reserve(still, sweep->scanout, taken->buffer.format), taken);
+		still_copy(still_reserve(still, run->scanout, taken->buffer.format), taken);
 	}
 }
 
 /* The library takes an easing as a bare function, which cannot carry one of our indices. */
-static struct scanstage_transition eased(const struct sweep *sweep)
+static struct scanstage_transition eased(const struct transition_run *run)
 {
-	if (sweep->easing == EASE_LINEAR)
-		return sweep->timer;
-	struct scanstage_transition transition = sweep->at_start;
-	double progress = ease(sweep->easing, scanstage_transition_progress(&sweep->timer));
-	scanstage_transition_update(&transition, progress * sweep->ms);
+	if (run->easing == EASE_LINEAR)
+		return run->timer;
+	struct scanstage_transition transition = run->at_start;
+	double progress = ease(run->easing, scanstage_transition_progress(&run->timer));
+	scanstage_transition_update(&transition, progress * run->ms);
 	return transition;
 }
 
-void sweep_write(const struct sweep *sweep, const struct scanstage_buffer *to)
+void transition_run_write(const struct transition_run *run, const struct scanstage_buffer *to)
 {
-	struct scanstage_transition transition = eased(sweep);
-	if (sweep->before && sweep->after)
-		scanstage_transition_write_between(&transition, to, &sweep->before->buffer,
-		                                   &sweep->after->buffer);
+	struct scanstage_transition transition = eased(run);
+	if (run->before && run->after)
+		scanstage_transition_write_between(&transition, to, &run->before->buffer,
+		                                   &run->after->buffer);
 	else
 		scanstage_transition_write(&transition, to,
-		                           &(sweep->before ? sweep->before : sweep->after)->buffer);
+		                           &(run->before ? run->before : run->after)->buffer);
 }
 
-void sweep_prefer_bare_cover(struct sweep *sweep)
+void transition_run_prefer_bare_cover(struct transition_run *run)
 {
-	struct still *before = sweep->before;
-	struct still *bare = still_create(sweep->scanout, before->buffer.format);
-	sweep->before = NULL;
-	sweep_write(sweep, &bare->buffer);
+	struct still *before = run->before;
+	struct still *bare = still_create(run->scanout, before->buffer.format);
+	run->before = NULL;
+	transition_run_write(run, &bare->buffer);
 	if (still_first_color(bare) == still_first_color(before))
 		still_destroy(before);
 	else
-		sweep->before = before;
+		run->before = before;
 	still_destroy(bare);
 }

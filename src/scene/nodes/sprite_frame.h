@@ -1,5 +1,5 @@
-#ifndef SCENE_NODES_CEL_H
-#define SCENE_NODES_CEL_H
+#ifndef SCENE_NODES_SPRITE_FRAME_H
+#define SCENE_NODES_SPRITE_FRAME_H
 
 #include "scene/nodes/sprite.h"
 
@@ -12,7 +12,7 @@
 #define FRAME_FLAGS (PROPERTY_AREA | PROPERTY_OR_INDEX)
 
 /* One frame, ready to be drawn. */
-struct cel {
+struct sprite_frame {
 	struct image *image; /* borrowed; NULL if there is nothing to draw */
 	struct rect source;
 	int index; /* -1 for an area */
@@ -28,12 +28,13 @@ static inline bool frame_is_unset(const struct numbers_or_name *frame)
 	return !frame->name && isnan(frame->numbers[0]);
 }
 
-int cel_count(const struct sprite *sprite);
+int sprite_count_frames(const struct sprite *sprite);
 /* Whether the sprite has this frame. The rest need one that it has. */
-bool cel_check(const struct sprite *sprite, const struct numbers_or_name *frame,
-               struct error *error);
-struct cel cel_get(const struct sprite *sprite, const struct numbers_or_name *frame);
+bool sprite_check_frame(const struct sprite *sprite, const struct numbers_or_name *frame,
+                        struct error *error);
+struct sprite_frame sprite_get_frame(const struct sprite *sprite,
+                                     const struct numbers_or_name *frame);
 /* How long its file says that it lasts, or 0. */
-int64_t cel_duration(const struct sprite *sprite, const struct numbers_or_name *frame);
+int64_t sprite_frame_duration(const struct sprite *sprite, const struct numbers_or_name *frame);
 
 #endif

@@ -1,5 +1,5 @@
-#ifndef SCENE_NODES_REEL_H
-#define SCENE_NODES_REEL_H
+#ifndef SCENE_NODES_SEQUENCE_H
+#define SCENE_NODES_SEQUENCE_H
 
 #include "scene/nodes/sprite.h"
 
@@ -18,7 +18,7 @@ struct clip {
 extern const struct property clip_fields[];
 
 /* The frames that a sprite plays, wherever they were defined. Times are nanoseconds into it. */
-struct reel {
+struct sequence {
 	const struct sprite *sprite;
 	const struct numbers_or_name *frames; /* or else `indices`, or else from `first` on */
 	const int *indices;
@@ -29,18 +29,19 @@ struct reel {
 };
 
 /* Checks the clips and the animation of a sprite that has its picture. */
-bool reel_check(const struct sprite *sprite, struct error *error);
+bool sequence_check(const struct sprite *sprite, struct error *error);
 /* Returns false if the sprite has nothing to play. */
-bool reel_init(struct reel *reel, const struct sprite *sprite);
+bool sequence_init(struct sequence *sequence, const struct sprite *sprite);
 
-/* How many frames reel_check may look at, and names compare. */
-size_t reel_weigh_clips(const struct sprite *sprite);
+/* How many frames sequence_check may look at, and names compare. */
+size_t sequence_weigh_clips(const struct sprite *sprite);
 
 /* How long it takes to come round to its start. */
-double reel_lap(const struct reel *reel);
+double sequence_lap(const struct sequence *sequence);
 /* When its last frame has had its time, or INFINITY. */
-double reel_end(const struct reel *reel);
+double sequence_end(const struct sequence *sequence);
 /* Lends the frame at `time`. `next` becomes the time of the one after, or INFINITY. */
-struct numbers_or_name reel_frame_at(const struct reel *reel, double time, double *next);
+struct numbers_or_name sequence_frame_at(const struct sequence *sequence, double time,
+                                         double *next);
 
 #endif

@@ -1,4 +1,4 @@
-#include "scene/nodes/cel.h"
+#include "scene/nodes/sprite_frame.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static int count_cells(const struct sprite *sprite, int axis)
 	return MAX(0, (int)(room / (sprite->grid[axis] + sprite->spacing)));
 }
 
-int cel_count(const struct sprite *sprite)
+int sprite_count_frames(const struct sprite *sprite)
 {
 	if (sprite_sheet(sprite))
 		return sprite_sheet(sprite)->frame_count;
@@ -62,8 +62,8 @@ static bool refuse_name(const struct sprite *sprite, const char *name, struct er
 	return false;
 }
 
-bool cel_check(const struct sprite *sprite, const struct numbers_or_name *frame,
-               struct error *error)
+bool sprite_check_frame(const struct sprite *sprite, const struct numbers_or_name *frame,
+                        struct error *error)
 {
 	const struct image *image = sprite_picture(sprite);
 	if (frame_is_area(frame)) {
@@ -75,7 +75,7 @@ bool cel_check(const struct sprite *sprite, const struct numbers_or_name *frame,
 		                 area.x, area.y, area.width, area.height, sprite_path(sprite),
 		                 image->width, image->height);
 	}
-	int index = index_of(sprite, frame), count = cel_count(sprite);
+	int index = index_of(sprite, frame), count = sprite_count_frames(sprite);
 	if (index < 0)
 		return refuse_name(sprite, frame->name, error);
 	if (count == 0)
@@ -95,23 +95,26 @@ static struct rect cell_at(const struct sprite *sprite, int index)
 		              sprite->grid[0], sprite->grid[1] };
 }
 
-struct cel cel_get(const struct sprite *sprite, const struct numbers_or_name *frame)
+struct sprite_frame sprite_get_frame(const struct sprite *sprite,
+                                     const struct numbers_or_name *frame)
 {
 	struct image *image = sprite_picture(sprite);
-	struct cel cel = { image, { 0, 0, image->width, image->height }, index_of(sprite, frame) };
-	if (cel.index < 0)
-		cel.source = rect_from_numbers(frame->numbers);
+	struct sprite_frame shown = { image,
+		                      { 0, 0, image->width, image->height },
+		                      index_of(sprite, frame) };
+	if (shown.index < 0)
+		shown.source = rect_from_numbers(frame->numbers);
 	else if (sprite->atlas.content)
-		cel.image = sheet_art_frame((struct sheet_art *)sprite->atlas.content, cel.index,
-		                            &cel.source);
+		shown.image = sheet_art_frame((struct sheet_art *)sprite->atlas.content,
+		                              shown.index, &shown.source);
 	else if (has_grid(sprite))
-		cel.source = cell_at(sprite, cel.index);
+		shown.source = cell_at(sprite, shown.index);
 	else if (image_is_animated(image))
-		cel.image = image->frames.items[cel.index].image;
-	return cel;
+		shown.image = image->frames.items[shown.index].image;
+	return shown;
 }
 
-int64_t cel_duration(const struct sprite *sprite, const struct numbers_or_name *frame)
+int64_t sprite_frame_duration(const struct sprite *sprite, const struct numbers_or_name *frame)
 {
 	const struct image *image = sprite_picture(sprite);
 	int index = index_of(sprite, frame);

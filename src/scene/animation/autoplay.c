@@ -1,4 +1,4 @@
-#include "scene/animation/cue.h"
+#include "scene/animation/autoplay.h"
 
 #include "base/array.h"
 
@@ -7,10 +7,10 @@ struct first_value {
 	union value value;
 };
 
-struct cues {
+struct autoplay {
 	struct resource resource;
 	struct object *object;
-	struct list link; /* in the stage's `new_cues`, until they are played */
+	struct list link; /* in the stage's `new_autoplays`, until they are played */
 	ARRAY(struct animation *) animations;
 	ARRAY(struct first_value) first_values;
 	bool played;
@@ -26,43 +26,44 @@ static union value copy_value(const struct property *property, union value value
 
 static void remember_value(struct object *object, const struct property *property)
 {
-	array_for_each(first, &object->cues->first_values)
+	array_for_each(first, &object->autoplay->first_values)
 		if (first->property == property)
 			return;
 	/* Not property_get, which would turn an unset value into the one that stands in for it. */
 	union value value = copy_value(property, property_read(property, object));
-	*array_push(&object->cues->first_values) = (struct first_value){ property, value };
+	*array_push(&object->autoplay->first_values) = (struct first_value){ property, value };
 }
 
 static void destroy(struct resource *resource)
 {
-	struct cues *cues = (struct cues *)resource;
-	list_remove(&cues->link);
-	array_for_each(animation, &cues->animations)
+	struct autoplay *autoplay = (struct autoplay *)resource;
+	list_remove(&autoplay->link);
+	array_for_each(animation, &autoplay->animations)
 		animation_destroy(*animation);
-	array_for_each(first, &cues->first_values)
+	array_for_each(first, &autoplay->first_values)
 		value_finish(first->property, &first->value);
-	array_finish(&cues->animations);
-	array_finish(&cues->first_values);
-	free(cues);
+	array_finish(&autoplay->animations);
+	array_finish(&autoplay->first_values);
+	free(autoplay);
 }
 
-void cue_add(struct animation *animation)
+void autoplay_add(struct animation *animation)
 {
 	struct object *object = animation->object;
 	struct stage *stage = stage_of(object);
-	if (!stage->has_cues)
-		list_init(&stage->new_cues);
-	stage->has_cues = true;
-	if (!object->cues) {
-		object->cues = xcalloc(1, sizeof(*object->cues));
-		object->cues->resource = (struct resource){ .references = 1, .destroy = destroy };
-		object->cues->object = object;
-		list_append(&stage->new_cues, &object->cues->link);
+	if (!stage->has_autoplay)
+		list_init(&stage->new_autoplays);
+	stage->has_autoplay = true;
+	if (!object->autoplay) {
+		object->autoplay = xcalloc(1, sizeof(*object->autoplay));
+		object->autoplay->resource =
+			(struct resource){ .references = 1, .destroy = destroy };
+		object->autoplay->object = object;
+		list_append(&stage->new_autoplays, &object->autoplay->link);
 	}
-	*array_push(&object->cues->animations) = animation;
+	*array_push(&object->autoplay->animations) = animation;
 	for (size_t i = 0; i < animation->count; i++) {
-		const struct property *property = animation->strands[i].tween.property;
+		const struct property *property = animation->channels[i].tween.property;
 		const struct property *rival =
 			property->unsets ? property_find_in(object->type->tables, property->unsets)
 					 : NULL;
@@ -75,9 +76,9 @@ void cue_add(struct animation *animation)
 /* Like an animation, it leaves an object alone that would fail its check: `set` came between. */
 static bool rewind_values(struct object *object, size_t index)
 {
-	if (index == object->cues->first_values.count)
+	if (index == object->autoplay->first_values.count)
 		return object_check(object, &(struct error){ 0 });
-	const struct first_value *first = &object->cues->first_values.items[index];
+	const struct first_value *first = &object->autoplay->first_values.items[index];
 	union value value = copy_value(first->property, first->value);
 	animations_stop(object, first->property);
 	property_swap(first->property, object, &value);
@@ -96,46 +97,46 @@ static struct animation *copy_animation(const struct animation *model)
 	animation->done = model->done;
 	animation->data = model->data;
 	for (size_t i = 0; i < model->count; i++)
-		animation->strands[i].tween = model->strands[i].tween;
+		animation->channels[i].tween = model->channels[i].tween;
 	return animation;
 }
 
-static void play(struct cues *cues, struct stage *stage)
+static void play(struct autoplay *autoplay, struct stage *stage)
 {
-	if (cues->played) {
-		rewind_values(cues->object, 0);
-		object_tell(cues->object, (struct object_change){ .time = stage->time });
+	if (autoplay->played) {
+		rewind_values(autoplay->object, 0);
+		object_tell(autoplay->object, (struct object_change){ .time = stage->time });
 	}
-	cues->played = true;
-	list_remove(&cues->link);
-	array_for_each(model, &cues->animations)
+	autoplay->played = true;
+	list_remove(&autoplay->link);
+	array_for_each(model, &autoplay->animations)
 		animation_queue(copy_animation(*model), stage);
 }
 
 static void play_under(struct object *object, struct stage *stage)
 {
-	if (object->cues)
-		play(object->cues, stage);
+	if (object->autoplay)
+		play(object->autoplay, stage);
 	list_for_each(struct object, effect, &object->effects, link)
 		play_under(effect, stage);
 	list_for_each(struct object, child, &object->children, link)
 		play_under(child, stage);
 }
 
-void cues_replay(struct stage *stage)
+void autoplay_restart(struct stage *stage)
 {
 	play_under(&stage->object, stage);
 	stage_settle(stage);
 }
 
-bool cues_play_new(struct stage *stage)
+bool autoplay_start_new(struct stage *stage)
 {
-	if (!stage->has_cues || list_is_empty(&stage->new_cues))
+	if (!stage->has_autoplay || list_is_empty(&stage->new_autoplays))
 		return false;
-	list_for_each_safe(struct cues, cues, &stage->new_cues, link) {
-		list_remove(&cues->link);
-		if (stage_of(cues->object) == stage)
-			play(cues, stage);
+	list_for_each_safe(struct autoplay, autoplay, &stage->new_autoplays, link) {
+		list_remove(&autoplay->link);
+		if (stage_of(autoplay->object) == stage)
+			play(autoplay, stage);
 	}
 	stage_settle(stage);
 	return true;
