@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I .aux
 
-AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src \
+	-iquote$(srcdir)/tests/support $(DRM_CFLAGS) $(PNG_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wvla -Wundef -Wno-unused-parameter $(WERROR_CFLAGS) $(SANITIZER_CFLAGS)
 
@@ -15,10 +16,6 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE CHANGELOG.md
-
-# What every Check suite is built with. Each folder lists its own suites.
-UNIT_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -I$(srcdir)/tests/support
-UNIT_LIBS = tests/support/libmain.la $(CHECK_LIBS)
 
 include src/base/build.am
 include src/pixel/build.am
@@ -51,6 +48,7 @@ include man/build.am
 include systemd/build.am
 include tests/build.am
 include tests/bench/build.am
+include tests/cross/build.am
 include tests/docs/build.am
 include tests/fuzz/build.am
 include tests/install/build.am

@@ -107,11 +107,11 @@ void tile_edit_undo(const struct tile_edit *edit)
 	struct tile_chunk *chunk = &grid->chunks.items[index];
 	*cell_in(chunk, edit->x, edit->y) = edit->old_cell;
 	grid->bounds = edit->old_bounds;
-	if (!edit->chunk_lender)
+	if (!edit->spare_count)
 		return;
 	free(chunk->cells);
 	memmove(chunk, chunk + 1, (--grid->chunks.count - index) * sizeof(*chunk));
-	++*edit->chunk_lender;
+	++*edit->spare_count;
 }
 
 /* The whole numbers from `start` up to but not including `end`. */

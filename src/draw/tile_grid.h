@@ -36,7 +36,7 @@ struct tile_edit {
 	int x, y;
 	uint32_t old_cell;
 	struct rect old_bounds;
-	int *chunk_lender; /* the `spare_chunks` that its chunk came from, if that is new */
+	int *spare_count; /* the `spare_chunks` that its chunk came from, if that is new */
 };
 
 /* Fails as tile_grid_cell does. */

@@ -176,7 +176,7 @@ static void draw_frame(void *data)
 	struct method *method = data;
 	method->stage->time += FRAME_TIME;
 	struct outlook outlooks[MAX_STACK];
-	stack_emit(&(struct stack){ { method->stage } }, &method->list, outlooks);
+	stack_emit(&(struct stack){ .stages = { method->stage } }, &method->list, outlooks);
 	method->batch->stats = (struct render_stats){ 0 };
 	method->draw(method);
 	glFinish();

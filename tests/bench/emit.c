@@ -48,7 +48,7 @@ static void emit(void *data)
 {
 	struct crowd *crowd = data;
 	struct outlook outlooks[MAX_STACK];
-	stack_emit(&(struct stack){ { crowd->stage } }, &crowd->list, outlooks);
+	stack_emit(&(struct stack){ .stages = { crowd->stage } }, &crowd->list, outlooks);
 }
 
 int main(void)

@@ -67,7 +67,7 @@ void peer_end_frame(struct peer *peer)
 		glFinish();
 }
 
-void peer_check_frame(struct peer *peer, struct painter *ours, int tolerance)
+void peer_check_frame(struct peer *peer, struct compositor *ours, int tolerance)
 {
 	struct scanout whole = output_whole_screen(ours->output);
 	size_t stride = 3 * (size_t)whole.width;
@@ -91,22 +91,23 @@ void peer_check_frame(struct peer *peer, struct painter *ours, int tolerance)
 	free(theirs);
 }
 
-void ours_init(struct painter *ours, sd_event *loop, const struct screen_settings *settings)
+void ours_init(struct compositor *ours, sd_event *loop, const struct screen_settings *settings)
 {
 	struct error error;
-	painter_init(ours, settings);
+	compositor_init(ours, settings);
 	struct output *output = output_create_headless(loop, &settings->output);
-	if (!painter_take_output(ours, output, &error))
+	if (!compositor_take_output(ours, output, &error))
 		fail(error.message);
 	if (strcmp(peer_driver, renderer_name(ours->renderer)) != 0)
 		fail("SDL2 has another GL driver, so the times mean nothing");
 }
 
-void ours_draw(struct painter *ours, struct stage *stage)
+void ours_draw(struct compositor *ours, struct stage *stage)
 {
 	struct output_state frame;
 	struct error error = { "a frame equals the one before" };
-	if (painter_draw(ours, stage, &frame, &error) != PAINTED_FRAME ||
+	if (compositor_draw(ours, &(struct stack){ .stages = { stage } }, &frame, &error) !=
+	            COMPOSED_FRAME ||
 	    !output_commit(ours->output, &frame, &error))
 		fail(error.message);
 	pacer_present(&ours->output->pacer, 0);

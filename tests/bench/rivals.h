@@ -6,7 +6,7 @@
 
 #include "frame/compositor.h"
 
-/* Our painter and SDL2's renderer in one process. A failure prints a miss, and exits. */
+/* Our compositor and SDL2's renderer in one process. A failure prints a miss, and exits. */
 
 struct peer {
 	SDL_Window *window;
@@ -26,11 +26,11 @@ void peer_begin_frame(struct peer *peer);
 /* Returns once the last pixel is drawn. */
 void peer_end_frame(struct peer *peer);
 /* In place of peer_end_frame: fails unless it shows what ours does, to within `tolerance`. */
-void peer_check_frame(struct peer *peer, struct painter *ours, int tolerance);
+void peer_check_frame(struct peer *peer, struct compositor *ours, int tolerance);
 
 /* On a headless output, with the GL driver of the last peer. */
-void ours_init(struct painter *ours, sd_event *loop, const struct screen_settings *settings);
+void ours_init(struct compositor *ours, sd_event *loop, const struct screen_settings *settings);
 /* Draws and shows a frame, and returns once its last pixel is drawn. */
-void ours_draw(struct painter *ours, struct stage *stage);
+void ours_draw(struct compositor *ours, struct stage *stage);
 
 #endif

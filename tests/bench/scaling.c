@@ -21,7 +21,7 @@ static struct image *images[LAYERS + 1]; /* the last is the coin */
 
 struct ours {
 	int frame;
-	struct painter painter;
+	struct compositor compositor;
 	struct stage *stage;
 };
 
@@ -67,7 +67,7 @@ static SDL_Rect place(int sprite, int frame)
 static void init_ours(struct ours *ours, sd_event *loop, enum scanstage_format format,
                       enum scaling scaling)
 {
-	ours_init(&ours->painter, loop,
+	ours_init(&ours->compositor, loop,
 	          &(struct screen_settings){ .output = { .width = SCREEN_WIDTH,
 	                                                 .height = SCREEN_HEIGHT,
 	                                                 .format = format },
@@ -93,7 +93,7 @@ static void draw_ours(void *data)
 		node->x = at.x;
 		node->y = at.y;
 	}
-	ours_draw(&ours->painter, ours->stage);
+	ours_draw(&ours->compositor, ours->stage);
 }
 
 static void init_theirs(struct theirs *theirs)
@@ -138,9 +138,10 @@ static bool compare(struct theirs *theirs, sd_event *loop, enum scanstage_format
 		                    { .run = draw_theirs, .data = theirs } };
 	bench_measure(jobs, LENGTH(jobs), ROUNDS);
 	queue_theirs(theirs, ours.frame);
-	peer_check_frame(&theirs->peer, &ours.painter, format == SCANSTAGE_FORMAT_RGB565 ? 5 : 1);
+	peer_check_frame(&theirs->peer, &ours.compositor,
+	                 format == SCANSTAGE_FORMAT_RGB565 ? 5 : 1);
 	object_unref(&ours.stage->object);
-	painter_finish(&ours.painter);
+	compositor_finish(&ours.compositor);
 
 	char what[64];
 	snprintf(what, sizeof(what), "scrolling at 1080p, %s, %s, over SDL2",

@@ -15,7 +15,7 @@
 
 struct ours {
 	int frame;
-	struct painter painter;
+	struct compositor compositor;
 	struct stage *stage;
 	struct sprite *sprites[SPRITES];
 };
@@ -83,7 +83,7 @@ static void draw_ours(void *data)
 		ours->sprites[i]->node.x = at.x;
 		ours->sprites[i]->node.y = at.y;
 	}
-	ours_draw(&ours->painter, ours->stage);
+	ours_draw(&ours->compositor, ours->stage);
 }
 
 static void init_theirs(struct theirs *theirs, const char *driver)
@@ -120,14 +120,14 @@ static bool compare(struct ours *ours, struct theirs *gles, struct theirs *softw
 	for (size_t i = 1; i < LENGTH(jobs); i++) {
 		struct theirs *theirs = jobs[i].data;
 		queue_theirs(theirs, ours->frame);
-		peer_check_frame(&theirs->peer, &ours->painter, 2);
+		peer_check_frame(&theirs->peer, &ours->compositor, 2);
 	}
 
 	char what[64];
 	snprintf(what, sizeof(what), "sprites of %d image%s, SDL2 opengles2 over ours", count,
 	         count > 1 ? "s" : "");
 	bool met = bench_at_least(what, &jobs[1], &jobs[0], target);
-	unsigned draw_calls = ours->painter.stats.draw_calls;
+	unsigned draw_calls = ours->compositor.stats.draw_calls;
 	printf("%s  in %u draw calls, at most %d; SDL2's software renderer takes %.4g ms\n",
 	       draw_calls <= MAX_DRAW_CALLS ? "ok  " : "MISS", draw_calls, MAX_DRAW_CALLS,
 	       jobs[2].seconds * 1e3);
@@ -145,7 +145,7 @@ int main(void)
 	sd_event *loop;
 	if (sd_event_new(&loop) < 0)
 		fail("cannot make an event loop");
-	ours_init(&ours.painter, loop,
+	ours_init(&ours.compositor, loop,
 	          &(struct screen_settings){ .output = { .width = WIDTH,
 	                                                 .height = HEIGHT,
 	                                                 .format = SCANSTAGE_FORMAT_XRGB8888 } });
@@ -156,7 +156,7 @@ int main(void)
 	object_unref(&ours.stage->object);
 	for (int i = 0; i < IMAGES; i++)
 		resource_unref(&images[i]->resource);
-	painter_finish(&ours.painter);
+	compositor_finish(&ours.compositor);
 	sd_event_unref(loop);
 	SDL_Quit();
 	return met ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -54,7 +54,7 @@ static void write_files(void)
 }
 
 /* Plays a client that answers every question with a.png. */
-static int lend(sd_event_source *source, int socket, uint32_t events, void *data)
+static int serve(sd_event_source *source, int socket, uint32_t events, void *data)
 {
 	char question[256];
 	if (recv(socket, question, sizeof(question), 0) <= 0)
@@ -79,12 +79,12 @@ static int lend(sd_event_source *source, int socket, uint32_t events, void *data
 static void renew_access(void)
 {
 	int ends[2];
-	sd_event_source *lender;
+	sd_event_source *server;
 	ck_assert_int_eq(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), 0);
-	ck_assert_int_ge(sd_event_add_io(loop, &lender, ends[1], EPOLLIN, lend, NULL), 0);
-	sd_event_source_set_io_fd_own(lender, true);
-	sd_event_source_set_floating(lender, true);
-	sd_event_source_unref(lender);
+	ck_assert_int_ge(sd_event_add_io(loop, &server, ends[1], EPOLLIN, serve, NULL), 0);
+	sd_event_source_set_io_fd_own(server, true);
+	sd_event_source_set_floating(server, true);
+	sd_event_source_unref(server);
 
 	file_access_unref(files);
 	files = file_access_create(scratch_folder);
