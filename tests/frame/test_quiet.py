@@ -54,7 +54,12 @@ def run_frames(daemon, number, watch=contextlib.nullcontext):
 
 def assert_frames_allocate_nothing(daemon, counts, number, what):
     run_frames(daemon, 3)
+    dropped = daemon.call("stats")["dropped"]
     run_frames(daemon, number, lambda: counting(counts))
+    if daemon.call("stats")["dropped"] > dropped:
+        # Not steady: on a busy machine, the first late frames bring a third buffer.
+        counts[OURS] = 0
+        run_frames(daemon, number, lambda: counting(counts))
     assert counts[OURS] == 0, f"{what} allocates:\n{daemon.log()}"
 
 

@@ -9,9 +9,14 @@
 /* An entry gives way only to a colour that does this many times more good. */
 #define LOYALTY 3
 
-/* The pixels of a frame whose colours agree in their first six bits. The first stands for all. */
+struct total {
+	uint64_t r, g, b, count;
+};
+
+/* The pixels of a frame whose colours agree in their first six bits. */
 struct bin {
-	uint32_t color;
+	struct total total;
+	uint32_t color; /* their mean */
 	float weight;
 	int entry, distance;
 };
@@ -38,11 +43,25 @@ static uint32_t cell_of(uint32_t color)
 	return (color >> 6 & 0x3f000) | (color >> 4 & 0xfc0) | (color >> 2 & 0x3f);
 }
 
+static void add_color(struct total *total, uint32_t color, uint64_t count)
+{
+	*total = (struct total){ total->r + count * (color >> 16),
+		                 total->g + count * (color >> 8 & 0xff),
+		                 total->b + count * (color & 0xff), total->count + count };
+}
+
+static uint32_t mean_of(struct total total)
+{
+	uint64_t half = total.count / 2;
+	return (uint32_t)((total.r + half) / total.count << 16 |
+	                  (total.g + half) / total.count << 8 | (total.b + half) / total.count);
+}
+
 static struct bin *find_bin(struct quantiser *quantiser, uint32_t color)
 {
 	uint32_t *number = &quantiser->bin_of_cell[cell_of(color)];
 	if (!*number) {
-		*array_push(&quantiser->bins) = (struct bin){ .color = color };
+		*array_push(&quantiser->bins) = (struct bin){ 0 };
 		*number = (uint32_t)quantiser->bins.count;
 	}
 	return &quantiser->bins.items[*number - 1];
@@ -118,19 +137,37 @@ static bool improve(struct quantiser *quantiser)
 	return true;
 }
 
+/* Moves the new entries, which nobody has seen yet, to the middle of what they stand for. */
+static void settle(struct quantiser *quantiser, const struct scanstage_palette *old)
+{
+	struct scanstage_palette *palette = &quantiser->palette;
+	struct total totals[QUANTISER_COLORS] = { 0 };
+	array_for_each(bin, &quantiser->bins)
+		add_color(&totals[bin->entry], bin->color, bin->total.count);
+	for (int i = 0; i < palette->count; i++)
+		if (totals[i].count && palette->colors[i] != old->colors[i])
+			palette->colors[i] = mean_of(totals[i]);
+	array_for_each(bin, &quantiser->bins)
+		assign(palette, bin);
+}
+
 void quantiser_reduce(struct quantiser *quantiser, uint32_t *pixels, const uint32_t *base,
                       size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (pixels[i] != base[i])
-			find_bin(quantiser, pixels[i])->weight++;
+			add_color(&find_bin(quantiser, pixels[i])->total, pixels[i], 1);
 	array_for_each(bin, &quantiser->bins) {
 		/* Less than its area, or a sky would take every entry from the sprites. */
-		bin->weight = powf(bin->weight, 0.75F);
+		bin->weight = powf((float)bin->total.count, 0.75F);
+		bin->color = mean_of(bin->total);
 		assign(&quantiser->palette, bin);
 	}
+	struct scanstage_palette old = quantiser->palette;
 	for (int i = 0; i < 2 * QUANTISER_COLORS && improve(quantiser); i++)
 		continue;
+	for (int i = 0; i < 2; i++)
+		settle(quantiser, &old);
 	for (size_t i = 0; i < count; i++)
 		if (pixels[i] != base[i])
 			pixels[i] =
