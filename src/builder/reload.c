@@ -58,7 +58,7 @@ static void try_reloading(struct transaction *transaction)
 		return;
 	file_set_watch(&transaction->files, 0, reload->watch);
 	reload_report(transaction->server, reload->path, reload->stage,
-	              outcome == TRY_REFUSED ? &transaction->error : NULL);
+	              outcome == TRY_ROLLED_BACK ? &transaction->error : NULL);
 	transaction_forget(transaction);
 }
 

@@ -70,14 +70,6 @@ static char *own_name(const struct file_header *header, const char *path)
 	return name;
 }
 
-/* Absolute, and with a slash at the end. */
-static char *folder_of(const char *path, const char *start)
-{
-	int length = (int)(basename(path) - path);
-	return path[0] == '/' ? xasprintf("%.*s", length, path)
-	                      : xasprintf("%s/%.*s", start[1] ? start : "", length, path);
-}
-
 /* Where `path` would start in the stage, were the stage called `name`. */
 static const char *path_within(struct stage *stage, const char *name, const char *path)
 {
@@ -141,7 +133,9 @@ bool load_stage_file(struct transaction *transaction, const char *path, const ch
 		return true;
 
 	const struct document *document = document_from_resource(content);
-	struct build_source source = { .folder = folder_of(path, transaction->files.folder) };
+	struct build_source source = { .folder = file_access_full_path(transaction->files.access,
+		                                                       path) };
+	*basename(source.folder) = '\0';
 	transaction->source = &source;
 	*stage = build_stage(transaction, document->root, path, name);
 	if (!*stage) {

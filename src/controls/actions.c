@@ -119,6 +119,7 @@ static void begin(struct action *action)
 	struct transaction *transaction = &action->transaction;
 	const struct binding *binding = action->binding;
 	transaction_init(transaction, action->actions->server, run_calls, handle_ready);
+	transaction->serial = ++transaction->server->last_serial;
 	transaction->is_trusted = binding->is_trusted;
 	char *folder = file_access_settle(binding->access, binding->folder);
 	file_set_reset(&transaction->files, file_access_renew(binding->access, folder));
@@ -131,7 +132,7 @@ static void try_running(struct action *action)
 		begin(action);
 	enum try_outcome outcome = transaction_try(&action->transaction);
 	action->is_waiting = outcome == TRY_WAITING;
-	if (outcome == TRY_REFUSED)
+	if (outcome == TRY_ROLLED_BACK)
 		log_client("%s: %s", action->origin, action->transaction.error.message);
 }
 

@@ -94,6 +94,7 @@ bool ini_parse_line(struct ini_line *line, char *text, struct error *error)
 	for (char *space = text; (space = strstr(space, NO_BREAK_SPACE)); *space = ' ')
 		memmove(space, space + 1, strlen(space));
 	/* Not only on the first line: files get joined. */
+	text += strspn(text, SPACES);
 	text = text_trim(text + utf8_mark_length(text), SPACES);
 	if (is_blank_or_comment(text))
 		return true;

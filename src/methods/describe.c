@@ -1,3 +1,7 @@
+/* The methods by which a client learns about the daemon. */
+#include <string.h>
+#include <systemd/sd-id128.h>
+
 #include "methods/table.h"
 #include "server/events.h"
 #include "server/value.h"
@@ -59,20 +63,16 @@ static json_t *describe_methods(void)
 	json_t *all = json_object();
 	for (size_t i = 0; methods[i]; i++) {
 		const struct method *method = methods[i];
+		json_t *other_keys =
+			method->other_keys ? describe_property(method->other_keys) : NULL;
 		json_object_set_new(all, method->name,
-		                    json_pack("{ss so sb sb so}", "help", method->help,
+		                    json_pack("{ss so sb sb so sb ss* so*}", "help", method->help,
 		                              "positional", names_to_json(method->positional),
 		                              "properties", method->takes_properties, "batchable",
 		                              method->batchable, "params",
-		                              describe_tables(method->params)));
-		json_object_set_new(json_object_get(all, method->name), "bindable",
-		                    json_boolean(method_is_bindable(method)));
-		if (method->result)
-			json_object_set_new(json_object_get(all, method->name), "result",
-			                    json_string(method->result));
-		if (method->other_keys)
-			json_object_set_new(json_object_get(all, method->name), "other_keys",
-			                    describe_property(method->other_keys));
+		                              describe_tables(method->params), "bindable",
+		                              method_is_bindable(method), "result", method->result,
+		                              "other_keys", other_keys));
 	}
 	return all;
 }
@@ -110,4 +110,26 @@ const struct method describe_method = {
 	.help = "List every method, type, property and event",
 	.result = "The `version`, `methods`, `types` and `events`",
 	.run = run_describe,
+};
+
+static bool run_identify(struct call *call, const void *params, json_t *json)
+{
+	/* A pid would not do: containers repeat them, and a forwarded socket hides them. */
+	static sd_id128_t instance;
+	int result = sd_id128_is_null(instance) ? sd_id128_randomize(&instance) : 0;
+	if (result < 0)
+		return error_set(call->error, "no random numbers: %s", strerror(-result));
+
+	char text[SD_ID128_STRING_MAX];
+	call->result = json_pack("{ss ss ss}", "instance", sd_id128_to_string(instance, text),
+	                         "version", PACKAGE_VERSION, "clock",
+	                         call->server->clock->manual ? "manual" : "real");
+	return true;
+}
+
+const struct method identify_method = {
+	.name = "identify",
+	.help = "Say which run of the daemon this is, so that a client notices a restart",
+	.result = "`instance`, which differs after each start; `version`; and `clock`",
+	.run = run_identify,
 };

@@ -38,6 +38,7 @@ static bool check_length(const struct server *server, double ms, struct error *e
 	return true;
 }
 
+/* A `step` is for every screen in turn. */
 static void await_next_screen(struct request *request)
 {
 	struct transaction *transaction = &request->transaction;

@@ -21,7 +21,7 @@ struct screenshot_params {
 /* Only reading the screen is done on the main thread. */
 struct shot {
 	struct job job;
-	enum encoding encoding;
+	struct screenshot_params params;
 	struct still *still;
 	json_t *id, *result;
 	char *reply;
@@ -105,7 +105,7 @@ static void take_picture(struct job *job)
 	if (!shot->still)
 		return;
 	const struct scanstage_buffer *picture = &shot->still->buffer;
-	bool has_palette = shot->encoding == ENCODING_RAW && picture->palette;
+	bool has_palette = shot->params.encoding == ENCODING_RAW && picture->palette;
 	shot->result = json_pack("{si si ss so*}", "width", picture->width, "height",
 	                         picture->height, "format", format_names[picture->format],
 	                         "palette", has_palette ? palette_to_json(picture->palette) : NULL);
@@ -121,7 +121,7 @@ static void spell_reply(struct job *job)
 	struct shot *shot = CONTAINER_OF(job, struct shot, job);
 	if (!shot->result)
 		return;
-	json_t *data = shot->encoding == ENCODING_RAW
+	json_t *data = shot->params.encoding == ENCODING_RAW
 	                       ? encode_raw(&shot->still->buffer)
 	                       : encode_png(&shot->still->buffer, &shot->error);
 	still_destroy(shot->still);
@@ -154,7 +154,7 @@ static void send_reply(struct job *job)
 	free(shot);
 }
 
-static void start_shot(struct request *request, enum encoding encoding)
+static void start_shot(struct request *request)
 {
 	if (!request->message.id)
 		return;
@@ -162,28 +162,16 @@ static void start_shot(struct request *request, enum encoding encoding)
 	shot->job = (struct job){
 		.owner = request, .begin = take_picture, .run = spell_reply, .end = send_reply
 	};
-	shot->encoding = encoding;
+	fields_from_json(screenshot_params, &shot->params, request->message.params, &shot->error);
 	shot->id = json_deep_copy(request->message.id);
 	request->job = &shot->job;
 	request->state = REQUEST_WAITING;
 	job_start(&request->transaction.server->screenshots, &shot->job);
 }
 
-static void start_png(struct request *request)
-{
-	start_shot(request, ENCODING_PNG);
-}
-
-static void start_raw(struct request *request)
-{
-	start_shot(request, ENCODING_RAW);
-}
-
 static bool run_screenshot(struct call *call, const void *data, json_t *json)
 {
-	const struct screenshot_params *params = data;
-	request_await_frame(call->request,
-	                    params->encoding == ENCODING_PNG ? start_png : start_raw);
+	request_await_frame(call->request, start_shot);
 	return true;
 }
 

@@ -13,11 +13,11 @@ struct map_params {
 	bool flip_x, flip_y, flip_diagonal;
 };
 
-#define PATH_ROW \
-	{ \
-		FIELD(struct map_params, path), .type = PROPERTY_STRING, \
-						.flags = PROPERTY_REQUIRED, .help = "The tilemap" \
-	}
+static const struct property path_param[] = {
+	{ FIELD(struct map_params, path), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
+	  .help = "The tilemap" },
+	{ 0 },
+};
 
 static struct tilemap *find_tilemap(struct call *call, const char *path)
 {
@@ -128,7 +128,6 @@ static bool run_objects(struct call *call, const void *data, json_t *json)
 }
 
 static const struct property objects_params[] = {
-	PATH_ROW,
 	{ FIELD(struct map_params, layer), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
 	  .help = "Only those in this layer or group" },
 	{ FIELD(struct map_params, name), .type = PROPERTY_STRING, .flags = PROPERTY_OPTIONAL,
@@ -142,14 +141,13 @@ const struct method objects_method = {
 	.name = "objects",
 	.help = "Read the objects of a tilemap",
 	.result = "The `objects`",
-	.params = { objects_params },
+	.params = { path_param, objects_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
 	.run = run_objects,
 };
 
 static const struct property cell_params[] = {
-	PATH_ROW,
 	{ FIELD(struct map_params, layer), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
 	  .help = "A tile layer: NAME or GROUP/NAME" },
 	{ FIELD(struct map_params, x), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
@@ -194,7 +192,7 @@ const struct method tile_method = {
 	.help = "Read one cell of a tilemap",
 	.result = "The `gid` and its flips, and the tile's `tileset`, `tile`, `class` and "
 		  "`properties`",
-	.params = { cell_params },
+	.params = { path_param, cell_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
 	.run = run_tile,
@@ -255,7 +253,7 @@ static bool run_set_tile(struct call *call, const void *data, json_t *json)
 const struct method set_tile_method = {
 	.name = "set_tile",
 	.help = "Change one cell of a tilemap",
-	.params = { cell_params, set_tile_params },
+	.params = { path_param, cell_params, set_tile_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
 	.batchable = true,

@@ -91,14 +91,15 @@ static void retry(struct transaction *transaction)
 {
 	struct request *request = CONTAINER_OF(transaction, struct request, transaction);
 	request->state = REQUEST_READY;
+	request_run(request);
 	session_wake(request->session);
 }
 
 void request_run(struct request *request)
 {
 	enum try_outcome outcome =
-		request->message.refusal ? TRY_REFUSED : transaction_try(&request->transaction);
-	if (outcome == TRY_REFUSED)
+		request->message.refusal ? TRY_ROLLED_BACK : transaction_try(&request->transaction);
+	if (outcome == TRY_ROLLED_BACK)
 		request_fail(request);
 	else if (outcome == TRY_WAITING)
 		request->state = REQUEST_RETRYING;
@@ -114,6 +115,7 @@ struct request *request_create(struct session *session)
 	list_init(&request->link);
 	list_init(&request->waiter.link);
 	transaction_init(&request->transaction, session->server, call_method, retry);
+	request->transaction.serial = ++session->server->last_serial;
 	return request;
 }
 
@@ -195,7 +197,8 @@ static void end_reading(struct job *job)
 		json_incref(request->message.json);
 		request->transaction.error = reading->error;
 		accept_message(request);
-		retry(&request->transaction);
+		request->state = REQUEST_READY;
+		session_wake(request->session);
 	}
 	free_message(job);
 	free(reading->memory);

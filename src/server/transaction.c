@@ -47,7 +47,6 @@ void transaction_init(struct transaction *transaction, struct server *server,
 		.server = server,
 		.scene = server->scene,
 		.screen = screen_next(server->screens, NULL),
-		.serial = ++server->last_serial,
 		.run = run,
 		.ready = ready,
 	};
@@ -91,7 +90,7 @@ enum try_outcome transaction_try(struct transaction *transaction)
 	if (waits)
 		return TRY_WAITING;
 	stop_waiting(transaction);
-	return ok ? TRY_COMMITTED : TRY_REFUSED;
+	return ok ? TRY_COMMITTED : TRY_ROLLED_BACK;
 }
 
 void transaction_commit(struct transaction *transaction)
@@ -110,8 +109,11 @@ static void check_done(struct gpu_check *gpu, const struct error *failure)
 	struct check *check = CONTAINER_OF(gpu, struct check, gpu);
 	struct transaction *transaction = check->transaction;
 	check->failure = failure ? xstrdup(failure->message) : NULL;
-	if (--transaction->pending_checks == 0 && (failure || !transaction->files.loading))
-		wake(transaction);
+	if (--transaction->pending_checks > 0 || (!failure && transaction->files.loading))
+		return;
+	/* Ahead of other clients' lines, so that asking the GPU changes nobody's turn. */
+	wake(transaction);
+	sd_event_source_set_priority(transaction->waker, SD_EVENT_PRIORITY_NORMAL - 1);
 }
 
 bool transaction_ask(struct transaction *transaction, struct screen *screen,

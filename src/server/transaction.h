@@ -14,7 +14,7 @@ struct transaction {
 	struct server *server;
 	struct scene *scene;
 	struct screen *screen; /* that it is for; at first the main one */
-	uint64_t serial;       /* a later one has a greater */
+	uint64_t serial;       /* of a request or a binding; a later one's is greater */
 	bool is_trusted;       /* comes of the daemon's settings, and not of a client */
 	struct file_set files;
 	struct error error;
@@ -42,7 +42,7 @@ struct transaction {
 enum try_outcome {
 	TRY_COMMITTED,
 	TRY_WAITING, /* `ready` will be called */
-	TRY_REFUSED,
+	TRY_ROLLED_BACK,
 };
 
 void transaction_init(struct transaction *transaction, struct server *server,

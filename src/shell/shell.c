@@ -86,6 +86,15 @@ static void lay_out(struct shell *shell)
 	}
 }
 
+/* A stage that has come to one screen or left it may have another size on the others. */
+static void lay_out_all(struct shell_group *group)
+{
+	shell_for_each(shell, group) {
+		lay_out(shell);
+		screen_update(shell->screen, &shell->stack);
+	}
+}
+
 /* For a top stage that starts from its beginning. */
 static void present(struct shell *shell, const struct transition_options *transition,
                     struct screen_waiter *waiter)
@@ -97,6 +106,7 @@ static void present(struct shell *shell, const struct transition_options *transi
 		autoplay_restart(stage);
 	}
 	screen_show(shell->screen, &shell->stack, transition, waiter);
+	lay_out_all(shell->group);
 }
 
 bool shell_is_superseded(struct call *call)
@@ -255,7 +265,7 @@ void shell_pop(struct shell *shell, const struct transition_options *transition)
 	screen_show(shell->screen, stack, stack_top(stack) ? transition : NULL, NULL);
 	slide_destroy(slide);
 	/* Only now, since the transition starts from a picture as it was under the push. */
-	lay_out(shell);
+	lay_out_all(shell->group);
 	set_time_left(shell, stack->top, shell->layers[stack->top].left);
 }
 

@@ -218,3 +218,24 @@ def test_a_square_stays_square_on_wide_modes(start_daemon, png, rotate):
     daemon.call("step", ms=900)
     _, _, width, height = bounds(daemon.screenshot())
     assert 100 < height < 200 and width / 2.25 == pytest.approx(height, abs=2)
+
+
+def test_a_shared_stage_is_resized_on_every_output_as_it_comes_and_goes(start_daemon, tmp_path):
+    daemon = start_daemon(*settings(tmp_path))
+    daemon.call("add", path="other", type="stage")
+    daemon.call("add", path="s", type="stage", background="#f00")
+    daemon.call("show", stage="s", output="marquee")
+    assert tuple(seen(daemon, "marquee")[0, 0]) == RED
+    daemon.call("show", stage="s")
+    assert tuple(seen(daemon, "marquee")[0, 0]) == (0, 0, 0)  # a border beside 320x240
+    daemon.call("show", stage="other")
+    assert tuple(seen(daemon, "marquee")[0, 0]) == RED
+
+
+def test_a_see_through_file_lies_on_each_outputs_own_stage(start_daemon, tmp_path):
+    daemon = start_daemon(*settings(tmp_path))
+    daemon.show_stage(background="#f00")
+    (tmp_path / "glass.json").write_text(json.dumps({"background": "#00000000"}))
+    for output in "main", "marquee":
+        daemon.call("push", file=tmp_path / "glass.json", output=output)
+    assert colors(daemon) == (RED, BLUE)

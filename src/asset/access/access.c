@@ -69,7 +69,8 @@ void file_access_unref(struct file_access *access)
 
 char *file_access_full_path(const struct file_access *access, const char *path)
 {
-	return path[0] == '/' ? xstrdup(path) : xasprintf("%s/%s", access->folder, path);
+	return path[0] == '/' ? xstrdup(path)
+	                      : xasprintf("%s/%s", access->folder[1] ? access->folder : "", path);
 }
 
 static size_t parent_length(const char *path, size_t length)

@@ -18,6 +18,9 @@ void file_access_unref(struct file_access *access);
 /* It is absolute. */
 const char *file_access_folder(const struct file_access *access);
 
+/* `path` made absolute. Free it. */
+char *file_access_full_path(const struct file_access *access, const char *path);
+
 /* Takes over `descriptor`, which stands for `path`: a file, or a folder for all that is in it. */
 void file_access_grant(struct file_access *access, const char *path, int descriptor);
 /* The same for an entry of a request's `files`, where a socket called "*" is a file server. */
@@ -57,8 +60,6 @@ char *file_access_settle(const struct file_access *access, const char *folder);
 
 /* NULL if there is none, or it has gone. */
 struct file_client *file_access_client(const struct file_access *access);
-/* `path` made absolute, as a file server needs it. Free it. */
-char *file_access_full_path(const struct file_access *access, const char *path);
 /* A name by which the kernel finds `path` while `access` lives, or NULL for a bare descriptor. Free
  * it. */
 char *file_access_locate(const struct file_access *access, const char *path);

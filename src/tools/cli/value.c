@@ -6,8 +6,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "base/saved_text.h"
 
 const char *field_type(const json_t *field)
 {
@@ -17,8 +16,7 @@ const char *field_type(const json_t *field)
 
 json_t *value_from_json(const char *text, struct error *error)
 {
-	if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-		text += strlen(BYTE_ORDER_MARK);
+	text += utf8_mark_length(text);
 	json_error_t problem;
 	json_t *value = json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
 	if (!value)
@@ -106,7 +104,7 @@ static json_t *read_as(const char *word, const char *type)
 json_t *value_from_word(const char *word, const json_t *field, struct error *error)
 {
 	const char *type = field_type(field);
-	char first = word[strspn(word, BYTE_ORDER_MARK " \t\r\n")];
+	char first = word[strspn(word, "\xef\xbb\xbf \t\r\n")];
 	bool is_container = strcmp(type, "list") == 0 || strcmp(type, "object") == 0;
 	if (is_container && (first == '[' || first == '{'))
 		return value_from_json(word, error);
