@@ -57,8 +57,8 @@ bool picture_get_stage(struct transaction *transaction, struct picture_options *
 {
 	struct box area = screen_area(transaction->screen);
 	struct error faults;
-	for (const struct file_value *file = &options->image; file && file->path;
-	     file = file->fallback) {
+	const struct file_value *first = options->image.path ? &options->image : NULL;
+	for (const struct file_value *file = first; file; file = file->fallback) {
 		struct image *image;
 		if (picture_load(transaction, file->path, options->look.fit, &image) &&
 		    check_image(transaction, file->path, image)) {
@@ -66,7 +66,7 @@ bool picture_get_stage(struct transaction *transaction, struct picture_options *
 			*stage = image ? stage_for_image(image, options->look, json, area) : NULL;
 			return true;
 		}
-		if (file != &options->image)
+		if (file != first)
 			error_format(&transaction->error, "%s; %s", faults.message,
 			             transaction->error.message);
 		faults = transaction->error;

@@ -105,7 +105,9 @@ static struct stage *find_stage(struct transaction *transaction, const char *nam
 {
 	struct object *object = scene_find(transaction->scene, name, &transaction->error);
 	struct stage *stage = (struct stage *)object;
-	if (object && object->type != &stage_type)
+	if (!object)
+		return NULL;
+	if (object->type != &stage_type)
 		error_format(&transaction->error, "%s is a %s, not a stage", name,
 		             object->type->name);
 	else if (!is_see_through_push(transaction->server, stage) ||

@@ -48,7 +48,7 @@ static bool load(struct transaction *transaction)
 	return stages->count > count;
 }
 
-static void handle_save(void *data);
+static void handle_save(void *transaction);
 
 static void show_failure(struct startup *startup)
 {

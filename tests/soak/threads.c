@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#include "fixture.h"
+#include "../asset/fixture.h"
 
 #define STEPS 600
 
