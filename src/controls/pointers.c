@@ -3,6 +3,7 @@
 #include "scene/emit/hit.h"
 #include "server/events.h"
 #include "server/value.h"
+#include "shell/shell.h"
 
 #define LEFT_BUTTON 0
 
@@ -53,9 +54,19 @@ static void tap(struct pointers *pointers, struct spot spot)
 		actions_tap(pointers->actions, node ? &node->object : &stage->object);
 }
 
+/* Returns whether it was off, so that nobody saw what they touched. */
+static bool switch_on(struct pointers *pointers, const struct screen *screen)
+{
+	struct shell *shell = shell_of(pointers->actions->server->shells, screen);
+	bool was_off = shell->is_off;
+	shell_set_power(shell, true);
+	return was_off;
+}
+
 static struct contact contact_begin(struct pointers *pointers, int id, struct spot spot)
 {
 	bool is_muted = idle_note_input(pointers->idle);
+	is_muted |= switch_on(pointers, spot.screen);
 	/* The rest of the hand that wakes. */
 	for (size_t i = 0; i < pointers->fingers.count; i++)
 		is_muted |= pointers->fingers.items[i].is_muted;

@@ -153,3 +153,13 @@ def test_a_drag_is_no_tap_even_if_it_comes_back(turned):
     assert tap(turned, 103, 12, pressed=False)["path"] == "s/a"
     turned.call("inject", pointer=[5, 6], click="left")
     assert [event["params"]["x"] for event in turned.take_events()] == [5]
+
+
+@pytest.mark.parametrize("press", [{"touch": [5, 5]}, {"pointer": [5, 5], "click": "left"}])
+def test_a_tap_on_a_screen_that_is_off_only_switches_it_on(daemon, press):
+    daemon.show_stage(on={"tap": {"method": "vars", "params": {"tapped": 1}}})
+    daemon.call("power", state="off")
+    daemon.call("inject", **press)
+    assert (daemon.call("power"), daemon.call("vars")) == ({"state": "on"}, {})
+    daemon.call("inject", **press)
+    assert daemon.call("vars") == {"tapped": 1}
