@@ -44,7 +44,7 @@ static bool is_sound(const struct request *request, const struct screen *screen,
 	return sound;
 }
 
-/* A later show cannot claim the shell while this one holds up their session. */
+/* A later show cannot overtake this one while it holds up their session. */
 static bool has_later_show(const struct request *first)
 {
 	bool scene_is_final = true; /* no request so far could add a stage */
@@ -75,13 +75,16 @@ static bool show(struct call *call, struct slide *slide, bool waits)
 {
 	struct transaction *transaction = call->transaction;
 	struct shell *shell = shell_for(transaction);
+	if (shell_stands_by(shell, transaction))
+		return true;
 	struct stage *stage = NULL;
 	bool ok = slide_build(slide, transaction) && slide_fetch(slide, transaction, &stage) &&
 	          (!stage || check_canvas(transaction, shell->screen, stage));
-	if (ok)
-		shell_claim(shell, transaction);
+	if (ok && transaction->files.loading)
+		transaction_lead(transaction);
 	if (ok && !transaction_is_waiting(transaction)) {
 		transaction_commit(transaction);
+		shell_claim(shell, transaction);
 		call->result = make_result(slide);
 		if (waits)
 			call->request->state = REQUEST_UNANSWERED;
@@ -111,7 +114,7 @@ const struct method show_method = {
 	.positional = { "stage" },
 	.bindable = true,
 	.run = run_show,
-	.is_superseded = has_later_show,
+	.steps_aside = has_later_show,
 };
 
 struct transition_params {

@@ -33,9 +33,9 @@ struct method {
 	 */
 	bool bindable;
 	bool (*run)(struct call *call, const void *params, json_t *json);
-	/* Optional: whether a request queued behind this one, which is decoding, makes it
-	 * pointless. */
-	bool (*is_superseded)(const struct request *request);
+	/* Optional: whether this request, which is decoding, lets those queued behind it go first.
+	 */
+	bool (*steps_aside)(const struct request *request);
 };
 
 /* The table of a method that acts on a screen. It sets the transaction's, and no member. */

@@ -42,11 +42,6 @@ static void answer(struct request *request)
 	reply(request, "result", request->result ? json_incref(request->result) : json_object());
 }
 
-void request_supersede(struct request *request)
-{
-	reply(request, "result", superseded_result());
-}
-
 void request_fail(struct request *request)
 {
 	const char *cause = request->transaction.error.message;
@@ -62,7 +57,7 @@ static void frame_shown(struct screen_waiter *waiter, bool overtaken)
 {
 	struct request *request = CONTAINER_OF(waiter, struct request, waiter);
 	if (overtaken) {
-		request_supersede(request);
+		reply(request, "result", superseded_result());
 		return;
 	}
 	if (request->after_frame)

@@ -43,7 +43,6 @@ void request_release_line(struct request *request);
 void request_run(struct request *request);
 
 /* These end a request that has waited, and let its session go on. */
-void request_supersede(struct request *request);
 void request_fail(struct request *request);
 /* For one whose reply has been sent. */
 void request_end(struct request *request);

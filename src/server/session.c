@@ -10,10 +10,18 @@ static struct request *first_request(const struct session *session)
 	return session->queued ? CONTAINER_OF(session->queue.next, struct request, link) : NULL;
 }
 
-static bool may_be_superseded(const struct request *request)
+static bool may_step_aside(const struct request *request)
 {
-	return request->state == REQUEST_RETRYING && request->transaction.files.loading &&
-	       request->method->is_superseded;
+	return request->state == REQUEST_RETRYING && request->transaction.leads &&
+	       request->method->steps_aside;
+}
+
+static bool has_stepped_aside(const struct session *session)
+{
+	list_for_each(struct request, request, &session->unanswered, link)
+		if (request->state == REQUEST_RETRYING)
+			return true;
+	return false;
 }
 
 static void run_queue(struct session *session)
@@ -22,23 +30,23 @@ static void run_queue(struct session *session)
 	while ((first = first_request(session)) && !session->server->holds) {
 		if (first->state == REQUEST_READY)
 			request_run(first);
-		if (may_be_superseded(first) && first->method->is_superseded(first))
-			request_supersede(first);
-		if (first->state == REQUEST_RETRYING || first->state == REQUEST_WAITING)
+		bool steps_aside = may_step_aside(first) && first->method->steps_aside(first);
+		if ((first->state == REQUEST_RETRYING && !steps_aside) ||
+		    first->state == REQUEST_WAITING)
 			break;
 
 		if (first->holds_line)
 			request_release_line(first);
 		session->queued--;
 		list_remove(&first->link);
-		if (first->state == REQUEST_UNANSWERED)
+		if (first->state != REQUEST_DONE)
 			list_append(&session->unanswered, &first->link);
 		else
 			request_destroy(first);
 	}
 
-	bool reads_ahead = first && may_be_superseded(first) && session->queued <= READ_AHEAD;
-	ipc_set_busy(session->connection, reads_ahead);
+	bool reads_ahead = first && may_step_aside(first) && session->queued <= READ_AHEAD;
+	ipc_set_busy(session->connection, reads_ahead || has_stepped_aside(session));
 	ipc_set_paused(session->connection, first && !reads_ahead);
 	ipc_set_owing(session->connection, first || !list_is_empty(&session->unanswered));
 }

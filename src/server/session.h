@@ -12,7 +12,7 @@ struct session {
 	uint64_t serial;
 	struct list queue; /* the first may be waiting */
 	size_t queued;
-	struct list unanswered; /* have taken effect, and wait only to be answered */
+	struct list unanswered; /* wait for a frame, or have stepped aside */
 	sd_event_source *resume;
 	unsigned subscriptions; /* a bit for each event */
 	bool owns_objects;

@@ -30,6 +30,21 @@ static void stop_waiting(struct transaction *transaction)
 	list_remove(&transaction->link);
 }
 
+static void wake_earlier(const struct transaction *transaction)
+{
+	list_for_each(struct transaction, other, transaction->group, link)
+		if (other->serial < transaction->serial)
+			wake(other);
+}
+
+static void conclude(struct transaction *transaction)
+{
+	stop_waiting(transaction);
+	if (transaction->leads)
+		wake_earlier(transaction);
+	transaction->leads = false;
+}
+
 static void file_loaded(struct file_set *files, bool is_decisive)
 {
 	struct transaction *transaction = CONTAINER_OF(files, struct transaction, files);
@@ -73,6 +88,7 @@ void transaction_forget(struct transaction *transaction)
 
 void transaction_finish(struct transaction *transaction)
 {
+	conclude(transaction);
 	transaction_forget(transaction);
 	file_set_reset(&transaction->files, NULL);
 }
@@ -89,7 +105,7 @@ enum try_outcome transaction_try(struct transaction *transaction)
 	server_settle(transaction->server, ok && !waits);
 	if (waits)
 		return TRY_WAITING;
-	stop_waiting(transaction);
+	conclude(transaction);
 	return ok ? TRY_COMMITTED : TRY_ROLLED_BACK;
 }
 
@@ -147,6 +163,7 @@ void transaction_join(struct transaction *transaction, struct list *group)
 {
 	list_remove(&transaction->link);
 	list_append(group, &transaction->link);
+	transaction->group = group;
 }
 
 void transaction_block(struct transaction *transaction, struct list *group)
@@ -161,4 +178,19 @@ void transactions_wake(struct list *group)
 		list_remove(&transaction->link);
 		wake(transaction);
 	}
+}
+
+void transaction_lead(struct transaction *transaction)
+{
+	if (!transaction->leads)
+		wake_earlier(transaction);
+	transaction->leads = true;
+}
+
+size_t transaction_count_leaders(const struct transaction *transaction)
+{
+	size_t count = 0;
+	list_for_each(struct transaction, other, transaction->group, link)
+		count += other->leads && other->serial > transaction->serial;
+	return count;
 }

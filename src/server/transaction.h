@@ -32,7 +32,8 @@ struct transaction {
 
 	/* Its own. */
 	struct list link; /* see transaction_join */
-	bool is_blocked;
+	struct list *group;
+	bool is_blocked, leads;
 	struct list checks;
 	struct table checks_by_key;
 	size_t pending_checks;
@@ -77,6 +78,10 @@ void transaction_join(struct transaction *transaction, struct list *group);
 /* Makes it wait for that. */
 void transaction_block(struct transaction *transaction, struct list *group);
 void transactions_wake(struct list *group);
+/* Has the earlier ones in its group tried again, now and once it is over. */
+void transaction_lead(struct transaction *transaction);
+/* How many later ones in its group have called that. */
+size_t transaction_count_leaders(const struct transaction *transaction);
 
 /* Keeps what has been changed so far, ahead of a step that cannot fail. It must not be waiting. */
 void transaction_commit(struct transaction *transaction);

@@ -8,6 +8,7 @@
 #include "shell/builtin_stage.h"
 
 #define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
+#define MAX_STANDING_BY 8
 
 static struct scene_clock *clock_of(const struct shell *shell)
 {
@@ -111,24 +112,31 @@ static void present(struct shell *shell, const struct transition_options *transi
 
 bool shell_is_superseded(struct call *call)
 {
-	struct shell *shell = shell_for(call->transaction);
-	if (call->transaction->serial >= shell->claim) {
-		transaction_join(call->transaction, &shell->rivals);
+	struct transaction *transaction = call->transaction;
+	struct shell *shell = shell_for(transaction);
+	transaction_join(transaction, &shell->rivals);
+	if (transaction->serial >= shell->claim &&
+	    transaction_count_leaders(transaction) <= MAX_STANDING_BY)
 		return false;
-	}
-	transaction_forget(call->transaction);
+	transaction_forget(transaction);
 	call->result = superseded_result();
+	return true;
+}
+
+bool shell_stands_by(struct shell *shell, struct transaction *transaction)
+{
+	if (transaction_count_leaders(transaction) == 0)
+		return false;
+	transaction_forget(transaction);
+	transaction_block(transaction, &shell->rivals);
+	transaction_lead(transaction);
 	return true;
 }
 
 void shell_claim(struct shell *shell, struct transaction *transaction)
 {
-	if (shell->claim == transaction->serial)
-		return;
 	shell->claim = transaction->serial;
-	list_remove(&transaction->link);
-	transactions_wake(&shell->rivals);
-	transaction_join(transaction, &shell->rivals);
+	transaction_lead(transaction);
 }
 
 void shell_stop_playlist(struct shell *shell)
@@ -302,12 +310,17 @@ void shell_set_power(struct shell *shell, bool on)
 	screen_set_power(shell->screen, on);
 }
 
-struct shell *shell_for(const struct transaction *transaction)
+struct shell *shell_of(const struct shell_group *group, const struct screen *screen)
 {
-	shell_for_each(shell, transaction->server->shells)
-		if (shell->screen == transaction->screen)
+	shell_for_each(shell, group)
+		if (shell->screen == screen)
 			return shell;
 	abort();
+}
+
+struct shell *shell_for(const struct transaction *transaction)
+{
+	return shell_of(transaction->server->shells, transaction->screen);
 }
 
 struct shell *shell_create(struct shell_group *group, struct screen *screen)

@@ -58,6 +58,7 @@ struct shell {
 
 struct shell *shell_create(struct shell_group *group, struct screen *screen);
 void shell_destroy(struct shell *shell);
+struct shell *shell_of(const struct shell_group *group, const struct screen *screen);
 /* That of the screen which the transaction is for. */
 struct shell *shell_for(const struct transaction *transaction);
 
@@ -66,7 +67,13 @@ struct shell *shell_for(const struct transaction *transaction);
  * that would show something asks this first. If the answer is yes, the call has its result.
  */
 bool shell_is_superseded(struct call *call);
-/* For one that replaces all that is there: supersedes those before it. */
+/*
+ * For a `show`, next: while a later one is decoding, this one stops its own and waits to see
+ * whether that fails. So scrolling through pictures decodes only the last, and a bad file costs no
+ * good one.
+ */
+bool shell_stands_by(struct shell *shell, struct transaction *transaction);
+/* For one that is replacing all that is there, and cannot fail: supersedes those before it. */
 void shell_claim(struct shell *shell, struct transaction *transaction);
 
 /* The rest needs the scene's journal to be empty. */

@@ -1,6 +1,7 @@
 """Changing from one stage to another."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -144,6 +145,22 @@ def test_refused_show_overtakes_nothing(stages, png, bad):
         for i, params in enumerate(shows)))
     assert stages.result("show0") == {}
     assert "error" in stages.reply("show1") and "error" in stages.reply("show2")
+    assert_same_picture(stages.screenshot(), screen(background=RED), tolerance=1)
+
+
+@pytest.mark.parametrize("same_connection", [True, False], ids=["same client", "other clients"])
+def test_shows_of_bad_files_leave_the_last_good_one(stages, png, file, tmp_path, same_connection):
+    older, good = png(solid(3000, 2250, GREEN)), png(solid(3000, 2250, RED))
+    cut_short = file(Path(good).read_bytes()[:-200])
+    sent = []
+    for image in older, good, tmp_path / "gone.png", cut_short, tmp_path / "gone too.png":
+        client = stages if same_connection else stages.connect()
+        sent.append((client, client.send("show", image=image)))
+        if not same_connection:
+            stages.sync()
+            stages.sync()  # by now the show has been read, and so has its turn
+    replies = [client.reply(request) for client, request in sent]
+    assert replies[1]["result"] == {} and all("error" in reply for reply in replies[2:])
     assert_same_picture(stages.screenshot(), screen(background=RED), tolerance=1)
 
 
