@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/json_cost.h"
 #include "base/socket_path.h"
 #include "client/handover.h"
 #include "client/inbox.h"
@@ -113,7 +114,22 @@ static void lose_connection(struct scanstage *client)
 	inbox_fail_waiting(&client->inbox, client->loss.message);
 }
 
-/* The line to send, to free(), or NULL. An `id` of 0 makes a notification. */
+static bool fits_depth(json_t *value, int depth)
+{
+	bool fits = depth > 0;
+	for (size_t i = 0; fits && i < json_array_size(value); i++)
+		fits = fits_depth(json_array_get(value, i), depth - 1);
+	const char *key;
+	json_t *member;
+	json_object_foreach(value, key, member)
+		fits = fits && fits_depth(member, depth - 1);
+	return fits;
+}
+
+/*
+ * The line to send, to free(), or NULL. An `id` of 0 makes a notification. What the daemon could
+ * not read is stopped here, since its refusal would have no id to tell whose it is.
+ */
 static char *format_request(json_int_t id, const char *method, json_t *params, struct error *error)
 {
 	json_t *request = json_pack("{ss ss sO so*}", "jsonrpc", "2.0", "method", method, "params",
@@ -124,7 +140,10 @@ static char *format_request(json_int_t id, const char *method, json_t *params, s
 	else if (strlen(text) > MAX_LINE)
 		error_format(error, "the request is longer than %d MiB; send it in parts",
 		             MAX_LINE >> 20);
-	else
+	else if (!fits_depth(request, JSON_PARSER_MAX_DEPTH))
+		error_format(error, "the request is more than %d levels deep",
+		             JSON_PARSER_MAX_DEPTH);
+	else if (json_cost_check(text, strlen(text), error))
 		line = xasprintf("%s\n", text);
 	free(text);
 	json_decref(request);

@@ -7,6 +7,7 @@
 
 #define MAX_QUEUED_EVENTS 65536
 #define NO_SERIAL UINT64_MAX
+#define RPC_DISCONNECTED (-32000)
 
 struct event {
 	struct list link;
@@ -60,6 +61,7 @@ void reply_destroy(struct reply *reply)
 static void answer(struct inbox *inbox, struct reply *reply, enum scanstage_status status,
                    char *text)
 {
+	inbox->last_read_id = MAX(inbox->last_read_id, reply->id);
 	reply->serial = ++inbox->last_serial;
 	reply->status = status;
 	reply->text = text;
@@ -82,21 +84,33 @@ static struct reply *find_waiting(struct inbox *inbox, json_int_t id)
 	return NULL;
 }
 
-static void add_reply(struct inbox *inbox, json_t *message)
+/* The daemon reads in order, though it may answer an earlier request later. */
+static struct reply *find_unread(struct inbox *inbox)
 {
-	const json_t *id = json_object_get(message, "id");
-	struct reply *reply = find_waiting(inbox, json_integer_value(id));
-	/* The id is null if the daemon could not read the request as far as that. */
-	if (json_is_null(id) && !list_is_empty(&inbox->waiting))
-		reply = CONTAINER_OF(inbox->waiting.prev, struct reply, link);
-	const json_t *result = json_object_get(message, "result");
+	list_for_each(struct reply, reply, &inbox->waiting, link)
+		if (reply->id > inbox->last_read_id)
+			return reply;
+	return NULL;
+}
+
+static bool add_reply(struct inbox *inbox, json_t *message, struct error *error)
+{
 	const char *refusal = "the daemon refused, and gave no reason";
-	if (reply && result) {
+	int code = 0;
+	json_unpack(message, "{s:{s?s s?i}}", "error", "message", &refusal, "code", &code);
+	if (code == RPC_DISCONNECTED)
+		return error_set(error, "%s", refusal);
+
+	const json_t *id = json_object_get(message, "id");
+	const json_t *result = json_object_get(message, "result");
+	/* The id is null if the daemon could not read the request as far as that. */
+	struct reply *reply =
+		json_is_null(id) ? find_unread(inbox) : find_waiting(inbox, json_integer_value(id));
+	if (reply && result)
 		answer(inbox, reply, SCANSTAGE_OK, field_to_text(result));
-	} else if (reply) {
-		json_unpack(message, "{s:{s:s}}", "error", "message", &refusal);
+	else if (reply)
 		answer(inbox, reply, SCANSTAGE_REFUSED, xstrdup(refusal));
-	}
+	return true;
 }
 
 /* A result can be megabytes, so one that is laid out as the daemon does it is passed on unparsed.
@@ -137,14 +151,15 @@ bool inbox_add(struct inbox *inbox, const char *line, struct error *error)
 	if (add_plain_result(inbox, line))
 		return true;
 	json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
-	bool is_event = json_is_string(json_object_get(message, "method"));
-	bool is_reply = json_object_get(message, "result") || json_object_get(message, "error");
-	if (is_event)
+	bool goes_on = true;
+	if (json_is_string(json_object_get(message, "method")))
 		add_event(inbox, message);
-	else if (is_reply)
-		add_reply(inbox, message);
+	else if (json_object_get(message, "result") || json_object_get(message, "error"))
+		goes_on = add_reply(inbox, message, error);
+	else
+		goes_on = error_set(error, "what it sent is not JSON-RPC");
 	json_decref(message);
-	return is_event || is_reply || error_set(error, "what it sent is not JSON-RPC");
+	return goes_on;
 }
 
 char *inbox_take_event(struct inbox *inbox)

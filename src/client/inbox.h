@@ -20,6 +20,7 @@ struct reply {
 /* What the daemon has sent and the program has not yet taken, and the replies still to come. */
 struct inbox {
 	struct list waiting, answered; /* struct reply */
+	json_int_t last_read_id;       /* the highest that has been answered */
 	struct list events;
 	size_t event_count;
 	uint64_t last_serial; /* orders replies and events with each other */
@@ -36,7 +37,7 @@ struct reply *inbox_expect(struct inbox *inbox, json_int_t id, scanstage_reply_h
                            void *data);
 void reply_destroy(struct reply *reply);
 
-/* Takes in one line from the daemon. Fails if it is not JSON-RPC. */
+/* Takes in one line from the daemon. Fails if it is not JSON-RPC, or ends the connection. */
 bool inbox_add(struct inbox *inbox, const char *line, struct error *error);
 /* Answers every waiting request with SCANSTAGE_UNREACHABLE. */
 void inbox_fail_waiting(struct inbox *inbox, const char *message);

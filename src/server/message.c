@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "asset/json_cost.h"
+#include "base/json_cost.h"
 #include "server/value.h"
 
 static bool is_valid_id(const json_t *id)

@@ -197,6 +197,27 @@ START_TEST(handlers_run_in_the_daemons_order_and_only_in_dispatch)
 }
 END_TEST
 
+START_TEST(an_error_without_an_id_is_for_the_first_request_not_yet_read)
+{
+	scanstage_send(client, "show", NULL, on_reply, "waits");
+	scanstage_send(client, "get", NULL, on_reply, "read");
+	scanstage_send(client, "get", NULL, on_reply, "unread");
+	say("{\"id\":2,\"result\":{}}\n{\"id\":null,\"error\":{\"message\":\"no\"}}\n"
+	    "{\"id\":4,\"result\":{}}\n");
+	ck_assert_int_eq(scanstage_call(client, "stats", NULL, NULL), SCANSTAGE_OK);
+	ck_assert_int_eq(scanstage_dispatch(client), SCANSTAGE_OK);
+	ck_assert_str_eq(handled, "read 0 {};unread 1 no;");
+}
+END_TEST
+
+START_TEST(the_reason_for_a_disconnection_refuses_no_request)
+{
+	say("{\"id\":null,\"error\":{\"code\":-32000,\"message\":\"too many\"}}\n");
+	ck_assert_int_eq(scanstage_call(client, "stats", NULL, NULL), SCANSTAGE_UNREACHABLE);
+	assert_contains(scanstage_error(client), "too many");
+}
+END_TEST
+
 START_TEST(a_lost_daemon_answers_each_request_once)
 {
 	scanstage_send(client, "stats", NULL, on_reply, "lost");
@@ -314,6 +335,8 @@ void unit_add_tests(TCase *tests)
 	tcase_add_test(tests, a_batch_is_whole_or_not_sent);
 	tcase_add_test(tests, fields_are_found_by_path);
 	tcase_add_test(tests, handlers_run_in_the_daemons_order_and_only_in_dispatch);
+	tcase_add_test(tests, an_error_without_an_id_is_for_the_first_request_not_yet_read);
+	tcase_add_test(tests, the_reason_for_a_disconnection_refuses_no_request);
 	tcase_add_test(tests, a_lost_daemon_answers_each_request_once);
 	tcase_add_test(tests, a_handler_may_connect_anew);
 	tcase_add_test(tests, a_full_socket_blocks_nothing_and_loses_nothing);

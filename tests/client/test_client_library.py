@@ -167,6 +167,15 @@ def test_a_notification_takes_effect_before_the_next_call(real_client):
     assert real_client.call("get", path="s")["type"] == "stage"
 
 
+@pytest.mark.parametrize("value, cause", [
+    ("[" * 2047 + "]" * 2047, "deep"), ("[" + "[]," * 720000 + "0]", "items")], ids=range(2))
+def test_a_notification_that_the_daemon_could_not_read_fails_no_other_call(
+        real_client, value, cause):
+    status, message = real_client.do(f'notify set {{"x": {value}}}')
+    assert real_client.call("vars") == {}
+    assert status == INVALID and cause in message
+
+
 def test_subscribed_events_arrive(real_client):
     real_client.call("subscribe", events=["frame"])
     real_client.call("step", ms=16)

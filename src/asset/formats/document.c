@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "asset/decoder.h"
-#include "asset/json_cost.h"
 #include "base/alloc.h"
+#include "base/json_cost.h"
 #include "base/saved_text.h"
 
 #define SPACE " \t\r\n"

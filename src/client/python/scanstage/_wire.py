@@ -17,6 +17,7 @@ SYSTEM_SOCKET = "/run/scanstage/socket"
 MAX_LINE = 4 << 20
 MAX_SOCKET_PATH = 107
 LONGEST_POLL = 3600.0
+RPC_DISCONNECTED = -32000
 
 _CURES = {
     errno.ENOENT: "start scanstaged or its service (sudo systemctl start scanstage), "
@@ -118,6 +119,8 @@ class Wire:
             message = None
         if not isinstance(message, dict) or not message.keys() & {"method", "result", "error"}:
             raise self._lose("what it sent is not JSON-RPC")
+        if "error" in message and message["error"]["code"] == RPC_DISCONNECTED:
+            raise self._lose(message["error"]["message"])
         return message
 
     def _read(self) -> None:

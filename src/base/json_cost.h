@@ -1,5 +1,5 @@
-#ifndef ASSET_JSON_COST_H
-#define ASSET_JSON_COST_H
+#ifndef BASE_JSON_COST_H
+#define BASE_JSON_COST_H
 
 #include <stddef.h>
 

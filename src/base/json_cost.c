@@ -1,4 +1,4 @@
-#include "asset/json_cost.h"
+#include "base/json_cost.h"
 
 #define MAX_JSON_ITEMS 5000000
 /* As jansson's memory goes, where a number is 1. */
