@@ -10,6 +10,7 @@
 #include "base/clock.h"
 
 #define READ_SIZE 65536
+#define CONNECT_SECONDS 10
 
 struct outgoing {
 	struct list link;
@@ -67,6 +68,8 @@ static const char *connect_advice(int cause)
 	case EACCES:
 	case EPERM:
 		return "join the group that owns the socket, then log in again";
+	case EAGAIN:
+		return "it accepts no connections, so see whether it is stopped";
 	case ECONNREFUSED:
 		return "nothing listens there, so start scanstaged";
 	default:
@@ -88,6 +91,9 @@ bool wire_connect(struct wire *wire, const char *path, struct error *error)
 	wire->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	if (wire->socket < 0)
 		return error_set(error, "%s", strerror(errno));
+	/* This is for a full backlog alone, since no other call blocks. */
+	setsockopt(wire->socket, SOL_SOCKET, SO_SNDTIMEO,
+	           &(struct timeval){ .tv_sec = CONNECT_SECONDS }, sizeof(struct timeval));
 	if (TEMP_FAILURE_RETRY(
 		    connect(wire->socket, (struct sockaddr *)&address, sizeof(address))) == 0)
 		return true;

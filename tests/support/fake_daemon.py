@@ -53,6 +53,8 @@ class FakeDaemon(socketserver.ThreadingUnixStreamServer):
             os.close(descriptors.pop())
         if request["method"] == "describe":
             messages = [{"id": request["id"], "result": self.description}]
+        elif request["method"] == "identify":  # the command asks this during any long wait
+            messages = [{"id": request["id"], "result": {"clock": "manual"}}]
         else:
             self.requests.append(request)
             messages = self.answer(request) if "id" in request else []

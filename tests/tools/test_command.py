@@ -1,5 +1,6 @@
 """The scanstage command: against the daemon, and against a fake one to see how words are read."""
 
+import contextlib
 import io
 import json
 import os
@@ -7,6 +8,7 @@ import resource
 import signal
 import socket
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -14,7 +16,8 @@ from PIL import Image
 
 from command import COMMAND, Shell
 from fake_daemon import FakeDaemon
-from harness import assert_same_picture, noise, solid, wait_until, write_png
+from harness import PATIENCE, assert_same_picture, noise, solid, wait_until, write_png
+from process import stopped
 
 pytestmark = pytest.mark.reuses_daemon
 
@@ -346,6 +349,39 @@ def test_an_unreachable_daemon_gets_path_cause_and_cure(offline_shell, tmp_path,
     message = offline_shell.fails(3, "--socket", "dead.sock", "stats")
     assert "dead.sock: Connection refused" in message
     assert "107 bytes" in offline_shell.fails(3, "stats", "--socket=" + "a" * 108)
+
+
+@pytest.fixture
+def start_impatient(shell):
+    """Starts commands that give up on a daemon after 1.5 s of silence."""
+    shell.options["env"]["SCANSTAGE_TIMEOUT"] = "1.5"
+    with contextlib.ExitStack() as stack:
+        def start(*words):
+            process = stack.enter_context(subprocess.Popen(
+                [COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **shell.options))
+            stack.callback(process.kill)
+            return process
+
+        yield start
+
+
+def test_a_long_wait_lasts_until_the_daemon_stops(daemon, start_impatient):
+    daemon.show_stage()
+    daemon.call("add", path="next", type="stage")
+    listener = start_impatient("events", "button")
+    waiter = start_impatient("show", "next", "transition=fade", "wait=true")
+    time.sleep(2)
+    assert waiter.poll() is None
+    with stopped(daemon):
+        for process in waiter, start_impatient("stats"), start_impatient("record", "a.gif"):
+            assert b"does not answer" in process.communicate(timeout=PATIENCE)[1]
+            assert process.returncode == 3
+    assert listener.poll() is None
+
+
+def test_a_timeout_must_be_a_time(offline_shell):
+    offline_shell.options["env"]["SCANSTAGE_TIMEOUT"] = "soon"
+    assert "SCANSTAGE_TIMEOUT" in offline_shell.fails(2, "stats")
 
 
 def test_the_command_links_no_graphics_library():

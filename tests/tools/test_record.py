@@ -46,7 +46,7 @@ def read_gif(source):
 def fake_daemon():
     """A daemon on a manual clock, whose screenshots are its `pictures`. It hangs up at None."""
     def answer(request):
-        result = {"clock": "manual"} if request["method"] == "identify" else {}
+        result = {}
         if request["method"] == "screenshot":
             if (picture := server.pictures.pop(0)) is None:
                 return [None]

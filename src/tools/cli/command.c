@@ -10,6 +10,7 @@
 #include "tools/cli/events.h"
 #include "tools/cli/help.h"
 #include "tools/cli/params.h"
+#include "tools/cli/patience.h"
 #include "tools/cli/print.h"
 #include "tools/cli/queue.h"
 #include "tools/cli/screenshot.h"
@@ -30,6 +31,14 @@ struct command {
 static bool is_method(const struct command *command, const char *name)
 {
 	return strcmp(command->name, name) == 0;
+}
+
+/* In the background, a timer ends the wait. */
+static json_t *call(struct command *command, const char *method, json_t *params)
+{
+	return command->in_background
+	               ? connection_call(&command->connection, method, params, NO_DEADLINE)
+	               : patient_call(&command->connection, method, params);
 }
 
 static bool prepare(struct command *command, char *const *words, json_t *params)
@@ -112,7 +121,7 @@ static void notify(struct command *command, const json_t *params)
 	bool only_decodes = is_method(command, "preload") ||
 	                    (is_method(command, "show") && !json_object_get(params, "file"));
 	if (connection->status == SCANSTAGE_OK && !only_decodes)
-		connection_call(connection, "stats", NULL, NO_DEADLINE);
+		call(command, "stats", NULL);
 }
 
 static enum exit_status send_request(struct command *command, json_t *params)
@@ -120,7 +129,7 @@ static enum exit_status send_request(struct command *command, json_t *params)
 	struct connection *connection = &command->connection;
 	if (command->in_background && !is_method(command, "screenshot"))
 		notify(command, params);
-	else if (connection_call(connection, command->name, json_incref(params), NO_DEADLINE))
+	else if (call(command, command->name, json_incref(params)))
 		return present(command, connection->result);
 	return connection_exit_status(connection);
 }
@@ -163,8 +172,7 @@ static enum exit_status start(struct command *command, char *const *words)
 	} else {
 		return EXIT_UNREACHABLE;
 	}
-	command->description =
-		json_incref(connection_call(connection, "describe", NULL, NO_DEADLINE));
+	command->description = json_incref(call(command, "describe", NULL));
 	return connection_exit_status(connection);
 }
 

@@ -6,6 +6,7 @@
 #include "tools/cli/complete/complete.h"
 #include "tools/cli/events.h"
 #include "tools/cli/help.h"
+#include "tools/cli/patience.h"
 #include "tools/cli/record/record.h"
 #include "tools/cli/run.h"
 #include "tools/option_table.h"
@@ -64,6 +65,7 @@ static int run_command_line(int argc, char **argv)
 	/* The options after a program's name are its own. */
 	if (is_word(words[0], "run"))
 		return run_program(argc - optind, words, given.socket_path);
+	patience_check_setting();
 	if (is_word(words[0], "record") && given.no_wait) {
 		warnx("record cannot take --no-wait; put & after it instead");
 		return EXIT_USAGE;

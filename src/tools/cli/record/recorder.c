@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "client/client.h"
 #include "tools/cli/out_file.h"
+#include "tools/cli/patience.h"
 #include "tools/cli/print.h"
 #include "tools/cli/queue.h"
 #include "tools/cli/record/gif.h"
@@ -76,7 +77,7 @@ static int tick_at(const struct recorder *recorder, double seconds)
 
 static json_t *call(struct recorder *recorder, const char *method, json_t *params)
 {
-	return connection_call(&recorder->connection, method, params, NO_DEADLINE);
+	return patient_call(&recorder->connection, method, params);
 }
 
 static bool fail(struct recorder *recorder, const char *cause)

@@ -1,0 +1,15 @@
+#ifndef TOOLS_CLI_PATIENCE_H
+#define TOOLS_CLI_PATIENCE_H
+
+#include "tools/connection.h"
+
+/* Exits if $SCANSTAGE_TIMEOUT is set, and is no time. */
+void patience_check_setting(void);
+
+/*
+ * As connection_call, and waits for as long as the daemon shows life. If it falls silent, the
+ * status is SCANSTAGE_UNREACHABLE.
+ */
+json_t *patient_call(struct connection *connection, const char *method, json_t *params);
+
+#endif
