@@ -264,6 +264,14 @@ void input_each_device(const struct input *input, input_visitor *visit, void *da
 		visit(&handle->source.identity->device, NULL, data);
 }
 
+void input_each_held(const struct input *input, input_listener *visit, void *data)
+{
+	list_for_each(struct handle, handle, &input->handles, link)
+		source_each_held(&handle->source, visit, data);
+	for (size_t i = 0; i < LENGTH(input->injectors); i++)
+		source_each_held(&input->injectors[i], visit, data);
+}
+
 bool input_inject(struct input *input, const struct input_report *event, struct error *error)
 {
 	if (!source_inject(input->injectors, event, error))

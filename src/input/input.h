@@ -29,6 +29,8 @@ bool input_inject(struct input *input, const struct input_report *event, struct 
 
 /* The devices that are open now. */
 void input_each_device(const struct input *input, input_visitor *visit, void *data);
+/* Each key and button that is down and each axis off centre, by `name`, once for each source. */
+void input_each_held(const struct input *input, input_listener *visit, void *data);
 
 /*
  * Every device of the machine, with the kind and player that it would get, in the order of their

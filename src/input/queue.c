@@ -180,6 +180,29 @@ void source_touch(struct source *source, enum input_event_type type, struct fing
 			    .type = type, .code = finger.id, .x = finger.x, .y = finger.y });
 }
 
+void source_each_held(const struct source *source, input_listener *visit, void *data)
+{
+	array_for_each(held, &source->held) {
+		struct input_report key = { .type = INPUT_EVENT_KEY,
+			                    .name = input_key_name(held->control) };
+		struct input_report button = { .type = INPUT_EVENT_BUTTON,
+			                       .player = held->target.player,
+			                       .name = input_button_names[held->target.button] };
+		if (key.name)
+			visit(&key, data);
+		if (button.player)
+			visit(&button, data);
+	}
+	for (int code = 0; code < INPUT_AXIS_COUNT; code++) {
+		struct input_report axis = { .type = INPUT_EVENT_AXIS,
+			                     .player = source->player,
+			                     .name = input_axis_names[code],
+			                     .value = source->axes[code] };
+		if (axis.value != 0)
+			visit(&axis, data);
+	}
+}
+
 void source_release_all(struct source *source)
 {
 	source->releasing = true;

@@ -47,6 +47,8 @@ void input_queue_flush(struct input_queue *queue);
 
 /* Releases, centres and cancels everything, and frees its memory. The source stays usable. */
 void source_release_all(struct source *source);
+/* Does for one source what input_each_held does for all. */
+void source_each_held(const struct source *source, input_listener *visit, void *data);
 
 /* For an event that changes no state: of a device, or a pointer's other than a button. */
 void source_emit(struct source *source, struct input_report event);

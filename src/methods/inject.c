@@ -1,8 +1,9 @@
-/* The methods that act as an input device, and list the real ones. */
+/* The methods that act as an input device, list the real ones, and tell what they hold. */
 #include <string.h>
 
 #include "controls/controls.h"
 #include "server/method.h"
+#include "server/value.h"
 
 struct inject_params {
 	char *key, *button, *axis;
@@ -209,4 +210,36 @@ const struct method devices_method = {
 	.help = "List the input devices in use, each with its kind and player",
 	.result = "The `devices`, each with its `name`, `kind`, `node`, `path` and `player`",
 	.run = run_devices,
+};
+
+static void list_held(const struct input_report *event, void *result)
+{
+	if (event->type == INPUT_EVENT_KEY)
+		json_array_append_new(json_object_get(result, "keys"), json_string(event->name));
+	else if (event->type == INPUT_EVENT_BUTTON)
+		json_array_append_new(
+			json_object_get(result, "buttons"),
+			json_pack("{ss si}", "button", event->name, "player", event->player));
+	else
+		json_array_append_new(json_object_get(result, "axes"),
+		                      json_pack("{ss si so}", "axis", event->name, "player",
+		                                event->player, "value",
+		                                number_to_json(event->value)));
+}
+
+static bool run_held(struct call *call, const void *params, json_t *json)
+{
+	call->result = json_pack("{s[] s[] s[]}", "keys", "buttons", "axes");
+	input_each_held(call->server->controls->input, list_held, call->result);
+	return true;
+}
+
+const struct method held_method = {
+	.name = "held",
+	.help = "List the keys and buttons that are down, and the axes that are off centre",
+	.result =
+		"The names of the `keys`; the `buttons`, each with its `button` and `player`; and "
+		"the `axes`, each with its `axis`, `player` and `value`. Each is listed once for "
+		"every device that holds it",
+	.run = run_held,
 };

@@ -259,6 +259,38 @@ def test_frames_carry_input(display, stage):
     assert (third.held, third.player(2).released, third.y) == (set(), {"left"}, 0)
 
 
+def test_the_first_frame_knows_what_is_already_held(display):
+    def hold(pressed):
+        display.inject("left", player=2, pressed=pressed)
+        display.inject(key="f1", pressed=pressed)
+        display.inject(axis="y", value=-0.25 * pressed)
+
+    hold(True)
+    first = next(display.frames())
+    display.subscribe()
+    hold(False)
+    later = next(display.frames())
+    assert (first.player(2).held, first.keys.held, first.y) == ({"left"}, {"f1"}, -0.25)
+    assert (first.held, first.pressed, first.events) == ({"left"}, set(), ())
+    assert (later.held, later.keys.held, later.y, later.released) == (set(), set(), 0, {"left"})
+
+
+def test_from_may_have_its_underscore_at_any_depth(display, stage, tmp_path):
+    harness.write_png(tmp_path / "a.png", solid(8, 2, RED))
+    hero = stage.sprite("hero", image=tmp_path / "a.png", grid=(2, 2),
+                        clips=[dict(name="walk", from_=1, to=3)])
+    assert hero.clips[0]["from"] == 1
+    hero.clips = [dict(name="walk", from_=2, to=3)]
+    assert hero.clips[0]["from"] == 2
+    move = dict(path="s/hero", from_={"x": 5}, to={"x": 9}, ms=100)
+    hero.on_tap = dict(method="animate", params=move)
+    assert hero.on_tap["params"]["from"] == {"x": 5}
+    display.stage("t", children=[dict(name="a", type="rect")], animations=[{**move, "path": "a"}])
+    display.vars(from_=1)
+    assert display.vars()["from_"] == 1
+    display.vars(from_=None)
+
+
 def test_a_frames_reads_take_one_request(daemon, display, stage, sent):
     with display.batch:
         boxes = [stage.rect() for _ in range(50)]

@@ -57,7 +57,8 @@ def test_results_are_described(daemon):
     daemon.show_stage()
     point = {"camera": "s/camera", "x": 0, "y": 0}
     requests = {"project": point, "unproject": point, "step": {"ms": 1}}
-    for name in "stats describe identify screenshot outputs devices power debug tree pop".split():
+    for name in ("stats describe identify screenshot outputs devices held power debug tree "
+                 "pop").split():
         requests[name] = {}
     methods = daemon.call("describe")["methods"]
     for name, params in requests.items():

@@ -175,6 +175,8 @@ class Client(Methods):
     def _make_frame(self, pacer: Pacer, number: int, time: float, dt: float) -> Frame:
         events = pacer.take_events()
         self._controls = self._controls.after(events)
+        if number == 0 or any(event.type == "reconnected" for event in events):
+            self._controls.catch_up(self._session.call("held", {}))
         anyone = self._controls.anyone()
         return Frame(anyone.held, anyone.pressed, anyone.released, anyone.axes, number, time, dt,
                      pacer.visible, events=tuple(events), _controls=self._controls)

@@ -1253,3 +1253,8 @@ class Methods(object):
             self, **more: Any) -> Json:
         """Say which run of the daemon this is, so that a client notices a restart."""
         return self._link.call("identify", given(locals()))
+
+    def held(
+            self, **more: Any) -> Json:
+        """List the keys and buttons that are down, and the axes that are off centre."""
+        return self._link.call("held", given(locals()))

@@ -44,6 +44,11 @@ class Buttons:
         self.released |= self.held
         self.held.clear()
 
+    def _catch_up(self, held: set[str]) -> None:
+        """What went down unseen is not `pressed`, lest the press that began a game act in it."""
+        self.released = (self.released - (held - self.pressed)) | (self.held - held)
+        self.held = held
+
 
 @dataclass
 class Player(Buttons):
@@ -89,6 +94,15 @@ class Controls:
                 for buttons in (new.keys, *new.players.values()):
                     buttons._let_go()
         return new
+
+    def catch_up(self, state: Json) -> None:
+        """Takes the result of `held`, after a time in which events may have been missed."""
+        self.keys._catch_up(set(state["keys"]))
+        for number, player in self.players.items():
+            player._catch_up({each["button"] for each in state["buttons"]
+                              if each["player"] == number})
+            player.axes = Axes((each["axis"], each["value"]) for each in state["axes"]
+                               if each["player"] == number)
 
     def anyone(self) -> Player:
         """All the players as one. Of each axis, that which is furthest out counts."""

@@ -18,8 +18,8 @@ MAX_QUEUED_EVENTS = 65536
 RETRY_PERIOD = 0.05
 
 # These change nothing, so to ask again does no harm.
-QUESTIONS = frozenset({"describe", "devices", "get", "get_many", "identify", "objects", "outputs",
-                       "project", "screenshot", "stats", "tile", "tree", "unproject"})
+QUESTIONS = frozenset({"describe", "devices", "get", "get_many", "held", "identify", "objects",
+                       "outputs", "project", "screenshot", "stats", "tile", "tree", "unproject"})
 
 _UNSUBSCRIBE = b'{"method":"subscribe","params":{"events":[]}}\n'
 

@@ -11,6 +11,10 @@ from ._errors import Error
 Json = Dict[str, Any]
 File = Union[str, "os.PathLike[str]"]
 
+# The methods and lists whose own keys may be Python's keywords. Other keys may be users' names.
+_TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects"})
+_KEYWORDS = {"from_": "from", "class_": "class"}
+
 
 class _Unset:
     def __repr__(self) -> str:
@@ -44,12 +48,21 @@ def plain(key: str, value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
-        return {name: plain(name, member) for name, member in value.items()}
+        return _plain_mapping(key, value)
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers, and array.array
         return plain(key, value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, (bytes, bytearray)):
         return [plain(key, item) for item in value]
     raise Error(f'"{key}" cannot be a {type(value).__name__}; give numbers, text, lists or dicts')
+
+
+def _plain_mapping(key: str, mapping: Mapping[str, Any]) -> Json:
+    copy = {}
+    for name, member in mapping.items():
+        if key in _TAKE_KEYWORDS and name in _KEYWORDS and _KEYWORDS[name] not in mapping:
+            name = _KEYWORDS[name]
+        copy[name] = plain(str(mapping.get("method")) if name == "params" else name, member)
+    return copy
 
 
 def given(arguments: Json) -> Json:

@@ -14,8 +14,8 @@
 #define OWN_WORDS "events help record run"
 /* For when there is no daemon to ask. A test compares it with `describe`. */
 #define KNOWN_METHODS \
-	"acquire add animate batch debug describe devices fade get get_many identify inject " \
-	"load objects outputs playlist pop power preload project push release remove " \
+	"acquire add animate batch debug describe devices fade get get_many held identify " \
+	"inject load objects outputs playlist pop power preload project push release remove " \
 	"screenshot set set_many set_tile shake show stats step subscribe tile transition " \
 	"tree unproject vars"
 #define METHODS_WITH_FILES "load playlist preload push record screenshot show"
