@@ -150,6 +150,16 @@ def test_a_refusal_names_its_cause(shell, daemon, tmp_path, words, cause):
     assert os.listdir(tmp_path) == []
 
 
+@pytest.mark.parametrize("method", ["show", "push"])
+def test_a_file_that_hides_a_stage_gets_a_hint(shell, tmp_path, method):
+    (tmp_path / "hello").write_text("no picture")
+    assert "stage=" not in shell.fails(1, method, "hello")
+    shell("add", "hello", "stage")
+    assert "write stage=hello" in shell.fails(1, method, "hello")
+    assert "stage=" not in shell.fails(1, method, "image=hello")
+    shell(method, "stage=hello")
+
+
 def test_events_are_printed_as_they_come(shell, daemon):
     with subprocess.Popen([COMMAND, "subscribe", "frame"], stdout=subprocess.PIPE,
                           **shell.options) as listener:

@@ -134,11 +134,30 @@ static enum exit_status send_request(struct command *command, json_t *params)
 	return connection_exit_status(connection);
 }
 
+/* A bare word that was taken for a file may have been meant for the stage of that name. */
+static void hint_at_stage(struct command *command, char *const *words)
+{
+	struct error refusal = command->connection.error;
+	for (; *words; words++) {
+		if (strcmp(key_for_slide(*words), "stage") == 0 || !strstr(refusal.message, *words))
+			continue;
+		const json_t *object = call(command, "get", json_pack("{ss}", "path", *words));
+		if (strcmp(field_type(object), "stage") == 0) {
+			error_format(&refusal, "%s; for the stage of that name, write stage=%s",
+			             refusal.message, *words);
+			break;
+		}
+	}
+	command->connection.error = refusal;
+}
+
 static enum exit_status run_method(struct command *command, char *const *words)
 {
 	json_t *params = json_object();
 	enum exit_status status =
 		prepare(command, words, params) ? send_request(command, params) : EXIT_USAGE;
+	if (status == EXIT_REFUSED && (is_method(command, "show") || is_method(command, "push")))
+		hint_at_stage(command, words);
 	json_decref(params);
 	arguments_finish(&command->arguments);
 	return status;
