@@ -39,7 +39,8 @@ enum scanstage_status scanstage_connect(struct scanstage *client);
  * `result` is NULL, it receives text to free(), or NULL on failure.
  *
  * Files that `params` names are opened here and handed to the daemon, so a relative path starts at
- * the working folder. One that does not exist there is left for the daemon's asset folder.
+ * the working folder. One that does not exist there is left for the daemon's asset folder. Their
+ * names need not be UTF-8.
  * What those files name in turn is opened for a daemon of another user by a thread, which lasts
  * for as long as the daemon may need them again, even past scanstage_destroy.
  */

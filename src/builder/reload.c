@@ -31,7 +31,7 @@ void reload_report(struct server *server, const char *path, const struct stage *
 		log_info("reloaded %s", path);
 	events_publish(server, failure ? EVENT_RELOAD_FAILED : EVENT_STAGE_RELOADED,
 	               json_pack("{ss? so so*}", "stage", stage ? stage->object.name : NULL, "file",
-	                         text_to_json(path), "message",
+	                         path_to_json(path), "message",
 	                         failure ? text_to_json(failure->message) : NULL));
 }
 

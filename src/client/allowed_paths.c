@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/byte_escape.h"
 #include "base/path.h"
 
 #define MAX_DOCUMENT_SIZE (64 << 20)
@@ -87,7 +88,9 @@ static void scan_json(const struct scan *scan)
 		if (at++ >= scan->end)
 			return;
 		json_t *name = json_loadb(start, (size_t)(at - start), JSON_DECODE_ANY, NULL);
-		add_name(scan, json_string_value(name), json_string_length(name));
+		char *bytes = bytes_unescape(name ? json_string_value(name) : "");
+		add_name(scan, bytes, strlen(bytes));
+		free(bytes);
 		json_decref(name);
 	}
 }

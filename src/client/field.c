@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/byte_escape.h"
 #include "scanstage/client.h"
 
 char *field_to_text(const json_t *value)
@@ -53,7 +54,7 @@ char *scanstage_get_text(const char *json, const char *path)
 	json_t *value = find(json, path);
 	char *text = NULL;
 	if (json_is_string(value))
-		text = xstrdup(json_string_value(value));
+		text = bytes_unescape(json_string_value(value));
 	else if (value && !json_is_null(value))
 		text = field_to_text(value);
 	json_decref(value);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/byte_escape.h"
 #include "client/allowed_paths.h"
 
 #define FILE_SERVER_NAME "*"
@@ -31,7 +32,7 @@ struct collection {
 static void add_folder_of(json_t *paths, const char *path)
 {
 	char *folder = xasprintf("%.*s", (int)MAX(strrchr(path, '/') - path, 1), path);
-	json_object_set_new(paths, folder, json_true());
+	json_object_set_new_nocheck(paths, folder, json_true());
 	free(folder);
 }
 
@@ -52,10 +53,18 @@ static char *absolute_path(const char *path, struct error *error)
 	return absolute;
 }
 
-static bool collect_file(struct collection *collection, json_t *name, bool names_others,
-                         struct error *error)
+/* Returns `string`. */
+static json_t *set_path(json_t *string, const char *path)
 {
-	const char *given = json_string_value(name);
+	char *text = bytes_escape(path);
+	json_string_set(string, text);
+	free(text);
+	return string;
+}
+
+static bool collect_path(struct collection *collection, json_t *name, const char *given,
+                         bool names_others, struct error *error)
+{
 	json_t *descriptor = json_object_get(collection->held, given);
 	struct stat status = { 0 };
 	if (!descriptor && stat(given, &status) < 0 && given[0] != '/')
@@ -66,11 +75,10 @@ static bool collect_file(struct collection *collection, json_t *name, bool names
 
 	/* Merely opening a FIFO or a device has effects. The daemon refuses those. */
 	bool is_regular = descriptor || S_ISREG(status.st_mode);
-	bool named = json_string_set(name, path) == 0;
-	if (!named) {
-		error_format(error, "%s: the path is not UTF-8; rename its folder", path);
-	} else if (is_regular) {
-		json_object_set(collection->paths, path, descriptor ? descriptor : json_false());
+	set_path(name, path);
+	if (is_regular) {
+		json_object_set_nocheck(collection->paths, path,
+		                        descriptor ? descriptor : json_false());
 		if (names_others)
 			add_folder_of(collection->paths, path);
 	}
@@ -83,7 +91,16 @@ static bool collect_file(struct collection *collection, json_t *name, bool names
 		allowed_paths_add_named(collection->roots, path,
 		                        (int)json_integer_value(descriptor));
 	free(path);
-	return named;
+	return true;
+}
+
+static bool collect_file(struct collection *collection, json_t *name, bool names_others,
+                         struct error *error)
+{
+	char *given = bytes_unescape(json_string_value(name));
+	bool done = collect_path(collection, name, given, names_others, error);
+	free(given);
+	return done;
 }
 
 static const struct file_key *find_file_key(const char *name)
@@ -126,6 +143,44 @@ static bool collect(struct collection *collection, json_t *value, const struct f
 	return true;
 }
 
+/* A slide's `text` stands in for a picture, and is often its file's name. */
+static void mend_captions(json_t *slide)
+{
+	json_t *caption = json_object_get(slide, "text"), *items = json_object_get(slide, "items");
+	if (json_is_string(caption)) {
+		char *text = bytes_to_readable(json_string_value(caption));
+		json_string_set(caption, text);
+		free(text);
+	}
+	for (size_t i = 0; i < json_array_size(items); i++)
+		mend_captions(json_array_get(items, i));
+}
+
+static bool takes_slides(const char *method)
+{
+	return method && (strcmp(method, "show") == 0 || strcmp(method, "push") == 0 ||
+	                  strcmp(method, "playlist") == 0);
+}
+
+/* Only a file's name may be any bytes. `name` is the key that `value` is under. */
+static bool check_texts(const char *name, json_t *value, bool has_files, struct error *error)
+{
+	if (json_is_string(value))
+		return !has_escaped_bytes(json_string_value(value)) ||
+		       (has_files && find_file_key(name)) ||
+		       error_set(error, "\"%s\" is not UTF-8 text", name);
+	for (size_t i = 0; i < json_array_size(value); i++)
+		if (!check_texts(name, json_array_get(value, i), has_files, error))
+			return false;
+
+	has_files &= !is_vars(json_string_value(json_object_get(value, "method")));
+	json_t *member;
+	json_object_foreach(value, name, member)
+		if (!check_texts(name, member, has_files, error))
+			return false;
+	return true;
+}
+
 static size_t depth_of(const char *path)
 {
 	size_t depth = 0;
@@ -150,7 +205,7 @@ static json_t *widen(json_t *paths)
 		if (depth_of(path) == deepest)
 			add_folder_of(wider, path);
 		else
-			json_object_set(wider, path, is_folder);
+			json_object_set_nocheck(wider, path, is_folder);
 	}
 	json_decref(paths);
 	return wider;
@@ -171,7 +226,7 @@ static bool attach(struct handover *handover, json_t *params, const char *path, 
 		return false;
 	if (handover->count == 0)
 		json_object_set_new(params, "files", json_array());
-	json_array_append_new(json_object_get(params, "files"), json_string(path));
+	json_array_append_new(json_object_get(params, "files"), set_path(json_string(""), path));
 	handover->descriptors[handover->count++] = descriptor;
 	return true;
 }
@@ -202,6 +257,10 @@ bool handover_init(struct handover *handover, const char *method, json_t *params
 	handover->count = 0;
 	if (json_object_get(params, "files"))
 		return error_set(error, "files: this is filled in for you; leave it out");
+	if (takes_slides(method))
+		mend_captions(params);
+	if (!check_texts(method, params, !is_vars(method), error))
+		return false;
 
 	struct collection collection = {
 		.paths = json_object(),

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/byte_escape.h"
 #include "scanstage/client.h"
 
 /* Starts a text that is no JSON but the cause of a mistake, on its way to the request. */
@@ -28,12 +29,12 @@ json_t *params_parse(const char *text, struct error *error)
 		return NULL;
 	}
 	json_error_t problem;
-	json_t *params = json_loads(text ? text : "{}", JSON_REJECT_DUPLICATES, &problem);
+	char *escaped = bytes_escape_in_json(text ? text : "{}");
+	json_t *params = json_loads(escaped, JSON_REJECT_DUPLICATES, &problem);
+	free(escaped);
 	if (json_is_object(params))
 		return params;
-	if (!params && json_error_code(&problem) == json_error_invalid_utf8)
-		error_format(error, "the parameters are not UTF-8 text: %s", problem.text);
-	else if (!params && strstr(problem.text, "string or '}' expected near '"))
+	if (!params && strstr(problem.text, "string or '}' expected near '"))
 		error_format(error,
 		             "the parameters are not a JSON object: %s; put each key in "
 		             "double quotes, or use scanstage_format",

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/byte_escape.h"
+
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 #define SPACES " \t\r\n"
 
@@ -58,9 +60,10 @@ static char *print_next(struct writer *writer, const char *conversion)
 
 static void put_printed(struct writer *writer, const char *conversion)
 {
-	char *text = print_next(writer, conversion);
+	char *bytes = print_next(writer, conversion), *text = bytes_escape(bytes);
 	put_escaped(writer, text);
 	free(text);
+	free(bytes);
 }
 
 static bool convert_text(struct writer *writer, const char *conversion)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "asset/formats/document.h"
+#include "base/byte_escape.h"
 #include "builder/transition.h"
 #include "server/method.h"
 #include "server/value.h"
@@ -56,9 +57,10 @@ static void anchor_paths(json_t *value, const char *folder)
 	const char *path = json_string_value(value);
 	if (!folder || !path || !path[0] || path[0] == '/')
 		return;
-	char *full = xasprintf("%s%s", folder, path);
-	json_string_set_nocheck(value, full);
+	char *start = bytes_escape(folder), *full = xasprintf("%s%s", start, path);
+	json_string_set(value, full);
 	free(full);
+	free(start);
 }
 
 static json_t *complete_item(const struct reader *reader, const json_t *given)

@@ -67,7 +67,7 @@ static json_t *make_result(const struct slide *slide)
 	if (!json_is_array(json_object_get(slide->json, "image")) &&
 	    !(picture->image.path && picture->text))
 		return NULL;
-	return picture->shown ? json_pack("{s:s}", "image", picture->shown)
+	return picture->shown ? json_pack("{s:o}", "image", path_to_json(picture->shown))
 	                      : json_pack("{s:s}", "text", picture->text);
 }
 

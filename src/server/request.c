@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/byte_escape.h"
 #include "base/log.h"
 #include "server/session.h"
 #include "server/value.h"
@@ -151,10 +152,12 @@ static bool take_files(struct request *request, json_t *files)
 	if (!ipc_take_descriptors(connection, descriptors, count))
 		return error_set(error, "\"files\" lists %zu path%s, but fewer descriptors came",
 		                 count, count == 1 ? "" : "s");
-	json_array_foreach(files, index, path)
+	json_array_foreach(files, index, path) {
+		char *name = bytes_unescape(json_string_value(path));
 		file_access_receive(file_set_access(&request->transaction.files),
-		                    request->transaction.server->loop, json_string_value(path),
-		                    descriptors[index]);
+		                    request->transaction.server->loop, name, descriptors[index]);
+		free(name);
+	}
 	return true;
 }
 

@@ -24,5 +24,7 @@ json_t *names_to_json(const char *const *names);
 json_t *number_to_json(double number);
 /* Never fails: if `text` is not UTF-8, the bytes outside ASCII become "?". */
 json_t *text_to_json(const char *text);
+/* Loses nothing, whatever the bytes: see byte_escape.h. */
+json_t *path_to_json(const char *path);
 
 #endif

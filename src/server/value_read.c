@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/byte_escape.h"
 #include "draw/palette.h"
 #include "server/binding.h"
 
@@ -128,7 +129,7 @@ static bool read_paths(const struct property *property, const json_t *json, stru
 	for (size_t i = 0; i < count; i++) {
 		if (i > 0)
 			file = file->fallback = xcalloc(1, sizeof(*file));
-		file->path = xstrdup(json_string_value(json_array_get(json, i)));
+		file->path = bytes_unescape(json_string_value(json_array_get(json, i)));
 	}
 	return true;
 }
@@ -235,10 +236,10 @@ bool value_from_json(const struct property *property, json_t *json, union value 
 	case PROPERTY_FILE:
 		if (property->count && !text)
 			return read_paths(property, json, &value->file, error);
-		value->file.path = text && *text ? xstrdup(text) : NULL;
+		value->file.path = text && *text ? bytes_unescape(text) : NULL;
 		return value->file.path || refuse(property, json, error, "a file's path");
 	case PROPERTY_PALETTE:
-		value->file.path = text && *text ? xstrdup(text) : NULL;
+		value->file.path = text && *text ? bytes_unescape(text) : NULL;
 		return value->file.path ||
 		       read_palette(property, json, &value->file.content, error);
 	case PROPERTY_RECORDS:

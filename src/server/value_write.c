@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/byte_escape.h"
 #include "draw/palette.h"
 #include "server/binding.h"
 
@@ -38,7 +39,7 @@ static json_t *paths_to_json(const struct file_value *file)
 {
 	json_t *list = json_array();
 	for (; file; file = file->fallback)
-		json_array_append_new(list, text_to_json(file->path));
+		json_array_append_new(list, path_to_json(file->path));
 	return list;
 }
 
@@ -93,10 +94,10 @@ json_t *value_to_json(const struct property *property, const union value *value)
 		return text_to_json(value->string);
 	case PROPERTY_FILE:
 		return value->file.fallback ? paths_to_json(&value->file)
-		                            : text_to_json(value->file.path);
+		                            : path_to_json(value->file.path);
 	case PROPERTY_PALETTE:
 		return value->file.path
-		               ? text_to_json(value->file.path)
+		               ? path_to_json(value->file.path)
 		               : palette_to_json(palette_from_resource(value->file.content));
 	case PROPERTY_RECORDS:
 		return records_to_json(property, value->records);
@@ -130,5 +131,13 @@ json_t *text_to_json(const char *text)
 			*c = '?';
 	json = json_string(ascii);
 	free(ascii);
+	return json;
+}
+
+json_t *path_to_json(const char *path)
+{
+	char *text = bytes_escape(path);
+	json_t *json = json_string(text);
+	free(text);
 	return json;
 }

@@ -218,6 +218,25 @@ START_TEST(the_reason_for_a_disconnection_refuses_no_request)
 }
 END_TEST
 
+START_TEST(a_files_name_is_any_bytes)
+{
+	static const char *const names[] = { "/Pok\xe9mon",
+		                             "/\xef\xb7\x90"
+		                             "e9",
+		                             "/\xe3\x83" };
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		const char *params = scanstage_format(client, "{image: %s}", names[i]);
+		ck_assert_int_eq(scanstage_notify(client, "show", params), SCANSTAGE_OK);
+		char line[256] = "";
+		ck_assert_int_gt(recv(daemon_end, line, sizeof(line) - 1, 0), 0);
+		char *sent = scanstage_get_text(line, "params.image");
+		ck_assert_str_eq(sent, names[i]);
+		free(sent);
+	}
+	ck_assert_int_eq(scanstage_notify(client, "show", "{\"image\": \"\xff\"}"), SCANSTAGE_OK);
+}
+END_TEST
+
 START_TEST(a_lost_daemon_answers_each_request_once)
 {
 	scanstage_send(client, "stats", NULL, on_reply, "lost");
@@ -337,6 +356,7 @@ void unit_add_tests(TCase *tests)
 	tcase_add_test(tests, handlers_run_in_the_daemons_order_and_only_in_dispatch);
 	tcase_add_test(tests, an_error_without_an_id_is_for_the_first_request_not_yet_read);
 	tcase_add_test(tests, the_reason_for_a_disconnection_refuses_no_request);
+	tcase_add_test(tests, a_files_name_is_any_bytes);
 	tcase_add_test(tests, a_lost_daemon_answers_each_request_once);
 	tcase_add_test(tests, a_handler_may_connect_anew);
 	tcase_add_test(tests, a_full_socket_blocks_nothing_and_loses_nothing);

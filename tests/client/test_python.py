@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import os
 import re
 import time
 
@@ -289,6 +290,25 @@ def test_from_may_have_its_underscore_at_any_depth(display, stage, tmp_path):
     display.vars(from_=1)
     assert display.vars()["from_"] == 1
     display.vars(from_=None)
+
+
+@pytest.mark.parametrize("name", ["Pok\udce9mon.png", "\ufdd0e9.png"], ids=ascii)
+def test_a_files_name_is_any_bytes(daemon, display, stage, tmp_path, name):
+    path = tmp_path / name
+    harness.write_png(path, solid(320, 240, RED))
+    for spelling in path, bytes(path):
+        assert os.fsencode(stage.sprite("a", image=spelling).image) == bytes(path)
+    display.show(image=path, text=name)
+    assert daemon.screenshot()[0, 0].tolist() == RED
+    assert display.show(image="absent\udce9", text="a\udce9") == {"text": "a\ufffd"}
+
+
+def test_a_stage_file_of_any_name_is_loaded_in_a_batch(display, tmp_path):
+    path = tmp_path / "\udce9é.json"
+    path.write_text("{}")
+    with display.batch:
+        loaded = display.load(path)
+    assert loaded == display.load(path)
 
 
 def test_a_frames_reads_take_one_request(daemon, display, stage, sent):

@@ -98,12 +98,36 @@ def test_a_stage_is_built_shown_and_captured(shell, tmp_path):
 
 @pytest.mark.parametrize("name", [
     "picture.png", "no extension", "a=b.png", "Pac-Man (USA) [!] & Co's \"1\".png", "ドルアーガ.PNG",
-])
+    "Pok\udce9mon.png", "\udced\udca0\udc80\udcc0\udcaf\udcff\udce3\udc83", "\ufdd0e9.png",
+], ids=ascii)
 def test_a_picture_of_any_name_is_shown(shell, daemon, tmp_path, name):
     picture = noise(320, 240)
     write_png(tmp_path / name, picture)
     shell("show", name)
     assert_same_picture(daemon.screenshot(), picture)
+
+
+def test_names_that_are_not_utf8_work_wherever_a_file_goes(daemon, tmp_path):
+    folder, name = tmp_path / "caf\udce9", "\udcff.png"
+    folder.mkdir()
+    shell, picture = Shell(daemon.socket_path, folder), noise(320, 240)
+    write_png(folder / name, picture)
+    write_png(folder / "a.png", picture)
+    (folder / "list.json").write_text('{"items": [{"image": "a.png"}]}')
+    (folder / "\udce9.json").write_text(
+        '{"children": [{"name": "a", "type": "sprite", "image": "\\ufdd0ff.png"}]}')
+    daemon.call("subscribe", events=["playlist_item"])
+    for words in (["playlist", "list.json"], ["playlist", name, "a.png"], ["push", name],
+                  ["show", "absent\udce9.png", name, "text=\udce9"], ["show", "\udce9.json"]):
+        daemon.call("show", text="")
+        shell(*words)
+        assert_same_picture(daemon.screenshot(), picture)
+    shell("add", "s", "stage")
+    shell("batch", stdin=b'[{"method": "add", "params": '
+                         b'{"path": "s/a", "type": "sprite", "image": "\xff.png"}}]')
+    assert shell.run("get", "s/a", "image").stdout == bytes(folder / name) + b"\n"
+    assert json.loads(shell("show", name, "text=a"))["image"].endswith("caf\ufdd0e9/\ufdd0ff.png")
+    assert "UTF-8" in shell.fails(2, "vars", "a=\udce9")
 
 
 @pytest.mark.parametrize("words", [["transition.type=iris", "transition.ms=600"],

@@ -211,6 +211,17 @@ def test_the_marquee_falls_back_from_game_to_system_to_name(daemon, select, tmp_
     wait_for_picture(daemon, picture)
 
 
+def test_the_marquee_follows_a_rom_whose_name_is_not_utf8(daemon, select, tmp_path):
+    roms, game = tmp_path / "RetroPie/roms/nes", "Pok\udce9mon"
+    event = "game-select", "nes", roms / f"{game}.zip", game
+    name = words_on_screen(daemon, "Pok\ufffdmon")
+    select(*event)
+    wait_for_picture(daemon, name)
+    picture = save(roms / f"media/marquees/{game}.png", 1)
+    select(*event)
+    wait_for_picture(daemon, picture)
+
+
 def test_a_system_shows_its_marquee_or_its_name(daemon, select, shell, tmp_path):
     name, picture = words_on_screen(daemon, "snes"), save(tmp_path / "marquees/nes.png", 1)
     select("system-select", "nes")

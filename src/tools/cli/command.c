@@ -61,8 +61,8 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 	/* This connection ends at once, and a loan that was tied to it would too. */
 	if (is_method(command, "release") && !arguments_find(&command->arguments, "detach"))
 		json_object_set_new(params, "detach", json_true());
-	return slides_fill(params, &command->arguments, command->name, error) &&
-	       params_fill(params, &command->arguments, method,
+	slides_fill(params, &command->arguments, command->name);
+	return params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
 }
 

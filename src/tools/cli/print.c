@@ -2,6 +2,9 @@
 
 #include <float.h>
 #include <stdbool.h>
+#include <stdlib.h>
+
+#include "base/byte_escape.h"
 
 #define INDENT 2
 
@@ -82,12 +85,15 @@ void print_pretty(FILE *out, json_t *value)
 
 void print_bare(FILE *out, json_t *value)
 {
-	if (json_is_string(value))
-		fputs(json_string_value(value), out);
-	else if (is_flat_list(value))
+	if (json_is_string(value)) {
+		char *bytes = bytes_unescape(json_string_value(value));
+		fputs(bytes, out);
+		free(bytes);
+	} else if (is_flat_list(value)) {
 		print_flat_list(out, value, ",");
-	else
+	} else {
 		print_compact(out, value);
+	}
 }
 
 void print_json_line(FILE *out, const json_t *value)

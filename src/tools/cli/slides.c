@@ -2,31 +2,23 @@
 
 #include <string.h>
 
-static bool set_word(json_t *object, const char *key, const char *word, struct error *error)
-{
-	return json_object_set_new(object, key, json_string(word)) == 0 ||
-	       error_set(error, "\"%s\" is not UTF-8 text", word);
-}
+#include "tools/cli/value.h"
 
-bool slides_fill(json_t *params, const struct arguments *arguments, const char *method,
-                 struct error *error)
+void slides_fill(json_t *params, const struct arguments *arguments, const char *method)
 {
 	if (arguments->slides.count == 0)
-		return true;
+		return;
 	const char *first = arguments->slides.items[0];
-	if (strcmp(method, "push") == 0)
-		return set_word(params, key_for_slide(first), first, error);
-	if (arguments->slides.count == 1 && strcmp(key_for_slide(first), "stage") != 0 &&
-	    !has_picture_extension(first))
-		return set_word(params, "file", first, error);
-
-	json_t *items = json_array();
-	json_object_set_new(params, "items", items);
-	array_for_each(word, &arguments->slides) {
-		json_t *item = json_object();
-		json_array_append_new(items, item);
-		if (!set_word(item, key_for_slide(*word), *word, error))
-			return false;
+	if (strcmp(method, "push") == 0) {
+		json_object_set_new(params, key_for_slide(first), value_from_bytes(first));
+	} else if (arguments->slides.count == 1 && strcmp(key_for_slide(first), "stage") != 0 &&
+	           !has_picture_extension(first)) {
+		json_object_set_new(params, "file", value_from_bytes(first));
+	} else {
+		json_t *items = json_array();
+		json_object_set_new(params, "items", items);
+		array_for_each(word, &arguments->slides)
+			json_array_append_new(items, json_pack("{so}", key_for_slide(*word),
+			                                       value_from_bytes(*word)));
 	}
-	return true;
 }

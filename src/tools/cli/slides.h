@@ -4,7 +4,6 @@
 #include "tools/cli/arguments.h"
 
 /* Turns the bare words of `push` or `playlist` into parameters, each by what it looks like. */
-bool slides_fill(json_t *params, const struct arguments *arguments, const char *method,
-                 struct error *error);
+void slides_fill(json_t *params, const struct arguments *arguments, const char *method);
 
 #endif

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/byte_escape.h"
 #include "base/saved_text.h"
 
 const char *field_type(const json_t *field)
@@ -16,9 +17,10 @@ const char *field_type(const json_t *field)
 
 json_t *value_from_json(const char *text, struct error *error)
 {
-	text += utf8_mark_length(text);
+	char *escaped = bytes_escape_in_json(text + utf8_mark_length(text));
 	json_error_t problem;
-	json_t *value = json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+	json_t *value = json_loads(escaped, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+	free(escaped);
 	if (!value)
 		error_format(error, "bad JSON at line %d, column %d: %s", problem.line,
 		             problem.column, problem.text);
@@ -109,10 +111,16 @@ json_t *value_from_word(const char *word, const json_t *field, struct error *err
 	if (is_container && (first == '[' || first == '{'))
 		return value_from_json(word, error);
 
-	json_t *value = read_as(word, type);
-	if (!value)
-		value = json_string(word);
-	if (!value)
-		error_format(error, "\"%s\" is not UTF-8 text", word);
+	char *escaped = bytes_escape_in_json(word);
+	json_t *value = read_as(escaped, type);
+	free(escaped);
+	return value ? value : value_from_bytes(word);
+}
+
+json_t *value_from_bytes(const char *bytes)
+{
+	char *text = bytes_escape(bytes);
+	json_t *value = json_string(text);
+	free(text);
 	return value;
 }

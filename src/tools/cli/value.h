@@ -15,5 +15,7 @@ const char *field_type(const json_t *field);
 json_t *value_from_word(const char *word, const json_t *field, struct error *error);
 
 json_t *value_from_json(const char *text, struct error *error);
+/* Always a string. The library refuses one that is neither UTF-8 nor a file's name. */
+json_t *value_from_bytes(const char *bytes);
 
 #endif

@@ -8,6 +8,8 @@ import re
 import stat
 from typing import Callable, Iterable, Iterator
 
+from ._byte_escape import unescape
+
 FILE_FLAGS = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
 PATH_MAX = 4096
 MAX_DOCUMENT_SIZE = 64 << 20
@@ -37,7 +39,7 @@ def _scan_json(text: bytes) -> Iterator[str]:
     """String by string, so that a file with a mistake in it still yields its names."""
     for string in dict.fromkeys(_JSON_STRING.findall(text)):
         try:
-            name = json.loads(string.decode())
+            name = unescape(json.loads(string.decode()))
             os.fsencode(name)
         except ValueError:
             continue

@@ -35,19 +35,25 @@ def connect(socket: File | None = None, *, timeout: float | None = None, wait: f
     """
     if timeout is not None and not timeout > 0:
         raise ValueError(f"timeout must be above 0, or None, not {timeout}")
-    path = default_socket() if socket is None else os.fspath(socket)
+    path = default_socket() if socket is None else os.fsdecode(socket)
     return Client(Link(Session(path, timeout, wait, reconnect)))
 
 
 def _name_of_stage(file: File) -> str:
     """What the daemon would call it. A batch gives no answer to say so."""
     try:
-        with open(open_regular(os.fspath(file)), "rb") as text:
+        with open(open_regular(os.fsdecode(file)), "rb") as text:
             stage = json.loads(text.read(MAX_STAGE_FILE))
         name = stage.get("path") or stage.get("name")
     except (OSError, ValueError, AttributeError, RecursionError):
         name = None  # the daemon will say what is wrong, if anything is
-    return name if isinstance(name, str) else PurePath(file).stem
+    if isinstance(name, str):
+        return name
+    stem = os.fsencode(PurePath(os.fsdecode(file)).stem)
+    try:
+        return stem.decode()
+    except UnicodeError:
+        return stem.decode("ascii", "replace").replace("\ufffd", "?")
 
 
 class Client(Methods):

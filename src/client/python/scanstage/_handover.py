@@ -6,14 +6,12 @@ import re
 from typing import Any
 
 from . import _allowed_paths, _file_server
+from ._byte_escape import escape, readable
 from ._errors import Error
+from ._values import FILE_KEYS, Json
 
 MAX_DESCRIPTORS = 253
 FILE_SERVER_NAME = "*"
-
-# Whether such a file may refer to its neighbours, so that its folder goes too.
-FILE_KEYS = {"image": False, "palette": False, "mask": False,
-             "file": True, "atlas": True, "font": True, "map": True}
 
 # Most requests name no file, and a search of their text is quicker than a walk.
 MAY_NAME_FILES = re.compile(f'"(?:{"|".join(FILE_KEYS)})":')
@@ -52,7 +50,7 @@ class Handover:
                 continue  # the daemon may have rights that we lack
             except OSError as error:
                 raise Error(f"{path}: {error.strerror}") from None
-            files.append(path)
+            files.append(escape(path))
         if files:
             params["files"] = files
 
@@ -60,7 +58,7 @@ class Handover:
         """`key` is set if the value names a file, or is a list that may."""
         if isinstance(value, str):
             is_file = key and (key, value) != ("font", "pixel")
-            return self._collect_file(value, FILE_KEYS[key]) if key and is_file else value
+            return escape(self._collect_file(value, FILE_KEYS[key])) if key and is_file else value
         if isinstance(value, list):
             value[:] = [self._collect(item, key) for item in value]
         # Variables may be called anything, "map" and "image" included.
@@ -90,6 +88,17 @@ class Handover:
         deepest = max(path.count("/") for path in self._paths)
         self._paths = dict((_folder_of(path), True) if path.count("/") == deepest else (path, kind)
                            for path, kind in self._paths.items())
+
+
+def with_readable_captions(slide: Json) -> Json:
+    """A slide's `text` stands in for a picture, and is often its file's name."""
+    slide = dict(slide)
+    if isinstance(slide.get("text"), str):
+        slide["text"] = readable(slide["text"])
+    if isinstance(slide.get("items"), list):
+        slide["items"] = [with_readable_captions(item) if isinstance(item, dict) else item
+                          for item in slide["items"]]
+    return slide
 
 
 def _folder_of(path: str) -> str:

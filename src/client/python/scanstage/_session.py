@@ -9,7 +9,7 @@ from typing import Callable, Iterable
 
 from . import _file_server
 from ._errors import ConnectionLost, Error, Refused, Restarted, Timeout, Unreachable
-from ._handover import MAY_NAME_FILES, Handover
+from ._handover import MAY_NAME_FILES, Handover, with_readable_captions
 from ._input import Event
 from ._values import Json
 from ._wire import MAX_LINE, NotSent, Wire, deadline_in
@@ -160,6 +160,8 @@ class Session:
     def _format(self, number: int, method: str, params: Json, handover: Handover) -> bytes:
         if "files" in params:
             raise Error("files: this is filled in for you; leave it out")
+        if method in ("show", "push", "playlist"):
+            params = with_readable_captions(params)
         try:
             text = _to_text(params)
             if method != "vars" and MAY_NAME_FILES.search(text):
@@ -168,7 +170,7 @@ class Session:
                 text = _to_text(copy)
             line = f'{{"id":{number},"method":{_to_text(method)},"params":{text}}}'.encode()
         except UnicodeError as error:
-            raise Error(f"{method}: a text or a path is not UTF-8: {error}") from None
+            raise Error(f"{method}: a text is not UTF-8: {error}") from None
         if len(line) > MAX_LINE:
             raise Error(f"the request is longer than {MAX_LINE >> 20} MiB; send it in parts")
         return line + b"\n"

@@ -9,7 +9,11 @@ from typing import Any, Dict, Union
 from ._errors import Error
 
 Json = Dict[str, Any]
-File = Union[str, "os.PathLike[str]"]
+File = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
+
+# Whether such a file may refer to its neighbours, so that its folder is handed over too.
+FILE_KEYS = {"image": False, "palette": False, "mask": False,
+             "file": True, "atlas": True, "font": True, "map": True}
 
 # The methods and lists whose own keys may be Python's keywords. Other keys may be users' names.
 _TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects"})
@@ -45,7 +49,7 @@ def plain(key: str, value: Any) -> Any:
         return [plain(key, item) for item in value]
     if isinstance(value, Addressed):
         return value.path
-    if isinstance(value, os.PathLike):
+    if isinstance(value, os.PathLike) or isinstance(value, bytes) and key in FILE_KEYS:
         return os.fsdecode(value)
     if isinstance(value, Mapping):
         return _plain_mapping(key, value)

@@ -11,6 +11,7 @@ import time
 from collections import deque
 from typing import Any, Sequence
 
+from ._byte_escape import unescape_json
 from ._errors import ConnectionLost, Error, Timeout, Unreachable
 
 SYSTEM_SOCKET = "/run/scanstage/socket"
@@ -114,7 +115,7 @@ class Wire:
                 return None
             self._read()
         try:
-            message = json.loads(self._lines.popleft())
+            message = json.loads(unescape_json(self._lines.popleft()))
         except ValueError:
             message = None
         if not isinstance(message, dict) or not message.keys() & {"method", "result", "error"}:
