@@ -220,10 +220,7 @@ END_TEST
 
 START_TEST(a_files_name_is_any_bytes)
 {
-	static const char *const names[] = { "/Pok\xe9mon",
-		                             "/\xef\xb7\x90"
-		                             "e9",
-		                             "/\xe3\x83" };
+	static const char *const names[] = { "/Pok\xe9mon", "/\357\267\220e9", "/\xe3\x83" };
 	for (size_t i = 0; i < LENGTH(names); i++) {
 		const char *params = scanstage_format(client, "{image: %s}", names[i]);
 		ck_assert_int_eq(scanstage_notify(client, "show", params), SCANSTAGE_OK);
