@@ -6,6 +6,19 @@
 #include "server/events.h"
 #include "server/value.h"
 
+struct describe_params {
+	char *method;
+	json_t *properties;
+};
+
+static const struct property describe_params[] = {
+	{ FIELD(struct describe_params, method), .type = PROPERTY_STRING,
+	  .help = "List no method but this, and no types or events" },
+	{ FIELD(struct describe_params, properties), .type = PROPERTY_LIST,
+	  .help = "List the types with no properties but these, and without their help" },
+	{ 0 },
+};
+
 static const char *const type_names[] = {
 	[PROPERTY_BOOLEAN] = "boolean", [PROPERTY_INTEGER] = "integer",
 	[PROPERTY_NUMBER] = "number",   [PROPERTY_NUMBERS] = "numbers",
@@ -58,11 +71,13 @@ static json_t *describe_tables(const struct property *const *tables)
 	return fields;
 }
 
-static json_t *describe_methods(void)
+static json_t *describe_methods(const char *only)
 {
 	json_t *all = json_object();
 	for (size_t i = 0; methods[i]; i++) {
 		const struct method *method = methods[i];
+		if (only && strcmp(method->name, only) != 0)
+			continue;
 		json_t *other_keys =
 			method->other_keys ? describe_property(method->other_keys) : NULL;
 		json_object_set_new(all, method->name,
@@ -89,6 +104,23 @@ static json_t *describe_types(void)
 	return all;
 }
 
+static json_t *describe_properties_named(const json_t *names)
+{
+	json_t *all = json_object();
+	const struct object_type *type;
+	for (size_t i = 0; (type = object_type_at(i)); i++) {
+		json_t *fields = json_object();
+		for (size_t n = 0; n < json_array_size(names); n++) {
+			const char *name = json_string_value(json_array_get(names, n));
+			const struct property *property = property_find_in(type->tables, name);
+			if (property)
+				json_object_set_new(fields, name, describe_property(property));
+		}
+		json_object_set_new(all, type->name, json_pack("{so}", "properties", fields));
+	}
+	return all;
+}
+
 static json_t *describe_events(void)
 {
 	json_t *all = json_object();
@@ -97,11 +129,28 @@ static json_t *describe_events(void)
 	return all;
 }
 
-static bool run_describe(struct call *call, const void *params, json_t *json)
+static bool check_names(const json_t *names, struct error *error)
 {
+	if (json_array_size(names) > MAX_PROPERTY_NAMES)
+		return error_set(error, "\"properties\" may have at most %d names",
+		                 MAX_PROPERTY_NAMES);
+	for (size_t i = 0; i < json_array_size(names); i++)
+		if (!json_is_string(json_array_get(names, i)))
+			return error_set(error, "properties[%zu] must be a text", i);
+	return true;
+}
+
+static bool run_describe(struct call *call, const void *data, json_t *json)
+{
+	const struct describe_params *params = data;
+	if (!check_names(params->properties, call->error))
+		return false;
+	json_t *types = params->properties ? describe_properties_named(params->properties)
+	                : params->method   ? json_object()
+	                                   : describe_types();
 	call->result = json_pack("{ss so so so}", "version", PACKAGE_VERSION, "methods",
-	                         describe_methods(), "types", describe_types(), "events",
-	                         describe_events());
+	                         describe_methods(params->method), "types", types, "events",
+	                         params->method ? json_object() : describe_events());
 	return true;
 }
 
@@ -109,6 +158,8 @@ const struct method describe_method = {
 	.name = "describe",
 	.help = "List every method, type, property and event",
 	.result = "The `version`, `methods`, `types` and `events`",
+	.params = { describe_params },
+	.params_size = sizeof(struct describe_params),
 	.run = run_describe,
 };
 

@@ -1,4 +1,6 @@
 /* Reads a few properties of many objects, at far less cost than a `get` for each. */
+#include <string.h>
+
 #include "builder/quota.h"
 #include "scene/effects/own_effect.h"
 #include "server/method.h"
@@ -6,6 +8,8 @@
 
 #define MAX_VALUES 1000000
 #define MAX_PROPERTIES 64
+#define SMALL_LIST 4
+#define SMALL_TEXT 64
 
 struct get_many_params {
 	json_t *paths, *properties;
@@ -15,7 +19,7 @@ static const struct property get_many_params[] = {
 	{ FIELD(struct get_many_params, paths), .type = PROPERTY_LIST, .flags = PROPERTY_REQUIRED,
 	  .help = "The objects" },
 	{ FIELD(struct get_many_params, properties), .type = PROPERTY_LIST,
-	  .flags = PROPERTY_REQUIRED, .help = "The names of up to 64 that hold one number each" },
+	  .flags = PROPERTY_REQUIRED, .help = "The names of up to 64" },
 	{ 0 },
 };
 
@@ -27,15 +31,35 @@ static bool check_texts(const json_t *list, const char *name, struct error *erro
 	return true;
 }
 
-static json_t *read_number(const struct object *object, const char *name)
+/* So that the limit on values bounds the reply's size too. */
+static bool is_small(const struct property *property, const union value *value)
+{
+	switch (property->type) {
+	case PROPERTY_BOOLEAN:
+	case PROPERTY_INTEGER:
+	case PROPERTY_NUMBER:
+	case PROPERTY_COLOR:
+	case PROPERTY_CHOICE:
+		return true;
+	case PROPERTY_NUMBERS:
+		return property->count <= SMALL_LIST;
+	case PROPERTY_NUMBERS_OR_NAME:
+		return !value->either.name || strlen(value->either.name) <= SMALL_TEXT;
+	case PROPERTY_STRING:
+		return value->string && strlen(value->string) <= SMALL_TEXT;
+	default:
+		return false;
+	}
+}
+
+static json_t *read_value(const struct object *object, const char *name)
 {
 	const struct property *property = property_find_in(object->type->tables, name);
 	/* Those that are read only are worked out by `get`. */
-	if (!property || (property->flags & PROPERTY_READ_ONLY) ||
-	    (property->type != PROPERTY_NUMBER && property->type != PROPERTY_INTEGER))
+	if (!property || (property->flags & PROPERTY_READ_ONLY))
 		return json_null();
 	union value value = property_get(property, object);
-	return value_to_json(property, &value);
+	return is_small(property, &value) ? value_to_json(property, &value) : json_null();
 }
 
 static bool run_get_many(struct call *call, const void *data, json_t *json)
@@ -64,7 +88,7 @@ static bool run_get_many(struct call *call, const void *data, json_t *json)
 		json_t *values;
 		json_object_foreach(call->result, name, values)
 			json_array_append_new(values, object && !object_is_own_effect(object)
-			                                      ? read_number(object, name)
+			                                      ? read_value(object, name)
 			                                      : json_null());
 	}
 	return true;
@@ -72,8 +96,10 @@ static bool run_get_many(struct call *call, const void *data, json_t *json)
 
 const struct method get_many_method = {
 	.name = "get_many",
-	.help = "Read numbers from many objects at once",
-	.result = "A list for each property, with null where the object or the number is not there",
+	.help = "Read small values from many objects at once",
+	.result = "A list for each property, of numbers, booleans, colours, texts of up to 64 "
+		  "bytes or lists of up to 4 numbers. It has null for any other value, and where "
+		  "the object is not there",
 	.params = { get_many_params },
 	.params_size = sizeof(struct get_many_params),
 	.run = run_get_many,

@@ -316,7 +316,8 @@ def test_a_frames_reads_take_one_request(daemon, display, stage, sent):
         boxes = [stage.rect() for _ in range(50)]
     for frame in display.frames():
         for box in boxes:
-            box.x += 1 + box.y
+            if box.visible and box.blend == "normal" and box.anchor == [0, 0]:
+                box.x += box.scale + box.y
         if frame.number == 2:
             break
         sent.clear()
@@ -328,9 +329,13 @@ def test_a_frames_reads_take_one_request(daemon, display, stage, sent):
 
 
 def test_get_many(daemon, stage):
-    stage.rect("a", x=1.5, layer=2)
-    assert daemon.call("get_many", paths=["s/a", "s/gone", "s"], properties=["x", "color"]) == {
-        "x": [1.5, None, None], "color": [None] * 3}
+    stage.rect("a", x=1.5, layer=2, on_tap={"method": "pop"})
+    assert daemon.call("get_many", paths=["s/a", "s/gone", "s"], properties=["x", "on_tap"]) == {
+        "x": [1.5, None, None], "on_tap": [None] * 3}
+    for text in "a" * 64, "a" * 65:
+        stage.text(f"t{len(text)}", text=text, visible=False)
+    assert daemon.call("get_many", paths=["s/t64", "s/t65"], properties=["text", "visible"]) == {
+        "text": ["a" * 64, None], "visible": [False, False]}
     assert "paths[0] must be a text" in daemon.refused("get_many", paths=[1], properties=[])
     assert "ask in parts" in daemon.refused("get_many", paths=[], properties=["x"] * 65)
 

@@ -174,6 +174,16 @@ def test_ownership_is_of_the_object_and_not_of_its_path(daemon):
     assert exists(daemon, "s/replaced") and not exists(daemon, "s/outer")
 
 
+def test_describe_gives_a_part(daemon):
+    whole = daemon.call("describe")
+    assert daemon.call("describe", method="get") == {
+        **whole, "methods": {"get": whole["methods"]["get"]}, "types": {}, "events": {}}
+    types = daemon.call("describe", method="set", properties=["text", "absent"])["types"]
+    assert types.keys() == whole["types"].keys()
+    assert types["text"] == {"properties": {"text": whole["types"]["text"]["properties"]["text"]}}
+    assert "properties[0]" in daemon.refused("describe", properties=[1])
+
+
 def test_describe_has_every_method_type_and_property(daemon, png):
     described = daemon.call("describe")
     assert set(METHODS.split()) <= set(described["methods"])

@@ -141,6 +141,15 @@ def test_a_transition_runs(shell, daemon, words):
     assert (tuple(picture[0, 0]), tuple(picture[120, 160])) == ((0, 0, 0), (255, 0, 0))
 
 
+def test_the_daemon_tells_the_types_of_the_keys_in_use(shell):
+    shell("add", "s", "stage")
+    shell("add", "s/a", "text", "text=1", "visible=no")
+    shell("set", "s/a", "text=1942")
+    assert shell("--json", "get", "s/a", "text") == '"1942"\n'
+    shell("animate", "s/a", "to.anchor=1,1", "ms=0")
+    shell("vars", *(f"v{i}:=null" for i in range(300)))
+
+
 def test_a_screenshot_takes_no_name_of_another_kind_of_picture(shell, tmp_path):
     assert "ends in .png" in shell.fails(2, "screenshot", "a.JPG")
     shell("screenshot", "a.PNG")

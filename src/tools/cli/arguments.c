@@ -139,6 +139,21 @@ static bool take_assignment(struct parser *parser, const char *word)
 	return true;
 }
 
+json_t *key_parts_in(char *const *words)
+{
+	json_t *parts = json_array();
+	for (; *words; words++) {
+		if (!strchr(*words, '='))
+			continue;
+		const char *part = *words, *end = part + strspn(part, KEY_CHARACTERS);
+		for (size_t length; part < end; part += length + 1) {
+			length = MIN(strcspn(part, "."), (size_t)(end - part));
+			json_array_append_new(parts, json_stringn(part, length));
+		}
+	}
+	return parts;
+}
+
 static bool take_bare_word(struct parser *parser, const char *word)
 {
 	struct arguments *arguments = parser->arguments;

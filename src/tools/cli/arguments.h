@@ -35,6 +35,9 @@ void arguments_finish(struct arguments *arguments);
 struct argument *arguments_find(const struct arguments *arguments, const char *key);
 void arguments_remove(struct arguments *arguments, struct argument *argument);
 
+/* A new list of every name that the words could use as a key, or as part of a dotted one. */
+json_t *key_parts_in(char *const *words);
+
 bool has_picture_extension(const char *word);
 bool is_stage_file_name(const char *word);
 /* "file", "image" or "stage", by what the word looks like. */

@@ -179,8 +179,21 @@ static enum exit_status run_help(struct command *command, const char *topic)
 	return EXIT_DONE;
 }
 
+/* The whole description would take longer than all the rest of a command. */
+static json_t *describe_part(struct command *command, char *const *words)
+{
+	json_t *keys = key_parts_in(words);
+	json_t *part = call(command, "describe",
+	                    json_pack("{so sO*}", "method", value_from_bytes(command->name),
+	                              "properties", json_array_size(keys) ? keys : NULL));
+	json_decref(keys);
+	/* As by an older daemon. */
+	bool is_refused = !part && command->connection.status != SCANSTAGE_UNREACHABLE;
+	return is_refused ? call(command, "describe", NULL) : part;
+}
+
 /* Connects in its turn, and fetches the description. */
-static enum exit_status start(struct command *command, char *const *words)
+static enum exit_status start(struct command *command, char *const *words, bool needs_all)
 {
 	struct connection *connection = &command->connection;
 	if (command->in_background) {
@@ -191,7 +204,8 @@ static enum exit_status start(struct command *command, char *const *words)
 	} else {
 		return EXIT_UNREACHABLE;
 	}
-	command->description = json_incref(call(command, "describe", NULL));
+	command->description = json_incref(needs_all ? call(command, "describe", NULL)
+	                                             : describe_part(command, words));
 	return connection_exit_status(connection);
 }
 
@@ -206,7 +220,8 @@ enum exit_status command_run(const struct command_options *options, char *const 
 	connection_init(&command.connection, options->socket_path);
 	client_serve_files_from_process(command.connection.client);
 
-	enum exit_status status = start(&command, words);
+	enum exit_status status =
+		start(&command, words, is_help || wants_help || command.is_events);
 	if (status == EXIT_DONE && (is_help || wants_help)) {
 		status = run_help(&command, is_help ? words[1] : words[0]);
 	} else if (status == EXIT_DONE) {

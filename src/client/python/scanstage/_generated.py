@@ -1148,7 +1148,8 @@ class Methods(object):
         return self._link.call("stats", given(locals()))
 
     def describe(
-            self, **more: Any) -> Json:
+            self, *, method: str | None = UNSET, properties: Iterable[Any] | None = UNSET,
+            **more: Any) -> Json:
         """List every method, type, property and event."""
         return self._link.call("describe", given(locals()))
 
@@ -1246,7 +1247,7 @@ class Methods(object):
 
     def get_many(
             self, *, paths: Iterable[Any], properties: Iterable[Any], **more: Any) -> Json:
-        """Read numbers from many objects at once."""
+        """Read small values from many objects at once."""
         return self._link.call("get_many", given(locals()))
 
     def identify(
