@@ -9,18 +9,28 @@
 #define PASSED_OVER 64
 #define FOREIGN 65
 
-static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+static inline char *encode_group(char *text, const uint8_t bytes[static 3])
+{
+	uint32_t bits = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+	*text++ = digits[bits >> 18];
+	*text++ = digits[bits >> 12 & 63];
+	*text++ = digits[bits >> 6 & 63];
+	*text++ = digits[bits & 63];
+	return text;
+}
 
 char *base64_encode(const uint8_t *bytes, size_t size, size_t *length)
 {
 	char *text = xreallocarray(NULL, size / 3 + 2, 4), *end = text;
-	for (size_t at = 0; at < size; at += 3) {
-		size_t count = MIN(size - at, 3);
-		uint32_t bits = 0;
-		for (size_t i = 0; i < count; i++)
-			bits |= (uint32_t)bytes[at + i] << (16 - 8 * i);
-		for (size_t i = 0; i < 4; i++)
-			*end++ = digits[i <= count ? bits >> (18 - 6 * i) & 63 : DIGIT_COUNT];
+	size_t at = 0;
+	for (; size - at >= 3; at += 3)
+		end = encode_group(end, bytes + at);
+	if (at < size) {
+		size_t missing = 3 - (size - at);
+		end = encode_group(end, memcpy((uint8_t[3]){ 0 }, bytes + at, size - at));
+		memset(end - missing, '=', missing);
 	}
 	*end = '\0';
 	*length = (size_t)(end - text);
@@ -42,7 +52,19 @@ uint8_t *base64_decode(const char *text, size_t length, size_t *size)
 	fill_values(values);
 	uint8_t *bytes = xreallocarray(NULL, length / 4 + 1, 3), *end = bytes;
 	uint32_t bits = 0, bit_count = 0;
-	for (size_t at = 0; at < length; at++) {
+	size_t at = 0;
+	/* Whole groups go faster, up to the first character that is no digit. */
+	for (; length - at >= 4; at += 4) {
+		const uint8_t *group = (const uint8_t *)text + at;
+		uint32_t a = values[group[0]], b = values[group[1]], c = values[group[2]],
+			 d = values[group[3]];
+		if ((a | b | c | d) >= DIGIT_COUNT)
+			break;
+		*end++ = (uint8_t)(a << 2 | b >> 4);
+		*end++ = (uint8_t)(b << 4 | c >> 2);
+		*end++ = (uint8_t)(c << 6 | d);
+	}
+	for (; at < length; at++) {
 		uint8_t value = values[(uint8_t)text[at]];
 		if (value == FOREIGN) {
 			free(bytes);

@@ -1,6 +1,8 @@
 #include <png.h>
 #include <string.h>
+#include <zlib.h>
 
+#include "base/array.h"
 #include "base/base64.h"
 #include "pixel/format.h"
 #include "pixel/names.h"
@@ -38,44 +40,71 @@ static const struct property screenshot_params[] = {
 	{ 0 },
 };
 
-static json_t *base64_to_json(const uint8_t *bytes, size_t size)
+struct png_file {
+	ARRAY(uint8_t) bytes;
+	struct error *error;
+};
+
+static void append_to_png(png_struct *png, uint8_t *bytes, size_t size)
 {
-	size_t length;
-	char *text = base64_encode(bytes, size, &length);
-	json_t *json = json_stringn_nocheck(text, length);
-	free(text);
-	return json;
+	struct png_file *file = png_get_io_ptr(png);
+	array_reserve(&file->bytes, file->bytes.count + size);
+	memcpy(file->bytes.items + file->bytes.count, bytes, size);
+	file->bytes.count += size;
 }
 
-static json_t *encode_raw(const struct scanstage_buffer *picture)
+static void fail_png(png_struct *png, const char *message)
 {
-	return base64_to_json(picture->pixels, picture->stride * (size_t)picture->height);
+	struct png_file *file = png_get_error_ptr(png);
+	error_format(file->error, "cannot make a PNG: %s", message);
+	png_longjmp(png, 1);
 }
 
-static json_t *encode_png(const struct scanstage_buffer *picture, struct error *error)
+static bool write_png(png_struct *png, png_info *info, const struct scanstage_buffer *picture,
+                      uint8_t *row)
 {
-	png_image png = {
-		.version = PNG_IMAGE_VERSION,
-		.width = (png_uint_32)picture->width,
-		.height = (png_uint_32)picture->height,
-		.format = PNG_FORMAT_RGB,
-		.flags = PNG_IMAGE_FLAG_FAST,
-	};
-	size_t stride = 3 * (size_t)png.width;
-	uint8_t *rgb = xreallocarray(NULL, png.height, stride);
-	for (int y = 0; y < picture->height; y++)
-		pixel_read_rgb_row(rgb + y * stride, picture, y);
+	if (setjmp(png_jmpbuf(png)))
+		return false;
+	png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8,
+	             PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+	             PNG_FILTER_TYPE_DEFAULT);
+	png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+	/* Enlarged rows repeat. To choose filters or look for matches costs more than it saves. */
+	png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+	png_set_compression_strategy(png, Z_RLE);
+	png_write_info(png, info);
+	for (int y = 0; y < picture->height; y++) {
+		pixel_read_rgb_row(row, picture, y);
+		png_write_row(png, row);
+	}
+	png_write_end(png, NULL);
+	return true;
+}
 
-	png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-	uint8_t *file = xreallocarray(NULL, size, 1);
-	json_t *json = NULL;
-	if (png_image_write_to_memory(&png, file, &size, false, rgb, 0, NULL))
-		json = base64_to_json(file, size);
-	else
-		error_format(error, "cannot make a PNG: %s", png.message);
-	free(file);
-	free(rgb);
-	return json;
+/* These give base64 to free(). */
+
+static char *encode_raw(const struct scanstage_buffer *picture)
+{
+	return base64_encode(picture->pixels, picture->stride * (size_t)picture->height,
+	                     &(size_t){ 0 });
+}
+
+static char *encode_png(const struct scanstage_buffer *picture, struct error *error)
+{
+	struct png_file file = { .error = error };
+	png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &file, fail_png, NULL);
+	png_info *info = png_create_info_struct(png);
+	if (!info)
+		abort(); /* out of memory */
+	png_set_write_fn(png, &file, append_to_png, NULL);
+	uint8_t *row = xreallocarray(NULL, (size_t)picture->width, 3);
+	char *text = write_png(png, info, picture, row)
+	                     ? base64_encode(file.bytes.items, file.bytes.count, &(size_t){ 0 })
+	                     : NULL;
+	free(row);
+	png_destroy_write_struct(&png, &info);
+	array_finish(&file.bytes);
+	return text;
 }
 
 static json_t *palette_to_json(const struct scanstage_palette *palette)
@@ -121,16 +150,22 @@ static void spell_reply(struct job *job)
 	struct shot *shot = CONTAINER_OF(job, struct shot, job);
 	if (!shot->result)
 		return;
-	json_t *data = shot->params.encoding == ENCODING_RAW
-	                       ? encode_raw(&shot->still->buffer)
-	                       : encode_png(&shot->still->buffer, &shot->error);
+	char *data = shot->params.encoding == ENCODING_RAW
+	                     ? encode_raw(&shot->still->buffer)
+	                     : encode_png(&shot->still->buffer, &shot->error);
 	still_destroy(shot->still);
 	shot->still = NULL;
 	if (!data)
 		return;
-	json_object_set_new(shot->result, "data", data);
-	shot->reply = message_spell_reply(shot->id, "result", shot->result);
+	/* Jansson writes a string a character at a time, so the data goes in afterwards. */
+	static const char end[] = "\"}}";
+	json_object_set_new(shot->result, "data", json_string(""));
+	char *rest = message_spell_reply(shot->id, "result", shot->result);
 	shot->result = NULL;
+	size_t length = strlen(rest);
+	shot->reply = xreallocarray(rest, length + strlen(data) + 1, 1);
+	memcpy(stpcpy(shot->reply + length - strlen(end), data), end, sizeof(end));
+	free(data);
 }
 
 static void send_reply(struct job *job)
