@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import os
 import re
 import time
 
@@ -259,12 +260,64 @@ def test_frames_carry_input(display, stage):
     assert (third.held, third.player(2).released, third.y) == (set(), {"left"}, 0)
 
 
+def test_the_first_frame_knows_what_is_already_held(display):
+    def hold(pressed):
+        display.inject("left", player=2, pressed=pressed)
+        display.inject(key="f1", pressed=pressed)
+        display.inject(axis="y", value=-0.25 * pressed)
+
+    hold(True)
+    first = next(display.frames())
+    display.subscribe()
+    hold(False)
+    later = next(display.frames())
+    assert (first.player(2).held, first.keys.held, first.y) == ({"left"}, {"f1"}, -0.25)
+    assert (first.held, first.pressed, first.events) == ({"left"}, set(), ())
+    assert (later.held, later.keys.held, later.y, later.released) == (set(), set(), 0, {"left"})
+
+
+def test_from_may_have_its_underscore_at_any_depth(display, stage, tmp_path):
+    harness.write_png(tmp_path / "a.png", solid(8, 2, RED))
+    hero = stage.sprite("hero", image=tmp_path / "a.png", grid=(2, 2),
+                        clips=[dict(name="walk", from_=1, to=3)])
+    assert hero.clips[0]["from"] == 1
+    hero.clips = [dict(name="walk", from_=2, to=3)]
+    assert hero.clips[0]["from"] == 2
+    move = dict(path="s/hero", from_={"x": 5}, to={"x": 9}, ms=100)
+    hero.on_tap = dict(method="animate", params=move)
+    assert hero.on_tap["params"]["from"] == {"x": 5}
+    display.stage("t", children=[dict(name="a", type="rect")], animations=[{**move, "path": "a"}])
+    display.vars(from_=1)
+    assert display.vars()["from_"] == 1
+    display.vars(from_=None)
+
+
+@pytest.mark.parametrize("name", ["Pok\udce9mon.png", "\ufdd0e9.png"], ids=ascii)
+def test_a_files_name_is_any_bytes(daemon, display, stage, tmp_path, name):
+    path = tmp_path / name
+    harness.write_png(path, solid(320, 240, RED))
+    for spelling in path, bytes(path):
+        assert os.fsencode(stage.sprite("a", image=spelling).image) == bytes(path)
+    display.show(image=path, text=name)
+    assert daemon.screenshot()[0, 0].tolist() == RED
+    assert display.show(image="absent\udce9", text="a\udce9") == {"text": "a\ufffd"}
+
+
+def test_a_stage_file_of_any_name_is_loaded_in_a_batch(display, tmp_path):
+    path = tmp_path / "\udce9é.json"
+    path.write_text("{}")
+    with display.batch:
+        loaded = display.load(path)
+    assert loaded == display.load(path)
+
+
 def test_a_frames_reads_take_one_request(daemon, display, stage, sent):
     with display.batch:
         boxes = [stage.rect() for _ in range(50)]
     for frame in display.frames():
         for box in boxes:
-            box.x += 1 + box.y
+            if box.visible and box.blend == "normal" and box.anchor == [0, 0]:
+                box.x += box.scale + box.y
         if frame.number == 2:
             break
         sent.clear()
@@ -276,9 +329,13 @@ def test_a_frames_reads_take_one_request(daemon, display, stage, sent):
 
 
 def test_get_many(daemon, stage):
-    stage.rect("a", x=1.5, layer=2)
-    assert daemon.call("get_many", paths=["s/a", "s/gone", "s"], properties=["x", "color"]) == {
-        "x": [1.5, None, None], "color": [None] * 3}
+    stage.rect("a", x=1.5, layer=2, on_tap={"method": "pop"})
+    assert daemon.call("get_many", paths=["s/a", "s/gone", "s"], properties=["x", "on_tap"]) == {
+        "x": [1.5, None, None], "on_tap": [None] * 3}
+    for text in "a" * 64, "a" * 65:
+        stage.text(f"t{len(text)}", text=text, visible=False)
+    assert daemon.call("get_many", paths=["s/t64", "s/t65"], properties=["text", "visible"]) == {
+        "text": ["a" * 64, None], "visible": [False, False]}
     assert "paths[0] must be a text" in daemon.refused("get_many", paths=[1], properties=[])
     assert "ask in parts" in daemon.refused("get_many", paths=[], properties=["x"] * 65)
 

@@ -1,5 +1,6 @@
 """The scanstage command: against the daemon, and against a fake one to see how words are read."""
 
+import contextlib
 import io
 import json
 import os
@@ -7,6 +8,7 @@ import resource
 import signal
 import socket
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -14,7 +16,8 @@ from PIL import Image
 
 from command import COMMAND, Shell
 from fake_daemon import FakeDaemon
-from harness import assert_same_picture, noise, solid, wait_until, write_png
+from harness import PATIENCE, assert_same_picture, noise, solid, wait_until, write_png
+from process import stopped
 
 pytestmark = pytest.mark.reuses_daemon
 
@@ -95,12 +98,36 @@ def test_a_stage_is_built_shown_and_captured(shell, tmp_path):
 
 @pytest.mark.parametrize("name", [
     "picture.png", "no extension", "a=b.png", "Pac-Man (USA) [!] & Co's \"1\".png", "ドルアーガ.PNG",
-])
+    "Pok\udce9mon.png", "\udced\udca0\udc80\udcc0\udcaf\udcff\udce3\udc83", "\ufdd0e9.png",
+], ids=ascii)
 def test_a_picture_of_any_name_is_shown(shell, daemon, tmp_path, name):
     picture = noise(320, 240)
     write_png(tmp_path / name, picture)
     shell("show", name)
     assert_same_picture(daemon.screenshot(), picture)
+
+
+def test_names_that_are_not_utf8_work_wherever_a_file_goes(daemon, tmp_path):
+    folder, name = tmp_path / "caf\udce9", "\udcff.png"
+    folder.mkdir()
+    shell, picture = Shell(daemon.socket_path, folder), noise(320, 240)
+    write_png(folder / name, picture)
+    write_png(folder / "a.png", picture)
+    (folder / "list.json").write_text('{"items": [{"image": "a.png"}]}')
+    (folder / "\udce9.json").write_text(
+        '{"children": [{"name": "a", "type": "sprite", "image": "\\ufdd0ff.png"}]}')
+    daemon.call("subscribe", events=["playlist_item"])
+    for words in (["playlist", "list.json"], ["playlist", name, "a.png"], ["push", name],
+                  ["show", "absent\udce9.png", name, "text=\udce9"], ["show", "\udce9.json"]):
+        daemon.call("show", text="")
+        shell(*words)
+        assert_same_picture(daemon.screenshot(), picture)
+    shell("add", "s", "stage")
+    shell("batch", stdin=b'[{"method": "add", "params": '
+                         b'{"path": "s/a", "type": "sprite", "image": "\xff.png"}}]')
+    assert shell.run("get", "s/a", "image").stdout == bytes(folder / name) + b"\n"
+    assert json.loads(shell("show", name, "text=a"))["image"].endswith("caf\ufdd0e9/\ufdd0ff.png")
+    assert "UTF-8" in shell.fails(2, "vars", "a=\udce9")
 
 
 @pytest.mark.parametrize("words", [["transition.type=iris", "transition.ms=600"],
@@ -112,6 +139,15 @@ def test_a_transition_runs(shell, daemon, words):
     shell("step", "ms=150")
     picture = daemon.screenshot()
     assert (tuple(picture[0, 0]), tuple(picture[120, 160])) == ((0, 0, 0), (255, 0, 0))
+
+
+def test_the_daemon_tells_the_types_of_the_keys_in_use(shell):
+    shell("add", "s", "stage")
+    shell("add", "s/a", "text", "text=1", "visible=no")
+    shell("set", "s/a", "text=1942")
+    assert shell("--json", "get", "s/a", "text") == '"1942"\n'
+    shell("animate", "s/a", "to.anchor=1,1", "ms=0")
+    shell("vars", *(f"v{i}:=null" for i in range(300)))
 
 
 def test_a_screenshot_takes_no_name_of_another_kind_of_picture(shell, tmp_path):
@@ -145,6 +181,16 @@ def test_a_refusal_names_its_cause(shell, daemon, tmp_path, words, cause):
     daemon.show_stage()
     assert cause in shell.fails(1, *words)
     assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("method", ["show", "push"])
+def test_a_file_that_hides_a_stage_gets_a_hint(shell, tmp_path, method):
+    (tmp_path / "hello").write_text("no picture")
+    assert "stage=" not in shell.fails(1, method, "hello")
+    shell("add", "hello", "stage")
+    assert "write stage=hello" in shell.fails(1, method, "hello")
+    assert "stage=" not in shell.fails(1, method, "image=hello")
+    shell(method, "stage=hello")
 
 
 def test_events_are_printed_as_they_come(shell, daemon):
@@ -346,6 +392,39 @@ def test_an_unreachable_daemon_gets_path_cause_and_cure(offline_shell, tmp_path,
     message = offline_shell.fails(3, "--socket", "dead.sock", "stats")
     assert "dead.sock: Connection refused" in message
     assert "107 bytes" in offline_shell.fails(3, "stats", "--socket=" + "a" * 108)
+
+
+@pytest.fixture
+def start_impatient(shell):
+    """Starts commands that give up on a daemon after 1.5 s of silence."""
+    shell.options["env"]["SCANSTAGE_TIMEOUT"] = "1.5"
+    with contextlib.ExitStack() as stack:
+        def start(*words):
+            process = stack.enter_context(subprocess.Popen(
+                [COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **shell.options))
+            stack.callback(process.kill)
+            return process
+
+        yield start
+
+
+def test_a_long_wait_lasts_until_the_daemon_stops(daemon, start_impatient):
+    daemon.show_stage()
+    daemon.call("add", path="next", type="stage")
+    listener = start_impatient("events", "button")
+    waiter = start_impatient("show", "next", "transition=fade", "wait=true")
+    time.sleep(2)
+    assert waiter.poll() is None
+    with stopped(daemon):
+        for process in waiter, start_impatient("stats"), start_impatient("record", "a.gif"):
+            assert b"does not answer" in process.communicate(timeout=PATIENCE)[1]
+            assert process.returncode == 3
+    assert listener.poll() is None
+
+
+def test_a_timeout_must_be_a_time(offline_shell):
+    offline_shell.options["env"]["SCANSTAGE_TIMEOUT"] = "soon"
+    assert "SCANSTAGE_TIMEOUT" in offline_shell.fails(2, "stats")
 
 
 def test_the_command_links_no_graphics_library():

@@ -10,6 +10,7 @@
 #include "tools/cli/events.h"
 #include "tools/cli/help.h"
 #include "tools/cli/params.h"
+#include "tools/cli/patience.h"
 #include "tools/cli/print.h"
 #include "tools/cli/queue.h"
 #include "tools/cli/screenshot.h"
@@ -32,6 +33,14 @@ static bool is_method(const struct command *command, const char *name)
 	return strcmp(command->name, name) == 0;
 }
 
+/* In the background, a timer ends the wait. */
+static json_t *call(struct command *command, const char *method, json_t *params)
+{
+	return command->in_background
+	               ? connection_call(&command->connection, method, params, NO_DEADLINE)
+	               : patient_call(&command->connection, method, params);
+}
+
 static bool prepare(struct command *command, char *const *words, json_t *params)
 {
 	struct error *error = &command->connection.error;
@@ -52,8 +61,8 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 	/* This connection ends at once, and a loan that was tied to it would too. */
 	if (is_method(command, "release") && !arguments_find(&command->arguments, "detach"))
 		json_object_set_new(params, "detach", json_true());
-	return slides_fill(params, &command->arguments, command->name, error) &&
-	       params_fill(params, &command->arguments, method,
+	slides_fill(params, &command->arguments, command->name);
+	return params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
 }
 
@@ -112,7 +121,7 @@ static void notify(struct command *command, const json_t *params)
 	bool only_decodes = is_method(command, "preload") ||
 	                    (is_method(command, "show") && !json_object_get(params, "file"));
 	if (connection->status == SCANSTAGE_OK && !only_decodes)
-		connection_call(connection, "stats", NULL, NO_DEADLINE);
+		call(command, "stats", NULL);
 }
 
 static enum exit_status send_request(struct command *command, json_t *params)
@@ -120,9 +129,26 @@ static enum exit_status send_request(struct command *command, json_t *params)
 	struct connection *connection = &command->connection;
 	if (command->in_background && !is_method(command, "screenshot"))
 		notify(command, params);
-	else if (connection_call(connection, command->name, json_incref(params), NO_DEADLINE))
+	else if (call(command, command->name, json_incref(params)))
 		return present(command, connection->result);
 	return connection_exit_status(connection);
+}
+
+/* A bare word that was taken for a file may have been meant for the stage of that name. */
+static void hint_at_stage(struct command *command, char *const *words)
+{
+	struct error refusal = command->connection.error;
+	for (; *words; words++) {
+		if (strcmp(key_for_slide(*words), "stage") == 0 || !strstr(refusal.message, *words))
+			continue;
+		const json_t *object = call(command, "get", json_pack("{ss}", "path", *words));
+		if (strcmp(field_type(object), "stage") == 0) {
+			error_format(&refusal, "%s; for the stage of that name, write stage=%s",
+			             refusal.message, *words);
+			break;
+		}
+	}
+	command->connection.error = refusal;
 }
 
 static enum exit_status run_method(struct command *command, char *const *words)
@@ -130,6 +156,8 @@ static enum exit_status run_method(struct command *command, char *const *words)
 	json_t *params = json_object();
 	enum exit_status status =
 		prepare(command, words, params) ? send_request(command, params) : EXIT_USAGE;
+	if (status == EXIT_REFUSED && (is_method(command, "show") || is_method(command, "push")))
+		hint_at_stage(command, words);
 	json_decref(params);
 	arguments_finish(&command->arguments);
 	return status;
@@ -151,8 +179,21 @@ static enum exit_status run_help(struct command *command, const char *topic)
 	return EXIT_DONE;
 }
 
+/* The whole description would take longer than all the rest of a command. */
+static json_t *describe_part(struct command *command, char *const *words)
+{
+	json_t *keys = key_parts_in(words);
+	json_t *part = call(command, "describe",
+	                    json_pack("{so sO*}", "method", value_from_bytes(command->name),
+	                              "properties", json_array_size(keys) ? keys : NULL));
+	json_decref(keys);
+	/* As by an older daemon. */
+	bool is_refused = !part && command->connection.status != SCANSTAGE_UNREACHABLE;
+	return is_refused ? call(command, "describe", NULL) : part;
+}
+
 /* Connects in its turn, and fetches the description. */
-static enum exit_status start(struct command *command, char *const *words)
+static enum exit_status start(struct command *command, char *const *words, bool needs_all)
 {
 	struct connection *connection = &command->connection;
 	if (command->in_background) {
@@ -163,8 +204,8 @@ static enum exit_status start(struct command *command, char *const *words)
 	} else {
 		return EXIT_UNREACHABLE;
 	}
-	command->description =
-		json_incref(connection_call(connection, "describe", NULL, NO_DEADLINE));
+	command->description = json_incref(needs_all ? call(command, "describe", NULL)
+	                                             : describe_part(command, words));
 	return connection_exit_status(connection);
 }
 
@@ -179,7 +220,8 @@ enum exit_status command_run(const struct command_options *options, char *const 
 	connection_init(&command.connection, options->socket_path);
 	client_serve_files_from_process(command.connection.client);
 
-	enum exit_status status = start(&command, words);
+	enum exit_status status =
+		start(&command, words, is_help || wants_help || command.is_events);
 	if (status == EXIT_DONE && (is_help || wants_help)) {
 		status = run_help(&command, is_help ? words[1] : words[0]);
 	} else if (status == EXIT_DONE) {

@@ -1148,7 +1148,8 @@ class Methods(object):
         return self._link.call("stats", given(locals()))
 
     def describe(
-            self, **more: Any) -> Json:
+            self, *, method: str | None = UNSET, properties: Iterable[Any] | None = UNSET,
+            **more: Any) -> Json:
         """List every method, type, property and event."""
         return self._link.call("describe", given(locals()))
 
@@ -1246,10 +1247,15 @@ class Methods(object):
 
     def get_many(
             self, *, paths: Iterable[Any], properties: Iterable[Any], **more: Any) -> Json:
-        """Read numbers from many objects at once."""
+        """Read small values from many objects at once."""
         return self._link.call("get_many", given(locals()))
 
     def identify(
             self, **more: Any) -> Json:
         """Say which run of the daemon this is, so that a client notices a restart."""
         return self._link.call("identify", given(locals()))
+
+    def held(
+            self, **more: Any) -> Json:
+        """List the keys and buttons that are down, and the axes that are off centre."""
+        return self._link.call("held", given(locals()))

@@ -9,7 +9,15 @@ from typing import Any, Dict, Union
 from ._errors import Error
 
 Json = Dict[str, Any]
-File = Union[str, "os.PathLike[str]"]
+File = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
+
+# Whether such a file may refer to its neighbours, so that its folder is handed over too.
+FILE_KEYS = {"image": False, "palette": False, "mask": False,
+             "file": True, "atlas": True, "font": True, "map": True}
+
+# The methods and lists whose own keys may be Python's keywords. Other keys may be users' names.
+_TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects"})
+_KEYWORDS = {"from_": "from", "class_": "class"}
 
 
 class _Unset:
@@ -41,15 +49,24 @@ def plain(key: str, value: Any) -> Any:
         return [plain(key, item) for item in value]
     if isinstance(value, Addressed):
         return value.path
-    if isinstance(value, os.PathLike):
+    if isinstance(value, os.PathLike) or isinstance(value, bytes) and key in FILE_KEYS:
         return os.fsdecode(value)
     if isinstance(value, Mapping):
-        return {name: plain(name, member) for name, member in value.items()}
+        return _plain_mapping(key, value)
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers, and array.array
         return plain(key, value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, (bytes, bytearray)):
         return [plain(key, item) for item in value]
     raise Error(f'"{key}" cannot be a {type(value).__name__}; give numbers, text, lists or dicts')
+
+
+def _plain_mapping(key: str, mapping: Mapping[str, Any]) -> Json:
+    copy = {}
+    for name, member in mapping.items():
+        if key in _TAKE_KEYWORDS and name in _KEYWORDS and _KEYWORDS[name] not in mapping:
+            name = _KEYWORDS[name]
+        copy[name] = plain(str(mapping.get("method")) if name == "params" else name, member)
+    return copy
 
 
 def given(arguments: Json) -> Json:

@@ -11,12 +11,14 @@ import time
 from collections import deque
 from typing import Any, Sequence
 
+from ._byte_escape import unescape_json
 from ._errors import ConnectionLost, Error, Timeout, Unreachable
 
 SYSTEM_SOCKET = "/run/scanstage/socket"
 MAX_LINE = 4 << 20
 MAX_SOCKET_PATH = 107
 LONGEST_POLL = 3600.0
+RPC_DISCONNECTED = -32000
 
 _CURES = {
     errno.ENOENT: "start scanstaged or its service (sudo systemctl start scanstage), "
@@ -113,11 +115,13 @@ class Wire:
                 return None
             self._read()
         try:
-            message = json.loads(self._lines.popleft())
+            message = json.loads(unescape_json(self._lines.popleft()))
         except ValueError:
             message = None
         if not isinstance(message, dict) or not message.keys() & {"method", "result", "error"}:
             raise self._lose("what it sent is not JSON-RPC")
+        if "error" in message and message["error"]["code"] == RPC_DISCONNECTED:
+            raise self._lose(message["error"]["message"])
         return message
 
     def _read(self) -> None:
