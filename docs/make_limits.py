@@ -76,7 +76,7 @@ TABLES = """\
 | Running and delayed animations | {MAX_STRANDS}, counting one for each property. A stage's own
     `animations` count twice while they play |
 | Variables | {MAX_VARIABLES}, with names of {MAX_VARIABLE_NAME} bytes and values of
-    {MAX_VARIABLE_LENGTH} |
+    {MAX_TEXT_LENGTH}, and {MAX_VARIABLE_BYTES:MiB} in all |
 | A text | {MAX_TEXT_LENGTH} bytes, and it is cut there if its variables make it longer. A field's
     width is at most {MAX_WIDTH_DIGITS:nines} |
 | Fonts in a list | {MAX_FONTS} |

@@ -8,9 +8,9 @@ static bool read_variable(const char *name, const json_t *json, struct variable 
                           struct error *error)
 {
 	if (json_is_string(json)) {
-		if (json_string_length(json) > MAX_VARIABLE_LENGTH)
+		if (json_string_length(json) > MAX_TEXT_LENGTH)
 			return error_set(error, "\"%s\" has %zu bytes, and may have at most %d",
-			                 name, json_string_length(json), MAX_VARIABLE_LENGTH);
+			                 name, json_string_length(json), MAX_TEXT_LENGTH);
 		*variable = variable_create(name, json_string_value(json), false);
 	} else if (json_is_number(json)) {
 		char text[32];
@@ -60,6 +60,9 @@ static bool run_vars(struct call *call, const void *params, json_t *json)
 			                 "there may be at most %d variables; null removes one",
 			                 MAX_VARIABLES);
 	}
+	if (variables->bytes > MAX_VARIABLE_BYTES)
+		return error_set(error, "all variables may hold at most %d MiB; null removes one",
+		                 MAX_VARIABLE_BYTES >> 20);
 	if (call->wants_result)
 		call->result = list_variables(variables);
 	return true;

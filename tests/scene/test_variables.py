@@ -4,7 +4,7 @@ import pytest
 
 from command import Shell
 from harness import assert_same_picture
-from texts import draw, pixel
+from texts import draw, pixel, text
 
 VALUES = {"score": 1200, "big": "-1234567.25", "name": "ABC", "bond": "007", "trap": "{score}{{",
           "kana": "éé", "half": 0.5}
@@ -78,7 +78,8 @@ def test_a_refused_removal_keeps_the_order(daemon):
 
 @pytest.mark.parametrize("bad, cause", [
     ({"1up": 1}, "cannot name"), ({"a" * 65: 1}, "cannot name"), ({"a": [1]}, "a text, a number"),
-    ({"a": "x" * 1025}, "at most 1024"), ({f"v{n}": n for n in range(1024)}, "at most 1024"),
+    ({"a": "x" * 4097}, "at most 4096"), ({f"v{n}": n for n in range(1024)}, "at most 1024"),
+    ({f"v{n}": "x" * 4096 for n in range(256)}, "at most 1 MiB"),
 ])
 def test_bad_variables_change_nothing(daemon, bad, cause):
     assert cause in daemon.refused("vars", good=1, **bad)
@@ -103,3 +104,11 @@ def test_the_shell_gives_values_as_typed(daemon, tmp_path):
     daemon.show_stage()
     shell("add", "s/t", "text", "text={name}", "font=pixel")
     assert daemon.call("get", path="s/t")["width"] == 18
+
+
+def test_a_variable_holds_as_much_as_a_text(daemon):
+    news = "本日は晴天なり" * 195
+    end = {"anchor": [1, 0], "x": 320}
+    for _ in range(2):  # a value that is replaced gives up its room
+        daemon.call("vars", news=news, **{f"v{n}": "x" * 4096 for n in range(255)})
+    assert_same_picture(draw(daemon, text("{news}", **end)), draw(daemon, text(news, **end)))

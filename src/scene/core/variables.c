@@ -50,11 +50,14 @@ void variables_exchange(struct variables *variables, struct variable *removed,
 	if (added) {
 		list_insert_after(place, &added->link);
 		table_put(&variables->by_name, added->name, added);
+		variables->bytes += strlen(added->value);
 	} else if (removed) {
 		table_remove(&variables->by_name, removed->name);
 	}
-	if (removed)
+	if (removed) {
 		list_remove(&removed->link);
+		variables->bytes -= strlen(removed->value);
+	}
 	variables->version++;
 }
 

@@ -5,7 +5,8 @@
 #include "text/template.h"
 
 #define MAX_VARIABLES 1024
-#define MAX_VARIABLE_LENGTH 1024 /* bytes */
+/* Of all values, since every reply to `vars` lists them. One may be as long as a text. */
+#define MAX_VARIABLE_BYTES (1 << 20)
 
 struct variable {
 	struct list link;
@@ -18,6 +19,7 @@ struct variable {
 struct variables {
 	struct list all;
 	struct table by_name;
+	size_t bytes;     /* of the values */
 	uint64_t version; /* goes up with each change */
 };
 
