@@ -161,8 +161,8 @@ void scanstage_transition_set_center(struct scanstage_transition *transition, in
 void scanstage_transition_set_out_center(struct scanstage_transition *transition, int x, int y);
 void scanstage_transition_set_in_center(struct scanstage_transition *transition, int x, int y);
 
-/* A pixel's width over its height on the glass, from 1/64 to 64, which keeps an iris round. 1 by
- * default. */
+/* A pixel's width over its height on the glass, from 1/64 to 64, which keeps an iris round and a
+ * wipe at 45 degrees. 1 by default. */
 void scanstage_transition_set_pixel_aspect(struct scanstage_transition *transition, double aspect);
 
 /* SCANSTAGE_WIPE_NE_SW by default. */

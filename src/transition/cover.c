@@ -91,11 +91,13 @@ SPECIALISED void cover_wipe(const struct job *job, struct wipe wipe, bool keeps_
                             uint32_t cover)
 {
 	enum scanstage_format format = job->to.format;
-	for (int y = 0, edge = wipe.edge; y < job->to.height; y++, edge += wipe.slope) {
-		if (__builtin_expect((unsigned)edge >= (unsigned)wipe.width, false)) {
-			keep_or_fill(job, (edge < 0) != keeps_left, y, 0, wipe.width);
+	for (int y = 0; y < job->to.height; y++, wipe.edge += wipe.slope) {
+		uint64_t column = (uint64_t)wipe.edge / TRANSITION_WHOLE;
+		if (__builtin_expect(column >= (uint64_t)wipe.width, false)) {
+			keep_or_fill(job, (wipe.edge < 0) != keeps_left, y, 0, wipe.width);
 			continue;
 		}
+		int edge = (int)column;
 		keep_or_fill(job, keeps_left, y, 0, edge);
 		uint32_t pixel = pixel_load(pixel_row(job->in_place ? &job->to : &job->from, y),
 		                            (size_t)edge, format);

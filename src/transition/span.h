@@ -86,9 +86,10 @@ static inline struct span iris_span(struct iris *iris, int y)
 	return span_clip(iris->x - reach + 1, iris->x + reach, SPAN_NO_EDGE, iris->width);
 }
 
+/* Its distances too are in pixels' widths, which keeps it at 45 degrees on the glass. */
 struct wipe {
 	int width;
-	int edge, slope; /* the front crosses row y at x = edge + slope * y */
+	int64_t edge, slope; /* the front crosses row y at edge + slope * y, in 256ths of a pixel */
 	bool keeps_left;
 	bool started; /* until then the front is neither drawn nor revealed */
 	bool hides;
@@ -101,12 +102,14 @@ static inline void wipe_init(struct wipe *wipe, const struct scanstage_transitio
 	bool from_left = way == SCANSTAGE_WIPE_NW_SE || way == SCANSTAGE_WIPE_SW_NE;
 	bool from_top = way == SCANSTAGE_WIPE_NW_SE || way == SCANSTAGE_WIPE_NE_SW;
 	unsigned position = transition_position(transition);
-	int front = (int)(((int64_t)width + height) * position / TRANSITION_WHOLE);
-	int along_top = from_top ? front : front - (height - 1);
+	int64_t row = transition->pixel_height;
+	int64_t length = width + (height * row + TRANSITION_WHOLE - 1) / TRANSITION_WHOLE;
+	int64_t front = length * position / TRANSITION_WHOLE * TRANSITION_WHOLE;
+	int64_t along_top = from_top ? front : front - (height - 1) * row;
 
 	wipe->width = width;
-	wipe->edge = from_left ? along_top : width - 1 - along_top;
-	wipe->slope = from_left == from_top ? -1 : 1;
+	wipe->edge = from_left ? along_top : (int64_t)width * TRANSITION_WHOLE - 1 - along_top;
+	wipe->slope = from_left == from_top ? -row : row;
 	wipe->hides = transition->direction == SCANSTAGE_OUT;
 	wipe->keeps_left = from_left != wipe->hides;
 	wipe->started = position > 0;
@@ -116,7 +119,8 @@ static inline struct span wipe_span(const struct wipe *wipe, int y)
 {
 	if (!wipe->started)
 		return (struct span){ 0, wipe->hides ? wipe->width : 0, SPAN_NO_EDGE };
-	int edge = wipe->edge + wipe->slope * y;
+	int64_t exact = wipe->edge + wipe->slope * y;
+	int edge = exact < 0 ? -1 : (int)MIN(exact / TRANSITION_WHOLE, wipe->width);
 	if (wipe->keeps_left)
 		return span_clip(0, edge + 1, edge, wipe->width);
 	return span_clip(edge, wipe->width, edge, wipe->width);

@@ -139,3 +139,19 @@ def test_a_live_stage_may_change_size_under_an_iris(start_daemon):
     daemon.call("set", path="s", width=100, height=100)
     shown = screen((290, 10, 700, 700, WHITE), size=(1280, 720))
     assert_same_picture(daemon.screenshot(), transition(shown, "iris", "out", 500, 1000))
+
+
+@pytest.mark.parametrize("mode, aspect", [("720x240", "4:3"), ("720x576", "16:9")])
+def test_a_wipe_is_at_45_degrees_where_pixels_are_not_square(start_daemon, mode, aspect):
+    daemon = start_daemon("--mode", mode, "--aspect", aspect)
+    across, down = map(int, aspect.split(":"))
+    for wipe in ("nw_se", "ne_sw", "se_nw", "sw_ne"):
+        daemon.show_stage(fit="stretch", background="#fff")
+        daemon.call("transition", type="wipe", wipe=wipe, direction="out", ms=100)
+        daemon.call("step", ms=50)
+        white = daemon.screenshot()[:, :, 0] / 255
+        # Half way, the front goes through the middle, and as far across as it goes down.
+        assert white.mean() == pytest.approx(0.5, abs=0.01)
+        assert abs(white[0].mean() - white[-1].mean()) == pytest.approx(down / across, abs=0.01)
+        daemon.call("step", ms=50)
+        assert not daemon.screenshot().any()
