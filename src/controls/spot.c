@@ -6,6 +6,12 @@
 #define TAP_SLIP (1.0 / 30) /* of the screen's shorter side */
 #define EDGE 1e-3           /* a rectangle's far edges are outside it */
 
+const char *const space_names[] = {
+	[SPACE_CANVAS] = "canvas",
+	[SPACE_SCREEN] = "screen",
+	NULL,
+};
+
 /* A placement only scales and turns by quarters, so its axes are square to each other. */
 static struct vec2 unplace(const struct affine *placement, struct vec2 point)
 {
@@ -14,12 +20,14 @@ static struct vec2 unplace(const struct affine *placement, struct vec2 point)
 		              vec3_dot(from, placement->y) / vec3_dot(placement->y, placement->y) };
 }
 
-static struct vec2 on_screen(struct spot spot)
+struct vec2 spot_on_screen(struct spot spot)
 {
-	if (spot.space == SPACE_SCREEN)
+	const struct stage *stage = stack_bottom(screen_stack(spot.screen));
+	if (spot.space == SPACE_SCREEN || !stage)
 		return spot.at;
+	struct vec2 bent = stage_apply_curvature(stage, spot.at);
 	struct affine placement = screen_placement(spot.screen);
-	struct vec3 point = affine_flat_point(&placement, spot.at.x, spot.at.y);
+	struct vec3 point = affine_flat_point(&placement, bent.x, bent.y);
 	return (struct vec2){ point.x, point.y };
 }
 
@@ -45,7 +53,7 @@ struct spot spot_move(struct spot spot, struct vec2 by)
 
 	struct vec3 step = vec3_combine(placement.x, by.x / vec3_length(placement.x), placement.y,
 	                                by.y / vec3_length(placement.y));
-	struct vec2 from = on_screen(spot);
+	struct vec2 from = spot_on_screen(spot);
 	struct vec2 to = { CLAMP(from.x + step.x, room.x, room.x + room.width),
 		           CLAMP(from.y + step.y, room.y, room.y + room.height) };
 	return (struct spot){ spot.screen, to, SPACE_SCREEN };
@@ -54,7 +62,7 @@ struct spot spot_move(struct spot spot, struct vec2 by)
 bool spots_are_apart(struct spot a, struct spot b)
 {
 	struct screen_stats stats = screen_stats(a.screen);
-	struct vec2 from = on_screen(a), to = on_screen(b);
+	struct vec2 from = spot_on_screen(a), to = spot_on_screen(b);
 	return a.screen != b.screen ||
 	       hypot(to.x - from.x, to.y - from.y) > TAP_SLIP * MIN(stats.width, stats.height);
 }

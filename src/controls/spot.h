@@ -10,6 +10,8 @@ enum space {
 	SPACE_SCREEN, /* the pixels of a screenshot */
 };
 
+extern const char *const space_names[];
+
 /* A place on a screen. It stays as it was given, since the canvas under it may change. */
 struct spot {
 	struct screen *screen;
@@ -19,6 +21,7 @@ struct spot {
 
 /* Outside the canvas if it is on the border. */
 struct vec2 spot_on_canvas(struct spot spot);
+struct vec2 spot_on_screen(struct spot spot);
 /* Moves by pixels of the screen, right and down as the viewer sees it, and stays on the picture. */
 struct spot spot_move(struct spot spot, struct vec2 by);
 /* Whether they are farther apart than a finger slips when it taps. */

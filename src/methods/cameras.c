@@ -1,4 +1,5 @@
 /* The methods that act on a camera. */
+#include "controls/spot.h"
 #include "scene/core/camera.h"
 #include "server/method.h"
 #include "server/value.h"
@@ -104,6 +105,7 @@ const struct method fade_method = {
 struct point_params {
 	struct camera_params target;
 	double x, y, z;
+	enum space space;
 };
 
 static const struct property point_params[] = {
@@ -112,25 +114,64 @@ static const struct property point_params[] = {
 	{ FIELD(struct point_params, y), COORDINATE, .flags = PROPERTY_REQUIRED,
 	  .help = "The point's y" },
 	{ FIELD(struct point_params, z), COORDINATE, .help = "The z in the world" },
+	{ FIELD(struct point_params, space), CHOICE(space_names),
+	  .help = "Where the view's point is: on the canvas, or on the screen as a screenshot has "
+	          "it" },
 	{ 0 },
 };
 
-static bool find_view(struct call *call, const struct point_params *params, struct view *view)
+static bool is_seen(const struct stack *stack, const struct stage *stage)
 {
-	const struct camera *camera = find_camera(call, &params->target);
-	if (camera)
-		camera_view(camera, view);
-	return camera;
+	seen_for_each(i, stack)
+		if (stack->stages[i] == stage)
+			return true;
+	return false;
+}
+
+/* Gives the camera's stage, or NULL. */
+static const struct stage *find_view(struct call *call, const struct point_params *params,
+                                     struct view *view)
+{
+	struct camera *camera = find_camera(call, &params->target);
+	if (!camera)
+		return NULL;
+	camera_view(camera, view);
+	const struct stage *stage = stage_of(&camera->object);
+	if (params->space == SPACE_CANVAS ||
+	    is_seen(screen_stack(call->transaction->screen), stage))
+		return stage;
+	error_format(call->error,
+	             "%s: its stage is not on the screen; show it, or leave out \"space\"",
+	             params->target.camera);
+	return NULL;
+}
+
+static struct vec2 map_point(struct vec2 point, struct rect from, struct rect to)
+{
+	struct rect mapped = rect_map((struct rect){ point.x, point.y, 0, 0 }, from, to);
+	return (struct vec2){ mapped.x, mapped.y };
+}
+
+/* A push is fitted into the canvas of the stage beneath it. */
+static struct rect area_of(const struct stage *stage, const struct screen *screen)
+{
+	return stage_area_on(stage, stack_bottom(screen_stack(screen)));
 }
 
 static bool run_project(struct call *call, const void *data, json_t *json)
 {
 	const struct point_params *params = data;
+	struct screen *screen = call->transaction->screen;
 	struct view view;
-	if (!find_view(call, params, &view))
+	const struct stage *stage = find_view(call, params, &view);
+	if (!stage)
 		return false;
 	struct vec2 at;
 	bool visible = view_project(&view, (struct vec3){ params->x, params->y, params->z }, &at);
+	if (params->space == SPACE_SCREEN) {
+		at = map_point(at, stage_canvas(stage), area_of(stage, screen));
+		at = spot_on_screen((struct spot){ screen, at, SPACE_CANVAS });
+	}
 	call->result = json_pack("{so so sb}", "x", number_to_json(at.x), "y", number_to_json(at.y),
 	                         "visible", visible);
 	return true;
@@ -139,8 +180,8 @@ static bool run_project(struct call *call, const void *data, json_t *json)
 const struct method project_method = {
 	.name = "project",
 	.help = "Find where a point of the world is on the canvas, and whether it is in view",
-	.result = "The `x` and `y` on the canvas, and whether the point is `visible`",
-	.params = { camera_params, point_params },
+	.result = "The `x` and `y` on the canvas or the screen, and whether the point is `visible`",
+	.params = { camera_params, point_params, output_params },
 	.params_size = sizeof(struct point_params),
 	.positional = { "camera" },
 	.run = run_project,
@@ -149,11 +190,18 @@ const struct method project_method = {
 static bool run_unproject(struct call *call, const void *data, json_t *json)
 {
 	const struct point_params *params = data;
+	struct screen *screen = call->transaction->screen;
 	struct view view;
-	if (!find_view(call, params, &view))
+	const struct stage *stage = find_view(call, params, &view);
+	if (!stage)
 		return false;
+	struct vec2 at = { params->x, params->y };
+	if (params->space == SPACE_SCREEN) {
+		at = spot_on_canvas((struct spot){ screen, at, SPACE_SCREEN });
+		at = map_point(at, area_of(stage, screen), stage_canvas(stage));
+	}
 	struct vec3 point;
-	if (!view_unproject(&view, (struct vec2){ params->x, params->y }, params->z, &point))
+	if (!view_unproject(&view, at, params->z, &point))
 		return error_set(
 			call->error,
 			"%s: the line of sight through (%g, %g) never meets the plane z = %g",
@@ -167,7 +215,7 @@ const struct method unproject_method = {
 	.name = "unproject",
 	.help = "Find the point of the world, at a given z, that is seen at a point of the canvas",
 	.result = "The `x`, `y` and `z` in the world",
-	.params = { camera_params, point_params },
+	.params = { camera_params, point_params, output_params },
 	.params_size = sizeof(struct point_params),
 	.positional = { "camera" },
 	.run = run_unproject,

@@ -13,12 +13,6 @@ struct inject_params {
 	enum space space;
 };
 
-static const char *const space_names[] = {
-	[SPACE_CANVAS] = "canvas",
-	[SPACE_SCREEN] = "screen",
-	NULL,
-};
-
 #define POINT(member) \
 	FIELD(struct inject_params, member), COORDINATES(2), .flags = PROPERTY_OPTIONAL
 

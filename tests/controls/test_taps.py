@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 import tiled
@@ -153,3 +154,57 @@ def test_a_drag_is_no_tap_even_if_it_comes_back(turned):
     assert tap(turned, 103, 12, pressed=False)["path"] == "s/a"
     turned.call("inject", pointer=[5, 6], click="left")
     assert [event["params"]["x"] for event in turned.take_events()] == [5]
+
+
+NEAR = {"name": "flat", "type": "camera2d", "zoom": 1.1}
+CURVED = {"width": 160, "height": 120, "cameras": [NEAR], **STAGES["curved"]}
+
+
+def middle_of_ink(daemon):
+    ink = daemon.screenshot()[:, :, 0].astype(float)
+    return [np.average(np.arange(ink.shape[1 - axis]), weights=ink.sum(axis)) + 0.5
+            for axis in (0, 1)]
+
+
+@pytest.mark.parametrize("x, y", [(20, 15), (140, 104)])
+@pytest.mark.parametrize("pushed", [False, True])
+def test_points_convert_through_the_curved_glass(turned, x, y, pushed):
+    dot, camera = box("a", x - 2, y - 2, 4, 4), "s/flat"
+    turned.show_stage(*[dot] * (not pushed), **CURVED)
+    if pushed:
+        camera = "over/flat"
+        turned.call("add", path="over", type="stage", width=200, height=120, fit="contain",
+                    background="#00000000", cameras=[NEAR], children=[dot])
+        turned.call("push", stage="over")
+
+    def convert(method, x, y, **more):
+        point = turned.call(method, camera=camera, x=x, y=y, **more)
+        return point["x"], point["y"]
+
+    seen = convert("project", x, y, space="screen")
+    assert seen == pytest.approx(middle_of_ink(turned), abs=1.25)  # half a canvas pixel
+    assert convert("unproject", *seen, space="screen") == pytest.approx((x, y), abs=1e-6)
+    touch = tap(turned, *seen, space="screen")
+    assert convert("unproject", touch["x"], touch["y"]) == pytest.approx((x, y), abs=0.01)
+    if pushed:
+        turned.call("pop")
+        assert "not on the screen" in turned.refused("project", camera=camera, x=0, y=0,
+                                                     space="screen")
+    else:
+        assert tap(turned, *convert("project", x, y))["path"] == "s/a"
+
+
+def test_a_pointer_put_on_a_curved_canvas_moves_on_from_there(turned):
+    turned.show_stage(box("a", 8, 8, 4, 4, floating=True), **CURVED)
+    turned.call("inject", pointer=[10, 10])
+    turned.call("inject", motion=[0, 0])
+    turned.call("inject", click="left")
+    (event,) = turned.take_events()
+    assert [event["params"][key] for key in ("path", "x", "y")] == ["s/a", 10, 10]
+
+
+def test_a_camera_that_is_not_drawn_does_not_bend_taps(turned):
+    away = {**DEEP, "viewport": [500, 0, 9, 9], "effects": CURVED["effects"]}
+    turned.show_stage(width=160, height=120, cameras=[FLAT, away])
+    touch = tap(turned, 300 - 30 - 2 * 10, 40 + 2 * 10, space="screen")
+    assert (touch["x"], touch["y"]) == (10, 10)

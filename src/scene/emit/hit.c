@@ -135,15 +135,39 @@ static void find_curvature(const struct object *owner, double *curvature)
 	}
 }
 
-/* This is bulge() of the effect's shader. */
-struct vec2 stage_undo_curvature(const struct stage *stage, struct vec2 point)
+static double curvature_of(const struct stage *stage)
 {
 	double curvature = 0;
 	camera_for_each(camera, stage)
-		find_curvature(&camera->object, &curvature);
+		if (!rect_is_empty(rect_intersect(camera_viewport(camera), stage_canvas(stage))))
+			find_curvature(&camera->object, &curvature);
 	find_curvature(&stage->object, &curvature);
-	double u = point.x / stage->width - 0.5, v = point.y / stage->height - 0.5;
+	return curvature;
+}
+
+/* As in the effect's shader. Beyond the glass it grows no more, so that it can be undone. */
+static struct vec2 bulge_at(const struct stage *stage, double curvature, struct vec2 point)
+{
+	double u = CLAMP(point.x / stage->width - 0.5, -0.5, 0.5);
+	double v = CLAMP(point.y / stage->height - 0.5, -0.5, 0.5);
 	double bulge = 0.6 * curvature * u * v;
-	return (struct vec2){ point.x + bulge * v * stage->width,
-		              point.y + bulge * u * stage->height };
+	return (struct vec2){ bulge * v * stage->width, bulge * u * stage->height };
+}
+
+struct vec2 stage_undo_curvature(const struct stage *stage, struct vec2 point)
+{
+	struct vec2 bulge = bulge_at(stage, curvature_of(stage), point);
+	return (struct vec2){ point.x + bulge.x, point.y + bulge.y };
+}
+
+struct vec2 stage_apply_curvature(const struct stage *stage, struct vec2 point)
+{
+	double curvature = curvature_of(stage);
+	struct vec2 place = point;
+	/* Each round leaves less than half of the error. */
+	for (int i = 0; i < 32; i++) {
+		struct vec2 bulge = bulge_at(stage, curvature, place);
+		place = (struct vec2){ point.x - bulge.x, point.y - bulge.y };
+	}
+	return place;
 }

@@ -517,12 +517,14 @@ class Camera(HasEffects):
         return self._link.call("fade", {**given(locals()), "camera": self})
 
     def project(
-            self, *, x: float, y: float, z: float = UNSET, **more: Any) -> Json:
+            self, *, x: float, y: float, z: float = UNSET,
+            space: Literal["canvas", "screen"] = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Find where a point of the world is on the canvas, and whether it is in view."""
         return self._link.call("project", {**given(locals()), "camera": self})
 
     def unproject(
-            self, *, x: float, y: float, z: float = UNSET, **more: Any) -> Json:
+            self, *, x: float, y: float, z: float = UNSET,
+            space: Literal["canvas", "screen"] = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Find the point of the world, at a given z, that is seen at a point of the canvas."""
         return self._link.call("unproject", {**given(locals()), "camera": self})
 
@@ -1180,12 +1182,14 @@ class Methods(object):
         return self._link.call("fade", given(locals()))
 
     def project(
-            self, camera: Target, *, x: float, y: float, z: float = UNSET, **more: Any) -> Json:
+            self, camera: Target, *, x: float, y: float, z: float = UNSET,
+            space: Literal["canvas", "screen"] = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Find where a point of the world is on the canvas, and whether it is in view."""
         return self._link.call("project", given(locals()))
 
     def unproject(
-            self, camera: Target, *, x: float, y: float, z: float = UNSET, **more: Any) -> Json:
+            self, camera: Target, *, x: float, y: float, z: float = UNSET,
+            space: Literal["canvas", "screen"] = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Find the point of the world, at a given z, that is seen at a point of the canvas."""
         return self._link.call("unproject", given(locals()))
 
