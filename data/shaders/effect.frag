@@ -12,8 +12,9 @@ varying vec4 ss_reach;            // the source's texels for each pixel, and its
 varying vec2 ss_first;            // the middle of the first texel of each, in its padding
 varying vec4 ss_tint, ss_fill;
 
-uniform float time;         // seconds
+uniform float ss_time;
 uniform float effect_phase; // from 0 to 1, at a built-in effect's `speed`
+float time;                 // seconds
 vec2 size;                  // texels
 vec2 effect_pixel;          // one of the node's own pixels, in uv
 vec2 ss_place;              // uv, in those pixels
@@ -83,6 +84,12 @@ void main()
 #else
 	size = floor(ss_size.xy + 0.5);
 	effect_pixel = ss_chain.x / size;
+	time = ss_time;
+#if SS_WRAP
+	// Each texel goes back at its own moment, in an order that spreads them evenly.
+	float turn = fract(dot(floor(ss_at.xy), vec2(0.7548777, 0.5698403)));
+	time -= float(SS_WRAP) * step(float(SS_WRAP) + float(SS_DISSOLVE) * turn, time);
+#endif
 	// Rounded as a target would, so that a pass drawn straight into the scene looks the same.
 	vec4 color = clamp(effect((floor(ss_at.xy) + 0.5) / size), 0.0, 1.0);
 	color = floor(color * 255.0 + 0.5) * (1.0 / 255.0);

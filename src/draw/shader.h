@@ -8,11 +8,18 @@
 
 #define MAX_SHADER_PASSES 2
 #define MAX_UNIFORM_NUMBERS 20
+/*
+ * Without a period, `time` goes back by an hour, which a float keeps to a quarter of a millisecond.
+ * The texels do so one by one, in the seconds after it.
+ */
+#define TIME_WRAP 3600
+#define TIME_DISSOLVE 4
 
 /* The text of an effect, which each renderer compiles for itself. */
 struct shader {
 	const char *file;                /* in data/shaders; NULL for a client's own */
 	const char *declarations, *code; /* of a client's own. Only `code` has line numbers */
+	double period;                   /* the seconds after which it repeats; 0 if unknown */
 	int passes;
 	bool whole_output;       /* runs in the last pass, not in a chain */
 	bool in_place;           /* reads only the texel that it writes, and leaves clear ones be */

@@ -11,7 +11,7 @@
 #define NOISE_UNIT 2
 #define RECIPROCAL_PREFIX "ss_per_"
 
-/* What effect.frag declares begins with one of these, or is `time`. */
+/* What effect.frag declares begins with one of these. */
 static const char *const interface_prefixes[] = { "ss_", "effect_phase", "gl_" };
 
 struct compiled_shader {
@@ -71,13 +71,13 @@ void effect_programs_collect(struct effect_programs *programs)
 static bool compile_pass(struct program *program, const struct shader *shader, int pass,
                          struct error *error)
 {
-	char defines[128], line[32];
+	char defines[192], line[32];
 	snprintf(line, sizeof(line), "\n#line %d\n", DECLARATIONS_LINE);
 	snprintf(defines, sizeof(defines),
 	         "#define EFFECT_PASS %d\n#define SS_IN_SCENE %d\n#define SS_BUILT_IN %d\n"
-	         "#define SS_IN_PLACE %d\n",
+	         "#define SS_IN_PLACE %d\n#define SS_WRAP %d\n#define SS_DISSOLVE %d\n",
 	         MIN(pass, shader->passes - 1), pass == shader->passes, shader->file != NULL,
-	         shader->in_place);
+	         shader->in_place, shader->period > 0 ? 0 : TIME_WRAP, TIME_DISSOLVE);
 	const char *parts[] = {
 		defines,       shader_file_text("effect.frag"),
 		line,          shader->declarations ? shader->declarations : "",
@@ -139,7 +139,7 @@ void effect_program_report(const struct program *program, struct shader_report *
 {
 	*report = (struct shader_report){ 0 };
 	array_for_each(uniform, &program->uniforms) {
-		if (strcmp(uniform->name, "time") == 0) {
+		if (strcmp(uniform->name, "ss_time") == 0) {
 			report->uses_time = true;
 		} else if (!is_of_interface(uniform->name) &&
 		           report->uniform_count++ < (int)LENGTH(report->uniforms)) {
@@ -162,7 +162,7 @@ static void set_reciprocal(const struct program *program, const struct draw_unif
 void effect_program_set_up(const struct program *program, const struct draw_list *list,
                            const struct draw_pass *pass)
 {
-	program_set(program, "time", &pass->time, 1);
+	program_set(program, "ss_time", &pass->time, 1);
 	program_set(program, "effect_phase", &pass->phase, 1);
 	program_set(program, "ss_chain",
 	            (float[]){ pass->resolution, 1 / pass->resolution, pass->extends_edges }, 3);

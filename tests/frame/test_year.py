@@ -1,6 +1,7 @@
 """Time after long running, where a float has lost its fractions or a counter has overflowed."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -87,6 +88,72 @@ def test_everything_moves_through_awkward_moments_as_at_first(start_daemon, tmp_
         print(name)
         for tick in range(moment // TICK - 2, moment // TICK + 3):
             assert_same_picture(picture_at(tick), lap[tick % ticks], 1)
+
+
+def wave(x):
+    return 0.5 + 0.5 * math.sin(x)
+
+
+def show_greys(daemon, *shaders):
+    """Each is what comes before the function, what starts its body, and the grey."""
+    daemon.show_stage(*(
+        {**rect(16 * place, 0, 16, 16), "effects": [{"type": "shader", "code": (
+            f"{head}\nvec4 effect(vec2 uv) {{ {body} return vec4(vec3({grey}), 1.0); }}")}]}
+        for place, (head, body, grey) in enumerate(shaders)))
+
+
+def greys(daemon, count):
+    return np.hsplit(daemon.screenshot()[:16, :16 * count, 0] / 255, count)
+
+
+def test_a_periodic_shader_keeps_true_time(daemon):
+    shaders = {
+        ("", "", "0.5 + 0.5 * sin(time)"): wave,
+        ("", "", "fract(time * 0.37)"): lambda t: t * 0.37 % 1,
+        ("uniform float time;", "", "mod(uv.x * 0.0 - time / 7.0, 1.3) / 1.3"):
+            lambda t: -t / 7 % 1.3 / 1.3,
+        ("#define SPEED .9\nconst float K = 2.0 * SPEED;", "vec2 t = size + K * (time - 1.0);",
+         "0.5 + 0.25 * (sin(t.x) + sin(time * 7e-1))"):
+            lambda t: (wave(16 + 1.8 * (t - 1)) + wave(t * 0.7)) / 2,
+    }
+    show_greys(daemon, *shaders)
+    now = 0
+    for moment in (0, HOUR, 2 * HOUR, 90 * DAY, YEAR):
+        for time in (moment + 17, moment + 34, moment + 2500):
+            daemon.call("step", ms=time - now)
+            now = time
+            for grey, truth in zip(greys(daemon, len(shaders)), shaders.values()):
+                assert grey == pytest.approx(truth(time / 1000), abs=0.004), time
+
+
+def test_periods_that_never_quite_meet_wrap_unseen(daemon):
+    show_greys(daemon, ("", "", "0.25 + 0.25 * sin(time) + abs(fract(time * 0.37) - 0.5)"))
+    t = 0
+    for seconds in (3602, 3497.99, 0.02):  # 7,100 s are nearly 1,130 turns
+        daemon.call("step", ms=seconds * 1000)
+        t += seconds
+        assert greys(daemon, 1)[0] == pytest.approx(wave(t) / 2 + abs(t * 0.37 % 1 - 0.5),
+                                                    abs=0.004)
+
+
+def test_any_other_shader_dissolves_from_hour_to_hour(daemon):
+    # Each is white late in an hour and black early in one, with a periodic use to mislead.
+    shaders = [
+        ("", "", "step(99.0, time) + 0.001 * sin(time)"),
+        ("", "float t = time; t += sin(t);", "step(99.0, t)"),
+        ("float late(float t) { return step(99.0, t); }", "", "late(time + sin(time))"),
+        ("", "", "time + sin(time) > 99.0"),
+        ("#define LATE step(99.0, t)", "float t = time;", "LATE + 0.001 * sin(t)"),
+        ("#define T time + 1.0", "", "step(99.0, T + sin(time))"),
+        ("", "", "0.5 - 0.5 * cos(time * time * 2.424e-7) + 0.001 * sin(time)"),
+        ("", "", "step(99.0, " + "(" * 100 + "time" + ")" * 100 + ")"),
+    ]
+    show_greys(daemon, *shaders)
+    for start in (HOUR, YEAR - HOUR - 4000):
+        for ms, white in ((start - 1, 1), (1001, 0.75), (1000, 0.5), (1000, 0.25), (1000, 0)):
+            daemon.call("step", ms=ms)
+            assert [grey.mean() for grey in greys(daemon, len(shaders))] == pytest.approx(
+                [white] * len(shaders), abs=0.03)
 
 
 def test_what_begins_after_a_year_is_on_time(start_daemon):

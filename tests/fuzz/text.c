@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "fuzz.h"
-#include "scene/effects/glsl.h"
+#include "scene/effects/glsl_period.h"
 #include "text/glyph_cache.h"
 #include "text/layout.h"
 #include "text/template.h"
@@ -61,6 +61,7 @@ static bool scan_shader(const char *text)
 		        glsl_find_uniform(&glsl, glsl.uniforms[i].name));
 	if (ok && glsl_mentions(&glsl, "extra") && !glsl_find_uniform(&glsl, "extra"))
 		ok = glsl_add_uniform(&glsl, "extra", GLSL_FLOAT, 1 + text[0] % 20u, &error);
+	REQUIRE(!ok || glsl_period(&glsl) >= 0);
 	glsl_finish(&glsl);
 	return ok;
 }

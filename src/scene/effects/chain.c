@@ -1,7 +1,5 @@
 #include "scene/effects/chain.h"
 
-/* A float keeps an hour of seconds to a quarter of a millisecond. */
-#define TIME_WRAP (3600 * NS_PER_SECOND)
 /* A pass reads up to two pictures and writes a third; those before them are given back. */
 #define PICTURES_IN_USE 3
 
@@ -81,6 +79,13 @@ static void add_parameter(struct draw_list *list, const struct property *propert
 	}
 }
 
+static double wrap_time(const struct shader *shader, double seconds)
+{
+	if (shader->period > 0)
+		return fmod(seconds, shader->period);
+	return fmod(seconds - TIME_DISSOLVE, TIME_WRAP) + TIME_DISSOLVE;
+}
+
 /* The parts of a pass that come from the effect and the time. */
 static struct draw_pass set_up(struct draw_list *list, const struct object *effect, int64_t time)
 {
@@ -93,7 +98,7 @@ static struct draw_pass set_up(struct draw_list *list, const struct object *effe
 	pass.moving = speed != 0;
 	pass.uniform_count = list->uniforms.count - pass.first_uniform;
 	if (type->uses_time) {
-		pass.time = (float)((double)(time % TIME_WRAP) / NS_PER_SECOND);
+		pass.time = (float)wrap_time(&type->shader, (double)time / NS_PER_SECOND);
 		pass.moving = true;
 	}
 	list->moving |= pass.moving;

@@ -5,9 +5,7 @@
 #include "base/alloc.h"
 #include "base/saved_text.h"
 #include "draw/shader.h"
-
-#define DIGITS "0123456789"
-#define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
+#include "scene/effects/glsl_token.h"
 
 static const struct glsl_type {
 	const char *name;
@@ -26,38 +24,6 @@ static const char *const taken_names[] = {
 	"time",         "size", "source",  "effect", "effect_input", "effect_pixel",
 	"effect_phase", "main", "padding", "code",   "file",         "uniforms",
 };
-
-/* A word, a number or one other character. Empty at the end of the text. */
-struct token {
-	char *at;
-	size_t length;
-};
-
-static struct token token_from(char *at)
-{
-	for (;;) {
-		at += strspn(at, " \t\n\v\f");
-		if (strncmp(at, "//", 2) == 0) {
-			at += strcspn(at, "\n");
-		} else if (strncmp(at, "/*", 2) == 0) {
-			char *end = strstr(at + 2, "*/");
-			at = end ? end + 2 : at + strlen(at);
-		} else {
-			size_t length = strspn(at, WORD);
-			return (struct token){ at, length ? length : *at != '\0' };
-		}
-	}
-}
-
-static struct token next(struct token token)
-{
-	return token_from(token.at + token.length);
-}
-
-static bool is(struct token token, const char *text)
-{
-	return strlen(text) == token.length && memcmp(token.at, text, token.length) == 0;
-}
 
 static bool is_precision(struct token token)
 {
@@ -125,8 +91,7 @@ static int array_length(const struct glsl *glsl, struct token length)
 		return 0;
 	if (!strchr(DIGITS, *length.at)) {
 		struct token first = token_from(glsl->code);
-		while (first.length != length.length ||
-		       memcmp(first.at, length.at, length.length) != 0)
+		while (!is_same(first, length))
 			first = next(first);
 		length = is(next(first), "=") ? next(next(first)) : next(first);
 	}

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "scene/effects/glsl_period.h"
 
 #define MAX_FLOAT 1e30
 #define MAX_INT (1 << 24) /* uniforms travel as floats */
@@ -73,6 +74,7 @@ static struct own_effect_type *create_type(const struct glsl *glsl, char *key)
 	type->effect = shader_effect;
 	type->effect.shader = (struct shader){ .declarations = glsl->declarations,
 		                               .code = glsl->code,
+		                               .period = glsl_period(glsl),
 		                               .passes = 1 };
 	shader_init(&type->effect.shader);
 
