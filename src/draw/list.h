@@ -132,6 +132,10 @@ struct draw_list {
 	bool moving;            /* the next frame will differ just because time has passed */
 	int64_t next_step;      /* the stage's time at which something in view next changes, or 0 */
 	unsigned drawn, culled; /* nodes */
+
+	bool may_put_off;       /* slow work to later frames; the owner's choice */
+	bool is_unfinished;     /* so a node in view is listed as it was before a change */
+	int64_t time_preparing; /* in this frame */
 };
 
 void draw_list_reset(struct draw_list *list, int width, int height, struct color background);

@@ -4,11 +4,15 @@
 #include <stdio.h>
 
 #include "base/timer.h"
+#include "scene/nodes/text.h"
 
 /* Far longer than a slow GPU takes over a frame, since the flip waits for that. */
 #define FLIP_TIMEOUT (2 * NS_PER_SECOND)
 
 #define MEMORY_RETRY (NS_PER_SECOND / 2)
+
+/* A text that never stops changing may never be up to date. */
+#define LONGEST_WAIT_FOR_TEXT (5 * NS_PER_SECOND)
 
 /* Without a rest, slow frames on one screen or several would leave the clients no time at all. */
 #define WORK_PER_REST 16
@@ -222,6 +226,7 @@ static bool paint_turn(struct repaint *repaint)
 	int64_t began = monotonic_now();
 	if (compositor->overlay)
 		overlay_count_frame(compositor->overlay, began);
+	texts_work_on_queue();
 	enum composed composed =
 		transition_state_compose(repaint->transition, &repaint->frame, &error);
 	if (composed == COMPOSED_FAILURE) {
@@ -235,6 +240,21 @@ static bool paint_turn(struct repaint *repaint)
 	if (compositor->is_starved)
 		start_timer(repaint->retry, MEMORY_RETRY);
 	return true;
+}
+
+/* Those who wait for a change wait for its texts too. */
+static void hold_waiters(struct repaint *repaint, uint64_t turn)
+{
+	if (!transition_state_is_unfinished(repaint->transition)) {
+		repaint->unfinished_since = 0;
+		return;
+	}
+	int64_t now = monotonic_now();
+	if (!repaint->unfinished_since)
+		repaint->unfinished_since = now;
+	if (now - repaint->unfinished_since < LONGEST_WAIT_FOR_TEXT)
+		list_for_each(struct screen_waiter, waiter, &repaint->frame_waiters, link)
+			waiter->frame += waiter->frame == turn;
 }
 
 static int start_turn(sd_event_source *timer, uint64_t now, void *data)
@@ -262,6 +282,8 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 	if (transition_state_shows_whole_stage(repaint->transition))
 		list_for_each_safe(struct screen_waiter, waiter, &repaint->stage_waiters, link)
 			wait_for_turn(repaint, waiter, turn);
+	if (draws)
+		hold_waiters(repaint, turn);
 	if (!draws) {
 		repaint->transition->dirty = repaint->has_stepped = false;
 		repaint->state = REPAINT_IDLE;
@@ -290,6 +312,7 @@ void repaint_init(struct repaint *repaint, struct repaint_group *group,
 		             .caught_up = stages_caught_up },
 		.presented_at = monotonic_now(),
 	};
+	state->compositor->list.may_put_off = !clock->manual;
 	list_append(&clock->watchers, &repaint->watcher.link);
 	list_init(&repaint->frame_waiters);
 	list_init(&repaint->stage_waiters);

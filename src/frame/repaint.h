@@ -51,8 +51,9 @@ struct repaint {
 	sd_event_source *retry; /* draws again what there was no memory for */
 	uint64_t turns, frames, dropped;
 	int64_t presented_at;
-	bool follows_on;       /* the frame in flight was wanted straight after the one before */
-	bool has_stepped;      /* since a turn was last started */
+	int64_t unfinished_since; /* frames have lacked some text; 0 if the last did not */
+	bool follows_on;          /* the frame in flight was wanted straight after the one before */
+	bool has_stepped;         /* since a turn was last started */
 	bool change_is_unseen; /* no turn has been started since the last `show` or `transition` */
 
 	struct list frame_waiters, stage_waiters;

@@ -276,6 +276,17 @@ bool screen_wait_for_changes(struct screen *screen, struct screen_waiter *waiter
 	return repaint_wait_for_changes(&screen->repaint, waiter);
 }
 
+/* No frame may be coming to finish what this would put off. */
+static struct still *capture_finished(struct screen *screen)
+{
+	struct draw_list *list = &screen->compositor.list;
+	bool may_put_off = list->may_put_off;
+	list->may_put_off = false;
+	struct still *still = transition_state_capture(&screen->transition);
+	list->may_put_off = may_put_off;
+	return still;
+}
+
 struct still *screen_read(struct screen *screen, struct error *error)
 {
 	struct compositor *compositor = &screen->compositor;
@@ -290,7 +301,7 @@ struct still *screen_read(struct screen *screen, struct error *error)
 	if (recovery_state(&screen->recovery) == SCREEN_ON && output->has_frame && !hides_indices)
 		is_read = capture_screen(compositor, &still, error);
 	else
-		still = transition_state_capture(&screen->transition);
+		still = capture_finished(screen);
 	struct still *whole = NULL;
 	if (is_read) {
 		whole = still_create(output_whole_screen(output),

@@ -121,10 +121,21 @@ static void take_still(struct transition_state *state, const struct stack *stack
 	take_spare(state, still);
 }
 
+bool transition_state_is_unfinished(const struct transition_state *state)
+{
+	return state->compositor->list.is_unfinished &&
+	       (state->phase == PHASE_STAGE || state->phase == PHASE_IN);
+}
+
+static bool retakes_still(const struct transition_state *state)
+{
+	return state->is_live || transition_state_is_unfinished(state);
+}
+
 static void refresh_live_still(struct transition_state *state)
 {
 	struct transition_run *run = &state->run;
-	if (state->is_live)
+	if (retakes_still(state))
 		take_still(state, transition_state_drawn_stack(state),
 		           run->after ? &run->after : &run->before);
 }
@@ -388,7 +399,7 @@ static enum composed write_run(struct transition_state *state, struct output_sta
 	struct compositor *compositor = state->compositor;
 	struct transition_run *run = &state->run;
 	double progress = scanstage_transition_progress(&run->timer);
-	if (progress == state->written_progress && !state->is_live)
+	if (progress == state->written_progress && !retakes_still(state))
 		return COMPOSED_NOTHING;
 	compositor->stats.shaded = 0;
 	refresh_live_still(state);
@@ -418,6 +429,7 @@ enum composed transition_state_compose(struct transition_state *state, struct ou
 		state->phase == PHASE_STAGE
 			? compositor_draw(state->compositor, &state->stack, frame, error)
 			: write_run(state, frame, error);
+	state->dirty |= transition_state_is_unfinished(state);
 	const struct stack *stack = transition_state_drawn_stack(state);
 	seen_for_each(i, stack)
 		state->drawn[i] =

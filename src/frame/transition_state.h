@@ -65,6 +65,8 @@ int64_t transition_state_next_step(const struct transition_state *state, int64_t
 /* Whether the picture changes as time passes. */
 bool transition_state_is_moving(const struct transition_state *state);
 bool transition_state_shows_whole_stage(const struct transition_state *state);
+/* Whether the last frame showed the stack without some text that is still being laid out. */
+bool transition_state_is_unfinished(const struct transition_state *state);
 /* Whether the screen is out of date even if time stands still. */
 bool transition_state_needs_frame(const struct transition_state *state);
 /* A new still of what is on the screen, even half of a transition, or would be if it were on. */

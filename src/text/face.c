@@ -9,7 +9,6 @@
 #include "text/font.h"
 
 #define SUBPIXELS 64.0
-#define MAX_GLYPH_EMS 4 /* a side; a larger glyph is a fault in its font */
 #define MAX_OWN_SIZE 256
 
 struct face {
@@ -106,6 +105,8 @@ static void shape(struct font *font, struct strike strike, const struct run *run
 			.advance = round(positions[i].x_advance / SUBPIXELS),
 			.x = round(positions[i].x_offset / SUBPIXELS),
 			.y = -round(positions[i].y_offset / SUBPIXELS),
+			.is_joined = hb_glyph_info_get_glyph_flags(&infos[i]) &
+			             HB_GLYPH_FLAG_UNSAFE_TO_BREAK,
 		};
 	hb_buffer_destroy(buffer);
 }

@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "draw/image.h"
 
-#define MAX_FONTS 8 /* in a list of fallbacks */
+#define MAX_FONTS 8     /* in a list of fallbacks */
+#define MAX_GLYPH_EMS 4 /* a side; a larger outline is a fault in its font */
 #define PIXEL_FONT_NAME "pixel"
 
 /* How a font is drawn. One with a size of its own always has that size, and is magnified. */
@@ -30,6 +31,7 @@ struct shaped_glyph {
 	uint32_t id;
 	uint32_t cluster; /* the index of its first character */
 	double advance, x, y;
+	bool is_joined; /* it would differ if the run began here, or the glyph before it would */
 };
 
 struct shaped_glyphs {

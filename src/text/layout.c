@@ -12,6 +12,9 @@
 #define MAX_DRAWN_AREA (4 << 20)
 #define MAX_DISTINCT 8191 /* a prime, since codes are counted by their remainders */
 #define MAX_ALL_LENGTH (1 << 20)
+/* Characters that one step shapes, and how many at their end only show the shaper what follows. */
+#define STEP_LENGTH 128
+#define LOOKAHEAD 24
 
 static size_t all_length; /* of the texts of all layouts */
 
@@ -21,16 +24,36 @@ struct line {
 };
 
 /* A text being set at one size. */
-struct setter {
-	const struct text_style *style;
-	struct characters characters;
-	int size, largest_drawn;
-	struct shaped_glyphs glyphs;
-	ARRAY(struct line) lines;
+struct setting {
+	int size;
+	size_t shaped;               /* characters */
+	size_t open_line;            /* the first glyph that is in no line yet */
 	struct font_metrics metrics; /* of the first font, magnified */
 	double line_step;
-	struct vec2 extent;
-	bool broke_word;
+	struct vec2 extent; /* so far */
+	bool broke_word, overruns;
+};
+
+struct text_setter {
+	struct text_layout *target, layout;
+	char *text;
+	struct text_style style; /* with references to its fonts */
+	enum {
+		PHASE_NEW,
+		PHASE_SETTING,
+		PHASE_PLACING
+	} phase;
+	struct characters characters;
+	int largest_drawn;
+
+	int low, high; /* the sizes that may yet be chosen */
+	bool whole_words, has_broken_word;
+	struct setting at;
+	struct shaped_glyphs glyphs;
+	ARRAY(struct line) lines;
+
+	size_t lines_begun, next_glyph, line_end;
+	struct vec2 pen;
 };
 
 struct sizing {
@@ -38,53 +61,85 @@ struct sizing {
 	double scale;
 };
 
-static struct sizing sizing_of(const struct setter *setter, const struct font *font)
+static struct sizing sizing_of(const struct text_setter *setter, const struct font *font)
 {
-	bool smooth = setter->style->smooth;
+	bool smooth = setter->style.smooth;
 	if (font->own_size) {
-		double scale = (double)setter->size / font->own_size;
+		double scale = (double)setter->at.size / font->own_size;
 		return (struct sizing){ { font->own_size, false },
 			                smooth ? scale : MAX(floor(scale), 1) };
 	}
-	int size = MIN(setter->size, setter->largest_drawn);
+	int size = MIN(setter->at.size, setter->largest_drawn);
 	return (struct sizing){ { size, smooth || size > LARGEST_CRISP_SIZE },
-		                (double)setter->size / size };
+		                (double)setter->at.size / size };
 }
 
-static const struct character *character_of(const struct setter *setter, size_t glyph)
+static const struct character *character_of(const struct text_setter *setter, size_t glyph)
 {
 	return &setter->characters.items[setter->glyphs.list.items[glyph].cluster];
 }
 
-static bool is_space(const struct setter *setter, size_t glyph)
+static bool is_space(const struct text_setter *setter, size_t glyph)
 {
 	return character_is_space(
 		setter->characters.codes[setter->glyphs.list.items[glyph].cluster]);
 }
 
-static void shape_paragraph(struct setter *setter, size_t start, size_t end)
+static bool ends_paragraph(const struct text_setter *setter, size_t index)
 {
-	const struct character *items = setter->characters.items;
-	struct run run = { .text = setter->characters.codes, .text_length = end };
-	for (run.start = start; run.start < end; run.start = run.end) {
-		const struct character *first = &items[run.start];
-		for (run.end = run.start + 1; run.end < end; run.end++)
-			if (items[run.end].font != first->font ||
-			    items[run.end].script != first->script ||
-			    items[run.end].level != first->level)
-				break;
-		run.script = first->script;
-		run.right_to_left = first->level == 1;
-		struct sizing sizing = sizing_of(setter, first->font);
-		size_t added = setter->glyphs.list.count;
-		first->font->type->shape(first->font, sizing.strike, &run, &setter->glyphs);
-		for (; added < setter->glyphs.list.count; added++)
-			setter->glyphs.list.items[added].advance *= sizing.scale;
+	return index == setter->characters.count || setter->characters.codes[index] == '\n';
+}
+
+static bool is_same_run(const struct character *a, const struct character *b)
+{
+	return a->font == b->font && a->script == b->script && a->level == b->level;
+}
+
+/* Drops the glyphs that might differ if the run went on. Returns where those left end. */
+static size_t cut_run(struct text_setter *setter, const struct run *run, size_t first)
+{
+	const struct shaped_glyph *glyphs = setter->glyphs.list.items;
+	for (size_t i = setter->glyphs.list.count; i-- > first + 1;) {
+		if (glyphs[i].cluster + LOOKAHEAD <= run->end && !glyphs[i].is_joined &&
+		    glyphs[i].cluster != glyphs[i - 1].cluster) {
+			setter->glyphs.list.count = i;
+			return glyphs[i].cluster;
+		}
 	}
+	setter->glyphs.list.count = first;
+	return run->start;
+}
+
+/* Shapes the next run, or a step's worth of it. */
+static void shape_more(struct text_setter *setter)
+{
+	const struct character *items = setter->characters.items,
+			       *first = &items[setter->at.shaped];
+	struct sizing sizing = sizing_of(setter, first->font);
+	struct run run = { .text = setter->characters.codes,
+		           .start = setter->at.shaped,
+		           .end = setter->at.shaped,
+		           .script = first->script,
+		           .right_to_left = first->level == 1 };
+	size_t added = setter->glyphs.list.count;
+	for (size_t length = STEP_LENGTH; setter->at.shaped == run.start; length *= 2) {
+		while (!ends_paragraph(setter, run.end) && is_same_run(&items[run.end], first) &&
+		       run.end < run.start + length)
+			run.end++;
+		for (run.text_length = run.end; run.text_length < run.end + LOOKAHEAD;
+		     run.text_length++)
+			if (ends_paragraph(setter, run.text_length))
+				break;
+		first->font->type->shape(first->font, sizing.strike, &run, &setter->glyphs);
+		bool goes_on = run.text_length > run.end && is_same_run(&items[run.end], first);
+		setter->at.shaped = goes_on ? cut_run(setter, &run, added) : run.end;
+	}
+	for (; added < setter->glyphs.list.count; added++)
+		setter->glyphs.list.items[added].advance *= sizing.scale;
 }
 
 /* Where the line that begins at `start` gives way to the next. Spaces hang over the edge. */
-static size_t find_break(struct setter *setter, size_t start, double width)
+static size_t find_break(struct text_setter *setter, size_t start, double width)
 {
 	const struct shaped_glyph *glyphs = setter->glyphs.list.items;
 	size_t word = start, cluster = start;
@@ -96,81 +151,124 @@ static size_t find_break(struct setter *setter, size_t start, double width)
 		}
 		pen += glyphs[i].advance;
 		if (pen > width && cluster > start && !is_space(setter, i)) {
-			setter->broke_word |= word == start;
+			setter->at.broke_word |= word == start;
 			return word > start ? word : cluster;
 		}
 	}
 	return setter->glyphs.list.count;
 }
 
-static void break_lines(struct setter *setter, size_t start)
+/* With no height to fill, shrinking is instead of wrapping. */
+static double wrap_width(const struct text_style *style)
 {
-	const struct text_style *style = setter->style;
-	/* With no height to fill, shrinking is instead of wrapping. */
-	double width = style->shrink && isinf(style->height) ? INFINITY : style->width;
-	do {
-		size_t next = find_break(setter, start, width);
-		struct line line = { start, next, 0 };
-		while (next < setter->glyphs.list.count && line.end > start &&
-		       is_space(setter, line.end - 1))
-			line.end--;
-		for (size_t i = start; i < line.end; i++)
-			line.width += setter->glyphs.list.items[i].advance;
-		*array_push(&setter->lines) = line;
-		setter->extent.x = MAX(setter->extent.x, ceil(line.width));
-		start = next;
-	} while (start < setter->glyphs.list.count);
+	return style->shrink && isinf(style->height) ? INFINITY : style->width;
 }
 
-static void set_at(struct setter *setter, int size)
+static double width_of(const struct text_setter *setter, size_t start, size_t end)
 {
-	setter->size = size;
-	setter->glyphs.list.count = setter->lines.count = 0;
-	setter->extent.x = 0;
-	setter->broke_word = false;
-	for (size_t start = 0, end; start < setter->characters.count; start = end + 1) {
-		for (end = start; end < setter->characters.count; end++)
-			if (setter->characters.codes[end] == '\n')
-				break;
-		size_t first = setter->glyphs.list.count;
-		shape_paragraph(setter, start, end);
-		break_lines(setter, first);
-	}
+	double width = 0;
+	for (size_t i = start; i < end; i++)
+		width += setter->glyphs.list.items[i].advance;
+	return width;
+}
 
-	struct font *font = setter->style->fonts[0] ? setter->style->fonts[0] : default_font();
+/* Until the paragraph is whole, its last line stays open. */
+static void break_lines(struct text_setter *setter, bool is_whole)
+{
+	struct setting *at = &setter->at;
+	size_t count = setter->glyphs.list.count;
+	double width = wrap_width(&setter->style);
+	do {
+		size_t next = find_break(setter, at->open_line, width);
+		if (next == count && !is_whole)
+			break;
+		struct line line = { at->open_line, next, 0 };
+		while (next < count && line.end > line.start && is_space(setter, line.end - 1))
+			line.end--;
+		line.width = width_of(setter, line.start, line.end);
+		at->extent.y += setter->lines.count ? at->line_step : 0;
+		at->extent.x = MAX(at->extent.x, ceil(line.width));
+		*array_push(&setter->lines) = line;
+		at->open_line = next;
+	} while (at->open_line < count);
+	at->overruns = width > setter->style.width &&
+	               width_of(setter, at->open_line, count) > setter->style.width;
+}
+
+static void set_more(struct text_setter *setter)
+{
+	struct setting *at = &setter->at;
+	size_t goal = at->shaped + STEP_LENGTH - 2 * LOOKAHEAD;
+	while (at->shaped < goal && !ends_paragraph(setter, at->shaped))
+		shape_more(setter);
+	bool is_whole = ends_paragraph(setter, at->shaped);
+	break_lines(setter, is_whole);
+	at->shaped += is_whole;
+	setter->has_broken_word |= at->broke_word;
+}
+
+static void begin_at(struct text_setter *setter, int size)
+{
+	struct setting *at = &setter->at;
+	*at = (struct setting){ .size = size };
+	setter->glyphs.list.count = setter->lines.count = 0;
+	struct font *font = setter->style.fonts[0] ? setter->style.fonts[0] : default_font();
 	struct sizing sizing = sizing_of(setter, font);
 	struct font_metrics metrics = font->type->metrics(font, sizing.strike);
-	setter->metrics = (struct font_metrics){ round(metrics.ascent * sizing.scale),
-		                                 round(metrics.line_height * sizing.scale) };
-	setter->line_step = round(setter->metrics.line_height * setter->style->line_spacing);
-	setter->extent.y = setter->metrics.line_height +
-	                   setter->line_step * (double)(MAX(setter->lines.count, 1) - 1);
+	at->metrics = (struct font_metrics){ round(metrics.ascent * sizing.scale),
+		                             round(metrics.line_height * sizing.scale) };
+	at->line_step = round(at->metrics.line_height * setter->style.line_spacing);
+	at->extent.y = at->metrics.line_height;
 }
 
-static bool fits(const struct setter *setter, bool whole_words)
+static int size_of(const struct text_style *style)
 {
-	return setter->extent.x <= setter->style->width &&
-	       setter->extent.y <= setter->style->height && !(whole_words && setter->broke_word);
+	return style->size ? style->size : text_default_size(style->fonts[0]);
 }
 
-/* Sets the text at the largest size that fits, or else at the smallest. */
-static bool shrink(struct setter *setter, int size, bool whole_words)
+static void begin_search(struct text_setter *setter, bool whole_words)
 {
-	int low = MIN(size, SMALLEST_SHRUNK_SIZE), high = size;
-	for (int next = high; low < high; next = (low + high + 1) / 2) {
-		set_at(setter, next);
-		if (fits(setter, whole_words))
-			low = next;
-		else
-			high = next - 1;
+	int size = size_of(&setter->style);
+	setter->low = setter->style.shrink ? MIN(size, SMALLEST_SHRUNK_SIZE) : size;
+	setter->high = size;
+	setter->whole_words = whole_words;
+	begin_at(setter, size);
+}
+
+static bool fits_so_far(const struct text_setter *setter)
+{
+	const struct setting *at = &setter->at;
+	return at->extent.x <= setter->style.width && at->extent.y <= setter->style.height &&
+	       !at->overruns && !(setter->whole_words && at->broke_word);
+}
+
+/*
+ * Looks for the largest size that fits, or else the smallest, and gives up on one as soon as it is
+ * too large. Returns true once the text is set.
+ */
+static bool search(struct text_setter *setter)
+{
+	if (setter->at.shaped < setter->characters.count)
+		set_more(setter);
+	bool fits = fits_so_far(setter), is_trial = setter->low < setter->high;
+	if (!fits && !is_trial && setter->whole_words && setter->has_broken_word) {
+		begin_search(setter, false);
+		return false;
 	}
-	if (setter->size != low)
-		set_at(setter, low);
-	return fits(setter, whole_words);
+	if (setter->at.shaped < setter->characters.count && (fits || !is_trial))
+		return false;
+	if (is_trial && fits)
+		setter->low = setter->at.size;
+	else if (is_trial)
+		setter->high = setter->at.size - 1;
+	if (setter->at.size == setter->low && setter->low == setter->high)
+		return true;
+	begin_at(setter, (setter->low + setter->high + 1) / 2);
+	return false;
 }
 
 /* Turns round each stretch of the line that is at `level` or above. */
-static void reverse_level(struct setter *setter, const struct line *line, uint8_t level)
+static void reverse_level(struct text_setter *setter, const struct line *line, uint8_t level)
 {
 	struct shaped_glyph *glyphs = setter->glyphs.list.items;
 	for (size_t start = line->start, end; start < line->end; start = end + 1) {
@@ -184,44 +282,44 @@ static void reverse_level(struct setter *setter, const struct line *line, uint8_
 	}
 }
 
-static void place_line(struct text_layout *layout, struct setter *setter, const struct line *line,
-                       struct vec2 pen)
+static void place_glyph(struct text_setter *setter, size_t index)
+{
+	struct text_layout *layout = &setter->layout;
+	const struct shaped_glyph *shaped = &setter->glyphs.list.items[index];
+	struct font *font = character_of(setter, index)->font;
+	struct sizing sizing = sizing_of(setter, font);
+	struct glyph glyph = glyph_cache_get(font, sizing.strike, shaped->id);
+	if (glyph.image) {
+		struct rect area = { setter->pen.x + (shaped->x + glyph.left) * sizing.scale,
+			             setter->pen.y + (shaped->y + glyph.top) * sizing.scale,
+			             glyph.image->width * sizing.scale,
+			             glyph.image->height * sizing.scale };
+		bool smooth = setter->style.smooth || sizing.strike.antialiased;
+		layout->bounds = layout->glyphs.count ? rect_union(layout->bounds, area) : area;
+		*array_push(&layout->glyphs) = (struct placed_glyph){ glyph.image, area, smooth };
+	}
+	setter->pen.x += shaped->advance;
+}
+
+static void begin_line(struct text_setter *setter, const struct line *line)
 {
 	reverse_level(setter, line, 2);
 	reverse_level(setter, line, 1);
-	for (size_t i = line->start; i < line->end; i++) {
-		const struct shaped_glyph *shaped = &setter->glyphs.list.items[i];
-		struct font *font = character_of(setter, i)->font;
-		struct sizing sizing = sizing_of(setter, font);
-		struct glyph glyph = glyph_cache_get(font, sizing.strike, shaped->id);
-		if (glyph.image) {
-			struct rect area = { pen.x + (shaped->x + glyph.left) * sizing.scale,
-				             pen.y + (shaped->y + glyph.top) * sizing.scale,
-				             glyph.image->width * sizing.scale,
-				             glyph.image->height * sizing.scale };
-			layout->bounds =
-				layout->glyphs.count ? rect_union(layout->bounds, area) : area;
-			*array_push(&layout->glyphs) =
-				(struct placed_glyph){ glyph.image, area,
-				                       setter->style->smooth ||
-				                               sizing.strike.antialiased };
-		}
-		pen.x += shaped->advance;
-	}
+	setter->pen.x = floor((setter->layout.size.x - line->width) * setter->style.align / 2);
+	setter->pen.y += line == setter->lines.items ? 0 : setter->at.line_step;
+	setter->next_glyph = line->start;
+	setter->line_end = line->end;
 }
 
-static void place(struct text_layout *layout, struct setter *setter)
+static void begin_placing(struct text_setter *setter)
 {
-	const struct text_style *style = setter->style;
-	layout->size = (struct vec2){ isinf(style->width) ? setter->extent.x : style->width,
-		                      isinf(style->height) ? setter->extent.y : style->height };
-	double baseline = floor((layout->size.y - setter->extent.y) * style->valign / 2) +
-	                  setter->metrics.ascent;
-	array_for_each(line, &setter->lines) {
-		double left = floor((layout->size.x - line->width) * style->align / 2);
-		place_line(layout, setter, line, (struct vec2){ left, baseline });
-		baseline += setter->line_step;
-	}
+	const struct text_style *style = &setter->style;
+	struct vec2 extent = setter->at.extent;
+	setter->layout.size = (struct vec2){ isinf(style->width) ? extent.x : style->width,
+		                             isinf(style->height) ? extent.y : style->height };
+	setter->pen.y = floor((setter->layout.size.y - extent.y) * style->valign / 2) +
+	                setter->at.metrics.ascent;
+	setter->phase = PHASE_PLACING;
 }
 
 static int largest_drawn_size(const struct characters *characters)
@@ -235,27 +333,87 @@ static int largest_drawn_size(const struct characters *characters)
 	return (int)sqrt((double)MAX_DRAWN_AREA / MAX(distinct, 1));
 }
 
-void text_layout_set(struct text_layout *layout, const char *text, const struct text_style *style)
+struct text_setter *text_setter_create(struct text_layout *layout, const char *text,
+                                       const struct text_style *style)
 {
-	text_layout_finish(layout);
-	layout->is_put_off = all_length + strlen(text) > MAX_ALL_LENGTH;
-	if (layout->is_put_off)
-		return;
-	layout->length = strlen(text);
-	all_length += layout->length;
+	size_t length = strlen(text);
+	if (all_length - layout->length + length > MAX_ALL_LENGTH)
+		return NULL;
+	all_length = all_length - layout->length + length;
+	layout->length = 0;
 
-	struct setter setter = { .style = style };
-	characters_init(&setter.characters, text, style->fonts);
-	setter.largest_drawn = largest_drawn_size(&setter.characters);
-	int size = style->size ? style->size : text_default_size(style->fonts[0]);
-	if (!style->shrink)
-		set_at(&setter, size);
-	else if (!shrink(&setter, size, true))
-		shrink(&setter, size, false);
-	place(layout, &setter);
-	array_finish(&setter.lines);
-	array_finish(&setter.glyphs.list);
-	characters_finish(&setter.characters);
+	struct text_setter *setter = xcalloc(1, sizeof(*setter));
+	*setter = (struct text_setter){ .target = layout,
+		                        .layout.length = length,
+		                        .text = xstrdup(text) };
+	text_style_assign(&setter->style, style);
+	return setter;
+}
+
+void text_setter_destroy(struct text_setter *setter)
+{
+	if (!setter)
+		return;
+	text_layout_finish(&setter->layout);
+	array_finish(&setter->lines);
+	array_finish(&setter->glyphs.list);
+	characters_finish(&setter->characters);
+	text_style_assign(&setter->style, &(struct text_style){ 0 });
+	free(setter->text);
+	free(setter);
+}
+
+bool text_setter_step(struct text_setter *setter)
+{
+	if (setter->phase == PHASE_NEW) {
+		characters_init(&setter->characters, setter->text, setter->style.fonts);
+		setter->largest_drawn = largest_drawn_size(&setter->characters);
+		begin_search(setter, setter->style.shrink);
+		setter->phase = PHASE_SETTING;
+	} else if (setter->phase == PHASE_SETTING) {
+		if (search(setter))
+			begin_placing(setter);
+	} else if (setter->next_glyph < setter->line_end) {
+		place_glyph(setter, setter->next_glyph++);
+	} else if (setter->lines_begun < setter->lines.count) {
+		begin_line(setter, &setter->lines.items[setter->lines_begun++]);
+	} else {
+		text_layout_finish(setter->target);
+		*setter->target = setter->layout;
+		setter->layout = (struct text_layout){ 0 };
+		return true;
+	}
+	return false;
+}
+
+struct vec2 text_setter_measure(struct text_setter *setter)
+{
+	while (setter->phase != PHASE_PLACING)
+		text_setter_step(setter);
+	return setter->layout.size;
+}
+
+bool text_guess_extent(const char *text, const struct text_style *style, struct vec2 *size,
+                       struct rect *bounds)
+{
+	/* A bitmap's glyphs need have nothing to do with its size. */
+	for (struct font *const *font = style->fonts; *font; font++)
+		if ((*font)->own_size && *font != font_pixel())
+			return false;
+	double reach = MAX_GLYPH_EMS * MAX(size_of(style), text_default_size(style->fonts[0]));
+	double length = (double)strlen(text), width = wrap_width(style);
+	double lines = isinf(width) && !strpbrk(text, "\r\n") ? 1 : length + 1;
+	struct vec2 most = { length * reach, lines * reach * MAX(style->line_spacing, 1) };
+	*size = (struct vec2){ isinf(style->width) ? most.x : style->width,
+		               isinf(style->height) ? most.y : style->height };
+
+	/* What does not fit leaves the box on the side that it is not aligned to. */
+	double left = style->align == ALIGN_START ? 0 : -most.x;
+	double top = style->valign == ALIGN_START ? 0 : -most.y;
+	double right = isinf(width) ? size->x + most.x : width;
+	*bounds =
+		rect_grow((struct rect){ left, top, right - left, size->y + most.y - top }, reach);
+	return true;
 }
 
 void text_layout_finish(struct text_layout *layout)
@@ -265,6 +423,15 @@ void text_layout_finish(struct text_layout *layout)
 	array_finish(&layout->glyphs);
 	all_length -= layout->length;
 	*layout = (struct text_layout){ 0 };
+}
+
+void text_style_assign(struct text_style *style, const struct text_style *from)
+{
+	for (struct font *const *font = from->fonts; *font; font++)
+		resource_ref(&(*font)->resource);
+	for (struct font **font = style->fonts; *font; font++)
+		resource_unref(&(*font)->resource);
+	*style = *from;
 }
 
 bool text_style_equal(const struct text_style *a, const struct text_style *b)

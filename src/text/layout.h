@@ -35,13 +35,28 @@ struct text_layout {
 	struct vec2 size;   /* of the box */
 	struct rect bounds; /* of the ink, which may leave the box */
 	size_t length;      /* of its text */
-	bool is_put_off;    /* left empty, since other layouts have all the room */
 };
 
-/* Replaces what the layout had. */
-void text_layout_set(struct text_layout *layout, const char *text, const struct text_style *style);
 void text_layout_finish(struct text_layout *layout);
 
+/* Lays out a text in steps, each a small part of a frame. */
+struct text_setter;
+
+/* `layout` stays as it is until the last step. Gives NULL if other layouts have all the room. */
+struct text_setter *text_setter_create(struct text_layout *layout, const char *text,
+                                       const struct text_style *style);
+void text_setter_destroy(struct text_setter *setter);
+/* Returns true once it has replaced the layout, and must not be called again. */
+bool text_setter_step(struct text_setter *setter);
+/* Takes the steps that settle the size of the box, which draw no glyph. */
+struct vec2 text_setter_measure(struct text_setter *setter);
+
+/* Without a layout: the most that the box's `size` can be, and `bounds` around any ink. */
+bool text_guess_extent(const char *text, const struct text_style *style, struct vec2 *size,
+                       struct rect *bounds);
+
+/* For a style that holds references to its fonts. */
+void text_style_assign(struct text_style *style, const struct text_style *from);
 bool text_style_equal(const struct text_style *a, const struct text_style *b);
 /* `font` may be NULL, for the default one. */
 int text_default_size(const struct font *font);

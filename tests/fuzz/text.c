@@ -43,7 +43,10 @@ static void lay_out(const char *text, const uint8_t choices[STYLE_SIZE])
 		.height = choices[3] & 0x80 ? INFINITY : choices[3] * 1.5,
 	};
 	struct text_layout layout = { 0 };
-	text_layout_set(&layout, text, &style);
+	struct text_setter *setter = text_setter_create(&layout, text, &style);
+	while (!text_setter_step(setter))
+		continue;
+	text_setter_destroy(setter);
 	REQUIRE(isfinite(layout.size.x) && isfinite(layout.size.y));
 	array_for_each(glyph, &layout.glyphs)
 		REQUIRE(glyph->image && isfinite(glyph->area.x) && isfinite(glyph->area.y));

@@ -13,6 +13,11 @@ def pixel(words, **properties):
     return text(words, font="pixel", **properties)
 
 
+def kanji(count):
+    """Distinct ones that the fallback font has: the first level of JIS X 0208."""
+    return b"".join(bytes([0xb0 + i // 94, 0xa1 + i % 94]) for i in range(count)).decode("euc_jp")
+
+
 def draw(daemon, *nodes):
     daemon.show_stage(*nodes)
     return daemon.screenshot()

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from harness import assert_same_picture
-from texts import DEJAVU, draw, ink_box, pixel, size_of, text
+from harness import assert_same_picture, wait_until
+from texts import DEJAVU, draw, ink_box, kanji, pixel, size_of, text
 
 pytestmark = pytest.mark.reuses_daemon
 
@@ -121,7 +121,51 @@ def test_effects_take_the_text_as_one_picture(daemon):
 
 
 def test_the_largest_text_is_drawn_and_a_longer_one_refused(daemon):
-    kanji = "".join(map(chr, range(0x4e00, 0x4e00 + 1365)))
-    assert draw(daemon, text(kanji, size=1024, y=-400)).any()
+    words = "".join(map(chr, range(0x4e00, 0x4e00 + 1365)))
+    assert draw(daemon, text(words, size=1024, y=-400)).any()
     assert "at most 4096" in daemon.refused("set", path="s/n0", text="x" * 4097)
-    assert daemon.call("get", path="s/n0")["text"] == kanji
+    assert daemon.call("get", path="s/n0")["text"] == words
+
+
+@pytest.mark.parametrize("piece", ["AVATAR", "office ", "سلام", "سلام عليكم "])
+def test_a_long_line_is_shaped_as_a_whole(daemon, piece):
+    one, two, many = (size_of(daemon, text(piece * n, font=DEJAVU, size=40))[0]
+                      for n in (2, 3, 150))
+    assert many == one + 148 * (two - one)
+
+
+def test_texts_out_of_view_are_not_laid_out(daemon):
+    below = [pixel("x" * 4096, y=1000 + i, width=300, shrink=True) for i in range(256)]
+    assert draw(daemon, *below, pixel("They would have taken all the room")).any()
+
+
+@pytest.mark.parametrize("far", [
+    {"y": -900}, {"y": 1000, "height": 9, "valign": "bottom"}, {"y": 1000, "anchor": [0, 1]},
+    {"y": 1000, "anchor": [0, 1], "flip_y": True}, {"y": 1000, "rotation": 180, "x": 9},
+], ids=str)
+def test_ink_reaches_the_view_from_far_away(daemon, far):
+    assert draw(daemon, pixel("x" * 100, width=6, **far)).any()
+
+
+def test_long_texts_come_over_several_frames_on_the_real_clock(daemon, start_daemon):
+    nodes = [text(kanji(1350), size=48, width=320), text(kanji(900), size=30, y=99, color="#f00")]
+    expected = draw(daemon, *nodes)
+    real = start_daemon("--clock", "real")
+    assert_same_picture(draw(real, *nodes), expected)
+
+    # A transition's still is taken again until it has them.
+    real.call("transition", type="fade", direction="out", ms=0)
+    real.call("add", path="next", type="stage",
+              children=[{"name": f"n{i}", **node} for i, node in enumerate(nodes)])
+    real.call("show", stage="next", transition={"type": "crossfade", "ms": 1,
+                                                "hold_frames": 100000})
+    wait_until(lambda: (real.screenshot() == expected).all(), "the texts")
+
+
+def test_a_text_that_never_stops_changing_is_shown(start_daemon):
+    real = start_daemon("--clock", "real")
+    real.call("add", path="s", type="stage",
+              children=[{"name": "n0", **text(kanji(600), size=30, width=300)}])
+    real.call("animate", path="s/n0", to={"width": 320}, ms=1000, repeat=-1)
+    real.call("show", stage="s")
+    wait_until(lambda: real.call("stats")["drawn"], "the text")

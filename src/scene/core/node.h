@@ -55,6 +55,13 @@ struct node_type {
 	 * plain white, with straight alpha. NULL for a node that is never one quad.
 	 */
 	void (*describe)(const struct node *node, struct moment *moment, struct draw_quad *quad);
+	/*
+	 * For a node that takes work before it can be measured. If there is any to do, `guess` may
+	 * give an extent that surely holds it. Unless that is out of view, `prepare` follows.
+	 * It is not urgent if only what spills out of the node's box could be seen.
+	 */
+	bool (*guess)(const struct node *node, struct extent *extent);
+	void (*prepare)(const struct node *node, struct draw_list *list, bool is_urgent);
 	/* For a node that can be many quads. If `measure` returns false, `describe` draws it. */
 	bool (*measure)(const struct node *node, int64_t time, struct extent *extent);
 	void (*list_parts)(const struct node *node, struct parts *parts);

@@ -42,6 +42,8 @@ struct inherited {
 #define WHOLE_WORLD rect_grow((struct rect){ 0 }, MAX_WORLD_EXTENT)
 
 void emit_nodes(struct walk *walk, const struct stage *stage);
+/* Comes before emit_leaf or probe_leaf. Returns false if the node is surely out of view. */
+bool emit_prepare(struct walk *walk, const struct node *node, const struct inherited *state);
 /* `state` is the node's own, and may be changed. */
 void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state);
 

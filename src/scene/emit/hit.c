@@ -4,6 +4,7 @@
 #include "scene/core/camera.h"
 #include "scene/effects/effect.h"
 #include "scene/emit/emit.h"
+#include "scene/nodes/text.h"
 
 static bool is_within(double value, double start, double size)
 {
@@ -96,7 +97,8 @@ void probe_leaf(struct walk *walk, const struct node *node, struct inherited *st
 static const struct node *hit_in_view(const struct stage *stage, const struct view *view,
                                       bool floating, struct vec2 point)
 {
-	struct draw_list scratch = { .picture_scale = 1 };
+	/* Texts that frames have put off are tapped as they are drawn. */
+	struct draw_list scratch = { .picture_scale = 1, .may_put_off = texts_are_queued() };
 	struct probe probe = { .point = point };
 	emit_nodes(&(struct walk){ &scratch, view, .floating = floating, .probe = &probe }, stage);
 	draw_list_finish(&scratch);

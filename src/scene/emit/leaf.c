@@ -184,6 +184,28 @@ static void emit_parts(struct walk *walk, const struct node *node, struct inheri
 	count_drawn(walk, &moment);
 }
 
+bool emit_prepare(struct walk *walk, const struct node *node, const struct inherited *state)
+{
+	const struct node_type *type = node_type_of(node);
+	if (!type->prepare)
+		return true;
+	struct extent extent;
+	bool is_urgent = true;
+	if (type->guess(node, &extent) && list_is_empty(&node->object.effects)) {
+		struct affine placed = state->transform;
+		node_place_picture(node, extent.size.x, extent.size.y, &placed);
+		struct draw_quad quad = { .shape = extent.bounds };
+		if (!emit_is_in_view(walk, &quad, &placed)) {
+			walk->list->culled++;
+			return false;
+		}
+		quad.shape = rect_grow((struct rect){ 0, 0, extent.size.x, extent.size.y }, 1);
+		is_urgent = emit_is_in_view(walk, &quad, &placed);
+	}
+	type->prepare(node, walk->list, is_urgent);
+	return true;
+}
+
 void emit_leaf(struct walk *walk, const struct node *node, struct inherited *state)
 {
 	const struct node_type *type = node_type_of(node);

@@ -135,6 +135,8 @@ static void emit_node(struct walk *walk, const struct node *node, const struct i
 
 	place(&state, node, state.floating && !outer->floating ? &stage_state : outer, walk->view);
 	if (!is_group) {
+		if (!emit_prepare(walk, node, &state))
+			return;
 		if (walk->probe)
 			probe_leaf(walk, node, &state);
 		else

@@ -179,6 +179,8 @@ static struct outlook take_outlook(const struct stage *stage, struct draw_list *
 void stack_emit(const struct stack *stack, struct draw_list *list,
                 struct outlook outlooks[static MAX_STACK])
 {
+	list->is_unfinished = false;
+	list->time_preparing = 0;
 	size_t base = stack_base(stack);
 	const struct stage *bottom = stack->stages[base];
 	if (!bottom) {

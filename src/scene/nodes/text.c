@@ -2,17 +2,32 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "scene/core/variables.h"
 #include "scene/nodes/parts.h"
 
-/* The layout, and all that it was made from. */
+/*
+ * A frame sets the texts that it meets until it has spent this long on them, so that short ones do
+ * not wait for long ones. The rest join a queue, which has time of its own so that all get done.
+ */
+#define TIME_FOR_SHORT (10 * NS_PER_MS)
+#define TIME_FOR_LONG (5 * NS_PER_MS)
+#define TIME_FOR_QUEUE (4 * NS_PER_MS)
+#define SHORT_TEXT 256 /* bytes */
+
+/* The last layout, and all that the next is made from. */
 struct text_cache {
 	char *typed, *shown;
 	bool literal;
 	uint64_t variables_version;
-	struct text_style style; /* with references to its fonts */
+	struct text_style style;    /* with references to its fonts */
+	bool is_stale;              /* those have changed since a setter last began */
+	struct text_setter *setter; /* NULL while none is at work */
+	struct list link;           /* in `queue` */
 	struct text_layout layout;
 };
+
+static struct list queue = { &queue, &queue };
 
 static struct text_style style_of(const struct text_node *text)
 {
@@ -31,12 +46,6 @@ static struct text_style style_of(const struct text_node *text)
 		if (file->content)
 			*font++ = font_from_resource(file->content);
 	return style;
-}
-
-static void release_fonts(const struct text_style *style)
-{
-	for (struct font *const *font = style->fonts; *font; font++)
-		resource_unref(&(*font)->resource);
 }
 
 /* Returns whether what is shown has changed. A stage that has left the scene keeps its values. */
@@ -59,21 +68,55 @@ static bool update_shown(struct text_cache *cache, const struct text_node *text)
 	return differs;
 }
 
-static const struct text_layout *layout_of(const struct text_node *text)
+static struct text_cache *cache_of(const struct text_node *text)
 {
-	if (!text->cache)
+	if (!text->cache) {
 		((struct text_node *)text)->cache = xcalloc(1, sizeof(*text->cache));
+		list_init(&text->cache->link);
+	}
 	struct text_cache *cache = text->cache;
 	struct text_style style = style_of(text);
-	if (update_shown(cache, text) || !text_style_equal(&style, &cache->style) ||
-	    cache->layout.is_put_off) {
-		for (struct font **font = style.fonts; *font; font++)
-			resource_ref(&(*font)->resource);
-		release_fonts(&cache->style);
-		cache->style = style;
-		text_layout_set(&cache->layout, cache->shown, &style);
+	if (update_shown(cache, text) || !text_style_equal(&style, &cache->style)) {
+		text_style_assign(&cache->style, &style);
+		cache->is_stale = true;
 	}
-	return &cache->layout;
+	return cache;
+}
+
+static void stop_setting(struct text_cache *cache)
+{
+	text_setter_destroy(cache->setter);
+	cache->setter = NULL;
+	list_remove(&cache->link);
+}
+
+/* While other texts have all the room, it stays empty and stale. */
+static void start_setting(struct text_cache *cache)
+{
+	stop_setting(cache);
+	cache->setter = text_setter_create(&cache->layout, cache->shown, &cache->style);
+	cache->is_stale = !cache->setter;
+	if (!cache->setter)
+		text_layout_finish(&cache->layout);
+}
+
+static void set_until(struct text_cache *cache, int64_t deadline)
+{
+	while (cache->setter && monotonic_now() < deadline)
+		if (text_setter_step(cache->setter))
+			stop_setting(cache);
+}
+
+bool texts_are_queued(void)
+{
+	return !list_is_empty(&queue);
+}
+
+void texts_work_on_queue(void)
+{
+	int64_t deadline = monotonic_now() + TIME_FOR_QUEUE;
+	while (texts_are_queued() && monotonic_now() < deadline)
+		set_until(CONTAINER_OF(queue.next, struct text_cache, link), deadline);
 }
 
 static void finish_text(struct object *object)
@@ -81,21 +124,30 @@ static void finish_text(struct object *object)
 	struct text_cache *cache = ((struct text_node *)object)->cache;
 	if (!cache)
 		return;
+	stop_setting(cache);
 	text_layout_finish(&cache->layout);
-	release_fonts(&cache->style);
+	text_style_assign(&cache->style, &(struct text_style){ 0 });
 	free(cache->typed);
 	free(cache->shown);
 	free(cache);
 }
 
+static struct vec2 box_of(const struct text_node *text)
+{
+	struct text_cache *cache = cache_of(text);
+	if (cache->is_stale)
+		start_setting(cache);
+	return cache->setter ? text_setter_measure(cache->setter) : cache->layout.size;
+}
+
 static void derive_width(const void *text, double *width)
 {
-	*width = layout_of(text)->size.x;
+	*width = box_of(text).x;
 }
 
 static void derive_height(const void *text, double *height)
 {
-	*height = layout_of(text)->size.y;
+	*height = box_of(text).y;
 }
 
 static void derive_size(const void *text, double *size)
@@ -154,9 +206,55 @@ static struct rect snap(const struct node *node, struct vec2 size, struct rect a
 	return area;
 }
 
+static bool guess_text(const struct node *node, struct extent *extent)
+{
+	const struct text_cache *cache = cache_of((const struct text_node *)node);
+	struct vec2 most;
+	if (!(cache->is_stale || cache->setter) ||
+	    !text_guess_extent(cache->shown, &cache->style, &most, &extent->bounds))
+		return false;
+	/* The anchor may be anywhere along a side whose length is not known. */
+	struct vec2 doubt = { isinf(cache->style.width) ? most.x : 0,
+		              isinf(cache->style.height) ? most.y : 0 };
+	extent->size = (struct vec2){ most.x - doubt.x, most.y - doubt.y };
+	doubt.x *= fabs(node->flip_x - node->anchor[0]);
+	doubt.y *= fabs(node->flip_y - node->anchor[1]);
+	struct rect ink = extent->bounds;
+	extent->bounds = (struct rect){ ink.x - doubt.x, ink.y - doubt.y, ink.width + 2 * doubt.x,
+		                        ink.height + 2 * doubt.y };
+	return true;
+}
+
+static void prepare_text(const struct node *node, struct draw_list *list, bool is_urgent)
+{
+	struct text_cache *cache = ((const struct text_node *)node)->cache;
+	if (!list->may_put_off) {
+		if (cache->is_stale)
+			start_setting(cache);
+		if (cache->setter)
+			text_layout_finish(&cache->layout); /* for its glyphs' room */
+		set_until(cache, INT64_MAX);
+		return;
+	}
+	/* A text that changes faster than it is set would never show, if each change began anew. */
+	if (cache->is_stale && !cache->setter)
+		start_setting(cache);
+	if (!cache->setter)
+		return;
+	int64_t start = monotonic_now();
+	if (strlen(cache->shown) <= SHORT_TEXT)
+		set_until(cache, start + TIME_FOR_SHORT - list->time_preparing);
+	else if (is_urgent)
+		set_until(cache, start + TIME_FOR_LONG - list->time_preparing);
+	list->time_preparing += monotonic_now() - start;
+	if (cache->setter && list_is_empty(&cache->link))
+		list_append(&queue, &cache->link);
+	list->is_unfinished |= cache->setter || cache->is_stale;
+}
+
 static bool measure_text(const struct node *node, int64_t time, struct extent *extent)
 {
-	const struct text_layout *layout = layout_of((const struct text_node *)node);
+	const struct text_layout *layout = &((const struct text_node *)node)->cache->layout;
 	*extent = (struct extent){ .size = layout->size,
 		                   .bounds = snap(node, layout->size, layout->bounds) };
 	return true;
@@ -183,6 +281,8 @@ const struct node_type text_type = {
 	.base = { NODE_TYPE("text", struct text_node, text_properties),
 	          .help = "Words in a font, which can show variables", .check = check_text,
 	          .finish = finish_text },
+	.guess = guess_text,
+	.prepare = prepare_text,
 	.measure = measure_text,
 	.list_parts = list_glyphs,
 };

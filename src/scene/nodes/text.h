@@ -26,6 +26,10 @@ extern const struct node_type text_type;
  */
 struct text_node *text_node_add(struct object *parent, const char *name, const char *text);
 
+/* Texts that a frame has put off wait in one queue. Each frame gives it a share of its time. */
+bool texts_are_queued(void);
+void texts_work_on_queue(void);
+
 /* Whether a text at or under `object` shows a variable that is a key of `names`. */
 bool text_uses_variables(const struct object *object, const struct table *names);
 
