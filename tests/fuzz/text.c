@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "fuzz.h"
-#include "scene/effects/glsl.h"
+#include "scene/effects/glsl_period.h"
 #include "text/glyph_cache.h"
 #include "text/layout.h"
 #include "text/template.h"
@@ -43,7 +43,10 @@ static void lay_out(const char *text, const uint8_t choices[STYLE_SIZE])
 		.height = choices[3] & 0x80 ? INFINITY : choices[3] * 1.5,
 	};
 	struct text_layout layout = { 0 };
-	text_layout_set(&layout, text, &style);
+	struct text_setter *setter = text_setter_create(&layout, text, &style);
+	while (!text_setter_step(setter))
+		continue;
+	text_setter_destroy(setter);
 	REQUIRE(isfinite(layout.size.x) && isfinite(layout.size.y));
 	array_for_each(glyph, &layout.glyphs)
 		REQUIRE(glyph->image && isfinite(glyph->area.x) && isfinite(glyph->area.y));
@@ -61,6 +64,7 @@ static bool scan_shader(const char *text)
 		        glsl_find_uniform(&glsl, glsl.uniforms[i].name));
 	if (ok && glsl_mentions(&glsl, "extra") && !glsl_find_uniform(&glsl, "extra"))
 		ok = glsl_add_uniform(&glsl, "extra", GLSL_FLOAT, 1 + text[0] % 20u, &error);
+	REQUIRE(!ok || glsl_period(&glsl) >= 0);
 	glsl_finish(&glsl);
 	return ok;
 }
