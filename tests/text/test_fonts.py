@@ -143,6 +143,21 @@ def test_a_font_that_is_cut_short_is_refused_unless_its_letter_is_whole(daemon, 
                 assert_same_picture(daemon.screenshot(), letter)
 
 
+def test_a_bmfont_that_has_lost_its_kerning_is_refused(daemon, save):
+    counted = FNT.replace("kerning ", "kernings count=1\nkerning ").encode()
+    xml, binary = fnt_as_xml(), fnt_as_binary()
+    cuts = [whole[:length] for whole, start in [
+        (counted, counted.index(b"kernings") + 1), (xml, xml.index(b"<kerning")),
+        (binary, len(binary) - 14)] for length in range(start, len(whole.rstrip(b"\n")))]
+    half_a_pair = binary[:-15] + struct.pack("<BI", 5, 4) + binary[-10:-6]
+    daemon.show_stage(pixel("L"))
+    for content in *cuts, half_a_pair, FNT.replace("count=1", "count=3").encode():
+        daemon.refused("set", path="s/n0", font=save(content))
+    for count in b"count=-1", b"count=0", b"count=1":
+        miscounted = counted.replace(b"count=1", count).replace(b"chars " + count, b"chars count=9")
+        daemon.call("set", path="s/n0", font=save(miscounted.rstrip()))
+
+
 @pytest.mark.parametrize("content, cause", [
     (b"", "is empty"),
     (b"hello", "no TTF, OTF, BDF, PCF or BMFont"),

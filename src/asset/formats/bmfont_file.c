@@ -4,6 +4,7 @@
  */
 #include "asset/formats/bmfont_file.h"
 
+#include <ctype.h>
 #include <expat.h>
 #include <string.h>
 
@@ -54,6 +55,11 @@ static bool refuse_packed(struct error *error)
 {
 	return error_set(error,
 	                 "its characters are packed into colour channels; export it without");
+}
+
+static bool refuse_cut(struct error *error)
+{
+	return error_set(error, "the file is cut short");
 }
 
 /* A line of the text form, or an element: a name, and then key=value or key="value". */
@@ -164,6 +170,17 @@ static bool read_glyph(struct bmfont_file *file, struct tag *tag)
 	return add_glyph(file, glyph, tag->error);
 }
 
+static bool read_kerning(struct bmfont_file *file, struct tag *tag)
+{
+	int length;
+	if (!find_value(tag, "amount", &length))
+		return error_set(tag->error, "a kerning pair needs an \"amount\"");
+	struct bmfont_kerning kerning = { number(tag, "first", -1, MAX_CODE),
+		                          number(tag, "second", -1, MAX_CODE),
+		                          offset(tag, "amount") };
+	return add_kerning(file, kerning, tag->error);
+}
+
 static bool read_tag(struct bmfont_file *file, struct tag *tag)
 {
 	if (starts_with_word(tag->start, "char"))
@@ -171,11 +188,7 @@ static bool read_tag(struct bmfont_file *file, struct tag *tag)
 	if (starts_with_word(tag->start, "page"))
 		return read_page(file, tag);
 	if (starts_with_word(tag->start, "kerning"))
-		return add_kerning(file,
-		                   (struct bmfont_kerning){ number(tag, "first", -1, MAX_CODE),
-		                                            number(tag, "second", -1, MAX_CODE),
-		                                            offset(tag, "amount") },
-		                   tag->error);
+		return read_kerning(file, tag);
 	if (starts_with_word(tag->start, "info"))
 		file->font.own_size = abs(offset(tag, "size"));
 	if (!starts_with_word(tag->start, "common"))
@@ -185,8 +198,31 @@ static bool read_tag(struct bmfont_file *file, struct tag *tag)
 	return !number(tag, "packed", 0, 1) || refuse_packed(tag->error);
 }
 
+/* Whether a last line with no line end stops before the value of a key. */
+static bool ends_in_key(const struct tag *tag)
+{
+	const char *end = tag->end;
+	while (end > tag->start && end[-1] == ' ')
+		end--;
+	const char *word = end;
+	while (word > tag->start && isalpha((unsigned char)word[-1]))
+		word--;
+	return word < end && (word == tag->start || word[-1] == ' ');
+}
+
+/* Exporters miscount, so a count is believed only if the file ends among what it counts. */
+static long lines_owed(const struct tag *tag, long owed)
+{
+	if (!starts_with_word(tag->start, "chars") && !starts_with_word(tag->start, "kernings"))
+		return owed - (tag->start < tag->end);
+	int length;
+	const char *count = find_value(tag, "count", &length);
+	return !count ? 0 : length ? MAX(strtol(count, NULL, 10), 0) : 1;
+}
+
 static bool read_tags(struct bmfont_file *file, const char *text, int *line, struct error *error)
 {
+	long owed = 0;
 	struct tag tag = { .end = text, .ok = true, .error = error };
 	tag.is_xml = text[strspn(text, BLANKS)] == '<';
 	while (*tag.end) {
@@ -199,8 +235,11 @@ static bool read_tags(struct bmfont_file *file, const char *text, int *line, str
 			*line = line_number_at(text, tag.start);
 			return false;
 		}
+		owed = lines_owed(&inside, owed);
 	}
-	return true;
+	bool is_whole =
+		tag.is_xml ? strcasestr(text, "</font>") != NULL : owed <= 0 && !ends_in_key(&tag);
+	return is_whole || refuse_cut(error);
 }
 
 static int u16(const uint8_t *bytes)
@@ -250,7 +289,7 @@ static bool read_block(struct bmfont_file *file, int kind, const uint8_t *at, co
 			file,
 			(struct bmfont_kerning){ (int)u32(at), (int)u32(at + 4), s16(at + 8) },
 			error);
-	return ok;
+	return ok && ((kind != GLYPHS && kind != KERNINGS) || at == end || refuse_cut(error));
 }
 
 static bool read_blocks(struct bmfont_file *file, const uint8_t *bytes, size_t size,
@@ -262,7 +301,7 @@ static bool read_blocks(struct bmfont_file *file, const uint8_t *bytes, size_t s
 	for (const uint8_t *block = bytes + 4, *end = bytes + size, *next; block < end;
 	     block = next) {
 		if (end - block < 5 || u32(block + 1) > (size_t)(end - block - 5))
-			return error_set(error, "the file is cut short");
+			return refuse_cut(error);
 		next = block + 5 + u32(block + 1);
 		if (!read_block(file, block[0], block + 5, next, error))
 			return false;
