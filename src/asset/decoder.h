@@ -22,9 +22,11 @@ struct asset_decoder {
 	/* Returns the only reference; or NULL and an error, to which the caller adds the path. */
 	struct resource *(*decode)(const struct asset_input *input, struct error *error);
 	bool never_cached;
+	/* In place of all that, for what is no file. It cannot fail. */
+	struct resource *(*look_up)(struct file_access *access, const char *path);
 };
 
-extern const struct asset_decoder presence_decoder;
+extern const struct asset_decoder presence_decoder, folder_decoder;
 extern const struct asset_decoder sheet_decoder;
 extern const struct asset_decoder image_decoder, document_decoder;
 extern const struct asset_decoder text_decoder, font_decoder, palette_decoder;

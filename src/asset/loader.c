@@ -16,6 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "asset/access/notifier.h"
 #include "asset/decoder.h"
 #include "asset/workers.h"
 #include "base/alloc.h"
@@ -30,10 +31,12 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_PALETTE] = &palette_decoder, [ASSET_MAP] = &map_decoder,
 	[ASSET_TILESET] = &tileset_decoder, [ASSET_TEMPLATE] = &template_decoder,
 	[ASSET_SHEET] = &sheet_decoder,     [ASSET_PRESENCE] = &presence_decoder,
+	[ASSET_FOLDER] = &folder_decoder,
 };
 
 struct asset_loader {
 	struct workers *workers;
+	struct notifier *notifier;
 	struct cache cache;
 	struct memory_guard memory;
 	sd_event_source *trimmer;
@@ -43,6 +46,7 @@ struct asset_loader {
 /* A file's contents and what was asked of them, spelt out as a key. */
 struct identity {
 	char key[160];
+	struct file_stamp stamp;
 };
 
 /* What both tasks have. From submission to finish, the worker owns `error`. */
@@ -57,7 +61,8 @@ struct job {
 
 struct asset_load {
 	struct job job;
-	bool found, slow;
+	bool found, slow, is_fetched;
+	struct resource *looked_up;
 	struct file_fetch fetch;
 	struct decode *decode; /* the one it waits for, if any */
 	struct list link;      /* in decode.loads */
@@ -94,6 +99,7 @@ static bool identify(struct asset_input *input, struct identity *identity)
 	if (fstat(input->descriptor, &file) < 0)
 		return false;
 	input->size = file.st_size;
+	identity->stamp = file_stamp_of(&file);
 	const struct asset_query *query = input->query;
 	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x",
 	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
@@ -121,6 +127,7 @@ static bool open_input(struct job *job, struct asset_input *input, struct identi
 
 static void load_destroy(struct asset_load *load)
 {
+	resource_unref(load->looked_up);
 	job_finish(&load->job);
 	free(load);
 }
@@ -233,11 +240,15 @@ static struct decode *start_decode(const struct asset_load *load)
 static void run_search(struct task *task)
 {
 	struct asset_load *load = CONTAINER_OF(task, struct asset_load, job.task);
+	const struct asset_decoder *decoder = decoders[load->job.query.kind];
+	if (decoder->look_up) {
+		load->looked_up = decoder->look_up(load->job.access, load->job.query.path);
+		return;
+	}
 	struct asset_input input;
 	load->found = open_input(&load->job, &input, &load->job.identity);
 	if (!load->found)
 		return;
-	const struct asset_decoder *decoder = decoders[input.query->kind];
 	load->slow = input.size > SLOW_FILE_SIZE || (decoder->is_slow && decoder->is_slow(&input));
 	close(input.descriptor);
 }
@@ -254,6 +265,7 @@ static void finish_fetch(struct file_fetch *fetch, struct file_access *granted, 
 	}
 	file_access_unref(job->access);
 	job->access = granted;
+	load->is_fetched = true;
 	workers_submit(job->loader->workers, &job->task);
 }
 
@@ -265,6 +277,10 @@ static void finish_search(struct task *task)
 		return;
 	}
 
+	if (load->looked_up || (!load->found && load->is_fetched)) {
+		end_load(load, load->looked_up, &load->job.error);
+		return;
+	}
 	if (!load->found) {
 		load->fetch =
 			(struct file_fetch){ load->job.access, load->job.query.path,
@@ -301,6 +317,12 @@ struct asset_load *asset_load_start(struct asset_loader *loader, const struct as
 	return load;
 }
 
+struct file_stamp asset_load_stamp(const struct asset_load *load)
+{
+	return load->found && !load->is_fetched ? load->job.identity.stamp
+	                                        : (struct file_stamp){ 0 };
+}
+
 void asset_load_cancel(struct asset_load *load)
 {
 	if (!load)
@@ -332,6 +354,7 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 		return NULL;
 	struct asset_loader *loader = xcalloc(1, sizeof(*loader));
 	loader->workers = workers;
+	loader->notifier = notifier_create(loop);
 	cache_init(&loader->cache, CACHE_BUDGET);
 	if (!memory_guard_init(&loader->memory, &loader->cache, error)) {
 		asset_loader_destroy(loader);
@@ -352,6 +375,11 @@ struct workers *asset_loader_workers(const struct asset_loader *loader)
 	return loader->workers;
 }
 
+struct notifier *asset_loader_notifier(const struct asset_loader *loader)
+{
+	return loader->notifier;
+}
+
 struct memory_guard *asset_loader_memory(struct asset_loader *loader)
 {
 	return &loader->memory;
@@ -362,6 +390,7 @@ void asset_loader_destroy(struct asset_loader *loader)
 	if (!loader)
 		return;
 	workers_destroy(loader->workers);
+	notifier_destroy(loader->notifier);
 	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
 	cache_finish(&loader->cache);

@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "asset/access/access.h"
+#include "asset/access/stamp.h"
 #include "asset/memory.h"
 #include "base/asset_kind.h"
 #include "base/resource.h"
@@ -32,12 +33,16 @@ void asset_loader_destroy(struct asset_loader *loader);
 
 /* Its workers, for other work that must stay off the main thread. */
 struct workers *asset_loader_workers(const struct asset_loader *loader);
+/* For watches. It outlives the workers. */
+struct notifier *asset_loader_notifier(const struct asset_loader *loader);
 /* It fails the loads that would go past this. */
 struct memory_guard *asset_loader_memory(struct asset_loader *loader);
 
 /* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
 struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,
                                     struct file_access *access, asset_done_func *done, void *data);
+/* For `done`: what file_access_open gave for its path. */
+struct file_stamp asset_load_stamp(const struct asset_load *load);
 /* `done` is not called, and a decode that nobody else waits for stops early. Takes NULL. */
 void asset_load_cancel(struct asset_load *load);
 

@@ -3,34 +3,52 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/timer.h"
 
 #define WORKERS 3
+#define MAX_THREADS 32 /* with those that are stuck */
 #define NICENESS 10
+
+/* A worker that sleeps through nearly all of a patrol is stuck, as on a dead mount. */
+#define PATROL_PERIOD (500 * NS_PER_MS)
+#define LEAST_WORK (PATROL_PERIOD / 50)
+
+struct worker {
+	struct workers *workers;
+	pthread_t thread;
+	pid_t id;
+	struct task *task;
+	int64_t work_done; /* its CPU time at the last patrol, or 0 if its task is newer */
+	bool is_stuck;
+};
 
 /* The queued tasks of one owner. It is freed when it is found empty. */
 struct lane {
 	struct list link;
 	const void *owner;
 	struct list tasks;
+	const struct worker *awaited; /* is stuck on an earlier one, as these might be */
 };
 
 struct workers {
-	pthread_t threads[WORKERS];
+	struct worker threads[MAX_THREADS];
 	int thread_count;
 	int wakeup; /* an eventfd: `done` is not empty */
-	sd_event_source *source;
+	sd_event_source *source, *patrol;
+	int unfinished;
 
-	pthread_mutex_t lock; /* for all below, and each task's `link` and `queued` */
+	pthread_mutex_t lock; /* for all below, the threads, and each task's `link` and `queued` */
 	pthread_cond_t work_arrived;
 	struct list quick, slow; /* of lanes, the next to be served first */
 	struct list done;
-	int slow_running;
+	int running, slow_running, stuck; /* the first two leave out the last */
 	bool stopping;
 };
 
@@ -44,12 +62,20 @@ static struct task *take_first(struct list *tasks)
 	return task;
 }
 
-static struct lane *lane_for(struct list *lanes, const void *owner)
+static struct lane *find_lane(struct list *lanes, const void *owner)
 {
 	list_for_each(struct lane, lane, lanes, link)
-		if (lane->owner == owner)
+		if (lane->owner == owner && !list_is_empty(&lane->tasks))
 			return lane;
-	struct lane *lane = xcalloc(1, sizeof(*lane));
+	return NULL;
+}
+
+static struct lane *lane_for(struct list *lanes, const void *owner)
+{
+	struct lane *lane = find_lane(lanes, owner);
+	if (lane)
+		return lane;
+	lane = xcalloc(1, sizeof(*lane));
 	lane->owner = owner;
 	list_init(&lane->tasks);
 	list_append(lanes, &lane->link);
@@ -59,6 +85,9 @@ static struct lane *lane_for(struct list *lanes, const void *owner)
 static struct task *take_in_turn(struct list *lanes)
 {
 	list_for_each_safe(struct lane, lane, lanes, link) {
+		if (lane->awaited && lane->awaited->is_stuck && !list_is_empty(&lane->tasks))
+			continue;
+		lane->awaited = NULL;
 		struct task *task = take_first(&lane->tasks);
 		list_remove(&lane->link);
 		if (list_is_empty(&lane->tasks))
@@ -84,37 +113,132 @@ static void mark_done(struct workers *workers, struct task *task)
 	list_append(&workers->done, &task->link);
 }
 
-static struct task *wait_for_task(struct workers *workers)
+static struct task *take_task(struct workers *workers)
 {
-	while (!workers->stopping) {
-		struct task *task =
-			workers->slow_running < WORKERS - 1 ? take_in_turn(&workers->slow) : NULL;
-		if (task || (task = take_in_turn(&workers->quick))) {
-			workers->slow_running += task->slow;
-			return task;
-		}
-		pthread_cond_wait(&workers->work_arrived, &workers->lock);
+	if (workers->running == WORKERS)
+		return NULL;
+	struct task *task =
+		workers->slow_running < WORKERS - 1 ? take_in_turn(&workers->slow) : NULL;
+	return task ? task : take_in_turn(&workers->quick);
+}
+
+static void count_running(struct workers *workers, const struct task *task, int change)
+{
+	workers->running += change;
+	workers->slow_running += task->slow ? change : 0;
+}
+
+/* With the lock held. */
+static void run_task(struct worker *worker, struct task *task)
+{
+	struct workers *workers = worker->workers;
+	worker->task = task;
+	worker->work_done = 0;
+	count_running(workers, task, 1);
+	pthread_mutex_unlock(&workers->lock);
+	task->run(task);
+	pthread_mutex_lock(&workers->lock);
+	if (worker->is_stuck) {
+		workers->stuck--;
+		pthread_cond_broadcast(&workers->work_arrived);
+	} else {
+		count_running(workers, task, -1);
 	}
-	return NULL;
+	worker->is_stuck = false;
+	worker->task = NULL;
+	mark_done(workers, task);
 }
 
 static void *work(void *data)
 {
-	struct workers *workers = data;
+	struct worker *worker = data;
+	struct workers *workers = worker->workers;
 	pthread_setname_np(pthread_self(), "asset");
 	/* On Linux, each thread has a nice value of its own. */
 	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 
 	pthread_mutex_lock(&workers->lock);
-	for (struct task *task; (task = wait_for_task(workers));) {
-		pthread_mutex_unlock(&workers->lock);
-		task->run(task);
-		pthread_mutex_lock(&workers->lock);
-		workers->slow_running -= task->slow;
-		mark_done(workers, task);
+	worker->id = gettid();
+	while (!workers->stopping) {
+		struct task *task = take_task(workers);
+		if (task)
+			run_task(worker, task);
+		else
+			pthread_cond_wait(&workers->work_arrived, &workers->lock);
 	}
 	pthread_mutex_unlock(&workers->lock);
 	return NULL;
+}
+
+/* Returns a negative errno if it fails. */
+static int add_threads(struct workers *workers)
+{
+	/* Workers inherit the mask, which leaves all signals to the event loop. */
+	sigset_t all, previous;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &previous);
+	int result = 0;
+	while (result == 0 && workers->thread_count < MIN(WORKERS + workers->stuck, MAX_THREADS)) {
+		struct worker *worker = &workers->threads[workers->thread_count];
+		worker->workers = workers;
+		result = -pthread_create(&worker->thread, NULL, work, worker);
+		workers->thread_count += result == 0;
+	}
+	pthread_sigmask(SIG_SETMASK, &previous, NULL);
+	return result;
+}
+
+/* On a busy machine, a worker may also do nothing for want of a CPU. */
+static bool is_asleep(const struct worker *worker)
+{
+	char path[48], state = 'R';
+	snprintf(path, sizeof(path), "/proc/self/task/%d/stat", (int)worker->id);
+	FILE *file = fopen(path, "re");
+	bool is_known = file && fscanf(file, "%*s %*s %c", &state) == 1;
+	if (file)
+		fclose(file);
+	return is_known && state != 'R';
+}
+
+static bool has_stalled(struct worker *worker)
+{
+	clockid_t clock;
+	struct timespec time;
+	if (pthread_getcpuclockid(worker->thread, &clock) != 0 || clock_gettime(clock, &time) < 0)
+		return false;
+	int64_t before = worker->work_done;
+	worker->work_done = time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+	return before && worker->work_done - before < LEAST_WORK && is_asleep(worker);
+}
+
+static void give_up_on(struct worker *worker)
+{
+	struct workers *workers = worker->workers;
+	worker->is_stuck = true;
+	workers->stuck++;
+	count_running(workers, worker->task, -1);
+	struct lane *lanes[] = { find_lane(&workers->quick, worker->task->owner),
+		                 find_lane(&workers->slow, worker->task->owner) };
+	for (size_t i = 0; i < LENGTH(lanes); i++)
+		if (lanes[i])
+			lanes[i]->awaited = worker;
+	pthread_cond_broadcast(&workers->work_arrived);
+}
+
+static int handle_patrol(sd_event_source *timer, uint64_t now, void *data)
+{
+	struct workers *workers = data;
+	pthread_mutex_lock(&workers->lock);
+	for (int i = 0; i < workers->thread_count; i++) {
+		struct worker *worker = &workers->threads[i];
+		if (worker->task && !worker->is_stuck && has_stalled(worker))
+			give_up_on(worker);
+	}
+	add_threads(workers);
+	if (workers->unfinished > workers->stuck)
+		start_timer(timer, PATROL_PERIOD);
+	pthread_mutex_unlock(&workers->lock);
+	return 0;
 }
 
 /* Takes only what is done by now, so that busy workers cannot keep the loop here. */
@@ -126,8 +250,12 @@ static void finish_done_tasks(struct workers *workers)
 	list_remove(&workers->done);
 	pthread_mutex_unlock(&workers->lock);
 
-	for (struct task *task; (task = take_first(&done));)
+	for (struct task *task; (task = take_first(&done));) {
+		workers->unfinished--;
 		task->finish(task);
+	}
+	if (workers->unfinished == 0)
+		sd_event_source_set_enabled(workers->patrol, SD_EVENT_OFF);
 }
 
 static int handle_wakeup(sd_event_source *source, int wakeup, uint32_t events, void *data)
@@ -146,18 +274,7 @@ static int start(struct workers *workers, sd_event *loop)
 		return -errno;
 	int result = sd_event_add_io(loop, &workers->source, workers->wakeup, EPOLLIN,
 	                             handle_wakeup, workers);
-
-	/* Workers inherit the mask, which leaves all signals to the event loop. */
-	sigset_t all, previous;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
-	while (result >= 0 && workers->thread_count < WORKERS) {
-		result = -pthread_create(&workers->threads[workers->thread_count], NULL, work,
-		                         workers);
-		workers->thread_count += result == 0;
-	}
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
-	return result;
+	return result < 0 ? result : add_threads(workers);
 }
 
 struct workers *workers_create(sd_event *loop, struct error *error)
@@ -168,6 +285,8 @@ struct workers *workers_create(sd_event *loop, struct error *error)
 	list_init(&workers->quick);
 	list_init(&workers->slow);
 	list_init(&workers->done);
+	workers->patrol = add_timer(loop, handle_patrol, workers);
+	sd_event_source_set_enabled(workers->patrol, SD_EVENT_OFF);
 
 	int result = start(workers, loop);
 	if (result < 0) {
@@ -187,12 +306,13 @@ void workers_destroy(struct workers *workers)
 	pthread_mutex_unlock(&workers->lock);
 	pthread_cond_broadcast(&workers->work_arrived);
 	for (int i = 0; i < workers->thread_count; i++)
-		pthread_join(workers->threads[i], NULL);
+		pthread_join(workers->threads[i].thread, NULL);
 	finish_done_tasks(workers);
 	free_lanes(&workers->quick);
 	free_lanes(&workers->slow);
 
 	sd_event_source_disable_unref(workers->source);
+	sd_event_source_disable_unref(workers->patrol);
 	if (workers->wakeup >= 0)
 		close(workers->wakeup);
 	pthread_cond_destroy(&workers->work_arrived);
@@ -202,6 +322,9 @@ void workers_destroy(struct workers *workers)
 
 void workers_submit(struct workers *workers, struct task *task)
 {
+	workers->unfinished++;
+	if (sd_event_source_get_enabled(workers->patrol, NULL) == 0)
+		start_timer(workers->patrol, PATROL_PERIOD);
 	pthread_mutex_lock(&workers->lock);
 	task->queued = true;
 	struct lane *lane = lane_for(task->slow ? &workers->slow : &workers->quick, task->owner);

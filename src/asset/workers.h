@@ -7,7 +7,10 @@
 #include "base/error.h"
 #include "base/list.h"
 
-/* Threads that run tasks for the event loop's thread, which makes all the calls below. */
+/*
+ * Threads that run tasks for the event loop's thread, which makes all the calls below. One that is
+ * stuck in a task is replaced, and what that task's owner has queued waits for it.
+ */
 struct workers;
 
 struct task {

@@ -6,6 +6,7 @@ enum asset_kind {
 	ASSET_IMAGE,    /* gives a struct image */
 	ASSET_SHEET,    /* gives a struct sheet */
 	ASSET_PRESENCE, /* is opened but not read, and gives a bare resource */
+	ASSET_FOLDER,   /* is only looked up, and gives its settled name as a struct text_file */
 	ASSET_DOCUMENT, /* gives a struct document */
 	ASSET_FONT,     /* gives a struct font */
 	ASSET_TEXT,     /* gives a struct text_file */

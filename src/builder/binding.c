@@ -62,9 +62,11 @@ bool binding_prepare(struct transaction *transaction, const struct property *pro
 {
 	if (!binding || !binding_check(transaction->server, property, binding, &transaction->error))
 		return !binding;
-	binding->access = file_access_ref(file_set_lasting_access(&transaction->files));
-	binding->folder = xstrdup(transaction->source ? transaction->source->folder
-	                                              : transaction->files.folder);
+	struct file_set *files = &transaction->files;
+	struct file_access *access = file_set_lasting_access(files);
+	binding->access = access ? file_access_ref(access) : NULL;
+	binding->folder = file_set_settle(files, transaction->source ? transaction->source->folder
+	                                                             : files->folder);
 	binding->is_trusted = transaction->is_trusted;
 	return true;
 }
@@ -83,11 +85,10 @@ static void visit_requests(const struct binding *binding, const json_t *json,
 		visit_requests(binding, json_object_get(params, "requests"), visit, data);
 	} else if (file && (strcmp(method, "show") == 0 || strcmp(method, "push") == 0 ||
 	                    strcmp(method, "load") == 0)) {
-		char *folder = file_access_settle(binding->access, binding->folder);
-		char *path = file[0] == '/' ? xstrdup(file) : xasprintf("%s/%s", folder, file);
+		char *path =
+			file[0] == '/' ? xstrdup(file) : xasprintf("%s/%s", binding->folder, file);
 		visit(data, path);
 		free(path);
-		free(folder);
 	}
 }
 

@@ -72,12 +72,12 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
                     struct stage **stage)
 {
 	struct server *server = transaction->server;
+	struct file_access *access = file_set_lasting_access(&transaction->files);
 	uint64_t first_ask = transaction->files.asks;
 	if (!load_stage_file(transaction, path, name, stage))
 		return false;
 	if (transaction_is_waiting(transaction))
 		return true;
-	struct file_access *access = file_set_lasting_access(&transaction->files);
 	if (!file_watch_can_see(access, path))
 		return true;
 
@@ -88,7 +88,8 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
 	reload->transaction.is_trusted = transaction->is_trusted;
 	reload->path = xstrdup(path);
 	reload->stage = object_ref(&(*stage)->object);
-	reload->watch = file_watch_create(server->loop, access, handle_save, &reload->transaction);
+	reload->watch = file_watch_create(server->loop, server->loader, access, handle_save,
+	                                  &reload->transaction);
 	file_set_watch(&transaction->files, first_ask, reload->watch);
 	list_append(&server->reloads, &reload->link);
 	return true;

@@ -27,7 +27,7 @@ struct file_server {
 	int socket;
 	json_t *roots, *allowed;
 	json_t *watched;   /* from each path, as the daemon spelt it, to [our spelling, stamp] */
-	json_t *opened_at; /* from each such path to when it was last opened */
+	json_t *opened_as; /* from our spelling to the stamp that it had when last handed over */
 	int64_t told_at;   /* the daemon knows of all saves before this, on the real-time clock */
 	int64_t next_look; /* on the monotonic clock */
 };
@@ -81,22 +81,21 @@ static const char *find_allowed(struct file_server *server, const char *path)
 	return allowed_paths_find(server->allowed, path);
 }
 
-/* Differs after any save. NULL if there is no such file. */
-static json_t *stamp_of(const char *path, int64_t *changed_at)
+/* Differs after any save, and starts with the time of that. Null if there is no such file. */
+static json_t *stamp_of(const char *path)
 {
 	struct stat file;
 	if (stat(path, &file) < 0)
-		return NULL;
-	*changed_at = nanoseconds(file.st_ctim);
-	return json_pack("[III]", (json_int_t)file.st_ino, (json_int_t)file.st_size,
-	                 (json_int_t)*changed_at);
+		return json_null();
+	return json_pack("[III]", (json_int_t)nanoseconds(file.st_ctim), (json_int_t)file.st_ino,
+	                 (json_int_t)file.st_size);
 }
 
 static void open_for_daemon(struct file_server *server, const char *wanted)
 {
 	const char *path = find_allowed(server, wanted), *cause = NULL;
 	if (path)
-		json_object_set_new_nocheck(server->opened_at, wanted, json_integer(real_now()));
+		json_object_set_new_nocheck(server->opened_as, path, stamp_of(path));
 	int descriptor = path ? open_regular_file(path, &cause) : -1;
 	if (descriptor >= 0) {
 		send_packet(server, "ok", "", descriptor);
@@ -112,13 +111,13 @@ static void watch(struct file_server *server, const char *wanted)
 		json_object_get(server->watched, wanted) ? NULL : find_allowed(server, wanted);
 	if (!path)
 		return;
-	int64_t changed_at = 0;
-	json_t *stamp = stamp_of(path, &changed_at);
+	json_t *stamp = stamp_of(path), *known = json_object_get(server->opened_as, path);
 	json_object_set_new_nocheck(server->watched, wanted,
-	                            json_pack("[oo?]", json_string_nocheck(path), stamp));
-	json_int_t opened_at = json_integer_value(json_object_get(server->opened_at, wanted));
+	                            json_pack("[oo]", json_string_nocheck(path), stamp));
+	json_int_t changed_at = json_integer_value(json_array_get(stamp, 0));
 	/* On a board with no battery for its clock, old files may lie in the future. */
-	if (changed_at > (opened_at ? opened_at : server->told_at) && changed_at < real_now())
+	if (known ? !json_equal(stamp, known)
+	          : changed_at > server->told_at && changed_at < real_now())
 		send_packet(server, "saved ", wanted, -1);
 }
 
@@ -127,9 +126,8 @@ static void look_for_saves(struct file_server *server)
 	const char *wanted;
 	json_t *file;
 	json_object_foreach(server->watched, wanted, file) {
-		int64_t changed_at;
-		json_t *stamp = stamp_of(json_string_value(json_array_get(file, 0)), &changed_at);
-		if (stamp && !json_equal(stamp, json_array_get(file, 1))) {
+		json_t *stamp = stamp_of(json_string_value(json_array_get(file, 0)));
+		if (!json_equal(stamp, json_array_get(file, 1))) {
 			json_array_set(file, 1, stamp);
 			server->told_at = real_now();
 			send_packet(server, "saved ", wanted, -1);
@@ -159,7 +157,7 @@ static void file_server_destroy(struct file_server *server)
 	json_decref(server->roots);
 	json_decref(server->allowed);
 	json_decref(server->watched);
-	json_decref(server->opened_at);
+	json_decref(server->opened_as);
 	free(server);
 }
 
@@ -220,9 +218,15 @@ int file_server_start(enum file_server_kind kind, const json_t *roots, struct er
 			.roots = json_deep_copy(roots),
 			.allowed = json_deep_copy(roots),
 			.watched = json_object(),
-			.opened_at = json_object(),
+			.opened_as = json_object(),
 			.told_at = real_now(),
 		};
+		const char *key;
+		json_t *root;
+		json_object_foreach(server->roots, key, root) {
+			const char *path = json_string_value(root);
+			json_object_set_new_nocheck(server->opened_as, path, stamp_of(path));
+		}
 		cause = kind == FILE_SERVER_PROCESS ? start_process(server) : start_thread(server);
 		if (cause == 0)
 			return ends[1];

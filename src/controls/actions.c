@@ -121,9 +121,7 @@ static void begin(struct action *action)
 	transaction_init(transaction, action->actions->server, run_calls, handle_ready);
 	transaction->serial = ++transaction->server->last_serial;
 	transaction->is_trusted = binding->is_trusted;
-	char *folder = file_access_settle(binding->access, binding->folder);
-	file_set_reset(&transaction->files, file_access_renew(binding->access, folder));
-	free(folder);
+	file_set_reset(&transaction->files, file_access_renew(binding->access, binding->folder));
 }
 
 static void try_running(struct action *action)

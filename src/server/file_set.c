@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "asset/formats/text.h"
 #include "base/alloc.h"
 
 struct file_entry {
@@ -9,7 +10,7 @@ struct file_entry {
 	struct file_set *files;
 	char *key, *path;
 	enum asset_kind kind;
-	struct timespec read_at; /* on the real-time clock, as files are stamped */
+	struct file_stamp read_as;
 	uint64_t last_ask;
 	struct asset_load *load;
 	struct resource *content;
@@ -64,16 +65,36 @@ struct file_access *file_set_access(struct file_set *files)
 	return files->access;
 }
 
+/* That examines the rights too. */
+static const char *look_up_folder(struct file_set *files, const char *folder)
+{
+	struct resource *name;
+	file_set_get(files, &(struct asset_query){ .kind = ASSET_FOLDER, .path = folder }, &name,
+	             &(struct error){ 0 });
+	return name ? text_from_resource(name) : NULL;
+}
+
 struct file_access *file_set_lasting_access(struct file_set *files)
 {
-	if (!files->lasting_access)
-		files->lasting_access = file_access_renew(file_set_access(files), files->folder);
+	struct file_access *access = file_set_access(files);
+	if (!files->lasting_access &&
+	    (file_access_is_examined(access) || look_up_folder(files, "/")))
+		files->lasting_access = file_access_renew(access, files->folder);
 	return files->lasting_access;
+}
+
+char *file_set_settle(struct file_set *files, const char *folder)
+{
+	if (file_access_settles_at_once(file_set_access(files), folder))
+		return file_access_settle(files->access, folder);
+	const char *name = look_up_folder(files, folder);
+	return name ? xstrdup(name) : NULL;
 }
 
 static void file_loaded(void *data, struct resource *content, const struct error *error)
 {
 	struct file_entry *file = data;
+	file->read_as = asset_load_stamp(file->load);
 	file->load = NULL;
 	file->content = content;
 	if (!content)
@@ -97,7 +118,6 @@ bool file_set_get(struct file_set *files, const struct asset_query *query,
 		file->key = key;
 		file->kind = query->kind;
 		file->path = xstrdup(query->path);
-		clock_gettime(CLOCK_REALTIME, &file->read_at);
 		file->load = asset_load_start(files->loader, query, file_set_access(files),
 		                              file_loaded, file);
 		files->loading++;
@@ -111,9 +131,8 @@ bool file_set_get(struct file_set *files, const struct asset_query *query,
 
 void file_set_watch(const struct file_set *files, uint64_t first_ask, struct file_watch *watch)
 {
-	file_watch_begin(watch);
 	list_for_each(struct file_entry, file, &files->all, link)
-		if (file->last_ask >= first_ask)
-			file_watch_add(watch, file->path, file->read_at);
-	file_watch_end(watch);
+		if (file->last_ask >= first_ask && file->kind != ASSET_FOLDER)
+			file_watch_add(watch, file->path, file->load ? NULL : &file->read_as);
+	file_watch_commit(watch);
 }

@@ -35,8 +35,13 @@ void file_set_keep(struct file_set *files, struct resource *resource);
 
 /* How they are opened. The result is borrowed. */
 struct file_access *file_set_access(struct file_set *files);
+
+/* These two may have to look at the disk. They then give NULL, and wait as for a file. */
+
 /* The same rights for what outlasts the transaction, with no more held open than need be. */
 struct file_access *file_set_lasting_access(struct file_set *files);
+/* As file_access_settle. */
+char *file_set_settle(struct file_set *files, const char *folder);
 
 /*
  * Gives a borrowed `content`, or NULL while it loads, which it starts if need be. Returns false if

@@ -62,8 +62,8 @@ static void show_failure(struct startup *startup)
 	startup->placeholder = stage;
 	if (startup->watches)
 		startup->watch =
-			file_watch_create(transaction->server->loop, transaction->files.access,
-		                          handle_save, transaction);
+			file_watch_create(transaction->server->loop, transaction->server->loader,
+		                          transaction->files.access, handle_save, transaction);
 }
 
 static void try_loading(struct transaction *transaction)

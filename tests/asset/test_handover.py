@@ -159,6 +159,23 @@ def test_saves_are_seen_after_the_command_has_returned(service, home):
     wait_until(lambda: len(home.file_servers()) == 1, "the first file server to end")
 
 
+@pytest.mark.parametrize("is_public", [False, True])
+def test_a_switched_link_and_a_lost_picture_are_seen(service, home, is_public):
+    for name, color in ("1", RED), ("2", GREEN):
+        for file in home.save(f"{name}/a.png", color), home.save(f"{name}/s.json", stage("a.png")):
+            os.chmod(file, 0o644 if is_public else 0o600)
+        (home.path / name).chmod(0o755 if is_public else 0o700)
+    (home.path / "current").symlink_to("1")
+    home.run("show", "current/s.json")
+    (home.path / "next").symlink_to("2")
+    (home.path / "next").replace(home.path / "current")
+    wait_until(lambda: row(service) == [GREEN], "the link's new target")
+    os.remove(home.path / "2/a.png")
+    while (event := service.next_event())["method"] != "reload_failed":
+        pass
+    assert "a.png: No such file" in event["params"]["message"]
+
+
 def test_one_file_server_stays_holds_nothing_and_ends_with_the_daemon(public):
     own = Service(public)
     home = Home(public, own.socket_path)

@@ -1,18 +1,21 @@
 """Stage files that are saved again while they are loaded."""
 
+import contextlib
 import json
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD, PATIENCE, solid, wait_until, write_png
+from harness import BUILD, PATIENCE, preloading, solid, wait_until, write_png
 
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
 EVENTS = ["stage_reloaded", "reload_failed"]
 PAST_THE_QUIET_TIME = 0.3
+IN_CLOSE_WRITE, ANY_EVENT = 0x8, 0xfff
 
 
 def stage(color):
@@ -39,10 +42,14 @@ def await_event(daemon, name):
     return event["params"]
 
 
-def watches(daemon):
+def watches(daemon, events=IN_CLOSE_WRITE):
+    """How many folders are watched for any of these."""
     daemon.sync()
-    infos = Path(f"/proc/{daemon.process.pid}/fdinfo").iterdir()
-    return sum(info.read_text().count("inotify wd:") for info in infos)
+    masks = []
+    for info in Path(f"/proc/{daemon.process.pid}/fdinfo").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            masks += re.findall(r"^inotify wd:.* mask:(\w+) ", info.read_text(), re.MULTILINE)
+    return sum(bool(int(mask, 16) & events) for mask in masks)
 
 
 @pytest.fixture
@@ -118,6 +125,94 @@ def test_a_link_is_followed(daemon, file):
     assert corner(daemon) == GREEN
 
 
+def picture_stage(file, color):
+    file.write_text('{"children": [{"name": "a", "type": "sprite", "image": "a.png"}]}')
+    return Path(write_png(file.with_name("a.png"), solid(4, 4, color)))
+
+
+def test_a_link_or_a_folder_above_the_file_may_be_switched(daemon, tmp_path):
+    for name, color in ("1", RED), ("2", GREEN), ("3", BLUE):
+        (tmp_path / name / "game").mkdir(parents=True)
+        picture_stage(tmp_path / name / "game/s.json", color)
+    (tmp_path / "current").symlink_to("1")
+    daemon.call("subscribe", events=EVENTS)
+    subprocess.run([BUILD / "scanstage", "--socket", daemon.socket_path, "show",
+                    tmp_path / "current/game/s.json"], check=True, capture_output=True)
+    (tmp_path / "next").symlink_to("2")
+    (tmp_path / "next").replace(tmp_path / "current")
+    wait_until(lambda: corner(daemon) == GREEN, "the link's new target")
+    time.sleep(PAST_THE_QUIET_TIME)
+    (tmp_path / "2").rename(tmp_path / "old")
+    (tmp_path / "3").rename(tmp_path / "2")
+    wait_until(lambda: corner(daemon) == BLUE, "the new folder")
+
+
+def test_a_picture_that_is_never_left_alone_updates(daemon, file):
+    picture = picture_stage(file, RED)
+    show(daemon, file)
+    deadline = time.monotonic() + PATIENCE
+    while corner(daemon) != GREEN:
+        assert time.monotonic() < deadline
+        write_png(picture, solid(4, 4, GREEN))
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("spoil", [
+    os.remove, lambda path: os.truncate(path, 20), lambda path: path.rename(f"{path}~")],
+    ids=["deleted", "truncated", "moved"])
+def test_a_picture_that_is_lost_is_reported(daemon, file, spoil):
+    picture = picture_stage(file, RED)
+    show(daemon, file)
+    for color in GREEN, RED:
+        spoil(picture)
+        assert "a.png" in await_event(daemon, "reload_failed")["message"]
+        assert corner(daemon) != color
+        write_png(picture, solid(4, 4, color))
+        wait_until(lambda: corner(daemon) == color, "the picture to be back")
+        daemon.take_events()
+
+
+@pytest.fixture
+def mounted(start_daemon, tmp_path):
+    """A daemon, a folder on a mount, and the file that kills the mount while it exists."""
+    mount, dead = tmp_path / "mount", tmp_path / "dead"
+    mount.mkdir()
+    env = {**preloading("dead_mount.c", tmp_path), "MOUNT": str(mount), "MOUNT_DEAD": str(dead)}
+    yield start_daemon(env=env), mount, dead
+    dead.unlink(missing_ok=True)
+
+
+def test_the_main_thread_never_touches_a_mount(mounted):
+    daemon, mount, dead = mounted
+    (mount / "sub").mkdir()
+    binding = {"method": "show", "params": {"file": "other.json"}}
+    (mount / "s.json").write_text(json.dumps({"background": "#f00", "on": {"start": binding}}))
+    (mount / "other.json").write_text(stage(GREEN))
+    subprocess.run([BUILD / "scanstage", "--socket", daemon.socket_path, "show",
+                    mount / "sub/../s.json"], check=True, capture_output=True)
+    dead.touch()
+    daemon.connect().send("inject", button="start")
+    assert corner(daemon) == RED
+    dead.unlink()
+    wait_until(lambda: corner(daemon) == GREEN, "the mount to be back")
+    by_rename(mount / "other.json", stage(BLUE))
+    wait_until(lambda: corner(daemon) == BLUE, "the saved stage")
+
+
+def test_a_dead_mount_holds_up_only_those_who_need_it(mounted, png):
+    daemon, mount, dead = mounted
+    sprites = [{"name": f"n{i}", "type": "sprite",
+                "image": write_png(mount / f"{i}.png", solid(1, 1, RED))} for i in range(40)]
+    dead.touch()
+    other = daemon.connect()
+    request = other.send("add", path="far", type="stage", children=sprites)
+    daemon.sync()
+    daemon.call("show", image=png(solid(32, 24, GREEN)))
+    assert corner(daemon) == GREEN
+    dead.unlink()
+    other.result(request)
+
+
 def test_neighbours_cause_no_reload(daemon, file):
     show(daemon, file)
     file.with_name("notes.txt").write_text("no stage")
@@ -130,14 +225,14 @@ def test_the_watch_lasts_as_long_as_the_stage(daemon, file):
     remove = {"method": "remove", "params": {"path": "s"}}
     mistake = {"method": "remove", "params": {"path": "nothing"}}
     daemon.refused("batch", requests=[load, mistake])
-    assert watches(daemon) == 0
+    wait_until(lambda: watches(daemon, ANY_EVENT) == 0, "the watch to end")
     for method, params in [("remove", {"path": "s"}), ("add", {"path": "s", "type": "stage"}),
                            ("load", {"file": file, "watch": False})]:
         daemon.call("load", file=file)
         daemon.refused("batch", requests=[remove, mistake])
-        assert watches(daemon) == 1
+        wait_until(lambda: watches(daemon) == 1, "the watch")
         daemon.call(method, **params)
-        assert watches(daemon) == 0
+        wait_until(lambda: watches(daemon, ANY_EVENT) == 0, "the watch to end")
 
 
 def test_a_first_stage_with_a_mistake_is_shown_once_mended(start_daemon, file):
@@ -152,7 +247,9 @@ def test_a_first_stage_with_a_mistake_is_shown_once_mended(start_daemon, file):
 
 @pytest.mark.parametrize("flags, count", [((), 1), (("--watch", "false"), 0)])
 def test_the_first_stage_is_watched_unless_told(start_daemon, file, flags, count):
-    assert watches(start_daemon("--stage", file, *flags)) == count
+    daemon = start_daemon("--stage", file, *flags)
+    daemon.screenshot()
+    wait_until(lambda: watches(daemon) == count, "the watch")
 
 
 def test_a_reload_brings_in_no_shader_that_a_client_could_not(start_daemon, file):

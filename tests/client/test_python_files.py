@@ -116,6 +116,13 @@ def test_a_file_server_gives_only_regular_files_that_the_request_leads_to(tmp_pa
         assert ask("pipe") == "error not a regular file"
         assert ask("gone") == "error No such file or directory"
 
+        for name in "page.png", "R&D.png":
+            server.send(f"watch {tmp_path}/{name}".encode())
+            if name == "page.png":
+                assert ask("secret") == "no"  # so the watch has begun
+            os.remove(tmp_path / name)
+            assert server.recv(1000).decode() == f"saved {tmp_path}/{name}"
+
 
 def test_pip_installs_it_and_leaves_the_daemons_build_alone(tmp_path):
     for tool in "pip", "setuptools", "wheel":

@@ -18,7 +18,7 @@ int confined_open(const struct file_access *access, const char *path,
 int real_open(const struct file_access *access, const char *path,
               struct error *error) __asm__("__real_file_access_open");
 void confined_watch(struct file_watch *watch, const char *path,
-                    struct timespec read_at) __asm__("__wrap_file_watch_add");
+                    const struct file_stamp *read_as) __asm__("__wrap_file_watch_add");
 char *confined_realpath(const char *path, char *resolved) __asm__("__wrap_realpath");
 int confined_stat(const char *path, struct stat *file) __asm__("__wrap_stat64");
 
@@ -74,7 +74,7 @@ int confined_open(const struct file_access *access, const char *path, struct err
 }
 
 /* Nothing is ever saved, and to close an inotify descriptor takes milliseconds. */
-void confined_watch(struct file_watch *watch, const char *path, struct timespec read_at)
+void confined_watch(struct file_watch *watch, const char *path, const struct file_stamp *read_as)
 {
 }
 

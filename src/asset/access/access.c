@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,8 +16,12 @@
 #include "base/table.h"
 
 struct grant {
+	unsigned references;
 	char *path; /* as clean_path gives it */
 	int descriptor;
+	/* What file_access_examine has found. */
+	atomic_bool is_folder;
+	atomic_bool is_needless; /* it gives nothing that our own rights do not */
 };
 
 struct file_access {
@@ -24,7 +30,8 @@ struct file_access {
 	ARRAY(struct grant *) grants;
 	struct table grants_by_path;
 	struct file_client *client;
-	struct file_access *spares;
+	struct file_access *spares; /* for when the file server has gone; main thread only */
+	atomic_bool needs_examining;
 };
 
 static char *absolute_folder(const char *folder)
@@ -50,15 +57,21 @@ struct file_access *file_access_ref(struct file_access *access)
 	return access;
 }
 
+static void grant_unref(struct grant *grant)
+{
+	if (--grant->references > 0)
+		return;
+	close(grant->descriptor);
+	free(grant->path);
+	free(grant);
+}
+
 void file_access_unref(struct file_access *access)
 {
 	if (!access || --access->references > 0)
 		return;
-	array_for_each(grant, &access->grants) {
-		close((*grant)->descriptor);
-		free((*grant)->path);
-		free(*grant);
-	}
+	array_for_each(grant, &access->grants)
+		grant_unref(*grant);
 	array_finish(&access->grants);
 	table_finish(&access->grants_by_path);
 	file_client_unref(access->client);
@@ -94,8 +107,9 @@ const char *file_access_folder(const struct file_access *access)
 void file_access_receive(struct file_access *access, sd_event *loop, const char *path,
                          int descriptor)
 {
-	struct stat file;
-	if (strcmp(path, "*") == 0 && fstat(descriptor, &file) == 0 && S_ISSOCK(file.st_mode)) {
+	int type;
+	if (strcmp(path, "*") == 0 &&
+	    getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){ sizeof(type) }) == 0) {
 		file_client_unref(access->client);
 		access->client = file_client_create(loop, descriptor);
 	} else {
@@ -103,12 +117,20 @@ void file_access_receive(struct file_access *access, sd_event *loop, const char 
 	}
 }
 
+static void share(struct file_access *access, struct grant *grant)
+{
+	grant->references++;
+	*array_push(&access->grants) = grant;
+	table_put(&access->grants_by_path, grant->path, grant);
+}
+
 void file_access_grant(struct file_access *access, const char *path, int descriptor)
 {
 	struct grant *grant = xcalloc(1, sizeof(*grant));
-	*grant = (struct grant){ .path = clean_path(access, path), .descriptor = descriptor };
-	*array_push(&access->grants) = grant;
-	table_put(&access->grants_by_path, grant->path, grant);
+	grant->path = clean_path(access, path);
+	grant->descriptor = descriptor;
+	share(access, grant);
+	access->needs_examining = true;
 }
 
 struct file_client *file_access_client(const struct file_access *access)
@@ -116,33 +138,49 @@ struct file_client *file_access_client(const struct file_access *access)
 	return file_client_is_connected(access->client) ? access->client : NULL;
 }
 
-/* A spare is a copy of a fetched file's descriptor, for when the file server has gone. */
-static int apply_spare(const struct file_fetch *fetch, int descriptor, const char *cause)
+/* The grant for `clean` itself, or else for the nearest folder above it. */
+static struct grant *find_grant(const struct file_access *access, const char *clean)
 {
-	struct file_access *access = fetch->access;
+	char *prefix = xstrdup(clean);
+	size_t length = strlen(prefix);
+	struct grant *grant;
+	while (!(grant = table_get(&access->grants_by_path, prefix)) && length > 0) {
+		length = parent_length(prefix, length);
+		prefix[length] = '\0';
+	}
+	free(prefix);
+	return grant;
+}
+
+static struct file_access *need_spares(struct file_access *access)
+{
 	if (!access->spares)
 		access->spares = file_access_create(access->folder);
-	char *clean = clean_path(access, fetch->path);
-	const struct grant *spare = table_get(&access->spares->grants_by_path, clean);
+	return access->spares;
+}
+
+static struct grant *find_spare(const struct file_access *access, const char *path)
+{
+	char *clean = clean_path(access, path);
+	struct grant *spare = access->spares ? find_grant(access->spares, clean) : NULL;
 	free(clean);
-	if (spare)
-		return descriptor < 0 && !cause ? fcntl(spare->descriptor, F_DUPFD_CLOEXEC, 0)
-		                                : descriptor;
-	int copy = descriptor >= 0 && fetch->is_for_later ? descriptor_copy(descriptor) : -1;
-	if (copy >= 0)
-		file_access_grant(access->spares, fetch->path, copy);
-	return descriptor;
+	return spare;
 }
 
 static void end_fetch(void *data, int descriptor, const char *cause)
 {
 	struct file_fetch *fetch = data;
+	struct grant *spare = find_spare(fetch->access, fetch->path);
 	struct file_access *granted = NULL;
 	fetch->pending = NULL;
-	descriptor = apply_spare(fetch, descriptor, cause);
 	if (descriptor >= 0) {
-		granted = file_access_create("/");
+		granted = file_access_create(fetch->access->folder);
 		file_access_grant(granted, fetch->path, descriptor);
+		if (fetch->is_for_later && !spare && !descriptor_is_reserved(descriptor))
+			share(need_spares(fetch->access), granted->grants.items[0]);
+	} else if (spare && !cause) {
+		granted = file_access_create(fetch->access->folder);
+		share(granted, spare);
 	}
 	fetch->done(fetch, granted, cause);
 }
@@ -156,20 +194,6 @@ void file_fetch_start(struct file_fetch *fetch)
 	else
 		end_fetch(fetch, -1, NULL);
 	free(path);
-}
-
-/* The grant for `clean` itself, or else for the nearest folder above it. */
-static const struct grant *find_grant(const struct file_access *access, const char *clean)
-{
-	char *prefix = xstrdup(clean);
-	size_t length = strlen(prefix);
-	const struct grant *grant;
-	while (!(grant = table_get(&access->grants_by_path, prefix)) && length > 0) {
-		length = parent_length(prefix, length);
-		prefix[length] = '\0';
-	}
-	free(prefix);
-	return grant;
 }
 
 static int open_with_own_rights(const struct file_access *access, const char *path,
@@ -210,10 +234,52 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 	return descriptor;
 }
 
-static bool is_folder(const struct grant *grant)
+static void examine(struct grant *grant)
 {
-	struct stat file;
-	return fstat(grant->descriptor, &file) == 0 && S_ISDIR(file.st_mode);
+	struct stat granted, own;
+	if (fstat(grant->descriptor, &granted) < 0)
+		return;
+	bool is_reached = !path_is_descriptor(grant->path) && stat(grant->path, &own) == 0 &&
+	                  granted.st_dev == own.st_dev && granted.st_ino == own.st_ino;
+	grant->is_folder = S_ISDIR(granted.st_mode);
+	grant->is_needless = grant->is_folder
+	                             ? is_reached || faccessat(grant->descriptor, ".", X_OK, 0) < 0
+	                             : is_reached && access(grant->path, R_OK) == 0;
+}
+
+void file_access_examine(struct file_access *access)
+{
+	array_for_each(grant, &access->grants)
+		if (access->needs_examining)
+			examine(*grant);
+	access->needs_examining = false;
+}
+
+bool file_access_is_examined(const struct file_access *access)
+{
+	return !access->needs_examining;
+}
+
+bool file_access_settles_at_once(const struct file_access *access, const char *folder)
+{
+	char *full = file_access_full_path(access, folder);
+	bool climbs = strstr(full, "/..");
+	free(full);
+	return !climbs;
+}
+
+char *file_access_settle(const struct file_access *access, const char *folder)
+{
+	char *clean = clean_path(access, folder), *full = file_access_full_path(access, folder);
+	const struct grant *grant = find_grant(access, clean);
+	/* Outside a grant, only the kernel knows where ".." leads after a symbolic link. */
+	char *real = !file_access_settles_at_once(access, folder) && (!grant || grant->is_needless)
+	                     ? realpath(full, NULL)
+	                     : NULL;
+	char *settled = real ? real : xstrdup(*clean ? clean : "/");
+	free(full);
+	free(clean);
+	return settled;
 }
 
 static bool is_in_granted_folder(const struct file_access *access, const struct grant *grant)
@@ -222,49 +288,28 @@ static bool is_in_granted_folder(const struct file_access *access, const struct 
 	                         grant->path);
 	const struct grant *above = find_grant(access, parent);
 	free(parent);
-	return above && is_folder(above);
+	return above && above->is_folder;
 }
 
-char *file_access_settle(const struct file_access *access, const char *folder)
+static void pass_on(const struct file_access *access, struct file_access *renewed)
 {
-	char *clean = clean_path(access, folder), *full = file_access_full_path(access, folder);
-	/* Outside a grant, only the kernel knows where ".." leads after a symbolic link. */
-	char *real =
-		strstr(full, "/..") && !find_grant(access, clean) ? realpath(full, NULL) : NULL;
-	char *settled = real ? real : xstrdup(*clean ? clean : "/");
-	free(full);
-	free(clean);
-	return settled;
-}
-
-static bool is_within_own_rights(const struct grant *grant)
-{
-	struct stat granted, own;
-	return fstat(grant->descriptor, &granted) == 0 && stat(grant->path, &own) == 0 &&
-	       granted.st_dev == own.st_dev && granted.st_ino == own.st_ino;
-}
-
-static bool is_needed_later(const struct file_access *access, const struct grant *grant)
-{
-	if (!is_folder(grant))
-		return !file_client_is_connected(access->client) &&
-		       !is_in_granted_folder(access, grant);
-	bool can_enter = faccessat(grant->descriptor, ".", X_OK, 0) == 0;
-	return can_enter && !is_within_own_rights(grant);
+	bool is_served = file_access_client(renewed);
+	array_for_each(item, &access->grants) {
+		struct grant *grant = *item;
+		bool has_other_way =
+			!grant->is_folder && (is_served || is_in_granted_folder(access, grant));
+		if (!grant->is_needless && !has_other_way)
+			share(is_served ? need_spares(renewed) : renewed, grant);
+	}
 }
 
 struct file_access *file_access_renew(const struct file_access *access, const char *folder)
 {
 	struct file_access *renewed = file_access_create(folder);
 	renewed->client = file_client_ref(access->client);
-	array_for_each(item, &access->grants) {
-		const struct grant *grant = *item;
-		if (!is_needed_later(access, grant))
-			continue;
-		int descriptor = descriptor_copy(grant->descriptor);
-		if (descriptor >= 0)
-			file_access_grant(renewed, *grant->path ? grant->path : "/", descriptor);
-	}
+	pass_on(access, renewed);
+	if (access->spares)
+		pass_on(access->spares, renewed);
 	return renewed;
 }
 
@@ -279,4 +324,9 @@ char *file_access_locate(const struct file_access *access, const char *path)
 		                  clean + strlen(grant->path));
 	free(clean);
 	return place;
+}
+
+char *file_access_locate_spare(const struct file_access *access, const char *path)
+{
+	return find_spare(access, path) ? file_access_locate(access->spares, path) : NULL;
 }

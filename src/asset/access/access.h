@@ -46,15 +46,25 @@ struct file_fetch {
 /* Calls `done` once, which may be at once. */
 void file_fetch_start(struct file_fetch *fetch);
 
+/* On a worker: finds out what the descriptors that were handed over are good for. */
+void file_access_examine(struct file_access *access);
+bool file_access_is_examined(const struct file_access *access);
+
 /*
- * The same rights for reading again later, with relative paths that start at `folder`. A file's
- * descriptor would go on leading to what an editor has replaced, so it is left out if there is
- * another way to the file. So is a folder's that adds nothing to our own rights, since it would
- * keep its file system from being unmounted.
+ * The same rights for reading again later, with relative paths that start at `folder`. `access`
+ * must have been examined. A descriptor would go on leading to what has since been replaced, and
+ * keep its file system from being unmounted. So a file's is left out if there is another way to the
+ * file, and a folder's if it adds nothing to our own rights. The file server comes before those
+ * that are left.
  */
 struct file_access *file_access_renew(const struct file_access *access, const char *folder);
-/* A name for `folder` with no "." or "..", which would pile up as file leads to file. Free it. */
+
+/*
+ * A name for `folder` with no "." or "..", which would pile up as file leads to file. Free it.
+ * Unless it settles at once, this is for a worker, and `access` must have been examined.
+ */
 char *file_access_settle(const struct file_access *access, const char *folder);
+bool file_access_settles_at_once(const struct file_access *access, const char *folder);
 
 /* The rest is for watch.c. */
 
@@ -63,5 +73,7 @@ struct file_client *file_access_client(const struct file_access *access);
 /* A name by which the kernel finds `path` while `access` lives, or NULL for a bare descriptor. Free
  * it. */
 char *file_access_locate(const struct file_access *access, const char *path);
+/* The same for when the file server has gone, or NULL if there is no other way then. */
+char *file_access_locate_spare(const struct file_access *access, const char *path);
 
 #endif

@@ -9,8 +9,6 @@
 
 #include "base/alloc.h"
 
-#define MAX_LINKS 40 /* as in the kernel */
-
 static int fail_with_errno(struct error *error)
 {
 	error_format(error, "%s", strerror(errno));

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define MAX_LINKS 40 /* as in the kernel */
+
 /* Both give a new descriptor for reading, or -1. All but regular files are refused at once. */
 
 /* A relative `path` starts at the folder `base`, as with openat. */

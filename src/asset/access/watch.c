@@ -1,161 +1,185 @@
 #include "asset/access/watch.h"
 
 #include <errno.h>
-#include <jansson.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
-#include "base/alloc.h"
-#include "base/clock.h"
-#include "base/list.h"
+#include "asset/access/notifier.h"
+#include "asset/workers.h"
+#include "base/array.h"
 #include "base/log.h"
-#include "base/table.h"
 #include "base/timer.h"
 
 /* One save can be several writes and renames, and an export several files. */
 #define QUIET_TIME (100 * NS_PER_MS)
+/* After this, the next whole file is enough. After twice this, anything is. */
+#define LONGEST_WAIT (400 * NS_PER_MS)
+/* A reading is left to end, or files that are saved faster than they decode would never show. */
+#define LONGEST_READING (10 * NS_PER_SECOND)
+#define MANY_FILES 64
 
-#define FILE_EVENTS (IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE)
-#define FOLDER_EVENTS (IN_MOVE_SELF | IN_DELETE_SELF)
-
-struct folder {
-	struct list link;
-	struct file_watch *watch;
+struct watched_file {
 	char *path;
-	sd_event_source *source;
-	json_t *names; /* a set */
+	char *places[2]; /* as file_access_locate and file_access_locate_spare give them */
+	bool was_read;
+	struct file_stamp read_as;
+
+	/* What the worker finds. */
+	struct file_stamp stamp;
+	bool is_missing;
+	int fault; /* an errno, if it cannot be watched */
+};
+
+/* A worker's look at the files. Nothing else here touches the disk. */
+struct survey {
+	struct task task;
+	struct file_watch *watch; /* unless the task is cancelled */
+	struct notifier *notifier;
+	int descriptor;
+	struct file_access *access;
+	ARRAY(struct watched_file) files;
+	json_t *marks;
 };
 
 struct file_watch {
-	sd_event *loop;
-	sd_event_source *timer;
+	struct asset_loader *loader;
+	struct file_access *access;
 	void (*changed)(void *data);
 	void *data;
-	struct list folders, old_folders;
-	struct table by_path;
-	struct file_access *access;
-	struct save_listener listener;
+	struct survey *next, *running;
+	struct notifier_listener local;
+	struct save_listener remote;
 	json_t *served; /* a set of the paths that the file server watches for us */
+	sd_event_source *timer;
+	int64_t first_change, reading_until; /* 0 if there is none */
 	bool has_warned;
 };
 
-static int handle_quiet(sd_event_source *timer, uint64_t now, void *data)
+static void stop_survey(struct file_watch *watch)
+{
+	if (watch->running)
+		workers_cancel(asset_loader_workers(watch->loader), &watch->running->task);
+	watch->running = NULL;
+}
+
+static int handle_timer(sd_event_source *timer, uint64_t time, void *data)
 {
 	struct file_watch *watch = data;
+	if (monotonic_now() < watch->reading_until) {
+		start_timer(timer, QUIET_TIME);
+		return 0;
+	}
+	stop_survey(watch);
+	watch->first_change = 0;
+	watch->reading_until = monotonic_now() + LONGEST_READING;
 	watch->changed(watch->data);
 	return 0;
 }
 
-static void note_save(struct file_watch *watch)
+static void note_change(struct file_watch *watch, bool is_whole)
 {
-	sd_event_source_set_time_relative(watch->timer, QUIET_TIME / NS_PER_US);
-	sd_event_source_set_enabled(watch->timer, SD_EVENT_ONESHOT);
+	int64_t now = monotonic_now();
+	if (!watch->first_change)
+		watch->first_change = now;
+	int64_t left = watch->first_change + (is_whole ? 1 : 2) * LONGEST_WAIT - now;
+	start_timer(watch->timer, MAX(MIN(left, QUIET_TIME), 0));
 }
 
-/* An event with no name is of the folder itself, or says that the kernel has lost some. */
-static int handle_event(sd_event_source *source, const struct inotify_event *event, void *data)
+static void handle_local_change(struct notifier_listener *listener, bool is_whole)
 {
-	struct folder *folder = data;
-	if (event->len == 0 || json_object_get(folder->names, event->name))
-		note_save(folder->watch);
-	return 0;
-}
-
-static void destroy_folders(struct list *folders)
-{
-	list_for_each_safe(struct folder, folder, folders, link) {
-		sd_event_source_disable_unref(folder->source);
-		json_decref(folder->names);
-		free(folder->path);
-		free(folder);
-	}
-	list_init(folders);
-}
-
-/* Returns NULL and sets errno. */
-static struct folder *need_folder(struct file_watch *watch, const char *path)
-{
-	struct folder *folder = table_get(&watch->by_path, path);
-	if (folder)
-		return folder;
-	folder = xcalloc(1, sizeof(*folder));
-	int result = sd_event_add_inotify(watch->loop, &folder->source, path,
-	                                  FILE_EVENTS | FOLDER_EVENTS | IN_ONLYDIR, handle_event,
-	                                  folder);
-	if (result < 0) {
-		free(folder);
-		errno = -result;
-		return NULL;
-	}
-	folder->watch = watch;
-	folder->names = json_object();
-	folder->path = xstrdup(path);
-	list_append(&watch->folders, &folder->link);
-	table_put(&watch->by_path, folder->path, folder);
-	return folder;
-}
-
-/* If its folder is missing, it is the coming of that folder that is awaited. */
-static bool watch_name(struct file_watch *watch, const char *path, struct error *error)
-{
-	char *parent = xstrdup(path), *slash;
-	struct folder *folder;
-	do {
-		slash = strrchr(parent, '/');
-		*slash = '\0';
-		folder = need_folder(watch, *parent ? parent : "/");
-	} while (!folder && *parent && (errno == ENOENT || errno == ENOTDIR));
-
-	if (folder)
-		json_object_set_new_nocheck(folder->names, slash + 1, json_true());
-	else
-		error_format(error, "%s",
-		             errno == ENOSPC ? "too many watches; raise fs.inotify.max_user_watches"
-		                             : strerror(errno));
-	free(parent);
-	return folder;
-}
-
-static bool is_before(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
-/* On a board with no battery for its clock, old files may lie in the future. */
-static bool was_saved_since(const char *path, struct timespec time)
-{
-	struct stat file;
-	struct timespec now;
-	return stat(path, &file) == 0 && clock_gettime(CLOCK_REALTIME, &now) == 0 &&
-	       is_before(time, file.st_ctim) && is_before(file.st_ctim, now);
-}
-
-static bool watch_place(struct file_watch *watch, const char *path, struct timespec read_at,
-                        struct error *error)
-{
-	/* A symbolic link can be pointed elsewhere, and what it points at can be saved. */
-	struct stat file;
-	bool is_link = lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
-	char *target = is_link ? realpath(path, NULL) : NULL;
-	bool ok = watch_name(watch, path, error) && (!target || watch_name(watch, target, error));
-	free(target);
-	if (ok && was_saved_since(path, read_at))
-		note_save(watch);
-	return ok;
-}
-
-/* A link may lead to a folder that we cannot watch. */
-static bool is_in_plain_sight(const char *place)
-{
-	struct stat file;
-	return lstat(place, &file) == 0 && S_ISREG(file.st_mode);
+	note_change(CONTAINER_OF(listener, struct file_watch, local), is_whole);
 }
 
 static void handle_served_save(struct save_listener *listener, const char *path)
 {
-	struct file_watch *watch = CONTAINER_OF(listener, struct file_watch, listener);
+	struct file_watch *watch = CONTAINER_OF(listener, struct file_watch, remote);
 	if (json_object_get(watch->served, path))
-		note_save(watch);
+		note_change(watch, true);
+}
+
+static void survey_file(struct survey *survey, struct watched_file *file)
+{
+	const char *place = file->places[0], *spare = file->places[1];
+	file->fault = place ? notifier_trace(survey->descriptor, place, survey->marks) : 0;
+	if (spare)
+		file->fault = notifier_trace(survey->descriptor, spare, survey->marks);
+
+	struct stat status;
+	int descriptor = file_access_open(survey->access, file->path, &(struct error){ 0 });
+	bool is_open = descriptor >= 0 && fstat(descriptor, &status) == 0;
+	file->stamp = is_open ? file_stamp_of(&status) : (struct file_stamp){ 0 };
+	file->is_missing = !is_open && place && stat(place, &status) < 0 && errno == ENOENT;
+	if (descriptor >= 0)
+		close(descriptor);
+}
+
+static void run_survey(struct task *task)
+{
+	struct survey *survey = CONTAINER_OF(task, struct survey, task);
+	survey->marks = json_object();
+	array_for_each(file, &survey->files)
+		if (!task->cancelled)
+			survey_file(survey, file);
+}
+
+static void take_finding(struct file_watch *watch, const struct watched_file *file)
+{
+	struct file_client *client = file_access_client(watch->access);
+	bool is_open = !file_stamp_equal(file->stamp, (struct file_stamp){ 0 });
+	/* A sandbox may hide from us what the file server can see. */
+	bool is_sure = is_open || (file->is_missing && !client);
+	if (file->was_read && is_sure && !file_stamp_equal(file->stamp, file->read_as))
+		note_change(watch, false);
+
+	if (client && (!is_open || file->fault)) {
+		char *full = file_access_full_path(watch->access, file->path);
+		if (!json_object_get(watch->served, full))
+			file_client_watch(client, &watch->remote, full);
+		json_object_set_new_nocheck(watch->served, full, json_true());
+		free(full);
+	} else if (file->fault && !watch->has_warned) {
+		log_info("%s will not be reloaded on save: cannot watch its folder: %s", file->path,
+		         file->fault == ENOSPC
+		                 ? "too many watches; raise fs.inotify.max_user_watches"
+		                 : strerror(file->fault));
+		watch->has_warned = true;
+	}
+}
+
+static void survey_destroy(struct survey *survey)
+{
+	if (!survey)
+		return;
+	array_for_each(file, &survey->files) {
+		free(file->path);
+		free(file->places[0]);
+		free(file->places[1]);
+	}
+	array_finish(&survey->files);
+	file_access_unref(survey->access);
+	free(survey);
+}
+
+static void finish_survey(struct task *task)
+{
+	struct survey *survey = CONTAINER_OF(task, struct survey, task);
+	json_t *marks = survey->marks;
+	survey->marks = NULL;
+	if (task->cancelled) {
+		notifier_drop(survey->notifier, marks);
+		survey_destroy(survey);
+		return;
+	}
+
+	struct file_watch *watch = survey->watch;
+	json_object_clear(watch->served);
+	array_for_each(file, &survey->files)
+		take_finding(watch, file);
+	if (notifier_listen(survey->notifier, &watch->local, marks)) {
+		workers_submit(asset_loader_workers(watch->loader), task);
+	} else {
+		watch->running = NULL;
+		survey_destroy(survey);
+	}
 }
 
 bool file_watch_can_see(const struct file_access *access, const char *path)
@@ -166,57 +190,55 @@ bool file_watch_can_see(const struct file_access *access, const char *path)
 	return has_place;
 }
 
-void file_watch_add(struct file_watch *watch, const char *path, struct timespec read_at)
+void file_watch_add(struct file_watch *watch, const char *path, const struct file_stamp *read_as)
 {
-	struct error error;
-	char *place = file_access_locate(watch->access, path);
-	struct file_client *client = file_access_client(watch->access);
-	bool is_watched = place && watch_place(watch, place, read_at, &error);
-	if (client && !(is_watched && is_in_plain_sight(place))) {
-		char *full = file_access_full_path(watch->access, path);
-		if (!json_object_get(watch->served, full))
-			file_client_watch(client, &watch->listener, full);
-		json_object_set_new_nocheck(watch->served, full, json_true());
-		free(full);
-	} else if (place && !is_watched && !watch->has_warned) {
-		log_info("%s will not be reloaded on save: cannot watch its folder: %s", path,
-		         error.message);
-		watch->has_warned = true;
-	}
-	free(place);
+	if (!watch->next)
+		watch->next = xcalloc(1, sizeof(*watch->next));
+	*array_push(&watch->next->files) = (struct watched_file){
+		.path = xstrdup(path),
+		.places = { file_access_locate(watch->access, path),
+		            file_access_locate_spare(watch->access, path) },
+		.was_read = read_as,
+		.read_as = read_as ? *read_as : (struct file_stamp){ 0 },
+	};
 }
 
-void file_watch_begin(struct file_watch *watch)
+void file_watch_commit(struct file_watch *watch)
 {
-	json_object_clear(watch->served);
-	list_for_each_safe(struct folder, folder, &watch->folders, link) {
-		table_remove(&watch->by_path, folder->path);
-		list_remove(&folder->link);
-		list_append(&watch->old_folders, &folder->link);
-	}
+	stop_survey(watch);
+	watch->reading_until = 0;
+	struct survey *survey = watch->running = watch->next;
+	watch->next = NULL;
+	if (!survey)
+		return;
+	survey->task.run = run_survey;
+	survey->task.finish = finish_survey;
+	survey->task.owner = watch;
+	survey->task.slow = survey->files.count > MANY_FILES;
+	survey->watch = watch;
+	survey->notifier = asset_loader_notifier(watch->loader);
+	survey->descriptor = notifier_descriptor(survey->notifier);
+	survey->access = file_access_ref(watch->access);
+	workers_submit(asset_loader_workers(watch->loader), &survey->task);
 }
 
-void file_watch_end(struct file_watch *watch)
-{
-	destroy_folders(&watch->old_folders);
-}
-
-struct file_watch *file_watch_create(sd_event *loop, struct file_access *access,
-                                     void (*changed)(void *data), void *data)
+struct file_watch *file_watch_create(sd_event *loop, struct asset_loader *loader,
+                                     struct file_access *access, void (*changed)(void *data),
+                                     void *data)
 {
 	struct file_watch *watch = xcalloc(1, sizeof(*watch));
 	*watch = (struct file_watch){
-		.loop = loop,
+		.loader = loader,
+		.access = file_access_ref(access),
 		.changed = changed,
 		.data = data,
-		.access = file_access_ref(access),
-		.listener.saved = handle_served_save,
+		.local.changed = handle_local_change,
+		.remote.saved = handle_served_save,
 		.served = json_object(),
 	};
-	list_init(&watch->listener.link);
-	list_init(&watch->folders);
-	list_init(&watch->old_folders);
-	watch->timer = add_timer(loop, handle_quiet, watch);
+	list_init(&watch->local.link);
+	list_init(&watch->remote.link);
+	watch->timer = add_timer(loop, handle_timer, watch);
 	return watch;
 }
 
@@ -224,10 +246,11 @@ void file_watch_destroy(struct file_watch *watch)
 {
 	if (!watch)
 		return;
-	table_finish(&watch->by_path);
-	destroy_folders(&watch->folders);
+	stop_survey(watch);
+	survey_destroy(watch->next);
+	notifier_listen(asset_loader_notifier(watch->loader), &watch->local, NULL);
 	sd_event_source_disable_unref(watch->timer);
-	list_remove(&watch->listener.link);
+	list_remove(&watch->remote.link);
 	json_decref(watch->served);
 	file_access_unref(watch->access);
 	free(watch);

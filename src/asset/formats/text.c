@@ -12,6 +12,14 @@ static void destroy(struct resource *resource)
 	free(file);
 }
 
+struct resource *text_file_create(char *text)
+{
+	struct text_file *file = xcalloc(1, sizeof(*file));
+	file->resource = (struct resource){ .references = 1, .destroy = destroy };
+	file->text = text;
+	return &file->resource;
+}
+
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct asset_bytes bytes;
@@ -23,9 +31,7 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 		free(bytes.data);
 		return NULL;
 	}
-	struct text_file *file = xcalloc(1, sizeof(*file));
-	*file = (struct text_file){ { .references = 1, .destroy = destroy }, bytes.data };
-	return &file->resource;
+	return text_file_create(bytes.data);
 }
 
 /* Two saves of one size can share a modification time, and reading again costs little. */

@@ -12,6 +12,9 @@ struct text_file {
 	char *text; /* without a byte order mark */
 };
 
+/* Takes over `text`. */
+struct resource *text_file_create(char *text);
+
 static inline const char *text_from_resource(struct resource *resource)
 {
 	return CONTAINER_OF(resource, struct text_file, resource)->text;

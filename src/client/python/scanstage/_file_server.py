@@ -63,9 +63,10 @@ class _FileServer:
         peer.setblocking(True)
         self._socket = peer
         self._roots = self._allowed = roots
-        # By path as the daemon spelt it: our spelling and stamp, and when it was last opened.
+        # By path as the daemon spelt it: our spelling and stamp.
         self._watched: dict[str, tuple[str, object]] = {}
-        self._opened_at: dict[str, int] = {}
+        # By our spelling: the stamp that it had when last handed over.
+        self._opened_as = {path: _stamp_of(path) for path in roots.values()}
         self._told_at = time.time_ns()  # the daemon knows of all saves before this
 
     def serve(self) -> None:
@@ -105,7 +106,7 @@ class _FileServer:
         path = self._find_allowed(wanted)
         if path is None:
             return self._send("no")
-        self._opened_at[wanted] = time.time_ns()
+        self._opened_as[path] = _stamp_of(path)
         try:
             descriptor = _allowed_paths.open_regular(path)
         except OSError as error:
@@ -122,13 +123,14 @@ class _FileServer:
         stamp = _stamp_of(path)
         self._watched[wanted] = path, stamp
         # On a board with no battery for its clock, old files may lie in the future.
-        if stamp and self._opened_at.get(wanted, self._told_at) < stamp[0] < time.time_ns():
+        is_recent = stamp and self._told_at < stamp[0] < time.time_ns()
+        if (stamp != self._opened_as[path]) if path in self._opened_as else is_recent:
             self._send(f"saved {wanted}")
 
     def _look_for_saves(self) -> None:
         for wanted, (path, known) in self._watched.items():
             stamp = _stamp_of(path)
-            if stamp and stamp != known:
+            if stamp != known:
                 self._watched[wanted] = path, stamp
                 self._told_at = time.time_ns()
                 self._send(f"saved {wanted}")
