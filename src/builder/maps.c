@@ -215,6 +215,42 @@ bool map_load(struct transaction *transaction, struct file_value *file)
 	return ok || error_prefix(error, "%s", file->path);
 }
 
+/* An edit is dropped if its tile has gone, or there is no room for it. */
+static void copy_chunk_edits(struct level *level, struct tile_grid *grid,
+                             const struct tile_chunk *chunk, const struct tile_grid *original)
+{
+	for (int i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++) {
+		int x = chunk->x * CHUNK_SIZE + i % CHUNK_SIZE;
+		int y = chunk->y * CHUNK_SIZE + i / CHUNK_SIZE;
+		uint32_t cell = chunk->cells[i];
+		if (cell != tile_grid_get(original, x, y) &&
+		    (!cell || level_look(level, cell, 0, &(struct tile_look){ 0 })))
+			tile_grid_set(grid, x, y, cell, &level->spare_chunks,
+			              &(struct tile_edit){ 0 });
+	}
+}
+
+void map_copy_edits(struct resource *to, const struct resource *from)
+{
+	struct level *level = level_from_resource(to);
+	const struct level *old = (const struct level *)from;
+	for (size_t i = 0; level && old && i < old->map->layers.count; i++) {
+		const struct map_layer *layer = &old->map->layers.items[i];
+		/* Two layers may have one name. */
+		bool has_stayed = i < level->map->layers.count &&
+		                  strcmp(level->map->layers.items[i].path, layer->path) == 0;
+		int index = has_stayed ? (int)i
+		                       : tile_map_find_layer(level->map, layer->path,
+		                                             &(struct error){ 0 });
+		if (index < 0 || level->map->layers.items[index].kind != LAYER_TILES)
+			continue;
+		array_for_each(chunk, &old->layers[i].grid.chunks)
+			if (!chunk->borrowed)
+				copy_chunk_edits(level, &level->layers[index].grid, chunk,
+				                 &layer->grid);
+	}
+}
+
 void map_report(const struct object *object, json_t *json)
 {
 	if (object->type != &tilemap_type.base)

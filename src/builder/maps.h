@@ -18,6 +18,9 @@ struct loaded_map {
 /* Gives `file` a new loaded_map, unless some of the request's files are still loading. */
 bool map_load(struct transaction *transaction, struct file_value *file);
 
+/* Repeats in a new loaded_map what set_tile has done to an old one. Either may be NULL. */
+void map_copy_edits(struct resource *to, const struct resource *from);
+
 /* Fills in what `get` reports of a tilemap's map. Leaves other objects alone. */
 void map_report(const struct object *object, json_t *json);
 

@@ -1,6 +1,9 @@
 #include "builder/reload.h"
 
+#include "asset/formats/document.h"
 #include "base/log.h"
+#include "builder/refresh.h"
+#include "draw/hash.h"
 #include "server/events.h"
 #include "server/value.h"
 
@@ -10,6 +13,9 @@ struct reload {
 	struct file_watch *watch;
 	char *path;
 	struct stage *stage;
+	/* What that was built from. */
+	uint64_t text_hash;
+	json_t *paths;
 };
 
 static void reload_destroy(struct reload *reload)
@@ -18,6 +24,7 @@ static void reload_destroy(struct reload *reload)
 	transaction_finish(&reload->transaction);
 	file_watch_destroy(reload->watch);
 	object_unref(&reload->stage->object);
+	json_decref(reload->paths);
 	free(reload->path);
 	free(reload);
 }
@@ -35,19 +42,59 @@ void reload_report(struct server *server, const char *path, const struct stage *
 	                         failure ? text_to_json(failure->message) : NULL));
 }
 
+/* Gives 0 while the file is being read. */
+static bool hash_text(struct transaction *transaction, const char *path, uint64_t *hash)
+{
+	struct resource *content;
+	bool ok = transaction_load(transaction,
+	                           &(struct asset_query){ .kind = ASSET_DOCUMENT, .path = path },
+	                           &content);
+	const struct document *document = content ? document_from_resource(content) : NULL;
+	*hash = document ? hash_bytes(document->length, document->text, document->length) : 0;
+	return ok;
+}
+
+static void adopt(struct reload *reload, struct stage *stage, struct transaction *builder,
+                  uint64_t first_ask)
+{
+	object_unref((struct object *)reload->stage);
+	reload->stage = object_ref(&stage->object);
+	hash_text(builder, reload->path, &reload->text_hash);
+	json_decref(reload->paths);
+	reload->paths = file_set_paths(&builder->files, first_ask);
+}
+
 static bool load_again(struct transaction *transaction)
 {
 	struct reload *reload = CONTAINER_OF(transaction, struct reload, transaction);
+	uint64_t hash;
+	if (!hash_text(transaction, reload->path, &hash))
+		return false;
+	if (hash == reload->text_hash)
+		return refresh_files(transaction, &reload->stage->object, reload->paths);
+
 	struct stage *stage;
 	if (!load_stage_file(transaction, reload->path, reload->stage->object.name, &stage))
 		return false;
 	if (transaction_is_waiting(transaction))
 		return true;
 	/* Before the commit, which ends a reload whose stage has gone. */
-	object_unref(&reload->stage->object);
-	reload->stage = object_ref(&stage->object);
+	adopt(reload, stage, transaction, 0);
 	transaction_commit(transaction);
 	return true;
+}
+
+/* A file that a client has put aside for now may be back by the next save. */
+static void watch_again(struct reload *reload)
+{
+	const struct file_set *files = &reload->transaction.files;
+	json_t *read = file_set_paths(files, 0), *unused;
+	const char *path;
+	json_object_foreach(reload->paths, path, unused)
+		if (!json_object_get(read, path))
+			file_watch_add(reload->watch, path, NULL);
+	json_decref(read);
+	file_set_watch(files, 0, reload->watch);
 }
 
 static void try_reloading(struct transaction *transaction)
@@ -56,7 +103,7 @@ static void try_reloading(struct transaction *transaction)
 	enum try_outcome outcome = transaction_try(transaction);
 	if (outcome == TRY_WAITING)
 		return;
-	file_set_watch(&transaction->files, 0, reload->watch);
+	watch_again(reload);
 	reload_report(transaction->server, reload->path, reload->stage,
 	              outcome == TRY_ROLLED_BACK ? &transaction->error : NULL);
 	transaction_forget(transaction);
@@ -87,7 +134,7 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
 	reload->transaction.screen = transaction->screen;
 	reload->transaction.is_trusted = transaction->is_trusted;
 	reload->path = xstrdup(path);
-	reload->stage = object_ref(&(*stage)->object);
+	adopt(reload, *stage, transaction, first_ask);
 	reload->watch = file_watch_create(server->loop, server->loader, access, handle_save,
 	                                  &reload->transaction);
 	file_set_watch(&transaction->files, first_ask, reload->watch);

@@ -4,8 +4,9 @@
 #include "builder/stage_file.h"
 
 /*
- * As load_stage_file. It loads the stage again whenever its file, or one that this names, is saved,
- * for as long as the stage or what a reload puts in its place is in the scene.
+ * As load_stage_file. It builds the stage again whenever its file is changed, and swaps in the
+ * contents of any other file that is saved. That lasts as long as the stage, or what a reload puts
+ * in its place, is in the scene.
  */
 bool load_and_watch(struct transaction *transaction, const char *path, const char *name,
                     struct stage **stage);

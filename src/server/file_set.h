@@ -1,6 +1,8 @@
 #ifndef SERVER_FILE_SET_H
 #define SERVER_FILE_SET_H
 
+#include <jansson.h>
+
 #include "asset/access/watch.h"
 #include "asset/loader.h"
 #include "base/array.h"
@@ -50,7 +52,9 @@ char *file_set_settle(struct file_set *files, const char *folder);
 bool file_set_get(struct file_set *files, const struct asset_query *query,
                   struct resource **content, struct error *error);
 
-/* Has `watch` look after those that have been asked for since `asks` was `first_ask`, alone. */
+/* A new set of the paths that have been asked for since `asks` was `first_ask`. */
+json_t *file_set_paths(const struct file_set *files, uint64_t first_ask);
+/* Adds those to `watch`, and commits it. */
 void file_set_watch(const struct file_set *files, uint64_t first_ask, struct file_watch *watch);
 
 #endif

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import tiled
 from harness import BUILD, PATIENCE, preloading, solid, wait_until, write_png
 
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
@@ -170,6 +171,50 @@ def test_a_picture_that_is_lost_is_reported(daemon, file, spoil):
         write_png(picture, solid(4, 4, color))
         wait_until(lambda: corner(daemon) == color, "the picture to be back")
         daemon.take_events()
+
+
+def test_a_saved_picture_keeps_what_clients_added_and_set(daemon, file, png):
+    picture = picture_stage(file, RED)
+    show(daemon, file)
+    daemon.call("add", path="s/mine", type="sprite", image=png(solid(1, 1, BLUE)), x=9)
+    daemon.call("set", path="s/a", scale=2)
+    daemon.call("animate", path="s/mine", to={"x": 19}, ms=100)
+    for color in RED, GREEN:
+        write_png(picture, solid(4, 4, color))
+        by_rename(file, file.read_text())
+        await_event(daemon, "stage_reloaded")
+    wait_until(lambda: corner(daemon) == GREEN, "the saved picture")
+    daemon.call("step", ms=100)
+    assert daemon.screenshot()[0, [7, 8, 19]].tolist() == [GREEN, [0, 0, 0], BLUE]
+
+
+def test_a_saved_tile_set_keeps_the_cells_that_clients_set(daemon, file):
+    def save_sheet(second):
+        write_png(file.with_name("sheet.png"), [[RED] * 8 + [second] * 8] * 8)
+
+    save_sheet(GREEN)
+    file.with_name("m.tmj").write_text(json.dumps(tiled.level(tiled.layer([[1, 1]]))))
+    file.write_text('{"children": [{"name": "m", "type": "tilemap", "map": "m.tmj"}]}')
+    show(daemon, file)
+    daemon.call("set_tile", path="s/m", layer="ground", x=0, y=0, gid=2)
+    save_sheet(BLUE)
+    await_event(daemon, "stage_reloaded")
+    assert daemon.screenshot()[0, [0, 8]].tolist() == [BLUE, RED]
+
+
+def test_a_saved_shader_keeps_its_uniforms_and_animations(daemon, file):
+    code = "uniform float a, b; vec4 effect(vec2 uv) { return vec4(%s, 1.0); }"
+    file.with_name("e.glsl").write_text(code % "a, b, 0.0")
+    file.write_text(json.dumps({"effects": [{
+        "type": "shader", "file": "e.glsl", "animations": [{"to": {"b": 1}, "ms": 100}]}]}))
+    show(daemon, file)
+    daemon.call("set", path="s/effects/0", a=1)
+    daemon.call("step", ms=100)
+    by_rename(file.with_name("e.glsl"), code % "0.0, a, b")
+    await_event(daemon, "stage_reloaded")
+    assert corner(daemon) == GREEN
+    daemon.call("step", ms=100)
+    assert corner(daemon) == [0, 255, 255]
 
 
 @pytest.fixture

@@ -89,9 +89,9 @@ static bool rewind_values(struct object *object, size_t index)
 	return ok;
 }
 
-static struct animation *copy_animation(const struct animation *model)
+static struct animation *copy_animation(const struct animation *model, struct object *object)
 {
-	struct animation *animation = animation_create(model->object, model->count);
+	struct animation *animation = animation_create(object, model->count);
 	animation->name = model->name ? xstrdup(model->name) : NULL;
 	animation->timing = model->timing;
 	animation->done = model->done;
@@ -99,6 +99,36 @@ static struct animation *copy_animation(const struct animation *model)
 	for (size_t i = 0; i < model->count; i++)
 		animation->channels[i].tween = model->channels[i].tween;
 	return animation;
+}
+
+static const struct property *counterpart(const struct object *heir, const struct property *old)
+{
+	const struct property *property = property_find_in(heir->type->tables, old->name);
+	return property && property->type == old->type && property->count == old->count ? property
+	                                                                                : NULL;
+}
+
+void autoplay_inherit(struct object *heir, const struct object *old)
+{
+	if (!old->autoplay)
+		return;
+	array_for_each(model, &old->autoplay->animations) {
+		struct animation *animation = copy_animation(*model, heir);
+		bool applies = true;
+		for (size_t i = 0; i < animation->count; i++) {
+			struct tween *tween = &animation->channels[i].tween;
+			tween->property = counterpart(heir, tween->property);
+			applies &= tween->property != NULL;
+		}
+		(applies ? autoplay_add : animation_destroy)(animation);
+	}
+	if (!heir->autoplay)
+		return;
+	array_for_each(first, &heir->autoplay->first_values)
+		array_for_each(older, &old->autoplay->first_values)
+			if (counterpart(heir, older->property) == first->property)
+				first->value = older->value;
+	heir->autoplay->played = true; /* so that it starts from those */
 }
 
 static void play(struct autoplay *autoplay, struct stage *stage)
@@ -110,7 +140,7 @@ static void play(struct autoplay *autoplay, struct stage *stage)
 	autoplay->played = true;
 	list_remove(&autoplay->link);
 	array_for_each(model, &autoplay->animations)
-		animation_queue(copy_animation(*model), stage);
+		animation_queue(copy_animation(*model, autoplay->object), stage);
 }
 
 static void play_under(struct object *object, struct stage *stage)

@@ -12,6 +12,9 @@
  */
 void autoplay_add(struct animation *animation);
 
+/* Gives a new effect those of the one that it replaces, where it has their properties. */
+void autoplay_inherit(struct object *heir, const struct object *old);
+
 /* Puts back what the stage's animations have changed, and plays them all from the beginning. */
 void autoplay_restart(struct stage *stage);
 /* Plays those that never have been. Returns whether there may have been any. */

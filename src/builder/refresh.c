@@ -1,0 +1,59 @@
+#include "builder/refresh.h"
+
+#include <string.h>
+
+#include "builder/builder.h"
+#include "builder/maps.h"
+#include "scene/animation/autoplay.h"
+#include "text/font.h"
+
+/* The value as a client would set it, or NULL unless all its files are in `paths`. */
+static json_t *spell_files(const struct file_value *first, const json_t *paths)
+{
+	for (const struct file_value *file = first; file; file = file->fallback)
+		if (!file->path || (!json_object_get(paths, file->path) &&
+		                    strcmp(file->path, PIXEL_FONT_NAME) != 0))
+			return NULL;
+	if (!first->fallback)
+		return json_string_nocheck(first->path);
+	json_t *list = json_array();
+	for (const struct file_value *file = first; file; file = file->fallback)
+		json_array_append_new(list, json_string_nocheck(file->path));
+	return list;
+}
+
+static bool refresh_property(struct transaction *transaction, struct object *object,
+                             const struct property *property, const json_t *paths)
+{
+	struct file_value old = property_read(property, object).file; /* the journal keeps it */
+	json_t *value = spell_files(&old, paths);
+	if (!value)
+		return true;
+	json_t *json = json_pack("{so}", property->name, value);
+	bool ok = build_set(transaction, object, json, (const struct property[]){ { 0 } });
+	json_decref(json);
+	if (ok && property->asset == ASSET_MAP)
+		map_copy_edits(property_read(property, object).file.content, old.content);
+	return ok;
+}
+
+bool refresh_files(struct transaction *transaction, struct object *object, const json_t *paths)
+{
+	for (const struct property *const *table = object->type->tables; *table; table++)
+		property_for_each(property, *table)
+			if (property_takes_file(property) &&
+			    !refresh_property(transaction, object, property, paths))
+				return false;
+	list_for_each_safe(struct object, effect, &object->effects, link) {
+		const struct list *before = effect->link.prev;
+		if (!refresh_files(transaction, effect, paths))
+			return false;
+		/* A shader's new text makes it a new object. */
+		if (!effect->parent)
+			autoplay_inherit(CONTAINER_OF(before->next, struct object, link), effect);
+	}
+	list_for_each(struct object, child, &object->children, link)
+		if (!refresh_files(transaction, child, paths))
+			return false;
+	return true;
+}
