@@ -128,6 +128,7 @@ static bool open_input(struct job *job, struct asset_input *input, struct identi
 static void load_destroy(struct asset_load *load)
 {
 	resource_unref(load->looked_up);
+	file_access_unref(load->fetch.access);
 	job_finish(&load->job);
 	free(load);
 }
@@ -277,15 +278,11 @@ static void finish_search(struct task *task)
 		return;
 	}
 
-	if (load->looked_up || (!load->found && load->is_fetched)) {
+	if (load->looked_up || (!load->found && load->is_fetched && !load->fetch.may_retry)) {
 		end_load(load, load->looked_up, &load->job.error);
 		return;
 	}
 	if (!load->found) {
-		load->fetch =
-			(struct file_fetch){ load->job.access, load->job.query.path,
-			                     .is_for_later = load->job.query.kind == ASSET_PRESENCE,
-			                     .done = finish_fetch };
 		file_fetch_start(&load->fetch);
 		return;
 	}
@@ -311,6 +308,9 @@ struct asset_load *asset_load_start(struct asset_loader *loader, const struct as
 	load->job.task.run = run_search;
 	load->job.task.finish = finish_search;
 	load->job.task.owner = access;
+	load->fetch = (struct file_fetch){ file_access_ref(access), load->job.query.path,
+		                           .is_for_later = query->kind == ASSET_PRESENCE,
+		                           .done = finish_fetch };
 	load->done = done;
 	load->data = data;
 	workers_submit(loader->workers, &load->job.task);

@@ -123,6 +123,9 @@ static bool collect(struct collection *collection, json_t *value, const struct f
 	json_object_foreach(value, name, member)
 		if (!collect(collection, member, find_file_key(name), error))
 			return false;
+	/* A playlist looks its pictures up again in each round. */
+	collection->needs_server |=
+		json_object_get(value, "items") && json_object_size(collection->paths);
 	return true;
 }
 

@@ -202,6 +202,7 @@ static bool start(struct reader *reader)
 		transaction->serial ^ (server->clock->manual ? 0 : (uint64_t)server->clock->epoch);
 	reader->playlist =
 		playlist_create(server, reader->params.loop, reader->params.shuffle, seed);
+	file_set_lasting_access(&transaction->files); /* so that its rights have been examined */
 	if (!read_items(reader))
 		return false;
 	if (transaction->incomplete)

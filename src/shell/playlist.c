@@ -136,7 +136,7 @@ void playlist_start(struct playlist *playlist, struct transaction *transaction,
 	playlist->data = data;
 	playlist->fetcher.screen = transaction->screen;
 	file_set_reset(&playlist->fetcher.files,
-	               file_access_ref(file_set_access(&transaction->files)));
+	               file_access_renew_standing(file_set_access(&transaction->files)));
 	pass_item(playlist);
 }
 

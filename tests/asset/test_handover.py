@@ -143,6 +143,35 @@ def test_a_playlist_follows_its_files_and_outlives_its_file_server(service, home
         assert middle(service) == color
 
 
+def rounds(service, count):
+    colors = []
+    for _ in range(count):
+        service.call("step", ms=100)
+        colors.append(middle(service))
+    return colors
+
+
+def test_a_playlist_of_words_follows_its_files(service, home):
+    home.run("playlist", *(home.save(f"{name}.png", RED) for name in "abcd"), "ms=100")
+    home.save("c.png", BLUE)
+    os.remove(home.path / "d.png")
+    assert rounds(service, 6) == [RED, BLUE, RED, RED, BLUE, RED]
+
+
+def test_a_playlist_does_not_wait_for_a_stopped_file_server(service, home):
+    items = [{"image": home.save(f"{i}.png", color)} for i, color in enumerate([RED, GREEN, BLUE])]
+    home.run("playlist", home.save("l.json", {"ms": 100, "items": items}))
+    [file_server] = home.file_servers()
+    os.kill(file_server, signal.SIGSTOP)
+    try:
+        assert rounds(service, 6) == [GREEN, BLUE, RED] * 2
+    finally:
+        os.kill(file_server, signal.SIGCONT)
+    assert "giving up" not in service.log()
+    home.save("1.png", RED)
+    wait_until(lambda: GREEN not in rounds(service, 3), "the file server to be asked again")
+
+
 def test_saves_are_seen_after_the_command_has_returned(service, home):
     home.save("a.png", RED)
     home.run("show", home.save("s.json", stage("a.png")))

@@ -166,6 +166,14 @@ def test_a_folder_of_pictures_from_a_shell(daemon, picture, tmp_path):
     assert [seen(daemon, ms) for ms in (0, 1990, 10)] == [BLACK, (199, 0, 0), GREEN]
 
 
+def test_pictures_named_on_the_command_line_are_looked_up_each_time(daemon, picture, tmp_path):
+    paths = [picture(RED) for _ in range(4)]
+    command(daemon, "playlist", *paths, "ms=100", cwd=tmp_path)
+    os.replace(picture(BLUE), paths[2])
+    os.remove(paths[3])
+    assert [seen(daemon, 100) for _ in range(5)] == [RED, BLUE, RED, RED, BLUE]
+
+
 def test_the_real_clock_plays_and_pops(start_daemon, picture):
     daemon = add_stages(start_daemon("--clock", "real"))
     daemon.call("subscribe", events=["playlist_item"])

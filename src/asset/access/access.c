@@ -32,6 +32,7 @@ struct file_access {
 	struct file_client *client;
 	struct file_access *spares; /* for when the file server has gone; main thread only */
 	atomic_bool needs_examining;
+	bool is_standing; /* see file_access_renew_standing */
 };
 
 static char *absolute_folder(const char *folder)
@@ -167,19 +168,41 @@ static struct grant *find_spare(const struct file_access *access, const char *pa
 	return spare;
 }
 
+static void drop_spare(struct file_access *access, const char *path)
+{
+	struct file_access *spares = need_spares(access);
+	char *clean = clean_path(access, path);
+	struct grant *old = table_get(&spares->grants_by_path, clean);
+	table_remove(&spares->grants_by_path, clean);
+	free(clean);
+	for (size_t i = 0; old && i < spares->grants.count; i++) {
+		if (spares->grants.items[i] == old) {
+			spares->grants.items[i] = spares->grants.items[--spares->grants.count];
+			grant_unref(old);
+			return;
+		}
+	}
+}
+
 static void end_fetch(void *data, int descriptor, const char *cause)
 {
 	struct file_fetch *fetch = data;
-	struct grant *spare = find_spare(fetch->access, fetch->path);
-	struct file_access *granted = NULL;
+	struct file_access *access = fetch->access, *granted = NULL;
+	struct grant *spare = find_spare(access, fetch->path);
 	fetch->pending = NULL;
+	fetch->may_retry &= descriptor < 0;
 	if (descriptor >= 0) {
-		granted = file_access_create(fetch->access->folder);
+		granted = file_access_create(access->folder);
 		file_access_grant(granted, fetch->path, descriptor);
-		if (fetch->is_for_later && !spare && !descriptor_is_reserved(descriptor))
-			share(need_spares(fetch->access), granted->grants.items[0]);
-	} else if (spare && !cause) {
-		granted = file_access_create(fetch->access->folder);
+		if ((fetch->is_for_later || access->is_standing) &&
+		    !descriptor_is_reserved(descriptor)) {
+			drop_spare(access, fetch->path);
+			share(access->spares, granted->grants.items[0]);
+		}
+	} else if (cause) {
+		drop_spare(access, fetch->path);
+	} else if (spare) {
+		granted = file_access_create(access->folder);
 		share(granted, spare);
 	}
 	fetch->done(fetch, granted, cause);
@@ -187,10 +210,14 @@ static void end_fetch(void *data, int descriptor, const char *cause)
 
 void file_fetch_start(struct file_fetch *fetch)
 {
-	struct file_client *client = file_access_client(fetch->access);
-	char *path = file_access_full_path(fetch->access, fetch->path);
-	if (client && strlen(path) < PATH_MAX)
-		fetch->pending = file_client_open(client, path, end_fetch, fetch);
+	struct file_access *access = fetch->access;
+	struct file_client *client = file_access_client(access);
+	fetch->may_retry = client && !fetch->may_retry && !access->is_standing &&
+	                   find_spare(access, fetch->path);
+	bool is_urgent = access->is_standing || fetch->may_retry;
+	char *path = file_access_full_path(access, fetch->path);
+	if (client && strlen(path) < PATH_MAX && !(is_urgent && file_client_is_late(client)))
+		fetch->pending = file_client_open(client, path, is_urgent, end_fetch, fetch);
 	else
 		end_fetch(fetch, -1, NULL);
 	free(path);
@@ -296,21 +323,33 @@ static void pass_on(const struct file_access *access, struct file_access *renewe
 	bool is_served = file_access_client(renewed);
 	array_for_each(item, &access->grants) {
 		struct grant *grant = *item;
-		bool has_other_way =
-			!grant->is_folder && (is_served || is_in_granted_folder(access, grant));
+		bool has_other_way = !renewed->is_standing && !grant->is_folder &&
+		                     (is_served || is_in_granted_folder(access, grant));
 		if (!grant->is_needless && !has_other_way)
 			share(is_served ? need_spares(renewed) : renewed, grant);
 	}
 }
 
-struct file_access *file_access_renew(const struct file_access *access, const char *folder)
+static struct file_access *renew(const struct file_access *access, const char *folder,
+                                 bool is_standing)
 {
 	struct file_access *renewed = file_access_create(folder);
+	renewed->is_standing = is_standing;
 	renewed->client = file_client_ref(access->client);
 	pass_on(access, renewed);
 	if (access->spares)
 		pass_on(access->spares, renewed);
 	return renewed;
+}
+
+struct file_access *file_access_renew(const struct file_access *access, const char *folder)
+{
+	return renew(access, folder, false);
+}
+
+struct file_access *file_access_renew_standing(const struct file_access *access)
+{
+	return renew(access, access->folder, true);
 }
 
 char *file_access_locate(const struct file_access *access, const char *path)

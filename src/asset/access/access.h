@@ -41,6 +41,7 @@ struct file_fetch {
 	/* Gets a new access that opens `path`; or NULL, and the cause if the server gave one. */
 	void (*done)(struct file_fetch *fetch, struct file_access *granted, const char *cause);
 	struct file_request *pending; /* to cancel; NULL once it is done */
+	bool may_retry; /* if `granted` fails, start again: a late server was not waited for */
 };
 
 /* Calls `done` once, which may be at once. */
@@ -58,6 +59,11 @@ bool file_access_is_examined(const struct file_access *access);
  * that are left.
  */
 struct file_access *file_access_renew(const struct file_access *access, const char *folder);
+/*
+ * The same for what must go on whatever becomes of the client. It keeps the latest descriptor of
+ * each file that it could not open by itself, and uses that rather than wait for the file server.
+ */
+struct file_access *file_access_renew_standing(const struct file_access *access);
 
 /*
  * A name for `folder` with no "." or "..", which would pile up as file leads to file. Free it.

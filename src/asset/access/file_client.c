@@ -9,6 +9,7 @@
 #include "base/alloc.h"
 #include "base/log.h"
 
+#define LATE_SECONDS 1
 #define PATIENCE_SECONDS 20
 #define PACKETS_PER_TURN 64
 
@@ -18,12 +19,13 @@ struct file_client {
 	sd_event_source *io, *timer;
 	struct list unsent, unanswered; /* requests, in order */
 	struct list listeners;
+	bool is_late;
 };
 
 struct file_request {
 	struct list link;
 	char *packet;
-	bool wants_answer;
+	bool wants_answer, is_urgent;
 	file_request_func *done; /* NULL once cancelled */
 	void *data;
 };
@@ -137,13 +139,15 @@ static void await_server(struct file_client *client)
 	bool has_unsent = !list_is_empty(&client->unsent);
 	bool is_waiting = has_unsent || !list_is_empty(&client->unanswered);
 	sd_event_source_set_io_events(client->io, EPOLLIN | (has_unsent ? EPOLLOUT : 0));
-	sd_event_source_set_time_relative(client->timer, PATIENCE_SECONDS * UINT64_C(1000000));
+	unsigned seconds = client->is_late ? PATIENCE_SECONDS - LATE_SECONDS : LATE_SECONDS;
+	sd_event_source_set_time_relative(client->timer, seconds * UINT64_C(1000000));
 	sd_event_source_set_enabled(client->timer, is_waiting ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
 }
 
 static int handle_io(sd_event_source *source, int socket, uint32_t events, void *data)
 {
 	struct file_client *client = file_client_ref(data);
+	client->is_late = false;
 	receive_packets(client);
 	send_packets(client);
 	if (client->socket >= 0)
@@ -152,11 +156,36 @@ static int handle_io(sd_event_source *source, int socket, uint32_t events, void 
 	return 0;
 }
 
+/* Returns whether anyone still waits. */
+static bool abandon_urgent(struct list *requests)
+{
+	bool is_awaited = false;
+	list_for_each(struct file_request, request, requests, link) {
+		file_request_func *done = request->done;
+		is_awaited |= done && !request->is_urgent;
+		if (done && request->is_urgent) {
+			file_request_cancel(request);
+			done(request->data, -1, NULL);
+		}
+	}
+	return is_awaited;
+}
+
+/* A server that holds nobody up is kept, since a stopped program may go on. */
 static int handle_silence(sd_event_source *source, uint64_t now, void *data)
 {
 	struct file_client *client = file_client_ref(data);
-	log_client("giving up on a client that has served no file for %d s", PATIENCE_SECONDS);
-	hang_up(client);
+	bool was_late = client->is_late;
+	client->is_late = true;
+	bool is_awaited = abandon_urgent(&client->unanswered);
+	is_awaited |= abandon_urgent(&client->unsent);
+	if (is_awaited && was_late) {
+		log_client("giving up on a client that has served no file for %d s",
+		           PATIENCE_SECONDS);
+		hang_up(client);
+	} else if (is_awaited) {
+		await_server(client);
+	}
 	file_client_unref(client);
 	return 0;
 }
@@ -200,6 +229,11 @@ bool file_client_is_connected(const struct file_client *client)
 	return client && client->socket >= 0;
 }
 
+bool file_client_is_late(const struct file_client *client)
+{
+	return client->is_late;
+}
+
 static struct file_request *enqueue(struct file_client *client, const char *verb, const char *path)
 {
 	struct file_request *request = xcalloc(1, sizeof(*request));
@@ -209,11 +243,12 @@ static struct file_request *enqueue(struct file_client *client, const char *verb
 	return request;
 }
 
-struct file_request *file_client_open(struct file_client *client, const char *path,
+struct file_request *file_client_open(struct file_client *client, const char *path, bool is_urgent,
                                       file_request_func *done, void *data)
 {
 	struct file_request *request = enqueue(client, "open", path);
 	request->wants_answer = true;
+	request->is_urgent = is_urgent;
 	request->done = done;
 	request->data = data;
 	return request;

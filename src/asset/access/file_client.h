@@ -18,12 +18,17 @@ struct file_client *file_client_create(sd_event *loop, int socket);
 struct file_client *file_client_ref(struct file_client *client);
 void file_client_unref(struct file_client *client);
 bool file_client_is_connected(const struct file_client *client);
+/* It has been silent for a moment, and still is. */
+bool file_client_is_late(const struct file_client *client);
 
 /* Takes over `descriptor`. If that is -1, `cause` says why, or is NULL if the server did not. */
 typedef void file_request_func(void *data, int descriptor, const char *cause);
 
-/* It must be connected. Calls `done` once, later, from the event loop. */
-struct file_request *file_client_open(struct file_client *client, const char *path,
+/*
+ * It must be connected. Calls `done` once, later, from the event loop. An urgent request fails as
+ * soon as the server is late.
+ */
+struct file_request *file_client_open(struct file_client *client, const char *path, bool is_urgent,
                                       file_request_func *done, void *data);
 /* `done` is not called. */
 void file_request_cancel(struct file_request *request);

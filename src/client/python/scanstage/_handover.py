@@ -67,6 +67,8 @@ class Handover:
         elif isinstance(value, dict) and value.get("method") != "vars":
             for name, member in value.items():
                 value[name] = self._collect(member, name if name in FILE_KEYS else None)
+            # A playlist looks its pictures up again in each round.
+            self._needs_server |= "items" in value and bool(self._paths)
         return value
 
     def _collect_file(self, given: str, names_others: bool) -> str:
