@@ -1,8 +1,8 @@
 #include "builder/reload.h"
 
-#include "asset/formats/document.h"
 #include "base/log.h"
 #include "builder/refresh.h"
+#include "builder/source.h"
 #include "draw/hash.h"
 #include "server/events.h"
 #include "server/value.h"
@@ -45,11 +45,8 @@ void reload_report(struct server *server, const char *path, const struct stage *
 /* Gives 0 while the file is being read. */
 static bool hash_text(struct transaction *transaction, const char *path, uint64_t *hash)
 {
-	struct resource *content;
-	bool ok = transaction_load(transaction,
-	                           &(struct asset_query){ .kind = ASSET_DOCUMENT, .path = path },
-	                           &content);
-	const struct document *document = content ? document_from_resource(content) : NULL;
+	const struct document *document;
+	bool ok = build_read_document(transaction, path, &document);
 	*hash = document ? hash_bytes(document->length, document->text, document->length) : 0;
 	return ok;
 }

@@ -40,3 +40,13 @@ bool build_read_file(struct transaction *transaction, enum asset_kind kind, stru
 	file->content = resource_ref(content);
 	return true;
 }
+
+bool build_read_document(struct transaction *transaction, const char *path,
+                         const struct document **document)
+{
+	struct asset_query query = { .kind = ASSET_DOCUMENT, .path = path };
+	struct resource *content;
+	bool ok = transaction_load(transaction, &query, &content);
+	*document = content ? document_from_resource(content) : NULL;
+	return ok;
+}

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "asset/formats/document.h"
 #include "server/transaction.h"
 
 /* A PROPERTY_REFERENCE that `json` set to a path. */
@@ -25,6 +26,10 @@ struct build_source {
 /* Gives `file` its full path, and its content unless that is still loading. */
 bool build_read_file(struct transaction *transaction, enum asset_kind kind,
                      struct file_value *file);
+
+/* As transaction_load, for a JSON file. */
+bool build_read_document(struct transaction *transaction, const char *path,
+                         const struct document **document);
 
 /* As fields_from_json, but says which key is at fault. */
 bool build_read_fields(struct transaction *transaction, const struct property *table, void *owner,

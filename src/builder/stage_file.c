@@ -123,16 +123,14 @@ static struct stage *build_stage(struct transaction *transaction, json_t *json, 
 bool load_stage_file(struct transaction *transaction, const char *path, const char *name,
                      struct stage **stage)
 {
-	struct asset_query query = { .kind = ASSET_DOCUMENT, .path = path };
-	struct resource *content;
+	const struct document *document;
 	*stage = NULL;
-	if (!transaction_load(transaction, &query, &content))
+	if (!build_read_document(transaction, path, &document))
 		return false;
-	transaction->incomplete |= !content;
-	if (!content)
+	transaction->incomplete |= !document;
+	if (!document)
 		return true;
 
-	const struct document *document = document_from_resource(content);
 	struct build_source source = { .folder = file_access_full_path(transaction->files.access,
 		                                                       path) };
 	*basename(source.folder) = '\0';

@@ -35,6 +35,7 @@ bool transition_fetch_mask(struct transaction *transaction, struct transition_op
 		.fit_width = longest,
 		.fit_height = longest,
 	};
+	resource_unref(options->mask.content);
 	if (!transaction_load(transaction, &query, &options->mask.content))
 		return error_prefix(&transaction->error, "mask");
 	resource_ref(options->mask.content);

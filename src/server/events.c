@@ -37,7 +37,7 @@ const char *const event_help[] = {
 		"An animation has run to its end. Has its `path`, `name` and `properties`",
 	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
 	[EVENT_RELOAD_FAILED] =
-		"A saved stage file has a mistake. Has the `stage`, `file` and `message`",
+		"A saved stage or playlist has a mistake. Has the `stage`, `file` and `message`",
 	[EVENT_PLAYLIST_ITEM] =
 		"A playlist's item begins. Has its `output`, `index`, and `stage` or `image`",
 	[EVENT_PLAYLIST_DONE] =

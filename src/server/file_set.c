@@ -125,6 +125,7 @@ bool file_set_get(struct file_set *files, const struct asset_query *query,
 		table_put(&files->by_key, key, file);
 	}
 	file->last_ask = files->asks++;
+	files->failures += file->failure != NULL;
 	*content = file->content;
 	return !file->failure || error_set(error, "%s", file->failure);
 }

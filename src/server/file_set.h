@@ -18,7 +18,8 @@ struct file_set {
 	struct list all;
 	struct table by_key;
 	size_t loading;
-	uint64_t asks; /* how often any file has been asked for */
+	uint64_t asks;   /* how often any file has been asked for */
+	size_t failures; /* how often the answer was that it cannot be loaded */
 	ARRAY(struct resource *) kept;
 	/* A load has ended. `is_decisive`: it was the last, or its failure may settle the matter.
 	 */

@@ -229,7 +229,7 @@ void shell_step(struct shell *shell, struct transaction *step)
 void shell_play(struct shell *shell, struct playlist *playlist, struct stage *stage,
                 struct transaction *transaction)
 {
-	struct playlist_item first = playlist->items.items[0];
+	struct playlist_item first = playlist->items.items[playlist->next];
 	shell_show(shell, stage, slide_transition(first.slide), NULL);
 	shell->playlist = playlist;
 	playlist_start(playlist, transaction, change_if_due, shell);

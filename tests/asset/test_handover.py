@@ -158,6 +158,15 @@ def test_a_playlist_of_words_follows_its_files(service, home):
     assert rounds(service, 6) == [RED, BLUE, RED, RED, BLUE, RED]
 
 
+def test_a_private_playlist_file_may_be_saved(service, home):
+    def save(name, color):
+        return home.save("l.json", {"ms": 100, "items": [{"image": home.save(name, color)}]})
+
+    home.run("playlist", save("a.png", RED))
+    save("new/b.png", GREEN)
+    wait_until(lambda: rounds(service, 1) == [GREEN], "the saved playlist")
+
+
 def test_a_playlist_does_not_wait_for_a_stopped_file_server(service, home):
     items = [{"image": home.save(f"{i}.png", color)} for i, color in enumerate([RED, GREEN, BLUE])]
     home.run("playlist", home.save("l.json", {"ms": 100, "items": items}))

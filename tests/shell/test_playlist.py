@@ -106,9 +106,7 @@ def test_mistakes_change_nothing(daemon, tmp_path):
     good = {"file": tmp_path / "a/red.json"}
     daemon.call("playlist", ms=100, items=stages("red", "green"))
     for item, cause in [
-        ({"stage": "pink"}, "pink"), ({"image": "/no/such.png"}, "No such file"),
-        ({"image": ["/no/a.png", "/no/b.png"]}, "No such file"), ({"image": tmp_path}, "folder"),
-        ({"file": "/no/such.json"}, "No such file"), ({}, "give one of"), ("red", "an object"),
+        ({"stage": "pink"}, "pink"), ({}, "give one of"), ("red", "an object"),
         ({"stage": "red", "ms": 0}, '"ms"'), ({"stage": "red", "fit": "cover"}, "with a picture"),
         ({"stag": "red"}, "stage"), ({"stage": "red", "transition": "irs"}, "iris"),
         ({"file": tmp_path / "b/red.json"}, "both make a stage"),
@@ -120,11 +118,57 @@ def test_mistakes_change_nothing(daemon, tmp_path):
     assert [seen(daemon), seen(daemon, 100)] == [RED, GREEN]
 
 
+def test_files_that_cannot_be_read_are_skipped_from_the_start(daemon, picture, tmp_path):
+    (tmp_path / "half.png").write_bytes(b"half")
+    (tmp_path / "red.json").write_text(
+        '{"background": "#fff", "children": [{"name": "a", "type": "sprite", "image": "a.png"}]}')
+    gaps = [({"image": tmp_path / "gone.png"}, "No such file"), ({"image": tmp_path}, "folder"),
+            ({"image": ["/no/a.png", "/no/b.png"]}, "No such file"),
+            ({"image": tmp_path / "half.png"}, "half.png"),
+            ({"file": tmp_path / "sky.json"}, "No such file"),
+            ({"file": tmp_path / "red.json"}, "No such file")]
+    for item, cause in gaps:
+        message = daemon.refused("playlist", items=[item] * 2)
+        assert message.startswith("items[0]: ") and cause in message
+
+    daemon.call("playlist", ms=100, items=[item for item, _ in gaps] + stages("red", "green"))
+    assert [seen(daemon, ms) for ms in (0, 100, 100, 100, 100)] == [RED, GREEN, RED, GREEN, RED]
+    assert daemon.log().count("skipping") == len(gaps)
+    picture(WHITE, "gone.png")
+    (tmp_path / "sky.json").write_text('{"background": "#00f"}')
+    assert [seen(daemon, 100) for _ in range(4)] == [GREEN, WHITE, BLUE, RED]
+
+
+def test_a_saved_playlist_file_goes_on_from_the_item_that_is_playing(daemon, tmp_path):
+    def save(*items):
+        count = daemon.log().count("reloaded")
+        path.with_suffix(".tmp").write_text(json.dumps({"ms": 999, "items": items}))
+        path.with_suffix(".tmp").replace(path)
+        wait_until(lambda: daemon.log().count("reloaded") > count, "the save")
+
+    path, sky, cloud = tmp_path / "list.json", {"file": "sky.json"}, {"file": "cloud.json"}
+    (tmp_path / "sky.json").write_text('{"background": "#123"}')
+    (tmp_path / "cloud.json").write_text('{"background": "#fff"}')
+    path.write_text(json.dumps({"items": [*stages("red"), sky]}))
+    daemon.call("subscribe", events=["reload_failed"])
+    command(daemon, "playlist", path, "ms=100", cwd="/")
+    daemon.call("set", path="sky", background="#00f")
+    save(sky, *stages("green", "red"), cloud)
+    assert [seen(daemon, ms) for ms in (99, 1, 100, 100)] == [RED, WHITE, BLUE, GREEN]
+
+    path.write_text('{"items": [\n{"stag": "red"}]}')
+    while "list.json:2: items[0]" not in daemon.next_event()["params"]["message"]:
+        pass
+    assert seen(daemon, 100) == RED
+    save()
+    assert seen(daemon, 1000) == RED
+
+
 def test_a_file_has_its_own_folder_and_lines(daemon, picture, tmp_path):
     picture(WHITE, "Pac-Man (USA) [!] & Co's.png")
     text = '\ufeff{"ms": 100, "items": [\r\n{"stage": "red"},\r\n{"image": "%s"}]}'
     path = tmp_path / "list.txt"
-    path.write_bytes((text % "gone.png").encode())
+    path.write_bytes((text % 'a.png", "fit": "badly').encode())
     assert daemon.refused("playlist", file=path).startswith(f"{path}:3: items[1]: ")
     path.write_bytes((text % "Pac-Man (USA) [!] & Co's.png").encode())
     command(daemon, "playlist", path, "ms=30", cwd="/")

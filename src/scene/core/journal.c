@@ -140,10 +140,15 @@ static void undo(struct journal_entry *entry)
 	}
 }
 
+void scene_roll_back_to(struct scene *scene, struct scene_mark mark)
+{
+	while (scene->journal.count > mark.entries)
+		undo(&scene->journal.items[--scene->journal.count]);
+	scene->nodes = mark.nodes;
+}
+
 void scene_roll_back(struct scene *scene)
 {
-	for (size_t i = scene->journal.count; i-- > 0;)
-		undo(&scene->journal.items[i]);
-	scene->nodes = scene->committed_nodes;
+	scene_roll_back_to(scene, (struct scene_mark){ .nodes = scene->committed_nodes });
 	clear_journal(scene);
 }

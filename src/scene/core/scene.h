@@ -60,4 +60,17 @@ bool scene_check_references(const struct scene *scene, struct error *error);
 void scene_commit(struct scene *scene);
 void scene_roll_back(struct scene *scene);
 
+/* A place in the journal. */
+struct scene_mark {
+	size_t entries, nodes;
+};
+
+static inline struct scene_mark scene_mark(const struct scene *scene)
+{
+	return (struct scene_mark){ scene->journal.count, scene->nodes };
+}
+
+/* Undoes only what came after it. */
+void scene_roll_back_to(struct scene *scene, struct scene_mark mark);
+
 #endif
