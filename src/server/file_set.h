@@ -1,6 +1,8 @@
 #ifndef SERVER_FILE_SET_H
 #define SERVER_FILE_SET_H
 
+#include <jansson.h>
+
 #include "asset/access/watch.h"
 #include "asset/loader.h"
 #include "base/array.h"
@@ -16,7 +18,8 @@ struct file_set {
 	struct list all;
 	struct table by_key;
 	size_t loading;
-	uint64_t asks; /* how often any file has been asked for */
+	uint64_t asks;   /* how often any file has been asked for */
+	size_t failures; /* how often the answer was that it cannot be loaded */
 	ARRAY(struct resource *) kept;
 	/* A load has ended. `is_decisive`: it was the last, or its failure may settle the matter.
 	 */
@@ -35,8 +38,13 @@ void file_set_keep(struct file_set *files, struct resource *resource);
 
 /* How they are opened. The result is borrowed. */
 struct file_access *file_set_access(struct file_set *files);
+
+/* These two may have to look at the disk. They then give NULL, and wait as for a file. */
+
 /* The same rights for what outlasts the transaction, with no more held open than need be. */
 struct file_access *file_set_lasting_access(struct file_set *files);
+/* As file_access_settle. */
+char *file_set_settle(struct file_set *files, const char *folder);
 
 /*
  * Gives a borrowed `content`, or NULL while it loads, which it starts if need be. Returns false if
@@ -45,7 +53,9 @@ struct file_access *file_set_lasting_access(struct file_set *files);
 bool file_set_get(struct file_set *files, const struct asset_query *query,
                   struct resource **content, struct error *error);
 
-/* Has `watch` look after those that have been asked for since `asks` was `first_ask`, alone. */
+/* A new set of the paths that have been asked for since `asks` was `first_ask`. */
+json_t *file_set_paths(const struct file_set *files, uint64_t first_ask);
+/* Adds those to `watch`, and commits it. */
 void file_set_watch(const struct file_set *files, uint64_t first_ask, struct file_watch *watch);
 
 #endif

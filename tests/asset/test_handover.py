@@ -143,6 +143,44 @@ def test_a_playlist_follows_its_files_and_outlives_its_file_server(service, home
         assert middle(service) == color
 
 
+def rounds(service, count):
+    colors = []
+    for _ in range(count):
+        service.call("step", ms=100)
+        colors.append(middle(service))
+    return colors
+
+
+def test_a_playlist_of_words_follows_its_files(service, home):
+    home.run("playlist", *(home.save(f"{name}.png", RED) for name in "abcd"), "ms=100")
+    home.save("c.png", BLUE)
+    os.remove(home.path / "d.png")
+    assert rounds(service, 6) == [RED, BLUE, RED, RED, BLUE, RED]
+
+
+def test_a_private_playlist_file_may_be_saved(service, home):
+    def save(name, color):
+        return home.save("l.json", {"ms": 100, "items": [{"image": home.save(name, color)}]})
+
+    home.run("playlist", save("a.png", RED))
+    save("new/b.png", GREEN)
+    wait_until(lambda: rounds(service, 1) == [GREEN], "the saved playlist")
+
+
+def test_a_playlist_does_not_wait_for_a_stopped_file_server(service, home):
+    items = [{"image": home.save(f"{i}.png", color)} for i, color in enumerate([RED, GREEN, BLUE])]
+    home.run("playlist", home.save("l.json", {"ms": 100, "items": items}))
+    [file_server] = home.file_servers()
+    os.kill(file_server, signal.SIGSTOP)
+    try:
+        assert rounds(service, 6) == [GREEN, BLUE, RED] * 2
+    finally:
+        os.kill(file_server, signal.SIGCONT)
+    assert "giving up" not in service.log()
+    home.save("1.png", RED)
+    wait_until(lambda: GREEN not in rounds(service, 3), "the file server to be asked again")
+
+
 def test_saves_are_seen_after_the_command_has_returned(service, home):
     home.save("a.png", RED)
     home.run("show", home.save("s.json", stage("a.png")))
@@ -157,6 +195,23 @@ def test_saves_are_seen_after_the_command_has_returned(service, home):
 
     home.run("show", "s.json")
     wait_until(lambda: len(home.file_servers()) == 1, "the first file server to end")
+
+
+@pytest.mark.parametrize("is_public", [False, True])
+def test_a_switched_link_and_a_lost_picture_are_seen(service, home, is_public):
+    for name, color in ("1", RED), ("2", GREEN):
+        for file in home.save(f"{name}/a.png", color), home.save(f"{name}/s.json", stage("a.png")):
+            os.chmod(file, 0o644 if is_public else 0o600)
+        (home.path / name).chmod(0o755 if is_public else 0o700)
+    (home.path / "current").symlink_to("1")
+    home.run("show", "current/s.json")
+    (home.path / "next").symlink_to("2")
+    (home.path / "next").replace(home.path / "current")
+    wait_until(lambda: row(service) == [GREEN], "the link's new target")
+    os.remove(home.path / "2/a.png")
+    while (event := service.next_event())["method"] != "reload_failed":
+        pass
+    assert "a.png: No such file" in event["params"]["message"]
 
 
 def test_one_file_server_stays_holds_nothing_and_ends_with_the_daemon(public):

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,8 +16,12 @@
 #include "base/table.h"
 
 struct grant {
+	unsigned references;
 	char *path; /* as clean_path gives it */
 	int descriptor;
+	/* What file_access_examine has found. */
+	atomic_bool is_folder;
+	atomic_bool is_needless; /* it gives nothing that our own rights do not */
 };
 
 struct file_access {
@@ -24,7 +30,9 @@ struct file_access {
 	ARRAY(struct grant *) grants;
 	struct table grants_by_path;
 	struct file_client *client;
-	struct file_access *spares;
+	struct file_access *spares; /* for when the file server has gone; main thread only */
+	atomic_bool needs_examining;
+	bool is_standing; /* see file_access_renew_standing */
 };
 
 static char *absolute_folder(const char *folder)
@@ -50,15 +58,21 @@ struct file_access *file_access_ref(struct file_access *access)
 	return access;
 }
 
+static void grant_unref(struct grant *grant)
+{
+	if (--grant->references > 0)
+		return;
+	close(grant->descriptor);
+	free(grant->path);
+	free(grant);
+}
+
 void file_access_unref(struct file_access *access)
 {
 	if (!access || --access->references > 0)
 		return;
-	array_for_each(grant, &access->grants) {
-		close((*grant)->descriptor);
-		free((*grant)->path);
-		free(*grant);
-	}
+	array_for_each(grant, &access->grants)
+		grant_unref(*grant);
 	array_finish(&access->grants);
 	table_finish(&access->grants_by_path);
 	file_client_unref(access->client);
@@ -94,8 +108,9 @@ const char *file_access_folder(const struct file_access *access)
 void file_access_receive(struct file_access *access, sd_event *loop, const char *path,
                          int descriptor)
 {
-	struct stat file;
-	if (strcmp(path, "*") == 0 && fstat(descriptor, &file) == 0 && S_ISSOCK(file.st_mode)) {
+	int type;
+	if (strcmp(path, "*") == 0 &&
+	    getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){ sizeof(type) }) == 0) {
 		file_client_unref(access->client);
 		access->client = file_client_create(loop, descriptor);
 	} else {
@@ -103,12 +118,20 @@ void file_access_receive(struct file_access *access, sd_event *loop, const char 
 	}
 }
 
+static void share(struct file_access *access, struct grant *grant)
+{
+	grant->references++;
+	*array_push(&access->grants) = grant;
+	table_put(&access->grants_by_path, grant->path, grant);
+}
+
 void file_access_grant(struct file_access *access, const char *path, int descriptor)
 {
 	struct grant *grant = xcalloc(1, sizeof(*grant));
-	*grant = (struct grant){ .path = clean_path(access, path), .descriptor = descriptor };
-	*array_push(&access->grants) = grant;
-	table_put(&access->grants_by_path, grant->path, grant);
+	grant->path = clean_path(access, path);
+	grant->descriptor = descriptor;
+	share(access, grant);
+	access->needs_examining = true;
 }
 
 struct file_client *file_access_client(const struct file_access *access)
@@ -116,60 +139,88 @@ struct file_client *file_access_client(const struct file_access *access)
 	return file_client_is_connected(access->client) ? access->client : NULL;
 }
 
-/* A spare is a copy of a fetched file's descriptor, for when the file server has gone. */
-static int apply_spare(const struct file_fetch *fetch, int descriptor, const char *cause)
-{
-	struct file_access *access = fetch->access;
-	if (!access->spares)
-		access->spares = file_access_create(access->folder);
-	char *clean = clean_path(access, fetch->path);
-	const struct grant *spare = table_get(&access->spares->grants_by_path, clean);
-	free(clean);
-	if (spare)
-		return descriptor < 0 && !cause ? fcntl(spare->descriptor, F_DUPFD_CLOEXEC, 0)
-		                                : descriptor;
-	int copy = descriptor >= 0 && fetch->is_for_later ? descriptor_copy(descriptor) : -1;
-	if (copy >= 0)
-		file_access_grant(access->spares, fetch->path, copy);
-	return descriptor;
-}
-
-static void end_fetch(void *data, int descriptor, const char *cause)
-{
-	struct file_fetch *fetch = data;
-	struct file_access *granted = NULL;
-	fetch->pending = NULL;
-	descriptor = apply_spare(fetch, descriptor, cause);
-	if (descriptor >= 0) {
-		granted = file_access_create("/");
-		file_access_grant(granted, fetch->path, descriptor);
-	}
-	fetch->done(fetch, granted, cause);
-}
-
-void file_fetch_start(struct file_fetch *fetch)
-{
-	struct file_client *client = file_access_client(fetch->access);
-	char *path = file_access_full_path(fetch->access, fetch->path);
-	if (client && strlen(path) < PATH_MAX)
-		fetch->pending = file_client_open(client, path, end_fetch, fetch);
-	else
-		end_fetch(fetch, -1, NULL);
-	free(path);
-}
-
 /* The grant for `clean` itself, or else for the nearest folder above it. */
-static const struct grant *find_grant(const struct file_access *access, const char *clean)
+static struct grant *find_grant(const struct file_access *access, const char *clean)
 {
 	char *prefix = xstrdup(clean);
 	size_t length = strlen(prefix);
-	const struct grant *grant;
+	struct grant *grant;
 	while (!(grant = table_get(&access->grants_by_path, prefix)) && length > 0) {
 		length = parent_length(prefix, length);
 		prefix[length] = '\0';
 	}
 	free(prefix);
 	return grant;
+}
+
+static struct file_access *need_spares(struct file_access *access)
+{
+	if (!access->spares)
+		access->spares = file_access_create(access->folder);
+	return access->spares;
+}
+
+static struct grant *find_spare(const struct file_access *access, const char *path)
+{
+	char *clean = clean_path(access, path);
+	struct grant *spare = access->spares ? find_grant(access->spares, clean) : NULL;
+	free(clean);
+	return spare;
+}
+
+static void drop_spare(struct file_access *access, const char *path)
+{
+	struct file_access *spares = need_spares(access);
+	char *clean = clean_path(access, path);
+	struct grant *old = table_get(&spares->grants_by_path, clean);
+	table_remove(&spares->grants_by_path, clean);
+	free(clean);
+	for (size_t i = 0; old && i < spares->grants.count; i++) {
+		if (spares->grants.items[i] == old) {
+			spares->grants.items[i] = spares->grants.items[--spares->grants.count];
+			grant_unref(old);
+			return;
+		}
+	}
+}
+
+static void end_fetch(void *data, int descriptor, const char *cause)
+{
+	struct file_fetch *fetch = data;
+	struct file_access *access = fetch->access, *granted = NULL;
+	struct grant *spare = find_spare(access, fetch->path);
+	fetch->pending = NULL;
+	fetch->may_retry &= descriptor < 0;
+	if (descriptor >= 0) {
+		granted = file_access_create(access->folder);
+		file_access_grant(granted, fetch->path, descriptor);
+		if ((fetch->is_for_later || access->is_standing) &&
+		    !descriptor_is_reserved(descriptor)) {
+			drop_spare(access, fetch->path);
+			share(access->spares, granted->grants.items[0]);
+		}
+	} else if (cause) {
+		drop_spare(access, fetch->path);
+	} else if (spare) {
+		granted = file_access_create(access->folder);
+		share(granted, spare);
+	}
+	fetch->done(fetch, granted, cause);
+}
+
+void file_fetch_start(struct file_fetch *fetch)
+{
+	struct file_access *access = fetch->access;
+	struct file_client *client = file_access_client(access);
+	fetch->may_retry = client && !fetch->may_retry && !access->is_standing &&
+	                   find_spare(access, fetch->path);
+	bool is_urgent = access->is_standing || fetch->may_retry;
+	char *path = file_access_full_path(access, fetch->path);
+	if (client && strlen(path) < PATH_MAX && !(is_urgent && file_client_is_late(client)))
+		fetch->pending = file_client_open(client, path, is_urgent, end_fetch, fetch);
+	else
+		end_fetch(fetch, -1, NULL);
+	free(path);
 }
 
 static int open_with_own_rights(const struct file_access *access, const char *path,
@@ -210,10 +261,52 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 	return descriptor;
 }
 
-static bool is_folder(const struct grant *grant)
+static void examine(struct grant *grant)
 {
-	struct stat file;
-	return fstat(grant->descriptor, &file) == 0 && S_ISDIR(file.st_mode);
+	struct stat granted, own;
+	if (fstat(grant->descriptor, &granted) < 0)
+		return;
+	bool is_reached = !path_is_descriptor(grant->path) && stat(grant->path, &own) == 0 &&
+	                  granted.st_dev == own.st_dev && granted.st_ino == own.st_ino;
+	grant->is_folder = S_ISDIR(granted.st_mode);
+	grant->is_needless = grant->is_folder
+	                             ? is_reached || faccessat(grant->descriptor, ".", X_OK, 0) < 0
+	                             : is_reached && access(grant->path, R_OK) == 0;
+}
+
+void file_access_examine(struct file_access *access)
+{
+	array_for_each(grant, &access->grants)
+		if (access->needs_examining)
+			examine(*grant);
+	access->needs_examining = false;
+}
+
+bool file_access_is_examined(const struct file_access *access)
+{
+	return !access->needs_examining;
+}
+
+bool file_access_settles_at_once(const struct file_access *access, const char *folder)
+{
+	char *full = file_access_full_path(access, folder);
+	bool climbs = strstr(full, "/..");
+	free(full);
+	return !climbs;
+}
+
+char *file_access_settle(const struct file_access *access, const char *folder)
+{
+	char *clean = clean_path(access, folder), *full = file_access_full_path(access, folder);
+	const struct grant *grant = find_grant(access, clean);
+	/* Outside a grant, only the kernel knows where ".." leads after a symbolic link. */
+	char *real = !file_access_settles_at_once(access, folder) && (!grant || grant->is_needless)
+	                     ? realpath(full, NULL)
+	                     : NULL;
+	char *settled = real ? real : xstrdup(*clean ? clean : "/");
+	free(full);
+	free(clean);
+	return settled;
 }
 
 static bool is_in_granted_folder(const struct file_access *access, const struct grant *grant)
@@ -222,50 +315,41 @@ static bool is_in_granted_folder(const struct file_access *access, const struct 
 	                         grant->path);
 	const struct grant *above = find_grant(access, parent);
 	free(parent);
-	return above && is_folder(above);
+	return above && above->is_folder;
 }
 
-char *file_access_settle(const struct file_access *access, const char *folder)
+static void pass_on(const struct file_access *access, struct file_access *renewed)
 {
-	char *clean = clean_path(access, folder), *full = file_access_full_path(access, folder);
-	/* Outside a grant, only the kernel knows where ".." leads after a symbolic link. */
-	char *real =
-		strstr(full, "/..") && !find_grant(access, clean) ? realpath(full, NULL) : NULL;
-	char *settled = real ? real : xstrdup(*clean ? clean : "/");
-	free(full);
-	free(clean);
-	return settled;
+	bool is_served = file_access_client(renewed);
+	array_for_each(item, &access->grants) {
+		struct grant *grant = *item;
+		bool has_other_way = !renewed->is_standing && !grant->is_folder &&
+		                     (is_served || is_in_granted_folder(access, grant));
+		if (!grant->is_needless && !has_other_way)
+			share(is_served ? need_spares(renewed) : renewed, grant);
+	}
 }
 
-static bool is_within_own_rights(const struct grant *grant)
+static struct file_access *renew(const struct file_access *access, const char *folder,
+                                 bool is_standing)
 {
-	struct stat granted, own;
-	return fstat(grant->descriptor, &granted) == 0 && stat(grant->path, &own) == 0 &&
-	       granted.st_dev == own.st_dev && granted.st_ino == own.st_ino;
-}
-
-static bool is_needed_later(const struct file_access *access, const struct grant *grant)
-{
-	if (!is_folder(grant))
-		return !file_client_is_connected(access->client) &&
-		       !is_in_granted_folder(access, grant);
-	bool can_enter = faccessat(grant->descriptor, ".", X_OK, 0) == 0;
-	return can_enter && !is_within_own_rights(grant);
+	struct file_access *renewed = file_access_create(folder);
+	renewed->is_standing = is_standing;
+	renewed->client = file_client_ref(access->client);
+	pass_on(access, renewed);
+	if (access->spares)
+		pass_on(access->spares, renewed);
+	return renewed;
 }
 
 struct file_access *file_access_renew(const struct file_access *access, const char *folder)
 {
-	struct file_access *renewed = file_access_create(folder);
-	renewed->client = file_client_ref(access->client);
-	array_for_each(item, &access->grants) {
-		const struct grant *grant = *item;
-		if (!is_needed_later(access, grant))
-			continue;
-		int descriptor = descriptor_copy(grant->descriptor);
-		if (descriptor >= 0)
-			file_access_grant(renewed, *grant->path ? grant->path : "/", descriptor);
-	}
-	return renewed;
+	return renew(access, folder, false);
+}
+
+struct file_access *file_access_renew_standing(const struct file_access *access)
+{
+	return renew(access, access->folder, true);
 }
 
 char *file_access_locate(const struct file_access *access, const char *path)
@@ -279,4 +363,9 @@ char *file_access_locate(const struct file_access *access, const char *path)
 		                  clean + strlen(grant->path));
 	free(clean);
 	return place;
+}
+
+char *file_access_locate_spare(const struct file_access *access, const char *path)
+{
+	return find_spare(access, path) ? file_access_locate(access->spares, path) : NULL;
 }
