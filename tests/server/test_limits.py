@@ -96,7 +96,7 @@ def naming(path, folder):
         call("set", path="s", palette=path), call("load", file=path), call("show", file=path),
         call("show", stage="s", transition={"type": "mask", "mask": path}),
         call("push", file=path), call("preload", image=path), call("playlist", file=path),
-        call("show", image=path), call("playlist", items=[{"stage": "s"}, {"image": path}]),
+        call("show", image=path), call("playlist", items=[{"image": path}]),
     ]
 
 
