@@ -102,8 +102,11 @@ static struct task *take_in_turn(struct list *lanes)
 
 static void free_lanes(struct list *lanes)
 {
-	list_for_each_safe(struct lane, lane, lanes, link)
+	list_for_each_safe(struct lane, lane, lanes, link) {
+		list_for_each_safe(struct task, task, &lane->tasks, link)
+			task->finish(task);
 		free(lane);
+	}
 }
 
 static void mark_done(struct workers *workers, struct task *task)

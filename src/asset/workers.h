@@ -30,7 +30,7 @@ struct task {
 };
 
 struct workers *workers_create(sd_event *loop, struct error *error);
-/* Every task must have finished or been cancelled. Waits for those that are running. */
+/* Waits for the tasks that are running, and skips the others. */
 void workers_destroy(struct workers *workers);
 
 void workers_submit(struct workers *workers, struct task *task);

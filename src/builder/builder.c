@@ -181,18 +181,18 @@ static bool suits_list(const char *type_name, const char *key, struct error *err
 }
 
 static bool build_child(struct transaction *transaction, struct object *parent, json_t *json,
-                        const char *key, size_t index, json_t *names)
+                        const char *key, size_t index, struct table *names)
 {
 	struct error *error = &transaction->error;
 	struct child_params child = { 0 };
 	bool ok = (json_is_object(json) || error_set(error, "must be an object")) &&
 	          build_read_fields(transaction, build_child_keys, &child, json) &&
 	          suits_list(child.type, key, error) &&
-	          (!json_object_get(names, child.name) ||
+	          (!table_get(names, child.name) ||
 	           error_set(error, "the name \"%s\" is used twice", child.name));
 	if (ok) {
 		assert(child.name);
-		json_object_set_new(names, child.name, json_null());
+		table_put(names, json_string_value(json_object_get(json, "name")), json);
 		ok = build_object(transaction, parent, child.name, json, build_child_keys);
 	} else {
 		error_add_context(error, "%s[%zu]", key, index);
@@ -207,11 +207,11 @@ static bool build_children(struct transaction *transaction, struct object *paren
 {
 	if (!children)
 		return true;
-	json_t *names = json_object();
+	struct table names = { 0 };
 	bool ok = true;
 	for (size_t i = 0; ok && i < json_array_size(children); i++)
-		ok = build_child(transaction, parent, json_array_get(children, i), key, i, names);
-	json_decref(names);
+		ok = build_child(transaction, parent, json_array_get(children, i), key, i, &names);
+	table_finish(&names);
 	return ok || build_fault_at(transaction, children, NULL);
 }
 

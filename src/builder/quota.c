@@ -1,4 +1,5 @@
 #include "builder/quota.h"
+#include "base/loop.h"
 
 #include <string.h>
 
@@ -19,6 +20,7 @@ bool quota_has_memory(struct transaction *transaction, size_t bytes)
 
 bool quota_spend(struct transaction *transaction, size_t changes)
 {
+	loop_yield();
 	size_t total = transaction->scene->work += changes;
 	if (total > MAX_CHANGES)
 		return error_set(&transaction->error,

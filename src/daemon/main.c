@@ -94,7 +94,7 @@ static bool serve(struct daemon *daemon, const struct settings *settings, const 
 	log_info("listening on %s", socket);
 	log_never_wait();
 	struct service *service = service_create(server);
-	int result = sd_event_loop(server->loop);
+	int result = server_run(server);
 	service_destroy(service);
 	if (result == EXIT_FAILURE)
 		return error_set(error, "ending, since only a restart may bring the picture back");
@@ -126,6 +126,8 @@ static bool run(const struct settings *settings, struct error *error)
 	raise_descriptor_limit();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
+	/* Otherwise it merges all that a large request has freed in one go, and frames wait. */
+	mallopt(M_MXFAST, 0);
 	char *asset_folder = realpath(settings->assets, NULL);
 	if (!asset_folder)
 		return error_set(error, "the asset folder %s: %s", settings->assets,

@@ -100,15 +100,22 @@ bool tile_grid_set(struct tile_grid *grid, int x, int y, uint32_t value, int *sp
 	return true;
 }
 
-void tile_edit_undo(const struct tile_edit *edit)
+void tile_edit_toggle(struct tile_edit *edit)
 {
+	int *spare_count = edit->spare_count;
+	struct rect bounds = edit->old_bounds;
+	tile_grid_set(edit->grid, edit->x, edit->y, edit->old_cell, &(int){ 0 }, edit);
+	edit->grid->bounds = bounds;
+	edit->spare_count = spare_count;
+}
+
+void tile_edit_discard(const struct tile_edit *edit)
+{
+	if (!edit->spare_count)
+		return;
 	struct tile_grid *grid = edit->grid;
 	size_t index = seek(grid, edit->x >> CHUNK_SHIFT, edit->y >> CHUNK_SHIFT);
 	struct tile_chunk *chunk = &grid->chunks.items[index];
-	*cell_in(chunk, edit->x, edit->y) = edit->old_cell;
-	grid->bounds = edit->old_bounds;
-	if (!edit->spare_count)
-		return;
 	free(chunk->cells);
 	memmove(chunk, chunk + 1, (--grid->chunks.count - index) * sizeof(*chunk));
 	++*edit->spare_count;

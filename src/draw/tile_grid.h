@@ -42,8 +42,10 @@ struct tile_edit {
 /* Fails as tile_grid_cell does. */
 bool tile_grid_set(struct tile_grid *grid, int x, int y, uint32_t value, int *spare_chunks,
                    struct tile_edit *edit);
-/* The latest edit first. */
-void tile_edit_undo(const struct tile_edit *edit);
+/* Takes edits back, the latest first, or makes them again. */
+void tile_edit_toggle(struct tile_edit *edit);
+/* For one that has been taken back for good. */
+void tile_edit_discard(const struct tile_edit *edit);
 
 struct tile_walk {
 	struct box area;

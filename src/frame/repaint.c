@@ -17,6 +17,14 @@
 /* Without a rest, slow frames on one screen or several would leave the clients no time at all. */
 #define WORK_PER_REST 16
 
+/*
+ * A frame costs more with each node, so frames between one addition and the next would make the
+ * filling of a stage quadratic. While it goes on, they get only a share of the time.
+ */
+#define FILLING_PER_WORK 5
+#define ADDITIONS_IN_FILLING 4
+#define LOOK_AT_FILLING (2 * NS_PER_MS)
+
 static struct output *output_of(const struct repaint *repaint)
 {
 	return repaint->transition->compositor->output;
@@ -235,6 +243,8 @@ static bool paint_turn(struct repaint *repaint)
 	}
 	int64_t ended = monotonic_now();
 	repaint->group->rest_until = ended + (ended - began) / WORK_PER_REST;
+	repaint->ended = ended;
+	repaint->work = ended - began;
 	repaint->next = (struct turn){ composed == COMPOSED_FRAME, repaint->has_stepped };
 	repaint->has_stepped = false;
 	if (compositor->is_starved)
@@ -257,12 +267,32 @@ static void hold_waiters(struct repaint *repaint, uint64_t turn)
 			waiter->frame += waiter->frame == turn;
 }
 
+/* What moves by itself gives way only as far as its frames are late already. */
+static int64_t rest_for_filling(struct repaint *repaint)
+{
+	const struct stack *stack = transition_state_drawn_stack(repaint->transition);
+	unsigned additions = 0;
+	seen_for_each(i, stack)
+		additions += stack->stages[i]->additions;
+	bool goes_on =
+		additions - repaint->additions >= (repaint->is_filling ? 1 : ADDITIONS_IN_FILLING);
+	repaint->additions = additions;
+	int64_t share = goes_on && transition_state_is_moving(repaint->transition)
+	                        ? repaint->work - output_of(repaint)->pacer.period
+	                        : repaint->work * FILLING_PER_WORK;
+	int64_t left = repaint->ended + share - monotonic_now();
+	repaint->is_filling = goes_on && left > 0;
+	return repaint->is_filling ? MIN(left, LOOK_AT_FILLING) : 0;
+}
+
 static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct repaint *repaint = data;
 	assert(repaint->state == REPAINT_SCHEDULED);
 	if (!repaint->clock->manual) {
 		int64_t rest = repaint->group->rest_until - monotonic_now();
+		if (rest <= 0)
+			rest = rest_for_filling(repaint);
 		if (rest > 0) {
 			schedule_in(repaint, rest);
 			return 0;

@@ -51,6 +51,9 @@ struct repaint {
 	sd_event_source *retry; /* draws again what there was no memory for */
 	uint64_t turns, frames, dropped;
 	int64_t presented_at;
+	int64_t ended, work;      /* when the last turn was drawn, and how long that took */
+	unsigned additions;       /* of the stages in view, when last looked at */
+	bool is_filling;          /* a turn is being put off for more of them */
 	int64_t unfinished_since; /* frames have lacked some text; 0 if the last did not */
 	bool follows_on;          /* the frame in flight was wanted straight after the one before */
 	bool has_stepped;         /* since a turn was last started */

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/loop.h"
 #include "frame/capture.h"
 #include "frame/repaint.h"
 
@@ -60,7 +61,7 @@ void screen_group_reserve(struct screen_group *group, const char *output)
 	output_backend_reserve(&group->backend, output);
 }
 
-static int tell_listener(sd_event_source *source, void *data)
+static void tell_listener(void *data)
 {
 	struct screen *screen = data;
 	list_for_each_safe(struct gpu_check, check, &screen->checks, link)
@@ -70,12 +71,18 @@ static int tell_listener(sd_event_source *source, void *data)
 	struct box area = screen_area(screen);
 	if (state == screen->known_state && area.width == screen->known_area.width &&
 	    area.height == screen->known_area.height)
-		return 0;
+		return;
 	screen->known_state = state;
 	screen->known_area = area;
 	const struct screen_listener *listener = &screen->repaint.listener;
 	if (listener->changed)
 		listener->changed(listener->data);
+}
+
+/* Unlike a frame, it must not come in the middle of a request. */
+static int handle_news(sd_event_source *source, void *screen)
+{
+	loop_hand_off(tell_listener, screen);
 	return 0;
 }
 
@@ -106,7 +113,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	repaint_init(&screen->repaint, &group->repaints, &screen->transition, &screen->recovery,
 	             clock);
 	/* The news comes before the next frame, so that stages can be laid out for it. */
-	if (sd_event_add_defer(group->backend.loop, &screen->news, tell_listener, screen) < 0)
+	if (sd_event_add_defer(group->backend.loop, &screen->news, handle_news, screen) < 0)
 		abort(); /* out of memory */
 	sd_event_source_set_priority(screen->news, SD_EVENT_PRIORITY_IMPORTANT - 1);
 	screen->known_state = recovery_state(&screen->recovery);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/loop.h"
 #include "base/timer.h"
 #include "ipc/inbox.h"
 #include "ipc/outbox.h"
@@ -205,8 +206,9 @@ static void deliver_lines(struct ipc_connection *connection)
 }
 
 /* A lone request costs one read and one write; a burst shares them. */
-static void take_turn(struct ipc_connection *connection)
+static void take_turn(void *data)
 {
+	struct ipc_connection *connection = data;
 	connection->in_turn = true;
 	deliver_lines(connection);
 	connection->in_turn = false;
@@ -229,13 +231,13 @@ static int handle_io(sd_event_source *source, int socket, uint32_t events, void 
 		connection->socket_full = false;
 	if (events & ~EPOLLOUT && wants_input(connection))
 		receive(connection);
-	take_turn(connection);
+	loop_hand_off(take_turn, connection);
 	return 0;
 }
 
 static int handle_resume(sd_event_source *source, uint64_t time, void *data)
 {
-	take_turn(data);
+	loop_hand_off(take_turn, data);
 	return 0;
 }
 

@@ -1,4 +1,5 @@
 /* The methods for finding out what is going on. */
+#include "base/loop.h"
 #include "scene/core/node.h"
 #include "server/method.h"
 #include "server/value.h"
@@ -58,6 +59,7 @@ static json_t *list_branches(const struct object *object, const struct server *s
 /* Takes over `name`. */
 static json_t *make_branch(const struct object *object, json_t *name, const struct server *server)
 {
+	loop_yield();
 	json_t *branch = json_pack("{so ss}", "name", name, "type", object->type->name);
 	if (object->type == &stage_type)
 		json_object_set_new(branch, "showing", json_boolean(is_showing(object, server)));

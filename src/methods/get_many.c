@@ -1,6 +1,7 @@
 /* Reads a few properties of many objects, at far less cost than a `get` for each. */
 #include <string.h>
 
+#include "base/loop.h"
 #include "builder/quota.h"
 #include "scene/effects/own_effect.h"
 #include "server/method.h"
@@ -84,6 +85,7 @@ static bool run_get_many(struct call *call, const void *data, json_t *json)
 			scene_find(call->server->scene, json_string_value(item), NULL);
 		if (object && !quota_spend_on(call->transaction, object))
 			return false;
+		loop_yield();
 		const char *name;
 		json_t *values;
 		json_object_foreach(call->result, name, values)

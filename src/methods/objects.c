@@ -1,6 +1,7 @@
 /* The methods that make, change and read objects. */
 #include <string.h>
 
+#include "base/loop.h"
 #include "builder/animation.h"
 #include "builder/builder.h"
 #include "builder/maps.h"
@@ -95,8 +96,10 @@ static json_t *name_and_type(const struct object *object)
 static json_t *list_children(const struct object *object)
 {
 	json_t *children = json_array();
-	list_for_each(struct object, child, &object->children, link)
+	list_for_each(struct object, child, &object->children, link) {
 		json_array_append_new(children, name_and_type(child));
+		loop_yield();
+	}
 	return children;
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/loop.h"
 #include "builder/maps.h"
 #include "builder/quota.h"
 #include "scene/nodes/tilemap.h"
@@ -121,6 +122,7 @@ static bool run_objects(struct call *call, const void *data, json_t *json)
 			    matches(object, "class", params->class))
 				json_array_append(found, object);
 			json_decref(object);
+			loop_yield();
 		}
 	}
 	call->result = json_pack("{so}", "objects", found);

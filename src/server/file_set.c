@@ -2,8 +2,12 @@
 
 #include <string.h>
 
+#include "asset/formats/document.h"
 #include "asset/formats/text.h"
+#include "asset/workers.h"
 #include "base/alloc.h"
+
+#define LONG_DOCUMENT (64 << 10)
 
 struct file_entry {
 	struct list link;
@@ -24,11 +28,42 @@ void file_set_init(struct file_set *files, struct asset_loader *loader, const ch
 	list_init(&files->all);
 }
 
+struct disposal {
+	struct task task;
+	struct resource *content;
+};
+
+static void dispose(struct task *task)
+{
+	struct disposal *disposal = CONTAINER_OF(task, struct disposal, task);
+	resource_unref(disposal->content);
+	disposal->content = NULL;
+}
+
+static void end_disposal(struct task *task)
+{
+	dispose(task);
+	free(CONTAINER_OF(task, struct disposal, task));
+}
+
+/* A long document takes several frames to free, so a worker does that. */
+static void release_content(const struct file_entry *file)
+{
+	if (file->kind != ASSET_DOCUMENT || !file->content || file->content->references > 1 ||
+	    document_from_resource(file->content)->length < LONG_DOCUMENT) {
+		resource_unref(file->content);
+		return;
+	}
+	struct disposal *disposal = xcalloc(1, sizeof(*disposal));
+	*disposal = (struct disposal){ { .run = dispose, .finish = end_disposal }, file->content };
+	workers_submit(asset_loader_workers(file->files->loader), &disposal->task);
+}
+
 void file_set_clear(struct file_set *files)
 {
 	list_for_each_safe(struct file_entry, file, &files->all, link) {
 		asset_load_cancel(file->load);
-		resource_unref(file->content);
+		release_content(file);
 		free(file->failure);
 		free(file->key);
 		free(file->path);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/loop.h"
 #include "base/suggest.h"
 #include "server/message.h"
 #include "server/value.h"
@@ -57,6 +58,7 @@ bool method_check_batchable(const struct method *method, struct error *error)
 bool method_call(const struct method *method, struct transaction *transaction,
                  struct request *request, json_t *json, json_t **result)
 {
+	loop_yield();
 	struct call call = { .transaction = transaction,
 		             .server = transaction->server,
 		             .error = &transaction->error,

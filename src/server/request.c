@@ -9,6 +9,8 @@
 
 /* A line longer than this is read, and its JSON freed, on a worker. */
 #define LONG_LINE (64 << 10)
+/* So is a reply of more values than this written. */
+#define LONG_REPLY 8192
 
 /* A long line, or what it has become. */
 struct reading {
@@ -18,6 +20,12 @@ struct reading {
 	size_t length;
 	struct message message;
 	struct error error;
+};
+
+struct long_reply {
+	struct job job;
+	json_t *id, *result;
+	char *text;
 };
 
 void request_end(struct request *request)
@@ -38,8 +46,67 @@ static void reply(struct request *request, const char *key, json_t *value)
 	request_end(request);
 }
 
+/* Counts down `room`, and stops when there is none. */
+static bool fits(json_t *json, size_t *room)
+{
+	if (*room == 0)
+		return false;
+	--*room;
+	size_t index;
+	const char *key;
+	json_t *value;
+	json_array_foreach(json, index, value)
+		if (!fits(value, room))
+			return false;
+	json_object_foreach(json, key, value)
+		if (!fits(value, room))
+			return false;
+	return true;
+}
+
+static void spell_long_reply(struct job *job)
+{
+	struct long_reply *reply = CONTAINER_OF(job, struct long_reply, job);
+	reply->text = message_spell_reply(reply->id, "result", reply->result);
+	reply->result = NULL;
+}
+
+static void send_long_reply(struct job *job)
+{
+	struct long_reply *reply = CONTAINER_OF(job, struct long_reply, job);
+	struct request *request = job->owner;
+	if (request) {
+		request->job = NULL;
+		ipc_send_owned(request->session->connection, reply->text, strlen(reply->text));
+		request_end(request);
+	} else {
+		free(reply->text);
+	}
+	json_decref(reply->result);
+	json_decref(reply->id);
+	free(reply);
+}
+
+static void start_long_reply(struct request *request)
+{
+	struct long_reply *reply = xcalloc(1, sizeof(*reply));
+	reply->job =
+		(struct job){ .owner = request, .run = spell_long_reply, .end = send_long_reply };
+	reply->id = json_deep_copy(request->message.id);
+	reply->result = request->result;
+	request->result = NULL;
+	request->job = &reply->job;
+	request->state = REQUEST_WAITING;
+	job_start(&request->session->server->long_lines, &reply->job);
+}
+
 static void answer(struct request *request)
 {
+	if (request->result && request->message.id &&
+	    !fits(request->result, &(size_t){ LONG_REPLY })) {
+		start_long_reply(request);
+		return;
+	}
 	reply(request, "result", request->result ? json_incref(request->result) : json_object());
 }
 

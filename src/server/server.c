@@ -1,13 +1,31 @@
 #include "server/server.h"
 
+#include "base/loop.h"
 #include "ipc/ipc.h"
+
+static void handle_commit(void *data)
+{
+	struct server *server = data;
+	server->settled(server, true);
+}
 
 void server_init(struct server *server)
 {
+	server->scene->hooks = (struct scene_hooks){ loop_yield, handle_commit, server };
 	list_init(&server->sessions);
 	list_init(&server->reloads);
 	job_queue_init(&server->long_lines, asset_loader_workers(server->loader));
 	job_queue_init(&server->screenshots, asset_loader_workers(server->loader));
+}
+
+static void guard_scene(void *scene, void (*run_frames)(void))
+{
+	scene_look_back(scene, run_frames);
+}
+
+int server_run(struct server *server)
+{
+	return loop_run(server->loop, guard_scene, server->scene);
 }
 
 void server_finish(struct server *server)
@@ -25,6 +43,6 @@ void server_settle(struct server *server, bool keep)
 {
 	bool has_changes = server->scene->journal.count > 0;
 	(keep ? scene_commit : scene_roll_back)(server->scene);
-	if (has_changes)
-		server->settled(server, keep);
+	if (has_changes && !keep)
+		server->settled(server, false);
 }

@@ -19,7 +19,7 @@ struct server {
 	struct shell_group *shells;
 	struct controls *controls;
 
-	/* Both with the journal empty: changes have been kept or undone, or a client has gone. */
+	/* Changes have been kept or undone, or a client has gone. Neither may use the journal. */
 	void (*settled)(struct server *server, bool has_changed);
 	void (*session_closed)(struct server *server, uint64_t serial);
 
@@ -32,6 +32,8 @@ struct server {
 
 /* Once it has its loader. */
 void server_init(struct server *server);
+/* As sd_event_loop, but frames go on during a long transaction. */
+int server_run(struct server *server);
 /* Ends the sessions. It need not have been initialised. */
 void server_finish(struct server *server);
 

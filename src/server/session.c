@@ -1,5 +1,6 @@
 #include "server/session.h"
 
+#include "base/loop.h"
 #include "server/request.h"
 
 /* How far we look, behind a request that is decoding, for a later one that supersedes it. */
@@ -51,13 +52,18 @@ static void run_queue(struct session *session)
 	ipc_set_owing(session->connection, first || !list_is_empty(&session->unanswered));
 }
 
-static int resume(sd_event_source *source, void *data)
+static void resume(void *data)
 {
 	struct session *session = data;
 	list_for_each_safe(struct request, request, &session->unanswered, link)
 		if (request->state == REQUEST_DONE)
 			request_destroy(request);
 	run_queue(session);
+}
+
+static int handle_resume(sd_event_source *source, void *session)
+{
+	loop_hand_off(resume, session);
 	return 0;
 }
 
@@ -97,7 +103,7 @@ static void *handle_connected(void *data, struct ipc_connection *connection)
 	list_init(&session->queue);
 	list_init(&session->unanswered);
 	list_append(&server->sessions, &session->link);
-	if (sd_event_add_defer(server->loop, &session->resume, resume, session) < 0)
+	if (sd_event_add_defer(server->loop, &session->resume, handle_resume, session) < 0)
 		abort(); /* out of memory */
 	return session;
 }

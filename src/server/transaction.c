@@ -1,5 +1,7 @@
 #include "server/transaction.h"
 
+#include "base/loop.h"
+
 struct check {
 	struct list link;
 	struct transaction *transaction;
@@ -7,10 +9,15 @@ struct check {
 	char *key, *failure;
 };
 
-static int handle_wake(sd_event_source *source, void *data)
+static void tell_ready(void *data)
 {
 	struct transaction *transaction = data;
 	transaction->ready(transaction);
+}
+
+static int handle_wake(sd_event_source *source, void *transaction)
+{
+	loop_hand_off(tell_ready, transaction);
 	return 0;
 }
 
@@ -117,6 +124,7 @@ void transaction_commit(struct transaction *transaction)
 bool transaction_load(struct transaction *transaction, const struct asset_query *query,
                       struct resource **content)
 {
+	loop_yield();
 	return file_set_get(&transaction->files, query, content, &transaction->error);
 }
 

@@ -1,4 +1,5 @@
 /* From JSON to the typed values of properties, or to the reason why not. */
+#include "base/loop.h"
 #include "server/value.h"
 
 #include <math.h>
@@ -164,6 +165,7 @@ static bool read_records(const struct property *property, const json_t *json,
 	struct records *records = xcalloc(1, sizeof(*records) + count * property->record_size);
 	records->count = count;
 	for (size_t i = 0; i < count; i++) {
+		loop_yield();
 		if (!read_record(property, json_array_get(json, i),
 		                 (char *)records->items + i * property->record_size, error)) {
 			value_finish(property, &(union value){ .records = records });

@@ -1,4 +1,5 @@
 /* From the typed values of properties to JSON. */
+#include "base/loop.h"
 #include "server/value.h"
 
 #include <math.h>
@@ -57,6 +58,7 @@ static json_t *records_to_json(const struct property *property, const struct rec
 		json_array_append(list,
 		                  bare ? json_object_get(object, property->fields->name) : object);
 		json_decref(object);
+		loop_yield();
 	}
 	return list;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/byte_escape.h"
+#include "base/loop.h"
 #include "builder/source.h"
 #include "builder/transition.h"
 #include "server/value.h"
@@ -62,6 +63,7 @@ static json_t *complete_item(const struct reader *reader, const json_t *given)
 
 static bool add_item(struct reader *reader, json_t *given)
 {
+	loop_yield();
 	if (!json_is_object(given))
 		return error_set(&reader->transaction->error,
 		                 "an item is an object, as {\"image\": \"a.png\"} is");

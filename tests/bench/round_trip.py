@@ -1,4 +1,4 @@
-"""Requests from send to reply: `set` against mpv's `set_property`, `set_many` against `batch`."""
+"""Requests from send to reply: `set` against mpv's, `set_many` against `batch`, and many `add`s."""
 
 import contextlib
 import itertools
@@ -102,9 +102,31 @@ def many_sets(daemon):
                 at_most("1,000 nodes, set_many in order over batch", in_order, batch, 0.5)])
 
 
+def fill(daemon, stage, count):
+    """Until the last is on screen."""
+    daemon.call("add", path="hidden", type="stage")
+    daemon.show_stage()
+    daemon.screenshot()
+    rng = random.Random(1)
+    adds = calls(daemon, "add", [
+        {"path": f"{stage}/n{i}", **sprite(COIN, rng.randrange(320), rng.randrange(240))}
+        for i in range(count)])
+    start = time.perf_counter()
+    adds.milliseconds_each(count)
+    daemon.call("screenshot", encoding="raw")
+    return (time.perf_counter() - start) * 1000
+
+
+def many_adds(daemon):
+    few, many, hidden = (min(fill(daemon, stage, count) for _ in range(3)) for stage, count
+                         in [("s", NODES), ("s", 10 * NODES), ("hidden", 10 * NODES)])
+    return all([at_most("adds in view one by one, 10,000 over 1,000", many, few, 12),
+                at_most("the same 10,000 over a hidden stage's", many, hidden, 2)])
+
+
 if __name__ == "__main__":
     running = Daemon("--clock", "real", "--format", "rgb565")
     try:
-        sys.exit(0 if all([one_set(running), many_sets(running)]) else 1)
+        sys.exit(0 if all([one_set(running), many_sets(running), many_adds(running)]) else 1)
     finally:
         running.finish()

@@ -144,6 +144,72 @@ START_TEST(changes_that_are_rolled_back_leave_no_trace)
 }
 END_TEST
 
+static struct object *held;
+static char *committed;
+static int looks;
+
+static char *snapshot_of_held(void)
+{
+	ck_assert_ptr_eq(scene_find(&scene, "a", NULL), held);
+	return snapshot(&(struct scene){ .root = held });
+}
+
+static void look(void)
+{
+	char *seen = snapshot_of_held();
+	ck_assert_msg(strcmp(seen, committed) == 0, "a frame would show %s", seen);
+	free(seen);
+	looks++;
+}
+
+static void yield(void)
+{
+	scene_look_back(&scene, look);
+}
+
+static void note_commit(void *data)
+{
+	scene.hooks.yield = NULL;
+}
+
+/* The twin is never looked at. */
+START_TEST(frames_see_no_part_of_a_change_and_do_not_disturb_it)
+{
+	uint64_t seed = (uint64_t)_i;
+	struct scene twin;
+	scene_init(&twin, 320, 240);
+	scene.hooks.committed = note_commit;
+	for (int round = 0; round < 100; round++) {
+		if (!scene_find(&scene, "a", NULL)) {
+			scene_add(&scene, scene.root, &stage_type, "a", &(struct error){ 0 });
+			scene_add(&twin, twin.root, &stage_type, "a", &(struct error){ 0 });
+			scene_commit(&scene);
+			scene_commit(&twin);
+		}
+		held = object_ref(scene_find(&scene, "a", NULL));
+		committed = snapshot_of_held();
+		scene.hooks.yield = yield;
+		for (int part = 0; part < 4; part++) {
+			uint64_t changes = unit_random(&seed);
+			random_changes(&twin, changes);
+			random_changes(&scene, changes);
+			yield();
+		}
+		(round % 2 ? scene_commit : scene_roll_back)(&twin);
+		(round % 2 ? scene_commit : scene_roll_back)(&scene);
+		scene.hooks.yield = NULL;
+		object_unref(held);
+		char *result = snapshot(&scene), *expected = snapshot(&twin);
+		ck_assert_msg(strcmp(result, expected) == 0, "round %d ends differently", round);
+		free(result);
+		free(expected);
+		free(committed);
+	}
+	ck_assert_int_gt(looks, 500);
+	scene_finish(&twin);
+}
+END_TEST
+
 static void *add(struct object *parent, const struct object_type *type, const char *name)
 {
 	struct error error;
@@ -211,6 +277,7 @@ void unit_add_tests(TCase *tests)
 {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, changes_that_are_rolled_back_leave_no_trace, 0, 5);
+	tcase_add_loop_test(tests, frames_see_no_part_of_a_change_and_do_not_disturb_it, 0, 5);
 	tcase_add_test(tests, only_a_kept_difference_marks_its_stage_as_changed);
 	tcase_add_test(tests, a_replacement_takes_the_place_of_the_old_object);
 	tcase_add_test(tests, an_owner_takes_only_its_own_objects_with_it);

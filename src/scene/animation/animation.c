@@ -282,16 +282,23 @@ static struct animation *animation_at(const struct heap *heap, size_t index)
 	return CONTAINER_OF(heap_at(heap, index), struct animation, node);
 }
 
-void animations_run_due(struct stage *stage)
+bool animations_run_next_due(struct stage *stage)
 {
 	struct timeline *timeline = &stage->timeline;
-	while (timeline_next_due(timeline) <= stage->time) {
-		/* Ends come first, so that each animation of a sequence is let finish. */
-		if (heap_least_key(&timeline->running) <= heap_least_key(&timeline->waiting))
-			end(animation_at(&timeline->running, 0));
-		else
-			begin(animation_at(&timeline->waiting, 0));
-	}
+	if (timeline_next_due(timeline) > stage->time)
+		return false;
+	/* Ends come first, so that each animation of a sequence is let finish. */
+	if (heap_least_key(&timeline->running) <= heap_least_key(&timeline->waiting))
+		end(animation_at(&timeline->running, 0));
+	else
+		begin(animation_at(&timeline->waiting, 0));
+	return true;
+}
+
+void animations_run_due(struct stage *stage)
+{
+	while (animations_run_next_due(stage))
+		continue;
 }
 
 void stage_settle(struct stage *stage)

@@ -55,6 +55,8 @@ void animations_stop_under(struct object *object);
 
 /* Begins and ends those that are due by the stage's time, in order, and touches no other. */
 void animations_run_due(struct stage *stage);
+/* Only the first of those. Returns whether there was one. */
+bool animations_run_next_due(struct stage *stage);
 /* The same, and then gives every running one its value for that time. */
 void animations_advance(struct stage *stage);
 /* After a change to the stage, so that its effect on animations and cameras shows at once. */

@@ -16,6 +16,7 @@ struct journal_entry {
 		JOURNAL_BURST,
 		JOURNAL_VARIABLE,
 	} kind;
+	bool is_seen, is_exposed; /* it is in the scene's list of that name */
 	struct object *object;
 	struct stage *changed_stage; /* NULL if the picture stays the same */
 	union {
@@ -29,7 +30,7 @@ struct journal_entry {
 		};
 		struct {
 			struct variable *removed, *added;
-			struct list *place_of_removed;
+			struct list *place_of_variable;
 		};
 		struct tile_edit tile_edit;
 		struct burst burst;

@@ -48,6 +48,7 @@ struct object {
 	const struct object_type *type;
 	char *name;
 	unsigned references;
+	bool is_new;    /* the journal has added it, and is not yet committed */
 	uint64_t owner; /* the connection that it ends with, or 0 */
 	struct object *parent;
 	struct list link;     /* in the parent's `children` */

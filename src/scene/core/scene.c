@@ -4,6 +4,7 @@
 
 #include "scene/core/camera.h"
 #include "scene/core/journal.h"
+#include "scene/core/node.h"
 #include "scene/effects/effect.h"
 
 #define MAX_STAGES 4096
@@ -24,6 +25,8 @@ void scene_finish(struct scene *scene)
 		animations_stop_under(scene->root);
 	object_unref(scene->root);
 	array_finish(&scene->journal);
+	array_finish(&scene->seen);
+	array_finish(&scene->exposed);
 }
 
 struct object *scene_find(const struct scene *scene, const char *path, struct error *error)
@@ -50,16 +53,32 @@ static size_t count_nodes(const struct object *object)
 static struct journal_entry *record(struct scene *scene, enum journal_kind kind,
                                     struct object *object)
 {
+	bool moves = kind == JOURNAL_ATTACH || kind == JOURNAL_DETACH;
+	const struct object *target = moves ? object->parent : object;
+	struct stage *stage = stage_of(object);
+	/* A screen holds a reference to each stage that it shows. */
+	bool is_seen = !stage || target == scene->root ||
+	               (!stage->object.is_new && stage->object.references > 1);
+	bool is_exposed = is_seen && !target->is_new;
+	if (is_seen)
+		*array_push(&scene->seen) = scene->journal.count;
+	if (is_exposed)
+		*array_push(&scene->exposed) = scene->journal.count;
+
 	struct journal_entry *entry = array_push(&scene->journal);
-	*entry = (struct journal_entry){ .kind = kind,
-		                         .object = object,
-		                         .changed_stage = stage_of(object) };
+	*entry =
+		(struct journal_entry){ kind, is_seen, is_exposed, object, .changed_stage = stage };
+	if (moves) {
+		entry->parent = object->parent;
+		entry->place = object->link.prev;
+	}
 	return entry;
 }
 
 static void attach(struct scene *scene, struct object *object, struct object *parent,
                    struct list *place)
 {
+	object->is_new = true;
 	object_attach(object, parent, place);
 	scene->nodes += count_nodes(object);
 	record(scene, JOURNAL_ATTACH, object);
@@ -67,9 +86,7 @@ static void attach(struct scene *scene, struct object *object, struct object *pa
 
 static void detach(struct scene *scene, struct object *object)
 {
-	struct journal_entry *entry = record(scene, JOURNAL_DETACH, object);
-	entry->parent = object->parent;
-	entry->place = object->link.prev;
+	record(scene, JOURNAL_DETACH, object);
 	object_detach(object);
 	scene->nodes -= count_nodes(object);
 }
@@ -166,6 +183,13 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 	return object;
 }
 
+/* An animation checks its steps beside the values that frames see, and not beside new ones. */
+static bool may_clash_with_animation(const struct object *object, const struct property *property)
+{
+	return object->tracks && object->type->check &&
+	       !property_find(node_properties, property->name);
+}
+
 void scene_set(struct scene *scene, struct object *object, const struct property *property,
                union value value)
 {
@@ -174,6 +198,8 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 	struct journal_entry *entry = record(scene, JOURNAL_SET, object);
 	entry->property = property;
 	entry->old = value;
+	scene->must_not_look_back |=
+		entry->is_exposed && may_clash_with_animation(object, property);
 	if (!differs)
 		entry->changed_stage = NULL;
 	if (unsets) {
@@ -209,7 +235,7 @@ void scene_set_variable(struct scene *scene, const char *name, struct variable *
 	struct journal_entry *entry = record(scene, JOURNAL_VARIABLE, scene->root);
 	entry->removed = old;
 	entry->added = variable;
-	entry->place_of_removed = place;
+	entry->place_of_variable = place;
 }
 
 void scene_touch(struct scene *scene, struct object *object)

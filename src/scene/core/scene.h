@@ -7,6 +7,15 @@
 #include "scene/core/stage.h"
 #include "scene/core/variables.h"
 
+/* Both are optional. */
+struct scene_hooks {
+	/* Every so often while a long journal is gone through. It may call scene_look_back. */
+	void (*yield)(void);
+	/* There were changes and they have been kept. What they replaced is not yet freed. */
+	void (*committed)(void *data);
+	void *data; /* for that */
+};
+
 /*
  * Every stage that has a path. Changes take effect as they are made, so that later ones can build
  * on them, and go into a journal until scene_commit keeps them all or scene_roll_back undoes them.
@@ -16,6 +25,14 @@ struct scene {
 	int default_width, default_height; /* of stages that have no size, and have met no output */
 	enum camera_class default_camera_class;
 	ARRAY(struct journal_entry) journal;
+	/*
+	 * Places in the journal: of the changes to stages that frames may show, and of those among
+	 * them that frames could reach, since they are not inside a new object.
+	 */
+	ARRAY(size_t) seen, exposed;
+	struct scene_hooks hooks;
+	unsigned steps; /* that count towards a yield */
+	bool must_not_look_back;
 	size_t work; /* for callers to count in: 0 whenever the journal is cleared */
 	size_t nodes, committed_nodes; /* effects included */
 };
@@ -56,9 +73,14 @@ void scene_choose_camera(struct scene *scene, struct stage *stage);
 bool scene_check_reference(struct object *object, const struct property *property,
                            struct error *error);
 /* Checks that the paths which were set since the last commit lead to nodes. */
-bool scene_check_references(const struct scene *scene, struct error *error);
+bool scene_check_references(struct scene *scene, struct error *error);
 void scene_commit(struct scene *scene);
 void scene_roll_back(struct scene *scene);
+/*
+ * Calls `look`, if it safely can, while the stages that screens hold are as last committed. That
+ * may advance and draw them, and must leave the journal and all other stages alone.
+ */
+void scene_look_back(struct scene *scene, void (*look)(void));
 
 /* A place in the journal. */
 struct scene_mark {

@@ -35,6 +35,7 @@ struct stage {
 	double idle_ms;
 
 	unsigned revision;  /* goes up with each change that a frame may show */
+	unsigned additions; /* of objects, while a screen held it */
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
