@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import shutil
+import signal
 import site
 import socket
 import subprocess
@@ -49,8 +50,19 @@ for thread in threading.enumerate()[1:]:
 """
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be two users")
-def test_a_script_works_from_a_private_home():
+PLAYLIST = """
+import scanstage
+
+scanstage.connect().call("playlist", ms=100, items=[{"image": f"{i}.png"} for i in range(3)])
+print(flush=True)
+input()
+"""
+
+
+@pytest.fixture
+def service_and_home():
+    if os.geteuid() != 0:
+        pytest.skip("only root can be two users")
     with tempfile.TemporaryDirectory(prefix="scanstage-") as name:
         public = Path(name)
         shutil.copy(BUILD / "scanstaged", public)
@@ -58,12 +70,36 @@ def test_a_script_works_from_a_private_home():
         subprocess.run(["chmod", "-R", "a+rX", public], check=True)
         service = Service(public)
         try:
-            run_script(service, Home(public, service.socket_path))
+            yield service, Home(public, service.socket_path)
         finally:
             service.finish()
 
 
-def run_script(service, home):
+def start_script(text, service, home):
+    return subprocess.Popen(
+        [sys.executable, "-c", text], cwd=home.path, text=True, **as_user(PLAYER),
+        env={"SCANSTAGE_SOCKET": str(service.socket_path), "PYTHONPATH": str(home.public)},
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+def test_a_playlist_goes_on_while_its_script_is_stopped(service_and_home):
+    service, home = service_and_home
+    for index, color in enumerate([RED, GREEN, BLUE]):
+        home.save(f"{index}.png", color)
+    with start_script(PLAYLIST, service, home) as script:
+        try:
+            assert script.stdout.readline() == "\n"
+            script.send_signal(signal.SIGSTOP)
+            for color in [GREEN, BLUE, RED] * 2:
+                service.call("step", ms=100)
+                picture = service.screenshot()
+                assert picture[len(picture) // 2, picture.shape[1] // 2].tolist() == color
+        finally:
+            script.kill()
+
+
+def test_a_script_works_from_a_private_home(service_and_home):
+    service, home = service_and_home
     red = home.save("red.png", RED)
     home.save("many/0.png", RED)
     for number in range(1, 300):
@@ -71,10 +107,7 @@ def run_script(service, home):
     home.save("art/dot.png", GREEN)
     home.save("game/title.json",
               {"children": [{"name": "dot", "type": "sprite", "image": "../art/dot.png"}]})
-    with subprocess.Popen(
-            [sys.executable, "-c", SCRIPT], cwd=home.path, text=True, **as_user(PLAYER),
-            env={"SCANSTAGE_SOCKET": str(service.socket_path), "PYTHONPATH": str(home.public)},
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE) as script:
+    with start_script(SCRIPT, service, home) as script:
         try:
             assert script.stdout.readline() == "\n"
             assert service.screenshot()[0, :2].tolist() == [GREEN, RED]

@@ -32,7 +32,8 @@ CHANGES = [call("set", path="s/n1", x=60), call("remove", path="s/n2"),
 def test_no_frame_shows_a_long_request_that_fails(moving):
     before = moving.screenshot()
     frames = moving.frames_drawn()
-    assert "none" in moving.refused("batch", requests=[*CHANGES, *FILLER, call("remove", path="none")])
+    requests = [*CHANGES, *FILLER, call("remove", path="none")]
+    assert "none" in moving.refused("batch", requests=requests)
     assert_same_picture(moving.screenshot(), before)
     assert moving.frames_drawn() == frames
 
