@@ -244,6 +244,28 @@ START_TEST(only_a_kept_difference_marks_its_stage_as_changed)
 }
 END_TEST
 
+static void look_at_nothing(void)
+{
+	looks++;
+}
+
+/* As when a transition away from it ends. */
+START_TEST(a_stage_may_leave_the_screen_in_the_middle_of_a_change)
+{
+	struct object *stage = add(scene.root, &stage_type, "s");
+	struct object *first = add(stage, &rect_type.base, "a");
+	scene_commit(&scene);
+
+	object_ref(stage);
+	struct object *second = add(stage, &rect_type.base, "b");
+	object_unref(stage);
+	scene_remove(&scene, first);
+	scene_look_back(&scene, look_at_nothing);
+	scene_commit(&scene);
+	ck_assert_ptr_eq(stage->children.prev, &second->link);
+}
+END_TEST
+
 START_TEST(a_replacement_takes_the_place_of_the_old_object)
 {
 	struct object *stage = add(scene.root, &stage_type, "s");
@@ -279,6 +301,7 @@ void unit_add_tests(TCase *tests)
 	tcase_add_loop_test(tests, changes_that_are_rolled_back_leave_no_trace, 0, 5);
 	tcase_add_loop_test(tests, frames_see_no_part_of_a_change_and_do_not_disturb_it, 0, 5);
 	tcase_add_test(tests, only_a_kept_difference_marks_its_stage_as_changed);
+	tcase_add_test(tests, a_stage_may_leave_the_screen_in_the_middle_of_a_change);
 	tcase_add_test(tests, a_replacement_takes_the_place_of_the_old_object);
 	tcase_add_test(tests, an_owner_takes_only_its_own_objects_with_it);
 }

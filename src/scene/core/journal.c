@@ -12,6 +12,7 @@
 static void clear_journal(struct scene *scene)
 {
 	scene->journal.count = scene->seen.count = scene->work = 0;
+	scene->journal_number++;
 	scene->committed_nodes = scene->nodes;
 	scene->must_not_look_back = false;
 	if (scene->journal.capacity > KEPT_JOURNAL_ENTRIES) {

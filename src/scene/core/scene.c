@@ -16,6 +16,7 @@ void scene_init(struct scene *scene, int default_width, int default_height)
 		.root = scene_root_create(),
 		.default_width = default_width,
 		.default_height = default_height,
+		.journal_number = 1,
 	};
 }
 
@@ -49,6 +50,17 @@ static size_t count_nodes(const struct object *object)
 	return count;
 }
 
+/*
+ * A screen holds a reference to each stage that it shows. A frame may drop that in the middle of a
+ * request, whose later changes must still be taken back and committed in order with the earlier.
+ */
+static bool may_be_seen(const struct scene *scene, struct stage *stage)
+{
+	if (!stage->object.is_new && stage->object.references > 1)
+		stage->seen_in = scene->journal_number;
+	return stage->seen_in == scene->journal_number;
+}
+
 /* The caller fills in the rest, before the next is made. */
 static struct journal_entry *record(struct scene *scene, enum journal_kind kind,
                                     struct object *object)
@@ -56,9 +68,7 @@ static struct journal_entry *record(struct scene *scene, enum journal_kind kind,
 	bool moves = kind == JOURNAL_ATTACH || kind == JOURNAL_DETACH;
 	const struct object *target = moves ? object->parent : object;
 	struct stage *stage = stage_of(object);
-	/* A screen holds a reference to each stage that it shows. */
-	bool is_seen = !stage || target == scene->root ||
-	               (!stage->object.is_new && stage->object.references > 1);
+	bool is_seen = !stage || may_be_seen(scene, stage) || target == scene->root;
 	bool is_exposed = is_seen && !target->is_new;
 	if (is_seen)
 		*array_push(&scene->seen) = scene->journal.count;

@@ -30,6 +30,7 @@ struct scene {
 	 * them that frames could reach, since they are not inside a new object.
 	 */
 	ARRAY(size_t) seen, exposed;
+	uint64_t journal_number; /* from 1 */
 	struct scene_hooks hooks;
 	unsigned steps; /* that count towards a yield */
 	bool must_not_look_back;

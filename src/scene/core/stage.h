@@ -36,6 +36,7 @@ struct stage {
 
 	unsigned revision;  /* goes up with each change that a frame may show */
 	unsigned additions; /* of objects, while a screen held it */
+	uint64_t seen_in;   /* the last journal that took it to be on a screen */
 	int64_t time;       /* its own, which stands still while it is held */
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
