@@ -266,6 +266,32 @@ START_TEST(a_stage_may_leave_the_screen_in_the_middle_of_a_change)
 }
 END_TEST
 
+static void animate(struct object *object, const char *name)
+{
+	struct animation *animation = animation_create(object, 1);
+	animation->timing.lap = 1000;
+	animation->channels[0].tween =
+		(struct tween){ .property = property_find_in(object->type->tables, name),
+		                .to = { 9, 9 } };
+	scene_animate(&scene, animation);
+	scene_commit(&scene);
+}
+
+START_TEST(frames_go_on_unless_an_animation_may_clash_with_a_change)
+{
+	struct object *stage = object_ref(add(scene.root, &stage_type, "s"));
+	struct object *sprite = add(stage, &sprite_type.base, "a");
+	animate(sprite, (const char *[]){ "x", "speed", "margin" }[_i]);
+	scene_set(&scene, sprite, property_find_in(sprite->type->tables, "spacing"),
+	          (union value){ .integer = 1 });
+	looks = 0;
+	scene_look_back(&scene, look_at_nothing);
+	scene_commit(&scene);
+	ck_assert_int_eq(looks, _i < 2);
+	object_unref(stage);
+}
+END_TEST
+
 START_TEST(a_replacement_takes_the_place_of_the_old_object)
 {
 	struct object *stage = add(scene.root, &stage_type, "s");
@@ -302,6 +328,7 @@ void unit_add_tests(TCase *tests)
 	tcase_add_loop_test(tests, frames_see_no_part_of_a_change_and_do_not_disturb_it, 0, 5);
 	tcase_add_test(tests, only_a_kept_difference_marks_its_stage_as_changed);
 	tcase_add_test(tests, a_stage_may_leave_the_screen_in_the_middle_of_a_change);
+	tcase_add_loop_test(tests, frames_go_on_unless_an_animation_may_clash_with_a_change, 0, 3);
 	tcase_add_test(tests, a_replacement_takes_the_place_of_the_old_object);
 	tcase_add_test(tests, an_owner_takes_only_its_own_objects_with_it);
 }

@@ -172,6 +172,15 @@ static struct track *need_track(struct object *object, const struct property *pr
 	return track;
 }
 
+bool animations_interlock(const struct object *object)
+{
+	for (const struct track *track = object->tracks; track; track = track->next)
+		if ((track->property->flags & PROPERTY_INTERLOCKS) &&
+		    (track->running || !list_is_empty(&track->queue)))
+			return true;
+	return false;
+}
+
 void animations_stop(struct object *object, const struct property *property)
 {
 	struct track *track = find_track(object, property);

@@ -49,6 +49,9 @@ bool animation_check(struct animation *animation, struct error *error);
  */
 void animation_queue(struct animation *animation, struct stage *stage);
 
+/* Whether any that runs or waits on `object` is of a property with PROPERTY_INTERLOCKS. */
+bool animations_interlock(const struct object *object);
+
 /* Both leave the values as they are. */
 void animations_stop(struct object *object, const struct property *property);
 void animations_stop_under(struct object *object);

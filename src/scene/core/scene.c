@@ -196,8 +196,7 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 /* An animation checks its steps beside the values that frames see, and not beside new ones. */
 static bool may_clash_with_animation(const struct object *object, const struct property *property)
 {
-	return object->tracks && object->type->check &&
-	       !property_find(node_properties, property->name);
+	return animations_interlock(object) && !property_find(node_properties, property->name);
 }
 
 void scene_set(struct scene *scene, struct object *object, const struct property *property,
