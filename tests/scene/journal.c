@@ -292,6 +292,27 @@ START_TEST(frames_go_on_unless_an_animation_may_clash_with_a_change)
 }
 END_TEST
 
+static void draw_later(void)
+{
+	struct stage *stage = (struct stage *)scene_find(&scene, "s", NULL);
+	stage->time += 500;
+	animations_advance(stage);
+}
+
+START_TEST(a_value_that_frames_have_moved_on_is_drawn_again_as_it_was_set)
+{
+	struct stage *stage = object_ref(add(scene.root, &stage_type, "s"));
+	struct object *rect = add(&stage->object, &rect_type.base, "r");
+	animate(rect, "x");
+	set_x(rect, 0);
+	scene_look_back(&scene, draw_later);
+	unsigned revision = stage->revision;
+	scene_commit(&scene);
+	ck_assert(((struct node *)rect)->x == 0 && stage->revision != revision);
+	object_unref(&stage->object);
+}
+END_TEST
+
 START_TEST(a_replacement_takes_the_place_of_the_old_object)
 {
 	struct object *stage = add(scene.root, &stage_type, "s");
@@ -329,6 +350,7 @@ void unit_add_tests(TCase *tests)
 	tcase_add_test(tests, only_a_kept_difference_marks_its_stage_as_changed);
 	tcase_add_test(tests, a_stage_may_leave_the_screen_in_the_middle_of_a_change);
 	tcase_add_loop_test(tests, frames_go_on_unless_an_animation_may_clash_with_a_change, 0, 3);
+	tcase_add_test(tests, a_value_that_frames_have_moved_on_is_drawn_again_as_it_was_set);
 	tcase_add_test(tests, a_replacement_takes_the_place_of_the_old_object);
 	tcase_add_test(tests, an_owner_takes_only_its_own_objects_with_it);
 }

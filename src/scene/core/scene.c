@@ -209,7 +209,8 @@ void scene_set(struct scene *scene, struct object *object, const struct property
 	entry->old = value;
 	scene->must_not_look_back |=
 		entry->is_exposed && may_clash_with_animation(object, property);
-	if (!differs)
+	/* Frames may yet move an animated value on before the commit. */
+	if (!differs && !object->tracks)
 		entry->changed_stage = NULL;
 	if (unsets) {
 		property = property_find_in(object->type->tables, property->unsets);
