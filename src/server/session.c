@@ -25,10 +25,20 @@ static bool has_stepped_aside(const struct session *session)
 	return false;
 }
 
+/* One that has stepped aside is first in line again once nothing in the queue may overtake it. */
+static bool awaits_earlier(const struct session *session)
+{
+	list_for_each(struct request, request, &session->unanswered, link)
+		if (request->state == REQUEST_RETRYING && !request->method->steps_aside(request))
+			return true;
+	return false;
+}
+
 static void run_queue(struct session *session)
 {
 	struct request *first;
-	while ((first = first_request(session)) && !session->server->holds) {
+	while ((first = first_request(session)) && !session->server->holds &&
+	       !awaits_earlier(session)) {
 		if (first->state == REQUEST_READY)
 			request_run(first);
 		bool steps_aside = may_step_aside(first) && first->method->steps_aside(first);
@@ -46,7 +56,8 @@ static void run_queue(struct session *session)
 			request_destroy(first);
 	}
 
-	bool reads_ahead = first && may_step_aside(first) && session->queued <= READ_AHEAD;
+	bool reads_ahead = first && (may_step_aside(first) || awaits_earlier(session)) &&
+	                   session->queued <= READ_AHEAD;
 	ipc_set_busy(session->connection, reads_ahead || has_stepped_aside(session));
 	ipc_set_paused(session->connection, first && !reads_ahead);
 	ipc_set_owing(session->connection, first || !list_is_empty(&session->unanswered));

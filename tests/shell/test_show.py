@@ -164,6 +164,18 @@ def test_shows_of_bad_files_leave_the_last_good_one(stages, png, file, tmp_path,
     assert_same_picture(stages.screenshot(), screen(background=RED), tolerance=1)
 
 
+def test_requests_after_a_bad_show_still_follow_the_good_one(stages, png, tmp_path):
+    slow = tmp_path / "slow.json"
+    photo = sprite(png(solid(3000, 2250, RED)))
+    slow.write_text(json.dumps({"children": [{"name": "n", **photo}]}))
+    stages.send("show", file=slow)
+    stages.send("show", image=tmp_path / "gone.png")
+    moved = stages.send("set", path="slow/n", x=5)
+    stages.call("push", stage="green")
+    stages.result(moved)
+    assert_same_picture(stages.screenshot(), screen(background=GREEN))
+
+
 def test_show_of_a_stage_that_is_still_to_be_added_overtakes(stages, png):
     first = stages.send("show", image=png(solid(6000, 6000, RED)))
     stages.send("add", path="late", type="stage", background="#0f0")
