@@ -56,7 +56,7 @@ void loop_hand_off(void (*work)(void *data), void *data)
 		work(data);
 }
 
-static void run_frames(void)
+void loop_run_frames(void)
 {
 	sd_event *loop = sd_event_source_get_event(fence);
 	sd_event_source_set_enabled(fence, SD_EVENT_ONESHOT);
@@ -72,7 +72,7 @@ void loop_yield(void)
 	if (!slice_end || began < slice_end)
 		return;
 	slice_end = 0;
-	guard(guard_data, run_frames);
+	guard(guard_data);
 	/* Slow frames get only half the time, or the work might take for ever. */
 	int64_t now = monotonic_now();
 	slice_end = now + MAX(now - began, SLICE);

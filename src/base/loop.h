@@ -9,8 +9,9 @@
  * of SD_EVENT_PRIORITY_IMPORTANT or above. All others wait until it is done.
  */
 
-/* Calls `run_frames` once the work's half-made changes are out of sight, or not at all. */
-typedef void loop_guard(void *data, void (*run_frames)(void));
+/* Calls loop_run_frames once the work's half-made changes are out of sight, or not at all. */
+typedef void loop_guard(void *data);
+void loop_run_frames(void);
 
 /* As sd_event_loop. */
 int loop_run(sd_event *loop, loop_guard *guard, void *data);

@@ -90,6 +90,18 @@ void scene_clock_catch_up(struct scene_clock *clock)
 		catch_up(clock);
 }
 
+void scene_clock_catch_up_seen(struct scene_clock *clock)
+{
+	if (clock->manual)
+		return;
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
+		const struct stack *stack = transition_state_drawn_stack(watcher->shows);
+		seen_for_each(i, stack)
+			scene_clock_advance_stage(clock, stack->stages[i], scene_clock_now(clock));
+		watcher->caught_up(watcher);
+	}
+}
+
 void scene_clock_reschedule(struct scene_clock *clock)
 {
 	if (!clock->manual)

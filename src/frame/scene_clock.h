@@ -41,6 +41,8 @@ bool scene_clock_step(struct scene_clock *clock, int64_t duration, struct error 
 
 /* Brings every stage up to the present, unless that was just done. The journal must be empty. */
 void scene_clock_catch_up(struct scene_clock *clock);
+/* Only the stages in view, and gets the frames going that they then need. */
+void scene_clock_catch_up_seen(struct scene_clock *clock);
 /* Brings one stage up to `time`, which may lie ahead. A stage never goes back. */
 void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time);
 /* Something may be due sooner than the clock knows: an animation is new, or a stage is let go. */

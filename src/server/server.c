@@ -18,14 +18,22 @@ void server_init(struct server *server)
 	job_queue_init(&server->screenshots, asset_loader_workers(server->loader));
 }
 
-static void guard_scene(void *scene, void (*run_frames)(void))
+/* The clock's own timer has to wait, since it reaches every stage. */
+static void run_frames(void *clock)
 {
-	scene_look_back(scene, run_frames);
+	scene_clock_catch_up_seen(clock);
+	loop_run_frames();
+}
+
+static void guard_scene(void *data)
+{
+	struct server *server = data;
+	scene_look_back(server->scene, run_frames, server->clock);
 }
 
 int server_run(struct server *server)
 {
-	return loop_run(server->loop, guard_scene, server->scene);
+	return loop_run(server->loop, guard_scene, server);
 }
 
 void server_finish(struct server *server)

@@ -95,9 +95,9 @@ def send(daemon: Daemon, line: bytes, is_good: bool = True) -> None:
     assert ("result" in reply) == is_good, reply
 
 
-def longest_gap(daemon: Daemon, job: Callable[[], None]) -> float:
+def longest_gap(daemon: Daemon, job: Callable[[], None], **motion: object) -> float:
     daemon.show_stage(rect(0, 0, 9, 9))
-    daemon.call("animate", path="s/n0", to={"x": 300}, ms=2000, repeat=-1)
+    daemon.call("animate", path="s/n0", to={"x": 300}, repeat=-1, **(motion or {"ms": 2000}))
     daemon.screenshot()
     daemon.take_events()
     times = [daemon.next_event()["params"]["time"]]
@@ -115,7 +115,13 @@ def measure(daemon: Daemon, folder: Path) -> Iterator[bool]:
     daemon.call("subscribe", events=["frame"])
     for name, job in JOBS.items():
         yield report(name, [longest_gap(daemon, lambda: job(daemon, n)) for n in range(ROUNDS)])
-    for name, (before, line) in large_requests(folder).items():
+    requests = large_requests(folder)
+    add_many = requests["add of 100,000 nodes"][1]
+    yield report("add of 100,000 beside what moves in jumps, as a GIF does", [
+        longest_gap(daemon, lambda: send(daemon, add_many), ms=3 * FRAME_MS, ease="step", yoyo=True)
+        - 2 * FRAME_MS  # in which nothing is due
+        for _ in range(ROUNDS)])
+    for name, (before, line) in requests.items():
         gaps = []
         for _ in range(ROUNDS):
             daemon.call("add", path="many", type="stage")

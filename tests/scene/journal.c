@@ -154,7 +154,7 @@ static char *snapshot_of_held(void)
 	return snapshot(&(struct scene){ .root = held });
 }
 
-static void look(void)
+static void look(void *data)
 {
 	char *seen = snapshot_of_held();
 	ck_assert_msg(strcmp(seen, committed) == 0, "a frame would show %s", seen);
@@ -164,7 +164,7 @@ static void look(void)
 
 static void yield(void)
 {
-	scene_look_back(&scene, look);
+	scene_look_back(&scene, look, NULL);
 }
 
 static void note_commit(void *data)
@@ -244,7 +244,7 @@ START_TEST(only_a_kept_difference_marks_its_stage_as_changed)
 }
 END_TEST
 
-static void look_at_nothing(void)
+static void look_at_nothing(void *data)
 {
 	looks++;
 }
@@ -260,7 +260,7 @@ START_TEST(a_stage_may_leave_the_screen_in_the_middle_of_a_change)
 	struct object *second = add(stage, &rect_type.base, "b");
 	object_unref(stage);
 	scene_remove(&scene, first);
-	scene_look_back(&scene, look_at_nothing);
+	scene_look_back(&scene, look_at_nothing, NULL);
 	scene_commit(&scene);
 	ck_assert_ptr_eq(stage->children.prev, &second->link);
 }
@@ -285,14 +285,14 @@ START_TEST(frames_go_on_unless_an_animation_may_clash_with_a_change)
 	scene_set(&scene, sprite, property_find_in(sprite->type->tables, "spacing"),
 	          (union value){ .integer = 1 });
 	looks = 0;
-	scene_look_back(&scene, look_at_nothing);
+	scene_look_back(&scene, look_at_nothing, NULL);
 	scene_commit(&scene);
 	ck_assert_int_eq(looks, _i < 2);
 	object_unref(stage);
 }
 END_TEST
 
-static void draw_later(void)
+static void draw_later(void *data)
 {
 	struct stage *stage = (struct stage *)scene_find(&scene, "s", NULL);
 	stage->time += 500;
@@ -305,7 +305,7 @@ START_TEST(a_value_that_frames_have_moved_on_is_drawn_again_as_it_was_set)
 	struct object *rect = add(&stage->object, &rect_type.base, "r");
 	animate(rect, "x");
 	set_x(rect, 0);
-	scene_look_back(&scene, draw_later);
+	scene_look_back(&scene, draw_later, NULL);
 	unsigned revision = stage->revision;
 	scene_commit(&scene);
 	ck_assert(((struct node *)rect)->x == 0 && stage->revision != revision);

@@ -43,13 +43,13 @@ static void toggle(struct journal_entry *entry)
 	}
 }
 
-void scene_look_back(struct scene *scene, void (*look)(void))
+void scene_look_back(struct scene *scene, void (*look)(void *data), void *data)
 {
 	if (scene->must_not_look_back)
 		return;
 	for (size_t i = scene->exposed.count; i > 0; i--)
 		toggle(&scene->journal.items[scene->exposed.items[i - 1]]);
-	look();
+	look(data);
 	array_for_each(index, &scene->exposed)
 		toggle(&scene->journal.items[*index]);
 }

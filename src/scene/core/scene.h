@@ -81,7 +81,7 @@ void scene_roll_back(struct scene *scene);
  * Calls `look`, if it safely can, while the stages that screens hold are as last committed. That
  * may advance and draw them, and must leave the journal and all other stages alone.
  */
-void scene_look_back(struct scene *scene, void (*look)(void));
+void scene_look_back(struct scene *scene, void (*look)(void *data), void *data);
 
 /* A place in the journal. */
 struct scene_mark {
