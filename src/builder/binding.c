@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/byte_escape.h"
 #include "base/suggest.h"
 #include "builder/source.h"
 #include "input/names.h"
@@ -85,10 +86,12 @@ static void visit_requests(const struct binding *binding, const json_t *json,
 		visit_requests(binding, json_object_get(params, "requests"), visit, data);
 	} else if (file && (strcmp(method, "show") == 0 || strcmp(method, "push") == 0 ||
 	                    strcmp(method, "load") == 0)) {
+		char *name = bytes_unescape(file);
 		char *path =
-			file[0] == '/' ? xstrdup(file) : xasprintf("%s/%s", binding->folder, file);
+			name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", binding->folder, name);
 		visit(data, path);
 		free(path);
+		free(name);
 	}
 }
 

@@ -156,6 +156,12 @@ FOR_THE_DAEMON = [
 ]
 
 
+def test_check_follows_a_binding_to_a_name_that_is_not_utf8(tmp_path):
+    save(tmp_path / os.fsdecode(b"caf\xe9.json"))
+    first = save(tmp_path / "first.json", on={"a": call("show", file="caf\ufdd0e9.json")})
+    assert scanstaged("--check", first).returncode == 0
+
+
 def test_mistakes_are_found_when_a_binding_is_set(daemon, tmp_path):
     daemon.show_stage(box("a"))
     for mistake, cause in FOR_THE_SCHEMA + FOR_THE_DAEMON:
