@@ -1,7 +1,8 @@
 #include "builder/quota.h"
-#include "base/loop.h"
 
 #include <string.h>
+
+#include "base/loop.h"
 
 #define MAX_CHANGES 1500000
 /* Up to here the journal is small, so a daemon that is out of memory still moves its sprites. */

@@ -1,5 +1,4 @@
 /* From JSON to the typed values of properties, or to the reason why not. */
-#include "base/loop.h"
 #include "server/value.h"
 
 #include <math.h>
@@ -8,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/byte_escape.h"
+#include "base/loop.h"
 #include "draw/palette.h"
 #include "server/binding.h"
 

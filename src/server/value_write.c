@@ -1,5 +1,4 @@
 /* From the typed values of properties to JSON. */
-#include "base/loop.h"
 #include "server/value.h"
 
 #include <math.h>
@@ -7,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/byte_escape.h"
+#include "base/loop.h"
 #include "draw/palette.h"
 #include "server/binding.h"
 
