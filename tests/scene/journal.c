@@ -154,7 +154,7 @@ static char *snapshot_of_held(void)
 	return snapshot(&(struct scene){ .root = held });
 }
 
-static void look(void)
+static void look(void *data)
 {
 	char *seen = snapshot_of_held();
 	ck_assert_msg(strcmp(seen, committed) == 0, "a frame would show %s", seen);
@@ -164,7 +164,7 @@ static void look(void)
 
 static void yield(void)
 {
-	scene_look_back(&scene, look);
+	scene_look_back(&scene, look, NULL);
 }
 
 static void note_commit(void *data)
@@ -244,6 +244,75 @@ START_TEST(only_a_kept_difference_marks_its_stage_as_changed)
 }
 END_TEST
 
+static void look_at_nothing(void *data)
+{
+	looks++;
+}
+
+/* As when a transition away from it ends. */
+START_TEST(a_stage_may_leave_the_screen_in_the_middle_of_a_change)
+{
+	struct object *stage = add(scene.root, &stage_type, "s");
+	struct object *first = add(stage, &rect_type.base, "a");
+	scene_commit(&scene);
+
+	object_ref(stage);
+	struct object *second = add(stage, &rect_type.base, "b");
+	object_unref(stage);
+	scene_remove(&scene, first);
+	scene_look_back(&scene, look_at_nothing, NULL);
+	scene_commit(&scene);
+	ck_assert_ptr_eq(stage->children.prev, &second->link);
+}
+END_TEST
+
+static void animate(struct object *object, const char *name)
+{
+	struct animation *animation = animation_create(object, 1);
+	animation->timing.lap = 1000;
+	animation->channels[0].tween =
+		(struct tween){ .property = property_find_in(object->type->tables, name),
+		                .to = { 9, 9 } };
+	scene_animate(&scene, animation);
+	scene_commit(&scene);
+}
+
+START_TEST(frames_go_on_unless_an_animation_may_clash_with_a_change)
+{
+	struct object *stage = object_ref(add(scene.root, &stage_type, "s"));
+	struct object *sprite = add(stage, &sprite_type.base, "a");
+	animate(sprite, (const char *[]){ "x", "speed", "margin" }[_i]);
+	scene_set(&scene, sprite, property_find_in(sprite->type->tables, "spacing"),
+	          (union value){ .integer = 1 });
+	looks = 0;
+	scene_look_back(&scene, look_at_nothing, NULL);
+	scene_commit(&scene);
+	ck_assert_int_eq(looks, _i < 2);
+	object_unref(stage);
+}
+END_TEST
+
+static void draw_later(void *data)
+{
+	struct stage *stage = (struct stage *)scene_find(&scene, "s", NULL);
+	stage->time += 500;
+	animations_advance(stage);
+}
+
+START_TEST(a_value_that_frames_have_moved_on_is_drawn_again_as_it_was_set)
+{
+	struct stage *stage = object_ref(add(scene.root, &stage_type, "s"));
+	struct object *rect = add(&stage->object, &rect_type.base, "r");
+	animate(rect, "x");
+	set_x(rect, 0);
+	scene_look_back(&scene, draw_later, NULL);
+	unsigned revision = stage->revision;
+	scene_commit(&scene);
+	ck_assert(((struct node *)rect)->x == 0 && stage->revision != revision);
+	object_unref(&stage->object);
+}
+END_TEST
+
 START_TEST(a_replacement_takes_the_place_of_the_old_object)
 {
 	struct object *stage = add(scene.root, &stage_type, "s");
@@ -279,6 +348,9 @@ void unit_add_tests(TCase *tests)
 	tcase_add_loop_test(tests, changes_that_are_rolled_back_leave_no_trace, 0, 5);
 	tcase_add_loop_test(tests, frames_see_no_part_of_a_change_and_do_not_disturb_it, 0, 5);
 	tcase_add_test(tests, only_a_kept_difference_marks_its_stage_as_changed);
+	tcase_add_test(tests, a_stage_may_leave_the_screen_in_the_middle_of_a_change);
+	tcase_add_loop_test(tests, frames_go_on_unless_an_animation_may_clash_with_a_change, 0, 3);
+	tcase_add_test(tests, a_value_that_frames_have_moved_on_is_drawn_again_as_it_was_set);
 	tcase_add_test(tests, a_replacement_takes_the_place_of_the_old_object);
 	tcase_add_test(tests, an_owner_takes_only_its_own_objects_with_it);
 }
