@@ -212,6 +212,16 @@ void screen_set_lent(struct screen *screen, bool lent)
 	recovery_set_lent(&screen->recovery, lent);
 }
 
+bool screen_was_visited(struct screen *screen)
+{
+	return output_slot_was_visited(&screen->recovery.slot);
+}
+
+bool screen_reclaim(struct screen *screen)
+{
+	return output_slot_reclaim(&screen->recovery.slot);
+}
+
 bool screen_shares_card(const struct screen *screen, const struct screen *other)
 {
 	return output_slots_share_card(&screen->recovery.slot, &other->recovery.slot);

@@ -72,6 +72,10 @@ const char *screen_state_name(enum screen_state state);
  * once every screen of that card is lent. After the loan, the screen is busy until it lets go.
  */
 void screen_set_lent(struct screen *screen, bool lent);
+/* Whether a program has opened or closed a lent screen's card since the last call. */
+bool screen_was_visited(struct screen *screen);
+/* Takes a lent screen's card unless another program is master. If it does, end the loan. */
+bool screen_reclaim(struct screen *screen);
 /* Whether both use one card, so that neither can be lent without the other. */
 bool screen_shares_card(const struct screen *screen, const struct screen *other);
 /* Is remembered while there is no display to apply it to. */

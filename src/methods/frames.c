@@ -3,7 +3,7 @@
 #include "pixel/names.h"
 #include "server/request.h"
 #include "server/value.h"
-#include "shell/shell.h"
+#include "shell/loan.h"
 
 #define MAX_ITEMS_IN_STEP 10000
 
@@ -69,6 +69,7 @@ static bool run_step(struct call *call, const void *data, json_t *json)
 			if (transaction_is_waiting(transaction))
 				return true;
 		}
+		loan_expire(server->shells);
 		idle_update(&server->controls->idle);
 		actions_await(&server->controls->actions, transaction);
 		if (transaction_is_waiting(transaction))

@@ -1,43 +1,47 @@
 /* The methods that lend the display and the controls to another program, and take them back. */
 
 #include "shell/loan.h"
-#include "base/log.h"
 #include "server/request.h"
 #include "server/session.h"
 
-static bool refuse_as_lent(const struct loan *loan, struct error *error)
+static bool check_is_not_anothers(const struct loan *loan, struct call *call)
 {
-	return error_set(error, "the output \"%s\" is lent %s", screen_name(loan->shell->screen),
-	                 loan->holder ? "on another connection, which alone can take it back; "
-	                                "end the program that has it"
-	                              : "already; \"acquire\" takes it back");
+	return !loan->shell || loan->is_detached || loan->asker == call->request->session->serial ||
+	       error_set(call->error,
+	                 "the output \"%s\" is lent on another connection, which alone can take it "
+	                 "back; end the program that has it",
+	                 screen_name(loan->shell->screen));
 }
 
 struct release_params {
 	bool detach;
+	int script;
 };
 
 static const struct property release_params[] = {
 	{ FIELD(struct release_params, detach), .type = PROPERTY_BOOLEAN,
-	  .help = "Let the loan outlive this connection, until any client sends acquire" },
+	  .help = "Let the loan outlive this connection, until acquire or 30 s without use" },
+	{ FIELD(struct release_params, script), INTEGER(0, INT32_MAX),
+	  .help = "The id of a process that keeps a detached loan in use while it lives" },
 	{ 0 },
 };
 
 static bool run_release(struct call *call, const void *data, json_t *json)
 {
 	const struct release_params *params = data;
-	struct loan *loan = &call->server->shells->loan;
+	const struct loan *loan = &call->server->shells->loan;
+	struct shell *shell = shell_for(call->transaction);
 	uint64_t session = call->request->session->serial;
-	struct loan wanted = { shell_for(call->transaction), params->detach ? 0 : session };
-	if (loan->shell && loan->holder && loan->holder != session)
-		return refuse_as_lent(loan, call->error);
-	if (loan->shell)
-		return (wanted.shell->is_lent && wanted.holder == loan->holder) ||
-		       refuse_as_lent(&(struct loan){ loan->shell, 0 }, call->error);
-
-	log_info("lending the output \"%s\"", screen_name(wanted.shell->screen));
-	*loan = wanted;
-	loan_apply(call->server->shells);
+	if (!check_is_not_anothers(loan, call))
+		return false;
+	if (!loan->shell)
+		loan_begin(shell, session, params->detach);
+	else if (!shell->is_lent || params->detach != loan->is_detached)
+		return error_set(call->error,
+		                 "the output \"%s\" is lent already; \"acquire\" takes it back",
+		                 screen_name(loan->shell->screen));
+	if (params->detach)
+		loan_renew(shell->group, session, params->script);
 	return true;
 }
 
@@ -51,9 +55,8 @@ const struct method release_method = {
 
 static bool run_acquire(struct call *call, const void *params, json_t *json)
 {
-	const struct loan *loan = &call->server->shells->loan;
-	if (loan->holder && loan->holder != call->request->session->serial)
-		return refuse_as_lent(loan, call->error);
+	if (!check_is_not_anothers(&call->server->shells->loan, call))
+		return false;
 	loan_end(call->server->shells);
 	return true;
 }

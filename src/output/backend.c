@@ -139,6 +139,16 @@ void output_slot_set_lent(struct output_slot *slot, bool lent)
 	kms_card_set_lent(slot->card, all_are_lent);
 }
 
+bool output_slot_was_visited(struct output_slot *slot)
+{
+	return slot->card && kms_card_was_visited(slot->card);
+}
+
+bool output_slot_reclaim(struct output_slot *slot)
+{
+	return !slot->card || kms_card_reclaim(slot->card);
+}
+
 bool output_slots_share_card(const struct output_slot *slot, const struct output_slot *other)
 {
 	return slot->wants_card && other->wants_card &&

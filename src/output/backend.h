@@ -45,6 +45,9 @@ enum output_status output_slot_open(struct output_slot *slot,
                                     struct error *error);
 /* A card gives up being master once all of its slots are lent. output_check takes that back. */
 void output_slot_set_lent(struct output_slot *slot, bool lent);
+/* For a lent slot, as its card answers them. With no card, nobody comes and nobody is master. */
+bool output_slot_was_visited(struct output_slot *slot);
+bool output_slot_reclaim(struct output_slot *slot);
 /* Whether both are on one card, or may come to be. */
 bool output_slots_share_card(const struct output_slot *slot, const struct output_slot *other);
 

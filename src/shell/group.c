@@ -67,8 +67,7 @@ static void handle_screen_change(void *data)
 
 static void handle_session_closed(struct server *server, uint64_t serial)
 {
-	if (server->shells->loan.holder == serial)
-		loan_end(server->shells);
+	loan_session_closed(server->shells, serial);
 }
 
 struct shell_group *shell_group_create(struct server *server)
@@ -93,6 +92,7 @@ void shell_group_destroy(struct shell_group *group)
 {
 	if (!group)
 		return;
+	loan_finish(&group->loan);
 	list_for_each_safe(struct shell, shell, &group->shells, link) {
 		screen_set_listener(shell->screen, &(struct screen_listener){ 0 });
 		shell_destroy(shell);

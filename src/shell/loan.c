@@ -1,6 +1,15 @@
 #include "shell/loan.h"
 
+#include <poll.h>
+#include <sys/pidfd.h>
+#include <unistd.h>
+
 #include "base/log.h"
+#include "base/timer.h"
+
+/* Long enough for an emulator to load a game before it opens the card. */
+#define UNUSED_SECONDS 30
+#define LOOK_PERIOD NS_PER_SECOND
 
 /* A card has one master, so every screen is lent that is on the loan's card, or has come to be. */
 static void cover_card(struct shell_group *group, const struct shell *asked)
@@ -21,12 +30,83 @@ void loan_apply(struct shell_group *group)
 		cover_card(group, group->loan.shell);
 }
 
+static bool is_running(int process)
+{
+	return process >= 0 && poll(&(struct pollfd){ .fd = process, .events = POLLIN }, 1, 0) == 0;
+}
+
+void loan_expire(struct shell_group *group)
+{
+	struct loan *loan = &group->loan;
+	if (!loan->is_detached)
+		return;
+	int64_t now = scene_clock_now(group->server->clock);
+	if (screen_was_visited(loan->shell->screen) || loan->asker || is_running(loan->script))
+		loan->last_use = now;
+	if (now - loan->last_use < UNUSED_SECONDS * NS_PER_SECOND)
+		return;
+	loan->last_use = now;
+	if (screen_reclaim(loan->shell->screen)) {
+		log_info("nothing has used the lent display for %d s", UNUSED_SECONDS);
+		loan_end(group);
+	}
+}
+
+static int handle_timer(sd_event_source *timer, uint64_t time, void *group)
+{
+	start_timer(timer, LOOK_PERIOD);
+	loan_expire(group);
+	return 0;
+}
+
+void loan_begin(struct shell *shell, uint64_t asker, bool is_detached)
+{
+	struct shell_group *group = shell->group;
+	log_info("lending the output \"%s\"", screen_name(shell->screen));
+	group->loan = (struct loan){ shell, asker, is_detached, .script = -1 };
+	if (is_detached) {
+		group->loan.timer = add_timer(group->server->loop, handle_timer, group);
+		start_timer(group->loan.timer, LOOK_PERIOD);
+	}
+	loan_apply(group);
+}
+
+void loan_renew(struct shell_group *group, uint64_t asker, pid_t script)
+{
+	struct loan *loan = &group->loan;
+	loan->asker = asker;
+	loan->last_use = scene_clock_now(group->server->clock);
+	int process = script ? pidfd_open(script, 0) : -1;
+	if (process < 0)
+		return;
+	if (loan->script >= 0)
+		close(loan->script);
+	loan->script = process;
+}
+
+void loan_session_closed(struct shell_group *group, uint64_t serial)
+{
+	if (group->loan.asker != serial)
+		return;
+	group->loan.asker = 0;
+	if (!group->loan.is_detached)
+		loan_end(group);
+}
+
+void loan_finish(struct loan *loan)
+{
+	if (loan->shell && loan->script >= 0)
+		close(loan->script);
+	sd_event_source_disable_unref(loan->timer);
+	*loan = (struct loan){ 0 };
+}
+
 void loan_end(struct shell_group *group)
 {
 	if (!group->loan.shell)
 		return;
 	log_info("taking back the output \"%s\"", screen_name(group->loan.shell->screen));
-	group->loan = (struct loan){ 0 };
+	loan_finish(&group->loan);
 	shell_for_each(shell, group) {
 		if (shell->is_lent)
 			screen_set_lent(shell->screen, false);

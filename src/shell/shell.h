@@ -9,7 +9,11 @@
 /* A card and the controls, while another program has them. There is one loan at a time. */
 struct loan {
 	struct shell *shell; /* that was asked for; NULL while nothing is lent */
-	uint64_t holder;     /* the serial of a session, or 0 if it is detached */
+	uint64_t asker;      /* the serial of a session, or 0 once that has closed */
+	bool is_detached;    /* so it outlives the asker, and anyone may end it */
+	int script;          /* a pidfd, or -1 */
+	int64_t last_use;    /* by the scene's clock */
+	sd_event_source *timer;
 };
 
 /* The shells of all screens, with the main one first. */

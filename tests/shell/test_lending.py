@@ -71,6 +71,52 @@ def test_release_from_a_shell_lasts_until_acquire(daemon, shell):
     assert state(daemon) == "on"
 
 
+def state_after(daemon, seconds):
+    daemon.call("step", ms=seconds * 1000)
+    return state(daemon)
+
+
+def expect_return_after_30_s(daemon):
+    assert state_after(daemon, 29) == "lent"
+    # The daemon may hear only now that a connection has closed.
+    assert "on" in (state_after(daemon, 1), state_after(daemon, 30))
+
+
+def test_a_detached_loan_ends_by_itself(daemon, shell):
+    """Its caller here is no script, and lives on as a front end would."""
+    shell("release")
+    expect_return_after_30_s(daemon)
+
+
+def test_a_detached_loan_lasts_while_its_client_is_connected(daemon):
+    borrower = daemon.connect()
+    borrower.call("release", detach=True)
+    assert state_after(daemon, 3600) == "lent"
+    borrower.close()
+    expect_return_after_30_s(daemon)
+
+
+@pytest.mark.parametrize("words", ["release", "--no-wait release"])
+def test_a_detached_loan_lasts_until_its_script_has_died(daemon, shell, words):
+    with subprocess.Popen(["sh", "-c", f'"$0" {words}; echo; read line', COMMAND],
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, **shell.options) as script:
+        script.stdout.readline()
+        shell("stats")
+        assert state_after(daemon, 3600) == "lent"
+        script.kill()
+        os.waitid(os.P_PID, script.pid, os.WEXITED | os.WNOWAIT)  # a zombie is dead enough
+        expect_return_after_30_s(daemon)
+
+
+def test_the_script_that_started_a_dead_one_keeps_no_loan(daemon, shell):
+    inner = '"$0" release; kill -9 $$'
+    with subprocess.Popen(["sh", "-c", 'sh -c "$1" "$0"; echo; read line', COMMAND, inner],
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True,
+                          **shell.options) as outer:
+        outer.stdout.readline()
+        expect_return_after_30_s(daemon)
+
+
 def test_the_program_runs_during_the_loan_with_its_words_as_they_are(daemon, shell):
     (output,) = json.loads(shell("run", "--", COMMAND, "outputs"))["outputs"]
     assert (output["state"], state(daemon)) == ("lent", "on")

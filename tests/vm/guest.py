@@ -15,6 +15,8 @@ SCANOUT = harness.BUILD / "tests/vm/scanout"
 FAULTS = harness.BUILD / "tests/vm/.libs/faults.so"
 SOCKET = "/run/scanstage.socket"
 TRACING = "/sys/kernel/tracing"
+BECOME_MASTER = """perl -e '
+    open my $card, "+<", "/dev/dri/card0" or die $!; ioctl $card, 0x641E, 0 or die $!'"""
 
 
 def daemon_command(*flags, env=None):

@@ -10,7 +10,7 @@ import pytest
 import guest
 import harness
 import vm
-from guest import FAULTS
+from guest import BECOME_MASTER, FAULTS
 
 DRIVER = "/sys/bus/virtio/drivers/virtio_gpu"
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
@@ -117,7 +117,7 @@ def another_master(machine):
     try:
         yield
     finally:
-        machine.check(f"kill {holder}")
+        machine.check(f"kill {holder}; while [ -e /proc/{holder}/fd/3 ]; do sleep 0.1; done")
 
 
 class TestRecovery:
@@ -151,6 +151,32 @@ class TestRecovery:
             cabinet.expect_state("busy", "another program is master of /dev/dri/card")
         cabinet.expect_picture(BLUE)
         assert daemon.log().count("another program is master") == 1
+
+    def test_an_abandoned_loan_ends_once_nothing_has_used_the_card(self, machine, cabinet):
+        def state_after(seconds):
+            daemon.call("step", ms=seconds * 1000)
+            return daemon.call("stats")["state"]
+
+        daemon = cabinet.start("--clock", "manual")
+        cabinet.paint(GREEN)
+        # As in RetroPie: the hook ends, and the script that ran it goes on to a menu.
+        hook = shlex.quote(f"{harness.BUILD}/scanstage --socket {guest.SOCKET} release; true")
+        script = shlex.quote(f"sh -c {hook}; echo $$ >/run/script.pid; exec sleep infinity")
+        machine.check(f"""
+            setsid --ctty bash -c {script} <>/dev/tty1 >/dev/null 2>&1 &
+            until [ -s /run/script.pid ]; do sleep 0.1; done""")
+        assert state_after(600) == "lent"
+        with another_master(machine):
+            machine.check("kill $(</run/script.pid)")
+            assert [state_after(600) for _ in range(3)] == ["lent"] * 3
+            assert state_after(29) == "lent"
+        for _ in range(3):  # one program after another, each of which finds the card free
+            assert state_after(20) == "lent"
+            machine.check(BECOME_MASTER)
+        assert state_after(1) == state_after(28) == "lent"
+        assert state_after(2) == "on"
+        cabinet.expect_picture(GREEN)
+        cabinet.stop()
 
     def test_changes_made_while_unplugged_show_after_replugging(self, lit):
         lit.plug("Virtual-1", "off")

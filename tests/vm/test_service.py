@@ -12,6 +12,7 @@ import pytest
 
 import harness
 import vm
+from guest import BECOME_MASTER
 
 GREEN, RED, BLUE = (0, 255, 0), (255, 0, 0), (0, 0, 255)
 WIDTH, HEIGHT = 640, 480
@@ -43,8 +44,6 @@ KEYBOARD_MODE = r"""perl -e '
     open my $tty, "<", "/dev/tty1" or die; ioctl $tty, 0x4B44, my $mode or die;
     print unpack "i", $mode'"""  # KDGKBMODE
 K_OFF = "4"
-BECOME_MASTER = """perl -e '
-    open my $card, "+<", "/dev/dri/card0" or die $!; ioctl $card, 0x641E, 0 or die $!'"""
 
 
 def write_picture(path, color):

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -33,6 +34,7 @@ struct kms_card *kms_card_open(struct list *cards, const char *path, struct erro
 	card->references = 1;
 	card->path = xstrdup(path);
 	card->fd = fd;
+	card->visits = -1;
 	card->resources = drmIsKMS(fd) ? drmModeGetResources(fd) : NULL;
 	list_init(&card->routes);
 	list_append(cards, &card->link);
@@ -50,6 +52,7 @@ void kms_card_unref(struct kms_card *card)
 {
 	if (!card || --card->references > 0)
 		return;
+	kms_card_set_lent(card, false);
 	list_remove(&card->link);
 	sd_event_source_disable_unref(card->events);
 	drmModeFreeResources(card->resources);
@@ -91,8 +94,27 @@ bool kms_card_become_master(struct kms_card *card, struct error *error)
 void kms_card_set_lent(struct kms_card *card, bool lent)
 {
 	card->is_lent = lent;
-	if (lent)
-		drmDropMaster(card->fd);
+	if (card->visits >= 0)
+		close(card->visits);
+	card->visits = lent ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
+	if (!lent)
+		return;
+	inotify_add_watch(card->visits, card->path, IN_OPEN | IN_CLOSE);
+	drmDropMaster(card->fd);
+}
+
+bool kms_card_was_visited(struct kms_card *card)
+{
+	struct inotify_event event;
+	bool was_visited = false;
+	while (read(card->visits, &event, sizeof event) > 0)
+		was_visited = true;
+	return was_visited;
+}
+
+bool kms_card_reclaim(struct kms_card *card)
+{
+	return drmSetMaster(card->fd) == 0 || errno != EBUSY;
 }
 
 /* libdrm hands its handler nothing but the commit's user data, which here is only a number. */

@@ -18,6 +18,8 @@ struct kms_card {
 	struct list routes;
 	uintptr_t flips; /* how many have been asked for */
 	bool is_lent, is_gone;
+	int visits; /* while it is lent, an inotify instance that hears of opens and closes; or -1
+	             */
 };
 
 /* The parts of a card that one output has taken. */
@@ -50,6 +52,13 @@ bool kms_card_is_taken(const struct kms_card *card, uint32_t object);
 bool kms_card_become_master(struct kms_card *card, struct error *error);
 /* A lent card is not master, and does not try to be. */
 void kms_card_set_lent(struct kms_card *card, bool lent);
+/* Whether a lent card has been opened or closed since the last call. */
+bool kms_card_was_visited(struct kms_card *card);
+/*
+ * Becomes master of a lent card, and returns false only if another program is. The kernel has no
+ * way to ask that without taking the card, so the loan must end after a success.
+ */
+bool kms_card_reclaim(struct kms_card *card);
 /* Readies the card for atomic commits and flip events. Does nothing a second time. */
 bool kms_card_claim(struct kms_card *card, sd_event *loop, struct error *error);
 

@@ -14,6 +14,7 @@
 #include "tools/cli/print.h"
 #include "tools/cli/queue.h"
 #include "tools/cli/screenshot.h"
+#include "tools/cli/script.h"
 #include "tools/cli/slides.h"
 #include "tools/cli/tree.h"
 #include "tools/cli/value.h"
@@ -26,6 +27,7 @@ struct command {
 	json_t *description;
 	const char *name;
 	struct arguments arguments;
+	pid_t script; /* for `release` */
 };
 
 static bool is_method(const struct command *command, const char *name)
@@ -39,6 +41,18 @@ static json_t *call(struct command *command, const char *method, json_t *params)
 	return command->in_background
 	               ? connection_call(&command->connection, method, params, NO_DEADLINE)
 	               : patient_call(&command->connection, method, params);
+}
+
+/* This connection ends at once, and a loan that was tied to it would too. */
+static void fill_release(const struct command *command, const json_t *method, json_t *params)
+{
+	const struct arguments *arguments = &command->arguments;
+	if (!arguments_find(arguments, "detach"))
+		json_object_set_new(params, "detach", json_true());
+	/* An older daemon lacks the parameter. */
+	if (!arguments_find(arguments, "script") &&
+	    json_object_get(json_object_get(method, "params"), "script"))
+		json_object_set_new(params, "script", json_integer(command->script));
 }
 
 static bool prepare(struct command *command, char *const *words, json_t *params)
@@ -58,9 +72,8 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 		return false;
 	if (command->is_events && !words[0])
 		json_object_set_new(params, "events", events_by_default(command->description));
-	/* This connection ends at once, and a loan that was tied to it would too. */
-	if (is_method(command, "release") && !arguments_find(&command->arguments, "detach"))
-		json_object_set_new(params, "detach", json_true());
+	if (is_method(command, "release"))
+		fill_release(command, method, params);
 	slides_fill(params, &command->arguments, command->name);
 	return params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
@@ -215,6 +228,8 @@ enum exit_status command_run(const struct command_options *options, char *const 
 	command.is_events = is_method(&command, "events");
 	if (command.is_events)
 		command.name = "subscribe";
+	if (is_method(&command, "release"))
+		command.script = script_find(); /* before --no-wait leaves it behind */
 	bool is_help = is_method(&command, "help"), wants_help = options->wants_help;
 	command.in_background = options->no_wait && !is_help && !wants_help && !command.is_events;
 	connection_init(&command.connection, options->socket_path);
