@@ -170,32 +170,43 @@ static void follow_screens(void *data)
 	                   screen_stats(screen_next(server->screens, NULL)).state == SCREEN_BUSY;
 	idle_set_paused(&controls->idle, is_anothers);
 	/* A television that is switched off may look unplugged, and a coin must still count. */
-	bool is_wanted = !is_anothers && (controls->is_acquired || has_real_screen(server));
-	if (controls->is_acquired == is_wanted)
-		return;
-	controls->is_acquired = !controls->is_acquired;
+	controls->is_acquired = !is_anothers && (controls->is_acquired || has_real_screen(server));
 	if (controls->is_acquired)
 		input_acquire(controls->input);
+	else if (server->shells->loan.shell)
+		input_lend(controls->input);
 	else
 		input_release(controls->input);
 }
 
-struct controls *controls_create(struct server *server, const struct controls_settings *settings,
-                                 const struct input_settings *input_settings, struct error *error)
+struct controls *controls_create(struct server *server, const struct input_settings *settings)
 {
 	struct controls *controls = xcalloc(1, sizeof(*controls));
 	controls->server = server;
 	actions_init(&controls->actions, server);
 	pointers_init(&controls->pointers, &controls->actions, &controls->idle);
+	controls->input = input_create(server->loop, settings, handle_input, controls);
+	return controls;
+}
+
+void controls_grab(void *data)
+{
+	struct controls *controls = data;
+	controls->is_acquired = true;
+	input_grab(controls->input);
+}
+
+void controls_start(struct controls *controls, const struct controls_settings *settings)
+{
+	struct server *server = controls->server;
+	struct error error;
 	controls->touch_output = settings->touch_output;
-	if (!screen_find(server->screens, settings->touch_output, error))
-		log_error("touch-output: %s; using the main one unless it comes", error->message);
+	if (!screen_find(server->screens, settings->touch_output, &error))
+		log_error("touch-output: %s; using the main one unless it comes", error.message);
 	idle_init(&controls->idle, &controls->actions, &settings->idle);
-	controls->input = input_create(server->loop, input_settings, handle_input, controls);
 	server->shells->changed = follow_screens;
 	server->shells->data = controls;
 	follow_screens(controls);
-	return controls;
 }
 
 void controls_destroy(struct controls *controls)

@@ -16,9 +16,12 @@ struct controls {
 	bool is_acquired;
 };
 
+/* Needs no screens yet. */
+struct controls *controls_create(struct server *server, const struct input_settings *settings);
+/* Takes the devices ahead of controls_start. What is pressed meanwhile counts afterwards. */
+void controls_grab(void *controls);
 /* Takes the devices once there is a real screen, and lets go for a loan or another DRM master. */
-struct controls *controls_create(struct server *server, const struct controls_settings *settings,
-                                 const struct input_settings *input_settings, struct error *error);
+void controls_start(struct controls *controls, const struct controls_settings *settings);
 /* Once the server has no clients left. */
 void controls_destroy(struct controls *controls);
 

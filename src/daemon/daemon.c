@@ -1,5 +1,7 @@
 #include "daemon/daemon.h"
 
+#include <string.h>
+
 #include "builder/reload.h"
 #include "controls/controls.h"
 #include "methods/table.h"
@@ -15,11 +17,17 @@ static bool create_screens(struct server *server, const struct settings *setting
 	server->screens = screen_group_create(server->loop);
 	for (size_t i = 0; i < count; i++)
 		screen_group_reserve(server->screens, settings->outputs[i].screen.output.name);
+	/* A monitor and a driver can take long, and players press keys meanwhile. */
+	if (server->controls && strcmp(settings->outputs[0].screen.output.name, "headless") != 0) {
+		input_await(server->controls->input);
+		screen_group_on_master(server->screens, controls_grab, server->controls);
+	}
 	for (size_t i = 0; i < count; i++) {
 		const struct named_output *output = &settings->outputs[i];
 		if (!screen_create(server->screens, server->clock, output->name, &output->screen,
 		                   error))
 			return count > 1 && error_prefix(error, "the output \"%s\"", output->name);
+		screen_group_on_master(server->screens, NULL, NULL);
 	}
 	server->shells = shell_group_create(server);
 	return true;

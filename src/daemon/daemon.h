@@ -12,7 +12,10 @@ struct daemon {
 	struct startup *startups[MAX_OUTPUTS];
 };
 
-/* Borrows `settings`. It has screens then, but no clients. Needs daemon_finish even if it fails. */
+/*
+ * Borrows `settings`. It has screens then, but no clients. If the server has controls already, they
+ * take the devices along with the main screen's card. Needs daemon_finish even if it fails.
+ */
 bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error);
 void daemon_finish(struct daemon *daemon);
 

@@ -88,9 +88,7 @@ static bool serve(struct daemon *daemon, const struct settings *settings, const 
 {
 	struct server *server = &daemon->server;
 	daemon_show_first_stages(daemon, settings, socket);
-	server->controls = controls_create(server, &settings->controls, &settings->input, error);
-	if (!server->controls)
-		return false;
+	controls_start(server->controls, &settings->controls);
 	log_info("listening on %s", socket);
 	log_never_wait();
 	struct service *service = service_create(server);
@@ -115,6 +113,7 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 
 	/* The socket comes first, so that a second daemon fails before it touches the display. */
 	char *socket = NULL;
+	server->controls = controls_create(server, &settings->input);
 	bool ok = listen_for_clients(server, settings, &socket, error) &&
 	          daemon_init(daemon, settings, error) && serve(daemon, settings, socket, error);
 	free(socket);

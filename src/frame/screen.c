@@ -60,6 +60,12 @@ void screen_group_reserve(struct screen_group *group, const char *output)
 	output_backend_reserve(&group->backend, output);
 }
 
+void screen_group_on_master(struct screen_group *group, void (*handler)(void *data), void *data)
+{
+	group->backend.on_master = handler;
+	group->backend.data = data;
+}
+
 static int tell_listener(sd_event_source *source, void *data)
 {
 	struct screen *screen = data;

@@ -39,6 +39,8 @@ struct screen_group *screen_group_create(sd_event *loop);
 void screen_group_destroy(struct screen_group *group);
 /* Keeps "auto" off a connector. Give it every screen's `output` before creating the first. */
 void screen_group_reserve(struct screen_group *group, const char *output);
+/* Calls `handler`, unless NULL, when a screen that seeks a monitor finds a card that is ours. */
+void screen_group_on_master(struct screen_group *group, void (*handler)(void *data), void *data);
 
 /* Borrows `name` and `settings`. Fails for a mistake in those, never for want of a monitor. */
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,

@@ -1,14 +1,10 @@
 #include "input/console.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/input.h>
-#include <linux/kd.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -71,60 +67,4 @@ void console_watch(struct console *console, const struct input_report *event)
 		log_info("stopping for Ctrl+C on %s", event->device->name);
 		kill(getpid(), SIGINT);
 	}
-}
-
-/*
- * Unlike a grab, the mode outlives us. This child waits for the pipe to close, as it does however
- * we end, and puts the mode back.
- */
-static _Noreturn void guard(int pipe_fd, int mode)
-{
-	sigset_t all;
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, NULL);
-	dup2(pipe_fd, STDOUT_FILENO);
-	closefrom(STDERR_FILENO);
-	char byte;
-	while (read(STDOUT_FILENO, &byte, 1) < 0 && errno == EINTR)
-		continue;
-	_exit(ioctl(STDIN_FILENO, KDSKBMODE, (unsigned long)mode) < 0);
-}
-
-static bool start_guard(struct console *console)
-{
-	int ends[2];
-	if (pipe2(ends, O_CLOEXEC) < 0)
-		return false;
-	pid_t child = fork();
-	if (child == 0)
-		guard(ends[0], console->saved_mode);
-	close(ends[0]);
-	if (child < 0) {
-		close(ends[1]);
-		return false;
-	}
-	console->guard = child;
-	console->guard_fd = ends[1];
-	return true;
-}
-
-void console_mute(struct console *console)
-{
-	if (console->guard || ioctl(STDIN_FILENO, KDGKBMODE, &console->saved_mode) < 0)
-		return;
-	if (!start_guard(console) || ioctl(STDIN_FILENO, KDSKBMODE, (unsigned long)K_OFF) < 0) {
-		log_error("cannot mute the console: %s; keys will reach it", strerror(errno));
-		console_unmute(console);
-	}
-}
-
-void console_unmute(struct console *console)
-{
-	if (!console->guard)
-		return;
-	ioctl(STDIN_FILENO, KDSKBMODE, (unsigned long)console->saved_mode);
-	kill(console->guard, SIGKILL);
-	waitpid(console->guard, NULL, 0);
-	close(console->guard_fd);
-	console->guard = 0;
 }

@@ -16,22 +16,11 @@ void console_ungrab(int fd);
 struct console {
 	bool stops_on_ctrl_c;
 	bool left_ctrl, right_ctrl;
-	pid_t guard; /* 0 unless muted */
-	int guard_fd;
-	int saved_mode;
 };
 
 void console_init(struct console *console);
 
 /* Does for Ctrl+C what the terminal would, if a person started us from one: sends SIGINT. */
 void console_watch(struct console *console, const struct input_report *event);
-
-/*
- * For when keyboards cannot be grabbed: makes the console ignore them. Without capabilities the
- * kernel allows that only on a process's own console, so this does nothing unless standard input is
- * one. Both may be repeated.
- */
-void console_mute(struct console *console);
-void console_unmute(struct console *console);
 
 #endif

@@ -9,6 +9,7 @@
 #include "hotplug/hotplug.h"
 #include "input/console.h"
 #include "input/libinput.h"
+#include "input/mute.h"
 #include "input/pad.h"
 #include "input/players.h"
 
@@ -29,6 +30,7 @@ struct input {
 	input_listener *listener;
 	void *data;
 	struct console console;
+	struct mute mute;
 	struct source injectors[1 + INPUT_PLAYERS]; /* by player */
 	bool acquired;
 
@@ -230,12 +232,19 @@ void input_destroy(struct input *input)
 	if (!input)
 		return;
 	close_devices(input);
-	console_unmute(&input->console);
+	mute_end(&input->mute);
 	input_queue_finish(&input->queue);
 	free(input);
 }
 
-void input_acquire(struct input *input)
+void input_await(struct input *input)
+{
+	const struct input_settings *settings = &input->queue.settings;
+	if (!settings->disabled && !settings->shared && !input->console.stops_on_ctrl_c)
+		mute_own_console(&input->mute);
+}
+
+void input_grab(struct input *input)
 {
 	if (input->acquired)
 		return;
@@ -243,8 +252,18 @@ void input_acquire(struct input *input)
 	if (input->queue.settings.disabled)
 		return;
 	open_devices(input);
-	console_unmute(&input->console);
+	mute_end(&input->mute);
+}
+
+void input_acquire(struct input *input)
+{
+	input_grab(input);
 	input_queue_flush(&input->queue);
+}
+
+static bool has_grabs(const struct input *input)
+{
+	return input->libinput && !input->queue.settings.shared;
 }
 
 void input_release(struct input *input)
@@ -252,10 +271,17 @@ void input_release(struct input *input)
 	if (!input->acquired)
 		return;
 	input->acquired = false;
-	if (input->libinput && !input->queue.settings.shared)
-		console_mute(&input->console);
+	if (has_grabs(input))
+		mute_own_console(&input->mute);
 	close_devices(input);
 	input_queue_flush(&input->queue);
+}
+
+void input_lend(struct input *input)
+{
+	if (has_grabs(input) && !list_is_empty(&input->handles))
+		mute_any_console(&input->mute);
+	input_release(input);
 }
 
 void input_each_device(const struct input *input, input_visitor *visit, void *data)

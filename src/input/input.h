@@ -16,8 +16,14 @@ void input_destroy(struct input *input);
 
 /* Opens and grabs the devices, and those that come later. Faults are logged. May be repeated. */
 void input_acquire(struct input *input);
+/* The same, but the listener hears nothing until the next call of another function here. */
+void input_grab(struct input *input);
 /* Lets go of whatever is held, and closes the devices. Does nothing unless they were acquired. */
 void input_release(struct input *input);
+/* The same, for a program that will read them without a grab: the console is muted for it. */
+void input_lend(struct input *input);
+/* Until the devices are acquired, mutes a service's console. A person needs theirs for Ctrl+C. */
+void input_await(struct input *input);
 
 /*
  * Acts as one more device, acquired or not: a mapped key also gives its button, the axes "x" and

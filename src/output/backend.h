@@ -12,6 +12,9 @@ struct output_backend {
 	struct list cards, slots;
 	ARRAY(char *) reserved;                /* connectors that "auto" passes over */
 	struct hotplug from_kernel, from_udev; /* zeroed until a card is wanted */
+	/* Optional: a scan is master of a card with a connector that it wants. */
+	void (*on_master)(void *data);
+	void *data;
 };
 
 /*

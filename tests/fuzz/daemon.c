@@ -81,8 +81,8 @@ static void rig_init(struct rig *rig)
 	server->asset_folder = "/";
 	REQUIRE(sd_event_new(&server->loop) >= 0);
 	REQUIRE(daemon_init(&rig->daemon, settings, &error));
-	server->controls = controls_create(server, &settings->controls, &settings->input, &error);
-	REQUIRE(server->controls);
+	server->controls = controls_create(server, &settings->input);
+	controls_start(server->controls, &settings->controls);
 	connect_client(rig);
 }
 

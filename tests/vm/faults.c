@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <gbm.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <systemd/sd-event.h>
@@ -55,6 +56,14 @@ EXPORT struct gbm_bo *gbm_bo_create(struct gbm_device *gbm, uint32_t width, uint
 		return REAL(gbm_bo_create)(gbm, width, height, format, flags);
 	errno = ENOMEM;
 	return NULL;
+}
+
+/* Loading a driver takes seconds on a small board, and here until SIGCONT. */
+EXPORT struct gbm_device *gbm_create_device(int fd)
+{
+	if (strikes("slow-driver"))
+		raise(SIGSTOP);
+	return REAL(gbm_create_device)(fd);
 }
 
 /* No fault, but it spares a test the pauses between one try and the next. */

@@ -1,5 +1,6 @@
 """The daemon inside a guest, and what the guest's kernel and monitor say about it."""
 
+import contextlib
 import json
 import re
 import shlex
@@ -28,6 +29,15 @@ def daemon_command(*flags, env=None):
 def read_picture(path):
     with Image.open(path) as picture:
         return np.array(picture.convert("RGB"))
+
+
+@contextlib.contextmanager
+def another_master(machine):
+    holder = machine.check("exec 3<>$(echo /dev/dri/card?); sleep infinity >&- & echo -n $!")
+    try:
+        yield
+    finally:
+        machine.check(f"kill {holder}; while [ -e /proc/{holder}/fd/3 ]; do sleep 0.1; done")
 
 
 class Plane:

@@ -84,30 +84,39 @@ def type_and_switch(machine):
 class Console:
     """A session on tty1, which records what is typed and starts daemons as a shell would."""
 
-    def __init__(self, machine):
+    DAEMON = guest.daemon_command("--socket", "/run/tty1.socket", *MODE,
+                                  env={"LD_PRELOAD": guest.FAULTS})
+
+    def __init__(self, machine, login="setsid --ctty"):
         self._machine = machine
-        daemon = guest.daemon_command("--socket", "/run/tty1.socket", *MODE)
         (machine.exchange / "session").write_text(f"""
             stty raw -echo
             cat <&0 >>/run/typed &
             while read </run/start; do
-                {daemon} <&0 & echo $! >/run/tty1.pid
+                {self.DAEMON} <&0 & echo $! >/run/tty1.pid
                 wait $!; echo $? >/run/tty1.status
             done""")
-        machine.check("""
+        machine.check(f"""
             mkfifo /run/start
-            setsid --ctty bash /exchange/session <>/dev/tty1 >/run/tty1.log 2>&1 &
+            {login} bash /exchange/session <>/dev/tty1 >/run/tty1.log 2>&1 &
             until [ -e /run/typed ]; do sleep 0.1; done""")
         self.take_typed()  # what earlier tests left there
 
-    def start_daemon(self):
-        self._machine.check("""
+    def launch_daemon(self, elsewhere=None):
+        """`elsewhere` starts it away from the console's session, with those words before it."""
+        start = "echo >/run/start" if elsewhere is None else f"""
+            (set +e; {elsewhere} {self.DAEMON} & echo $! >/run/tty1.pid
+             wait $!; echo $? >/run/tty1.status) >/run/tty1.log 2>&1 &"""
+        self._machine.check(f"""
             rm -f /run/tty1.socket /run/tty1.status
-            echo >/run/start
+            {start}
             until [ -S /run/tty1.socket ]; do
                 if [ -s /run/tty1.status ]; then cat /run/tty1.log; exit 1; fi
                 sleep 0.1
             done""")
+
+    def start_daemon(self, elsewhere=None):
+        self.launch_daemon(elsewhere)
         harness.wait_until(lambda: self.call("devices")["devices"], "the keyboard")
 
     def call(self, method, **params):
@@ -329,8 +338,38 @@ class TestInput:
         console.kill_daemon()
         assert console.take_typed() == {"y"}  # and no Y: the shift has not stuck
 
-    def test_the_console_is_mute_during_a_loan_until_sigkill(self, machine, console):
-        console.start_daemon()
+    def test_no_key_reaches_the_console_while_the_driver_loads(self, machine, console):
+        machine.check("mkdir -p /run/faults; touch /run/faults/slow-driver.once")
+        console.launch_daemon()
+        machine.check("until grep -q stopped /proc/$(</run/tty1.pid)/status; do sleep 0.1; done")
+        type_and_switch(machine)
+        console.kill_daemon()
+        assert console.take_typed() == {"y"}
+
+    def test_no_key_reaches_the_console_before_a_monitor_comes(self, machine, console):
+        set_monitor(machine, 1, "off")
+        console.launch_daemon()
+        assert console.call("stats")["state"] == "waiting"
+        type_and_switch(machine)
+        console.kill_daemon()
+        set_monitor(machine, 1, "detect")
+        assert console.take_typed() == {"y"}
+
+    @pytest.mark.parametrize("elsewhere, typed", [("</dev/tty1", {"y"}), ("", {"x", "y"})],
+                             ids=["as a service", "over SSH"])
+    def test_only_its_own_console_is_muted_beside_another_master(self, machine, console,
+                                                                 elsewhere, typed):
+        with guest.another_master(machine):
+            console.launch_daemon(elsewhere)
+            assert console.call("stats")["state"] == "busy"
+            assert console.call("devices")["devices"] == []
+            machine.key("x")
+            console.kill_daemon()
+        assert console.take_typed() == typed
+
+    @pytest.mark.parametrize("elsewhere", [None, ""], ids=["from the console", "by root over SSH"])
+    def test_the_console_is_mute_during_a_loan_until_sigkill(self, machine, console, elsewhere):
+        console.start_daemon(elsewhere)
         console.call("release", detach=True)
         type_and_switch(machine)
         console.kill_daemon()
@@ -342,4 +381,28 @@ class TestInput:
         machine.key("c")
         machine.key("ctrl", down=False)
         assert console.wait_for_daemon() == 0
+        assert console.take_typed() == {"y"}
+
+
+class TestLoginSession:
+    """An ordinary user, who is logged in on the console and starts the daemon over SSH."""
+
+    gpu = "virtio"
+
+    def test_the_console_is_mute_during_a_loan_until_sigkill(self, machine):
+        machine.start_systemd("""
+            cd /etc/systemd/system
+            rm multi-user.target.wants/getty@tty1.service
+            ln -s /lib/systemd/system/{dbus.socket,systemd-logind.service} multi-user.target.wants
+            ln -s /dev/null user@.service
+            echo player:x:2001:2001::/:/bin/sh >>/etc/passwd
+            printf 'account required pam_permit.so\\nsession required pam_systemd.so\\n' \\
+                >/etc/pam.d/console""")
+        machine.check("udevadm settle; chmod 1777 /run; chmod a+rx /exchange")
+        console = Console(machine, "systemd-run --uid player -p PAMName=console "
+                                   "-p StandardInput=tty-force -p TTYPath=/dev/tty1")
+        console.start_daemon("setpriv --reuid 2001 --regid 2001 --groups video,input")
+        console.call("release", detach=True)
+        type_and_switch(machine)
+        console.kill_daemon()
         assert console.take_typed() == {"y"}

@@ -1,6 +1,5 @@
 """Displays that are missing, taken, replugged or faulty, on a real kernel."""
 
-import contextlib
 import json
 import shlex
 import time
@@ -10,7 +9,7 @@ import pytest
 import guest
 import harness
 import vm
-from guest import BECOME_MASTER, FAULTS
+from guest import BECOME_MASTER, FAULTS, another_master
 
 DRIVER = "/sys/bus/virtio/drivers/virtio_gpu"
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
@@ -109,15 +108,6 @@ def lit(shared_cabinet):
     shared_cabinet.paint(RED)
     shared_cabinet.expect_picture(RED)
     return shared_cabinet
-
-
-@contextlib.contextmanager
-def another_master(machine):
-    holder = machine.check("exec 3<>$(echo /dev/dri/card?); sleep infinity >/dev/null & echo $!")
-    try:
-        yield
-    finally:
-        machine.check(f"kill {holder}; while [ -e /proc/{holder}/fd/3 ]; do sleep 0.1; done")
 
 
 class TestRecovery:

@@ -37,6 +37,7 @@ TOOLS = {
     "qemu-system-x86_64": "qemu-system-x86",
     "busybox": "busybox-static",
     "cpio": "cpio",
+    "dbus-daemon": "dbus",
     "depmod": "kmod",
     "socat": "socat",
     "systemctl": "systemd",

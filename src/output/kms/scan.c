@@ -69,6 +69,8 @@ static void try_connector(struct scan *scan, struct kms_card *card,
 	struct error error;
 	enum output_status status =
 		kms_card_become_master(card, &error) ? OUTPUT_READY : OUTPUT_BUSY;
+	if (status == OUTPUT_READY && scan->backend->on_master)
+		scan->backend->on_master(scan->backend->data);
 	if (status == OUTPUT_READY && (has_monitor || !is_auto(scan)))
 		status = kms_output_create(scan->backend->loop, card, connector, scan->settings,
 		                           &scan->output, &error);
