@@ -87,6 +87,13 @@ def test_each_burst_of_a_batch_has_its_own_count_and_place(daemon):
     assert_same_picture(after(daemon, 10), squares((10, 10), (50, 10)))
 
 
+def test_each_burst_of_a_batch_has_its_own_aim_and_life(daemon):
+    daemon.show_stage({**STILL, "x": 100, "y": 100})
+    daemon.call("set_many", parent="s", names=["n0"] * 3, direction=[0, 90, 180],
+                speed=[100, 200, 300], life=[1000, 1000, 50], burst=[1, 1, 1])
+    assert_same_picture(after(daemon, 100), squares((110, 100), (100, 120)))
+
+
 @pytest.mark.parametrize("depth", [1, 2])
 def test_they_fly_into_view_in_a_group_with_effects(start_daemon, depth):
     node = {**STILL, "x": -30, "y": 10, "rate": 10, "direction": 0, "speed": 100}

@@ -30,14 +30,15 @@ static double pick(uint64_t *state, double from, double to)
 	return from + (to - from) * (double)(next_random(state) >> 11) * 0x1p-53;
 }
 
-static void spawn(struct particle_pool *pool, uint64_t number, int64_t time, struct vec2 emitter)
+static void spawn(struct particle_pool *pool, const struct emission *emission, uint64_t number,
+                  int64_t time, struct vec2 emitter)
 {
-	const struct emission *emission = &pool->emission;
-	struct particle *particle = &pool->ring[(pool->oldest + pool->count) % emission->limit];
-	if (pool->count < emission->limit)
+	int limit = pool->emission.limit;
+	struct particle *particle = &pool->ring[(pool->oldest + pool->count) % limit];
+	if (pool->count < limit)
 		pool->count++;
 	else
-		pool->oldest = (pool->oldest + 1) % emission->limit;
+		pool->oldest = (pool->oldest + 1) % limit;
 
 	uint64_t state = next_random(&number) + (uint64_t)emission->seed;
 	double angle = radians(emission->direction + emission->spread * pick(&state, -0.5, 0.5));
@@ -69,7 +70,7 @@ void particle_pool_advance(struct particle_pool *pool, int64_t time, struct vec2
 	struct vec2 from = pool->emitter;
 	for (int64_t born; (born = particle_pool_next_birth(pool)) <= time;) {
 		double share = (double)(born - pool->time) / (double)(time - pool->time);
-		spawn(pool, (uint64_t)pool->next_in_stream++, born,
+		spawn(pool, &pool->emission, (uint64_t)pool->next_in_stream++, born,
 		      (struct vec2){ from.x + (emitter.x - from.x) * share,
 		                     from.y + (emitter.y - from.y) * share });
 	}
@@ -103,8 +104,9 @@ void particle_pool_configure(struct particle_pool *pool, const struct emission *
 	                  emission->emitting ? emission->rate / NS_PER_SECOND : 0);
 }
 
-void particle_pool_burst(struct particle_pool *pool, int count, struct vec2 emitter)
+void particle_pool_burst(struct particle_pool *pool, const struct burst *burst)
 {
-	for (int i = 0; i < MIN(count, pool->emission.limit); i++)
-		spawn(pool, FIRST_IN_BURSTS + pool->burst_count++, pool->time, emitter);
+	for (int i = 0; i < MIN(burst->count, pool->emission.limit); i++)
+		spawn(pool, &burst->emission, FIRST_IN_BURSTS + pool->burst_count++, pool->time,
+		      burst->emitter);
 }

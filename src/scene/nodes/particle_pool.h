@@ -24,6 +24,13 @@ struct particle {
 	double spin;
 };
 
+/* Particles that are born at once. */
+struct burst {
+	int count;
+	struct vec2 emitter;
+	struct emission emission;
+};
+
 /*
  * The latest particles of one emitter, dead ones included. Each is a function of its number and the
  * seed, and is born at its exact time however late the pool is brought up to date.
@@ -46,7 +53,7 @@ void particle_pool_advance(struct particle_pool *pool, int64_t time, struct vec2
 /* From the pool's time on. A zeroed pool is ready for this. */
 void particle_pool_configure(struct particle_pool *pool, const struct emission *emission,
                              struct vec2 emitter);
-void particle_pool_burst(struct particle_pool *pool, int count, struct vec2 emitter);
+void particle_pool_burst(struct particle_pool *pool, const struct burst *burst);
 /* Or NEVER. */
 int64_t particle_pool_next_birth(const struct particle_pool *pool);
 

@@ -1,6 +1,5 @@
 #include "scene/nodes/particles.h"
 
-#include "scene/nodes/particle_pool.h"
 #include "scene/nodes/parts.h"
 
 #define MAX_PARTICLES 10000
@@ -73,12 +72,14 @@ static void particles_changed(struct object *object, const struct object_change 
 struct burst particles_burst_of(const struct object *object)
 {
 	const struct particles *particles = (const struct particles *)object;
-	return (struct burst){ particles->burst, { particles->node.x, particles->node.y } };
+	return (struct burst){ particles->burst,
+		               { particles->node.x, particles->node.y },
+		               particles->emission };
 }
 
 void particles_spawn(struct object *object, struct burst burst)
 {
-	particle_pool_burst(&((struct particles *)object)->pool, burst.count, burst.emitter);
+	particle_pool_burst(&((struct particles *)object)->pool, &burst);
 }
 
 static void particles_finish(struct object *object)

@@ -2,13 +2,9 @@
 #define SCENE_NODES_PARTICLES_H
 
 #include "scene/core/node.h"
+#include "scene/nodes/particle_pool.h"
 
 extern const struct node_type particles_type;
-
-struct burst {
-	int count;
-	struct vec2 emitter;
-};
 
 /* As its properties stand, which a later `set` of the same request may change. */
 struct burst particles_burst_of(const struct object *object);
