@@ -114,8 +114,13 @@ static json_t *object_to_json(const struct object *object);
 static json_t *list_effects(const struct object *object)
 {
 	json_t *effects = json_array();
-	list_for_each(struct object, effect, &object->effects, link)
-		json_array_append_new(effects, object_to_json(effect));
+	list_for_each(struct object, effect, &object->effects, link) {
+		json_t *json = object_to_json(effect);
+		/* So that a copy of the chain goes on working out its own. */
+		if (isnan(((const struct effect *)effect)->padding))
+			json_object_set_new(json, "padding", json_null());
+		json_array_append_new(effects, json);
+	}
 	return effects;
 }
 

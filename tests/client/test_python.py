@@ -124,6 +124,15 @@ def test_values_that_cannot_be_sent(stage, value, words):
     assert label.text == '"image": kept'
 
 
+def test_a_copied_effect_keeps_a_padding_only_if_it_was_set(stage):
+    box = stage.rect(effects=[{"type": "blur", "radius": 1}, {"type": "blur", "padding": 4}])
+    copy = stage.rect()
+    copy.effects = box.effects
+    for effect in copy.effects:
+        effect.radius = 9
+    assert [effect.padding for effect in copy.effects] == [9, 4]
+
+
 def test_effects(display, stage):
     box = stage.rect("box", effects=[{"type": "glow", "radius": 3}])
     box.effects.blur(radius=1).radius += 1
