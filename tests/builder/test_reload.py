@@ -244,6 +244,19 @@ def test_the_main_thread_never_touches_a_mount(mounted):
     wait_until(lambda: corner(daemon) == BLUE, "the saved stage")
 
 
+def test_another_machines_save_is_seen(mounted, tmp_path):
+    """A write through a link in another folder is as silent as one from across the network."""
+    daemon, mount, _ = mounted
+    (mount / "s.json").write_text(stage(RED))
+    (tmp_path / "far").mkdir()
+    os.link(mount / "s.json", tmp_path / "far/s.json")
+    daemon.call("show", file=mount / "s.json")
+    for color in GREEN, BLUE:  # the first may come before the watch, which then notices
+        time.sleep(PAST_THE_QUIET_TIME)
+        (tmp_path / "far/s.json").write_text(stage(color))
+        wait_until(lambda: corner(daemon) == color, "the saved stage")
+
+
 def test_a_dead_mount_holds_up_only_those_who_need_it(mounted, png):
     daemon, mount, dead = mounted
     sprites = [{"name": f"n{i}", "type": "sprite",

@@ -4,27 +4,39 @@
  */
 #include <dlfcn.h>
 #include <limits.h>
+#include <linux/magic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #define WORKING_FOLDER (-100)
 
-static void reach(const char *call, int base, const char *path)
+static bool reach(const char *call, int base, const char *path)
 {
 	char link[32], folder[PATH_MAX] = "";
 	snprintf(link, sizeof(link), "/proc/self/fd/%d", base);
 	syscall(SYS_readlinkat, WORKING_FOLDER, link, folder, sizeof(folder) - 1);
 	const char *mount = getenv("MOUNT"), *dead = getenv("MOUNT_DEAD");
 	if (!mount || !dead || !(strstr(path, mount) || strstr(folder, mount)))
-		return;
+		return false;
 	if (gettid() == getpid())
 		fprintf(stderr, "mount: bug: %s of %s%s on the main thread\n", call, folder, path);
 	else
 		while (syscall(SYS_faccessat, WORKING_FOLDER, dead, F_OK) == 0)
 			usleep(10000);
+	return true;
+}
+
+int fstatfs64(int fildes, struct statfs64 *buf)
+{
+	int result = ((int (*)(int, struct statfs64 *))dlsym(RTLD_NEXT, "fstatfs64"))(fildes, buf);
+	if (reach("fstatfs", fildes, ""))
+		buf->f_type = NFS_SUPER_MAGIC;
+	return result;
 }
 
 /* All of them take at most four words, and give one. */

@@ -1,6 +1,8 @@
 #include "asset/access/watch.h"
 
 #include <errno.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #include "asset/access/notifier.h"
@@ -16,6 +18,8 @@
 /* A reading is left to end, or files that are saved faster than they decode would never show. */
 #define LONGEST_READING (10 * NS_PER_SECOND)
 #define MANY_FILES 64
+/* For files on a network, where inotify hears nothing of another machine's saves. */
+#define POLL_PERIOD NS_PER_SECOND
 
 struct watched_file {
 	char *path;
@@ -38,27 +42,60 @@ struct survey {
 	struct file_access *access;
 	ARRAY(struct watched_file) files;
 	json_t *marks;
+	bool is_remote;
 };
+
+/* One at a time, or a mount that dies would take a worker for each watch on it. */
+static const struct survey *polling;
 
 struct file_watch {
 	struct asset_loader *loader;
 	struct file_access *access;
 	void (*changed)(void *data);
 	void *data;
-	struct survey *next, *running;
+	struct survey *next, *running, *resting; /* the last waits for `poll_timer` */
 	struct notifier_listener local;
 	struct save_listener remote;
 	json_t *served; /* a set of the paths that the file server watches for us */
-	sd_event_source *timer;
+	sd_event_source *timer, *poll_timer;
 	int64_t first_change, reading_until; /* 0 if there is none */
-	bool has_warned;
+	bool has_warned, polls;
 };
+
+static void survey_destroy(struct survey *survey)
+{
+	if (!survey)
+		return;
+	array_for_each(file, &survey->files) {
+		free(file->path);
+		free(file->places[0]);
+		free(file->places[1]);
+	}
+	array_finish(&survey->files);
+	file_access_unref(survey->access);
+	free(survey);
+}
 
 static void stop_survey(struct file_watch *watch)
 {
 	if (watch->running)
 		workers_cancel(asset_loader_workers(watch->loader), &watch->running->task);
-	watch->running = NULL;
+	survey_destroy(watch->resting);
+	watch->running = watch->resting = NULL;
+	sd_event_source_set_enabled(watch->poll_timer, SD_EVENT_OFF);
+}
+
+static int handle_poll_timer(sd_event_source *timer, uint64_t time, void *data)
+{
+	struct file_watch *watch = data;
+	if (polling) {
+		start_timer(timer, QUIET_TIME);
+		return 0;
+	}
+	polling = watch->running = watch->resting;
+	watch->resting = NULL;
+	workers_submit(asset_loader_workers(watch->loader), &watch->running->task);
+	return 0;
 }
 
 static int handle_timer(sd_event_source *timer, uint64_t time, void *data)
@@ -96,6 +133,19 @@ static void handle_served_save(struct save_listener *listener, const char *path)
 		note_change(watch, true);
 }
 
+static bool is_remote(int descriptor)
+{
+	static const uint32_t kinds[] = { NFS_SUPER_MAGIC,  CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+		                          CEPH_SUPER_MAGIC, V9FS_MAGIC,       FUSE_SUPER_MAGIC };
+	struct statfs system;
+	if (fstatfs(descriptor, &system) < 0)
+		return false;
+	for (size_t i = 0; i < LENGTH(kinds); i++)
+		if ((uint32_t)system.f_type == kinds[i])
+			return true;
+	return false;
+}
+
 static void survey_file(struct survey *survey, struct watched_file *file)
 {
 	const char *place = file->places[0], *spare = file->places[1];
@@ -108,6 +158,7 @@ static void survey_file(struct survey *survey, struct watched_file *file)
 	bool is_open = descriptor >= 0 && fstat(descriptor, &status) == 0;
 	file->stamp = is_open ? file_stamp_of(&status) : (struct file_stamp){ 0 };
 	file->is_missing = !is_open && place && stat(place, &status) < 0 && errno == ENOENT;
+	survey->is_remote = survey->is_remote || (is_open && is_remote(descriptor));
 	if (descriptor >= 0)
 		close(descriptor);
 }
@@ -121,7 +172,7 @@ static void run_survey(struct task *task)
 			survey_file(survey, file);
 }
 
-static void take_finding(struct file_watch *watch, const struct watched_file *file)
+static void take_finding(struct file_watch *watch, struct watched_file *file)
 {
 	struct file_client *client = file_access_client(watch->access);
 	bool is_open = !file_stamp_equal(file->stamp, (struct file_stamp){ 0 });
@@ -129,6 +180,10 @@ static void take_finding(struct file_watch *watch, const struct watched_file *fi
 	bool is_sure = is_open || (file->is_missing && !client);
 	if (file->was_read && is_sure && !file_stamp_equal(file->stamp, file->read_as))
 		note_change(watch, false);
+	if (is_sure) {
+		file->was_read = true;
+		file->read_as = file->stamp;
+	}
 
 	if (client && (!is_open || file->fault)) {
 		char *full = file_access_full_path(watch->access, file->path);
@@ -145,25 +200,13 @@ static void take_finding(struct file_watch *watch, const struct watched_file *fi
 	}
 }
 
-static void survey_destroy(struct survey *survey)
-{
-	if (!survey)
-		return;
-	array_for_each(file, &survey->files) {
-		free(file->path);
-		free(file->places[0]);
-		free(file->places[1]);
-	}
-	array_finish(&survey->files);
-	file_access_unref(survey->access);
-	free(survey);
-}
-
 static void finish_survey(struct task *task)
 {
 	struct survey *survey = CONTAINER_OF(task, struct survey, task);
 	json_t *marks = survey->marks;
 	survey->marks = NULL;
+	if (polling == survey)
+		polling = NULL;
 	if (task->cancelled) {
 		notifier_drop(survey->notifier, marks);
 		survey_destroy(survey);
@@ -174,10 +217,16 @@ static void finish_survey(struct task *task)
 	json_object_clear(watch->served);
 	array_for_each(file, &survey->files)
 		take_finding(watch, file);
+	watch->polls |= survey->is_remote; /* even once its files have been deleted */
 	if (notifier_listen(survey->notifier, &watch->local, marks)) {
 		workers_submit(asset_loader_workers(watch->loader), task);
+		return;
+	}
+	watch->running = NULL;
+	if (watch->polls) {
+		watch->resting = survey;
+		start_timer(watch->poll_timer, POLL_PERIOD);
 	} else {
-		watch->running = NULL;
 		survey_destroy(survey);
 	}
 }
@@ -239,6 +288,7 @@ struct file_watch *file_watch_create(sd_event *loop, struct asset_loader *loader
 	list_init(&watch->local.link);
 	list_init(&watch->remote.link);
 	watch->timer = add_timer(loop, handle_timer, watch);
+	watch->poll_timer = add_timer(loop, handle_poll_timer, watch);
 	return watch;
 }
 
@@ -250,6 +300,7 @@ void file_watch_destroy(struct file_watch *watch)
 	survey_destroy(watch->next);
 	notifier_listen(asset_loader_notifier(watch->loader), &watch->local, NULL);
 	sd_event_source_disable_unref(watch->timer);
+	sd_event_source_disable_unref(watch->poll_timer);
 	list_remove(&watch->remote.link);
 	json_decref(watch->served);
 	file_access_unref(watch->access);
