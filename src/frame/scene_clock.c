@@ -19,11 +19,24 @@ int64_t scene_clock_now(const struct scene_clock *clock)
 	return clock->manual ? clock->manual_time : monotonic_now() - clock->epoch;
 }
 
+bool scene_clock_is_held(const struct scene_clock *clock, const struct stage *stage)
+{
+	if (!stage->holds)
+		return false;
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
+		const struct transition_state *state = watcher->shows;
+		seen_for_each(i, &state->stack)
+			if (state->phase == PHASE_STAGE && state->stack.stages[i] == stage)
+				return false;
+	}
+	return true;
+}
+
 void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time)
 {
 	/* A new stage has seen no time yet, and starts where the others are. */
 	int64_t passed = time - MAX(stage->clock_time, clock->scene_time);
-	if (passed <= 0 || stage->holds)
+	if (passed <= 0 || scene_clock_is_held(clock, stage))
 		return;
 	stage->clock_time = time;
 	stage->time += passed;
@@ -37,7 +50,8 @@ static void catch_up_stage(const struct scene_clock *clock, struct stage *stage,
 {
 	scene_clock_advance_stage(clock, stage, time);
 	int64_t reached = MAX(stage->clock_time, time), due = timeline_next_due(&stage->timeline);
-	if (!stage->holds && due != NEVER && due - stage->time < *next_due - reached)
+	if (!scene_clock_is_held(clock, stage) && due != NEVER &&
+	    due - stage->time < *next_due - reached)
 		*next_due = reached + (due - stage->time);
 }
 

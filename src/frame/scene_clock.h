@@ -41,6 +41,8 @@ bool scene_clock_step(struct scene_clock *clock, int64_t duration, struct error 
 
 /* Brings every stage up to the present, unless that was just done. The journal must be empty. */
 void scene_clock_catch_up(struct scene_clock *clock);
+/* A stage has one time, which a transition cannot stop while another screen is showing it. */
+bool scene_clock_is_held(const struct scene_clock *clock, const struct stage *stage);
 /* Brings one stage up to `time`, which may lie ahead. A stage never goes back. */
 void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time);
 /* Something may be due sooner than the clock knows: an animation is new, or a stage is let go. */

@@ -105,6 +105,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	list_init(&screen->checks);
 	compositor_init(&screen->compositor, settings);
 	screen->transition.compositor = &screen->compositor;
+	screen->transition.clock = clock;
 	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, error)) {
 		screen_destroy(screen);
 		return NULL;

@@ -5,6 +5,7 @@
 #include "frame/capture.h"
 #include "frame/layout.h"
 #include "frame/mask.h"
+#include "frame/scene_clock.h"
 #include "scene/animation/animation.h"
 #include "scene/core/camera.h"
 
@@ -17,7 +18,8 @@ static bool is_in_transition(const struct transition_state *state)
 }
 
 /* Stops the time of `stage`, which may be NULL. The one that was held moves on from `time`. */
-static void hold(struct stage **held, struct stage *stage, int64_t time)
+static void hold(const struct transition_state *state, struct stage **held, struct stage *stage,
+                 int64_t time)
 {
 	struct stage *old = *held;
 	*held = object_ref((struct object *)stage);
@@ -25,15 +27,16 @@ static void hold(struct stage **held, struct stage *stage, int64_t time)
 		stage->holds++;
 	if (!old)
 		return;
+	if (scene_clock_is_held(state->clock, old))
+		old->clock_time = MAX(old->clock_time, time);
 	old->holds--;
-	old->clock_time = MAX(old->clock_time, time);
 	object_unref(&old->object);
 }
 
 static void release_stages(struct transition_state *state, int64_t time)
 {
-	hold(&state->held_leaving, NULL, time);
-	hold(&state->held_arriving, NULL, time);
+	hold(state, &state->held_leaving, NULL, time);
+	hold(state, &state->held_arriving, NULL, time);
 }
 
 static void end_captures(struct transition_state *state)
@@ -67,7 +70,7 @@ void transition_state_set_stack(struct transition_state *state, const struct sta
 	stack_assign(&state->stack, stack);
 	if (is_in_transition(state) && !state->options.live &&
 	    state->held_arriving != stack_top(stack))
-		hold(&state->held_arriving, stack_top(stack), state->time);
+		hold(state, &state->held_arriving, stack_top(stack), state->time);
 }
 
 const struct stack *transition_state_drawn_stack(const struct transition_state *state)
@@ -252,7 +255,7 @@ void transition_state_show(struct transition_state *state, const struct stack *s
 	if (options) {
 		/* Until the middle of a change, the stage that was to arrive has not been seen. */
 		if (state->phase != PHASE_OUT || !state->is_stage_change)
-			hold(&state->held_leaving, stack_top(&state->stack), state->time);
+			hold(state, &state->held_leaving, stack_top(&state->stack), state->time);
 		state->is_stage_change = true;
 		if (transition_goes_through_cover(options))
 			start_out(state, options, stack);
@@ -348,9 +351,8 @@ bool transition_state_is_moving(const struct transition_state *state)
 		return is_in_transition(state);
 	seen_for_each(i, &state->stack) {
 		const struct stage *stage = state->stack.stages[i];
-		if (!stage->holds &&
-		    (state->drawn[i].outlook.is_moving || timeline_is_gliding(&stage->timeline) ||
-		     cameras_are_moving(stage)))
+		if (state->drawn[i].outlook.is_moving || timeline_is_gliding(&stage->timeline) ||
+		    cameras_are_moving(stage))
 			return true;
 	}
 	return false;
@@ -364,7 +366,7 @@ int64_t transition_state_next_step(const struct transition_state *state, int64_t
 		const struct stage *stage = stack->stages[i];
 		int64_t reached = MAX(stage->clock_time, time);
 		int64_t wait = state->drawn[i].outlook.next_step - stage->time;
-		if (!stage->holds && wait > 0 && wait < due - reached)
+		if (!scene_clock_is_held(state->clock, stage) && wait > 0 && wait < due - reached)
 			due = reached + wait;
 	}
 	return due;

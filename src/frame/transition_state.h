@@ -20,9 +20,11 @@ struct drawn_stage {
 
 /* What the next frame of one screen holds: its stages, or a transition in progress. */
 struct transition_state {
-	struct compositor *compositor; /* set by the user; the rest starts zeroed */
-	struct box screen;             /* the output's, when it was last followed */
-	struct stack stack;            /* that shows, or will once the transition allows */
+	/* These two are set by the user, and the rest starts zeroed. */
+	struct compositor *compositor;
+	const struct scene_clock *clock;
+	struct box screen;  /* the output's, when it was last followed */
+	struct stack stack; /* that shows, or will once the transition allows */
 	enum phase phase;
 	bool dirty;
 	struct drawn_stage drawn[MAX_STACK];

@@ -146,6 +146,18 @@ def test_a_step_draws_on_each_and_moves_a_shared_stage_once(two):
     client.close()
 
 
+@pytest.mark.parametrize("leaves", [True, False], ids=["leaving", "arriving"])
+def test_a_transition_on_one_output_freezes_no_stage_on_another(two, leaves):
+    two.show_stage({"type": "rect", "width": 1, "height": 1}, width=128, height=32)
+    two.call("show", stage="s", output="marquee")
+    two.call("show", stage="s" if leaves else "red")
+    two.call("animate", path="s/n0", to={"x": 100}, ms=100)
+    two.call("show", stage="red" if leaves else "s", transition={"type": "crossfade", "ms": 80})
+    for x in 30, 60, 90:
+        two.call("step", ms=30)
+        assert np.argwhere(seen(two, "marquee")[..., 0]).tolist() == [[0, x]]
+
+
 def test_a_slow_screen_sees_the_end_of_what_a_fast_one_drew(start_daemon, tmp_path):
     daemon = start_daemon(*settings(tmp_path, "mode = 128x32@4"), "--clock", "real")
     daemon.call("subscribe", events=["animation_done"])
