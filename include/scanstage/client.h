@@ -25,7 +25,7 @@ enum scanstage_status {
  * else /run/scanstage/socket for root or when that exists, else $XDG_RUNTIME_DIR/scanstage.sock.
  */
 struct scanstage *scanstage_create(const char *socket_path);
-/* Takes NULL. */
+/* Takes NULL. Waits, up to 20 s, for a request that may still need this program to open files. */
 void scanstage_destroy(struct scanstage *client);
 
 /*

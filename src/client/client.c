@@ -14,17 +14,21 @@
 
 #define MAX_LINE (4 << 20)
 #define MAX_UNSENT (32 << 20)
+#define CONNECT_TIME (10 * NS_PER_SECOND)
+#define SERVING_TIME (20 * NS_PER_SECOND)
 /* So that a flood cannot keep the caller's loop from its other work. */
 #define MAX_READS_PER_DISPATCH 16
 
 struct scanstage {
 	char *socket_path;
+	int64_t connect_time;
 	struct wire wire;
 	bool is_connected;
 	struct error loss;  /* why it is not */
 	json_t *held_files; /* see handover_hold */
 	enum file_server_kind file_server_kind;
 	bool serves_files; /* to the daemon of this connection */
+	bool owes_files;   /* for a request that may not have run yet */
 	json_int_t last_id;
 	struct inbox inbox;
 	struct params params;
@@ -35,6 +39,7 @@ struct scanstage *scanstage_create(const char *socket_path)
 {
 	struct scanstage *client = xcalloc(1, sizeof(*client));
 	client->socket_path = socket_path ? xstrdup(socket_path) : default_socket_path();
+	client->connect_time = CONNECT_TIME;
 	client->held_files = json_object();
 	client->file_server_kind = FILE_SERVER_THREAD;
 	wire_init(&client->wire);
@@ -44,21 +49,14 @@ struct scanstage *scanstage_create(const char *socket_path)
 	return client;
 }
 
-void scanstage_destroy(struct scanstage *client)
-{
-	if (!client)
-		return;
-	wire_close(&client->wire);
-	inbox_finish(&client->inbox);
-	params_finish(&client->params);
-	handover_release(client->held_files);
-	free(client->socket_path);
-	free(client);
-}
-
 const char *client_socket_path(const struct scanstage *client)
 {
 	return client->socket_path;
+}
+
+void client_set_connect_time(struct scanstage *client, int64_t time)
+{
+	client->connect_time = MAX(time, NS_PER_US);
 }
 
 void client_hold_file(struct scanstage *client, const char *name)
@@ -86,7 +84,8 @@ enum scanstage_status scanstage_connect(struct scanstage *client)
 	wire_close(&client->wire);
 	inbox_drop_events(&client->inbox);
 	inbox_fail_waiting(&client->inbox, "the client connected anew before the answer came");
-	client->is_connected = wire_connect(&client->wire, client->socket_path, &client->error);
+	client->is_connected = wire_connect(&client->wire, client->socket_path,
+	                                    client->connect_time, &client->error);
 	if (client->is_connected) {
 		client->serves_files = file_server_suits(client->wire.socket);
 		return SCANSTAGE_OK;
@@ -171,6 +170,7 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 		handover_finish(&handover);
 		return SCANSTAGE_INVALID;
 	}
+	client->owes_files |= handover.has_server;
 	wire_queue(&client->wire, line, handover.descriptors, handover.count);
 	return SCANSTAGE_OK;
 }
@@ -218,6 +218,7 @@ enum scanstage_status scanstage_call(struct scanstage *client, const char *metho
 	while (!reply->text)
 		wait_and_exchange(client, WIRE_NO_DEADLINE);
 
+	client->owes_files = false;
 	status = reply->status;
 	if (status != SCANSTAGE_OK) {
 		error_format(&client->error, "%s", reply->text);
@@ -306,4 +307,31 @@ enum scanstage_status scanstage_dispatch(struct scanstage *client)
 	if (!client->is_connected)
 		inbox_run_handlers(&client->inbox);
 	return check_connected(client);
+}
+
+/* The file server ends with the program, which may be next. Requests are answered in order. */
+static void wait_until_served(struct scanstage *client)
+{
+	if (queue_request(client, ++client->last_id, "identify", NULL) != SCANSTAGE_OK)
+		return;
+	struct reply *reply = inbox_expect(&client->inbox, client->last_id, NULL, NULL);
+	int64_t deadline = monotonic_now() + SERVING_TIME;
+	flush(client);
+	while (!reply->text && wait_and_exchange(client, deadline))
+		continue;
+	reply_destroy(reply);
+}
+
+void scanstage_destroy(struct scanstage *client)
+{
+	if (!client)
+		return;
+	if (client->owes_files && client->file_server_kind == FILE_SERVER_THREAD)
+		wait_until_served(client);
+	wire_close(&client->wire);
+	inbox_finish(&client->inbox);
+	params_finish(&client->params);
+	handover_release(client->held_files);
+	free(client->socket_path);
+	free(client);
 }

@@ -1,11 +1,15 @@
 #ifndef CLIENT_CLIENT_H
 #define CLIENT_CLIENT_H
 
+#include <stdint.h>
+
 #include "scanstage/client.h"
 
 /* What the command needs beyond the library's interface. */
 
 const char *client_socket_path(const struct scanstage *client);
+/* How many nanoseconds scanstage_connect waits if the daemon's backlog is full. */
+void client_set_connect_time(struct scanstage *client, int64_t time);
 /* If `name` is a regular file, later requests that name it get that file, even once it is gone. */
 void client_hold_file(struct scanstage *client, const char *name);
 /* Has files served by a process, which outlives this one, and not by a thread. */

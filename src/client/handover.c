@@ -238,9 +238,9 @@ static bool attach_all(struct handover *handover, json_t *params, struct collect
                        enum file_server_kind server, struct error *error)
 {
 	bool is_too_many = json_object_size(collection->paths) > WIRE_MAX_DESCRIPTORS;
-	if (collection->roots && (collection->needs_server || is_too_many) &&
-	    !attach(handover, params, FILE_SERVER_NAME,
-	            file_server_start(server, collection->roots, error)))
+	handover->has_server = collection->roots && (collection->needs_server || is_too_many);
+	if (handover->has_server && !attach(handover, params, FILE_SERVER_NAME,
+	                                    file_server_start(server, collection->roots, error)))
 		return false;
 	while (handover->count + json_object_size(collection->paths) > WIRE_MAX_DESCRIPTORS)
 		collection->paths = widen(collection->paths);
@@ -258,6 +258,7 @@ bool handover_init(struct handover *handover, const char *method, json_t *params
                    const json_t *held, enum file_server_kind server, struct error *error)
 {
 	handover->count = 0;
+	handover->has_server = false;
 	if (json_object_get(params, "files"))
 		return error_set(error, "files: this is filled in for you; leave it out");
 	if (takes_slides(method))

@@ -10,6 +10,7 @@
 struct handover {
 	int descriptors[WIRE_MAX_DESCRIPTORS];
 	size_t count;
+	bool has_server;
 };
 
 /*

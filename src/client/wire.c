@@ -10,7 +10,6 @@
 #include "base/clock.h"
 
 #define READ_SIZE 65536
-#define CONNECT_SECONDS 10
 
 struct outgoing {
 	struct list link;
@@ -78,7 +77,7 @@ static const char *connect_advice(int cause)
 	}
 }
 
-bool wire_connect(struct wire *wire, const char *path, struct error *error)
+bool wire_connect(struct wire *wire, const char *path, int64_t patience, struct error *error)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	size_t length = strlen(path);
@@ -92,8 +91,9 @@ bool wire_connect(struct wire *wire, const char *path, struct error *error)
 	if (wire->socket < 0)
 		return error_set(error, "%s", strerror(errno));
 	/* This is for a full backlog alone, since no other call blocks. */
-	setsockopt(wire->socket, SOL_SOCKET, SO_SNDTIMEO,
-	           &(struct timeval){ .tv_sec = CONNECT_SECONDS }, sizeof(struct timeval));
+	struct timeval limit = { (time_t)(patience / NS_PER_SECOND),
+		                 (suseconds_t)(patience % NS_PER_SECOND / NS_PER_US) };
+	setsockopt(wire->socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
 	if (TEMP_FAILURE_RETRY(
 		    connect(wire->socket, (struct sockaddr *)&address, sizeof(address))) == 0)
 		return true;

@@ -29,7 +29,8 @@ enum wire_result {
 void wire_init(struct wire *wire);
 /* Leaves the wire as wire_init does. */
 void wire_close(struct wire *wire);
-bool wire_connect(struct wire *wire, const char *path, struct error *error);
+/* `patience`, at least a microsecond, is how long to wait for room in the daemon's backlog. */
+bool wire_connect(struct wire *wire, const char *path, int64_t patience, struct error *error);
 
 /* One sendmsg, on any socket. The descriptors stay the caller's. */
 ssize_t wire_send_part(int socket, const char *text, size_t length, const int *descriptors,

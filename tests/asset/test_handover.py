@@ -254,15 +254,26 @@ def test_commands_in_the_background_keep_their_order(service, home):
     assert row(service, 2)[1] == RED
 
 
-def test_the_library_serves_files_from_a_thread(service, home, public):
+@pytest.fixture(scope="module")
+def driver(public):
     library = public / "libscanstage.so.0"
     sanitizers = ["-fsanitize=address,undefined"] if b"__asan_init" in library.read_bytes() else []
     subprocess.run(["cc", *sanitizers, f"-I{SOURCE}/include", "-o", public / "driver",
                     SOURCE / "tests/support/library_driver.c", library], check=True)
     (public / "driver").chmod(0o755)
+    return "driver"
+
+
+def test_a_c_program_may_end_straight_after_a_notification(service, home, driver):
+    home.save("s.json", stage(*(home.save(f"art/{i}.png", GREEN) for i in range(20))))
+    home.start(driver).communicate('connect\nnotify show {"file": "s.json"}\n', timeout=PATIENCE)
+    assert row(service, 20) == [GREEN] * 20
+
+
+def test_the_library_serves_files_from_a_thread(service, home, driver):
     home.save("a.png", RED)
     home.save("s.json", stage("a.png"))
-    program = home.start("driver")
+    program = home.start(driver)
     print('connect\nnotify load {"file": "s.json"}\ncall show {"stage": "s"}',
           file=program.stdin, flush=True)
     assert [program.stdout.readline()[0] for _ in range(3)] == ["0"] * 3

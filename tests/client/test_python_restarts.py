@@ -12,6 +12,7 @@ import threading
 import pytest
 
 import harness
+from fake_daemon import FakeDaemon
 from harness import PATIENCE
 
 import scanstage
@@ -138,6 +139,14 @@ def test_a_turn_that_loses_its_objects_reaches_its_end(listener, restart, flushe
             shot.y += 1
             break
         display.stats()  # would raise, had that change been sent
+
+
+def test_the_daemons_farewell_is_a_lost_connection_and_no_refusal():
+    farewell = {"id": None, "error": {"code": -32000, "message": "too many clients"}}
+    with FakeDaemon() as fake, scanstage.connect(fake.socket_path, timeout=PATIENCE) as display:
+        fake.answer = lambda request: [farewell, None]
+        with pytest.raises(scanstage.ConnectionLost, match="too many clients"):
+            display.remove("s")
 
 
 def test_only_questions_are_asked_again(listener):

@@ -54,7 +54,7 @@ class FakeDaemon(socketserver.ThreadingUnixStreamServer):
         if request["method"] == "describe":
             messages = [{"id": request["id"], "result": self.description}]
         elif request["method"] == "identify":  # the command asks this during any long wait
-            messages = [{"id": request["id"], "result": {"clock": "manual"}}]
+            messages = [{"id": request["id"], "result": {"clock": "manual", "instance": "1"}}]
         else:
             self.requests.append(request)
             messages = self.answer(request) if "id" in request else []

@@ -422,6 +422,21 @@ def test_a_long_wait_lasts_until_the_daemon_stops(daemon, start_impatient):
     assert listener.poll() is None
 
 
+@pytest.mark.parametrize("room, cause", [(False, "accepts no connections"),
+                                         (True, "does not answer")])
+def test_a_stopped_daemon_with_a_full_backlog_is_given_up_on(offline_shell, tmp_path, monkeypatch,
+                                                             room, cause):
+    """With `room`, only the second connection, which looks for signs of life, finds it full."""
+    offline_shell.options["env"]["SCANSTAGE_TIMEOUT"] = "0.2"
+    monkeypatch.chdir(tmp_path)
+    with socket.socket(socket.AF_UNIX) as deaf, socket.socket(socket.AF_UNIX) as earlier:
+        deaf.bind("deaf.sock")
+        deaf.listen(0)  # which holds one
+        if not room:
+            earlier.connect("deaf.sock")
+        assert cause in offline_shell.fails(3, "--socket", "deaf.sock", "stats")
+
+
 def test_a_timeout_must_be_a_time(offline_shell):
     offline_shell.options["env"]["SCANSTAGE_TIMEOUT"] = "soon"
     assert "SCANSTAGE_TIMEOUT" in offline_shell.fails(2, "stats")

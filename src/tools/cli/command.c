@@ -212,7 +212,7 @@ static enum exit_status start(struct command *command, char *const *words, bool 
 	if (command->in_background) {
 		if (!background_connect(connection->client, words, &connection->error))
 			return EXIT_REFUSED;
-	} else if (connection_open(connection)) {
+	} else if (patient_open(connection)) {
 		queue_wait_until_served(client_socket_path(connection->client));
 	} else {
 		return EXIT_UNREACHABLE;

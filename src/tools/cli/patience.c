@@ -46,6 +46,13 @@ static double seconds_for(const struct scanstage *client)
 	return peer.pid == 1 ? SYSTEMD_SECONDS : DEFAULT_SECONDS;
 }
 
+bool patient_open(struct connection *connection)
+{
+	double seconds = seconds_for(connection->client);
+	client_set_connect_time(connection->client, (int64_t)(seconds * NS_PER_SECOND));
+	return connection_open(connection);
+}
+
 /* Whether the last question met with anything, even a closed door. If so, asks the next. */
 static bool shows_life(struct connection *probe)
 {
@@ -65,6 +72,7 @@ json_t *patient_call(struct connection *connection, const char *method, json_t *
 	int64_t period = (int64_t)(seconds * NS_PER_SECOND / LOOKS);
 	struct connection probe;
 	connection_init(&probe, path);
+	client_set_connect_time(probe.client, 0);
 	connection_send(connection, method, params);
 	for (int silent_looks = 0; connection->status == SCANSTAGE_TIMEOUT;) {
 		connection_wait(connection, monotonic_now() + period);

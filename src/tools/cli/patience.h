@@ -6,6 +6,8 @@
 /* Exits if $SCANSTAGE_TIMEOUT is set, and is no time. */
 void patience_check_setting(void);
 
+/* As connection_open, with the same patience for a daemon that accepts no connections. */
+bool patient_open(struct connection *connection);
 /*
  * As connection_call, and waits for as long as the daemon shows life. If it falls silent, the
  * status is SCANSTAGE_UNREACHABLE.

@@ -268,7 +268,7 @@ enum exit_status recorder_run(const struct record_options *options)
 	struct connection *connection = &recorder.connection;
 	connection_init(connection, options->socket_path);
 	scanstage_on_event(connection->client, on_frame, &recorder);
-	bool is_connected = connection_open(connection);
+	bool is_connected = patient_open(connection);
 	if (is_connected)
 		queue_wait_until_served(client_socket_path(connection->client));
 	enum exit_status status = is_connected ? EXIT_REFUSED : EXIT_UNREACHABLE;
