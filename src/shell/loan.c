@@ -1,9 +1,5 @@
 #include "shell/loan.h"
 
-#include <poll.h>
-#include <sys/pidfd.h>
-#include <unistd.h>
-
 #include "base/log.h"
 #include "base/timer.h"
 
@@ -30,18 +26,14 @@ void loan_apply(struct shell_group *group)
 		cover_card(group, group->loan.shell);
 }
 
-static bool is_running(int process)
-{
-	return process >= 0 && poll(&(struct pollfd){ .fd = process, .events = POLLIN }, 1, 0) == 0;
-}
-
 void loan_expire(struct shell_group *group)
 {
 	struct loan *loan = &group->loan;
 	if (!loan->is_detached)
 		return;
 	int64_t now = scene_clock_now(group->server->clock);
-	if (screen_was_visited(loan->shell->screen) || loan->asker || is_running(loan->script))
+	if (screen_was_visited(loan->shell->screen) || loan->asker ||
+	    process_is_running(&loan->script))
 		loan->last_use = now;
 	if (now - loan->last_use < UNUSED_SECONDS * NS_PER_SECOND)
 		return;
@@ -63,7 +55,7 @@ void loan_begin(struct shell *shell, uint64_t asker, bool is_detached)
 {
 	struct shell_group *group = shell->group;
 	log_info("lending the output \"%s\"", screen_name(shell->screen));
-	group->loan = (struct loan){ shell, asker, is_detached, .script = -1 };
+	group->loan = (struct loan){ .shell = shell, .asker = asker, .is_detached = is_detached };
 	if (is_detached) {
 		group->loan.timer = add_timer(group->server->loop, handle_timer, group);
 		start_timer(group->loan.timer, LOOK_PERIOD);
@@ -71,17 +63,12 @@ void loan_begin(struct shell *shell, uint64_t asker, bool is_detached)
 	loan_apply(group);
 }
 
-void loan_renew(struct shell_group *group, uint64_t asker, pid_t script)
+void loan_renew(struct shell_group *group, uint64_t asker, int script)
 {
 	struct loan *loan = &group->loan;
 	loan->asker = asker;
 	loan->last_use = scene_clock_now(group->server->clock);
-	int process = script ? pidfd_open(script, 0) : -1;
-	if (process < 0)
-		return;
-	if (loan->script >= 0)
-		close(loan->script);
-	loan->script = process;
+	process_follow(&loan->script, script);
 }
 
 void loan_session_closed(struct shell_group *group, uint64_t serial)
@@ -95,8 +82,7 @@ void loan_session_closed(struct shell_group *group, uint64_t serial)
 
 void loan_finish(struct loan *loan)
 {
-	if (loan->shell && loan->script >= 0)
-		close(loan->script);
+	process_forget(&loan->script);
 	sd_event_source_disable_unref(loan->timer);
 	*loan = (struct loan){ 0 };
 }

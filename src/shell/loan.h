@@ -2,14 +2,12 @@
 #ifndef SHELL_LOAN_H
 #define SHELL_LOAN_H
 
-#include <sys/types.h>
-
 #include "shell/shell.h"
 
 /* Nothing must be lent. */
 void loan_begin(struct shell *shell, uint64_t asker, bool is_detached);
 /* A detached loan stays while this asker is connected or this process lives. `script` may be 0. */
-void loan_renew(struct shell_group *group, uint64_t asker, pid_t script);
+void loan_renew(struct shell_group *group, uint64_t asker, int script);
 /* Brings the screens and the controls in line with the group's loan. */
 void loan_apply(struct shell_group *group);
 /* Ends a detached loan that nothing has used for a while. The manual clock must call it. */

@@ -1,6 +1,7 @@
 #ifndef SHELL_SHELL_H
 #define SHELL_SHELL_H
 
+#include "base/process.h"
 #include "server/method.h"
 #include "shell/playlist.h"
 
@@ -11,8 +12,8 @@ struct loan {
 	struct shell *shell; /* that was asked for; NULL while nothing is lent */
 	uint64_t asker;      /* the serial of a session, or 0 once that has closed */
 	bool is_detached;    /* so it outlives the asker, and anyone may end it */
-	int script;          /* a pidfd, or -1 */
-	int64_t last_use;    /* by the scene's clock */
+	struct process script;
+	int64_t last_use; /* by the scene's clock */
 	sd_event_source *timer;
 };
 

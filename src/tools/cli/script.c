@@ -10,12 +10,12 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-struct process {
+struct lineage {
 	long parent, group, session, terminal;
 };
 
 /* Zeroes if it cannot be seen. */
-static struct process read_process(pid_t id)
+static struct lineage read_lineage(pid_t id)
 {
 	char text[256];
 	snprintf(text, sizeof(text), "/proc/%d/stat", (int)id);
@@ -23,15 +23,15 @@ static struct process read_process(pid_t id)
 	text[file ? fread(text, 1, sizeof(text) - 1, file) : 0] = '\0';
 	if (file)
 		fclose(file);
-	struct process process = { 0 };
+	struct lineage lineage = { 0 };
 	char *rest = strrchr(text, ')'); /* the end of its name, which its state follows */
 	if (rest && strlen(rest) > strlen(") S")) {
-		process.parent = strtol(rest + strlen(") S"), &rest, 10);
-		process.group = strtol(rest, &rest, 10);
-		process.session = strtol(rest, &rest, 10);
-		process.terminal = strtol(rest, &rest, 10);
+		lineage.parent = strtol(rest + strlen(") S"), &rest, 10);
+		lineage.group = strtol(rest, &rest, 10);
+		lineage.session = strtol(rest, &rest, 10);
+		lineage.terminal = strtol(rest, &rest, 10);
 	}
-	return process;
+	return lineage;
 }
 
 static bool is_shell(pid_t id)
@@ -61,10 +61,10 @@ pid_t script_find(void)
 		return 0;
 	/* On a console, the script that ran a hook may go on to show a menu, as RetroPie's does. */
 	for (;;) {
-		struct process process = read_process(script);
-		pid_t caller = (pid_t)process.parent;
-		if (!is_console((dev_t)process.terminal) || !is_shell(caller) ||
-		    getpgid(caller) != process.group)
+		struct lineage lineage = read_lineage(script);
+		pid_t caller = (pid_t)lineage.parent;
+		if (!is_console((dev_t)lineage.terminal) || !is_shell(caller) ||
+		    getpgid(caller) != lineage.group)
 			return script;
 		script = caller;
 	}
