@@ -18,8 +18,8 @@ struct controls {
 
 /* Needs no screens yet. */
 struct controls *controls_create(struct server *server, const struct input_settings *settings);
-/* Takes the devices ahead of controls_start. What is pressed meanwhile counts afterwards. */
-void controls_grab(void *controls);
+/* Takes the devices of `data`, the controls, early. Presses count from controls_start. */
+void controls_grab(void *data);
 /* Takes the devices once there is a real screen, and lets go for a loan or another DRM master. */
 void controls_start(struct controls *controls, const struct controls_settings *settings);
 /* Once the server has no clients left. */
