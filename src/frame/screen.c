@@ -61,6 +61,12 @@ void screen_group_reserve(struct screen_group *group, const char *output)
 	output_backend_reserve(&group->backend, output);
 }
 
+void screen_group_on_master(struct screen_group *group, void (*handler)(void *data), void *data)
+{
+	group->backend.on_master = handler;
+	group->backend.data = data;
+}
+
 static void tell_listener(void *data)
 {
 	struct screen *screen = data;
@@ -106,6 +112,7 @@ struct screen *screen_create(struct screen_group *group, struct scene_clock *clo
 	list_init(&screen->checks);
 	compositor_init(&screen->compositor, settings);
 	screen->transition.compositor = &screen->compositor;
+	screen->transition.clock = clock;
 	if (!recovery_init(&screen->recovery, &screen->compositor, &group->backend, error)) {
 		screen_destroy(screen);
 		return NULL;
@@ -217,6 +224,16 @@ const char *screen_state_name(enum screen_state state)
 void screen_set_lent(struct screen *screen, bool lent)
 {
 	recovery_set_lent(&screen->recovery, lent);
+}
+
+bool screen_was_visited(struct screen *screen)
+{
+	return output_slot_was_visited(&screen->recovery.slot);
+}
+
+bool screen_reclaim(struct screen *screen)
+{
+	return output_slot_reclaim(&screen->recovery.slot);
 }
 
 bool screen_shares_card(const struct screen *screen, const struct screen *other)

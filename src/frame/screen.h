@@ -39,6 +39,8 @@ struct screen_group *screen_group_create(sd_event *loop);
 void screen_group_destroy(struct screen_group *group);
 /* Keeps "auto" off a connector. Give it every screen's `output` before creating the first. */
 void screen_group_reserve(struct screen_group *group, const char *output);
+/* Calls `handler`, unless NULL, when a screen that seeks a monitor finds a card that is ours. */
+void screen_group_on_master(struct screen_group *group, void (*handler)(void *data), void *data);
 
 /* Borrows `name` and `settings`. Fails for a mistake in those, never for want of a monitor. */
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
@@ -72,6 +74,10 @@ const char *screen_state_name(enum screen_state state);
  * once every screen of that card is lent. After the loan, the screen is busy until it lets go.
  */
 void screen_set_lent(struct screen *screen, bool lent);
+/* Whether a program has opened or closed a lent screen's card since the last call. */
+bool screen_was_visited(struct screen *screen);
+/* Takes a lent screen's card unless another program is master. If it does, end the loan. */
+bool screen_reclaim(struct screen *screen);
 /* Whether both use one card, so that neither can be lent without the other. */
 bool screen_shares_card(const struct screen *screen, const struct screen *other);
 /* Is remembered while there is no display to apply it to. */

@@ -12,6 +12,9 @@ struct output_backend {
 	struct list cards, slots;
 	ARRAY(char *) reserved;                /* connectors that "auto" passes over */
 	struct hotplug from_kernel, from_udev; /* zeroed until a card is wanted */
+	/* Optional: a scan is master of a card with a connector that it wants. */
+	void (*on_master)(void *data);
+	void *data;
 };
 
 /*
@@ -45,6 +48,9 @@ enum output_status output_slot_open(struct output_slot *slot,
                                     struct error *error);
 /* A card gives up being master once all of its slots are lent. output_check takes that back. */
 void output_slot_set_lent(struct output_slot *slot, bool lent);
+/* For a lent slot, as its card answers them. With no card, nobody comes and nobody is master. */
+bool output_slot_was_visited(struct output_slot *slot);
+bool output_slot_reclaim(struct output_slot *slot);
 /* Whether both are on one card, or may come to be. */
 bool output_slots_share_card(const struct output_slot *slot, const struct output_slot *other);
 
