@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/loop.h"
 
 #define EVENTS_PER_TURN 256
 #define WHEEL_UNITS_PER_CLICK 120.0
@@ -158,8 +159,9 @@ static void translate_queued(struct libinput_reader *reader, size_t most)
 }
 
 /* libinput reads all that the kernel has, so it is asked only once its own queue is empty. */
-static void take_turn(struct libinput_reader *reader)
+static void take_turn(void *data)
 {
+	struct libinput_reader *reader = data;
 	if (!has_queued(reader))
 		libinput_dispatch(reader->libinput);
 	translate_queued(reader, EVENTS_PER_TURN);
@@ -170,13 +172,13 @@ static void take_turn(struct libinput_reader *reader)
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
 {
-	take_turn(data);
+	loop_hand_off(take_turn, data);
 	return 0;
 }
 
 static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
 {
-	take_turn(data);
+	loop_hand_off(take_turn, data);
 	return 0;
 }
 

@@ -4,6 +4,8 @@
 #include <libevdev/libevdev.h>
 #include <string.h>
 
+#include "base/loop.h"
+
 /* Then the rest of the loop has its turn. */
 #define EVENTS_PER_TURN 256
 
@@ -47,8 +49,9 @@ static void catch_up(struct pad *pad)
 		apply(pad, &event);
 }
 
-static void take_turn(struct pad *pad)
+static void take_turn(void *data)
 {
+	struct pad *pad = data;
 	int status = 0;
 	for (int i = 0; i < EVENTS_PER_TURN && status >= 0; i++) {
 		struct input_event event;
@@ -70,13 +73,13 @@ static void take_turn(struct pad *pad)
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
 {
-	take_turn(data);
+	loop_hand_off(take_turn, data);
 	return 0;
 }
 
 static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
 {
-	take_turn(data);
+	loop_hand_off(take_turn, data);
 	return 0;
 }
 
