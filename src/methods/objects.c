@@ -46,8 +46,8 @@ static bool run_add(struct call *call, const void *data, json_t *json)
 	struct object *parent = call->server->scene->root;
 	const char *name = object_path_last(params->path);
 	if (name != params->path)
-		parent = object_find(parent, params->path, (size_t)(name - params->path) - 1,
-		                     call->error);
+		parent = transaction_find(call->transaction, params->path,
+		                          (size_t)(name - params->path) - 1);
 	if (!parent)
 		return error_prefix(call->error, "%s", params->path);
 

@@ -1,4 +1,6 @@
 /* Changes many children of one object, from a list of values for each property. */
+#include <string.h>
+
 #include "builder/builder.h"
 #include "server/method.h"
 
@@ -87,7 +89,8 @@ static bool run_set_many(struct call *call, const void *data, json_t *json)
 {
 	const struct set_many_params *params = data;
 	struct error *error = call->error;
-	const struct object *parent = scene_find(call->server->scene, params->parent, error);
+	const struct object *parent =
+		transaction_find(call->transaction, params->parent, strlen(params->parent));
 	struct targets targets = { 0 };
 	bool ok = parent && find_targets(&targets, parent, params->names, error) &&
 	          check_lists(json, targets.objects.count, error);

@@ -99,7 +99,7 @@ bool method_call(const struct method *method, struct transaction *transaction,
 
 struct object *call_find(struct call *call, const char *path)
 {
-	struct object *object = scene_find(call->server->scene, path, call->error);
+	struct object *object = transaction_find(call->transaction, path, strlen(path));
 	if (!object)
 		error_add_context(call->error, "%s", path);
 	return object;

@@ -14,6 +14,7 @@ void server_init(struct server *server)
 	server->scene->hooks = (struct scene_hooks){ loop_yield, handle_commit, server };
 	list_init(&server->sessions);
 	list_init(&server->reloads);
+	list_init(&server->stage_seekers);
 	job_queue_init(&server->long_lines, asset_loader_workers(server->loader));
 	job_queue_init(&server->screenshots, asset_loader_workers(server->loader));
 }

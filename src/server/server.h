@@ -26,8 +26,9 @@ struct server {
 	struct ipc_server *ipc;
 	struct list sessions, reloads;
 	struct job_queue long_lines, screenshots;
-	uint64_t last_serial; /* of sessions and transactions */
-	unsigned holds;       /* on requests: one for each first stage that is not in yet */
+	uint64_t last_serial;      /* of sessions and transactions */
+	unsigned first_stages;     /* that are still loading */
+	struct list stage_seekers; /* transactions that may be after one of those */
 };
 
 /* Once it has its loader. */

@@ -34,10 +34,16 @@ static bool awaits_earlier(const struct session *session)
 	return false;
 }
 
+/* So that a test cannot race the first stages. */
+static bool is_held(const struct server *server)
+{
+	return server->first_stages && server->clock->manual;
+}
+
 static void run_queue(struct session *session)
 {
 	struct request *first;
-	while ((first = first_request(session)) && !session->server->holds &&
+	while ((first = first_request(session)) && !is_held(session->server) &&
 	       !awaits_earlier(session)) {
 		if (first->state == REQUEST_READY)
 			request_run(first);

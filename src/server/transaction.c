@@ -1,5 +1,7 @@
 #include "server/transaction.h"
 
+#include <string.h>
+
 #include "base/loop.h"
 
 struct check {
@@ -119,6 +121,16 @@ enum try_outcome transaction_try(struct transaction *transaction)
 void transaction_commit(struct transaction *transaction)
 {
 	server_settle(transaction->server, true);
+}
+
+struct object *transaction_find(struct transaction *transaction, const char *path, size_t length)
+{
+	struct server *server = transaction->server;
+	if (server->first_stages && !object_child(server->scene->root, path, strcspn(path, "/"))) {
+		transaction->incomplete = true;
+		transaction_block(transaction, &server->stage_seekers);
+	}
+	return object_find(server->scene->root, path, length, &transaction->error);
 }
 
 bool transaction_load(struct transaction *transaction, const struct asset_query *query,

@@ -63,6 +63,8 @@ static inline bool transaction_is_waiting(const struct transaction *transaction)
 	return transaction->files.loading || transaction->pending_checks || transaction->is_blocked;
 }
 
+/* Follows the first `length` bytes of `path`. Waits if its stage may be a first one that loads. */
+struct object *transaction_find(struct transaction *transaction, const char *path, size_t length);
 /* Gives a borrowed `content`, or NULL while it loads. Fails if the file cannot be loaded. */
 bool transaction_load(struct transaction *transaction, const struct asset_query *query,
                       struct resource **content);

@@ -103,7 +103,7 @@ static bool is_see_through_push(const struct server *server, const struct stage 
 /* Gives a borrowed stage, or NULL. */
 static struct stage *find_stage(struct transaction *transaction, const char *name)
 {
-	struct object *object = scene_find(transaction->scene, name, &transaction->error);
+	struct object *object = transaction_find(transaction, name, strlen(name));
 	struct stage *stage = (struct stage *)object;
 	if (!object)
 		return NULL;

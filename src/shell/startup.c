@@ -94,7 +94,8 @@ static void try_loading(struct transaction *transaction)
 		file_set_watch(&transaction->files, 0, startup->watch);
 	}
 	transaction_forget(transaction);
-	server->holds -= is_first && server->clock->manual;
+	server->first_stages -= is_first;
+	transactions_wake(&server->stage_seekers);
 	list_for_each(struct session, session, &server->sessions, link)
 		session_wake(session);
 }
@@ -112,7 +113,7 @@ struct startup *startup_create(struct shell *shell, const char *path, bool watch
 	*startup = (struct startup){ .shell = shell, .path = path, .watches = watch };
 	startup->placeholder = loading_stage_create(screen_area(shell->screen));
 	shell_show(shell, startup->placeholder, NULL, NULL);
-	server->holds += server->clock->manual;
+	server->first_stages++;
 
 	struct transaction *transaction = &startup->transaction;
 	transaction_init(transaction, server, load, try_loading);

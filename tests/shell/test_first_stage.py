@@ -71,13 +71,24 @@ def test_the_loading_stage_shows_progress_and_is_flat(start_daemon, endless_stag
                               "--camera-class", camera_class)
         wait_until(lambda: count(daemon.screenshot()[122], BAR) >= 80, "half of the bar")
         pictures.append(daemon.screenshot())
-        assert "title" in daemon.refused("get", path="title")
+        assert daemon.call("tree") == {"objects": []}
         assert daemon.terminate() == 0
 
         bar = (pictures[-1] == BAR).all(axis=2)[120:126]
         length = bar[0].sum()
         assert length < 160 and bar[:, 80:80 + length].all()
     assert_same_picture(*(np.delete(picture, range(120, 126), axis=0) for picture in pictures))
+
+
+def test_a_request_for_it_waits_until_it_is_in(start_daemon, slow_png, tmp_path):
+    (tmp_path / "slow.png").write_bytes(slow_png)
+    daemon = start_daemon("--stage", save_stage(tmp_path / "title.json", "slow.png"),
+                          "--clock", "real")
+    other = daemon.connect()
+    mistake = other.send("show", stage="tilte")
+    daemon.call("set", path="title/n0", x=5)
+    assert daemon.call("get", path="title/n0")["x"] == 5
+    assert 'did you mean "title"' in other.reply(mistake)["error"]["message"]
 
 
 @pytest.mark.parametrize("path", ["mine", "title"])
