@@ -130,7 +130,7 @@ TABLES = """\
 ## Drawing
 
 These depend on what is in view at the time, so the daemon degrades the picture instead of refusing
-a request.
+a request. When [memory](#memory) is short, it does so below these figures.
 
 | What | Limit | Past the limit |
 |---|---|---|

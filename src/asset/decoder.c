@@ -27,6 +27,8 @@ bool asset_read_all(struct asset_bytes *bytes, const struct asset_input *input, 
 		return error_set(error, "%s may be at most %d %s long", what,
 		                 limit >> 20 ? limit >> 20 : limit >> 10,
 		                 limit >> 20 ? "MiB" : "KiB");
+	if (!memory_reserve(input->claim, (size_t)input->size, error))
+		return false;
 	bytes->data = xcalloc((size_t)input->size + 2, 1);
 	ssize_t count = asset_read(input, bytes->data, (size_t)input->size, &(off_t){ 0 }, error);
 	bytes->size = (size_t)MAX(count, 0);

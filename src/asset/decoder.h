@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "asset/loader.h"
+#include "base/memory.h"
 
 /* An open regular file, on a worker thread. */
 struct asset_input {
@@ -12,6 +13,7 @@ struct asset_input {
 	int descriptor; /* for pread */
 	off_t size;
 	const atomic_bool *cancelled; /* once set, a decoder should fail as soon as it can */
+	struct memory_claim *claim;   /* to reserve with, before each large step */
 	int *error_line; /* where a decoder of text may say which line its error is about */
 };
 

@@ -38,7 +38,6 @@ struct asset_loader {
 	struct workers *workers;
 	struct notifier *notifier;
 	struct cache cache;
-	struct memory_guard memory;
 	sd_event_source *trimmer;
 	struct table decodes; /* in flight, by identity */
 };
@@ -115,6 +114,7 @@ static bool open_input(struct job *job, struct asset_input *input, struct identi
 		.query = &job->query,
 		.descriptor = file_access_open(job->access, job->query.path, &job->error),
 		.cancelled = &job->task.cancelled,
+		.claim = &job->task.claim,
 	};
 	if (input->descriptor < 0)
 		return false;
@@ -194,8 +194,7 @@ static int handle_post(sd_event_source *source, void *data)
 static void drop_if_over_budget(struct decode *decode)
 {
 	struct job *job = &decode->job;
-	if (!decode->content ||
-	    memory_guard_allows(&job->loader->memory, MEMORY_UNKNOWN, &job->error))
+	if (!decode->content || memory_allows(MEMORY_KEPT, MEMORY_UNKNOWN, &job->error))
 		return;
 	error_add_context(&job->error, "%s", job->query.path);
 	resource_unref(decode->content);
@@ -356,7 +355,7 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	loader->workers = workers;
 	loader->notifier = notifier_create(loop);
 	cache_init(&loader->cache, CACHE_BUDGET);
-	if (!memory_guard_init(&loader->memory, &loader->cache, error)) {
+	if (!memory_init(&loader->cache, error)) {
 		asset_loader_destroy(loader);
 		return NULL;
 	}
@@ -380,11 +379,6 @@ struct notifier *asset_loader_notifier(const struct asset_loader *loader)
 	return loader->notifier;
 }
 
-struct memory_guard *asset_loader_memory(struct asset_loader *loader)
-{
-	return &loader->memory;
-}
-
 void asset_loader_destroy(struct asset_loader *loader)
 {
 	if (!loader)
@@ -394,6 +388,6 @@ void asset_loader_destroy(struct asset_loader *loader)
 	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
 	cache_finish(&loader->cache);
-	memory_guard_finish(&loader->memory);
+	memory_finish();
 	free(loader);
 }

@@ -5,7 +5,6 @@
 
 #include "asset/access/access.h"
 #include "asset/access/stamp.h"
-#include "asset/memory.h"
 #include "base/asset_kind.h"
 #include "base/resource.h"
 
@@ -35,8 +34,6 @@ void asset_loader_destroy(struct asset_loader *loader);
 struct workers *asset_loader_workers(const struct asset_loader *loader);
 /* For watches. It outlives the workers. */
 struct notifier *asset_loader_notifier(const struct asset_loader *loader);
-/* It fails the loads that would go past this. */
-struct memory_guard *asset_loader_memory(struct asset_loader *loader);
 
 /* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
 struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,

@@ -43,6 +43,7 @@ struct workers {
 	int wakeup; /* an eventfd: `done` is not empty */
 	sd_event_source *source, *patrol;
 	int unfinished;
+	struct list short_of_memory; /* tasks, the longest waiting first */
 
 	pthread_mutex_t lock; /* for all below, the threads, and each task's `link` and `queued` */
 	pthread_cond_t work_arrived;
@@ -225,6 +226,44 @@ static void give_up_on(struct worker *worker)
 	pthread_cond_broadcast(&workers->work_arrived);
 }
 
+static void enqueue(struct workers *workers, struct task *task)
+{
+	pthread_mutex_lock(&workers->lock);
+	task->queued = true;
+	struct lane *lane = lane_for(task->slow ? &workers->slow : &workers->quick, task->owner);
+	list_append(&lane->tasks, &task->link);
+	pthread_mutex_unlock(&workers->lock);
+	pthread_cond_signal(&workers->work_arrived);
+}
+
+static void finish_task(struct workers *workers, struct task *task)
+{
+	workers->unfinished--;
+	task->finish(task);
+}
+
+/*
+ * One at a time, since any may be cancelled meanwhile. What has just finished is often let go of a
+ * moment later, so only a patrol gives up on them.
+ */
+static void retry_short_tasks(struct workers *workers, bool may_give_up)
+{
+	while (!list_is_empty(&workers->short_of_memory)) {
+		struct task *task = CONTAINER_OF(workers->short_of_memory.next, struct task, link);
+		bool has_room = memory_grant(&task->claim, task->lacked);
+		if (task->cancelled)
+			continue;
+		if (!has_room && !may_give_up)
+			return;
+		take_first(&workers->short_of_memory);
+		may_give_up &= !has_room;
+		if (has_room)
+			enqueue(workers, task);
+		else
+			finish_task(workers, task);
+	}
+}
+
 static int handle_patrol(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct workers *workers = data;
@@ -237,7 +276,9 @@ static int handle_patrol(sd_event_source *timer, uint64_t now, void *data)
 	add_threads(workers);
 	if (workers->unfinished > workers->stuck)
 		start_timer(timer, PATROL_PERIOD);
+	bool is_hopeless = memory_count_claims() <= workers->stuck;
 	pthread_mutex_unlock(&workers->lock);
+	retry_short_tasks(workers, is_hopeless);
 	return 0;
 }
 
@@ -251,9 +292,15 @@ static void finish_done_tasks(struct workers *workers)
 	pthread_mutex_unlock(&workers->lock);
 
 	for (struct task *task; (task = take_first(&done));) {
-		workers->unfinished--;
-		task->finish(task);
+		task->lacked = task->claim.wanted > task->claim.held ? task->claim.wanted : 0;
+		memory_release(&task->claim);
+		task->queued = task->lacked && !task->cancelled;
+		if (task->queued)
+			list_append(&workers->short_of_memory, &task->link);
+		else
+			finish_task(workers, task);
 	}
+	retry_short_tasks(workers, false);
 	if (workers->unfinished == 0)
 		sd_event_source_set_enabled(workers->patrol, SD_EVENT_OFF);
 }
@@ -285,6 +332,7 @@ struct workers *workers_create(sd_event *loop, struct error *error)
 	list_init(&workers->quick);
 	list_init(&workers->slow);
 	list_init(&workers->done);
+	list_init(&workers->short_of_memory);
 	workers->patrol = add_timer(loop, handle_patrol, workers);
 	sd_event_source_set_enabled(workers->patrol, SD_EVENT_OFF);
 
@@ -325,12 +373,7 @@ void workers_submit(struct workers *workers, struct task *task)
 	workers->unfinished++;
 	if (sd_event_source_get_enabled(workers->patrol, NULL) == 0)
 		start_timer(workers->patrol, PATROL_PERIOD);
-	pthread_mutex_lock(&workers->lock);
-	task->queued = true;
-	struct lane *lane = lane_for(task->slow ? &workers->slow : &workers->quick, task->owner);
-	list_append(&lane->tasks, &task->link);
-	pthread_mutex_unlock(&workers->lock);
-	pthread_cond_signal(&workers->work_arrived);
+	enqueue(workers, task);
 }
 
 void workers_cancel(struct workers *workers, struct task *task)

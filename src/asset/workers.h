@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/memory.h"
 
 /*
  * Threads that run tasks for the event loop's thread, which makes all the calls below. One that is
@@ -23,9 +24,15 @@ struct task {
 	/* Slow tasks never take the last worker, so they cannot hold up quick ones. */
 	bool slow;
 	atomic_bool cancelled; /* for `run` to poll */
+	/*
+	 * For `run` to reserve with. If that is refused, `run` fails and leaves nothing behind. It
+	 * is run again when there is room, and only finishes so if no other task could make any.
+	 */
+	struct memory_claim claim;
 
 	/* The workers' own. */
 	bool queued;
+	size_t lacked;
 	struct list link;
 };
 

@@ -3,9 +3,13 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "base/memory.h"
 
-/* Refuses a text that would take too much memory to parse: "{}," grows eighty times. */
-bool json_cost_check(const char *text, size_t length, struct error *error);
+/*
+ * Reserves the memory to parse a text, and refuses one that would take too much: "{}," grows eighty
+ * times. `claim` may be NULL.
+ */
+bool json_cost_check(const char *text, size_t length, struct memory_claim *claim,
+                     struct error *error);
 
 #endif

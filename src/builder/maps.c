@@ -58,7 +58,7 @@ static bool fetch_image(struct assembly *assembly, const char *owner,
 		return false;
 	if (!content || !picture->key.a || assembly->transaction->files.loading)
 		return true;
-	if (!quota_has_memory(assembly->transaction, MEMORY_UNKNOWN))
+	if (!quota_has_memory(assembly->transaction, (*image)->resource.bytes))
 		return false;
 	*image = without_color(*image, picture->key);
 	if (!*image)

@@ -13,8 +13,7 @@
 
 bool quota_has_memory(struct transaction *transaction, size_t bytes)
 {
-	return memory_guard_allows(asset_loader_memory(transaction->server->loader), bytes,
-	                           &transaction->error);
+	return memory_allows(MEMORY_KEPT, bytes, &transaction->error);
 }
 
 bool quota_spend(struct transaction *transaction, size_t changes)

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/memory.h"
 #include "server/transaction.h"
 
 /* Counts work that it is about to do, in changes to one property. */

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "builder/animation.h"
 #include "builder/gpu.h"
+#include "builder/quota.h"
 #include "builder/source.h"
 #include "scene/nodes/sprite.h"
 
@@ -39,6 +40,8 @@ bool sprites_read_atlas(struct transaction *transaction, struct file_value *file
 	          (!sheet->has_plain_frame ||
 	           check_image(transaction, path, image_from_resource(image)));
 	free(path);
+	if (ok && image && !sheet->art)
+		ok = quota_has_memory(transaction, sheet->unpacked_bytes);
 	if (ok && image) {
 		file->content =
 			(struct resource *)sheet_art_get(sheet, image_from_resource(image), error);

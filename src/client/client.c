@@ -143,7 +143,7 @@ static char *format_request(json_int_t id, const char *method, json_t *params, s
 	else if (!fits_depth(request, JSON_PARSER_MAX_DEPTH))
 		error_format(error, "the request is more than %d levels deep",
 		             JSON_PARSER_MAX_DEPTH);
-	else if (json_cost_check(text, strlen(text), error))
+	else if (json_cost_check(text, strlen(text), NULL, error))
 		line = xasprintf("%s\n", text);
 	free(text);
 	json_decref(request);

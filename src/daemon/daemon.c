@@ -1,5 +1,6 @@
 #include "daemon/daemon.h"
 
+#include "base/memory.h"
 #include "builder/reload.h"
 #include "controls/controls.h"
 #include "methods/table.h"
@@ -39,7 +40,7 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	if (!server->loader)
 		return false;
 	if (settings->memory_budget)
-		asset_loader_memory(server->loader)->budget = settings->memory_budget;
+		memory_set_budget(settings->memory_budget);
 	server_init(server);
 	return create_screens(server, settings, error);
 }

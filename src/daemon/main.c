@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +20,7 @@
 
 #define EXIT_USAGE 2
 #define MMAP_THRESHOLD (128 << 10)
+#define THREAD_STACK_SIZE (2 << 20)
 
 static int handle_stop_signal(sd_event_source *source, const struct signalfd_siginfo *info,
                               void *data)
@@ -121,9 +123,20 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 	return ok;
 }
 
+/* All of a stack counts against RLIMIT_DATA, and Mesa starts two threads for each core. */
+static void limit_thread_stacks(void)
+{
+	pthread_attr_t attributes;
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+	pthread_setattr_default_np(&attributes);
+	pthread_attr_destroy(&attributes);
+}
+
 static bool run(const struct settings *settings, struct error *error)
 {
 	raise_descriptor_limit();
+	limit_thread_stacks();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
 	char *asset_folder = realpath(settings->assets, NULL);

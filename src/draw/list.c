@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
+#define QUADS_BETWEEN_CHECKS 1024
+
 void draw_list_reset(struct draw_list *list, int width, int height, struct color background)
 {
 	list->width = width;
@@ -11,6 +15,7 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->dither = false;
 	list->picture_scale = 1;
 	list->steps = 0;
+	list->lacks_memory = false;
 	draw_list_rewind(list, &(struct draw_list){ 0 });
 }
 
@@ -45,9 +50,27 @@ static double pixels_of(const struct draw_list *list, const struct draw_quad *qu
 	return pixels < canvas ? pixels : canvas;
 }
 
+/* Any array may double. The renderer keeps less than that again for each item. */
+static bool can_grow(struct draw_list *list)
+{
+	if (list->quads.count < list->affordable_quads + QUADS_BETWEEN_CHECKS)
+		return true;
+	size_t bytes =
+		list->quads.count * (sizeof(struct draw_quad) + 3 * sizeof(struct draw_key)) +
+		list->passes.count * sizeof(struct draw_pass) +
+		list->pictures.count * sizeof(struct draw_picture) +
+		list->uniforms.count * sizeof(struct draw_uniform);
+	list->lacks_memory = list->lacks_memory || !memory_allows(MEMORY_DRAWN, bytes, NULL);
+	if (!list->lacks_memory)
+		list->affordable_quads = list->quads.count;
+	return !list->lacks_memory;
+}
+
 void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t layer,
                    double depth)
 {
+	if (!can_grow(list))
+		return;
 	*array_push(&list->open_keys) = (struct draw_key){ layer, depth, list->quads.count };
 	*array_push(&list->quads) = *quad;
 	list->pixels += pixels_of(list, quad);

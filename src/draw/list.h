@@ -132,6 +132,8 @@ struct draw_list {
 	bool moving;            /* the next frame will differ just because time has passed */
 	int64_t next_step;      /* the stage's time at which something in view next changes, or 0 */
 	unsigned drawn, culled; /* nodes */
+	size_t affordable_quads; /* there has been memory for a list of so many */
+	bool lacks_memory;       /* for more */
 
 	bool may_put_off;       /* slow work to later frames; the owner's choice */
 	bool is_unfinished;     /* so a node in view is listed as it was before a change */
@@ -144,7 +146,8 @@ void draw_list_finish(struct draw_list *list);
 static inline bool draw_list_is_full(const struct draw_list *list)
 {
 	return list->quads.count >= MAX_FRAME_QUADS || list->passes.count >= MAX_FRAME_PASSES ||
-	       list->pixels >= MAX_FRAME_PIXELS || list->steps >= MAX_FRAME_STEPS;
+	       list->pixels >= MAX_FRAME_PIXELS || list->steps >= MAX_FRAME_STEPS ||
+	       list->lacks_memory;
 }
 
 /* Views nest: quads go to the innermost open one. Returns the `start` that ends it. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/memory.h"
 
 const char *const play_direction_names[] = {
 	[PLAY_FORWARD] = "forward",
@@ -151,6 +152,9 @@ static bool unpack_indices(struct image *upright, const struct image *image,
 
 static struct image *unpack(const struct image *image, const struct sheet_frame *frame)
 {
+	size_t area = (size_t)box_area(frame->whole);
+	if (!memory_allows(MEMORY_DRAWN, (image->indices ? 5 : 4) * area, NULL))
+		return NULL;
 	struct image *upright = image_create(frame->whole.width, frame->whole.height);
 	if (!upright)
 		return NULL;

@@ -43,7 +43,8 @@ struct sheet {
 	struct sheet_frame *frames;
 	struct sheet_tag *tags;
 	int frame_count, tag_count;
-	bool has_plain_frame; /* if not, only copies of frames are drawn, and never the picture */
+	size_t unpacked_bytes; /* of the copies of all the frames that are not plain */
+	bool has_plain_frame;  /* if not, only copies of frames are drawn, and never the picture */
 	struct table frames_by_name, tags_by_name;
 	struct sheet_art *art; /* the latest, for as long as something else keeps it */
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/memory.h"
 #include "frame/capture.h"
 #include "frame/repaint.h"
 
@@ -26,11 +27,18 @@ struct screen {
 	struct box known_area;
 };
 
+static void shed_textures(void *group)
+{
+	screen_for_each(screen, group)
+		renderer_shed_idle(screen->compositor.renderer);
+}
+
 struct screen_group *screen_group_create(sd_event *loop)
 {
 	struct screen_group *group = xcalloc(1, sizeof(*group));
 	output_backend_init(&group->backend, loop);
 	list_init(&group->screens);
+	memory_set_shedder(shed_textures, group);
 	return group;
 }
 
@@ -49,6 +57,7 @@ void screen_group_destroy(struct screen_group *group)
 {
 	if (!group)
 		return;
+	memory_set_shedder(NULL, NULL);
 	list_for_each_safe(struct screen, screen, &group->screens, link)
 		screen_destroy(screen);
 	output_backend_finish(&group->backend);

@@ -61,7 +61,7 @@ static struct atlas_page *create_page(struct atlas *atlas, int width, int height
 	if (atlas->refused && bytes >= atlas->refused)
 		return NULL;
 	struct texture texture = { 0 };
-	if (!texture_resize(&texture, width, height)) {
+	if (!texture_is_affordable(width, height) || !texture_resize(&texture, width, height)) {
 		atlas->refused = bytes;
 		return NULL;
 	}
@@ -242,7 +242,8 @@ bool atlas_could_hold(int width, int height)
 	bool fits = true;
 	for (size_t i = 0; fits && i < count; i++) {
 		struct box part = piece_at(width, height, i);
-		fits = texture_resize(&probes[i], part.width + 2, part.height + 2);
+		fits = texture_is_affordable(part.width + 2, part.height + 2) &&
+		       texture_resize(&probes[i], part.width + 2, part.height + 2);
 	}
 	for (size_t i = 0; i < count; i++)
 		texture_finish(&probes[i]);

@@ -171,7 +171,9 @@ struct pool_page *pool_take(struct pool *pool, int round, const struct box *boxe
 		page->needed_until = round;
 		pool->texels -= texels_of(page);
 		make_room(pool, round, (size_t)box_area(size));
-		texture_resize(&page->texture, size.width, size.height);
+		texture_finish(&page->texture);
+		if (texture_is_affordable(size.width, size.height))
+			texture_resize(&page->texture, size.width, size.height);
 		if (!texture_make_target(&page->texture)) {
 			destroy_page(pool, page);
 			return NULL;

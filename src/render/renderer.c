@@ -180,6 +180,13 @@ void renderer_shed(struct renderer *renderer)
 	texture_finish(&renderer->presenter.rounded);
 }
 
+void renderer_shed_idle(struct renderer *renderer)
+{
+	egl_make_current(&renderer->egl);
+	pool_shed(&renderer->canvas.drawer.plan.pool);
+	atlas_shed(&renderer->canvas.drawer.atlas, 1);
+}
+
 bool renderer_is_starved(const struct renderer *renderer)
 {
 	return !renderer->canvas.is_whole || renderer->batch.has_left_out || lacks_table(renderer);

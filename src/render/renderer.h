@@ -53,6 +53,8 @@ bool renderer_surely_fits_canvas(const struct renderer *renderer, int width, int
 bool renderer_surely_fits_image(const struct renderer *renderer, const struct image *image);
 /* Between frames: frees every texture that can be made again. */
 void renderer_shed(struct renderer *renderer);
+/* The same for those that the last frame could do without. */
+void renderer_shed_idle(struct renderer *renderer);
 /* Whether parts of the last frame were left out for want of memory. */
 bool renderer_is_starved(const struct renderer *renderer);
 /* Gives the list's images their textures, ahead of its first frame. */

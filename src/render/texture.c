@@ -3,6 +3,8 @@
 #include <GLES2/gl2ext.h>
 #include <stddef.h>
 
+#include "base/memory.h"
+
 static void set_filter(struct texture *texture, bool smooth)
 {
 	texture->smooth = smooth;
@@ -29,6 +31,12 @@ static bool resize_as(struct texture *texture, GLenum format, int width, int hei
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 	set_filter(texture, false);
 	return true;
+}
+
+bool texture_is_affordable(int width, int height)
+{
+	size_t bytes = 4 * (size_t)width * (size_t)height;
+	return bytes <= MEMORY_UNKNOWN || memory_allows(MEMORY_DRAWN, bytes, NULL);
 }
 
 void texture_finish(struct texture *texture)

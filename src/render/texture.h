@@ -21,6 +21,11 @@ bool texture_resize(struct texture *texture, int width, int height);
 bool texture_resize_bgra(struct texture *texture, int width, int height);
 /* Resizes it, and gives it content. */
 bool texture_load(struct texture *texture, int width, int height, const void *rgba);
+/*
+ * For those that a frame can do without: whether the daemon's budget has room. They are its own
+ * memory if Mesa draws in software, and on a small board the GPU has no other.
+ */
+bool texture_is_affordable(int width, int height);
 void texture_finish(struct texture *texture);
 
 void texture_bind(struct texture *texture, bool smooth);

@@ -25,11 +25,11 @@ static json_t *decode(const char *text, size_t length, json_error_t *fault)
 }
 
 static enum rpc_error read_json(struct message *message, const char *text, size_t length,
-                                struct error *error)
+                                struct memory_claim *claim, struct error *error)
 {
 	json_error_t fault;
 	message->id = json_null();
-	if (!json_cost_check(text, length, error))
+	if (!json_cost_check(text, length, claim, error))
 		return RPC_INVALID_REQUEST;
 	message->json = decode(text, length, &fault);
 	if (message->json)
@@ -91,10 +91,11 @@ static bool read_envelope(struct message *message, struct error *error)
 	return call_check_envelope(message->json, true, error);
 }
 
-void message_parse(struct message *message, const char *text, size_t length, struct error *error)
+void message_parse(struct message *message, const char *text, size_t length,
+                   struct memory_claim *claim, struct error *error)
 {
 	*message = (struct message){ 0 };
-	message->refusal = read_json(message, text, length, error);
+	message->refusal = read_json(message, text, length, claim, error);
 	if (!message->refusal && !read_envelope(message, error))
 		message->refusal = RPC_INVALID_REQUEST;
 	message->method = json_string_value(json_object_get(message->json, "method"));

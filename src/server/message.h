@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "base/error.h"
+#include "base/memory.h"
 
 enum rpc_error {
 	RPC_PARSE_ERROR = -32700,
@@ -22,7 +22,8 @@ struct message {
 };
 
 /* Sets `error` along with a refusal. */
-void message_parse(struct message *message, const char *text, size_t length, struct error *error);
+void message_parse(struct message *message, const char *text, size_t length,
+                   struct memory_claim *claim, struct error *error);
 /* Checks the keys around a call: `method`, `params` and, on a line of its own, JSON-RPC's. */
 bool call_check_envelope(json_t *call, bool is_line, struct error *error);
 

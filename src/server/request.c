@@ -175,7 +175,8 @@ static void accept_message(struct request *request)
 static void read_long_line(struct job *job)
 {
 	struct reading *reading = CONTAINER_OF(job, struct reading, job);
-	message_parse(&reading->message, reading->text, reading->length, &reading->error);
+	message_parse(&reading->message, reading->text, reading->length, &job->task.claim,
+	              &reading->error);
 }
 
 static void free_message(struct job *job)
@@ -207,7 +208,7 @@ struct request *request_parse(struct session *session, const char *text, size_t 
 {
 	struct request *request = request_create(session);
 	if (length <= LONG_LINE) {
-		message_parse(&request->message, text, length, &request->transaction.error);
+		message_parse(&request->message, text, length, NULL, &request->transaction.error);
 		accept_message(request);
 		return request;
 	}

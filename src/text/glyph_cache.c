@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/cache.h"
+#include "base/memory.h"
 
 #define BUDGET ((size_t)4 << 20)
 /* Of all glyphs, those that only layouts still hold included. */
@@ -46,13 +46,21 @@ static struct entry *add_entry(const char *key, struct glyph glyph)
 	return entry;
 }
 
+/* However short memory is, a few texts can be drawn. */
+static bool has_room(struct strike strike)
+{
+	size_t estimate = 4 * (size_t)strike.size * (size_t)strike.size;
+	return live_bytes <= 2 * BUDGET ||
+	       (live_bytes < MAX_LIVE_BYTES && memory_allows(MEMORY_DRAWN, estimate, NULL));
+}
+
 struct glyph glyph_cache_get(struct font *font, struct strike strike, uint32_t id)
 {
 	char key[40];
 	snprintf(key, sizeof(key), "%" PRIx64 " %x %d %" PRIx32, font->identity,
 	         (unsigned)strike.size, strike.antialiased, id);
 	struct entry *entry = (struct entry *)cache_get(&cache, key);
-	if (!entry && live_bytes >= MAX_LIVE_BYTES)
+	if (!entry && !has_room(strike))
 		return (struct glyph){ 0 };
 	if (!entry)
 		entry = add_entry(key, font->type->draw(font, strike, id));

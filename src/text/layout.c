@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "text/characters.h"
 #include "text/defaults.h"
 #include "text/glyph_cache.h"
@@ -12,6 +13,8 @@
 #define MAX_DRAWN_AREA (4 << 20)
 #define MAX_DISTINCT 8191 /* a prime, since codes are counted by their remainders */
 #define MAX_ALL_LENGTH (1 << 20)
+#define SURE_LENGTH (32 << 10) /* is laid out however short memory is */
+#define LAYOUT_BYTES 64        /* for each byte of a text */
 /* Characters that one step shapes, and how many at their end only show the shaper what follows. */
 #define STEP_LENGTH 128
 #define LOOKAHEAD 24
@@ -337,7 +340,8 @@ struct text_setter *text_setter_create(struct text_layout *layout, const char *t
                                        const struct text_style *style)
 {
 	size_t length = strlen(text);
-	if (all_length - layout->length + length > MAX_ALL_LENGTH)
+	if (all_length - layout->length + length > MAX_ALL_LENGTH ||
+	    (all_length > SURE_LENGTH && !memory_allows(MEMORY_DRAWN, length * LAYOUT_BYTES, NULL)))
 		return NULL;
 	all_length = all_length - layout->length + length;
 	layout->length = 0;

@@ -14,6 +14,7 @@ static void run_first(struct workers *workers)
 	list_remove(&task->link);
 	if (!task->cancelled)
 		task->run(task);
+	memory_release(&task->claim);
 	task->finish(task);
 }
 

@@ -106,7 +106,7 @@ static bool parse(struct document *document, const struct asset_input *input, st
 		return error_set(error, "the file is empty");
 	if (memchr(document->text, '\0', document->length))
 		return error_set(error, "not JSON: the file is not text");
-	if (!json_cost_check(document->text, document->length, error))
+	if (!json_cost_check(document->text, document->length, input->claim, error))
 		return false;
 
 	json_error_t fault;

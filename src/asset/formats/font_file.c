@@ -6,7 +6,7 @@
 #define MAX_FONT_SIZE (32 << 20) /* as a file, and unpacked */
 
 /* FreeType would do this too, but with no limit, and anew for each glyph that is out of order. */
-static bool unpack(struct asset_bytes *bytes, struct error *error)
+static bool unpack(struct asset_bytes *bytes, struct memory_claim *claim, struct error *error)
 {
 	if (bytes->size < 6 || memcmp(bytes->data, "\x1f\x8b", 2) != 0)
 		return true;
@@ -15,6 +15,8 @@ static bool unpack(struct asset_bytes *bytes, struct error *error)
 	if (size > MAX_FONT_SIZE)
 		return error_set(error, "the file is cut short, or unpacks to more than %d MiB",
 		                 MAX_FONT_SIZE >> 20);
+	if (!memory_reserve(claim, size, error))
+		return false;
 	char *unpacked = xcalloc((size_t)size + 2, 1);
 	ssize_t length = asset_inflate(unpacked, size, bytes->data, bytes->size);
 	free(bytes->data);
@@ -33,12 +35,19 @@ static bool check_start(const struct asset_bytes *bytes, struct error *error)
 	       error_set(error, "the font is packed, as WOFF or an archive; unpack it");
 }
 
+/* Their glyphs then take about as much again as their text. */
+static bool is_parsed_whole(const struct asset_bytes *bytes)
+{
+	return strncmp(bytes->data, "STARTFONT", 9) == 0 || bmfont_is_known(bytes->data);
+}
+
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct asset_bytes bytes;
 	if (!asset_read_all(&bytes, input, "a font", MAX_FONT_SIZE, error) ||
-	    !unpack(&bytes, error) || !check_start(&bytes, error) ||
-	    !asset_strip_mark(&bytes, error)) {
+	    !unpack(&bytes, input->claim, error) || !check_start(&bytes, error) ||
+	    !asset_strip_mark(&bytes, error) ||
+	    !memory_reserve(input->claim, is_parsed_whole(&bytes) ? bytes.size : 0, error)) {
 		free(bytes.data);
 		return NULL;
 	}

@@ -15,7 +15,9 @@ static int handle_read(GifFileType *file, GifByteType *to, int size)
 static bool fail(struct gif_stream *stream, int code)
 {
 	const char *cause = GifErrorString(code);
-	if (!stream->failed)
+	if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
+		error_format(stream->bytes.error, "not enough memory to read a GIF picture");
+	else if (!stream->failed)
 		error_format(stream->bytes.error, "a damaged GIF picture: %s",
 		             cause ? cause : "bad data");
 	return false;

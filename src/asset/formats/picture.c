@@ -11,6 +11,8 @@
 #define MAX_ANIMATION_PIXELS 20000000
 /* Readers hold a few rows at their full length. */
 #define MAX_SIDE MAX_STORED_PIXELS
+/* For each pixel of the width, in the reader and the shrinker together. */
+#define ROWS_BYTES 64
 #define SLOW_PIXELS 1000000
 
 struct picture {
@@ -57,6 +59,20 @@ static void choose_reduction(struct picture *picture)
 	                (int)picture->header.height / picture->stored_height);
 	while (2 * picture->reduction <= MIN(ratio / 2, picture->header.max_reduction))
 		picture->reduction *= 2;
+}
+
+static bool reserve_memory(const struct picture *picture, struct error *error)
+{
+	const struct picture_header *header = &picture->header;
+	struct orientation turn = header->orientation;
+	size_t frame = 4 * (size_t)picture->stored_width * (size_t)picture->stored_height;
+	size_t bytes = header->memory + (size_t)header->width * ROWS_BYTES +
+	               (frame + sizeof(struct image)) * (size_t)MAX(header->frames, 1);
+	/* A turned copy, or else perhaps indices. */
+	bytes += turn.flip_x || turn.flip_y || turn.transpose ? frame : frame / INDICES_PER_PIXEL;
+	if (!header->in_order && picture->stored_width != (int)header->width)
+		bytes += frame * sizeof(float); /* the shrinker's sums */
+	return memory_reserve(picture->input->claim, bytes, error);
 }
 
 static bool refuse_for_memory(const struct picture *picture, struct error *error)
@@ -106,11 +122,11 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
 	if (picture->header_only)
 		return error_set(error, "only the header was wanted");
 	if (picture->swatches)
-		return true;
+		return reserve_memory(picture, error);
 
 	choose_stored_size(picture);
 	choose_reduction(picture);
-	bool begun = begin_frame(picture, error);
+	bool begun = reserve_memory(picture, error) && begin_frame(picture, error);
 	picture->image = picture->frame;
 	return begun;
 }

@@ -13,6 +13,7 @@ struct picture_header {
 	bool in_order;          /* whole rows come from top to bottom, which takes less memory */
 	struct orientation orientation;
 	int max_reduction; /* the reader can itself divide the size by powers of two up to this */
+	size_t memory;     /* what the reader takes, besides a few rows */
 	int frames, plays; /* if the format has frames */
 };
 

@@ -159,10 +159,13 @@ static bool read_frame(struct picture *picture, struct canvas *canvas, struct gi
 bool picture_read_gif(struct picture *picture, const struct asset_input *input, struct error *error)
 {
 	struct picture_header header = { .in_order = true };
-	if (!read_header(&header, input, error) || !picture_begin(picture, &header, error))
+	if (!read_header(&header, input, error))
+		return false;
+	size_t area = (size_t)header.width * header.height;
+	header.memory = 2 * area * sizeof(struct color);
+	if (!picture_begin(picture, &header, error))
 		return false;
 
-	size_t area = (size_t)header.width * header.height;
 	struct canvas canvas = {
 		.width = (int)header.width,
 		.height = (int)header.height,

@@ -45,6 +45,8 @@ static void handle_error(j_common_ptr jpeg)
 	jpeg->err->format_message(jpeg, message);
 	if (reader->ran_out)
 		refuse_truncated(reader);
+	else if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+		error_format(reader->error, "not enough memory to read a JPEG picture");
 	else if (jpeg->err->msg_code == JERR_NO_BACKING_STORE)
 		error_format(reader->error,
 		             "a progressive JPEG of %ux%u needs more than %d MB to decode; save it "
@@ -170,6 +172,16 @@ static bool read_rows(struct reader *reader)
 	return true;
 }
 
+/* Past the limit it takes nothing, since libjpeg refuses the picture. */
+static size_t memory_for_scans(struct jpeg_decompress_struct *jpeg)
+{
+	uint64_t bytes = 0;
+	for (int i = 0; jpeg_has_multiple_scans(jpeg) && i < jpeg->num_components; i++)
+		bytes += (uint64_t)jpeg->comp_info[i].width_in_blocks *
+		         jpeg->comp_info[i].height_in_blocks * sizeof(JBLOCK);
+	return bytes <= MAX_MEMORY ? (size_t)bytes : 0;
+}
+
 static bool read_file(struct reader *reader)
 {
 	struct jpeg_decompress_struct *jpeg = &reader->jpeg;
@@ -180,6 +192,7 @@ static bool read_file(struct reader *reader)
 		.in_order = true,
 		.orientation = reader->orientation,
 		.max_reduction = MAX_REDUCTION,
+		.memory = memory_for_scans(jpeg),
 	};
 	if (!picture_begin(reader->picture, &header, reader->error))
 		return false;

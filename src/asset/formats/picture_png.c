@@ -16,7 +16,10 @@ struct reader {
 static void handle_error(png_structp png, const char *message)
 {
 	struct reader *reader = png_get_error_ptr(png);
-	error_format(reader->error, "a damaged PNG picture: %s", message);
+	if (strcasestr(message, "memory"))
+		error_format(reader->error, "not enough memory to read a PNG picture");
+	else
+		error_format(reader->error, "a damaged PNG picture: %s", message);
 	png_longjmp(png, 1);
 }
 

@@ -226,6 +226,7 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	struct reader reader = { .error = error };
 	if (read_sheet(&reader, document->root)) {
 		reader.sheet->resource.bytes = sizeof(struct sheet) + document->length;
+		reader.sheet->unpacked_bytes = 4 * (size_t)reader.unpacked_pixels;
 	} else {
 		if (json_is_object(reader.place) || json_is_array(reader.place))
 			*input->error_line = document_line(document, reader.place, NULL);

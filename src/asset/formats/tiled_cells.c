@@ -138,22 +138,34 @@ static bool read_data(struct tiled_reader *reader, const json_t *layer, const js
 }
 
 static bool store(const uint32_t *cells, struct box area, struct tile_map *map,
-                  struct map_layer *layer, struct error *error)
+                  struct map_layer *layer, struct memory_claim *claim, struct error *error)
 {
 	for (int y = area.y; y < area.y + area.height; y++) {
 		for (int x = area.x; x < area.x + area.width; x++, cells++) {
 			if (!(*cells & CELL_GID))
 				continue;
+			int spare = map->spare_chunks;
 			uint32_t *cell = tile_grid_cell(&layer->grid, x, y, &map->spare_chunks);
 			if (!cell)
 				return error_set(
 					error, "a map may have tiles in at most %d blocks of %dx%d",
 					MAX_MAP_CHUNKS, CHUNK_SIZE, CHUNK_SIZE);
+			if (map->spare_chunks < spare &&
+			    !memory_reserve(claim, sizeof(*cell) * CHUNK_SIZE * CHUNK_SIZE, error))
+				return false;
 			*cell = *cells;
 			layer->highest_gid = MAX(layer->highest_gid, *cells & CELL_GID);
 		}
 	}
 	return true;
+}
+
+/* Each is freed before the next is read. */
+static bool reserve_block(struct tiled_reader *reader, size_t count, struct error *error)
+{
+	size_t more = count - MIN(count, reader->largest_block);
+	reader->largest_block += more;
+	return memory_reserve(reader->input->claim, more * sizeof(uint32_t), error);
 }
 
 static void read_block(struct tiled_reader *reader, const json_t *json, const json_t *part,
@@ -170,13 +182,15 @@ static void read_block(struct tiled_reader *reader, const json_t *json, const js
 		tiled_fail(reader, part, "width",
 		           "%dx%d is too large: a layer may have %zu cells, and a map %zu",
 		           area.width, area.height, MAX_LAYER_CELLS, MAX_MAP_CELLS);
+	struct error error;
+	if (!reader->failed && !reserve_block(reader, (size_t)count, &error))
+		tiled_fail(reader, part, "data", "%s", error.message);
 	if (reader->failed)
 		return;
 
 	struct block block = { xcalloc((size_t)count + 1, sizeof(uint32_t)), (size_t)count };
-	struct error error;
 	if (!read_data(reader, json, json_object_get(part, "data"), &block, &error) ||
-	    !store(block.cells, area, map, layer, &error))
+	    !store(block.cells, area, map, layer, reader->input->claim, &error))
 		tiled_fail(reader, part, "data", "%s", error.message);
 	free(block.cells);
 }

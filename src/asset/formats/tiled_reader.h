@@ -21,7 +21,7 @@ struct tiled_reader {
 	struct error *error;
 	bool failed;
 	struct document *document; /* NULL for XML */
-	size_t cells_read;
+	size_t cells_read, largest_block;
 };
 
 /* `type` is "map", "tileset" or "template". Gives what `read_root` does, or NULL after a mistake.

@@ -14,6 +14,10 @@
 #define READ_SIZE (64 << 10)
 /* Each takes about a kilobyte. A layer's <tile> elements take far less, and do not count. */
 #define MAX_ELEMENTS 200000
+/* What they take once they are JSON. Text is gathered, copied, and then decoded. */
+#define ELEMENT_BYTES 400
+#define ATTRIBUTE_BYTES 200
+#define TEXT_COPIES 4
 
 enum placing {
 	AS_ITEM,    /* of the list `key` */
@@ -63,6 +67,8 @@ struct open_element {
 
 struct converter {
 	XML_Parser parser;
+	struct memory_claim *claim;
+	struct error shortage;
 	json_t *root;
 	char *root_name;
 	struct open_element open[MAX_TILED_DEPTH];
@@ -103,6 +109,11 @@ static json_t *make_object(struct converter *converter, const char **attributes,
 {
 	if (++converter->elements > MAX_ELEMENTS)
 		refuse(converter, "the file may have at most 200,000 elements");
+	size_t bytes = ELEMENT_BYTES;
+	for (const char **name = attributes; *name; name += 2)
+		bytes += ATTRIBUTE_BYTES;
+	if (!memory_reserve(converter->claim, bytes, &converter->shortage))
+		refuse(converter, converter->shortage.message);
 	json_t *json = json_pack("{sI}", XML_LINE_KEY,
 	                         (json_int_t)XML_GetCurrentLineNumber(converter->parser));
 	set_attributes(json, attributes);
@@ -235,7 +246,9 @@ json_t *tiled_parse_xml(const struct asset_input *input, struct error *error)
 		             MAX_XML_SIZE >> 20);
 		return NULL;
 	}
-	struct converter converter = { .parser = XML_ParserCreate(NULL) };
+	if (!memory_reserve(input->claim, TEXT_COPIES * (size_t)input->size, error))
+		return NULL;
+	struct converter converter = { .parser = XML_ParserCreate(NULL), .claim = input->claim };
 	if (!converter.parser)
 		abort();
 	XML_SetUserData(converter.parser, &converter);

@@ -1,6 +1,7 @@
 #include "scene/nodes/particle_pool.h"
 
 #include "base/alloc.h"
+#include "base/memory.h"
 
 /* Keeps the numbers of a burst's particles apart from the stream's. */
 #define FIRST_IN_BURSTS (UINT64_C(1) << 62)
@@ -93,6 +94,9 @@ void particle_pool_configure(struct particle_pool *pool, const struct emission *
 {
 	int others = all_particles - pool->emission.limit;
 	int limit = MAX(MIN(emission->limit, MAX_ALL_PARTICLES - others), 1);
+	if (limit > pool->emission.limit &&
+	    !memory_allows(MEMORY_DRAWN, (size_t)limit * sizeof(*pool->ring), NULL))
+		limit = MAX(pool->emission.limit, 1);
 	if (limit != pool->emission.limit)
 		resize(pool, limit);
 	all_particles = others + limit;
