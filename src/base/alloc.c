@@ -1,9 +1,11 @@
 #include "base/alloc.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/log.h"
 
@@ -52,4 +54,10 @@ void *pages_alloc(size_t size)
 void pages_free(void *pages, size_t size)
 {
 	munmap(pages, size);
+}
+
+void pages_populate(void *memory, size_t size)
+{
+	size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+	madvise((char *)memory - offset, size + offset, MADV_POPULATE_WRITE);
 }

@@ -14,5 +14,7 @@ char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((return
 /* Zeroed memory that goes back to the kernel when it is freed, which malloc does not promise. */
 void *pages_alloc(size_t size) __attribute__((returns_nonnull));
 void pages_free(void *pages, size_t size);
+/* For memory from anywhere that is all about to be written: spares a fault for each page. */
+void pages_populate(void *memory, size_t size);
 
 #endif

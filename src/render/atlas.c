@@ -235,6 +235,14 @@ struct texture *atlas_white(struct atlas *atlas)
 	return &latest->texture;
 }
 
+bool atlas_has_as_large(const struct atlas *atlas, int width, int height)
+{
+	list_for_each(struct atlas_page, page, &atlas->pages, link)
+		if (!page->shared && page->bytes >= 4 * (size_t)(width + 2) * (size_t)(height + 2))
+			return true;
+	return false;
+}
+
 bool atlas_could_hold(int width, int height)
 {
 	size_t count = count_pieces(width, height);

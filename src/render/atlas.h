@@ -55,6 +55,8 @@ bool atlas_load(struct atlas *atlas, struct image *image);
 const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image);
 /* Any texture with white at ATLAS_WHITE. */
 struct texture *atlas_white(struct atlas *atlas);
+/* Whether one picture has a texture that a picture of this size could have in its place. */
+bool atlas_has_as_large(const struct atlas *atlas, int width, int height);
 /* Whether the driver has memory for a picture of this size now. */
 bool atlas_could_hold(int width, int height);
 

@@ -161,7 +161,8 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
 	size_t texels = (size_t)width * (size_t)height;
-	if (atlas_find(&renderer->canvas.drawer.atlas, image))
+	const struct atlas *atlas = &renderer->canvas.drawer.atlas;
+	if (atlas_find(atlas, image) || atlas_has_as_large(atlas, width, height))
 		return true;
 	egl_make_current(&renderer->egl);
 	if (!atlas_could_hold(width, height)) {

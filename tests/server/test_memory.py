@@ -11,7 +11,7 @@ from PIL import Image
 
 from harness import BUILD, solid
 from nodes import rect, sprite
-from photos import write_photo
+from photographs import write_photo
 
 MB = 1 << 20
 

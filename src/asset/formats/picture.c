@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "asset/formats/quick_shrinker.h"
 #include "asset/formats/swatches.h"
 
 #define MAX_PIXELS 128000000
@@ -23,6 +24,7 @@ struct picture {
 	struct image *image;
 	struct image *frame;       /* where rows go: `image`, or a frame that it does not own yet */
 	struct shrinker *shrinker; /* NULL if the picture is stored as it is */
+	struct quick_shrinker *quick_shrinker; /* in its place */
 	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
 	bool has_all_colors;
 };
@@ -52,12 +54,11 @@ static void choose_stored_size(struct picture *picture)
 	picture->stored_height = (int)CLAMP(height * scale, 1, area);
 }
 
-/* The shrinker is left at least two pixels for each that it makes, since with fewer it blurs. */
 static void choose_reduction(struct picture *picture)
 {
 	int ratio = MIN((int)picture->header.width / picture->stored_width,
 	                (int)picture->header.height / picture->stored_height);
-	while (2 * picture->reduction <= MIN(ratio / 2, picture->header.max_reduction))
+	while (2 * picture->reduction <= MIN(ratio, picture->header.max_reduction))
 		picture->reduction *= 2;
 }
 
@@ -71,7 +72,7 @@ static bool reserve_memory(const struct picture *picture, struct error *error)
 	/* A turned copy, or else perhaps indices. */
 	bytes += turn.flip_x || turn.flip_y || turn.transpose ? frame : frame / INDICES_PER_PIXEL;
 	if (!header->in_order && picture->stored_width != (int)header->width)
-		bytes += frame * sizeof(float); /* the shrinker's sums */
+		bytes += frame * sizeof(uint32_t); /* the shrinker's sums */
 	return memory_reserve(picture->input->claim, bytes, error);
 }
 
@@ -88,14 +89,19 @@ static bool begin_frame(struct picture *picture, struct error *error)
 	picture->frame = frame;
 	if (!frame)
 		return refuse_for_memory(picture, error);
+	pages_populate(frame->pixels, frame->resource.bytes);
 	if (frame->width == width && frame->height == height)
 		return true;
 
 	frame->width = width;
 	frame->height = height;
-	picture->shrinker =
-		shrinker_create(frame, howmany(width, picture->reduction),
-	                        howmany(height, picture->reduction), picture->header.in_order);
+	width = howmany(width, picture->reduction);
+	height = howmany(height, picture->reduction);
+	if (picture->header.is_lossy && quick_shrinker_suits(frame, width, height)) {
+		picture->quick_shrinker = quick_shrinker_create(frame, width, height);
+		return true;
+	}
+	picture->shrinker = shrinker_create(frame, width, height, picture->header.in_order);
 	return picture->shrinker || refuse_for_memory(picture, error);
 }
 
@@ -182,8 +188,11 @@ bool picture_add_row(struct picture *picture, const struct picture_row *row, str
 		return error_set(error, "cancelled");
 	if (picture->swatches)
 		return swatches_add_row(picture->swatches, row, error);
-	premultiply(row->pixels, row->count);
-	if (picture->shrinker)
+	if (!picture->header.is_lossy)
+		premultiply(row->pixels, row->count);
+	if (picture->quick_shrinker)
+		quick_shrinker_add_row(picture->quick_shrinker, row);
+	else if (picture->shrinker)
 		shrinker_add_row(picture->shrinker, row);
 	else
 		store_row(picture->frame, row);
@@ -256,7 +265,9 @@ static bool is_slow(const struct asset_input *input)
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct picture picture = { .input = input };
-	if (read_picture(&picture, error)) {
+	bool is_read = read_picture(&picture, error);
+	quick_shrinker_destroy(picture.quick_shrinker);
+	if (is_read) {
 		flush_frame(&picture);
 		if (orientation_apply(picture.header.orientation, picture.image))
 			return &picture.image->resource;

@@ -11,6 +11,7 @@ struct picture;
 struct picture_header {
 	uint32_t width, height; /* as the rows lie, before the orientation */
 	bool in_order;          /* whole rows come from top to bottom, which takes less memory */
+	bool is_lossy;          /* then it is also in order, opaque and still */
 	struct orientation orientation;
 	int max_reduction; /* the reader can itself divide the size by powers of two up to this */
 	size_t memory;     /* what the reader takes, besides a few rows */

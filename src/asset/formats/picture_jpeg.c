@@ -190,6 +190,7 @@ static bool read_file(struct reader *reader)
 		.width = jpeg->image_width,
 		.height = jpeg->image_height,
 		.in_order = true,
+		.is_lossy = true,
 		.orientation = reader->orientation,
 		.max_reduction = MAX_REDUCTION,
 		.memory = memory_for_scans(jpeg),

@@ -1,0 +1,97 @@
+"""What a 12 MP photograph costs: the time to show it, and an animation's frames meanwhile."""
+
+import itertools
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from bench import at_most
+from harness import Daemon
+from nodes import rect
+from photographs import write_photo
+
+FRAME_MS = 1000 / 60
+SHOWS, ROUNDS = 15, 3
+dates = itertools.count(1)
+
+
+def uncached(path: str) -> str:
+    os.utime(path, (0, next(dates)))
+    return path
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
+def draft(path: str, size: tuple[int, int]) -> None:
+    with Image.open(path) as picture:
+        picture.draft("RGB", size)
+        picture.load()
+
+
+def show(daemon: Daemon, path: str, size: tuple[int, int]) -> Iterator[bool]:
+    """The reply comes ahead of the frame, which the screenshot then waits for."""
+    ours, theirs = [], []
+    for _ in range(SHOWS):
+        ours.append(milliseconds(lambda: daemon.call("show", image=uncached(path))))
+        daemon.call("screenshot", encoding="raw")
+        theirs.append(milliseconds(lambda: draft(path, size)))
+    yield at_most(f"show over Pillow's draft, {size[0]}x{size[1]}", min(ours), min(theirs), 1.2)
+
+
+def add(daemon: Daemon, path: str, **properties: object) -> None:
+    daemon.call("add", path="s/photo", type="sprite", image=uncached(path), **properties)
+
+
+def zoom(daemon: Daemon, path: str) -> None:
+    add(daemon, path, width=100)
+    daemon.call("animate", path="s/photo", to={"scale": 30}, ms=500)
+    time.sleep(0.5)
+
+
+JOBS: dict[str, Callable[[Daemon, str], None]] = {
+    "a 12 MP sprite, 320 wide": lambda daemon, path: add(daemon, path, width=320),
+    "the same, at its own size": add,
+    "the same, growing 30 times": zoom,
+}
+
+
+def longest_gap(daemon: Daemon, job: Callable[[], None]) -> float:
+    daemon.show_stage(rect(0, 0, 9, 9))
+    daemon.call("animate", path="s/n0", to={"x": 300}, ms=2000, repeat=-1)
+    daemon.screenshot()
+    daemon.take_events()
+    times = [daemon.next_event()["params"]["time"]]
+    job()
+    daemon.call("screenshot")
+    times += [event["params"]["time"] for event in daemon.take_events()]
+    return float(max(after - before for before, after in itertools.pairwise(times)))
+
+
+def gaps(daemon: Daemon, path: str, size: tuple[int, int]) -> Iterator[bool]:
+    daemon.call("subscribe", events=["frame"])
+    for name, job in JOBS.items():
+        gap = min(longest_gap(daemon, lambda: job(daemon, path)) for _ in range(ROUNDS))
+        yield at_most(f"gap over a frame, {name}", round(gap / FRAME_MS) * FRAME_MS, FRAME_MS, 2)
+
+
+def measure(path: str) -> Iterator[bool]:
+    for job, size in (show, (1920, 1080)), (show, (320, 240)), (gaps, (320, 240)):
+        daemon = Daemon("--format", "rgb565", "--clock", "real", "--mode", "{}x{}".format(*size))
+        try:
+            yield from job(daemon, path, size)
+        finally:
+            daemon.finish()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(0 if all(list(measure(write_photo(Path(folder, "photo.jpg"))))) else 1)
