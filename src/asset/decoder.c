@@ -8,10 +8,19 @@
 #include "base/alloc.h"
 #include "base/saved_text.h"
 
+static ssize_t read_at(const struct asset_input *input, void *to, size_t size, off_t offset)
+{
+	if (!input->copy)
+		return pread(input->descriptor, to, size, offset);
+	size = MIN(size, (size_t)(input->size - offset));
+	memcpy(to, input->copy + offset, size);
+	return (ssize_t)size;
+}
+
 ssize_t asset_read(const struct asset_input *input, void *to, size_t size, off_t *offset,
                    struct error *error)
 {
-	ssize_t count = *input->cancelled ? -1 : pread(input->descriptor, to, size, *offset);
+	ssize_t count = *input->cancelled ? -1 : read_at(input, to, size, *offset);
 	if (count < 0)
 		error_format(error, "%s", *input->cancelled ? "cancelled" : strerror(errno));
 	else

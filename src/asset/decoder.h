@@ -9,8 +9,10 @@
 
 /* An open regular file, on a worker thread. */
 struct asset_input {
+	struct asset_loader *loader;
 	const struct asset_query *query;
-	int descriptor; /* for pread */
+	int descriptor;   /* for pread */
+	const char *copy; /* all of the file, to read in its place; or NULL */
 	off_t size;
 	const atomic_bool *cancelled; /* once set, a decoder should fail as soon as it can */
 	struct memory_claim *claim;   /* to reserve with, before each large step */

@@ -100,17 +100,18 @@ static bool identify(struct asset_input *input, struct identity *identity)
 	input->size = file.st_size;
 	identity->stamp = file_stamp_of(&file);
 	const struct asset_query *query = input->query;
-	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x",
+	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x %g",
 	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
 	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec,
 	         (uintmax_t)file.st_ctim.tv_sec, (unsigned long)file.st_ctim.tv_nsec, query->kind,
-	         query->fit_width, query->fit_height, query->fit_covers);
+	         query->fit_width, query->fit_height, query->fit_covers, query->photo_scale);
 	return true;
 }
 
 static bool open_input(struct job *job, struct asset_input *input, struct identity *identity)
 {
 	*input = (struct asset_input){
+		.loader = job->loader,
 		.query = &job->query,
 		.descriptor = file_access_open(job->access, job->query.path, &job->error),
 		.cancelled = &job->task.cancelled,
@@ -379,15 +380,21 @@ struct notifier *asset_loader_notifier(const struct asset_loader *loader)
 	return loader->notifier;
 }
 
+void asset_loader_recount(struct asset_loader *loader)
+{
+	cache_recount(&loader->cache);
+	trim_cache(loader);
+}
+
 void asset_loader_destroy(struct asset_loader *loader)
 {
 	if (!loader)
 		return;
+	cache_finish(&loader->cache); /* first, since a picture in it may have a task */
 	workers_destroy(loader->workers);
 	notifier_destroy(loader->notifier);
 	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
-	cache_finish(&loader->cache);
 	memory_finish();
 	free(loader);
 }

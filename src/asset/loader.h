@@ -21,6 +21,9 @@ struct asset_query {
 	/* For an image: shrink it, keeping its shape, to fit in this. 0: as large as allowed. */
 	int fit_width, fit_height;
 	bool fit_covers; /* shrink it only so far that it still covers that box */
+	/* If not 0, only a photograph is shrunk, and can grow: to the box, or else to this scale.
+	 */
+	float photo_scale;
 };
 
 /* Gets a reference to `content`; or NULL, and an error that starts with the path. */
@@ -34,6 +37,9 @@ void asset_loader_destroy(struct asset_loader *loader);
 struct workers *asset_loader_workers(const struct asset_loader *loader);
 /* For watches. It outlives the workers. */
 struct notifier *asset_loader_notifier(const struct asset_loader *loader);
+
+/* After something that it gave has changed in size. */
+void asset_loader_recount(struct asset_loader *loader);
 
 /* Calls `done` once, later, from the event loop, which ends the load. It may cancel other loads. */
 struct asset_load *asset_load_start(struct asset_loader *loader, const struct asset_query *query,

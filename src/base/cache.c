@@ -60,6 +60,15 @@ void cache_add(struct cache *cache, const char *key, struct resource *content)
 	list_append(&cache->by_age, &entry->link);
 }
 
+void cache_recount(struct cache *cache)
+{
+	cache->bytes = 0;
+	list_for_each(struct entry, entry, &cache->by_age, link) {
+		entry->bytes = entry->content->bytes + ENTRY_OVERHEAD;
+		cache->bytes += entry->bytes;
+	}
+}
+
 void cache_trim(struct cache *cache)
 {
 	cache_trim_to(cache, cache->budget);

@@ -20,6 +20,8 @@ void cache_finish(struct cache *cache);
 struct resource *cache_get(struct cache *cache, const char *key);
 /* Copies `key`, which must be new, and makes a reference of its own. */
 void cache_add(struct cache *cache, const char *key, struct resource *content);
+/* After any of the resources has changed in size. */
+void cache_recount(struct cache *cache);
 /* Drops what nothing else refers to, oldest first, until the rest is within the budget. */
 void cache_trim(struct cache *cache);
 /* The same for another budget, and without asking glibc to give memory back, which takes time. */

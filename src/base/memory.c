@@ -14,6 +14,7 @@
 
 #define STATM "/proc/self/statm"
 #define MAX_MARGIN (INT64_C(64) << 20)
+#define DRIVER_RESERVE (8 << 20) /* for compiling a shader */
 
 static struct {
 	int statm;           /* held open, since descriptors may run out */
@@ -24,7 +25,7 @@ static struct {
 	                 1]; /* estimated growth since there was last seen to be room */
 
 	pthread_mutex_t lock; /* for all below */
-	int64_t budget;
+	int64_t budget, cgroup_limit, set_aside;
 	int claims;
 	int64_t claimed;
 	int64_t unclaimed; /* the room that is sure to be left once the claims are all used */
@@ -44,8 +45,8 @@ bool memory_init(struct cache *cache, struct error *error)
 	memory.cache = cache;
 	/* Other programs share the machine. A cgroup also pays for our code and our buffers. */
 	int64_t machine = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-	int64_t cgroup = cgroup_memory_limit();
-	memory.budget = MIN(machine / 2, cgroup / 4 * 3);
+	memory.cgroup_limit = cgroup_memory_limit();
+	memory.budget = MIN(machine / 2, memory.cgroup_limit / 4 * 3);
 	return true;
 }
 
@@ -64,6 +65,13 @@ void memory_set_budget(size_t bytes)
 	pthread_mutex_unlock(&memory.lock);
 }
 
+void memory_set_aside(ptrdiff_t change)
+{
+	pthread_mutex_lock(&memory.lock);
+	memory.set_aside += change;
+	pthread_mutex_unlock(&memory.lock);
+}
+
 void memory_set_shedder(void (*shed)(void *data), void *data)
 {
 	memory.shed = shed;
@@ -75,15 +83,19 @@ static int64_t margin_of(int64_t limit)
 	return MIN(limit / 8, MAX_MARGIN);
 }
 
-/* At an rlimit any allocation fails, and the GL driver survives few. So a margin is never used. */
-static void heed_rlimit(struct room *room, int resource, const char *name, int64_t used)
+/* These are the kernel's, which fails any allocation there, or kills. So we keep our distance. */
+static void heed_limit(struct room *room, int64_t limit, const char *name, int64_t used)
 {
-	struct rlimit rlimit;
-	if (getrlimit(resource, &rlimit) < 0 || rlimit.rlim_cur > INT64_MAX)
-		return;
-	int64_t limit = (int64_t)rlimit.rlim_cur, free = limit - margin_of(limit) - used;
+	int64_t free = limit - MAX(margin_of(limit), memory.set_aside + DRIVER_RESERVE) - used;
 	if (free < room->free)
 		*room = (struct room){ free, limit, name };
+}
+
+static int64_t rlimit_of(int resource)
+{
+	struct rlimit rlimit;
+	return getrlimit(resource, &rlimit) < 0 ? INT64_MAX
+	                                        : (int64_t)MIN(rlimit.rlim_cur, INT64_MAX);
 }
 
 /* The budget is for the resident pages that no file backs: those that the kernel cannot drop. */
@@ -100,10 +112,11 @@ static struct room measure(void)
 	if (pread(memory.statm, text, sizeof(text) - 1, 0) > 0)
 		for (size_t i = 0; i < LENGTH(used); i++)
 			used[i] = strtoll(rest, &rest, 10) * sysconf(_SC_PAGESIZE);
-	struct room room = { memory.budget - (used[RESIDENT] - used[SHARED]), memory.budget,
-		             "memory-budget" };
-	heed_rlimit(&room, RLIMIT_DATA, "RLIMIT_DATA", used[DATA]);
-	heed_rlimit(&room, RLIMIT_AS, "RLIMIT_AS", used[SIZE]);
+	int64_t anonymous = used[RESIDENT] - used[SHARED];
+	struct room room = { memory.budget - anonymous, memory.budget, "memory-budget" };
+	heed_limit(&room, memory.cgroup_limit, "cgroup's limit", anonymous);
+	heed_limit(&room, rlimit_of(RLIMIT_DATA), "RLIMIT_DATA", used[DATA]);
+	heed_limit(&room, rlimit_of(RLIMIT_AS), "RLIMIT_AS", used[SIZE]);
 	return room;
 }
 
@@ -126,7 +139,8 @@ static int64_t take(enum memory_use use, size_t bytes, struct memory_claim *clai
 	int64_t left =
 		CLAMP(memory.unclaimed, room.free - memory.claimed, room.free) - (int64_t)bytes;
 	int64_t margin = margin_of(room.limit), lacking = -left;
-	if (use == MEMORY_BRIEF)
+	/* With no other task to wait for, a coarse frame is better than a refusal. */
+	if (claim && memory.claims > (claim->held > 0))
 		lacking += margin / 2;
 	/* Claims are about to end, so a request may use the margin until they have. */
 	if (use == MEMORY_KEPT)

@@ -16,4 +16,11 @@
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND INT64_C(1000000000)
 
+#define SWAP(a, b) \
+	do { \
+		__typeof__(a) kept = (a); \
+		(a) = (b); \
+		(b) = kept; \
+	} while (0)
+
 #endif

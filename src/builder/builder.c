@@ -51,8 +51,8 @@ static bool blame_object(struct transaction *transaction, const struct object *o
 	return false;
 }
 
-static bool read_files(struct transaction *transaction, const struct property *property,
-                       union value *value)
+static bool read_files(struct transaction *transaction, const struct object *object,
+                       const struct property *property, const json_t *settings, union value *value)
 {
 	if (!property_takes_file(property) || !value->file.path)
 		return true;
@@ -63,6 +63,8 @@ static bool read_files(struct transaction *transaction, const struct property *p
 		return map_load(transaction, &value->file);
 	case ASSET_SHEET:
 		return sprites_read_atlas(transaction, &value->file);
+	case ASSET_IMAGE:
+		return sprites_read_image(transaction, object, settings, &value->file);
 	default:
 		return build_read_file(transaction, property->asset, &value->file);
 	}
@@ -80,7 +82,7 @@ static bool set_property(struct transaction *transaction, struct object *object,
 	if (property->flags & PROPERTY_CHILDREN)
 		return true;
 	if (!quota_spend_on_value(transaction, property, json) ||
-	    !read_files(transaction, property, &value) ||
+	    !read_files(transaction, object, property, settings, &value) ||
 	    (property->type == PROPERTY_BINDING &&
 	     !binding_prepare(transaction, property, value.pointer))) {
 		value_finish(property, &value);

@@ -38,6 +38,7 @@ static struct image *without_color(const struct image *image, struct color key)
 	struct image *copy = image_create(image->stored_width, image->stored_height);
 	if (!copy)
 		return NULL;
+	copy->path = xstrdup(image->path);
 	copy->width = image->width;
 	copy->height = image->height;
 	size_t size = (size_t)image->stored_width * (size_t)image->stored_height * sizeof(key);

@@ -25,16 +25,22 @@ bool build_read_fields(struct transaction *transaction, const struct property *t
 
 bool build_read_file(struct transaction *transaction, enum asset_kind kind, struct file_value *file)
 {
+	return build_read_file_as(transaction, (struct asset_query){ .kind = kind }, file);
+}
+
+bool build_read_file_as(struct transaction *transaction, struct asset_query query,
+                        struct file_value *file)
+{
 	if (transaction->source && file->path[0] != '/') {
 		char *path = xasprintf("%s%s", transaction->source->folder, file->path);
 		free(file->path);
 		file->path = path;
 	}
-	struct asset_query query = { .kind = kind, .path = file->path };
+	query.path = file->path;
 	struct resource *content;
 	if (!transaction_load(transaction, &query, &content))
 		return false;
-	if (kind == ASSET_IMAGE &&
+	if (query.kind == ASSET_IMAGE &&
 	    !check_image(transaction, file->path, image_from_resource(content)))
 		return false;
 	file->content = resource_ref(content);

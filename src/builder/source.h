@@ -27,6 +27,10 @@ struct build_source {
 bool build_read_file(struct transaction *transaction, enum asset_kind kind,
                      struct file_value *file);
 
+/* The same with more to ask. The path of `query` is left out. */
+bool build_read_file_as(struct transaction *transaction, struct asset_query query,
+                        struct file_value *file);
+
 /* As transaction_load, for a JSON file. */
 bool build_read_document(struct transaction *transaction, const char *path,
                          const struct document **document);

@@ -8,7 +8,76 @@
 #include "builder/gpu.h"
 #include "builder/quota.h"
 #include "builder/source.h"
-#include "scene/nodes/sprite.h"
+#include "scene/nodes/sprite_frame.h"
+
+/* One that starts from nothing is about to grow. */
+#define LEAST_SIDE 64
+#define LEAST_SCALE (1.0 / 32)
+
+static double number_or(const json_t *json, double otherwise)
+{
+	return json_is_number(json) ? json_number_value(json) : json ? NAN : otherwise;
+}
+
+static double scale_of(const struct node *node, const json_t *json)
+{
+	if (json_is_array(json))
+		return fmax(fabs(number_or(json_array_get(json, 0), 1)),
+		            fabs(number_or(json_array_get(json, 1), 1)));
+	return fabs(number_or(json, fmax(fabs(node->scale[0]), fabs(node->scale[1]))));
+}
+
+/* Up to three binary digits, so that sprites of much the same size share a picture. */
+static double round_up(double size)
+{
+	int exponent;
+	double fraction = frexp(size, &exponent);
+	return ldexp(ceil(fraction * 8) / 8, exponent);
+}
+
+static int side_for(double size)
+{
+	return isnan(size) ? 0 : (int)round_up(CLAMP(size, LEAST_SIDE, MAX_COORDINATE));
+}
+
+static bool is_cut_up(const struct sprite *sprite, const json_t *settings)
+{
+	static const char *const keys[] = { "grid", "frame", "clips", "slice", "repeat" };
+	for (size_t i = 0; i < LENGTH(keys); i++)
+		if (json_object_get(settings, keys[i]))
+			return true;
+	return !isnan(sprite->grid[0]) || !frame_is_unset(&sprite->frame) || sprite->clips ||
+	       !isnan(sprite->slice[0]) || sprite->repeat;
+}
+
+/* A first guess at how large it is drawn. Frames know better, and ask for more if need be. */
+static struct asset_query query_for(const struct sprite *sprite, const json_t *settings)
+{
+	double scale = scale_of(&sprite->node, json_object_get(settings, "scale"));
+	for (const struct object *group = sprite->node.object.parent;
+	     group && group->type->kind == OBJECT_NODE; group = group->parent)
+		scale *= scale_of((const struct node *)group, NULL);
+	int width = side_for(scale * number_or(json_object_get(settings, "width"), sprite->width));
+	int height =
+		side_for(scale * number_or(json_object_get(settings, "height"), sprite->height));
+	if (width || height)
+		return (struct asset_query){
+			ASSET_IMAGE, NULL, width, height, .fit_covers = true, .photo_scale = 1
+		};
+	return (struct asset_query){
+		.kind = ASSET_IMAGE,
+		.photo_scale = scale < 1 ? (float)round_up(fmax(scale, LEAST_SCALE)) : 0
+	};
+}
+
+bool sprites_read_image(struct transaction *transaction, const struct object *object,
+                        const json_t *settings, struct file_value *file)
+{
+	const struct sprite *sprite = (const struct sprite *)object;
+	if (object->type != &sprite_type.base || is_cut_up(sprite, settings))
+		return build_read_file(transaction, ASSET_IMAGE, file);
+	return build_read_file_as(transaction, query_for(sprite, settings), file);
+}
 
 /* Aseprite once wrote the picture's whole path on the artist's machine, so that is cut off. */
 static char *path_of_picture(const char *atlas, const char *named)

@@ -1,13 +1,21 @@
 #include "draw/image.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/alloc.h"
+
+#define MAX_COARSE_SIDE 256
+#define MIN_COARSE_SIDE 16
 
 static void destroy(struct resource *resource)
 {
 	struct image *image = image_from_resource(resource);
 	attachments_finish(&image->attachments);
+	if (image->original)
+		image->original->release(image->original);
+	image_drop_coarse(image);
+	free(image->path);
 	resource_unref((struct resource *)image->palette);
 	resource_unref((struct resource *)image->indices);
 	for (size_t i = 1; i < image->frames.count; i++)
@@ -61,6 +69,70 @@ void image_add_frame(struct image *image, struct image *frame, int64_t duration)
 	frame->is_frame = true;
 	if (frame != image)
 		image->resource.bytes += sizeof(*frame) + frame->resource.bytes;
+}
+
+enum image_detail image_want(struct image *image, double scale)
+{
+	/* Either side may have been rounded down. */
+	double width = fmin(ceil(scale * image->width) - 1, image->width);
+	if (!image->original || (scale < 1 && width <= image->stored_width))
+		return DETAIL_ENOUGH;
+	return image->original->enlarge(image->original, (int)width + 1);
+}
+
+void image_enlarge(struct image *image, struct image *larger)
+{
+	SWAP(image->pixels, larger->pixels);
+	SWAP(image->stored_width, larger->stored_width);
+	SWAP(image->stored_height, larger->stored_height);
+	SWAP(image->resource.bytes, larger->resource.bytes);
+	SWAP(image->serial, larger->serial);
+	/* The textures go with the old pixels, so those can be drawn until the new are uploaded. */
+	list_insert_after(&image->attachments, &larger->attachments);
+	list_remove(&image->attachments);
+	image_drop_coarse(image);
+	image->coarse = larger;
+}
+
+/* The mean of four pixels of the part that `x`, `y` of `coarse` stands for. */
+static void sample(uint8_t *to, const struct image *image, const struct image *coarse, int x, int y)
+{
+	unsigned sums[4] = { 2, 2, 2, 2 };
+	for (int i = 0; i < 4; i++) {
+		int64_t u = (4 * x + 1 + i % 2 * 2) * (int64_t)image->stored_width /
+		            (4 * (int64_t)coarse->stored_width);
+		int64_t v = (4 * y + 1 + i / 2 * 2) * (int64_t)image->stored_height /
+		            (4 * (int64_t)coarse->stored_height);
+		for (int channel = 0; channel < 4; channel++)
+			sums[channel] += image->pixels[4 * (v * image->stored_width + u) + channel];
+	}
+	for (int channel = 0; channel < 4; channel++)
+		to[channel] = (uint8_t)(sums[channel] / 4);
+}
+
+struct image *image_coarse(struct image *image)
+{
+	int side = MAX(image->stored_width, image->stored_height);
+	if (image->coarse || side <= MIN_COARSE_SIDE)
+		return image->coarse;
+	int divisor = MAX(howmany(side, MAX_COARSE_SIDE), 2);
+	struct image *coarse = image_create(howmany(image->stored_width, divisor),
+	                                    howmany(image->stored_height, divisor));
+	if (!coarse)
+		return NULL;
+	coarse->width = image->width;
+	coarse->height = image->height;
+	uint8_t *to = coarse->pixels;
+	for (int y = 0; y < coarse->stored_height; y++)
+		for (int x = 0; x < coarse->stored_width; x++, to += 4)
+			sample(to, image, coarse, x, y);
+	return image->coarse = coarse;
+}
+
+void image_drop_coarse(struct image *image)
+{
+	resource_unref((struct resource *)image->coarse);
+	image->coarse = NULL;
 }
 
 static const struct image_frame *first_ending_after(const struct image *image, int64_t time)

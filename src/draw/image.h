@@ -23,6 +23,18 @@ struct image_frame {
 	int64_t end; /* from the start of the first frame */
 };
 
+enum image_detail {
+	DETAIL_ENOUGH,
+	DETAIL_COMING,  /* it is being decoded larger */
+	DETAIL_LACKING, /* there has been no memory for that */
+};
+
+/* The file of a photograph that is stored smaller than it may be, to decode it again. */
+struct image_original {
+	enum image_detail (*enlarge)(struct image_original *original, int width);
+	void (*release)(struct image_original *original);
+};
+
 /* A decoded picture. It keeps its pixels, so any renderer can upload it at any time. */
 struct image {
 	struct resource resource;
@@ -35,6 +47,9 @@ struct image {
 	int plays;                        /* how often the frames are run through; 0: for ever */
 	bool is_frame;                    /* of an animation, so it will soon be wanted again */
 	bool has_fitted;                  /* in texture memory, which is costly to try again */
+	char *path;                       /* of its file, for messages; NULL if it has none */
+	struct image_original *original;  /* or NULL */
+	struct image *coarse;             /* see image_coarse */
 	uint64_t serial;
 	struct list attachments; /* attachment.link */
 };
@@ -50,6 +65,14 @@ bool image_set_palette(struct image *image, const struct color *colors, int coun
  * one is a still of the same size, whose reference is taken over.
  */
 void image_add_frame(struct image *image, struct image *frame, int64_t duration);
+
+/* Says that it is drawn with `scale` pixels for each of its file's. */
+enum image_detail image_want(struct image *image, double scale);
+/* Gives a still the pixels of `larger`, whose reference is taken over. Its own become coarse. */
+void image_enlarge(struct image *image, struct image *larger);
+/* Lends a smaller copy, which costs little to make, to draw in its place. NULL if it is tiny. */
+struct image *image_coarse(struct image *image);
+void image_drop_coarse(struct image *image);
 
 static inline bool image_is_animated(const struct image *image)
 {

@@ -15,6 +15,7 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->dither = false;
 	list->picture_scale = 1;
 	list->steps = 0;
+	list->shortfalls.count = 0;
 	list->lacks_memory = false;
 	draw_list_rewind(list, &(struct draw_list){ 0 });
 }
@@ -30,6 +31,7 @@ void draw_list_finish(struct draw_list *list)
 	array_finish(&list->uniforms);
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
+	array_finish(&list->shortfalls);
 }
 
 size_t draw_list_begin_view(const struct draw_list *list)
@@ -93,6 +95,22 @@ struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
 	list->keys.count += count;
 	list->open_keys.count = start;
 	return view;
+}
+
+void shortfall_add(shortfall_array *shortfalls, const char *path, bool is_left_out)
+{
+	const struct shortfall *last =
+		shortfalls->count ? &shortfalls->items[shortfalls->count - 1] : NULL;
+	if (!last || last->path != path || last->is_left_out != is_left_out)
+		*array_push(shortfalls) = (struct shortfall){ path, is_left_out };
+}
+
+void draw_list_want(struct draw_list *list, struct image *image, double scale)
+{
+	enum image_detail detail = image_want(image, scale);
+	list->is_unfinished |= detail == DETAIL_COMING;
+	if (detail == DETAIL_LACKING)
+		shortfall_add(&list->shortfalls, image->path, false);
 }
 
 struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)

@@ -107,6 +107,17 @@ struct draw_picture {
 	size_t first_view, view_count;
 };
 
+/* A picture that memory did not allow to be drawn as it should be. */
+struct shortfall {
+	const char *path; /* of its file; NULL for anything else, such as an effect */
+	bool is_left_out; /* or else it has a lower resolution */
+};
+
+typedef ARRAY(struct shortfall) shortfall_array;
+
+/* Borrows `path`. */
+void shortfall_add(shortfall_array *shortfalls, const char *path, bool is_left_out);
+
 /*
  * One frame of a canvas: all that the renderer learns of a stage. It borrows its images, and it
  * keeps its memory from frame to frame. Empty when zeroed.
@@ -135,8 +146,11 @@ struct draw_list {
 	size_t affordable_quads; /* there has been memory for a list of so many */
 	bool lacks_memory;       /* for more */
 
-	bool may_put_off;       /* slow work to later frames; the owner's choice */
-	bool is_unfinished;     /* so a node in view is listed as it was before a change */
+	bool may_put_off;     /* slow work to later frames; the owner's choice */
+	bool is_in_motion;    /* so uploads may be put off too; likewise */
+	int picture_halvings; /* of picture_scale from the start; likewise */
+	bool is_unfinished;   /* so a node in view is listed as it was before a change */
+	shortfall_array shortfalls;
 	int64_t time_preparing; /* in this frame */
 };
 
@@ -157,6 +171,9 @@ void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t
 /* Sorts the view's quads. It goes over the earlier views, and is lent until the next. */
 struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
                                      const struct clip_volume *volume);
+
+/* Has a photograph decoded again if it lacks the detail for `scale`, as in image_want. */
+void draw_list_want(struct draw_list *list, struct image *image, double scale);
 
 /* Brings a `next_step` forward to `time`, unless it has an earlier one. */
 static inline void note_step(int64_t *next_step, int64_t time)

@@ -158,6 +158,7 @@ static struct image *unpack(const struct image *image, const struct sheet_frame 
 	struct image *upright = image_create(frame->whole.width, frame->whole.height);
 	if (!upright)
 		return NULL;
+	upright->path = image->path ? xstrdup(image->path) : NULL;
 	copy_upright(plane_of(upright, 4), plane_of(image, 4), image, frame);
 	if (!image->indices || unpack_indices(upright, image, frame))
 		return upright;

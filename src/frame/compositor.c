@@ -1,18 +1,32 @@
 #include "frame/compositor.h"
 
+#include "base/clock.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "frame/layout.h"
+#include "pixel/format.h"
 #include "pixel/palette.h"
+
+#define MAX_PICTURE_HALVINGS 4
+#define HALVED_FOR NS_PER_SECOND
 
 void compositor_init(struct compositor *compositor, const struct screen_settings *settings)
 {
 	*compositor = (struct compositor){ .settings = *settings };
 }
 
+/* The stills of a transition and of a screenshot, and the screenshot as PNG and as text. */
+static ptrdiff_t capture_bytes(const struct output *output)
+{
+	return (ptrdiff_t)output->width * output->height *
+	       (4 * (ptrdiff_t)pixel_size(output->format) + 8);
+}
+
 static void drop_output(struct compositor *compositor)
 {
 	if (!compositor->output)
 		return;
+	memory_set_aside(-capture_bytes(compositor->output));
 	output_buffer_destroy(compositor->offscreen);
 	compositor->offscreen = NULL;
 	output_retire(compositor->output);
@@ -42,6 +56,7 @@ bool compositor_take_output(struct compositor *compositor, struct output *output
 	if (compositor->output)
 		compositor->output->restores_screen = false;
 	drop_output(compositor);
+	memory_set_aside(capture_bytes(output));
 	compositor->output = output;
 	compositor->renderer = renderer;
 	compositor->warmed = 0;
@@ -52,6 +67,7 @@ void compositor_finish(struct compositor *compositor)
 {
 	overlay_destroy(compositor->overlay);
 	drop_output(compositor);
+	shortage_finish(&compositor->shortage);
 	draw_list_finish(&compositor->list);
 }
 
@@ -110,14 +126,10 @@ static const struct draw_list *emit_overlay(void *data, unsigned draw_calls)
 
 static void note_memory(struct compositor *compositor)
 {
-	bool is_starved = renderer_is_starved(compositor->renderer);
-	if (is_starved && !compositor->is_starved)
-		log_error("%s: out of texture memory, so parts of the picture are left out; "
-		          "use fewer or smaller pictures and effects",
-		          compositor->output->name);
-	else if (!is_starved && compositor->is_starved)
-		log_info("%s: the picture is whole again", compositor->output->name);
-	compositor->is_starved = is_starved;
+	struct draw_list *list = &compositor->list;
+	if (list->picture_halvings > 0 && list->pictures.count > 0)
+		shortfall_add(&list->shortfalls, NULL, false);
+	shortage_update(&compositor->shortage, compositor->output->name, &list->shortfalls);
 }
 
 static void note_overflow(struct compositor *compositor, const struct stage *stage)
@@ -133,6 +145,7 @@ void compositor_set_stack(struct compositor *compositor, const struct stack *sta
 {
 	stack_emit(stack, &compositor->list, compositor->outlooks);
 	note_overflow(compositor, stack_top(stack));
+	compositor->stack = stack;
 	compositor->stage = stack_bottom(stack);
 	compositor->placement = compositor_placement(compositor, stack);
 	renderer_set_list(compositor->renderer, &compositor->list);
@@ -174,6 +187,18 @@ bool compositor_is_current(const struct compositor *compositor)
 	       latest->buffer->content.look == wanted.look;
 }
 
+/* Lists the stack again with smaller off-screen pictures, unless they are tiny already. */
+static bool halve_pictures(struct compositor *compositor)
+{
+	if (compositor->list.picture_halvings == MAX_PICTURE_HALVINGS)
+		return false;
+	compositor->list.picture_halvings++;
+	compositor->halved_until = monotonic_now() + HALVED_FOR;
+	renderer_shed_idle(compositor->renderer);
+	compositor_set_stack(compositor, compositor->stack);
+	return true;
+}
+
 bool compositor_render(struct compositor *compositor, struct output_buffer *buffer,
                        struct scanout scanout, struct region *drawn, struct error *error)
 {
@@ -183,9 +208,15 @@ bool compositor_render(struct compositor *compositor, struct output_buffer *buff
 		.overlay = compositor->overlay && compositor->stage ? emit_overlay : NULL,
 		.data = compositor,
 	};
-	if (!renderer_draw(compositor->renderer, &job, error))
-		return false;
+	struct draw_list *list = &compositor->list;
+	do {
+		if (!renderer_draw(compositor->renderer, &job, error))
+			return false;
+	} while (renderer_lacks_pictures(compositor->renderer) && halve_pictures(compositor));
 	*drawn = job.drawn;
+	list->is_unfinished |= renderer_is_behind(compositor->renderer);
+	renderer_list_shortfalls(compositor->renderer, &list->shortfalls);
+	note_memory(compositor);
 	compositor->stats = renderer_stats(compositor->renderer);
 	return true;
 }
@@ -209,9 +240,13 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
                               struct output_state *frame, struct error *error)
 {
 	struct output *output = compositor->output;
+	if (compositor->list.picture_halvings && monotonic_now() > compositor->halved_until)
+		compositor->list.picture_halvings = 0;
 	compositor_set_stack(compositor, stack);
-	if (compositor_is_current(compositor))
+	if (compositor_is_current(compositor)) {
+		note_memory(compositor);
 		return COMPOSED_NOTHING;
+	}
 	struct scanout scanout = compositor->settings.scaling == SCALING_AUTO
 	                                 ? compositor_scanout(compositor, output->can_scale)
 	                                 : output_whole_screen(output);
@@ -220,7 +255,6 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
 	scanout = output_state_scanout(frame);
 	if (!compositor_render(compositor, frame->buffer, scanout, &frame->damage, error))
 		return COMPOSED_FAILURE;
-	note_memory(compositor);
 
 	/* No buffer is newer than the last frame, so what it lacked covers what that lacks. */
 	const struct output_state *last = output_latest(output);

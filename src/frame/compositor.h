@@ -3,6 +3,7 @@
 
 #include "frame/overlay.h"
 #include "frame/screen_types.h"
+#include "frame/shortage.h"
 #include "output/output.h"
 #include "render/renderer.h"
 #include "scene/emit/stage.h"
@@ -13,13 +14,15 @@ struct compositor {
 	struct renderer *renderer;
 	struct screen_settings settings;
 	struct overlay *overlay; /* owned; NULL while it is off */
-	bool is_starved;         /* of texture memory, as the log has been told */
-	const void *overflowed;  /* the last stage that the log has called too large; may be gone */
-	size_t warmed;           /* how many steps of the renderer's warm-up are done */
+	struct shortage shortage;
+	int64_t halved_until;   /* when off-screen pictures next try their full resolution */
+	const void *overflowed; /* the last stage that the log has called too large; may be gone */
+	size_t warmed;          /* how many steps of the renderer's warm-up are done */
 
 	/* From compositor_set_stack. */
 	struct draw_list list;
 	struct outlook outlooks[MAX_STACK];
+	const struct stack *stack;
 	const struct stage *stage; /* whose canvas it is */
 	struct affine placement;
 
@@ -39,6 +42,12 @@ void compositor_init(struct compositor *compositor, const struct screen_settings
 bool compositor_take_output(struct compositor *compositor, struct output *output,
                             struct error *error);
 void compositor_finish(struct compositor *compositor);
+
+/* Of memory. It should draw again from time to time. */
+static inline bool compositor_is_starved(const struct compositor *compositor)
+{
+	return compositor->shortage.known.count > 0;
+}
 
 /* What screen_area gives. */
 struct box compositor_area(const struct compositor *compositor);

@@ -11,6 +11,9 @@
 
 #define MEMORY_RETRY (NS_PER_SECOND / 2)
 
+/* Frames that are closer together than this are seen as motion. */
+#define MOTION_GAP (NS_PER_SECOND / 10)
+
 /* A text that never stops changing may never be up to date. */
 #define LONGEST_WAIT_FOR_TEXT (5 * NS_PER_SECOND)
 
@@ -62,7 +65,8 @@ void repaint_schedule(struct repaint *repaint)
 static void hurry_if_awaited(struct repaint *repaint)
 {
 	if (repaint->clock->manual && repaint->is_flipping &&
-	    !list_is_empty(&repaint->frame_waiters))
+	    !list_is_empty(&repaint->frame_waiters) &&
+	    !transition_state_is_unfinished(repaint->transition))
 		pacer_hurry(&output_of(repaint)->pacer);
 }
 
@@ -119,6 +123,10 @@ static bool wake_one(struct list *waiters, uint64_t up_to_turn, bool overtaken)
 static void announce_turn(struct repaint *repaint, bool has_frame)
 {
 	const struct screen_listener *listener = &repaint->listener;
+	for (const struct shortfall *news;
+	     (news = shortage_take(&repaint->transition->compositor->shortage));)
+		if (listener->degraded)
+			listener->degraded(listener->data, news->path, news->is_left_out);
 	if (!listener->data)
 		return;
 	int64_t time = repaint->clock->manual ? repaint->clock->manual_time
@@ -214,12 +222,12 @@ static int flip_is_overdue(sd_event_source *timer, uint64_t now, void *data)
 static int retry_for_memory(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct repaint *repaint = data;
-	repaint->transition->dirty |= repaint->transition->compositor->is_starved;
+	repaint->transition->dirty |= compositor_is_starved(repaint->transition->compositor);
 	repaint_schedule(repaint);
 	return 0;
 }
 
-static bool paint_turn(struct repaint *repaint)
+static bool paint_turn(struct repaint *repaint, bool is_in_motion)
 {
 	struct compositor *compositor = repaint->transition->compositor;
 	struct error error;
@@ -227,8 +235,10 @@ static bool paint_turn(struct repaint *repaint)
 	if (compositor->overlay)
 		overlay_count_frame(compositor->overlay, began);
 	texts_work_on_queue();
+	compositor->list.is_in_motion = is_in_motion;
 	enum composed composed =
 		transition_state_compose(repaint->transition, &repaint->frame, &error);
+	compositor->list.is_in_motion = false;
 	if (composed == COMPOSED_FAILURE) {
 		recovery_frame_failed(repaint->recovery, &error);
 		return false;
@@ -237,12 +247,12 @@ static bool paint_turn(struct repaint *repaint)
 	repaint->group->rest_until = ended + (ended - began) / WORK_PER_REST;
 	repaint->next = (struct turn){ composed == COMPOSED_FRAME, repaint->has_stepped };
 	repaint->has_stepped = false;
-	if (compositor->is_starved)
+	if (compositor_is_starved(compositor))
 		start_timer(repaint->retry, MEMORY_RETRY);
 	return true;
 }
 
-/* Those who wait for a change wait for its texts too. */
+/* Those who wait for a change wait for its texts and photographs too. */
 static void hold_waiters(struct repaint *repaint, uint64_t turn)
 {
 	if (!transition_state_is_unfinished(repaint->transition)) {
@@ -252,7 +262,7 @@ static void hold_waiters(struct repaint *repaint, uint64_t turn)
 	int64_t now = monotonic_now();
 	if (!repaint->unfinished_since)
 		repaint->unfinished_since = now;
-	if (now - repaint->unfinished_since < LONGEST_WAIT_FOR_TEXT)
+	if (repaint->clock->manual || now - repaint->unfinished_since < LONGEST_WAIT_FOR_TEXT)
 		list_for_each(struct screen_waiter, waiter, &repaint->frame_waiters, link)
 			waiter->frame += waiter->frame == turn;
 }
@@ -273,11 +283,14 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 			repaint->transition->time = time;
 		advance(repaint, time);
 	}
+	/* Only something that moves is worth showing a picture coarse for. */
+	bool is_in_motion = !repaint->clock->manual && !repaint->change_is_unseen &&
+	                    monotonic_now() - repaint->presented_at < MOTION_GAP;
 	repaint->change_is_unseen = false;
 
 	uint64_t turn = next_turn_to_start(repaint);
 	bool draws = recovery_takes_frames(repaint->recovery);
-	if (draws && !paint_turn(repaint))
+	if (draws && !paint_turn(repaint, is_in_motion))
 		return 0;
 	if (transition_state_shows_whole_stage(repaint->transition))
 		list_for_each_safe(struct screen_waiter, waiter, &repaint->stage_waiters, link)

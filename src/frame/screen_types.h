@@ -33,6 +33,8 @@ struct screen_listener {
 	void (*transition_done)(void *data, const char *stage);
 	/* The state or the area is another. Called from the event loop only. May be NULL. */
 	void (*changed)(void *data);
+	/* Memory is too short for a picture: see struct shortfall. May be NULL. */
+	void (*degraded)(void *data, const char *path, bool is_left_out);
 	void *data;
 };
 

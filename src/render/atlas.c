@@ -2,13 +2,19 @@
 
 #include <string.h>
 
+#include "base/clock.h"
+
 #define PAGE_SIZE 1024
 #define MAX_SHARED_SIZE 320
 #define WHITE_SIZE 4
-#define ROWS_PER_UPLOAD 32
+#define BAND_ROWS 32
+/* So many texels take too little time to put off. */
+#define QUICK_AREA (512 * 512)
 #define DEFAULT_BUDGET ((size_t)96 << 20)
 /* Stills that are out of sight may never be back, so they get only a part of the budget. */
 #define IDLE_SHARE 4
+
+_Static_assert(MAX_TEXTURE_SIZE <= 64 * BAND_ROWS, "a piece has a bit for each band");
 
 /* An image can go while another context is current, so this leaves GL to the next frame. */
 static void destroy_entry(struct attachment *attachment)
@@ -97,7 +103,7 @@ static struct atlas_page *create_shared_page(struct atlas *atlas)
 
 void atlas_init(struct atlas *atlas)
 {
-	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET };
+	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET, .frame = 1, .deadline = INT64_MAX };
 	list_init(&atlas->pages);
 	if (texture_resize(&atlas->white, WHITE_SIZE, WHITE_SIZE))
 		upload_white();
@@ -137,17 +143,45 @@ static void copy_row_with_border(uint32_t *to, const struct image *image, struct
 }
 
 /* GLES 2.0 cannot upload part of a row, so the rows go through `staging`. */
-static void upload(struct atlas *atlas, const struct image *image, struct box part, struct box room)
+static void upload_band(struct atlas *atlas, const struct image *image, struct atlas_piece *piece,
+                        int band)
 {
-	array_reserve(&atlas->staging, (size_t)room.width * ROWS_PER_UPLOAD);
-	for (int top = 0; top < room.height; top += ROWS_PER_UPLOAD) {
-		int rows = MIN(ROWS_PER_UPLOAD, room.height - top);
-		for (int i = 0; i < rows; i++)
-			copy_row_with_border(atlas->staging.items + (size_t)i * room.width, image,
-			                     part, part.y + top + i - 1);
-		glTexSubImage2D(GL_TEXTURE_2D, 0, room.x, room.y + top, room.width, rows, GL_RGBA,
-		                GL_UNSIGNED_BYTE, atlas->staging.items);
-	}
+	struct box room = piece->room;
+	int top = band * BAND_ROWS, rows = MIN(BAND_ROWS, room.height - top);
+	array_reserve(&atlas->staging, (size_t)room.width * BAND_ROWS);
+	for (int i = 0; i < rows; i++)
+		copy_row_with_border(atlas->staging.items + (size_t)i * room.width, image,
+		                     piece->stored, piece->stored.y + top + i - 1);
+	glBindTexture(GL_TEXTURE_2D, piece->page->texture.id);
+	glTexSubImage2D(GL_TEXTURE_2D, 0, room.x, room.y + top, room.width, rows, GL_RGBA,
+	                GL_UNSIGNED_BYTE, atlas->staging.items);
+	piece->missing &= ~(UINT64_C(1) << band);
+}
+
+/* Those with the rows from `first` to `last`. */
+static uint64_t bands_between(int first, int last)
+{
+	return (UINT64_MAX << first / BAND_ROWS) & (UINT64_MAX >> (63 - last / BAND_ROWS));
+}
+
+static uint64_t bands_of(const struct atlas_piece *piece, struct rect source)
+{
+	struct rect part = rect_intersect(source, piece->part);
+	if (rect_is_empty(part))
+		return 0;
+	/* With a row more each way for smoothing. */
+	struct box rows = box_from_rect(rect_round_out(rect_map(part, piece->part, piece->texels)));
+	return bands_between(MAX(rows.y - piece->room.y - 1, 0),
+	                     MIN(rows.y - piece->room.y + rows.height, piece->room.height - 1));
+}
+
+/* Returns whether it has all of `bands` by the deadline. */
+static bool upload(struct atlas *atlas, const struct image *image, struct atlas_piece *piece,
+                   uint64_t bands, int64_t deadline)
+{
+	while (piece->missing & bands && monotonic_now() < deadline)
+		upload_band(atlas, image, piece, __builtin_ctzll(piece->missing & bands));
+	return !(piece->missing & bands);
 }
 
 static bool add_piece(struct atlas *atlas, struct atlas_entry *entry, const struct image *image,
@@ -159,8 +193,6 @@ static bool add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 	if (!page)
 		return false;
 	page->animated |= image->is_frame;
-	glBindTexture(GL_TEXTURE_2D, page->texture.id);
-	upload(atlas, image, part, room);
 
 	struct atlas_piece *piece = &entry->pieces[entry->count++];
 	*piece = (struct atlas_piece){
@@ -171,6 +203,9 @@ static bool add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 		                 (struct rect){ 0, 0, image->width, image->height }),
 		.texels = rect_grow(rect_from_box(room), -1),
 		.area = (size_t)room.width * (size_t)room.height,
+		.stored = part,
+		.room = room,
+		.missing = bands_between(0, room.height - 1),
 	};
 	list_append(&page->pieces, &piece->link);
 	page->used_area += piece->area;
@@ -191,7 +226,7 @@ static struct box piece_at(int width, int height, size_t index)
 		             MIN(height - y, MAX_PIECE_SIZE) };
 }
 
-static const struct atlas_entry *add_entry(struct atlas *atlas, struct image *image)
+static struct atlas_entry *add_entry(struct atlas *atlas, struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
 	size_t count = count_pieces(width, height);
@@ -207,20 +242,50 @@ static const struct atlas_entry *add_entry(struct atlas *atlas, struct image *im
 	return entry;
 }
 
-const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image)
+static struct atlas_entry *entry_of(const struct atlas *atlas, const struct image *image)
 {
 	struct attachment *known = attachment_find(&image->attachments, atlas);
 	return known ? CONTAINER_OF(known, struct atlas_entry, attachment) : NULL;
 }
 
-bool atlas_load(struct atlas *atlas, struct image *image)
+const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image)
 {
-	const struct atlas_entry *entry = atlas_find(atlas, image);
-	if (!entry)
-		entry = add_entry(atlas, image);
-	for (size_t i = 0; entry && i < entry->count; i++)
+	for (; image; image = image->coarse) {
+		const struct atlas_entry *entry = entry_of(atlas, image);
+		if (entry && (entry->is_complete || entry->late_in != atlas->frame))
+			return entry;
+	}
+	return NULL;
+}
+
+enum atlas_outcome atlas_load(struct atlas *atlas, struct image *image, struct rect source,
+                              bool may_be_late)
+{
+	int64_t deadline = image->stored_width * image->stored_height > QUICK_AREA ? atlas->deadline
+	                                                                           : INT64_MAX;
+	struct atlas_entry *entry = entry_of(atlas, image);
+	if (!entry && may_be_late && monotonic_now() >= deadline)
+		return ATLAS_LATE;
+	if (!entry && !(entry = add_entry(atlas, image)))
+		return ATLAS_NO_MEMORY;
+	for (size_t i = 0; i < entry->count; i++)
 		use_page(atlas, entry->pieces[i].page);
-	return entry;
+	if (entry->is_complete)
+		return ATLAS_LOADED;
+
+	bool has_source = true, has_all = true;
+	for (struct atlas_piece *piece = entry->pieces; piece < entry->pieces + entry->count;
+	     piece++) {
+		has_source &= upload(atlas, image, piece, bands_of(piece, source),
+		                     may_be_late ? deadline : INT64_MAX);
+		has_all &= upload(atlas, image, piece, UINT64_MAX, deadline);
+	}
+	entry->is_complete = has_all;
+	if (has_all)
+		image_drop_coarse(image);
+	if (!has_source)
+		entry->late_in = atlas->frame;
+	return has_source ? ATLAS_LOADED : ATLAS_LATE;
 }
 
 struct texture *atlas_white(struct atlas *atlas)
@@ -235,12 +300,13 @@ struct texture *atlas_white(struct atlas *atlas)
 	return &latest->texture;
 }
 
-bool atlas_has_as_large(const struct atlas *atlas, int width, int height)
+bool atlas_surely_holds(const struct atlas *atlas, const struct image *image)
 {
+	size_t bytes = 4 * (size_t)(image->stored_width + 2) * (size_t)(image->stored_height + 2);
 	list_for_each(struct atlas_page, page, &atlas->pages, link)
-		if (!page->shared && page->bytes >= 4 * (size_t)(width + 2) * (size_t)(height + 2))
+		if (!page->shared && page->bytes >= bytes)
 			return true;
-	return false;
+	return entry_of(atlas, image);
 }
 
 bool atlas_could_hold(int width, int height)

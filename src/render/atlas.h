@@ -13,6 +13,7 @@ struct atlas {
 	struct list pages; /* least recently used first */
 	size_t bytes, budget;
 	uint64_t frame;
+	int64_t deadline; /* after which this frame puts off what uploads it can */
 	size_t refused; /* the fewest bytes that the driver had no memory for in this frame, or 0 */
 	struct texture white; /* stands in for a shared page when there is no memory for one */
 	ARRAY(uint32_t) staging;
@@ -38,25 +39,39 @@ struct atlas_piece {
 	struct rect part;   /* of the image, in the pixels of its file */
 	struct rect texels; /* where that is on the page */
 	size_t area;
+	struct box stored, room; /* the first in stored pixels, and the second with its border */
+	uint64_t missing;        /* a bit for each band of rows that is not uploaded yet */
 };
 
 struct atlas_entry {
 	struct attachment attachment;
+	uint64_t late_in; /* the last frame that had to do without it */
+	bool is_complete;
 	size_t count;
 	struct atlas_piece pieces[];
+};
+
+enum atlas_outcome {
+	ATLAS_LOADED,
+	ATLAS_LATE, /* a later frame goes on with it */
+	ATLAS_NO_MEMORY,
 };
 
 void atlas_init(struct atlas *atlas);
 void atlas_finish(struct atlas *atlas);
 
-/* Uploads the image if need be, and keeps it for this frame. False if memory has run out. */
-bool atlas_load(struct atlas *atlas, struct image *image);
-/* NULL unless it is loaded. */
+/*
+ * Uploads the image if need be, and keeps it for this frame. Past the deadline, a large one gets
+ * only the rows of `source`, or nothing if it `may_be_late`.
+ */
+enum atlas_outcome atlas_load(struct atlas *atlas, struct image *image, struct rect source,
+                              bool may_be_late);
+/* The image's, or else that of a coarse copy. NULL unless one is loaded. */
 const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image);
 /* Any texture with white at ATLAS_WHITE. */
 struct texture *atlas_white(struct atlas *atlas);
-/* Whether one picture has a texture that a picture of this size could have in its place. */
-bool atlas_has_as_large(const struct atlas *atlas, int width, int height);
+/* Whether the image has its textures, or could have another's in their place. */
+bool atlas_surely_holds(const struct atlas *atlas, const struct image *image);
 /* Whether the driver has memory for a picture of this size now. */
 bool atlas_could_hold(int width, int height);
 

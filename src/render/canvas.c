@@ -67,6 +67,7 @@ static size_t draw_page(struct canvas *canvas, int round, size_t first, size_t e
 		pool_take(&plan->pool, round, canvas->boxes.items + first, end - first);
 	if (!page) {
 		canvas->is_whole = false;
+		canvas->lacks_pages = true;
 		return 1; /* is left out */
 	}
 	batch_begin_target(canvas->drawer.batch, texture_framebuffer(&page->texture),
@@ -136,7 +137,7 @@ static void draw_once(struct canvas *canvas, const struct draw_list *list, GLuin
                       const struct region *region)
 {
 	struct drawer *drawer = &canvas->drawer;
-	drawer->batch->has_left_out = false;
+	drawer->batch->has_left_out = canvas->lacks_pages = false;
 	canvas->is_whole = drawer_begin_frame(drawer, list);
 	array_reserve(&canvas->pictures, list->pictures.count);
 	array_reserve(&canvas->boxes, list->pictures.count);
@@ -146,6 +147,8 @@ static void draw_once(struct canvas *canvas, const struct draw_list *list, GLuin
 		draw_round(canvas, round);
 	draw_region(canvas, framebuffer, region);
 	canvas->is_whole &= !drawer->batch->has_left_out;
+	if (!canvas->is_whole || drawer->is_behind)
+		pool_forget(&drawer->plan.pool); /* its pictures may lack parts or detail */
 }
 
 void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
@@ -165,14 +168,12 @@ void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint 
 		pool_shed(pool);
 		draw_once(canvas, list, framebuffer, &region);
 	}
-	if (!canvas->is_whole)
-		pool_forget(pool); /* its pictures may lack parts */
 }
 
 void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 {
 	if (!canvas_resize(canvas, list->width, list->height)) {
-		canvas->is_whole = false;
+		canvas->is_whole = canvas->lacks_pages = canvas->drawer.is_behind = false;
 		return;
 	}
 	canvas_draw_on(canvas, list, texture_framebuffer(&canvas->texture), canvas->version);

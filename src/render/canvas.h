@@ -13,7 +13,8 @@ struct canvas {
 	ARRAY(size_t) pictures; /* of one round */
 	ARRAY(struct box) boxes;
 	ARRAY(struct draw_key) order, sort_space;
-	bool is_whole; /* there was memory for all of the last frame */
+	bool lacks_pages; /* for off-screen pictures, when it was last drawn */
+	bool is_whole;    /* there was memory for all of the last frame */
 };
 
 /* Needs canvas_finish even if it fails. */

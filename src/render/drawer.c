@@ -2,8 +2,11 @@
 
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "render/quad.h"
+
+#define UPLOAD_TIME (4 * NS_PER_MS) /* in a frame of an animation */
 
 static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct error *error)
 {
@@ -42,35 +45,56 @@ void drawer_finish(struct drawer *drawer)
 	plan_finish(&drawer->plan);
 	effect_programs_finish(&drawer->effects);
 	atlas_finish(&drawer->atlas);
+	array_finish(&drawer->shortfalls);
 }
 
-static bool upload(struct drawer *drawer, const struct paint *paint)
+/* What is not drawn `smooth` may be pixel art, so only want of memory makes that coarse. */
+static void upload(struct drawer *drawer, struct image *image, struct rect source, bool smooth)
 {
-	return paint->fill != FILL_IMAGE || atlas_load(&drawer->atlas, paint->image);
+	enum atlas_outcome outcome =
+		atlas_load(&drawer->atlas, image, source, smooth && image->path);
+	bool is_short = outcome == ATLAS_NO_MEMORY;
+	drawer->is_behind |= outcome == ATLAS_LATE;
+	/* One without a file may hold indices, which cannot be mixed. */
+	for (struct image *copy = image;
+	     outcome != ATLAS_LOADED && image->path && (copy = image_coarse(copy));)
+		outcome = atlas_load(&drawer->atlas, copy, source, smooth);
+	if (is_short || outcome != ATLAS_LOADED)
+		shortfall_add(&drawer->shortfalls, image->path, outcome != ATLAS_LOADED);
 }
 
-bool drawer_upload(struct drawer *drawer, const struct draw_list *list)
+static void upload_whole(struct drawer *drawer, const struct paint *paint)
 {
-	bool has_all = true;
-	array_for_each(quad, &list->quads)
-		has_all &= upload(drawer, &quad->paint);
+	if (paint->fill == FILL_IMAGE)
+		upload(drawer, paint->image,
+		       (struct rect){ 0, 0, paint->image->width, paint->image->height }, false);
+}
+
+void drawer_upload(struct drawer *drawer, const struct draw_list *list)
+{
 	array_for_each(pass, &list->passes) {
-		has_all &= upload(drawer, &pass->source);
-		has_all &= upload(drawer, &pass->input);
+		upload_whole(drawer, &pass->source);
+		upload_whole(drawer, &pass->input);
 	}
-	return has_all;
+	array_for_each(quad, &list->quads)
+		if (quad->paint.fill == FILL_IMAGE)
+			upload(drawer, quad->paint.image, quad->paint.source, quad->smooth);
 }
 
 bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
 {
 	atlas_begin_frame(&drawer->atlas);
 	effect_programs_collect(&drawer->effects);
-	bool has_all = drawer_upload(drawer, list);
+	drawer->shortfalls.count = 0;
+	drawer->is_behind = false;
+	drawer->atlas.deadline = list->is_in_motion ? monotonic_now() + UPLOAD_TIME : INT64_MAX;
+	drawer_upload(drawer, list);
+	drawer->atlas.deadline = INT64_MAX;
 	drawer->list = list;
 	drawer->shared_page = atlas_white(&drawer->atlas);
 	atlas_trim(&drawer->atlas);
 	plan_make(&drawer->plan, list);
-	return has_all;
+	return drawer->shortfalls.count == 0;
 }
 
 static bool is_antialiased(const struct draw_quad *quad)

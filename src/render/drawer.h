@@ -24,6 +24,8 @@ struct drawer {
 	struct program sprite_programs[SPRITE_VARIANTS], light_program;
 
 	const struct draw_list *list;
+	shortfall_array shortfalls;  /* of its images */
+	bool is_behind;              /* with uploading some, which are drawn coarse */
 	struct clip_volume volume;   /* of the view, on the target */
 	struct texture *shared_page; /* the last one used, so that plain colours break no batch */
 };
@@ -35,11 +37,11 @@ void drawer_finish(struct drawer *drawer);
 /* Compiles it on first use. */
 const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant);
 
-/* Returns whether there was memory for all of the list's images. */
-bool drawer_upload(struct drawer *drawer, const struct draw_list *list);
+/* Gives the list's images their textures. */
+void drawer_upload(struct drawer *drawer, const struct draw_list *list);
 /*
  * Uploads them now, since an upload in mid-frame makes a tiling GPU flush. What lacks a texture is
- * left out of the frame.
+ * drawn coarse, or else left out. Returns whether there was memory for all.
  */
 bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list);
 /* Replaces what the target has in `area`. */

@@ -161,8 +161,7 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
 	size_t texels = (size_t)width * (size_t)height;
-	const struct atlas *atlas = &renderer->canvas.drawer.atlas;
-	if (atlas_find(atlas, image) || atlas_has_as_large(atlas, width, height))
+	if (atlas_surely_holds(&renderer->canvas.drawer.atlas, image))
 		return true;
 	egl_make_current(&renderer->egl);
 	if (!atlas_could_hold(width, height)) {
@@ -193,6 +192,25 @@ bool renderer_is_starved(const struct renderer *renderer)
 	return !renderer->canvas.is_whole || renderer->batch.has_left_out || lacks_table(renderer);
 }
 
+bool renderer_is_behind(const struct renderer *renderer)
+{
+	return renderer->canvas.drawer.is_behind;
+}
+
+bool renderer_lacks_pictures(const struct renderer *renderer)
+{
+	return renderer->canvas.lacks_pages;
+}
+
+void renderer_list_shortfalls(const struct renderer *renderer, shortfall_array *shortfalls)
+{
+	const shortfall_array *own = &renderer->canvas.drawer.shortfalls;
+	array_for_each(shortfall, own)
+		*array_push(shortfalls) = *shortfall;
+	if (renderer->canvas.lacks_pages || (renderer_is_starved(renderer) && own->count == 0))
+		shortfall_add(shortfalls, NULL, true);
+}
+
 void renderer_upload(struct renderer *renderer, const struct draw_list *list)
 {
 	egl_make_current(&renderer->egl);
@@ -202,9 +220,10 @@ void renderer_upload(struct renderer *renderer, const struct draw_list *list)
 void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 {
 	egl_make_current(&renderer->egl);
-	if (renderer_is_starved(renderer))
+	if (renderer_is_starved(renderer) || renderer_is_behind(renderer))
 		renderer_forget(renderer);
 	renderer->list = list;
+	renderer->canvas.drawer.shortfalls.count = 0;
 	damage_update(&renderer->canvas.damage, list);
 	presenter_choose(&renderer->presenter, list);
 	if (lacks_table(renderer)) {

@@ -55,8 +55,14 @@ bool renderer_surely_fits_image(const struct renderer *renderer, const struct im
 void renderer_shed(struct renderer *renderer);
 /* The same for those that the last frame could do without. */
 void renderer_shed_idle(struct renderer *renderer);
-/* Whether parts of the last frame were left out for want of memory. */
+/* Whether parts of the last frame were coarse or left out for want of memory. */
 bool renderer_is_starved(const struct renderer *renderer);
+/* Whether off-screen pictures were among those. */
+bool renderer_lacks_pictures(const struct renderer *renderer);
+/* Right after renderer_draw: appends them. */
+void renderer_list_shortfalls(const struct renderer *renderer, shortfall_array *shortfalls);
+/* Whether any were coarse for want of time. */
+bool renderer_is_behind(const struct renderer *renderer);
 /* Gives the list's images their textures, ahead of its first frame. */
 void renderer_upload(struct renderer *renderer, const struct draw_list *list);
 

@@ -15,6 +15,7 @@ const char *const event_names[] = {
 	[EVENT_PLAYLIST_ITEM] = "playlist_item",
 	[EVENT_PLAYLIST_DONE] = "playlist_done",
 	[EVENT_OUTPUT_CHANGED] = "output_changed",
+	[EVENT_PICTURE_DEGRADED] = "picture_degraded",
 	[EVENT_KEY] = "key",
 	[EVENT_BUTTON] = "button",
 	[EVENT_AXIS] = "axis",
@@ -44,6 +45,9 @@ const char *const event_help[] = {
 		"A playlist that does not loop has run to its end. Has the `output`",
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",
+	[EVENT_PICTURE_DEGRADED] =
+		("Memory is too short to draw something in full. Has the `output`, "
+	         "whether it is `left_out`, and any `image`"),
 	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
 	[EVENT_BUTTON] =
 		"A player's button goes down or up. Has `button`, `player`, `pressed` and `device`",

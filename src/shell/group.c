@@ -40,6 +40,14 @@ static void publish_transition_done(void *data, const char *stage)
 	                    json_pack("{ss?}", "stage", stage));
 }
 
+static void publish_degraded(void *data, const char *path, bool is_left_out)
+{
+	struct shell *shell = data;
+	events_publish_from(shell->group->server, shell->screen, EVENT_PICTURE_DEGRADED,
+	                    json_pack("{so* sb}", "image", path ? path_to_json(path) : NULL,
+	                              "left_out", is_left_out));
+}
+
 static void handle_settled(struct server *server, bool has_changed)
 {
 	reloads_prune(server);
@@ -81,6 +89,7 @@ struct shell_group *shell_group_create(struct server *server)
 						    .frame = publish_frame,
 						    .transition_done = publish_transition_done,
 						    .changed = handle_screen_change,
+						    .degraded = publish_degraded,
 						    .data = shell_create(group, screen),
 					    });
 	set_default_size(server);

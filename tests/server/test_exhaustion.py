@@ -182,30 +182,56 @@ def test_unused_textures_make_room(start_limited, memory, png):
     assert memory[REFUSALS] > 0 and "left out" not in daemon.log()
 
 
-def test_what_has_no_memory_is_left_out_until_there_is_some(start_limited, memory, png):
+def degraded(daemon):
+    return [(event["params"].get("image"), event["params"]["left_out"])
+            for event in daemon.take_events()]
+
+
+def test_what_has_no_memory_is_coarse_until_there_is_some(start_limited, memory, png):
     daemon = start_limited()
-    large = sprite(png(solid(1500, 1500, GREEN)), 20, 0)
+    stripes = solid(1500, 1500, GREEN)
+    stripes[:, 1:20:2] = RED
+    large = png(stripes)
     flat = [{"type": "shader", "code": "vec4 effect(vec2 uv) { return source(uv); }"}]
     daemon.show_stage(
         {"type": "rect", "width": 10, "height": 10, "color": "#f00"},
-        {"type": "group", "effects": flat, "visible": False, "children": [{"name": "a", **large}]},
+        {"type": "group", "effects": flat, "visible": False,
+         "children": [{"name": "a", **sprite(large, 20, 0)}]},
         background="#00f")
+    daemon.call("subscribe", events=["picture_degraded"])
     daemon.sync()
 
-    # Room for the group's own picture but not for its sprite, and then for neither.
-    for limit in (memory[USED] + MIB, 400_000):
-        memory[LIMIT] = limit
-        daemon.call("set", path="s/n1", visible=True, y=-int(limit) % 7 - 7)
+    # Neither the sprite nor the group's own picture has room at its full size.
+    for spare in MIB, 200_000:
+        memory[LIMIT] = memory[USED] + spare
+        daemon.call("set", path="s/n1", visible=True, y=-spare % 7 - 7)
         for _ in range(3):
             daemon.call("step", ms=16)
-        assert colors_at(daemon, 5, 100) == [RED, BLUE]
+        assert colors_at(daemon, 5, 100) == [RED, GREEN]
+        assert degraded(daemon) == [(large, False), (None, False)]
         memory[LIMIT] = PLENTY
-        wait_until(lambda: colors_at(daemon, 5, 100) == [RED, GREEN], "the whole picture")
+        wait_until(lambda: colors_at(daemon, 20, 21, 22) == [GREEN, RED, GREEN], "the detail")
         daemon.call("set", path="s/n1", visible=False)
         # Refused, once it has freed every texture in vain.
         memory[LIMIT] = 400_000
-        daemon.refused("add", path="s/b", type="sprite", image=png(solid(400, 400, RED)))
-    assert daemon.log().count("left out") == daemon.log().count("whole again") == 2
+        daemon.refused("add", path="s/b", type="sprite", image=png(solid(1800, 1800, RED)))
+        memory[LIMIT] = PLENTY
+        daemon.call("set", path="s/n0", width=11)
+        daemon.sync()
+    assert daemon.log().count(f"{large} is drawn at a lower resolution") == 2
+    assert daemon.log().count("whole again") == 2 and "left out" not in daemon.log()
+
+
+def test_a_picture_that_is_left_out_is_named(start_limited, memory, png):
+    daemon = start_limited()
+    large = png(solid(400, 400, RED))
+    daemon.show_stage({**sprite(large, 0, 0), "visible": False})
+    daemon.call("subscribe", events=["picture_degraded"])
+    memory[LIMIT] = 0
+    daemon.refused("add", path="s/b", type="sprite", image=png(solid(1800, 1800, RED)))
+    daemon.call("set", path="s/n0", visible=True)
+    assert degraded(daemon) == [(large, True)]
+    assert f"{large} is left out" in daemon.log()
 
 
 @pytest.mark.parametrize("format, word, value", [("indexed8", LIMIT, 0),

@@ -38,8 +38,27 @@ def start_capped(start_daemon):
     return start
 
 
+def test_many_photographs_fit_and_a_full_daemon_takes_effects(start_capped, tmp_path):
+    daemon = start_capped(120)
+    photo = write_photo(tmp_path / "a.jpg")
+
+    def add(index):
+        os.utime(photo, (index, index))
+        return daemon.reply(daemon.send("add", path=f"s/p{index}", type="sprite", image=photo,
+                                        width=320, x=index % 6 * 320, y=index // 6 % 4 * 240))
+
+    count = next(index for index in range(100) if "error" in add(index))
+    assert count >= 20
+    daemon.call("set", path="s/p0", effects=[{"type": "glow"}])
+    daemon.call("set", path="s/p1", effects=[{"type": "blur"}], width=1600)
+    daemon.call("set", path="s", effects=[{"type": "glow"}])
+    daemon.call("transition", type="crossfade", direction="in", ms=16)
+    daemon.call("step", ms=32)
+    assert daemon.screenshot()[120:700:240, 160::320].any(axis=2).all()
+
+
 def test_unused_pictures_give_way_to_a_good_file(start_capped, png, tmp_path):
-    daemon = start_capped(240)
+    daemon = start_capped(230)
     picture = png(solid(1920, 1080, (9, 0, 0)))
     for i in range(12):
         os.utime(picture, (i, i))
@@ -54,7 +73,7 @@ def test_unused_pictures_give_way_to_a_good_file(start_capped, png, tmp_path):
 
 
 def test_decodes_that_fit_only_in_turn_wait_for_it(start_capped, tmp_path):
-    daemon = start_capped(85)
+    daemon = start_capped(110)
     clients = [daemon.connect() for _ in range(3)]
     paths = [write_photo(tmp_path / f"{i}.jpg", progressive=True) for i in range(3)]
     asked = [client.send("preload", image=path) for client, path in zip(clients, paths)]
@@ -62,7 +81,7 @@ def test_decodes_that_fit_only_in_turn_wait_for_it(start_capped, tmp_path):
 
 
 def test_what_cannot_fit_is_refused_for_that_reason(start_capped, png, tmp_path):
-    daemon = start_capped(40)
+    daemon = start_capped(65)
     (tmp_path / "stage.json").write_text(json.dumps({"children": [{}] * 300_000}))
     (tmp_path / "map.tmx").write_text("<map>" + '<layer a="" b="" c=""/>' * 150_000 + "</map>")
     (tmp_path / "atlas.json").write_text(json.dumps({
@@ -83,7 +102,7 @@ def test_what_cannot_fit_is_refused_for_that_reason(start_capped, png, tmp_path)
 
 
 def test_a_frame_takes_only_the_memory_that_there_is(start_capped):
-    daemon = start_capped(40)
+    daemon = start_capped(65)
     daemon.call("add", path="s/sparks", type="group", children=[
         {"name": f"p{i}", "type": "particles", "limit": 10000, "burst": 10000, "size": 1, "x": 50,
          "y": 50, "emitting": False} for i in range(100)])

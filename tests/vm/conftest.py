@@ -25,8 +25,8 @@ def machine(request):
 def start_in_guest(machine):
     """Starts daemons in the guest with the given flags. Each must end cleanly."""
     with contextlib.ExitStack() as stack:
-        def start(*flags, env=None):
-            started = guest.Daemon(machine, *flags, env=env)
+        def start(*flags, **options):
+            started = guest.Daemon(machine, *flags, **options)
             stack.callback(started.finish)
             return started
 

@@ -92,13 +92,14 @@ class Machine(vm.Vm):
 class Daemon(harness.Connection):
     """A running scanstaged, and a connection to it that socat relays out of the guest."""
 
-    def __init__(self, machine, *flags, env=None):
+    def __init__(self, machine, *flags, env=None, cgroup=None):
         super().__init__(machine.port)
         self.socket.settimeout(vm.PATIENCE)
         self._machine = machine
         machine.check(f"""
             rm -f /run/status /run/pid
             (set +e
+             {f"echo $BASHPID >{cgroup}/cgroup.procs" if cgroup else ""}
              {daemon_command("--socket", SOCKET, *flags, env=env)} & echo $! >/run/pid
              wait $!; echo $? >/run/status) >/run/log 2>&1 &
             until [ -S {SOCKET} ]; do

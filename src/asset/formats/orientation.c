@@ -35,13 +35,6 @@ bool orientation_from_exif(struct orientation *orientation, const uint8_t *segme
 	return true;
 }
 
-static void swap(int *a, int *b)
-{
-	int kept = *a;
-	*a = *b;
-	*b = kept;
-}
-
 bool orientation_apply(struct orientation orientation, struct image *image)
 {
 	if (!orientation.flip_x && !orientation.flip_y && !orientation.transpose)
@@ -63,8 +56,8 @@ bool orientation_apply(struct orientation orientation, struct image *image)
 	free(image->pixels);
 	image->pixels = turned;
 	if (orientation.transpose) {
-		swap(&image->width, &image->height);
-		swap(&image->stored_width, &image->stored_height);
+		SWAP(image->width, image->height);
+		SWAP(image->stored_width, image->stored_height);
 	}
 	return true;
 }

@@ -42,7 +42,8 @@ static void choose_stored_size(struct picture *picture)
 	bool turned = header->orientation.transpose;
 	double across = scale_to(turned ? query->fit_height : query->fit_width, header->width);
 	double down = scale_to(turned ? query->fit_width : query->fit_height, header->height);
-	double scale = fmin(1, query->fit_covers ? fmax(across, down) : fmin(across, down));
+	double scale = query->fit_covers ? fmax(across, down) : fmin(across, down);
+	scale = fmin(1, isnan(scale) && query->photo_scale > 0 ? query->photo_scale : scale);
 	double width = fmax(1, round(header->width * scale));
 	double height = fmax(1, round(header->height * scale));
 
@@ -89,6 +90,7 @@ static bool begin_frame(struct picture *picture, struct error *error)
 	picture->frame = frame;
 	if (!frame)
 		return refuse_for_memory(picture, error);
+	frame->path = xstrdup(picture->input->query->path);
 	pages_populate(frame->pixels, frame->resource.bytes);
 	if (frame->width == width && frame->height == height)
 		return true;
@@ -125,12 +127,12 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
 		                 width, height, (int)MAX_SIDE);
 	picture->header = *header;
 	picture->reduction = 1;
+	choose_stored_size(picture);
 	if (picture->header_only)
 		return error_set(error, "only the header was wanted");
 	if (picture->swatches)
-		return reserve_memory(picture, error);
+		return memory_reserve(picture->input->claim, header->memory, error);
 
-	choose_stored_size(picture);
 	choose_reduction(picture);
 	bool begun = reserve_memory(picture, error) && begin_frame(picture, error);
 	picture->image = picture->frame;
@@ -253,7 +255,7 @@ bool picture_read_colors(struct palette *palette, const struct asset_input *inpu
 	return read_picture(&picture, error) || picture.has_all_colors;
 }
 
-static bool is_slow(const struct asset_input *input)
+bool picture_is_slow(const struct asset_input *input)
 {
 	struct picture picture = { .input = input, .header_only = true };
 	struct error ignored;
@@ -262,7 +264,24 @@ static bool is_slow(const struct asset_input *input)
 	return (double)header->width * header->height * MAX(header->frames, 1) > SLOW_PIXELS;
 }
 
-static struct resource *decode(const struct asset_input *input, struct error *error)
+/*
+ * Any other might be pixel art, and is stored exactly. A file that is larger than its pixels is not
+ * worth keeping in their place.
+ */
+bool picture_is_photograph(const struct asset_input *input)
+{
+	struct picture picture = { .input = input, .header_only = true };
+	struct error ignored;
+	read_picture(&picture, &ignored);
+	const struct picture_header *header = &picture.header;
+	int64_t area = (int64_t)header->width * header->height;
+	int64_t saved = MIN(area, MAX_STORED_PIXELS) -
+	                (int64_t)picture.stored_width * picture.stored_height;
+	return header->frames <= 1 && area > (header->is_lossy ? SLOW_PIXELS : MAX_STORED_PIXELS) &&
+	       input->size < 4 * saved;
+}
+
+struct image *picture_decode(const struct asset_input *input, struct error *error)
 {
 	struct picture picture = { .input = input };
 	bool is_read = read_picture(&picture, error);
@@ -270,7 +289,7 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	if (is_read) {
 		flush_frame(&picture);
 		if (orientation_apply(picture.header.orientation, picture.image))
-			return &picture.image->resource;
+			return picture.image;
 		refuse_for_memory(&picture, error);
 	}
 	shrinker_destroy(picture.shrinker);
@@ -279,5 +298,3 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	resource_unref((struct resource *)picture.image);
 	return NULL;
 }
-
-const struct asset_decoder image_decoder = { .is_slow = is_slow, .decode = decode };

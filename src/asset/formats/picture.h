@@ -35,6 +35,11 @@ bool picture_set_palette(struct picture *picture, const struct color *colors, in
 bool picture_add_indices(struct picture *picture, const struct picture_row *row,
                          struct error *error);
 
+/* At the size that the query asks for. Returns the only reference, or NULL. */
+struct image *picture_decode(const struct asset_input *input, struct error *error);
+bool picture_is_slow(const struct asset_input *input);
+/* Whether it is best kept as its file, with only as many pixels as the query asks for. */
+bool picture_is_photograph(const struct asset_input *input);
 /* Whether the file starts as one of the formats does. */
 bool picture_is_known(const struct asset_input *input);
 /* Fills an empty palette with an indexed file's own, or with any other's colours as they come. */

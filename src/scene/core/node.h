@@ -30,6 +30,7 @@ struct moment {
 	int64_t next_step; /* until which it holds still, or 0; see note_step */
 	bool moving;       /* it changes all the time */
 	size_t steps;      /* what finding that out cost, as a draw list counts */
+	const char *lacks; /* the file that there was no memory to draw from, if any */
 };
 
 struct extent {

@@ -56,8 +56,12 @@ static struct paint copy_off_screen(const struct chain *chain, const struct draw
 void emit_measure_effects(struct chain *chain, const struct node *node, struct draw_quad *quad)
 {
 	struct rect texels = quad->paint.fill == FILL_IMAGE ? quad->paint.source : quad->shape;
-	chain_measure(chain, (struct vec2){ texels.width, texels.height },
-	              list_is_empty(chain->effects) ? 1 : node->effect_resolution);
+	double resolution = list_is_empty(chain->effects) ? 1 : node->effect_resolution;
+	/* A photograph is stored about as large as it is drawn, and more texels would add nothing.
+	 */
+	if (quad->paint.fill == FILL_IMAGE && quad->paint.image->original)
+		resolution *= (double)quad->paint.image->stored_width / quad->paint.image->width;
+	chain_measure(chain, (struct vec2){ texels.width, texels.height }, resolution);
 	if (!quad->repeat)
 		quad->shape = chain_padded(chain, quad->shape);
 }

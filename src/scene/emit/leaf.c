@@ -62,12 +62,40 @@ static void count_drawn(struct walk *walk, const struct moment *moment)
 		note_step(&walk->list->next_step, moment->next_step);
 }
 
+/* How many of the view's pixels one of the picture's covers, along the edge where that is most. */
+static double magnification(const struct draw_quad *quad, struct rect shape,
+                            const struct affine *placement)
+{
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
+	/* Frames and tiles would run into their neighbours. */
+	if (quad->repeat || source.width != image->width || source.height != image->height)
+		return 1;
+	struct vec2 corners[4];
+	for (int i = 0; i < 4; i++) {
+		struct vec3 at = affine_flat_point(placement, i == 1 || i == 2 ? shape.width : 0,
+		                                   i >= 2 ? shape.height : 0);
+		if (at.z <= 0)
+			return 1;
+		corners[i] = (struct vec2){ at.x / at.z, at.y / at.z };
+	}
+	double most = 0;
+	for (int i = 0; i < 4; i++) {
+		struct vec2 from = corners[i], to = corners[(i + 1) % 4];
+		most = fmax(most, hypot(to.x - from.x, to.y - from.y) /
+		                          (i % 2 ? source.height : source.width));
+	}
+	return most;
+}
+
 static void emit_picture(struct walk *walk, const struct node *node, const struct inherited *state)
 {
 	struct draw_quad quad = { .paint.color = COLOR_WHITE, .blend = state->blend };
 	struct moment moment = { .time = walk->time };
 	node_type_of(node)->describe(node, &moment, &quad);
 	walk->list->steps += moment.steps;
+	if (moment.lacks)
+		shortfall_add(&walk->list->shortfalls, moment.lacks, true);
 	struct rect shape = quad.shape;
 	if (rect_is_empty(shape))
 		return;
@@ -80,6 +108,11 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 	if (!emit_is_in_view(walk, &quad, &transform)) {
 		walk->list->culled++;
 		return;
+	}
+	if (quad.paint.fill == FILL_IMAGE && quad.paint.image->original) {
+		struct affine placement = affine_compose(&walk->view->projection, &transform);
+		draw_list_want(walk->list, quad.paint.image,
+		               magnification(&quad, shape, &placement));
 	}
 	if (chain.pass_count)
 		emit_effects(&chain, &quad, walk->view->fog.color.a > 0 && !state->fogless);

@@ -187,7 +187,7 @@ void stack_emit(const struct stack *stack, struct draw_list *list,
 		draw_list_reset(list, 1, 1, COLOR_BLACK);
 		return;
 	}
-	double scale = 1;
+	double scale = ldexp(1, -list->picture_halvings);
 	do {
 		draw_list_reset(list, bottom->width, bottom->height,
 		                color_over(bottom->background, COLOR_BLACK));

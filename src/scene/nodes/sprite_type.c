@@ -152,8 +152,10 @@ static void describe_sprite(const struct node *node, struct moment *moment, stru
 {
 	const struct sprite *sprite = (const struct sprite *)node;
 	struct sprite_frame shown = playback_frame(sprite, moment);
-	if (!shown.image)
+	if (!shown.image) {
+		moment->lacks = sprite_picture(sprite) ? sprite_picture(sprite)->path : NULL;
 		return;
+	}
 	quad->paint.fill = FILL_IMAGE;
 	quad->paint.image = shown.image;
 	quad->paint.source = shown.source;
@@ -181,6 +183,8 @@ static void list_panel(const struct node *node, struct parts *parts)
 {
 	struct draw_quad quad = { .paint.color = COLOR_WHITE };
 	describe_sprite(node, parts->moment, &quad);
+	if (quad.paint.image && parts->list)
+		draw_list_want(parts->list, quad.paint.image, 1);
 	panel_list(parts, &quad, ((const struct sprite *)node)->slice);
 }
 

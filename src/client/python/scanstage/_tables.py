@@ -12,9 +12,9 @@ Ease = Literal['linear', 'step', 'in', 'out', 'in_out', 'quad_in', 'quad_out', '
 BATCHABLE = frozenset({'add', 'set', 'set_many', 'remove', 'load', 'animate', 'vars', 'set_tile'})
 
 EVENTS = frozenset({'frame', 'transition_done', 'animation_done', 'stage_reloaded', 'reload_failed',
-                    'playlist_item', 'playlist_done', 'output_changed', 'key', 'button', 'axis',
-                    'pointer', 'touch', 'tap', 'device_added', 'device_changed', 'device_removed',
-                    'idle', 'wake'})
+                    'playlist_item', 'playlist_done', 'output_changed', 'picture_degraded', 'key',
+                    'button', 'axis', 'pointer', 'touch', 'tap', 'device_added', 'device_changed',
+                    'device_removed', 'idle', 'wake'})
 
 DEFAULTS: dict[str, dict[str, Any]] = {
     'stage': {
