@@ -19,8 +19,8 @@ ctypes.CDLL(None).mallopt(M_TOP_PAD, 64 << 20)
 def start_daemon():
     """Starts daemons with the given flags. Each must end cleanly when the test does."""
     with contextlib.ExitStack() as stack:
-        def start(*flags, env=None):
-            started = harness.Daemon(*flags, env=env)
+        def start(*flags, **options):
+            started = harness.Daemon(*flags, **options)
             stack.callback(started.finish)
             return started
 

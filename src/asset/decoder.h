@@ -21,6 +21,8 @@ struct asset_input {
 
 /* What makes one kind of asset. */
 struct asset_decoder {
+	/* Optional and quick: takes out of `query` what makes no difference to this file. */
+	void (*simplify)(const struct asset_input *input, struct asset_query *query);
 	/* Optional and quick: whether a file that is not large would still take long. */
 	bool (*is_slow)(const struct asset_input *input);
 	/* Returns the only reference; or NULL and an error, to which the caller adds the path. */

@@ -250,6 +250,10 @@ static void run_search(struct task *task)
 	load->found = open_input(&load->job, &input, &load->job.identity);
 	if (!load->found)
 		return;
+	if (decoder->simplify) {
+		decoder->simplify(&input, &load->job.query);
+		identify(&input, &load->job.identity);
+	}
 	load->slow = input.size > SLOW_FILE_SIZE || (decoder->is_slow && decoder->is_slow(&input));
 	close(input.descriptor);
 }

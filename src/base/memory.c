@@ -35,6 +35,7 @@ static struct {
 struct room {
 	int64_t free, limit;
 	const char *name;
+	bool counts_gaps; /* in the heap, which malloc has free but cannot give back */
 };
 
 bool memory_init(struct cache *cache, struct error *error)
@@ -84,11 +85,12 @@ static int64_t margin_of(int64_t limit)
 }
 
 /* These are the kernel's, which fails any allocation there, or kills. So we keep our distance. */
-static void heed_limit(struct room *room, int64_t limit, const char *name, int64_t used)
+static void heed_limit(struct room *room, int64_t limit, const char *name, int64_t used,
+                       bool counts_gaps)
 {
 	int64_t free = limit - MAX(margin_of(limit), memory.set_aside + DRIVER_RESERVE) - used;
 	if (free < room->free)
-		*room = (struct room){ free, limit, name };
+		*room = (struct room){ free, limit, name, counts_gaps };
 }
 
 static int64_t rlimit_of(int resource)
@@ -113,10 +115,10 @@ static struct room measure(void)
 		for (size_t i = 0; i < LENGTH(used); i++)
 			used[i] = strtoll(rest, &rest, 10) * sysconf(_SC_PAGESIZE);
 	int64_t anonymous = used[RESIDENT] - used[SHARED];
-	struct room room = { memory.budget - anonymous, memory.budget, "memory-budget" };
-	heed_limit(&room, memory.cgroup_limit, "cgroup's limit", anonymous);
-	heed_limit(&room, rlimit_of(RLIMIT_DATA), "RLIMIT_DATA", used[DATA]);
-	heed_limit(&room, rlimit_of(RLIMIT_AS), "RLIMIT_AS", used[SIZE]);
+	struct room room = { memory.budget - anonymous, memory.budget, "memory-budget", false };
+	heed_limit(&room, memory.cgroup_limit, "cgroup's limit", anonymous, false);
+	heed_limit(&room, rlimit_of(RLIMIT_DATA), "RLIMIT_DATA", used[DATA], true);
+	heed_limit(&room, rlimit_of(RLIMIT_AS), "RLIMIT_AS", used[SIZE], true);
 	return room;
 }
 
@@ -145,6 +147,8 @@ static int64_t take(enum memory_use use, size_t bytes, struct memory_claim *clai
 	/* Claims are about to end, so a request may use the margin until they have. */
 	if (use == MEMORY_KEPT)
 		lacking += MAX(margin - memory.claimed, 0);
+	if (lacking > 0 && left >= 0 && room.counts_gaps && bytes <= MEMORY_UNKNOWN)
+		lacking -= (int64_t)mallinfo2().fordblks;
 
 	if (lacking > 0)
 		refuse(room, error);

@@ -123,9 +123,15 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 	return ok;
 }
 
-/* All of a stack counts against RLIMIT_DATA, and Mesa starts two threads for each core. */
-static void limit_thread_stacks(void)
+/* The rlimits count memory that is set aside for a thread, and Mesa starts two for each core. */
+static void limit_thread_memory(void)
 {
+	struct rlimit data, space;
+	/* A thread's own heap never shrinks, as they count. Sharing one costs some waiting. */
+	if (getrlimit(RLIMIT_DATA, &data) == 0 && getrlimit(RLIMIT_AS, &space) == 0 &&
+	    MIN(data.rlim_cur, space.rlim_cur) != RLIM_INFINITY)
+		mallopt(M_ARENA_MAX, 1);
+
 	pthread_attr_t attributes;
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
@@ -136,7 +142,7 @@ static void limit_thread_stacks(void)
 static bool run(const struct settings *settings, struct error *error)
 {
 	raise_descriptor_limit();
-	limit_thread_stacks();
+	limit_thread_memory();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
 	char *asset_folder = realpath(settings->assets, NULL);

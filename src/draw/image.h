@@ -46,6 +46,7 @@ struct image {
 	ARRAY(struct image_frame) frames; /* none if it is still; the first is the image itself */
 	int plays;                        /* how often the frames are run through; 0: for ever */
 	bool is_frame;                    /* of an animation, so it will soon be wanted again */
+	bool is_lossy;                    /* as its file is, so it is no pixel art */
 	bool has_fitted;                  /* in texture memory, which is costly to try again */
 	char *path;                       /* of its file, for messages; NULL if it has none */
 	struct image_original *original;  /* or NULL */

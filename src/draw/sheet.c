@@ -114,8 +114,9 @@ static void copy_upright(struct plane to, struct plane from, const struct image 
 	int width = MIN(frame->rotated ? packed.height : packed.width, whole.width - whole.x);
 	int height = MIN(frame->rotated ? packed.width : packed.height, whole.height - whole.y);
 	bool shrunk = image->stored_width != image->width || image->stored_height != image->height;
+	int left = MAX(0, -whole.x), run = frame->rotated || shrunk ? 1 : width - left;
 	for (int y = MAX(0, -whole.y); y < height; y++) {
-		for (int x = MAX(0, -whole.x); x < width; x++) {
+		for (int x = left; x < width; x += run) {
 			int64_t u = packed.x + (frame->rotated ? packed.width - 1 - y : x);
 			int64_t v = packed.y + (frame->rotated ? x : y);
 			if (shrunk) {
@@ -123,7 +124,7 @@ static void copy_upright(struct plane to, struct plane from, const struct image 
 				v = v * image->stored_height / image->height;
 			}
 			memcpy(plane_at(to, whole.x + x, whole.y + y), plane_at(from, u, v),
-			       to.size);
+			       to.size * (size_t)run);
 		}
 	}
 }

@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "render/quad.h"
 
-#define UPLOAD_TIME (4 * NS_PER_MS) /* in a frame of an animation */
+#define UPLOAD_TIME (8 * NS_PER_MS) /* in a frame of an animation */
 
 static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct error *error)
 {
@@ -48,19 +48,27 @@ void drawer_finish(struct drawer *drawer)
 	array_finish(&drawer->shortfalls);
 }
 
-/* What is not drawn `smooth` may be pixel art, so only want of memory makes that coarse. */
-static void upload(struct drawer *drawer, struct image *image, struct rect source, bool smooth)
+static void upload(struct drawer *drawer, struct image *image, struct rect source, bool may_be_late)
 {
 	enum atlas_outcome outcome =
-		atlas_load(&drawer->atlas, image, source, smooth && image->path);
+		atlas_load(&drawer->atlas, image, source, may_be_late && image->path);
 	bool is_short = outcome == ATLAS_NO_MEMORY;
 	drawer->is_behind |= outcome == ATLAS_LATE;
 	/* One without a file may hold indices, which cannot be mixed. */
 	for (struct image *copy = image;
 	     outcome != ATLAS_LOADED && image->path && (copy = image_coarse(copy));)
-		outcome = atlas_load(&drawer->atlas, copy, source, smooth);
+		outcome = atlas_load(&drawer->atlas, copy, source, may_be_late);
 	if (is_short || outcome != ATLAS_LOADED)
 		shortfall_add(&drawer->shortfalls, image->path, outcome != ATLAS_LOADED);
+}
+
+/* Any other may be pixel art or a sheet, which only want of memory makes coarse. */
+static bool is_photograph(const struct draw_quad *quad)
+{
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
+	return quad->smooth ||
+	       (image->is_lossy && source.width == image->width && source.height == image->height);
 }
 
 static void upload_whole(struct drawer *drawer, const struct paint *paint)
@@ -78,7 +86,7 @@ void drawer_upload(struct drawer *drawer, const struct draw_list *list)
 	}
 	array_for_each(quad, &list->quads)
 		if (quad->paint.fill == FILL_IMAGE)
-			upload(drawer, quad->paint.image, quad->paint.source, quad->smooth);
+			upload(drawer, quad->paint.image, quad->paint.source, is_photograph(quad));
 }
 
 bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)

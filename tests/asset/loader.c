@@ -107,7 +107,10 @@ START_TEST(a_decoder_knows_slow_pictures_and_heeds_cancellation)
 	write_black_png("a.png", _i ? 2000 : 200, 2000);
 	atomic_bool cancelled = false;
 	struct asset_query query = { 0 };
-	struct asset_input input = { &query, open("a.png", O_RDONLY), 100, &cancelled, 0 };
+	struct asset_input input = { .query = &query,
+		                     .descriptor = open("a.png", O_RDONLY),
+		                     .size = 100,
+		                     .cancelled = &cancelled };
 	ck_assert_int_eq(image_decoder.is_slow(&input), _i);
 	cancelled = true;
 	struct error error;

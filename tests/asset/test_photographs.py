@@ -99,6 +99,12 @@ def test_pixel_art_and_sheets_stay_exact(daemon, photo, png):
     assert_same_picture(daemon.screenshot(), expected, tolerance=1)
 
 
+def test_sprites_of_any_size_share_a_picture_that_is_no_photograph(daemon, png):
+    path = png(noise(400, 400))
+    daemon.show_stage(*(sprite(path, width=width) for width in (70, 140, 280)))
+    assert own_texture_bytes(daemon) == 402 * 402 * 4
+
+
 def test_a_large_sheet_is_exact_in_the_middle_of_an_animation(start_daemon, png):
     daemon = start_daemon("--clock", "real")
     sheet = np.tile(noise(250, 250), (8, 8, 1))

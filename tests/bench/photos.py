@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 from bench import at_most
-from harness import Daemon
+from harness import Daemon, noise, write_png
 from nodes import rect
 from photographs import write_photo
 
@@ -61,6 +61,7 @@ JOBS: dict[str, Callable[[Daemon, str], None]] = {
     "a 12 MP sprite, 320 wide": lambda daemon, path: add(daemon, path, width=320),
     "the same, at its own size": add,
     "the same, growing 30 times": zoom,
+    "4 MP of pixel art": lambda daemon, path: add(daemon, path + ".png", width=320),
 }
 
 
@@ -84,6 +85,7 @@ def gaps(daemon: Daemon, path: str, size: tuple[int, int]) -> Iterator[bool]:
 
 
 def measure(path: str) -> Iterator[bool]:
+    write_png(path + ".png", noise(32, 32).repeat(63, axis=0).repeat(63, axis=1))
     for job, size in (show, (1920, 1080)), (show, (320, 240)), (gaps, (320, 240)):
         daemon = Daemon("--format", "rgb565", "--clock", "real", "--mode", "{}x{}".format(*size))
         try:

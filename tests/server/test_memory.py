@@ -28,7 +28,8 @@ def start_capped(start_daemon):
         pytest.skip("AddressSanitizer's own memory would count")
 
     def start(headroom):
-        daemon = start_daemon("--mode", "1920x1080", "--format", "rgb565")
+        daemon = start_daemon("--mode", "1920x1080", "--format", "rgb565",
+                              program=["prlimit", f"--data={2000 * MB}", BUILD / "scanstaged"])
         daemon.show_stage(rect(0, 0, 9, 9))
         daemon.sync()
         cap = (megabytes(daemon, "VmData") + headroom) * MB
@@ -99,6 +100,19 @@ def test_what_cannot_fit_is_refused_for_that_reason(start_capped, png, tmp_path)
         assert "MB of memory; remove what is not in use, or raise its RLIMIT_DATA" in message
     daemon.call("add", path="s/small", **sprite(png(solid(8, 8, (255, 0, 0))), 20, 0))
     assert tuple(daemon.screenshot()[4, 24]) == (255, 0, 0)
+
+
+def test_removing_nodes_makes_room_for_others(start_capped):
+    daemon = start_capped(65)
+    children = [{"name": f"n{i}", "type": "group"} for i in range(1500)]
+
+    def fill(index):
+        return daemon.reply(daemon.send("add", path=f"g{index}", type="stage", children=children))
+
+    count = next(index for index in range(99) if "error" in fill(index))
+    for index in range(count - 1):
+        daemon.call("remove", path=f"g{index}")
+    assert all("result" in fill(index) for index in range(count // 2))
 
 
 def test_a_frame_takes_only_the_memory_that_there_is(start_capped):

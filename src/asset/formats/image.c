@@ -3,6 +3,7 @@
  * can be decoded larger whatever becomes of that, or of the client that handed it over.
  */
 #include <limits.h>
+#include <math.h>
 
 #include "asset/formats/picture.h"
 #include "asset/workers.h"
@@ -23,6 +24,7 @@ struct original {
 	bool is_busy;
 	struct task task;
 	int width;
+	size_t texture_bytes; /* without room for which it would be of no use */
 	struct image *larger;
 };
 
@@ -55,7 +57,9 @@ static void run_enlarging(struct task *task)
 	struct asset_input input = { .query = &query,
 		                     .cancelled = &task->cancelled,
 		                     .claim = &task->claim };
-	original->larger = decode_copy(original, input, &(struct error){ 0 });
+	struct error ignored;
+	if (memory_reserve(&task->claim, original->texture_bytes, &ignored))
+		original->larger = decode_copy(original, input, &ignored);
 }
 
 static void finish_enlarging(struct task *task)
@@ -87,10 +91,15 @@ static void finish_enlarging(struct task *task)
 static enum image_detail enlarge(struct image_original *base, int width)
 {
 	struct original *original = CONTAINER_OF(base, struct original, base);
+	const struct image *image = original->image;
 	if (!original->is_busy &&
 	    (!original->failed_at || monotonic_now() - original->failed_at > RETRY_AFTER)) {
 		original->is_busy = true;
-		original->width = MAX(width, (int)(original->image->stored_width * LEAST_GROWTH));
+		original->width = MAX(width, (int)(image->stored_width * LEAST_GROWTH));
+		double area =
+			pow(MIN(original->width, image->width), 2) * image->height / image->width;
+		original->texture_bytes =
+			4 * (size_t)fmin(area, MAX_TEXTURE_SIZE * MAX_TEXTURE_SIZE);
 		original->task = (struct task){ .run = run_enlarging,
 			                        .finish = finish_enlarging,
 			                        .owner = original->loader,
@@ -118,15 +127,23 @@ static struct image *decode_photograph(const struct asset_input *input, struct e
 	return image;
 }
 
-static struct resource *decode(const struct asset_input *input, struct error *error)
+/* So all sprites share a picture that is stored exactly, whatever their sizes. */
+static void simplify(const struct asset_input *input, struct asset_query *query)
 {
-	if (input->query->photo_scale == 0)
-		return (struct resource *)picture_decode(input, error);
-	if (picture_is_photograph(input))
-		return (struct resource *)decode_photograph(input, error);
-	struct asset_input whole = *input;
-	whole.query = &(struct asset_query){ .kind = ASSET_IMAGE, .path = input->query->path };
-	return (struct resource *)picture_decode(&whole, error);
+	if (query->photo_scale > 0 && !picture_is_photograph(input))
+		*query = (struct asset_query){ .kind = query->kind, .path = query->path };
 }
 
-const struct asset_decoder image_decoder = { .is_slow = picture_is_slow, .decode = decode };
+static struct resource *decode(const struct asset_input *input, struct error *error)
+{
+	struct asset_query query = *input->query;
+	struct asset_input simple = *input;
+	simple.query = &query;
+	simplify(input, &query); /* again, since the file may have changed */
+	return (struct resource *)(query.photo_scale > 0 ? decode_photograph
+	                                                 : picture_decode)(&simple, error);
+}
+
+const struct asset_decoder image_decoder = { .simplify = simplify,
+	                                     .is_slow = picture_is_slow,
+	                                     .decode = decode };

@@ -288,6 +288,7 @@ struct image *picture_decode(const struct asset_input *input, struct error *erro
 	quick_shrinker_destroy(picture.quick_shrinker);
 	if (is_read) {
 		flush_frame(&picture);
+		picture.image->is_lossy = picture.header.is_lossy;
 		if (orientation_apply(picture.header.orientation, picture.image))
 			return picture.image;
 		refuse_for_memory(&picture, error);
