@@ -21,18 +21,18 @@ struct task {
 	void (*finish)(struct task *task);
 	/* Owners take turns, so one with many tasks holds up the others by only one. */
 	const void *owner;
-	/* Slow tasks never take the last worker, so they cannot hold up quick ones. */
-	bool slow;
-	atomic_bool cancelled; /* for `run` to poll */
 	/*
 	 * For `run` to reserve with. If that is refused, `run` fails and leaves nothing behind. It
 	 * is run again when there is room, and only finishes so if no other task could make any.
 	 */
 	struct memory_claim claim;
+	/* Slow tasks never take the last worker, so they cannot hold up quick ones. */
+	bool slow;
+	atomic_bool cancelled; /* for `run` to poll */
 
 	/* The workers' own. */
 	bool queued;
-	size_t lacked;
+	size_t lacked; /* the memory that its last run wanted in vain */
 	struct list link;
 };
 

@@ -99,10 +99,11 @@ struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
 
 void shortfall_add(shortfall_array *shortfalls, const char *path, bool is_left_out)
 {
-	const struct shortfall *last =
-		shortfalls->count ? &shortfalls->items[shortfalls->count - 1] : NULL;
-	if (!last || last->path != path || last->is_left_out != is_left_out)
-		*array_push(shortfalls) = (struct shortfall){ path, is_left_out };
+	size_t count = shortfalls->count;
+	if (count > 0 && shortfalls->items[count - 1].path == path &&
+	    shortfalls->items[count - 1].is_left_out == is_left_out)
+		return;
+	*array_push(shortfalls) = (struct shortfall){ path, is_left_out };
 }
 
 void draw_list_want(struct draw_list *list, struct image *image, double scale)
