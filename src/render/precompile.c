@@ -26,13 +26,13 @@ static bool clear_flushes_a_draw(void)
 	return flushed;
 }
 
-/* `state` needs no textures. Returns false if the driver left the draw out. */
+/* `state` may lack textures. Returns false if the driver left the draw out. */
 static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
                        struct batch_state state, bool is_pass)
 {
 	struct batch *batch = precompiler->batch;
 	struct render_stats last_frame = batch->stats;
-	state.texture = &precompiler->picture;
+	state.texture = state.texture ? state.texture : &precompiler->picture;
 	state.second_texture = is_pass ? &precompiler->picture : NULL;
 	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
 	batch_set_state(batch, &state);
@@ -85,10 +85,28 @@ static bool draw_in_scenes(struct precompiler *precompiler, struct batch_state s
 	        draw_pixel(precompiler, precompiler->buffer, state, is_pass));
 }
 
+/* Those have textures of their own. Only where one is cut is a side a power of two. */
+static bool draw_large_picture(struct drawer *drawer, struct precompiler *precompiler, size_t index)
+{
+	static const struct {
+		int width, height;
+		bool smooth;
+	} kinds[] = { { 3, 3, false }, { 3, 3, true }, { 4, 3, true }, { 3, 4, true } };
+	if (!precompiler->is_software || index >= LENGTH(kinds))
+		return false;
+	struct texture texture = { 0 };
+	struct batch_state state = { drawer_sprite_program(drawer, 0), .texture = &texture,
+		                     .smooth = kinds[index].smooth };
+	if (texture_resize(&texture, kinds[index].width, kinds[index].height))
+		draw_in_scenes(precompiler, state, false);
+	texture_finish(&texture);
+	return true;
+}
+
 bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
 	if (index > SPRITE_VARIANTS)
-		return false;
+		return draw_large_picture(drawer, precompiler, index - SPRITE_VARIANTS - 1);
 	bool is_light = index == SPRITE_VARIANTS, is_plain = index == 0;
 	bool is_rare = index & SPRITE_PIECE;
 	if ((index & (SPRITE_ANTIALIAS | SPRITE_PIECE) && !(index & SPRITE_REPEAT)) ||

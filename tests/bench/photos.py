@@ -77,11 +77,26 @@ def longest_gap(daemon: Daemon, job: Callable[[], None]) -> float:
     return float(max(after - before for before, after in itertools.pairwise(times)))
 
 
+def report(name: str, gap: float) -> bool:
+    return at_most(f"gap over a frame, {name}", round(gap / FRAME_MS) * FRAME_MS, FRAME_MS, 2)
+
+
 def gaps(daemon: Daemon, path: str, size: tuple[int, int]) -> Iterator[bool]:
     daemon.call("subscribe", events=["frame"])
     for name, job in JOBS.items():
-        gap = min(longest_gap(daemon, lambda: job(daemon, path)) for _ in range(ROUNDS))
-        yield at_most(f"gap over a frame, {name}", round(gap / FRAME_MS) * FRAME_MS, FRAME_MS, 2)
+        yield report(name, min(longest_gap(daemon, lambda: job(daemon, path))
+                               for _ in range(ROUNDS)))
+
+
+def first_gap(path: str) -> float:
+    """With no shader that an earlier picture, or an earlier daemon, had compiled."""
+    daemon = Daemon("--format", "rgb565", "--clock", "real",
+                    env={"MESA_SHADER_CACHE_DISABLE": "true"})
+    try:
+        daemon.call("subscribe", events=["frame"])
+        return longest_gap(daemon, lambda: add(daemon, path))
+    finally:
+        daemon.finish()
 
 
 def measure(path: str) -> Iterator[bool]:
@@ -92,6 +107,7 @@ def measure(path: str) -> Iterator[bool]:
             yield from job(daemon, path, size)
         finally:
             daemon.finish()
+    yield report("a daemon's first 12 MP sprite", min(first_gap(path) for _ in range(ROUNDS)))
 
 
 if __name__ == "__main__":
