@@ -184,6 +184,11 @@ static void store_row(struct image *image, const struct picture_row *row)
 		memcpy(to + 4 * i * step, row->pixels + 4 * i, 4);
 }
 
+uint8_t *picture_place_for_row(struct picture *picture, int y, uint8_t *own)
+{
+	return picture->quick_shrinker ? quick_shrinker_lend_row(picture->quick_shrinker, y) : own;
+}
+
 bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error)
 {
 	if (*picture->input->cancelled)
@@ -193,7 +198,7 @@ bool picture_add_row(struct picture *picture, const struct picture_row *row, str
 	if (!picture->header.is_lossy)
 		premultiply(row->pixels, row->count);
 	if (picture->quick_shrinker)
-		quick_shrinker_add_row(picture->quick_shrinker, row);
+		quick_shrinker_add_row(picture->quick_shrinker, row->y);
 	else if (picture->shrinker)
 		shrinker_add_row(picture->shrinker, row);
 	else

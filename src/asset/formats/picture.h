@@ -23,6 +23,8 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
                    struct error *error);
 /* After picture_begin: what the reader must divide both sides by, rounding up. */
 int picture_reduction(const struct picture *picture);
+/* Where the reader of a lossy file must put a row to add it: in `own`, or where it saves a copy. */
+uint8_t *picture_place_for_row(struct picture *picture, int y, uint8_t *own);
 /* Takes straight alpha and overwrites `row->pixels`. The reader fails if this does. */
 bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error);
 /* After the rows of each frame, if the header counts frames. The reader fails if this does. */

@@ -161,9 +161,10 @@ static bool read_rows(struct reader *reader)
 	struct jpeg_decompress_struct *jpeg = &reader->jpeg;
 	JSAMPARRAY rows =
 		jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
-	struct picture_row row = { .pixels = rows[0], .step = 1, .count = (int)jpeg->output_width };
+	struct picture_row row = { .step = 1, .count = (int)jpeg->output_width };
 	for (; row.y < (int)jpeg->output_height; row.y++) {
-		jpeg_read_scanlines(jpeg, rows, 1);
+		row.pixels = picture_place_for_row(reader->picture, row.y, rows[0]);
+		jpeg_read_scanlines(jpeg, &row.pixels, 1);
 		if (jpeg->out_color_space == JCS_CMYK)
 			cmyk_to_rgba(row.pixels, row.count, jpeg->saw_Adobe_marker);
 		if (!picture_add_row(reader->picture, &row, reader->error))

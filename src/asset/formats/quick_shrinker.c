@@ -69,26 +69,25 @@ void quick_shrinker_destroy(struct quick_shrinker *shrinker)
 	free(shrinker);
 }
 
-static void mix_down(struct quick_shrinker *shrinker, struct taps taps)
+static void mix_down(union block *to, uint8_t *const *rows, size_t offset, struct taps taps)
 {
-	const uint8_t *a = shrinker->rows[taps.first % TAPS],
-		      *b = shrinker->rows[(taps.first + 1) % TAPS],
-		      *c = shrinker->rows[(taps.first + 2) % TAPS];
-	for (size_t index = 0; index < shrinker->blocks; index++) {
-		union block block;
-		for (size_t i = 0, at = index * 4 * BLOCK; i < LENGTH(block.channels); i++, at++)
-			block.channels[i] =
-				(uint16_t)(a[at] * taps.weights[0] + b[at] * taps.weights[1] +
-			                   c[at] * taps.weights[2] + ONE / 2) /
-				ONE;
-		shrinker->mixed[index] = block;
+	const uint8_t *a = rows[taps.first % TAPS] + offset,
+		      *b = rows[(taps.first + 1) % TAPS] + offset,
+		      *c = rows[(taps.first + 2) % TAPS] + offset;
+	union block block;
+	for (size_t i = 0; i < LENGTH(block.channels); i++) {
+		uint16_t sum = (uint16_t)(a[i] * taps.weights[0] + b[i] * taps.weights[1] +
+		                          c[i] * taps.weights[2] + ONE / 2);
+		block.channels[i] = sum / ONE;
 	}
+	*to = block;
 }
 
 static void mix_across(uint8_t *to, const uint64_t *from, const struct taps *taps, size_t count)
 {
 	union block block;
 	uint8_t bytes[4 * BLOCK];
+#pragma GCC unroll 4
 	for (size_t i = 0; i < BLOCK; i++, taps++) {
 		const uint64_t *pixel = from + taps->first;
 		block.pixels[i] = pixel[0] * taps->weights[0] + pixel[1] * taps->weights[1] +
@@ -102,17 +101,22 @@ static void mix_across(uint8_t *to, const uint64_t *from, const struct taps *tap
 		memcpy(to, bytes, 4 * count);
 }
 
-void quick_shrinker_add_row(struct quick_shrinker *shrinker, const struct picture_row *row)
+uint8_t *quick_shrinker_lend_row(struct quick_shrinker *shrinker, int y)
+{
+	return shrinker->rows[y % TAPS];
+}
+
+void quick_shrinker_add_row(struct quick_shrinker *shrinker, int y)
 {
 	struct image *image = shrinker->image;
 	size_t width = (size_t)image->stored_width;
-	memcpy(shrinker->rows[row->y % TAPS], row->pixels, 4 * (size_t)row->count);
 	for (; shrinker->rows_written < image->stored_height; shrinker->rows_written++) {
 		struct taps taps =
 			taps_at(shrinker->rows_written, image->stored_height, shrinker->height);
-		if (row->y < MIN(taps.first + TAPS, shrinker->height) - 1)
+		if (y < MIN(taps.first + TAPS, shrinker->height) - 1)
 			return;
-		mix_down(shrinker, taps);
+		for (size_t i = 0; i < shrinker->blocks; i++)
+			mix_down(&shrinker->mixed[i], shrinker->rows, i * 4 * BLOCK, taps);
 		uint8_t *to = image->pixels + 4 * width * (size_t)shrinker->rows_written;
 		for (size_t x = 0; x < width; x += BLOCK)
 			mix_across(to + 4 * x, (const uint64_t *)shrinker->mixed,

@@ -1,7 +1,7 @@
 #ifndef ASSET_FORMATS_QUICK_SHRINKER_H
 #define ASSET_FORMATS_QUICK_SHRINKER_H
 
-#include "asset/formats/shrinker.h"
+#include "draw/image.h"
 
 /*
  * A shrinker for what is left once a reader has halved a picture as often as it can. It takes whole
@@ -19,6 +19,8 @@ static inline bool quick_shrinker_suits(const struct image *image, int width, in
 struct quick_shrinker *quick_shrinker_create(struct image *image, int width, int height);
 void quick_shrinker_destroy(struct quick_shrinker *shrinker);
 
-void quick_shrinker_add_row(struct quick_shrinker *shrinker, const struct picture_row *row);
+/* Where to write a row, before it is added. */
+uint8_t *quick_shrinker_lend_row(struct quick_shrinker *shrinker, int y);
+void quick_shrinker_add_row(struct quick_shrinker *shrinker, int y);
 
 #endif
