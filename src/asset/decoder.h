@@ -5,18 +5,24 @@
 #include <sys/types.h>
 
 #include "asset/loader.h"
+#include "base/memory.h"
 
 /* An open regular file, on a worker thread. */
 struct asset_input {
+	struct asset_loader *loader;
 	const struct asset_query *query;
-	int descriptor; /* for pread */
+	int descriptor;   /* for pread */
+	const char *copy; /* all of the file, to read in its place; or NULL */
 	off_t size;
 	const atomic_bool *cancelled; /* once set, a decoder should fail as soon as it can */
+	struct memory_claim *claim;   /* to reserve with, before each large step */
 	int *error_line; /* where a decoder of text may say which line its error is about */
 };
 
 /* What makes one kind of asset. */
 struct asset_decoder {
+	/* Optional and quick: takes out of `query` what makes no difference to this file. */
+	void (*simplify)(const struct asset_input *input, struct asset_query *query);
 	/* Optional and quick: whether a file that is not large would still take long. */
 	bool (*is_slow)(const struct asset_input *input);
 	/* Returns the only reference; or NULL and an error, to which the caller adds the path. */

@@ -38,7 +38,6 @@ struct asset_loader {
 	struct workers *workers;
 	struct notifier *notifier;
 	struct cache cache;
-	struct memory_guard memory;
 	sd_event_source *trimmer;
 	struct table decodes; /* in flight, by identity */
 };
@@ -101,20 +100,22 @@ static bool identify(struct asset_input *input, struct identity *identity)
 	input->size = file.st_size;
 	identity->stamp = file_stamp_of(&file);
 	const struct asset_query *query = input->query;
-	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x",
+	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x %g",
 	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
 	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec,
 	         (uintmax_t)file.st_ctim.tv_sec, (unsigned long)file.st_ctim.tv_nsec, query->kind,
-	         query->fit_width, query->fit_height, query->fit_covers);
+	         query->fit_width, query->fit_height, query->fit_covers, query->photo_scale);
 	return true;
 }
 
 static bool open_input(struct job *job, struct asset_input *input, struct identity *identity)
 {
 	*input = (struct asset_input){
+		.loader = job->loader,
 		.query = &job->query,
 		.descriptor = file_access_open(job->access, job->query.path, &job->error),
 		.cancelled = &job->task.cancelled,
+		.claim = &job->task.claim,
 	};
 	if (input->descriptor < 0)
 		return false;
@@ -194,8 +195,7 @@ static int handle_post(sd_event_source *source, void *data)
 static void drop_if_over_budget(struct decode *decode)
 {
 	struct job *job = &decode->job;
-	if (!decode->content ||
-	    memory_guard_allows(&job->loader->memory, MEMORY_UNKNOWN, &job->error))
+	if (!decode->content || memory_allows(MEMORY_KEPT, MEMORY_UNKNOWN, &job->error))
 		return;
 	error_add_context(&job->error, "%s", job->query.path);
 	resource_unref(decode->content);
@@ -250,6 +250,10 @@ static void run_search(struct task *task)
 	load->found = open_input(&load->job, &input, &load->job.identity);
 	if (!load->found)
 		return;
+	if (decoder->simplify) {
+		decoder->simplify(&input, &load->job.query);
+		identify(&input, &load->job.identity);
+	}
 	load->slow = input.size > SLOW_FILE_SIZE || (decoder->is_slow && decoder->is_slow(&input));
 	close(input.descriptor);
 }
@@ -356,7 +360,7 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	loader->workers = workers;
 	loader->notifier = notifier_create(loop);
 	cache_init(&loader->cache, CACHE_BUDGET);
-	if (!memory_guard_init(&loader->memory, &loader->cache, error)) {
+	if (!memory_init(&loader->cache, error)) {
 		asset_loader_destroy(loader);
 		return NULL;
 	}
@@ -380,20 +384,21 @@ struct notifier *asset_loader_notifier(const struct asset_loader *loader)
 	return loader->notifier;
 }
 
-struct memory_guard *asset_loader_memory(struct asset_loader *loader)
+void asset_loader_recount(struct asset_loader *loader)
 {
-	return &loader->memory;
+	cache_recount(&loader->cache);
+	trim_cache(loader);
 }
 
 void asset_loader_destroy(struct asset_loader *loader)
 {
 	if (!loader)
 		return;
+	cache_finish(&loader->cache); /* first, since a picture in it may have a task */
 	workers_destroy(loader->workers);
 	notifier_destroy(loader->notifier);
 	sd_event_source_disable_unref(loader->trimmer);
 	table_finish(&loader->decodes);
-	cache_finish(&loader->cache);
-	memory_guard_finish(&loader->memory);
+	memory_finish();
 	free(loader);
 }

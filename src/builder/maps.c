@@ -38,6 +38,7 @@ static struct image *without_color(const struct image *image, struct color key)
 	struct image *copy = image_create(image->stored_width, image->stored_height);
 	if (!copy)
 		return NULL;
+	copy->path = xstrdup(image->path);
 	copy->width = image->width;
 	copy->height = image->height;
 	size_t size = (size_t)image->stored_width * (size_t)image->stored_height * sizeof(key);
@@ -58,7 +59,7 @@ static bool fetch_image(struct assembly *assembly, const char *owner,
 		return false;
 	if (!content || !picture->key.a || assembly->transaction->files.loading)
 		return true;
-	if (!quota_has_memory(assembly->transaction, MEMORY_UNKNOWN))
+	if (!quota_has_memory(assembly->transaction, (*image)->resource.bytes))
 		return false;
 	*image = without_color(*image, picture->key);
 	if (!*image)

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +20,7 @@
 
 #define EXIT_USAGE 2
 #define MMAP_THRESHOLD (128 << 10)
+#define THREAD_STACK_SIZE (2 << 20)
 
 static int handle_stop_signal(sd_event_source *source, const struct signalfd_siginfo *info,
                               void *data)
@@ -120,9 +122,26 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 	return ok;
 }
 
+/* The rlimits count memory that is set aside for a thread, and Mesa starts two for each core. */
+static void limit_thread_memory(void)
+{
+	struct rlimit data, space;
+	/* A thread's own heap never shrinks, as they count. Sharing one costs some waiting. */
+	if (getrlimit(RLIMIT_DATA, &data) == 0 && getrlimit(RLIMIT_AS, &space) == 0 &&
+	    MIN(data.rlim_cur, space.rlim_cur) != RLIM_INFINITY)
+		mallopt(M_ARENA_MAX, 1);
+
+	pthread_attr_t attributes;
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+	pthread_setattr_default_np(&attributes);
+	pthread_attr_destroy(&attributes);
+}
+
 static bool run(const struct settings *settings, struct error *error)
 {
 	raise_descriptor_limit();
+	limit_thread_memory();
 	/* Left alone, glibc raises this as pictures are freed, and then keeps their memory. */
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
 	/* Otherwise it merges all that a large request has freed in one go, and frames wait. */

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
+#define QUADS_BETWEEN_CHECKS 1024
+
 void draw_list_reset(struct draw_list *list, int width, int height, struct color background)
 {
 	list->width = width;
@@ -11,6 +15,8 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->dither = false;
 	list->picture_scale = 1;
 	list->steps = 0;
+	list->shortfalls.count = 0;
+	list->lacks_memory = false;
 	draw_list_rewind(list, &(struct draw_list){ 0 });
 }
 
@@ -25,6 +31,7 @@ void draw_list_finish(struct draw_list *list)
 	array_finish(&list->uniforms);
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
+	array_finish(&list->shortfalls);
 }
 
 size_t draw_list_begin_view(const struct draw_list *list)
@@ -45,9 +52,27 @@ static double pixels_of(const struct draw_list *list, const struct draw_quad *qu
 	return pixels < canvas ? pixels : canvas;
 }
 
+/* Any array may double. The renderer keeps less than that again for each item. */
+static bool can_grow(struct draw_list *list)
+{
+	if (list->quads.count < list->affordable_quads + QUADS_BETWEEN_CHECKS)
+		return true;
+	size_t bytes =
+		list->quads.count * (sizeof(struct draw_quad) + 3 * sizeof(struct draw_key)) +
+		list->passes.count * sizeof(struct draw_pass) +
+		list->pictures.count * sizeof(struct draw_picture) +
+		list->uniforms.count * sizeof(struct draw_uniform);
+	list->lacks_memory = list->lacks_memory || !memory_allows(MEMORY_DRAWN, bytes, NULL);
+	if (!list->lacks_memory)
+		list->affordable_quads = list->quads.count;
+	return !list->lacks_memory;
+}
+
 void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t layer,
                    double depth)
 {
+	if (!can_grow(list))
+		return;
 	*array_push(&list->open_keys) = (struct draw_key){ layer, depth, list->quads.count };
 	*array_push(&list->quads) = *quad;
 	list->pixels += pixels_of(list, quad);
@@ -70,6 +95,23 @@ struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
 	list->keys.count += count;
 	list->open_keys.count = start;
 	return view;
+}
+
+void shortfall_add(shortfall_array *shortfalls, const char *path, bool is_left_out)
+{
+	size_t count = shortfalls->count;
+	if (count > 0 && shortfalls->items[count - 1].path == path &&
+	    shortfalls->items[count - 1].is_left_out == is_left_out)
+		return;
+	*array_push(shortfalls) = (struct shortfall){ path, is_left_out };
+}
+
+void draw_list_want(struct draw_list *list, struct image *image, double scale)
+{
+	enum image_detail detail = image_want(image, scale);
+	list->is_unfinished |= detail == DETAIL_COMING;
+	if (detail == DETAIL_LACKING)
+		shortfall_add(&list->shortfalls, image->path, false);
 }
 
 struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)

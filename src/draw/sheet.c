@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/memory.h"
 
 const char *const play_direction_names[] = {
 	[PLAY_FORWARD] = "forward",
@@ -113,8 +114,9 @@ static void copy_upright(struct plane to, struct plane from, const struct image 
 	int width = MIN(frame->rotated ? packed.height : packed.width, whole.width - whole.x);
 	int height = MIN(frame->rotated ? packed.width : packed.height, whole.height - whole.y);
 	bool shrunk = image->stored_width != image->width || image->stored_height != image->height;
+	int left = MAX(0, -whole.x), run = frame->rotated || shrunk ? 1 : width - left;
 	for (int y = MAX(0, -whole.y); y < height; y++) {
-		for (int x = MAX(0, -whole.x); x < width; x++) {
+		for (int x = left; x < width; x += run) {
 			int64_t u = packed.x + (frame->rotated ? packed.width - 1 - y : x);
 			int64_t v = packed.y + (frame->rotated ? x : y);
 			if (shrunk) {
@@ -122,7 +124,7 @@ static void copy_upright(struct plane to, struct plane from, const struct image 
 				v = v * image->stored_height / image->height;
 			}
 			memcpy(plane_at(to, whole.x + x, whole.y + y), plane_at(from, u, v),
-			       to.size);
+			       to.size * (size_t)run);
 		}
 	}
 }
@@ -151,9 +153,13 @@ static bool unpack_indices(struct image *upright, const struct image *image,
 
 static struct image *unpack(const struct image *image, const struct sheet_frame *frame)
 {
+	size_t area = (size_t)box_area(frame->whole);
+	if (!memory_allows(MEMORY_DRAWN, (image->indices ? 5 : 4) * area, NULL))
+		return NULL;
 	struct image *upright = image_create(frame->whole.width, frame->whole.height);
 	if (!upright)
 		return NULL;
+	upright->path = image->path ? xstrdup(image->path) : NULL;
 	copy_upright(plane_of(upright, 4), plane_of(image, 4), image, frame);
 	if (!image->indices || unpack_indices(upright, image, frame))
 		return upright;

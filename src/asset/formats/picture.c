@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "asset/formats/quick_shrinker.h"
 #include "asset/formats/swatches.h"
 
 #define MAX_PIXELS 128000000
@@ -11,6 +12,8 @@
 #define MAX_ANIMATION_PIXELS 20000000
 /* Readers hold a few rows at their full length. */
 #define MAX_SIDE MAX_STORED_PIXELS
+/* For each pixel of the width, in the reader and the shrinker together. */
+#define ROWS_BYTES 64
 #define SLOW_PIXELS 1000000
 
 struct picture {
@@ -21,6 +24,7 @@ struct picture {
 	struct image *image;
 	struct image *frame;       /* where rows go: `image`, or a frame that it does not own yet */
 	struct shrinker *shrinker; /* NULL if the picture is stored as it is */
+	struct quick_shrinker *quick_shrinker; /* in its place */
 	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
 	bool has_all_colors;
 };
@@ -38,7 +42,8 @@ static void choose_stored_size(struct picture *picture)
 	bool turned = header->orientation.transpose;
 	double across = scale_to(turned ? query->fit_height : query->fit_width, header->width);
 	double down = scale_to(turned ? query->fit_width : query->fit_height, header->height);
-	double scale = fmin(1, query->fit_covers ? fmax(across, down) : fmin(across, down));
+	double scale = query->fit_covers ? fmax(across, down) : fmin(across, down);
+	scale = fmin(1, isnan(scale) && query->photo_scale > 0 ? query->photo_scale : scale);
 	double width = fmax(1, round(header->width * scale));
 	double height = fmax(1, round(header->height * scale));
 
@@ -50,13 +55,26 @@ static void choose_stored_size(struct picture *picture)
 	picture->stored_height = (int)CLAMP(height * scale, 1, area);
 }
 
-/* The shrinker is left at least two pixels for each that it makes, since with fewer it blurs. */
 static void choose_reduction(struct picture *picture)
 {
 	int ratio = MIN((int)picture->header.width / picture->stored_width,
 	                (int)picture->header.height / picture->stored_height);
-	while (2 * picture->reduction <= MIN(ratio / 2, picture->header.max_reduction))
+	while (2 * picture->reduction <= MIN(ratio, picture->header.max_reduction))
 		picture->reduction *= 2;
+}
+
+static bool reserve_memory(const struct picture *picture, struct error *error)
+{
+	const struct picture_header *header = &picture->header;
+	struct orientation turn = header->orientation;
+	size_t frame = 4 * (size_t)picture->stored_width * (size_t)picture->stored_height;
+	size_t bytes = header->memory + (size_t)header->width * ROWS_BYTES +
+	               (frame + sizeof(struct image)) * (size_t)MAX(header->frames, 1);
+	/* A turned copy, or else perhaps indices. */
+	bytes += turn.flip_x || turn.flip_y || turn.transpose ? frame : frame / INDICES_PER_PIXEL;
+	if (!header->in_order && picture->stored_width != (int)header->width)
+		bytes += frame * sizeof(uint32_t); /* the shrinker's sums */
+	return memory_reserve(picture->input->claim, bytes, error);
 }
 
 static bool refuse_for_memory(const struct picture *picture, struct error *error)
@@ -72,14 +90,20 @@ static bool begin_frame(struct picture *picture, struct error *error)
 	picture->frame = frame;
 	if (!frame)
 		return refuse_for_memory(picture, error);
+	frame->path = xstrdup(picture->input->query->path);
+	pages_populate(frame->pixels, frame->resource.bytes);
 	if (frame->width == width && frame->height == height)
 		return true;
 
 	frame->width = width;
 	frame->height = height;
-	picture->shrinker =
-		shrinker_create(frame, howmany(width, picture->reduction),
-	                        howmany(height, picture->reduction), picture->header.in_order);
+	width = howmany(width, picture->reduction);
+	height = howmany(height, picture->reduction);
+	if (picture->header.is_lossy && quick_shrinker_suits(frame, width, height)) {
+		picture->quick_shrinker = quick_shrinker_create(frame, width, height);
+		return true;
+	}
+	picture->shrinker = shrinker_create(frame, width, height, picture->header.in_order);
 	return picture->shrinker || refuse_for_memory(picture, error);
 }
 
@@ -103,14 +127,14 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
 		                 width, height, (int)MAX_SIDE);
 	picture->header = *header;
 	picture->reduction = 1;
+	choose_stored_size(picture);
 	if (picture->header_only)
 		return error_set(error, "only the header was wanted");
 	if (picture->swatches)
-		return true;
+		return memory_reserve(picture->input->claim, header->memory, error);
 
-	choose_stored_size(picture);
 	choose_reduction(picture);
-	bool begun = begin_frame(picture, error);
+	bool begun = reserve_memory(picture, error) && begin_frame(picture, error);
 	picture->image = picture->frame;
 	return begun;
 }
@@ -160,14 +184,22 @@ static void store_row(struct image *image, const struct picture_row *row)
 		memcpy(to + 4 * i * step, row->pixels + 4 * i, 4);
 }
 
+uint8_t *picture_place_for_row(struct picture *picture, int y, uint8_t *own)
+{
+	return picture->quick_shrinker ? quick_shrinker_lend_row(picture->quick_shrinker, y) : own;
+}
+
 bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error)
 {
 	if (*picture->input->cancelled)
 		return error_set(error, "cancelled");
 	if (picture->swatches)
 		return swatches_add_row(picture->swatches, row, error);
-	premultiply(row->pixels, row->count);
-	if (picture->shrinker)
+	if (!picture->header.is_lossy)
+		premultiply(row->pixels, row->count);
+	if (picture->quick_shrinker)
+		quick_shrinker_add_row(picture->quick_shrinker, row->y);
+	else if (picture->shrinker)
 		shrinker_add_row(picture->shrinker, row);
 	else
 		store_row(picture->frame, row);
@@ -228,7 +260,7 @@ bool picture_read_colors(struct palette *palette, const struct asset_input *inpu
 	return read_picture(&picture, error) || picture.has_all_colors;
 }
 
-static bool is_slow(const struct asset_input *input)
+bool picture_is_slow(const struct asset_input *input)
 {
 	struct picture picture = { .input = input, .header_only = true };
 	struct error ignored;
@@ -237,13 +269,33 @@ static bool is_slow(const struct asset_input *input)
 	return (double)header->width * header->height * MAX(header->frames, 1) > SLOW_PIXELS;
 }
 
-static struct resource *decode(const struct asset_input *input, struct error *error)
+/*
+ * Any other might be pixel art, and is stored exactly. A file that is larger than its pixels is not
+ * worth keeping in their place.
+ */
+bool picture_is_photograph(const struct asset_input *input)
+{
+	struct picture picture = { .input = input, .header_only = true };
+	struct error ignored;
+	read_picture(&picture, &ignored);
+	const struct picture_header *header = &picture.header;
+	int64_t area = (int64_t)header->width * header->height;
+	int64_t saved = MIN(area, MAX_STORED_PIXELS) -
+	                (int64_t)picture.stored_width * picture.stored_height;
+	return header->frames <= 1 && area > (header->is_lossy ? SLOW_PIXELS : MAX_STORED_PIXELS) &&
+	       input->size < 4 * saved;
+}
+
+struct image *picture_decode(const struct asset_input *input, struct error *error)
 {
 	struct picture picture = { .input = input };
-	if (read_picture(&picture, error)) {
+	bool is_read = read_picture(&picture, error);
+	quick_shrinker_destroy(picture.quick_shrinker);
+	if (is_read) {
 		flush_frame(&picture);
+		picture.image->is_lossy = picture.header.is_lossy;
 		if (orientation_apply(picture.header.orientation, picture.image))
-			return &picture.image->resource;
+			return picture.image;
 		refuse_for_memory(&picture, error);
 	}
 	shrinker_destroy(picture.shrinker);
@@ -252,5 +304,3 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	resource_unref((struct resource *)picture.image);
 	return NULL;
 }
-
-const struct asset_decoder image_decoder = { .is_slow = is_slow, .decode = decode };

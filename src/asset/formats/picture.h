@@ -11,8 +11,10 @@ struct picture;
 struct picture_header {
 	uint32_t width, height; /* as the rows lie, before the orientation */
 	bool in_order;          /* whole rows come from top to bottom, which takes less memory */
+	bool is_lossy;          /* then it is also in order, opaque and still */
 	struct orientation orientation;
 	int max_reduction; /* the reader can itself divide the size by powers of two up to this */
+	size_t memory;     /* what the reader takes, besides a few rows */
 	int frames, plays; /* if the format has frames */
 };
 
@@ -21,6 +23,8 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
                    struct error *error);
 /* After picture_begin: what the reader must divide both sides by, rounding up. */
 int picture_reduction(const struct picture *picture);
+/* Where the reader of a lossy file must put a row to add it: in `own`, or where it saves a copy. */
+uint8_t *picture_place_for_row(struct picture *picture, int y, uint8_t *own);
 /* Takes straight alpha and overwrites `row->pixels`. The reader fails if this does. */
 bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error);
 /* After the rows of each frame, if the header counts frames. The reader fails if this does. */
@@ -33,6 +37,11 @@ bool picture_set_palette(struct picture *picture, const struct color *colors, in
 bool picture_add_indices(struct picture *picture, const struct picture_row *row,
                          struct error *error);
 
+/* At the size that the query asks for. Returns the only reference, or NULL. */
+struct image *picture_decode(const struct asset_input *input, struct error *error);
+bool picture_is_slow(const struct asset_input *input);
+/* Whether it is best kept as its file, with only as many pixels as the query asks for. */
+bool picture_is_photograph(const struct asset_input *input);
 /* Whether the file starts as one of the formats does. */
 bool picture_is_known(const struct asset_input *input);
 /* Fills an empty palette with an indexed file's own, or with any other's colours as they come. */

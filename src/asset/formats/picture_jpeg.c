@@ -45,6 +45,8 @@ static void handle_error(j_common_ptr jpeg)
 	jpeg->err->format_message(jpeg, message);
 	if (reader->ran_out)
 		refuse_truncated(reader);
+	else if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+		error_format(reader->error, "not enough memory to read a JPEG picture");
 	else if (jpeg->err->msg_code == JERR_NO_BACKING_STORE)
 		error_format(reader->error,
 		             "a progressive JPEG of %ux%u needs more than %d MB to decode; save it "
@@ -159,15 +161,26 @@ static bool read_rows(struct reader *reader)
 	struct jpeg_decompress_struct *jpeg = &reader->jpeg;
 	JSAMPARRAY rows =
 		jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
-	struct picture_row row = { .pixels = rows[0], .step = 1, .count = (int)jpeg->output_width };
+	struct picture_row row = { .step = 1, .count = (int)jpeg->output_width };
 	for (; row.y < (int)jpeg->output_height; row.y++) {
-		jpeg_read_scanlines(jpeg, rows, 1);
+		row.pixels = picture_place_for_row(reader->picture, row.y, rows[0]);
+		jpeg_read_scanlines(jpeg, &row.pixels, 1);
 		if (jpeg->out_color_space == JCS_CMYK)
 			cmyk_to_rgba(row.pixels, row.count, jpeg->saw_Adobe_marker);
 		if (!picture_add_row(reader->picture, &row, reader->error))
 			return false;
 	}
 	return true;
+}
+
+/* Past the limit it takes nothing, since libjpeg refuses the picture. */
+static size_t memory_for_scans(struct jpeg_decompress_struct *jpeg)
+{
+	uint64_t bytes = 0;
+	for (int i = 0; jpeg_has_multiple_scans(jpeg) && i < jpeg->num_components; i++)
+		bytes += (uint64_t)jpeg->comp_info[i].width_in_blocks *
+		         jpeg->comp_info[i].height_in_blocks * sizeof(JBLOCK);
+	return bytes <= MAX_MEMORY ? (size_t)bytes : 0;
 }
 
 static bool read_file(struct reader *reader)
@@ -178,8 +191,10 @@ static bool read_file(struct reader *reader)
 		.width = jpeg->image_width,
 		.height = jpeg->image_height,
 		.in_order = true,
+		.is_lossy = true,
 		.orientation = reader->orientation,
 		.max_reduction = MAX_REDUCTION,
+		.memory = memory_for_scans(jpeg),
 	};
 	if (!picture_begin(reader->picture, &header, reader->error))
 		return false;
