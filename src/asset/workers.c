@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/log.h"
 #include "base/timer.h"
 
 #define WORKERS 3
@@ -354,7 +355,12 @@ void workers_destroy(struct workers *workers)
 		return;
 	pthread_mutex_lock(&workers->lock);
 	workers->stopping = true;
+	bool has_stuck = workers->stuck;
 	pthread_mutex_unlock(&workers->lock);
+	if (has_stuck) {
+		log_error("a file system does not answer; leaving without waiting for it");
+		_exit(EXIT_SUCCESS);
+	}
 	pthread_cond_broadcast(&workers->work_arrived);
 	for (int i = 0; i < workers->thread_count; i++)
 		pthread_join(workers->threads[i].thread, NULL);

@@ -37,7 +37,10 @@ struct task {
 };
 
 struct workers *workers_create(sd_event *loop, struct error *error);
-/* Waits for the tasks that are running, and skips the others. */
+/*
+ * Waits for the tasks that are running, and skips the others. Call it last: only the end of the
+ * process stops a worker that is stuck, so then it exits.
+ */
 void workers_destroy(struct workers *workers);
 
 void workers_submit(struct workers *workers, struct task *task);

@@ -271,6 +271,17 @@ def test_a_dead_mount_holds_up_only_those_who_need_it(mounted, png):
     other.result(request)
 
 
+def test_a_dead_mount_does_not_hold_up_the_exit(mounted):
+    daemon, mount, dead = mounted
+    far = [write_png(mount / f"{i}.png", solid(1, 1, RED)) for i in range(9)]
+    dead.touch()
+    daemon.connect().send("preload", image=far)
+    threads = f"/proc/{daemon.process.pid}/task"
+    count = len(os.listdir(threads))
+    wait_until(lambda: len(os.listdir(threads)) > count, "a stuck worker to be replaced")
+    assert daemon.terminate() == 0
+
+
 def test_neighbours_cause_no_reload(daemon, file):
     show(daemon, file)
     file.with_name("notes.txt").write_text("no stage")
