@@ -74,50 +74,61 @@ void property_suggest(const struct property *const *tables, const char *typed, s
 	suggestion_append(&suggestion, error);
 }
 
+/* Touches only as much of `value` as the member has, since a whole one is slow to clear. */
+static void fill_initial(const struct property *property, union value *value)
+{
+	const double *initial = property->initial;
+	bool unset = property->flags & PROPERTY_OPTIONAL;
+	switch (property->type) {
+	case PROPERTY_BOOLEAN:
+		value->boolean = initial[0] != 0;
+		break;
+	case PROPERTY_INTEGER:
+	case PROPERTY_CHOICE:
+		value->integer = unset ? -1 : (int)initial[0];
+		break;
+	case PROPERTY_NUMBER:
+	case PROPERTY_NUMBERS:
+	case PROPERTY_NUMBERS_OR_NAME:
+		memcpy(value->numbers, initial, sizeof(property->initial));
+		if (unset)
+			value->numbers[0] = NAN;
+		break;
+	case PROPERTY_COLOR:
+		value->color = (struct color){ (uint8_t)initial[0], (uint8_t)initial[1],
+			                       (uint8_t)initial[2], (uint8_t)initial[3] };
+		break;
+	default:
+		value->file = (struct file_value){ 0 };
+		break;
+	}
+}
+
+union value property_initial(const struct property *property)
+{
+	union value value = { .numbers = { 0 } };
+	fill_initial(property, &value);
+	return value;
+}
+
 void properties_init(const struct property *table, void *owner)
 {
+	union value value;
 	property_for_each(property, table) {
-		union value value = property_initial(property);
+		fill_initial(property, &value);
 		write_member(property, owner, &value);
 	}
 }
 
 void properties_finish(const struct property *table, void *owner)
 {
-	property_for_each(property, table) {
-		union value value = property_read(property, owner);
-		value_finish(property, &value);
-	}
-}
-
-union value property_initial(const struct property *property)
-{
-	const double *initial = property->initial;
-	bool unset = property->flags & PROPERTY_OPTIONAL;
 	union value value = { .numbers = { 0 } };
-	switch (property->type) {
-	case PROPERTY_BOOLEAN:
-		value.boolean = initial[0] != 0;
-		break;
-	case PROPERTY_INTEGER:
-	case PROPERTY_CHOICE:
-		value.integer = unset ? -1 : (int)initial[0];
-		break;
-	case PROPERTY_NUMBER:
-	case PROPERTY_NUMBERS:
-	case PROPERTY_NUMBERS_OR_NAME:
-		memcpy(value.numbers, initial, sizeof(property->initial));
-		if (unset)
-			value.numbers[0] = NAN;
-		break;
-	case PROPERTY_COLOR:
-		value.color = (struct color){ (uint8_t)initial[0], (uint8_t)initial[1],
-			                      (uint8_t)initial[2], (uint8_t)initial[3] };
-		break;
-	default:
-		break;
+	property_for_each(property, table) {
+		size_t size = member_size(property);
+		memcpy(&value, (const char *)owner + property->offset, size);
+		if (size)
+			value_finish(property, &value);
 	}
-	return value;
 }
 
 union value property_get(const struct property *property, const void *owner)
