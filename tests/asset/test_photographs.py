@@ -114,3 +114,10 @@ def test_a_large_sheet_is_exact_in_the_middle_of_an_animation(start_daemon, png)
     assert_same_picture(daemon.screenshot(), sheet[1700:1940, 900:1220])
     daemon.call("set", path="s/sheet", frame=[0, 31, 320, 240])
     assert_same_picture(daemon.screenshot(), sheet[31:271, :320])
+
+
+def test_a_low_effect_resolution_counts_in_the_files_pixels(daemon, photo):
+    daemon.show_stage(sprite(photo, width=320, effects=[{"type": "blur", "radius": 0}]))
+    expected = daemon.screenshot()
+    daemon.call("set", path="s/n0", effect_resolution=0.25)
+    assert_same_picture(daemon.screenshot(), expected)

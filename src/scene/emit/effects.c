@@ -57,10 +57,10 @@ void emit_measure_effects(struct chain *chain, const struct node *node, struct d
 {
 	struct rect texels = quad->paint.fill == FILL_IMAGE ? quad->paint.source : quad->shape;
 	double resolution = list_is_empty(chain->effects) ? 1 : node->effect_resolution;
-	/* A photograph is stored about as large as it is drawn, and more texels would add nothing.
-	 */
-	if (quad->paint.fill == FILL_IMAGE && quad->paint.image->original)
-		resolution *= (double)quad->paint.image->stored_width / quad->paint.image->width;
+	/* A photograph is stored as large as it is drawn, so more texels would add nothing. */
+	const struct image *image = quad->paint.image;
+	if (quad->paint.fill == FILL_IMAGE && image->original)
+		resolution = fmin(resolution, (double)image->stored_width / image->width);
 	chain_measure(chain, (struct vec2){ texels.width, texels.height }, resolution);
 	if (!quad->repeat)
 		quad->shape = chain_padded(chain, quad->shape);
