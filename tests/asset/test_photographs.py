@@ -121,3 +121,11 @@ def test_a_low_effect_resolution_counts_in_the_files_pixels(daemon, photo):
     expected = daemon.screenshot()
     daemon.call("set", path="s/n0", effect_resolution=0.25)
     assert_same_picture(daemon.screenshot(), expected)
+
+
+def test_it_has_the_detail_for_a_groups_effect_resolution(daemon, photo):
+    daemon.show_stage({"type": "group", "effect_resolution": 4,
+                       "effects": [{"type": "blur", "radius": 0}],
+                       "children": [sprite(photo, name="a", width=80)]})
+    daemon.call("set", path="s/n0", scale=4)
+    assert np.abs(daemon.screenshot() - pixels_of(photo, 320).astype(float)).mean() < 4

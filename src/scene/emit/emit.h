@@ -18,9 +18,10 @@ struct probe {
 struct walk {
 	struct draw_list *list;
 	const struct view *view;
-	bool floating;  /* takes the floating nodes, and not the world's */
-	bool lights;    /* takes the lights, and not the other nodes */
-	bool keeps_all; /* culls nothing, as the view only limits what repeats */
+	const struct node *group; /* whose off-screen picture the view is, or NULL */
+	bool floating;            /* takes the floating nodes, and not the world's */
+	bool lights;              /* takes the lights, and not the other nodes */
+	bool keeps_all;           /* culls nothing, as the view only limits what repeats */
 	bool met_floating;
 	unsigned approaching; /* nodes that may yet draw in view, whatever they draw now */
 	int64_t time;

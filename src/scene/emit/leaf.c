@@ -111,8 +111,9 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 	}
 	if (quad.paint.fill == FILL_IMAGE && quad.paint.image->original) {
 		struct affine placement = affine_compose(&walk->view->projection, &transform);
+		double resolution = walk->group ? fmax(walk->group->effect_resolution, 1) : 1;
 		draw_list_want(walk->list, quad.paint.image,
-		               magnification(&quad, shape, &placement));
+		               resolution * magnification(&quad, shape, &placement));
 	}
 	if (chain.pass_count)
 		emit_effects(&chain, &quad, walk->view->fog.color.a > 0 && !state->fogless);

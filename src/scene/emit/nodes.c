@@ -54,6 +54,7 @@ static void walk_inside(struct walk *walk, const struct node *group, const struc
 	flat.scroll = emit_scroll_in(walk, state);
 	struct walk inside = *walk;
 	inside.view = &flat;
+	inside.group = group;
 	inside.keeps_all = true;
 	inside.probe = probe;
 	struct inherited fresh = stage_state;
