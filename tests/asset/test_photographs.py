@@ -116,6 +116,15 @@ def test_a_large_sheet_is_exact_in_the_middle_of_an_animation(start_daemon, png)
     assert_same_picture(daemon.screenshot(), sheet[31:271, :320])
 
 
+def test_a_very_large_progressive_jpeg_has_the_pixels_of_a_baseline_one(daemon, tmp_path):
+    shots = []
+    for progressive in (False, True):
+        path = write_photo(tmp_path / f"{progressive}.jpg", (5803, 3901), progressive)
+        daemon.show_stage(sprite(path, frame=[4900, 3220, 900, 680], width=320))
+        shots.append(daemon.screenshot())
+    assert_same_picture(*shots)
+
+
 def test_a_low_effect_resolution_counts_in_the_files_pixels(daemon, photo):
     daemon.show_stage(sprite(photo, width=320, effects=[{"type": "blur", "radius": 0}]))
     expected = daemon.screenshot()

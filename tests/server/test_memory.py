@@ -59,7 +59,7 @@ def test_many_photographs_fit_and_a_full_daemon_takes_effects(start_capped, tmp_
 
 
 def test_unused_pictures_give_way_to_a_good_file(start_capped, png, tmp_path):
-    daemon = start_capped(230)
+    daemon = start_capped(165)
     picture = png(solid(1920, 1080, (9, 0, 0)))
     for i in range(12):
         os.utime(picture, (i, i))
@@ -71,6 +71,13 @@ def test_unused_pictures_give_way_to_a_good_file(start_capped, png, tmp_path):
     daemon.call("show", image=tmp_path / "a.gif")
     daemon.call("show", image=png(solid(8, 8, (1, 1, 1))))
     daemon.call("show", image=write_photo(tmp_path / "a.jpg", (8000, 6000), progressive=True))
+
+
+def test_a_large_progressive_jpeg_that_nearly_fits_gets_an_answer(start_capped, tmp_path):
+    daemon = start_capped(65)
+    path = write_photo(tmp_path / "a.jpg", (8000, 6000), progressive=True)
+    reply = daemon.reply(daemon.send("show", image=path))
+    assert "result" in reply or "RLIMIT_DATA" in reply["error"]["message"]
 
 
 def test_decodes_that_fit_only_in_turn_wait_for_it(start_capped, tmp_path):

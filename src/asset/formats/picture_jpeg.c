@@ -6,15 +6,19 @@
 #include <jerror.h>
 
 #include "asset/formats/picture.h"
+#include "asset/packed_scans.h"
 #include "base/alloc.h"
 
-/* A progressive picture is held whole, at two bytes a sample, however small it is wanted. */
+/* A progressive picture is held whole, at up to two bytes a sample, at any wanted size. */
 #define MAX_MEMORY (256 << 20)
+/* Above this it is worth the time to pack them. */
+#define MAX_UNPACKED (64 << 20)
 /* Each scan is a pass over all of that. Encoders write about ten. */
 #define MAX_SCANS 100
 #define MAX_REDUCTION 8
 
 struct reader {
+	struct packed_scans scans; /* first, where `client_data` points */
 	struct jpeg_decompress_struct jpeg;
 	struct jpeg_error_mgr errors;
 	struct jpeg_source_mgr source;
@@ -72,6 +76,13 @@ static void handle_progress(j_common_ptr jpeg)
 		FAIL(reader, "cancelled");
 	if (reader->jpeg.input_scan_number > MAX_SCANS)
 		FAIL(reader, "a JPEG picture has up to %d scans", MAX_SCANS);
+}
+
+static void reserve(j_common_ptr jpeg, size_t bytes)
+{
+	struct reader *reader = jpeg->client_data;
+	if (!memory_reserve(reader->input->claim, bytes, reader->error))
+		longjmp(reader->failed, 1);
 }
 
 static boolean fill_buffer(j_decompress_ptr jpeg)
@@ -196,6 +207,10 @@ static bool read_file(struct reader *reader)
 		.max_reduction = MAX_REDUCTION,
 		.memory = memory_for_scans(jpeg),
 	};
+	if (header.memory > MAX_UNPACKED) {
+		packed_scans_start(jpeg);
+		header.memory = 0;
+	}
 	if (!picture_begin(reader->picture, &header, reader->error))
 		return false;
 
@@ -224,6 +239,7 @@ bool picture_read_jpeg(struct picture *picture, const struct asset_input *input,
                        struct error *error)
 {
 	struct reader *reader = xcalloc(1, sizeof(*reader));
+	reader->scans.reserve = reserve;
 	reader->input = input;
 	reader->picture = picture;
 	reader->error = error;
@@ -233,6 +249,7 @@ bool picture_read_jpeg(struct picture *picture, const struct asset_input *input,
 	reader->errors.emit_message = handle_message;
 	bool complete = try_reading(reader);
 	jpeg_destroy_decompress(&reader->jpeg);
+	packed_scans_finish(&reader->scans);
 	free(reader);
 	return complete;
 }
