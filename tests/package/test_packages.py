@@ -45,6 +45,7 @@ def test_lintian_finds_nothing(packages, root):
 @pytest.mark.parametrize("path", [
     "usr/bin/scanstage", "usr/bin/scanstaged", "usr/share/scanstage/demo/play",
     "usr/share/scanstage/examples/marquee/hook", "usr/bin/scanstage-view",
+    "usr/bin/scanstage-retropie",
 ])
 def test_programs_can_be_run(root, path):
     assert os.access(root / path, os.X_OK)
