@@ -58,7 +58,7 @@ HEADERS = {
     r"(png|zlib|pixman)\.h": "codecs",
     r"(jpeglib|jerror|gif_lib)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
-    r"(dlfcn|err|getopt|glob|libgen|malloc|pwd|syslog)\.h": "system",
+    r"(dlfcn|err|getopt|glob|iconv|libgen|malloc|pwd|syslog)\.h": "system",
 }
 
 C_LIBRARY = re.compile(

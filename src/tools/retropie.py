@@ -351,7 +351,8 @@ def set_up(options: argparse.Namespace, record: Optional[Record]) -> None:
     user = find_user(options.user or (record.user if record else os.environ.get("SUDO_USER")))
     if record and record.user != user.pw_name:
         raise Refusal(f"it is set up for {record.user}; run `scanstage-retropie undo` first")
-    output = choose_output(options.output or (record and value_of(read(SETTINGS), "output")))
+    present = value_of(read(SETTINGS), "output") if record else None
+    output = choose_output(options.output or present)
     record = record or Record(user.pw_name, is_member(user.pw_name),
                               list(filter(is_enabled, (SERVICE, SOCKET, MARQUEE, LOGIN))))
     record.output = output

@@ -10,6 +10,7 @@
 #include "client/allowed_paths.h"
 #include "daemon/settings_file.h"
 #include "fuzz.h"
+#include "tools/cli/marquee/gamelist.h"
 
 #define DESCRIPTORS_CHECKED 24
 
@@ -104,10 +105,27 @@ static bool fuzz_settings(const uint8_t *bytes, size_t size)
 	return is_sound;
 }
 
+static bool fuzz_gamelist(const uint8_t *bytes, size_t size)
+{
+	static const struct gamelist_query query = { "/roms/a.zip", "/roms", "/home" };
+	char *text = xcalloc(size + 1, 1);
+	if (size)
+		memcpy(text, bytes, size);
+	struct gamelist_entry entry;
+	bool is_found = gamelist_find(&entry, &query, text, size);
+	REQUIRE(!entry.year || strlen(entry.year) == 4);
+	REQUIRE(!entry.marquee || !entry.marquee[0] || entry.marquee[0] == '/');
+	gamelist_entry_finish(&entry);
+	free(text);
+	return is_found;
+}
+
 const struct target targets[] = {
-	{ "requests", fuzz_requests }, { "stage", fuzz_stage }, { "atlas", fuzz_atlas },
-	{ "map", fuzz_map },           { "font", fuzz_font },   { "picture", fuzz_picture },
-	{ "settings", fuzz_settings }, { "text", fuzz_text },   { 0 },
+	{ "requests", fuzz_requests }, { "stage", fuzz_stage },
+	{ "atlas", fuzz_atlas },       { "map", fuzz_map },
+	{ "font", fuzz_font },         { "picture", fuzz_picture },
+	{ "settings", fuzz_settings }, { "text", fuzz_text },
+	{ "gamelist", fuzz_gamelist }, { 0 },
 };
 
 static int count_free_descriptors(void)

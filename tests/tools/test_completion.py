@@ -72,7 +72,7 @@ def test_choices(session, line, choices):
 
 def test_the_same_commands_are_known_with_no_daemon(session):
     methods = session.daemon.call("describe")["methods"]
-    commands = sorted([*methods, "events", "help", "record", "run"])
+    commands = sorted([*methods, "events", "help", "marquee", "record", "run"])
     assert complete(session, "") == commands
     assert complete(session, "--socket absent ") == commands
 

@@ -87,7 +87,8 @@ static void close_inherited(bool keeps_input)
 	closefrom(STDERR_FILENO + 1);
 }
 
-bool background_connect(struct scanstage *client, char *const *words, struct error *error)
+bool background_connect(struct scanstage *client, char *const *words, int settle_ms,
+                        struct error *error)
 {
 	bool is_show = strcmp(words[0], "show") == 0;
 	for (char *const *word = words + 1; *word; word++)
@@ -104,6 +105,11 @@ bool background_connect(struct scanstage *client, char *const *words, struct err
 	dup2(STDOUT_FILENO, STDERR_FILENO);
 
 	gives_way = is_show && !loads_stage(words + 1);
+	if (gives_way && settle_ms) {
+		usleep((useconds_t)settle_ms * 1000);
+		if (queue_has_later_show(&queue))
+			_exit(0);
+	}
 	start_ticking();
 	queue_wait_for_turn(&queue);
 	while (scanstage_connect(client) != SCANSTAGE_OK)

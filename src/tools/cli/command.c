@@ -210,7 +210,7 @@ static enum exit_status start(struct command *command, char *const *words, bool 
 {
 	struct connection *connection = &command->connection;
 	if (command->in_background) {
-		if (!background_connect(connection->client, words, &connection->error))
+		if (!background_connect(connection->client, words, 0, &connection->error))
 			return EXIT_REFUSED;
 	} else if (patient_open(connection)) {
 		queue_wait_until_served(client_socket_path(connection->client));

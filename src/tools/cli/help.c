@@ -18,6 +18,7 @@ void help_usage(FILE *out)
 	      "Show a picture:\n"
 	      "  scanstage show picture.png transition=fade\n"
 	      "  scanstage show game.png system.png text=Pac-Man   the first that works\n"
+	      "  scanstage marquee roms/nes/game.zip               a game's art, wherever it is\n"
 	      "  scanstage show title.json                         a stage file\n"
 	      "\n"
 	      "Build a stage, show it and change it:\n"

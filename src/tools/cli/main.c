@@ -6,6 +6,7 @@
 #include "tools/cli/complete/complete.h"
 #include "tools/cli/events.h"
 #include "tools/cli/help.h"
+#include "tools/cli/marquee/marquee.h"
 #include "tools/cli/patience.h"
 #include "tools/cli/record/record.h"
 #include "tools/cli/run.h"
@@ -44,6 +45,8 @@ static bool print_own_help(const struct command_options *given, char *const *wor
 		run_print_help();
 	else if (is_word(topic, "record"))
 		record_print_help();
+	else if (is_word(topic, "marquee"))
+		marquee_print_help();
 	else if (is_word(topic, "events"))
 		events_print_help();
 	else
@@ -65,6 +68,8 @@ static int run_command_line(int argc, char **argv)
 	/* The options after a program's name are its own. */
 	if (is_word(words[0], "run"))
 		return run_program(argc - optind, words, given.socket_path);
+	if (is_word(words[0], "marquee"))
+		return marquee_command(argc - optind, words, given.socket_path);
 	patience_check_setting();
 	if (is_word(words[0], "record") && given.no_wait) {
 		warnx("record cannot take --no-wait; put & after it instead");

@@ -11,15 +11,16 @@
 /* For what has no deadline of its own: a full backlog, or a folder on a dead server. */
 #define LAST_RESORT_SECONDS 3
 
-#define OWN_WORDS "events help record run"
+#define OWN_WORDS "events help marquee record run"
 /* For when there is no daemon to ask. A test compares it with `describe`. */
 #define KNOWN_METHODS \
 	"acquire add animate batch debug describe devices fade get get_many held identify " \
 	"inject load objects outputs playlist pop power preload project push release remove " \
 	"screenshot set set_many set_tile shake show stats step subscribe tile transition " \
 	"tree unproject vars"
-#define METHODS_WITH_FILES "load playlist preload push record screenshot show"
-#define OPTIONS_WITH_VALUES "--output --rate --seconds --shrink --socket"
+#define METHODS_WITH_FILES "load marquee playlist preload push record screenshot show"
+#define OPTIONS_WITH_VALUES \
+	"--art --name --output --rate --seconds --shrink --socket --system --year"
 
 struct completion {
 	struct candidates candidates;
@@ -205,6 +206,8 @@ static const char *options_of(const char *name)
 {
 	if (is_among(name, "record"))
 		return "--follow --help --json --output --quiet --rate --seconds --shrink --socket";
+	if (is_among(name, "marquee"))
+		return "--art --end --help --name --output --socket --start --system --year";
 	if (is_among(name, "run"))
 		return "--help --output --socket";
 	return "--help --json --no-wait --socket --version";
@@ -214,7 +217,7 @@ static void add_all(struct completion *completion)
 {
 	struct candidates *candidates = &completion->candidates;
 	if (completion->option) {
-		if (is_among(completion->option, "--socket"))
+		if (is_among(completion->option, "--art --socket"))
 			candidates_add_files(candidates);
 		else if (is_among(completion->option, "--output"))
 			candidates_add_outputs(candidates);
