@@ -14,12 +14,20 @@
 #include "output/kms/properties.h"
 #include "render/egl.h"
 
-#define DAEMON_NAME "scanstaged"
 #define COMMAND_WIDTH 20
 #define LIST_WIDTH 56
 
+/* A descriptor that systemd kept over a restart is still listed under the process that has ended.
+ */
+static bool is_daemons(const struct card *card)
+{
+	return strcmp(card->master, DAEMON_NAME) == 0 ||
+	       (strcmp(card->master, "<unknown>") == 0 && card->programs->has_daemon);
+}
+
 /*
  * Each line is a right-aligned command, its process, the device's number, and "y" for the master.
+ * A lease has a "y" too, so the daemon's line wins.
  */
 static void read_master(struct card *card)
 {
@@ -29,7 +37,8 @@ static void read_master(struct card *card)
 	free(path);
 	if (!clients)
 		return;
-	for (char line[256], *rest; fgets(line, sizeof(line), clients);) {
+	card->knows_master = true;
+	for (char line[256], *rest; !is_daemons(card) && fgets(line, sizeof(line), clients);) {
 		if (strlen(line) <= COMMAND_WIDTH)
 			continue;
 		long pid = strtol(line + COMMAND_WIDTH, &rest, 10);
@@ -154,9 +163,25 @@ static void list_connectors(struct report *report, struct card *card, int fd)
 	drmModeFreeResources(resources);
 }
 
-void card_init(struct card *card, struct report *report, const char *path)
+/* Merely opening a free card makes us its master, and a game that starts just then would fail. */
+static bool may_be_front_ends(const struct card *card)
 {
-	*card = (struct card){ .path = xstrdup(path) };
+	const struct programs *programs = card->programs;
+	return programs->front_end && !is_daemons(card) &&
+	       (!programs->front_end_card[0] || strcmp(programs->front_end_card, card->path) == 0);
+}
+
+void card_init(struct card *card, struct report *report, const char *path,
+               const struct programs *programs)
+{
+	*card = (struct card){ .path = xstrdup(path), .programs = programs };
+	read_master(card);
+	card->is_spared = may_be_front_ends(card);
+	if (card->is_spared) {
+		report_line(report, VERDICT_NONE, "%s: not opened, since %s may need it", path,
+		            programs->front_end);
+		return;
+	}
 	int fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0) {
 		card->open_error = errno;
@@ -165,9 +190,7 @@ void card_init(struct card *card, struct report *report, const char *path)
 	}
 	/* Opening a free card makes us its master, which would keep a daemon or a game from it. */
 	card->has_master = !drmIsMaster(fd);
-	if (card->has_master)
-		read_master(card);
-	else
+	if (!card->has_master)
 		drmDropMaster(fd);
 
 	drmVersion *version = drmGetVersion(fd);
@@ -197,36 +220,62 @@ void card_finish(struct card *card)
 	free(card->path);
 }
 
-static bool is_daemon_running(void)
+static void suggest_run(const char *program)
 {
-	glob_t paths = { 0 };
-	glob("/proc/[0-9]*/comm", GLOB_NOSORT, NULL, &paths);
-	int count = 0;
-	for (size_t i = 0; i < paths.gl_pathc; i++) {
-		char name[32];
-		FILE *file = fopen(paths.gl_pathv[i], "re");
-		if (!file)
-			continue;
-		count += fgets(name, sizeof(name), file) && strcmp(name, DAEMON_NAME "\n") == 0;
-		fclose(file);
-	}
-	globfree(&paths);
-	return count > 1; /* the doctor is one */
+	report_fix("end it, or start it with `scanstage run -- %s`", program);
 }
 
 static void judge_master(struct report *report, const struct card *card)
 {
-	if (!card->has_master || strcmp(card->master, DAEMON_NAME) == 0)
+	if (!card->has_master || is_daemons(card))
 		return;
-	if (!card->master_pid && is_daemon_running()) {
+	if (!card->master_pid && card->programs->has_daemon) {
 		report_line(report, VERDICT_NONE,
 		            "%s is in use, probably by the daemon that is running", card->path);
-		return;
+	} else if (program_is_under_run(card->master_pid)) {
+		report_line(report, VERDICT_OK, "%s is lent to %s", card->path, card->master);
+	} else {
+		report_line(report, VERDICT_FAULT, "%s is master of %s",
+		            card->master_pid ? card->master : "another program", card->path);
+		suggest_run("PROGRAM");
+		report_fix("to boot with no desktop: sudo systemctl set-default multi-user.target");
 	}
-	report_line(report, VERDICT_FAULT, "%s is master of %s",
-	            card->master_pid ? card->master : "another program", card->path);
-	report_fix("end it, unless `scanstage run` lent it the display");
-	report_fix("to boot with no desktop: sudo systemctl set-default multi-user.target");
+}
+
+static bool has_connector(const struct card *card, const char *wanted)
+{
+	char *pattern = xasprintf("/sys/class/drm/%s-*", strrchr(card->path, '/') + 1);
+	glob_t paths = { 0 };
+	glob(pattern, GLOB_NOSORT, NULL, &paths);
+	bool has = false;
+	for (size_t i = 0; i < paths.gl_pathc; i++)
+		has |= strcmp(wanted, "auto") == 0 ||
+		       strcasecmp(wanted, paths.gl_pathv[i] + strlen(pattern) - 1) == 0;
+	globfree(&paths);
+	free(pattern);
+	return has;
+}
+
+bool card_judge_spared(const struct card *card, struct report *report, const char *wanted)
+{
+	const struct programs *programs = card->programs;
+	if (!card->is_spared || !has_connector(card, wanted))
+		return false;
+	if (program_is_under_run(programs->front_end_pid)) {
+		report_line(report, VERDICT_OK,
+		            "%s runs under `scanstage run`, so %s is not checked",
+		            programs->front_end, card->path);
+		return true;
+	}
+	/* Otherwise the daemon may have this card, and the front end another. */
+	bool is_sure = programs->front_end_card[0] || card->knows_master || !programs->has_daemon;
+	report_line(report, is_sure ? VERDICT_FAULT : VERDICT_WARNING,
+	            "%s (process %d) runs outside `scanstage run`, and %s %s", programs->front_end,
+	            programs->front_end_pid, programs->front_end_card[0] ? "holds" : "may need",
+	            card->path);
+	suggest_run(programs->front_end);
+	report_fix("on RetroPie: sudo scanstage-retropie");
+	return true;
 }
 
 static void judge_renderer(struct report *report, const struct card_renderer *renderer)

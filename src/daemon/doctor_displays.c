@@ -53,7 +53,9 @@ static void explain_absence(struct report *report, const struct cards *cards,
 	const struct card *closed = NULL;
 	bool has_kms = false;
 	array_for_each(card, &cards->list) {
-		has_kms |= card->has_kms;
+		if (card_judge_spared(card, report, output->screen.output.name))
+			return;
+		has_kms |= card->has_kms || card->is_spared;
 		closed = card->open_error ? card : closed;
 	}
 	if (closed) {
@@ -139,10 +141,12 @@ void report_displays(struct report *report)
 {
 	report_heading("Cards");
 	struct cards cards = { 0 };
+	struct programs programs;
+	programs_find(&programs);
 	glob_t paths = { 0 };
 	glob("/dev/dri/card[0-9]*", 0, NULL, &paths);
 	for (size_t i = 0; i < paths.gl_pathc; i++)
-		card_init(array_push(&cards.list), report, paths.gl_pathv[i]);
+		card_init(array_push(&cards.list), report, paths.gl_pathv[i], &programs);
 	globfree(&paths);
 	if (!cards.list.count)
 		report_line(report, VERDICT_NONE, "none in /dev/dri");
