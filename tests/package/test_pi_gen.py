@@ -79,3 +79,16 @@ def test_a_stage_taken_out_of_the_source_says_so(tmp_path):
     result = run("00-install/00-run.sh", tmp_path / "root", moved)
     assert result.returncode == 1 and "STAGE_LIST" in result.stderr
     assert not (tmp_path / "root").exists()
+
+
+def test_cloud_init_leaves_the_first_boot_alone(tmp_path):
+    for _ in range(2):
+        assert run("02-first-boot/00-run.sh", tmp_path).returncode == 0
+        assert (tmp_path / "etc/cloud/cloud-init.disabled").exists()
+
+
+def test_an_image_that_would_ask_for_a_user_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("DISABLE_FIRST_BOOT_USER_RENAME", "0")
+    result = run("prerun.sh", tmp_path / "root")
+    assert result.returncode == 1 and "DISABLE_FIRST_BOOT_USER_RENAME=1" in result.stderr
+    assert not (tmp_path / "root").exists()
