@@ -15,6 +15,7 @@
 #include "daemon/doctor.h"
 #include "daemon/service.h"
 #include "daemon/settings_flags.h"
+#include "input/mute.h"
 #include "methods/schema.h"
 #include "server/session.h"
 
@@ -221,6 +222,7 @@ static int perform(enum program_task task, const struct settings *settings)
 
 int main(int argc, char **argv)
 {
+	mute_guard_if_called(argc, argv);
 	service_prepare_log();
 	struct settings settings;
 	settings_init(&settings);

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <linux/kd.h>
 #include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -15,41 +17,52 @@
 #include "base/log.h"
 
 #define LOGIND_PATIENCE_US 5000000
+#define GUARD_NAME "scanstage-unmute"
 
 /*
  * Unlike a grab, the mode outlives us. This child waits for the pipe to close, as it does however
  * we end, and puts the mode back.
  */
-static _Noreturn void guard(int terminal, int pipe_fd, int mode)
+void mute_guard_if_called(int argc, char **argv)
 {
-	sigset_t all;
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, NULL);
-	dup2(terminal, STDIN_FILENO);
-	dup2(pipe_fd, STDOUT_FILENO);
-	closefrom(STDERR_FILENO);
+	if (argc != 2 || strcmp(argv[0], GUARD_NAME) != 0)
+		return;
 	char byte;
 	while (read(STDOUT_FILENO, &byte, 1) < 0 && errno == EINTR)
 		continue;
-	_exit(ioctl(STDIN_FILENO, KDSKBMODE, (unsigned long)mode) < 0);
+	_exit(ioctl(STDIN_FILENO, KDSKBMODE, strtoul(argv[1], NULL, 10)) < 0);
 }
 
+/* A mere fork would hold on to our memory, and through its mappings to the card. */
 static bool start_guard(struct mute *mute)
 {
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) < 0)
 		return false;
-	pid_t child = fork();
-	if (child == 0)
-		guard(mute->terminal, ends[0], mute->saved_mode);
+	posix_spawn_file_actions_t files;
+	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_adddup2(&files, mute->terminal, STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&files, ends[0], STDOUT_FILENO);
+	posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO);
+	sigset_t all;
+	sigfillset(&all);
+	posix_spawnattr_t attributes;
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &all);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	char name[] = GUARD_NAME, mode[16];
+	snprintf(mode, sizeof(mode), "%d", mute->saved_mode);
+	bool has_started = posix_spawn(&mute->guard, "/proc/self/exe", &files, &attributes,
+	                               (char *[]){ name, mode, NULL }, environ) == 0;
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&files);
 	close(ends[0]);
-	if (child < 0) {
-		close(ends[1]);
-		return false;
-	}
-	mute->guard = child;
 	mute->guard_fd = ends[1];
-	return true;
+	if (!has_started) {
+		close(ends[1]);
+		mute->guard = 0;
+	}
+	return has_started;
 }
 
 /* Takes the descriptor, or -1. One that is mute already is left to whoever did that. */

@@ -20,4 +20,7 @@ bool mute_own_console(struct mute *mute);
 void mute_any_console(struct mute *mute);
 void mute_end(struct mute *mute);
 
+/* First in main: does not return if this process is the one that unmutes after a crash. */
+void mute_guard_if_called(int argc, char **argv);
+
 #endif
