@@ -2,8 +2,9 @@ ACLOCAL_AMFLAGS = -I .aux
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src \
 	-iquote$(srcdir)/tests/support $(DRM_CFLAGS) $(PNG_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
-	-Wvla -Wundef -Wno-unused-parameter $(WERROR_CFLAGS) $(SANITIZER_CFLAGS)
+PLAIN_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+	-Wvla -Wundef -Wno-unused-parameter $(WERROR_CFLAGS)
+AM_CFLAGS = $(PLAIN_CFLAGS) $(SANITIZER_CFLAGS)
 
 bin_PROGRAMS =
 lib_LTLIBRARIES =
@@ -39,6 +40,7 @@ include src/methods/build.am
 include src/daemon/build.am
 include src/client/build.am
 include src/client/python/build.am
+include src/preload/build.am
 include src/tools/build.am
 include src/tools/view/build.am
 include data/build.am

@@ -31,13 +31,14 @@ MAY_USE = {
     "frame": "base pixel transition draw camera scene render output loop",
     "server": "base draw scene asset ipc frame system loop json",
     "builder": "base draw text scene input asset frame server json",
-    "shell": "base draw scene frame server builder json",
+    "shell": "base draw scene output ipc frame server builder json",
     "controls": "base scene input frame server builder shell json",
     "methods": "base pixel draw scene asset server builder shell controls loop json codecs",
     "daemon": "base input pixel draw text scene asset frame server builder shell controls "
     "methods system loop json drm output render",
     "client": "base system json codecs",
-    "tools": "base pixel client system json codecs sdl",
+    "preload": "base system drm",
+    "tools": "base pixel client preload system json codecs sdl",
 }
 
 # The first pattern that matches a header says whose it is.

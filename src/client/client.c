@@ -1,5 +1,6 @@
 #include "client/client.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <poll.h>
 #include <string.h>
@@ -29,6 +30,7 @@ struct scanstage {
 	enum file_server_kind file_server_kind;
 	bool serves_files; /* to the daemon of this connection */
 	bool owes_files;   /* for a request that may not have run yet */
+	int attachment;    /* see client_attach; or -1 */
 	json_int_t last_id;
 	struct inbox inbox;
 	struct params params;
@@ -42,6 +44,7 @@ struct scanstage *scanstage_create(const char *socket_path)
 	client->connect_time = CONNECT_TIME;
 	client->held_files = json_object();
 	client->file_server_kind = FILE_SERVER_THREAD;
+	client->attachment = -1;
 	wire_init(&client->wire);
 	inbox_init(&client->inbox);
 	error_format(&client->loss, "not connected to %s; call scanstage_connect",
@@ -62,6 +65,11 @@ void client_set_connect_time(struct scanstage *client, int64_t time)
 void client_hold_file(struct scanstage *client, const char *name)
 {
 	handover_hold(client->held_files, name);
+}
+
+void client_attach(struct scanstage *client, int descriptor)
+{
+	client->attachment = descriptor;
 }
 
 void client_serve_files_from_process(struct scanstage *client)
@@ -153,6 +161,8 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
                                            const char *method, const char *params_text)
 {
 	struct error *error = &client->error;
+	int attachment = client->attachment;
+	client->attachment = -1;
 	if (!client->is_connected)
 		return check_connected(client);
 	json_t *params = params_parse(params_text, error);
@@ -171,6 +181,8 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 		return SCANSTAGE_INVALID;
 	}
 	client->owes_files |= handover.has_server;
+	if (attachment >= 0 && (attachment = fcntl(attachment, F_DUPFD_CLOEXEC, 0)) >= 0)
+		handover.descriptors[handover.count++] = attachment;
 	wire_queue(&client->wire, line, handover.descriptors, handover.count);
 	return SCANSTAGE_OK;
 }

@@ -12,6 +12,8 @@ const char *client_socket_path(const struct scanstage *client);
 void client_set_connect_time(struct scanstage *client, int64_t time);
 /* If `name` is a regular file, later requests that name it get that file, even once it is gone. */
 void client_hold_file(struct scanstage *client, const char *name);
+/* Sends a copy of `descriptor` with the next request, which must name no files. */
+void client_attach(struct scanstage *client, int descriptor);
 /* Has files served by a process, which outlives this one, and not by a thread. */
 void client_serve_files_from_process(struct scanstage *client);
 

@@ -166,14 +166,14 @@ static void follow_screens(void *data)
 {
 	struct controls *controls = data;
 	const struct server *server = controls->server;
-	bool is_anothers = server->shells->loan.shell ||
+	bool is_anothers = loan_is_on(&server->shells->loan) ||
 	                   screen_stats(screen_next(server->screens, NULL)).state == SCREEN_BUSY;
 	idle_set_paused(&controls->idle, is_anothers);
 	/* A television that is switched off may look unplugged, and a coin must still count. */
 	controls->is_acquired = !is_anothers && (controls->is_acquired || has_real_screen(server));
 	if (controls->is_acquired)
 		input_acquire(controls->input);
-	else if (server->shells->loan.shell)
+	else if (loan_is_on(&server->shells->loan))
 		input_lend(controls->input);
 	else
 		input_release(controls->input);

@@ -11,24 +11,30 @@
 #include "shell/startup.h"
 #include "text/glyph_cache.h"
 
-static bool create_screens(struct server *server, const struct settings *settings,
+static bool create_screens(struct daemon *daemon, const struct settings *settings,
                            struct error *error)
 {
+	struct server *server = &daemon->server;
 	size_t count = settings->output_count;
 	server->screens = screen_group_create(server->loop);
+	struct output_backend *backend = screen_group_backend(server->screens);
+	backend->is_marquee = settings->is_marquee;
+	for (int i = 0; i < daemon->passed.card_count; i++)
+		output_backend_adopt(backend, daemon->passed.cards[i]);
 	for (size_t i = 0; i < count; i++)
-		screen_group_reserve(server->screens, settings->outputs[i].screen.output.name);
+		output_backend_reserve(backend, settings->outputs[i].screen.output.name);
 	/* A monitor and a driver can take long, and players press keys meanwhile. */
 	if (server->controls && strcmp(settings->outputs[0].screen.output.name, "headless") != 0) {
 		input_await(server->controls->input);
-		screen_group_on_master(server->screens, controls_grab, server->controls);
+		backend->on_master = controls_grab;
+		backend->data = server->controls;
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct named_output *output = &settings->outputs[i];
 		if (!screen_create(server->screens, server->clock, output->name, &output->screen,
 		                   error))
 			return count > 1 && error_prefix(error, "the output \"%s\"", output->name);
-		screen_group_on_master(server->screens, NULL, NULL);
+		backend->on_master = NULL;
 	}
 	server->shells = shell_group_create(server);
 	return true;
@@ -50,7 +56,7 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	if (settings->memory_budget)
 		memory_set_budget(settings->memory_budget);
 	server_init(server);
-	return create_screens(server, settings, error);
+	return create_screens(daemon, settings, error);
 }
 
 void daemon_finish(struct daemon *daemon)
@@ -58,6 +64,8 @@ void daemon_finish(struct daemon *daemon)
 	struct server *server = &daemon->server;
 	for (size_t i = 0; i < MAX_OUTPUTS; i++)
 		startup_destroy(daemon->startups[i]);
+	if (server->screens)
+		output_backend_leave_lit(screen_group_backend(server->screens));
 	server_finish(server);
 	if (server->shells)
 		reloads_finish(server);

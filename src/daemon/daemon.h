@@ -1,6 +1,7 @@
 #ifndef DAEMON_DAEMON_H
 #define DAEMON_DAEMON_H
 
+#include "daemon/service.h"
 #include "daemon/settings.h"
 #include "server/server.h"
 
@@ -9,6 +10,7 @@ struct daemon {
 	struct scene scene;
 	struct scene_clock clock;
 	struct server server;
+	struct passed_files passed;
 	struct startup *startups[MAX_OUTPUTS];
 };
 

@@ -71,12 +71,14 @@ static void raise_descriptor_limit(void)
  * A service manager's socket comes before the settings, since clients already wait there. Gives the
  * `path`, for the caller to free.
  */
-static bool listen_for_clients(struct server *server, const struct settings *settings, char **path,
+static bool listen_for_clients(struct daemon *daemon, const struct settings *settings, char **path,
                                struct error *error)
 {
-	int passed = -1;
-	if (!service_take_socket(&passed, path, error))
+	struct server *server = &daemon->server;
+	if (!service_take_files(&daemon->passed, error))
 		return false;
+	int passed = daemon->passed.socket;
+	*path = daemon->passed.socket_path;
 	if (!*path)
 		*path = settings->socket ? xstrdup(settings->socket) : default_socket_path();
 	server->ipc =
@@ -117,7 +119,7 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 	/* The socket comes first, so that a second daemon fails before it touches the display. */
 	char *socket = NULL;
 	server->controls = controls_create(server, &settings->input);
-	bool ok = listen_for_clients(server, settings, &socket, error) &&
+	bool ok = listen_for_clients(daemon, settings, &socket, error) &&
 	          daemon_init(daemon, settings, error) && serve(daemon, settings, socket, error);
 	free(socket);
 	return ok;

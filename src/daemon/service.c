@@ -35,34 +35,46 @@ void service_prepare_log(void)
 	free(ours);
 }
 
-bool service_take_socket(int *socket, char **path, struct error *error)
+static bool take_socket(struct passed_files *passed, int socket, struct error *error)
 {
-	*socket = -1;
-	*path = NULL;
-	int count = sd_listen_fds(true);
-	if (count == 0)
-		return true;
-	if (count < 0)
-		return error_set(error, "cannot take the service manager's socket: %s",
-		                 strerror(-count));
-	if (count > 1)
-		return error_set(error,
-		                 "the service manager passed %d sockets; keep one "
-		                 "ListenStream= line in the socket unit",
-		                 count);
-
 	struct sockaddr_un address = { 0 };
 	socklen_t size = sizeof(address);
-	if (sd_is_socket_unix(SD_LISTEN_FDS_START, SOCK_STREAM, true, NULL, 0) <= 0 ||
-	    getsockname(SD_LISTEN_FDS_START, (struct sockaddr *)&address, &size) < 0 ||
-	    !address.sun_path[0])
+	if (sd_is_socket_unix(socket, SOCK_STREAM, true, NULL, 0) <= 0 ||
+	    getsockname(socket, (struct sockaddr *)&address, &size) < 0 || !address.sun_path[0])
 		return error_set(error,
 		                 "the service manager's socket is not a listening Unix stream "
 		                 "socket with a file; give the socket unit ListenStream=/a/path "
 		                 "and Accept=no");
-	*socket = SD_LISTEN_FDS_START;
-	*path = xasprintf("%.*s", (int)sizeof(address.sun_path), address.sun_path);
+	passed->socket = socket;
+	passed->socket_path = xasprintf("%.*s", (int)sizeof(address.sun_path), address.sun_path);
 	return true;
+}
+
+bool service_take_files(struct passed_files *passed, struct error *error)
+{
+	*passed = (struct passed_files){ .socket = -1 };
+	char **names = NULL;
+	int count = sd_listen_fds_with_names(true, &names), sockets = 0, socket = -1;
+	if (count < 0)
+		return error_set(error, "cannot take the service manager's socket: %s",
+		                 strerror(-count));
+	for (int i = 0; i < count; i++) {
+		if (strncmp(names[i], "card", strlen("card")) == 0 &&
+		    passed->card_count < (int)LENGTH(passed->cards)) {
+			passed->cards[passed->card_count++] = SD_LISTEN_FDS_START + i;
+		} else {
+			socket = SD_LISTEN_FDS_START + i;
+			sockets++;
+		}
+		free(names[i]);
+	}
+	free(names);
+	if (sockets > 1)
+		return error_set(error,
+		                 "the service manager passed %d sockets; keep one "
+		                 "ListenStream= line in the socket unit",
+		                 sockets);
+	return sockets == 0 || take_socket(passed, socket, error);
 }
 
 /* As in "main: on, HDMI-A-1 1920x1080; marquee: waiting, no monitor". A long one is cut short. */

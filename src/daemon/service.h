@@ -9,11 +9,16 @@ struct service;
 /* Gives the log priorities if it goes to the journal. Call it before there are threads. */
 void service_prepare_log(void);
 
-/*
- * The listening socket that the manager passed and its path, which are then the caller's, or -1
- * and NULL if there is none. Call it before there are threads.
- */
-bool service_take_socket(int *socket, char **path, struct error *error);
+/* What the manager has passed, which is then the caller's. */
+struct passed_files {
+	int socket; /* a listening one, or -1 */
+	char *socket_path;
+	int cards[16]; /* that the last process stored */
+	int card_count;
+};
+
+/* Call it before there are threads. */
+bool service_take_files(struct passed_files *passed, struct error *error);
 
 /*
  * Says that the daemon is ready. From then on it reports the state of the server's screens, and

@@ -19,6 +19,7 @@ struct named_output {
 struct settings {
 	struct named_output outputs[MAX_OUTPUTS]; /* the first is the main one */
 	size_t output_count;
+	bool is_marquee;
 	bool manual_clock;
 	const char *socket; /* NULL: the usual one */
 	const char *assets;

@@ -157,5 +157,6 @@ bool settings_load(struct settings *settings, int argc, char **argv, enum progra
 	*task = flags.task;
 	if (ok && *task != TASK_HELP && *task != TASK_VERSION && *task != TASK_SCHEMA)
 		read_file(settings);
+	settings->input.disabled |= settings->is_marquee;
 	return ok;
 }

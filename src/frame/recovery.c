@@ -40,7 +40,8 @@ static void wait_for_better(struct recovery *recovery, enum output_status status
 	recovery->status = status;
 	if (status != OUTPUT_BROKEN)
 		recovery->failures = 0;
-	retry_later(recovery);
+	if (status == OUTPUT_BROKEN || !output_backend_stands_back(recovery->slot.backend))
+		retry_later(recovery);
 }
 
 static void count_failure(struct recovery *recovery)
@@ -134,7 +135,10 @@ static void examine(struct recovery *recovery)
 	enum output_status status = find_output(recovery, &error);
 	if (status == OUTPUT_READY) {
 		recovery->status = status;
-		apply_power(recovery);
+		if (recovery->slot.loan)
+			output_prepare_loan(recovery->compositor->output);
+		else
+			apply_power(recovery);
 	} else {
 		/* A restart is no cure for an output that this process could never make. */
 		if (recovery->has_had_output && status == OUTPUT_BROKEN)
@@ -144,9 +148,13 @@ static void examine(struct recovery *recovery)
 	recovery->changed(recovery, true);
 }
 
-static int on_timer(sd_event_source *timer, uint64_t now, void *recovery)
+static int on_timer(sd_event_source *timer, uint64_t now, void *data)
 {
-	examine(recovery);
+	struct recovery *recovery = data;
+	bool stands_back = recovery->status == OUTPUT_BUSY &&
+	                   output_backend_stands_back(recovery->slot.backend);
+	if (!recovery->slot.loan && !stands_back)
+		examine(recovery);
 	return 0;
 }
 
@@ -155,8 +163,7 @@ static void on_hotplug(struct output_slot *slot)
 {
 	struct recovery *recovery = CONTAINER_OF(slot, struct recovery, slot);
 	recovery->retry_delay = FIRST_RETRY_DELAY;
-	if (!slot->is_lent)
-		retry_later(recovery);
+	retry_later(recovery);
 }
 
 bool recovery_init(struct recovery *recovery, struct compositor *compositor,
@@ -186,7 +193,7 @@ void recovery_finish(struct recovery *recovery)
 
 enum screen_state recovery_state(const struct recovery *recovery)
 {
-	if (recovery->slot.is_lent)
+	if (recovery->slot.loan)
 		return SCREEN_LENT;
 	if (recovery->status == OUTPUT_BUSY)
 		return SCREEN_BUSY;
@@ -199,7 +206,7 @@ enum screen_state recovery_state(const struct recovery *recovery)
 
 bool recovery_takes_frames(const struct recovery *recovery)
 {
-	return recovery->status == OUTPUT_READY && !recovery->slot.is_lent && !recovery->is_off;
+	return recovery->status == OUTPUT_READY && !recovery->slot.loan && !recovery->is_off;
 }
 
 bool recovery_is_healthy(const struct recovery *recovery)
@@ -207,21 +214,36 @@ bool recovery_is_healthy(const struct recovery *recovery)
 	return recovery->failures <= FAILURES_BEFORE_REBUILD || recovery->is_off;
 }
 
-void recovery_set_lent(struct recovery *recovery, bool lent)
+void recovery_set_loan(struct recovery *recovery, enum output_loan loan)
 {
-	if (lent == recovery->slot.is_lent)
+	if (loan == recovery->slot.loan)
 		return;
-	if (lent)
-		output_prepare_loan(recovery->compositor->output);
-	output_slot_set_lent(&recovery->slot, lent);
+	struct output *output = recovery->compositor->output;
+	if (loan == LOAN_CARD && !output->is_stand_in && output_slot_must_close(&recovery->slot)) {
+		recovery->status = OUTPUT_ABSENT;
+		use_stand_in(recovery, &(struct error){ 0 });
+	} else if (loan > recovery->slot.loan) {
+		output_prepare_loan(output);
+	}
+	output_slot_set_loan(&recovery->slot, loan);
 	recovery->failures = 0;
 	recovery->retry_delay = FIRST_RETRY_DELAY;
-	if (lent) {
-		sd_event_source_set_enabled(recovery->timer, SD_EVENT_OFF);
+	if (loan)
 		recovery->changed(recovery, true);
-	} else {
+	else
 		examine(recovery);
-	}
+}
+
+int recovery_lease(struct recovery *recovery, dev_t card, struct error *error)
+{
+	struct output *output = recovery->compositor->output;
+	/* A dark one may have another monitor by now. */
+	if (recovery->status != OUTPUT_READY || (output->device && !output_is_lit(output)))
+		examine(recovery);
+	if (recovery->status == OUTPUT_READY)
+		return output_lease(recovery->compositor->output, card, error);
+	*error = recovery->reason;
+	return -1;
 }
 
 void recovery_set_power(struct recovery *recovery, bool on)
@@ -229,7 +251,7 @@ void recovery_set_power(struct recovery *recovery, bool on)
 	if (on != recovery->is_off)
 		return;
 	recovery->is_off = !on;
-	if (recovery->status == OUTPUT_READY && !recovery->slot.is_lent)
+	if (recovery->status == OUTPUT_READY && !recovery->slot.loan)
 		apply_power(recovery);
 	recovery->changed(recovery, true);
 }

@@ -37,7 +37,9 @@ enum screen_state recovery_state(const struct recovery *recovery);
 bool recovery_takes_frames(const struct recovery *recovery);
 bool recovery_is_healthy(const struct recovery *recovery);
 
-void recovery_set_lent(struct recovery *recovery, bool lent);
+void recovery_set_loan(struct recovery *recovery, enum output_loan loan);
+/* As output_lease. */
+int recovery_lease(struct recovery *recovery, dev_t card, struct error *error);
 void recovery_set_power(struct recovery *recovery, bool on);
 
 /* What became of a frame. After a failure it takes none until it has tried to recover. */

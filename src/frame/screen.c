@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "frame/capture.h"
 #include "frame/repaint.h"
+#include "output/spare.h"
 
 struct screen_group {
 	struct output_backend backend;
@@ -65,15 +66,9 @@ void screen_group_destroy(struct screen_group *group)
 	free(group);
 }
 
-void screen_group_reserve(struct screen_group *group, const char *output)
+struct output_backend *screen_group_backend(struct screen_group *group)
 {
-	output_backend_reserve(&group->backend, output);
-}
-
-void screen_group_on_master(struct screen_group *group, void (*handler)(void *data), void *data)
-{
-	group->backend.on_master = handler;
-	group->backend.data = data;
+	return &group->backend;
 }
 
 static void tell_listener(void *data)
@@ -230,24 +225,25 @@ const char *screen_state_name(enum screen_state state)
 	return names[state];
 }
 
-void screen_set_lent(struct screen *screen, bool lent)
+void screen_set_loan(struct screen *screen, enum output_loan loan)
 {
-	recovery_set_lent(&screen->recovery, lent);
+	recovery_set_loan(&screen->recovery, loan);
 }
 
-bool screen_was_visited(struct screen *screen)
+int screen_lease(struct screen *screen, dev_t card, struct error *error)
 {
-	return output_slot_was_visited(&screen->recovery.slot);
+	return recovery_lease(&screen->recovery, card, error);
 }
 
-bool screen_reclaim(struct screen *screen)
+struct output_slot *screen_slot(struct screen *screen)
 {
-	return output_slot_reclaim(&screen->recovery.slot);
+	return &screen->recovery.slot;
 }
 
-bool screen_shares_card(const struct screen *screen, const struct screen *other)
+bool screen_find_spare_before(const struct screen *screen, char name[static 32])
 {
-	return output_slots_share_card(&screen->recovery.slot, &other->recovery.slot);
+	return strcmp(screen->compositor.settings.output.name, "auto") != 0 &&
+	       spare_find_before(&screen->recovery.slot, screen->compositor.output, name);
 }
 
 void screen_set_power(struct screen *screen, bool on)

@@ -8,6 +8,7 @@
 #include "frame/screen_types.h"
 #include "frame/still.h"
 #include "frame/transition_options.h"
+#include "output/backend.h"
 #include "render/stats.h"
 
 /*
@@ -37,10 +38,7 @@ struct screen_stats {
 struct screen_group *screen_group_create(sd_event *loop);
 /* With its screens. Takes NULL. */
 void screen_group_destroy(struct screen_group *group);
-/* Keeps "auto" off a connector. Give it every screen's `output` before creating the first. */
-void screen_group_reserve(struct screen_group *group, const char *output);
-/* Calls `handler`, unless NULL, when a screen that seeks a monitor finds a card that is ours. */
-void screen_group_on_master(struct screen_group *group, void (*handler)(void *data), void *data);
+struct output_backend *screen_group_backend(struct screen_group *group);
 
 /* Borrows `name` and `settings`. Fails for a mistake in those, never for want of a monitor. */
 struct screen *screen_create(struct screen_group *group, struct scene_clock *clock,
@@ -71,15 +69,15 @@ const char *screen_state_name(enum screen_state state);
 
 /*
  * Lending leaves the last frame up and the card to another program, which can have it on return
- * once every screen of that card is lent. After the loan, the screen is busy until it lets go.
+ * once every screen of that card has LOAN_CARD. After the loan, the screen is busy until it lets
+ * go.
  */
-void screen_set_lent(struct screen *screen, bool lent);
-/* Whether a program has opened or closed a lent screen's card since the last call. */
-bool screen_was_visited(struct screen *screen);
-/* Takes a lent screen's card unless another program is master. If it does, end the loan. */
-bool screen_reclaim(struct screen *screen);
-/* Whether both use one card, so that neither can be lent without the other. */
-bool screen_shares_card(const struct screen *screen, const struct screen *other);
+void screen_set_loan(struct screen *screen, enum output_loan loan);
+/* With LOAN_LEASE, as output_lease. */
+int screen_lease(struct screen *screen, dev_t card, struct error *error);
+struct output_slot *screen_slot(struct screen *screen);
+/* If its settings name a connector, and one with a monitor comes before that on the card. */
+bool screen_find_spare_before(const struct screen *screen, char name[static 32]);
 /* Is remembered while there is no display to apply it to. */
 void screen_set_power(struct screen *screen, bool on);
 

@@ -3,7 +3,7 @@
 #include "pixel/names.h"
 #include "server/request.h"
 #include "server/value.h"
-#include "shell/loan.h"
+#include "shell/shell.h"
 
 #define MAX_ITEMS_IN_STEP 10000
 

@@ -12,9 +12,19 @@ struct output_backend {
 	struct list cards, slots;
 	ARRAY(char *) reserved;                /* connectors that "auto" passes over */
 	struct hotplug from_kernel, from_udev; /* zeroed until a card is wanted */
+	ARRAY(struct kms_card *) inherited;    /* held for screens and leases to come back to */
+	sd_event_source *grace;
+	bool is_marquee; /* see output_backend_stands_back */
+	bool is_leasing;
 	/* Optional: a scan is master of a card with a connector that it wants. */
 	void (*on_master)(void *data);
 	void *data;
+};
+
+enum output_loan {
+	LOAN_NONE,
+	LOAN_LEASE, /* of the output alone */
+	LOAN_CARD,
 };
 
 /*
@@ -26,32 +36,52 @@ struct output_slot {
 	struct list link;
 	struct kms_card *card; /* may be NULL */
 	bool wants_card;       /* it is not headless */
-	bool is_lent;
-	/* Set by the user. Some card or monitor may have come or gone. */
+	enum output_loan loan;
+	uint32_t leased_connector; /* that it waits for, so other slots pass it over; or 0 */
+	/* Optional. Some card or monitor may have come or gone. */
 	void (*changed)(struct output_slot *slot);
 };
 
 void output_backend_init(struct output_backend *backend, sd_event *loop);
 void output_backend_finish(struct output_backend *backend);
+/* Keeps "auto" off a connector. Give it every screen's before opening the first. */
 void output_backend_reserve(struct output_backend *backend, const char *name);
+/* Takes over a card from the service's store. Leases on it end unless they are soon asked for. */
+void output_backend_adopt(struct output_backend *backend, int card);
+/* Before the process ends: leaves stored cards as they are, for the next one. */
+void output_backend_leave_lit(struct output_backend *backend);
+
+/* Whether `scanstage run` has an output. */
+void output_backend_set_leasing(struct output_backend *backend, bool is_leasing);
+/*
+ * Whether it must not poll for a card. One that is free may be a front end's that is between games,
+ * so a marquee that has once found it busy waits until that front end is under `scanstage run`.
+ */
+bool output_backend_stands_back(const struct output_backend *backend);
+bool output_backend_has_lessees(const struct output_backend *backend);
+void output_backend_revoke_leases(struct output_backend *backend);
 
 void output_slot_init(struct output_slot *slot, struct output_backend *backend);
 /* After its output has been destroyed. */
 void output_slot_finish(struct output_slot *slot);
+/* In place of its last card. Takes NULL. */
+void output_slot_hold(struct output_slot *slot, struct kms_card *card);
 
 /*
  * Makes the output that `settings` asks for, or says why there is none.
- * The slot must not be lent, and its previous output must be gone.
+ * Its card must not be lent, and its previous output must be gone.
  */
 enum output_status output_slot_open(struct output_slot *slot,
                                     const struct output_settings *settings, struct output **output,
                                     struct error *error);
-/* A card gives up being master once all of its slots are lent. output_check takes that back. */
-void output_slot_set_lent(struct output_slot *slot, bool lent);
+/* A card stops being master once all of its slots have LOAN_CARD. output_check takes that back. */
+void output_slot_set_loan(struct output_slot *slot, enum output_loan loan);
+/* Whether its output has to be destroyed before LOAN_CARD. */
+bool output_slot_must_close(const struct output_slot *slot);
 /* For a lent slot, as its card answers them. With no card, nobody comes and nobody is master. */
 bool output_slot_was_visited(struct output_slot *slot);
 bool output_slot_reclaim(struct output_slot *slot);
-/* Whether both are on one card, or may come to be. */
+/* Whether both are on one card, or may come to be. Headless outputs act as if they shared one. */
 bool output_slots_share_card(const struct output_slot *slot, const struct output_slot *other);
 
 #endif

@@ -1,6 +1,8 @@
 #ifndef OUTPUT_OUTPUT_H
 #define OUTPUT_OUTPUT_H
 
+#include <sys/types.h>
+
 #include "output/pacer.h"
 #include "output/state.h"
 
@@ -73,6 +75,10 @@ void output_reset(struct output *output);
 bool output_switch_off(struct output *output, struct error *error);
 /* Resets it, with the last frame showing even if it was off: some borrowers need a lit CRTC. */
 void output_prepare_loan(struct output *output);
+/* For one with a card: whether that shows anybody's picture on it. */
+bool output_is_lit(struct output *output);
+/* After output_prepare_loan: a new lease, or -1. Sets no `error` if `card` is not the output's. */
+int output_lease(struct output *output, dev_t card, struct error *error);
 
 /* A buffer of the mode's size, which every output takes. */
 static inline struct scanout output_whole_screen(const struct output *output)

@@ -25,7 +25,8 @@ struct method {
 	const char *positional[3];         /* what bare words stand for on a command line */
 	bool takes_properties;             /* other keys are an object's properties */
 	const struct property *other_keys; /* or they are free names, each like this */
-	bool batchable;                    /* does nothing but change objects */
+	const char *descriptor_key; /* a request with it brings one, after those of `files` */
+	bool batchable;             /* does nothing but change objects */
 	/*
 	 * A binding may call it, as it may the batchable ones. Not for one that would answer
 	 * nobody, needs a connection, or makes input or time, with which a binding could set itself

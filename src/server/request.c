@@ -1,6 +1,7 @@
 #include "server/request.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/byte_escape.h"
 #include "base/log.h"
@@ -174,6 +175,7 @@ struct request *request_create(struct session *session)
 {
 	struct request *request = xcalloc(1, sizeof(*request));
 	request->session = session;
+	request->descriptor = -1;
 	request->waiter.done = frame_shown;
 	list_init(&request->link);
 	list_init(&request->waiter.link);
@@ -188,6 +190,8 @@ void request_destroy(struct request *request)
 	list_remove(&request->waiter.link);
 	job_abandon(request->job);
 	transaction_finish(&request->transaction);
+	if (request->descriptor >= 0)
+		close(request->descriptor);
 	json_decref(request->result);
 	json_decref(request->message.json);
 	free(request);
@@ -237,6 +241,9 @@ static void accept_message(struct request *request)
 	request->method = method_find(request->transaction.server, message->method,
 	                              &request->transaction.error);
 	message->refusal = request->method ? 0 : RPC_NO_SUCH_METHOD;
+	if (request->method && request->method->descriptor_key &&
+	    json_object_get(message->params, request->method->descriptor_key))
+		ipc_take_descriptors(request->session->connection, &request->descriptor, 1);
 }
 
 static void read_long_line(struct job *job)

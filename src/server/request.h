@@ -22,6 +22,7 @@ struct request {
 	struct message message;
 	const struct method *method;
 	struct transaction transaction; /* its `error` is the request's */
+	int descriptor;                 /* see its method's `descriptor_key`; or -1 */
 	json_t *result;                 /* NULL: {} */
 
 	struct job *job;   /* the one it waits for, if any */

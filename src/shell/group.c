@@ -3,7 +3,6 @@
 #include "builder/reload.h"
 #include "server/events.h"
 #include "server/value.h"
-#include "shell/loan.h"
 
 json_t *screen_to_json(const struct screen *screen)
 {

@@ -1,21 +1,11 @@
 #ifndef SHELL_SHELL_H
 #define SHELL_SHELL_H
 
-#include "base/process.h"
 #include "server/method.h"
+#include "shell/loan.h"
 #include "shell/playlist.h"
 
 #define MAX_PUSHES (MAX_STACK - 1)
-
-/* A card and the controls, while another program has them. There is one loan at a time. */
-struct loan {
-	struct shell *shell; /* that was asked for; NULL while nothing is lent */
-	uint64_t asker;      /* the serial of a session, or 0 once that has closed */
-	bool is_detached;    /* so it outlives the asker, and anyone may end it */
-	struct process script;
-	int64_t last_use; /* by the scene's clock */
-	sd_event_source *timer;
-};
 
 /* The shells of all screens, with the main one first. */
 struct shell_group {
@@ -56,7 +46,7 @@ struct shell {
 
 	uint64_t frame; /* the latest, as its event has it */
 	int64_t frame_time;
-	bool is_off, is_lent;
+	bool is_off;
 };
 
 #define shell_for_each(item, group) list_for_each(struct shell, item, &(group)->shells, link)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from command import COMMAND
+from command import COMMAND, Shell
 from harness import PATIENCE, wait_until
 
 
@@ -181,3 +181,87 @@ def test_a_daemon_that_restarts_is_asked_again():
                 with listener.accept()[0] as peer, peer.makefile() as lines:
                     assert json.loads(lines.readline())["method"] == "release"
                     peer.sendall(b'{"id":1,"result":{}}\n')
+
+
+@pytest.fixture
+def two(start_daemon, tmp_path):
+    """A daemon with a marquee, and a shell for it."""
+    (tmp_path / "two.ini").write_text("[output marquee]\noutput = headless\n")
+    daemon = start_daemon("--config", tmp_path / "two.ini")
+    return daemon, Shell(daemon.socket_path, tmp_path)
+
+
+def states_in(text):
+    return [output["state"] for output in json.loads(text)["outputs"]]
+
+
+def test_run_lends_one_output_and_release_the_card(two):
+    _, shell = two
+    assert states_in(shell("run", COMMAND, "outputs")) == ["lent", "on"]
+    assert states_in(shell("run", "--output", "marquee", COMMAND, "outputs")) == ["on", "lent"]
+    assert states_in(shell("run", COMMAND, "run", COMMAND, "outputs")) == ["lent", "on"]
+    shell("release")
+    assert states_in(shell("outputs")) == ["lent", "lent"]
+
+
+def test_the_marquee_draws_under_a_lease(two):
+    daemon, _ = two
+    with running(daemon.socket_path):
+        before = daemon.call("stats", output="marquee")["frames"]
+        daemon.call("show", text="Pac-Man", output="marquee", wait=True)
+        assert daemon.call("stats", output="marquee")["frames"] > before
+
+
+STARTERS = {
+    "run itself": [],
+    "a shell": ["sh", "-c", '"$@"; true', "sh"],
+    "execvp": ["env"],
+    "posix_spawn": [sys.executable, "-c", "import os, sys; "
+                    "os.waitpid(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)"],
+}
+
+
+@pytest.mark.parametrize("starter", STARTERS)
+@pytest.mark.parametrize("fault", ["is statically linked", "gains privileges"])
+def test_a_program_that_takes_no_lease_gets_the_card_while_it_runs(two, tmp_path, starter, fault):
+    daemon, shell = two
+    game = tmp_path / "game"
+    subprocess.run(["cc", "-xc", "-o", game, "-", *["-static"] * ("static" in fault)], check=True,
+                   input=b"#include <unistd.h>\nint main(int n, char **words) "
+                         b"{ return execv(words[1], words + 1); }")
+    game.chmod(0o755 if "static" in fault else 0o4755)
+    shell.options["env"]["PATH"] += f":{tmp_path}"
+    assert states_in(shell("run", *STARTERS[starter], "game", COMMAND, "outputs")) == ["lent"] * 2
+    assert daemon.log().count(f"{game} {fault}, so it gets the whole card") == 1
+
+
+def test_the_marquee_goes_on_once_such_a_program_has_ended(two):
+    daemon, _ = two
+    with running(daemon.socket_path, "env -i sh -c 'echo started; read line'; cat") as wrapper:
+        def states():
+            return [output["state"] for output in daemon.call("outputs")["outputs"]]
+
+        assert states() == ["lent", "lent"]
+        wrapper.stdin.write(b"\n")
+        wrapper.stdin.flush()
+        wait_until(lambda: states() == ["lent", "on"], "the marquee")
+
+
+def test_only_the_program_can_use_its_socket(daemon):
+    with running(daemon.socket_path, "echo started; echo $SCANSTAGE_LEASE; cat") as wrapper:
+        key = wrapper.stdout.readline().strip()
+        for token, is_heard in (b"0" * 32, False), (key[32:], True):
+            with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as caller:
+                caller.connect(b"\0scanstage/" + key[:32])
+                caller.send(token + b"wit asks")
+                assert caller.recv(9) == b"\0"
+                assert ("it asks, so it gets" in daemon.log()) == is_heard
+    wait_until(lambda: state(daemon) == "on", "the end of the loan")
+    assert "a token and a socket" in daemon.refused("release", lease="0" * 32)
+
+
+def test_the_library_leaves_other_files_and_calls_alone(shell, tmp_path):
+    script = ("import os; os.umask(0); os.close(os.open('card0', os.O_CREAT | os.O_WRONLY, 0o640));"
+              "os.system('echo $0 >>card0'); os.execlp('cat', 'cat', 'card0')")
+    assert shell("run", sys.executable, "-c", script) == "sh\n"
+    assert (tmp_path / "card0").stat().st_mode & 0o777 == 0o640

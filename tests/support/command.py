@@ -10,7 +10,10 @@ COMMAND = BUILD / "scanstage"
 
 class Shell:
     def __init__(self, socket_path, folder):
-        self.options = {"cwd": folder, "env": {**os.environ, "SCANSTAGE_SOCKET": str(socket_path)}}
+        # Under `scanstage run`, a library comes before the sanitizer's.
+        asan = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+        self.options = {"cwd": folder, "env": {**os.environ, "ASAN_OPTIONS": asan,
+                                               "SCANSTAGE_SOCKET": str(socket_path)}}
 
     def run(self, *words, stdin=b"", **options):
         return subprocess.run([COMMAND, *words], input=stdin, capture_output=True,

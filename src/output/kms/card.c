@@ -2,13 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "base/alloc.h"
 #include "base/log.h"
+#include "output/kms/store.h"
+
+#define OPEN_FLAGS (O_RDWR | O_CLOEXEC | O_NONBLOCK)
+#define MAX_REOPENINGS 300
+#define REOPENING_PERIOD_US 10000
 
 struct kms_card *kms_card_find(const struct list *cards, const char *path)
 {
@@ -18,19 +26,9 @@ struct kms_card *kms_card_find(const struct list *cards, const char *path)
 	return NULL;
 }
 
-struct kms_card *kms_card_open(struct list *cards, const char *path, struct error *error)
+static struct kms_card *add_card(struct list *cards, const char *path, int fd)
 {
-	struct kms_card *card = kms_card_find(cards, path);
-	if (card && kms_card_refresh(card))
-		return kms_card_ref(card);
-
-	int fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-	if (fd < 0) {
-		error_format(error, "cannot open %s: %s%s", path, strerror(errno),
-		             errno == EACCES ? "; join the group \"video\"" : "");
-		return NULL;
-	}
-	card = xcalloc(1, sizeof *card);
+	struct kms_card *card = xcalloc(1, sizeof *card);
 	card->references = 1;
 	card->path = xstrdup(path);
 	card->fd = fd;
@@ -39,6 +37,61 @@ struct kms_card *kms_card_open(struct list *cards, const char *path, struct erro
 	list_init(&card->routes);
 	list_append(cards, &card->link);
 	return card;
+}
+
+struct kms_card *kms_card_open(struct list *cards, const char *path, struct error *error)
+{
+	struct kms_card *card = kms_card_find(cards, path);
+	if (card && kms_card_refresh(card))
+		return kms_card_ref(card);
+
+	int fd = open(path, OPEN_FLAGS);
+	if (fd >= 0)
+		return add_card(cards, path, fd);
+	error_format(error, "cannot open %s: %s%s", path, strerror(errno),
+	             errno == EACCES ? "; join the group \"video\"" : "");
+	return NULL;
+}
+
+struct kms_card *kms_card_adopt(struct list *cards, int fd)
+{
+	struct stat status = { 0 };
+	fstat(fd, &status);
+	char path[32];
+	snprintf(path, sizeof path, "/dev/dri/card%u", minor(status.st_rdev));
+	fcntl(fd, F_SETFL, O_NONBLOCK);
+	struct kms_card *card = add_card(cards, path, fd);
+	card->is_stored = card->is_inherited = true;
+	if (!card->resources || !drmIsMaster(fd)) {
+		kms_card_unref(card);
+		return NULL;
+	}
+	kms_store_clean(card);
+	return card;
+}
+
+static void close_card(struct kms_card *card)
+{
+	if (!card->stays_lit)
+		kms_store_remove(card);
+	card->events = sd_event_source_disable_unref(card->events);
+	card->leftovers.count = 0;
+	close(card->fd);
+}
+
+/* systemd closes its copy in its own time, and until then no other file is master. */
+static void reopen(struct kms_card *card)
+{
+	close_card(card);
+	card->is_inherited = false;
+	for (int tries = 1;; tries++) {
+		card->fd = open(card->path, OPEN_FLAGS);
+		if (card->fd < 0 || drmIsMaster(card->fd) || tries == MAX_REOPENINGS)
+			break;
+		close(card->fd);
+		usleep(REOPENING_PERIOD_US);
+	}
+	card->is_gone |= card->fd < 0;
 }
 
 struct kms_card *kms_card_ref(struct kms_card *card)
@@ -54,9 +107,9 @@ void kms_card_unref(struct kms_card *card)
 		return;
 	kms_card_set_lent(card, false);
 	list_remove(&card->link);
-	sd_event_source_disable_unref(card->events);
+	close_card(card);
 	drmModeFreeResources(card->resources);
-	close(card->fd);
+	array_finish(&card->leftovers);
 	free(card->path);
 	free(card);
 }
@@ -99,6 +152,8 @@ void kms_card_set_lent(struct kms_card *card, bool lent)
 	card->visits = lent ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
 	if (!lent)
 		return;
+	if (card->is_inherited)
+		reopen(card);
 	inotify_add_watch(card->visits, card->path, IN_OPEN | IN_CLOSE);
 	drmDropMaster(card->fd);
 }
@@ -156,5 +211,7 @@ bool kms_card_claim(struct kms_card *card, sd_event *loop, struct error *error)
 	if (result < 0)
 		return error_set(error, "cannot watch %s: %s", card->path, strerror(-result));
 	sd_event_source_set_priority(card->events, SD_EVENT_PRIORITY_IMPORTANT);
+	if (!card->is_stored)
+		kms_store_put(card);
 	return true;
 }

@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 #include <xf86drmMode.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/list.h"
 
@@ -18,8 +19,12 @@ struct kms_card {
 	struct list routes;
 	uintptr_t flips; /* how many have been asked for */
 	bool is_lent, is_gone;
-	int visits; /* while it is lent, an inotify instance that hears of opens and closes; or -1
-	             */
+	int visits; /* while it is lent, an inotify instance for its opens and closes; or -1 */
+
+	/* See store.h. */
+	bool is_stored, is_inherited;
+	bool stays_lit;            /* the process is ending, and leaves its frames to the next */
+	ARRAY(uint32_t) leftovers; /* framebuffers of the last process */
 };
 
 /* The parts of a card that one output has taken. */
@@ -36,6 +41,8 @@ struct kms_route {
 struct kms_card *kms_card_find(const struct list *cards, const char *path);
 /* A reference to that card, which is opened if need be. Returns NULL and says why in `error`. */
 struct kms_card *kms_card_open(struct list *cards, const char *path, struct error *error);
+/* The same for a descriptor from the store, which it takes over. NULL if that is of no more use. */
+struct kms_card *kms_card_adopt(struct list *cards, int fd);
 /* Both take NULL. The last reference closes the card. */
 struct kms_card *kms_card_ref(struct kms_card *card);
 void kms_card_unref(struct kms_card *card);
@@ -50,7 +57,10 @@ bool kms_card_is_taken(const struct kms_card *card, uint32_t object);
  * opened under another master has to be closed and opened again.
  */
 bool kms_card_become_master(struct kms_card *card, struct error *error);
-/* A lent card is not master, and does not try to be. */
+/*
+ * A lent card is not master, and does not try to be. Only the process that opened a card can give
+ * that up, so an inherited one is opened anew, and must have no outputs.
+ */
 void kms_card_set_lent(struct kms_card *card, bool lent);
 /* Whether a lent card has been opened or closed since the last call. */
 bool kms_card_was_visited(struct kms_card *card);

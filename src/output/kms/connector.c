@@ -1,7 +1,9 @@
 #include "output/kms/connector.h"
 
+#include <glob.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -34,6 +36,20 @@ bool kms_connector_name_is_valid(const char *name)
 		if (strlen(type) == length && strncasecmp(type, name, length) == 0)
 			return true;
 	return false;
+}
+
+int kms_connector_find_card(const char *name)
+{
+	int number = -1;
+	glob_t found = { 0 };
+	glob("/sys/class/drm/card[0-9]*-*", 0, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		const char *entry = basename(found.gl_pathv[i]);
+		if (strcasecmp(strchr(entry, '-') + 1, name) == 0)
+			number = (int)strtol(entry + strlen("card"), NULL, 10);
+	}
+	globfree(&found);
+	return number;
 }
 
 bool kms_connector_has_monitor(const drmModeConnector *connector)

@@ -16,6 +16,9 @@ struct connector_name kms_connector_name(const drmModeConnector *connector);
 /* Whether a card could have a connector of that name, in any letter case. */
 bool kms_connector_name_is_valid(const char *name);
 
+/* The N of the /dev/dri/cardN that has it, or -1. Opens no card, which could make us its master. */
+int kms_connector_find_card(const char *name);
+
 /* Composite and some panels cannot tell, and count as having one if they list modes. */
 bool kms_connector_has_monitor(const drmModeConnector *connector);
 

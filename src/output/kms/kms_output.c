@@ -4,12 +4,14 @@
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "base/log.h"
 #include "output/impl.h"
 #include "output/kms/connector.h"
+#include "output/kms/lease.h"
 #include "output/kms/pipe.h"
 #include "output/kms/properties.h"
 #include "pixel/enlarge.h"
@@ -32,8 +34,13 @@ static struct kms_output *kms_from(struct output *output)
 static void kms_retire(struct output *output)
 {
 	struct kms_output *kms = kms_from(output);
-	if (!output->restores_screen || kms->card->is_gone || !drmIsMaster(kms->card->fd))
+	if (!output->restores_screen || kms->card->stays_lit || kms->card->is_gone ||
+	    !drmIsMaster(kms->card->fd))
 		kms->pipe.needs_restore = kms->gamma.needs_restore = false;
+	/* The next process removes them. */
+	for (size_t i = 0; kms->card->stays_lit && i < LENGTH(output->pool); i++)
+		if (output->pool[i])
+			output->pool[i]->framebuffer_id = 0;
 	kms_pipe_finish(&kms->pipe);
 	kms->pipe = (struct kms_pipe){ 0 };
 }
@@ -117,6 +124,30 @@ static void kms_keep_lit(struct output *output)
 		output->shown = state;
 	else
 		log_error("%s: %s", output->name, error.message);
+}
+
+bool output_is_lit(struct output *output)
+{
+	struct kms_output *kms = kms_from(output);
+	int fd = kms->card->fd;
+	return kms_property_find(fd, kms->pipe.route.crtc, "ACTIVE").value &&
+	       kms_property_find(fd, kms->pipe.route.plane, "FB_ID").value;
+}
+
+int output_lease(struct output *output, dev_t device, struct error *error)
+{
+	struct stat status;
+	struct kms_output *kms = output->impl ? kms_from(output) : NULL;
+	if (!kms || fstat(kms->card->fd, &status) < 0 || status.st_rdev != device ||
+	    !kms_card_become_master(kms->card, error))
+		return -1;
+	/* A program that is killed takes its picture with it. */
+	if (!output_is_lit(output))
+		output_prepare_loan(output);
+	int lease = kms_lease_create(kms->card, &kms->pipe.route);
+	if (lease < 0)
+		error_format(error, "%s refuses: %s", kms->card->path, strerror(-lease));
+	return MAX(lease, -1);
 }
 
 static size_t count_render_nodes(void)
@@ -230,6 +261,10 @@ static enum output_status set_up(struct kms_output *kms, sd_event *loop,
 	if (!mode || !kms_card_claim(kms->card, loop, error) ||
 	    !kms_pipe_init(&kms->pipe, kms->card, connector, mode, error))
 		return OUTPUT_ABSENT;
+	if (kms_route_is_leased(&kms->pipe.route, kms->card)) {
+		error_format(error, "a program has a lease on it from before the daemon's restart");
+		return OUTPUT_BUSY;
+	}
 	kms->pipe.route.flipped = on_flipped;
 	kms->base.width = mode->hdisplay;
 	kms->base.height = mode->vdisplay;

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "output/kms/properties.h"
 #include "output/kms/route.h"
+#include "output/kms/store.h"
 
 /* A monitor may answer a new signal with a hotplug, which must not start the signal anew. */
 #define SETTLING_TIME (5 * NS_PER_SECOND)
@@ -32,6 +33,9 @@ static void save_crtc(struct kms_pipe *pipe)
 {
 	const drmModeRes *resources = pipe->card->resources;
 	pipe->saved_crtc = drmModeGetCrtc(pipe->card->fd, pipe->route.crtc);
+	array_for_each(leftover, &pipe->card->leftovers)
+		if (pipe->saved_crtc && pipe->saved_crtc->buffer_id == *leftover)
+			pipe->saved_crtc->buffer_id = 0; /* it will be gone */
 	for (int i = 0; i < resources->count_connectors; i++)
 		if (kms_attached_crtc(pipe->card, resources->connectors[i]) == pipe->route.crtc)
 			*array_push(&pipe->saved_connectors) = resources->connectors[i];
@@ -250,6 +254,8 @@ bool kms_pipe_show(struct kms_pipe *pipe, const struct output_state *state, stru
 		return error_set(error, "%s refuses the frame: %s", pipe->card->path,
 		                 strerror(-result));
 	pipe->route.awaited_flip = flip;
+	if (flags & DRM_MODE_ATOMIC_ALLOW_MODESET)
+		kms_store_sweep(pipe->card);
 	note_commit(pipe);
 	return true;
 }

@@ -7,12 +7,15 @@
 
 #include "output/kms/connector.h"
 #include "output/kms/kms_output.h"
+#include "output/kms/lease.h"
 
 /* A walk over every connector of every card, which remembers enough to explain a failure. */
 struct scan {
+	struct output_slot *slot;
 	struct output_backend *backend;
 	const struct output_settings *settings;
 	struct output *output;
+	bool is_over;            /* it has that, or a leased connector to wait for */
 	char connectors[512];    /* all that were seen, as a list for people */
 	struct error card_error; /* from a card that would not open */
 	/* From the first connector that was wanted and failed. */
@@ -30,6 +33,9 @@ static bool is_free(const struct scan *scan, const struct kms_card *card,
 {
 	array_for_each(reserved, &scan->backend->reserved)
 		if (is_auto(scan) && strcasecmp(*reserved, kms_connector_name(connector).text) == 0)
+			return false;
+	list_for_each(struct output_slot, slot, &scan->backend->slots, link)
+		if (slot->card == card && slot->leased_connector == connector->connector_id)
 			return false;
 	return !kms_card_is_taken(card, connector->connector_id);
 }
@@ -69,11 +75,17 @@ static void try_connector(struct scan *scan, struct kms_card *card,
 	struct error error;
 	enum output_status status =
 		kms_card_become_master(card, &error) ? OUTPUT_READY : OUTPUT_BUSY;
-	if (status == OUTPUT_READY && scan->backend->on_master)
+	if (status == OUTPUT_READY && scan->backend->on_master && !kms_card_has_lessees(card))
 		scan->backend->on_master(scan->backend->data);
-	if (status == OUTPUT_READY && (has_monitor || !is_auto(scan)))
+	if (status == OUTPUT_READY && (has_monitor || !is_auto(scan))) {
 		status = kms_output_create(scan->backend->loop, card, connector, scan->settings,
 		                           &scan->output, &error);
+		scan->is_over = status == OUTPUT_READY || status == OUTPUT_BUSY;
+	}
+	if (scan->is_over) {
+		output_slot_hold(scan->slot, card);
+		scan->slot->leased_connector = scan->output ? 0 : connector->connector_id;
+	}
 	if (status != OUTPUT_READY && scan->attempt_status == OUTPUT_READY) {
 		scan->attempt_status = status;
 		scan->attempt_error = error;
@@ -86,7 +98,7 @@ static void try_card(struct scan *scan, const char *path)
 	if (!card)
 		return;
 	const drmModeRes *resources = card->resources;
-	for (int i = 0; resources && i < resources->count_connectors && !scan->output; i++) {
+	for (int i = 0; resources && i < resources->count_connectors && !scan->is_over; i++) {
 		drmModeConnector *connector = get_connector(scan, card, resources->connectors[i]);
 		if (connector && connector->connector_type != DRM_MODE_CONNECTOR_WRITEBACK)
 			try_connector(scan, card, connector);
@@ -114,13 +126,19 @@ static enum output_status explain(const struct scan *scan, struct error *error)
 	return OUTPUT_ABSENT;
 }
 
-enum output_status kms_scan(struct output_backend *backend, const struct output_settings *settings,
+enum output_status kms_scan(struct output_slot *slot, const struct output_settings *settings,
                             struct output **output, struct error *error)
 {
-	struct scan scan = { .backend = backend, .settings = settings };
+	struct scan scan = { .slot = slot, .backend = slot->backend, .settings = settings };
+	slot->leased_connector = 0;
+	/* To open another card could take it from a program that opens it at the same moment. */
+	char pattern[32] = "/dev/dri/card[0-9]*";
+	int number = kms_connector_find_card(settings->name);
+	if (number >= 0)
+		snprintf(pattern, sizeof pattern, "/dev/dri/card%d", number);
 	glob_t cards = { 0 };
-	glob("/dev/dri/card[0-9]*", 0, NULL, &cards);
-	for (size_t i = 0; i < cards.gl_pathc && !scan.output; i++)
+	glob(pattern, 0, NULL, &cards);
+	for (size_t i = 0; i < cards.gl_pathc && !scan.is_over; i++)
 		try_card(&scan, cards.gl_pathv[i]);
 	globfree(&cards);
 	*output = scan.output;

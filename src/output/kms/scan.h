@@ -4,7 +4,7 @@
 #include "output/backend.h"
 
 /* Takes the first free connector, on any card, that suits `settings` and works. */
-enum output_status kms_scan(struct output_backend *backend, const struct output_settings *settings,
+enum output_status kms_scan(struct output_slot *slot, const struct output_settings *settings,
                             struct output **output, struct error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef TOOLS_CLI_LOAN_H
 #define TOOLS_CLI_LOAN_H
 
+#include "base/lease_protocol.h"
 #include "tools/connection.h"
 
 /*
@@ -10,10 +11,14 @@
 struct loan {
 	struct connection connection; /* its status is SCANSTAGE_OK while the loan is held */
 	json_t *params;               /* NULL if they could not be made */
+	char key[2 * LEASE_WORD_LENGTH + 1];
+	int listener; /* on which the daemon gives out leases; or -1 */
 };
 
-/* Asks, and waits for the answer. A NULL `output` is the main one. */
+/* Asks, and waits for the answer. With a NULL `output`, the daemon chooses. */
 void loan_init(struct loan *loan, const char *socket_path, const char *output);
+/* In a child, before it becomes `program`. */
+void loan_pass_on(struct loan *loan, const char *program);
 /* Gives the display back. */
 void loan_finish(struct loan *loan);
 

@@ -28,11 +28,12 @@ struct signal_state {
 void run_print_help(void)
 {
 	fputs("Usage: scanstage run [--socket PATH] [--output NAME] [--] PROGRAM [ARGUMENT...]\n"
-	      "Lend the display and the input to a program, and take them back when it ends.\n"
+	      "Lend one output and the input to a program and its children, until it ends.\n"
 	      "\n"
 	      "The program runs as you, with no shell, and also if no daemon can be reached.\n"
 	      "\n"
-	      "  --output NAME   Whose card to lend; by default the main output's\n"
+	      "  --output NAME   An output or a connector; by default the main output, or else\n"
+	      "                  the other screen on the card of a daemon that has only a marquee\n"
 	      "\n"
 	      "Exit status: the program's, 128+N if signal N ended it, 126 if it cannot be run,\n"
 	      "127 if it is not found, 2 wrong usage.\n",
@@ -54,18 +55,25 @@ static int catch_signals(struct signal_state *before)
 	return signalfd(-1, &caught, SFD_CLOEXEC);
 }
 
-static _Noreturn void become_program(char **words, pid_t parent, const struct signal_state *signals)
+static _Noreturn void execute(char **words)
 {
-	/* An orphan would stay master of the card, and the picture could not return. */
+	execvp(words[0], words);
+	int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	warn("cannot run %s", words[0]);
+	_exit(status);
+}
+
+static _Noreturn void become_program(char **words, pid_t parent, const struct signal_state *signals,
+                                     struct loan *loan)
+{
+	/* An orphan would play on unseen, or keep a whole card from the daemon. */
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (getppid() != parent)
 		_exit(EXIT_CANNOT_RUN);
 	signal(SIGCHLD, signals->on_child);
 	sigprocmask(SIG_SETMASK, &signals->mask, NULL);
-	execvp(words[0], words);
-	int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-	warn("cannot run %s", words[0]);
-	_exit(status);
+	loan_pass_on(loan, words[0]);
+	execute(words);
 }
 
 /* The terminal sends its keys' signals to both of us, and RetroArch takes a second one badly. */
@@ -94,7 +102,7 @@ static int supervise(char **words, struct loan *loan)
 	int signals = catch_signals(&before);
 	pid_t parent = getpid(), child = signals < 0 ? -1 : fork();
 	if (child == 0)
-		become_program(words, parent, &before);
+		become_program(words, parent, &before, loan);
 	if (child < 0)
 		warn("cannot start %s", words[0]);
 	int status = child < 0 ? EXIT_CANNOT_RUN : wait_for_child(child, signals, loan);
@@ -123,6 +131,9 @@ int run_program(int argc, char **argv, const char *socket_path)
 		return EXIT_USAGE;
 	}
 
+	/* A front end's command for an emulator may say `run` too, and shares its lease. */
+	if (getenv(LEASE_VARIABLE))
+		execute(argv + optind);
 	struct loan loan;
 	loan_init(&loan, socket_path, output);
 	int status = supervise(argv + optind, &loan);

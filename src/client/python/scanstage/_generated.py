@@ -1223,8 +1223,8 @@ class Methods(object):
         return self._link.call("power", given(locals()))
 
     def release(
-            self, *, detach: bool = UNSET, script: int = UNSET, output: str = UNSET,
-            **more: Any) -> Json:
+            self, *, detach: bool = UNSET, script: int = UNSET, lease: str | None = UNSET,
+            output: str = UNSET, **more: Any) -> Json:
         """Lend the display and the input to another program, while this connection lasts."""
         return self._link.call("release", given(locals()))
 
