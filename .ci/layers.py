@@ -50,7 +50,7 @@ HEADERS = {
     r"EGL/.*": "egl",
     r"(xf86drm.*|drm.*|gbm)\.h|libdrm/.*": "drm",
     r"(libinput|libudev)\.h|libevdev/.*": "devices",
-    r"(fnmatch|grp|termios)\.h": "system",
+    r"(alloca|fnmatch|grp|link|spawn|termios)\.h": "system",
     r"jansson\.h": "json",
     r"SDL\.h": "sdl",
     r"hb(-ft)?\.h|freetype/.*": "fonts",

@@ -47,7 +47,7 @@ void output_backend_finish(struct output_backend *backend);
 /* Keeps "auto" off a connector. Give it every screen's before opening the first. */
 void output_backend_reserve(struct output_backend *backend, const char *name);
 /* Takes over a card from the service's store. Leases on it end unless they are soon asked for. */
-void output_backend_adopt(struct output_backend *backend, int card);
+void output_backend_adopt(struct output_backend *backend, int fd);
 /* Before the process ends: leaves stored cards as they are, for the next one. */
 void output_backend_leave_lit(struct output_backend *backend);
 

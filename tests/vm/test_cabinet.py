@@ -70,7 +70,7 @@ def arcade(machine):
 
 
 def kill(arcade, victim, signal="KILL"):
-    arcade.machine.run(f"for id in $({VICTIMS[victim]}); do [ $id = 0 ] || kill -{signal} $id; done")
+    arcade.machine.run(f"{VICTIMS[victim]} | grep -vx 0 | xargs -r kill -{signal}")
 
 
 def start_game(arcade, never=None):

@@ -134,11 +134,11 @@ bool output_is_lit(struct output *output)
 	       kms_property_find(fd, kms->pipe.route.plane, "FB_ID").value;
 }
 
-int output_lease(struct output *output, dev_t device, struct error *error)
+int output_lease(struct output *output, dev_t card, struct error *error)
 {
 	struct stat status;
 	struct kms_output *kms = output->impl ? kms_from(output) : NULL;
-	if (!kms || fstat(kms->card->fd, &status) < 0 || status.st_rdev != device ||
+	if (!kms || fstat(kms->card->fd, &status) < 0 || status.st_rdev != card ||
 	    !kms_card_become_master(kms->card, error))
 		return -1;
 	/* A program that is killed takes its picture with it. */
