@@ -72,6 +72,7 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes], [AC_SUBST([SANITIZER_CFLAGS],
 	["-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_CONFIG_FILES([src/transition/scanstage-transition.pc])
