@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -25,18 +26,18 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): these declare things. */
 
 /* Under a name of our own, since the headers redirect some and inline others. */
-#define REPLACE(name, ...) \
-	__attribute__((visibility("default"))) int our_##name(__VA_ARGS__) __asm__(#name); \
-	int our_##name(__VA_ARGS__)
+#define REPLACE(type, name, ...) \
+	__attribute__((visibility("default"))) type our_##name(__VA_ARGS__) __asm__(#name); \
+	type our_##name(__VA_ARGS__)
 
 /* For one that calls the original. That is looked up early, since a child of vfork must not. */
-#define WRAP(name, ...) \
-	static int (*next_##name)(__VA_ARGS__); \
+#define WRAP(type, name, ...) \
+	static type (*next_##name)(__VA_ARGS__); \
 	__attribute__((constructor)) static void find_##name(void) \
 	{ \
 		*(void **)&next_##name = dlsym(RTLD_NEXT, #name); \
 	} \
-	REPLACE(name, __VA_ARGS__)
+	REPLACE(type, name, __VA_ARGS__)
 
 /* Another library's constructor may come before ours. */
 #define NEXT(name) (next_##name ? next_##name : (find_##name(), next_##name))
@@ -108,39 +109,80 @@ static int open_lease(int folder, const char *path, int flags)
 	OPEN(name, folder, __VA_ARGS__, mode)
 
 /* clang-format off */
-WRAP(open, const char *path, int flags, ...) { OPEN_WITH_MODE(open, AT_FDCWD, path, flags); }
-WRAP(open64, const char *path, int flags, ...) { OPEN_WITH_MODE(open64, AT_FDCWD, path, flags); }
-WRAP(__open_2, const char *path, int flags) { OPEN(__open_2, AT_FDCWD, path, flags); }
-WRAP(__open64_2, const char *path, int flags) { OPEN(__open64_2, AT_FDCWD, path, flags); }
+WRAP(int, __open_2, const char *path, int flags) { OPEN(__open_2, AT_FDCWD, path, flags); }
+WRAP(int, __open64_2, const char *path, int flags) { OPEN(__open64_2, AT_FDCWD, path, flags); }
 /* clang-format on */
 
-WRAP(openat, int folder, const char *path, int flags, ...)
+WRAP(int, open, const char *path, int flags, ...)
+{
+	OPEN_WITH_MODE(open, AT_FDCWD, path, flags);
+}
+
+WRAP(int, open64, const char *path, int flags, ...)
+{
+	OPEN_WITH_MODE(open64, AT_FDCWD, path, flags);
+}
+
+WRAP(int, openat, int folder, const char *path, int flags, ...)
 {
 	OPEN_WITH_MODE(openat, folder, folder, path, flags);
 }
 
-WRAP(openat64, int folder, const char *path, int flags, ...)
+WRAP(int, openat64, int folder, const char *path, int flags, ...)
 {
 	OPEN_WITH_MODE(openat64, folder, folder, path, flags);
 }
 
-/* The kernel refuses a lessee both of these, though it is master throughout. */
-REPLACE(drmSetMaster, int file)
+WRAP(int, __openat_2, int folder, const char *path, int flags)
 {
-	return is_master(file) ? 0 : ioctl(file, DRM_IOCTL_SET_MASTER, NULL);
+	OPEN(__openat_2, folder, folder, path, flags);
 }
 
-/* A front end that keeps the card open does this for a game, which can share the lease instead. */
-REPLACE(drmDropMaster, int file)
+WRAP(int, __openat64_2, int folder, const char *path, int flags)
 {
-	if (ioctl(file, DRM_IOCTL_DROP_MASTER, NULL) == 0)
-		return 0;
+	OPEN(__openat64_2, folder, folder, path, flags);
+}
+
+#define OPEN_STREAM(name) \
+	int cause = errno, lease = open_lease(AT_FDCWD, path, strchr(mode, 'e') ? O_CLOEXEC : 0); \
+	errno = cause; \
+	return lease >= 0 ? fdopen(lease, mode) : NEXT(name)(path, mode)
+
+/* clang-format off */
+WRAP(FILE *, fopen, const char *path, const char *mode) { OPEN_STREAM(fopen); }
+WRAP(FILE *, fopen64, const char *path, const char *mode) { OPEN_STREAM(fopen64); }
+/* clang-format on */
+
+/*
+ * The kernel lets a lessee neither become master nor give that up, though it is one throughout. A
+ * front end that keeps the card open gives it up for a game, which can share the lease instead.
+ */
+static int excuse(int file, unsigned long request, int result)
+{
+	unsigned code = (unsigned)request;
+	if (result >= 0 || (code != DRM_IOCTL_SET_MASTER && code != DRM_IOCTL_DROP_MASTER))
+		return result;
 	int cause = errno;
-	if (is_master(file))
+	bool has_lease = is_master(file);
+	if (has_lease && code == DRM_IOCTL_DROP_MASTER)
 		fcntl(file, F_SETFD, 0);
 	errno = cause;
-	return -1;
+	return has_lease && code == DRM_IOCTL_SET_MASTER ? 0 : result;
 }
+
+#define IOCTL(name) \
+	va_list rest; \
+	va_start(rest, request); \
+	void *argument = va_arg(rest, void *); \
+	va_end(rest); \
+	return excuse(file, request, NEXT(name)(file, request, argument))
+
+/* clang-format off */
+WRAP(int, ioctl, int file, unsigned long request, ...) { IOCTL(ioctl); }
+#if __TIMESIZE == 32
+WRAP(int, __ioctl_time64, int file, unsigned long request, ...) { IOCTL(__ioctl_time64); }
+#endif
+/* clang-format on */
 
 /* Takes the result of a call that has started a program, or failed to. */
 static int let_go(int connection, int result)
@@ -156,23 +198,23 @@ static int let_go(int connection, int result)
 	int connection = *key ? ask_before_exec(key, file, searches, environment) : -1; \
 	return let_go(connection, NEXT(name)(__VA_ARGS__))
 
-WRAP(execve, const char *file, char *const *words, char *const *environment)
+WRAP(int, execve, const char *file, char *const *words, char *const *environment)
 {
 	START(execve, false, file, words, environment);
 }
 
-WRAP(execvpe, const char *file, char *const *words, char *const *environment)
+WRAP(int, execvpe, const char *file, char *const *words, char *const *environment)
 {
 	START(execvpe, true, file, words, environment);
 }
 
-WRAP(posix_spawn, pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
+WRAP(int, posix_spawn, pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
      const posix_spawnattr_t *attributes, char *const *words, char *const *environment)
 {
 	START(posix_spawn, false, child, file, actions, attributes, words, environment);
 }
 
-WRAP(posix_spawnp, pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
+WRAP(int, posix_spawnp, pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
      const posix_spawnattr_t *attributes, char *const *words, char *const *environment)
 {
 	START(posix_spawnp, true, child, file, actions, attributes, words, environment);
@@ -180,12 +222,12 @@ WRAP(posix_spawnp, pid_t *child, const char *file, const posix_spawn_file_action
 
 /* The C library's own do not go through the two above. */
 
-REPLACE(execv, const char *file, char *const *words)
+REPLACE(int, execv, const char *file, char *const *words)
 {
 	return our_execve(file, words, environ);
 }
 
-REPLACE(execvp, const char *file, char *const *words)
+REPLACE(int, execvp, const char *file, char *const *words)
 {
 	return our_execvpe(file, words, environ);
 }
@@ -205,8 +247,17 @@ REPLACE(execvp, const char *file, char *const *words)
 	va_end(rest); \
 	return result
 
-/* clang-format off */
-REPLACE(execl, const char *file, char *first, ...) { EXEC_LIST(our_execve, environ); }
-REPLACE(execlp, const char *file, char *first, ...) { EXEC_LIST(our_execvpe, environ); }
-REPLACE(execle, const char *file, char *first, ...) { EXEC_LIST(our_execve, va_arg(rest, char **)); }
-/* clang-format on */
+REPLACE(int, execl, const char *file, char *first, ...)
+{
+	EXEC_LIST(our_execve, environ);
+}
+
+REPLACE(int, execlp, const char *file, char *first, ...)
+{
+	EXEC_LIST(our_execvpe, environ);
+}
+
+REPLACE(int, execle, const char *file, char *first, ...)
+{
+	EXEC_LIST(our_execve, va_arg(rest, char **));
+}

@@ -141,6 +141,11 @@ class TestEmulators:
         # DRM_IOCTL_MODE_GETRESOURCES gives the numbers of CRTCs and connectors.
         assert arcade.as_user(f"perl -e '{count}'") == "22"
         assert arcade.as_user(f"scanstage run -- perl -e '{count}'") == "11"
+        by_stream = ("import ctypes, fcntl; c = ctypes.CDLL(None); "
+                     "c.fopen.restype = ctypes.c_void_p; "
+                     'card = c.fileno(ctypes.c_void_p(c.fopen(b"/dev/dri/card0", b"r+"))); '
+                     "fcntl.ioctl(card, 0x641e)")  # DRM_IOCTL_SET_MASTER
+        arcade.as_user(f"scanstage run -- python3 -S -c '{by_stream}'")
         with playing(arcade, str(GAME)):
             arcade.expect_screen(GREEN)
             for status, state in ("off", "waiting"), ("on", "on"):
