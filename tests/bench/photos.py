@@ -11,11 +11,10 @@ from pathlib import Path
 from PIL import Image
 
 from bench import at_most
+from gaps import longest_gap, report
 from harness import Daemon, noise, write_png
-from nodes import rect
 from photographs import write_photo
 
-FRAME_MS = 1000 / 60
 SHOWS, ROUNDS = 15, 3
 dates = itertools.count(1)
 
@@ -65,27 +64,10 @@ JOBS: dict[str, Callable[[Daemon, str], None]] = {
 }
 
 
-def longest_gap(daemon: Daemon, job: Callable[[], None]) -> float:
-    daemon.show_stage(rect(0, 0, 9, 9))
-    daemon.call("animate", path="s/n0", to={"x": 300}, ms=2000, repeat=-1)
-    daemon.screenshot()
-    daemon.take_events()
-    times = [daemon.next_event()["params"]["time"]]
-    job()
-    daemon.call("screenshot")
-    times += [event["params"]["time"] for event in daemon.take_events()]
-    return float(max(after - before for before, after in itertools.pairwise(times)))
-
-
-def report(name: str, gap: float) -> bool:
-    return at_most(f"gap over a frame, {name}", round(gap / FRAME_MS) * FRAME_MS, FRAME_MS, 2)
-
-
 def gaps(daemon: Daemon, path: str, size: tuple[int, int]) -> Iterator[bool]:
     daemon.call("subscribe", events=["frame"])
     for name, job in JOBS.items():
-        yield report(name, min(longest_gap(daemon, lambda: job(daemon, path))
-                               for _ in range(ROUNDS)))
+        yield report(name, [longest_gap(daemon, lambda: job(daemon, path)) for _ in range(ROUNDS)])
 
 
 def first_gap(path: str) -> float:
@@ -107,7 +89,7 @@ def measure(path: str) -> Iterator[bool]:
             yield from job(daemon, path, size)
         finally:
             daemon.finish()
-    yield report("a daemon's first 12 MP sprite", min(first_gap(path) for _ in range(ROUNDS)))
+    yield report("a daemon's first 12 MP sprite", [first_gap(path) for _ in range(ROUNDS)])
 
 
 if __name__ == "__main__":
