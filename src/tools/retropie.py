@@ -91,15 +91,18 @@ def read(path: Path) -> str:
     return os.fsdecode(path.read_bytes()) if path.exists() else ""
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str, mode: int = 0o644) -> None:
     """Whole or not at all, since cabinets are switched off at the wall."""
     path = path.resolve()
-    mode = path.stat().st_mode & 0o777 if path.exists() else 0o644
+    old = path.stat() if path.exists() else None
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         with Path(folder, "draft").open("wb") as draft:
             draft.write(os.fsencode(text))
             draft.flush()
-            os.fchmod(draft.fileno(), mode)
+            os.fchmod(draft.fileno(), old.st_mode & 0o777 if old else mode)
+            if old:
+                with contextlib.suppress(PermissionError):
+                    os.fchown(draft.fileno(), old.st_uid, old.st_gid)
             os.fsync(draft.fileno())
         os.replace(draft.name, path)
 
@@ -202,7 +205,7 @@ class Edit:
     def apply(self, record: Record) -> None:
         text = self.read()
         if str(self.path) not in record.originals:
-            write(KEPT / self.path.name, text)
+            write(KEPT / self.path.name, text, 0o600)
             record.originals.append(str(self.path))
             if not os.path.lexists(self.path):
                 record.made.append(str(self.path))

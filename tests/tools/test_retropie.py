@@ -177,3 +177,15 @@ def test_a_users_link_does_not_lead_to_roots_files(machine, name, target):
     link.unlink(missing_ok=True)
     link.symlink_to(machine.root / "roots" / target)
     machine.refuses("may not write", "--yes")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_private_settings_keep_their_group_and_stay_private(machine):
+    settings = machine.tool.SETTINGS
+    os.chown(settings, 0, 999)
+    settings.chmod(0o640)
+    machine("--yes")
+    assert settings.stat().st_gid == 999
+    assert not (machine.tool.KEPT / settings.name).stat().st_mode & 0o077
+    machine("undo", "--yes")
+    assert settings.stat().st_gid == 999
