@@ -17,6 +17,8 @@
 /* Long enough for the daemon to restart. */
 #define PATIENCE_SECONDS 60
 #define MAX_TRIES 8
+/* Out of the way of the standard streams, and of a script's redirections. */
+#define LOWEST_INHERITED 100
 
 socklen_t lease_address(const char *key, struct sockaddr_un *address)
 {
@@ -157,7 +159,9 @@ int ask_before_exec(const char *key, const char *file, bool searches, char *cons
 		return -1;
 	snprintf(reason, sizeof(reason), "%.255s %s", path, fault);
 	int connection = ask(key, LEASE_WHOLE_CARD, reason, &(int){ -1 });
-	if (connection >= 0)
-		fcntl(connection, F_SETFD, 0);
-	return connection;
+	if (connection < 0)
+		return -1;
+	int copy = fcntl(connection, F_DUPFD, LOWEST_INHERITED);
+	close(connection);
+	return copy;
 }

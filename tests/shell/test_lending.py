@@ -265,3 +265,10 @@ def test_the_library_leaves_other_files_and_calls_alone(shell, tmp_path):
               "os.system('echo $0 >>card0'); os.execlp('cat', 'cat', 'card0')")
     assert shell("run", sys.executable, "-c", script) == "sh\n"
     assert (tmp_path / "card0").stat().st_mode & 0o777 == 0o640
+
+
+def test_a_script_with_the_card_may_use_any_small_descriptor(two):
+    daemon, shell = two
+    script = f"exec 3>&1 4>&1 5>&1 6>&1 7>&1 8>&1 9>&1; {COMMAND} identify >/dev/null; $0 outputs"
+    said = shell("run", "env", "-u", "LD_PRELOAD", "sh", "-c", script, COMMAND)
+    assert states_in(said) == ["lent", "lent"]
