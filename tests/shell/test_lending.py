@@ -272,3 +272,14 @@ def test_a_script_with_the_card_may_use_any_small_descriptor(two):
     script = f"exec 3>&1 4>&1 5>&1 6>&1 7>&1 8>&1 9>&1; {COMMAND} identify >/dev/null; $0 outputs"
     said = shell("run", "env", "-u", "LD_PRELOAD", "sh", "-c", script, COMMAND)
     assert states_in(said) == ["lent", "lent"]
+
+
+def test_programs_stop_waiting_for_a_daemon_that_never_starts(shell, tmp_path):
+    """systemd keeps the socket of a daemon whose settings have a mistake."""
+    shell.options["env"]["SCANSTAGE_TIMEOUT"] = "0.05"
+    with tempfile.TemporaryDirectory(prefix="scanstage-") as folder, \
+            socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(f"{folder}/socket")
+        listener.listen()
+        assert "does not answer" in shell.fails(5, "run", "--socket", f"{folder}/socket",
+                                                "sh", "-c", "env -i true; env -i true; exit 5")

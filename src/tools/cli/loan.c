@@ -10,8 +10,9 @@
 #include "base/path.h"
 #include "client/client.h"
 #include "preload/ask.h"
+#include "tools/cli/patience.h"
 
-#define PATIENCE (10 * NS_PER_SECOND) /* enough for a daemon that its socket has to start */
+#define PERIODS_TO_START 6 /* of patience, for a daemon on a machine that is booting */
 #define RETRY_PERIOD (250 * NS_PER_MS)
 
 static void make_key(char key[static 2 * LEASE_WORD_LENGTH + 1])
@@ -38,12 +39,20 @@ static bool start_listening(struct loan *loan)
 		return true;
 	struct sockaddr_un address;
 	socklen_t size = lease_address(loan->key, &address);
-	loan->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	loan->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 	if (bind(loan->listener, (struct sockaddr *)&address, size) == 0 &&
 	    listen(loan->listener, SOMAXCONN) == 0)
 		return true;
 	loan->connection.status = SCANSTAGE_UNREACHABLE;
 	return error_set(&loan->connection.error, "cannot make a socket: %s", strerror(errno));
+}
+
+/* To close the socket is no use, since the unread request holds a copy. */
+static void turn_callers_away(const struct loan *loan)
+{
+	for (int caller; (caller = accept(loan->listener, NULL, NULL)) >= 0; close(caller))
+		if (recv(caller, &(char){ 0 }, 1, MSG_DONTWAIT) > 0)
+			send(caller, "", 1, MSG_NOSIGNAL);
 }
 
 static void ask(struct loan *loan)
@@ -66,11 +75,12 @@ void loan_init(struct loan *loan, const char *socket_path, const char *output)
 	connection_init(connection, socket_path);
 	make_key(loan->key);
 	loan->listener = -1;
+	loan->start_deadline = monotonic_now() + PERIODS_TO_START * patience_period();
 	loan->params =
 		json_pack("{ss ss*}", "lease", loan->key + LEASE_WORD_LENGTH, "output", output);
 	ask(loan);
 	/* Later failures are silent, since the terminal is then the program's. */
-	if (!connection_wait(connection, monotonic_now() + PATIENCE))
+	if (!connection_wait(connection, monotonic_now() + patience_period()))
 		warnx("the display is not lent: %s; running the program all the same",
 		      connection->status == SCANSTAGE_TIMEOUT ? "the daemon does not answer"
 		                                              : connection->error.message);
@@ -83,10 +93,14 @@ void loan_keep_until(struct loan *loan, int descriptor)
 	do {
 		if (connection->status == SCANSTAGE_REFUSED)
 			stop_listening(loan);
-		bool retries = connection->status != SCANSTAGE_OK &&
-		               connection->status != SCANSTAGE_TIMEOUT;
-		int64_t deadline = retries ? monotonic_now() + RETRY_PERIOD : NO_DEADLINE;
-		if (!connection_dispatch(connection, deadline) && !connection->is_interrupted)
+		bool is_held = connection->status == SCANSTAGE_OK;
+		if (is_held)
+			loan->start_deadline = NO_DEADLINE;
+		if (monotonic_now() > loan->start_deadline)
+			turn_callers_away(loan);
+		int64_t deadline = is_held ? NO_DEADLINE : monotonic_now() + RETRY_PERIOD;
+		if (!connection_dispatch(connection, deadline) && !connection->is_interrupted &&
+		    connection->status != SCANSTAGE_TIMEOUT)
 			ask(loan);
 	} while (!connection->is_interrupted);
 	connection->interrupt = -1;
@@ -124,7 +138,8 @@ void loan_pass_on(struct loan *loan, const char *program)
 void loan_finish(struct loan *loan)
 {
 	if (loan->connection.status == SCANSTAGE_OK)
-		connection_call(&loan->connection, "acquire", NULL, monotonic_now() + PATIENCE);
+		connection_call(&loan->connection, "acquire", NULL,
+		                monotonic_now() + patience_period());
 	stop_listening(loan);
 	connection_finish(&loan->connection);
 	json_decref(loan->params);

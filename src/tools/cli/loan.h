@@ -12,7 +12,8 @@ struct loan {
 	struct connection connection; /* its status is SCANSTAGE_OK while the loan is held */
 	json_t *params;               /* NULL if they could not be made */
 	char key[2 * LEASE_WORD_LENGTH + 1];
-	int listener; /* on which the daemon gives out leases; or -1 */
+	int listener;           /* on which the daemon gives out leases; or -1 */
+	int64_t start_deadline; /* until which programs wait for a daemon that has never lent */
 };
 
 /* Asks, and waits for the answer. With a NULL `output`, the daemon chooses. */

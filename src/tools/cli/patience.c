@@ -35,6 +35,12 @@ void patience_check_setting(void)
 	read_setting();
 }
 
+int64_t patience_period(void)
+{
+	double seconds = read_setting();
+	return (int64_t)((seconds > 0 ? seconds : DEFAULT_SECONDS) * NS_PER_SECOND);
+}
+
 static double seconds_for(const struct scanstage *client)
 {
 	double seconds = read_setting();

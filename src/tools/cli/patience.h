@@ -5,6 +5,8 @@
 
 /* Exits if $SCANSTAGE_TIMEOUT is set, and is no time. */
 void patience_check_setting(void);
+/* That setting or its default, in nanoseconds. */
+int64_t patience_period(void);
 
 /* As connection_open, with the same patience for a daemon that accepts no connections. */
 bool patient_open(struct connection *connection);
