@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/timer.h"
 
@@ -11,6 +12,8 @@
 #define FAILURES_BEFORE_GIVING_UP 20
 
 #define FIRST_RETRY_DELAY (50 * NS_PER_MS)
+/* For a borrower to close the card, which one that is killed or saves a game does late. */
+#define RETURN_TIME (10 * NS_PER_SECOND)
 #define TIMER_ACCURACY_US 10000
 
 /* The largest mode that is chosen unasked, so that no picture is decoded too small for it. */
@@ -30,6 +33,12 @@ static void retry_later(struct recovery *recovery)
 	start_timer(recovery->timer, delay);
 }
 
+static bool stands_back(const struct recovery *recovery)
+{
+	return output_backend_stands_back(recovery->slot.backend) &&
+	       monotonic_now() > recovery->due_back;
+}
+
 static void wait_for_better(struct recovery *recovery, enum output_status status,
                             const struct error *reason)
 {
@@ -40,7 +49,7 @@ static void wait_for_better(struct recovery *recovery, enum output_status status
 	recovery->status = status;
 	if (status != OUTPUT_BROKEN)
 		recovery->failures = 0;
-	if (status == OUTPUT_BROKEN || !output_backend_stands_back(recovery->slot.backend))
+	if (status == OUTPUT_BROKEN || !stands_back(recovery))
 		retry_later(recovery);
 }
 
@@ -151,9 +160,7 @@ static void examine(struct recovery *recovery)
 static int on_timer(sd_event_source *timer, uint64_t now, void *data)
 {
 	struct recovery *recovery = data;
-	bool stands_back = recovery->status == OUTPUT_BUSY &&
-	                   output_backend_stands_back(recovery->slot.backend);
-	if (!recovery->slot.loan && !stands_back)
+	if (!recovery->slot.loan && !(recovery->status == OUTPUT_BUSY && stands_back(recovery)))
 		examine(recovery);
 	return 0;
 }
@@ -228,6 +235,7 @@ void recovery_set_loan(struct recovery *recovery, enum output_loan loan)
 	output_slot_set_loan(&recovery->slot, loan);
 	recovery->failures = 0;
 	recovery->retry_delay = FIRST_RETRY_DELAY;
+	recovery->due_back = monotonic_now() + RETURN_TIME;
 	if (loan)
 		recovery->changed(recovery, true);
 	else

@@ -19,6 +19,7 @@ struct recovery {
 	unsigned failures;         /* of frames, since one last reached the monitor */
 	sd_event_source *timer;
 	int64_t retry_delay;
+	int64_t due_back; /* after a loan, even a marquee tries for the card until then */
 
 	/*
 	 * Set by the user. The state may be another. If it `interrupts`, the frame in flight will

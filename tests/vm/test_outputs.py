@@ -106,3 +106,21 @@ class TestTwoConnectors:
         harness.wait_until(lambda: states(daemon) == ["on", "on"], "both outputs")
         harness.wait_until(lambda: has_ended(machine), "the wrapper's end")
         assert int(machine.check("cat /exchange/status")) == status
+
+
+class TestOnlyAMarquee:
+    gpu = "virtio"
+
+    @pytest.mark.parametrize("victim", ["$(pidof game)", "$wrapper"])
+    def test_it_comes_back_after_a_program_that_had_the_whole_card(self, machine, start_in_guest,
+                                                                   victim):
+        machine.check("echo on >/sys/class/drm/card0-Virtual-2/status")
+        daemon = start_in_guest("--marquee", "true", "--output", "Virtual-2", "--mode", "640x480")
+        game = f"{harness.BUILD}/tests/vm/game"
+        # It takes a moment to end, as an emulator does that saves its game.
+        script = f"{game} & trap \"sleep 1; kill $!\" TERM; wait"
+        machine.check(f"""{COMMAND} run -- env -u LD_PRELOAD sh -c '{script}' >/dev/null 2>&1 &
+                          echo $! >/run/wrapper.pid""")
+        harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the game")
+        machine.check(f"wrapper=$(cat /run/wrapper.pid); kill -9 {victim}")
+        harness.wait_until(lambda: states(daemon) == ["on"], "the marquee")
