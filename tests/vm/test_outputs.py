@@ -1,4 +1,4 @@
-"""Two connectors, and lending their card to kmscube. One daemon serves all of these tests."""
+"""Two connectors, and lending one to kmscube. One daemon serves all of these tests."""
 
 import json
 import shlex
@@ -94,7 +94,7 @@ class TestTwoConnectors:
              wait $!; echo $? >/run/ended; mv /run/ended /exchange/status) >/exchange/log 2>&1 &""")
         watch_until(machine, lambda seen: shows_cube(seen) or has_ended(machine), "the cube")
         assert not has_ended(machine), (machine.exchange / "log").read_text()
-        assert states(daemon) == ["lent", "lent"]
+        assert states(daemon) == ["lent", "on"]
         daemon.call("add", path="after", type="stage", background="#0f0")
         daemon.call("show", stage="after", wait=True)
         daemon.call("show", stage="marquee", output="marquee")
