@@ -160,6 +160,11 @@ bool loan_begin_lease(struct shell_group *group, const char *output, uint64_t as
 		return false;
 	}
 	log_info("leasing the output \"%s\"", loan_name(loan));
+	/* A program that took no lease may have had the card since before our start. */
+	struct screen *screen =
+		loan->screen ? loan->screen : screen_next(group->server->screens, NULL);
+	loan->is_whole_card = screen_stats(screen).state == SCREEN_BUSY &&
+	                      !output_backend_has_lessees(backend_of(group));
 	output_backend_set_leasing(backend_of(group), true);
 	loan_apply(group);
 	return true;

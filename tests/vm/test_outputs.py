@@ -110,12 +110,13 @@ class TestTwoConnectors:
 
 class TestOnlyAMarquee:
     gpu = "virtio"
+    flags = "--marquee", "true", "--output", "Virtual-2", "--mode", "640x480"
 
     @pytest.mark.parametrize("victim", ["$(pidof game)", "$wrapper"])
     def test_it_comes_back_after_a_program_that_had_the_whole_card(self, machine, start_in_guest,
                                                                    victim):
         machine.check("echo on >/sys/class/drm/card0-Virtual-2/status")
-        daemon = start_in_guest("--marquee", "true", "--output", "Virtual-2", "--mode", "640x480")
+        daemon = start_in_guest(*self.flags)
         game = f"{harness.BUILD}/tests/vm/game"
         # It takes a moment to end, as an emulator does that saves its game.
         script = f"{game} & trap \"sleep 1; kill $!\" TERM; wait"
@@ -123,4 +124,19 @@ class TestOnlyAMarquee:
                           echo $! >/run/wrapper.pid""")
         harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the game")
         machine.check(f"wrapper=$(cat /run/wrapper.pid); kill -9 {victim}")
+        harness.wait_until(lambda: states(daemon) == ["on"], "the marquee")
+
+    def test_a_front_end_keeps_the_whole_card_through_a_restart(self, machine, start_in_guest):
+        machine.check("echo on >/sys/class/drm/card0-Virtual-2/status")
+        first = guest.Daemon(machine, *self.flags)
+        game = f"{harness.BUILD}/tests/vm/game"
+        script = f"{game}; sleep 2; exec {game}"
+        machine.check(f"{COMMAND} run -- env -u LD_PRELOAD sh -c '{script}' >/dev/null 2>&1 &")
+        harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the first game")
+        first.finish()
+        daemon = start_in_guest(*self.flags)
+        harness.wait_until(lambda: "leasing" in daemon.log(), "the loan")
+        machine.check("kill -9 $(pidof game); while pidof game; do sleep 0.1; done")
+        harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the second game")
+        machine.check("kill $(pidof game)")
         harness.wait_until(lambda: states(daemon) == ["on"], "the marquee")
