@@ -1,4 +1,4 @@
-"""Two connectors, and lending their card to kmscube. One daemon serves all of these tests."""
+"""Two connectors, and lending one to kmscube. One daemon serves all of these tests."""
 
 import json
 import shlex
@@ -94,7 +94,7 @@ class TestTwoConnectors:
              wait $!; echo $? >/run/ended; mv /run/ended /exchange/status) >/exchange/log 2>&1 &""")
         watch_until(machine, lambda seen: shows_cube(seen) or has_ended(machine), "the cube")
         assert not has_ended(machine), (machine.exchange / "log").read_text()
-        assert states(daemon) == ["lent", "lent"]
+        assert states(daemon) == ["lent", "on"]
         daemon.call("add", path="after", type="stage", background="#0f0")
         daemon.call("show", stage="after", wait=True)
         daemon.call("show", stage="marquee", output="marquee")
@@ -106,3 +106,37 @@ class TestTwoConnectors:
         harness.wait_until(lambda: states(daemon) == ["on", "on"], "both outputs")
         harness.wait_until(lambda: has_ended(machine), "the wrapper's end")
         assert int(machine.check("cat /exchange/status")) == status
+
+
+class TestOnlyAMarquee:
+    gpu = "virtio"
+    flags = "--marquee", "true", "--output", "Virtual-2", "--mode", "640x480"
+
+    @pytest.mark.parametrize("victim", ["$(pidof game)", "$wrapper"])
+    def test_it_comes_back_after_a_program_that_had_the_whole_card(self, machine, start_in_guest,
+                                                                   victim):
+        machine.check("echo on >/sys/class/drm/card0-Virtual-2/status")
+        daemon = start_in_guest(*self.flags)
+        game = f"{harness.BUILD}/tests/vm/game"
+        # It takes a moment to end, as an emulator does that saves its game.
+        script = f"{game} & trap \"sleep 1; kill $!\" TERM; wait"
+        machine.check(f"""{COMMAND} run -- env -u LD_PRELOAD sh -c '{script}' >/dev/null 2>&1 &
+                          echo $! >/run/wrapper.pid""")
+        harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the game")
+        machine.check(f"wrapper=$(cat /run/wrapper.pid); kill -9 {victim}")
+        harness.wait_until(lambda: states(daemon) == ["on"], "the marquee")
+
+    def test_a_front_end_keeps_the_whole_card_through_a_restart(self, machine, start_in_guest):
+        machine.check("echo on >/sys/class/drm/card0-Virtual-2/status")
+        first = guest.Daemon(machine, *self.flags)
+        game = f"{harness.BUILD}/tests/vm/game"
+        script = f"{game}; sleep 2; exec {game}"
+        machine.check(f"{COMMAND} run -- env -u LD_PRELOAD sh -c '{script}' >/dev/null 2>&1 &")
+        harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the first game")
+        first.finish()
+        daemon = start_in_guest(*self.flags)
+        harness.wait_until(lambda: "leasing" in daemon.log(), "the loan")
+        machine.check("kill -9 $(pidof game); while pidof game; do sleep 0.1; done")
+        harness.wait_until(lambda: color_of(machine.monitor()) == GREEN, "the second game")
+        machine.check("kill $(pidof game)")
+        harness.wait_until(lambda: states(daemon) == ["on"], "the marquee")
