@@ -29,6 +29,18 @@ socklen_t lease_address(const char *key, struct sockaddr_un *address)
 	return (socklen_t)(end - (char *)address);
 }
 
+bool lease_is_offered(const char *key)
+{
+	if (strlen(key) != 2 * (size_t)LEASE_WORD_LENGTH)
+		return false;
+	struct sockaddr_un address;
+	socklen_t size = lease_address(key, &address);
+	int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	bool is_there = connect(connection, (struct sockaddr *)&address, size) == 0;
+	close(connection);
+	return is_there;
+}
+
 static bool receive_answer(int connection, int *lease)
 {
 	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];

@@ -12,6 +12,8 @@
  */
 
 socklen_t lease_address(const char *key, struct sockaddr_un *address);
+/* Whether the `scanstage run` that made the key is still there. */
+bool lease_is_offered(const char *key);
 /* A new lease on the card, which closes on exec, or -1. */
 int ask_for_lease(const char *key, dev_t card);
 /*

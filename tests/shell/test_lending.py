@@ -200,6 +200,8 @@ def test_run_lends_one_output_and_release_the_card(two):
     assert states_in(shell("run", COMMAND, "outputs")) == ["lent", "on"]
     assert states_in(shell("run", "--output", "marquee", COMMAND, "outputs")) == ["on", "lent"]
     assert states_in(shell("run", COMMAND, "run", COMMAND, "outputs")) == ["lent", "on"]
+    shell.options["env"]["SCANSTAGE_LEASE"] = shell("run", "printenv", "SCANSTAGE_LEASE").strip()
+    assert states_in(shell("run", COMMAND, "outputs")) == ["lent", "on"]  # that one has ended
     shell("release")
     assert states_in(shell("outputs")) == ["lent", "lent"]
 

@@ -150,7 +150,7 @@ class TestService:
 
     def test_display_is_lent_and_keys_arrive(self, machine, cabinet):
         assert machine.run(f"{MEMBER} {BECOME_MASTER}")[0] != 0
-        machine.check(f"{MEMBER} scanstage run -- env -u LD_PRELOAD {BECOME_MASTER}")
+        machine.check(f"{MEMBER} scanstage run -- {BECOME_MASTER}")
         cabinet.wait_until(lambda: cabinet.property("StatusText").startswith("main: on"), "return")
         with cabinet.connection() as client:
             client.call("subscribe", events=["key"])

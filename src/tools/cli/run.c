@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "preload/ask.h"
 #include "tools/cli/loan.h"
 #include "tools/option_table.h"
 
@@ -132,7 +133,8 @@ int run_program(int argc, char **argv, const char *socket_path)
 	}
 
 	/* A front end's command for an emulator may say `run` too, and shares its lease. */
-	if (getenv(LEASE_VARIABLE))
+	const char *key = getenv(LEASE_VARIABLE);
+	if (key && lease_is_offered(key))
 		execute(argv + optind);
 	struct loan loan;
 	loan_init(&loan, socket_path, output);
