@@ -191,6 +191,9 @@ struct screen_stats screen_stats(const struct screen *screen)
 	enum screen_state state = recovery_state(&screen->recovery);
 	bool has_reason =
 		state == SCREEN_WAITING || state == SCREEN_BUSY || state == SCREEN_FAILING;
+	int buffers = 0;
+	for (size_t i = 0; i < MAX_OUTPUT_BUFFERS; i++)
+		buffers += compositor->output->pool[i] != NULL;
 	return (struct screen_stats){
 		.frames = screen->repaint.frames,
 		.dropped = screen->repaint.dropped,
@@ -207,6 +210,7 @@ struct screen_stats screen_stats(const struct screen *screen)
 		.reason = has_reason ? screen->recovery.reason.message : NULL,
 		.width = compositor->output->width,
 		.height = compositor->output->height,
+		.buffers = buffers,
 		.buffer_width = buffer ? buffer->width : compositor->output->width,
 		.buffer_height = buffer ? buffer->height : compositor->output->height,
 		.quarter_turns = compositor->settings.quarter_turns,

@@ -30,7 +30,7 @@ struct screen_stats {
 	bool has_overlay;
 	const char *reason; /* why it is waiting, busy or failing; otherwise NULL */
 	int width, height, quarter_turns;
-	int buffer_width, buffer_height;
+	int buffers, buffer_width, buffer_height;
 	double refresh;
 	enum scanstage_format format, scanout_format;
 };

@@ -92,7 +92,7 @@ static void report_stats(struct request *request)
 {
 	struct screen_stats stats = screen_stats(request->transaction.screen);
 	/* clang-format off */
-	request->result = json_pack("{sI sI sI sI sI sI sI sI sI so ss si si si si so ss ss ss so*}",
+	request->result = json_pack("{sI sI sI sI sI sI sI sI sI so ss si si si si si so ss ss ss so*}",
 		"frames", (json_int_t)stats.frames,
 		"dropped", (json_int_t)stats.dropped,
 		"draw_calls", (json_int_t)stats.render.draw_calls,
@@ -106,6 +106,7 @@ static void report_stats(struct request *request)
 		"output", stats.output,
 		"width", stats.width,
 		"height", stats.height,
+		"buffers", stats.buffers,
 		"buffer_width", stats.buffer_width,
 		"buffer_height", stats.buffer_height,
 		"refresh", number_to_json(round(stats.refresh * 100) / 100),
@@ -131,8 +132,8 @@ const struct method stats_method = {
 	.help = "Count frames, and what the last one took; name the output and the renderer",
 	.result = "`frames`, `dropped`, `draw_calls`, `target_switches`, `vertices`, `shaded`, "
 		  "`drawn`, `culled`, `texture_bytes`, `renderer`, `output`, `width`, `height`, "
-		  "`buffer_width`, `buffer_height`, `refresh`, `format`, `scanout_format`, "
-		  "`state`, and any `reason`",
+		  "`buffers`, `buffer_width`, `buffer_height`, `refresh`, `format`, "
+		  "`scanout_format`, `state`, and any `reason`",
 	.params = { output_params },
 	.run = run_stats,
 };

@@ -54,9 +54,9 @@ def run_frames(daemon, number, watch=contextlib.nullcontext):
 
 def assert_frames_allocate_nothing(daemon, counts, number, what):
     run_frames(daemon, 3)
-    dropped = daemon.call("stats")["dropped"]
+    buffers = daemon.call("stats")["buffers"]
     run_frames(daemon, number, lambda: counting(counts))
-    if daemon.call("stats")["dropped"] > dropped:
+    if daemon.call("stats")["buffers"] > buffers:
         # Not steady: on a busy machine, the first late frames bring a third buffer.
         counts[OURS] = 0
         run_frames(daemon, number, lambda: counting(counts))
