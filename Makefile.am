@@ -29,6 +29,8 @@ include src/render/build.am
 include src/hotplug/build.am
 include src/output/build.am
 include src/input/build.am
+include src/media/build.am
+include src/sound/build.am
 include src/asset/build.am
 include src/ipc/build.am
 include src/frame/build.am
@@ -58,3 +60,7 @@ include tests/package/build.am
 include tests/pi/build.am
 include tests/soak/build.am
 include tests/vm/build.am
+include tests/media/build.am
+include tests/sound/build.am
+include tests/surface/build.am
+include tests/render/build.am

@@ -26,6 +26,8 @@ PKG_CHECK_MODULES([EXPAT], [expat])
 PKG_CHECK_MODULES([MAP], [expat zlib libzstd])
 AC_CHECK_DECLS([XML_GetCurrentLineNumber64], [], [], [[#include <expat.h>]])
 PKG_CHECK_MODULES([INPUT], [libinput >= 1.19 libevdev libudev])
+PKG_CHECK_MODULES([ALSA], [alsa])
+PKG_CHECK_MODULES([FFMPEG], [libavformat libavcodec libavutil libswresample libswscale libseccomp])
 # giflib comes with no pkg-config file.
 AC_CHECK_LIB([gif], [DGifOpen], [AC_SUBST([GIF_LIBS], [-lgif])], [AC_MSG_ERROR([giflib is needed])])
 

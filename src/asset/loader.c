@@ -31,7 +31,8 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_PALETTE] = &palette_decoder, [ASSET_MAP] = &map_decoder,
 	[ASSET_TILESET] = &tileset_decoder, [ASSET_TEMPLATE] = &template_decoder,
 	[ASSET_SHEET] = &sheet_decoder,     [ASSET_PRESENCE] = &presence_decoder,
-	[ASSET_FOLDER] = &folder_decoder,
+	[ASSET_FOLDER] = &folder_decoder,   [ASSET_VIDEO] = &video_decoder,
+	[ASSET_SOUND] = &sound_decoder,
 };
 
 struct asset_loader {

@@ -4,6 +4,8 @@
 /* What a file is read as, and so which resource comes of it. */
 enum asset_kind {
 	ASSET_IMAGE,    /* gives a struct image */
+	ASSET_VIDEO,    /* gives a struct image of the first frame, which has the `video` */
+	ASSET_SOUND,    /* gives a struct sound_file */
 	ASSET_SHEET,    /* gives a struct sheet */
 	ASSET_PRESENCE, /* is opened but not read, and gives a bare resource */
 	ASSET_FOLDER,   /* is only looked up, and gives its settled name as a struct text_file */

@@ -1,7 +1,7 @@
 #ifndef BUILDER_MAPS_H
 #define BUILDER_MAPS_H
 
-#include "asset/formats/tiled.h"
+#include "asset/tiled/tiled.h"
 #include "draw/level.h"
 #include "scene/core/object.h"
 #include "server/transaction.h"

@@ -2,13 +2,17 @@
 
 #include <stdatomic.h>
 
-uint64_t attachments_init(struct list *attachments)
+uint64_t next_serial(void)
 {
 	/* Workers make images too. A long is the widest atomic that every Pi has. */
 	static atomic_ulong last_serial;
-
-	list_init(attachments);
 	return ++last_serial;
+}
+
+uint64_t attachments_init(struct list *attachments)
+{
+	list_init(attachments);
+	return next_serial();
 }
 
 void attachments_finish(struct list *attachments)

@@ -11,7 +11,9 @@ struct attachment {
 	void (*destroy)(struct attachment *attachment);
 };
 
-/* Returns a serial, by which the thing can be known after its address has been used again. */
+/* A number by which a thing can be known after its address has been used again. */
+uint64_t next_serial(void);
+/* Returns one for their thing. */
 uint64_t attachments_init(struct list *attachments);
 void attachments_finish(struct list *attachments);
 

@@ -16,6 +16,8 @@ static void destroy(struct resource *resource)
 		image->original->release(image->original);
 	image_drop_coarse(image);
 	free(image->path);
+	resource_unref((struct resource *)image->buffer);
+	resource_unref(image->video);
 	resource_unref((struct resource *)image->palette);
 	resource_unref((struct resource *)image->indices);
 	for (size_t i = 1; i < image->frames.count; i++)
@@ -25,24 +27,47 @@ static void destroy(struct resource *resource)
 	free(image);
 }
 
+static struct image *create(int width, int height)
+{
+	struct image *image = xcalloc(1, sizeof(*image));
+	*image = (struct image){
+		.resource = { .references = 1, .destroy = destroy },
+		.width = width,
+		.height = height,
+		.stored_width = width,
+		.stored_height = height,
+	};
+	image->serial = attachments_init(&image->attachments);
+	return image;
+}
+
 struct image *image_create(int width, int height)
 {
 	size_t count = (size_t)width * (size_t)height;
 	uint8_t *pixels = calloc(count, 4);
 	if (!pixels)
 		return NULL;
-
-	struct image *image = xcalloc(1, sizeof(*image));
-	*image = (struct image){
-		.resource = { .references = 1, .bytes = 4 * count, .destroy = destroy },
-		.width = width,
-		.height = height,
-		.stored_width = width,
-		.stored_height = height,
-		.pixels = pixels,
-	};
-	image->serial = attachments_init(&image->attachments);
+	struct image *image = create(width, height);
+	image->pixels = pixels;
+	image->resource.bytes = 4 * count;
 	return image;
+}
+
+struct image *image_from_buffer(struct pixel_buffer *buffer, int width, int height)
+{
+	struct image *image = create(width, height);
+	image_set_buffer(image, buffer);
+	return image;
+}
+
+void image_set_buffer(struct image *image, struct pixel_buffer *buffer)
+{
+	struct pixel_buffer *old = image->buffer;
+	image->buffer = (struct pixel_buffer *)resource_ref(&buffer->resource);
+	resource_unref((struct resource *)old);
+	image->stored_width = buffer->quarter_turns % 2 ? buffer->height : buffer->width;
+	image->stored_height = buffer->quarter_turns % 2 ? buffer->width : buffer->height;
+	image->serial = next_serial();
 }
 
 bool image_set_palette(struct image *image, const struct color *colors, int count)

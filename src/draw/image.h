@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/resource.h"
 #include "draw/attachment.h"
-#include "draw/palette.h"
+#include "draw/pixel_buffer.h"
 
 /* The largest texture or target of a GLES 2.0 Raspberry Pi, which we keep to everywhere. */
 #define MAX_TEXTURE_SIZE 2048
@@ -51,12 +51,19 @@ struct image {
 	char *path;                       /* of its file, for messages; NULL if it has none */
 	struct image_original *original;  /* or NULL */
 	struct image *coarse;             /* see image_coarse */
-	uint64_t serial;
-	struct list attachments; /* attachment.link */
+	struct pixel_buffer *buffer;      /* of a changing picture, in place of `pixels` */
+	struct resource *video;           /* the struct media whose first frame it is; or NULL */
+	uint64_t serial;                  /* a new one with each buffer */
+	struct list attachments;          /* attachment.link */
 };
 
 /* A clear image with one reference, or NULL if there is no memory for its pixels. */
 struct image *image_create(int width, int height);
+
+/* A changing picture with one reference, which shows `buffer` stretched to its size. */
+struct image *image_from_buffer(struct pixel_buffer *buffer, int width, int height);
+/* Gives it its next frame, and keeps a reference to that. */
+void image_set_buffer(struct image *image, struct pixel_buffer *buffer);
 
 /* Makes a picture indexed, with room for indices if it can keep them. False if memory runs out. */
 bool image_set_palette(struct image *image, const struct color *colors, int count);

@@ -16,6 +16,7 @@ const char *const event_names[] = {
 	[EVENT_PLAYLIST_DONE] = "playlist_done",
 	[EVENT_OUTPUT_CHANGED] = "output_changed",
 	[EVENT_PICTURE_DEGRADED] = "picture_degraded",
+	[EVENT_VIDEO_DONE] = "video_done",
 	[EVENT_KEY] = "key",
 	[EVENT_BUTTON] = "button",
 	[EVENT_AXIS] = "axis",
@@ -48,6 +49,8 @@ const char *const event_help[] = {
 	[EVENT_PICTURE_DEGRADED] =
 		("Memory is too short to draw something in full. Has the `output`, "
 	         "whether it is `left_out`, and any `image`"),
+	[EVENT_VIDEO_DONE] = ("A video has run to its end, or failed. Has its `file`, its `path` "
+	                      "or `output`, and any `error`"),
 	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
 	[EVENT_BUTTON] =
 		"A player's button goes down or up. Has `button`, `player`, `pressed` and `device`",

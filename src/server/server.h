@@ -18,6 +18,7 @@ struct server {
 	/* For the methods. The server knows nothing of them. */
 	struct shell_group *shells;
 	struct controls *controls;
+	struct sound *sound;
 
 	/* Changes have been kept or undone, or a client has gone. Neither may use the journal. */
 	void (*settled)(struct server *server, bool has_changed);

@@ -37,6 +37,9 @@ struct sprite {
 
 extern const struct node_type sprite_type;
 
+/* Fills in the sides of `size` that are NaN, so that it has the shape of `frame`. */
+struct vec2 size_in_shape(struct vec2 size, struct rect frame);
+
 /* The sprite's whole picture, its own or its atlas's; or NULL. */
 static inline struct image *sprite_picture(const struct sprite *sprite)
 {

@@ -19,18 +19,25 @@ static struct sprite_frame frame_now(const struct sprite *sprite)
 	return playback_frame(sprite, &(struct moment){ .time = stage ? stage->time : 0 });
 }
 
-/* With only one side given, the other keeps the frame's shape, or a panel's size. */
-static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
+struct vec2 size_in_shape(struct vec2 size, struct rect frame)
 {
-	struct vec2 size = { sprite->width, sprite->height };
-	if (is_panel(sprite) || (isnan(size.x) && isnan(size.y)))
-		return (struct vec2){ isnan(size.x) ? frame.width : size.x,
-			              isnan(size.y) ? frame.height : size.y };
+	if (isnan(size.x) && isnan(size.y))
+		return (struct vec2){ frame.width, frame.height };
 	if (isnan(size.x))
 		size.x = frame.height > 0 ? size.y * frame.width / frame.height : 0;
 	if (isnan(size.y))
 		size.y = frame.width > 0 ? size.x * frame.height / frame.width : 0;
 	return size;
+}
+
+/* A panel keeps the size of a side that is not given. */
+static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
+{
+	struct vec2 size = { sprite->width, sprite->height };
+	if (!is_panel(sprite))
+		return size_in_shape(size, frame);
+	return (struct vec2){ isnan(size.x) ? frame.width : size.x,
+		              isnan(size.y) ? frame.height : size.y };
 }
 
 static void derive_width(const void *sprite, double *width)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "asset/formats/tiled_reader.h"
+#include "asset/tiled/tiled_reader.h"
 
 #define MAX_TILES 65536 /* that have an entry */
 #define MAX_FRAMES 4096

@@ -5,7 +5,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "asset/formats/tiled_reader.h"
+#include "asset/tiled/tiled_reader.h"
 #include "base/base64.h"
 
 #define SPACE " \t\r\n"

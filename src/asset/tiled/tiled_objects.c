@@ -2,7 +2,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "asset/formats/tiled_reader.h"
+#include "asset/tiled/tiled_reader.h"
 
 static json_t *number_json(double number)
 {

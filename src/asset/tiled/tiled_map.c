@@ -1,7 +1,7 @@
 /* Maps and their layers. */
 #include <string.h>
 
-#include "asset/formats/tiled_reader.h"
+#include "asset/tiled/tiled_reader.h"
 
 #define MAX_LAYERS 1024
 #define MAX_LAYER_PATH 1024

@@ -1,4 +1,4 @@
-#include "asset/formats/tiled_reader.h"
+#include "asset/tiled/tiled_reader.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include <expat.h>
 #include <string.h>
 
-#include "asset/formats/tiled_reader.h"
+#include "asset/tiled/tiled_reader.h"
 
 /* An Expat that has the wider calls deprecates the others. */
 #if HAVE_DECL_XML_GETCURRENTLINENUMBER64

@@ -3,7 +3,7 @@
 
 #include "asset/decoder.h"
 #include "asset/formats/document.h"
-#include "asset/formats/tiled.h"
+#include "asset/tiled/tiled.h"
 
 #define MAX_TILED_COORDINATE 10000000
 #define MAX_TILE_SIZE 8192
