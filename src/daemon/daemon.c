@@ -56,7 +56,9 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	if (settings->memory_budget)
 		memory_set_budget(settings->memory_budget);
 	server_init(server);
-	return create_screens(daemon, settings, error);
+	server->sound = sound_create(server->loop, &settings->sound, settings->manual_clock,
+	                             server->clock->epoch, error);
+	return server->sound && create_screens(daemon, settings, error);
 }
 
 void daemon_finish(struct daemon *daemon)
@@ -74,6 +76,7 @@ void daemon_finish(struct daemon *daemon)
 	screen_group_destroy(server->screens);
 	scene_clock_finish(&daemon->clock);
 	scene_finish(&daemon->scene);
+	sound_destroy(server->sound);
 	asset_loader_destroy(server->loader);
 	glyph_cache_finish();
 	sd_event_unref(server->loop);

@@ -4,7 +4,7 @@
 
 void settings_init(struct settings *settings)
 {
-	*settings = (struct settings){ .assets = ".", .watches_stage = true };
+	*settings = (struct settings){ .assets = ".", .watches_stage = true, .sound.volume = 1 };
 	settings_add_output(settings, MAIN_OUTPUT_NAME);
 }
 

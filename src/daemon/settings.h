@@ -5,6 +5,7 @@
 #include "controls/settings.h"
 #include "frame/screen.h"
 #include "input/settings.h"
+#include "sound/sound.h"
 #include "text/defaults.h"
 
 #define MAX_OUTPUTS 8
@@ -28,6 +29,8 @@ struct settings {
 	bool refuses_shaders;
 	size_t memory_budget; /* 0: the default */
 	struct font_names fonts;
+	const char *audio; /* as it was given, or NULL; settings_load sets the device from it */
+	struct sound_settings sound;
 	struct input_settings input;
 	struct controls_settings controls;
 

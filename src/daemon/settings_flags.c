@@ -149,6 +149,14 @@ static void read_file(struct settings *settings)
 		settings->outputs[i].screen.output.name = "headless";
 }
 
+/* A marquee cannot know when a front end wants the card, and most cards take only one program. */
+static const char *choose_sound_device(const struct settings *settings)
+{
+	if (!settings->audio)
+		return settings->is_marquee ? NULL : "default";
+	return strcmp(settings->audio, "none") == 0 ? NULL : settings->audio;
+}
+
 bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,
                    struct error *error)
 {
@@ -158,5 +166,7 @@ bool settings_load(struct settings *settings, int argc, char **argv, enum progra
 	if (ok && *task != TASK_HELP && *task != TASK_VERSION && *task != TASK_SCHEMA)
 		read_file(settings);
 	settings->input.disabled |= settings->is_marquee;
+	if (*task == TASK_RUN)
+		settings->sound.device = choose_sound_device(settings);
 	return ok;
 }

@@ -69,6 +69,21 @@ static bool parse_ms(const struct setting *setting, void *field, const char *val
 	return !*end && ms >= 0 && ms <= MAX_MS;
 }
 
+static bool parse_volume(const struct setting *setting, void *field, const char *value)
+{
+	char *end;
+	double volume = strtod(value, &end);
+	*(double *)field = volume;
+	return !*end && volume >= 0 && volume <= 1;
+}
+
+static bool parse_audio(const struct setting *setting, void *field, const char *value)
+{
+	static const char *const words[] = { "default", "none", NULL };
+	int word = choice_find(words, value);
+	return parse_text(setting, field, word < 0 ? value : words[word]);
+}
+
 static bool parse_output(const struct setting *setting, void *field, const char *value)
 {
 	static const char *const words[] = { "auto", "headless", NULL };
@@ -200,6 +215,10 @@ const struct setting setting_table[] = {
 	{ "client-shaders", "allow|refuse",
 	  "Whether clients may send shaders. No limit stops one from freezing the screen.", "allow",
 	  parse_either, OF_DAEMON(refuses_shaders) },
+	{ "audio", "default|ALSA-DEVICE|none", "Where sound is played. `aplay -L` lists the devices.",
+	  "default, or none for a marquee", parse_audio, OF_DAEMON(audio) },
+	{ "volume", "NUMBER (0 to 1)", "The master volume at the start.", "1", parse_volume,
+	  OF_DAEMON(sound.volume) },
 	{ "input", "auto|none",
 	  "Whether input devices are used. auto takes them along with a screen.", "auto",
 	  parse_either, OF_DAEMON(input.disabled) },

@@ -28,7 +28,11 @@ DEFAULT_FLAGS = {
     "--clock": "manual",
     "--mode": "320x240",
     "--format": "xrgb8888",
+    "--audio": "none",
 }
+
+# For all that the tests start, however they do it: ALSA then knows of no real card.
+os.environ["ALSA_CONFIG_PATH"] = str(SOURCE / "tests/sound/alsa.conf")
 
 # Holds Mesa to what the oldest Raspberry Pi has.
 GLES2_ONLY = {
