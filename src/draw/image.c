@@ -64,6 +64,7 @@ void image_set_buffer(struct image *image, struct pixel_buffer *buffer)
 {
 	struct pixel_buffer *old = image->buffer;
 	image->buffer = (struct pixel_buffer *)resource_ref(&buffer->resource);
+	attachments_finish(&image->attachments);
 	resource_unref((struct resource *)old);
 	image->stored_width = buffer->quarter_turns % 2 ? buffer->height : buffer->width;
 	image->stored_height = buffer->quarter_turns % 2 ? buffer->width : buffer->height;
@@ -138,7 +139,7 @@ static void sample(uint8_t *to, const struct image *image, const struct image *c
 struct image *image_coarse(struct image *image)
 {
 	int side = MAX(image->stored_width, image->stored_height);
-	if (image->coarse || side <= MIN_COARSE_SIDE)
+	if (image->coarse || image->buffer || side <= MIN_COARSE_SIDE)
 		return image->coarse;
 	int divisor = MAX(howmany(side, MAX_COARSE_SIDE), 2);
 	struct image *coarse = image_create(howmany(image->stored_width, divisor),

@@ -78,7 +78,10 @@ void image_add_frame(struct image *image, struct image *frame, int64_t duration)
 enum image_detail image_want(struct image *image, double scale);
 /* Gives a still the pixels of `larger`, whose reference is taken over. Its own become coarse. */
 void image_enlarge(struct image *image, struct image *larger);
-/* Lends a smaller copy, which costs little to make, to draw in its place. NULL if it is tiny. */
+/*
+ * Lends a smaller copy, which costs little to make, to draw in its place. NULL if it is tiny,
+ * or changing.
+ */
 struct image *image_coarse(struct image *image);
 void image_drop_coarse(struct image *image);
 

@@ -144,3 +144,24 @@ void draw_list_rewind(struct draw_list *list, const struct draw_list *mark)
 	list->drawn = mark->drawn;
 	list->culled = mark->culled;
 }
+
+bool draw_quad_is_plain_frame(const struct draw_quad *quad)
+{
+	struct color color = quad->paint.color;
+	return quad->paint.fill == FILL_IMAGE && quad->paint.image->buffer &&
+	       pixel_buffer_is_opaque(quad->paint.image->buffer) && !quad->repeat &&
+	       (quad->blend == BLEND_NORMAL || quad->blend == BLEND_REPLACE) &&
+	       (color.r & color.g & color.b & color.a) == 255;
+}
+
+const struct draw_view *draw_list_lone_frame(const struct draw_list *list)
+{
+	struct color background = list->background;
+	if (list->quads.count != 1 || !draw_quad_is_plain_frame(list->quads.items) ||
+	    list->output_effect.shader || (background.r | background.g | background.b))
+		return NULL;
+	array_for_each(view, &list->views)
+		if (view->count && !view->fog.color.a)
+			return view;
+	return NULL;
+}

@@ -193,4 +193,9 @@ static inline const struct draw_quad *draw_view_quad(const struct draw_list *lis
 	return &list->quads.items[list->keys.items[view->first + index].quad];
 }
 
+/* Whether it shows an opaque changing picture once, in its own colours. */
+bool draw_quad_is_plain_frame(const struct draw_quad *quad);
+/* The view whose one such quad is all that there is on a black canvas, or NULL. */
+const struct draw_view *draw_list_lone_frame(const struct draw_list *list);
+
 #endif

@@ -44,6 +44,8 @@ static void count_step(struct census *census, const uint8_t *from, const uint8_t
 
 bool image_is_pixel_art(const struct image *image)
 {
+	if (image->buffer)
+		return !pixel_buffer_is_yuv(image->buffer);
 	struct census census = { 0 };
 	size_t width = (size_t)image->stored_width, height = (size_t)image->stored_height;
 	size_t across = 1 + width / MAX_SAMPLES_ALONG, down = 1 + height / MAX_SAMPLES_ALONG;

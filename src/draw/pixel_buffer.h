@@ -5,9 +5,12 @@
 #include <stdint.h>
 
 #include "base/resource.h"
+#include "draw/geometry.h"
 #include "draw/palette.h"
 
 #define MAX_BUFFER_PLANES 4
+/* DRM_FORMAT_MOD_INVALID: the buffer's maker did not say. */
+#define UNKNOWN_MODIFIER ((UINT64_C(1) << 56) - 1)
 
 /* Laid out as the DRM formats of these names. */
 enum buffer_format {
@@ -55,5 +58,39 @@ struct pixel_buffer {
 size_t pixel_buffer_pack(struct pixel_buffer *buffer, size_t alignment);
 /* Whether its sides are allowed, and all its planes lie in `size` bytes. */
 bool pixel_buffer_fits(const struct pixel_buffer *buffer, size_t size);
+
+struct plane_size {
+	int width, height; /* in samples */
+	int across, down;  /* the pixels that share one */
+	size_t row;        /* in bytes, without padding */
+};
+
+int pixel_buffer_count_planes(const struct pixel_buffer *buffer);
+struct plane_size pixel_buffer_plane(const struct pixel_buffer *buffer, int index);
+/* The map from the upright picture to the buffer, each from 0 to 1. */
+struct affine pixel_buffer_orientation(const struct pixel_buffer *buffer);
+
+static inline const uint8_t *pixel_buffer_row(const struct pixel_buffer *buffer, int plane, int y)
+{
+	return buffer->data + buffer->planes[plane].offset +
+	       (size_t)y * buffer->planes[plane].stride;
+}
+
+static inline bool pixel_buffer_is_yuv(const struct pixel_buffer *buffer)
+{
+	return buffer->format >= BUFFER_YUV420;
+}
+
+/* By its format alone. */
+static inline bool pixel_buffer_is_opaque(const struct pixel_buffer *buffer)
+{
+	return buffer->format != BUFFER_ARGB8888 && buffer->format != BUFFER_INDEXED8 &&
+	       buffer->format != BUFFER_YUVA420;
+}
+
+static inline bool pixel_buffer_is_upright(const struct pixel_buffer *buffer)
+{
+	return buffer->quarter_turns == 0 && !buffer->is_mirrored;
+}
 
 #endif

@@ -19,6 +19,17 @@ uint32_t output_buffer_fourcc(enum scanstage_format format)
 	return codes[format];
 }
 
+uint32_t buffer_format_fourcc(enum buffer_format format)
+{
+	static const uint32_t codes[] = {
+		[BUFFER_RGB565] = DRM_FORMAT_RGB565,     [BUFFER_XRGB8888] = DRM_FORMAT_XRGB8888,
+		[BUFFER_ARGB8888] = DRM_FORMAT_ARGB8888, [BUFFER_YUV420] = DRM_FORMAT_YUV420,
+		[BUFFER_YUV422] = DRM_FORMAT_YUV422,     [BUFFER_YUV444] = DRM_FORMAT_YUV444,
+		[BUFFER_NV12] = DRM_FORMAT_NV12,
+	};
+	return (size_t)format < LENGTH(codes) ? codes[format] : 0;
+}
+
 static size_t packed_stride(const struct output_buffer *buffer)
 {
 	return (size_t)buffer->width * pixel_size(buffer->format);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "draw/attachment.h"
+#include "draw/pixel_buffer.h"
 #include "pixel/format.h"
 
 struct gbm_device;
@@ -54,6 +55,8 @@ enum buffer_access {
 };
 
 uint32_t output_buffer_fourcc(enum scanstage_format format);
+/* 0 for one that neither a GPU nor a plane takes. */
+uint32_t buffer_format_fourcc(enum buffer_format format);
 
 /* `gbm` is NULL where there is no card. Returns NULL and says why in `error`. */
 struct output_buffer *output_buffer_create(struct gbm_device *gbm, int width, int height,

@@ -1,9 +1,10 @@
 #include "render/canvas.h"
 
-bool canvas_init(struct canvas *canvas, struct batch *batch, struct error *error)
+bool canvas_init(struct canvas *canvas, const struct egl *egl, struct batch *batch,
+                 struct error *error)
 {
 	*canvas = (struct canvas){ .is_whole = true };
-	return drawer_init(&canvas->drawer, batch, error);
+	return drawer_init(&canvas->drawer, egl, batch, error);
 }
 
 void canvas_finish(struct canvas *canvas)
@@ -93,7 +94,7 @@ static void draw_round(struct canvas *canvas, int round)
 void canvas_shed(struct canvas *canvas)
 {
 	pool_shed(&canvas->drawer.plan.pool);
-	atlas_shed(&canvas->drawer.atlas, 0);
+	drawer_shed(&canvas->drawer, 0);
 }
 
 static bool try_resizing(struct canvas *canvas, int width, int height)
@@ -164,7 +165,7 @@ void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint 
 
 	/* While memory stays short, it tries again only if something could be freed. */
 	struct pool *pool = &canvas->drawer.plan.pool;
-	if (atlas_shed(&canvas->drawer.atlas, 1) || was_whole) {
+	if (drawer_shed(&canvas->drawer, 1) || was_whole) {
 		pool_shed(pool);
 		draw_once(canvas, list, framebuffer, &region);
 	}
@@ -178,6 +179,29 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 	}
 	canvas_draw_on(canvas, list, texture_framebuffer(&canvas->texture), canvas->version);
 	canvas->version = canvas->damage.version;
+}
+
+void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
+                         const struct affine *placement, const struct output_buffer *buffer,
+                         GLuint framebuffer, const struct region *region)
+{
+	struct drawer *drawer = &canvas->drawer;
+	drawer->batch->has_left_out = canvas->lacks_pages = false;
+	canvas->is_whole = drawer_begin_frame(drawer, list);
+	if (!canvas->is_whole && drawer_shed(drawer, 1))
+		canvas->is_whole = drawer_begin_frame(drawer, list);
+	bool is_all = region_area(region) == buffer->width * buffer->height;
+	batch_begin_target(drawer->batch, framebuffer, buffer->width, buffer->height,
+	                   is_all ? &COLOR_BLACK : NULL);
+	for (const struct box *box = region->boxes; box < region->boxes + region->count; box++) {
+		if (!is_all) {
+			batch_clip(drawer->batch, *box);
+			drawer_fill(drawer, rect_from_box(*box),
+			            (struct paint){ .color = COLOR_BLACK });
+		}
+		drawer_draw_view(drawer, draw_list_lone_frame(list), placement);
+	}
+	batch_flush(drawer->batch);
 }
 
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list)

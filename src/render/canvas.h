@@ -1,6 +1,7 @@
 #ifndef RENDER_CANVAS_H
 #define RENDER_CANVAS_H
 
+#include "output/buffer.h"
 #include "render/damage.h"
 #include "render/drawer.h"
 
@@ -18,7 +19,8 @@ struct canvas {
 };
 
 /* Needs canvas_finish even if it fails. */
-bool canvas_init(struct canvas *canvas, struct batch *batch, struct error *error);
+bool canvas_init(struct canvas *canvas, const struct egl *egl, struct batch *batch,
+                 struct error *error);
 void canvas_finish(struct canvas *canvas);
 
 /* `list` was the last that `damage` was given. `framebuffer` has its size, and holds `version`. */
@@ -26,6 +28,11 @@ void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint 
                     uint64_t version);
 /* The same on its own texture. */
 void canvas_draw(struct canvas *canvas, const struct draw_list *list);
+
+/* Draws `region` of a buffer for a list that presenter_takes_frame, with no canvas between. */
+void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
+                         const struct affine *placement, const struct output_buffer *buffer,
+                         GLuint framebuffer, const struct region *region);
 
 /* Adds a list of colours and images to all of what was just drawn. */
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list);

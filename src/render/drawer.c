@@ -18,10 +18,12 @@ static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct 
 	return program_init(&drawer->sprite_programs[variant], "sprite.frag", defines, error);
 }
 
-bool drawer_init(struct drawer *drawer, struct batch *batch, struct error *error)
+bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *batch,
+                 struct error *error)
 {
 	*drawer = (struct drawer){ .batch = batch };
 	atlas_init(&drawer->atlas);
+	frame_cache_init(&drawer->frames, egl, batch);
 	effect_programs_init(&drawer->effects);
 	plan_init(&drawer->plan);
 	return init_sprite_program(drawer, 0, error) &&
@@ -44,6 +46,7 @@ void drawer_finish(struct drawer *drawer)
 	program_finish(&drawer->light_program);
 	plan_finish(&drawer->plan);
 	effect_programs_finish(&drawer->effects);
+	frame_cache_finish(&drawer->frames);
 	atlas_finish(&drawer->atlas);
 	array_finish(&drawer->shortfalls);
 }
@@ -62,6 +65,28 @@ static void upload(struct drawer *drawer, struct image *image, struct rect sourc
 		shortfall_add(&drawer->shortfalls, image->path, outcome != ATLAS_LOADED);
 }
 
+static void upload_frame(struct drawer *drawer, struct image *image, bool takes_planes)
+{
+	if (!frame_cache_load(&drawer->frames, image, takes_planes))
+		shortfall_add(&drawer->shortfalls, image->path, true);
+}
+
+/* Such a quad converts YUV as it is drawn, which spares a pass. */
+static bool takes_planes(const struct drawer *drawer, const struct draw_quad *quad)
+{
+	return !drawer->has_fog && draw_quad_is_plain_frame(quad);
+}
+
+static bool has_fog(const struct draw_list *list)
+{
+	bool found = false;
+	array_for_each(view, &list->views)
+		found |= view->fog.color.a > 0;
+	array_for_each(view, &list->picture_views)
+		found |= view->fog.color.a > 0;
+	return found;
+}
+
 /* Any other may be pixel art or a sheet, which only want of memory makes coarse. */
 static bool is_photograph(const struct draw_quad *quad)
 {
@@ -73,25 +98,31 @@ static bool is_photograph(const struct draw_quad *quad)
 
 static void upload_whole(struct drawer *drawer, const struct paint *paint)
 {
-	if (paint->fill == FILL_IMAGE)
+	if (paint->fill == FILL_IMAGE && paint->image->buffer)
+		upload_frame(drawer, paint->image, false);
+	else if (paint->fill == FILL_IMAGE)
 		upload(drawer, paint->image,
 		       (struct rect){ 0, 0, paint->image->width, paint->image->height }, false);
 }
 
 void drawer_upload(struct drawer *drawer, const struct draw_list *list)
 {
+	drawer->has_fog = has_fog(list);
 	array_for_each(pass, &list->passes) {
 		upload_whole(drawer, &pass->source);
 		upload_whole(drawer, &pass->input);
 	}
 	array_for_each(quad, &list->quads)
-		if (quad->paint.fill == FILL_IMAGE)
+		if (quad->paint.fill == FILL_IMAGE && quad->paint.image->buffer)
+			upload_frame(drawer, quad->paint.image, takes_planes(drawer, quad));
+		else if (quad->paint.fill == FILL_IMAGE)
 			upload(drawer, quad->paint.image, quad->paint.source, is_photograph(quad));
 }
 
 bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
 {
 	atlas_begin_frame(&drawer->atlas);
+	drawer->frames.turn++;
 	effect_programs_collect(&drawer->effects);
 	drawer->shortfalls.count = 0;
 	drawer->is_behind = false;
@@ -101,8 +132,15 @@ bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
 	drawer->list = list;
 	drawer->shared_page = atlas_white(&drawer->atlas);
 	atlas_trim(&drawer->atlas);
+	frame_cache_trim(&drawer->frames);
 	plan_make(&drawer->plan, list);
 	return drawer->shortfalls.count == 0;
+}
+
+bool drawer_shed(struct drawer *drawer, uint64_t age)
+{
+	bool had_frames = frame_cache_shed(&drawer->frames, age);
+	return atlas_shed(&drawer->atlas, age) || had_frames;
 }
 
 static bool is_antialiased(const struct draw_quad *quad)
@@ -228,6 +266,50 @@ static void draw_image(struct drawer *drawer, const struct draw_quad *quad)
 	}
 }
 
+/* A changing picture's textures have no border, and hold nothing else. */
+static struct rect frame_texels(const struct image *image, struct rect part)
+{
+	return rect_map(part, (struct rect){ 0, 0, image->width, image->height },
+	                (struct rect){ 0, 0, image->stored_width, image->stored_height });
+}
+
+static void draw_planes(struct drawer *drawer, const struct draw_quad *quad, struct planes *planes,
+                        struct textured_quad *part)
+{
+	const struct image *image = quad->paint.image;
+	part->unit = (struct vec2){ 1.0 / image->stored_width, 1.0 / image->stored_height };
+	/* With nothing to smooth, it has the very colours that a pass would give it. */
+	bool smooth = quad->smooth && !quad_is_one_to_one(part);
+	if (converter_use(&drawer->frames.converter,
+	                  drawer->rounds ? CONVERT_YUV_ROUNDED : CONVERT_YUV, image->buffer, planes,
+	                  smooth))
+		quad_emit(drawer->batch, part, &drawer->volume);
+	batch_flush(drawer->batch);
+}
+
+static void draw_frame(struct drawer *drawer, const struct draw_quad *quad)
+{
+	const struct image *image = quad->paint.image;
+	struct cached_frame *frame = frame_cache_find(&drawer->frames, image);
+	struct rect source = source_of(quad);
+	struct rect part =
+		rect_intersect(source, (struct rect){ 0, 0, image->width, image->height });
+	if (!frame || rect_is_empty(part))
+		return;
+	struct rect shape = rect_map(part, source, quad->shape), texels = frame_texels(image, part);
+	if (frame->has_planes && takes_planes(drawer, quad)) {
+		struct textured_quad whole = textured(quad, shape, texels);
+		draw_planes(drawer, quad, &frame->planes, &whole);
+	} else if (frame->has_colors) {
+		bool is_piece = part.width < source.width || part.height < source.height;
+		use(drawer, quad, sprite_program(drawer, quad, is_piece), &frame->colors);
+		if (quad->repeat)
+			emit_repeated(drawer, quad, frame_texels(image, source), texels);
+		else
+			emit(drawer, quad, shape, texels);
+	}
+}
+
 static void draw_light(struct drawer *drawer, const struct draw_quad *quad)
 {
 	struct draw_quad unsnapped = *quad;
@@ -264,6 +346,11 @@ static struct sampled locate(struct drawer *drawer, const struct paint *paint)
 {
 	if (paint->fill == FILL_COLOR)
 		return (struct sampled){ drawer->shared_page, { 1, 1, 1, 1 }, 0 };
+	if (paint->fill == FILL_IMAGE && paint->image->buffer) {
+		struct cached_frame *frame = frame_cache_find(&drawer->frames, paint->image);
+		return (struct sampled){ frame && frame->has_colors ? &frame->colors : NULL,
+			                 frame_texels(paint->image, paint->source), 0 };
+	}
 	if (paint->fill == FILL_IMAGE) {
 		const struct atlas_entry *entry = atlas_find(&drawer->atlas, paint->image);
 		if (!entry)
@@ -331,7 +418,7 @@ static void draw_quad(struct drawer *drawer, const struct draw_quad *quad)
 		emit(drawer, quad, quad->shape, ATLAS_WHITE);
 		break;
 	case FILL_IMAGE:
-		draw_image(drawer, quad);
+		(quad->paint.image->buffer ? draw_frame : draw_image)(drawer, quad);
 		break;
 	case FILL_PICTURE:
 		draw_from_page(drawer, quad);

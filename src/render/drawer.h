@@ -4,6 +4,7 @@
 #include "render/atlas.h"
 #include "render/batch.h"
 #include "render/effects.h"
+#include "render/frame_cache.h"
 #include "render/plan.h"
 
 enum sprite_variant {
@@ -19,6 +20,7 @@ enum sprite_variant {
 struct drawer {
 	struct batch *batch;
 	struct atlas atlas;
+	struct frame_cache frames;
 	struct effect_programs effects;
 	struct plan plan;
 	struct program sprite_programs[SPRITE_VARIANTS], light_program;
@@ -26,12 +28,15 @@ struct drawer {
 	const struct draw_list *list;
 	shortfall_array shortfalls;  /* of its images */
 	bool is_behind;              /* with uploading some, which are drawn coarse */
+	bool has_fog;                /* in any of its views */
+	bool rounds;                 /* its one quad to RGB565; see presenter_takes_frame */
 	struct clip_volume volume;   /* of the view, on the target */
 	struct texture *shared_page; /* the last one used, so that plain colours break no batch */
 };
 
 /* Needs drawer_finish even if it fails. */
-bool drawer_init(struct drawer *drawer, struct batch *batch, struct error *error);
+bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *batch,
+                 struct error *error);
 void drawer_finish(struct drawer *drawer);
 
 /* Compiles it on first use. */
@@ -44,6 +49,8 @@ void drawer_upload(struct drawer *drawer, const struct draw_list *list);
  * drawn coarse, or else left out. Returns whether there was memory for all.
  */
 bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list);
+/* Frees the textures that have not been used for `age` frames. Returns whether there were any. */
+bool drawer_shed(struct drawer *drawer, uint64_t age);
 /* Replaces what the target has in `area`. */
 void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint);
 /* `move`, if not NULL, is applied after each quad's placement. */

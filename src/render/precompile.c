@@ -26,6 +26,14 @@ static bool clear_flushes_a_draw(void)
 	return flushed;
 }
 
+static void cover_pixel(struct batch *batch)
+{
+	struct vertex *corners = batch_add_quad(batch);
+	for (int i = 0; i < 4; i++)
+		corners[i] = (struct vertex){ .x = i == 1 || i == 2, .y = i >= 2, .w = 1 };
+	batch_flush(batch);
+}
+
 /* `state` may lack textures. Returns false if the driver left the draw out. */
 static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
                        struct batch_state state, bool is_pass)
@@ -37,10 +45,7 @@ static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
 	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
 	batch_set_state(batch, &state);
 	batch->pass_vertex = (struct pass_vertex){ .frame = { 1, 1 } };
-	struct vertex *corners = batch_add_quad(batch);
-	for (int i = 0; i < 4; i++)
-		corners[i] = (struct vertex){ .x = i == 1 || i == 2, .y = i >= 2, .w = 1 };
-	batch_flush(batch);
+	cover_pixel(batch);
 	bool was_drawn =
 		!precompiler->sees_failures || batch->has_left_out || clear_flushes_a_draw();
 	glFlush();
@@ -103,8 +108,59 @@ static bool draw_large_picture(struct drawer *drawer, struct precompiler *precom
 	return true;
 }
 
+static void convert_on(struct converter *converter, enum conversion conversion,
+                       struct planes *planes, GLuint framebuffer, bool smooth)
+{
+	static const struct pixel_buffer buffer = { .format = BUFFER_YUV444, 3, 3 };
+	struct batch *batch = converter->batch;
+	struct render_stats last_frame = batch->stats;
+	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
+	if (converter_use(converter, conversion, &buffer, planes, smooth))
+		cover_pixel(batch);
+	glFlush();
+	batch->stats = last_frame;
+}
+
+/* The driver adds to an external program for each format, which only a dma-buf can make it do. */
+static void draw_conversion(struct drawer *drawer, struct precompiler *precompiler,
+                            enum conversion conversion, bool smooth)
+{
+	struct converter *converter = &drawer->frames.converter;
+	bool is_plain = conversion == CONVERT_YUV, is_rounded = conversion == CONVERT_YUV_ROUNDED;
+	if ((conversion >= CONVERT_EXTERNAL && !drawer->frames.imports) ||
+	    (is_rounded && !precompiler->takes_frames) ||
+	    (smooth && !(precompiler->is_software && (is_plain || is_rounded))))
+		return;
+	static const uint8_t bytes[2 * 3 * 3];
+	struct planes planes = { 0 };
+	GLenum luma = conversion == CONVERT_YUVA ? GL_LUMINANCE_ALPHA : GL_LUMINANCE;
+	texture_upload(&planes.luma, (struct texels){ luma, 3, 3, bytes });
+	texture_upload(&planes.chroma, (struct texels){ GL_LUMINANCE_ALPHA, 3, 3, bytes });
+	if (!is_rounded)
+		convert_on(converter, conversion, &planes, texture_framebuffer(&precompiler->page),
+		           smooth);
+	if (is_plain)
+		convert_on(converter, conversion, &planes,
+		           texture_framebuffer(&precompiler->canvas), smooth);
+	if (is_rounded || (is_plain && precompiler->takes_scenes))
+		convert_on(converter, conversion, &planes, precompiler->buffer, smooth);
+	/* Which is how the black around it is drawn. */
+	if (is_rounded && !smooth)
+		draw_pixel(precompiler, precompiler->buffer,
+		           (struct batch_state){ drawer->sprite_programs, .blend = BLEND_REPLACE },
+		           false);
+	texture_finish(&planes.luma);
+	texture_finish(&planes.chroma);
+}
+
 bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
+	size_t conversions = 2 * (size_t)CONVERSIONS;
+	if (index < conversions) {
+		draw_conversion(drawer, precompiler, (enum conversion)(index / 2), index % 2);
+		return true;
+	}
+	index -= conversions;
 	if (index > SPRITE_VARIANTS)
 		return draw_large_picture(drawer, precompiler, index - SPRITE_VARIANTS - 1);
 	bool is_light = index == SPRITE_VARIANTS, is_plain = index == 0;

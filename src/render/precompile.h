@@ -12,6 +12,7 @@ struct precompiler {
 	struct texture picture, page, canvas, rounded;
 	GLuint buffer;     /* the framebuffer of one of the output's */
 	bool takes_scenes; /* frames may be drawn straight into such a buffer */
+	bool takes_frames; /* and YUV may be rounded on its way there */
 	bool is_software;
 	bool sees_failures; /* of a draw */
 };

@@ -160,6 +160,17 @@ int presenter_count_passes(const struct presenter *presenter, const struct draw_
 	return rounds_first(presenter, placement) ? 2 : 1;
 }
 
+bool presenter_takes_frame(const struct presenter *presenter, const struct draw_list *list,
+                           const struct affine *placement)
+{
+	struct vec2 scale = scale_of(placement);
+	bool can_round = presenter->format == SCANSTAGE_FORMAT_RGB565 ||
+	                 (presenter->format == SCANSTAGE_FORMAT_XRGB8888 &&
+	                  presenter->scanout_format == presenter->format);
+	return can_round && scale.x == 1 && scale.y == 1 && draw_list_lone_frame(list) &&
+	       pixel_buffer_is_yuv(list->quads.items->paint.image->buffer);
+}
+
 struct region presenter_damage(const struct presenter *presenter, const struct damage *damage,
                                uint64_t version, const struct affine *placement,
                                const struct output_buffer *buffer)

@@ -48,6 +48,12 @@ uint64_t presenter_look(const struct presenter *presenter, const struct affine *
 /* How many passes it takes: none if it would only copy the canvas. */
 int presenter_count_passes(const struct presenter *presenter, const struct draw_list *list,
                            const struct affine *placement, const struct output_buffer *buffer);
+/*
+ * Whether the list is one frame of YUV and no more, which one pass can convert, place and round.
+ * The colours may be a level from those that the canvas would lead to.
+ */
+bool presenter_takes_frame(const struct presenter *presenter, const struct draw_list *list,
+                           const struct affine *placement);
 /* The part of `buffer` that shows what has changed on the canvas since `version`. */
 struct region presenter_damage(const struct presenter *presenter, const struct damage *damage,
                                uint64_t version, const struct affine *placement,

@@ -6,7 +6,7 @@
 
 #include "draw/shader.h"
 
-#define MAX_PARTS 8
+#define MAX_PARTS 9
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
 	[ATTRIBUTE_POSITION] = "position", [ATTRIBUTE_TEXCOORD] = "texcoord",
@@ -61,10 +61,12 @@ const char *shader_file_text(const char *name)
 static bool attach_shader(GLuint program, GLenum type, const char *const *parts,
                           struct error *error)
 {
-	const char *all[MAX_PARTS] = {
-		"#version 100\nprecision highp float;\nprecision highp sampler2D;\n"
-	};
+	const char *all[MAX_PARTS] = { "#version 100\n" };
 	GLsizei count = 1;
+	/* Only a part of that kind must come before all statements. */
+	if (strncmp(*parts, "#extension", strlen("#extension")) == 0)
+		all[count++] = *parts++;
+	all[count++] = "precision highp float;\nprecision highp sampler2D;\n";
 	for (; *parts; parts++) {
 		assert(count < MAX_PARTS);
 		all[count++] = *parts;

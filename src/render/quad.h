@@ -22,6 +22,9 @@ bool quad_has_perspective(const struct affine *placement, struct rect shape);
  */
 struct vec3 quad_stride(const struct affine *placement, struct rect shape);
 
+/* Whether each of its texels falls on just one pixel, and fills it. */
+bool quad_is_one_to_one(const struct textured_quad *quad);
+
 /* Adds the part of `quad` inside `volume`. */
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
                const struct clip_volume *volume);

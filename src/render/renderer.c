@@ -36,11 +36,13 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
                  struct error *error)
 {
 	batch_init(&renderer->batch);
-	if (!canvas_init(&renderer->canvas, &renderer->batch, error) ||
+	if (!canvas_init(&renderer->canvas, &renderer->egl, &renderer->batch, error) ||
 	    !presenter_init(&renderer->presenter, &renderer->batch, settings->format,
 	                    settings->scanout_format, error) ||
 	    !check_size(settings->width, settings->height, error))
 		return false;
+	renderer->canvas.drawer.frames.converter.scanout_bits =
+		8 * (int)pixel_size(settings->scanout_format);
 	if (settings->texture_budget)
 		renderer->canvas.drawer.atlas.budget = settings->texture_budget;
 
@@ -56,6 +58,7 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	                 renderer->canvas.drawer.sprite_programs);
 	renderer->precompiler.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
 	                                     settings->scanout_format == settings->format;
+	renderer->precompiler.takes_frames = settings->format == SCANSTAGE_FORMAT_RGB565;
 	renderer->precompiler.is_software = renderer->egl.is_software;
 	return true;
 }
@@ -184,7 +187,7 @@ void renderer_shed_idle(struct renderer *renderer)
 {
 	egl_make_current(&renderer->egl);
 	pool_shed(&renderer->canvas.drawer.plan.pool);
-	atlas_shed(&renderer->canvas.drawer.atlas, 1);
+	drawer_shed(&renderer->canvas.drawer, 1);
 }
 
 bool renderer_is_starved(const struct renderer *renderer)
@@ -237,11 +240,20 @@ const struct scanstage_palette *renderer_palette(const struct renderer *renderer
 	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;
 }
 
+static bool draws_through(const struct renderer *renderer, const struct affine *placement)
+{
+	const struct draw_list *list = renderer->list;
+	return presenter_takes_frame(&renderer->presenter, list, placement) &&
+	       frame_cache_uploads(&renderer->canvas.drawer.frames,
+	                           list->quads.items->paint.image->buffer);
+}
+
 struct buffer_content renderer_content(const struct renderer *renderer,
                                        const struct affine *placement)
 {
 	return (struct buffer_content){ renderer->canvas.damage.version,
-		                        presenter_look(&renderer->presenter, placement) };
+		                        presenter_look(&renderer->presenter, placement) +
+		                                draws_through(renderer, placement) };
 }
 
 static void draw_overlay(struct renderer *renderer, const struct render_job *job, int passes_left)
@@ -250,6 +262,17 @@ static void draw_overlay(struct renderer *renderer, const struct render_job *job
 	canvas_draw_over(&renderer->canvas,
 	                 job->overlay(job->data, counts.draw_calls + (unsigned)passes_left));
 	renderer->batch.stats = counts;
+}
+
+static void draw_through(struct renderer *renderer, const struct render_job *job,
+                         GLuint framebuffer)
+{
+	struct drawer *drawer = &renderer->canvas.drawer;
+	drawer->rounds = renderer->presenter.format == SCANSTAGE_FORMAT_RGB565;
+	drawer->frames.converter.dithers = renderer->presenter.dithers;
+	canvas_draw_through(&renderer->canvas, renderer->list, &job->placement, job->buffer,
+	                    framebuffer, &job->drawn);
+	drawer->rounds = false;
 }
 
 bool renderer_draw(struct renderer *renderer, struct render_job *job, struct error *error)
@@ -272,7 +295,10 @@ bool renderer_draw(struct renderer *renderer, struct render_job *job, struct err
 	                                    buffer);
 	job->drawn = presenter_damage(&renderer->presenter, &canvas->damage, version,
 	                              &job->placement, buffer);
-	if (passes) {
+	if (passes && !job->overlay && draws_through(renderer, &job->placement)) {
+		draw_through(renderer, job, framebuffer);
+		passes = 0;
+	} else if (passes) {
 		canvas_draw(canvas, renderer->list);
 	} else {
 		texture_finish(&canvas->texture);
@@ -303,7 +329,8 @@ bool renderer_read(struct renderer *renderer, struct output_buffer *buffer,
 
 size_t renderer_texture_bytes(const struct renderer *renderer)
 {
-	return renderer->canvas.drawer.atlas.bytes;
+	const struct drawer *drawer = &renderer->canvas.drawer;
+	return drawer->atlas.bytes + frame_cache_bytes(&drawer->frames);
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)

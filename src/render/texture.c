@@ -1,7 +1,6 @@
 #include "render/texture.h"
 
 #include <GLES2/gl2ext.h>
-#include <stddef.h>
 
 #include "base/memory.h"
 
@@ -14,10 +13,10 @@ static void set_filter(struct texture *texture, bool smooth)
 
 static bool resize_as(struct texture *texture, GLenum format, int width, int height)
 {
-	if (texture->width == width && texture->height == height)
+	if (texture->width == width && texture->height == height && texture->format == format)
 		return true;
 	texture_finish(texture);
-	*texture = (struct texture){ .width = width, .height = height };
+	*texture = (struct texture){ .format = format, .width = width, .height = height };
 	glGetError(); /* or an earlier one would hide ours */
 	glGenTextures(1, &texture->id);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
@@ -46,6 +45,14 @@ void texture_finish(struct texture *texture)
 	*texture = (struct texture){ 0 };
 }
 
+size_t texture_bytes(const struct texture *texture)
+{
+	size_t channels = texture->format == GL_LUMINANCE         ? 1
+	                  : texture->format == GL_LUMINANCE_ALPHA ? 2
+	                                                          : 4;
+	return channels * (size_t)texture->width * (size_t)texture->height;
+}
+
 bool texture_resize(struct texture *texture, int width, int height)
 {
 	return resize_as(texture, GL_RGBA, width, height);
@@ -58,9 +65,17 @@ bool texture_resize_bgra(struct texture *texture, int width, int height)
 
 bool texture_load(struct texture *texture, int width, int height, const void *rgba)
 {
-	if (!texture_resize(texture, width, height))
+	return texture_upload(texture, (struct texels){ GL_RGBA, width, height, rgba });
+}
+
+bool texture_upload(struct texture *texture, struct texels texels)
+{
+	if (!resize_as(texture, texels.format, texels.width, texels.height))
 		return false;
-	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+	glBindTexture(GL_TEXTURE_2D, texture->id);
+	glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texels.width, texels.height, texels.format,
+	                GL_UNSIGNED_BYTE, texels.bytes);
 	return true;
 }
 

@@ -3,13 +3,22 @@
 
 #include <GLES2/gl2.h>
 #include <stdbool.h>
+#include <stddef.h>
 
-/* An RGBA texture that can also be drawn into. Row 0 is the top. Empty when zeroed. */
+/* A texture, which can also be drawn into if it is RGBA. Row 0 is the top. Empty when zeroed. */
 struct texture {
 	GLuint id;
 	GLuint framebuffer; /* made on first use */
+	GLenum format;
 	int width, height;
 	bool smooth;
+};
+
+/* Rows with no padding, of a byte for each channel. */
+struct texels {
+	GLenum format;
+	int width, height;
+	const void *bytes;
 };
 
 /* Makes it anew if it has another size. These three leave it empty if there is no memory. */
@@ -21,12 +30,14 @@ bool texture_resize(struct texture *texture, int width, int height);
 bool texture_resize_bgra(struct texture *texture, int width, int height);
 /* Resizes it, and gives it content. */
 bool texture_load(struct texture *texture, int width, int height, const void *rgba);
+bool texture_upload(struct texture *texture, struct texels texels);
 /*
  * For those that a frame can do without: whether the daemon's budget has room. They are its own
  * memory if Mesa draws in software, and on a small board the GPU has no other.
  */
 bool texture_is_affordable(int width, int height);
 void texture_finish(struct texture *texture);
+size_t texture_bytes(const struct texture *texture);
 
 void texture_bind(struct texture *texture, bool smooth);
 /* For a lookup table, on a unit past the two that a batch uses. */

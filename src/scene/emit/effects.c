@@ -37,7 +37,8 @@ static bool is_readable_in_place(const struct chain *chain, const struct draw_qu
 		return true;
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
-	bool is_resampled = chain->resolution != 1 || image->stored_width != image->width;
+	bool is_resampled = chain->resolution != 1 || image->stored_width != image->width ||
+	                    image->stored_height != image->height;
 	return !(quad->smooth && is_resampled) &&
 	       MAX(image->width, image->height) <= MAX_PIECE_SIZE && source.x == floor(source.x) &&
 	       source.y == floor(source.y) && source.width == floor(source.width) &&
