@@ -17,6 +17,7 @@ const char *const event_names[] = {
 	[EVENT_OUTPUT_CHANGED] = "output_changed",
 	[EVENT_PICTURE_DEGRADED] = "picture_degraded",
 	[EVENT_VIDEO_DONE] = "video_done",
+	[EVENT_BUFFER_FREE] = "buffer_free",
 	[EVENT_KEY] = "key",
 	[EVENT_BUTTON] = "button",
 	[EVENT_AXIS] = "axis",
@@ -51,6 +52,8 @@ const char *const event_help[] = {
 	         "whether it is `left_out`, and any `image`"),
 	[EVENT_VIDEO_DONE] = ("A video has run to its end, or failed. Has its `file`, its `path` "
 	                      "or `output`, and any `error`"),
+	[EVENT_BUFFER_FREE] = ("A presented `buffer` may be drawn into again. Only its own "
+	                       "connection gets this, and need not subscribe"),
 	[EVENT_KEY] = "A key goes down or up. Has the `key`, its `code`, `pressed` and `device`",
 	[EVENT_BUTTON] =
 		"A player's button goes down or up. Has `button`, `player`, `pressed` and `device`",

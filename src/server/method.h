@@ -33,6 +33,7 @@ struct method {
 	 * off.
 	 */
 	bool bindable;
+	bool needs_connection; /* so no binding may call it, though it is batchable */
 	bool (*run)(struct call *call, const void *params, json_t *json);
 	/* Optional: whether this request, which is decoding, lets those queued behind it go first.
 	 */
@@ -58,7 +59,7 @@ struct object *call_find(struct call *call, const char *path);
 
 static inline bool method_is_bindable(const struct method *method)
 {
-	return method->bindable || method->batchable;
+	return method->bindable || (method->batchable && !method->needs_connection);
 }
 
 static inline json_t *superseded_result(void)

@@ -6,6 +6,7 @@
 static void handle_commit(void *data)
 {
 	struct server *server = data;
+	server->committed_journal = server->scene->journal_number;
 	server->settled(server, true);
 }
 

@@ -27,9 +27,10 @@ struct server {
 	struct ipc_server *ipc;
 	struct list sessions, reloads;
 	struct job_queue long_lines, screenshots;
-	uint64_t last_serial;      /* of sessions and transactions */
-	unsigned first_stages;     /* that are still loading */
-	struct list stage_seekers; /* transactions that may be after one of those */
+	uint64_t last_serial;       /* of sessions and transactions */
+	uint64_t committed_journal; /* the number of the last that was kept */
+	unsigned first_stages;      /* that are still loading */
+	struct list stage_seekers;  /* transactions that may be after one of those */
 };
 
 /* Once it has its loader. */

@@ -119,6 +119,8 @@ static void *handle_connected(void *data, struct ipc_connection *connection)
 	session->serial = ++server->last_serial;
 	list_init(&session->queue);
 	list_init(&session->unanswered);
+	buffer_set_init(&session->buffers, connection);
+	pace_init(&session->pace);
 	list_append(&server->sessions, &session->link);
 	if (sd_event_add_defer(server->loop, &session->resume, handle_resume, session) < 0)
 		abort(); /* out of memory */
@@ -132,6 +134,8 @@ static void handle_closed(void *client)
 		request_destroy(request);
 	list_for_each_safe(struct request, request, &session->unanswered, link)
 		request_destroy(request);
+	buffer_set_finish(&session->buffers);
+	pace_finish(&session->pace);
 	list_remove(&session->link);
 	if (session->server->session_closed)
 		session->server->session_closed(session->server, session->serial);

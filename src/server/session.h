@@ -2,7 +2,8 @@
 #define SERVER_SESSION_H
 
 #include "ipc/ipc.h"
-#include "server/server.h"
+#include "server/pace.h"
+#include "server/shared_buffer.h"
 
 /* One client. Its requests take effect in order, so one that waits holds up those behind it. */
 struct session {
@@ -16,6 +17,8 @@ struct session {
 	sd_event_source *resume;
 	unsigned subscriptions; /* a bit for each event */
 	bool owns_objects;
+	struct buffer_set buffers;
+	struct pace pace;
 };
 
 /* Their `data` is the server. */

@@ -200,6 +200,15 @@ void transactions_wake(struct list *group)
 	}
 }
 
+void transactions_wake_before_frames(struct list *group)
+{
+	list_for_each_safe(struct transaction, transaction, group, link) {
+		list_remove(&transaction->link);
+		wake(transaction);
+		sd_event_source_set_priority(transaction->waker, SD_EVENT_PRIORITY_IMPORTANT - 1);
+	}
+}
+
 void transaction_lead(struct transaction *transaction)
 {
 	if (!transaction->leads)

@@ -80,6 +80,8 @@ void transaction_join(struct transaction *transaction, struct list *group);
 /* Makes it wait for that. */
 void transaction_block(struct transaction *transaction, struct list *group);
 void transactions_wake(struct list *group);
+/* The same, and they are tried even before a frame that is due. */
+void transactions_wake_before_frames(struct list *group);
 /* Has the earlier ones in its group tried again, now and once it is over. */
 void transaction_lead(struct transaction *transaction);
 /* How many later ones in its group have called that. */

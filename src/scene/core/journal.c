@@ -96,15 +96,15 @@ static void commit_to_object(const struct journal_entry *entry)
 	object->is_new = false;
 	if (entry->kind == JOURNAL_BURST && stage_of(object))
 		particles_spawn(object, entry->burst);
-	if (!object->type->changed || !(is_set || entry->kind == JOURNAL_ATTACH))
-		return;
-	const struct stage *stage = stage_of(object);
+	bool is_told = object->type->changed && (is_set || entry->kind == JOURNAL_ATTACH);
+	const struct stage *stage = is_told ? stage_of(object) : NULL;
 	if (stage)
 		object->type->changed(object, &(struct object_change){
 						      .time = stage->time,
 						      .property = is_set ? entry->property : NULL,
 						      .old = &entry->old,
 					      });
+	object->replaces = NULL;
 }
 
 static void touch_users_of_variables(struct scene *scene)

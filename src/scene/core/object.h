@@ -51,9 +51,10 @@ struct object {
 	bool is_new;    /* the journal has added it, and is not yet committed */
 	uint64_t owner; /* the connection that it ends with, or 0 */
 	struct object *parent;
-	struct list link;     /* in the parent's `children` */
-	struct list children; /* in the order they were added */
-	struct list effects;  /* children too, but named "effects/N" by their place */
+	struct object *replaces; /* while it is new: what was at its path before, or NULL */
+	struct list link;        /* in the parent's `children` */
+	struct list children;    /* in the order they were added */
+	struct list effects;     /* children too, but named "effects/N" by their place */
 	struct table children_by_name;
 	struct track *tracks;      /* one for each property that has been animated */
 	struct autoplay *autoplay; /* a resource; NULL if it has none */

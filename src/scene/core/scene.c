@@ -189,6 +189,8 @@ struct object *scene_add(struct scene *scene, struct object *parent, const struc
 		detach(scene, old);
 	struct object *object =
 		type == &stage_type ? create_stage(scene, name) : object_create(type, name);
+	object->replaces =
+		parent->replaces && !old ? object_child(parent->replaces, name, strlen(name)) : old;
 	attach(scene, object, parent, place);
 	return object;
 }

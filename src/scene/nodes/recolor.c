@@ -1,5 +1,7 @@
 #include "scene/nodes/recolor.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "draw/palette_row.h"
 #include "draw/picture.h"
@@ -26,7 +28,7 @@ static int count_entries(const struct sprite *sprite)
 {
 	const struct image *image = sprite_picture(sprite);
 	const struct palette *swap = palette_from_resource(sprite->palette.content);
-	if (!image || (sprite->palette.path && !swap))
+	if (!image || !image->palette || (sprite->palette.path && !swap))
 		return MAX_PALETTE_COLORS;
 	return MAX(image->palette->count, swap ? swap->count : 0);
 }
@@ -47,7 +49,7 @@ static bool check_cycle(const struct sprite *sprite, size_t index, struct error 
 	return true;
 }
 
-bool recolor_check(const struct sprite *sprite, struct error *error)
+bool recolor_check_picture(const struct sprite *sprite, struct error *error)
 {
 	const struct image *image = sprite_picture(sprite);
 	const char *property = records_count(sprite->cycle) ? "cycle" : "palette";
@@ -62,6 +64,11 @@ bool recolor_check(const struct sprite *sprite, struct error *error)
 		                 "all, and %s is %dx%d",
 		                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT,
 		                 sprite_path(sprite), image->width, image->height);
+	return true;
+}
+
+bool recolor_check_cycles(const struct sprite *sprite, struct error *error)
+{
 	for (size_t i = 0; i < records_count(sprite->cycle); i++)
 		if (!check_cycle(sprite, i, error))
 			return error_prefix(error, "cycle[%zu]", i);
@@ -79,6 +86,31 @@ struct shader *recolor_shader(enum recolor_step step)
 	return &shaders[step];
 }
 
+/* Each entry shows the one this much further round. */
+static int shift_at(const struct cycle *cycle, int64_t time, int64_t *next_step)
+{
+	int64_t period = llround(cycle->ms * NS_PER_MS), steps = time / period;
+	int length = cycle->to - cycle->from + 1, turned = (int)(steps % length);
+	note_step(next_step, (steps + 1) * period);
+	return cycle->reverse ? turned : (length - turned) % length;
+}
+
+void recolor_cycle(const struct sprite *sprite, struct color colors[MAX_PALETTE_COLORS],
+                   struct moment *moment)
+{
+	struct color before[MAX_PALETTE_COLORS];
+	memcpy(before, colors, sizeof(before));
+	for (size_t i = 0; i < records_count(sprite->cycle); i++) {
+		const struct cycle *cycle = cycle_at(sprite, i);
+		int length = cycle->to - cycle->from + 1;
+		int shift = shift_at(cycle, moment->time, &moment->next_step);
+		for (int at = cycle->from; at <= cycle->to; at++) {
+			colors[at] = before[cycle->from + (at - cycle->from + shift) % length];
+			colors[at].a = before[at].a;
+		}
+	}
+}
+
 static void add_cycles(struct draw_list *list, const struct sprite *sprite, int64_t time)
 {
 	struct draw_uniform firsts = { .name = "firsts", .count = MAX_CYCLES },
@@ -86,13 +118,9 @@ static void add_cycles(struct draw_list *list, const struct sprite *sprite, int6
 			    shifts = { .name = "shifts", .count = MAX_CYCLES };
 	for (size_t i = 0; i < records_count(sprite->cycle); i++) {
 		const struct cycle *cycle = cycle_at(sprite, i);
-		int64_t period = llround(cycle->ms * NS_PER_MS), steps = time / period;
-		int length = cycle->to - cycle->from + 1, turned = (int)(steps % length);
 		firsts.numbers[i] = (float)cycle->from;
 		ends.numbers[i] = (float)(cycle->to + 1);
-		shifts.numbers[i] = (float)(cycle->reverse ? turned : (length - turned) % length);
-
-		note_step(&list->next_step, (steps + 1) * period);
+		shifts.numbers[i] = (float)shift_at(cycle, time, &list->next_step);
 	}
 	*array_push(&list->uniforms) = firsts;
 	*array_push(&list->uniforms) = ends;

@@ -26,7 +26,12 @@ static inline const struct sprite *recolored_sprite(const struct object *object)
 	return cycles || sprite->palette.content || sprite->palette.path ? sprite : NULL;
 }
 
-bool recolor_check(const struct sprite *sprite, struct error *error);
+bool recolor_check_picture(const struct sprite *sprite, struct error *error);
+bool recolor_check_cycles(const struct sprite *sprite, struct error *error);
+
+/* Does to `colors` what the shader would, for a picture that has no indices for it. */
+void recolor_cycle(const struct sprite *sprite, struct color colors[MAX_PALETTE_COLORS],
+                   struct moment *moment);
 
 enum recolor_step {
 	RECOLOR_PALETTE,

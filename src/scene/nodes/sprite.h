@@ -37,6 +37,19 @@ struct sprite {
 
 extern const struct node_type sprite_type;
 
+/* For a type whose struct starts with a sprite. `properties` say where its picture comes from. */
+#define SPRITE_TYPE(text, structure, properties) \
+	.name = (text), .kind = OBJECT_NODE, .child_kinds = 1U << OBJECT_EFFECT, \
+	.size = sizeof(structure), .tables = { node_properties, (properties), sprite_properties }, \
+	.check = sprite_check, .weigh = sprite_weigh
+
+extern const struct property sprite_properties[];
+bool sprite_check(const struct object *object, struct error *error);
+size_t sprite_weigh(const struct object *object);
+void sprite_describe(const struct node *node, struct moment *moment, struct draw_quad *quad);
+bool sprite_measure_panel(const struct node *node, int64_t time, struct extent *extent);
+void sprite_list_panel(const struct node *node, struct parts *parts);
+
 /* Fills in the sides of `size` that are NaN, so that it has the shape of `frame`. */
 struct vec2 size_in_shape(struct vec2 size, struct rect frame);
 
@@ -53,10 +66,11 @@ static inline const struct sheet *sprite_sheet(const struct sprite *sprite)
 	return art ? art->sheet : NULL;
 }
 
-/* The file that the client named for it. */
+/* The file that the client named for it, for messages. */
 static inline const char *sprite_path(const struct sprite *sprite)
 {
-	return sprite->atlas.path ? sprite->atlas.path : sprite->image.path;
+	const char *path = sprite->atlas.path ? sprite->atlas.path : sprite->image.path;
+	return path ? path : "its picture";
 }
 
 #endif

@@ -64,11 +64,15 @@ static const char *const repeat_names[] = {
 	NULL,
 };
 
-static const struct property sprite_properties[] = {
+static const struct property file_properties[] = {
 	{ FIELD(struct sprite, image), FILE_OF(ASSET_IMAGE), .flags = PROPERTY_OPTIONAL,
 	  .unsets = "atlas", .help = "A picture file" },
 	{ FIELD(struct sprite, atlas), FILE_OF(ASSET_SHEET), .flags = PROPERTY_OPTIONAL,
 	  .unsets = "image", .help = "Or a JSON file from Aseprite or TexturePacker" },
+	{ 0 },
+};
+
+const struct property sprite_properties[] = {
 	{ FIELD(struct sprite, grid), NUMBERS(2, 1, MAX_GRID_STEP),
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_UNIFORM | PROPERTY_INTERLOCKS,
 	  .help = "Cuts the image into frames of [w,h], numbered along the rows from 0" },
@@ -134,7 +138,7 @@ static bool check_slice(const struct sprite *sprite, struct error *error)
 	                 slice[0], slice[1], slice[2], slice[3], frame.width, frame.height);
 }
 
-static bool check_sprite(const struct object *object, struct error *error)
+bool sprite_check(const struct object *object, struct error *error)
 {
 	const struct sprite *sprite = (const struct sprite *)object;
 	if (sprite->atlas.path && !isnan(sprite->grid[0]))
@@ -144,10 +148,11 @@ static bool check_sprite(const struct object *object, struct error *error)
 	    (!sprite_check_frame(sprite, &sprite->frame, error) || !sequence_check(sprite, error)))
 		return false;
 	return (!is_panel(sprite) || check_slice(sprite, error)) &&
-	       (!recolored_sprite(object) || recolor_check(sprite, error));
+	       (!recolored_sprite(object) || recolor_check_picture(sprite, error)) &&
+	       recolor_check_cycles(sprite, error);
 }
 
-static size_t weigh_sprite(const struct object *object)
+size_t sprite_weigh(const struct object *object)
 {
 	const struct sprite *sprite = (const struct sprite *)object;
 	struct sequence sequence;
@@ -155,7 +160,7 @@ static size_t weigh_sprite(const struct object *object)
 	       (sequence_init(&sequence, sprite) ? (size_t)sequence.count : 0);
 }
 
-static void describe_sprite(const struct node *node, struct moment *moment, struct draw_quad *quad)
+void sprite_describe(const struct node *node, struct moment *moment, struct draw_quad *quad)
 {
 	const struct sprite *sprite = (const struct sprite *)node;
 	struct sprite_frame shown = playback_frame(sprite, moment);
@@ -173,33 +178,32 @@ static void describe_sprite(const struct node *node, struct moment *moment, stru
 	quad->smooth = sprite->smooth || shown.image->stored_width != shown.image->width;
 }
 
-static bool measure_panel(const struct node *node, int64_t time, struct extent *extent)
+bool sprite_measure_panel(const struct node *node, int64_t time, struct extent *extent)
 {
 	if (!is_panel((const struct sprite *)node))
 		return false;
 	struct draw_quad quad = { 0 };
 	struct moment moment = { .time = time };
-	describe_sprite(node, &moment, &quad);
+	sprite_describe(node, &moment, &quad);
 	*extent = (struct extent){ { quad.shape.width, quad.shape.height },
 		                   quad.shape,
 		                   moment.steps };
 	return true;
 }
 
-static void list_panel(const struct node *node, struct parts *parts)
+void sprite_list_panel(const struct node *node, struct parts *parts)
 {
 	struct draw_quad quad = { .paint.color = COLOR_WHITE };
-	describe_sprite(node, parts->moment, &quad);
+	node_type_of(node)->describe(node, parts->moment, &quad);
 	if (quad.paint.image && parts->list)
 		draw_list_want(parts->list, quad.paint.image, 1);
 	panel_list(parts, &quad, ((const struct sprite *)node)->slice);
 }
 
 const struct node_type sprite_type = {
-	.base = { NODE_TYPE("sprite", struct sprite, sprite_properties),
-	          .help = "A picture, or a part of one", .check = check_sprite,
-	          .weigh = weigh_sprite, .changed = playback_changed },
-	.describe = describe_sprite,
-	.measure = measure_panel,
-	.list_parts = list_panel,
+	.base = { SPRITE_TYPE("sprite", struct sprite, file_properties),
+	          .help = "A picture, or a part of one", .changed = playback_changed },
+	.describe = sprite_describe,
+	.measure = sprite_measure_panel,
+	.list_parts = sprite_list_panel,
 };
