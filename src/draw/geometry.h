@@ -32,6 +32,12 @@ struct affine {
 
 #define AFFINE_IDENTITY ((struct affine){ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { 0, 0, 0 } })
 
+/* But for the rounding of doubles. */
+static inline bool is_near_whole(double number)
+{
+	return fabs(number - round(number)) < 1e-6;
+}
+
 static inline double radians(double degrees)
 {
 	return degrees * (M_PI / 180);

@@ -48,8 +48,8 @@ static bool read_buffer(struct compositor *compositor, struct output_buffer *buf
 	return is_read;
 }
 
-static struct output_buffer *draw_offscreen(struct compositor *compositor, struct scanout scanout,
-                                            struct error *error)
+static struct output_buffer *reserve_offscreen(struct compositor *compositor,
+                                               struct scanout scanout, struct error *error)
 {
 	struct output_buffer *buffer = compositor->offscreen;
 	if (!buffer || buffer->width != scanout.width || buffer->height != scanout.height) {
@@ -58,6 +58,13 @@ static struct output_buffer *draw_offscreen(struct compositor *compositor, struc
 			output_buffer_create(compositor->output->gbm, scanout.width, scanout.height,
 		                             compositor->output->format, error);
 	}
+	return buffer;
+}
+
+static struct output_buffer *draw_offscreen(struct compositor *compositor, struct scanout scanout,
+                                            struct error *error)
+{
+	struct output_buffer *buffer = reserve_offscreen(compositor, scanout, error);
 	struct region drawn;
 	return buffer && compositor_render(compositor, buffer, scanout, &drawn, error) ? buffer
 	                                                                               : NULL;
@@ -74,7 +81,7 @@ void capture_stage(struct compositor *compositor, const struct stack *stack, str
 	struct error ignored;
 	const struct output_state *latest = output_latest(compositor->output);
 	struct output_buffer *buffer =
-		compositor_is_current(compositor) &&
+		compositor_is_current(compositor) && !latest->buffer->picture &&
 				scanout_equal(scanout, output_state_scanout(latest))
 			? latest->buffer
 			: draw_offscreen(compositor, scanout, &ignored);
@@ -86,9 +93,24 @@ void capture_stage(struct compositor *compositor, const struct stack *stack, str
 		memset(to->buffer.pixels, 0, to->buffer.stride * (size_t)scanout.height);
 }
 
+static bool capture_direct(struct compositor *compositor, struct still **still, struct error *error)
+{
+	struct scanout whole = output_whole_screen(compositor->output);
+	struct still *to = still_reserve(still, whole, compositor->settings.output.format);
+	struct output_buffer *buffer = reserve_offscreen(compositor, whole, error);
+	bool is_read =
+		buffer &&
+		compositor_render_direct(compositor, &compositor->output->shown, buffer, error) &&
+		read_buffer(compositor, buffer, to, error);
+	capture_finish(compositor);
+	return is_read;
+}
+
 bool capture_screen(struct compositor *compositor, struct still **still, struct error *error)
 {
 	const struct output_state *shown = &compositor->output->shown;
+	if (shown->buffer->picture)
+		return capture_direct(compositor, still, error);
 	still_reserve(still, output_state_scanout(shown), compositor->settings.output.format)
 		->palette = shown->palette;
 	return read_buffer(compositor, shown->buffer, *still, error);

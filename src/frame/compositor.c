@@ -34,6 +34,12 @@ static void drop_output(struct compositor *compositor)
 	output_destroy(compositor->output);
 }
 
+static bool draw_direct(void *compositor, const struct output_state *state,
+                        struct output_buffer *to, struct error *error)
+{
+	return compositor_render_direct(compositor, state, to, error);
+}
+
 bool compositor_take_output(struct compositor *compositor, struct output *output,
                             struct error *error)
 {
@@ -57,6 +63,8 @@ bool compositor_take_output(struct compositor *compositor, struct output *output
 		compositor->output->restores_screen = false;
 	drop_output(compositor);
 	memory_set_aside(capture_bytes(output));
+	output->direct.draw = draw_direct;
+	output->direct.data = compositor;
 	compositor->output = output;
 	compositor->renderer = renderer;
 	compositor->warmed = 0;
@@ -181,7 +189,9 @@ bool compositor_is_current(const struct compositor *compositor)
 	if (!compositor->output->has_frame)
 		return false;
 	struct affine placement =
-		layout_in_buffer(compositor->placement, output_state_scanout(latest));
+		latest->buffer->picture
+			? compositor->placement
+			: layout_in_buffer(compositor->placement, output_state_scanout(latest));
 	struct buffer_content wanted = renderer_content(compositor->renderer, &placement);
 	return latest->buffer->content.version == wanted.version &&
 	       latest->buffer->content.look == wanted.look;
@@ -221,6 +231,56 @@ bool compositor_render(struct compositor *compositor, struct output_buffer *buff
 	return true;
 }
 
+bool compositor_render_direct(struct compositor *compositor, const struct output_state *state,
+                              struct output_buffer *buffer, struct error *error)
+{
+	struct pixel_buffer *picture = state->buffer->picture;
+	struct image *image = image_from_buffer(picture, picture->width, picture->height);
+	int scale = howmany(MAX(buffer->width, buffer->height), MAX_TEXTURE_SIZE);
+	struct draw_list list = { 0 };
+	draw_list_reset(&list, howmany(buffer->width, scale), howmany(buffer->height, scale),
+	                COLOR_BLACK);
+	list.dither = compositor->list.dither;
+	struct draw_quad quad = {
+		.placement = { .x.x = 1.0 / scale, .y.y = 1.0 / scale, .origin.z = 1 },
+		.shape = rect_from_box(state->box),
+		.paint = { FILL_IMAGE, COLOR_WHITE, { image }, rect_from_box(state->source) },
+		.smooth = state->is_smooth,
+	};
+	draw_list_add(&list, &quad, 0, 0);
+	draw_list_end_view(&list, 0,
+	                   &FLAT_VOLUME(((struct rect){ 0, 0, list.width, list.height })));
+
+	struct render_job job = { .buffer = buffer,
+		                  .placement = { .x.x = scale, .y.y = scale, .origin.z = 1 } };
+	renderer_set_list(compositor->renderer, &list);
+	bool is_drawn = renderer_draw(compositor->renderer, &job, error);
+	draw_list_finish(&list);
+	resource_unref(&image->resource);
+	return is_drawn;
+}
+
+/* A video has more colours on a plane than RGB565 has, but the 8-bit formats are a look. */
+static bool begin_direct(struct compositor *compositor, struct output_state *frame)
+{
+	struct output *output = compositor->output;
+	const struct screen_settings *settings = &compositor->settings;
+	if (settings->scaling != SCALING_AUTO || settings->output.scanout_format ||
+	    format_is_packed(settings->output.format) || compositor->overlay)
+		return false;
+	struct pixel_buffer *picture =
+		layout_direct(&compositor->list, &compositor->placement,
+	                      output_whole_screen(output).box, output->can_scale, frame);
+	bool needs_rounding = picture && picture->format == BUFFER_XRGB8888 &&
+	                      settings->output.format != SCANSTAGE_FORMAT_XRGB8888;
+	if (!picture || needs_rounding || !output_begin_direct(output, picture, frame))
+		return false;
+	frame->buffer->content = renderer_content(compositor->renderer, &compositor->placement);
+	compositor->stats = (struct render_stats){ 0 };
+	note_memory(compositor);
+	return true;
+}
+
 bool compositor_begin(struct compositor *compositor, struct scanout scanout,
                       struct output_state *frame, struct error *error)
 {
@@ -247,6 +307,8 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
 		note_memory(compositor);
 		return COMPOSED_NOTHING;
 	}
+	if (begin_direct(compositor, frame))
+		return COMPOSED_FRAME;
 	struct scanout scanout = compositor->settings.scaling == SCALING_AUTO
 	                                 ? compositor_scanout(compositor, output->can_scale)
 	                                 : output_whole_screen(output);
@@ -258,7 +320,8 @@ enum composed compositor_draw(struct compositor *compositor, const struct stack 
 
 	/* No buffer is newer than the last frame, so what it lacked covers what that lacks. */
 	const struct output_state *last = output_latest(output);
-	if (!output->has_frame || !scanout_equal(scanout, output_state_scanout(last)) ||
+	if (!output->has_frame || last->buffer->picture ||
+	    !scanout_equal(scanout, output_state_scanout(last)) ||
 	    last->buffer->content.look != frame->buffer->content.look)
 		frame->damage.count = 0;
 	if (compositor->settings.output.format == SCANSTAGE_FORMAT_INDEXED8)

@@ -75,4 +75,8 @@ bool compositor_is_current(const struct compositor *compositor);
 bool compositor_render(struct compositor *compositor, struct output_buffer *buffer,
                        struct scanout scanout, struct region *drawn, struct error *error);
 
+/* Draws what a plane shows by direct scanout. Any stage that was set must then be set again. */
+bool compositor_render_direct(struct compositor *compositor, const struct output_state *state,
+                              struct output_buffer *buffer, struct error *error);
+
 #endif

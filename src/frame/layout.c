@@ -121,3 +121,68 @@ struct affine layout_in_buffer(struct affine placement, struct scanout scanout)
 	}
 	return placement;
 }
+
+static bool only_scales(const struct affine *map)
+{
+	return map->x.x > 0 && map->y.y > 0 && map->x.y == 0 && map->y.x == 0 && map->x.z == 0 &&
+	       map->y.z == 0 && map->origin.z == 1;
+}
+
+static struct box nearest_box(struct rect rect)
+{
+	double x = round(rect.x), y = round(rect.y);
+	return box_from_rect((struct rect){ x, y, round(rect.x + rect.width) - x,
+	                                    round(rect.y + rect.height) - y });
+}
+
+static bool is_whole(struct rect rect)
+{
+	return is_near_whole(rect.x) && is_near_whole(rect.y) && is_near_whole(rect.width) &&
+	       is_near_whole(rect.height);
+}
+
+/* Whether each pixel of `from` becomes a block of whole ones. */
+static bool is_multiple(struct rect to, struct rect from)
+{
+	return is_whole(to) && is_whole(from) && is_near_whole(to.width / from.width) &&
+	       is_near_whole(to.height / from.height);
+}
+
+struct pixel_buffer *layout_direct(const struct draw_list *list, const struct affine *placement,
+                                   struct box screen, bool has_nearest, struct output_state *state)
+{
+	const struct draw_view *view = draw_list_lone_frame(list);
+	if (!view)
+		return NULL;
+	const struct draw_quad *quad = draw_view_quad(list, view, 0);
+	const struct image *image = quad->paint.image;
+	if (!pixel_buffer_is_upright(image->buffer) || !only_scales(&quad->placement) ||
+	    !only_scales(placement))
+		return NULL;
+
+	struct box all = { 0, 0, image->stored_width, image->stored_height };
+	struct rect texels =
+		rect_map(quad->paint.source, (struct rect){ 0, 0, image->width, image->height },
+	                 rect_from_box(all));
+	struct rect on_canvas = affine_bounds(&quad->placement, quad->shape);
+	struct rect box = rect_intersect(
+		affine_bounds(placement, rect_intersect(on_canvas, view->volume.area)),
+		rect_from_box(screen));
+	if (rect_is_empty(box))
+		return NULL;
+	struct rect source = rect_map(box, affine_bounds(placement, on_canvas), texels);
+	state->box = nearest_box(box);
+	state->source = nearest_box(source);
+	if (box_area(state->box) == 0 || box_area(state->source) == 0 ||
+	    !box_equal(box_intersect(state->source, all), state->source))
+		return NULL;
+
+	bool is_crisp = !quad->smooth ||
+	                (on_canvas.width == texels.width && on_canvas.height == texels.height);
+	state->is_smooth =
+		!(is_crisp && is_multiple(on_canvas, texels) && is_multiple(box, source) &&
+	          (has_nearest || box_area(state->box) == box_area(state->source)));
+	/* The pixels of a canvas that is enlarged further are a part of its look. */
+	bool may_be_smooth = quad->smooth && MAX(placement->x.x, placement->y.y) < 2;
+	return !state->is_smooth || may_be_smooth ? image->buffer : NULL;
+}

@@ -1,6 +1,7 @@
 #ifndef FRAME_LAYOUT_H
 #define FRAME_LAYOUT_H
 
+#include "draw/list.h"
 #include "output/state.h"
 #include "scene/core/stage.h"
 
@@ -31,5 +32,12 @@ struct scanout layout_join(struct scanout a, struct scanout b, struct box screen
                            bool may_fall_short);
 /* Turns a map to the screen into one to the buffer. */
 struct affine layout_in_buffer(struct affine placement, struct scanout scanout);
+
+/*
+ * Returns the picture that a plane could show in place of the list, and sets the state's `source`,
+ * `box` and `is_smooth`; or NULL. `has_nearest` is whether the plane can enlarge without blurring.
+ */
+struct pixel_buffer *layout_direct(const struct draw_list *list, const struct affine *placement,
+                                   struct box screen, bool has_nearest, struct output_state *state);
 
 #endif

@@ -59,16 +59,24 @@ struct output_buffer *output_buffer_create(struct gbm_device *gbm, int width, in
 	return buffer;
 }
 
+void output_buffer_empty(struct output_buffer *buffer)
+{
+	if (buffer->framebuffer_id)
+		drmModeRmFB(buffer->card, buffer->framebuffer_id);
+	if (buffer->bo)
+		gbm_bo_destroy(buffer->bo);
+	resource_unref((struct resource *)buffer->picture);
+	buffer->framebuffer_id = 0;
+	buffer->bo = NULL;
+	buffer->picture = NULL;
+}
+
 void output_buffer_destroy(struct output_buffer *buffer)
 {
 	if (!buffer)
 		return;
 	attachments_finish(&buffer->attachments);
-	if (buffer->framebuffer_id)
-		drmModeRmFB(gbm_device_get_fd(gbm_bo_get_device(buffer->bo)),
-		            buffer->framebuffer_id);
-	if (buffer->bo)
-		gbm_bo_destroy(buffer->bo);
+	output_buffer_empty(buffer);
 	if (buffer->pages)
 		pages_free(buffer->pages, packed_stride(buffer) * (size_t)buffer->height);
 	free(buffer);

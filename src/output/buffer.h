@@ -33,6 +33,10 @@ struct output_buffer {
 	struct gbm_bo *bo;
 	void *mapping;
 	uint32_t framebuffer_id; /* in KMS; 0 until it is first tested or shown */
+	int card;                /* which has that framebuffer */
+
+	/* For direct scanout, and never drawn into: a dma-buf with its `bo`, or else a copy. */
+	struct pixel_buffer *picture;
 
 	/* With no card there is no `bo`: a drawn frame stays in GL, and a written one is here. */
 	void *pages;
@@ -62,6 +66,8 @@ uint32_t buffer_format_fourcc(enum buffer_format format);
 struct output_buffer *output_buffer_create(struct gbm_device *gbm, int width, int height,
                                            enum scanstage_format format, struct error *error);
 void output_buffer_destroy(struct output_buffer *buffer);
+/* Frees its framebuffer, and the `bo` or picture behind that. */
+void output_buffer_empty(struct output_buffer *buffer);
 
 /* `view` has no palette. Reading is slow. */
 bool output_buffer_map(struct output_buffer *buffer, enum buffer_access access,

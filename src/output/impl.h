@@ -8,6 +8,10 @@ struct output_impl {
 	void (*retire)(struct output *output); /* puts the screen back; may be called twice */
 	void (*destroy)(struct output *output);
 	bool (*test)(struct output *output, const struct output_state *state);
+	/* Whether the plane knows its format, and can be told how to read its colours. */
+	bool (*lists)(struct output *output, const struct pixel_buffer *picture);
+	bool (*load)(struct output *output, struct output_buffer *buffer,
+	             struct pixel_buffer *picture);
 	/* It tells the pacer once the flip is done. */
 	bool (*commit)(struct output *output, const struct output_state *state,
 	               struct error *error);

@@ -52,8 +52,10 @@ struct output_buffer *output_take_buffer(struct output *output, int width, int h
 void output_empty_pool(struct output *output)
 {
 	output->shown.buffer = output->pending.buffer = NULL;
+	output->direct.begun = NULL;
 	output->pool_width = 0;
 	trim_pool(output);
+	output_trim_direct(output);
 }
 
 static void settle(struct output *output)
@@ -69,6 +71,7 @@ static void on_flipped(struct pacer *pacer)
 	settle(output);
 	output->has_frame = true;
 	trim_pool(output);
+	output_trim_direct(output);
 }
 
 void output_init(struct output *output, sd_event *loop, double refresh)
@@ -147,6 +150,8 @@ void output_reset(struct output *output)
 	settle(output);
 	output->has_frame = false;
 	output->refused = (struct scanout){ 0 };
+	output->direct.refused = 0;
+	output->direct.begun = NULL;
 	if (output->impl)
 		output->impl->reset(output);
 }
@@ -168,13 +173,14 @@ void output_prepare_loan(struct output *output)
 static bool is_known_to_work(const struct output *output, struct scanout scanout)
 {
 	return !output->impl || scanout_equal(scanout, output_whole_screen(output)) ||
-	       (output->has_frame &&
+	       (output->has_frame && !output_latest(output)->buffer->picture &&
 	        scanout_equal(scanout, output_state_scanout(output_latest(output))));
 }
 
 enum output_begun output_begin(struct output *output, struct scanout scanout,
                                struct output_state *state, struct error *error)
 {
+	output->direct.begun = NULL;
 	if (scanout_equal(scanout, output->refused))
 		return OUTPUT_REFUSED;
 	state->buffer = output_take_buffer(output, scanout.width, scanout.height, error);
@@ -190,7 +196,11 @@ enum output_begun output_begin(struct output *output, struct scanout scanout,
 
 bool output_commit(struct output *output, const struct output_state *state, struct error *error)
 {
-	if (output->impl && !output->impl->commit(output, state, error))
+	bool is_committed = !output->impl || output->impl->commit(output, state, error);
+	if (state->buffer->picture)
+		output->direct.failures = is_committed ? 0 : output->direct.failures + 1;
+	output->direct.begun = NULL;
+	if (!is_committed)
 		return false;
 	output->pending = *state;
 	pacer_submit(&output->pacer);

@@ -3,11 +3,8 @@
 
 #include <sys/types.h>
 
+#include "output/direct.h"
 #include "output/pacer.h"
-#include "output/state.h"
-
-/* One on the screen, one on its way there, and one that is drawn meanwhile. */
-#define MAX_OUTPUT_BUFFERS 3
 
 /*
  * Somewhere to show frames, with a pool of buffers for them. One frame is in flight at a time:
@@ -32,6 +29,7 @@ struct output {
 	struct output_state shown, pending; /* each with no buffer if there is none */
 	bool has_frame;         /* false until `shown` is on the screen, and after a reset */
 	struct scanout refused; /* the last that failed its test */
+	struct direct_scanout direct;
 };
 
 struct output_settings {

@@ -21,8 +21,13 @@ struct output_state {
 	struct box box;
 	struct region damage; /* of the buffer, since the frame before. Empty stands for all */
 	struct scanstage_palette palette; /* if the viewer's format is INDEXED8 */
+
+	/* Only if the buffer has a `picture`, which the plane may scale by any amount. */
+	struct box source;
+	bool is_smooth;
 };
 
+/* For a buffer with no `picture`. */
 static inline struct scanout output_state_scanout(const struct output_state *state)
 {
 	return (struct scanout){ state->buffer->width, state->buffer->height, state->box };

@@ -190,6 +190,7 @@ void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
 	canvas->is_whole = drawer_begin_frame(drawer, list);
 	if (!canvas->is_whole && drawer_shed(drawer, 1))
 		canvas->is_whole = drawer_begin_frame(drawer, list);
+	struct affine move = { placement->x, placement->y, .z = placement->origin };
 	bool is_all = region_area(region) == buffer->width * buffer->height;
 	batch_begin_target(drawer->batch, framebuffer, buffer->width, buffer->height,
 	                   is_all ? &COLOR_BLACK : NULL);
@@ -199,7 +200,7 @@ void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
 			drawer_fill(drawer, rect_from_box(*box),
 			            (struct paint){ .color = COLOR_BLACK });
 		}
-		drawer_draw_view(drawer, draw_list_lone_frame(list), placement);
+		drawer_draw_view(drawer, draw_list_lone_frame(list), &move);
 	}
 	batch_flush(drawer->batch);
 }

@@ -157,18 +157,14 @@ static enum orientation orientation_of(const struct textured_quad *quad)
 	                                                                            : SLANTED;
 }
 
-static bool is_whole(double number)
-{
-	return fabs(number - round(number)) < TOLERANCE;
-}
-
 bool quad_is_one_to_one(const struct textured_quad *quad)
 {
 	const struct affine *map = quad->placement;
 	struct rect shape = quad->shape, texels = quad->texels;
 	struct vec3 corner = affine_flat_point(map, shape.x, shape.y);
-	return orientation_of(quad) != SLANTED && is_whole(corner.x / corner.z) &&
-	       is_whole(corner.y / corner.z) && is_whole(texels.x) && is_whole(texels.y) &&
+	return orientation_of(quad) != SLANTED && is_near_whole(corner.x / corner.z) &&
+	       is_near_whole(corner.y / corner.z) && is_near_whole(texels.x) &&
+	       is_near_whole(texels.y) &&
 	       fabs(vec3_length(map->x) * shape.width / corner.z - texels.width) < TOLERANCE &&
 	       fabs(vec3_length(map->y) * shape.height / corner.z - texels.height) < TOLERANCE;
 }

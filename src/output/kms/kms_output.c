@@ -12,6 +12,7 @@
 #include "output/impl.h"
 #include "output/kms/connector.h"
 #include "output/kms/lease.h"
+#include "output/kms/picture.h"
 #include "output/kms/pipe.h"
 #include "output/kms/properties.h"
 #include "pixel/enlarge.h"
@@ -38,9 +39,11 @@ static void kms_retire(struct output *output)
 	    !drmIsMaster(kms->card->fd))
 		kms->pipe.needs_restore = kms->gamma.needs_restore = false;
 	/* The next process removes them. */
-	for (size_t i = 0; kms->card->stays_lit && i < LENGTH(output->pool); i++)
+	for (size_t i = 0; kms->card->stays_lit && i < LENGTH(output->pool); i++) {
 		if (output->pool[i])
 			output->pool[i]->framebuffer_id = 0;
+		output->direct.buffers[i].framebuffer_id = 0;
+	}
 	kms_pipe_finish(&kms->pipe);
 	kms->pipe = (struct kms_pipe){ 0 };
 }
@@ -59,6 +62,22 @@ static bool kms_test(struct output *output, const struct output_state *state)
 {
 	struct error ignored;
 	return kms_pipe_test(&kms_from(output)->pipe, state, &ignored);
+}
+
+static bool kms_lists(struct output *output, const struct pixel_buffer *picture)
+{
+	const struct kms_pipe *pipe = &kms_from(output)->pipe;
+	bool has_colors = pipe->plane_properties[PLANE_COLOR_ENCODING] &&
+	                  pipe->plane_properties[PLANE_COLOR_RANGE];
+	return (has_colors || !pixel_buffer_is_yuv(picture)) &&
+	       kms_plane_has_format(pipe->card->fd, pipe->route.plane,
+	                            buffer_format_fourcc(picture->format));
+}
+
+static bool kms_load(struct output *output, struct output_buffer *buffer,
+                     struct pixel_buffer *picture)
+{
+	return kms_picture_load(buffer, output->gbm, picture);
 }
 
 static bool kms_commit(struct output *output, const struct output_state *state, struct error *error)
@@ -85,11 +104,6 @@ static void kms_reset(struct output *output)
 	kms_pipe_reset(&kms_from(output)->pipe);
 }
 
-static bool kms_switch_off(struct output *output, struct error *error)
-{
-	return kms_pipe_switch_off(&kms_from(output)->pipe, &output->shown, error);
-}
-
 /* Makes `state` the frame that shows, in a buffer of the mode's size. */
 static bool enlarge_shown(struct output *output, struct output_state *state, struct error *error)
 {
@@ -97,6 +111,8 @@ static bool enlarge_shown(struct output *output, struct output_state *state, str
 	struct scanstage_buffer from, to;
 	state->box = output_whole_screen(output).box;
 	state->buffer = output_take_buffer(output, output->width, output->height, error);
+	if (state->buffer && shown->buffer->picture)
+		return output->direct.draw(output->direct.data, shown, state->buffer, error);
 	if (!state->buffer || !output_buffer_map(shown->buffer, BUFFER_READ, &from, error))
 		return false;
 	bool is_mapped = output_buffer_map(state->buffer, BUFFER_WRITE, &to, error);
@@ -109,21 +125,37 @@ static bool enlarge_shown(struct output *output, struct output_state *state, str
 	return is_mapped;
 }
 
+/* A picture's owner would wait for it for as long as the screen is off. */
+static bool kms_switch_off(struct output *output, struct error *error)
+{
+	struct output_state state = output->shown;
+	if (state.buffer->picture && !enlarge_shown(output, &state, error))
+		state = output->shown;
+	if (!kms_pipe_switch_off(&kms_from(output)->pipe, &state, error))
+		return false;
+	output->shown = state;
+	output_trim_direct(output);
+	return true;
+}
+
 /* A borrower puts our buffer back when it ends, with a call that cannot scale it. */
 static void kms_keep_lit(struct output *output)
 {
 	struct kms_output *kms = kms_from(output);
 	struct output_state state = output->shown;
-	bool is_whole = scanout_equal(output_state_scanout(&state), output_whole_screen(output));
+	bool is_whole = !state.buffer->picture &&
+	                scanout_equal(output_state_scanout(&state), output_whole_screen(output));
 	if (!drmIsMaster(kms->card->fd) || (kms->pipe.is_lit && is_whole))
 		return;
 	struct error error;
 	kms_pipe_reset(&kms->pipe); /* so that the commit waits for any flip before it */
 	if ((is_whole || enlarge_shown(output, &state, &error)) &&
-	    kms_pipe_show(&kms->pipe, &state, &error))
+	    kms_pipe_show(&kms->pipe, &state, &error)) {
 		output->shown = state;
-	else
+		output_trim_direct(output);
+	} else {
 		log_error("%s: %s", output->name, error.message);
+	}
 }
 
 bool output_is_lit(struct output *output)
@@ -198,6 +230,8 @@ static const struct output_impl kms_impl = {
 	.retire = kms_retire,
 	.destroy = kms_destroy,
 	.test = kms_test,
+	.lists = kms_lists,
+	.load = kms_load,
 	.commit = kms_commit,
 	.reset = kms_reset,
 	.check = kms_check,

@@ -16,9 +16,13 @@
 
 /* The kernel's DRM_SCALING_FILTER_NEAREST_NEIGHBOR, which is in no header of its API. */
 #define FILTER_NEAREST 1
+/* Likewise its drm_color_encoding. Its drm_color_range is 1 for the full one. */
+_Static_assert(YUV_BT601 == 0 && YUV_BT709 == 1 && YUV_BT2020 == 2, "as the kernel has them");
 
 static const char *const plane_property_names[] = {
 	[PLANE_FB_ID] = "FB_ID",
+	[PLANE_SRC_X] = "SRC_X",
+	[PLANE_SRC_Y] = "SRC_Y",
 	[PLANE_SRC_W] = "SRC_W",
 	[PLANE_SRC_H] = "SRC_H",
 	[PLANE_CRTC_X] = "CRTC_X",
@@ -27,6 +31,8 @@ static const char *const plane_property_names[] = {
 	[PLANE_CRTC_H] = "CRTC_H",
 	[PLANE_SCALING_FILTER] = "SCALING_FILTER",
 	[PLANE_DAMAGE_CLIPS] = "FB_DAMAGE_CLIPS",
+	[PLANE_COLOR_ENCODING] = "COLOR_ENCODING",
+	[PLANE_COLOR_RANGE] = "COLOR_RANGE",
 };
 
 static void save_crtc(struct kms_pipe *pipe)
@@ -90,6 +96,7 @@ static bool add_framebuffer(const struct kms_pipe *pipe, struct output_buffer *b
 {
 	if (buffer->framebuffer_id)
 		return true;
+	buffer->card = pipe->card->fd;
 	const uint32_t handles[4] = { gbm_bo_get_handle(buffer->bo).u32 };
 	const uint32_t pitches[4] = { gbm_bo_get_stride(buffer->bo) };
 	const uint32_t offsets[4] = { gbm_bo_get_offset(buffer->bo, 0) };
@@ -110,17 +117,27 @@ static void set_plane(struct kms_pipe *pipe, enum plane_property property, uint6
 static void request_flip(struct kms_pipe *pipe, const struct output_state *state)
 {
 	const struct output_buffer *buffer = state->buffer;
+	const struct pixel_buffer *picture = buffer->picture;
 	struct box box = state->box;
+	struct box source =
+		picture ? state->source : (struct box){ 0, 0, buffer->width, buffer->height };
 	drmModeAtomicSetCursor(pipe->request, 0);
 	set_plane(pipe, PLANE_FB_ID, buffer->framebuffer_id);
-	set_plane(pipe, PLANE_SRC_W, (uint64_t)buffer->width << 16); /* 16.16 fixed point */
-	set_plane(pipe, PLANE_SRC_H, (uint64_t)buffer->height << 16);
+	set_plane(pipe, PLANE_SRC_X, (uint64_t)source.x << 16); /* 16.16 fixed point */
+	set_plane(pipe, PLANE_SRC_Y, (uint64_t)source.y << 16);
+	set_plane(pipe, PLANE_SRC_W, (uint64_t)source.width << 16);
+	set_plane(pipe, PLANE_SRC_H, (uint64_t)source.height << 16);
 	set_plane(pipe, PLANE_CRTC_X, (uint64_t)box.x);
 	set_plane(pipe, PLANE_CRTC_Y, (uint64_t)box.y);
 	set_plane(pipe, PLANE_CRTC_W, (uint64_t)box.width);
 	set_plane(pipe, PLANE_CRTC_H, (uint64_t)box.height);
-	bool is_scaled = box.width != buffer->width || box.height != buffer->height;
-	set_plane(pipe, PLANE_SCALING_FILTER, is_scaled ? FILTER_NEAREST : 0);
+	bool is_scaled = box.width != source.width || box.height != source.height;
+	bool is_smooth = picture && state->is_smooth;
+	set_plane(pipe, PLANE_SCALING_FILTER, is_scaled && !is_smooth ? FILTER_NEAREST : 0);
+	if (picture && pixel_buffer_is_yuv(picture)) {
+		set_plane(pipe, PLANE_COLOR_ENCODING, picture->matrix);
+		set_plane(pipe, PLANE_COLOR_RANGE, picture->is_full_range);
+	}
 	if (pipe->gamma && (pipe->gamma->is_stale || !pipe->is_lit))
 		drmModeAtomicAddProperty(pipe->request, pipe->route.crtc, pipe->gamma->property,
 		                         pipe->gamma->blob);
@@ -147,8 +164,6 @@ static void request_modeset(struct kms_pipe *pipe, const struct output_state *st
 	set(pipe, pipe->route.crtc, "MODE_ID", pipe->mode_blob);
 	set(pipe, pipe->route.crtc, "ACTIVE", active);
 	set(pipe, pipe->route.plane, "CRTC_ID", pipe->route.crtc);
-	set(pipe, pipe->route.plane, "SRC_X", 0);
-	set(pipe, pipe->route.plane, "SRC_Y", 0);
 }
 
 bool kms_pipe_test(struct kms_pipe *pipe, const struct output_state *state, struct error *error)

@@ -6,9 +6,11 @@
 #include "output/kms/gamma.h"
 #include "output/state.h"
 
-/* What each flip sets. A plane may lack the last two. */
+/* What each flip sets. A plane may lack the last four. */
 enum plane_property {
 	PLANE_FB_ID,
+	PLANE_SRC_X,
+	PLANE_SRC_Y,
 	PLANE_SRC_W,
 	PLANE_SRC_H,
 	PLANE_CRTC_X,
@@ -17,6 +19,8 @@ enum plane_property {
 	PLANE_CRTC_H,
 	PLANE_SCALING_FILTER,
 	PLANE_DAMAGE_CLIPS,
+	PLANE_COLOR_ENCODING,
+	PLANE_COLOR_RANGE,
 	PLANE_PROPERTY_COUNT,
 };
 
