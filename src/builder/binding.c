@@ -58,6 +58,58 @@ char *trigger_spell(const char *name, struct error *error)
 	return NULL;
 }
 
+/* Gets the whole path of a file that a request would load. */
+typedef void file_visitor(void *data, enum asset_kind kind, const char *path);
+
+static void visit_requests(const struct binding *binding, const json_t *json, file_visitor *visit,
+                           void *data)
+{
+	for (size_t i = 0; i < json_array_size(json); i++)
+		visit_requests(binding, json_array_get(json, i), visit, data);
+	if (!json_is_object(json))
+		return;
+	const char *method = json_string_value(json_object_get(json, "method"));
+	const json_t *params = json_object_get(json, "params");
+	const char *file = json_string_value(json_object_get(params, "file"));
+	bool is_sound = strcmp(method, "play") == 0;
+	if (strcmp(method, "batch") == 0) {
+		visit_requests(binding, json_object_get(params, "requests"), visit, data);
+	} else if (file && (is_sound || strcmp(method, "show") == 0 ||
+	                    strcmp(method, "push") == 0 || strcmp(method, "load") == 0)) {
+		char *name = bytes_unescape(file);
+		char *path =
+			name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", binding->folder, name);
+		visit(data, is_sound ? ASSET_SOUND : ASSET_DOCUMENT, path);
+		free(path);
+		free(name);
+	}
+}
+
+static void visit_binding(const struct binding *binding, file_visitor *visit, void *data)
+{
+	const char *trigger;
+	json_t *requests;
+	if (binding && !binding->by_trigger)
+		visit_requests(binding, binding->json, visit, data);
+	json_object_foreach(binding ? binding->by_trigger : NULL, trigger, requests)
+		visit_requests(binding, requests, visit, data);
+}
+
+struct preload {
+	struct file_set *files;
+	struct binding *binding;
+};
+
+/* So that the first press sounds as soon as any other. A bad file is reported when it is played. */
+static void preload_sound(void *data, enum asset_kind kind, const char *path)
+{
+	struct preload *preload = data;
+	struct resource *sound = NULL;
+	if (kind == ASSET_SOUND)
+		file_set_get(preload->files, &(struct asset_query){ .kind = kind, .path = path },
+		             &sound, &(struct error){ 0 });
+}
+
 bool binding_prepare(struct transaction *transaction, const struct property *property,
                      struct binding *binding)
 {
@@ -69,48 +121,33 @@ bool binding_prepare(struct transaction *transaction, const struct property *pro
 	binding->folder = file_set_settle(files, transaction->source ? transaction->source->folder
 	                                                             : files->folder);
 	binding->is_trusted = transaction->is_trusted;
+	if (binding->folder)
+		visit_binding(binding, preload_sound, &(struct preload){ files, binding });
 	return true;
 }
 
-static void visit_requests(const struct binding *binding, const json_t *json,
-                           void (*visit)(void *data, const char *path), void *data)
+struct stage_visit {
+	void (*visit)(void *data, const char *path);
+	void *data;
+};
+
+static void visit_stage_file(void *data, enum asset_kind kind, const char *path)
 {
-	for (size_t i = 0; i < json_array_size(json); i++)
-		visit_requests(binding, json_array_get(json, i), visit, data);
-	if (!json_is_object(json))
-		return;
-	const char *method = json_string_value(json_object_get(json, "method"));
-	const json_t *params = json_object_get(json, "params");
-	const char *file = json_string_value(json_object_get(params, "file"));
-	if (strcmp(method, "batch") == 0) {
-		visit_requests(binding, json_object_get(params, "requests"), visit, data);
-	} else if (file && (strcmp(method, "show") == 0 || strcmp(method, "push") == 0 ||
-	                    strcmp(method, "load") == 0)) {
-		char *name = bytes_unescape(file);
-		char *path =
-			name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", binding->folder, name);
-		visit(data, path);
-		free(path);
-		free(name);
-	}
+	struct stage_visit *stages = data;
+	if (kind == ASSET_DOCUMENT)
+		stages->visit(stages->data, path);
 }
 
 void bindings_visit_files(const struct object *object, void (*visit)(void *data, const char *path),
                           void *data)
 {
-	if (object->type == &stage_type) {
-		const struct binding *on =
-			binding_from_resource(((const struct stage *)object)->on);
-		const char *trigger;
-		json_t *requests;
-		json_object_foreach(on ? on->json : NULL, trigger, requests)
-			visit_requests(on, requests, visit, data);
-	} else if (object->type->kind == OBJECT_NODE) {
-		const struct binding *on_tap =
-			binding_from_resource(((const struct node *)object)->on_tap);
-		if (on_tap)
-			visit_requests(on_tap, on_tap->json, visit, data);
-	}
+	struct resource *binding = NULL;
+	if (object->type == &stage_type)
+		binding = ((const struct stage *)object)->on;
+	else if (object->type->kind == OBJECT_NODE)
+		binding = ((const struct node *)object)->on_tap;
+	visit_binding(binding_from_resource(binding), visit_stage_file,
+	              &(struct stage_visit){ visit, data });
 	list_for_each(struct object, child, &object->children, link)
 		bindings_visit_files(child, visit, data);
 }

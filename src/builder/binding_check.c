@@ -124,6 +124,12 @@ static bool check_params(const struct checker *checker, const struct method *met
 	       check_properties(checker, method, params);
 }
 
+/* These cannot be undone either, but a coin must be able to ring and also start the game. */
+static bool is_for_sound(const struct method *method)
+{
+	return is_method(method, "play") || is_method(method, "stop") || is_method(method, "volume");
+}
+
 /* `is_last`: no other comes after it in its list. */
 static bool check_call(const struct checker *checker, json_t *call, bool is_in_batch, bool is_last)
 {
@@ -141,7 +147,7 @@ static bool check_call(const struct checker *checker, json_t *call, bool is_in_b
 		return error_prefix(error, "%s", method->name);
 	if (is_in_batch)
 		return method_check_batchable(method, error);
-	return method->batchable || is_last ||
+	return method->batchable || is_last || is_for_sound(method) ||
 	       error_set(error, "\"%s\" cannot be undone, so it must be last in the list",
 	                 method->name);
 }

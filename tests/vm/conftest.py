@@ -10,12 +10,12 @@ import vm
 def machine(request):
     """A guest with the test class's `gpu`, booted once for all of its tests.
 
-    udevd runs if the class says `udev = True`.
+    udevd runs if the class says `udev = True`, and `sound = True` adds a sound card.
     """
     if reason := vm.obstacle():
         pytest.skip(reason)
     assert guest.SCANOUT.exists(), "tests/vm/scanout is not built: run `make check-vm`"
-    with guest.Machine(request.cls.gpu) as booted:
+    with guest.Machine(request.cls.gpu, getattr(request.cls, "sound", False)) as booted:
         if getattr(request.cls, "udev", False):
             booted.start_udev()
         yield booted

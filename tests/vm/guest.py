@@ -55,8 +55,8 @@ class Plane:
 
 
 class Machine(vm.Vm):
-    def __init__(self, gpu):
-        super().__init__(gpu)
+    def __init__(self, gpu, sound=False):
+        super().__init__(gpu, sound)
         self.card = self.check("ls /dev/dri/card*").split()[-1]
 
     def monitor(self):

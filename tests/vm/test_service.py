@@ -6,8 +6,10 @@ import re
 import shutil
 import subprocess
 import time
+import wave
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import harness
@@ -59,6 +61,13 @@ def write_stage(path, image, color):
         "children": [{"name": "picture", "type": "sprite", "image": image}]}))
 
 
+def write_tone(path, hertz):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 44100, 0, "NONE", ""))
+        samples = 8000 * np.sin(2 * np.pi * hertz * np.arange(4410) / 44100)
+        file.writeframes(samples.astype("<i2").tobytes())
+
+
 class Cabinet:
     def __init__(self, machine):
         self.machine = machine
@@ -78,6 +87,22 @@ class Cabinet:
             return picture.shape == (HEIGHT, WIDTH, 3) and (picture == color).all()
 
         self.wait_until(shows, f"a screen of {color}")
+
+    def wait_for_tone(self, hertz):
+        """In what the card plays from now on. On a busy host, it comes with gaps."""
+        start = self.machine.speaker.stat().st_size // 4 * 4 + 44
+
+        def is_heard():
+            data = self.machine.speaker.read_bytes()[start:]
+            left = np.frombuffer(data[:len(data) // 1920 * 1920], "<i2")[::2].reshape(-1, 480)
+            heights = np.abs(np.fft.rfft(left))[:, hertz // 100] / 240
+            return (heights > 5000).sum() >= 10
+
+        self.wait_until(is_heard, f"a tone of {hertz} Hz")
+
+    def wait_for_closed_card(self):
+        self.wait_until(lambda: self.machine.check(
+            "cat /proc/asound/card0/pcm0p/sub0/status") == "closed\n", "the card to be closed")
 
     def journal(self):
         return self.machine.check("journalctl -u scanstage -o cat")
@@ -103,10 +128,12 @@ def cabinet(machine):
     """The tests share one boot, and run in order. Each leaves the daemon running."""
     built = subprocess.run([harness.SOURCE / "tests/package/build"], check=True, text=True,
                            stdout=subprocess.PIPE).stdout.strip()
-    shutil.copy(next(Path(built).glob("scanstage_*.deb")), machine.exchange)
+    for package in ("scanstage", "scanstage-media"):
+        shutil.copy(next(Path(built).glob(f"{package}_*.deb")), machine.exchange)
     write_stage(machine.exchange / "srv/scanstage/title.json", "title.png", GREEN)
     write_stage(machine.exchange / "home/member/game/title.json", "../art/x.png", BLUE)
     write_picture(machine.exchange / "home/member/pic.png", RED)
+    write_tone(machine.exchange / "home/member/coin.wav", 1000)
     machine.start_systemd(INSTALL)
 
     cabinet = Cabinet(machine)
@@ -117,6 +144,7 @@ def cabinet(machine):
 
 class TestService:
     gpu = "virtio"
+    sound = True
 
     def test_it_starts_at_boot_in_place_of_the_login_prompt(self, machine, cabinet):
         assert machine.check("cat /proc/1/comm") == "systemd\n"
@@ -156,6 +184,25 @@ class TestService:
             client.call("subscribe", events=["key"])
             machine.key("a")
             assert client.next_event()["params"]["key"] == "a"
+
+    def test_sound_is_played_lent_and_follows_its_card(self, machine, cabinet):
+        machine.check(f"{MEMBER} scanstage play /home/member/coin.wav loop=true")
+        cabinet.wait_for_tone(1000)
+        with cabinet.connection() as client:
+            client.call("release")
+            cabinet.wait_for_closed_card()
+            client.call("acquire")
+        cabinet.wait_for_tone(1000)
+
+        machine.check("""
+            cd /sys/bus/pci/drivers/snd_hda_intel; card=$(echo 0*); echo $card >unbind
+            echo $card >/run/card""")
+        cabinet.wait_until(lambda: "no sound on" in cabinet.journal(), "the complaint")
+        machine.check("cat /run/card >/sys/bus/pci/drivers/snd_hda_intel/bind")
+        cabinet.wait_for_tone(1000)
+        machine.check("scanstage stop")
+        cabinet.wait_for_closed_card()
+        assert "ALSA" not in cabinet.journal()
 
     @pytest.mark.parametrize("signal, cause", [("KILL", "signal"), ("STOP", "watchdog")])
     def test_it_comes_back_by_itself(self, machine, cabinet, signal, cause):

@@ -32,6 +32,10 @@ GPUS: dict[str, tuple[list[str], list[str]]] = {
     "vkms": ([], ["vgem", "vkms"]),
 }
 
+# With no mixer it starts unmuted. What it plays goes to a WAV file, and never to the host's card.
+SOUND_CARD = (["intel-hda", "hda-output,audiodev=speaker,mixer=off"],
+              ["snd_hda_codec_generic", "snd_hda_intel"])
+
 # program: its Debian package
 TOOLS = {
     "qemu-system-x86_64": "qemu-system-x86",
@@ -67,6 +71,7 @@ echo DefaultTimeoutStartSec=infinity >>../system.conf
 cat >shell.service <<END
 [Service]
 ExecStartPre=udevadm trigger --action=add --subsystem-match=input --subsystem-match=drm
+ExecStartPre=udevadm trigger --action=add --subsystem-match=sound
 ExecStart=/bin/sh -c '/bin/sh <>/dev/ttyS1 >&0 2>&0'
 END
 """
@@ -86,14 +91,17 @@ def obstacle() -> str | None:
 class Vm:
     """A booted guest. Use it in a `with` statement."""
 
-    def __init__(self, gpu: str) -> None:
+    def __init__(self, gpu: str, sound: bool = False) -> None:
         devices, drivers = GPUS[gpu]
+        if sound:
+            devices, drivers = devices + SOUND_CARD[0], drivers + SOUND_CARD[1]
         image, initramfs = kernel.prepare(drivers)
         self._temporary = tempfile.TemporaryDirectory(prefix="scanstage-vm-")
         self._folder = folder = Path(self._temporary.name)
         self.exchange = folder / "exchange"  # /exchange in the guest
         self.exchange.mkdir()
         self.port = folder / "port"  # a Unix socket, whose other end is /dev/vport*p1
+        self.speaker = folder / "speaker.wav"  # 16-bit stereo at 48 kHz
         self._qemu = subprocess.Popen(
             ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "1", "-m", "2048",
              "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
@@ -106,6 +114,7 @@ class Vm:
              "-serial", f"unix:{folder}/shell,server=on,wait=off",
              "-qmp", f"unix:{folder}/qmp,server=on,wait=off",
              "-chardev", f"socket,id=port,path={self.port},server=on,wait=off",
+             "-audiodev", f"wav,id=speaker,path={self.speaker},out.frequency=48000",
              "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port,nr=1",
              "-device", "virtio-keyboard-pci", "-device", "virtio-tablet-pci",
              *(word for device in devices for word in ("-device", device))],
