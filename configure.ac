@@ -27,7 +27,6 @@ PKG_CHECK_MODULES([MAP], [expat zlib libzstd])
 AC_CHECK_DECLS([XML_GetCurrentLineNumber64], [], [], [[#include <expat.h>]])
 PKG_CHECK_MODULES([INPUT], [libinput >= 1.19 libevdev libudev])
 PKG_CHECK_MODULES([ALSA], [alsa])
-PKG_CHECK_MODULES([FFMPEG], [libavformat libavcodec libavutil libswresample libswscale libseccomp])
 # giflib comes with no pkg-config file.
 AC_CHECK_LIB([gif], [DGifOpen], [AC_SUBST([GIF_LIBS], [-lgif])], [AC_MSG_ERROR([giflib is needed])])
 
@@ -45,6 +44,16 @@ AS_CASE([$enable_viewer:$have_sdl],
 	[yes:no], [AC_MSG_ERROR([scanstage-view needs SDL2 2.0.22 or later])],
 	[:no], [AC_MSG_NOTICE([without SDL2, scanstage-view is not built])])
 AM_CONDITIONAL([HAVE_VIEWER], [test "$have_sdl" = yes && test "$enable_viewer" != no])
+
+PKG_CHECK_MODULES([FFMPEG],
+	[libavformat >= 59.27 libavcodec libavutil libswresample libswscale libseccomp >= 2.5],
+	[have_ffmpeg=yes], [have_ffmpeg=no])
+AC_ARG_ENABLE([media], [AS_HELP_STRING([--disable-media],
+	[do not build scanstage-media, which is built if FFmpeg and libseccomp are there])])
+AS_CASE([$enable_media:$have_ffmpeg],
+	[yes:no], [AC_MSG_ERROR([scanstage-media needs FFmpeg 5.1 or later, and libseccomp])],
+	[:no], [AC_MSG_NOTICE([without FFmpeg and libseccomp, there is no video or sound])])
+AM_CONDITIONAL([HAVE_MEDIA], [test "$have_ffmpeg" = yes && test "$enable_media" != no])
 
 dnl The first python3 on the PATH is often a private one without the system's packages.
 AC_ARG_VAR([TEST_PYTHON], [a Python 3 with pytest, numpy and PIL, for the protocol tests])

@@ -12,6 +12,10 @@
 #define SOUND_RATE 48000
 #define SOUND_CHANNELS 2
 
+#define MAX_OPEN_MEDIA 512
+/* A frame shows this much early, since containers and clients round their times. */
+#define FRAME_TOLERANCE (2 * NS_PER_MS)
+
 enum media_kind {
 	MEDIA_VIDEO,
 	MEDIA_SOUND,
@@ -31,6 +35,10 @@ struct media {
 /* For a worker thread, since it waits for the helper. Keeps a duplicate of `descriptor`. */
 struct media *media_open(int descriptor, enum media_kind kind, const atomic_bool *cancelled,
                          struct error *error);
+/* The error names the package. */
+bool media_is_installed(struct error *error);
+/* Decoders get the priority of the thread that calls this, or else of the first to open a file. */
+void media_init(void);
 /* At exit, once every file is closed. */
 void media_finish(void);
 

@@ -1,0 +1,313 @@
+#include "media/helper/track.h"
+
+#include <string.h>
+
+#include "media/helper/codec.h"
+
+#define NO_TIME AV_NOPTS_VALUE
+#define DEFAULT_INTERVAL (40 * NS_PER_MS)
+/* Sound is padded to whole packets, which must not make a loop stall. */
+#define LONGER_SOUND (500 * NS_PER_MS)
+/* A seek empties the decoder, so it must save more than a few frames. */
+#define LEAST_SEEK (500 * NS_PER_MS)
+#define FIRST_RUN_UP (500 * NS_PER_MS)
+#define UNINDEXED_SEEK (10 * NS_PER_SECOND)
+
+struct tail {
+	int64_t video_end, sound_end;
+	bool lacks_pts;
+};
+
+static bool is_avi(const struct track *track)
+{
+	return strcmp(track->input.format->iformat->name, "avi") == 0;
+}
+
+/* 0 if the container has none. */
+static AVRational frame_rate(const AVStream *stream)
+{
+	AVRational rate = stream->avg_frame_rate;
+	return rate.num > 0 && rate.den > 0 && rate.den / 3600 < rate.num ? rate
+	                                                                  : (AVRational){ 0, 1 };
+}
+
+static int64_t usual_interval(const AVStream *stream)
+{
+	AVRational rate = frame_rate(stream);
+	return rate.num ? MAX(av_rescale(NS_PER_SECOND, rate.den, rate.num), 1) : DEFAULT_INTERVAL;
+}
+
+static void open_codec(struct track *track, bool may_use_hardware)
+{
+	avcodec_free_context(&track->codec);
+	track->codec = may_use_hardware ? codec_open_hardware(track->input.stream) : NULL;
+	track->is_hardware = track->codec;
+	if (!track->codec)
+		track->codec = codec_open_software(track->input.stream, track->cores);
+}
+
+static void flush_codec(struct track *track)
+{
+	if (!codec_is_stateful_hardware(track->codec))
+		avcodec_flush_buffers(track->codec);
+	else if (track->lap_packets)
+		open_codec(track, true);
+	track->is_draining = track->has_packet = false;
+}
+
+void track_open(struct track *track, const struct job *job, int cores, bool may_use_hardware)
+{
+	*track = (struct track){ .timeline = job->timeline,
+		                 .cores = cores,
+		                 .packet = need(av_packet_alloc()),
+		                 .last_time = NO_TIME };
+	input_open(&track->input, AVMEDIA_TYPE_VIDEO);
+	track->interval = usual_interval(track->input.stream);
+	/* AVI has no times for reordered frames, which only a software decoder can make up for. */
+	open_codec(track, may_use_hardware && !is_avi(track));
+}
+
+static void begin_lap(struct track *track, int64_t lap, int64_t position)
+{
+	track->lap = lap;
+	track->lap_packets = 0;
+	input_seek(&track->input, position > 0 ? track->timeline.origin + position
+	                                       : MIN(track->timeline.origin, 0));
+}
+
+static int64_t lap_start(const struct track *track)
+{
+	return track->lap * track->timeline.duration;
+}
+
+static void seek_before_target(struct track *track)
+{
+	int64_t duration = MAX(track->timeline.duration, 1);
+	flush_codec(track);
+	begin_lap(track, track->target / duration, track->target % duration - track->run_up);
+	track->last_time = NO_TIME;
+}
+
+void track_seek(struct track *track, int64_t position)
+{
+	track->target = position;
+	track->run_up = 0;
+	track->bad_packets = 0;
+	seek_before_target(track);
+}
+
+bool track_should_seek(const struct track *track, int64_t position)
+{
+	int64_t reached = track->last_time, duration = track->timeline.duration;
+	if (position < reached + LEAST_SEEK)
+		return false;
+	AVStream *stream = track->input.stream;
+	int64_t origin = track->timeline.origin, keyframe = position - position % duration;
+	const AVIndexEntry *entry = avformat_index_get_entry_from_timestamp(
+		stream, stream_timestamp(stream, origin + position % duration),
+		AVSEEK_FLAG_BACKWARD);
+	if (entry)
+		keyframe += MAX(stream_time(stream, entry->timestamp) - origin, 0);
+	/* Matroska's index is only read at the first seek. */
+	return keyframe > reached + LEAST_SEEK ||
+	       (!track->target && position > reached + UNINDEXED_SEEK);
+}
+
+void track_give_up_hardware(struct track *track)
+{
+	open_codec(track, false);
+}
+
+static void count_error(struct track *track, int error)
+{
+	if (track->is_hardware) {
+		track_give_up_hardware(track);
+		track_seek(track, track->last_time == NO_TIME ? track->target : track->last_time);
+	} else if (error == AVERROR(ENOMEM)) {
+		fail(FAILURE_MEMORY);
+	} else if (++track->bad_packets > MAX_BAD_PACKETS) {
+		fail(FAILURE_DAMAGED);
+	}
+}
+
+static int64_t packet_time(const struct track *track, int64_t timestamp)
+{
+	return timestamp == NO_TIME
+	               ? NO_TIME
+	               : stream_time(track->input.stream, timestamp) + lap_start(track);
+}
+
+static bool read_packet(struct track *track)
+{
+	AVPacket *packet = track->packet;
+	if (!input_read(&track->input, packet))
+		return false;
+	packet->pts = packet_time(track, packet->pts);
+	packet->dts = packet_time(track, packet->dts);
+	packet->duration = 0;
+	bool is_late =
+		packet->pts != NO_TIME && packet->pts - track->timeline.origin < track->skip_until;
+	track->codec->skip_frame =
+		is_late && track->skip_until ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+	track->lap_packets++;
+	return true;
+}
+
+static void feed(struct track *track)
+{
+	if (track->has_packet || read_packet(track)) {
+		int result = avcodec_send_packet(track->codec, track->packet);
+		track->has_packet = result == AVERROR(EAGAIN);
+		if (result < 0 && !track->has_packet)
+			count_error(track, result);
+	} else if (codec_is_stateful_hardware(track->codec) && track->timeline.duration &&
+	           track->lap_packets) {
+		begin_lap(track, track->lap + 1, 0);
+	} else {
+		avcodec_send_packet(track->codec, NULL);
+		track->is_draining = true;
+	}
+}
+
+/* Returns false once the lap's last frame has been given. */
+static bool decode(struct track *track, AVFrame *frame)
+{
+	for (;;) {
+		channel_show_progress();
+		int result = avcodec_receive_frame(track->codec, frame);
+		if (result >= 0) {
+			track->bad_packets = 0;
+			return true;
+		}
+		if (result == AVERROR_EOF || (result == AVERROR(EAGAIN) && track->is_draining))
+			return false;
+		if (result == AVERROR(EAGAIN))
+			feed(track);
+		else
+			count_error(track, result);
+	}
+}
+
+/* AVI's last frames come out of the decoder with no time. */
+static int64_t position_of(const struct track *track, const AVFrame *frame)
+{
+	int64_t time = frame->best_effort_timestamp;
+	if (!is_avi(track) && frame->pts != NO_TIME)
+		time = frame->pts;
+	if (time != NO_TIME)
+		return time - track->timeline.origin;
+	if (track->last_time != NO_TIME)
+		return MAX(track->last_time + track->interval, lap_start(track));
+	return track->run_up < track->target - lap_start(track) ? INT64_MAX : lap_start(track);
+}
+
+/* An index can mislead, and frames that follow a keyframe may need some from before it. */
+static bool seek_further_back(struct track *track)
+{
+	if (track->run_up >= track->target % track->timeline.duration)
+		return false;
+	track->run_up = MAX(2 * track->run_up, FIRST_RUN_UP);
+	seek_before_target(track);
+	return true;
+}
+
+void track_read(struct track *track, AVFrame *frame)
+{
+	for (int empty_laps = 0; empty_laps < 3;) {
+		bool has_frame = decode(track, frame), is_first = track->last_time == NO_TIME;
+		int64_t position = has_frame ? position_of(track, frame) : INT64_MAX;
+		if (is_first && position > track->target && seek_further_back(track))
+			continue;
+		if (!has_frame) {
+			flush_codec(track);
+			begin_lap(track, track->lap + 1, 0);
+			empty_laps++;
+		} else if (position > track->last_time &&
+		           position < lap_start(track) + track->timeline.duration) {
+			frame->pts = is_first ? MIN(position, track->target) : position;
+			track->last_time = frame->pts;
+			return;
+		}
+	}
+	fail(FAILURE_DAMAGED);
+}
+
+/* Reads on to the end of the file. */
+static struct tail read_tail(struct track *track)
+{
+	struct input *input = &track->input;
+	AVStream *sound = input_find_stream(input, AVMEDIA_TYPE_AUDIO);
+	struct tail tail = { NO_TIME, NO_TIME, is_avi(track) };
+	AVPacket *packet = track->packet;
+	while (input_read(input, packet)) {
+		const AVStream *stream = input->format->streams[packet->stream_index];
+		int64_t start =
+			tail.lacks_pts || packet->pts == NO_TIME ? packet->dts : packet->pts;
+		if (start == NO_TIME || packet->flags & AV_PKT_FLAG_DISCARD)
+			continue;
+		int64_t end = stream_time(stream, av_sat_add64(start, MAX(packet->duration, 0)));
+		if (stream == sound)
+			tail.sound_end = MAX(tail.sound_end, end);
+		else
+			tail.video_end = MAX(tail.video_end,
+			                     packet->duration > 0 ? end : end + track->interval);
+	}
+	return tail;
+}
+
+static void set_sound_discard(struct track *track, enum AVDiscard discard)
+{
+	AVStream *sound = input_find_stream(&track->input, AVMEDIA_TYPE_AUDIO);
+	if (sound)
+		sound->discard = discard;
+}
+
+static struct tail find_tail(struct track *track)
+{
+	set_sound_discard(track, AVDISCARD_DEFAULT);
+	input_seek(&track->input, MAX_MEDIA_TIME);
+	struct tail tail = read_tail(track);
+	/* An edit list may have cut the last keyframe off. */
+	if (tail.video_end == NO_TIME) {
+		begin_lap(track, 0, 0);
+		tail = read_tail(track);
+	}
+	set_sound_discard(track, AVDISCARD_ALL);
+	return tail;
+}
+
+/* Matroska rounds to milliseconds, which would add up from lap to lap. */
+static int64_t round_to_frames(const AVStream *stream, int64_t duration)
+{
+	AVRational rate = frame_rate(stream);
+	if (!rate.num)
+		return duration;
+	int64_t frames = av_rescale_q(duration, NANOSECONDS, av_inv_q(rate));
+	int64_t whole = av_rescale_q(frames, av_inv_q(rate), NANOSECONDS);
+	return whole > 0 && llabs(whole - duration) <= 3 * NS_PER_MS / 2 ? whole : duration;
+}
+
+void track_probe(struct track *track, AVFrame *frame)
+{
+	if (!input_read(&track->input, track->packet))
+		fail(FAILURE_DAMAGED);
+	int64_t first_dts = stream_time(track->input.stream, track->packet->dts);
+	struct tail tail = find_tail(track);
+	begin_lap(track, 0, 0);
+	if (!decode(track, frame) && track->is_hardware) {
+		count_error(track, AVERROR_EOF);
+		decode(track, frame);
+	}
+	if (!frame->buf[0] || tail.video_end == NO_TIME)
+		fail(FAILURE_DAMAGED);
+
+	int64_t origin = position_of(track, frame);
+	int64_t start = tail.lacks_pts && first_dts != NO_TIME ? first_dts : origin;
+	int64_t duration = round_to_frames(track->input.stream, tail.video_end - start);
+	if (tail.sound_end > tail.video_end + LONGER_SOUND)
+		duration = tail.sound_end - start;
+	if (duration < MIN_MEDIA_DURATION || duration > MAX_MEDIA_DURATION)
+		fail(duration > MAX_MEDIA_DURATION ? FAILURE_TOO_LONG : FAILURE_DAMAGED);
+	track->timeline = (struct timeline){ origin, duration };
+	track->last_time = frame->pts = 0;
+}
