@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "builder/reload.h"
 #include "controls/controls.h"
+#include "media/media.h"
 #include "methods/table.h"
 #include "shell/builtin_stage.h"
 #include "shell/group.h"
@@ -50,6 +51,7 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	scene_init(server->scene, 1, 1); /* until the main screen gives its size */
 	server->scene->default_camera_class = settings->camera_class;
 	scene_clock_init(server->clock, server->loop, server->scene, settings->manual_clock);
+	media_init();
 	server->loader = asset_loader_create(server->loop, error);
 	if (!server->loader)
 		return false;
@@ -78,6 +80,7 @@ void daemon_finish(struct daemon *daemon)
 	scene_finish(&daemon->scene);
 	sound_destroy(server->sound);
 	asset_loader_destroy(server->loader);
+	media_finish();
 	glyph_cache_finish();
 	sd_event_unref(server->loop);
 }

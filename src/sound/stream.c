@@ -81,11 +81,3 @@ enum stream_answer stream_get(struct stream *stream, int64_t position, int count
 	error_format(error, "the decoder has given nothing for %d s", DECODER_PATIENCE_SECONDS);
 	return STREAM_FAILED;
 }
-
-/* Only until src/media defines it. */
-__attribute__((weak)) int media_open_sound(struct media *media, int64_t position, bool loops,
-                                           struct error *error)
-{
-	error_format(error, "video and sound need the package scanstage-media");
-	return -1;
-}
