@@ -21,7 +21,7 @@ struct asset_input {
 
 /* What makes one kind of asset. */
 struct asset_decoder {
-	/* Optional and quick: takes out of `query` what makes no difference to this file. */
+	/* Optional and quick: narrows `query`, even its kind, to what matters for this file. */
 	void (*simplify)(const struct asset_input *input, struct asset_query *query);
 	/* Optional and quick: whether a file that is not large would still take long. */
 	bool (*is_slow)(const struct asset_input *input);
@@ -33,7 +33,7 @@ struct asset_decoder {
 };
 
 extern const struct asset_decoder presence_decoder, folder_decoder;
-extern const struct asset_decoder sheet_decoder, video_decoder, sound_decoder;
+extern const struct asset_decoder sheet_decoder, video_decoder, slide_decoder, sound_decoder;
 extern const struct asset_decoder image_decoder, document_decoder;
 extern const struct asset_decoder text_decoder, font_decoder, palette_decoder;
 extern const struct asset_decoder map_decoder, tileset_decoder, template_decoder;

@@ -32,7 +32,7 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_TILESET] = &tileset_decoder, [ASSET_TEMPLATE] = &template_decoder,
 	[ASSET_SHEET] = &sheet_decoder,     [ASSET_PRESENCE] = &presence_decoder,
 	[ASSET_FOLDER] = &folder_decoder,   [ASSET_VIDEO] = &video_decoder,
-	[ASSET_SOUND] = &sound_decoder,
+	[ASSET_SOUND] = &sound_decoder,     [ASSET_SLIDE] = &slide_decoder,
 };
 
 struct asset_loader {
@@ -254,6 +254,7 @@ static void run_search(struct task *task)
 	if (decoder->simplify) {
 		decoder->simplify(&input, &load->job.query);
 		identify(&input, &load->job.identity);
+		decoder = decoders[load->job.query.kind];
 	}
 	load->slow = input.size > SLOW_FILE_SIZE || (decoder->is_slow && decoder->is_slow(&input));
 	close(input.descriptor);

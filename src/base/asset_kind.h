@@ -5,6 +5,7 @@
 enum asset_kind {
 	ASSET_IMAGE,    /* gives a struct image */
 	ASSET_VIDEO,    /* gives a struct image of the first frame, which has the `video` */
+	ASSET_SLIDE,    /* either of those two, by what the file holds */
 	ASSET_SOUND,    /* gives a struct sound_file */
 	ASSET_SHEET,    /* gives a struct sheet */
 	ASSET_PRESENCE, /* is opened but not read, and gives a bare resource */

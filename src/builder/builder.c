@@ -13,6 +13,7 @@
 #include "builder/sprites.h"
 #include "scene/effects/own_effect.h"
 #include "scene/nodes/particles.h"
+#include "scene/nodes/video.h"
 #include "server/value.h"
 
 struct child_params {
@@ -228,6 +229,8 @@ struct object *build_typed_object(struct transaction *transaction, struct object
 		blame(transaction, parent, name);
 		return NULL;
 	}
+	if (type == &video_type.base)
+		video_enlist((struct video *)object);
 	if (!build_set(transaction, object, json, skip))
 		return NULL;
 	if (object_is_own_effect(object))

@@ -40,7 +40,7 @@ bool build_read_file_as(struct transaction *transaction, struct asset_query quer
 	struct resource *content;
 	if (!transaction_load(transaction, &query, &content))
 		return false;
-	if (query.kind == ASSET_IMAGE &&
+	if ((query.kind == ASSET_IMAGE || query.kind == ASSET_VIDEO) &&
 	    !check_image(transaction, file->path, image_from_resource(content)))
 		return false;
 	file->content = resource_ref(content);

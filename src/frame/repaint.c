@@ -312,6 +312,7 @@ static int start_turn(sd_event_source *timer, uint64_t now, void *data)
 		if (repaint->change_is_unseen)
 			repaint->transition->time = time;
 		advance(repaint, time);
+		scene_clock_begin_frame(repaint->clock, time);
 	}
 	/* Only something that moves is worth showing a picture coarse for. */
 	bool is_in_motion = !repaint->clock->manual && !repaint->change_is_unseen &&

@@ -44,6 +44,17 @@ void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *st
 	cameras_advance(stage, passed);
 }
 
+static int64_t tell_follower(const struct scene_clock *clock, int64_t time, bool is_for_frame)
+{
+	const struct clock_follower *follower = &clock->follower;
+	return follower->update ? follower->update(follower->data, time, is_for_frame) : NEVER;
+}
+
+void scene_clock_begin_frame(const struct scene_clock *clock, int64_t time)
+{
+	tell_follower(clock, time, true);
+}
+
 /* Brings `next_due` forward if something on the stage is due sooner. */
 static void catch_up_stage(const struct scene_clock *clock, struct stage *stage, int64_t time,
                            int64_t *next_due)
@@ -69,6 +80,8 @@ static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 				catch_up_stage(clock, stack->stages[i], time, &next_due);
 	}
 	clock->scene_time = time;
+	int64_t followed = tell_follower(clock, time, false);
+	next_due = MIN(next_due, followed);
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
 		int64_t step = watcher->caught_up(watcher);
 		next_due = MIN(next_due, step);

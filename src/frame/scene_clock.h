@@ -6,6 +6,12 @@
 #include "scene/core/scene.h"
 #include "scene/core/stack.h"
 
+/* Told the time outside any stage. Returns when it next must be, or NEVER. */
+struct clock_follower {
+	int64_t (*update)(void *data, int64_t time, bool is_for_frame);
+	void *data;
+};
+
 /*
  * The time that all screens share, real or manual, and its passing in the scene. Real time reaches
  * a stage only when a screen draws it, a request may look at it, or an animation begins or ends.
@@ -19,6 +25,7 @@ struct scene_clock {
 	int64_t next_catch_up; /* the earliest time for another */
 	sd_event_source *timer;
 	struct list watchers;
+	struct clock_follower follower; /* optional */
 };
 
 /* To stop watching, remove `link`. */
@@ -47,6 +54,8 @@ void scene_clock_catch_up_seen(struct scene_clock *clock);
 bool scene_clock_is_held(const struct scene_clock *clock, const struct stage *stage);
 /* Brings one stage up to `time`, which may lie ahead. A stage never goes back. */
 void scene_clock_advance_stage(const struct scene_clock *clock, struct stage *stage, int64_t time);
+/* A frame is about to be drawn for `time`. */
+void scene_clock_begin_frame(const struct scene_clock *clock, int64_t time);
 /* Something may be due sooner than the clock knows: an animation is new, or a stage is let go. */
 void scene_clock_reschedule(struct scene_clock *clock);
 

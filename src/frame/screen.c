@@ -271,6 +271,15 @@ const struct stack *screen_stack(const struct screen *screen)
 	return &screen->transition.stack;
 }
 
+const struct stack *screen_live_stack(const struct screen *screen)
+{
+	const struct transition_state *state = &screen->transition;
+	bool is_live = state->phase == PHASE_STAGE || state->is_live;
+	return is_live && recovery_takes_frames(&screen->recovery)
+	               ? transition_state_drawn_stack(state)
+	               : NULL;
+}
+
 void screen_show(struct screen *screen, const struct stack *stack,
                  const struct transition_options *transition, struct screen_waiter *waiter)
 {
@@ -290,6 +299,11 @@ void screen_start_transition(struct screen *screen, const struct transition_opti
 void screen_update(struct screen *screen, const struct stack *stack)
 {
 	transition_state_set_stack(&screen->transition, stack);
+	repaint_schedule(&screen->repaint);
+}
+
+void screen_schedule(struct screen *screen)
+{
 	repaint_schedule(&screen->repaint);
 }
 

@@ -92,8 +92,12 @@ void screen_show(struct screen *screen, const struct stack *stack,
                  const struct transition_options *transition, struct screen_waiter *waiter);
 /* After a change to the stages: draws if need be, and leaves any transition running. */
 void screen_update(struct screen *screen, const struct stack *stack);
+/* Draws if any of them has a new revision. */
+void screen_schedule(struct screen *screen);
 /* The stages that show, or will once a transition allows. */
 const struct stack *screen_stack(const struct screen *screen);
+/* Those whose changes reach the viewer now. NULL while it is dark, or shows only stills. */
+const struct stack *screen_live_stack(const struct screen *screen);
 void screen_start_transition(struct screen *screen, const struct transition_options *transition,
                              enum scanstage_direction direction);
 

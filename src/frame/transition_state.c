@@ -8,6 +8,7 @@
 #include "frame/scene_clock.h"
 #include "scene/animation/animation.h"
 #include "scene/core/camera.h"
+#include "scene/nodes/video.h"
 
 /* On a screen this small, a transition's buffer may as well have the mode's size. */
 #define SMALL_SCREEN (640 * 480)
@@ -130,17 +131,35 @@ bool transition_state_is_unfinished(const struct transition_state *state)
 	       (state->phase == PHASE_STAGE || state->phase == PHASE_IN);
 }
 
+static unsigned revision_of(const struct stack *stack)
+{
+	unsigned revision = 0;
+	seen_for_each(i, stack)
+		revision += stack->stages[i]->revision;
+	return revision;
+}
+
+/* Stages that are held change only with a video's frames, and a still costs a read-back. */
 static bool retakes_still(const struct transition_state *state)
 {
-	return state->is_live || transition_state_is_unfinished(state);
+	return transition_state_is_unfinished(state) ||
+	       (state->is_live &&
+	        (state->options.live ||
+	         state->still_revision != revision_of(transition_state_drawn_stack(state))));
 }
 
 static void refresh_live_still(struct transition_state *state)
 {
 	struct transition_run *run = &state->run;
+	const struct stack *stack = transition_state_drawn_stack(state);
 	if (retakes_still(state))
-		take_still(state, transition_state_drawn_stack(state),
-		           run->after ? &run->after : &run->before);
+		take_still(state, stack, run->after ? &run->after : &run->before);
+	state->still_revision = revision_of(stack);
+}
+
+static bool stays_live(const struct transition_options *options, const struct stack *stack)
+{
+	return options->live || stack_has_video(stack);
 }
 
 struct still *transition_state_capture(struct transition_state *state)
@@ -193,6 +212,7 @@ static void start_run(struct transition_state *state, enum scanstage_direction d
 	place_run(state);
 	state->run_left = llround(ms * NS_PER_MS);
 	state->frames_to_hold = options->hold_frames;
+	state->still_revision = revision_of(transition_state_drawn_stack(state));
 	state->phase = direction == SCANSTAGE_OUT ? PHASE_OUT : PHASE_IN;
 	state->dirty = true;
 }
@@ -211,7 +231,7 @@ static void start_out(struct transition_state *state, const struct transition_op
 		compositor_upload(state->compositor, next);
 
 	/* Half of another transition is no stage that could be drawn anew. */
-	state->is_live = options->live && stack_top(&state->stack) &&
+	state->is_live = stays_live(options, &state->stack) && stack_top(&state->stack) &&
 	                 transition_state_shows_whole_stage(state);
 	take_over(state, options, before);
 	if (state->is_live && next)
@@ -237,7 +257,7 @@ static void start_in(struct transition_state *state, const struct transition_opt
 
 	take_over(state, &chosen,
 	          interrupts || state->is_stage_change ? transition_state_capture(state) : NULL);
-	state->is_live = options->live;
+	state->is_live = stays_live(options, stack);
 	stack_assign(&state->stack, stack);
 	take_still(state, stack, &run->after);
 	start_run(state, SCANSTAGE_IN, options->mask.content);
@@ -306,7 +326,7 @@ static void pass_the_middle(struct transition_state *state)
 	/* Under the cover, the buffers can change to what suits the new stage alone. */
 	transition_run_finish(&state->run);
 	stack_assign(&state->live_leaving, NULL);
-	state->is_live = state->options.live;
+	state->is_live = stays_live(&state->options, &state->stack);
 	take_still(state, &state->stack, &state->run.after);
 	start_run(state, SCANSTAGE_IN, NULL);
 	if (overshoot > 0) {

@@ -38,8 +38,9 @@ struct transition_state {
 	int frames_to_hold;
 	/* The stages whose time stands still for the transition: the old top one, and the new. */
 	struct stage *held_leaving, *held_arriving;
-	/* Whether the run's still of the stage is taken anew for each frame. */
+	/* Whether the run's still of the stage is taken anew: by `live`, or for a video. */
 	bool is_live;
+	unsigned still_revision;
 	struct stack live_leaving; /* that stage, in the first half of a change */
 	struct still *spare;       /* that each of those is taken into */
 };

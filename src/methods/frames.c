@@ -3,7 +3,9 @@
 #include "pixel/names.h"
 #include "server/request.h"
 #include "server/value.h"
+#include "shell/player.h"
 #include "shell/shell.h"
+#include "sound/sound.h"
 
 #define MAX_ITEMS_IN_STEP 10000
 
@@ -47,6 +49,23 @@ static void await_next_screen(struct request *request)
 		request_await_frame(request, await_next_screen);
 }
 
+static void wake_steps(void *steps)
+{
+	transactions_wake(steps);
+}
+
+/* Frames and sound are exact, so the clock moves only once they are decoded. */
+static bool decode_until(struct transaction *step, int64_t time)
+{
+	struct server *server = step->server;
+	struct list *steps = &server->shells->steps;
+	if (players_are_ready_for(server->shells, time) &&
+	    sound_is_ready_for(server->sound, time, wake_steps, steps))
+		return true;
+	transaction_block(step, steps);
+	return false;
+}
+
 /* It stops for each change on any screen. If one has to wait, a later try goes on from there. */
 static bool run_step(struct call *call, const void *data, json_t *json)
 {
@@ -61,6 +80,9 @@ static bool run_step(struct call *call, const void *data, json_t *json)
 	do {
 		int64_t part = time_to_next_change(server);
 		part = CLAMP(part, 0, *left);
+		if (server->clock->manual &&
+		    !decode_until(transaction, scene_clock_now(server->clock) + part))
+			return true;
 		if (!scene_clock_step(server->clock, part, call->error))
 			return false;
 		*left -= part;

@@ -124,7 +124,7 @@ static bool run_playlist(struct call *call, const void *data, json_t *json)
 
 const struct method playlist_method = {
 	.name = "playlist",
-	.help = "Show stages and pictures in turn, each for its time",
+	.help = "Show stages, pictures and videos in turn, each for its time",
 	.params = { playlist_properties, file_params, output_params },
 	.params_size = sizeof(struct play_params),
 	.positional = { "file" },

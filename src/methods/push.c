@@ -42,7 +42,7 @@ static bool run_push(struct call *call, const void *data, json_t *json)
 
 const struct method push_method = {
 	.name = "push",
-	.help = "Put a stage or a picture over what is on screen, for a while or until pop",
+	.help = "Put a stage, a picture or a video over the screen, for a while or until pop",
 	.params = { slide_properties, picture_properties, output_params },
 	.params_size = sizeof(struct slide),
 	.positional = { "stage" },

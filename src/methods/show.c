@@ -4,6 +4,7 @@
 #include "server/request.h"
 #include "server/session.h"
 #include "server/value.h"
+#include "shell/player.h"
 #include "shell/shell.h"
 
 struct show_params {
@@ -106,7 +107,7 @@ static bool run_show(struct call *call, const void *data, json_t *json)
 
 const struct method show_method = {
 	.name = "show",
-	.help = "Put a stage or a picture on screen",
+	.help = "Put a stage, a picture or a video on screen",
 	.result = "The `stage` of a file; the `image` or `text` that showed, if there were "
 		  "fallbacks; or `superseded` if a later change overtook it",
 	.params = { show_params, picture_properties, output_params },
@@ -135,8 +136,10 @@ static bool run_transition(struct call *call, const void *data, json_t *json)
 	if (!transition_check(&options, call->error) ||
 	    !transition_fetch_mask(call->transaction, &options))
 		return false;
-	if (!transaction_is_waiting(call->transaction))
+	if (!transaction_is_waiting(call->transaction)) {
 		screen_start_transition(call->transaction->screen, &options, params->direction);
+		players_update(call->server->shells);
+	}
 	resource_unref(options.mask.content);
 	return true;
 }

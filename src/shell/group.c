@@ -3,6 +3,7 @@
 #include "builder/reload.h"
 #include "server/events.h"
 #include "server/value.h"
+#include "shell/player.h"
 
 json_t *screen_to_json(const struct screen *screen)
 {
@@ -53,6 +54,8 @@ static void handle_settled(struct server *server, bool has_changed)
 	shell_for_each(shell, server->shells)
 		if (has_changed)
 			shell_update(shell);
+	if (has_changed)
+		players_update(server->shells);
 }
 
 static void set_default_size(struct server *server)
@@ -82,6 +85,8 @@ struct shell_group *shell_group_create(struct server *server)
 	struct shell_group *group = xcalloc(1, sizeof(*group));
 	group->server = server;
 	list_init(&group->shells);
+	list_init(&group->steps);
+	players_init(group);
 	screen_for_each(screen, server->screens)
 		screen_set_listener(screen, &(struct screen_listener){
 						    .frame = publish_frame,
@@ -100,6 +105,7 @@ void shell_group_destroy(struct shell_group *group)
 {
 	if (!group)
 		return;
+	group->server->clock->follower = (struct clock_follower){ 0 };
 	loan_finish(&group->loan);
 	list_for_each_safe(struct shell, shell, &group->shells, link) {
 		screen_set_listener(shell->screen, &(struct screen_listener){ 0 });

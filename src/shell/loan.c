@@ -4,7 +4,9 @@
 #include "base/timer.h"
 #include "ipc/lease_socket.h"
 #include "output/spare.h"
+#include "shell/player.h"
 #include "shell/shell.h"
+#include "sound/sound.h"
 
 /* Long enough for an emulator to load a game before it opens the card. */
 #define UNUSED_SECONDS 30
@@ -36,13 +38,23 @@ static enum output_loan loan_for(const struct loan *loan, const struct output_sl
 	                                                                             : LOAN_NONE;
 }
 
+/* The program on the main screen, or on the one beside a marquee, needs the sound card too. */
+static bool is_sound_lent(const struct shell_group *group)
+{
+	struct screen *screen = screen_next(group->server->screens, NULL);
+	return group->loan.spare || loan_for(&group->loan, screen_slot(screen)) != LOAN_NONE ||
+	       screen_stats(screen).state == SCREEN_BUSY;
+}
+
 static void apply_to_outputs(struct shell_group *group)
 {
 	const struct loan *loan = &group->loan;
+	sound_set_lent(group->server->sound, is_sound_lent(group));
 	if (loan->spare)
 		spare_set_loan(loan->spare, loan_for(loan, &loan->spare->slot));
 	shell_for_each(shell, group)
 		screen_set_loan(shell->screen, loan_for(loan, screen_slot(shell->screen)));
+	players_update(group);
 }
 
 void loan_apply(struct shell_group *group)

@@ -5,7 +5,7 @@
 
 const struct property picture_properties[] = {
 	{ FIELD(struct picture_options, image), FILES_OF(ASSET_IMAGE, MAX_FALLBACKS),
-	  .help = "A picture to show in place of a stage, or a list: the first that can be read" },
+	  .help = "A picture or a video to show, or a list: the first that can be read" },
 	{ FIELD(struct picture_options, text), .type = PROPERTY_STRING,
 	  .help = "Words to show if no picture can be read, or none is named" },
 	{ FIELD(struct picture_options, color), COLOR(255, 255, 255, 255),
@@ -20,6 +20,12 @@ const struct property picture_properties[] = {
 	{ FIELD_NAMED("dither", struct picture_options, look.dither), .type = PROPERTY_BOOLEAN,
 	  .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "Mix the colours that the output lacks; by default unless it is pixel art" },
+	{ FIELD_NAMED("loop", struct picture_options, look.loop), .type = PROPERTY_BOOLEAN,
+	  .initial = { true }, .help = "Start a video again at its end" },
+	{ FIELD_NAMED("volume", struct picture_options, look.volume), NUMBER(0, 1),
+	  .initial = { 1 }, .help = "How loud a video's sound is" },
+	{ FIELD_NAMED("muted", struct picture_options, look.muted), .type = PROPERTY_BOOLEAN,
+	  .help = "Play a video without sound" },
 	{ 0 },
 };
 
@@ -28,7 +34,7 @@ bool picture_load(struct transaction *transaction, const char *path, enum fit fi
 {
 	struct box area = screen_area(transaction->screen);
 	struct asset_query query = {
-		.kind = ASSET_IMAGE,
+		.kind = ASSET_SLIDE,
 		.path = path,
 		.fit_width = MIN(area.width, MAX_TEXTURE_SIZE),
 		.fit_height = MIN(area.height, MAX_TEXTURE_SIZE),
@@ -43,7 +49,7 @@ bool picture_load(struct transaction *transaction, const char *path, enum fit fi
 static struct stage *stage_for_image(struct image *image, struct picture_look look,
                                      const json_t *json, struct box area)
 {
-	bool is_photograph = !image_is_pixel_art(image);
+	bool is_photograph = image->video || !image_is_pixel_art(image);
 	if (!json_object_get(json, "smooth"))
 		look.smooth = is_photograph;
 	if (!json_object_get(json, "dither"))

@@ -2,11 +2,14 @@
 
 #include "scene/nodes/sprite.h"
 #include "scene/nodes/text.h"
+#include "scene/nodes/video.h"
 
 struct picture_stage {
 	struct stage stage;
+	/* It has one of these. */
 	struct sprite *sprite;
-	struct text_node *caption; /* in place of a sprite */
+	struct video *video;
+	struct text_node *caption;
 	enum fit fit;
 	struct box area;  /* the screen's */
 	bool is_enlarged; /* by the last pass, unless it is covered */
@@ -41,6 +44,30 @@ static void wrap_picture(struct stage *stage, struct vec2 size, enum fit fit, st
 	stage->fit = has_margins && has_room ? FIT_COVER : fit;
 }
 
+/* Centres a picture of `size` on the canvas, and returns its size there. */
+static struct vec2 place(struct node *node, struct vec2 size, struct vec2 scale,
+                         const struct stage *stage)
+{
+	size = (struct vec2){ fmax(round(size.x * scale.x), 1), fmax(round(size.y * scale.y), 1) };
+	node->x = floor((stage->width - size.x) / 2);
+	node->y = floor((stage->height - size.y) / 2);
+	return size;
+}
+
+static void lay_out_video(struct picture_stage *picture)
+{
+	struct stage *stage = &picture->stage;
+	struct video *video = picture->video;
+	const struct image *image = image_from_resource(video->file.content);
+	struct vec2 size = { image->width, image->height };
+	fill_screen(stage, picture->area);
+	size = place(&video->node, size,
+	             fit_scale(picture->fit, size, (struct vec2){ stage->width, stage->height }),
+	             stage);
+	video->width = size.x;
+	video->height = size.y;
+}
+
 static void lay_out_picture(struct picture_stage *picture)
 {
 	struct stage *stage = &picture->stage;
@@ -54,10 +81,9 @@ static void lay_out_picture(struct picture_stage *picture)
 		fill_screen(stage, picture->area);
 		scale = fit_scale(picture->fit, size, (struct vec2){ stage->width, stage->height });
 	}
-	sprite->width = fmax(round(size.x * scale.x), 1);
-	sprite->height = fmax(round(size.y * scale.y), 1);
-	sprite->node.x = floor((stage->width - sprite->width) / 2);
-	sprite->node.y = floor((stage->height - sprite->height) / 2);
+	size = place(&sprite->node, size, scale, stage);
+	sprite->width = size.x;
+	sprite->height = size.y;
 }
 
 static void lay_out_caption(struct picture_stage *picture)
@@ -83,7 +109,34 @@ void picture_stage_lay_out(struct stage *stage, struct box area, bool is_covered
 	picture->area = area;
 	picture->is_covered = is_covered;
 	stage->revision++;
-	(picture->sprite ? lay_out_picture : lay_out_caption)(picture);
+	(picture->sprite  ? lay_out_picture
+	 : picture->video ? lay_out_video
+	                  : lay_out_caption)(picture);
+}
+
+static void add_sprite(struct picture_stage *picture, struct image *image,
+                       const struct picture_look *look)
+{
+	struct sprite *sprite = object_add(&picture->stage.object, &sprite_type.base, "picture");
+	sprite->image.content = resource_ref(&image->resource);
+	sprite->smooth = look->smooth || image->stored_width != image->width;
+	picture->sprite = sprite;
+	picture->is_enlarged = !sprite->smooth && look->fit != FIT_INTEGER &&
+	                       MAX(image->stored_width, image->stored_height) <= MAX_TEXTURE_SIZE;
+}
+
+static void add_video(struct picture_stage *picture, struct image *image,
+                      const struct picture_look *look)
+{
+	struct video *video = object_add(&picture->stage.object, &video_type.base, "video");
+	video->file = (struct file_value){ .path = xstrdup(image->path),
+		                           .content = resource_ref(&image->resource) };
+	video->smooth = look->smooth;
+	video->loop = look->loop;
+	video->volume = look->volume;
+	video->muted = look->muted;
+	video_enlist(video);
+	picture->video = video;
 }
 
 struct stage *picture_stage_create(struct image *image, const struct picture_look *look,
@@ -93,15 +146,17 @@ struct stage *picture_stage_create(struct image *image, const struct picture_loo
 	struct stage *stage = &picture->stage;
 	stage->background = look->background;
 	stage->dither = look->dither;
-	struct sprite *sprite = object_add(&stage->object, &sprite_type.base, "picture");
-	sprite->image.content = resource_ref(&image->resource);
-	sprite->smooth = look->smooth || image->stored_width != image->width;
-	picture->sprite = sprite;
 	picture->fit = look->fit;
-	picture->is_enlarged = !sprite->smooth && look->fit != FIT_INTEGER &&
-	                       MAX(image->stored_width, image->stored_height) <= MAX_TEXTURE_SIZE;
+	(image->video ? add_video : add_sprite)(picture, image, look);
 	picture_stage_lay_out(stage, area, false);
 	return stage;
+}
+
+struct video *picture_stage_video(const struct stage *stage)
+{
+	return stage->object.type == &picture_stage_type
+	               ? ((const struct picture_stage *)stage)->video
+	               : NULL;
 }
 
 struct stage *caption_stage_create(const char *text, struct color color, struct color background,

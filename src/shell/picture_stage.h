@@ -9,10 +9,14 @@ struct picture_look {
 	enum fit fit;
 	struct color background;
 	bool smooth, dither;
+	bool loop, muted; /* of a video */
+	double volume;
 };
 
 struct stage *picture_stage_create(struct image *image, const struct picture_look *look,
                                    struct box area);
+/* NULL unless it is one of those, and its image is of a video. */
+struct video *picture_stage_video(const struct stage *stage);
 /* `text` as it is, centred and as large as fits. */
 struct stage *caption_stage_create(const char *text, struct color color, struct color background,
                                    struct box area);

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "builder/transition.h"
+#include "shell/player.h"
 
 static void finish_items(struct playlist *playlist)
 {
@@ -19,6 +20,8 @@ void playlist_destroy(struct playlist *playlist)
 {
 	if (!playlist)
 		return;
+	if (playlist->fetched)
+		video_expect(NULL, playlist->fetcher.server->sound);
 	resource_unref(playlist->watch);
 	transaction_finish(&playlist->fetcher);
 	finish_items(playlist);
@@ -154,6 +157,8 @@ static enum playlist_answer fetch_ahead(struct playlist *playlist)
 {
 	struct stage *stage;
 	enum playlist_answer answer = find_next(playlist, false, &stage);
+	if (stage && picture_stage_video(stage))
+		video_expect(picture_stage_video(stage), playlist->fetcher.server->sound);
 	object_unref((struct object *)stage);
 	return answer;
 }

@@ -14,7 +14,7 @@ const struct property playlist_properties[] = {
 	{ FIELD(struct playlist_params, items), .type = PROPERTY_LIST,
 	  .help = "Each has what push takes; an empty list ends the playlist" },
 	{ FIELD(struct playlist_params, ms), SLIDE_DURATION, .initial = { 5000 },
-	  .help = "The time of an item that has none" },
+	  .help = "The time of an item that has none, and is no video" },
 	{ FIELD(struct playlist_params, transition), TRANSITION,
 	  .help = "The way into an item that has none; a cut by default" },
 	{ FIELD(struct playlist_params, loop), .type = PROPERTY_BOOLEAN, .initial = { true },
@@ -56,8 +56,6 @@ static json_t *complete_item(const struct reader *reader, const json_t *given)
 	anchor_paths(json_object_get(transition, "mask"), reader->folder);
 	if (!transition && reader->transition)
 		json_object_set(item, "transition", reader->transition);
-	if (!json_object_get(item, "ms") || json_is_null(json_object_get(item, "ms")))
-		json_object_set_new(item, "ms", json_real(reader->source->params.ms));
 	return item;
 }
 
@@ -73,9 +71,15 @@ static bool add_item(struct reader *reader, json_t *given)
 	json_t *json = complete_item(reader, given);
 	struct slide *slide = slide_create(json, &reader->transaction->error);
 	json_decref(json);
-	if (slide)
-		playlist_add(reader->playlist, slide);
-	return slide;
+	if (!slide)
+		return false;
+	if (isnan(slide->ms)) {
+		slide->ms = reader->source->params.ms;
+		slide->lasts_its_video = true;
+		slide->picture.look.loop = false;
+	}
+	playlist_add(reader->playlist, slide);
+	return true;
 }
 
 static bool blame(const struct playlist_source *source, const json_t *json, const char *key,

@@ -6,6 +6,7 @@
 #include "scene/animation/autoplay.h"
 #include "server/events.h"
 #include "shell/builtin_stage.h"
+#include "shell/player.h"
 
 #define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
 #define MAX_STANDING_BY 8
@@ -25,19 +26,49 @@ static int64_t time_of(const struct slide *slide)
 	return isnan(slide->ms) ? NEVER : llround(slide->ms * NS_PER_MS);
 }
 
+static void set_due(struct shell *shell, int64_t due)
+{
+	shell->due = due;
+	bool wakes = !clock_of(shell)->manual && due != NEVER;
+	if (wakes)
+		sd_event_source_set_time(shell->timer,
+		                         (uint64_t)(clock_of(shell)->epoch + due) / NS_PER_US + 1);
+	sd_event_source_set_enabled(shell->timer, wakes ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+	transactions_wake(&shell->group->steps);
+}
+
 static void set_time_left(struct shell *shell, size_t index, int64_t duration)
 {
 	shell->layers[index].left = duration;
-	if (index != shell->stack.top)
+	shell->layers[index].video = NULL;
+	if (index == shell->stack.top)
+		set_due(shell, duration == NEVER ? NEVER : now(shell) + duration);
+}
+
+int64_t shell_video_lead(const struct shell *shell)
+{
+	return clock_of(shell)->manual
+	               ? VIDEO_SLACK
+	               : llround(NS_PER_SECOND / screen_stats(shell->screen).refresh);
+}
+
+void shell_follow_video(struct shell *shell)
+{
+	const struct video *video = shell->layers[shell->stack.top].video;
+	if (!video)
 		return;
-	shell->due = duration == NEVER ? NEVER : now(shell) + duration;
-	bool wakes = !clock_of(shell)->manual && duration != NEVER;
-	if (wakes)
-		sd_event_source_set_time(
-			shell->timer,
-			(uint64_t)(clock_of(shell)->epoch + shell->due) / NS_PER_US + 1);
-	sd_event_source_set_enabled(shell->timer, wakes ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
-	transactions_wake(&shell->steps);
+	int64_t end = video_end_time(video);
+	int64_t due = end == NEVER ? NEVER : end - shell_video_lead(shell);
+	if (due != shell->due)
+		set_due(shell, due);
+}
+
+static void start_time(struct shell *shell, size_t index, const struct slide *slide)
+{
+	set_time_left(shell, index, time_of(slide));
+	if (slide->lasts_its_video)
+		shell->layers[index].video = picture_stage_video(shell->stack.stages[index]);
+	shell_follow_video(shell);
 }
 
 /* Takes NULL. */
@@ -47,6 +78,7 @@ static void set_stage(struct shell *shell, size_t index, struct stage *stage)
 	object_unref((struct object *)shell->stack.stages[index]);
 	shell->stack.stages[index] = stage;
 	shell->layers[index].has_path = stage && stage->object.parent;
+	shell->layers[index].video = NULL;
 }
 
 /* Returns its slide. */
@@ -94,6 +126,7 @@ static void lay_out_all(struct shell_group *group)
 		lay_out(shell);
 		screen_update(shell->screen, &shell->stack);
 	}
+	players_update(group);
 }
 
 /* For a top stage that starts from its beginning. */
@@ -106,6 +139,7 @@ static void present(struct shell *shell, const struct transition_options *transi
 		scene_clock_advance_stage(clock_of(shell), stage, now(shell));
 		autoplay_restart(stage);
 	}
+	stage_rewind_videos(stage);
 	screen_show(shell->screen, &shell->stack, transition, waiter);
 	lay_out_all(shell->group);
 }
@@ -175,7 +209,7 @@ void shell_replace(struct shell *shell, const struct stage *old, struct stage *s
 static void begin_item(struct shell *shell, const struct playlist_item *item)
 {
 	shell->playing = item->index;
-	set_time_left(shell, 0, time_of(item->slide));
+	start_time(shell, 0, item->slide);
 	events_publish_from(shell->group->server, shell->screen, EVENT_PLAYLIST_ITEM,
 	                    json_pack("{sI ss* sO*}", "index", (json_int_t)item->index, "stage",
 	                              item->slide->stage, "image",
@@ -214,6 +248,11 @@ static void change_if_due(void *data)
 	if (shell->due > now(shell))
 		return;
 	scene_clock_catch_up(clock_of(shell));
+	struct video *video = shell->layers[shell->stack.top].video;
+	if (video) {
+		shell->video_ended = shell->due + shell_video_lead(shell);
+		video_end(video);
+	}
 	if (shell->stack.top)
 		shell_pop(shell, NULL);
 	else
@@ -231,7 +270,7 @@ void shell_step(struct shell *shell, struct transaction *step)
 	bool had_push = shell->stack.top;
 	change_if_due(shell);
 	if (!had_push && shell->due <= now(shell))
-		transaction_block(step, &shell->steps);
+		transaction_block(step, &shell->group->steps);
 }
 
 void shell_play(struct shell *shell, struct playlist *playlist, struct stage *stage,
@@ -248,7 +287,7 @@ bool shell_extend_push(struct shell *shell, const struct slide *slide)
 {
 	for (size_t i = 1; i <= shell->stack.top; i++) {
 		if (slide_is_same(slide, shell->layers[i].slide)) {
-			set_time_left(shell, i, time_of(slide));
+			start_time(shell, i, slide);
 			return true;
 		}
 	}
@@ -262,7 +301,7 @@ void shell_push(struct shell *shell, struct slide *slide, struct stage *stage)
 	shell->layers[top].slide = slide;
 	set_stage(shell, top, stage);
 	present(shell, slide_transition(slide), NULL);
-	set_time_left(shell, top, time_of(slide));
+	start_time(shell, top, slide);
 }
 
 void shell_pop(struct shell *shell, const struct transition_options *transition)
@@ -274,7 +313,8 @@ void shell_pop(struct shell *shell, const struct transition_options *transition)
 	slide_destroy(slide);
 	/* Only now, since the transition starts from a picture as it was under the push. */
 	lay_out_all(shell->group);
-	set_time_left(shell, stack->top, shell->layers[stack->top].left);
+	if (!shell->layers[stack->top].video)
+		set_time_left(shell, stack->top, shell->layers[stack->top].left);
 }
 
 static void follow_stages(struct shell *shell)
@@ -308,6 +348,7 @@ void shell_set_power(struct shell *shell, bool on)
 {
 	shell->is_off = !on;
 	screen_set_power(shell->screen, on);
+	players_update(shell->group);
 }
 
 struct shell *shell_of(const struct shell_group *group, const struct screen *screen)
@@ -326,8 +367,9 @@ struct shell *shell_for(const struct transaction *transaction)
 struct shell *shell_create(struct shell_group *group, struct screen *screen)
 {
 	struct shell *shell = xcalloc(1, sizeof(*shell));
-	*shell = (struct shell){ .group = group, .screen = screen, .due = NEVER };
-	list_init(&shell->steps);
+	*shell = (struct shell){
+		.group = group, .screen = screen, .due = NEVER, .video_ended = NEVER
+	};
 	list_init(&shell->rivals);
 	list_append(&group->shells, &shell->link);
 	shell->timer = add_timer(group->server->loop, handle_timer, shell);

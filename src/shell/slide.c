@@ -48,8 +48,10 @@ struct slide *slide_create(json_t *json, struct error *error)
 	    fields_from_json(picture_properties, slide, json, error) &&
 	    check_subject(slide, error) &&
 	    (!slide->transition_json ||
-	     transition_from_json(slide->transition_json, &slide->transition, error)))
+	     transition_from_json(slide->transition_json, &slide->transition, error))) {
+		slide->lasts_its_video = isnan(slide->ms) && !slide->picture.look.loop;
 		return slide;
+	}
 	slide_destroy(slide);
 	return NULL;
 }

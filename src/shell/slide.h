@@ -15,6 +15,7 @@ struct slide {
 	double ms;               /* NaN: no end */
 	json_t *transition_json; /* NULL: a cut */
 
+	bool lasts_its_video; /* if it shows one, and then `ms` is for any fallback */
 	json_t *json;
 	struct transition_options transition;
 };

@@ -46,3 +46,15 @@ def assert_rests(daemon):
 
     wait_until(sleeps, "the daemon to sleep")
     assert daemon.frames_drawn() == before
+
+
+def family(pid):
+    """A process and all its descendants."""
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+    members = [pid]
+    for member in members:
+        members += [child for child, parent in parents.items() if parent == member]
+    return members

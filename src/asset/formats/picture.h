@@ -44,6 +44,8 @@ bool picture_is_slow(const struct asset_input *input);
 bool picture_is_photograph(const struct asset_input *input);
 /* Whether the file starts as one of the formats does. */
 bool picture_is_known(const struct asset_input *input);
+/* Or as a video does. */
+bool picture_is_video(const struct asset_input *input);
 /* Fills an empty palette with an indexed file's own, or with any other's colours as they come. */
 bool picture_read_colors(struct palette *palette, const struct asset_input *input,
                          struct error *error);

@@ -12,6 +12,7 @@ static const struct format {
 	size_t length;
 	picture_reader *read;
 	const char *name; /* of one that has no reader */
+	bool is_video;
 } formats[] = {
 	{ SIGNATURE(0, "\x89PNG"), .read = picture_read_png },
 	{ SIGNATURE(0, "\xff\xd8\xff"), .read = picture_read_jpeg },
@@ -24,8 +25,14 @@ static const struct format {
 	{ SIGNATURE(4, "ftypavi"), .name = "an AVIF picture" },
 	{ SIGNATURE(4, "ftyphei"), .name = "a HEIF picture" },
 	{ SIGNATURE(4, "ftypmif1"), .name = "a HEIF picture" },
-	{ SIGNATURE(4, "ftyp"), .name = "an MP4 or QuickTime video" },
-	{ SIGNATURE(0, "\x1a\x45\xdf\xa3"), .name = "a WebM or Matroska video" },
+	{ SIGNATURE(4, "ftyp"), .is_video = true },
+	/* QuickTime need not say its type. */
+	{ SIGNATURE(4, "moov"), .is_video = true },
+	{ SIGNATURE(4, "mdat"), .is_video = true },
+	{ SIGNATURE(4, "wide"), .is_video = true },
+	{ SIGNATURE(4, "free"), .is_video = true },
+	{ SIGNATURE(0, "\x1a\x45\xdf\xa3"), .is_video = true },
+	{ SIGNATURE(8, "AVI "), .is_video = true },
 	{ SIGNATURE(0, "\xff\x0a"), .name = "a JPEG XL picture" },
 	{ SIGNATURE(4, "JXL "), .name = "a JPEG XL picture" },
 	{ SIGNATURE(4, "jP  "), .name = "a JPEG 2000 picture" },
@@ -46,6 +53,8 @@ static const struct format *find_format(const char *start)
 
 static bool say_what_it_is(const char *start, const struct format *format, struct error *error)
 {
+	if (format && format->is_video)
+		return error_set(error, "it is a video; show it, or add a node of type \"video\"");
 	if (format)
 		return error_set(error, "it is %s; convert it", format->name);
 	if (strcasestr(start, "<html") || strcasestr(start, "<!DOCTYPE html"))
@@ -53,6 +62,15 @@ static bool say_what_it_is(const char *start, const struct format *format, struc
 	if (strstr(start, "<svg"))
 		return error_set(error, "it is an SVG drawing; convert it");
 	return error_set(error, "its content is of no known kind");
+}
+
+bool picture_is_video(const struct asset_input *input)
+{
+	char start[32] = { 0 };
+	struct error ignored;
+	asset_read(input, start, sizeof(start), &(off_t){ 0 }, &ignored);
+	const struct format *format = find_format(start);
+	return format && format->is_video;
 }
 
 picture_reader *picture_find_reader(const struct asset_input *input, struct error *error)

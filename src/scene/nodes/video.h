@@ -2,30 +2,43 @@
 #define SCENE_NODES_VIDEO_H
 
 #include "scene/core/node.h"
+#include "scene/core/stack.h"
 
-struct video;
+#define MAX_VIDEOS 256
 
-/* What plays a video node's file. The scene knows no more of it than this. */
-struct video_player {
-	/* Lends the frame for the stage's present time, and fills in `moment`. */
-	struct image *(*frame)(struct video_player *player, struct moment *moment);
-	/* Both in milliseconds. */
-	double (*position)(const struct video_player *player);
-	double (*duration)(const struct video_player *player);
-	void (*seek)(struct video_player *player, double ms);
-	void (*destroy)(struct video_player *player);
-};
-
+/*
+ * A video keeps a clock of its own, which runs while it is seen, and which no transition holds.
+ * The shell's player runs that clock, and writes the last group of members.
+ */
 struct video {
 	struct node node;
-	struct file_value file; /* an image of its first frame */
-	double position;        /* NaN once its player has been told */
+	struct file_value file; /* an image of its first frame, whose one frame lasts as it does */
+	double position;        /* NaN but for the moment at which it is set */
 	double speed, volume;
 	double width, height;
 	bool loop, playing, muted, smooth;
-	struct video_player *player; /* NULL until it is first wanted */
+
+	struct list link;
+	const struct resource *begun; /* the file that the rest is about */
+	bool has_jumped;              /* to `time`, and its player has yet to follow */
+
+	struct resource *player; /* NULL until it is seen, and again when it has another file */
+	struct image *frame;     /* the player's */
+	int64_t time;            /* how far into the file it is */
+	bool is_running, has_ended;
+	bool is_late; /* `frame` is not the one for `time`, and that is worth waiting for */
 };
 
 extern const struct node_type video_type;
+
+/* Every video that has been enlisted and not yet freed, whether or not it is committed. */
+extern struct list all_videos;
+void video_enlist(struct video *video);
+
+/* Whether it has a file, and is drawn if these stages are. */
+bool video_is_in(const struct video *video, const struct stack *stack);
+bool stack_has_video(const struct stack *stack);
+/* Starts those that have ended again. */
+void stage_rewind_videos(const struct stage *stage);
 
 #endif

@@ -82,7 +82,9 @@ static void add_file(struct game *game, char *path)
 static void add_pictures(struct game *game, char *stem)
 {
 	static const char *const extensions[] = {
-		"png", "jpg", "jpeg", "gif", "PNG", "JPG", "JPEG", "GIF",
+		/* A still of the same name is then the fallback for a video. */
+		"mp4", "mkv", "webm", "mov",  "avi", "MP4", "MKV", "WEBM", "MOV",
+		"AVI", "png", "jpg",  "jpeg", "gif", "PNG", "JPG", "JPEG", "GIF",
 	};
 	for (size_t i = 0; i < LENGTH(extensions); i++)
 		add_file(game, xasprintf("%s.%s", stem, extensions[i]));

@@ -30,14 +30,15 @@ void marquee_print_help(void)
 	      "  --system NAME   By default the ROM's folder. With no ROM, show the system\n"
 	      "  --name TEXT     By default from gamelist.xml, or else the ROM's\n"
 	      "  --year YEAR     By default from gamelist.xml\n"
-	      "  --art FILE      A picture to try before all others\n"
+	      "  --art FILE      A picture or a video to try before all others\n"
 	      "  --start         The game is starting, so set playing to 1\n"
 	      "  --end           The game has ended, so only empty playing\n"
 	      "  --output NAME   The marquee's output; by default the main one\n"
 	      "  --socket PATH   The daemon's socket\n"
 	      "\n"
 	      "Your own pictures are SYSTEM/GAME.png and SYSTEM.png in $MARQUEE_DIR, or else in\n"
-	      "~/marquees. Scraped ones are found through gamelist.xml and in the usual folders.\n",
+	      "~/marquees, and may be videos such as GAME.mp4. Scraped ones are found through\n"
+	      "gamelist.xml and in the usual folders.\n",
 	      stdout);
 }
 
