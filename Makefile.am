@@ -64,3 +64,4 @@ include tests/media/build.am
 include tests/sound/build.am
 include tests/surface/build.am
 include tests/render/build.am
+vm_tests += tests/vm/test_video.py

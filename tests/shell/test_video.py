@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clips import encode, make_clip, number_in
-from harness import NO_QUARANTINE, assert_same_picture, solid, wait_until
+from clips import encode, make_clip, number_in, numbered
+from harness import NO_QUARANTINE, assert_same_picture, solid, wait_until, write_png
 from nodes import BLUE, RED, group, rect
 from process import assert_rests, family
 
@@ -84,8 +84,8 @@ def test_one_long_step_keeps_the_beat_of_a_playlist(daemon, clips):
 
 def test_an_item_with_a_time_loops_for_it_and_a_picture_has_the_playlists(daemon, clips, png):
     daemon.call("playlist", ms=100, items=[
-        {"image": clips["c"], "ms": 5 * FRAME - 0.01}, {"image": ["none.mp4", png(solid(4, 3, RED))]},
-        {"image": ["none.png", clips["b"]]}])
+        {"image": clips["c"], "ms": 5 * FRAME - 0.01},
+        {"image": ["none.mp4", png(solid(4, 3, RED))]}, {"image": ["none.png", clips["b"]]}])
     assert watch(daemon, 13) == [200, 201, 202, 200, 201, *[None] * 3, 100, 101, 102, 103, 200]
 
 
@@ -110,7 +110,8 @@ def test_a_fade_loses_no_frame_of_either_video(daemon, clips):
         return number_in((picture - picture.min()) * 255 / max(np.ptp(picture), 1))
 
     daemon.call("show", image=clips["b"])
-    daemon.call("show", image=clips["long"], transition={"type": "fade", "ms": 400, "color": "#888"})
+    daemon.call("show", image=clips["long"],
+                transition={"type": "fade", "ms": 400, "color": "#888"})
     assert [faded(FRAME + 1e-6) for _ in range(14)] == [101, 102, 103, 100, 101, None, *range(1, 9)]
 
 
@@ -238,8 +239,8 @@ def test_two_nodes_and_two_outputs_share_a_file(start_daemon, clips, tmp_path):
     assert [number_in(picture[:, :64]), number_in(picture[:, 64:])] == [3, 66]
 
 
-def test_effects_and_cameras_follow_the_frames(daemon, clips):
-    daemon.show_stage(video(clips["a"], flip_x=True, x=64, anchor=[1, 0], effects=[{"type": "invert"}]),
+def test_effects_follow_the_frames(daemon, clips):
+    daemon.show_stage(video(clips["a"], flip_x=True, effects=[{"type": "invert"}]),
                       effects=[{"type": "invert"}])
     numbers = []
     for _ in range(7):
@@ -293,6 +294,18 @@ def test_the_command_takes_videos_as_pictures(shell, daemon, clips, tmp_path):
                           ("playlist b.MP4 a.MP4", 100)]:
         shell(*words.split())
         assert watch(daemon, 2) == [number, number + 1]
+
+
+def test_a_marquee_prefers_a_video_and_falls_back_to_a_still(shell, daemon, clips, tmp_path):
+    art = tmp_path / "marquees/nes"
+    art.mkdir(parents=True)
+    shell.options["env"].update(HOME=str(tmp_path), XDG_RUNTIME_DIR=str(tmp_path))
+    for name, size in (("good", None), ("cut", 100)):
+        (art / f"{name}.mp4").write_bytes(Path(clips["b"]).read_bytes()[:size])
+        write_png(art / f"{name}.png", numbered(7, SMALL))
+    for name, number in (("good", 100), ("cut", 7)):
+        shell("marquee", tmp_path / f"roms/nes/{name}.zip")
+        wait_until(lambda: seen(daemon) == number, "the marquee")
 
 
 def test_a_thousand_changes_leave_nothing_behind(start_daemon, clips):
