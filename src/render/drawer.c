@@ -297,12 +297,16 @@ static void draw_frame(struct drawer *drawer, const struct draw_quad *quad)
 	if (!frame || rect_is_empty(part))
 		return;
 	struct rect shape = rect_map(part, source, quad->shape), texels = frame_texels(image, part);
+	/* It hides what is under it, and blending would cost software a good part more. */
+	struct draw_quad opaque = *quad;
+	opaque.blend = BLEND_REPLACE;
 	if (frame->has_planes && takes_planes(drawer, quad)) {
 		struct textured_quad whole = textured(quad, shape, texels);
 		draw_planes(drawer, quad, &frame->planes, &whole);
 	} else if (frame->has_colors) {
 		bool is_piece = part.width < source.width || part.height < source.height;
-		use(drawer, quad, sprite_program(drawer, quad, is_piece), &frame->colors);
+		use(drawer, takes_planes(drawer, quad) ? &opaque : quad,
+		    sprite_program(drawer, quad, is_piece), &frame->colors);
 		if (quad->repeat)
 			emit_repeated(drawer, quad, frame_texels(image, source), texels);
 		else

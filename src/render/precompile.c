@@ -104,6 +104,10 @@ static bool draw_large_picture(struct drawer *drawer, struct precompiler *precom
 		                     .smooth = kinds[index].smooth };
 	if (texture_resize(&texture, kinds[index].width, kinds[index].height))
 		draw_in_scenes(precompiler, state, false);
+	/* As an opaque changing picture is drawn, which is never cut. */
+	state.blend = BLEND_REPLACE;
+	if (texture.id && texture.width == texture.height)
+		draw_in_scenes(precompiler, state, false);
 	texture_finish(&texture);
 	return true;
 }

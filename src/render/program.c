@@ -61,12 +61,10 @@ const char *shader_file_text(const char *name)
 static bool attach_shader(GLuint program, GLenum type, const char *const *parts,
                           struct error *error)
 {
-	const char *all[MAX_PARTS] = { "#version 100\n" };
-	GLsizei count = 1;
-	/* Only a part of that kind must come before all statements. */
-	if (strncmp(*parts, "#extension", strlen("#extension")) == 0)
-		all[count++] = *parts++;
-	all[count++] = "precision highp float;\nprecision highp sampler2D;\n";
+	/* An #extension among the defines must come before any statement. */
+	const char *all[MAX_PARTS] = { "#version 100\n", type == GL_FRAGMENT_SHADER ? *parts++ : "",
+		                       "precision highp float;\nprecision highp sampler2D;\n" };
+	GLsizei count = 3;
 	for (; *parts; parts++) {
 		assert(count < MAX_PARTS);
 		all[count++] = *parts;

@@ -40,7 +40,7 @@ const char *shader_file_text(const char *name);
 /* The fragment shader `name`, after `defines`, with quad.vert. */
 bool program_init(struct program *program, const char *name, const char *defines,
                   struct error *error);
-/* `fragment_parts` ends with NULL. The error is the compiler's own text. */
+/* `fragment_parts` starts with defines, and ends with NULL. The error is the compiler's text. */
 bool program_init_from(struct program *program, const char *vertex_name,
                        const char *const *fragment_parts, struct error *error);
 void program_finish(struct program *program);

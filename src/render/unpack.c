@@ -29,9 +29,27 @@ static void from_argb8888(uint8_t *restrict to, const uint8_t *restrict from, si
 	}
 }
 
+typedef uint32_t pixels __attribute__((vector_size(16)));
+typedef uint16_t channels __attribute__((vector_size(16)));
+
+/* channel_multiply for the low byte of each half of a pixel. */
+static pixels multiply_halves(pixels colors, pixels alpha)
+{
+	channels product = (channels)(colors & 0xff00ff) * (channels)(alpha | alpha << 16) + 128;
+	return (pixels)((product + (product >> 8)) >> 8);
+}
+
 static void from_straight_argb8888(uint8_t *restrict to, const uint8_t *restrict from, size_t count)
 {
-	for (size_t x = 0; x < count; x++) {
+	size_t x = 0;
+	for (pixels four; BYTE_ORDER == LITTLE_ENDIAN && x + 4 <= count; x += 4) {
+		memcpy(&four, from + 4 * x, sizeof(four));
+		pixels outer = multiply_halves(four, four >> 24);
+		four = outer >> 16 | outer << 16 |
+		       multiply_halves(four >> 8 | 0xff0000, four >> 24) << 8;
+		memcpy(to + 4 * x, &four, sizeof(four));
+	}
+	for (; x < count; x++) {
 		uint32_t pixel = pixel_load(from, x, SCANSTAGE_FORMAT_XRGB8888);
 		uint32_t alpha = pixel >> 24;
 		store(to, x, channel_multiply(pixel >> 16 & 255, alpha),

@@ -6,8 +6,10 @@ import pytest
 
 import gpu
 import root
+from nodes import rect
 from scenes import show_panning_photograph, show_scroller
 from showcase import FPS, Player
+from surfaces import present, surface
 
 import scanstage
 from skylance import screens
@@ -51,6 +53,19 @@ def play_photograph(daemon, folder):
     return step_through(daemon)
 
 
+def play_video(daemon, folder, *others):
+    daemon.show_stage(surface(width=1920, height=1080, smooth=True), *others, dither=True)
+    daemon.read_trace()
+    for _ in range(6):
+        present(daemon, "s/n0", bytes(1280 * 720 * 3 // 2), 1280, 720, "yuv420")
+        daemon.call("step", ms=16)
+    return daemon.read_trace().floors
+
+
+def play_covered_video(daemon, folder):
+    return play_video(daemon, folder, rect(0, 0, 9, 9))
+
+
 # name: (how to play it, the setting `scaling`, the most ms on a Zero 2)
 SCENES = {
     "The showcase in play, with a plane that scales": (play_showcase, "auto", 2),
@@ -59,6 +74,8 @@ SCENES = {
     "The same with crt": (play_crt, "auto", 8),
     "A panning full-screen photograph, dithered, under a line of text": (
         play_photograph, "auto", 10),
+    "A 720p video, dithered, that no plane takes": (play_video, "gpu", 10),
+    "The same with something over it": (play_covered_video, "auto", 14),
 }
 
 

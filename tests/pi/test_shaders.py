@@ -12,6 +12,7 @@ from effects import EFFECTS
 from harness import wait_until
 from nodes import group, rect, sprite
 from scenes import ART
+from surfaces import present, surface
 
 FORMATS = [("rgb565", "auto"), ("rgb565", "xrgb8888"), ("xrgb8888", "auto"), ("rgb332", "auto"),
            ("indexed8", "auto"), ("indexed8", "xrgb8888"), ("indexed8", "rgb565")]
@@ -41,6 +42,19 @@ def use_everything(daemon):
         daemon.call("show", stage="s", transition={"type": "crossfade", "ms": 1}, wait=True)
 
 
+def use_surfaces(daemon):
+    """Alone, among other things, off screen, and by way of a texture."""
+    scenes = [[surface(smooth=True, width=800, height=600)], [surface(), rect(0, 0, 9, 9)],
+              [surface(effects=[{"type": "invert"}])], [surface(alpha=0.5)]]
+    for kind, nodes, effects in itertools.product(["rgb565", "yuv420", "nv12", "yuva420"], scenes,
+                                                  [[], [{"type": "invert"}]]):
+        daemon.show_stage(*nodes, dither=True, effects=effects)
+        present(daemon, "s/n0", bytes(4 * 65 * 48), 65, 48, kind)
+        for x in range(3):
+            daemon.call("set", path="s/n0", x=100 * x, width=50)
+            daemon.call("show", stage="s", wait=True)
+
+
 @pytest.mark.parametrize("driver", gpu.RATES)
 @pytest.mark.parametrize("pixel_format, scanout", FORMATS)
 def test_all_compile_before_any_frame_needs_them(start_on, driver, pixel_format, scanout):
@@ -50,6 +64,7 @@ def test_all_compile_before_any_frame_needs_them(start_on, driver, pixel_format,
     wait_until(lambda: time.sleep(0.2) or "all shaders are compiled" in daemon.log(), "the shaders")
     assert daemon.read_trace().compiled > 2 * len(EFFECTS)
     use_everything(daemon)
+    use_surfaces(daemon)
     assert daemon.read_trace().compiled == 0
     assert not gpu.TROUBLE.findall(daemon.log())
 
@@ -69,6 +84,24 @@ def test_effects_are_cheap_on_vc4(start_on):
     listing = ", ".join(f"{kind} {count}" for kind, count in counts.items())
     (root.PI_BUILD / "effects.txt").write_text(f"Instructions on vc4: {listing}; median {median}\n")
     assert counts["invert"] <= 60 and median <= 100
+
+
+@pytest.mark.parametrize("driver", gpu.RATES)
+def test_converting_is_cheap(start_on, driver):
+    daemon = start_on(driver, "--clock", "real", "--mode", "800x600", "--format", "rgb565")
+    wait_until(lambda: time.sleep(0.2) or "all shaders are compiled" in daemon.log(), "the shaders")
+    daemon.read_trace()
+    counts = {}
+    for (program, _), count in daemon.instructions.items():
+        defines = daemon.defines[program]
+        if "EXTERNAL" in defines:
+            name = " ".join(key.lower() for key in ("EXTERNAL", "ALPHA", "ROUND")
+                            if defines[key] == "1") or "plain"
+            counts[name] = max(count, counts.get(name, 0))
+    listing = ", ".join(f"{name} {count}" for name, count in counts.items())
+    (root.PI_BUILD / f"convert-{driver}.txt").write_text(
+        f"Instructions of convert.frag on {driver}: {listing}\n")
+    assert len(counts) == 5 and max(counts.values()) <= 80
 
 
 def hoarder(count):

@@ -1,7 +1,8 @@
 /*
  * Saves the buffer that a card's first CRTC scans out as a PPM picture, and describes it in JSON:
  * its format, the mode, the plane's box and filter, its damage clips, and the id of the CRTC's
- * gamma table. It asks the kernel and shares no code with the daemon. Needs root.
+ * gamma table. Y, U and V take the place of red, green and blue.
+ * It asks the kernel and shares no code with the daemon. Needs root.
  */
 #include <drm_fourcc.h>
 #include <err.h>
@@ -11,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
@@ -51,6 +53,11 @@ static void print_plane(int card, const drmModeCrtc *crtc)
 		if (get_property(card, planes->planes[i], "FB_ID") == crtc->buffer_id)
 			plane = planes->planes[i];
 	drmModeFreePlaneResources(planes);
+	printf("\"source\": [%u, %u, %u, %u], \"encoding\": %u, \"range\": %u, ",
+	       get_property(card, plane, "SRC_X") >> 16, get_property(card, plane, "SRC_Y") >> 16,
+	       get_property(card, plane, "SRC_W") >> 16, get_property(card, plane, "SRC_H") >> 16,
+	       get_property(card, plane, "COLOR_ENCODING"),
+	       get_property(card, plane, "COLOR_RANGE"));
 	printf("\"box\": [%u, %u, %u, %u], \"nearest\": %u, \"clips\": [",
 	       get_property(card, plane, "CRTC_X"), get_property(card, plane, "CRTC_Y"),
 	       get_property(card, plane, "CRTC_W"), get_property(card, plane, "CRTC_H"),
@@ -79,12 +86,15 @@ static const uint8_t *map_pixels(int card, const drmModeFB2 *framebuffer)
 	struct drm_mode_map_dumb map = { .handle = framebuffer->handles[0] };
 	if (drmIoctl(card, DRM_IOCTL_MODE_MAP_DUMB, &map) != 0)
 		err(EXIT_FAILURE, "cannot find the framebuffer's memory");
-	size_t size =
-		framebuffer->offsets[0] + (size_t)framebuffer->pitches[0] * framebuffer->height;
+	size_t size = 0;
+	for (int i = 0; i < 3; i++) {
+		size_t rows = i ? (framebuffer->height + 1) / 2 : framebuffer->height;
+		size = MAX(size, framebuffer->offsets[i] + framebuffer->pitches[i] * rows);
+	}
 	const uint8_t *memory = mmap(NULL, size, PROT_READ, MAP_SHARED, card, (off_t)map.offset);
 	if (memory == MAP_FAILED)
 		err(EXIT_FAILURE, "cannot map the framebuffer");
-	return memory + framebuffer->offsets[0];
+	return memory;
 }
 
 /* Repeats the bits of a channel. */
@@ -119,6 +129,15 @@ static void put_pixel(FILE *out, uint32_t format, const struct drm_color_lut *pa
 	}
 }
 
+static void put_yuv(FILE *out, const drmModeFB2 *framebuffer, const uint8_t *memory, size_t x,
+                    size_t y)
+{
+	const uint32_t *offsets = framebuffer->offsets, *pitches = framebuffer->pitches;
+	putc(memory[offsets[0] + y * pitches[0] + x], out);
+	putc(memory[offsets[1] + y / 2 * pitches[1] + x / 2], out);
+	putc(memory[offsets[2] + y / 2 * pitches[2] + x / 2], out);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc != 3)
@@ -143,8 +162,13 @@ int main(int argc, char **argv)
 	fprintf(out, "P6\n%u %u\n255\n", framebuffer->width, framebuffer->height);
 	for (size_t y = 0; y < framebuffer->height; y++)
 		for (size_t x = 0; x < framebuffer->width; x++)
-			put_pixel(out, framebuffer->pixel_format, palette,
-			          pixels + y * framebuffer->pitches[0], x);
+			if (framebuffer->pixel_format == DRM_FORMAT_YUV420)
+				put_yuv(out, framebuffer, pixels, x, y);
+			else
+				put_pixel(out, framebuffer->pixel_format, palette,
+				          pixels + framebuffer->offsets[0] +
+				                  y * framebuffer->pitches[0],
+				          x);
 	if (fclose(out) != 0)
 		err(EXIT_FAILURE, "%s", argv[2]);
 

@@ -1,5 +1,6 @@
 """Small buffers, scaled planes and damage clips, as the kernel has them."""
 
+import json
 import re
 import shlex
 import time
@@ -12,10 +13,12 @@ import harness
 import vm
 from nodes import RED, rect, sprite
 from oracle import enlarge, screen, transition, widen
+from surfaces import surface
 
 MANUAL = ("--mode", "800x600", "--clock", "manual")
 CANVAS, BOX = (320, 240), [80, 60, 640, 480]
 RGB565_BITS = np.array([0xF8, 0xFC, 0xF8], np.uint8)
+AS_GPU = harness.BUILD / "tests/render/.libs/as_gpu.so"
 
 # The demo asks for screenshots, and gets what the kernel scans out.
 TAKE = """#!/bin/sh
@@ -72,6 +75,30 @@ def show_levels(machine, daemon):
     return levels.astype(int)
 
 
+def present(machine, daemon, data, size, pixel_format, memory="memfd", **layout):
+    """`memory` is that, or the card that makes a dma-buf."""
+    (machine.exchange / "frame").write_bytes(bytes(data))
+    layout.update(buffer=0, width=size[0], height=size[1], format=pixel_format)
+    machine.check(shlex.join(["python3", "-IS", str(harness.SOURCE / "tests/render/presenter.py"),
+                              guest.SOCKET, "/exchange/frame", memory, json.dumps(layout)]))
+    daemon.call("step", ms=0)
+
+
+def is_direct(daemon):
+    daemon.call("step", ms=0)
+    stats = daemon.call("stats")
+    return stats["draw_calls"] == stats["shaded"] == 0
+
+
+def assert_dma_bufs_held(machine, count):
+    harness.wait_until(lambda: machine.run("readlink /proc/$(cat /run/pid)/fd/*")[1]
+                       .count("dmabuf") == count, f"{count} dma-bufs")
+
+
+def pack_rgb565(levels):
+    return (levels @ [1 << 11, 1 << 5, 1]).astype("<u2").tobytes()
+
+
 class TestVkms:
     gpu = "vkms"
     udev = True
@@ -114,6 +141,90 @@ class TestVkms:
             harness.assert_same_picture(plane.buffer, widen(expected // (2 if ms else 1), "rgb565"))
         machine.check("rm /run/faults/test")
         assert "error" not in daemon.log()
+
+    def test_a_lone_surface_is_scanned_out_as_it_is(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL)
+        levels = show_levels(machine, daemon)
+        expected = machine.plane().screen
+
+        def assert_shown(direct):
+            assert is_direct(daemon) == direct
+            harness.assert_same_picture(machine.plane().screen, expected)
+
+        daemon.show_stage(surface(), rect(0, 0, 9, 9, (0, 0, 0), visible=False), width=320,
+                          height=240)
+        present(machine, daemon, pack_rgb565(levels), CANVAS, "rgb565", machine.card)
+        assert_shown(direct=True)
+        harness.assert_same_picture(daemon.screenshot(), expected)
+
+        # The plane gives a dma-buf back once it shows the next frame, here a copy.
+        assert_dma_bufs_held(machine, 1)
+        levels[:9, :9] = expected[60:78, 80:98] = 0
+        present(machine, daemon, pack_rgb565(levels), CANVAS, "rgb565")
+        assert_shown(direct=True)
+        assert_dma_bufs_held(machine, 0)
+
+        for visible in (True, False):
+            daemon.call("set", path="s/n1", visible=visible)
+            assert_shown(direct=not visible)
+        for overlay in (True, False):
+            daemon.call("debug", overlay=overlay)
+            assert is_direct(daemon) != overlay
+        daemon.call("transition", type="wipe", direction="out", ms=1000)
+        assert_shown(direct=False)
+        daemon.call("show", stage="s")
+        assert_shown(direct=True)
+
+        daemon.call("release")
+        lent = machine.plane()
+        assert lent.size == (800, 600)
+        harness.assert_same_picture(lent.screen, expected)
+        daemon.call("acquire")
+        daemon.call("step", ms=0)
+        harness.assert_same_picture(machine.plane().screen, expected)
+
+        # A dark screen holds no frame but the newest.
+        present(machine, daemon, pack_rgb565(levels), CANVAS, "rgb565", machine.card)
+        assert is_direct(daemon)
+        daemon.call("power", state="off")
+        present(machine, daemon, pack_rgb565(levels), CANVAS, "rgb565")
+        assert_dma_bufs_held(machine, 0)
+        daemon.call("power", state="on")
+        daemon.call("step", ms=0)
+        harness.assert_same_picture(machine.plane().screen, expected)
+        assert "error" not in daemon.log()
+
+    def test_a_surface_that_the_plane_refuses_is_drawn(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL, env={"LD_PRELOAD": guest.FAULTS})
+        machine.check("mkdir -p /run/faults; touch /run/faults/test")
+        levels = show_levels(machine, daemon)
+        expected = machine.plane().screen
+        daemon.show_stage(surface(), width=320, height=240)
+        present(machine, daemon, pack_rgb565(levels), CANVAS, "rgb565", machine.card)
+        machine.check("rm /run/faults/test")
+        assert not is_direct(daemon)
+        harness.assert_same_picture(machine.plane().screen, expected)
+        assert "error" not in daemon.log()
+
+    def test_a_gpu_imports_dma_bufs(self, machine, start_in_guest):
+        daemon = start_in_guest("--mode", "640x480", "--clock", "manual", "--scaling", "gpu",
+                                "--format", "xrgb8888", env={"LD_PRELOAD": AS_GPU})
+        daemon.show_stage(surface(), background="#245")
+        data = harness.noise(128, 48)
+        present(machine, daemon, data, (64, 48), "argb8888")
+        copied = daemon.screenshot()
+        # llvmpipe 22.3 takes YUV, and then gives its coordinates as its colours.
+        for pixel_format in ("yuv420", "argb8888"):
+            present(machine, daemon, data, (64, 48), pixel_format, machine.card)
+            assert daemon.call("stats")["target_switches"] == 2, "it was not imported"
+        assert np.abs(daemon.screenshot().astype(int) - copied).max() <= 1
+        assert "error" not in daemon.log()
+
+        present(machine, daemon, data, (64, 48), "xrgb8888", machine.card,
+                modifier="7000000000000ff")
+        assert "is left out" in daemon.log()
+        assert_dma_bufs_held(machine, 1)
+        assert (daemon.screenshot() == (0x22, 0x44, 0x55)).all()
 
     def test_an_equal_frame_is_not_flipped(self, machine, start_in_guest):
         daemon = start_in_guest(*MANUAL)

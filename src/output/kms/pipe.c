@@ -202,6 +202,8 @@ bool kms_pipe_switch_off(struct kms_pipe *pipe, const struct output_state *state
                          struct error *error)
 {
 	kms_pipe_reset(pipe);
+	if (!add_framebuffer(pipe, state->buffer, error))
+		return false;
 	request_modeset(pipe, state, false);
 	if (drmModeAtomicCommit(pipe->card->fd, pipe->request, DRM_MODE_ATOMIC_ALLOW_MODESET,
 	                        NULL) != 0)
