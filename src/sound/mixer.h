@@ -18,16 +18,17 @@ struct mixer {
 	struct list ended;    /* for the main thread to destroy */
 	float volume;
 	bool is_lent;
-	int64_t time;       /* when the next frame that is mixed will be heard */
-	int64_t target;     /* how far to mix, on the manual clock */
-	int64_t next_try;   /* for a device that has failed */
-	bool is_open;       /* the device */
-	bool is_unfinished; /* the device has yet to get all that is before `target` */
+	int64_t time;        /* when the next frame that is mixed will be heard */
+	int64_t target;      /* how far to mix, on the manual clock */
+	int64_t next_try;    /* for a device that has failed */
+	bool is_open;        /* the device */
+	bool has_complained; /* of a failure, since it last worked to the end */
+	bool is_unfinished;  /* the device has yet to get all that is before `target` */
 
 	/* The thread's own. */
 	pthread_t thread;
 	pthread_cond_t changed;
-	bool is_stopping, has_complained;
+	bool is_stopping;
 	struct device *device;
 	int64_t last_heard, retry_interval;
 };

@@ -11,6 +11,11 @@
 
 #define MAX_SOUNDS 32
 
+struct expected {
+	struct media *media;
+	struct stream *stream;
+};
+
 struct sound {
 	struct mixer mixer;
 	bool has_mixer, has_said_none;
@@ -19,9 +24,8 @@ struct sound {
 	void (*ready)(void *data);
 	void *ready_data;
 
-	/* See sound_expect. */
-	struct media *expected;
-	struct stream *expected_stream;
+	/* The latest first. A playlist may name the clip after next before the next one is cued. */
+	struct expected expected[2];
 };
 
 struct soundtrack {
@@ -54,8 +58,9 @@ static int handle_news(sd_event_source *source, int descriptor, uint32_t events,
 static bool start_mixer(struct sound *sound, sd_event *loop, struct error *error)
 {
 	int news = sound->mixer.news = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	int result = news < 0 ? -errno
-	                      : sd_event_add_io(loop, &sound->news, news, EPOLLIN, handle_news, sound);
+	int result =
+		news < 0 ? -errno
+			 : sd_event_add_io(loop, &sound->news, news, EPOLLIN, handle_news, sound);
 	if (result < 0)
 		return error_set(error, "cannot listen to the mixer: %s", strerror(-result));
 	sound->has_mixer = mixer_start(&sound->mixer, error);
@@ -179,7 +184,8 @@ bool sound_play(struct sound *sound, struct sound_file *file, const struct play_
 	}
 	mixer_unlock(mixer);
 	return has_room ||
-	       error_set(error, "%d sounds loop already, and no more can play; stop one", MAX_SOUNDS);
+	       error_set(error, "%d sounds loop already, and no more can play; stop one",
+	                 MAX_SOUNDS);
 }
 
 void sound_stop(struct sound *sound, const char *name, int64_t fade)
@@ -213,17 +219,32 @@ void sound_set_lent(struct sound *sound, bool is_lent)
 	mixer_unlock(mixer);
 }
 
+static void forget(struct expected *expected)
+{
+	stream_close(expected->stream);
+	resource_unref((struct resource *)expected->media);
+	*expected = (struct expected){ 0 };
+}
+
 void sound_expect(struct sound *sound, struct media *media)
 {
-	if (media == sound->expected)
+	struct mixer *mixer = &sound->mixer;
+	struct expected *latest = &sound->expected[0], *earlier = &sound->expected[1];
+	if (media && media == latest->media)
 		return;
-	stream_close(sound->expected_stream);
-	resource_unref((struct resource *)sound->expected);
-	mixer_lock(&sound->mixer);
-	bool is_wanted = media && media->has_sound && sound->mixer.is_open;
-	mixer_unlock(&sound->mixer);
-	sound->expected_stream = is_wanted ? stream_open(media, 0, &(struct error){ 0 }) : NULL;
-	sound->expected = is_wanted ? (struct media *)resource_ref(&media->resource) : NULL;
+	forget(earlier);
+	if (!media) {
+		forget(latest);
+		return;
+	}
+	SWAP(*latest, *earlier);
+	mixer_lock(mixer);
+	bool has_device = mixer->is_open || (sound->has_mixer && !mixer->has_complained);
+	mixer_unlock(mixer);
+	struct error ignored; /* the soundtrack will try again */
+	if (media->has_sound && has_device && !mixer->is_lent && sound->volume > 0)
+		*latest = (struct expected){ (struct media *)resource_ref(&media->resource),
+			                     stream_open(media, 0, &ignored) };
 }
 
 struct soundtrack *soundtrack_create(struct sound *sound, struct media *media)
@@ -251,9 +272,10 @@ static struct voice *create_track_voice(struct sound *sound, struct media *media
 {
 	struct voice *voice = voice_create(&media->resource);
 	voice->media = media;
-	if (media == sound->expected) {
-		SWAP(voice->stream, sound->expected_stream);
-		sound_expect(sound, NULL);
+	struct expected *expected = &sound->expected[media == sound->expected[1].media];
+	if (expected->media == media) {
+		SWAP(voice->stream, expected->stream);
+		forget(expected);
 	}
 	return voice;
 }
@@ -276,7 +298,10 @@ void soundtrack_cue(struct soundtrack *track, struct cue cue)
 	voice->cue.position = (double)frames_from_ns(cue.position);
 	voice->cue.speed = cue.speed;
 	voice->volume = (float)cue.volume;
-	voice->end = cue.loops ? END_OF_TIME : frames_from_ns((cue.position / lap + 1) * lap);
+	/* One that halts at its end must not fade out into the next lap. */
+	if (cue.speed > 0)
+		voice->end =
+			cue.loops ? END_OF_TIME : frames_from_ns((cue.position / lap + 1) * lap);
 	mixer_unlock(mixer);
 }
 

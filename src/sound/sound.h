@@ -46,7 +46,7 @@ void sound_stop(struct sound *sound, const char *name, int64_t fade);
 double sound_volume(const struct sound *sound);
 void sound_set_volume(struct sound *sound, double volume);
 
-/* Starts decoding for the soundtrack that will be cued next, at its start. NULL: none will be. */
+/* Starts decoding for a soundtrack that will soon be cued at its start. NULL: none will be. */
 void sound_expect(struct sound *sound, struct media *media);
 
 /* Silent, and costs nothing, until it is cued. */

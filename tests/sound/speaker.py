@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 import wave
 from pathlib import Path
@@ -73,6 +74,22 @@ def open_files(pid):
         with contextlib.suppress(FileNotFoundError):
             names.append(os.readlink(link))
     return names
+
+
+def children(pid):
+    found = []
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with contextlib.suppress(OSError):
+            if f"\nPPid:\t{pid}\n" in status.read_text(errors="replace"):
+                found.append(int(status.parent.name))
+    return found
+
+
+def kill_decoders(daemon):
+    for helper in children(daemon.process.pid):
+        for decoder in children(helper):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(decoder, signal.SIGKILL)
 
 
 class Speaker:

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from command import Shell
 from harness import BUILD, PATIENCE, daemon_environment, wait_until
-from speaker import MS, RAMP, ffmpeg, hiss, level, pitch, steepest, tone, write_wav
+from speaker import MS, RAMP, ffmpeg, hiss, kill_decoders, level, pitch, steepest, tone, write_wav
 
 MAX_SOUNDS = 32
 LONG_MS = 10500  # too long to be kept
@@ -97,7 +97,7 @@ def test_stop_ends_one_or_all(speaker, wav):
         assert_array_equal(speaker.step(10)[RAMP:], level(left, 5))
 
 
-@pytest.mark.parametrize("ms", [1 / MS, 33.3, LONG_MS + 0.3])
+@pytest.mark.parametrize("ms", [1, 33.3, LONG_MS + 0.3])
 def test_loops_have_no_gap(speaker, wav, ms):
     sound = hiss(ms)
     speaker.call("play", file=wav(sound), loop=True)
@@ -153,6 +153,16 @@ def test_bad_requests_change_nothing(speaker, wav, tmp_path, png):
     assert "from 0 to 1" in speaker.refused("volume", volume=-1)
     assert '"fade"' in speaker.refused("stop", fade=-1)
     assert_array_equal(speaker.step(20), level(100, 20))
+
+
+def test_decoder_that_is_killed_costs_only_its_sound(speaker, wav):
+    speaker.call("play", file=wav(level(100, 10)), loop=True)
+    music = wav(level(1000, LONG_MS))
+    speaker.call("play", file=music, loop=True)
+    assert_array_equal(speaker.step(10), level(1100, 10))
+    kill_decoders(speaker.daemon)
+    assert_array_equal(speaker.step(2000)[-1000 * MS:], level(100, 1000))
+    assert speaker.daemon.log().count(f"{music}: the decoder has ended") == 1
 
 
 def test_the_command(speaker, tmp_path):

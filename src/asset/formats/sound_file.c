@@ -80,4 +80,10 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	return (struct resource *)file;
 }
 
-const struct asset_decoder sound_decoder = { .decode = decode };
+/* It waits for the helper, which may have to start first. */
+static bool is_slow(const struct asset_input *input)
+{
+	return true;
+}
+
+const struct asset_decoder sound_decoder = { .is_slow = is_slow, .decode = decode };
