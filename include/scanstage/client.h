@@ -1,6 +1,8 @@
 #ifndef SCANSTAGE_CLIENT_H
 #define SCANSTAGE_CLIENT_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -115,6 +117,37 @@ double scanstage_get_number(const char *json, const char *path, double fallback)
 
 /* A string's text, or another value's JSON, to free(). NULL if it is absent or null. */
 char *scanstage_get_text(const char *json, const char *path);
+
+/*
+ * Surfaces
+ *
+ * `format` is "rgb565", "xrgb8888", "argb8888", "indexed8", "yuv420", "yuv422", "yuv444", "nv12" or
+ * "yuva420", or one of FFmpeg's names such as "rgb24", "rgba" and "pal8". Planes follow one
+ * another. `stride` is the bytes from one row to the next, or 0 if there is no padding.
+ */
+
+/* Copies a frame to the surface at `path`. It replaces any that has not been shown yet. */
+enum scanstage_status scanstage_present(struct scanstage *client, const char *path,
+                                        const void *pixels, int width, int height, size_t stride,
+                                        const char *format);
+
+/* The same, but first waits until the last frame that was queued has been on screen. */
+enum scanstage_status scanstage_present_queued(struct scanstage *client, const char *path,
+                                               const void *pixels, int width, int height,
+                                               size_t stride, const char *format);
+
+/*
+ * Lends shared memory for one frame, with no padding, which is then presented without a copy. Draw
+ * all of it. It lasts until the client next presents, borrows or connects.
+ */
+enum scanstage_status scanstage_borrow_pixels(struct scanstage *client, int width, int height,
+                                              const char *format, void **pixels);
+
+/*
+ * Calls "share" for a memfd or a dma-buf of your own, which stays yours. Number it below 1000000,
+ * send "present" yourself, and wait for the event "buffer_free" before you draw into it again.
+ */
+enum scanstage_status scanstage_share(struct scanstage *client, int descriptor, const char *params);
 
 /*
  * In your own loop

@@ -11,6 +11,7 @@
 #include "client/handover.h"
 #include "client/inbox.h"
 #include "client/params.h"
+#include "client/pool.h"
 #include "client/wire.h"
 
 #define MAX_LINE (4 << 20)
@@ -34,6 +35,7 @@ struct scanstage {
 	json_int_t last_id;
 	struct inbox inbox;
 	struct params params;
+	struct pool pool;
 	struct error error;
 };
 
@@ -47,6 +49,9 @@ struct scanstage *scanstage_create(const char *socket_path)
 	client->attachment = -1;
 	wire_init(&client->wire);
 	inbox_init(&client->inbox);
+	pool_init(&client->pool);
+	client->inbox.filter = pool_take_event;
+	client->inbox.filter_data = &client->pool;
 	error_format(&client->loss, "not connected to %s; call scanstage_connect",
 	             client->socket_path);
 	return client;
@@ -87,9 +92,20 @@ struct params *client_params(struct scanstage *client)
 	return &client->params;
 }
 
+struct pool *client_pool(struct scanstage *client)
+{
+	return &client->pool;
+}
+
+struct error *client_error(struct scanstage *client)
+{
+	return &client->error;
+}
+
 enum scanstage_status scanstage_connect(struct scanstage *client)
 {
 	wire_close(&client->wire);
+	pool_clear(&client->pool);
 	inbox_drop_events(&client->inbox);
 	inbox_fail_waiting(&client->inbox, "the client connected anew before the answer came");
 	client->is_connected = wire_connect(&client->wire, client->socket_path,
@@ -242,6 +258,12 @@ enum scanstage_status scanstage_call(struct scanstage *client, const char *metho
 	return status;
 }
 
+enum scanstage_status scanstage_share(struct scanstage *client, int descriptor, const char *params)
+{
+	client_attach(client, descriptor);
+	return scanstage_call(client, "share", params, NULL);
+}
+
 enum scanstage_status scanstage_notify(struct scanstage *client, const char *method,
                                        const char *params)
 {
@@ -343,6 +365,7 @@ void scanstage_destroy(struct scanstage *client)
 	wire_close(&client->wire);
 	inbox_finish(&client->inbox);
 	params_finish(&client->params);
+	pool_clear(&client->pool);
 	handover_release(client->held_files);
 	free(client->socket_path);
 	free(client);

@@ -10,6 +10,7 @@
 #include "client/allowed_paths.h"
 
 #define FILE_SERVER_NAME "*"
+#define BINARY_WITHIN 4096
 
 static const struct file_key {
 	const char *name;
@@ -62,8 +63,20 @@ static json_t *set_path(json_t *string, const char *path)
 	return string;
 }
 
+/* Stage files, playlists and shaders are text. Every kind of video and sound has zeros early on. */
+static bool is_binary(const char *path, const json_t *held)
+{
+	const char *cause;
+	char head[BINARY_WITHIN];
+	int descriptor = held ? (int)json_integer_value(held) : open_regular_file(path, &cause);
+	ssize_t length = descriptor < 0 ? 0 : pread(descriptor, head, sizeof(head), 0);
+	if (!held && descriptor >= 0)
+		close(descriptor);
+	return length > 0 && memchr(head, '\0', (size_t)length);
+}
+
 static bool collect_path(struct collection *collection, json_t *name, const char *given,
-                         bool names_others, struct error *error)
+                         const struct file_key *key, struct error *error)
 {
 	json_t *descriptor = json_object_get(collection->held, given);
 	struct stat status = { 0 };
@@ -75,6 +88,8 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 
 	/* Merely opening a FIFO or a device has effects. The daemon refuses those. */
 	bool is_regular = descriptor || S_ISREG(status.st_mode);
+	bool names_others = key->names_others &&
+	                    !(strcmp(key->name, "file") == 0 && is_binary(path, descriptor));
 	set_path(name, path);
 	if (is_regular) {
 		json_object_set_nocheck(collection->paths, path,
@@ -94,11 +109,11 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 	return true;
 }
 
-static bool collect_file(struct collection *collection, json_t *name, bool names_others,
+static bool collect_file(struct collection *collection, json_t *name, const struct file_key *key,
                          struct error *error)
 {
 	char *given = bytes_unescape(json_string_value(name));
-	bool done = collect_path(collection, name, given, names_others, error);
+	bool done = collect_path(collection, name, given, key, error);
 	free(given);
 	return done;
 }
@@ -127,8 +142,7 @@ static bool collect(struct collection *collection, json_t *value, const struct f
                     struct error *error)
 {
 	if (key && json_is_string(value))
-		return is_builtin_font(key, value) ||
-		       collect_file(collection, value, key->names_others, error);
+		return is_builtin_font(key, value) || collect_file(collection, value, key, error);
 	if (is_vars(json_string_value(json_object_get(value, "method"))))
 		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)

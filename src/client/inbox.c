@@ -136,6 +136,8 @@ static bool add_plain_result(struct inbox *inbox, const char *line)
 
 static void add_event(struct inbox *inbox, json_t *message)
 {
+	if (inbox->filter && inbox->filter(inbox->filter_data, message))
+		return;
 	if (inbox->event_count == MAX_QUEUED_EVENTS)
 		free(inbox_take_event(inbox));
 	json_object_del(message, "jsonrpc");

@@ -26,6 +26,9 @@ struct inbox {
 	uint64_t last_serial; /* orders replies and events with each other */
 	scanstage_event_handler *event_handler;
 	void *event_data;
+	/* Optional: sees each event as it comes, and returns whether it is to be dropped. */
+	bool (*filter)(void *data, const json_t *event);
+	void *filter_data;
 };
 
 void inbox_init(struct inbox *inbox);

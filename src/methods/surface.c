@@ -62,11 +62,7 @@ static bool read_planes(const struct records *given, struct pixel_buffer *layout
 	pixel_buffer_pack(layout, 1);
 	if (!given)
 		return true;
-	struct pixel_buffer dot = { .format = layout->format, .width = 1, .height = 1 };
-	pixel_buffer_pack(&dot, 1);
-	size_t count = 0;
-	while (count < MAX_BUFFER_PLANES && dot.planes[count].stride)
-		count++;
+	size_t count = (size_t)pixel_buffer_count_planes(layout);
 	if (given->count != count)
 		return error_set(error, "\"planes\" must list %zu for %s, not %zu", count,
 		                 buffer_format_names[layout->format], given->count);
@@ -74,7 +70,8 @@ static bool read_planes(const struct records *given, struct pixel_buffer *layout
 	for (size_t i = 0; i < count; i++) {
 		const struct plane_params *plane = (const struct plane_params *)given->items + i;
 		size_t offset = (size_t)plane->offset, stride = (size_t)plane->stride;
-		size_t sample = dot.planes[i].stride, row = layout->planes[i].stride;
+		struct plane_size size = pixel_buffer_plane(layout, (int)i);
+		size_t row = size.row, sample = row / (size_t)size.width;
 		if (stride < row)
 			return error_set(error,
 			                 "planes[%zu]: \"stride\" is %zu, but a row has %zu bytes",

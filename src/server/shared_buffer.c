@@ -31,6 +31,8 @@ struct shared_frame {
 	uint64_t journal_number;
 };
 
+static int presented_pixels;
+
 static void end_wait(struct shared_buffer *buffer)
 {
 	buffer->fence = sd_event_source_disable_unref(buffer->fence);
@@ -151,6 +153,7 @@ static void destroy_frame(struct resource *resource)
 	struct shared_buffer *buffer = frame->buffer;
 	/* A try that is rolled back may be made again, so its client must hear nothing. */
 	buffer->was_presented |= frame->journal_number <= frame->server->committed_journal;
+	presented_pixels -= buffer->layout.width * buffer->layout.height;
 	resource_unref((struct resource *)frame->pixels.palette);
 	free(frame);
 	if (--buffer->frames > 0)
@@ -219,7 +222,14 @@ bool buffer_set_take_frame(struct buffer_set *set, int number, struct transactio
 		return false;
 	if (transaction->is_blocked)
 		return true;
+	int pixels = buffer->layout.width * buffer->layout.height;
+	if (presented_pixels + pixels > MAX_PRESENTED_PIXELS)
+		return error_set(
+			&transaction->error,
+			"all surfaces' frames may have at most %d million pixels; remove some",
+			MAX_PRESENTED_PIXELS / 1000000);
 
+	presented_pixels += pixels;
 	struct shared_frame *made = xcalloc(1, sizeof(*made));
 	*made = (struct shared_frame){ buffer->layout, buffer, transaction->server,
 		                       transaction->scene->journal_number };

@@ -6,6 +6,8 @@
 #include "server/transaction.h"
 
 #define MAX_BUFFERS_OF_CLIENT 256
+/* Of all surfaces' frames. Each has a texture to fill, even if they have one buffer. */
+#define MAX_PRESENTED_PIXELS 64000000
 #define FENCE_TIMEOUT_MS 1000
 
 /* The buffers that one client has shared, by the numbers that it gave them. */

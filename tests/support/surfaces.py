@@ -44,3 +44,19 @@ def present_picture(connection, path, picture, buffer=0):
     height, width, channels = np.shape(picture)
     present(connection, path, xrgb(picture), width, height,
             "argb8888" if channels == 4 else "xrgb8888", buffer)
+
+
+def numbered(number, width=16, height=8):
+    """A picture that is its number all over, so that a mixture of two shows."""
+    return np.full((height, width, 3), (number >> 8, number & 255, 99), np.uint8)
+
+
+def number_in(area):
+    assert (area == area[0, 0]).all(), "parts of two frames"
+    return int(area[0, 0, 0]) << 8 | int(area[0, 0, 1]) if area[0, 0, 2] == 99 else None
+
+
+def shared_with(daemon):
+    """How many of its clients' buffers the daemon has mapped."""
+    with open(f"/proc/{daemon.process.pid}/maps") as maps:
+        return sum("memfd:frame" in line or "memfd:scanstage-frame" in line for line in maps)

@@ -47,6 +47,12 @@ def complete(session, line, **env):
     ("record --s", "--seconds --shrink --socket"),
     ("record --output ", "main"),
     ("help spr", "sprite"),
+    ("fe", "feed"),
+    ("feed --r", "--rate"),
+    ("feed title/he", "title/hero"),
+    ("feed title/tv 320x240 rgb5", "rgb565 rgb565le"),
+    ("feed title/tv 320x240 nv12 yuv_matrix=bt7", "bt709"),
+    ("play ti", "tiger.png"),
     ("show ti", "tiger.png title"),
     ("show tiger.png tr", "transition="),
     ("show title transition=f", "fade fizzle"),
@@ -60,8 +66,8 @@ def complete(session, line, **env):
     ("add title/x ti", "tilemap tint_pulse"),
     ("add title/x sprite im", "image="),
     ("animate title/hero to.al", "to.alpha="),
-    ("events key b", "button"),
-    ("subscribe events=key,b", "key,button"),
+    ("events key but", "button"),
+    ("subscribe events=key,but", "key,button"),
     ("power o", "off on"),
     ("--socket absent show t", "tiger.png"),
     ("--socket=absent set title/hero image=t", "tiger.png"),
@@ -72,7 +78,7 @@ def test_choices(session, line, choices):
 
 def test_the_same_commands_are_known_with_no_daemon(session):
     methods = session.daemon.call("describe")["methods"]
-    commands = sorted([*methods, "events", "help", "marquee", "record", "run"])
+    commands = sorted([*methods, "events", "feed", "help", "marquee", "record", "run"])
     assert complete(session, "") == commands
     assert complete(session, "--socket absent ") == commands
 

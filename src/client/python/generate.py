@@ -19,7 +19,8 @@ PACKAGE = Path(__file__).resolve().parent / "scanstage"
 NOTICE = "# Written by `make update-python` from the daemon's own tables. Do not edit."
 WIDTH = 100
 
-HAND_WRITTEN = {"batch", "load", "subscribe"}
+HAND_WRITTEN = {"batch", "load", "share", "subscribe"}
+NODE_BASES = {"group": "Node, Container", "surface": "Node, BaseSurface"}
 # The methods of each class, and the parameter that takes its path.
 BOUND = {
     "Stage": {"show": "stage", "push": "stage"},
@@ -38,7 +39,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Iterable, Literal, Sequence
 
 from ._link import Link
-from ._objects import BaseChain, Effect, Object, Parent, create
+from ._objects import BaseChain, BaseSurface, Effect, Object, Parent, create
 from ._tables import Ease
 from ._values import UNSET, File, Json, Target, given
 
@@ -209,8 +210,7 @@ class Generator:
                    *(self.maker(name, "self.path") for name in self.nodes)),
             self.type_class("stage", "Container, HasEffects", {}, STAGE_CAMERA,
                             *(self.maker(name, "self.path") for name in self.cameras)),
-            *(self.type_class(name, "Node, Container" if name == "group" else "Node", node)
-              for name in self.nodes),
+            *(self.type_class(name, NODE_BASES.get(name, "Node"), node) for name in self.nodes),
             define("Camera", "HasEffects", "A view of a stage", attributes(camera),
                    *self.bound_methods("Camera")),
             *(self.type_class(name, "Camera", camera) for name in self.cameras),

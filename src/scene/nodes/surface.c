@@ -109,7 +109,7 @@ bool surface_present(struct scene *scene, struct surface *surface, struct pixel_
 	struct object *object = &surface->sprite.node.object;
 	scene_set(scene, object, &presented_member,
 	          (union value){ .file.content = &frame->resource });
-	/* A picture is kept for as long as it can be, and with it its textures. */
+	/* Another picture would start an animation again. */
 	const struct image *image = sprite_picture(&surface->sprite);
 	if (image && image->width == frame->width && image->height == frame->height)
 		return true;

@@ -38,6 +38,7 @@ void arguments_remove(struct arguments *arguments, struct argument *argument);
 /* A new list of every name that the words could use as a key, or as part of a dotted one. */
 json_t *key_parts_in(char *const *words);
 
+/* Or a video's, since that goes wherever a picture does. */
 bool has_picture_extension(const char *word);
 bool is_stage_file_name(const char *word);
 /* "file", "image" or "stage", by what the word looks like. */

@@ -5,6 +5,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/complete/complete.h"
 #include "tools/cli/events.h"
+#include "tools/cli/feed.h"
 #include "tools/cli/help.h"
 #include "tools/cli/marquee/marquee.h"
 #include "tools/cli/patience.h"
@@ -45,6 +46,8 @@ static bool print_own_help(const struct command_options *given, char *const *wor
 		run_print_help();
 	else if (is_word(topic, "record"))
 		record_print_help();
+	else if (is_word(topic, "feed"))
+		feed_print_help();
 	else if (is_word(topic, "marquee"))
 		marquee_print_help();
 	else if (is_word(topic, "events"))
@@ -71,10 +74,12 @@ static int run_command_line(int argc, char **argv)
 	if (is_word(words[0], "marquee"))
 		return marquee_command(argc - optind, words, given.socket_path);
 	patience_check_setting();
-	if (is_word(words[0], "record") && given.no_wait) {
-		warnx("record cannot take --no-wait; put & after it instead");
+	if ((is_word(words[0], "record") || is_word(words[0], "feed")) && given.no_wait) {
+		warnx("%s cannot take --no-wait; put & after it instead", words[0]);
 		return EXIT_USAGE;
 	}
+	if (is_word(words[0], "feed"))
+		return feed_command(argc - optind, words, given.socket_path);
 	if (is_word(words[0], "record"))
 		return record_command(argc - optind, words, given.socket_path, given.wants_json);
 

@@ -17,7 +17,7 @@ from ._allowed_paths import open_regular
 from ._session import Session
 from ._tables import EVENTS
 from ._turn import Turn
-from ._values import UNSET, File, Json, given
+from ._values import UNSET, File, Json, given, plain
 from ._wire import deadline_in, default_socket
 
 MAX_STAGE_FILE = 16 << 20
@@ -124,6 +124,12 @@ class Client(Methods):
         if self._link.is_gathering and params.get("name") is None:
             params["name"] = _name_of_stage(file)
         return Stage(self._link, self._link.call("load", params).get("stage") or params["name"])
+
+    def share(self, descriptor: int, buffer: int, width: int, height: int, format: str,
+              **more: Any) -> None:
+        """Shares a memfd or a dma-buf of your own, for `present`. Number it below 1000000."""
+        layout = {"buffer": buffer, "width": width, "height": height, "format": format, **more}
+        self._session.call("share", plain("share", layout), [descriptor])
 
     def on_restart(self, build: Builder) -> Builder:
         """Has `build` called when the scene is lost, in place of `Restarted` being raised."""

@@ -12,6 +12,7 @@ from ._values import FILE_KEYS, Json
 
 MAX_DESCRIPTORS = 253
 FILE_SERVER_NAME = "*"
+BINARY_WITHIN = 4096
 
 # Most requests name no file, and a search of their text is quicker than a walk.
 MAY_NAME_FILES = re.compile(f'"(?:{"|".join(FILE_KEYS)})":')
@@ -58,7 +59,7 @@ class Handover:
         """`key` is set if the value names a file, or is a list that may."""
         if isinstance(value, str):
             is_file = key and (key, value) != ("font", "pixel")
-            return escape(self._collect_file(value, FILE_KEYS[key])) if key and is_file else value
+            return escape(self._collect_file(value, key)) if key and is_file else value
         if isinstance(value, list):
             value[:] = [self._collect(item, key) for item in value]
         # Variables may be called anything, "map" and "image" included.
@@ -69,13 +70,14 @@ class Handover:
             self._needs_server |= "items" in value and bool(self._paths)
         return value
 
-    def _collect_file(self, given: str, names_others: bool) -> str:
+    def _collect_file(self, given: str, key: str) -> str:
         if "\0" in given or not (given.startswith("/") or os.path.exists(given)):
             return given
         path = given
         if not path.startswith("/"):
             path = os.path.join(os.getcwd(), re.sub(r"^(\./+)+", "", given))
         is_regular = os.path.isfile(path)
+        names_others = FILE_KEYS[key] and not (key == "file" and _is_binary(path))
         if is_regular:
             self._paths[path] = False
             if names_others:
@@ -101,6 +103,15 @@ def with_readable_captions(slide: Json) -> Json:
         slide["items"] = [with_readable_captions(item) if isinstance(item, dict) else item
                           for item in slide["items"]]
     return slide
+
+
+def _is_binary(path: str) -> bool:
+    """Stage files, playlists and shaders are text. Every video and sound has zeros early on."""
+    try:
+        with open(_allowed_paths.open_regular(path), "rb") as file:
+            return b"\0" in file.read(BINARY_WITHIN)
+    except OSError:
+        return False
 
 
 def _folder_of(path: str) -> str:

@@ -5,7 +5,8 @@ from pathlib import PurePath
 from typing import Any, Callable
 
 from ._batch import FOLLOWERS, Changes
-from ._errors import Error, NoSuchProperty, Refused
+from ._errors import ConnectionLost, Error, NoSuchProperty, Refused
+from ._pixels import Pixels
 from ._readings import Readings
 from ._session import Session
 from ._tables import BATCHABLE
@@ -71,6 +72,34 @@ class Link:
         else:
             return self._send(method, params)
         return {}
+
+    def present(self, path: str, pixels: Pixels, queue: bool) -> None:
+        if self.is_gathering:
+            if queue:
+                raise Error("queue=True cannot be in a batch or a loop of frames")
+            return self._gather_frame(path, pixels)
+        try:
+            self._send_frame(path, pixels, queue)
+        except ConnectionLost:
+            self._send_frame(path, pixels, queue)  # to show it twice does no harm
+
+    def _send_frame(self, path: str, pixels: Pixels, queue: bool) -> None:
+        params = {"path": path, "buffer": self.session.pool.fill(pixels, (), self.session.call)}
+        self._send("present", {**params, "queue": True} if queue else params)
+
+    def _gather_frame(self, path: str, pixels: Pixels) -> None:
+        """A later frame of a surface may take the buffer of an earlier, which nobody would see."""
+        pool, steps = self.session.pool, self.changes.steps
+        innermost = self.marks[-1] if self.marks else 0
+        claimed = {params.get("buffer") for place, (method, params) in enumerate(steps)
+                   if method == "present" and not (
+                       place >= innermost and params.get("path") == path
+                       and pool.layout_of(params.get("buffer")) == pixels.layout)}
+        try:
+            number = pool.fill(pixels, claimed, self.session.call)
+        except ConnectionLost:
+            number = pool.fill(pixels, claimed, self.session.call)
+        self.changes.add("present", {"path": path, "buffer": number})
 
     def write(self, path: str, name: str, value: Any, is_node: bool) -> None:
         if self.loops or self.marks:

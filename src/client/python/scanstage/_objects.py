@@ -3,10 +3,12 @@ from __future__ import annotations
 
 import itertools
 import os
-from typing import TYPE_CHECKING, Any, ClassVar, Iterator, Mapping, TypeVar, overload
+from typing import (TYPE_CHECKING, Any, ClassVar, Iterable, Iterator, Mapping, Sequence, TypeVar,
+                    overload)
 
 from ._errors import Error
 from ._link import Link
+from ._pixels import Pixels
 from ._tables import Ease
 from ._values import UNSET, Addressed, Json, given
 
@@ -142,6 +144,18 @@ class Parent(Object):
         path = f"{self.path}/{name}"
         self._link.call("add", {"path": path, "type": type, **properties})
         return _CLASSES.get(type, Object)(self._link, path)
+
+
+class BaseSurface(Object):
+    def present(self, pixels: Any, size: Sequence[int] | None = None, format: str | None = None, *,
+                stride: int = 0, palette: Iterable[str | Sequence[int]] | None = None,
+                queue: bool = False) -> None:
+        """Shows a copy of a NumPy array, a pygame surface or any other buffer.
+
+        A flat buffer needs a `size` and a `format`. With `queue`, this first waits until the last
+        frame that was queued has been on screen.
+        """
+        self._link.present(self.path, Pixels(pixels, size, format, stride, palette), queue)
 
 
 class Effect(Object):

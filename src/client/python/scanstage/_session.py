@@ -5,12 +5,13 @@ import itertools
 import json
 import time
 from collections import deque
-from typing import Callable, Iterable
+from typing import Callable, Iterable, Sequence
 
 from . import _file_server
 from ._errors import ConnectionLost, Error, Refused, Restarted, Timeout, Unreachable
 from ._handover import MAY_NAME_FILES, Handover, with_readable_captions
 from ._input import Event
+from ._pool import Pool, presents_in
 from ._values import Json
 from ._wire import MAX_LINE, NotSent, Wire, deadline_in
 
@@ -34,6 +35,7 @@ class Session:
         self.on_restart: Callable[[], object] | None = None
         self.events: deque[Event] = deque(maxlen=MAX_QUEUED_EVENTS)
         self.subscriptions: set[str] = set()
+        self.pool = Pool()
         self.connections = 0
         self.restarts = 0
         self.owns_objects = False
@@ -45,10 +47,11 @@ class Session:
     def close(self) -> None:
         self.is_closed = True
         self.wire.close()
+        self.pool.close()
 
-    def call(self, method: str, params: Json) -> Json:
+    def call(self, method: str, params: Json, descriptors: Sequence[int] = ()) -> Json:
         try:
-            return self._call(method, params)
+            return self._call(method, params, descriptors)
         except ConnectionLost:
             if method not in QUESTIONS:
                 raise
@@ -65,7 +68,7 @@ class Session:
             return
         # In one write, so that no event falls between the two.
         preamble = b"" if wanted > self.subscriptions else _UNSUBSCRIBE
-        self._call("subscribe", {"events": sorted(wanted)}, preamble)
+        self._call("subscribe", {"events": sorted(wanted)}, preamble=preamble)
         self.subscriptions = wanted
 
     def receive_event(self, deadline: float | None) -> bool:
@@ -78,7 +81,7 @@ class Session:
                 continue
             if message is None:
                 return False
-            if self._queue_if_event(message):
+            if self._queue_if_event(message) and self.events:
                 return True
 
     def ensure_connected(self) -> None:
@@ -102,14 +105,14 @@ class Session:
             raise Restarted(f"{cause}; build again, or set on_restart")
         self.on_restart()
 
-    def _call(self, method: str, params: Json, preamble: bytes = b"",
-              restarts: int | None = None) -> Json:
+    def _call(self, method: str, params: Json, descriptors: Sequence[int] = (),
+              preamble: bytes = b"", restarts: int | None = None) -> Json:
         for _ in range(2):
             self.ensure_connected()
             if restarts not in (None, self.restarts):
                 raise Restarted(f"{method}: the scene that this was meant for is gone")
             try:
-                return self._exchange(method, params, preamble)
+                return self._exchange(method, params, descriptors, preamble)
             except NotSent:
                 continue
         raise Unreachable(f"the daemon at {self.path} closes each connection; see its log")
@@ -133,18 +136,21 @@ class Session:
             daemon = self._exchange("identify", {})
             if self.subscriptions:
                 self._exchange("subscribe", {"events": sorted(self.subscriptions)})
+            self.pool.share_again(self._exchange)
         except BaseException:
             self.wire.close()
             raise
         self.daemon: Json = daemon
         self.connections += 1
 
-    def _exchange(self, method: str, params: Json, preamble: bytes = b"") -> Json:
+    def _exchange(self, method: str, params: Json, descriptors: Sequence[int] = (),
+                  preamble: bytes = b"") -> Json:
         deadline = deadline_in(self.timeout)
         number = next(self._ids)
         with Handover() as handover:
             line = self._format(number, method, params, handover)
-            self.wire.send(preamble + line, handover.descriptors, deadline)
+            self.wire.send(preamble + line, [*handover.descriptors, *descriptors], deadline)
+        self._note_presents(method, params, True)
         while True:
             message = self.wire.receive(deadline)
             if message is None:
@@ -153,9 +159,14 @@ class Session:
             if not self._queue_if_event(message) and message.get("id") in (number, None):
                 break
         if "error" in message:
+            self._note_presents(method, params, False)
             raise Refused(message["error"]["message"], message["error"]["code"], method)
         result: Json = message["result"]
         return result
+
+    def _note_presents(self, method: str, params: Json, are_busy: bool) -> None:
+        for present in presents_in(method, params):
+            self.pool.set_busy(present.get("buffer"), are_busy)
 
     def _format(self, number: int, method: str, params: Json, handover: Handover) -> bytes:
         if "files" in params:
@@ -176,6 +187,9 @@ class Session:
         return line + b"\n"
 
     def _queue_if_event(self, message: Json) -> bool:
-        if "method" in message:
-            self.events.append(Event(message["method"], message.get("params", {})))
-        return "method" in message
+        if "method" not in message:
+            return False
+        name, params = message["method"], message.get("params", {})
+        if name != "buffer_free" or not self.pool.set_busy(params.get("buffer"), False):
+            self.events.append(Event(name, params))
+        return True

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "client/frame_format.h"
 #include "tools/cli/complete/candidates.h"
 #include "tools/cli/complete/typed_line.h"
 #include "tools/cli/value.h"
@@ -11,14 +12,14 @@
 /* For what has no deadline of its own: a full backlog, or a folder on a dead server. */
 #define LAST_RESORT_SECONDS 3
 
-#define OWN_WORDS "events help marquee record run"
+#define OWN_WORDS "events feed help marquee record run"
 /* For when there is no daemon to ask. A test compares it with `describe`. */
 #define KNOWN_METHODS \
 	"acquire add animate batch debug describe devices fade get get_many held identify " \
-	"inject load objects outputs playlist pop power preload project push release remove " \
-	"screenshot set set_many set_tile shake show stats step subscribe tile transition " \
-	"tree unproject vars"
-#define METHODS_WITH_FILES "load marquee playlist preload push record screenshot show"
+	"inject load objects outputs play playlist pop power preload present project push " \
+	"release remove screenshot set set_many set_tile shake share show stats step stop " \
+	"subscribe tile transition tree unproject unshare vars volume"
+#define METHODS_WITH_FILES "load marquee play playlist preload push record screenshot show"
 #define OPTIONS_WITH_VALUES \
 	"--art --name --output --rate --seconds --shrink --socket --system --year"
 
@@ -75,6 +76,8 @@ static json_t *find_properties(struct completion *completion)
 	const char *type = completion->bare.count > 1 ? completion->bare.items[1] : "";
 	if (is_among(completion->name, "set_many")) {
 		type = "sprite";
+	} else if (is_among(completion->name, "feed")) {
+		type = "surface";
 	} else if (!is_among(completion->name, "add") && completion->bare.count > 0) {
 		json_t *params = json_pack("{ss}", "path", completion->bare.items[0]);
 		type = field_type(candidates_ask(&completion->candidates, "get", params));
@@ -86,7 +89,8 @@ static json_t *find_properties(struct completion *completion)
 static json_t *find_fields(struct completion *completion, const char *key, size_t length)
 {
 	json_t *fields = json_object();
-	if (json_is_true(method_part(completion, "properties")))
+	if (json_is_true(method_part(completion, "properties")) ||
+	    is_among(completion->name, "feed"))
 		json_object_update(fields, find_properties(completion));
 	json_object_update(fields, method_part(completion, "params"));
 
@@ -192,6 +196,18 @@ static void add_arguments(struct completion *completion)
 		candidates_add_files(candidates);
 }
 
+static void add_feed_arguments(struct completion *completion)
+{
+	const struct frame_format *format;
+	if (completion->bare.count == 0)
+		candidates_add_objects(&completion->candidates);
+	else if (completion->bare.count == 2)
+		for (size_t i = 0; (format = frame_format_at(i)); i++)
+			candidates_add_words(&completion->candidates, format->names);
+	else if (completion->bare.count > 2)
+		add_assignments(completion);
+}
+
 static void add_commands(struct completion *completion)
 {
 	candidates_add_words(&completion->candidates, OWN_WORDS);
@@ -208,6 +224,8 @@ static const char *options_of(const char *name)
 		return "--follow --help --json --output --quiet --rate --seconds --shrink --socket";
 	if (is_among(name, "marquee"))
 		return "--art --end --help --name --output --socket --start --system --year";
+	if (is_among(name, "feed"))
+		return "--help --rate --socket";
 	if (is_among(name, "run"))
 		return "--help --output --socket";
 	return "--help --json --no-wait --socket --version";
@@ -229,6 +247,8 @@ static void add_all(struct completion *completion)
 		add_commands(completion);
 		candidates_add_keys(candidates, described(completion, "types", NULL));
 		candidates_add_keys(candidates, described(completion, "events", NULL));
+	} else if (is_among(completion->name, "feed")) {
+		add_feed_arguments(completion);
 	} else {
 		add_arguments(completion);
 	}
