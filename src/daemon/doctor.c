@@ -5,6 +5,7 @@
 #include "daemon/doctor_report.h"
 #include "daemon/settings_flags.h"
 #include "input/input.h"
+#include "media/media.h"
 
 static void report_settings(struct report *report)
 {
@@ -65,6 +66,16 @@ static void report_input(struct report *report)
 		report_line(report, VERDICT_NONE, "no devices");
 }
 
+static void report_media(struct report *report)
+{
+	report_heading("Video and sound");
+	struct error error;
+	if (media_is_installed(&error))
+		report_line(report, VERDICT_OK, "scanstage-media is installed");
+	else
+		report_line(report, VERDICT_NONE, "%s", error.message);
+}
+
 bool doctor_run(const struct settings *settings, stage_checker *check_stage)
 {
 	/* If a driver hangs or crashes, the last line says where. */
@@ -75,6 +86,7 @@ bool doctor_run(const struct settings *settings, stage_checker *check_stage)
 	report_displays(&report);
 	report_stages(&report, check_stage);
 	report_input(&report);
+	report_media(&report);
 	report_permissions(&report);
 	report_summary(&report);
 	return report.faults == 0;

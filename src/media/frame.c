@@ -47,6 +47,17 @@ static size_t safe_size(int descriptor, bool is_dma_buf)
 	return (size_t)status.st_size;
 }
 
+/* The memory budget does not count what is shared. Fails as mmap does. */
+static void *copy(int descriptor, size_t size)
+{
+	void *data = mmap(NULL, size, PROT_READ | PROT_WRITE,
+	                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	if (data == MAP_FAILED || pread(descriptor, data, size, 0) >= 0)
+		return data;
+	munmap(data, size);
+	return MAP_FAILED;
+}
+
 struct pixel_buffer *frame_import(const struct reply_frame *reply, int *descriptor,
                                   void (*release)(void *data, uint32_t slot), void *data)
 {
@@ -73,7 +84,8 @@ struct pixel_buffer *frame_import(const struct reply_frame *reply, int *descript
 		return NULL;
 	}
 	/* A dma-buf too, for a GPU that cannot import it. */
-	buffer.data = mmap(NULL, size, PROT_READ, MAP_SHARED, *descriptor, 0);
+	buffer.data = release ? mmap(NULL, size, PROT_READ, MAP_SHARED, *descriptor, 0)
+	                      : copy(*descriptor, size);
 	if (buffer.data == MAP_FAILED)
 		return NULL;
 	if (reply->is_dma_buf)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import clips
 import harness
 
 HERE = Path(__file__).resolve().parent
@@ -145,6 +146,12 @@ def test_a_python_script_drives_it(prefix, daemon, as_user):
     module = as_user(sys.executable, "-B", "-S", HERE / "paint.py")
     assert Path(module.strip()).is_relative_to(prefix)
     assert (daemon.screenshot() == (0, 0, 255)).all()
+
+
+def test_a_video_plays(prefix, daemon, tmp_path):
+    assert os.access(prefix / "libexec/scanstage/scanstage-media", os.X_OK)
+    daemon.call("show", image=clips.make_clip(tmp_path / "clip.mp4", first=7))
+    assert clips.number_in(daemon.screenshot()) == 7
 
 
 def test_every_stage_file_finds_what_it_names(prefix, daemon):

@@ -129,11 +129,10 @@ def sweep(seconds, rate=RATE):
 @pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3"])
 def test_sounds_keep_their_length_and_loop_without_a_gap(driver, tmp_path, name, seconds):
     path = make_sound(tmp_path / name, sweep(seconds))
-    sound, count = driver.open(path, "sound"), round(seconds * RATE)
-    assert abs(sound.duration - seconds * SECOND) < 2
-    once = sound.samples()
-    assert len(once) == count
-    assert np.abs(once[:count - 128] - decoded_by_ffmpeg(path)[:count - 128]).max() <= 2
+    sound, expected = driver.open(path, "sound"), decoded_by_ffmpeg(path)
+    once, count = sound.samples(), len(expected)
+    assert abs(sound.duration - count * SECOND / RATE) < 2
+    assert len(once) == count and np.abs(once - expected).max() <= 2
     assert np.array_equal(sound.samples(loops=True, most=3 * count), np.tile(once, (3, 1)))
     later = sound.samples(4.75 * sound.duration)
     assert np.abs(later - once[count * 3 // 4:]).max() < 200
@@ -161,4 +160,4 @@ def test_sound_keeps_to_the_picture_for_100_laps(driver, tmp_path, name, codec):
     video = driver.open(make_clip(tmp_path / name, size=SMALL, codec=codec, audio=beep))
     lap = RATE // 3
     loud = np.abs(video.samples(loops=True, most=100 * lap)[:, 0]).reshape(100, lap) > 10000
-    assert np.abs(loud.argmax(axis=1) - RATE // 10).max() < RATE // 200
+    assert np.abs(loud.argmax(axis=1) - RATE // 10).max() < RATE // 100

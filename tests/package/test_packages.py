@@ -10,7 +10,7 @@ import pytest
 
 HERE = Path(__file__).resolve().parent
 NAMES = ["libscanstage-dev", "libscanstage-transition-dev", "libscanstage-transition0",
-         "libscanstage0", "python3-scanstage", "scanstage", "scanstage-view"]
+         "libscanstage0", "python3-scanstage", "scanstage", "scanstage-media", "scanstage-view"]
 
 
 def output(*command, **options):
@@ -45,7 +45,7 @@ def test_lintian_finds_nothing(packages, root):
 @pytest.mark.parametrize("path", [
     "usr/bin/scanstage", "usr/bin/scanstaged", "usr/share/scanstage/demo/play",
     "usr/share/scanstage/examples/marquee/hook", "usr/bin/scanstage-view",
-    "usr/bin/scanstage-retropie",
+    "usr/bin/scanstage-retropie", "usr/libexec/scanstage/scanstage-media",
 ])
 def test_programs_can_be_run(root, path):
     assert os.access(root / path, os.X_OK)
@@ -64,6 +64,16 @@ def test_what_is_opened_at_run_time_is_depended_on(packages):
     owners = [line.split(":")[0] for line in output("dpkg", "--search", *fonts).splitlines()]
     assert {"libegl-mesa0", "libgl1-mesa-dri", "udev", *owners} <= set(depends)
     assert not [name for name in depends if "sdl" in name]
+
+
+def test_only_the_helper_needs_ffmpeg(packages):
+    def field(package, name):
+        return output("dpkg-deb", "--field", packages[package], name)
+
+    assert "libavcodec" in field("scanstage-media", "Depends")
+    assert "libav" not in field("scanstage", "Depends")
+    assert "libasound" in field("scanstage", "Depends")
+    assert "scanstage-media" in field("scanstage", "Recommends")
 
 
 def test_the_user_is_made_before_the_daemon_restarts(packages):

@@ -13,6 +13,7 @@ from harness import BUILD, PATIENCE, assert_no_fault
 SECOND = 10**9
 RATE = 48000
 HELPER = "scanstage-media"
+DRIVER = BUILD / "tests/media/driver"
 
 
 class MediaError(Exception):
@@ -42,9 +43,8 @@ class Driver:
     """It runs in `folder`, beside `helper`."""
 
     def __init__(self, folder, helper=BUILD / HELPER, env=None):
-        program = shutil.copy(BUILD / "tests/media/driver", folder)
-        if helper:
-            (folder / HELPER).symlink_to(helper)
+        program = shutil.copy(DRIVER, folder)
+        (folder / HELPER).symlink_to(helper)
         self.log = folder / "log"
         with self.log.open("wb") as log:
             self.process = subprocess.Popen([program], stdin=subprocess.PIPE,

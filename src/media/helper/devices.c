@@ -2,23 +2,28 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glob.h>
-#include <linux/magic.h>
 #include <linux/seccomp.h>
 #include <linux/videodev2.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/util.h"
 
-/* The service's unit keeps no other path from them, and the call's other flags are dropped. */
-#define KEPT_FLAGS (O_ACCMODE | O_NONBLOCK | O_DIRECTORY)
+#define OWN_DESCRIPTORS "/proc/self/fd/"
+
+/* As the kernel names them, with no links. A star also matches slashes. */
+static const struct {
+	const char *pattern;
+	mode_t type;
+} allowed[] = {
+	{ "/dev", S_IFDIR },        { "/dev/dma_heap/*", S_IFCHR }, { "/dev/media*", S_IFCHR },
+	{ "/dev/video*", S_IFCHR }, { "/sys/*", S_IFDIR },          { "/sys/*/uevent", S_IFREG },
+};
 
 /* As opposed to a camera. */
 static bool is_codec(int device)
@@ -42,6 +47,70 @@ bool devices_have_codec(void)
 	return has_codec;
 }
 
+static bool is_allowed(const char *path, mode_t type)
+{
+	for (size_t i = 0; i < LENGTH(allowed); i++)
+		if (type == allowed[i].type && fnmatch(allowed[i].pattern, path, 0) == 0)
+			return true;
+	return false;
+}
+
+/* It judges the file that it has found and then opens that one, so no link can be swapped. */
+static int open_if_allowed(const char *path, int flags)
+{
+	int found = open(path, O_PATH | O_CLOEXEC), file = -1;
+	char link[32], name[PATH_MAX] = "";
+	snprintf(link, sizeof(link), OWN_DESCRIPTORS "%d", found);
+	struct stat status;
+	if (found >= 0 && fstat(found, &status) == 0 &&
+	    readlink(link, name, sizeof(name) - 1) > 0 && is_allowed(name, status.st_mode & S_IFMT))
+		file = open(link,
+		            S_ISCHR(status.st_mode) ? flags & (O_ACCMODE | O_NONBLOCK) : O_RDONLY);
+	if (found >= 0)
+		close(found);
+	if (file >= 0 && fnmatch("/dev/video*", name, 0) == 0 && !is_codec(file)) {
+		close(file);
+		return -1;
+	}
+	return file;
+}
+
+static int open_for(const struct seccomp_notif *call)
+{
+	char asked[PATH_MAX] = "", path[PATH_MAX + 64];
+	snprintf(path, sizeof(path), "/proc/%u/mem", call->pid);
+	int memory = open(path, O_RDONLY | O_CLOEXEC);
+	if (memory < 0)
+		return -1;
+	ssize_t size =
+		pread(memory, asked, sizeof(asked) - 1, (off_t)(uintptr_t)call->data.args[1]);
+	close(memory);
+
+	size_t own = strlen(OWN_DESCRIPTORS);
+	if (strncmp(asked, OWN_DESCRIPTORS, own) == 0)
+		snprintf(path, sizeof(path), "/proc/%u/fd/%s", call->pid, asked + own);
+	else if (asked[0] != '/')
+		snprintf(path, sizeof(path), "/proc/%u/fd/%d/%s", call->pid,
+		         (int)call->data.args[0], asked);
+	else
+		snprintf(path, sizeof(path), "%s", asked);
+	return size > 0 ? open_if_allowed(path, (int)call->data.args[2]) : -1;
+}
+
 void devices_answer(int calls)
 {
+	struct seccomp_notif call = { 0 };
+	if (ioctl(calls, SECCOMP_IOCTL_NOTIF_RECV, &call) < 0)
+		return;
+	struct seccomp_notif_resp answer = { .id = call.id, .val = -1 };
+	int file = open_for(&call);
+	if (file >= 0) {
+		answer.val = ioctl(
+			calls, SECCOMP_IOCTL_NOTIF_ADDFD,
+			&(struct seccomp_notif_addfd){ .id = call.id, .srcfd = (uint32_t)file });
+		close(file);
+	}
+	/* libudev does without its database if that is missing, but not if it is forbidden. */
+	answer.error = answer.val < 0 ? -ENOENT : 0;
+	ioctl(calls, SECCOMP_IOCTL_NOTIF_SEND, &answer);
 }

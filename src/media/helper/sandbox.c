@@ -6,7 +6,7 @@
 #include <linux/dma-heap.h>
 #include <linux/sched.h>
 #include <seccomp.h>
-#include <sys/prctl.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 #include "media/helper/channel.h"
@@ -57,7 +57,8 @@ static const int hardware_calls[] = {
 	SCMP_SYS(faccessat2), SCMP_SYS(fstat),     SCMP_SYS(fstat64),    SCMP_SYS(fstatat64),
 	SCMP_SYS(fstatfs),    SCMP_SYS(fstatfs64), SCMP_SYS(getdents64), SCMP_SYS(lseek),
 	SCMP_SYS(newfstatat), SCMP_SYS(poll),      SCMP_SYS(ppoll),      SCMP_SYS(ppoll_time64),
-	SCMP_SYS(read),       SCMP_SYS(readlink),  SCMP_SYS(readlinkat), SCMP_SYS(statx),
+	SCMP_SYS(read),       SCMP_SYS(readlink),  SCMP_SYS(readlinkat), SCMP_SYS(statfs),
+	SCMP_SYS(statfs64),   SCMP_SYS(statx),
 };
 
 /* The file may be open for writing, so these are for the other descriptors. */
@@ -82,22 +83,35 @@ static bool allow_if(scmp_filter_ctx filter, int call, struct scmp_arg_cmp condi
 	return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1, condition) == 0;
 }
 
+/* Bit by bit, since the kernel ignores the upper half of what "not 0" would compare. */
+static bool allow_unless_file(scmp_filter_ctx filter, int call, unsigned argument,
+                              const struct scmp_arg_cmp *condition)
+{
+	_Static_assert(MEDIA_FILE == 0, "it is the one descriptor with no bit set");
+	int result = 0;
+	for (scmp_datum_t bit = 1; bit < 1 << DESCRIPTOR_BITS; bit <<= 1) {
+		struct scmp_arg_cmp conditions[2] = { SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, bit,
+			                                       bit) };
+		if (condition)
+			conditions[1] = *condition;
+		result |= seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, call, condition ? 2 : 1,
+		                                 conditions);
+	}
+	return result == 0;
+}
+
 static bool allow_fcntl(scmp_filter_ctx filter, unsigned command)
 {
-	return allow_if(filter, SCMP_SYS(fcntl), SCMP_A1(SCMP_CMP_EQ, command)) &&
-	       allow_if(filter, SCMP_SYS(fcntl64), SCMP_A1(SCMP_CMP_EQ, command));
+	return allow_unless_file(filter, SCMP_SYS(fcntl), 0, &SCMP_A1(SCMP_CMP_EQ, command, 0)) &&
+	       allow_unless_file(filter, SCMP_SYS(fcntl64), 0, &SCMP_A1(SCMP_CMP_EQ, command, 0));
 }
 
 static bool allow_decoding(scmp_filter_ctx filter)
 {
 	bool ok = allow_all(filter, plain_calls, LENGTH(plain_calls));
-	/* Bit by bit, since the kernel ignores the upper half of what "not 0" would compare. */
-	_Static_assert(MEDIA_FILE == 0, "it is the one descriptor with no bit set");
 	for (size_t i = 0; i < LENGTH(writing_calls); i++)
-		for (scmp_datum_t bit = 1; bit < 1 << DESCRIPTOR_BITS; bit <<= 1)
-			ok &= allow_if(filter, writing_calls[i].call,
-			               SCMP_CMP(writing_calls[i].descriptor, SCMP_CMP_MASKED_EQ,
-			                        bit, bit));
+		ok &= allow_unless_file(filter, writing_calls[i].call, writing_calls[i].descriptor,
+		                        NULL);
 	/* A filter cannot see clone3's flags, and the C library falls back to clone. */
 	return ok && seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0) == 0 &&
 	       allow_if(filter, SCMP_SYS(clone),
@@ -110,11 +124,15 @@ static bool allow_hardware(scmp_filter_ctx filter)
 {
 	return allow_all(filter, hardware_calls, LENGTH(hardware_calls)) &&
 	       allow_fcntl(filter, F_GETFL) && allow_fcntl(filter, F_SETFD) &&
+	       allow_fcntl(filter, F_DUPFD_CLOEXEC) &&
 	       allow_if(filter, SCMP_SYS(ioctl), IOCTL_TYPE('V')) &&
 	       allow_if(filter, SCMP_SYS(ioctl), IOCTL_TYPE('|')) &&
 	       allow_if(filter, SCMP_SYS(ioctl), IOCTL_TYPE(DMA_BUF_BASE)) &&
 	       allow_if(filter, SCMP_SYS(ioctl), IOCTL_TYPE(DMA_HEAP_IOC_MAGIC)) &&
-	       seccomp_rule_add(filter, SCMP_ACT_NOTIFY, SCMP_SYS(openat), 0) == 0;
+	       /* Such a descriptor can be neither read nor written. */
+	       allow_if(filter, SCMP_SYS(openat), SCMP_A2(SCMP_CMP_MASKED_EQ, O_PATH, O_PATH)) &&
+	       seccomp_rule_add(filter, SCMP_ACT_NOTIFY, SCMP_SYS(openat), 1,
+	                        SCMP_A2(SCMP_CMP_MASKED_EQ, O_PATH, 0)) == 0;
 }
 
 static void lower_limit(int resource, int64_t value)
@@ -136,9 +154,7 @@ static void limit_resources(void)
 	dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 #endif
 	/* If memory runs out, the kernel should end a decoder and not the daemon. */
-	int score = open("/proc/self/oom_score_adj", O_WRONLY);
-	if (write(score, "500", 3) < 0)
-		return;
+	dprintf(open("/proc/self/oom_score_adj", O_WRONLY), "500");
 }
 
 bool sandbox_enter(int broker)

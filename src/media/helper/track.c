@@ -11,6 +11,9 @@
 /* A seek empties the decoder, so it must save more than a few frames. */
 #define LEAST_SEEK (500 * NS_PER_MS)
 #define FIRST_RUN_UP (500 * NS_PER_MS)
+#define MAX_REORDERED 16
+/* A hardware decoder that takes this many packets for one frame is of no use. */
+#define MAX_PACKETS_IN_HARDWARE 120
 #define UNINDEXED_SEEK (10 * NS_PER_SECOND)
 
 struct tail {
@@ -55,6 +58,16 @@ static void flush_codec(struct track *track)
 	track->is_draining = track->has_packet = false;
 }
 
+/* Only software makes up for AVI's lack of times, and leaves out what an edit list cuts. */
+static bool suits_hardware(const struct track *track)
+{
+	AVStream *stream = track->input.stream;
+	for (int i = 0; i < avformat_index_get_entries_count(stream); i++)
+		if (avformat_index_get_entry(stream, i)->flags & AVINDEX_DISCARD_FRAME)
+			return false;
+	return !is_avi(track);
+}
+
 void track_open(struct track *track, const struct job *job, int cores, bool may_use_hardware)
 {
 	*track = (struct track){ .timeline = job->timeline,
@@ -63,8 +76,7 @@ void track_open(struct track *track, const struct job *job, int cores, bool may_
 		                 .last_time = NO_TIME };
 	input_open(&track->input, AVMEDIA_TYPE_VIDEO);
 	track->interval = usual_interval(track->input.stream);
-	/* AVI has no times for reordered frames, which only a software decoder can make up for. */
-	open_codec(track, may_use_hardware && !is_avi(track));
+	open_codec(track, may_use_hardware && suits_hardware(track));
 }
 
 static void begin_lap(struct track *track, int64_t lap, int64_t position)
@@ -91,7 +103,11 @@ static void seek_before_target(struct track *track)
 void track_seek(struct track *track, int64_t position)
 {
 	track->target = position;
-	track->run_up = 0;
+	/* FFmpeg loses the last frames of H.264 if it begins at an open GOP just before them. */
+	int64_t duration = MAX(track->timeline.duration, 1);
+	int64_t left = duration - position % duration;
+	bool is_h264 = track->codec->codec_id == AV_CODEC_ID_H264;
+	track->run_up = is_h264 ? MAX(MAX_REORDERED * track->interval - left, 0) : 0;
 	track->bad_packets = 0;
 	seek_before_target(track);
 }
@@ -172,7 +188,7 @@ static void feed(struct track *track)
 /* Returns false once the lap's last frame has been given. */
 static bool decode(struct track *track, AVFrame *frame)
 {
-	for (;;) {
+	for (int packets = 0;; packets++) {
 		channel_show_progress();
 		int result = avcodec_receive_frame(track->codec, frame);
 		if (result >= 0) {
@@ -181,7 +197,8 @@ static bool decode(struct track *track, AVFrame *frame)
 		}
 		if (result == AVERROR_EOF || (result == AVERROR(EAGAIN) && track->is_draining))
 			return false;
-		if (result == AVERROR(EAGAIN))
+		if (result == AVERROR(EAGAIN) &&
+		    !(track->is_hardware && packets > MAX_PACKETS_IN_HARDWARE))
 			feed(track);
 		else
 			count_error(track, result);
