@@ -25,7 +25,8 @@ struct frame {
 static void destroy(struct resource *resource)
 {
 	struct frame *frame = (struct frame *)resource;
-	munmap((void *)frame->buffer.data, resource->bytes);
+	if (frame->buffer.data)
+		munmap((void *)frame->buffer.data, resource->bytes);
 	if (frame->buffer.dma_buf >= 0)
 		close(frame->buffer.dma_buf);
 	if (frame->release)
@@ -86,8 +87,10 @@ struct pixel_buffer *frame_import(const struct reply_frame *reply, int *descript
 	/* A dma-buf too, for a GPU that cannot import it. */
 	buffer.data = release ? mmap(NULL, size, PROT_READ, MAP_SHARED, *descriptor, 0)
 	                      : copy(*descriptor, size);
-	if (buffer.data == MAP_FAILED)
+	if (buffer.data == MAP_FAILED && !reply->is_dma_buf)
 		return NULL;
+	if (buffer.data == MAP_FAILED)
+		buffer.data = NULL;
 	if (reply->is_dma_buf)
 		*descriptor = -1;
 	struct frame *frame = xcalloc(1, sizeof(*frame));

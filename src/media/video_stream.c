@@ -4,7 +4,7 @@
 #include "base/timer.h"
 #include "media/file.h"
 
-/* A longer step forward is a jump, and not a decoder that lags. */
+/* A longer step forward is a jump, unless the decoder already lags. */
 #define LONGEST_STEP NS_PER_SECOND
 /* A decoder's slots, a frame of the decoder before it, and one that takes no slot. */
 #define MAX_QUEUED (FRAME_SLOTS + 2)
@@ -162,7 +162,7 @@ static void ask(struct video_stream *stream, int64_t before)
 	struct command *command = &stream->decoder->command;
 	bool has_jumped = stream->position < command->position ||
 	                  stream->count > has_begun(stream) ||
-	                  stream->position > before + LONGEST_STEP;
+	                  (stream->position > before + LONGEST_STEP && !stream->is_late);
 	if (!has_jumped && stream->position == command->position && stream->is_late)
 		return;
 	command->position = stream->position;

@@ -58,6 +58,12 @@ def test_an_edit_list_hides_frames(driver, tmp_path):
     assert_plays(driver.open(tmp_path / "cut.mp4"), range(6, 20))
 
 
+def test_an_avi_with_empty_frames_between(driver, tmp_path):
+    whole = make_clip(tmp_path / "whole.mp4", frames=20, size=SMALL, options=["-g", 8])
+    ffmpeg("-i", whole, "-c", "copy", "-r", 60, tmp_path / "copy.avi")
+    assert_plays(driver.open(tmp_path / "copy.avi"), range(20))
+
+
 @pytest.mark.parametrize("frames", [1, 2])
 def test_the_shortest_clips_loop(driver, tmp_path, frames):
     path = make_clip(tmp_path / "clip.mp4", frames=frames, size=SMALL)

@@ -110,6 +110,15 @@ def test_many_bad_packets_end_a_video_and_a_few_do_not(driver, tmp_path, codec):
         play(video, 0, 60)
 
 
+@pytest.mark.parametrize("name", ["a.mkv", "a.avi"])
+def test_damage_does_not_pass_for_the_end(driver, tmp_path, name):
+    path = make_clip(tmp_path / name, frames=60, size=SMALL)
+    data, start = path.read_bytes(), packets_of(path)[20][0]
+    path.write_bytes(data[:start].ljust(len(data), b"\0"))
+    with pytest.raises(MediaError, match="damaged"):
+        driver.open(path)
+
+
 def test_files_that_name_others_are_refused(driver, clip, tmp_path):
     ffmpeg("-i", clip, "-c", "copy", tmp_path / "part.ts")
     for text in (f"ffconcat version 1.0\nfile {clip}\n", "", "words " * 1000,

@@ -1,6 +1,6 @@
 #include "media/helper/input.h"
 
-#include "media/helper/truncation.h"
+#include "media/helper/container.h"
 
 #define BUFFER_SIZE (32 << 10)
 /* None of these names other files, except for MOV's data references, which are off by default. */
@@ -56,7 +56,7 @@ AVStream *input_find_stream(const struct input *input, enum AVMediaType type)
 void input_open(struct input *input, enum AVMediaType type)
 {
 	bool is_video = type == AVMEDIA_TYPE_VIDEO;
-	if (is_video && is_truncated(MEDIA_FILE, (uint64_t)media_file_size))
+	if (is_video && declared_size(MEDIA_FILE) > (uint64_t)media_file_size)
 		fail(FAILURE_TRUNCATED);
 
 	AVFormatContext *format = need(avformat_alloc_context());

@@ -80,23 +80,26 @@ static void start_child(const struct job *job, int file, int channel)
 		children[child_count++] = (struct child){ id, channel, calls };
 }
 
-/* Returns false once the daemon has gone. */
-static bool take_job(void)
-{
-	struct job job;
-	int descriptors[2];
-	if (packet_receive(JOBS, &job, sizeof(job), descriptors, 2, 0) != sizeof(job) ||
-	    descriptors[1] < 0)
-		return false;
-	start_child(&job, descriptors[0], descriptors[1]);
-	return true;
-}
-
 static void close_once(int *descriptor)
 {
 	if (*descriptor >= 0)
 		close(*descriptor);
 	*descriptor = -1;
+}
+
+/* Returns false once the daemon has gone. */
+static bool take_job(void)
+{
+	struct job job;
+	int descriptors[2];
+	if (packet_receive(JOBS, &job, sizeof(job), descriptors, 2, 0) != sizeof(job))
+		return false;
+	/* The kernel drops those for which we have no room. */
+	if (descriptors[1] >= 0)
+		start_child(&job, descriptors[0], descriptors[1]);
+	else
+		close_once(&descriptors[0]);
+	return true;
 }
 
 static void reap_children(int flags)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "media/helper/codec.h"
+#include "media/helper/container.h"
 
 #define NO_TIME AV_NOPTS_VALUE
 #define DEFAULT_INTERVAL (40 * NS_PER_MS)
@@ -18,7 +19,6 @@
 
 struct tail {
 	int64_t video_end, sound_end;
-	bool lacks_pts;
 };
 
 static bool is_avi(const struct track *track)
@@ -68,6 +68,18 @@ static bool suits_hardware(const struct track *track)
 	return !is_avi(track);
 }
 
+/* Its header may count empty frames, as FFmpeg writes between those that it copies. */
+static void measure_avi_interval(struct track *track)
+{
+	int64_t times[2];
+	for (size_t i = 0; i < LENGTH(times); i++)
+		times[i] = input_read(&track->input, track->packet) && track->packet->dts != NO_TIME
+		                   ? stream_time(track->input.stream, track->packet->dts)
+		                   : 0;
+	track->interval = CLAMP(times[1] - times[0], track->interval, 2 * track->interval + 1);
+	input_seek(&track->input, 0);
+}
+
 void track_open(struct track *track, const struct job *job, int cores, bool may_use_hardware)
 {
 	*track = (struct track){ .timeline = job->timeline,
@@ -76,6 +88,8 @@ void track_open(struct track *track, const struct job *job, int cores, bool may_
 		                 .last_time = NO_TIME };
 	input_open(&track->input, AVMEDIA_TYPE_VIDEO);
 	track->interval = usual_interval(track->input.stream);
+	if (is_avi(track))
+		measure_avi_interval(track);
 	open_codec(track, may_use_hardware && suits_hardware(track));
 }
 
@@ -253,21 +267,21 @@ void track_read(struct track *track, AVFrame *frame)
 static struct tail read_tail(struct track *track)
 {
 	struct input *input = &track->input;
-	AVStream *sound = input_find_stream(input, AVMEDIA_TYPE_AUDIO);
-	struct tail tail = { NO_TIME, NO_TIME, is_avi(track) };
+	struct tail tail = { NO_TIME, NO_TIME };
 	AVPacket *packet = track->packet;
 	while (input_read(input, packet)) {
 		const AVStream *stream = input->format->streams[packet->stream_index];
-		int64_t start =
-			tail.lacks_pts || packet->pts == NO_TIME ? packet->dts : packet->pts;
+		int64_t start = is_avi(track) || packet->pts == NO_TIME ? packet->dts : packet->pts;
 		if (start == NO_TIME || packet->flags & AV_PKT_FLAG_DISCARD)
 			continue;
 		int64_t end = stream_time(stream, av_sat_add64(start, MAX(packet->duration, 0)));
-		if (stream == sound)
+		if (stream != input->stream) {
 			tail.sound_end = MAX(tail.sound_end, end);
-		else
-			tail.video_end = MAX(tail.video_end,
-			                     packet->duration > 0 ? end : end + track->interval);
+			continue;
+		}
+		if (packet->duration <= 0 || is_avi(track))
+			end = stream_time(stream, start) + track->interval;
+		tail.video_end = MAX(tail.video_end, end);
 	}
 	return tail;
 }
@@ -304,6 +318,20 @@ static int64_t round_to_frames(const AVStream *stream, int64_t duration)
 	return whole > 0 && llabs(whole - duration) <= 3 * NS_PER_MS / 2 ? whole : duration;
 }
 
+/* The demuxers of Matroska and AVI take damage that they cannot get past for the end. */
+static bool ends_early(const struct track *track, struct tail tail)
+{
+	const AVFormatContext *format = track->input.format;
+	const AVStream *stream = track->input.stream;
+	bool has_others = format->nb_streams > 1u + (tail.sound_end != NO_TIME);
+	if (strstr(format->iformat->name, "mov") || has_others || !declared_size(MEDIA_FILE))
+		return false;
+	int64_t declared = is_avi(track)
+	                           ? stream_time(stream, stream->nb_frames)
+	                           : CLAMP(format->duration, 0, INT64_MAX / NS_PER_US) * NS_PER_US;
+	return MAX(tail.video_end, tail.sound_end) + LONGER_SOUND / 2 < declared / 5 * 4;
+}
+
 void track_probe(struct track *track, AVFrame *frame)
 {
 	if (!input_read(&track->input, track->packet))
@@ -315,11 +343,11 @@ void track_probe(struct track *track, AVFrame *frame)
 		count_error(track, AVERROR_EOF);
 		decode(track, frame);
 	}
-	if (!frame->buf[0] || tail.video_end == NO_TIME)
+	if (!frame->buf[0] || tail.video_end == NO_TIME || ends_early(track, tail))
 		fail(FAILURE_DAMAGED);
 
 	int64_t origin = position_of(track, frame);
-	int64_t start = tail.lacks_pts && first_dts != NO_TIME ? first_dts : origin;
+	int64_t start = is_avi(track) && first_dts != NO_TIME ? first_dts : origin;
 	int64_t duration = round_to_frames(track->input.stream, tail.video_end - start);
 	if (tail.sound_end > tail.video_end + LONGER_SOUND)
 		duration = tail.sound_end - start;

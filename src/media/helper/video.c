@@ -110,6 +110,7 @@ static void step(struct video *video)
 	bool is_due = end > position, is_lagging = !is_due && video->misses >= LAGGING;
 	if (is_due)
 		video->misses = 0;
+	video->may_seek |= end > video->track.target;
 	if (is_due || (is_lagging && end > video->jumped_to &&
 	               monotonic_now() - video->last_sent > LATE_PERIOD)) {
 		uint32_t index = (uint32_t)ffs((int)video->free_slots) - 1;

@@ -1,5 +1,6 @@
-#include "media/helper/truncation.h"
+#include "media/helper/container.h"
 
+#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -37,34 +38,33 @@ static uint64_t element_end(int file, uint64_t offset)
 }
 
 /* Only boxes that hold the video count, since some files have other data at their end. */
-static bool has_cut_box(int file, uint64_t size)
+static uint64_t boxes_end(int file)
 {
-	uint64_t offset = 0;
+	uint64_t offset = 0, end = 0;
 	for (int i = 0; i < MAX_BOXES; i++) {
 		uint64_t length = read_number(file, offset, 4);
 		if (length == 1)
 			length = read_number(file, offset + 8, 8);
-		if (length < 8)
-			return false;
-		if (length > size - offset)
-			return has_tag(file, offset + 4, "mdat") ||
-			       has_tag(file, offset + 4, "moov") ||
-			       has_tag(file, offset + 4, "moof");
+		if (length < 8 || length > INT64_MAX / 2 - offset)
+			break;
+		if (has_tag(file, offset + 4, "mdat") || has_tag(file, offset + 4, "moov") ||
+		    has_tag(file, offset + 4, "moof"))
+			end = offset + length;
 		offset += length;
 	}
-	return false;
+	return end;
 }
 
-bool is_truncated(int file, uint64_t size)
+uint64_t declared_size(int file)
 {
-	if (has_tag(file, 0, "RIFF") && has_tag(file, 8, "AVI ")) {
+	if (has_tag(file, 0, "RIFF")) {
 		uint32_t length = __builtin_bswap32((uint32_t)read_number(file, 4, 4));
-		return length != UINT32_MAX && length > size;
+		return has_tag(file, 8, "AVI ") && length != UINT32_MAX ? length : 0;
 	}
 	if (read_number(file, 0, 4) == EBML_HEADER) {
 		uint64_t segment = element_end(file, 0);
-		return read_number(file, segment, 4) == EBML_SEGMENT &&
-		       element_end(file, segment) > size;
+		return read_number(file, segment, 4) == EBML_SEGMENT ? element_end(file, segment)
+		                                                     : 0;
 	}
-	return has_cut_box(file, size);
+	return boxes_end(file);
 }
