@@ -127,7 +127,8 @@ static bool check_params(const struct checker *checker, const struct method *met
 /* These cannot be undone either, but a coin must be able to ring and also start the game. */
 static bool is_for_sound(const struct method *method)
 {
-	return is_method(method, "play") || is_method(method, "stop") || is_method(method, "volume");
+	return is_method(method, "play") || is_method(method, "stop") ||
+	       is_method(method, "volume");
 }
 
 /* `is_last`: no other comes after it in its list. */

@@ -153,8 +153,8 @@ static int64_t feed_device(struct mixer *mixer)
 	if (ok) {
 		int64_t room = mixer->is_manual ? status.room : follow_device(mixer, &status, now);
 		struct block block = next_block(
-			mixer, mixer->is_manual ? MIN(mixer->target - mixer->time, MAX_BLOCK)
-			                        : MAX_BLOCK);
+			mixer,
+			mixer->is_manual ? MIN(mixer->target - mixer->time, MAX_BLOCK) : MAX_BLOCK);
 		if (room < block.count)
 			return CLAMP(block.count - room, MIN_SLEEP, MAX_BLOCK);
 		int16_t samples[MAX_BLOCK * SOUND_CHANNELS];

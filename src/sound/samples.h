@@ -6,8 +6,10 @@
 /* In this folder, times and positions count frames: one sample for each channel. */
 
 #define FRAME_SIZE (SOUND_CHANNELS * sizeof(int16_t))
-#define FRAMES_PER_MS ((int64_t)SOUND_RATE / 1000)
+#define FRAMES_PER_MS INT64_C(48)
 #define END_OF_TIME INT64_MAX
+
+_Static_assert(1000 * FRAMES_PER_MS == SOUND_RATE, "they must agree");
 
 /* A decoder that gives nothing for so long has hung. */
 #define DECODER_PATIENCE_SECONDS 10

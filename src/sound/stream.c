@@ -46,7 +46,8 @@ bool stream_leads_to(const struct stream *stream, int64_t position)
 
 static void drop_before(struct stream *stream, int64_t position)
 {
-	size_t count = (size_t)MIN(position - stream->first, (int64_t)(stream->filled / FRAME_SIZE));
+	size_t count =
+		(size_t)MIN(position - stream->first, (int64_t)(stream->filled / FRAME_SIZE));
 	stream->first += (int64_t)count;
 	stream->filled -= count * FRAME_SIZE;
 	memmove(stream->window, stream->window + count * SOUND_CHANNELS, stream->filled);

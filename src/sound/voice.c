@@ -18,7 +18,9 @@
 #define STEER_TIME (4.0 * SOUND_RATE)
 #define MAX_ERROR (40.0 * FRAMES_PER_MS)
 
-#define OPEN_INTERVAL (100 * FRAMES_PER_MS) /* a dragged position must not flood us with decoders */
+#define OPEN_INTERVAL \
+	(100 * FRAMES_PER_MS) /* a dragged position must not flood us with decoders \
+	                       */
 #define REST_AFTER_FAILURE (5000 * FRAMES_PER_MS)
 
 /* The frames of the source that a block is made from. Some may lie before its start. */
@@ -27,7 +29,7 @@ struct span {
 	int count;
 };
 
-_Static_assert(MAX_BLOCK *MAX_SOUND_SPEED * 102 / 100 < STREAM_WINDOW, "a span must fit");
+_Static_assert(102 * MAX_BLOCK * MAX_SOUND_SPEED / 100 < STREAM_WINDOW, "a span must fit");
 
 struct voice *voice_create(struct resource *owner)
 {

@@ -1,6 +1,7 @@
 /*
  * Preloaded, it gives ALSA's `file` plugin the clock of a poor card: fast, late and coarse. Each
- * time that it starts, it adds to $CARD_LOG how many frames came before, and when the next is heard.
+ * time that it starts, it adds to $CARD_LOG how many frames came before, and when the next is
+ * heard.
  */
 #include <alsa/asoundlib.h>
 #include <dlfcn.h>

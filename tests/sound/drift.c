@@ -66,7 +66,8 @@ START_TEST(drift_is_steered_away_with_no_jump)
 		voice_mix(voice, &block, mix);
 		for (size_t j = 0; j < LENGTH(mix); j += SOUND_CHANNELS) {
 			if (i > 0)
-				worst_bend = MAX(worst_bend, fabsf(mix[j] - 2 * before[1] + before[0]));
+				worst_bend =
+					MAX(worst_bend, fabsf(mix[j] - 2 * before[1] + before[0]));
 			before[0] = before[1];
 			before[1] = mix[j];
 		}

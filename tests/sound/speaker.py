@@ -85,11 +85,11 @@ def children(pid):
     return found
 
 
-def kill_decoders(daemon):
+def kill_decoders(daemon, how=signal.SIGKILL):
     for helper in children(daemon.process.pid):
         for decoder in children(helper):
             with contextlib.suppress(ProcessLookupError):
-                os.kill(decoder, signal.SIGKILL)
+                os.kill(decoder, how)
 
 
 class Speaker:

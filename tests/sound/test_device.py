@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import signal
 import time
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from numpy.testing import assert_array_equal
 import harness
 from harness import wait_until
 from process import stopped
-from speaker import MS, RAMP, RATE, Card, Speaker, hiss, level
+from speaker import MS, RAMP, RATE, Card, Speaker, hiss, kill_decoders, level
 
 TAIL_MS = 1000
 
@@ -127,6 +128,16 @@ def test_a_sound_goes_on_after_an_underrun(start_speaker, wav, tmp_path):
     assert len(card.starts()) > 1
     assert_array_equal(heard, np.resize(sound, heard.shape))
     assert not complaints(speaker.daemon)
+
+
+def test_other_sounds_go_on_while_a_decoder_hangs(start_speaker, wav):
+    speaker = start_speaker("--clock", "real")
+    speaker.call("play", file=wav(level(100, 10)), loop=True)
+    speaker.call("play", file=wav(level(1000, 10500)), loop=True)
+    wait_until(lambda: (speaker.heard() == 1100).any(), "both")
+    kill_decoders(speaker.daemon, signal.SIGSTOP)
+    wait_until(lambda: (speaker.heard()[-100 * MS:] == 100).all(), "the other alone")
+    assert speaker.heard().min() == 100
 
 
 def test_one_that_hangs_holds_up_nothing(start_speaker, wav, tmp_path):
