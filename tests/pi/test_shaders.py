@@ -101,7 +101,7 @@ def test_converting_is_cheap(start_on, driver):
     listing = ", ".join(f"{name} {count}" for name, count in counts.items())
     (root.PI_BUILD / f"convert-{driver}.txt").write_text(
         f"Instructions of convert.frag on {driver}: {listing}\n")
-    assert len(counts) == 5 and max(counts.values()) <= 80
+    assert len(counts) == 5 and max(counts.values()) <= 60
 
 
 def hoarder(count):
