@@ -1,5 +1,4 @@
-#include "output/direct.h"
-
+/* Direct scanout: whether to try it, and which of its buffers are free. */
 #include <assert.h>
 
 #include "draw/hash.h"

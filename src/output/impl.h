@@ -29,6 +29,8 @@ struct output_buffer *output_take_buffer(struct output *output, int width, int h
                                          struct error *error);
 /* Frees the pool, of which nothing may be on the screen: that would go blank. */
 void output_empty_pool(struct output *output);
+/* Gives back the pictures that the plane is done with. */
+void output_trim_direct(struct output *output);
 
 /* As the kernel spells it. */
 const char *output_format_name(const struct output *output);
