@@ -121,8 +121,8 @@ def test_damage_does_not_pass_for_the_end(driver, tmp_path, name):
 
 def test_files_that_name_others_are_refused(driver, clip, tmp_path):
     ffmpeg("-i", clip, "-c", "copy", tmp_path / "part.ts")
-    for text in (f"ffconcat version 1.0\nfile {clip}\n", "", "words " * 1000,
-                 f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{tmp_path}/part.ts\n#EXT-X-ENDLIST\n"):
+    hls = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{tmp_path}/part.ts\n#EXT-X-ENDLIST\n"
+    for text in (f"ffconcat version 1.0\nfile {clip}\n", hls, "", "words " * 1000):
         (tmp_path / "list.mp4").write_text(text)
         for kind in ("video", "sound"):
             with pytest.raises(MediaError, match=f"is not an? .* {kind}"):
@@ -210,15 +210,15 @@ def test_the_limit_of_decoders(driver, clip):
 
 def test_nothing_is_left_behind(driver, clip, tmp_path):
     def cycle():
-        for path, kind in ((clip, "video"), (sound, "sound")):
-            media = driver.open(path, kind)
-            assert play(media, 0, 3) == [0, 1, 2] if path == clip else media.samples(0, True, 99).any()
-            media.close()
+        video, sound = driver.open(clip), driver.open(tone, "sound")
+        assert play(video, 0, 3) == [0, 1, 2] and sound.samples(loops=True, most=99).any()
+        video.close()
+        sound.close()
         wait_for_decoders(driver, 0)
         return [len(os.listdir(f"/proc/{driver.pid}/fd")),
                 Path(f"/proc/{driver.pid}/maps").read_text().count("memfd")]
 
-    sound = make_sound(tmp_path / "a.wav")
+    tone = make_sound(tmp_path / "a.wav")
     assert [cycle() for _ in range(5)] == [[cycle()[0], 0]] * 5
 
 

@@ -20,9 +20,9 @@ static union {
 	char bytes[256];
 } fake;
 
-int glob64(const char *pattern, int flags, int (*on_error)(const char *, int), glob64_t *paths)
+int glob64(const char *pattern, int flags, int (*errfunc)(const char *, int), glob64_t *pglob)
 {
-	return REAL(glob64)("/dev/null", flags, on_error, paths);
+	return REAL(glob64)("/dev/null", flags, errfunc, pglob);
 }
 
 int ioctl(int device, unsigned long request, void *argument)
@@ -42,19 +42,19 @@ const AVCodec *avcodec_find_decoder_by_name(const char *name)
 	return &fake.codec;
 }
 
-int avcodec_send_packet(AVCodecContext *codec, const AVPacket *packet)
+int avcodec_send_packet(AVCodecContext *avctx, const AVPacket *avpkt)
 {
 	static long packets;
-	if (codec->codec == &fake.codec &&
-	    packets++ >= strtol(getenv("FAKE_CODEC_PACKETS"), NULL, 10))
+	const char *most = getenv("FAKE_CODEC_PACKETS");
+	if (avctx->codec == &fake.codec && most && packets++ >= strtol(most, NULL, 10))
 		return AVERROR(EIO);
-	return REAL(avcodec_send_packet)(codec, packet);
+	return REAL(avcodec_send_packet)(avctx, avpkt);
 }
 
-int avcodec_receive_frame(AVCodecContext *codec, AVFrame *frame)
+int avcodec_receive_frame(AVCodecContext *avctx, AVFrame *frame)
 {
-	int result = REAL(avcodec_receive_frame)(codec, frame);
-	if (result == 0 && codec->codec == &fake.codec && av_frame_make_writable(frame) == 0)
+	int result = REAL(avcodec_receive_frame)(avctx, frame);
+	if (result == 0 && avctx->codec == &fake.codec && av_frame_make_writable(frame) == 0)
 		for (int i = 0; i < frame->height * frame->linesize[0]; i++)
 			frame->data[0][i] ^= 0xff;
 	return result;

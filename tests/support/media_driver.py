@@ -87,7 +87,8 @@ class Media:
             return None
         self.until = frame["until"]
         (width, height), stride = frame["size"], frame["stride"]
-        return np.frombuffer(frame["data"], np.uint8, stride * height).reshape(-1, stride)[:, :width]
+        plane = np.frombuffer(frame["data"], np.uint8, stride * height)
+        return plane.reshape(height, stride)[:, :width]
 
     def number(self, position):
         return number_in(self.luma(position))
