@@ -10,8 +10,8 @@
 struct frame_format {
 	const char *names;  /* with spaces between */
 	const char *shared; /* the format in which the daemon gets them */
+	const char *order;  /* of a pixel's bytes, if they must be moved; or NULL */
 	int bytes;          /* of a pixel of the first plane */
-	const char *order;  /* of those bytes, if they must be moved; or NULL */
 	int across, down;   /* the pixels that share a U and a V; 0 if there are none */
 	bool has_alpha_plane, has_palette;
 };

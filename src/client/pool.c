@@ -167,7 +167,8 @@ static enum scanstage_status fill(struct scanstage *client, const void *pixels, 
 	}
 	enum scanstage_status status = borrow(client, format, width, height);
 	if (status == SCANSTAGE_OK)
-		frame_copy(format, pool->borrowed->pixels, pixels, width, height, stride);
+		frame_copy(format, client_pool(client)->borrowed->pixels, pixels, width, height,
+		           stride);
 	return status;
 }
 

@@ -1,6 +1,8 @@
 #include "server/request.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/byte_escape.h"
@@ -27,6 +29,11 @@ struct long_reply {
 	struct job job;
 	json_t *id, *result;
 	char *text;
+};
+
+struct closing {
+	struct task task;
+	int descriptor; /* -1 once it is closed */
 };
 
 void request_end(struct request *request)
@@ -184,6 +191,37 @@ struct request *request_create(struct session *session)
 	return request;
 }
 
+static void run_closing(struct task *task)
+{
+	struct closing *closing = (struct closing *)task;
+	if (closing->descriptor >= 0)
+		close(closing->descriptor);
+	closing->descriptor = -1;
+}
+
+static void finish_closing(struct task *task)
+{
+	run_closing(task);
+	free(task);
+}
+
+/* Closing a file waits for its file system, which may be dead. A memfd or a socket has none. */
+static void close_descriptor(struct server *server, int descriptor)
+{
+	if (fcntl(descriptor, F_GET_SEALS) >= 0 ||
+	    getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &(int){ 0 }, &(socklen_t){ sizeof(int) }) ==
+	            0) {
+		close(descriptor);
+		return;
+	}
+	struct closing *closing = xcalloc(1, sizeof(*closing));
+	closing->task = (struct task){
+		.run = run_closing, .finish = finish_closing, .owner = server, .slow = true
+	};
+	closing->descriptor = descriptor;
+	workers_submit(asset_loader_workers(server->loader), &closing->task);
+}
+
 void request_destroy(struct request *request)
 {
 	list_remove(&request->link);
@@ -191,7 +229,7 @@ void request_destroy(struct request *request)
 	job_abandon(request->job);
 	transaction_finish(&request->transaction);
 	if (request->descriptor >= 0)
-		close(request->descriptor);
+		close_descriptor(request->session->server, request->descriptor);
 	json_decref(request->result);
 	json_decref(request->message.json);
 	free(request);

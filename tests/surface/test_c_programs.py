@@ -42,8 +42,7 @@ def retro(tmp_path_factory):
         pytest.skip("needs libretro-nestopia and retroarch-dev")
     folder = tmp_path_factory.mktemp("retro")
     (folder / "game.nes").write_bytes(make_cartridge())
-    return [compile_program(SOURCE / "data/examples/c/retro.c", folder,
-                            "-I/usr/include/libretro-common", "-lasound", "-ldl", "-lm"),
+    return [compile_program(SOURCE / "data/examples/c/retro.c", folder, "-lasound", "-ldl", "-lm"),
             cores[0], folder / "game.nes"]
 
 

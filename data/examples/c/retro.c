@@ -2,14 +2,13 @@
  * Plays a libretro core in a surface, inside a bezel and under `crt`, with sound and four players'
  * buttons. The button `back`, which is Esc, ends it.
  *
- *     cc retro.c -o retro -I/usr/include/libretro-common \
- *         $(pkg-config --cflags --libs scanstage alsa) -ldl -lm
+ *     cc retro.c -o retro $(pkg-config --cflags --libs scanstage alsa) -ldl -lm
  *     ./retro /usr/lib/x86_64-linux-gnu/libretro/nestopia_libretro.so game.nes
  */
 #include <alsa/asoundlib.h>
 #include <dlfcn.h>
 #include <err.h>
-#include <libretro.h>
+#include <libretro-common/libretro.h>
 #include <math.h>
 #include <scanstage/client.h>
 #include <stdbool.h>

@@ -50,9 +50,9 @@ FORMATS = {name: format for names, format in {
 _BY_SHAPE = {(1, 1): "indexed8", (2, 1): "rgb565", (4, 1): "xrgb8888",
              (1, 3): "rgb24", (1, 4): "rgba"}
 # By the bytes of a pixel, and the masks of red, green, blue and alpha.
-_BY_MASKS = {(1, 0, 0, 0, 0): "indexed8", (2, 0xf800, 0x7e0, 0x1f, 0): "rgb565",
-             (4, 0xff0000, 0xff00, 0xff, 0): "xrgb8888",
-             (4, 0xff0000, 0xff00, 0xff, 0xff000000): "argb8888"}
+_BY_MASKS: dict[tuple[int, ...], str] = {
+    (1, 0, 0, 0, 0): "indexed8", (2, 0xf800, 0x7e0, 0x1f, 0): "rgb565",
+    (4, 0xff0000, 0xff00, 0xff, 0): "xrgb8888", (4, 0xff0000, 0xff00, 0xff, 0xff000000): "argb8888"}
 
 
 def _view_of(pixels: Any) -> memoryview:

@@ -56,7 +56,7 @@ class Pool:
         self._buffers: dict[int, Buffer] = {}  # the one that was used last comes last
         self._numbers = itertools.count(FIRST_NUMBER)
 
-    def fill(self, pixels: Pixels, claimed: Container[int], call: Call) -> int:
+    def fill(self, pixels: Pixels, claimed: Container[object], call: Call) -> int:
         """Copies a frame to a free buffer that is not `claimed`, and gives its number."""
         free = [buffer for buffer in reversed(self._buffers.values())
                 if not buffer.is_busy and buffer.number not in claimed]
