@@ -11,7 +11,7 @@ PROGRAM = bytes.fromhex(
     "a93f" "8d0620" "8e0620"            # copy 16 colours from $c300
     "bd00c3" "8d0720" "e8" "e010" "d0f5"
     "a901" "8d1540" "a9bf" "8d0040"     # a square wave of 440 Hz
-    "a9fd" "8d0240" "a900" "8d0340"
+    "a908" "8d0140" "a9fd" "8d0240" "a900" "8d0340"
     "a90a" "8d0120")                    # show the background
 LOOP = bytes.fromhex(
     "2c0220" "10fb"                     # wait for a frame
