@@ -186,6 +186,8 @@ class TestService:
             assert client.next_event()["params"]["key"] == "a"
 
     def test_sound_is_played_lent_and_follows_its_card(self, machine, cabinet):
+        # On a busy host, reading FFmpeg's libraries for the first time could pass for a hang.
+        machine.run("/usr/libexec/scanstage/scanstage-media")
         machine.check(f"{MEMBER} scanstage play /home/member/coin.wav loop=true")
         cabinet.wait_for_tone(1000)
         with cabinet.connection() as client:
