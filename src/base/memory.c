@@ -25,7 +25,7 @@ static struct {
 	                 1]; /* estimated growth since there was last seen to be room */
 
 	pthread_mutex_t lock; /* for all below */
-	int64_t budget, cgroup_limit, set_aside;
+	int64_t budget, cgroup_limit, set_aside, shared;
 	int claims;
 	int64_t claimed;
 	int64_t unclaimed; /* the room that is sure to be left once the claims are all used */
@@ -73,6 +73,13 @@ void memory_set_aside(ptrdiff_t change)
 	pthread_mutex_unlock(&memory.lock);
 }
 
+void memory_count_shared(ptrdiff_t change)
+{
+	pthread_mutex_lock(&memory.lock);
+	memory.shared += change;
+	pthread_mutex_unlock(&memory.lock);
+}
+
 void memory_set_shedder(void (*shed)(void *data), void *data)
 {
 	memory.shed = shed;
@@ -114,7 +121,7 @@ static struct room measure(void)
 	if (pread(memory.statm, text, sizeof(text) - 1, 0) > 0)
 		for (size_t i = 0; i < LENGTH(used); i++)
 			used[i] = strtoll(rest, &rest, 10) * sysconf(_SC_PAGESIZE);
-	int64_t anonymous = used[RESIDENT] - used[SHARED];
+	int64_t anonymous = used[RESIDENT] - used[SHARED] + memory.shared;
 	struct room room = { memory.budget - anonymous, memory.budget, "memory-budget", false };
 	heed_limit(&room, memory.cgroup_limit, "cgroup's limit", anonymous, false);
 	heed_limit(&room, rlimit_of(RLIMIT_DATA), "RLIMIT_DATA", used[DATA], true);

@@ -31,6 +31,8 @@ void memory_finish(void);
 void memory_set_budget(size_t bytes);
 /* Keeps more room, or less, under the kernel's limits for what is taken without asking. */
 void memory_set_aside(ptrdiff_t change);
+/* Counts more, or less, of clients' pages that we keep alive. The kernel calls those shared. */
+void memory_count_shared(ptrdiff_t change);
 /* `shed` frees what else can be made again, once the cache is empty. It is not called for frames.
  */
 void memory_set_shedder(void (*shed)(void *data), void *data);

@@ -9,6 +9,7 @@
 #include "builder/quota.h"
 #include "builder/source.h"
 #include "scene/nodes/sprite_frame.h"
+#include "scene/nodes/surface.h"
 
 /* One that starts from nothing is about to grow. */
 #define LEAST_SIDE 64
@@ -122,7 +123,7 @@ bool sprites_read_atlas(struct transaction *transaction, struct file_value *file
 
 void sprites_listen(struct transaction *transaction, struct object *object)
 {
-	if (object->type != &sprite_type.base)
+	if (object->type != &sprite_type.base && object->type != &surface_type.base)
 		return;
 	struct playback *playback = &((struct sprite *)object)->playback;
 	playback->done = publish_animation_done;

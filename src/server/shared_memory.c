@@ -64,8 +64,7 @@ static bool check_room(off_t size, bool is_dma_buf, struct error *error)
 		                 MAX_SHARED_FILES, MAX_SHARED_BYTES >> 20);
 	if (is_dma_buf && total.dma_bufs == MAX_DMA_BUFS)
 		return error_set(error, "all clients may share at most %d dma-bufs", MAX_DMA_BUFS);
-	/* The kernel does not count shared pages as ours, so there must be room for them all. */
-	return memory_allows(MEMORY_KEPT, total.bytes + (size_t)size, error);
+	return memory_allows(MEMORY_KEPT, (size_t)size, error);
 }
 
 bool shared_memory_init(struct shared_memory *memory, int descriptor, struct error *error)
@@ -85,6 +84,7 @@ bool shared_memory_init(struct shared_memory *memory, int descriptor, struct err
 	if (data == MAP_FAILED && !is_dma_buf)
 		return error_set(error, "cannot map the memfd: %s", strerror(errno));
 	memory->data = data == MAP_FAILED ? NULL : data;
+	memory_count_shared((ptrdiff_t)memory->size);
 	total.bytes += memory->size;
 	total.files++;
 	total.dma_bufs += is_dma_buf;
@@ -97,6 +97,7 @@ void shared_memory_finish(struct shared_memory *memory)
 		munmap((void *)memory->data, memory->size);
 	if (memory->dma_buf >= 0)
 		close(memory->dma_buf);
+	memory_count_shared(-(ptrdiff_t)memory->size);
 	total.bytes -= memory->size;
 	total.files--;
 	total.dma_bufs -= memory->dma_buf >= 0;

@@ -124,6 +124,14 @@ def test_each_frame_looks_as_a_sprite_of_it_does(daemon, png, properties, stage)
     assert (first != second).any()
 
 
+def test_its_animation_tells_of_its_end(daemon):
+    daemon.show_stage(surface(grid=8, animation="all", loop=False))
+    daemon.call("subscribe", events=["animation_done"])
+    present_picture(daemon, "s/n0", numbered(1))
+    daemon.call("step", ms=200)
+    assert [event["params"]["path"] for event in daemon.take_events()] == ["s/n0"]
+
+
 def test_a_tap_finds_it(daemon):
     daemon.show_stage(surface(100, 100, on_tap={"method": "vars", "params": {"tapped": 1}}))
     present_picture(daemon, "s/n0", noise(40, 30))

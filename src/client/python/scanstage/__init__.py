@@ -15,7 +15,8 @@ from ._errors import (ConnectionLost, Error, NoSuchProperty, Refused, Restarted,
                       Unreachable)
 from ._frames import Frame
 from ._generated import (AnyCamera, AnyEffect, Camera, Camera2d, Camera3d, Chain, Container, Group,
-                         Light, Node, Particles, Rect, Sprite, Stage, Text, Tilemap)
+                         Light, Node, Particles, Rect, Sprite, Stage, Surface, Text, Tilemap,
+                         Video)
 from ._input import Buttons, Event, Player
 from ._objects import Effect, Object
 from ._tables import Ease
@@ -27,5 +28,6 @@ __all__ = [
     "AnyCamera", "AnyEffect", "Buttons", "Camera", "Camera2d", "Camera3d", "Chain", "Client",
     "ConnectionLost", "Container", "Ease", "Effect", "Error", "Event", "Frame", "Group", "Light",
     "NoSuchProperty", "Node", "Object", "Particles", "Player", "Rect", "Refused", "Restarted",
-    "Sprite", "Stage", "Text", "Tilemap", "Timeout", "Unreachable", "connect", "default_socket",
+    "Sprite", "Stage", "Surface", "Text", "Tilemap", "Timeout", "Unreachable", "Video", "connect",
+    "default_socket",
 ]
