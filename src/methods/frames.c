@@ -3,7 +3,6 @@
 #include "pixel/names.h"
 #include "server/request.h"
 #include "server/value.h"
-#include "shell/player.h"
 #include "shell/shell.h"
 #include "sound/sound.h"
 
@@ -58,8 +57,8 @@ static void wake_steps(void *steps)
 static bool decode_until(struct transaction *step, int64_t time)
 {
 	struct server *server = step->server;
-	struct list *steps = &server->shells->steps;
-	if (players_are_ready_for(server->shells, time) &&
+	struct list *steps = &server->shells->players.steps;
+	if (players_are_ready_for(time) &&
 	    sound_is_ready_for(server->sound, time, wake_steps, steps))
 		return true;
 	transaction_block(step, steps);

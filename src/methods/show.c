@@ -4,7 +4,6 @@
 #include "server/request.h"
 #include "server/session.h"
 #include "server/value.h"
-#include "shell/player.h"
 #include "shell/shell.h"
 
 struct show_params {
@@ -138,7 +137,7 @@ static bool run_transition(struct call *call, const void *data, json_t *json)
 		return false;
 	if (!transaction_is_waiting(call->transaction)) {
 		screen_start_transition(call->transaction->screen, &options, params->direction);
-		players_update(call->server->shells);
+		players_update(&call->server->shells->players);
 	}
 	resource_unref(options.mask.content);
 	return true;

@@ -3,7 +3,6 @@
 #include "builder/reload.h"
 #include "server/events.h"
 #include "server/value.h"
-#include "shell/player.h"
 
 json_t *screen_to_json(const struct screen *screen)
 {
@@ -55,7 +54,7 @@ static void handle_settled(struct server *server, bool has_changed)
 		if (has_changed)
 			shell_update(shell);
 	if (has_changed)
-		players_update(server->shells);
+		players_update(&server->shells->players);
 }
 
 static void set_default_size(struct server *server)
@@ -80,13 +79,18 @@ static void handle_session_closed(struct server *server, uint64_t serial)
 	loan_session_closed(server->shells, serial);
 }
 
+static void follow_videos(struct players *players)
+{
+	shell_for_each(shell, CONTAINER_OF(players, struct shell_group, players))
+		shell_follow_video(shell);
+}
+
 struct shell_group *shell_group_create(struct server *server)
 {
 	struct shell_group *group = xcalloc(1, sizeof(*group));
 	group->server = server;
 	list_init(&group->shells);
-	list_init(&group->steps);
-	players_init(group);
+	players_init(&group->players, server, follow_videos);
 	screen_for_each(screen, server->screens)
 		screen_set_listener(screen, &(struct screen_listener){
 						    .frame = publish_frame,
@@ -105,7 +109,7 @@ void shell_group_destroy(struct shell_group *group)
 {
 	if (!group)
 		return;
-	group->server->clock->follower = (struct clock_follower){ 0 };
+	players_finish(&group->players);
 	loan_finish(&group->loan);
 	list_for_each_safe(struct shell, shell, &group->shells, link) {
 		screen_set_listener(shell->screen, &(struct screen_listener){ 0 });

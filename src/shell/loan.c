@@ -4,7 +4,6 @@
 #include "base/timer.h"
 #include "ipc/lease_socket.h"
 #include "output/spare.h"
-#include "shell/player.h"
 #include "shell/shell.h"
 #include "sound/sound.h"
 
@@ -54,7 +53,7 @@ static void apply_to_outputs(struct shell_group *group)
 		spare_set_loan(loan->spare, loan_for(loan, &loan->spare->slot));
 	shell_for_each(shell, group)
 		screen_set_loan(shell->screen, loan_for(loan, screen_slot(shell->screen)));
-	players_update(group);
+	players_update(&group->players);
 }
 
 void loan_apply(struct shell_group *group)

@@ -4,16 +4,16 @@
 #include "scene/nodes/playhead.h"
 #include "server/events.h"
 #include "server/value.h"
-#include "shell/shell.h"
 #include "sound/sound.h"
 
-/* How far before the end to ask for the last frame, since a stream rounds towards the next. */
-#define LAST_FRAME (3 * NS_PER_MS)
+/* Steps of a rounded 1000/30 ms fall just short of a video's end, and are meant to reach it. */
+#define SLACK (NS_PER_MS * 9 / 10)
 
 struct player {
 	struct resource resource;
 	struct video *video;
-	struct shell *shell; /* on whose screen it was last seen */
+	struct players *players;
+	struct screen *screen; /* that it was last seen on */
 	struct media *media;
 	struct video_stream *stream;
 	struct soundtrack *track;
@@ -31,7 +31,7 @@ struct player {
 
 static struct server *server_of(const struct player *player)
 {
-	return player->shell->group->server;
+	return player->players->server;
 }
 
 static struct player *player_of(const struct video *video)
@@ -56,12 +56,12 @@ static void destroy(struct resource *resource)
 
 static void handle_frames(void *data)
 {
-	struct shell_group *group = data;
-	players_update(group);
-	transactions_wake(&group->steps);
+	struct players *players = data;
+	players_update(players);
+	transactions_wake(&players->steps);
 }
 
-static struct player *create(struct video *video, struct shell *shell)
+static struct player *create(struct video *video, struct players *players)
 {
 	struct media *media = media_of(video);
 	resource_ref(&media->resource);
@@ -69,8 +69,9 @@ static struct player *create(struct video *video, struct shell *shell)
 	*player = (struct player){
 		.resource = { .references = 1, .destroy = destroy },
 		.video = video,
+		.players = players,
 		.media = media,
-		.track = soundtrack_create(shell->group->server->sound, media),
+		.track = soundtrack_create(players->server->sound, media),
 		.image = image_from_buffer(media->first_frame, media->width, media->height),
 		.lap_end = media->duration,
 		.until = 1,
@@ -91,7 +92,7 @@ static void publish_end(struct player *player, const struct error *error)
 	struct object *object = &player->video->node.object;
 	struct stage *stage = stage_of(object);
 	char *path = stage && stage->object.parent ? object_path(object) : NULL;
-	events_publish_from(server_of(player), player->shell->screen, EVENT_VIDEO_DONE,
+	events_publish_from(server_of(player), player->screen, EVENT_VIDEO_DONE,
 	                    json_pack("{so* so so*}", "path", path ? text_to_json(path) : NULL,
 	                              "file", path_to_json(player->image->path), "error",
 	                              error ? text_to_json(error->message) : NULL));
@@ -115,20 +116,19 @@ static void fail(struct player *player, struct error *error)
 static int64_t position_at(const struct player *player, int64_t time)
 {
 	int64_t position = llround(playhead_position(&player->playhead, time));
-	return player->loops || position + VIDEO_SLACK < player->lap_end ? position
-	                                                                 : player->lap_end;
+	return player->loops || position + SLACK < player->lap_end ? position : player->lap_end;
 }
 
 /* Returns false if the frame is yet to come. With `takes`, it goes into the image. */
 static bool fetch(struct player *player, int64_t position, bool takes)
 {
 	if (!player->loops)
-		position = MIN(position, MAX(player->lap_end - LAST_FRAME, 0));
+		position = MIN(position, MAX(player->lap_end - FRAME_TOLERANCE - 1, 0));
 	if (position >= player->from && position < player->until)
 		return true;
 	if (!player->stream)
 		player->stream = video_stream_create(server_of(player)->loop, player->media,
-		                                     handle_frames, player->shell->group);
+		                                     handle_frames, player->players);
 	struct pixel_buffer *frame = NULL;
 	int64_t until;
 	struct error error;
@@ -161,17 +161,28 @@ static void move_on(struct player *player, int64_t time)
 	}
 	int64_t position = position_at(player, player->time);
 	if (player->loops)
-		player->lap_end = ((position + VIDEO_SLACK) / duration + 1) * duration;
+		player->lap_end = ((position + SLACK) / duration + 1) * duration;
 	video->time = MAX(position - (player->lap_end - duration), 0);
 }
 
-/* A video that follows another in a playlist keeps its beat. */
+/* A frame is drawn a refresh before it is shown. */
+static int64_t lead_of(const struct player *player)
+{
+	return server_of(player)->clock->manual
+	               ? SLACK
+	               : llround(NS_PER_SECOND / screen_stats(player->screen).refresh) +
+	                         FRAME_TOLERANCE;
+}
+
 static int64_t start_time(const struct player *player)
 {
-	const struct shell *shell = player->shell;
-	return llabs(player->time - shell->video_ended) <= shell_video_lead(shell)
-	               ? shell->video_ended
-	               : player->time;
+	int64_t joint = player->players->joint;
+	return llabs(player->time - joint) <= lead_of(player) ? joint : player->time;
+}
+
+static int64_t end_of(const struct player *player)
+{
+	return player->video->has_ended ? player->ended_at : natural_end(player);
 }
 
 static void set_course(struct player *player, double speed, bool loops, double volume)
@@ -210,8 +221,8 @@ static void play_seen(struct player *player, bool is_for_frame)
 	const struct pixel_buffer *before = player->image->buffer;
 	int64_t position = position_at(player, player->time);
 	bool has_frame = fetch(player, position, true);
-	if (!video->loop && position == player->lap_end)
-		video_end(video);
+	if (!video->loop && position == player->lap_end && !video->has_ended)
+		publish_end(player, NULL);
 
 	bool should_run = video->playing && !video->has_ended && video->speed > 0;
 	bool may_run = is_manual || player->playhead.rate > 0 || (has_frame && is_for_frame);
@@ -226,30 +237,30 @@ static void play_seen(struct player *player, bool is_for_frame)
 	video->is_late = is_late;
 }
 
-static struct shell *shell_that_shows(struct shell_group *group, const struct video *video)
+static struct screen *screen_that_shows(const struct server *server, const struct video *video)
 {
-	shell_for_each(shell, group) {
-		const struct stack *stack = screen_live_stack(shell->screen);
+	screen_for_each(screen, server->screens) {
+		const struct stack *stack = screen_live_stack(screen);
 		if (stack && video_is_in(video, stack))
-			return shell;
+			return screen;
 	}
 	return NULL;
 }
 
 static int64_t update(void *data, int64_t time, bool is_for_frame)
 {
-	struct shell_group *group = data;
+	struct players *players = data;
 	int64_t next_end = NEVER;
 	list_for_each(struct video, video, &all_videos, link) {
-		struct shell *shell = shell_that_shows(group, video);
+		struct screen *screen = screen_that_shows(players->server, video);
 		struct player *player = player_of(video);
-		if (!player && !shell)
+		if (!player && !screen)
 			continue;
-		player = player ? player : create(video, shell);
-		player->shell = shell ? shell : player->shell;
-		player->is_seen = shell;
+		player = player ? player : create(video, players);
+		player->screen = screen ? screen : player->screen;
+		player->is_seen = screen;
 		move_on(player, time);
-		if (shell)
+		if (screen)
 			play_seen(player, is_for_frame);
 		else
 			pause_unseen(player);
@@ -257,28 +268,35 @@ static int64_t update(void *data, int64_t time, bool is_for_frame)
 		if (player->stream && !video->is_running && !video->is_late)
 			video_stream_rest(player->stream);
 		if (video->is_running)
-			next_end = MIN(next_end, video_end_time(video));
+			next_end = MIN(next_end, end_of(player));
 	}
-	shell_for_each(shell, group)
-		shell_follow_video(shell);
+	players->changed(players);
 	return next_end;
 }
 
-void players_init(struct shell_group *group)
+void players_init(struct players *players, struct server *server,
+                  void (*changed)(struct players *players))
 {
-	group->server->clock->follower = (struct clock_follower){ update, group };
+	*players = (struct players){ .server = server, .changed = changed, .joint = NEVER };
+	list_init(&players->steps);
+	server->clock->follower = (struct clock_follower){ update, players };
 }
 
-void players_update(struct shell_group *group)
+void players_finish(struct players *players)
+{
+	players->server->clock->follower = (struct clock_follower){ 0 };
+}
+
+void players_update(struct players *players)
 {
 	if (list_is_empty(&all_videos))
 		return;
-	update(group, scene_clock_now(group->server->clock), false);
-	shell_for_each(shell, group)
-		screen_schedule(shell->screen);
+	update(players, scene_clock_now(players->server->clock), false);
+	screen_for_each(screen, players->server->screens)
+		screen_schedule(screen);
 }
 
-bool players_are_ready_for(struct shell_group *group, int64_t time)
+bool players_are_ready_for(int64_t time)
 {
 	bool are_ready = true;
 	list_for_each(struct video, video, &all_videos, link) {
@@ -295,14 +313,16 @@ void video_expect(const struct video *video, struct sound *sound)
 	sound_expect(sound, video && !video->muted ? media_of(video) : NULL);
 }
 
-int64_t video_end_time(const struct video *video)
+int64_t video_due(const struct video *video)
 {
 	const struct player *player = player_of(video);
-	return !player ? NEVER : video->has_ended ? player->ended_at : natural_end(player);
+	return player && end_of(player) != NEVER ? end_of(player) - lead_of(player) : NEVER;
 }
 
-void video_end(struct video *video)
+void video_make_way(struct video *video)
 {
+	struct player *player = player_of(video);
+	player->players->joint = end_of(player);
 	if (!video->has_ended)
-		publish_end(player_of(video), NULL);
+		publish_end(player, NULL);
 }

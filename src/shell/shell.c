@@ -6,7 +6,6 @@
 #include "scene/animation/autoplay.h"
 #include "server/events.h"
 #include "shell/builtin_stage.h"
-#include "shell/player.h"
 
 #define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
 #define MAX_STANDING_BY 8
@@ -34,7 +33,7 @@ static void set_due(struct shell *shell, int64_t due)
 		sd_event_source_set_time(shell->timer,
 		                         (uint64_t)(clock_of(shell)->epoch + due) / NS_PER_US + 1);
 	sd_event_source_set_enabled(shell->timer, wakes ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
-	transactions_wake(&shell->group->steps);
+	transactions_wake(&shell->group->players.steps);
 }
 
 static void set_time_left(struct shell *shell, size_t index, int64_t duration)
@@ -45,22 +44,11 @@ static void set_time_left(struct shell *shell, size_t index, int64_t duration)
 		set_due(shell, duration == NEVER ? NEVER : now(shell) + duration);
 }
 
-int64_t shell_video_lead(const struct shell *shell)
-{
-	return clock_of(shell)->manual
-	               ? VIDEO_SLACK
-	               : llround(NS_PER_SECOND / screen_stats(shell->screen).refresh);
-}
-
 void shell_follow_video(struct shell *shell)
 {
 	const struct video *video = shell->layers[shell->stack.top].video;
-	if (!video)
-		return;
-	int64_t end = video_end_time(video);
-	int64_t due = end == NEVER ? NEVER : end - shell_video_lead(shell);
-	if (due != shell->due)
-		set_due(shell, due);
+	if (video && video_due(video) != shell->due)
+		set_due(shell, video_due(video));
 }
 
 static void start_time(struct shell *shell, size_t index, const struct slide *slide)
@@ -126,7 +114,7 @@ static void lay_out_all(struct shell_group *group)
 		lay_out(shell);
 		screen_update(shell->screen, &shell->stack);
 	}
-	players_update(group);
+	players_update(&group->players);
 }
 
 /* For a top stage that starts from its beginning. */
@@ -249,10 +237,8 @@ static void change_if_due(void *data)
 		return;
 	scene_clock_catch_up(clock_of(shell));
 	struct video *video = shell->layers[shell->stack.top].video;
-	if (video) {
-		shell->video_ended = shell->due + shell_video_lead(shell);
-		video_end(video);
-	}
+	if (video)
+		video_make_way(video);
 	if (shell->stack.top)
 		shell_pop(shell, NULL);
 	else
@@ -270,7 +256,7 @@ void shell_step(struct shell *shell, struct transaction *step)
 	bool had_push = shell->stack.top;
 	change_if_due(shell);
 	if (!had_push && shell->due <= now(shell))
-		transaction_block(step, &shell->group->steps);
+		transaction_block(step, &shell->group->players.steps);
 }
 
 void shell_play(struct shell *shell, struct playlist *playlist, struct stage *stage,
@@ -348,7 +334,7 @@ void shell_set_power(struct shell *shell, bool on)
 {
 	shell->is_off = !on;
 	screen_set_power(shell->screen, on);
-	players_update(shell->group);
+	players_update(&shell->group->players);
 }
 
 struct shell *shell_of(const struct shell_group *group, const struct screen *screen)
@@ -367,9 +353,7 @@ struct shell *shell_for(const struct transaction *transaction)
 struct shell *shell_create(struct shell_group *group, struct screen *screen)
 {
 	struct shell *shell = xcalloc(1, sizeof(*shell));
-	*shell = (struct shell){
-		.group = group, .screen = screen, .due = NEVER, .video_ended = NEVER
-	};
+	*shell = (struct shell){ .group = group, .screen = screen, .due = NEVER };
 	list_init(&shell->rivals);
 	list_append(&group->shells, &shell->link);
 	shell->timer = add_timer(group->server->loop, handle_timer, shell);

@@ -3,18 +3,17 @@
 
 #include "server/method.h"
 #include "shell/loan.h"
+#include "shell/player.h"
 #include "shell/playlist.h"
 
 #define MAX_PUSHES (MAX_STACK - 1)
-/* Steps of a rounded 1000/30 ms fall just short of a video's end, and are meant to reach it. */
-#define VIDEO_SLACK (NS_PER_MS / 2)
 
 /* The shells of all screens, with the main one first. */
 struct shell_group {
 	struct server *server;
 	struct list shells;
 	struct loan loan;
-	struct list steps; /* transactions that wait for a picture, a frame or a sound */
+	struct players players;
 	/* Optional: the loan, or the state of a screen, has changed. */
 	void (*changed)(void *data);
 	void *data;
@@ -43,7 +42,6 @@ struct shell {
 	size_t playing; /* the index of its item */
 	int64_t due;    /* when the top layer's time is up by the scene's clock, or NEVER */
 	sd_event_source *timer;
-	int64_t video_ended; /* the latest whose length was its layer's time */
 
 	uint64_t claim;     /* see shell_is_superseded */
 	struct list rivals; /* transactions that a later claim would supersede */
@@ -102,8 +100,6 @@ void shell_pop(struct shell *shell, const struct transition_options *transition)
 void shell_update(struct shell *shell);
 /* Keeps the top layer's time in step with its video, if it goes by one. */
 void shell_follow_video(struct shell *shell);
-/* How long before such a video's end the next thing is put up, to be there for the next frame. */
-int64_t shell_video_lead(const struct shell *shell);
 /* For the manual clock: makes the change that is due. If that needs a file, it blocks `step`. */
 void shell_step(struct shell *shell, struct transaction *step);
 

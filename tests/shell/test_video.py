@@ -21,7 +21,7 @@ SMALL = (64, 48)
 def clips(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clips")
     return {name: str(make_clip(folder / file, frames=frames, first=first, size=SMALL))
-            for name, file, frames, first in [("a", "a.mp4", 6, 0), ("b", "b.mp4", 4, 100),
+            for name, file, frames, first in [("a", "a.mp4", 6, 0), ("b", "b.mkv", 4, 100),
                                               ("c", "c.mov", 3, 200), ("long", "long.mp4", 90, 0)]}
 
 
