@@ -203,6 +203,13 @@ static void drop_if_over_budget(struct decode *decode)
 	decode->content = NULL;
 }
 
+static bool is_cacheable(const struct decode *decode)
+{
+	const struct asset_decoder *decoder = decoders[decode->job.query.kind];
+	return !decoder->never_cached &&
+	       !(decoder->holds_file && decoder->holds_file(decode->content));
+}
+
 static void finish_decode(struct task *task)
 {
 	struct decode *decode = CONTAINER_OF(task, struct decode, job.task);
@@ -212,7 +219,7 @@ static void finish_decode(struct task *task)
 		table_remove(&loader->decodes, decode->job.identity.key);
 		drop_if_over_budget(decode);
 		bool shareable = decode->content && decode->file_unchanged;
-		if (shareable && !decoders[decode->job.query.kind]->never_cached)
+		if (shareable && is_cacheable(decode))
 			cache_add(&loader->cache, decode->job.identity.key, decode->content);
 		serve_loads(decode, shareable);
 		trim_cache(loader);

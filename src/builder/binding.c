@@ -58,9 +58,6 @@ char *trigger_spell(const char *name, struct error *error)
 	return NULL;
 }
 
-/* Gets the whole path of a file that a request would load. */
-typedef void file_visitor(void *data, enum asset_kind kind, const char *path);
-
 static void visit_requests(const struct binding *binding, const json_t *json, file_visitor *visit,
                            void *data)
 {
@@ -108,6 +105,9 @@ static void preload_sound(void *data, enum asset_kind kind, const char *path)
 	if (kind == ASSET_SOUND)
 		file_set_get(preload->files, &(struct asset_query){ .kind = kind, .path = path },
 		             &sound, &(struct error){ 0 });
+	/* A long one has no samples, and would only keep its file open. */
+	if (sound && sound->bytes)
+		*array_push(&preload->binding->sounds) = resource_ref(sound);
 }
 
 bool binding_prepare(struct transaction *transaction, const struct property *property,
@@ -126,28 +126,14 @@ bool binding_prepare(struct transaction *transaction, const struct property *pro
 	return true;
 }
 
-struct stage_visit {
-	void (*visit)(void *data, const char *path);
-	void *data;
-};
-
-static void visit_stage_file(void *data, enum asset_kind kind, const char *path)
-{
-	struct stage_visit *stages = data;
-	if (kind == ASSET_DOCUMENT)
-		stages->visit(stages->data, path);
-}
-
-void bindings_visit_files(const struct object *object, void (*visit)(void *data, const char *path),
-                          void *data)
+void bindings_visit_files(const struct object *object, file_visitor *visit, void *data)
 {
 	struct resource *binding = NULL;
 	if (object->type == &stage_type)
 		binding = ((const struct stage *)object)->on;
 	else if (object->type->kind == OBJECT_NODE)
 		binding = ((const struct node *)object)->on_tap;
-	visit_binding(binding_from_resource(binding), visit_stage_file,
-	              &(struct stage_visit){ visit, data });
+	visit_binding(binding_from_resource(binding), visit, data);
 	list_for_each(struct object, child, &object->children, link)
 		bindings_visit_files(child, visit, data);
 }

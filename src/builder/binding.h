@@ -15,8 +15,9 @@ bool binding_check(const struct server *server, const struct property *property,
 bool binding_prepare(struct transaction *transaction, const struct property *property,
                      struct binding *binding);
 
-/* Visits the whole path of each stage file that a binding of the object, or in it, would load. */
-void bindings_visit_files(const struct object *object, void (*visit)(void *data, const char *path),
-                          void *data);
+/* Gets the whole path of a stage file, as ASSET_DOCUMENT, or of a sound. */
+typedef void file_visitor(void *data, enum asset_kind kind, const char *path);
+/* Visits each that a binding of the object, or in it, would load. */
+void bindings_visit_files(const struct object *object, file_visitor *visit, void *data);
 
 #endif

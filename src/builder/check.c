@@ -4,6 +4,7 @@
 #include "builder/stage_file.h"
 
 struct checked_file {
+	enum asset_kind kind;
 	char *path;
 	const char *named_by; /* the file whose binding leads to it; NULL for the first */
 };
@@ -16,14 +17,14 @@ struct check {
 	bool passed, has_ended;
 };
 
-static void add_file(void *data, const char *path)
+static void add_file(void *data, enum asset_kind kind, const char *path)
 {
 	struct check *check = data;
 	char *real = realpath(path, NULL);
 	if (!real || !json_object_get(check->seen, real)) {
 		const char *named_by =
 			check->files.count ? check->files.items[check->current].path : NULL;
-		*array_push(&check->files) = (struct checked_file){ xstrdup(path), named_by };
+		*array_push(&check->files) = (struct checked_file){ kind, xstrdup(path), named_by };
 	}
 	if (real)
 		json_object_set_new_nocheck(check->seen, real, json_true());
@@ -34,11 +35,14 @@ static void add_file(void *data, const char *path)
 static bool load_and_undo(struct transaction *transaction)
 {
 	struct check *check = CONTAINER_OF(transaction, struct check, transaction);
-	struct stage *stage;
-	bool ok =
-		load_stage_file(transaction, check->files.items[check->current].path, NULL, &stage);
+	const struct checked_file *file = &check->files.items[check->current];
+	struct asset_query query = { .kind = file->kind, .path = file->path };
+	struct stage *stage = NULL;
+	bool ok = file->kind == ASSET_SOUND
+	                  ? transaction_load(transaction, &query, &(struct resource *){ NULL })
+	                  : load_stage_file(transaction, file->path, NULL, &stage);
 	check->passed = ok && !transaction_is_waiting(transaction);
-	if (check->passed)
+	if (check->passed && stage)
 		bindings_visit_files(&stage->object, add_file, check);
 	return ok && !check->passed;
 }
@@ -61,7 +65,7 @@ static void try_checking(struct transaction *transaction)
 bool check_stage_file(struct server *server, const char *path, struct error *error)
 {
 	struct check check = { .seen = json_object() };
-	add_file(&check, path);
+	add_file(&check, ASSET_DOCUMENT, path);
 	transaction_init(&check.transaction, server, load_and_undo, try_checking);
 	file_set_reset(&check.transaction.files, file_access_create(""));
 	check.transaction.is_trusted = true;

@@ -8,6 +8,9 @@ static void binding_destroy(struct resource *resource)
 	json_decref(binding->json);
 	json_decref(binding->by_trigger);
 	file_access_unref(binding->access);
+	array_for_each(sound, &binding->sounds)
+		resource_unref(*sound);
+	array_finish(&binding->sounds);
 	free(binding->folder);
 	free(binding);
 }

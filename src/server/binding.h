@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "asset/access/access.h"
+#include "base/array.h"
 #include "base/resource.h"
 
 /* The value of a PROPERTY_BINDING: requests, with the rights of whoever set them. */
@@ -14,6 +15,7 @@ struct binding {
 	struct file_access *access;
 	char *folder; /* where its relative paths start */
 	bool is_trusted;
+	ARRAY(struct resource *) sounds; /* so that the cache does not drop them */
 };
 
 /* It is unchecked, and has no rights, until binding_prepare. */

@@ -110,6 +110,7 @@ def test_long_sound_is_streamed_to_its_end(speaker, wav):
     file = wav(sound)
     speaker.call("play", file=file)
     assert_array_equal(speaker.step(LONG_MS + 50), np.vstack([sound, level(0, 50)]))
+    wait_until(lambda: not speaker.holds(file), "the file to be closed")
 
 
 def test_short_sound_is_kept_with_no_descriptor_until_it_is_saved(speaker, wav):
@@ -212,7 +213,7 @@ def test_bindings_of_a_first_stage(start_speaker, tmp_path):
     assert not press("b")[RAMP:].any()
 
 
-def test_check_plays_nothing(tmp_path):
+def test_check_finds_a_bad_sound_and_plays_nothing(tmp_path):
     write_wav(tmp_path / "coin.wav", hiss(50))
     (tmp_path / "title.json").write_text(json.dumps({"on": {
         "coin": call("play", file="coin.wav")}}))
@@ -225,3 +226,6 @@ def test_check_plays_nothing(tmp_path):
     done = check()
     assert (done.returncode, done.stderr) == (0, "")
     assert not (tmp_path / "out.raw").exists()
+    (tmp_path / "coin.wav").write_text("not a sound")
+    done = check()
+    assert done.returncode == 1 and f"a binding: {tmp_path}/coin.wav: " in done.stderr

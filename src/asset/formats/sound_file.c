@@ -86,4 +86,11 @@ static bool is_slow(const struct asset_input *input)
 	return true;
 }
 
-const struct asset_decoder sound_decoder = { .is_slow = is_slow, .decode = decode };
+static bool holds_file(const struct resource *content)
+{
+	return ((const struct sound_file *)content)->media;
+}
+
+const struct asset_decoder sound_decoder = { .is_slow = is_slow,
+	                                     .decode = decode,
+	                                     .holds_file = holds_file };
