@@ -60,8 +60,3 @@ include tests/package/build.am
 include tests/pi/build.am
 include tests/soak/build.am
 include tests/vm/build.am
-include tests/media/build.am
-include tests/sound/build.am
-include tests/surface/build.am
-include tests/render/build.am
-vm_tests += tests/vm/test_video.py

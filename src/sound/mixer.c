@@ -19,7 +19,7 @@
 /* Cards report their delay coarsely, so each report moves our reckoning only a little. */
 #define DELAY_SMOOTHING 32
 #define MAX_SMOOTHED (100 * FRAMES_PER_MS)
-#define MAX_BACKLOG SOUND_RATE
+#define MAX_LAG SOUND_RATE
 #define MIN_SLEEP (4 * FRAMES_PER_MS)
 #define MANUAL_SLEEP FRAMES_PER_MS
 #define STOP_SECONDS 2
@@ -110,7 +110,7 @@ static void open_device(struct mixer *mixer)
 static int64_t follow_device(struct mixer *mixer, const struct device_status *status, int64_t now)
 {
 	int64_t error = now + status->delay - mixer->time;
-	if (status->is_starting || error > MAX_BACKLOG ||
+	if (status->is_starting || error > MAX_LAG ||
 	    (status->delay > 0 && llabs(error) > MAX_SMOOTHED))
 		mixer->time += error;
 	else if (status->delay > 0)

@@ -323,8 +323,3 @@ bool sound_is_ready_for(struct sound *sound, int64_t time, void (*ready)(void *d
 	sound->ready_data = data;
 	return false;
 }
-
-void sound_step(struct sound *sound, int64_t time)
-{
-	advance(sound, time);
-}

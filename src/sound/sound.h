@@ -64,7 +64,5 @@ void sound_set_lent(struct sound *sound, bool is_lent);
  * whether that is done. If not, it calls the latest `ready` once it is.
  */
 bool sound_is_ready_for(struct sound *sound, int64_t time, void (*ready)(void *data), void *data);
-/* For the manual clock, which moves on to `time`: the same, for a caller that does not wait. */
-void sound_step(struct sound *sound, int64_t time);
 
 #endif

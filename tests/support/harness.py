@@ -32,7 +32,7 @@ DEFAULT_FLAGS = {
 }
 
 # For all that the tests start, however they do it: ALSA then knows of no real card.
-os.environ["ALSA_CONFIG_PATH"] = str(SOURCE / "tests/sound/alsa.conf")
+os.environ["ALSA_CONFIG_PATH"] = str(SOURCE / "tests/support/alsa.conf")
 
 # Holds Mesa to what the oldest Raspberry Pi has.
 GLES2_ONLY = {

@@ -15,12 +15,14 @@ SERIES = "6.12"
 BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console", "virtio_input", "evdev",
                 "uinput"]
 
-# No emulated card has a plane that takes 8bpp or scales, so vkms is told to accept both. It cannot
-# compose them, which only its CRC and writeback would need: scanout.c reads the buffer itself.
+# No emulated card has a plane that scales or takes 8bpp or YUV, so vkms is told to accept all. It
+# cannot compose them, which only its CRC and writeback would need: scanout.c reads the buffer.
 VKMS_EDITS = [
-    (r"\tDRM_FORMAT_RGB565\n", "\tDRM_FORMAT_RGB565, DRM_FORMAT_RGB332, DRM_FORMAT_C8\n"),
+    (r"\tDRM_FORMAT_RGB565\n", "\tDRM_FORMAT_RGB565, DRM_FORMAT_RGB332, DRM_FORMAT_C8,\n"
+                               "\tDRM_FORMAT_YUV420, DRM_FORMAT_NV12\n"),
     (r"DRM_PLANE_NO_SCALING,\s+DRM_PLANE_NO_SCALING", "1, INT_MAX"),
     (r"(?=\n\treturn plane;)", "\tdrm_plane_create_scaling_filter_property(&plane->base, 3);"),
+    (r"(?=\n\treturn plane;)", "\tdrm_plane_create_color_properties(&plane->base, 7, 3, 0, 0);"),
 ]
 
 # An ordinary user's PATH lacks the folder of depmod and modprobe.

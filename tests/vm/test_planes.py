@@ -194,6 +194,32 @@ class TestVkms:
         harness.assert_same_picture(machine.plane().screen, expected)
         assert "error" not in daemon.log()
 
+    def test_a_lone_video_is_scanned_out_as_yuv(self, machine, start_in_guest):
+        daemon = start_in_guest(*MANUAL)
+        daemon.show_stage(surface(smooth=True), dither=True)
+        data = np.frombuffer(bytes(harness.noise(161, 91)), np.uint8)
+        luma, u, v, _ = np.split(data, np.cumsum([161 * 91, 81 * 46, 81 * 46]))
+        samples = np.dstack([luma.reshape(91, 161), *(
+            part.reshape(46, 81).repeat(2, 0).repeat(2, 1)[:91, :161] for part in (u, v))])
+        for memory, look, expected in [
+            ("memfd", {"y": 75, "width": 800, "height": 450},
+             {"box": [0, 75, 800, 450], "source": [0, 0, 161, 91], "encoding": 0, "range": 0}),
+            (machine.card, {"x": -140, "y": 0, "width": 1080, "height": 600, "yuv_matrix": "bt709",
+                            "full_range": True},
+             {"box": [0, 0, 800, 600], "source": [21, 0, 119, 91], "encoding": 1, "range": 1}),
+        ]:
+            daemon.call("set", path="s/n0", **look)
+            present(machine, daemon, data, (161, 91), "yuv420", memory)
+            assert is_direct(daemon) and daemon.call("stats")["buffer_width"] == 161
+            plane = json.loads(machine.check(f"{guest.SCANOUT} {machine.card} /exchange/yuv.ppm"))
+            assert plane.items() >= {**expected, "format": "YU12", "nearest": 0}.items()
+            harness.assert_same_picture(guest.read_picture(machine.exchange / "yuv.ppm"), samples)
+
+        shot = daemon.screenshot()
+        daemon.call("release")
+        harness.assert_same_picture(machine.plane().screen, shot)
+        assert len(np.unique(shot)) > 30 and "error" not in daemon.log()
+
     def test_a_surface_that_the_plane_refuses_is_drawn(self, machine, start_in_guest):
         daemon = start_in_guest(*MANUAL, env={"LD_PRELOAD": guest.FAULTS})
         machine.check("mkdir -p /run/faults; touch /run/faults/test")

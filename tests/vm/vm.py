@@ -53,7 +53,7 @@ TOOLS = {
 # The second line leaves out work that is slow under emulation and that no test depends on.
 # Watchdogs are off until a test wants them: on a busy host, a first frame outlasts them.
 # With norandmaps, QEMU translates Mesa and LLVM once, and not for each daemon.
-KERNEL_ARGUMENTS = ("console=ttyS0 quiet panic=-1 vt.global_cursor_default=0 "
+KERNEL_ARGUMENTS = ("console=ttyS0 quiet oops=panic panic=-1 vt.global_cursor_default=0 "
                     "mitigations=off norandmaps cryptomgr.notests rodata=off no_timer_check "
                     "systemd.service_watchdogs=0")
 
@@ -88,10 +88,21 @@ def obstacle() -> str | None:
     return f"the guest needs the packages {' '.join(missing)}" if missing else None
 
 
+class GuestStopped(RuntimeError):
+    pass
+
+
 class Vm:
     """A booted guest. Use it in a `with` statement."""
 
     def __init__(self, gpu: str, sound: bool = False) -> None:
+        try:
+            self._boot(gpu, sound)
+        except GuestStopped:
+            # Now and then, QEMU 7.2 garbles a flag while the kernel patches its own code.
+            self._boot(gpu, sound)
+
+    def _boot(self, gpu: str, sound: bool) -> None:
         devices, drivers = GPUS[gpu]
         if sound:
             devices, drivers = devices + SOUND_CARD[0], drivers + SOUND_CARD[1]
@@ -214,7 +225,7 @@ class Vm:
         seen = b""
         while not (found := re.search(pattern, seen)):
             if not (chunk := self._shell.recv(4096)):
-                raise RuntimeError("the guest stopped")
+                raise GuestStopped("the guest stopped")
             seen += chunk
         return found
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Iterable, Literal, Sequence
 
 from ._link import Link
-from ._objects import BaseChain, Effect, Object, Parent, create
+from ._objects import BaseChain, BaseSurface, Effect, Object, Parent, create
 from ._tables import Ease
 from ._values import UNSET, File, Json, Target, given
 
@@ -216,6 +216,49 @@ class Container(Parent):
         params = given(locals())
         return create(self._link, Light, self.path, params.pop("name"), params)
 
+    def video(
+            self, name: str | None = None, *, x: float = UNSET, y: float = UNSET, z: float = UNSET,
+            layer: int = UNSET, anchor: float | Sequence[float] = UNSET,
+            scale: float | Sequence[float] = UNSET, rotation: float = UNSET, tilt_x: float = UNSET,
+            tilt_y: float = UNSET, billboard: Literal["none", "full", "upright"] = UNSET,
+            parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
+            alpha: float = UNSET, tint: str = UNSET,
+            blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, file: File | None = UNSET, loop: bool = UNSET,
+            playing: bool = UNSET, position: float | None = UNSET, speed: float = UNSET,
+            volume: float = UNSET, muted: bool = UNSET, width: float | None = UNSET,
+            height: float | None = UNSET, smooth: bool = UNSET, owned: bool = UNSET,
+            **more: Any) -> Video:
+        """A video file."""
+        params = given(locals())
+        return create(self._link, Video, self.path, params.pop("name"), params)
+
+    def surface(
+            self, name: str | None = None, *, x: float = UNSET, y: float = UNSET, z: float = UNSET,
+            layer: int = UNSET, anchor: float | Sequence[float] = UNSET,
+            scale: float | Sequence[float] = UNSET, rotation: float = UNSET, tilt_x: float = UNSET,
+            tilt_y: float = UNSET, billboard: Literal["none", "full", "upright"] = UNSET,
+            parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
+            alpha: float = UNSET, tint: str = UNSET,
+            blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, premultiplied: bool = UNSET,
+            yuv_matrix: Literal["bt601", "bt709", "bt2020"] = UNSET, full_range: bool = UNSET,
+            grid: float | Sequence[float] | None = UNSET, margin: int = UNSET, spacing: int = UNSET,
+            frame: Any = UNSET, clips: Iterable[Any] | None = UNSET, animation: str | None = UNSET,
+            speed: float = UNSET, loop: bool = UNSET, playing: bool = UNSET,
+            slice: float | Sequence[float] | None = UNSET, width: float | None = UNSET,
+            height: float | None = UNSET, antialias: bool = UNSET, smooth: bool = UNSET,
+            repeat: Literal["none", "x", "y", "both"] = UNSET,
+            palette: File | Sequence[str] | None = UNSET, cycle: Iterable[Any] | None = UNSET,
+            owned: bool = UNSET, **more: Any) -> Surface:
+        """Pixels that a program shares, frame by frame."""
+        params = given(locals())
+        return create(self._link, Surface, self.path, params.pop("name"), params)
+
 
 class Stage(Container, HasEffects):
     """A canvas with its nodes and cameras."""
@@ -283,13 +326,13 @@ class Stage(Container, HasEffects):
     def show(
             self, *, transition: Any = UNSET, wait: bool = UNSET, output: str = UNSET,
             **more: Any) -> Json:
-        """Put a stage or a picture on screen."""
+        """Put a stage, a picture or a video on screen."""
         return self._link.call("show", {**given(locals()), "stage": self})
 
     def push(
             self, *, ms: float | None = UNSET, transition: Any = UNSET, output: str = UNSET,
             **more: Any) -> Json:
-        """Put a stage or a picture over what is on screen, for a while or until pop."""
+        """Put a stage, a picture or a video over the screen, for a while or until pop."""
         return self._link.call("push", {**given(locals()), "stage": self})
 
 
@@ -484,6 +527,84 @@ class Light(Node):
     """Its colour."""
     intensity: float
     """Brightness at the centre. Above 1 the full light reaches farther out."""
+
+
+class Video(Node):
+    """A video file."""
+
+    _type = "video"
+
+    file: File | None
+    """A video file, which starts from its beginning."""
+    loop: bool
+    """Start again at the end; if false, the last frame stays."""
+    playing: bool
+    """False pauses it."""
+    position: float | None
+    """How far into the file it is, in milliseconds."""
+    duration: float
+    """The length of the file, in milliseconds."""
+    speed: float
+    """How fast it plays; 2 is twice as fast."""
+    volume: float
+    """How loud its sound is."""
+    muted: bool
+    """Play it without sound."""
+    width: float | None
+    """Width to draw at; by default it follows the file."""
+    height: float | None
+    """Height to draw at; by default it follows the file."""
+    smooth: bool
+    """Blend between pixels when scaled or turned."""
+
+
+class Surface(Node, BaseSurface):
+    """Pixels that a program shares, frame by frame."""
+
+    _type = "surface"
+
+    premultiplied: bool
+    """Its frames' colours are already multiplied by their alpha."""
+    yuv_matrix: Literal["bt601", "bt709", "bt2020"]
+    """How YUV becomes RGB; HD video is usually bt709."""
+    full_range: bool
+    """Y goes from 0 to 255, as in JPEG, and not from 16 to 235."""
+    grid: Any
+    """Cuts the image into frames of [w,h], numbered along the rows from 0."""
+    margin: int
+    """Pixels above and to the left of the grid."""
+    spacing: int
+    """Pixels between its frames."""
+    frame: Any
+    """The part of the picture to show: [x,y,w,h], an index, or a name in the atlas."""
+    clips: Any
+    """Animations of your own, over the grid or the atlas."""
+    animation: str | None
+    """The one to play: a name in the atlas or the clips, or "all"."""
+    speed: float
+    """How fast it plays; 2 is twice as fast."""
+    loop: bool
+    """Repeat as often as the animation says; if false, play it once."""
+    playing: bool
+    """False holds the animation where it is."""
+    current_frame: float
+    """The index of the frame that is showing."""
+    slice: Any
+    """Borders that do not stretch, as [left,top,right,bottom]."""
+    width: float | None
+    """Width to draw at; by default it follows the frame."""
+    height: float | None
+    """Height to draw at; by default it follows the frame."""
+    antialias: bool
+    """Average a repeating picture as it recedes, so that a floor does not shimmer."""
+    smooth: bool
+    """Blend between pixels when scaled or turned, as suits photographs."""
+    repeat: Literal["none", "x", "y", "both"]
+    """The axes along which the picture repeats without end."""
+    palette: File | Sequence[str] | None
+    """Other colours for an indexed picture: a list of up to 256, or a palette file."""
+    cycle: Any
+    """Up to 8 ranges of an indexed picture's palette whose colours go round."""
 
 
 class Camera(HasEffects):
@@ -1086,9 +1207,9 @@ class Methods(object):
             transition: Any = UNSET, wait: bool = UNSET,
             image: File | Sequence[File] | None = UNSET, text: str | None = UNSET,
             color: str = UNSET, fit: Literal["integer", "contain", "cover", "stretch"] = UNSET,
-            background: str = UNSET, smooth: bool = UNSET, dither: bool = UNSET,
-            output: str = UNSET, **more: Any) -> Json:
-        """Put a stage or a picture on screen."""
+            background: str = UNSET, smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET,
+            volume: float = UNSET, muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
+        """Put a stage, a picture or a video on screen."""
         return self._link.call("show", given(locals()))
 
     def preload(
@@ -1115,7 +1236,7 @@ class Methods(object):
             self, file: File | None = UNSET, *, items: Iterable[Any] | None = UNSET,
             ms: float = UNSET, transition: Any = UNSET, loop: bool = UNSET, shuffle: bool = UNSET,
             output: str = UNSET, **more: Any) -> Json:
-        """Show stages and pictures in turn, each for its time."""
+        """Show stages, pictures and videos in turn, each for its time."""
         return self._link.call("playlist", given(locals()))
 
     def push(
@@ -1123,9 +1244,9 @@ class Methods(object):
             ms: float | None = UNSET, transition: Any = UNSET,
             image: File | Sequence[File] | None = UNSET, text: str | None = UNSET,
             color: str = UNSET, fit: Literal["integer", "contain", "cover", "stretch"] = UNSET,
-            background: str = UNSET, smooth: bool = UNSET, dither: bool = UNSET,
-            output: str = UNSET, **more: Any) -> Json:
-        """Put a stage or a picture over what is on screen, for a while or until pop."""
+            background: str = UNSET, smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET,
+            volume: float = UNSET, muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
+        """Put a stage, a picture or a video over the screen, for a while or until pop."""
         return self._link.call("push", given(locals()))
 
     def pop(
@@ -1264,3 +1385,29 @@ class Methods(object):
             self, **more: Any) -> Json:
         """List the keys and buttons that are down, and the axes that are off centre."""
         return self._link.call("held", given(locals()))
+
+    def play(
+            self, file: File, *, volume: float = UNSET, loop: bool = UNSET,
+            name: str | None = UNSET, fade: float = UNSET, **more: Any) -> Json:
+        """Play a sound, mixed with any others."""
+        return self._link.call("play", given(locals()))
+
+    def stop(
+            self, name: str | None = UNSET, *, fade: float = UNSET, **more: Any) -> Json:
+        """Stop a sound that was played, or all of them."""
+        return self._link.call("stop", given(locals()))
+
+    def volume(
+            self, volume: float | None = UNSET, **more: Any) -> Json:
+        """Set the master volume, or say what it is."""
+        return self._link.call("volume", given(locals()))
+
+    def unshare(
+            self, buffer: int, **more: Any) -> Json:
+        """Forget a buffer. A surface that shows it goes on doing so."""
+        return self._link.call("unshare", given(locals()))
+
+    def present(
+            self, path: Target, buffer: int, *, queue: bool = UNSET, **more: Any) -> Json:
+        """Show a shared buffer in a surface."""
+        return self._link.call("present", given(locals()))

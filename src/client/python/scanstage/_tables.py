@@ -9,12 +9,13 @@ Ease = Literal['linear', 'step', 'in', 'out', 'in_out', 'quad_in', 'quad_out', '
                'elastic_in', 'elastic_out', 'elastic_in_out', 'bounce_in', 'bounce_out',
                'bounce_in_out']
 
-BATCHABLE = frozenset({'add', 'set', 'set_many', 'remove', 'load', 'animate', 'vars', 'set_tile'})
+BATCHABLE = frozenset({'add', 'set', 'set_many', 'remove', 'load', 'animate', 'vars', 'set_tile',
+                       'present'})
 
 EVENTS = frozenset({'frame', 'transition_done', 'animation_done', 'stage_reloaded', 'reload_failed',
-                    'playlist_item', 'playlist_done', 'output_changed', 'picture_degraded', 'key',
-                    'button', 'axis', 'pointer', 'touch', 'tap', 'device_added', 'device_changed',
-                    'device_removed', 'idle', 'wake'})
+                    'playlist_item', 'playlist_done', 'output_changed', 'picture_degraded',
+                    'video_done', 'buffer_free', 'key', 'button', 'axis', 'pointer', 'touch', 'tap',
+                    'device_added', 'device_changed', 'device_removed', 'idle', 'wake'})
 
 DEFAULTS: dict[str, dict[str, Any]] = {
     'stage': {
@@ -72,6 +73,24 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'radius': 64, 'color': '#ffffff', 'intensity': 1},
+    'video': {
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
+        'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
+        'effects': None, 'effect_resolution': 1, 'file': None, 'loop': True, 'playing': True,
+        'position': None, 'speed': 1, 'volume': 1, 'muted': False, 'width': None, 'height': None,
+        'smooth': True},
+    'surface': {
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
+        'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
+        'effects': None, 'effect_resolution': 1, 'premultiplied': False, 'yuv_matrix': 'bt601',
+        'full_range': False, 'grid': None, 'margin': 0, 'spacing': 0, 'frame': None, 'clips': None,
+        'animation': None, 'speed': 1, 'loop': True, 'playing': True, 'slice': None, 'width': None,
+        'height': None, 'antialias': False, 'smooth': False, 'repeat': 'none', 'palette': None,
+        'cycle': None},
     'camera2d': {
         'x': 0, 'y': 0, 'zoom': 1, 'rotation': 0, 'bounds': None, 'deadzone': [0, 0], 'snap': True,
         'viewport': None, 'follow': None, 'follow_axes': 'both', 'damping': 1, 'effects': None,

@@ -11,13 +11,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from bench import at_most, settled_cpu_seconds
 from harness import BUILD, SOURCE, Daemon, noise, write_png
 from nodes import sprite
 from surfaces import memfd, number_in, numbered, surface, xrgb
 
-sys.path += [str(SOURCE / "tests/bench"), str(SOURCE / "src/client/python")]
-from bench import at_most, settled_cpu_seconds  # noqa: E402
-
+sys.path.insert(0, str(SOURCE / "src/client/python"))
 import scanstage  # noqa: E402
 
 FRAMES = 30
@@ -115,7 +114,7 @@ def time_clients(daemon, width, height):
     for format in "xrgb8888", "rgb24":
         pixels = picture if format == "rgb24" else xrgb(picture).copy().view("<u4")[..., 0]
         costs[f"C, {format}"] = program_cost(
-            daemon, [BUILD / "tests/surface/animator", width, height, format])
+            daemon, [BUILD / "tests/bench/animator", width, height, format])
         costs[f"Python, {format}"] = python_cost(daemon, pixels)
         costs[f"feed, {format}"] = program_cost(
             daemon, [BUILD / "scanstage", "feed", "surface/n0", size, format], pixels.tobytes())

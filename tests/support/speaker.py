@@ -118,7 +118,7 @@ class Speaker:
 
 
 class Card:
-    """Builds card.c, which `env` preloads."""
+    """Builds sound_card.c, which `env` preloads."""
 
     RATE = RATE * 1.002
     DELAY = 2400 / RATE
@@ -127,7 +127,7 @@ class Card:
         self.log, library = folder / "card.log", folder / "card.so"
         self.log.touch()
         subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library,
-                        Path(__file__).with_name("card.c"), "-ldl", "-lasound"], check=True)
+                        Path(__file__).with_name("sound_card.c"), "-ldl", "-lasound"], check=True)
         asan = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
         self.env = {"LD_PRELOAD": str(library), "CARD_LOG": str(self.log), "ASAN_OPTIONS": asan}
 

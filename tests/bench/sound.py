@@ -15,11 +15,9 @@ from types import SimpleNamespace
 import numpy as np
 
 import harness
+from bench import at_most, cpu_seconds
 from harness import wait_until
 from speaker import Card, Speaker, hiss, level, onsets, tone, write_clip, write_wav
-
-sys.path.append(str(harness.SOURCE / "tests/bench"))
-from bench import at_most, cpu_seconds  # noqa: E402
 
 ROUNDS = 5
 SECONDS = 4

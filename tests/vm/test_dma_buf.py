@@ -2,19 +2,16 @@
 
 import lzma
 import shlex
-import sys
 
 import pytest
 
+import guest
+import kernel
+import vm
 from harness import SOURCE, assert_same_picture
 from nodes import GREEN
 from oracle import screen
 from surfaces import surface
-
-sys.path.append(str(SOURCE / "tests/vm"))
-import guest  # noqa: E402
-import kernel  # noqa: E402
-import vm  # noqa: E402
 
 
 def test_a_dma_buf_is_shown_once_its_fence_has_signalled():
@@ -30,7 +27,7 @@ def test_a_dma_buf_is_shown_once_its_fence_has_signalled():
         daemon.show_stage(surface(10, 20))
         said = machine.check(shlex.join([
             "env", f"PYTHONPATH={SOURCE}/src/client/python", "python3", "-BS",
-            str(SOURCE / "tests/surface/guest_dma_buf.py"), guest.SOCKET]))
+            str(SOURCE / "tests/vm/guest_dma_buf.py"), guest.SOCKET]))
         assert said.count("do not fit") == 2 and "free: 0" in said and "has not signalled" in said
         daemon.sync()
         assert_same_picture(machine.monitor(), screen((10, 20, 64, 48, GREEN), size=(640, 480)), 7)
