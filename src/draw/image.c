@@ -63,6 +63,8 @@ struct image *image_from_buffer(struct pixel_buffer *buffer, int width, int heig
 void image_set_buffer(struct image *image, struct pixel_buffer *buffer)
 {
 	struct pixel_buffer *old = image->buffer;
+	if (buffer == old)
+		return;
 	image->buffer = (struct pixel_buffer *)resource_ref(&buffer->resource);
 	attachments_finish(&image->attachments);
 	resource_unref((struct resource *)old);

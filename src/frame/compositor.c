@@ -67,7 +67,7 @@ bool compositor_take_output(struct compositor *compositor, struct output *output
 	output->direct.data = compositor;
 	compositor->output = output;
 	compositor->renderer = renderer;
-	compositor->warmed = 0;
+	compositor->warmed = compositor->warmed_own = 0;
 	return true;
 }
 

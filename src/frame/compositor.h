@@ -17,7 +17,7 @@ struct compositor {
 	struct shortage shortage;
 	int64_t halved_until;   /* when off-screen pictures next try their full resolution */
 	const void *overflowed; /* the last stage that the log has called too large; may be gone */
-	size_t warmed;          /* how many steps of the renderer's warm-up are done */
+	size_t warmed, warmed_own; /* how many steps of the renderer's warm-up are done */
 
 	/* From compositor_set_stack. */
 	struct draw_list list;

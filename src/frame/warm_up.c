@@ -23,21 +23,27 @@ static size_t count_effects(void)
 	return count;
 }
 
-/* The renderer's own programs come last, since each is quick. Returns whether there is more. */
-static bool take_step(struct compositor *compositor)
+static void warm_next_effect(struct compositor *compositor)
 {
 	size_t effects = count_effects(), step = compositor->warmed++;
-	int64_t began = monotonic_now();
-	struct error error;
-	if (step < effects + RECOLOR_STEPS) {
-		struct shader *shader = step < effects ? &builtin_effect(step)->shader
-		                                       : recolor_shader(step - effects);
-		if (!renderer_prepare_shader(compositor->renderer, shader, NULL, &error))
-			log_bug("%s: %s", shader->file, error.message);
-	} else if (!renderer_warm_up(compositor->renderer, step - effects - RECOLOR_STEPS)) {
+	if (step == effects + RECOLOR_STEPS) {
 		log_info("%s: all shaders are compiled", compositor->output->name);
 		compositor->warmed = DONE;
+		return;
 	}
+	struct shader *shader =
+		step < effects ? &builtin_effect(step)->shader : recolor_shader(step - effects);
+	struct error error;
+	if (!renderer_prepare_shader(compositor->renderer, shader, NULL, &error))
+		log_bug("%s: %s", shader->file, error.message);
+}
+
+/* The renderer's own programs come first, since most stages need them. Returns if there is more. */
+static bool take_step(struct compositor *compositor)
+{
+	int64_t began = monotonic_now();
+	if (!renderer_warm_up(compositor->renderer, compositor->warmed_own++))
+		warm_next_effect(compositor);
 	if (renderer_is_software(compositor->renderer) && monotonic_now() - began > HOPELESS_STEP)
 		compositor->warmed = DONE;
 	return compositor->warmed != DONE;

@@ -9,7 +9,7 @@ struct media_file {
 	struct media media;
 	int descriptor;
 	struct timeline timeline;
-	int64_t first_frame_end;
+	int64_t first_frame_end; /* at the earliest */
 	size_t decoder_memory;
 	struct decoder *spare; /* that probed it and is idle at the second frame; or NULL */
 };

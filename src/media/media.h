@@ -66,8 +66,8 @@ void video_stream_destroy(struct video_stream *stream);
 
 /*
  * Lends the frame that shows at `position`, where lap N begins at N times the duration, and says
- * `until` when. It never waits, and seeks if that is quicker than decoding on. While it is late,
- * `frame` is the latest before `position` that has come, or NULL.
+ * `until` when it is sure to. It never waits, and seeks if that is quicker than decoding on. While
+ * it is late, `frame` is the latest before `position` that has come, or NULL.
  */
 enum stream_answer video_stream_get(struct video_stream *stream, int64_t position,
                                     struct pixel_buffer **frame, int64_t *until,

@@ -7,8 +7,8 @@
 /* A longer step forward is a jump, unless the decoder already lags. */
 #define LONGEST_STEP NS_PER_SECOND
 /* A decoder's slots, a frame of the decoder before it, and one that takes no slot. */
-#define MAX_QUEUED (FRAME_SLOTS + 2)
-#define REPLIES_PER_TURN (2 * MAX_QUEUED)
+#define QUEUE_SIZE (FRAME_SLOTS + 2)
+#define REPLIES_PER_TURN (2 * QUEUE_SIZE)
 
 struct video_stream {
 	struct media_file *file;
@@ -19,10 +19,12 @@ struct video_stream {
 	struct decoder *decoder; /* or NULL */
 	sd_event_source *replies, *watchdog;
 
-	struct timed_frame queue[MAX_QUEUED]; /* from the latest that has begun by `position` */
+	struct timed_frame queue[QUEUE_SIZE]; /* from the latest that has begun by `position` */
 	int count;
 	int64_t position; /* the last that was asked for, with the tolerance */
 	bool is_late, is_resting;
+	bool is_fresh; /* the decoder is the one that probed the file, and its next is the second
+	                  frame */
 	char *failure; /* or NULL */
 };
 
@@ -95,9 +97,14 @@ static bool take_replies(struct video_stream *stream)
 		}
 		if (news != NEWS_FRAME)
 			continue;
+		struct timed_frame *first = stream->queue;
+		if (stream->count == 1 && first->buffer == stream->file->media.first_frame &&
+		    stream->is_fresh && !stream->decoder->command.seeks)
+			first->end = frame.start;
+		stream->is_fresh = false;
 		stream->queue[stream->count++] = frame;
 		drop_past(stream);
-		if (stream->is_late && frame.start <= stream->position) {
+		if (stream->is_late && (frame.start <= stream->position || has_frame(stream))) {
 			stream->decoder->waited_seconds = 0;
 			has_changed = true;
 		}
@@ -135,7 +142,8 @@ static bool start_decoder(struct video_stream *stream, struct error *error)
 	struct decoder *decoder = NULL;
 	if (has_begun(stream) && stream->queue[0].buffer == file->media.first_frame)
 		SWAP(decoder, file->spare);
-	if (!decoder || !decoder_wake(decoder)) {
+	stream->is_fresh = decoder && decoder_wake(decoder);
+	if (!stream->is_fresh) {
 		decoder_stop(decoder);
 		struct job job = { .type = JOB_VIDEO,
 			           .timeline = file->timeline,

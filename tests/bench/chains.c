@@ -253,7 +253,7 @@ int main(void)
 	for (size_t i = 0; i < LENGTH(methods); i++) {
 		methods[i].stage = stage;
 		methods[i].batch = &batch;
-		ready &= canvas_init(&methods[i].canvas, &batch, &error);
+		ready &= canvas_init(&methods[i].canvas, &egl, &batch, &error);
 	}
 	if (!ready)
 		printf("MISS  %s\n", error.message);

@@ -58,7 +58,7 @@ def join_error(frame_times, joins):
 class Mpv:
     def __init__(self, process, path):
         self.pid = process.pid
-        wait_until(lambda: is_listening(path), "mpv's socket")
+        self.loading_ms = timed(lambda: wait_until(lambda: is_listening(path), "mpv's socket"))
         self.socket = socket.socket(socket.AF_UNIX)
         self.socket.connect(str(path))
         self.events = map(json.loads, self.socket.makefile())
@@ -89,6 +89,8 @@ class Mpv:
 
 
 class Ours:
+    loading_ms = 0  # FFmpeg's libraries are loaded by the first `show`
+
     def __init__(self, daemon):
         self.daemon, self.pid = daemon, daemon.process.pid
 
@@ -141,12 +143,12 @@ def start_ours(mode, pixel_format):
 def measure(starting, long, shorts):
     with starting as player:
         time.sleep(0.5)
-        cold = timed(lambda: player.show(long))
-        figures = {"CPU": cpu_ms_each_second(player.pid), "first frame of the first": cold}
+        cold = timed(lambda: player.show(long)) + player.loading_ms
+        figures = {"CPU": cpu_ms_each_second(player.pid), "first frame, cold": cold}
         starts = []
-        for clip in shorts:
+        for i, clip in enumerate(shorts * 2):
             player.clear()
-            time.sleep(0.2)
+            time.sleep(0.2 + i / 960)  # at each moment of a refresh
             starts.append(timed(lambda: player.show(clip)))
         player.clear()
         return {**figures, "first frame": statistics.median(starts),

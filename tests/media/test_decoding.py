@@ -84,6 +84,7 @@ def test_variable_frame_rate(driver, tmp_path, name):
     for lap in (0, video.duration):
         for n in range(6):
             assert video.number(lap + starts[n]) == n
+            assert video.number(lap + starts[n] + 1) == n  # the first's end is not known at once
             assert video.until == lap + starts[n + 1] - 2_000_000
             assert video.number(video.until - 1) == n
 

@@ -2,10 +2,13 @@
 
 #include <libavutil/hwcontext_drm.h>
 #include <libavutil/pixdesc.h>
+#include <malloc.h>
+#include <sys/mman.h>
 
 #include "media/helper/input.h"
 
 #define MAX_THREADS 4
+#define HUGE_HEAP (16 << 20)
 /* Each thread costs a frame of memory and of delay, which a small video has no need for. */
 #define PIXELS_PER_THREAD (640 * 360)
 /* In place of FFmpeg's 20, which take 63 MB at 1080p. Two more wait in the helper. */
@@ -35,6 +38,17 @@ static const AVCodec *find_software(const AVStream *stream)
 	return decoder ? decoder : avcodec_find_decoder(id);
 }
 
+/* Faulting its frames in a small page at a time takes a new process as long as decoding them. */
+static void prefer_huge_pages(void)
+{
+	mallopt(M_ARENA_MAX, 1);
+	mallopt(M_MMAP_THRESHOLD, 2 * HUGE_HEAP);
+	mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP);
+	void *heap = valloc(HUGE_HEAP);
+	madvise(heap, HUGE_HEAP, MADV_HUGEPAGE);
+	free(heap);
+}
+
 AVCodecContext *codec_open_software(const AVStream *stream, int cores)
 {
 	const AVCodec *decoder = find_software(stream);
@@ -43,6 +57,8 @@ AVCodecContext *codec_open_software(const AVStream *stream, int cores)
 	AVCodecContext *codec = prepare(decoder, stream);
 	codec->thread_count =
 		CLAMP(codec->width * codec->height / PIXELS_PER_THREAD, 1, MIN(cores, MAX_THREADS));
+	if (codec->width * codec->height >= PIXELS_PER_THREAD)
+		prefer_huge_pages();
 	int result = avcodec_open2(codec, decoder, NULL);
 	if (result < 0)
 		fail(result == AVERROR(ENOMEM) ? FAILURE_MEMORY : FAILURE_DAMAGED);

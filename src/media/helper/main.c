@@ -21,7 +21,7 @@
 #include "media/helper/video.h"
 
 #define MAX_DECODERS 128
-#define IDLE_SECONDS 30
+#define IDLE_SECONDS 600
 #define JOBS STDIN_FILENO
 #define BROKER (STDERR_FILENO + 1)
 

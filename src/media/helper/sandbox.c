@@ -11,7 +11,7 @@
 
 #include "media/helper/channel.h"
 
-#define MAX_MEMORY (INT64_C(1) << 30)
+#define MAX_DECODER_MEMORY (INT64_C(1) << 30)
 #define MAX_FILE_SIZE (32 << 20) /* of shared memory, which the other limit leaves out */
 #define DESCRIPTOR_BITS 8
 #define IOCTL_TYPE(type) SCMP_A1(SCMP_CMP_MASKED_EQ, 0xff00, (type) << 8)
@@ -149,7 +149,7 @@ static void limit_resources(void)
 	lower_limit(RLIMIT_CORE, 0);
 #ifndef __SANITIZE_ADDRESS__ /* which maps terabytes, and writes its reports to a file */
 	int64_t machine = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-	lower_limit(RLIMIT_DATA, MIN(machine / 2, MAX_MEMORY));
+	lower_limit(RLIMIT_DATA, MIN(machine / 2, MAX_DECODER_MEMORY));
 	lower_limit(RLIMIT_FSIZE, MAX_FILE_SIZE);
 	dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 #endif

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "media/helper/export.h"
 #include "media/helper/track.h"
+#include "media/media.h"
 
 #define ALL_SLOTS ((1u << FRAME_SLOTS) - 1)
 /* The position has moved on this often with no frame in time: the decoder lags. */
@@ -32,13 +33,18 @@ struct video {
 	bool may_seek; /* not twice for one frame, or a slow decoder would do nothing else */
 };
 
-static void advance(struct video *video)
+static void read_next(struct video *video)
 {
-	SWAP(video->frame, video->next);
 	track_read(&video->track, video->next);
 	/* Hardware that fails starts again in software, from a keyframe. */
 	while (video->next->pts <= video->frame->pts)
 		track_read(&video->track, video->next);
+}
+
+static void advance(struct video *video)
+{
+	SWAP(video->frame, video->next);
+	read_next(video);
 }
 
 static void seek(struct video *video, int64_t position)
@@ -131,8 +137,9 @@ void video_run(const struct job *job, int cores, bool may_use_hardware)
 	struct track *track = &video.track;
 	track_open(track, job, cores, may_use_hardware);
 	if (job->type == JOB_PROBE_VIDEO) {
-		track_probe(track, video.next);
-		advance(&video);
+		track_probe(track, video.frame);
+		/* The first frame does not wait for the second, which will tell its true end. */
+		video.next->pts = FRAME_TOLERANCE + 1;
 	} else {
 		seek(&video, job->position);
 	}
@@ -148,6 +155,8 @@ void video_run(const struct job *job, int cores, bool may_use_hardware)
 		while (!send_frame(&video, &first, NO_SLOT))
 			continue;
 		slot_finish(&first);
+		if (!video.next->buf[0])
+			read_next(&video);
 		advance(&video);
 	}
 	for (;;)
