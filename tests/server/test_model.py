@@ -13,9 +13,9 @@ from random_requests import call
 
 SEEDS = range(int(os.environ.get("SCANSTAGE_SEEDS", 2)))
 REQUESTS = 200
-# What `get` gives in a shape of its own, or a camera works out for itself.
+# What `get` gives in a shape of its own, or a camera or a video works out for itself.
 NOT_ECHOED = {"name", "path", "children", "effects", "cameras"}
-STEERED = {"x", "y", "z", "yaw", "pitch", "look_at"}
+STEERED = {"camera": {"x", "y", "z", "yaw", "pitch", "look_at"}, "video": {"position"}}
 
 
 def as_pair(value):
@@ -92,7 +92,7 @@ class Model:
         assert variables == self.variables
         assert {path for path in objects if not path.endswith("/camera")} == self.objects.keys()
         for path, expected in self.objects.items():
-            loose = STEERED if expected["type"].startswith("camera") else ()
+            loose = STEERED.get(expected["type"].rstrip("23d"), ())
             for name, value in expected.items():
                 actual = objects[path][name]
                 if name in random_requests.FILES:
