@@ -54,11 +54,9 @@ static void destroy(struct resource *resource)
 	free(player);
 }
 
-static void handle_frames(void *data)
+static void handle_frames(void *players)
 {
-	struct players *players = data;
 	players_update(players);
-	transactions_wake(&players->steps);
 }
 
 static struct player *create(struct video *video, struct players *players)
@@ -289,6 +287,8 @@ void players_finish(struct players *players)
 
 void players_update(struct players *players)
 {
+	/* The frame that one waits for has come, or may now never come. */
+	transactions_wake(&players->steps);
 	if (list_is_empty(&all_videos))
 		return;
 	update(players, scene_clock_now(players->server->clock), false);

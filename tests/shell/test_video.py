@@ -287,6 +287,19 @@ def test_a_killed_decoder_costs_one_item(daemon, clips, png):
     assert watch(daemon, 2) == [100, 101]
 
 
+@pytest.mark.parametrize("method, params", [("set", {"playing": False}), ("remove", {})])
+def test_a_step_stops_waiting_for_a_video_that_is_halted(daemon, clips, method, params):
+    daemon.show_stage(video(clips["long"]))
+    assert seen(daemon, FRAME) == 1
+    for pid in family(daemon.process.pid)[2:]:
+        os.kill(pid, signal.SIGSTOP)
+    step = daemon.send("step", ms=2000)
+    other = daemon.connect()
+    other.sync()
+    other.call(method, path="s/n0", **params)
+    daemon.result(step)
+
+
 def test_the_command_takes_videos_as_pictures(shell, daemon, clips, tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.MP4").write_bytes(Path(clips[name]).read_bytes())
