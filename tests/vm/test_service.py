@@ -14,6 +14,7 @@ import pytest
 
 import harness
 import vm
+from clips import make_clip, number_in
 from guest import BECOME_MASTER
 
 GREEN, RED, BLUE = (0, 255, 0), (255, 0, 0), (0, 0, 255)
@@ -134,6 +135,8 @@ def cabinet(machine):
     write_stage(machine.exchange / "home/member/game/title.json", "../art/x.png", BLUE)
     write_picture(machine.exchange / "home/member/pic.png", RED)
     write_tone(machine.exchange / "home/member/coin.wav", 1000)
+    make_clip(machine.exchange / "home/member/clip.mp4", frames=15, audio="sine=2000:d=0.5",
+              options=["-af", "volume=3"])
     machine.start_systemd(INSTALL)
 
     cabinet = Cabinet(machine)
@@ -205,6 +208,12 @@ class TestService:
         machine.check("scanstage stop")
         cabinet.wait_for_closed_card()
         assert "ALSA" not in cabinet.journal()
+
+        machine.check(f"{MEMBER} scanstage push /home/member/clip.mp4")
+        cabinet.wait_until(lambda: number_in(machine.monitor()), "a frame after the first")
+        cabinet.wait_for_tone(2000)
+        machine.check("scanstage pop")
+        cabinet.wait_for_closed_card()
 
     @pytest.mark.parametrize("signal, cause", [("KILL", "signal"), ("STOP", "watchdog")])
     def test_it_comes_back_by_itself(self, machine, cabinet, signal, cause):
