@@ -319,6 +319,12 @@ int64_t video_due(const struct video *video)
 	return player && end_of(player) != NEVER ? end_of(player) - lead_of(player) : NEVER;
 }
 
+bool video_has_failed(const struct video *video)
+{
+	const struct player *player = video ? player_of(video) : NULL;
+	return player && player->until == NEVER;
+}
+
 void video_make_way(struct video *video)
 {
 	struct player *player = player_of(video);

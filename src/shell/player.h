@@ -29,6 +29,8 @@ void video_expect(const struct video *video, struct sound *sound);
  * after the end. NEVER while the video is paused.
  */
 int64_t video_due(const struct video *video);
+/* While it played. Takes NULL. */
+bool video_has_failed(const struct video *video);
 /* Once it is due: tells clients that it has ended, and has the next video keep its beat. */
 void video_make_way(struct video *video);
 

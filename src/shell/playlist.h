@@ -12,6 +12,7 @@ struct playlist {
 	size_t failures;             /* since one was last taken */
 	const struct slide *playing; /* NULL if a save has taken it out of the list */
 	size_t playing_index;
+	size_t failed_videos;   /* in a row, before the item that is playing */
 	struct table built;     /* slides, by the name of their file's stage */
 	struct resource *watch; /* optional; it ends with the playlist */
 	struct transaction fetcher;

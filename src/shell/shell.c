@@ -207,10 +207,18 @@ static void begin_item(struct shell *shell, const struct playlist_item *item)
 /* Leaves `due` as it is while the picture is being fetched. */
 static void play_next(struct shell *shell)
 {
+	struct playlist *playlist = shell->playlist;
+	bool has_failed = video_has_failed(shell->layers[0].video);
+	/* Videos that all open and then fail would follow one another with no rest. */
+	if (has_failed && playlist->loops && playlist->failed_videos >= playlist->items.count) {
+		set_time_left(shell, 0, RETRY_DELAY);
+		return;
+	}
 	struct playlist_item item;
 	struct stage *stage;
-	switch (playlist_take(shell->playlist, &item, &stage)) {
+	switch (playlist_take(playlist, &item, &stage)) {
 	case PLAYLIST_READY:
+		playlist->failed_videos = has_failed ? playlist->failed_videos + 1 : 0;
 		set_stage(shell, 0, stage);
 		object_unref(&stage->object);
 		present(shell, item.index == shell->playing ? NULL : slide_transition(item.slide),

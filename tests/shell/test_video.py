@@ -287,6 +287,19 @@ def test_a_killed_decoder_costs_one_item(daemon, clips, png):
     assert watch(daemon, 2) == [100, 101]
 
 
+def test_a_playlist_rests_when_all_its_videos_fail(daemon, tmp_path):
+    path = make_clip(tmp_path / "a.mov", frames=60, size=SMALL, codec="mjpeg")
+    data = path.read_bytes()
+    second, index = data.index(b"\xff\xd9") + 2, data.rindex(b"moov") - 4
+    path.write_bytes(data[:second].ljust(index, b"\0") + data[index:])
+    daemon.call("playlist", items=[{"image": path}])
+    for ms in (100, 5000):
+        daemon.call("step", ms=ms)
+        for _ in range(10):
+            daemon.call("step", ms=100)
+        assert ["damaged" in end["error"] for end in ends(daemon)] == [True, True]
+
+
 @pytest.mark.parametrize("method, params", [("set", {"playing": False}), ("remove", {})])
 def test_a_step_stops_waiting_for_a_video_that_is_halted(daemon, clips, method, params):
     daemon.show_stage(video(clips["long"]))
