@@ -121,14 +121,17 @@ TABLES = """\
 | Video nodes, and open videos and sounds | {MAX_VIDEOS} and {MAX_OPEN_MEDIA} |
 | Videos that play at once | {MAX_VIDEO_DECODERS}. Beyond two, their decoders may together take an
     estimated third of the machine's memory |
-| Paused or hidden videos that keep their decoder | {MAX_IDLE_DECODERS}. Others take longer to go on |
+| Paused or hidden videos that keep their decoder | {MAX_IDLE_DECODERS}. Others take longer
+    to go on |
 | A silent decoder | It counts as hung after {HANG_SECONDS} s, or {START_SECONDS} s at its start |
 | Sounds that play at once | {MAX_SOUNDS}, besides those of videos |
 | A video's `speed` | {MAX_SPEED@nodes/video}, and {MAX_SOUND_SPEED} for its sound to be heard |
 | Buffers that a connection shares | {MAX_BUFFERS_OF_CLIENT}, each in a file of
     {MAX_SHARED_FILE:MiB} |
-| All clients' buffers | {MAX_SHARED_FILES} and {MAX_SHARED_BYTES:MiB}, with {MAX_DMA_BUFS} dma-bufs |
-| Surfaces' frames | {MAX_FRAME_SIDE:plain} pixels a side, and {MAX_PRESENTED_PIXELS:million} in all |
+| All clients' buffers | {MAX_SHARED_FILES} and {MAX_SHARED_BYTES:MiB}, with
+    {MAX_DMA_BUFS} dma-bufs |
+| Surfaces' frames | {MAX_FRAME_SIDE:plain} pixels a side, and
+    {MAX_PRESENTED_PIXELS:million} in all |
 
 ## Maps
 
