@@ -46,8 +46,10 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	if (settings->texture_budget)
 		renderer->canvas.drawer.atlas.budget = settings->texture_budget;
 
-	renderer->tiny_buffer = output_buffer_create(settings->gbm, TINY_SIZE, TINY_SIZE,
-	                                             settings->scanout_format, error);
+	/* llvmpipe crashes if a card is removed while it compiles a draw to one of its buffers. */
+	struct gbm_device *gbm = renderer->egl.is_software ? NULL : settings->gbm;
+	renderer->tiny_buffer =
+		output_buffer_create(gbm, TINY_SIZE, TINY_SIZE, settings->scanout_format, error);
 	GLuint framebuffer =
 		renderer->tiny_buffer
 			? target_framebuffer(&renderer->egl, renderer->tiny_buffer, error)

@@ -193,8 +193,10 @@ static void set_course(struct player *player, double speed, bool loops, double v
 	*playhead = (struct playhead){ time, (double)position_at(player, time), speed };
 	player->loops = loops;
 	player->volume = volume;
-	soundtrack_cue(player->track,
-	               (struct cue){ time, llround(playhead->position), speed, volume, loops });
+	/* The sound runs out by itself, a moment after the picture is taken to have ended. */
+	if (loops || !player->video->has_ended || !player->stream)
+		soundtrack_cue(player->track, (struct cue){ time, llround(playhead->position),
+		                                            speed, volume, loops });
 	scene_clock_reschedule(server_of(player)->clock);
 }
 

@@ -76,6 +76,10 @@ void voice_stop(struct voice *voice, int64_t time, int64_t fade)
 	voice->is_new &= fade > 0;
 	if (voice->is_stopping && voice->fade.start + voice->fade.length <= time + fade)
 		return;
+	/* One that is about to run out is left to, so a playlist's joins lose nothing. */
+	int64_t end = cued_time(voice, voice->end);
+	if (fade == 0 && end > time && end - time <= RAMP)
+		time = end + MAX_BLOCK;
 	voice->fade = (struct fade){ time, fade, fade_at(&voice->fade, time), 0 };
 	voice->is_stopping = true;
 }

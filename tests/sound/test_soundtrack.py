@@ -74,8 +74,4 @@ def test_playlist_joins_lose_nothing(speaker, tmp_path):
     sounds = [hiss(200, 1), hiss(120, 2)]
     clips = [write_clip(tmp_path / f"{i}.mov", sound) for i, sound in enumerate(sounds)]
     speaker.call("playlist", items=[{"image": clip} for clip in clips])
-    heard, expected = speaker.step(640), np.vstack(sounds * 2)
-    # A clip is taken off half a millisecond early, and has begun to fade by its end.
-    ends = np.subtract.outer(np.cumsum([len(sound) for sound in sounds * 2]), range(1, MS))
-    assert_allclose(heard, expected, atol=110)
-    assert_array_equal(np.delete(heard, ends, axis=0), np.delete(expected, ends, axis=0))
+    assert_array_equal(speaker.step(640), np.vstack(sounds * 2))
