@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/loop.h"
 #include "base/path.h"
 #include "builder/gpu.h"
 #include "builder/quota.h"
@@ -9,12 +10,16 @@
 #include "scene/nodes/tilemap.h"
 
 #define MAX_MAP_FILES 4096
+#define BYTES_BETWEEN_YIELDS (64 << 10)
+/* The gids that are set aside for a tile set that only templates name. */
+#define UNLISTED_GIDS (1U << 20)
 
 struct assembly {
 	struct transaction *transaction;
 	const char *path; /* of the map */
 	struct loaded_map *map;
 	int file_count;
+	ARRAY(struct tileset_use) unlisted; /* with paths from the map's folder */
 };
 
 /* `*content` is NULL while it loads, and otherwise lasts as long as the map. */
@@ -42,9 +47,12 @@ static struct image *without_color(const struct image *image, struct color key)
 	copy->width = image->width;
 	copy->height = image->height;
 	size_t size = (size_t)image->stored_width * (size_t)image->stored_height * sizeof(key);
-	for (size_t i = 0; i < size; i += sizeof(key))
+	for (size_t i = 0; i < size; i += sizeof(key)) {
+		if (i % BYTES_BETWEEN_YIELDS == 0)
+			loop_yield();
 		if (memcmp(image->pixels + i, &key, sizeof(key)) != 0)
 			memcpy(copy->pixels + i, image->pixels + i, sizeof(key));
+	}
 	return copy;
 }
 
@@ -68,26 +76,75 @@ static bool fetch_image(struct assembly *assembly, const char *owner,
 	return true;
 }
 
-static bool add_tileset(struct assembly *assembly, const struct tileset_use *use)
+/* Puts the error aside until one of these tiles is used. */
+static bool leave_gap(struct assembly *assembly, uint32_t first_gid, uint32_t last_gid)
+{
+	*array_push(&assembly->map->gaps) =
+		(struct tile_gap){ first_gid, last_gid,
+		                   xstrdup(assembly->transaction->error.message) };
+	return assembly->file_count <= MAX_MAP_FILES;
+}
+
+static bool is_a_frame(const struct tileset *set, int id)
+{
+	array_for_each(tile, &set->tiles)
+		array_for_each(frame, &tile->frames)
+			if (frame->tile == id)
+				return true;
+	return false;
+}
+
+static bool add_picture(struct assembly *assembly, const char *owner,
+                        const struct tileset_file *file, int index, struct image **images)
+{
+	if (fetch_image(assembly, owner, &file->set.pictures.items[index], &images[index]))
+		return true;
+	images[index] = NULL;
+	return error_prefix(&assembly->transaction->error, "tile set \"%s\"", file->name);
+}
+
+/* Fails if the set is of no use. Without one of its own pictures, it is only short of a tile. */
+static bool add_pictures(struct assembly *assembly, const char *owner,
+                         const struct tileset_file *file, const struct level_tileset *tileset)
+{
+	if (file->set.has_sheet)
+		return add_picture(assembly, owner, file, 0, tileset->images);
+	array_for_each(tile, &file->set.tiles) {
+		uint32_t gid = tileset->first_gid + (uint32_t)tile->id;
+		if (tile->picture >= 0 &&
+		    !add_picture(assembly, owner, file, tile->picture, tileset->images) &&
+		    (is_a_frame(&file->set, tile->id) || !leave_gap(assembly, gid, gid)))
+			return false;
+	}
+	return true;
+}
+
+static bool add_tileset(struct assembly *assembly, const struct tileset_use *use, uint32_t last_gid)
 {
 	struct resource *content = (struct resource *)use->embedded;
-	if (use->path && !fetch(assembly, ASSET_TILESET, assembly->path, use->path, &content))
-		return false;
-	if (!content)
-		return true;
-
+	bool ok = !use->path || fetch(assembly, ASSET_TILESET, assembly->path, use->path, &content);
 	const struct tileset_file *file = (const struct tileset_file *)content;
-	const struct tileset *set = &file->set;
-	struct image **images = xcalloc(set->pictures.count + 1, sizeof(struct image *));
-	*array_push(&assembly->map->tilesets) = file;
-	*array_push(&assembly->map->level.tilesets) =
-		(struct level_tileset){ use->first_gid, set, images };
-	char *owner = use->path ? path_beside(assembly->path, use->path) : xstrdup(assembly->path);
-	bool ok = true;
-	for (size_t i = 0; ok && i < set->pictures.count; i++)
-		ok = fetch_image(assembly, owner, &set->pictures.items[i], &images[i]);
-	free(owner);
-	return ok || error_prefix(&assembly->transaction->error, "tile set \"%s\"", file->name);
+	struct level_tileset tileset = { .first_gid = use->first_gid };
+	if (ok && file) {
+		char *owner = use->path ? path_beside(assembly->path, use->path)
+		                        : xstrdup(assembly->path);
+		tileset.images = xcalloc(file->set.pictures.count + 1, sizeof(struct image *));
+		ok = add_pictures(assembly, owner, file, &tileset);
+		tileset.set = ok ? &file->set : NULL;
+		free(owner);
+	}
+	*array_push(&assembly->map->tilesets) = tileset.set ? file : NULL;
+	*array_push(&assembly->map->level.tilesets) = tileset;
+	return ok || leave_gap(assembly, use->first_gid, last_gid);
+}
+
+static bool add_tilesets(struct assembly *assembly, const struct tileset_use *uses, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!add_tileset(assembly, &uses[i],
+		                 i + 1 < count ? uses[i + 1].first_gid - 1 : CELL_GID))
+			return false;
+	return true;
 }
 
 /* How many bytes two paths share at their ends. */
@@ -111,6 +168,28 @@ static const struct tileset_use *find_use(const struct map_file *file, const cha
 	return best;
 }
 
+/* A template's tile may have changed since the map was saved. NULL if the gids have run out. */
+static const struct tileset_use *use_unlisted(struct assembly *assembly, char *path)
+{
+	uint32_t first_gid = 1;
+	array_for_each(use, &assembly->map->file->tilesets)
+		first_gid = use->first_gid + UNLISTED_GIDS;
+	array_for_each(use, &assembly->unlisted) {
+		if (strcmp(use->path, path) == 0) {
+			free(path);
+			return use;
+		}
+		first_gid = use->first_gid + UNLISTED_GIDS;
+	}
+	if (first_gid + UNLISTED_GIDS > CELL_GID) {
+		free(path);
+		return NULL;
+	}
+	struct tileset_use *use = array_push(&assembly->unlisted);
+	*use = (struct tileset_use){ .first_gid = first_gid, .path = path };
+	return use;
+}
+
 static bool add_template(struct assembly *assembly, const char *path)
 {
 	struct resource *content;
@@ -125,6 +204,8 @@ static bool add_template(struct assembly *assembly, const char *path)
 	json_int_t gid = json_integer_value(json_object_get(object, "gid"));
 	const struct tileset_use *own = &file->tileset;
 	const struct tileset_use *use = own->path ? find_use(assembly->map->file, own->path) : NULL;
+	if (gid && own->path && !use)
+		use = use_unlisted(assembly, path_beside(path, own->path));
 	if (gid && use)
 		json_object_set_new(object, "gid",
 		                    json_integer(gid - own->first_gid + use->first_gid));
@@ -136,9 +217,8 @@ static bool add_template(struct assembly *assembly, const char *path)
 static bool gather(struct assembly *assembly)
 {
 	const struct map_file *file = assembly->map->file;
-	array_for_each(use, &file->tilesets)
-		if (!add_tileset(assembly, use))
-			return false;
+	if (!add_tilesets(assembly, file->tilesets.items, file->tilesets.count))
+		return false;
 	for (size_t i = 0; i < file->map.layers.count; i++) {
 		const struct map_layer *layer = &file->map.layers.items[i];
 		if (layer->picture.path && !fetch_image(assembly, assembly->path, &layer->picture,
@@ -151,18 +231,104 @@ static bool gather(struct assembly *assembly)
 	json_object_foreach(file->templates, path, unused)
 		if (!add_template(assembly, path))
 			return false;
+	return add_tilesets(assembly, assembly->unlisted.items, assembly->unlisted.count);
+}
+
+static bool check_gaps(const struct loaded_map *map, uint32_t cell, struct error *error)
+{
+	loop_yield();
+	if (map->gaps.count == 0 || level_look(&map->level, cell, 0, &(struct tile_look){ 0 }))
+		return true;
+	array_for_each(gap, &map->gaps)
+		if (gap->first_gid <= (cell & CELL_GID) && (cell & CELL_GID) <= gap->last_gid)
+			return error_set(error, "%s", gap->cause);
 	return true;
 }
 
-static bool check_gids(const struct level *level, struct error *error)
+bool map_check_tile(const struct loaded_map *map, uint32_t cell, struct error *error)
 {
-	struct tile_look look;
-	array_for_each(layer, &level->map->layers)
-		if (layer->highest_gid && !level_look(level, layer->highest_gid, 0, &look))
-			return error_set(error,
-			                 "layer \"%s\": no tile set has tile %u; was its picture "
-			                 "made smaller?",
-			                 layer->path, layer->highest_gid);
+	return level_look(&map->level, cell, 0, &(struct tile_look){ 0 }) ||
+	       (check_gaps(map, cell, error) &&
+	        error_set(error, "no tile set has tile %u", cell & CELL_GID));
+}
+
+struct gap_search {
+	struct tile_walk walk;
+	const struct loaded_map *map;
+	struct error *error;
+	bool found;
+};
+
+static bool pass_cell(struct tile_walk *walk, int x, int y, uint32_t cell)
+{
+	struct gap_search *search = CONTAINER_OF(walk, struct gap_search, walk);
+	search->found = !check_gaps(search->map, cell, search->error);
+	return !search->found;
+}
+
+static bool check_cells(const struct loaded_map *map, const struct map_layer *layer,
+                        struct error *error)
+{
+	struct gap_search search = { { .area = box_from_rect(layer->grid.bounds),
+		                       .visit = pass_cell },
+		                     map,
+		                     .error = error };
+	if (map->gaps.count)
+		tile_grid_walk(&layer->grid, &search.walk);
+	if (search.found)
+		return false;
+	return !layer->highest_gid ||
+	       level_look(&map->level, layer->highest_gid, 0, &(struct tile_look){ 0 }) ||
+	       error_set(error,
+	                 "layer \"%s\": no tile set has tile %u; was its picture made smaller?",
+	                 layer->path, layer->highest_gid);
+}
+
+const json_t *map_object_value(const struct loaded_map *map, const json_t *object, const char *key)
+{
+	const json_t *own = json_object_get(object, key);
+	const char *path = own ? NULL : json_string_value(json_object_get(object, "template"));
+	return path ? json_object_get(json_object_get(map->templates, path), key) : own;
+}
+
+static double number_of(const struct loaded_map *map, const json_t *object, const char *key)
+{
+	return json_number_value(map_object_value(map, object, key));
+}
+
+static bool add_object(struct loaded_map *map, size_t layer, const json_t *json,
+                       struct error *error)
+{
+	const json_t *opacity = map_object_value(map, json, "opacity");
+	struct tile_object object = {
+		.cell = (uint32_t)json_integer_value(map_object_value(map, json, "gid")),
+		.position = { number_of(map, json, "x"), number_of(map, json, "y") },
+		.size = { number_of(map, json, "width"), number_of(map, json, "height") },
+		.rotation = number_of(map, json, "rotation"),
+		.opacity = opacity ? json_number_value(opacity) : 1,
+	};
+	if (!check_gaps(map, object.cell, error))
+		return false;
+	if (!json_is_false(map_object_value(map, json, "visible")))
+		level_add_object(&map->level, layer, &object);
+	return true;
+}
+
+/* Once all the files are in. */
+static bool complete(struct transaction *transaction, struct loaded_map *map)
+{
+	for (size_t i = 0; i < map->file->map.layers.count; i++) {
+		const json_t *objects = json_array_get(map->file->drawn, i);
+		size_t count = json_array_size(objects);
+		if (!check_cells(map, &map->file->map.layers.items[i], &transaction->error) ||
+		    (count && !quota_has_memory(transaction, count * sizeof(struct level_object))))
+			return false;
+		array_reserve(&map->level.layers[i].objects, count);
+		for (size_t j = 0; j < count; j++)
+			if (!add_object(map, i, json_array_get(objects, j), &transaction->error))
+				return false;
+	}
+	level_measure(&map->level);
 	return true;
 }
 
@@ -171,6 +337,9 @@ static void destroy(struct resource *resource)
 	struct loaded_map *map = (struct loaded_map *)resource;
 	level_finish(&map->level);
 	array_finish(&map->tilesets);
+	array_for_each(gap, &map->gaps)
+		free(gap->cause);
+	array_finish(&map->gaps);
 	json_decref(map->templates);
 	array_for_each(held, &map->held)
 		resource_unref(*held);
@@ -206,9 +375,11 @@ bool map_load(struct transaction *transaction, struct file_value *file)
 
 	struct loaded_map *map = create(content);
 	struct assembly assembly = { .transaction = transaction, .path = file->path, .map = map };
-	bool ok = gather(&assembly) && (files->loading || check_gids(&map->level, error));
+	bool ok = gather(&assembly) && (files->loading || complete(transaction, map));
+	array_for_each(use, &assembly.unlisted)
+		free(use->path);
+	array_finish(&assembly.unlisted);
 	if (ok && !files->loading) {
-		level_measure(&map->level);
 		file->content = &map->level.resource;
 		return true;
 	}
@@ -235,7 +406,9 @@ void map_copy_edits(struct resource *to, const struct resource *from)
 {
 	struct level *level = level_from_resource(to);
 	const struct level *old = (const struct level *)from;
-	for (size_t i = 0; level && old && i < old->map->layers.count; i++) {
+	if (!level || !old || !tile_layouts_agree(&level->map->layout, &old->map->layout))
+		return;
+	for (size_t i = 0; i < old->map->layers.count; i++) {
 		const struct map_layer *layer = &old->map->layers.items[i];
 		/* Two layers may have one name. */
 		bool has_stayed = i < level->map->layers.count &&

@@ -4,11 +4,13 @@
 #include "base/error.h"
 #include "draw/list.h"
 #include "draw/tile_grid.h"
+#include "draw/tile_layout.h"
 
 /* A cell is 0, or a tile's number across all of a map's tile sets (its gid) with these flips. */
 #define CELL_FLIP_X 0x80000000U
 #define CELL_FLIP_Y 0x40000000U
-#define CELL_FLIP_DIAGONAL 0x20000000U /* done first */
+#define CELL_FLIP_DIAGONAL 0x20000000U /* done first; but turns a hexagon by 60 degrees, last */
+#define CELL_ROTATE_120 0x10000000U    /* only a hexagon */
 #define CELL_GID 0x0fffffffU
 
 #define MAX_MAP_CHUNKS 16384
@@ -36,6 +38,7 @@ struct tileset {
 	bool has_sheet; /* which is the first picture */
 	int tile_width, tile_height, margin, spacing;
 	struct vec2 offset;
+	struct vec2 object_anchor; /* from 0 to 1; NaN leaves it to the map */
 	bool fits_grid, keeps_shape;
 	ARRAY(struct tile) tiles; /* by id */
 };
@@ -55,7 +58,7 @@ struct map_layer {
 	double opacity;
 	struct color tint;
 	struct vec2 offset, parallax;
-	struct tile_grid grid;
+	struct tile_grid grid; /* by slot */
 	uint32_t highest_gid;
 	struct map_picture picture;
 	enum repeat repeat;
@@ -63,7 +66,7 @@ struct map_layer {
 
 /* What a map's own file says. */
 struct tile_map {
-	int columns, rows, tile_width, tile_height;
+	struct tile_layout layout;
 	bool infinite, leftwards, upwards;
 	struct vec2 parallax_origin;
 	ARRAY(struct map_layer) layers; /* bottom first */

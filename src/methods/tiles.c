@@ -11,7 +11,7 @@
 struct map_params {
 	char *path, *layer, *name, *class;
 	int x, y, gid;
-	bool flip_x, flip_y, flip_diagonal;
+	bool flip_x, flip_y, flip_diagonal, rotate_120;
 };
 
 static const struct property path_param[] = {
@@ -46,14 +46,23 @@ static void overlay(json_t *json, json_t *top)
 	json_object_set_new(json, "properties", properties);
 }
 
+/* Only an orthogonal map's is plain to work out. */
+static void add_position(json_t *json, const struct tile_layout *layout, struct vec2 position)
+{
+	if (layout->orientation != MAP_ORTHOGONAL)
+		json_object_set_new(json, "position", json_pack("[ff]", position.x, position.y));
+}
+
 static json_t *describe_cell(const struct loaded_map *map, uint32_t cell)
 {
 	json_t *json = json_pack("{si sb sb sb sn sn ss s{}}", "gid", (int)(cell & CELL_GID),
 	                         "flip_x", !!(cell & CELL_FLIP_X), "flip_y", !!(cell & CELL_FLIP_Y),
 	                         "flip_diagonal", !!(cell & CELL_FLIP_DIAGONAL), "tileset", "tile",
 	                         "class", "", "properties");
+	if (map->level.map->layout.orientation == MAP_HEXAGONAL)
+		json_object_set_new(json, "rotate_120", json_boolean(cell & CELL_ROTATE_120));
 	const struct level_tileset *tileset = level_tileset_of(&map->level, cell);
-	if (!tileset)
+	if (!tileset || !tileset->set)
 		return json;
 	const struct tileset_file *file = map->tilesets.items[tileset - map->level.tilesets.items];
 	uint32_t id = (cell & CELL_GID) - tileset->first_gid;
@@ -70,8 +79,7 @@ static json_t *describe_object(const struct loaded_map *map, json_t *own, const 
 {
 	const char *path = json_string_value(json_object_get(own, "template"));
 	json_t *template = path ? json_object_get(map->templates, path) : NULL;
-	json_t *gid = json_object_get(json_object_get(own, "gid") ? own : template, "gid");
-	uint32_t cell = (uint32_t)json_integer_value(gid);
+	uint32_t cell = (uint32_t)json_integer_value(map_object_value(map, own, "gid"));
 	json_t *json =
 		json_pack("{si ss ss ss ss si si si si si sb s{}}", "id", 0, "name", "", "class",
 	                  "", "layer", layer, "shape", cell ? "tile" : "rectangle", "x", 0, "y", 0,
@@ -83,6 +91,10 @@ static json_t *describe_object(const struct loaded_map *map, json_t *own, const 
 	if (tile)
 		json_object_set(json, "gid", json_object_get(tile, "gid"));
 	json_decref(tile);
+	const struct tile_layout *layout = &map->level.map->layout;
+	struct vec2 point = { json_number_value(json_object_get(json, "x")),
+		              json_number_value(json_object_get(json, "y")) };
+	add_position(json, layout, tile_layout_project(layout, point));
 	return json;
 }
 
@@ -164,13 +176,13 @@ static struct tile_grid *find_grid(struct level *level, const struct map_params 
 {
 	const struct tile_map *map = level->map;
 	int index = tile_map_find_layer(map, params->layer, error);
-	bool inside = params->x >= 0 && params->x < map->columns && params->y >= 0 &&
-	              params->y < map->rows;
+	bool inside = params->x >= 0 && params->x < map->layout.columns && params->y >= 0 &&
+	              params->y < map->layout.rows;
 	if (index >= 0 && map->layers.items[index].kind != LAYER_TILES)
 		error_format(error, "\"%s\" is not a tile layer", params->layer);
 	else if (index >= 0 && !inside && !map->infinite)
 		error_format(error, "cell %d,%d is outside the map, which has %dx%d", params->x,
-		             params->y, map->columns, map->rows);
+		             params->y, map->layout.columns, map->layout.rows);
 	else if (index >= 0)
 		return &level->layers[index].grid;
 	error_add_context(error, "%s", params->path);
@@ -183,10 +195,13 @@ static bool run_tile(struct call *call, const void *data, json_t *json)
 	const struct tilemap *tilemap = find_tilemap(call, params->path);
 	const struct tile_grid *grid =
 		tilemap ? find_grid(&map_of(tilemap)->level, params, call->error) : NULL;
-	if (grid)
-		call->result =
-			describe_cell(map_of(tilemap), tile_grid_get(grid, params->x, params->y));
-	return grid;
+	if (!grid)
+		return false;
+	const struct tile_layout *layout = &map_of(tilemap)->level.map->layout;
+	struct tile_slot slot = tile_layout_slot(layout, params->x, params->y);
+	call->result = describe_cell(map_of(tilemap), tile_grid_get(grid, slot.x, slot.y));
+	add_position(call->result, layout, tile_layout_corner(layout, slot.x, slot.y));
+	return true;
 }
 
 const struct method tile_method = {
@@ -208,7 +223,9 @@ static const struct property set_tile_params[] = {
 	{ FIELD(struct map_params, flip_y), .type = PROPERTY_BOOLEAN,
 	  .help = "Mirror it top to bottom" },
 	{ FIELD(struct map_params, flip_diagonal), .type = PROPERTY_BOOLEAN,
-	  .help = "Swap its axes, before the other flips" },
+	  .help = "Swap its axes, before the other flips; or turn a hexagon by 60 degrees" },
+	{ FIELD(struct map_params, rotate_120), .type = PROPERTY_BOOLEAN,
+	  .help = "On a hexagonal map, turn it by 120 degrees" },
 	{ 0 },
 };
 
@@ -218,7 +235,8 @@ static uint32_t cell_from(const struct map_params *params)
 		return 0;
 	return (uint32_t)params->gid | (params->flip_x ? CELL_FLIP_X : 0) |
 	       (params->flip_y ? CELL_FLIP_Y : 0) |
-	       (params->flip_diagonal ? CELL_FLIP_DIAGONAL : 0);
+	       (params->flip_diagonal ? CELL_FLIP_DIAGONAL : 0) |
+	       (params->rotate_120 ? CELL_ROTATE_120 : 0);
 }
 
 static bool run_set_tile(struct call *call, const void *data, json_t *json)
@@ -235,16 +253,18 @@ static bool run_set_tile(struct call *call, const void *data, json_t *json)
 		return false;
 
 	uint32_t value = cell_from(params);
-	struct tile_look look;
-	if (value && !level_look(level, value, 0, &look))
-		return error_set(call->error, "%s: no tile set has tile %d", params->path,
-		                 params->gid);
-	if (value == tile_grid_get(grid, params->x, params->y))
+	if (params->rotate_120 && level->map->layout.orientation != MAP_HEXAGONAL)
+		return error_set(call->error, "%s: \"rotate_120\" is for hexagonal maps",
+		                 params->path);
+	if (value && !map_check_tile(map_of(tilemap), value, call->error))
+		return error_prefix(call->error, "%s", params->path);
+	struct tile_slot slot = tile_layout_slot(&level->map->layout, params->x, params->y);
+	if (value == tile_grid_get(grid, slot.x, slot.y))
 		return true;
 	if (!quota_has_memory(call->transaction, sizeof(value) * CHUNK_SIZE * CHUNK_SIZE))
 		return false;
 	struct tile_edit edit;
-	if (!tile_grid_set(grid, params->x, params->y, value, &level->spare_chunks, &edit))
+	if (!tile_grid_set(grid, slot.x, slot.y, value, &level->spare_chunks, &edit))
 		return error_set(call->error,
 		                 "%s: a map may have tiles in at most %d blocks of %dx%d",
 		                 params->path, MAX_MAP_CHUNKS, CHUNK_SIZE, CHUNK_SIZE);

@@ -70,6 +70,24 @@ def test_external_tile_sets_in_either_syntax(daemon, tmp_path):
         assert_same_picture(look(daemon), screen((0, 0, drawn([[1, 3]]))))
 
 
+@pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.parametrize("lost, cause", [
+    ({"source": ":/automap-tiles.tsx"}, "automap-tiles.tsx: No such"),
+    (tileset(image="gone.png"), "gone.png: No such"),
+    ({"tiles": [{"id": 0, "image": "sheet.png"}, {"id": 1, "image": "gone.png"}]}, "gone.png: No"),
+])
+def test_missing_tiles_matter_only_if_they_are_used(daemon, tmp_path, syntax, lost, cause):
+    def saved(*layers):
+        return save(tmp_path / "map", level(*layers, tilesets=[
+            tileset(firstgid=1), {"firstgid": 9, **lost}, tileset(firstgid=20)]), syntax)
+
+    daemon.show_stage(tilemap(saved(layer([[1, 21]]))))
+    assert cause in daemon.refused("set_tile", path="s/n0", layer="ground", x=0, y=0, gid=10)
+    for user in layer([[10, 21]]), {"type": "objectgroup", "objects": [{"gid": 10}]}:
+        assert cause in daemon.refused("set", path="s/n0", map=saved(user))
+    assert_same_picture(look(daemon), screen((0, 0, drawn([[1, 2]]))))
+
+
 def test_byte_order_mark_and_crlf(daemon, tmp_path):
     path = tmp_path / "map"
     for syntax in SYNTAXES:
@@ -88,7 +106,8 @@ def encoded(data, compression):
 def test_mistakes_name_their_cause_and_change_nothing(daemon, tmp_path, syntax):
     zstd_run = (128 << 10 << 3 | 2).to_bytes(3, "little") + b"\0"
     mistakes = [
-        (level(layer(CELLS), orientation="isometric"), "isometric, and only orthogonal"),
+        (level(layer(CELLS), orientation="isometrik"), 'did you mean "isometric"'),
+        (level(layer(CELLS), orientation="staggered", staggeraxis="z"), '"staggeraxis" cannot'),
         (level(layer(CELLS), tilewidth=0), '"tilewidth" must be a number from 1'),
         (level(layer(CELLS, height=3)), 'layer "ground": the data has 6 cells'),
         (level(layer([[1, -1]])), "cell 2 of the data"),

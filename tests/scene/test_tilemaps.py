@@ -78,7 +78,8 @@ def test_groups_pass_on_their_look_and_layers_picks(daemon, write):
     daemon.show_stage(tilemap(write(level(
         layer([[0, 0, 0, 1]]),
         group("g", inner, offsetx=40, offsety=20, opacity=0.8, tintcolor="#ff00ff", parallaxx=0.5),
-        group("off", layer([[0, 0, 3]], "secret"), visible=False)))))
+        group("off", layer([[0, 0, 3]], "secret"), visible=False),
+        parallaxoriginx=160))))
     daemon.call("set", path="s/camera", x=8)
     ground, faint = (16, 0, tile(1)), (41, 20, tile(2) * (0.4, 0, 0.4))
     for layers, pieces in [(None, [ground, faint]), (["g"], [faint]), (["g/inner"], [faint]),
@@ -88,6 +89,22 @@ def test_groups_pass_on_their_look_and_layers_picks(daemon, write):
         assert_same_picture(look(daemon), screen(*pieces), tolerance=1)
     assert 'did you mean "ground"' in daemon.refused("set", path="s/n0", layers=["gruond"])
     assert "a list of names" in daemon.refused("set", path="s/n0", layers=[1])
+
+
+def test_parallax_starts_from_the_views_centre(daemon, write):
+    path = write(level(layer([[1]], parallaxx=0.5, parallaxy=0, offsetx=100, offsety=50),
+                       parallaxoriginx=120, parallaxoriginy=100))
+    keep = {"type": "shader", "code": "vec4 effect(vec2 uv) { return source(uv); }"}
+    boxed = {"type": "group", "effects": [keep], "children": [{"name": "m", **tilemap(path)}]}
+    for node in tilemap(path), tilemap(path, effects=[keep]), boxed:
+        daemon.show_stage(node)
+        assert_same_picture(look(daemon), screen((120, 70, tile(1))))
+        daemon.call("set", path="s/camera", x=20, y=30)
+        assert_same_picture(look(daemon), screen((110, 70, tile(1))))
+        daemon.call("set", path="s/n0", x=40, y=10)
+        assert_same_picture(look(daemon), screen((130, 70, tile(1))))
+        daemon.call("set", path="s/camera", x=80, y=0, zoom=2)  # its centre is on the origin
+        assert_same_picture(look(daemon), screen((120, 20, tile(1).repeat(2, 0).repeat(2, 1))))
 
 
 def test_image_layers(daemon, write):
@@ -121,6 +138,107 @@ def test_animated_tiles(daemon, write):
     daemon.show_stage(tilemap(write(animated_level())))
     for ms, gid in [(0, 2), (99, 2), (1, 3), (49, 3), (1, 2)]:
         assert_same_picture(look(daemon, ms)[:8, :8], tile(gid))
+
+
+def things(*objects):
+    return {"type": "objectgroup", "name": "things", "objects": list(objects)}
+
+
+def test_tile_objects_animate_fade_and_have_their_tiles_size(daemon, write):
+    daemon.show_stage(tilemap(write({**animated_level(), "layers": [things(
+        {"gid": 1, "x": 10, "y": 30}, {"gid": 4, "x": 40, "y": 30, "opacity": 0.5},
+        {"gid": 99, "y": 30}, {"x": 70, "width": 8, "height": 8})]})))
+    for ms, gid in [(0, 2), (100, 3), (50, 2)]:
+        assert_same_picture(look(daemon, ms), screen((10, 22, tile(gid)), (40, 22, tile(4) / 2)),
+                            tolerance=1)
+    daemon.call("set", path="s/n0", layers=[])
+    assert not look(daemon).any()
+
+
+def test_a_template_brings_a_tile_set_that_the_map_does_not_list(daemon, write, tmp_path):
+    other = noise(8, 8, seed=5)
+    write(tileset(type="tileset", name="other", image="other.png"), "sets/other.tsx")
+    write_png(tmp_path / "sets/other.png", other)
+    write({"type": "template", "tileset": {"firstgid": 1, "source": "../sets/other.tsx"},
+           "object": {"gid": 1 | FLIP_X}}, "templates/t.tx")
+    daemon.show_stage(tilemap(write(level(
+        layer([[8]]), things({"template": "templates/t.tx", "x": 20, "y": 8})))))
+    assert_same_picture(look(daemon), screen((0, 0, tile(8)), (20, 0, other[:, ::-1])))
+    assert daemon.call("objects", path="s/n0")["objects"][0]["tileset"] == "other"
+
+
+# Each with the top left of some cells of a map that has 3x2 of 8x8.
+GRIDS = [
+    ({"orientation": "isometric"}, {(0, 0): [4, 0], (2, 1): [8, 12], (3, -1): [20, 8]}),
+    ({"orientation": "staggered", "staggeraxis": "y", "staggerindex": "odd"},
+     {(0, 0): [0, 0], (2, 1): [20, 4], (-1, -1): [-4, -4]}),
+    ({"orientation": "hexagonal", "staggeraxis": "x", "staggerindex": "even", "hexsidelength": 4},
+     {(0, 0): [0, 4], (1, 1): [6, 8], (-1, -1): [-6, -8]}),
+]
+
+
+@pytest.mark.parametrize("grid, corners", GRIDS)
+def test_cells_are_read_and_changed_in_every_orientation(daemon, write, grid, corners):
+    for (x, y), corner in corners.items():
+        chunk = {"x": x, "y": y, "width": 1, "height": 1, "data": [3]}
+        daemon.show_stage(tilemap(write(level(
+            {"type": "tilelayer", "name": "ground", "chunks": [chunk]}, width=3, height=2,
+            infinite=True, **grid)), x=20, y=20))
+        cell = {"path": "s/n0", "layer": "ground", "x": x, "y": y}
+        found = daemon.call("tile", **cell)
+        assert (found["gid"], found["position"]) == (3, corner)
+        assert_same_picture(look(daemon), screen((20 + corner[0], 20 + corner[1], tile(3))))
+        daemon.call("set_tile", **cell, gid=5, flip_x=True)
+        assert_same_picture(look(daemon),
+                            screen((20 + corner[0], 20 + corner[1], tile(5 | FLIP_X))))
+    assert daemon.call("get", path="s/n0")["contents"]["orientation"] == grid["orientation"]
+
+
+def test_only_hexagons_turn_by_sixths(daemon, write_json):
+    cell = {"path": "s/n0", "layer": "ground", "x": 0, "y": 0}
+    daemon.show_stage(tilemap(write_json(level(layer([[1]])))))
+    assert "hexagonal" in daemon.refused("set_tile", **cell, gid=2, rotate_120=True)
+    daemon.show_stage(tilemap(write_json(level(layer([[1]]), orientation="hexagonal"))))
+    daemon.call("set_tile", **cell, gid=2, rotate_120=True, flip_diagonal=True)
+    assert daemon.call("tile", **cell)["rotate_120"]
+    assert_same_picture(look(daemon), screen((0, 0, tile(2)[::-1, ::-1])))
+
+
+def test_an_isometric_object_reports_where_it_is_drawn(daemon, write):
+    daemon.show_stage(tilemap(write(level(things({"gid": 1, "x": 24, "y": 8}), tilewidth=16,
+                                          orientation="isometric"))))
+    [found] = daemon.call("objects", path="s/n0")["objects"]
+    assert (found["x"], found["y"], found["position"]) == (24, 8, [48, 16])
+    assert_same_picture(look(daemon), screen((44, 8, tile(1))))
+
+
+def test_a_tap_falls_through_the_gap_between_diamonds(daemon, write_json, tmp_path):
+    y, x = np.mgrid[:16, :32]
+    inside = abs(x - 15.5) / 2 + abs(y - 7.5) <= 8
+    write_png(tmp_path / "diamond.png", np.uint8(255) * np.dstack([inside] * 4))
+    path = write_json(level(
+        layer([[1, 1, 1], [1, 0, 1], [1, 1, 1]]), things({"gid": 1, "x": 96, "y": 16}),
+        orientation="isometric", tilewidth=32, tileheight=16,
+        tilesets=[tileset(firstgid=1, image="diamond.png", tilewidth=32, tileheight=16)]))
+    daemon.show_stage(tilemap(path, x=10, scale=2))
+    shot = look(daemon)
+    daemon.call("subscribe", events=["tap"])
+    for x, y, name in [(48, 8, "s/n0"), (34, 2, None), (46, 23, None), (70, 20, "s/n0"),
+                       (128, 48, "s/n0"), (114, 41, None)]:
+        assert shot[2 * y, 10 + 2 * x].any() == bool(name)
+        daemon.call("inject", touch=[10 + 2 * x, 2 * y])
+        assert daemon.next_event()["params"]["path"] == name
+
+
+@pytest.mark.parametrize("grid", [grid for grid, _ in GRIDS])
+def test_cost_follows_the_view_in_every_orientation(daemon, write_json, grid):
+    costs = []
+    for side in (200, 600):
+        daemon.show_stage(tilemap(write_json(level(
+            layer(np.ones((side, side)), compression="zlib"), **grid)), anchor=0.5))
+        assert look(daemon).any(axis=2).all()
+        costs.append(daemon.call("stats")["vertices"])
+    assert costs[0] == costs[1] <= 2 * 42 * 32 * 6
 
 
 def test_only_animated_tiles_in_view_bring_frames(start_daemon, write_json):

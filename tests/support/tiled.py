@@ -10,7 +10,7 @@ import numpy as np
 
 from harness import noise, write_png
 
-FLIP_X, FLIP_Y, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
+FLIP_X, FLIP_Y, DIAGONAL, ROTATE_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 SHEET = noise(32, 16)  # eight tiles of 8x8
 
 

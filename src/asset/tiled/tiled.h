@@ -30,6 +30,7 @@ struct map_file {
 	json_t *background;                 /* a colour, or null */
 	json_t *contents;
 	json_t *objects;   /* a list for each layer. An object has only the keys that it gives */
+	json_t *drawn;     /* likewise those that may be tiles, bottom first */
 	json_t *templates; /* the keys are the paths */
 };
 

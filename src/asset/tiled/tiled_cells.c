@@ -145,7 +145,9 @@ static bool store(const uint32_t *cells, struct box area, struct tile_map *map,
 			if (!(*cells & CELL_GID))
 				continue;
 			int spare = map->spare_chunks;
-			uint32_t *cell = tile_grid_cell(&layer->grid, x, y, &map->spare_chunks);
+			struct tile_slot slot = tile_layout_slot(&map->layout, x, y);
+			uint32_t *cell =
+				tile_grid_cell(&layer->grid, slot.x, slot.y, &map->spare_chunks);
 			if (!cell)
 				return error_set(
 					error, "a map may have tiles in at most %d blocks of %dx%d",
@@ -175,8 +177,8 @@ static void read_block(struct tiled_reader *reader, const json_t *json, const js
 	struct box area;
 	area.x = tiled_integer(reader, part, "x", 0, -most, most);
 	area.y = tiled_integer(reader, part, "y", 0, -most, most);
-	area.width = tiled_integer(reader, part, "width", map->columns, 0, most);
-	area.height = tiled_integer(reader, part, "height", map->rows, 0, most);
+	area.width = tiled_integer(reader, part, "width", map->layout.columns, 0, most);
+	area.height = tiled_integer(reader, part, "height", map->layout.rows, 0, most);
 	uint64_t count = (uint64_t)area.width * (uint64_t)area.height;
 	if (count > MAX_LAYER_CELLS || (reader->cells_read += count) > MAX_MAP_CELLS)
 		tiled_fail(reader, part, "width",

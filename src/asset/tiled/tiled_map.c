@@ -18,6 +18,14 @@ static const struct {
 	[LAYER_GROUP] = { "group", "group" },
 };
 
+static const char *const orientations[] = {
+	[MAP_ORTHOGONAL] = "orthogonal",
+	[MAP_ISOMETRIC] = "isometric",
+	[MAP_STAGGERED] = "staggered",
+	[MAP_HEXAGONAL] = "hexagonal",
+	NULL,
+};
+
 static const struct map_layer no_group = {
 	.opacity = 1,
 	.tint = { 255, 255, 255, 255 },
@@ -70,6 +78,38 @@ static json_t *read_objects(struct tiled_reader *reader, const json_t *json, jso
 	return objects;
 }
 
+struct ranked_object {
+	double y;
+	size_t index;
+};
+
+static int compare_ranks(const void *first, const void *second)
+{
+	const struct ranked_object *a = first, *b = second;
+	return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (int)a->index - (int)b->index;
+}
+
+/* A template never gives a position, so the order is known without it. */
+static json_t *list_drawn(struct tiled_reader *reader, const json_t *json, const json_t *objects)
+{
+	static const char *const orders[] = { "topdown", "index", NULL };
+	bool is_by_y = tiled_choice(reader, json, "draworder", orders) == 0;
+	ARRAY(struct ranked_object) ranks = { 0 };
+	for (size_t i = 0; i < json_array_size(objects); i++) {
+		const json_t *object = json_array_get(objects, i);
+		double y = is_by_y ? json_number_value(json_object_get(object, "y")) : 0;
+		if (json_object_get(object, "gid") || json_object_get(object, "template"))
+			*array_push(&ranks) = (struct ranked_object){ y, i };
+	}
+	if (ranks.count)
+		qsort(ranks.items, ranks.count, sizeof(*ranks.items), compare_ranks);
+	json_t *drawn = json_array();
+	array_for_each(rank, &ranks)
+		json_array_append(drawn, json_array_get(objects, rank->index));
+	array_finish(&ranks);
+	return drawn;
+}
+
 static json_t *describe_layer(struct tiled_reader *reader, const json_t *json,
                               const struct map_layer *layer)
 {
@@ -102,7 +142,9 @@ static void read_layer(struct tiled_reader *reader, const json_t *json, struct m
 	read_look(reader, json, layer, group);
 	if (layer->kind == LAYER_TILES)
 		tiled_read_cells(reader, json, &file->map, layer);
-	json_array_append_new(file->objects, read_objects(reader, json, file->templates));
+	json_t *objects = read_objects(reader, json, file->templates);
+	json_array_append_new(file->objects, objects);
+	json_array_append_new(file->drawn, list_drawn(reader, json, objects));
 	json_array_append_new(json_object_get(file->contents, "layers"),
 	                      describe_layer(reader, json, layer));
 	if (reader->failed)
@@ -120,23 +162,35 @@ static void read_layers(struct tiled_reader *reader, const json_t *owner, struct
 	}
 }
 
+static void read_layout(struct tiled_reader *reader, const json_t *json, struct tile_layout *layout)
+{
+	static const char *const axes[] = { "y", "x", NULL };
+	static const char *const parities[] = { "odd", "even", NULL };
+	if (!json_object_get(json, "orientation"))
+		tiled_fail(reader, json, NULL, "not a Tiled map: it has no \"orientation\"");
+	layout->orientation = tiled_choice(reader, json, "orientation", orientations);
+	layout->columns = tiled_integer(reader, json, "width", NAN, 0, MAX_TILED_COORDINATE);
+	layout->rows = tiled_integer(reader, json, "height", NAN, 0, MAX_TILED_COORDINATE);
+	layout->tile_width = tiled_integer(reader, json, "tilewidth", NAN, 1, MAX_TILE_SIZE);
+	layout->tile_height = tiled_integer(reader, json, "tileheight", NAN, 1, MAX_TILE_SIZE);
+	if (layout->orientation == MAP_STAGGERED || layout->orientation == MAP_HEXAGONAL) {
+		layout->shifts_columns = tiled_choice(reader, json, "staggeraxis", axes);
+		layout->shifts_even = tiled_choice(reader, json, "staggerindex", parities);
+	}
+	if (layout->orientation == MAP_HEXAGONAL)
+		layout->side = tiled_integer(reader, json, "hexsidelength", 0, 0, MAX_TILE_SIZE);
+	tile_layout_measure(layout);
+}
+
 static void read_grid(struct tiled_reader *reader, const json_t *json, struct tile_map *map)
 {
-	const char *orientation = tiled_text(reader, json, "orientation", NULL);
-	if (!orientation)
-		tiled_fail(reader, json, NULL, "not a Tiled map: it has no \"orientation\"");
-	else if (strcmp(orientation, "orthogonal") != 0)
-		tiled_fail(reader, json, "orientation",
-		           "the map's orientation is %s, and only orthogonal maps can be shown",
-		           orientation);
-	map->columns = tiled_integer(reader, json, "width", NAN, 0, MAX_TILED_COORDINATE);
-	map->rows = tiled_integer(reader, json, "height", NAN, 0, MAX_TILED_COORDINATE);
-	map->tile_width = tiled_integer(reader, json, "tilewidth", NAN, 1, MAX_TILE_SIZE);
-	map->tile_height = tiled_integer(reader, json, "tileheight", NAN, 1, MAX_TILE_SIZE);
+	read_layout(reader, json, &map->layout);
 	map->infinite = tiled_flag(reader, json, "infinite", false);
 	map->parallax_origin.x = tiled_coordinate(reader, json, "parallaxoriginx");
 	map->parallax_origin.y = tiled_coordinate(reader, json, "parallaxoriginy");
 	map->spare_chunks = MAX_MAP_CHUNKS;
+	if (map->layout.orientation != MAP_ORTHOGONAL)
+		return; /* Tiled draws the others in one order, whatever the file says */
 
 	const char *order = tiled_text(reader, json, "renderorder", "right-down");
 	map->leftwards = strcmp(order, "left-down") == 0 || strcmp(order, "left-up") == 0;
@@ -161,6 +215,7 @@ static void destroy(struct resource *resource)
 	json_decref(file->background);
 	json_decref(file->contents);
 	json_decref(file->objects);
+	json_decref(file->drawn);
 	json_decref(file->templates);
 	free(file);
 }
@@ -180,12 +235,15 @@ static struct resource *read_map(struct tiled_reader *reader, const json_t *json
 		      compare_uses);
 
 	file->background = tiled_read_color(reader, json, "backgroundcolor");
-	file->contents =
-		json_pack("{si si si si sb ss so s[]}", "columns", map->columns, "rows", map->rows,
-	                  "tile_width", map->tile_width, "tile_height", map->tile_height,
-	                  "infinite", map->infinite, "class", tiled_text(reader, json, "class", ""),
-	                  "properties", tiled_read_properties(reader, json), "layers");
+	const struct tile_layout *layout = &map->layout;
+	file->contents = json_pack("{ss si si si si sb ss so s[]}", "orientation",
+	                           orientations[layout->orientation], "columns", layout->columns,
+	                           "rows", layout->rows, "tile_width", layout->tile_width,
+	                           "tile_height", layout->tile_height, "infinite", map->infinite,
+	                           "class", tiled_text(reader, json, "class", ""), "properties",
+	                           tiled_read_properties(reader, json), "layers");
 	file->objects = json_array();
+	file->drawn = json_array();
 	file->templates = json_object();
 	read_layers(reader, json, file, -1);
 	return &file->resource;

@@ -125,6 +125,9 @@ json_t *tiled_read_object(struct tiled_reader *reader, const json_t *json)
 	if (json_object_get(json, "visible"))
 		json_object_set_new(object, "visible",
 		                    json_boolean(tiled_flag(reader, json, "visible", true)));
+	if (json_object_get(json, "opacity"))
+		json_object_set_new(object, "opacity",
+		                    number_json(tiled_number(reader, json, "opacity", 1, 0, 1)));
 	if (json_object_get(json, "properties"))
 		json_object_set_new(object, "properties", tiled_read_properties(reader, json));
 	read_shape(reader, json, object);

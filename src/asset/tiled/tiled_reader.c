@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/suggest.h"
+
 #define SPACE " \t\r\n"
 
 /* The first sign that is neither space nor part of a byte order mark, in UTF-8 or UTF-16. */
@@ -133,6 +135,23 @@ const char *tiled_text(struct tiled_reader *reader, const json_t *json, const ch
 	if (value)
 		tiled_fail(reader, json, key, "\"%s\" must be a text", key);
 	return fallback;
+}
+
+int tiled_choice(struct tiled_reader *reader, const json_t *json, const char *key,
+                 const char *const names[])
+{
+	const char *name = tiled_text(reader, json, key, "");
+	for (int i = 0; names[i]; i++)
+		if (!*name || strcmp(name, names[i]) == 0)
+			return i;
+	struct suggestion suggestion = { .typed = name };
+	for (int i = 0; names[i]; i++)
+		suggestion_offer(&suggestion, names[i]);
+	struct error error;
+	error_format(&error, "\"%s\" cannot be \"%s\"", key, name);
+	suggestion_append(&suggestion, &error);
+	tiled_fail(reader, json, key, "%s", error.message);
+	return 0;
 }
 
 /* Tiled puts alpha first, and sometimes leaves out the "#". */

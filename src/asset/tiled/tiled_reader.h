@@ -44,6 +44,9 @@ double tiled_coordinate(struct tiled_reader *reader, const json_t *json, const c
 bool tiled_flag(struct tiled_reader *reader, const json_t *json, const char *key, bool fallback);
 const char *tiled_text(struct tiled_reader *reader, const json_t *json, const char *key,
                        const char *fallback);
+/* The index of one of `names`, which end with NULL. The first is the default. */
+int tiled_choice(struct tiled_reader *reader, const json_t *json, const char *key,
+                 const char *const names[]);
 struct color tiled_color(struct tiled_reader *reader, const json_t *json, const char *key,
                          struct color fallback);
 /* A list of objects, or NULL. */

@@ -56,6 +56,17 @@ static int compare_tiles(const void *a, const void *b)
 	return ((const struct tile *)a)->id - ((const struct tile *)b)->id;
 }
 
+static struct vec2 read_object_anchor(struct tiled_reader *reader, const json_t *json)
+{
+	static const char *const names[] = { "unspecified", "topleft",     "top",   "topright",
+		                             "left",        "center",      "right", "bottomleft",
+		                             "bottom",      "bottomright", NULL };
+	int index = tiled_choice(reader, json, "objectalignment", names);
+	div_t place = div(index - 1, 3);
+	return index ? (struct vec2){ place.rem / 2.0, place.quot / 2.0 }
+	             : (struct vec2){ NAN, NAN };
+}
+
 static void read_layout(struct tiled_reader *reader, const json_t *json, struct tileset *set)
 {
 	struct map_picture sheet = tiled_picture(reader, json);
@@ -72,6 +83,7 @@ static void read_layout(struct tiled_reader *reader, const json_t *json, struct 
 	const json_t *offset = json_object_get(json, "tileoffset");
 	set->offset.x = tiled_coordinate(reader, offset, "x");
 	set->offset.y = tiled_coordinate(reader, offset, "y");
+	set->object_anchor = read_object_anchor(reader, json);
 	set->fits_grid = strcmp(tiled_text(reader, json, "tilerendersize", ""), "grid") == 0;
 	set->keeps_shape =
 		strcmp(tiled_text(reader, json, "fillmode", ""), "preserve-aspect-fit") == 0;

@@ -8,6 +8,8 @@
 #define MAX_DRAWN_TILES (1 << 18)
 /* Passing over an empty cell is that much quicker than over a node. */
 #define CELLS_IN_STEP 16
+/* And over an object that is out of view. */
+#define OBJECTS_IN_STEP 4
 
 static const struct level *level_of(const struct tilemap *tilemap)
 {
@@ -39,32 +41,31 @@ static struct rect moved(struct rect rect, struct vec2 by)
 	return (struct rect){ rect.x + by.x, rect.y + by.y, rect.width, rect.height };
 }
 
+/* Around the layer's tiles, objects or picture, before its offset. */
+static struct rect content_bounds(const struct level *level, const struct level_layer *layer)
+{
+	const struct tile_layout *layout = &level->map->layout;
+	struct rect slots = layer->grid.bounds, reach = level->reach;
+	if (layer->image)
+		return (struct rect){ 0, 0, layer->image->width, layer->image->height };
+	if (rect_is_empty(slots))
+		return layer->object_bounds;
+	reach.width += (slots.width - 1) * layout->step.x;
+	reach.height += (slots.height - 1) * layout->step.y;
+	return moved(reach, tile_layout_corner(layout, slots.x, slots.y));
+}
+
 static struct rect layer_bounds(const struct level *level, size_t index)
 {
-	const struct tile_map *map = level->map;
-	const struct map_layer *layer = &map->layers.items[index];
-	const struct image *image = level->layers[index].image;
-	struct rect cells = level->layers[index].grid.bounds, reach = level->reach;
-	if (!image && rect_is_empty(cells))
-		return cells;
-	if (layer->repeat || layer->parallax.x != 1 || layer->parallax.y != 1)
-		return WHOLE_WORLD;
-	if (image)
-		return moved((struct rect){ 0, 0, image->width, image->height }, layer->offset);
-	return moved((struct rect){ cells.x * map->tile_width + reach.x,
-	                            cells.y * map->tile_height + reach.y,
-	                            (cells.width - 1) * map->tile_width + reach.width,
-	                            (cells.height - 1) * map->tile_height + reach.height },
-	             layer->offset);
+	const struct map_layer *layer = &level->map->layers.items[index];
+	struct rect bounds = content_bounds(level, &level->layers[index]);
+	bool roams = layer->repeat || layer->parallax.x != 1 || layer->parallax.y != 1;
+	return roams && !rect_is_empty(bounds) ? WHOLE_WORLD : moved(bounds, layer->offset);
 }
 
 static struct vec2 size_of(const struct tilemap *tilemap)
 {
-	if (!level_of(tilemap))
-		return (struct vec2){ 0, 0 };
-	const struct tile_map *map = level_of(tilemap)->map;
-	return (struct vec2){ (double)map->columns * map->tile_width,
-		              (double)map->rows * map->tile_height };
+	return level_of(tilemap) ? level_of(tilemap)->map->layout.size : (struct vec2){ 0, 0 };
 }
 
 /* Layers that are not shown count too, so that the nodes which share a map sort alike. */
@@ -101,24 +102,50 @@ static struct draw_quad quad_of(struct image *image, struct rect source, struct 
 	};
 }
 
-/* Lays the unit square over `place`. */
-static struct affine flip_into(struct rect place, uint32_t cell)
+static bool is_in_view(const struct layer_listing *listing, const struct affine *place)
 {
-	bool flip_x = cell & CELL_FLIP_X, flip_y = cell & CELL_FLIP_Y;
-	struct vec3 across = { flip_x ? -place.width : place.width, 0, 0 };
-	struct vec3 down = { 0, flip_y ? -place.height : place.height, 0 };
-	return (struct affine){
-		.x = cell & CELL_FLIP_DIAGONAL ? down : across,
-		.y = cell & CELL_FLIP_DIAGONAL ? across : down,
-		.z.z = 1,
-		.origin = { place.x + flip_x * place.width, place.y + flip_y * place.height, 0 },
-	};
+	return !rect_is_empty(
+		rect_intersect(affine_bounds(place, UNIT_SQUARE), listing->parts->visible));
+}
+
+static bool has_paint_at(const struct tile_look *look, const struct affine *place,
+                         struct vec2 point)
+{
+	double x = point.x - place->origin.x, y = point.y - place->origin.y;
+	double area = place->x.x * place->y.y - place->x.y * place->y.x;
+	double u = (x * place->y.y - y * place->y.x) / area;
+	double v = (y * place->x.x - x * place->x.y) / area;
+	if (!(u >= 0 && u < 1 && v >= 0 && v < 1))
+		return false;
+	const struct image *image = look->image;
+	struct rect source = look->source;
+	int column = (int)((source.x + u * source.width) * image->stored_width / image->width);
+	int row = (int)((source.y + v * source.height) * image->stored_height / image->height);
+	size_t pixel = (size_t)MIN(row, image->stored_height - 1) * (size_t)image->stored_width +
+	               (size_t)MIN(column, image->stored_width - 1);
+	return image->pixels[4 * pixel + 3] > 0;
+}
+
+/* Returns whether there is room for more. */
+static bool add_tile(struct layer_listing *listing, const struct tile_look *look,
+                     const struct affine *place, struct color color)
+{
+	struct parts *parts = listing->parts;
+	/* The clear corners of diamonds and hexagons lie over other cells, which may be empty. */
+	if (parts->is_tapped && listing->level->map->layout.orientation != MAP_ORTHOGONAL &&
+	    !has_paint_at(look, place, parts->tap))
+		return true;
+	struct draw_quad quad = quad_of(look->image, look->source, color);
+	quad.shape = UNIT_SQUARE;
+	parts_add(parts, &quad, place);
+	if (look->until)
+		note_step(&parts->moment->next_step, look->until);
+	return --listing->spare_tiles > 0;
 }
 
 static bool list_tile(struct tile_walk *walk, int x, int y, uint32_t cell)
 {
 	struct layer_listing *listing = CONTAINER_OF(walk, struct layer_listing, walk);
-	const struct tile_map *map = listing->level->map;
 	struct parts *parts = listing->parts;
 	struct tile_look look;
 	parts->list->steps++;
@@ -126,39 +153,53 @@ static bool list_tile(struct tile_walk *walk, int x, int y, uint32_t cell)
 		return false;
 	if (!level_look(listing->level, cell, parts->moment->time, &look))
 		return true;
-	struct vec2 corner = { listing->origin.x + (double)x * map->tile_width,
-		               listing->origin.y + (double)y * map->tile_height };
-	struct rect place = moved(look.place, corner);
-	if (rect_is_empty(rect_intersect(place, parts->visible)))
-		return true;
-
-	struct draw_quad quad = quad_of(look.image, look.source, listing->color);
-	quad.shape = (struct rect){ 0, 0, 1, 1 };
-	struct affine transform = flip_into(place, cell);
-	parts_add(parts, &quad, &transform);
-	if (look.until)
-		note_step(&parts->moment->next_step, look.until);
-	return --listing->spare_tiles > 0;
+	struct vec2 corner = tile_layout_corner(&listing->level->map->layout, x, y);
+	struct affine place = level_place_tile(listing->level, &look, cell);
+	place.origin.x += listing->origin.x + corner.x;
+	place.origin.y += listing->origin.y + corner.y;
+	return !is_in_view(listing, &place) || add_tile(listing, &look, &place, listing->color);
 }
 
 static void list_tiles(struct layer_listing *listing, const struct tile_grid *grid)
 {
-	const struct tile_map *map = listing->level->map;
-	struct rect seen = listing->parts->visible, reach = listing->level->reach;
-	struct rect cells = {
-		(seen.x - listing->origin.x - reach.x - reach.width) / map->tile_width,
-		(seen.y - listing->origin.y - reach.y - reach.height) / map->tile_height,
-		(seen.width + reach.width) / map->tile_width,
-		(seen.height + reach.height) / map->tile_height,
+	const struct tile_layout *layout = &listing->level->map->layout;
+	struct rect seen = listing->parts->visible;
+	struct rect reach = moved(listing->level->reach, tile_layout_corner(layout, 0, 0));
+	struct rect slots = {
+		(seen.x - listing->origin.x - reach.x - reach.width) / layout->step.x,
+		(seen.y - listing->origin.y - reach.y - reach.height) / layout->step.y,
+		(seen.width + reach.width) / layout->step.x,
+		(seen.height + reach.height) / layout->step.y,
 	};
-	cells = rect_intersect(rect_round_out(cells), grid->bounds);
-	if (rect_is_empty(cells))
+	slots = rect_intersect(rect_round_out(slots), grid->bounds);
+	if (rect_is_empty(slots))
 		return;
-	listing->walk.area = box_from_rect(cells);
+	listing->walk.area = box_from_rect(slots);
 	tile_grid_walk(grid, &listing->walk);
 	double stored = (double)grid->chunks.count * CHUNK_SIZE * CHUNK_SIZE;
 	listing->parts->list->steps +=
-		(size_t)MIN(cells.width * cells.height, stored) / CELLS_IN_STEP;
+		(size_t)MIN(slots.width * slots.height, stored) / CELLS_IN_STEP;
+}
+
+static void list_objects(struct layer_listing *listing, const struct level_layer *layer)
+{
+	struct parts *parts = listing->parts;
+	parts->list->steps += layer->objects.count / OBJECTS_IN_STEP;
+	if (draw_list_is_full(parts->list))
+		return;
+	array_for_each(object, &layer->objects) {
+		struct affine place = object->place;
+		place.origin.x += listing->origin.x;
+		place.origin.y += listing->origin.y;
+		struct tile_look look;
+		if (!is_in_view(listing, &place) ||
+		    !level_look(listing->level, object->cell, parts->moment->time, &look))
+			continue;
+		struct color color = listing->color;
+		color.a = (uint8_t)lround(color.a * object->opacity);
+		if (!add_tile(listing, &look, &place, color))
+			return;
+	}
 }
 
 static void list_image(const struct layer_listing *listing, struct image *image, enum repeat repeat)
@@ -187,8 +228,10 @@ static void list_tilemap(const struct node *node, struct parts *parts)
 		.parts = parts,
 		.spare_tiles = MAX_DRAWN_TILES,
 	};
-	struct vec2 scroll = { parts->scroll.x - map->parallax_origin.x,
-		               parts->scroll.y - map->parallax_origin.y };
+	struct vec2 scroll = { parts->center.x - map->parallax_origin.x,
+		               parts->center.y - map->parallax_origin.y };
+	if (!isfinite(scroll.x + scroll.y))
+		scroll = (struct vec2){ 0, 0 };
 	parts->list->steps += map->layers.count;
 	for (size_t i = 0; i < map->layers.count && listing.spare_tiles > 0; i++) {
 		const struct map_layer *layer = &map->layers.items[i];
@@ -200,6 +243,8 @@ static void list_tilemap(const struct node *node, struct parts *parts)
 		listing.origin.y = layer->offset.y + scroll.y * (1 - layer->parallax.y);
 		if (level->layers[i].image)
 			list_image(&listing, level->layers[i].image, layer->repeat);
+		else if (layer->kind == LAYER_OBJECTS)
+			list_objects(&listing, &level->layers[i]);
 		else
 			list_tiles(&listing, &level->layers[i].grid);
 	}
@@ -237,7 +282,7 @@ static void derive_height(const void *tilemap, double *height)
 
 static const struct property tilemap_properties[] = {
 	{ FIELD(struct tilemap, map), FILE_OF(ASSET_MAP), .flags = PROPERTY_OPTIONAL,
-	  .help = "An orthogonal Tiled map, TMX or TMJ" },
+	  .help = "A Tiled map, TMX or TMJ" },
 	{ FIELD(struct tilemap, layers), .type = PROPERTY_LIST,
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_NAMES,
 	  .help = "The names of the layers and groups to draw; by default all that are visible" },
