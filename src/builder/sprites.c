@@ -1,6 +1,7 @@
 #include "builder/sprites.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -81,7 +82,7 @@ bool sprites_read_image(struct transaction *transaction, const struct object *ob
 }
 
 /* Aseprite once wrote the picture's whole path on the artist's machine, so that is cut off. */
-static char *path_of_picture(const char *atlas, const char *named)
+static char *path_of_part(const char *atlas, const char *named)
 {
 	char *name = xstrdup(named);
 	for (char *c = name; (c = strchr(c, '\\'));)
@@ -93,32 +94,114 @@ static char *path_of_picture(const char *atlas, const char *named)
 	return path;
 }
 
+static bool load_image(struct transaction *transaction, const char *path,
+                       const struct sheet_page *page, struct resource **image)
+{
+	struct asset_query query = { .kind = ASSET_IMAGE, .path = path };
+	return transaction_load(transaction, &query, image) &&
+	       (!page->has_plain_frame ||
+	        check_image(transaction, path, image_from_resource(*image)));
+}
+
+/* Fails with the error of a picture that is there, or else with that of the first name. */
+static bool load_namesake(struct transaction *transaction, const char *atlas,
+                          const struct sheet_page *page, struct resource **image)
+{
+	struct error *error = &transaction->error, first;
+	for (size_t i = 0; i < LENGTH(namesake_extensions); i++) {
+		char *path = path_with_extension(atlas, namesake_extensions[i]);
+		bool ok = load_image(transaction, path, page, image);
+		free(path);
+		if (ok)
+			return true;
+		if (i == 0 || !strstr(error->message, strerror(ENOENT)))
+			first = *error;
+		if (!strstr(error->message, strerror(ENOENT)))
+			break;
+	}
+	return error_set(error, "it names no \"image\", so it needs a picture of its own name: %s",
+	                 first.message);
+}
+
+static bool add_page(struct transaction *transaction, struct sheet_parts *parts, const char *atlas,
+                     const struct sheet_page *page)
+{
+	if (parts->images.count == MAX_SHEET_PAGES)
+		return error_set(&transaction->error, "an atlas may have at most %d pages",
+		                 MAX_SHEET_PAGES);
+	struct resource *image;
+	char *path = page->image_path ? path_of_part(atlas, page->image_path) : NULL;
+	bool ok = path ? load_image(transaction, path, page, &image)
+	               : load_namesake(transaction, atlas, page, &image);
+	free(path);
+	if (ok)
+		*array_push(&parts->images) = image_from_resource(image);
+	return ok;
+}
+
+/* A part that is still loading is NULL. */
+static bool add_sheet(struct transaction *transaction, struct sheet_parts *parts, const char *path,
+                      struct sheet *sheet)
+{
+	array_for_each(known, &parts->sheets)
+		if (*known == sheet)
+			return true;
+	*array_push(&parts->sheets) = sheet;
+	for (size_t i = 0; sheet && i < sheet->pages.count; i++)
+		if (!add_page(transaction, parts, path, &sheet->pages.items[i]))
+			return false;
+	return true;
+}
+
+static bool add_related(struct transaction *transaction, struct sheet_parts *parts,
+                        const char *atlas, const char *name)
+{
+	char *path = path_of_part(atlas, name);
+	struct asset_query query = { .kind = ASSET_SHEET, .path = path };
+	struct resource *sheet;
+	bool ok = transaction_load(transaction, &query, &sheet) &&
+	          (add_sheet(transaction, parts, path, (struct sheet *)sheet) ||
+	           error_prefix(&transaction->error, "%s", path));
+	free(path);
+	return ok;
+}
+
+static bool assemble(struct transaction *transaction, const struct sheet_parts *parts,
+                     struct resource **art)
+{
+	size_t bytes = 0;
+	array_for_each(sheet, &parts->sheets) {
+		if (!*sheet)
+			return true;
+		bytes += MIN((*sheet)->unpacked_bytes, SIZE_MAX / 2 - bytes);
+	}
+	array_for_each(image, &parts->images)
+		if (!*image)
+			return true;
+	if (!parts->sheets.items[0]->art && !quota_has_memory(transaction, bytes))
+		return false;
+	*art = (struct resource *)sheet_art_get(parts, &transaction->error);
+	return *art;
+}
+
 bool sprites_read_atlas(struct transaction *transaction, struct file_value *file)
 {
-	struct error *error = &transaction->error;
 	if (!build_read_file(transaction, ASSET_SHEET, file))
 		return false;
 	if (!file->content)
 		return true;
 
 	struct sheet *sheet = (struct sheet *)file->content;
-	struct resource *image;
 	file->content = NULL;
-	char *path = path_of_picture(file->path, sheet->image_path);
-	struct asset_query query = { .kind = ASSET_IMAGE, .path = path };
-	bool ok = transaction_load(transaction, &query, &image) &&
-	          (!sheet->has_plain_frame ||
-	           check_image(transaction, path, image_from_resource(image)));
-	free(path);
-	if (ok && image && !sheet->art)
-		ok = quota_has_memory(transaction, sheet->unpacked_bytes);
-	if (ok && image) {
-		file->content =
-			(struct resource *)sheet_art_get(sheet, image_from_resource(image), error);
-		ok = file->content;
-	}
+	struct sheet_parts parts = { 0 };
+	bool ok = add_sheet(transaction, &parts, file->path, sheet);
+	array_for_each(name, &sheet->related)
+		ok = ok && add_related(transaction, &parts, file->path, *name);
+	ok = ok && assemble(transaction, &parts, &file->content);
+	array_finish(&parts.sheets);
+	array_finish(&parts.images);
 	resource_unref((struct resource *)sheet);
-	return ok || error_prefix(error, "%s", file->path);
+	return ok || error_prefix(&transaction->error, "%s", file->path);
 }
 
 void sprites_listen(struct transaction *transaction, struct object *object)

@@ -78,6 +78,16 @@ static void add_name(const struct scan *scan, const char *start, size_t length)
 	free(name);
 }
 
+/* An atlas need not name its picture. */
+static void add_namesakes(const struct scan *scan)
+{
+	for (size_t i = 0; i < LENGTH(namesake_extensions); i++) {
+		char *path = path_with_extension(scan->owner, namesake_extensions[i]);
+		allowed_paths_add(scan->paths, path);
+		free(path);
+	}
+}
+
 /* String by string, so that a file with a mistake in it still yields its names. */
 static void scan_json(const struct scan *scan)
 {
@@ -90,6 +100,8 @@ static void scan_json(const struct scan *scan)
 		json_t *name = json_loadb(start, (size_t)(at - start), JSON_DECODE_ANY, NULL);
 		char *bytes = bytes_unescape(name ? json_string_value(name) : "");
 		add_name(scan, bytes, strlen(bytes));
+		if (strcmp(bytes, "frames") == 0)
+			add_namesakes(scan);
 		free(bytes);
 		json_decref(name);
 	}

@@ -260,7 +260,6 @@ def test_a_mistake_in_an_atlas_is_named(daemon, strip, tmp_path):
                          ({"direction": "up"}, '"direction" must be'),
                          ({"repeat": "twice"}, '"repeat" must be'),
                          ({"image": "lost.png"}, "lost.png"),
-                         ({"image": ""}, 'names no "image"'),
                          ({"image": "small.png"}, '"a" reaches outside small.png')]:
         message = daemon.refused("set", path="s/n0", atlas=str(strip(**fault)))
         assert "strip.json" in message and words in message

@@ -4,10 +4,8 @@
 #include "asset/decoder.h"
 #include "asset/formats/document.h"
 #include "base/alloc.h"
-#include "base/suggest.h"
 #include "draw/sheet.h"
 
-#define MAX_TAGS 4096
 #define MAX_POSITION 65535
 #define MAX_UNPACKED_PIXELS (32 << 20)
 
@@ -47,8 +45,20 @@ static bool read_pair(struct reader *reader, const json_t *frame, const char *ke
 	       error_prefix(reader->error, "%s", key);
 }
 
-static bool check_unpacked_size(struct reader *reader, const struct sheet_frame *frame)
+static bool read_box(struct reader *reader, const json_t *json, const char *key, int least_position,
+                     int least_size, struct box *box)
 {
+	return read_pair(reader, json, key, false, least_position, box) &&
+	       read_pair(reader, json, key, true, least_size, box);
+}
+
+/* Notes what it takes to draw the frame. */
+static bool count_frame(struct reader *reader, const struct sheet_frame *frame)
+{
+	if (sheet_frame_is_plain(frame)) {
+		reader->sheet->pages.items[frame->page].has_plain_frame = true;
+		return true;
+	}
 	if (MAX(frame->whole.width, frame->whole.height) > MAX_PIECE_SIZE)
 		return error_set(reader->error,
 		                 "a trimmed or rotated frame may be at most %d pixels a side",
@@ -66,8 +76,7 @@ static bool read_frame(struct reader *reader, const json_t *json, struct sheet_f
 	bool trimmed = !json_is_false(json_object_get(json, "trimmed")) &&
 	               json_object_get(json, "spriteSourceSize");
 	struct box *packed = &frame->packed;
-	if (!read_pair(reader, json, "frame", false, 0, packed) ||
-	    !read_pair(reader, json, "frame", true, trimmed ? 0 : 1, packed))
+	if (!read_box(reader, json, "frame", 0, trimmed ? 0 : 1, packed))
 		return false;
 	frame->whole = (struct box){ 0, 0, packed->width, packed->height };
 	frame->rotated = json_is_true(json_object_get(json, "rotated"));
@@ -83,35 +92,131 @@ static bool read_frame(struct reader *reader, const json_t *json, struct sheet_f
 	    !read_int(reader, json, "duration", 0, MAX_FRAME_MS, &ms))
 		return false;
 	frame->duration = ms * NS_PER_MS;
-	if (!sheet_frame_is_plain(frame))
-		return check_unpacked_size(reader, frame);
-	reader->sheet->has_plain_frame = true;
-	return true;
+	return count_frame(reader, frame);
 }
 
-static bool add_frame(struct reader *reader, size_t index, const char *name, const json_t *json)
+static bool add_frame(struct reader *reader, const char *name, const json_t *json)
 {
-	struct sheet_frame *frame = &reader->sheet->frames[index];
-	frame->name = name && *name ? xstrdup(name) : xasprintf("%zu", index);
-	if (sheet_find_frame(reader->sheet, frame->name) < 0)
-		table_put(&reader->sheet->frames_by_name, frame->name, frame);
+	struct sheet *sheet = reader->sheet;
+	char *own_name = name && *name ? xstrdup(name) : xasprintf("%d", sheet->frame_count);
+	struct sheet_frame *frame = sheet_add_frame(
+		sheet, &(struct sheet_frame){ own_name, .page = (int)sheet->pages.count - 1 });
+	free(own_name);
 	reader->place = json;
 	return read_frame(reader, json, frame) ||
 	       error_prefix(reader->error, "frame \"%s\"", frame->name);
 }
 
-static bool read_frames(struct reader *reader, json_t *frames)
+static bool read_page(struct reader *reader, json_t *frames, const json_t *image)
 {
+	*array_push(&reader->sheet->pages) = (struct sheet_page){
+		.image_path = json_string_length(image) ? xstrdup(json_string_value(image)) : NULL
+	};
 	size_t index;
 	const char *name;
 	json_t *json;
 	json_array_foreach(frames, index, json)
-		if (!add_frame(reader, index, json_string_value(json_object_get(json, "filename")),
-		               json))
+		if (!add_frame(reader, json_string_value(json_object_get(json, "filename")), json))
 			return false;
 	json_object_foreach(frames, name, json)
-		if (!add_frame(reader, index++, name, json))
+		if (!add_frame(reader, name, json))
 			return false;
+	return true;
+}
+
+/* TexturePacker's form for Phaser has all the pages in one file. */
+static bool read_textures(struct reader *reader, const json_t *textures)
+{
+	for (size_t i = 0; i < json_array_size(textures); i++) {
+		const json_t *texture = json_array_get(textures, i);
+		const json_t *image = json_object_get(texture, "image");
+		reader->place = texture;
+		if (json_array_size(textures) > 1 && !json_string_length(image))
+			return error_set(reader->error, "textures[%zu] names no \"image\"", i);
+		if (!read_page(reader, json_object_get(texture, "frames"), image))
+			return false;
+	}
+	return true;
+}
+
+/* Its form for PixiJS has a file for each page. */
+static bool read_related(struct reader *reader, const json_t *paths)
+{
+	reader->place = paths;
+	for (size_t i = 0; i < json_array_size(paths); i++) {
+		const char *path = json_string_value(json_array_get(paths, i));
+		if (!path || !*path)
+			return error_set(reader->error,
+			                 "\"related_multi_packs\" must be a list of files' names");
+		*array_push(&reader->sheet->related) = xstrdup(path);
+	}
+	return true;
+}
+
+/* `bounds` are in the frame as it is shown, so upright and untrimmed. */
+static struct sheet_frame cut_slice(struct sheet_frame frame, struct box bounds)
+{
+	struct box part = { frame.packed.x + bounds.x - frame.whole.x,
+		            frame.packed.y + bounds.y - frame.whole.y, bounds.width,
+		            bounds.height };
+	if (!frame.rotated && box_equal(box_intersect(part, frame.packed), part)) {
+		frame.packed = part;
+		frame.whole = (struct box){ 0, 0, bounds.width, bounds.height };
+	} else {
+		frame.whole = (struct box){ frame.whole.x - bounds.x, frame.whole.y - bounds.y,
+			                    bounds.width, bounds.height };
+	}
+	return frame;
+}
+
+static bool read_center(struct reader *reader, const json_t *key, struct sheet_frame *slice)
+{
+	struct box center, whole = { 0, 0, slice->whole.width, slice->whole.height };
+	if (!json_object_get(key, "center"))
+		return true;
+	if (!read_box(reader, key, "center", -MAX_POSITION, -MAX_POSITION, &center))
+		return false;
+	center = box_intersect(center, whole);
+	slice->is_panel = center.width > 0 && center.height > 0;
+	slice->borders[0] = center.x;
+	slice->borders[1] = center.y;
+	slice->borders[2] = whole.width - center.x - center.width;
+	slice->borders[3] = whole.height - center.y - center.height;
+	return true;
+}
+
+/* A slice can move from frame to frame, and has no size where it is hidden. This takes its first.
+ */
+static bool read_slice(struct reader *reader, const char *name, const json_t *keys)
+{
+	struct sheet *sheet = reader->sheet;
+	for (size_t i = 0; i < json_array_size(keys); i++) {
+		const json_t *key = json_array_get(keys, i);
+		struct box bounds;
+		int index;
+		if (!read_int(reader, key, "frame", 0, MAX_POSITION, &index) ||
+		    !read_box(reader, key, "bounds", -MAX_POSITION, 0, &bounds))
+			return false;
+		if (bounds.width == 0 || bounds.height == 0)
+			continue;
+		/* An export of only some frames still has all the slices. */
+		struct sheet_frame slice =
+			cut_slice(sheet->frames[MIN(index, sheet->frame_count - 1)], bounds);
+		slice.name = (char *)name;
+		return read_center(reader, key, &slice) &&
+		       count_frame(reader, sheet_add_slice(sheet, &slice));
+	}
+	return true;
+}
+
+static bool read_slices(struct reader *reader, const json_t *slices)
+{
+	for (size_t i = 0; i < json_array_size(slices); i++) {
+		reader->place = json_array_get(slices, i);
+		const char *name = json_string_value(json_object_get(reader->place, "name"));
+		if (name && !read_slice(reader, name, json_object_get(reader->place, "keys")))
+			return error_prefix(reader->error, "slice \"%s\"", name);
+	}
 	return true;
 }
 
@@ -147,20 +252,18 @@ static bool read_list(struct reader *reader, const json_t *json, struct sheet_ta
 		return error_set(reader->error, "must be a list of 1 to %d frames' names",
 		                 MAX_SHEET_FRAMES);
 	tag->count = (int)count;
-	tag->list = xcalloc(count, sizeof(*tag->list));
+	if (reader->sheet->related.count)
+		tag->frame_names = xcalloc(count, sizeof(*tag->frame_names));
+	else
+		tag->list = xcalloc(count, sizeof(*tag->list));
 	for (size_t i = 0; i < count; i++) {
 		const char *name = json_string_value(json_array_get(json, i));
 		if (!name)
 			return error_set(reader->error, "item %zu must be a frame's name", i);
-		tag->list[i] = sheet_find_frame(reader->sheet, name);
-		if (tag->list[i] >= 0)
-			continue;
-		struct suggestion suggestion = { .typed = name };
-		for (int frame = 0; frame < reader->sheet->frame_count; frame++)
-			suggestion_offer(&suggestion, reader->sheet->frames[frame].name);
-		error_format(reader->error, "no frame \"%s\"", name);
-		suggestion_append(&suggestion, reader->error);
-		return false;
+		if (tag->frame_names)
+			tag->frame_names[i] = xstrdup(name);
+		else if ((tag->list[i] = sheet_need_frame(reader->sheet, name, reader->error)) < 0)
+			return false;
 	}
 	return true;
 }
@@ -171,10 +274,7 @@ static bool add_tag(struct reader *reader, size_t index, const char *name, const
 	reader->place = json;
 	if (!name)
 		return error_set(reader->error, "frameTags[%zu] has no \"name\"", index);
-	struct sheet_tag *tag = &reader->sheet->tags[index];
-	tag->name = xstrdup(name);
-	if (!table_get(&reader->sheet->tags_by_name, name))
-		table_put(&reader->sheet->tags_by_name, tag->name, tag);
+	struct sheet_tag *tag = sheet_add_tag(reader->sheet, name);
 	return read(reader, json, tag) || error_prefix(reader->error, "animation \"%s\"", name);
 }
 
@@ -193,28 +293,40 @@ static bool read_tags(struct reader *reader, json_t *ranges, json_t *lists)
 	return true;
 }
 
+static size_t count_frames(const json_t *page)
+{
+	const json_t *frames = json_object_get(page, "frames");
+	return json_array_size(frames) + json_object_size(frames);
+}
+
 static bool read_sheet(struct reader *reader, json_t *root)
 {
-	json_t *frames = json_object_get(root, "frames"), *meta = json_object_get(root, "meta");
-	json_t *ranges = json_object_get(meta, "frameTags");
+	json_t *meta = json_object_get(root, "meta"), *ranges = json_object_get(meta, "frameTags");
 	json_t *lists = json_object_get(root, "animations");
-	const char *image = json_string_value(json_object_get(meta, "image"));
-	size_t frame_count = json_array_size(frames) + json_object_size(frames);
-	size_t tag_count = json_array_size(ranges) + json_object_size(lists);
+	const json_t *slices = json_object_get(meta, "slices");
+	const json_t *related = json_object_get(meta, "related_multi_packs");
+	size_t frame_count = count_frames(root);
+	const json_t *textures = frame_count ? NULL : json_object_get(root, "textures");
+	for (size_t i = 0; i < json_array_size(textures); i++)
+		frame_count += count_frames(json_array_get(textures, i));
 	if (frame_count == 0)
 		return error_set(reader->error, "it has no \"frames\"; export the atlas as JSON "
 		                                "(hash or array) from Aseprite or TexturePacker");
-	if (frame_count > MAX_SHEET_FRAMES || tag_count > MAX_TAGS)
+	frame_count += json_array_size(slices);
+	size_t tag_count = json_array_size(ranges) + json_object_size(lists);
+	if (frame_count > MAX_SHEET_FRAMES || tag_count > MAX_TAGS ||
+	    json_array_size(textures) + json_array_size(related) > MAX_SHEET_PAGES)
 		return error_set(reader->error,
-		                 "an atlas may have at most %d frames and %d animations",
-		                 MAX_SHEET_FRAMES, MAX_TAGS);
-	if (!image || !*image)
-		return error_set(reader->error, "\"meta\" names no \"image\"; export the picture "
-		                                "together with the JSON");
+		                 "an atlas may have at most %d frames and slices, %d animations "
+		                 "and %d pages",
+		                 MAX_SHEET_FRAMES, MAX_TAGS, MAX_SHEET_PAGES);
 
-	reader->sheet = sheet_create((int)frame_count, (int)tag_count);
-	reader->sheet->image_path = xstrdup(image);
-	return read_frames(reader, frames) && read_tags(reader, ranges, lists);
+	reader->sheet = sheet_create(frame_count, tag_count);
+	bool ok = textures ? read_textures(reader, textures)
+	                   : read_page(reader, json_object_get(root, "frames"),
+	                               json_object_get(meta, "image"));
+	return ok && read_related(reader, related) && read_tags(reader, ranges, lists) &&
+	       read_slices(reader, slices);
 }
 
 static struct resource *decode(const struct asset_input *input, struct error *error)

@@ -53,11 +53,11 @@ void sprite_list_panel(const struct node *node, struct parts *parts);
 /* Fills in the sides of `size` that are NaN, so that it has the shape of `frame`. */
 struct vec2 size_in_shape(struct vec2 size, struct rect frame);
 
-/* The sprite's whole picture, its own or its atlas's; or NULL. */
+/* The sprite's whole picture, its own or its atlas's first; or NULL. */
 static inline struct image *sprite_picture(const struct sprite *sprite)
 {
 	const struct sheet_art *art = (const struct sheet_art *)sprite->atlas.content;
-	return art ? art->image : image_from_resource(sprite->image.content);
+	return art ? art->parts.images.items[0] : image_from_resource(sprite->image.content);
 }
 
 static inline const struct sheet *sprite_sheet(const struct sprite *sprite)

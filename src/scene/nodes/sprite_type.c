@@ -8,9 +8,34 @@
 
 #define MAX_GRID_STEP 65535
 
-static bool is_panel(const struct sprite *sprite)
+static bool has_slice(const struct sprite *sprite)
 {
 	return !isnan(sprite->slice[0]);
+}
+
+static bool may_be_panel(const struct sprite *sprite)
+{
+	const struct sheet *sheet = sprite_sheet(sprite);
+	return has_slice(sprite) || (sheet && sheet->slice_count && !sprite->repeat &&
+	                             !recolored_sprite(&sprite->node.object));
+}
+
+/* Its own, or else those that the atlas gives the frame. NULL unless that makes it a panel. */
+static const double *borders_of(const struct sprite *sprite, struct sprite_frame shown)
+{
+	if (has_slice(sprite))
+		return sprite->slice;
+	if (shown.index < 0 || !may_be_panel(sprite))
+		return NULL;
+	const struct sheet_frame *frame = &sprite_sheet(sprite)->frames[shown.index];
+	return frame->is_panel ? frame->borders : NULL;
+}
+
+static const double *borders_at(const struct sprite *sprite, int64_t time)
+{
+	if (!may_be_panel(sprite))
+		return NULL;
+	return borders_of(sprite, playback_frame(sprite, &(struct moment){ .time = time }));
 }
 
 static struct sprite_frame frame_now(const struct sprite *sprite)
@@ -31,10 +56,11 @@ struct vec2 size_in_shape(struct vec2 size, struct rect frame)
 }
 
 /* A panel keeps the size of a side that is not given. */
-static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
+static struct vec2 size_of(const struct sprite *sprite, struct sprite_frame shown)
 {
+	struct rect frame = shown.source;
 	struct vec2 size = { sprite->width, sprite->height };
-	if (!is_panel(sprite))
+	if (!borders_of(sprite, shown))
 		return size_in_shape(size, frame);
 	return (struct vec2){ isnan(size.x) ? frame.width : size.x,
 		              isnan(size.y) ? frame.height : size.y };
@@ -42,18 +68,20 @@ static struct vec2 size_of(const struct sprite *sprite, struct rect frame)
 
 static void derive_width(const void *sprite, double *width)
 {
-	*width = size_of(sprite, frame_now(sprite).source).x;
+	*width = size_of(sprite, frame_now(sprite)).x;
 }
 
 static void derive_height(const void *sprite, double *height)
 {
-	*height = size_of(sprite, frame_now(sprite).source).y;
+	*height = size_of(sprite, frame_now(sprite)).y;
 }
 
 static void derive_current_frame(const void *sprite, double *index)
 {
 	struct sprite_frame shown = frame_now(sprite);
-	*index = shown.index < 0 ? NAN : (double)shown.index;
+	const struct sheet *sheet = sprite_sheet(sprite);
+	bool is_slice = sheet && shown.index >= sheet->frame_count;
+	*index = shown.index < 0 || is_slice ? NAN : (double)shown.index;
 }
 
 static const char *const repeat_names[] = {
@@ -138,6 +166,19 @@ static bool check_slice(const struct sprite *sprite, struct error *error)
 	                 slice[0], slice[1], slice[2], slice[3], frame.width, frame.height);
 }
 
+/* recolor_check_picture sees only the first. */
+static bool check_pages_indexed(const struct sprite *sprite, struct error *error)
+{
+	const struct sheet_art *art = (const struct sheet_art *)sprite->atlas.content;
+	for (size_t i = 1; art && i < art->parts.images.count; i++)
+		if (!art->parts.images.items[i]->indices)
+			return error_set(error,
+			                 "\"palette\" and \"cycle\" need indexed pictures, and "
+			                 "page %zu of %s is not one, or is too large",
+			                 i + 1, sprite_path(sprite));
+	return true;
+}
+
 bool sprite_check(const struct object *object, struct error *error)
 {
 	const struct sprite *sprite = (const struct sprite *)object;
@@ -147,8 +188,9 @@ bool sprite_check(const struct object *object, struct error *error)
 	if (sprite_picture(sprite) &&
 	    (!sprite_check_frame(sprite, &sprite->frame, error) || !sequence_check(sprite, error)))
 		return false;
-	return (!is_panel(sprite) || check_slice(sprite, error)) &&
-	       (!recolored_sprite(object) || recolor_check_picture(sprite, error)) &&
+	return (!has_slice(sprite) || check_slice(sprite, error)) &&
+	       (!recolored_sprite(object) ||
+	        (recolor_check_picture(sprite, error) && check_pages_indexed(sprite, error))) &&
 	       recolor_check_cycles(sprite, error);
 }
 
@@ -172,7 +214,7 @@ void sprite_describe(const struct node *node, struct moment *moment, struct draw
 	quad->paint.image = shown.image;
 	quad->paint.source = shown.source;
 	quad->repeat = sprite->repeat;
-	struct vec2 size = size_of(sprite, shown.source);
+	struct vec2 size = size_of(sprite, shown);
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
 	quad->antialias = sprite->antialias;
 	quad->smooth = sprite->smooth || shown.image->stored_width != shown.image->width;
@@ -180,7 +222,7 @@ void sprite_describe(const struct node *node, struct moment *moment, struct draw
 
 bool sprite_measure_panel(const struct node *node, int64_t time, struct extent *extent)
 {
-	if (!is_panel((const struct sprite *)node))
+	if (!borders_at((const struct sprite *)node, time))
 		return false;
 	struct draw_quad quad = { 0 };
 	struct moment moment = { .time = time };
@@ -197,7 +239,7 @@ void sprite_list_panel(const struct node *node, struct parts *parts)
 	node_type_of(node)->describe(node, parts->moment, &quad);
 	if (quad.paint.image && parts->list)
 		draw_list_want(parts->list, quad.paint.image, 1);
-	panel_list(parts, &quad, ((const struct sprite *)node)->slice);
+	panel_list(parts, &quad, borders_at((const struct sprite *)node, parts->moment->time));
 }
 
 const struct node_type sprite_type = {

@@ -14,6 +14,7 @@ FILE_FLAGS = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
 PATH_MAX = 4096
 MAX_DOCUMENT_SIZE = 64 << 20
 MAX_PATHS = 1_000_000  # links can make a folder endlessly deep
+NAMESAKE_EXTENSIONS = (".png", ".webp", ".jpg", ".gif")
 
 _JSON_STRING = re.compile(rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*["\n]?', re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
@@ -87,6 +88,8 @@ def _paths_in(owner: str) -> Iterator[str]:
     for name in _names_in(owner):
         if not 0 < len(name) < PATH_MAX or "\0" in name:
             continue
+        if name == "frames":  # an atlas need not name its picture
+            yield from (os.path.splitext(owner)[0] + end for end in NAMESAKE_EXTENSIONS)
         yield os.path.join(folder, name)
         name = name.replace("\\", "/")
         yield os.path.join(folder, name)
