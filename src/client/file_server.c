@@ -13,6 +13,7 @@
 
 #include "base/clock.h"
 #include "client/allowed_paths.h"
+#include "client/spelling.h"
 #include "client/wire.h"
 
 /* Not inotify: a user has only 128 of those, and may have a server for each of many stages. */
@@ -100,8 +101,12 @@ static void open_for_daemon(struct file_server *server, const char *wanted)
 	if (descriptor >= 0) {
 		send_packet(server, "ok", "", descriptor);
 		close(descriptor);
+	} else if (path) {
+		char *text = spelling_explain(cause, path);
+		send_packet(server, "error ", text, -1);
+		free(text);
 	} else {
-		send_packet(server, path ? "error " : "no", path ? cause : "", -1);
+		send_packet(server, "no", "", -1);
 	}
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "client/field.h"
+#include "client/spelling.h"
 
 #define MAX_QUEUED_EVENTS 65536
 #define NO_SERIAL UINT64_MAX
@@ -109,7 +110,7 @@ static bool add_reply(struct inbox *inbox, json_t *message, struct error *error)
 	if (reply && result)
 		answer(inbox, reply, SCANSTAGE_OK, field_to_text(result));
 	else if (reply)
-		answer(inbox, reply, SCANSTAGE_REFUSED, xstrdup(refusal));
+		answer(inbox, reply, SCANSTAGE_REFUSED, spelling_explain_refusal(refusal));
 	return true;
 }
 

@@ -1,15 +1,19 @@
 """Requests that name files: paths, descriptors, order and what can go wrong."""
 
 import contextlib
+import json
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import assert_same_picture, noise, wait_until
+from harness import BUILD, PATIENCE, assert_same_picture, noise, wait_until, write_png
 from nodes import WHITE, rect, sprite
 from oracle import blend, screen
+
+import scanstage
 
 HERO = noise(16, 12)
 
@@ -152,3 +156,48 @@ def test_other_peoples_pngs_reach_the_screen(daemon, corpus):
         daemon.show_stage(sprite(answer.with_suffix(".png")), background="#fff")
         expected = blend("normal", WHITE, pixels[..., :3], pixels[..., 3:] / 255)
         assert_same_picture(daemon.screenshot()[:32, :32], expected, tolerance=2)
+
+
+LDTK = {"__header__": {"fileType": "LDtk Project JSON", "app": "LDtk"}, "levels": []}
+EDITOR_FILES = [
+    (json.dumps(LDTK, indent="\t").encode(), "LDtk", "export to Tiled"),
+    (b'{"jsonVersion":"0.6.2","defs":{},"levels":[]}', "LDtk", "export to Tiled"),
+    (b"\x80\0\0\0\xe0\xa5\1\0" + bytes(120), "Aseprite", "Export Sprite Sheet"),
+]
+
+
+@pytest.mark.parametrize("content, editor, export", EDITOR_FILES)
+def test_an_editors_own_file_is_named_with_its_export(daemon, tmp_path, content, editor, export):
+    path = tmp_path / "art"
+    path.write_bytes(content)
+    daemon.show_stage()
+    for message in (daemon.refused("add", path="s/n", type="tilemap", map=path),
+                    daemon.refused("add", path="s/n", type="sprite", atlas=path),
+                    daemon.refused("add", path="s/n", type="sprite", image=path),
+                    daemon.refused("show", image=path), daemon.refused("show", file=path),
+                    daemon.refused("load", file=path), refusal(daemon, tmp_path, "show", "art")):
+        assert f"{path}: it is an {editor}" in message and export in message, message
+
+
+def refusal(daemon, folder, *words):
+    done = subprocess.run([BUILD / "scanstage", "--socket", daemon.socket_path, *words], cwd=folder,
+                          capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 1
+    return done.stderr
+
+
+def test_a_path_that_fails_only_by_its_spelling_says_so(daemon, tmp_path, monkeypatch):
+    (tmp_path / "Art").mkdir()
+    write_png(tmp_path / "Art/hero.png", HERO)
+    monkeypatch.chdir(tmp_path)
+    with scanstage.connect(daemon.socket_path) as display:
+        for path, ending in [("Art/Hero.PNG", '"hero.png" only by letter case'),
+                             ("art/hero.png", '"Art/hero.png" only by letter case'),
+                             ("Art\\hero.png", '"Art/hero.png" only by backslashes'),
+                             ("art\\hero.png", "only by letter case and backslashes"),
+                             ("art/villain.png", "No such file or directory")]:
+            with pytest.raises(scanstage.Refused) as caught:
+                display.call("show", image=path)
+            for message in (daemon.refused("show", image=tmp_path / path), caught.value.message,
+                            refusal(daemon, tmp_path, "show", path).strip()):
+                assert message.endswith(ending)

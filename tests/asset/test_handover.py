@@ -284,6 +284,35 @@ def test_the_library_serves_files_from_a_thread(service, home, driver):
     assert program.returncode == 0 and home.file_servers() == []
 
 
+@pytest.mark.parametrize("by_library", [False, True])
+def test_an_atlass_pages_are_served_and_followed(service, home, driver, by_library):
+    home.save_paged_atlas(RED)
+    program = home.start(driver)
+    if by_library:
+        print('connect\ncall show {"file": "s.json"}', file=program.stdin, flush=True)
+        assert [program.stdout.readline()[0] for _ in range(2)] == ["0"] * 2
+    else:
+        home.run("show", "s.json")
+    assert row(service) == [RED]
+    home.save("art/1.png", GREEN)
+    wait_until(lambda: row(service) == [GREEN], "the saved page")
+    home.save("art/2.png", BLUE)
+    home.save("art/1.json", {"frames": {"b": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}},
+                             "meta": {"image": "2.png"}})
+    wait_until(lambda: row(service) == [BLUE], "the page's new picture")
+    program.communicate(timeout=PATIENCE)
+
+
+def test_a_spelling_is_told_only_to_those_who_may_read_the_file(service, home):
+    path = home.save("art/hero.png", RED)
+    wrong = home.save("s.json", stage("Art\\Hero.png"))
+    assert '"art/hero.png" only by letter case and back' in home.run("show", wrong, status=1)
+    for folder in home.path, home.path / "art":
+        folder.chmod(0o755)
+    message = service.refused("show", image=path.replace("hero", "Hero"))
+    assert message.endswith("No such file or directory")
+
+
 def test_errors_name_the_real_cause_and_change_nothing(service, home):
     service.show_stage(background="#00ff00")
     os.chmod(home.save("locked.png", RED), 0)

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/respell.h"
 
 static int fail_with_errno(struct error *error)
 {
@@ -91,7 +92,7 @@ static int walk(int base, char **path)
 	return folder;
 }
 
-int regular_file_open(int base, const char *path, struct error *error)
+static int open_exactly(int base, const char *path, struct error *error)
 {
 	char *name = xstrdup(path);
 	int folder = walk(base, &name);
@@ -99,6 +100,28 @@ int regular_file_open(int base, const char *path, struct error *error)
 	if (folder >= 0)
 		close(folder);
 	free(name);
+	return descriptor;
+}
+
+/* Only a file that the client could have had by its right name is told of. */
+static void explain_spelling(int base, const char *path, struct error *error)
+{
+	char *respelt = respell_path(base, path);
+	int descriptor = respelt ? open_exactly(base, respelt, &(struct error){ 0 }) : -1;
+	if (descriptor >= 0) {
+		char *message = respell_explain(error->message, path, respelt);
+		error_format(error, "%s", message);
+		free(message);
+		close(descriptor);
+	}
+	free(respelt);
+}
+
+int regular_file_open(int base, const char *path, struct error *error)
+{
+	int descriptor = open_exactly(base, path, error);
+	if (descriptor < 0)
+		explain_spelling(base, path, error);
 	return descriptor;
 }
 

@@ -10,7 +10,7 @@ import threading
 import time
 from typing import Sequence
 
-from . import _allowed_paths
+from . import _allowed_paths, _spelling
 from ._wire import send_packet
 
 # Not inotify: a user has only 128 of those, and may have a server for each of many stages.
@@ -110,7 +110,7 @@ class _FileServer:
         try:
             descriptor = _allowed_paths.open_regular(path)
         except OSError as error:
-            return self._send(f"error {error.strerror}")
+            return self._send(_spelling.explain(f"error {error.strerror}", path))
         try:
             self._send("ok", [descriptor])
         finally:

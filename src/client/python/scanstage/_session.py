@@ -12,6 +12,7 @@ from ._errors import ConnectionLost, Error, Refused, Restarted, Timeout, Unreach
 from ._handover import MAY_NAME_FILES, Handover, with_readable_captions
 from ._input import Event
 from ._pool import Pool, presents_in
+from ._spelling import explain_refusal
 from ._values import Json
 from ._wire import MAX_LINE, NotSent, Wire, deadline_in
 
@@ -160,7 +161,8 @@ class Session:
                 break
         if "error" in message:
             self._note_presents(method, params, False)
-            raise Refused(message["error"]["message"], message["error"]["code"], method)
+            error = message["error"]
+            raise Refused(explain_refusal(error["message"]), error["code"], method)
         result: Json = message["result"]
         return result
 
