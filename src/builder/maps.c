@@ -147,47 +147,55 @@ static bool add_tilesets(struct assembly *assembly, const struct tileset_use *us
 	return true;
 }
 
-/* How many bytes two paths share at their ends. */
-static size_t shared_ending(const char *a, const char *b)
+/* For comparing two paths from the map's folder. */
+static char *clean_path(const struct assembly *assembly, const char *path)
 {
-	size_t a_length = strlen(a), b_length = strlen(b), count = 0;
-	while (count < MIN(a_length, b_length) &&
-	       a[a_length - count - 1] == b[b_length - count - 1])
-		count++;
-	return count;
+	char *beside = path_beside(assembly->path, path);
+	char *full = file_access_full_path(file_set_access(&assembly->transaction->files), beside);
+	char *clean = path_clean(full);
+	free(full);
+	free(beside);
+	return clean;
 }
 
-/* Tiled lists a template's tile set in the map too, but by a path from another folder. */
-static const struct tileset_use *find_use(const struct map_file *file, const char *path)
+/* Returns the first gid of the one that has this path, or 0. */
+static uint32_t find_use(const struct assembly *assembly, const struct tileset_use *uses,
+                         size_t count, const char *path)
 {
-	const struct tileset_use *best = NULL;
-	array_for_each(use, &file->tilesets)
-		if (use->path && strcmp(basename(use->path), basename(path)) == 0 &&
-		    (!best || shared_ending(use->path, path) > shared_ending(best->path, path)))
-			best = use;
-	return best;
+	char *wanted = clean_path(assembly, path);
+	uint32_t first_gid = 0;
+	for (size_t i = 0; i < count && !first_gid; i++) {
+		char *clean = uses[i].path ? clean_path(assembly, uses[i].path) : NULL;
+		if (clean && strcmp(clean, wanted) == 0)
+			first_gid = uses[i].first_gid;
+		free(clean);
+	}
+	free(wanted);
+	return first_gid;
 }
 
-/* A template's tile may have changed since the map was saved. NULL if the gids have run out. */
-static const struct tileset_use *use_unlisted(struct assembly *assembly, char *path)
+/*
+ * Tiled lists a template's tile set in the map too, unless the template has changed since the map
+ * was saved. Returns its first gid in the map, or 0 if the gids have run out.
+ */
+static uint32_t use_tileset(struct assembly *assembly, const char *path)
 {
-	uint32_t first_gid = 1;
-	array_for_each(use, &assembly->map->file->tilesets)
-		first_gid = use->first_gid + UNLISTED_GIDS;
-	array_for_each(use, &assembly->unlisted) {
-		if (strcmp(use->path, path) == 0) {
-			free(path);
-			return use;
-		}
-		first_gid = use->first_gid + UNLISTED_GIDS;
-	}
-	if (first_gid + UNLISTED_GIDS > CELL_GID) {
-		free(path);
-		return NULL;
-	}
-	struct tileset_use *use = array_push(&assembly->unlisted);
-	*use = (struct tileset_use){ .first_gid = first_gid, .path = path };
-	return use;
+	const struct map_file *file = assembly->map->file;
+	uint32_t first_gid = find_use(assembly, file->tilesets.items, file->tilesets.count, path);
+	if (!first_gid)
+		first_gid = find_use(assembly, assembly->unlisted.items, assembly->unlisted.count,
+		                     path);
+	if (first_gid)
+		return first_gid;
+
+	size_t count = file->tilesets.count;
+	first_gid = (count ? file->tilesets.items[count - 1].first_gid : 1) +
+	            (uint32_t)(assembly->unlisted.count + 1) * UNLISTED_GIDS;
+	if (first_gid > CELL_GID - UNLISTED_GIDS)
+		return 0;
+	*array_push(&assembly->unlisted) =
+		(struct tileset_use){ .first_gid = first_gid, .path = xstrdup(path) };
+	return first_gid;
 }
 
 static bool add_template(struct assembly *assembly, const char *path)
@@ -203,12 +211,11 @@ static bool add_template(struct assembly *assembly, const char *path)
 	json_object_set_new(assembly->map->templates, path, object);
 	json_int_t gid = json_integer_value(json_object_get(object, "gid"));
 	const struct tileset_use *own = &file->tileset;
-	const struct tileset_use *use = own->path ? find_use(assembly->map->file, own->path) : NULL;
-	if (gid && own->path && !use)
-		use = use_unlisted(assembly, path_beside(path, own->path));
-	if (gid && use)
-		json_object_set_new(object, "gid",
-		                    json_integer(gid - own->first_gid + use->first_gid));
+	char *tileset = gid && own->path ? path_beside(path, own->path) : NULL;
+	uint32_t first_gid = tileset ? use_tileset(assembly, tileset) : 0;
+	free(tileset);
+	if (first_gid)
+		json_object_set_new(object, "gid", json_integer(gid - own->first_gid + first_gid));
 	else
 		json_object_del(object, "gid");
 	return true;

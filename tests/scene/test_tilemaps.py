@@ -159,10 +159,12 @@ def test_a_template_brings_a_tile_set_that_the_map_does_not_list(daemon, write, 
     other = noise(8, 8, seed=5)
     write(tileset(type="tileset", name="other", image="other.png"), "sets/other.tsx")
     write_png(tmp_path / "sets/other.png", other)
+    write(tileset(type="tileset"), "other.tsx")
     write({"type": "template", "tileset": {"firstgid": 1, "source": "../sets/other.tsx"},
            "object": {"gid": 1 | FLIP_X}}, "templates/t.tx")
     daemon.show_stage(tilemap(write(level(
-        layer([[8]]), things({"template": "templates/t.tx", "x": 20, "y": 8})))))
+        layer([[8]]), things({"template": "templates/t.tx", "x": 20, "y": 8}),
+        tilesets=[{"firstgid": 1, "source": "other.tsx"}, {"firstgid": 9, "source": "gone"}]))))
     assert_same_picture(look(daemon), screen((0, 0, tile(8)), (20, 0, other[:, ::-1])))
     assert daemon.call("objects", path="s/n0")["objects"][0]["tileset"] == "other"
 
