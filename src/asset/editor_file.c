@@ -1,6 +1,7 @@
 #include "asset/editor_file.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* The file's size, then a mark. */
 static bool is_aseprite(const char *start)
@@ -16,10 +17,11 @@ static bool is_ldtk(const char *start)
 	        (strstr(start, "\"defs\"") || strstr(start, "\"levels\"")));
 }
 
-bool check_not_editor_file(const struct asset_input *input, struct error *error)
+bool check_not_editor_file(int descriptor, struct error *error)
 {
 	char start[4096] = { 0 };
-	asset_read(input, start, sizeof(start) - 1, &(off_t){ 0 }, &(struct error){ 0 });
+	if (pread(descriptor, start, sizeof(start) - 1, 0) < 0)
+		return true;
 	if (is_aseprite(start))
 		return error_set(error, "it is an Aseprite document; in Aseprite, use File > "
 		                        "Export Sprite Sheet, for a PNG picture and a JSON atlas");

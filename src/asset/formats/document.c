@@ -130,7 +130,7 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 {
 	struct document *document = xcalloc(1, sizeof(*document));
 	document->resource = (struct resource){ .references = 1, .destroy = destroy };
-	if (check_not_editor_file(input, error) && parse(document, input, error))
+	if (check_not_editor_file(input->descriptor, error) && parse(document, input, error))
 		return &document->resource;
 	destroy(&document->resource);
 	return NULL;
