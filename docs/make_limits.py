@@ -102,7 +102,9 @@ TABLES = """\
 | A picture with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain}, and
     an area of {MAX_STORED_PIXELS:square} |
 | A palette | {MAX_PALETTE_COLORS} colours, and {MAX_TEXT_FILE_SIZE:KiB} as text |
-| An atlas | {MAX_SHEET_FRAMES} frames and {MAX_TAGS} animations |
+| An atlas | {MAX_SHEET_FRAMES} frames and slices, {MAX_TAGS} animations and {MAX_SHEET_PAGES}
+    pages. If it has several files, its animations may have {MAX_JOINED_STEPS} steps in all |
+| Names in a folder that are searched for a path's right spelling | {MAX_RESPELL_ENTRIES} |
 | An atlas's trimmed or rotated frames | {MAX_PIECE_SIZE:plain} pixels a side, and
     {MAX_UNPACKED_PIXELS} in all |
 | A font file | {MAX_FONT_SIZE:MiB}, compressed or not |
@@ -141,7 +143,8 @@ TABLES = """\
     {MAX_TILED_DEPTH} deep |
 | Cells | {MAX_LAYER_CELLS} in a layer or chunk, and {MAX_MAP_CELLS} in a map |
 | A layer's compressed data | It is never decompressed past the layer's size |
-| Blocks of 32x32 cells that have a tile | {MAX_MAP_CHUNKS} |
+| Blocks of 32x32 cells that have a tile | {MAX_MAP_CHUNKS}. Unless the map is orthogonal, each
+    holds half as many cells |
 | Layers and groups | {MAX_LAYERS}, and {MAX_PROPERTY_NAMES} names in `layers` |
 | Tile sets | {MAX_TILESETS}, each with {MAX_TILES} tile entries |
 | Frames of an animated tile | {MAX_FRAMES@tileset} |

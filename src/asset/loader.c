@@ -18,6 +18,7 @@
 
 #include "asset/access/notifier.h"
 #include "asset/decoder.h"
+#include "asset/editor_file.h"
 #include "asset/workers.h"
 #include "base/alloc.h"
 #include "base/cache.h"
@@ -153,6 +154,8 @@ static void run_decode(struct task *task)
 	int line = 0;
 	input.error_line = &line;
 	decode->content = decoders[job->query.kind]->decode(&input, &job->error);
+	if (!decode->content)
+		check_not_editor_file(input.descriptor, &job->error); /* for a better message */
 	if (line)
 		error_add_context(&job->error, "%s:%d", job->query.path, line);
 	else if (!decode->content)

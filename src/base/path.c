@@ -32,6 +32,14 @@ char *path_beside(const char *owner, const char *path)
 	return joined;
 }
 
+const char *const namesake_extensions[] = { ".png", ".webp", ".jpg", ".gif" };
+
+char *path_with_extension(const char *path, const char *extension)
+{
+	const char *dot = strrchr(basename(path), '.');
+	return xasprintf("%.*s%s", (int)(dot ? dot - path : (long)strlen(path)), path, extension);
+}
+
 bool path_is_descriptor(const char *path)
 {
 	return fnmatch("/dev/std*", path, 0) == 0 || fnmatch("/dev/fd/*", path, 0) == 0 ||

@@ -23,6 +23,8 @@ void view_init_2d(struct view *view, struct rect viewport, const struct pose_2d 
 		.right = { 1, 0, 0 },
 		.down = { 0, 1, 0 },
 		.scroll = { scaled.x / pose->zoom, scaled.y / pose->zoom },
+		.center = { (scaled.x + viewport.width / 2) / pose->zoom,
+		            (scaled.y + viewport.height / 2) / pose->zoom },
 	};
 }
 

@@ -14,6 +14,7 @@ struct view {
 	struct draw_fog fog;
 	struct vec3 right, down; /* the axes of a billboard: the camera's own, before it banks */
 	struct vec2 scroll;      /* what parallax scales */
+	struct vec2 center;      /* the world point in the middle; only without perspective */
 	struct vec3 eye;         /* what a backdrop travels with; 0 without perspective */
 	bool has_perspective;
 	struct frustum frustum; /* only with perspective */

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, PATIENCE, SOURCE
+from harness import BUILD, PATIENCE, SOURCE, wait_until
 from users import PLAYER, Home, Service, as_user
 
 from scanstage import _allowed_paths, _file_server
@@ -47,6 +47,19 @@ stage.remove()
 many.remove()
 for thread in threading.enumerate()[1:]:
     thread.join()
+"""
+
+
+PAGES = """
+import os, scanstage
+
+display = scanstage.connect(timeout=60)
+display.call("show", file="s.json")
+try:
+    display.call("show", image=os.path.abspath("ART/0.png"))
+except scanstage.Refused as refusal:
+    print(refusal.message, flush=True)
+input()
 """
 
 
@@ -116,6 +129,19 @@ def test_a_script_works_from_a_private_home(service_and_home):
             assert service.screenshot()[0, 0].tolist() == BLUE
             script.communicate("\n", timeout=PATIENCE)
             assert script.returncode == 0
+        finally:
+            script.kill()
+
+
+def test_a_script_serves_an_atlass_pages_and_tells_of_spellings(service_and_home):
+    service, home = service_and_home
+    home.save_paged_atlas(RED)
+    with start_script(PAGES, service, home) as script:
+        try:
+            assert script.stdout.readline().endswith('"art/0.png" only by letter case\n')
+            assert service.screenshot()[0, 0].tolist() == RED
+            home.save("art/1.png", GREEN)
+            wait_until(lambda: service.screenshot()[0, 0].tolist() == GREEN, "the saved page")
         finally:
             script.kill()
 

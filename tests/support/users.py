@@ -77,3 +77,14 @@ class Home:
             ["grep", "-lsxzF", mark[:-1], *glob.glob("/proc/[0-9]*/environ")],
             capture_output=True, text=True, **as_user(PLAYER))
         return [int(line.split("/")[2]) for line in found.stdout.split()]
+
+    def save_paged_atlas(self, color):
+        """Its frame "b" is in `1.png`, which no file names. Returns a stage that shows that."""
+        dot = {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}
+        self.save("art/0.png", [0, 0, 0])
+        self.save("art/1.png", color)
+        self.save("art/1.json", {"frames": {"b": dot}})
+        self.save("art/0.json", {"frames": {"a": dot},
+                                 "meta": {"image": "0.png", "related_multi_packs": ["1.json"]}})
+        return self.save("s.json", {"children": [
+            {"name": "a", "type": "sprite", "atlas": "art/0.json", "frame": "b"}]})

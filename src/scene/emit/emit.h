@@ -57,6 +57,8 @@ void probe_offer(struct probe *probe, const struct node *node, int64_t layer, do
 
 /* How far a 2D camera has scrolled the node away, in the node's own space. */
 struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state);
+/* The middle of a 2D view, in the node's own space. NaN if there is none. */
+struct vec2 emit_center_in(const struct walk *walk, const struct inherited *state);
 /* Also cuts a repeating quad down to the tiles in view. */
 bool emit_is_in_view(const struct walk *walk, struct draw_quad *quad,
                      const struct affine *transform);

@@ -122,16 +122,28 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 	count_drawn(walk, &moment);
 }
 
-struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state)
+/* The step in the plane `map` that makes this one in the world; `otherwise` if it is edge on. */
+static struct vec2 step_in(const struct affine *map, double x, double y, double otherwise)
 {
-	const struct affine *map = &state->transform;
-	struct vec2 scroll = { walk->view->scroll.x * state->parallax.x,
-		               walk->view->scroll.y * state->parallax.y };
 	double determinant = map->x.x * map->y.y - map->x.y * map->y.x;
 	if (determinant == 0)
-		return (struct vec2){ 0, 0 };
-	return (struct vec2){ (scroll.x * map->y.y - scroll.y * map->y.x) / determinant,
-		              (scroll.y * map->x.x - scroll.x * map->x.y) / determinant };
+		return (struct vec2){ otherwise, otherwise };
+	return (struct vec2){ (x * map->y.y - y * map->y.x) / determinant,
+		              (y * map->x.x - x * map->x.y) / determinant };
+}
+
+struct vec2 emit_scroll_in(const struct walk *walk, const struct inherited *state)
+{
+	return step_in(&state->transform, walk->view->scroll.x * state->parallax.x,
+	               walk->view->scroll.y * state->parallax.y, 0);
+}
+
+struct vec2 emit_center_in(const struct walk *walk, const struct inherited *state)
+{
+	if (walk->view->has_perspective)
+		return (struct vec2){ NAN, NAN };
+	return step_in(&state->transform, walk->view->center.x - state->transform.origin.x,
+	               walk->view->center.y - state->transform.origin.y, NAN);
 }
 
 /* Without the usual margin, or a part that only touches the view's edge would ask for frames. */
@@ -147,7 +159,7 @@ static struct parts parts_for(const struct walk *walk, const struct inherited *s
 {
 	return (struct parts){
 		.visible = visible_in(walk, state),
-		.scroll = emit_scroll_in(walk, state),
+		.center = emit_center_in(walk, state),
 		.moment = moment,
 		.list = walk->list,
 		.placement = affine_compose(&walk->view->projection, &state->transform),
@@ -211,6 +223,7 @@ static void emit_parts(struct walk *walk, const struct node *node, struct inheri
 	} else {
 		if (walk->keeps_all)
 			parts.visible = area;
+		parts.is_tapped = walk->probe && probe_meets(walk, &state->transform, &parts.tap);
 		node_type_of(node)->list_parts(node, &parts);
 	}
 	if (walk->keeps_all && (moment.moving || moment.next_step))

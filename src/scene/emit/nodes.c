@@ -52,6 +52,7 @@ static void walk_inside(struct walk *walk, const struct node *group, const struc
 	struct view flat;
 	view_init_flat(&flat, view_visible_part(walk->view, &state->transform, WHOLE_WORLD));
 	flat.scroll = emit_scroll_in(walk, state);
+	flat.center = emit_center_in(walk, state);
 	struct walk inside = *walk;
 	inside.view = &flat;
 	inside.group = group;

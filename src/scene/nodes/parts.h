@@ -11,7 +11,9 @@
  */
 struct parts {
 	struct rect visible; /* nothing outside it need be added */
-	struct vec2 scroll;  /* how far a 2D camera has scrolled the node away; else 0 */
+	struct vec2 center;  /* of a 2D view; NaN in 3D */
+	bool is_tapped;      /* the quads are only to be tested against this point: */
+	struct vec2 tap;
 	struct moment *moment;
 
 	/* Private. */

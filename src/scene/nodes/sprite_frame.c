@@ -49,7 +49,7 @@ static bool refuse_name(const struct sprite *sprite, const char *name, struct er
 		                 name);
 	struct suggestion suggestion = { .typed = name };
 	size_t length = strlen(name);
-	for (int i = 0; i < sheet->frame_count; i++) {
+	for (int i = 0; i < sheet->frame_count + sheet->slice_count; i++) {
 		const char *known = sheet->frames[i].name;
 		if (strncmp(known, name, length) == 0 && known[length] == '.') {
 			suggestion.best = known; /* its extension was left out */
@@ -78,6 +78,9 @@ bool sprite_check_frame(const struct sprite *sprite, const struct numbers_or_nam
 	int index = index_of(sprite, frame), count = sprite_count_frames(sprite);
 	if (index < 0)
 		return refuse_name(sprite, frame->name, error);
+	if (frame->name && sprite_sheet(sprite) &&
+	    sheet_find_frame(sprite_sheet(sprite), frame->name) >= 0)
+		return true; /* which may be a slice, beyond the count */
 	if (count == 0)
 		return error_set(error, "no cell of the \"grid\" fits in %s, which is %dx%d",
 		                 sprite_path(sprite), image->width, image->height);
