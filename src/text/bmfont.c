@@ -113,7 +113,8 @@ static struct glyph draw(struct font *font, struct strike strike, uint32_t id)
 	if (is_coverage(page))
 		for (size_t i = 0; i < row * (size_t)glyph->height; i += 4)
 			image->pixels[i + 3] = image->pixels[i];
-	return (struct glyph){ image, glyph->left, glyph->top - file_of(font)->base };
+	return (struct glyph){ image, .left = glyph->left,
+		               .top = glyph->top - file_of(font)->base };
 }
 
 static void destroy(struct resource *resource)

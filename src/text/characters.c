@@ -1,36 +1,18 @@
 #include "text/characters.h"
 
+#include <fribidi.h>
 #include <hb.h>
-#include <string.h>
 
-#include "text/defaults.h"
+#include "text/fallback.h"
 
-#define NEUTRAL UINT8_MAX
-
-static hb_unicode_general_category_t category_of(uint32_t code)
-{
-	return hb_unicode_general_category(hb_unicode_funcs_get_default(), code);
-}
-
-static bool is_invisible(uint32_t code)
-{
-	return category_of(code) == HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
-	       (code >= 0xfe00 && code <= 0xfe0f) || (code >= 0xe0100 && code <= 0xe01ef);
-}
-
-static bool extends_cluster(uint32_t code)
-{
-	hb_unicode_general_category_t category = category_of(code);
-	return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
-	       category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
-	       category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK || is_invisible(code);
-}
+#define LINE_SEPARATOR 0x2028
+#define PARAGRAPH_SEPARATOR 0x2029
 
 static void append(struct characters *characters, uint32_t code)
 {
 	/* Few fonts have accents of their own, and macOS spells file names with them. */
 	uint32_t *end = characters->codes + characters->count, composed;
-	if (characters->count && extends_cluster(code) &&
+	if (characters->count && code_is_mark(code) &&
 	    hb_unicode_compose(hb_unicode_funcs_get_default(), end[-1], code, &composed))
 		end[-1] = composed;
 	else
@@ -48,128 +30,157 @@ static void decode(struct characters *characters, const char *text)
 	for (unsigned i = 0; i < count; i++) {
 		uint32_t code = infos[i].codepoint;
 		bool before_newline = i + 1 < count && infos[i + 1].codepoint == '\n';
-		if (code == '\n' || (code == '\r' && !before_newline))
+		if (code == '\n' || code == PARAGRAPH_SEPARATOR ||
+		    (code == '\r' && !before_newline))
 			append(characters, '\n');
 		else if (code == '\t')
 			append(characters, ' ');
-		else if (category_of(code) != HB_UNICODE_GENERAL_CATEGORY_CONTROL)
+		else if (code >= ' ' && !code_is_in(code, 0x7f, 0x9f))
 			append(characters, code);
 	}
 	hb_buffer_destroy(buffer);
 }
 
-static bool has_all(struct font *font, const uint32_t *codes, size_t count)
+bool text_may_run_from_right(const char *text)
 {
-	for (size_t i = 0; i < count; i++)
-		if (!is_invisible(codes[i]) && !font->type->has(font, codes[i]))
+	const unsigned char first_byte_of_hebrew = 0xd6;
+	while (*text && (unsigned char)*text < first_byte_of_hebrew)
+		text++;
+	return *text;
+}
+
+static void level_paragraph(const uint32_t *codes, size_t count, struct character *items)
+{
+	FriBidiCharType *types = xcalloc(count, sizeof(*types));
+	FriBidiBracketType *brackets = xcalloc(count, sizeof(*brackets));
+	FriBidiLevel *levels = xcalloc(count, sizeof(*levels));
+	FriBidiStrIndex length = (FriBidiStrIndex)count;
+	FriBidiParType direction = FRIBIDI_PAR_ON; /* that of its first letter */
+	fribidi_get_bidi_types(codes, length, types);
+	fribidi_get_bracket_types(codes, length, types, brackets);
+	if (fribidi_get_par_embedding_levels_ex(types, brackets, length, &direction, levels)) {
+		for (size_t i = 0; i < count; i++) {
+			items[i].level = (uint8_t)levels[i];
+			items[i].paragraph_level = direction == FRIBIDI_PAR_RTL;
+		}
+	}
+	free(levels);
+	free(brackets);
+	free(types);
+}
+
+static void find_levels(struct characters *characters)
+{
+	uint32_t *codes = characters->codes;
+	for (size_t start = 0, end; start < characters->count; start = end + 1) {
+		for (end = start; end < characters->count && codes[end] != '\n';)
+			end++;
+		if (end > start)
+			level_paragraph(codes + start, end - start, characters->items + start);
+	}
+	/* It ends a line within a paragraph, which matters only to direction. */
+	for (size_t i = 0; i < characters->count; i++)
+		codes[i] = codes[i] == LINE_SEPARATOR ? '\n' : codes[i];
+}
+
+static bool find_breaks(struct characters *characters)
+{
+	enum line_break *breaks = xcalloc(characters->count + 1, sizeof(*breaks));
+	bool found = breaks_find(characters->codes, characters->count, breaks);
+	for (size_t i = 0; i < characters->count; i++)
+		characters->items[i].break_before = breaks[i];
+	free(breaks);
+	return found;
+}
+
+/* Spaces, digits and punctuation go with the script before them. */
+static uint32_t script_of(struct cluster cluster, hb_script_t *context)
+{
+	if (cluster_is_emoji(cluster))
+		return HB_SCRIPT_COMMON;
+	hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), cluster.codes[0]);
+	if ((script != HB_SCRIPT_COMMON && script != HB_SCRIPT_INHERITED) ||
+	    cluster.codes[0] == '\n')
+		*context = script;
+	return *context;
+}
+
+/* HarfBuzz turns an outline font's brackets round by itself. */
+static uint32_t facing(uint32_t code, const struct character *item)
+{
+	FriBidiChar mirrored;
+	return item->level % 2 && item->font->own_size &&
+	                       fribidi_get_mirror_char(code, &mirrored) &&
+	                       item->font->type->has(item->font, mirrored)
+	               ? mirrored
+	               : code;
+}
+
+/* Appends what its font has a use for. The cluster may lie at or after the end of `kept`. */
+static void keep(struct characters *kept, struct cluster cluster, struct character item)
+{
+	for (size_t i = 0; i < cluster.count; i++) {
+		uint32_t code = cluster.codes[i];
+		/* Only a shaper has a use for joiners, and a lost accent beats a box. */
+		if (i > 0 && (code_is_invisible(code) ? item.font->own_size
+		                                      : !item.font->type->has(item.font, code)))
+			continue;
+		kept->codes[kept->count] = facing(code, &item);
+		kept->items[kept->count++] = item;
+		item.break_before = BREAK_NONE;
+	}
+}
+
+/* No line could break inside a ligature such as "fl". */
+static void prevent_ligature(struct characters *kept)
+{
+	if (!kept->count || kept->codes[kept->count - 1] != 'f')
+		return;
+	struct character item = kept->items[kept->count - 1];
+	item.break_before = BREAK_NONE;
+	if (!item.font->own_size)
+		keep(kept, (struct cluster){ (uint32_t[]){ NON_JOINER }, 1 }, item);
+}
+
+/* Also drops the invisible characters that have done their work. */
+static bool choose_fonts(struct characters *characters, struct font *const *fonts)
+{
+	struct characters kept = { characters->codes, characters->items, 0 };
+	hb_script_t script = HB_SCRIPT_COMMON;
+	for (size_t i = 0; i < characters->count;) {
+		struct cluster cluster = cluster_at(characters->codes + i);
+		struct character item = characters->items[i];
+		uint32_t base = cluster.codes[0];
+		i += cluster.count;
+		if (base == SOFT_HYPHEN || base == ZERO_WIDTH_SPACE)
+			prevent_ligature(&kept);
+		if (code_is_invisible(base))
+			continue;
+		item.script = script_of(cluster, &script);
+		item.font = base == '\n' ? font_pixel() : fallback_choose(fonts, cluster);
+		if (!item.font)
 			return false;
+		keep(&kept, cluster, item);
+	}
+	characters->count = kept.count;
 	return true;
 }
 
-static struct font *font_for(struct font *const *fonts, const uint32_t *cluster, size_t count)
-{
-	for (struct font *const *font = fonts; *font; font++)
-		if (has_all(*font, cluster, count))
-			return *font;
-	struct font *font = default_font_for(cluster[0]);
-	return count == 1 || has_all(font, cluster, count) ? font : font_for(fonts, cluster, 1);
-}
-
-static bool is_cjk(uint32_t code)
-{
-	return (code >= 0x2e80 && code <= 0x9fff) || (code >= 0xf900 && code <= 0xfaff) ||
-	       (code >= 0xff00 && code <= 0xffef) || (code >= 0x20000 && code <= 0x3ffff);
-}
-
-static bool is_one_of(uint32_t code, const uint_least32_t *set)
-{
-	while (*set && *set != code)
-		set++;
-	return *set;
-}
-
-static bool may_break_between(uint32_t before, uint32_t after)
-{
-	static const uint_least32_t never_first[] =
-		U"、。，．・：；？！ー〜々ゝゞヽヾ）］｝」』】〉》〕"
-		U"ぁぃぅぇぉっゃゅょァィゥェォッャュョ,.:;!?)]}…";
-	static const uint_least32_t never_last[] = U"（［｛「『【〈《〔([{";
-	if (character_is_space(after))
-		return false;
-	if (character_is_space(before))
-		return true;
-	if (before == '-')
-		return category_of(after) == HB_UNICODE_GENERAL_CATEGORY_UPPERCASE_LETTER ||
-		       category_of(after) == HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER;
-	return (is_cjk(before) || is_cjk(after)) && !is_one_of(after, never_first) &&
-	       !is_one_of(before, never_last);
-}
-
-/* Spaces and punctuation go right to left only between things that do. */
-static void resolve_neutrals(struct characters *characters)
-{
-	struct character *items = characters->items;
-	for (size_t start = 0, end; start < characters->count; start = end + 1) {
-		for (end = start; items[end].level == NEUTRAL;)
-			end++;
-		uint8_t level = start ? MIN(items[start - 1].level, items[end].level) : 0;
-		if (level == 2 && (end > start + 1 || characters->codes[start] == ' '))
-			level = 1;
-		for (size_t i = start; i < end; i++)
-			items[i].level = level;
-	}
-}
-
-static struct character classify(uint32_t code, hb_script_t *context)
-{
-	hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), code);
-	bool is_shared = script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED;
-	if (!is_shared || code == '\n')
-		*context = script;
-	uint8_t level = hb_script_get_horizontal_direction(*context) == HB_DIRECTION_RTL;
-	if (category_of(code) == HB_UNICODE_GENERAL_CATEGORY_DECIMAL_NUMBER)
-		level *= 2;
-	else if (is_shared && code != '\n')
-		level = NEUTRAL;
-	return (struct character){ .script = *context, .level = level };
-}
-
-void characters_init(struct characters *characters, const char *text, struct font *const *fonts)
+bool characters_init(struct characters *characters, const char *text, struct font *const *fonts,
+                     bool needs_breaks)
 {
 	decode(characters, text);
-	uint32_t *codes = characters->codes;
-	hb_script_t script = HB_SCRIPT_COMMON;
-	size_t kept = 0;
-	uint32_t previous = 0;
-	for (size_t start = 0, end; start < characters->count; start = end) {
-		uint32_t base = codes[start];
-		for (end = start + 1; end < characters->count && base != '\n'; end++)
-			if (!extends_cluster(codes[end]))
-				break;
-		if (is_invisible(base))
-			continue;
-		struct character item = classify(base, &script);
-		item.starts_word = may_break_between(previous, base);
-		previous = base;
-		item.font =
-			base == '\n' ? font_pixel() : font_for(fonts, codes + start, end - start);
-		for (size_t i = start; i < end; i++) {
-			/* Only a shaper has a use for joiners, and a lost accent beats a box. */
-			if (i > start &&
-			    (is_invisible(codes[i]) ? item.font->own_size
-			                            : !has_all(item.font, codes + i, 1)))
-				continue;
-			codes[kept] = codes[i];
-			characters->items[kept++] = item;
-			item.starts_word = false;
-		}
-	}
-	characters->count = kept;
-	resolve_neutrals(characters);
+	if (text_may_run_from_right(text))
+		find_levels(characters);
+	if ((!needs_breaks || find_breaks(characters)) && choose_fonts(characters, fonts))
+		return true;
+	characters_finish(characters);
+	return false;
 }
 
 void characters_finish(struct characters *characters)
 {
 	free(characters->codes);
 	free(characters->items);
+	*characters = (struct characters){ 0 };
 }

@@ -1,21 +1,33 @@
 #include "text/defaults.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/log.h"
+#include "text/breaks.h"
+#include "text/installed.h"
 
 static struct slot {
 	const char *name;
 	struct font *font;
 	bool tried;
-} slots[1 + MAX_FONTS] = { { .name = DEFAULT_FONT }, { .name = DEFAULT_FALLBACK_FONT } };
+} slots[DEFAULT_FONTS] = { { .name = DEFAULT_FONT }, { .name = DEFAULT_FALLBACK_FONT } };
+
+static void name_slot(struct slot *slot, const char *name)
+{
+	slot->name = name;
+	/* Later, frames would have to wait for it. */
+	if (strcmp(name, PIXEL_FONT_NAME) != 0 && !strchr(name, '/') && access(name, F_OK) < 0)
+		slot->font = installed_font_open(name, &(struct error){ "" });
+	slot->tried = slot->font;
+}
 
 void default_fonts_init(const struct font_names *names)
 {
 	if (names->font)
-		slots[0].name = names->font;
+		name_slot(&slots[0], names->font);
 	for (size_t i = 0; i < names->fallback_count; i++)
-		slots[1 + i].name = names->fallbacks[i];
+		name_slot(&slots[1 + i], names->fallbacks[i]);
 }
 
 void default_fonts_finish(void)
@@ -24,6 +36,8 @@ void default_fonts_finish(void)
 		resource_unref((struct resource *)slot->font);
 		*slot = (struct slot){ .name = slot->name };
 	}
+	installed_fonts_finish();
+	breaks_finish();
 }
 
 static struct font *font_in(struct slot *slot)
@@ -47,12 +61,7 @@ struct font *default_font(void)
 	return font ? font : font_pixel();
 }
 
-struct font *default_font_for(uint32_t character)
+struct font *default_font_at(size_t index)
 {
-	for (size_t i = 0; i < LENGTH(slots); i++) {
-		struct font *font = font_in(&slots[i]);
-		if (font && font->type->has(font, character))
-			return font;
-	}
-	return font_pixel();
+	return font_in(&slots[index]);
 }

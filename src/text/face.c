@@ -5,18 +5,20 @@
 #include <string.h>
 
 #include <freetype/ftbitmap.h>
+#include <freetype/ftcolor.h>
 
-#include "text/font.h"
+#include "text/color_glyph.h"
 
 #define SUBPIXELS 64.0
 #define MAX_OWN_SIZE 256
+#define MAX_GLYPH_LAYERS 256
 
 struct face {
 	struct font font;
 	FT_Library library; /* its own, since threads cannot share one */
 	FT_Face ft;
 	uint8_t *bytes;
-	hb_font_t *shaper; /* of outlines */
+	hb_font_t *shaper; /* of a font that takes any size */
 	struct strike strike;
 };
 
@@ -38,6 +40,11 @@ static struct face *face_at(struct font *font, struct strike strike)
 	    (face->strike.size == strike.size && face->strike.antialiased == strike.antialiased))
 		return face;
 	face->strike = strike;
+	if (font->largest_size) {
+		hb_font_set_scale(face->shaper, strike.size * (int)SUBPIXELS,
+		                  strike.size * (int)SUBPIXELS);
+		return face;
+	}
 	FT_Set_Pixel_Sizes(face->ft, 0, (FT_UInt)strike.size);
 	if (!face->shaper)
 		face->shaper = hb_ft_font_create(face->ft, NULL);
@@ -54,12 +61,19 @@ static bool has(struct font *font, uint32_t character)
 	return (is_unicode || character < 0x80) && FT_Get_Char_Index(ft, character);
 }
 
+/* What FreeType's measures must be multiplied by. */
+static double scale_of(const struct font *font, struct strike strike)
+{
+	return font->largest_size ? (double)strike.size / font->largest_size : 1;
+}
+
 static struct font_metrics metrics(struct font *font, struct strike strike)
 {
 	const FT_Size_Metrics *size = &face_at(font, strike)->ft->size->metrics;
 	double height = (double)MAX(size->height, size->ascender - size->descender);
-	return (struct font_metrics){ round((double)size->ascender / SUBPIXELS),
-		                      MAX(round(height / SUBPIXELS), 1) };
+	double scale = scale_of(font, strike) / SUBPIXELS;
+	return (struct font_metrics){ round((double)size->ascender * scale),
+		                      MAX(round(height * scale), 1) };
 }
 
 static void shape_bitmaps(FT_Face ft, const struct run *run, struct shaped_glyphs *glyphs)
@@ -125,17 +139,56 @@ static struct image *image_from_bitmap(FT_Library library, const FT_Bitmap *bitm
 	return image;
 }
 
+static bool load_glyph(FT_Face ft, uint32_t id, int flags, int size)
+{
+	unsigned longest = MAX_GLYPH_EMS * (unsigned)MAX(size, 8);
+	return FT_Load_Glyph(ft, id, flags) == 0 &&
+	       MAX(ft->glyph->bitmap.width, ft->glyph->bitmap.rows) <= longest;
+}
+
+/* Its size is looked at before it is unpacked. */
+static struct glyph draw_picture(struct face *face, struct strike strike, uint32_t id)
+{
+	int size = face->font.largest_size;
+	if (!load_glyph(face->ft, id, FT_LOAD_COLOR | FT_LOAD_BITMAP_METRICS_ONLY, size) ||
+	    !load_glyph(face->ft, id, FT_LOAD_COLOR, size) ||
+	    face->ft->glyph->bitmap.pixel_mode != FT_PIXEL_MODE_BGRA)
+		return (struct glyph){ 0 };
+	return color_glyph_create(face->ft->glyph, scale_of(&face->font, strike));
+}
+
+/* Whether it is made of coloured outlines, none of which is too large. */
+static bool has_layers(FT_Face ft, struct strike strike, uint32_t id)
+{
+	FT_LayerIterator layers = { 0 };
+	FT_UInt layer, color;
+	FT_Pos reach = (FT_Pos)SUBPIXELS * MAX_GLYPH_EMS * strike.size;
+	while (FT_Get_Color_Glyph_Layer(ft, id, &layer, &color, &layers)) {
+		const FT_Glyph_Metrics *box = &ft->glyph->metrics;
+		if (layers.num_layers > MAX_GLYPH_LAYERS ||
+		    !load_glyph(ft, layer, load_flags(strike), strike.size) ||
+		    labs(box->horiBearingX) > reach || labs(box->horiBearingY) > reach)
+			return false;
+	}
+	return layers.num_layers;
+}
+
 static struct glyph draw(struct font *font, struct strike strike, uint32_t id)
 {
 	struct face *face = face_at(font, strike);
+	if (font->largest_size)
+		return draw_picture(face, strike, id);
 	FT_GlyphSlot slot = face->ft->glyph;
-	unsigned longest = MAX_GLYPH_EMS * (unsigned)MAX(strike.size, 8);
-	if (FT_Load_Glyph(face->ft, id, font->own_size ? FT_LOAD_DEFAULT : load_flags(strike)) ||
-	    MAX(slot->bitmap.width, slot->bitmap.rows) > longest ||
+	int flags = font->own_size ? FT_LOAD_DEFAULT : load_flags(strike);
+	if (font->is_color && has_layers(face->ft, strike, id))
+		flags |= FT_LOAD_COLOR;
+	if (!load_glyph(face->ft, id, flags, strike.size) ||
 	    FT_Render_Glyph(slot, strike.antialiased ? FT_RENDER_MODE_NORMAL : FT_RENDER_MODE_MONO))
 		return (struct glyph){ 0 };
-	return (struct glyph){ image_from_bitmap(face->library, &slot->bitmap), slot->bitmap_left,
-		               -slot->bitmap_top };
+	if (slot->bitmap.pixel_mode == FT_PIXEL_MODE_BGRA)
+		return color_glyph_create(slot, 1);
+	return (struct glyph){ image_from_bitmap(face->library, &slot->bitmap),
+		               .left = slot->bitmap_left, .top = -slot->bitmap_top };
 }
 
 static const struct font_type face_type = { has, metrics, shape, draw };
@@ -149,11 +202,30 @@ static void destroy(struct resource *resource)
 	free(face);
 }
 
-static bool open_face(struct face *face, const FT_Open_Args *source, struct error *error)
+/* Takes the largest of its sizes that is within the limit. */
+static bool select_pictures(struct face *face, struct error *error)
+{
+	FT_Face ft = face->ft;
+	for (int i = 0; i < ft->num_fixed_sizes; i++) {
+		double size = round((double)ft->available_sizes[i].y_ppem / SUBPIXELS);
+		if (size > face->font.largest_size && size <= MAX_OWN_SIZE &&
+		    !FT_Select_Size(ft, i))
+			face->font.largest_size = (int)size;
+	}
+	/* HarfBuzz reads the advances itself, since FreeType cannot scale them. */
+	hb_face_t *tables = hb_ft_face_create(ft, NULL);
+	face->shaper = hb_font_create(tables);
+	hb_face_destroy(tables);
+	return face->font.largest_size ||
+	       error_set(error, "a colour font's pictures must be from 1 to %d pixels high",
+	                 MAX_OWN_SIZE);
+}
+
+static bool open_face(struct face *face, const FT_Open_Args *source, int index, struct error *error)
 {
 	FT_Error fault = FT_Init_FreeType(&face->library);
 	if (!fault)
-		fault = FT_Open_Face(face->library, source, 0, &face->ft);
+		fault = FT_Open_Face(face->library, source, index, &face->ft);
 	if (fault == FT_Err_Cannot_Open_Resource)
 		return error_set(error, "the file cannot be opened");
 	if (fault)
@@ -162,16 +234,21 @@ static bool open_face(struct face *face, const FT_Open_Args *source, struct erro
 	FT_Face ft = face->ft;
 	if (!ft->charmap && (!ft->num_charmaps || FT_Set_Charmap(ft, ft->charmaps[0])))
 		return error_set(error, "the font does not say which characters its glyphs are");
+	face->font.is_color = FT_HAS_COLOR(ft);
+	face->font.is_bold = ft->style_flags & FT_STYLE_FLAG_BOLD;
 	if (FT_IS_SCALABLE(ft))
 		return true;
-	if (FT_HAS_COLOR(ft) || FT_Select_Size(ft, 0))
-		return error_set(error, "the font has neither outlines nor plain bitmaps");
+	if (FT_HAS_COLOR(ft))
+		return select_pictures(face, error);
+	if (FT_Select_Size(ft, 0))
+		return error_set(error, "the font has neither outlines nor bitmaps");
 	face->font.own_size = ft->size->metrics.y_ppem;
 	return (face->font.own_size >= 1 && face->font.own_size <= MAX_OWN_SIZE) ||
 	       error_set(error, "a bitmap font must be from 1 to %d pixels high", MAX_OWN_SIZE);
 }
 
-static struct font *create(const FT_Open_Args *source, uint8_t *bytes, struct error *error)
+static struct font *create(const FT_Open_Args *source, int index, uint8_t *bytes,
+                           struct error *error)
 {
 	struct face *face = xcalloc(1, sizeof(*face));
 	face->font = (struct font){
@@ -182,7 +259,7 @@ static struct font *create(const FT_Open_Args *source, uint8_t *bytes, struct er
 		.identity = font_new_identity(),
 	};
 	face->bytes = bytes;
-	if (open_face(face, source, error))
+	if (open_face(face, source, index, error))
 		return &face->font;
 	destroy(&face->font.resource);
 	return NULL;
@@ -193,11 +270,16 @@ struct font *font_from_bytes(uint8_t *bytes, size_t size, struct error *error)
 	FT_Open_Args source = { .flags = FT_OPEN_MEMORY,
 		                .memory_base = bytes,
 		                .memory_size = (FT_Long)size };
-	return create(&source, bytes, error);
+	return create(&source, 0, bytes, error);
+}
+
+struct font *font_open_face(const char *path, int index, struct error *error)
+{
+	FT_Open_Args source = { .flags = FT_OPEN_PATHNAME, .pathname = (char *)path };
+	return create(&source, index, NULL, error);
 }
 
 struct font *font_open(const char *path, struct error *error)
 {
-	FT_Open_Args source = { .flags = FT_OPEN_PATHNAME, .pathname = (char *)path };
-	return create(&source, NULL, error);
+	return font_open_face(path, 0, error);
 }

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "draw/image.h"
+#include "text/clusters.h"
 
 #define MAX_FONTS 8     /* in a list of fallbacks */
 #define MAX_GLYPH_EMS 4 /* a side; a larger outline is a fault in its font */
@@ -42,6 +43,7 @@ struct shaped_glyphs {
 struct glyph {
 	struct image *image; /* NULL if it has no ink */
 	int left, top;
+	bool is_color; /* a text's colour does not tint it */
 };
 
 /* A worker thread may make a font. Only the main thread uses one. */
@@ -49,7 +51,10 @@ struct font {
 	struct resource resource;
 	const struct font_type *type;
 	uint64_t identity; /* equal for fonts with the same glyphs */
-	int own_size;      /* of a bitmap font; 0 for outlines */
+	int own_size;      /* of a bitmap font; 0 for one that takes any size */
+	int largest_size;  /* of a font of colour pictures, which it shrinks; otherwise 0 */
+	bool is_color, is_bold;
+	bool is_named; /* by its family, or built in: not by a path */
 };
 
 struct font_type {
@@ -67,6 +72,15 @@ static inline struct font *font_from_resource(struct resource *resource)
 	return (struct font *)resource;
 }
 
+static inline bool font_has_all(struct font *font, struct cluster cluster)
+{
+	for (size_t i = 0; i < cluster.count; i++)
+		if (!font->type->has(font, cluster.codes[i]) &&
+		    !code_is_invisible(cluster.codes[i]))
+			return false;
+	return true;
+}
+
 /* A number that no other call returns, on any thread. */
 uint64_t font_new_identity(void);
 
@@ -74,6 +88,8 @@ uint64_t font_new_identity(void);
 struct font *font_from_bytes(uint8_t *bytes, size_t size, struct error *error);
 /* The same from a file, which is mapped and not read. */
 struct font *font_open(const char *path, struct error *error);
+/* `index` chooses from a collection, and among a variable font's styles, as in FreeType. */
+struct font *font_open_face(const char *path, int index, struct error *error);
 /* The built-in font, borrowed. It has a box for each character that it lacks. */
 struct font *font_pixel(void);
 

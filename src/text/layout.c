@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "text/background.h"
 #include "text/characters.h"
 #include "text/defaults.h"
 #include "text/glyph_cache.h"
@@ -24,6 +25,7 @@ static size_t all_length; /* of the texts of all layouts */
 struct line {
 	size_t start, end; /* glyphs */
 	double width;
+	bool is_hyphenated;
 };
 
 /* A text being set at one size. */
@@ -35,6 +37,8 @@ struct setting {
 	double line_step;
 	struct vec2 extent; /* so far */
 	bool broke_word, overruns;
+	const struct font *hyphen_font; /* the last that one was needed in */
+	struct shaped_glyph hyphen;
 };
 
 struct text_setter {
@@ -43,6 +47,7 @@ struct text_setter {
 	struct text_style style; /* with references to its fonts */
 	enum {
 		PHASE_NEW,
+		PHASE_WAITING,
 		PHASE_SETTING,
 		PHASE_PLACING
 	} phase;
@@ -55,7 +60,8 @@ struct text_setter {
 	struct shaped_glyphs glyphs;
 	ARRAY(struct line) lines;
 
-	size_t lines_begun, next_glyph, line_end;
+	size_t lines_begun, next_glyph;
+	struct shaped_glyphs row; /* the line that is being placed, from left to right */
 	struct vec2 pen;
 };
 
@@ -73,7 +79,8 @@ static struct sizing sizing_of(const struct text_setter *setter, const struct fo
 			                smooth ? scale : MAX(floor(scale), 1) };
 	}
 	int size = MIN(setter->at.size, setter->largest_drawn);
-	return (struct sizing){ { size, smooth || size > LARGEST_CRISP_SIZE },
+	size = font->largest_size ? MIN(size, font->largest_size) : size;
+	return (struct sizing){ { size, smooth || font->is_color || size > LARGEST_CRISP_SIZE },
 		                (double)setter->at.size / size };
 }
 
@@ -84,8 +91,7 @@ static const struct character *character_of(const struct text_setter *setter, si
 
 static bool is_space(const struct text_setter *setter, size_t glyph)
 {
-	return character_is_space(
-		setter->characters.codes[setter->glyphs.list.items[glyph].cluster]);
+	return code_is_space(setter->characters.codes[setter->glyphs.list.items[glyph].cluster]);
 }
 
 static bool ends_paragraph(const struct text_setter *setter, size_t index)
@@ -123,7 +129,7 @@ static void shape_more(struct text_setter *setter)
 		           .start = setter->at.shaped,
 		           .end = setter->at.shaped,
 		           .script = first->script,
-		           .right_to_left = first->level == 1 };
+		           .right_to_left = first->level % 2 };
 	size_t added = setter->glyphs.list.count;
 	for (size_t length = STEP_LENGTH; setter->at.shaped == run.start; length *= 2) {
 		while (!ends_paragraph(setter, run.end) && is_same_run(&items[run.end], first) &&
@@ -141,6 +147,34 @@ static void shape_more(struct text_setter *setter)
 		setter->glyphs.list.items[added].advance *= sizing.scale;
 }
 
+/* To follow the glyph at `index`, in its font. It has no advance if that has no hyphen. */
+static struct shaped_glyph hyphen_after(struct text_setter *setter, size_t index)
+{
+	struct setting *at = &setter->at;
+	struct font *font = character_of(setter, index)->font;
+	if (font != at->hyphen_font) {
+		struct sizing sizing = sizing_of(setter, font);
+		struct shaped_glyphs glyphs = { 0 };
+		struct run run = { (uint32_t[]){ '-' }, .text_length = 1, .end = 1 };
+		if (font->type->has(font, '-'))
+			font->type->shape(font, sizing.strike, &run, &glyphs);
+		at->hyphen_font = font;
+		at->hyphen = glyphs.list.count ? glyphs.list.items[0] : (struct shaped_glyph){ 0 };
+		at->hyphen.advance *= sizing.scale;
+		array_finish(&glyphs.list);
+	}
+	at->hyphen.cluster = setter->glyphs.list.items[index].cluster;
+	return at->hyphen;
+}
+
+/* Whether a line may end before the glyph at `index`, with `room` left. */
+static bool may_break(struct text_setter *setter, size_t index, double room)
+{
+	enum line_break kind = character_of(setter, index)->break_before;
+	return kind == BREAK_PLAIN ||
+	       (kind == BREAK_HYPHEN && hyphen_after(setter, index - 1).advance <= room);
+}
+
 /* Where the line that begins at `start` gives way to the next. Spaces hang over the edge. */
 static size_t find_break(struct text_setter *setter, size_t start, double width)
 {
@@ -150,7 +184,7 @@ static size_t find_break(struct text_setter *setter, size_t start, double width)
 	for (size_t i = start; i < setter->glyphs.list.count; i++) {
 		if (i > start && glyphs[i].cluster != glyphs[i - 1].cluster) {
 			cluster = i;
-			word = character_of(setter, i)->starts_word ? i : word;
+			word = may_break(setter, i, width - pen) ? i : word;
 		}
 		pen += glyphs[i].advance;
 		if (pen > width && cluster > start && !is_space(setter, i)) {
@@ -185,10 +219,15 @@ static void break_lines(struct text_setter *setter, bool is_whole)
 		size_t next = find_break(setter, at->open_line, width);
 		if (next == count && !is_whole)
 			break;
-		struct line line = { at->open_line, next, 0 };
+		struct line line = { .start = at->open_line, .end = next };
 		while (next < count && line.end > line.start && is_space(setter, line.end - 1))
 			line.end--;
 		line.width = width_of(setter, line.start, line.end);
+		line.is_hyphenated = next < count && line.end == next &&
+		                     character_of(setter, next)->break_before == BREAK_HYPHEN &&
+		                     may_break(setter, next, width - line.width) &&
+		                     at->hyphen.advance > 0;
+		line.width += line.is_hyphenated ? at->hyphen.advance : 0;
 		at->extent.y += setter->lines.count ? at->line_step : 0;
 		at->extent.x = MAX(at->extent.x, ceil(line.width));
 		*array_push(&setter->lines) = line;
@@ -270,12 +309,18 @@ static bool search(struct text_setter *setter)
 	return false;
 }
 
-/* Turns round each stretch of the line that is at `level` or above. */
-static void reverse_level(struct text_setter *setter, const struct line *line, uint8_t level)
+static uint8_t level_in_row(const struct text_setter *setter, size_t index)
 {
-	struct shaped_glyph *glyphs = setter->glyphs.list.items;
-	for (size_t start = line->start, end; start < line->end; start = end + 1) {
-		for (end = start; end < line->end && character_of(setter, end)->level >= level;)
+	return setter->characters.items[setter->row.list.items[index].cluster].level;
+}
+
+/* Turns round each stretch of the row that is at `level` or above. */
+static void reverse_level(struct text_setter *setter, uint8_t level)
+{
+	struct shaped_glyph *glyphs = setter->row.list.items;
+	size_t count = setter->row.list.count;
+	for (size_t start = 0, end; start < count; start = end + 1) {
+		for (end = start; end < count && level_in_row(setter, end) >= level;)
 			end++;
 		for (size_t left = start, right = end; left + 1 < right; left++, right--) {
 			struct shaped_glyph swapped = glyphs[left];
@@ -285,11 +330,10 @@ static void reverse_level(struct text_setter *setter, const struct line *line, u
 	}
 }
 
-static void place_glyph(struct text_setter *setter, size_t index)
+static void place_glyph(struct text_setter *setter, const struct shaped_glyph *shaped)
 {
 	struct text_layout *layout = &setter->layout;
-	const struct shaped_glyph *shaped = &setter->glyphs.list.items[index];
-	struct font *font = character_of(setter, index)->font;
+	struct font *font = setter->characters.items[shaped->cluster].font;
 	struct sizing sizing = sizing_of(setter, font);
 	struct glyph glyph = glyph_cache_get(font, sizing.strike, shaped->id);
 	if (glyph.image) {
@@ -299,19 +343,41 @@ static void place_glyph(struct text_setter *setter, size_t index)
 			             glyph.image->height * sizing.scale };
 		bool smooth = setter->style.smooth || sizing.strike.antialiased;
 		layout->bounds = layout->glyphs.count ? rect_union(layout->bounds, area) : area;
-		*array_push(&layout->glyphs) = (struct placed_glyph){ glyph.image, area, smooth };
+		*array_push(&layout->glyphs) =
+			(struct placed_glyph){ glyph.image, area, smooth, glyph.is_color };
 	}
 	setter->pen.x += shaped->advance;
 }
 
+static void fill_row(struct text_setter *setter, const struct line *line)
+{
+	setter->row.list.count = setter->next_glyph = 0;
+	uint8_t highest = 0;
+	for (size_t i = line->start; i < line->end; i++) {
+		*array_push(&setter->row.list) = setter->glyphs.list.items[i];
+		highest = MAX(highest, character_of(setter, i)->level);
+	}
+	if (line->is_hyphenated)
+		*array_push(&setter->row.list) = hyphen_after(setter, line->end - 1);
+	for (uint8_t level = highest; level > 0; level--)
+		reverse_level(setter, level);
+}
+
+static enum text_align side_of(const struct text_setter *setter, const struct line *line)
+{
+	enum text_align align = setter->style.align;
+	if (align != ALIGN_START && align != ALIGN_END)
+		return align;
+	bool from_right =
+		line->end > line->start && character_of(setter, line->start)->paragraph_level;
+	return from_right == (align == ALIGN_START) ? ALIGN_RIGHT : ALIGN_LEFT;
+}
+
 static void begin_line(struct text_setter *setter, const struct line *line)
 {
-	reverse_level(setter, line, 2);
-	reverse_level(setter, line, 1);
-	setter->pen.x = floor((setter->layout.size.x - line->width) * setter->style.align / 2);
+	fill_row(setter, line);
+	setter->pen.x = floor((setter->layout.size.x - line->width) * side_of(setter, line) / 2);
 	setter->pen.y += line == setter->lines.items ? 0 : setter->at.line_step;
-	setter->next_glyph = line->start;
-	setter->line_end = line->end;
 }
 
 static void begin_placing(struct text_setter *setter)
@@ -360,6 +426,7 @@ void text_setter_destroy(struct text_setter *setter)
 		return;
 	text_layout_finish(&setter->layout);
 	array_finish(&setter->lines);
+	array_finish(&setter->row.list);
 	array_finish(&setter->glyphs.list);
 	characters_finish(&setter->characters);
 	text_style_assign(&setter->style, &(struct text_style){ 0 });
@@ -367,18 +434,33 @@ void text_setter_destroy(struct text_setter *setter)
 	free(setter);
 }
 
+static void begin_setting(struct text_setter *setter)
+{
+	if (!characters_init(&setter->characters, setter->text, setter->style.fonts,
+	                     !isinf(wrap_width(&setter->style)))) {
+		setter->phase = PHASE_WAITING;
+		return;
+	}
+	setter->largest_drawn = largest_drawn_size(&setter->characters);
+	begin_search(setter, setter->style.shrink);
+	setter->phase = PHASE_SETTING;
+}
+
+bool text_setter_is_waiting(const struct text_setter *setter)
+{
+	return setter->phase == PHASE_WAITING && background_is_busy();
+}
+
 bool text_setter_step(struct text_setter *setter)
 {
-	if (setter->phase == PHASE_NEW) {
-		characters_init(&setter->characters, setter->text, setter->style.fonts);
-		setter->largest_drawn = largest_drawn_size(&setter->characters);
-		begin_search(setter, setter->style.shrink);
-		setter->phase = PHASE_SETTING;
+	if (setter->phase == PHASE_NEW || setter->phase == PHASE_WAITING) {
+		if (!text_setter_is_waiting(setter))
+			begin_setting(setter);
 	} else if (setter->phase == PHASE_SETTING) {
 		if (search(setter))
 			begin_placing(setter);
-	} else if (setter->next_glyph < setter->line_end) {
-		place_glyph(setter, setter->next_glyph++);
+	} else if (setter->next_glyph < setter->row.list.count) {
+		place_glyph(setter, &setter->row.list.items[setter->next_glyph++]);
 	} else if (setter->lines_begun < setter->lines.count) {
 		begin_line(setter, &setter->lines.items[setter->lines_begun++]);
 	} else {
@@ -390,11 +472,12 @@ bool text_setter_step(struct text_setter *setter)
 	return false;
 }
 
-struct vec2 text_setter_measure(struct text_setter *setter)
+bool text_setter_measure(struct text_setter *setter, struct vec2 *size)
 {
-	while (setter->phase != PHASE_PLACING)
+	while (setter->phase != PHASE_PLACING && !text_setter_is_waiting(setter))
 		text_setter_step(setter);
-	return setter->layout.size;
+	*size = setter->layout.size;
+	return setter->phase == PHASE_PLACING;
 }
 
 bool text_guess_extent(const char *text, const struct text_style *style, struct vec2 *size,
@@ -406,14 +489,17 @@ bool text_guess_extent(const char *text, const struct text_style *style, struct 
 			return false;
 	double reach = MAX_GLYPH_EMS * MAX(size_of(style), text_default_size(style->fonts[0]));
 	double length = (double)strlen(text), width = wrap_width(style);
-	double lines = isinf(width) && !strpbrk(text, "\r\n") ? 1 : length + 1;
+	bool has_lines = strpbrk(text, "\r\n") || strstr(text, "\u2028") || strstr(text, "\u2029");
+	double lines = isinf(width) && !has_lines ? 1 : length + 1;
 	struct vec2 most = { length * reach, lines * reach * MAX(style->line_spacing, 1) };
 	*size = (struct vec2){ isinf(style->width) ? most.x : style->width,
 		               isinf(style->height) ? most.y : style->height };
 
 	/* What does not fit leaves the box on the side that it is not aligned to. */
-	double left = style->align == ALIGN_START ? 0 : -most.x;
-	double top = style->valign == ALIGN_START ? 0 : -most.y;
+	bool is_left = style->align == ALIGN_LEFT ||
+	               (style->align == ALIGN_START && !text_may_run_from_right(text));
+	double left = is_left ? 0 : -most.x;
+	double top = style->valign == ALIGN_LEFT ? 0 : -most.y;
 	double right = isinf(width) ? size->x + most.x : width;
 	*bounds =
 		rect_grow((struct rect){ left, top, right - left, size->y + most.y - top }, reach);

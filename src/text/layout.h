@@ -7,10 +7,12 @@
 #define MAX_TEXT_SIZE 1024
 #define DEFAULT_TEXT_SIZE 16
 
-/* The value is twice the share of the spare room that goes before the text. */
+/* For the first three, the value is twice the share of the spare room that goes before the text. */
 enum text_align {
-	ALIGN_START,
+	ALIGN_LEFT, /* or top */
 	ALIGN_CENTER,
+	ALIGN_RIGHT, /* or bottom */
+	ALIGN_START, /* the side that each paragraph runs from */
 	ALIGN_END,
 };
 
@@ -26,7 +28,7 @@ struct text_style {
 struct placed_glyph {
 	struct image *image;
 	struct rect area;
-	bool smooth;
+	bool smooth, is_color;
 };
 
 /* Empty when zeroed. It holds references to its images. */
@@ -48,8 +50,10 @@ struct text_setter *text_setter_create(struct text_layout *layout, const char *t
 void text_setter_destroy(struct text_setter *setter);
 /* Returns true once it has replaced the layout, and must not be called again. */
 bool text_setter_step(struct text_setter *setter);
-/* Takes the steps that settle the size of the box, which draw no glyph. */
-struct vec2 text_setter_measure(struct text_setter *setter);
+/* While it is, steps get nowhere: a font or a dictionary is loading in the background. */
+bool text_setter_is_waiting(const struct text_setter *setter);
+/* Takes the steps that settle the size of the box, which draw no glyph. False if it must wait. */
+bool text_setter_measure(struct text_setter *setter, struct vec2 *size);
 
 /* Without a layout: the most that the box's `size` can be, and `bounds` around any ink. */
 bool text_guess_extent(const char *text, const struct text_style *style, struct vec2 *size,

@@ -31,13 +31,15 @@ static void shape(struct font *font, struct strike strike, const struct run *run
 static struct glyph draw(struct font *font, struct strike strike, uint32_t id)
 {
 	const char text[] = { (char)id, '\0' };
-	return (struct glyph){ id == ' ' ? NULL : pixel_font_render(text), 0, -CAPITAL_HEIGHT };
+	return (struct glyph){ id == ' ' ? NULL : pixel_font_render(text), .top = -CAPITAL_HEIGHT };
 }
 
 struct font *font_pixel(void)
 {
 	static const struct font_type type = { has, metrics, shape, draw };
 	/* Its first reference is never dropped, and no other font has its identity. */
-	static struct font font = { .resource.references = 1, .type = &type, .own_size = OWN_SIZE };
+	static struct font font = {
+		.resource.references = 1, .type = &type, .own_size = OWN_SIZE, .is_named = true
+	};
 	return &font;
 }

@@ -1,7 +1,10 @@
+#include "asset/formats/font_file.h"
+
 #include <string.h>
 
 #include "asset/decoder.h"
 #include "asset/formats/bmfont_file.h"
+#include "text/installed.h"
 
 #define MAX_FONT_SIZE (32 << 20) /* as a file, and unpacked */
 
@@ -62,3 +65,20 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 }
 
 const struct asset_decoder font_decoder = { .decode = decode };
+
+static void destroy_search(struct resource *resource)
+{
+	struct font_search *search = (struct font_search *)resource;
+	resource_unref((struct resource *)search->font);
+	free(search);
+}
+
+static struct resource *look_up(struct file_access *access, const char *name)
+{
+	struct font_search *search = xcalloc(1, sizeof(*search));
+	search->resource = (struct resource){ .references = 1, .destroy = destroy_search };
+	search->font = installed_font_open(name, &search->error);
+	return &search->resource;
+}
+
+const struct asset_decoder family_decoder = { .look_up = look_up };

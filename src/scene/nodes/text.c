@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "scene/core/variables.h"
 #include "scene/nodes/parts.h"
+#include "text/background.h"
 
 /*
  * A frame sets the texts that it meets until it has spent this long on them, so that short ones do
@@ -102,7 +103,8 @@ static void start_setting(struct text_cache *cache)
 
 static void set_until(struct text_cache *cache, int64_t deadline)
 {
-	while (cache->setter && monotonic_now() < deadline)
+	while (cache->setter && !text_setter_is_waiting(cache->setter) &&
+	       monotonic_now() < deadline)
 		if (text_setter_step(cache->setter))
 			stop_setting(cache);
 }
@@ -115,8 +117,11 @@ bool texts_are_queued(void)
 void texts_work_on_queue(void)
 {
 	int64_t deadline = monotonic_now() + TIME_FOR_QUEUE;
-	while (texts_are_queued() && monotonic_now() < deadline)
-		set_until(CONTAINER_OF(queue.next, struct text_cache, link), deadline);
+	list_for_each_safe(struct text_cache, cache, &queue, link) {
+		if (monotonic_now() >= deadline)
+			break;
+		set_until(cache, deadline);
+	}
 }
 
 static void finish_text(struct object *object)
@@ -132,12 +137,32 @@ static void finish_text(struct object *object)
 	free(cache);
 }
 
-static struct vec2 box_of(const struct text_node *text)
+/* Returns false while it waits for a font. */
+static bool measure_box(const struct text_node *text, struct vec2 *size)
 {
 	struct text_cache *cache = cache_of(text);
 	if (cache->is_stale)
 		start_setting(cache);
-	return cache->setter ? text_setter_measure(cache->setter) : cache->layout.size;
+	*size = cache->layout.size;
+	return !cache->setter || text_setter_measure(cache->setter, size);
+}
+
+static struct vec2 box_of(const struct text_node *text)
+{
+	struct vec2 size;
+	while (!measure_box(text, &size))
+		background_wait();
+	return size;
+}
+
+bool text_pause_for_size(const struct object *object)
+{
+	const struct text_node *text = (const struct text_node *)object;
+	if (object->type != &text_type.base || !(isnan(text->width) || isnan(text->height)) ||
+	    measure_box(text, &(struct vec2){ 0 }))
+		return false;
+	background_pause();
+	return true;
 }
 
 static void derive_width(const void *text, double *width)
@@ -155,7 +180,7 @@ static void derive_size(const void *text, double *size)
 	*size = text_default_size(style_of(text).fonts[0]);
 }
 
-static const char *const align_names[] = { "left", "center", "right", NULL };
+static const char *const align_names[] = { "left", "center", "right", "start", "end", NULL };
 static const char *const valign_names[] = { "top", "middle", "bottom", NULL };
 
 static const struct property text_properties[] = {
@@ -163,7 +188,8 @@ static const struct property text_properties[] = {
 	  .help = "What it says, with variables such as {score}, {score:06} or {score:,}" },
 	{ FIELD(struct text_node, font), FILES_OF(ASSET_FONT, MAX_FONTS),
 	  .flags = PROPERTY_OPTIONAL,
-	  .help = "A TTF, OTF, BDF, PCF or BMFont file, \"pixel\", or a list of fallbacks" },
+	  .help = "A font file, a family such as \"Noto Sans Bold\", \"pixel\", or a list of "
+	          "fallbacks" },
 	{ FIELD(struct text_node, size), NUMBER(1, MAX_TEXT_SIZE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_size,
 	  .help = "Pixels to the em; by default 16, or a bitmap font's own size" },
@@ -173,8 +199,8 @@ static const struct property text_properties[] = {
 	  .help = "Width of its box, at which lines wrap; by default the text's" },
 	{ FIELD(struct text_node, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_height, .help = "Height of its box; by default the text's" },
-	{ FIELD(struct text_node, align), CHOICE(align_names),
-	  .help = "Where each line goes across the box" },
+	{ FIELD(struct text_node, align), CHOICE(align_names), .initial = { ALIGN_START },
+	  .help = "Where each line goes across the box; start and end follow its paragraph" },
 	{ FIELD(struct text_node, valign), CHOICE(valign_names),
 	  .help = "Where the lines go down the box" },
 	{ FIELD(struct text_node, shrink), .type = PROPERTY_BOOLEAN,
@@ -233,7 +259,8 @@ static void prepare_text(const struct node *node, struct draw_list *list, bool i
 			start_setting(cache);
 		if (cache->setter)
 			text_layout_finish(&cache->layout); /* for its glyphs' room */
-		set_until(cache, INT64_MAX);
+		for (set_until(cache, INT64_MAX); cache->setter; set_until(cache, INT64_MAX))
+			background_wait();
 		return;
 	}
 	/* A text that changes faster than it is set would never show, if each change began anew. */
@@ -264,11 +291,13 @@ static void list_glyphs(const struct node *node, struct parts *parts)
 {
 	const struct text_node *text = (const struct text_node *)node;
 	const struct text_layout *layout = &text->cache->layout;
-	struct draw_quad quad = { .paint = { .fill = FILL_IMAGE, .color = text->color } };
+	struct draw_quad quad = { .paint.fill = FILL_IMAGE };
+	struct color untinted = { 255, 255, 255, text->color.a };
 	parts->list->steps += layout->glyphs.count;
 	array_for_each(glyph, &layout->glyphs) {
 		quad.shape = snap(node, layout->size, glyph->area);
 		quad.smooth = glyph->smooth;
+		quad.paint.color = glyph->is_color ? untinted : text->color;
 		quad.paint.image = glyph->image;
 		quad.paint.source =
 			(struct rect){ 0, 0, glyph->image->width, glyph->image->height };

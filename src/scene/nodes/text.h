@@ -30,6 +30,12 @@ struct text_node *text_node_add(struct object *parent, const char *name, const c
 bool texts_are_queued(void);
 void texts_work_on_queue(void);
 
+/*
+ * Reading a text's size blocks until its fonts are in. To let frames run meanwhile, call this first
+ * and yield for as long as it returns true. It takes any object.
+ */
+bool text_pause_for_size(const struct object *object);
+
 /* Whether a text at or under `object` shows a variable that is a key of `names`. */
 bool text_uses_variables(const struct object *object, const struct table *names);
 
