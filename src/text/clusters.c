@@ -2,6 +2,7 @@
 
 #include <hb.h>
 
+#define FIRST_MARK 0x300
 #define JOINER 0x200d
 #define KEYCAP 0x20e3
 #define AS_TEXT 0xfe0e
@@ -25,7 +26,7 @@ bool code_is_invisible(uint32_t code)
 
 bool code_is_mark(uint32_t code)
 {
-	if (code < 0x300)
+	if (code < FIRST_MARK)
 		return false;
 	hb_unicode_general_category_t category = category_of(code);
 	return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
@@ -58,6 +59,8 @@ static bool is_pictograph(uint32_t code)
 static bool extends(const uint32_t *codes, size_t index)
 {
 	uint32_t code = codes[index];
+	if (code < FIRST_MARK)
+		return false;
 	if (code_is_mark(code) || code == JOINER || code == NON_JOINER ||
 	    code == 0x180e /* Mongolian's vowel separator */ ||
 	    code_is_in(code, 0xe0020, 0xe007f) /* the tags of a region's flag */)

@@ -12,7 +12,7 @@ from PIL import Image
 
 from command import Shell
 from harness import SOURCE, assert_same_picture, daemon_command
-from texts import DEJAVU, draw, ink_box, pixel, size_of, text
+from texts import DEJAVU, draw, ink_box, install_fonts, pixel, size_of, text
 
 # One letter, "L": 3x4 pixels, 5 wide, on the baseline of a line that is 6 + 2 high.
 ELL = np.array([[1, 0, 0], [1, 0, 0], [1, 0, 0], [1, 1, 1]], np.uint8)
@@ -127,6 +127,15 @@ def test_every_form_draws_the_same_letters(daemon, save):
         assert (draw(daemon, text("LL\nL", font=save(make()), size=16)) == expected).all(), name
 
 
+@pytest.mark.parametrize("form", ["colr", "sbix"])
+def test_colour_glyphs_keep_their_colours(daemon, form):
+    """Both have a flag of a red and a green square, an em wide, on the baseline."""
+    expected = np.zeros((240, 320, 3), np.uint8)
+    expected[4:12, :8, 0] = expected[4:12, 8:16, 1] = 255
+    font = str(SOURCE / f"tests/vectors/flag-{form}.ttf")
+    assert_same_picture(draw(daemon, text("🚩", font=font, color="#00f")), expected)
+
+
 def test_a_font_that_is_cut_short_is_refused_unless_its_letter_is_whole(daemon, save):
     for name, make in FORMS.items():
         whole = make()
@@ -209,9 +218,10 @@ def test_default_fonts_are_opened_when_first_needed(daemon):
     assert opened() == {"DejaVuSans-Bold", "MTLc3m"}
 
 
-def test_flags_choose_the_default_fonts(start_daemon, save):
+def test_flags_choose_the_default_fonts(start_daemon, save, tmp_path):
     ell = save(BDF.encode())
-    daemon = start_daemon("--font", ell, "--fallback-font", DEJAVU, "--fallback-font", "pixel")
+    daemon = start_daemon("--font", ell, "--fallback-font", DEJAVU, "--fallback-font", "pixel",
+                          env=install_fonts(tmp_path))
     assert_same_picture(draw(daemon, text("LAé")), draw(daemon, text("LAé", font=[ell, DEJAVU])))
     assert size_of(daemon, text("魔")) == (6, 8)
     done = subprocess.run(daemon_command("--font", ell + "x"), capture_output=True, text=True)

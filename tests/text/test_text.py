@@ -1,5 +1,8 @@
 """The text node: its box, lines, sizes and edges."""
 
+import random
+import re
+
 import numpy as np
 import pytest
 
@@ -26,7 +29,8 @@ def test_a_bitmap_font_takes_whole_multiples(daemon, size, times):
 
 @pytest.mark.parametrize("words, columns, lines", [
     ("", 0, 1), ("abc", 3, 1), ("abc\n", 3, 1), ("a\r\nbcd\r\n\r\ne", 3, 4), ("a\rb", 1, 2),
-    ("\ufeffab\x07", 2, 1), ("a\tb ", 4, 1), ("\U0010fffd", 1, 1),
+    ("\ufeffab\x07", 2, 1), ("a\tb ", 4, 1), ("\U0010ffff", 1, 1),
+    ("a\u2028bc\u2029d", 2, 3), ("a\u200b\u00ad\u202ab", 2, 1),
 ])
 def test_get_reports_the_size(daemon, words, columns, lines):
     assert size_of(daemon, pixel(words)) == (columns * CELL[0], lines * CELL[1])
@@ -35,15 +39,46 @@ def test_get_reports_the_size(daemon, words, columns, lines):
 @pytest.mark.parametrize("words, lines", [
     ("one two three", "one two\nthree"), ("one two   three", "one two\nthree"),
     ("abcdefghijk", "abcdefg\nhijk"), ("Pac-Mania", "Pac-\nMania"),
+    ("abc\u200bdefgh", "abc\ndefgh"), ("ab cd\u200b efg", "ab cd\nefg"),
+    ("ex\u00adtra\u00adva\u00adgant", "extra-\nvagant"), ("ab\u00adcd", "abcd"),
+    ("a bcd\u00ad efg", "a bcd\nefg"), ("a\u00adbcdefghi", "a-\nbcdefgh\ni"),
+    ("ab cd-\u2060efg", "ab\ncd-efg"),
 ])
 def test_lines_wrap_at_the_width(daemon, words, lines):
     assert_same_picture(draw(daemon, pixel(words, width=42, align="right")),
                         draw(daemon, pixel(lines, width=42, align="right")))
 
 
-def test_japanese_wraps_anywhere_but_before_a_full_stop(daemon):
-    assert_same_picture(draw(daemon, text("あいうえおか。き", width=48)),
-                        draw(daemon, text("あいう\nえお\nか。き")))
+def wrap_latin(words, columns):
+    """After spaces, and after a hyphen before a letter. Nowhere else, whatever Unicode allows."""
+    lines = [""]
+    for word in re.split(r"(?<= )(?! )|(?<=-)(?=[a-zA-Z])", words):
+        if lines[-1] and len((lines[-1] + word).rstrip()) > columns:
+            lines[-1:] = lines[-1].rstrip(), ""
+        lines[-1] += word
+        while len(lines[-1].rstrip()) > columns:
+            lines[-1:] = lines[-1][:columns], lines[-1][columns:]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("last_line", ["", "\n\u3042"], ids=["alone", "beside Japanese"])
+def test_latin_breaks_only_at_spaces_and_hyphens(daemon, last_line):
+    choose = random.Random(1)
+    for columns in range(6, 14):
+        words = "a" + "".join(choose.choices("abAB12   --/|!?.,:()[]%$+'", k=90)) + "z"
+        assert_same_picture(draw(daemon, pixel(words + last_line, width=6 * columns)),
+                            draw(daemon, pixel(wrap_latin(words, columns) + last_line)))
+
+
+def test_a_soft_hyphen_breaks_a_ligature(daemon):
+    assert_same_picture(draw(daemon, text("Auf\u00adlage", size=30, width=90)),
+                        draw(daemon, text("Auf-\nlage", size=30)))
+
+
+@pytest.mark.parametrize("lines", ["あいう\nえお\nか。き", "あい\nしゃく", "あい\nカード", "あい\n「う」"])
+def test_japanese_wraps_anywhere_but_at_punctuation_and_small_kana(daemon, lines):
+    assert_same_picture(draw(daemon, text(lines.replace("\n", ""), width=48)),
+                        draw(daemon, text(lines)))
 
 
 @pytest.mark.parametrize("align, valign, x, y", [

@@ -155,16 +155,6 @@ static struct vec2 box_of(const struct text_node *text)
 	return size;
 }
 
-bool text_pause_for_size(const struct object *object)
-{
-	const struct text_node *text = (const struct text_node *)object;
-	if (object->type != &text_type.base || !(isnan(text->width) || isnan(text->height)) ||
-	    measure_box(text, &(struct vec2){ 0 }))
-		return false;
-	background_pause();
-	return true;
-}
-
 static void derive_width(const void *text, double *width)
 {
 	*width = box_of(text).x;
@@ -173,6 +163,17 @@ static void derive_width(const void *text, double *width)
 static void derive_height(const void *text, double *height)
 {
 	*height = box_of(text).y;
+}
+
+bool text_pause_for(const struct object *object, const struct property *property)
+{
+	const struct text_node *text = (const struct text_node *)object;
+	bool is_derived = (property->derive == derive_width && isnan(text->width)) ||
+	                  (property->derive == derive_height && isnan(text->height));
+	if (!is_derived || measure_box(text, &(struct vec2){ 0 }))
+		return false;
+	background_pause();
+	return true;
 }
 
 static void derive_size(const void *text, double *size)

@@ -31,10 +31,10 @@ bool texts_are_queued(void);
 void texts_work_on_queue(void);
 
 /*
- * Reading a text's size blocks until its fonts are in. To let frames run meanwhile, call this first
- * and yield for as long as it returns true. It takes any object.
+ * Reading a text's box blocks until its fonts are in. To let frames run meanwhile, call this first
+ * and yield for as long as it returns true. It takes any property of any object.
  */
-bool text_pause_for_size(const struct object *object);
+bool text_pause_for(const struct object *object, const struct property *property);
 
 /* Whether a text at or under `object` shows a variable that is a key of `names`. */
 bool text_uses_variables(const struct object *object, const struct table *names);

@@ -1,0 +1,42 @@
+"""What it costs to lay out scores that change in every frame, beside only drawing them again."""
+
+import itertools
+import sys
+
+from bench import at_most, milliseconds_each
+from harness import Daemon
+from texts import text
+
+ROUNDS = 15
+FRAMES = 30
+SCORES = 40  # so that the request and the frame's fixed costs do not hide them
+TARGETS = {"outline": 2.0, "pixel": 2.0}
+
+
+def measure(daemon: Daemon, name: str, **font: str) -> bool:
+    counter = itertools.count(1)
+
+    def change() -> None:
+        daemon.call("vars", score=next(counter) * 111111 % 1000000)
+        daemon.call("step", ms=16)
+
+    def recolour() -> None:
+        daemon.call("set", path="s/n0", alpha=1 - next(counter) % 2 / 2)
+        daemon.call("step", ms=16)
+
+    daemon.show_stage({"type": "group", "children": [
+        {"name": f"t{i}", **text("SCORE {score:06}", x=160 * (i % 2), y=12 * (i // 2), size=10,
+                                 width=150, **font)} for i in range(SCORES)]})
+    rounds = [[milliseconds_each(daemon, work, FRAMES) for work in (change, recolour)]
+              for _ in range(ROUNDS)]
+    return at_most(f"changing scores over redrawn ones, {name}", *map(min, zip(*rounds)),
+                   TARGETS[name])
+
+
+if __name__ == "__main__":
+    running = Daemon("--format", "rgb565")
+    try:
+        sys.exit(0 if all([measure(running, "outline"), measure(running, "pixel", font="pixel")])
+                 else 1)
+    finally:
+        running.finish()
