@@ -10,7 +10,7 @@ from texts import text
 ROUNDS = 15
 FRAMES = 30
 SCORES = 40  # so that the request and the frame's fixed costs do not hide them
-TARGETS = {"outline": 2.0, "pixel": 2.0}
+TARGET = 1.25
 
 
 def measure(daemon: Daemon, name: str, **font: str) -> bool:
@@ -29,8 +29,7 @@ def measure(daemon: Daemon, name: str, **font: str) -> bool:
                                  width=150, **font)} for i in range(SCORES)]})
     rounds = [[milliseconds_each(daemon, work, FRAMES) for work in (change, recolour)]
               for _ in range(ROUNDS)]
-    return at_most(f"changing scores over redrawn ones, {name}", *map(min, zip(*rounds)),
-                   TARGETS[name])
+    return at_most(f"changing scores over redrawn ones, {name}", *map(min, zip(*rounds)), TARGET)
 
 
 if __name__ == "__main__":
