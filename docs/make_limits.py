@@ -109,6 +109,7 @@ TABLES = """\
     {MAX_UNPACKED_PIXELS} in all |
 | A font file | {MAX_FONT_SIZE:MiB}, compressed or not |
 | A BDF or PCF font | {MAX_OWN_SIZE} pixels high |
+| A colour font | {MAX_OWN_SIZE} pixels to the em, or {MAX_GLYPH_LAYERS} layers a glyph |
 | A BMFont | {MAX_BMFONT_PAGES} pages, {MAX_KERNINGS} kerning pairs and {MAX_GLYPHS} characters,
     with {MAX_SIDE@bmfont:plain} pixels a side and {MAX_GLYPH_AREA} in all |
 | A settings file | {MAX_SETTINGS_SIZE:KiB}, in lines of {MAX_SETTINGS_LINE} bytes |
@@ -177,6 +178,7 @@ a request. When [memory](#memory) is short, it does so below these figures.
     room |
 | A text's size² × its distinct characters | {MAX_DRAWN_AREA} | Outline fonts are drawn smaller and
     magnified |
+| Characters that no font has | {MAX_MISSING_LOGGED} | The log names no more |
 | Glyphs in use | {MAX_LIVE_BYTES:MiB} | New glyphs are missing until their text next changes |
 """
 

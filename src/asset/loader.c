@@ -34,6 +34,7 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_SHEET] = &sheet_decoder,     [ASSET_PRESENCE] = &presence_decoder,
 	[ASSET_FOLDER] = &folder_decoder,   [ASSET_VIDEO] = &video_decoder,
 	[ASSET_SOUND] = &sound_decoder,     [ASSET_SLIDE] = &slide_decoder,
+	[ASSET_FAMILY] = &family_decoder,
 };
 
 struct asset_loader {

@@ -12,6 +12,7 @@ enum asset_kind {
 	ASSET_FOLDER,   /* is only looked up, and gives its settled name as a struct text_file */
 	ASSET_DOCUMENT, /* gives a struct document */
 	ASSET_FONT,     /* gives a struct font */
+	ASSET_FAMILY,   /* is a font's name and no path, and gives a struct font_search */
 	ASSET_TEXT,     /* gives a struct text_file */
 	ASSET_PALETTE,  /* gives a struct palette */
 	ASSET_MAP,      /* gives a struct map_file; a property holds a struct level */

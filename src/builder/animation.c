@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "base/ease.h"
+#include "base/loop.h"
 #include "builder/quota.h"
 #include "builder/source.h"
 #include "scene/animation/autoplay.h"
+#include "scene/nodes/text.h"
 #include "server/events.h"
 #include "server/value.h"
 
@@ -48,6 +50,8 @@ static bool read_end(const struct property *property, json_t *json, double *numb
 static bool can_start_as_it_is(const struct property *property, const struct object *object,
                                struct error *error)
 {
+	while (text_pause_for(object, property))
+		loop_yield();
 	union value value = property_get(property, object);
 	double numbers[MAX_TWEEN_NUMBERS];
 	return value_to_numbers(property, &value, numbers) ||

@@ -1,7 +1,5 @@
 #include "builder/refresh.h"
 
-#include <string.h>
-
 #include "builder/builder.h"
 #include "builder/maps.h"
 #include "scene/animation/autoplay.h"
@@ -9,11 +7,12 @@
 #include "text/font.h"
 
 /* The value as a client would set it, or NULL unless all its files are in `paths`. */
-static json_t *spell_files(const struct file_value *first, const json_t *paths)
+static json_t *spell_files(const struct file_value *first, bool are_fonts, const json_t *paths)
 {
 	for (const struct file_value *file = first; file; file = file->fallback)
-		if (!file->path || (!json_object_get(paths, file->path) &&
-		                    strcmp(file->path, PIXEL_FONT_NAME) != 0))
+		if (!file->path ||
+		    (!json_object_get(paths, file->path) &&
+		     !(are_fonts && file->content && font_from_resource(file->content)->is_named)))
 			return NULL;
 	if (!first->fallback)
 		return path_to_json(first->path);
@@ -27,7 +26,7 @@ static bool refresh_property(struct transaction *transaction, struct object *obj
                              const struct property *property, const json_t *paths)
 {
 	struct file_value old = property_read(property, object).file; /* the journal keeps it */
-	json_t *value = spell_files(&old, paths);
+	json_t *value = spell_files(&old, property->asset == ASSET_FONT, paths);
 	if (!value)
 		return true;
 	json_t *json = json_pack("{so}", property->name, value);

@@ -132,9 +132,14 @@ static bool is_vars(const char *method)
 	return method && strcmp(method, "vars") == 0;
 }
 
-static bool is_builtin_font(const struct file_key *key, const json_t *name)
+/* The built-in font, or a family that a folder here happens to be named after. */
+static bool is_font_name(const struct file_key *key, const json_t *value)
 {
-	return strcmp(key->name, "font") == 0 && strcmp(json_string_value(name), "pixel") == 0;
+	const char *name = json_string_value(value);
+	struct stat status;
+	return strcmp(key->name, "font") == 0 &&
+	       (strcmp(name, "pixel") == 0 ||
+	        (!strchr(name, '/') && stat(name, &status) == 0 && S_ISDIR(status.st_mode)));
 }
 
 /* `key` is set if the value names a file, or is a list that may. */
@@ -142,7 +147,7 @@ static bool collect(struct collection *collection, json_t *value, const struct f
                     struct error *error)
 {
 	if (key && json_is_string(value))
-		return is_builtin_font(key, value) || collect_file(collection, value, key, error);
+		return is_font_name(key, value) || collect_file(collection, value, key, error);
 	if (is_vars(json_string_value(json_object_get(value, "method"))))
 		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/saved_text.h"
 #include "base/suggest.h"
@@ -132,8 +133,12 @@ static char *resolve(const struct reader *reader, const struct setting *setting,
 	if (!setting->is_path || value[0] == '/' || setting_find_word(setting, value) >= 0)
 		return xstrdup(value);
 	const char *slash = strrchr(reader->path, '/');
-	return xasprintf("%.*s%s", slash ? (int)(slash + 1 - reader->path) : 0, reader->path,
-	                 value);
+	char *path = xasprintf("%.*s%s", slash ? (int)(slash + 1 - reader->path) : 0, reader->path,
+	                       value);
+	if (!setting->is_name || access(path, F_OK) == 0 || !setting->is_name(value))
+		return path;
+	free(path);
+	return xstrdup(value);
 }
 
 static bool has_flag(const struct settings *settings, const struct setting *setting)

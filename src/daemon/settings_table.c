@@ -7,6 +7,7 @@
 
 #include "base/choice.h"
 #include "pixel/names.h"
+#include "text/installed.h"
 
 #define MAX_MODE_SIZE 4096
 #define MAX_REFRESH 1000
@@ -149,13 +150,22 @@ static bool parse_folder(const struct setting *setting, void *field, const char 
 	return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode);
 }
 
+static bool is_family(const char *value)
+{
+	struct error error;
+	struct font *font = strchr(value, '/') ? NULL : installed_font_open(value, &error);
+	bool is_found = font;
+	resource_unref((struct resource *)font);
+	return is_found;
+}
+
 /* It is not opened until a text needs it, which could be days after a typing mistake. */
 static bool parse_font(const struct setting *setting, void *field, const char *value)
 {
 	bool is_built_in = strcasecmp(value, PIXEL_FONT_NAME) == 0;
 	*(const char **)field = is_built_in ? PIXEL_FONT_NAME : value;
 	struct stat file;
-	return is_built_in || (stat(value, &file) == 0 && S_ISREG(file.st_mode));
+	return is_built_in || (stat(value, &file) == 0 ? S_ISREG(file.st_mode) : is_family(value));
 }
 
 static bool parse_fallback_font(const struct setting *setting, void *field, const char *value)
@@ -205,11 +215,13 @@ const struct setting setting_table[] = {
 	  .is_path = true },
 	{ "assets", "EXISTING-FOLDER", "Where clients' relative paths start.", "the current folder",
 	  parse_folder, OF_DAEMON(assets), .is_path = true },
-	{ "font", "EXISTING-FILE|pixel", "The font of a text that names none.", "DejaVu Sans Bold",
-	  parse_font, OF_DAEMON(fonts.font), .is_path = true },
-	{ "fallback-font", "EXISTING-FILE|pixel",
+	{ "font", "EXISTING-FILE|INSTALLED-FAMILY|pixel", "The font of a text that names none.",
+	  "DejaVu Sans Bold", parse_font, OF_DAEMON(fonts.font), .is_path = true,
+	  .is_name = is_family },
+	{ "fallback-font", "EXISTING-FILE|INSTALLED-FAMILY|pixel",
 	  "For characters that other fonts lack; up to 8 times.", "Motoya L Cedar",
-	  parse_fallback_font, OF_DAEMON(fonts), .is_path = true, .is_list = true },
+	  parse_fallback_font, OF_DAEMON(fonts), .is_path = true, .is_name = is_family,
+	  .is_list = true },
 	{ "camera-class", "2d|3d", "The camera of a stage that chooses none.", "2d", parse_choice,
 	  OF_DAEMON(camera_class) },
 	{ "client-shaders", "allow|refuse",

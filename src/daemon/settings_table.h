@@ -16,6 +16,8 @@ struct setting {
 	int min, max; /* of a number of megabytes */
 	bool is_path; /* in a file, a relative one starts at the file's folder */
 	bool is_list; /* it may be given again */
+	/* Optional: whether a value that leads to no file is a name instead of a path. */
+	bool (*is_name)(const char *value);
 };
 
 extern const struct setting setting_table[];

@@ -4,6 +4,7 @@
 #include "base/loop.h"
 #include "builder/quota.h"
 #include "scene/effects/own_effect.h"
+#include "scene/nodes/text.h"
 #include "server/method.h"
 #include "server/value.h"
 
@@ -59,6 +60,8 @@ static json_t *read_value(const struct object *object, const char *name)
 	/* Those that are read only are worked out by `get`. */
 	if (!property || (property->flags & PROPERTY_READ_ONLY))
 		return json_null();
+	while (text_pause_for(object, property))
+		loop_yield();
 	union value value = property_get(property, object);
 	return is_small(property, &value) ? value_to_json(property, &value) : json_null();
 }

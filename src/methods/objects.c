@@ -7,6 +7,7 @@
 #include "builder/maps.h"
 #include "builder/uniforms.h"
 #include "scene/core/camera.h"
+#include "scene/nodes/text.h"
 #include "server/request.h"
 #include "server/session.h"
 #include "server/value.h"
@@ -134,6 +135,8 @@ static json_t *object_to_json(const struct object *object)
 	for (const struct property *const *table = object->type->tables + has_uniforms; *table;
 	     table++) {
 		property_for_each(property, *table) {
+			while (text_pause_for(object, property))
+				loop_yield();
 			union value value = property_get(property, object);
 			json_object_set_new(json, property->name, value_to_json(property, &value));
 		}

@@ -165,11 +165,16 @@ bool file_set_get(struct file_set *files, const struct asset_query *query,
 	return !file->failure || error_set(error, "%s", file->failure);
 }
 
+static bool is_file(const struct file_entry *file)
+{
+	return file->kind != ASSET_FOLDER && file->kind != ASSET_FAMILY;
+}
+
 json_t *file_set_paths(const struct file_set *files, uint64_t first_ask)
 {
 	json_t *paths = json_object();
 	list_for_each(struct file_entry, file, &files->all, link)
-		if (file->last_ask >= first_ask && file->kind != ASSET_FOLDER)
+		if (file->last_ask >= first_ask && is_file(file))
 			json_object_set_new_nocheck(paths, file->path, json_true());
 	return paths;
 }
@@ -177,7 +182,7 @@ json_t *file_set_paths(const struct file_set *files, uint64_t first_ask)
 void file_set_watch(const struct file_set *files, uint64_t first_ask, struct file_watch *watch)
 {
 	list_for_each(struct file_entry, file, &files->all, link)
-		if (file->last_ask >= first_ask && file->kind != ASSET_FOLDER)
+		if (file->last_ask >= first_ask && is_file(file))
 			file_watch_add(watch, file->path, file->load ? NULL : &file->read_as);
 	file_watch_commit(watch);
 }

@@ -14,6 +14,8 @@ from texts import kanji, text
 
 FRAME_MS = 1000 / 60
 PROSE = ("The quick brown fox jumps over the lazy dog. " * 92)[:4096]
+THAI = "กรุณาหยอดเหรียญเพื่อเริ่มเล่น" * 47
+EMOJI = "".join(map(chr, range(0x1f400, 0x1f4fd)))
 ROUNDS = 3
 NODES = 100000
 COIN = str(SOURCE / "data/art/coin.png")
@@ -50,6 +52,10 @@ JOBS: dict[str, Callable[[Daemon, int], None]] = {
     "the same, shrunk": lambda daemon, n: add(daemon, size=99, width=1500 + 200 * n, height=1500,
                                               shrink=True),
     "the same, in a crossfade": lambda daemon, n: arrive(daemon, 52 + n),
+    "4 KB of Thai, wrapped": lambda daemon, n: daemon.call(
+        "add", path="s/text", **text(THAI, size=26 + n, width=320)),
+    "250 emoji": lambda daemon, n: daemon.call(
+        "add", path="s/text", **text(EMOJI, size=26 + n, width=320)),
     "a ticker's vars and get": lambda daemon, n: ticker(daemon, 20 + n),
 }
 

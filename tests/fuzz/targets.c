@@ -10,6 +10,7 @@
 #include "client/allowed_paths.h"
 #include "daemon/settings_file.h"
 #include "fuzz.h"
+#include "text/installed.h"
 #include "tools/cli/marquee/gamelist.h"
 
 #define DESCRIPTORS_CHECKED 24
@@ -149,6 +150,7 @@ static int count_free_descriptors(void)
 void targets_init(void)
 {
 	static const struct font_names built_in = { PIXEL_FONT_NAME, { PIXEL_FONT_NAME }, 1 };
+	installed_fonts_disable();
 	default_fonts_init(&built_in);
 	files_init();
 }

@@ -35,7 +35,7 @@ static void lay_out(const char *text, const uint8_t choices[STYLE_SIZE])
 		.fonts = { choices[0] & 1 ? outline_font() : NULL },
 		.shrink = choices[0] & 2,
 		.smooth = choices[0] & 4,
-		.align = (choices[0] >> 3) % 3,
+		.align = (choices[0] >> 3) % 5,
 		.valign = (choices[0] >> 5) % 3,
 		.line_spacing = (choices[1] & 3) / 2.0,
 		.size = choices[1] >> 2,

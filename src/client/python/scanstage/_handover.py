@@ -58,8 +58,8 @@ class Handover:
     def _collect(self, value: Any, key: str | None) -> Any:
         """`key` is set if the value names a file, or is a list that may."""
         if isinstance(value, str):
-            is_file = key and (key, value) != ("font", "pixel")
-            return escape(self._collect_file(value, key)) if key and is_file else value
+            is_name = key == "font" and _is_font_name(value)
+            return escape(self._collect_file(value, key)) if key and not is_name else value
         if isinstance(value, list):
             value[:] = [self._collect(item, key) for item in value]
         # Variables may be called anything, "map" and "image" included.
@@ -103,6 +103,11 @@ def with_readable_captions(slide: Json) -> Json:
         slide["items"] = [with_readable_captions(item) if isinstance(item, dict) else item
                           for item in slide["items"]]
     return slide
+
+
+def _is_font_name(name: str) -> bool:
+    """The built-in font, or a family that a folder here happens to be named after."""
+    return name == "pixel" or ("/" not in name and os.path.isdir(name))
 
 
 def _is_binary(path: str) -> bool:
