@@ -28,7 +28,7 @@ struct asset_decoder {
 	/* Returns the only reference; or NULL and an error, to which the caller adds the path. */
 	struct resource *(*decode)(const struct asset_input *input, struct error *error);
 	bool never_cached;
-	/* Optional: whether this one keeps its file open, and so must not be cached either. */
+	/* Optional: whether this one keeps its file open, and so is cached only while in use. */
 	bool (*holds_file)(const struct resource *content);
 	/* In place of all that, for what is no file. It cannot fail. */
 	struct resource *(*look_up)(struct file_access *access, const char *path);

@@ -39,6 +39,7 @@ struct asset_loader {
 	struct workers *workers;
 	struct notifier *notifier;
 	struct cache cache;
+	struct cache in_use; /* with no budget, for what keeps its file open */
 	sd_event_source *trimmer;
 	struct table decodes; /* in flight, by identity */
 };
@@ -183,7 +184,8 @@ static void serve_loads(struct decode *decode, bool shareable)
 static void trim_cache(struct asset_loader *loader)
 {
 	cache_trim(&loader->cache);
-	bool over = loader->cache.bytes > loader->cache.budget;
+	cache_trim(&loader->in_use);
+	bool over = loader->cache.bytes > loader->cache.budget || loader->in_use.bytes > 0;
 	sd_event_source_set_enabled(loader->trimmer, over ? SD_EVENT_ON : SD_EVENT_OFF);
 }
 
@@ -203,11 +205,14 @@ static void drop_if_over_budget(struct decode *decode)
 	decode->content = NULL;
 }
 
-static bool is_cacheable(const struct decode *decode)
+static void remember(const struct decode *decode)
 {
 	const struct asset_decoder *decoder = decoders[decode->job.query.kind];
-	return !decoder->never_cached &&
-	       !(decoder->holds_file && decoder->holds_file(decode->content));
+	struct asset_loader *loader = decode->job.loader;
+	bool holds_file = decoder->holds_file && decoder->holds_file(decode->content);
+	if (!decoder->never_cached)
+		cache_add(holds_file ? &loader->in_use : &loader->cache, decode->job.identity.key,
+		          decode->content);
 }
 
 static void finish_decode(struct task *task)
@@ -219,8 +224,8 @@ static void finish_decode(struct task *task)
 		table_remove(&loader->decodes, decode->job.identity.key);
 		drop_if_over_budget(decode);
 		bool shareable = decode->content && decode->file_unchanged;
-		if (shareable && is_cacheable(decode))
-			cache_add(&loader->cache, decode->job.identity.key, decode->content);
+		if (shareable)
+			remember(decode);
 		serve_loads(decode, shareable);
 		trim_cache(loader);
 	}
@@ -303,6 +308,8 @@ static void finish_search(struct task *task)
 	struct asset_loader *loader = load->job.loader;
 	const char *key = load->job.identity.key;
 	struct resource *cached = cache_get(&loader->cache, key);
+	if (!cached)
+		cached = cache_get(&loader->in_use, key);
 	if (cached) {
 		end_load(load, cached, &load->job.error);
 		return;
@@ -369,6 +376,7 @@ struct asset_loader *asset_loader_create(sd_event *loop, struct error *error)
 	loader->workers = workers;
 	loader->notifier = notifier_create(loop);
 	cache_init(&loader->cache, CACHE_BUDGET);
+	cache_init(&loader->in_use, 0);
 	if (!memory_init(&loader->cache, error)) {
 		asset_loader_destroy(loader);
 		return NULL;
@@ -404,6 +412,7 @@ void asset_loader_destroy(struct asset_loader *loader)
 	if (!loader)
 		return;
 	cache_finish(&loader->cache); /* first, since a picture in it may have a task */
+	cache_finish(&loader->in_use);
 	workers_destroy(loader->workers);
 	notifier_destroy(loader->notifier);
 	sd_event_source_disable_unref(loader->trimmer);

@@ -18,7 +18,7 @@ struct asset_load;
 struct asset_query {
 	enum asset_kind kind;
 	const char *path;
-	/* For an image: shrink it, keeping its shape, to fit in this. 0: as large as allowed. */
+	/* For an image: shrink it, keeping its shape, to fit in this. 0: keep every pixel. */
 	int fit_width, fit_height;
 	bool fit_covers; /* shrink it only so far that it still covers that box */
 	/* If not 0, only a photograph is shrunk, and can grow: to the box, or else to this scale.

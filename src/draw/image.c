@@ -14,13 +14,15 @@ static void destroy(struct resource *resource)
 	attachments_finish(&image->attachments);
 	if (image->original)
 		image->original->release(image->original);
+	if (image->stream)
+		image->stream->release(image->stream);
 	image_drop_coarse(image);
 	free(image->path);
 	resource_unref((struct resource *)image->buffer);
 	resource_unref(image->video);
 	resource_unref((struct resource *)image->palette);
 	resource_unref((struct resource *)image->indices);
-	for (size_t i = 1; i < image->frames.count; i++)
+	for (size_t i = 1; !image->stream && i < image->frames.count; i++)
 		resource_unref(&image->frames.items[i].image->resource);
 	array_finish(&image->frames);
 	free(image->pixels);
@@ -79,8 +81,7 @@ bool image_set_palette(struct image *image, const struct color *colors, int coun
 	image->palette->count = count;
 	memcpy(image->palette->colors, colors, (size_t)count * sizeof(*colors));
 	image->resource.bytes += image->palette->resource.bytes;
-	if (image->stored_width != image->width || image->stored_height != image->height ||
-	    image->width > MAX_INDEXED_WIDTH || image->height > MAX_INDEXED_HEIGHT)
+	if (image->stored_width != image->width || image->stored_height != image->height)
 		return true;
 
 	image->indices = image_create(howmany(image->width, INDICES_PER_PIXEL), image->height);
@@ -99,18 +100,22 @@ void image_add_frame(struct image *image, struct image *frame, int64_t duration)
 		image->resource.bytes += sizeof(*frame) + frame->resource.bytes;
 }
 
-enum image_detail image_want(struct image *image, double scale)
+enum image_detail image_want(struct image *image, double scale, bool is_cut)
 {
 	/* Either side may have been rounded down. */
 	double width = fmin(ceil(scale * image->width) - 1, image->width);
-	if (!image->original || (scale < 1 && width <= image->stored_width))
+	if (!image->original || (!is_cut && scale < 1 && width <= image->stored_width))
 		return DETAIL_ENOUGH;
+	/* What is not lossy may be pixel art. */
+	if ((is_cut || (scale >= 1 && !image->is_lossy)) && image_can_be_exact(image))
+		return image->original->enlarge(image->original, 0);
 	return image->original->enlarge(image->original, (int)width + 1);
 }
 
 void image_enlarge(struct image *image, struct image *larger)
 {
 	SWAP(image->pixels, larger->pixels);
+	SWAP(image->indices, larger->indices);
 	SWAP(image->stored_width, larger->stored_width);
 	SWAP(image->stored_height, larger->stored_height);
 	SWAP(image->resource.bytes, larger->resource.bytes);
@@ -163,31 +168,18 @@ void image_drop_coarse(struct image *image)
 	image->coarse = NULL;
 }
 
-static const struct image_frame *first_ending_after(const struct image *image, int64_t time)
+int image_frame_at(const struct image *image, int64_t elapsed)
 {
 	size_t low = 0, high = image->frames.count - 1;
+	lldiv_t plays = lldiv(MAX(elapsed, 0), image->frames.items[high].end);
+	if (image->plays && plays.quot >= image->plays)
+		return (int)high;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
-		if (image->frames.items[middle].end > time)
+		if (image->frames.items[middle].end > plays.rem)
 			high = middle;
 		else
 			low = middle + 1;
 	}
-	return &image->frames.items[low];
-}
-
-struct image *image_frame_at(struct image *image, int64_t elapsed, int64_t *next_change)
-{
-	*next_change = 0;
-	if (!image_is_animated(image))
-		return image;
-
-	const struct image_frame *last = &image->frames.items[image->frames.count - 1];
-	int64_t play = MAX(elapsed, 0) / last->end;
-	if (image->plays && play >= image->plays)
-		return last->image;
-	const struct image_frame *frame = first_ending_after(image, elapsed - play * last->end);
-	if (frame != last || play + 1 != image->plays)
-		*next_change = play * last->end + frame->end;
-	return frame->image;
+	return (int)low;
 }

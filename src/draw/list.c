@@ -32,6 +32,8 @@ void draw_list_finish(struct draw_list *list)
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
 	array_finish(&list->shortfalls);
+	draw_list_release(list, list->held.count);
+	array_finish(&list->held);
 }
 
 size_t draw_list_begin_view(const struct draw_list *list)
@@ -106,12 +108,37 @@ void shortfall_add(shortfall_array *shortfalls, const char *path, bool is_left_o
 	*array_push(shortfalls) = (struct shortfall){ path, is_left_out };
 }
 
-void draw_list_want(struct draw_list *list, struct image *image, double scale)
+void draw_list_want(struct draw_list *list, struct image *image, double scale, bool is_cut)
 {
-	enum image_detail detail = image_want(image, scale);
+	enum image_detail detail = image_want(image, scale, is_cut);
 	list->is_unfinished |= detail == DETAIL_COMING;
 	if (detail == DETAIL_LACKING)
 		shortfall_add(&list->shortfalls, image->path, false);
+}
+
+struct image *draw_list_cue(struct draw_list *list, struct image *image, struct frame_cue cue)
+{
+	struct image *frame;
+	enum image_detail detail = image->stream->cue(image->stream, cue, &list->held, &frame);
+	/* What plays may never catch up, so on the real clock nobody is kept waiting for it. */
+	if (detail == DETAIL_COMING && list->may_put_off && cue.next != cue.index)
+		list->moving = true;
+	else if (detail == DETAIL_COMING)
+		list->is_unfinished = true;
+	else if (detail == DETAIL_LACKING)
+		shortfall_add(&list->shortfalls, image->path, false);
+	return frame;
+}
+
+void draw_list_release(struct draw_list *list, size_t count)
+{
+	if (count == 0)
+		return;
+	for (size_t i = 0; i < count; i++)
+		resource_unref(list->held.items[i]);
+	list->held.count -= count;
+	memmove(list->held.items, list->held.items + count,
+	        list->held.count * sizeof(struct resource *));
 }
 
 struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)

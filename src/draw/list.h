@@ -151,6 +151,7 @@ struct draw_list {
 	int picture_halvings; /* of picture_scale from the start; likewise */
 	bool is_unfinished;   /* so a node in view is listed as it was before a change */
 	shortfall_array shortfalls;
+	resource_array held;    /* for the frames of streams */
 	int64_t time_preparing; /* in this frame */
 };
 
@@ -173,7 +174,12 @@ struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
                                      const struct clip_volume *volume);
 
 /* Has a photograph decoded again if it lacks the detail for `scale`, as in image_want. */
-void draw_list_want(struct draw_list *list, struct image *image, double scale);
+void draw_list_want(struct draw_list *list, struct image *image, double scale, bool is_cut);
+
+/* Lends the frame of a streamed image to draw, and has those that `cue` needs decoded. */
+struct image *draw_list_cue(struct draw_list *list, struct image *image, struct frame_cue cue);
+/* Lets go of the first `count` that it holds. */
+void draw_list_release(struct draw_list *list, size_t count);
 
 /* Brings a `next_step` forward to `time`, unless it has an earlier one. */
 static inline void note_step(int64_t *next_step, int64_t time)

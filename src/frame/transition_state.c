@@ -128,7 +128,8 @@ static void take_still(struct transition_state *state, const struct stack *stack
 bool transition_state_is_unfinished(const struct transition_state *state)
 {
 	return state->compositor->list.is_unfinished &&
-	       (state->phase == PHASE_STAGE || state->phase == PHASE_IN);
+	       (state->phase == PHASE_STAGE || state->phase == PHASE_IN ||
+	        (state->phase == PHASE_OUT && state->is_live));
 }
 
 static unsigned revision_of(const struct stack *stack)

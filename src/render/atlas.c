@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "draw/hash.h"
 
 #define PAGE_SIZE 1024
 #define MAX_SHARED_SIZE 320
 #define WHITE_SIZE 4
 #define BAND_ROWS 32
+#define PART_BUCKETS 4096
 /* So many texels take too little time to put off. */
 #define QUICK_AREA (512 * 512)
 #define DEFAULT_BUDGET ((size_t)96 << 20)
@@ -25,6 +27,7 @@ static void destroy_entry(struct attachment *attachment)
 		list_remove(&entry->pieces[i].link);
 	}
 	list_remove(&attachment->link);
+	list_remove(&entry->link);
 	free(entry);
 }
 
@@ -114,6 +117,7 @@ void atlas_finish(struct atlas *atlas)
 	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
 		destroy_page(atlas, page);
 	texture_finish(&atlas->white);
+	free(atlas->parts);
 	array_finish(&atlas->staging);
 }
 
@@ -185,10 +189,11 @@ static bool upload(struct atlas *atlas, const struct image *image, struct atlas_
 }
 
 static bool add_piece(struct atlas *atlas, struct atlas_entry *entry, const struct image *image,
-                      struct box part)
+                      struct box part, int side)
 {
 	struct box room = { .width = part.width + 2, .height = part.height + 2 };
-	bool share = MAX(image->stored_width, image->stored_height) <= MAX_SHARED_SIZE;
+	/* The frames of a stream would wear a shared page out every moment. */
+	bool share = side <= MAX_SHARED_SIZE && !image->is_fleeting;
 	struct atlas_page *page = find_room(atlas, &room, share);
 	if (!page)
 		return false;
@@ -226,15 +231,23 @@ static struct box piece_at(int width, int height, size_t index)
 		             MIN(height - y, MAX_PIECE_SIZE) };
 }
 
+static struct atlas_entry *create_entry(const void *owner, struct image *image, size_t count)
+{
+	struct atlas_entry *entry = xcalloc(1, sizeof(*entry) + count * sizeof(entry->pieces[0]));
+	entry->attachment = (struct attachment){ .owner = owner, .destroy = destroy_entry };
+	list_append(&image->attachments, &entry->attachment.link);
+	list_init(&entry->link);
+	return entry;
+}
+
 static struct atlas_entry *add_entry(struct atlas *atlas, struct image *image)
 {
 	int width = image->stored_width, height = image->stored_height;
 	size_t count = count_pieces(width, height);
-	struct atlas_entry *entry = xcalloc(1, sizeof(*entry) + count * sizeof(entry->pieces[0]));
-	entry->attachment = (struct attachment){ .owner = atlas, .destroy = destroy_entry };
-	list_append(&image->attachments, &entry->attachment.link);
+	struct atlas_entry *entry = create_entry(atlas, image, count);
 	for (size_t i = 0; i < count; i++) {
-		if (!add_piece(atlas, entry, image, piece_at(width, height, i))) {
+		if (!add_piece(atlas, entry, image, piece_at(width, height, i),
+		               MAX(width, height))) {
 			destroy_entry(&entry->attachment);
 			return NULL;
 		}
@@ -286,6 +299,54 @@ enum atlas_outcome atlas_load(struct atlas *atlas, struct image *image, struct r
 	if (!has_source)
 		entry->late_in = atlas->frame;
 	return has_source ? ATLAS_LOADED : ATLAS_LATE;
+}
+
+static struct list *bucket_of(const struct atlas *atlas, const struct image *image, struct box part)
+{
+	return &atlas->parts[(HASH(image->serial, part) >> 32) % PART_BUCKETS];
+}
+
+const struct atlas_entry *atlas_find_part(const struct atlas *atlas, const struct image *image,
+                                          struct box part)
+{
+	if (!atlas->parts)
+		return NULL;
+	struct list *bucket = bucket_of(atlas, image, part);
+	list_for_each(struct atlas_entry, entry, bucket, link)
+		if (entry->serial == image->serial && box_equal(entry->pieces->stored, part))
+			return entry;
+	return NULL;
+}
+
+static void create_buckets(struct atlas *atlas)
+{
+	atlas->parts = xcalloc(PART_BUCKETS, sizeof(*atlas->parts));
+	for (size_t i = 0; i < PART_BUCKETS; i++)
+		list_init(&atlas->parts[i]);
+}
+
+enum atlas_outcome atlas_load_part(struct atlas *atlas, struct image *image, struct box part,
+                                   int64_t deadline)
+{
+	const struct atlas_entry *known = atlas_find_part(atlas, image, part);
+	if (known) {
+		use_page(atlas, known->pieces->page);
+		return ATLAS_LOADED;
+	}
+	if (monotonic_now() >= deadline)
+		return ATLAS_LATE;
+	if (!atlas->parts)
+		create_buckets(atlas);
+	struct atlas_entry *entry = create_entry(atlas->parts, image, 1);
+	if (!add_piece(atlas, entry, image, part, MAX(part.width, part.height))) {
+		destroy_entry(&entry->attachment);
+		return ATLAS_NO_MEMORY;
+	}
+	entry->serial = image->serial;
+	list_append(bucket_of(atlas, image, part), &entry->link);
+	use_page(atlas, entry->pieces->page);
+	upload(atlas, image, entry->pieces, UINT64_MAX, INT64_MAX);
+	return ATLAS_LOADED;
 }
 
 struct texture *atlas_white(struct atlas *atlas)

@@ -7,10 +7,12 @@
 
 /*
  * Keeps images in textures. Small ones share pages, so that they draw in one batch, and one that
- * is too long for a texture is cut into pieces.
+ * is too long for a texture is cut into pieces. Of a large one, it keeps only the parts that are
+ * asked for, each as if it were an image.
  */
 struct atlas {
-	struct list pages; /* least recently used first */
+	struct list pages;  /* least recently used first */
+	struct list *parts; /* a hash table of their entries; NULL until there is one */
 	size_t bytes, budget;
 	uint64_t frame;
 	int64_t deadline; /* after which this frame puts off what uploads it can */
@@ -45,6 +47,8 @@ struct atlas_piece {
 
 struct atlas_entry {
 	struct attachment attachment;
+	struct list link; /* in atlas.parts, if it is for a part */
+	uint64_t serial;  /* of that part's image */
 	uint64_t late_in; /* the last frame that had to do without it */
 	bool is_complete;
 	size_t count;
@@ -68,6 +72,11 @@ enum atlas_outcome atlas_load(struct atlas *atlas, struct image *image, struct r
                               bool may_be_late);
 /* The image's, or else that of a coarse copy. NULL unless one is loaded. */
 const struct atlas_entry *atlas_find(const struct atlas *atlas, const struct image *image);
+/* These two are for a part, of up to MAX_PIECE_SIZE, of an image that is stored exactly. */
+enum atlas_outcome atlas_load_part(struct atlas *atlas, struct image *image, struct box part,
+                                   int64_t deadline);
+const struct atlas_entry *atlas_find_part(const struct atlas *atlas, const struct image *image,
+                                          struct box part);
 /* Any texture with white at ATLAS_WHITE. */
 struct texture *atlas_white(struct atlas *atlas);
 /* Whether the image has its textures, or could have another's in their place. */

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "render/quad.h"
+#include "render/sheet_parts.h"
 
 #define UPLOAD_TIME (8 * NS_PER_MS) /* in a frame of an animation */
 
@@ -51,10 +52,10 @@ void drawer_finish(struct drawer *drawer)
 	array_finish(&drawer->shortfalls);
 }
 
-static void upload(struct drawer *drawer, struct image *image, struct rect source, bool may_be_late)
+/* After `outcome` for the image itself, or for a part of it. */
+static void fall_back(struct drawer *drawer, struct image *image, enum atlas_outcome outcome,
+                      struct rect source, bool may_be_late)
 {
-	enum atlas_outcome outcome =
-		atlas_load(&drawer->atlas, image, source, may_be_late && image->path);
 	bool is_short = outcome == ATLAS_NO_MEMORY;
 	drawer->is_behind |= outcome == ATLAS_LATE;
 	/* One without a file may hold indices, which cannot be mixed. */
@@ -63,6 +64,49 @@ static void upload(struct drawer *drawer, struct image *image, struct rect sourc
 		outcome = atlas_load(&drawer->atlas, copy, source, may_be_late);
 	if (is_short || outcome != ATLAS_LOADED)
 		shortfall_add(&drawer->shortfalls, image->path, outcome != ATLAS_LOADED);
+}
+
+static void upload(struct drawer *drawer, struct image *image, struct rect source, bool may_be_late)
+{
+	fall_back(drawer, image,
+	          atlas_load(&drawer->atlas, image, source, may_be_late && image->path), source,
+	          may_be_late);
+}
+
+static void upload_part(struct drawer *drawer, struct image *image, struct box part,
+                        int64_t deadline)
+{
+	fall_back(drawer, image, atlas_load_part(&drawer->atlas, image, part, deadline),
+	          rect_from_box(part), false);
+}
+
+static bool is_drawn_in_parts(const struct draw_quad *quad)
+{
+	return quad->paint.fill == FILL_IMAGE && image_is_large(quad->paint.image);
+}
+
+static void upload_parts(struct drawer *drawer, const struct draw_list *list,
+                         const struct draw_view *view, int64_t deadline)
+{
+	for (size_t i = 0; i < view->count; i++) {
+		const struct draw_quad *quad = draw_view_quad(list, view, i);
+		if (!is_drawn_in_parts(quad))
+			continue;
+		struct image *image = quad->paint.image;
+		struct sheet_parts parts = sheet_parts_of(quad, &view->volume);
+		/* With more pixels in view than any canvas has, not all of them show. */
+		bool may_be_late = box_area(parts.needed) > MAX_STORED_PIXELS && image->path;
+		for (int j = 0; j < parts.count; j++)
+			upload_part(drawer, image, sheet_parts_at(&parts, j),
+			            may_be_late ? deadline : INT64_MAX);
+	}
+}
+
+/* A pass reads one texture. */
+static bool is_read_in_part(const struct paint *paint)
+{
+	return paint->fill == FILL_IMAGE &&
+	       MAX(paint->image->stored_width, paint->image->stored_height) > MAX_PIECE_SIZE;
 }
 
 static void upload_frame(struct drawer *drawer, struct image *image, bool takes_planes)
@@ -92,6 +136,8 @@ static bool is_photograph(const struct draw_quad *quad)
 {
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
+	if (image->is_fleeting)
+		return false; /* it would be gone before it was sharp */
 	return quad->smooth ||
 	       (image->is_lossy && source.width == image->width && source.height == image->height);
 }
@@ -100,6 +146,8 @@ static void upload_whole(struct drawer *drawer, const struct paint *paint)
 {
 	if (paint->fill == FILL_IMAGE && paint->image->buffer)
 		upload_frame(drawer, paint->image, false);
+	else if (is_read_in_part(paint))
+		upload_part(drawer, paint->image, sheet_part_for_pass(paint), INT64_MAX);
 	else if (paint->fill == FILL_IMAGE)
 		upload(drawer, paint->image,
 		       (struct rect){ 0, 0, paint->image->width, paint->image->height }, false);
@@ -112,11 +160,21 @@ void drawer_upload(struct drawer *drawer, const struct draw_list *list)
 		upload_whole(drawer, &pass->source);
 		upload_whole(drawer, &pass->input);
 	}
+	bool has_parts = false;
 	array_for_each(quad, &list->quads)
-		if (quad->paint.fill == FILL_IMAGE && quad->paint.image->buffer)
+		if (is_drawn_in_parts(quad))
+			has_parts = true;
+		else if (quad->paint.fill == FILL_IMAGE && quad->paint.image->buffer)
 			upload_frame(drawer, quad->paint.image, takes_planes(drawer, quad));
 		else if (quad->paint.fill == FILL_IMAGE)
 			upload(drawer, quad->paint.image, quad->paint.source, is_photograph(quad));
+	if (!has_parts)
+		return;
+	int64_t deadline = list->may_put_off ? monotonic_now() + UPLOAD_TIME : INT64_MAX;
+	array_for_each(view, &list->views)
+		upload_parts(drawer, list, view, deadline);
+	array_for_each(view, &list->picture_views)
+		upload_parts(drawer, list, view, deadline);
 }
 
 bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
@@ -242,15 +300,18 @@ static void emit_repeated(struct drawer *drawer, const struct draw_quad *quad, s
 	quad_emit(drawer->batch, &repeated, &drawer->volume);
 }
 
-static void draw_image(struct drawer *drawer, const struct draw_quad *quad)
+/* Draws what `entry`, which may be NULL, has of the image's part `within`. */
+static void draw_entry(struct drawer *drawer, const struct draw_quad *quad,
+                       const struct atlas_entry *entry, const struct rect *within)
 {
-	const struct atlas_entry *entry = atlas_find(&drawer->atlas, quad->paint.image);
 	if (!entry)
 		return;
 	struct rect source = source_of(quad);
 	for (const struct atlas_piece *piece = entry->pieces; piece < entry->pieces + entry->count;
 	     piece++) {
 		struct rect part = rect_intersect(source, piece->part);
+		if (within)
+			part = rect_intersect(part, *within);
 		if (rect_is_empty(part))
 			continue;
 		bool is_piece = part.width < source.width || part.height < source.height;
@@ -263,6 +324,23 @@ static void draw_image(struct drawer *drawer, const struct draw_quad *quad)
 			              texels);
 		else
 			emit(drawer, quad, rect_map(part, source, quad->shape), texels);
+	}
+}
+
+static void draw_image(struct drawer *drawer, const struct draw_quad *quad)
+{
+	const struct atlas *atlas = &drawer->atlas;
+	const struct image *image = quad->paint.image;
+	if (!is_drawn_in_parts(quad)) {
+		draw_entry(drawer, quad, atlas_find(atlas, image), NULL);
+		return;
+	}
+	struct sheet_parts parts = sheet_parts_of(quad, &drawer->volume);
+	for (int i = 0; i < parts.count; i++) {
+		struct box part = sheet_parts_at(&parts, i);
+		struct rect within = rect_from_box(part);
+		const struct atlas_entry *entry = atlas_find_part(atlas, image, part);
+		draw_entry(drawer, quad, entry ? entry : atlas_find(atlas, image->coarse), &within);
 	}
 }
 
@@ -356,7 +434,10 @@ static struct sampled locate(struct drawer *drawer, const struct paint *paint)
 			                 frame_texels(paint->image, paint->source), 0 };
 	}
 	if (paint->fill == FILL_IMAGE) {
-		const struct atlas_entry *entry = atlas_find(&drawer->atlas, paint->image);
+		const struct atlas_entry *entry =
+			is_read_in_part(paint) ? atlas_find_part(&drawer->atlas, paint->image,
+		                                                 sheet_part_for_pass(paint))
+					       : atlas_find(&drawer->atlas, paint->image);
 		if (!entry)
 			return (struct sampled){ 0 };
 		const struct atlas_piece *piece = entry->pieces;

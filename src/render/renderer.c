@@ -156,8 +156,9 @@ bool renderer_fits_canvas(struct renderer *renderer, int width, int height)
 
 bool renderer_surely_fits_image(const struct renderer *renderer, const struct image *image)
 {
-	return (size_t)image->stored_width * (size_t)image->stored_height <=
-	       renderer->proven_texels;
+	return image_is_large(image) ||
+	       (size_t)image->stored_width * (size_t)image->stored_height <=
+	               renderer->proven_texels;
 }
 
 bool renderer_fits_image(struct renderer *renderer, const struct image *image)

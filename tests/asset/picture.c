@@ -82,7 +82,7 @@ static const struct {
 	int width, height, fit_width, fit_height, stored_width, stored_height;
 } sizes[] = {
 	{ 2048, 2048, 0, 0, 2048, 2048 }, { 2097152, 2, 0, 0, 2097152, 2 },
-	{ 2049, 2049, 0, 0, 2048, 2048 }, { 8192, 2048, 0, 0, 4096, 1024 },
+	{ 2049, 2049, 0, 0, 2049, 2049 }, { 8192, 2048, 8192, 0, 4096, 1024 },
 	{ 640, 400, 320, 240, 320, 200 }, { 640, 400, 0, 100, 160, 100 },
 	{ 1, 100000, 1, 1, 1, 1 },
 };
@@ -106,6 +106,8 @@ START_TEST(oversized_pictures_are_refused_from_the_header)
 	write_black_png("large.png", 16000, 8001);
 	ck_assert_int_eq(truncate("large.png", 50), 0);
 	assert_refused("large.png", "16000x8001 is too large: a picture has up to 128 million");
+	write_black_png("sheet.png", 8192, 8193);
+	assert_refused("sheet.png", "8192x8193 is too large: a sheet has up to 8192x8192");
 	write_black_png("long.png", 4194305, 1);
 	assert_refused("long.png", "4194305x1 is too long");
 }

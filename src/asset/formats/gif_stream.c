@@ -43,6 +43,19 @@ void gif_stream_finish(struct gif_stream *stream)
 		DGifCloseFile(stream->file, NULL);
 }
 
+off_t gif_stream_tell(const struct gif_stream *stream)
+{
+	return stream->bytes.offset - (off_t)(stream->bytes.filled - stream->bytes.used);
+}
+
+void gif_stream_seek(struct gif_stream *stream, off_t offset)
+{
+	if (offset == gif_stream_tell(stream))
+		return;
+	stream->bytes.offset = MIN(offset, stream->bytes.input->size);
+	stream->bytes.used = stream->bytes.filled = 0;
+}
+
 /* A block starts with its length, and so does `start`. */
 static bool block_starts_with(const GifByteType *block, const char *start)
 {
@@ -75,8 +88,7 @@ bool gif_stream_next_frame(struct gif_stream *stream)
 {
 	stream->control = (GraphicsControlBlock){ .TransparentColor = NO_TRANSPARENT_COLOR };
 	/* Some writers leave out the byte that ends the file. */
-	stream->ended = stream->bytes.used == stream->bytes.filled &&
-	                stream->bytes.offset == stream->bytes.input->size;
+	stream->ended = gif_stream_tell(stream) == stream->bytes.input->size;
 	while (!stream->ended) {
 		GifRecordType type;
 		if (!check(stream, DGifGetRecordType(stream->file, &type)))

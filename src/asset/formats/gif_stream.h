@@ -21,6 +21,10 @@ bool gif_stream_init(struct gif_stream *stream, const struct asset_input *input,
                      struct error *error);
 void gif_stream_finish(struct gif_stream *stream);
 
+/* Between frames: where the next one starts, and going to such a place. */
+off_t gif_stream_tell(const struct gif_stream *stream);
+void gif_stream_seek(struct gif_stream *stream, off_t offset);
+
 /* Moves on to a frame, or sets `ended`. Each frame must be either skipped or read to its end. */
 bool gif_stream_next_frame(struct gif_stream *stream);
 bool gif_stream_skip_frame(struct gif_stream *stream);

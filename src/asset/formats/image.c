@@ -23,7 +23,7 @@ struct original {
 	/* While it is busy, the worker owns the rest. */
 	bool is_busy;
 	struct task task;
-	int width;
+	int width;            /* 0 for every pixel */
 	size_t texture_bytes; /* without room for which it would be of no use */
 	struct image *larger;
 };
@@ -62,6 +62,25 @@ static void run_enlarging(struct task *task)
 		original->larger = decode_copy(original, input, &ignored);
 }
 
+/* It grows further only to become exact. Either side may have been rounded down. */
+static bool is_at_limit(const struct image *image)
+{
+	return (int64_t)(image->stored_width + 1) * (image->stored_height + 1) > MAX_STORED_PIXELS;
+}
+
+/* The file is kept for as long as the image could grow. */
+static void keep_or_release(struct original *original)
+{
+	struct image *image = original->image;
+	if ((image->stored_width == image->width && image->stored_height == image->height) ||
+	    (is_at_limit(image) && !image_can_be_exact(image))) {
+		image->original = NULL;
+		release(&original->base);
+	} else {
+		image->resource.bytes += original->file.size;
+	}
+}
+
 static void finish_enlarging(struct task *task)
 {
 	struct original *original = CONTAINER_OF(task, struct original, task);
@@ -79,12 +98,7 @@ static void finish_enlarging(struct task *task)
 		return;
 
 	image_enlarge(image, larger);
-	if (image->stored_width < original->width || image->stored_width == image->width) {
-		image->original = NULL; /* it is as large as it can be */
-		release(&original->base);
-	} else {
-		image->resource.bytes += original->file.size;
-	}
+	keep_or_release(original);
 	asset_loader_recount(loader);
 }
 
@@ -92,12 +106,14 @@ static enum image_detail enlarge(struct image_original *base, int width)
 {
 	struct original *original = CONTAINER_OF(base, struct original, base);
 	const struct image *image = original->image;
+	if (width && is_at_limit(image))
+		return DETAIL_ENOUGH;
 	if (!original->is_busy &&
 	    (!original->failed_at || monotonic_now() - original->failed_at > RETRY_AFTER)) {
 		original->is_busy = true;
-		original->width = MAX(width, (int)(image->stored_width * LEAST_GROWTH));
-		double area =
-			pow(MIN(original->width, image->width), 2) * image->height / image->width;
+		original->width = width ? MAX(width, (int)(image->stored_width * LEAST_GROWTH)) : 0;
+		double area = pow(width ? MIN(original->width, image->width) : image->width, 2) *
+		              image->height / image->width;
 		original->texture_bytes =
 			4 * (size_t)fmin(area, MAX_TEXTURE_SIZE * MAX_TEXTURE_SIZE);
 		original->task = (struct task){ .run = run_enlarging,
@@ -123,7 +139,7 @@ static struct image *decode_photograph(const struct asset_input *input, struct e
 	}
 	original->image = image;
 	image->original = &original->base;
-	image->resource.bytes += original->file.size;
+	keep_or_release(original);
 	return image;
 }
 
@@ -144,6 +160,12 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	                                                 : picture_decode)(&simple, error);
 }
 
-const struct asset_decoder image_decoder = { .simplify = simplify,
-	                                     .is_slow = picture_is_slow,
-	                                     .decode = decode };
+static bool holds_file(const struct resource *content)
+{
+	const struct image *image = (const struct image *)content;
+	return image->stream && image->stream->holds_file;
+}
+
+const struct asset_decoder image_decoder = {
+	.simplify = simplify, .is_slow = picture_is_slow, .decode = decode, .holds_file = holds_file
+};

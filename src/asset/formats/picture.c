@@ -7,7 +7,6 @@
 #include "asset/formats/swatches.h"
 
 #define MAX_PIXELS 128000000
-#define MAX_STORED_PIXELS (INT64_C(2048) * 2048)
 /* Of all the frames of an animation, so that they fit in the default budget for textures. */
 #define MAX_ANIMATION_PIXELS 20000000
 /* Readers hold a few rows at their full length. */
@@ -35,6 +34,30 @@ static double scale_to(int limit, uint32_t side)
 	return limit > 0 ? (double)limit / side : NAN;
 }
 
+static int count_kept_frames(const struct picture_header *header)
+{
+	return header->is_streamed ? 1 : MAX(header->frames, 1);
+}
+
+static bool asks_for_every_pixel(const struct asset_query *query)
+{
+	return !query->fit_width && !query->fit_height && query->photo_scale == 0;
+}
+
+/* A sprite that is not drawn smaller may be pixel art, unless its file is lossy. */
+static int64_t largest_area(const struct picture *picture, double scale)
+{
+	const struct asset_query *query = picture->input->query;
+	const struct picture_header *header = &picture->header;
+	bool is_exact = asks_for_every_pixel(query) ||
+	                (query->photo_scale > 0 && scale == 1 && !header->is_lossy);
+	int64_t area = is_exact && (int64_t)header->width * header->height <= MAX_EXACT_PIXELS
+	                       ? MAX_EXACT_PIXELS
+	                       : MAX_STORED_PIXELS;
+	int frames = count_kept_frames(header);
+	return frames > 1 ? MIN(area, MAX_ANIMATION_PIXELS / frames) : area;
+}
+
 static void choose_stored_size(struct picture *picture)
 {
 	const struct asset_query *query = picture->input->query;
@@ -47,8 +70,7 @@ static void choose_stored_size(struct picture *picture)
 	double width = fmax(1, round(header->width * scale));
 	double height = fmax(1, round(header->height * scale));
 
-	double area =
-		fmin(MAX_STORED_PIXELS, (double)MAX_ANIMATION_PIXELS / MAX(header->frames, 1));
+	double area = (double)largest_area(picture, scale);
 	scale = fmin(1, sqrt(area / (width * height)));
 	/* A side that stops at one pixel leaves the other to do the rest. */
 	picture->stored_width = (int)CLAMP(width * scale, 1, area);
@@ -69,7 +91,7 @@ static bool reserve_memory(const struct picture *picture, struct error *error)
 	struct orientation turn = header->orientation;
 	size_t frame = 4 * (size_t)picture->stored_width * (size_t)picture->stored_height;
 	size_t bytes = header->memory + (size_t)header->width * ROWS_BYTES +
-	               (frame + sizeof(struct image)) * (size_t)MAX(header->frames, 1);
+	               (frame + sizeof(struct image)) * (size_t)count_kept_frames(header);
 	/* A turned copy, or else perhaps indices. */
 	bytes += turn.flip_x || turn.flip_y || turn.transpose ? frame : frame / INDICES_PER_PIXEL;
 	if (!header->in_order && picture->stored_width != (int)header->width)
@@ -133,6 +155,10 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
 	if (picture->swatches)
 		return memory_reserve(picture->input->claim, header->memory, error);
 
+	if (asks_for_every_pixel(picture->input->query) && !header->is_lossy &&
+	    (int64_t)width * height > MAX_EXACT_PIXELS)
+		return error_set(error, "%ux%u is too large: a sheet has up to 8192x8192 in area",
+		                 width, height);
 	choose_reduction(picture);
 	bool begun = reserve_memory(picture, error) && begin_frame(picture, error);
 	picture->image = picture->frame;
@@ -144,13 +170,23 @@ int picture_reduction(const struct picture *picture)
 	return picture->reduction;
 }
 
+struct image *picture_image(const struct picture *picture)
+{
+	return picture->image;
+}
+
+bool picture_wants_only_header(const struct picture *picture)
+{
+	return picture->header_only;
+}
+
 bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error)
 {
 	if (picture->swatches) {
 		picture->has_all_colors = true;
 		return error_set(error, "only the first frame was wanted");
 	}
-	if (picture->header.frames == 1)
+	if (count_kept_frames(&picture->header) == 1)
 		return true;
 
 	struct image *image = picture->image;
@@ -280,10 +316,9 @@ bool picture_is_photograph(const struct asset_input *input)
 	read_picture(&picture, &ignored);
 	const struct picture_header *header = &picture.header;
 	int64_t area = (int64_t)header->width * header->height;
-	int64_t saved = MIN(area, MAX_STORED_PIXELS) -
-	                (int64_t)picture.stored_width * picture.stored_height;
+	int64_t saved = area - (int64_t)picture.stored_width * picture.stored_height;
 	return header->frames <= 1 && area > (header->is_lossy ? SLOW_PIXELS : MAX_STORED_PIXELS) &&
-	       input->size < 4 * saved;
+	       (input->size < 4 * saved || area > MAX_EXACT_PIXELS);
 }
 
 struct image *picture_decode(const struct asset_input *input, struct error *error)

@@ -16,6 +16,7 @@ struct picture_header {
 	int max_reduction; /* the reader can itself divide the size by powers of two up to this */
 	size_t memory;     /* what the reader takes, besides a few rows */
 	int frames, plays; /* if the format has frames */
+	bool is_streamed;  /* the reader hands over only the first, and gives the image a stream */
 };
 
 /* Called once the header is read; the reader fails if this does. */
@@ -29,6 +30,11 @@ uint8_t *picture_place_for_row(struct picture *picture, int y, uint8_t *own);
 bool picture_add_row(struct picture *picture, const struct picture_row *row, struct error *error);
 /* After the rows of each frame, if the header counts frames. The reader fails if this does. */
 bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error);
+
+/* Lends the image, after picture_end_frame. */
+struct image *picture_image(const struct picture *picture);
+/* If so, picture_begin will fail, and a reader need not count all the frames of a long file. */
+bool picture_wants_only_header(const struct picture *picture);
 
 /* For an indexed file, after picture_begin. The reader fails if this does. */
 bool picture_set_palette(struct picture *picture, const struct color *colors, int count,

@@ -62,14 +62,19 @@ static void count_drawn(struct walk *walk, const struct moment *moment)
 		note_step(&walk->list->next_step, moment->next_step);
 }
 
+static bool is_cut(const struct draw_quad *quad)
+{
+	const struct image *image = quad->paint.image;
+	struct rect source = quad->paint.source;
+	return quad->repeat || source.width != image->width || source.height != image->height;
+}
+
 /* How many of the view's pixels one of the picture's covers, along the edge where that is most. */
 static double magnification(const struct draw_quad *quad, struct rect shape,
                             const struct affine *placement)
 {
-	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
-	/* Frames and tiles would run into their neighbours. */
-	if (quad->repeat || source.width != image->width || source.height != image->height)
+	if (is_cut(quad))
 		return 1;
 	struct vec2 corners[4];
 	for (int i = 0; i < 4; i++) {
@@ -113,8 +118,10 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 		struct affine placement = affine_compose(&walk->view->projection, &transform);
 		double resolution = walk->group ? fmax(walk->group->effect_resolution, 1) : 1;
 		draw_list_want(walk->list, quad.paint.image,
-		               resolution * magnification(&quad, shape, &placement));
+		               resolution * magnification(&quad, shape, &placement), is_cut(&quad));
 	}
+	if (quad.paint.fill == FILL_IMAGE && quad.paint.image->stream)
+		quad.paint.image = draw_list_cue(walk->list, quad.paint.image, moment.cue);
 	if (chain.pass_count)
 		emit_effects(&chain, &quad, walk->view->fog.color.a > 0 && !state->fogless);
 	emit_quad(walk, &quad, state, &transform,

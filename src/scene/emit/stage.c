@@ -181,10 +181,11 @@ void stack_emit(const struct stack *stack, struct draw_list *list,
 {
 	list->is_unfinished = false;
 	list->time_preparing = 0;
-	size_t base = stack_base(stack);
+	size_t base = stack_base(stack), held_before = list->held.count;
 	const struct stage *bottom = stack->stages[base];
 	if (!bottom) {
 		draw_list_reset(list, 1, 1, COLOR_BLACK);
+		draw_list_release(list, held_before);
 		return;
 	}
 	double scale = ldexp(1, -list->picture_halvings);
@@ -203,4 +204,6 @@ void stack_emit(const struct stack *stack, struct draw_list *list,
 		scale /= 2;
 	} while ((list->picture_texels > PICTURE_BUDGET || list->pass_texels > PASS_BUDGET) &&
 	         scale >= MIN_PICTURE_SCALE);
+	/* Only now, so that the frames that are still wanted never went. */
+	draw_list_release(list, held_before);
 }

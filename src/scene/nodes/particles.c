@@ -178,6 +178,15 @@ static struct color mix_color(struct color from, struct color to, double share)
 		               mix_channel(from.b, to.b, share), mix_channel(from.a, to.a, share) };
 }
 
+static struct image *pick_frame(struct image *image, int64_t lived, struct frame_cue *cue)
+{
+	if (!image_is_animated(image))
+		return image;
+	int index = image_frame_at(image, lived);
+	*cue = (struct frame_cue){ .index = index, .next = (index + 1) % (int)image->frames.count };
+	return image->frames.items[index].image;
+}
+
 static void list_particle(const struct particles *particles, const struct particle *particle,
                           struct vec2 start, struct parts *parts)
 {
@@ -196,9 +205,8 @@ static void list_particle(const struct particles *particles, const struct partic
 		.paint.color = mix_color(particles->start_color, particles->end_color, share),
 	};
 	if (image) {
-		int64_t unused;
 		quad.paint.fill = FILL_IMAGE;
-		quad.paint.image = image_frame_at(image, lived, &unused);
+		quad.paint.image = pick_frame(image, lived, &parts->moment->cue);
 		quad.paint.source = (struct rect){ 0, 0, size.x, size.y };
 		quad.smooth = particles->smooth || image->stored_width != image->width;
 	}

@@ -85,13 +85,40 @@ void playback_changed(struct object *object, const struct object_change *change)
 	mark_end(sprite, change->time);
 }
 
+static int picture_frame_at(const struct sequence *sequence, double time)
+{
+	double next;
+	struct numbers_or_name frame = sequence_frame_at(sequence, time, &next);
+	return sprite_picture_frame(sequence->sprite, &frame);
+}
+
+/* `next` is when the frame after `index` is due, if ever. */
+static struct frame_cue cue_for(const struct sequence *sequence, int index, double next)
+{
+	struct frame_cue cue = { .index = index, .next = index };
+	if (isinf(next))
+		return cue;
+	cue.next = picture_frame_at(sequence, next);
+	cue.first = picture_frame_at(sequence, 0);
+	cue.is_backwards = cue.next == index - 1;
+	return cue;
+}
+
+static struct sprite_frame still_frame(const struct sprite *sprite, struct moment *moment)
+{
+	if (!sprite_picture(sprite))
+		return (struct sprite_frame){ .index = -1 };
+	if (sprite_picture(sprite)->stream)
+		moment->cue = cue_for(NULL, sprite_picture_frame(sprite, &sprite->frame), INFINITY);
+	return sprite_get_frame(sprite, &sprite->frame);
+}
+
 struct sprite_frame playback_frame(const struct sprite *sprite, struct moment *moment)
 {
 	static const struct playhead from_start = { .rate = 1 };
 	struct sequence sequence;
 	if (!sequence_init(&sequence, sprite))
-		return sprite_picture(sprite) ? sprite_get_frame(sprite, &sprite->frame)
-		                              : (struct sprite_frame){ .index = -1 };
+		return still_frame(sprite, moment);
 
 	const struct playhead *playhead =
 		sprite->playback.has_begun ? &sprite->playback.playhead : &from_start;
@@ -102,6 +129,9 @@ struct sprite_frame playback_frame(const struct sprite *sprite, struct moment *m
 	int64_t due = playhead_time_at(playhead, next);
 	if (due != NEVER)
 		note_step(&moment->next_step, MAX(due, moment->time + 1));
+	if (sprite_picture(sprite)->stream)
+		moment->cue = cue_for(&sequence, sprite_picture_frame(sprite, &frame),
+		                      due == NEVER ? INFINITY : next);
 
 	struct sprite_frame shown = sprite_get_frame(sprite, &frame);
 	if (!sprite->animation && frame_is_area(&sprite->frame))

@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "draw/palette_row.h"
 #include "draw/picture.h"
+#include "scene/nodes/sequence.h"
+#include "scene/nodes/sprite_frame.h"
 
 const struct property cycle_fields[] = {
 	{ FIELD(struct cycle, from), INTEGER(0, MAX_PALETTE_COLORS - 1), .flags = PROPERTY_REQUIRED,
@@ -49,6 +51,30 @@ static bool check_cycle(const struct sprite *sprite, size_t index, struct error 
 	return true;
 }
 
+static bool check_frame_size(const struct sprite *sprite, const struct numbers_or_name *frame,
+                             const char *property, struct error *error)
+{
+	struct rect source = sprite_get_frame(sprite, frame).source;
+	return (source.width <= MAX_INDEXED_WIDTH && source.height <= MAX_INDEXED_HEIGHT) ||
+	       error_set(error, "\"%s\" needs a frame of at most %dx%d, and %s has one of %gx%g",
+	                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT, sprite_path(sprite),
+	                 source.width, source.height);
+}
+
+static bool check_frame_sizes(const struct sprite *sprite, const char *property,
+                              struct error *error)
+{
+	struct sequence sequence;
+	if (!sequence_init(&sequence, sprite))
+		return check_frame_size(sprite, &sprite->frame, property, error);
+	for (int i = 0; i < sequence.count; i++) {
+		struct numbers_or_name frame = sequence_frame(&sequence, i);
+		if (!check_frame_size(sprite, &frame, property, error))
+			return false;
+	}
+	return true;
+}
+
 bool recolor_check_picture(const struct sprite *sprite, struct error *error)
 {
 	const struct image *image = sprite_picture(sprite);
@@ -60,11 +86,12 @@ bool recolor_check_picture(const struct sprite *sprite, struct error *error)
 		                 property, sprite_path(sprite));
 	if (image && !image->indices)
 		return error_set(error,
-		                 "\"%s\" needs a picture of at most %dx%d and 2048x2048 pixels in "
-		                 "all, and %s is %dx%d",
-		                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT,
-		                 sprite_path(sprite), image->width, image->height);
-	return true;
+		                 "\"%s\" needs every pixel of %s, which was shrunk; set \"image\" "
+		                 "again with it",
+		                 property, sprite_path(sprite));
+	return !image ||
+	       (image->width <= MAX_INDEXED_WIDTH && image->height <= MAX_INDEXED_HEIGHT) ||
+	       check_frame_sizes(sprite, property, error);
 }
 
 bool recolor_check_cycles(const struct sprite *sprite, struct error *error)

@@ -118,7 +118,7 @@ bool sequence_init(struct sequence *sequence, const struct sprite *sprite)
 	return true;
 }
 
-static struct numbers_or_name frame_of(const struct sequence *sequence, int place)
+struct numbers_or_name sequence_frame(const struct sequence *sequence, int place)
 {
 	if (sequence->frames)
 		return sequence->frames[place];
@@ -147,7 +147,7 @@ static bool check_clip(const struct sprite *sprite, const struct clip *clip, str
 	if (!sprite_check_frame(sprite, &first, error) || !check_length(&sequence, error))
 		return false;
 	for (int i = sequence.frames ? 0 : sequence.count - 1; i < sequence.count; i++) {
-		struct numbers_or_name frame = frame_of(&sequence, i);
+		struct numbers_or_name frame = sequence_frame(&sequence, i);
 		if (!sprite_check_frame(sprite, &frame, error))
 			return false;
 	}
@@ -207,7 +207,7 @@ static struct numbers_or_name frame_in_lap(const struct sequence *sequence, int 
 	int place = step < sequence->count ? step : steps_in_lap(sequence) - step;
 	bool reverse =
 		sequence->direction == PLAY_REVERSE || sequence->direction == PLAY_PINGPONG_REVERSE;
-	return frame_of(sequence, reverse ? sequence->count - 1 - place : place);
+	return sequence_frame(sequence, reverse ? sequence->count - 1 - place : place);
 }
 
 static double duration_in_lap(const struct sequence *sequence, int step)

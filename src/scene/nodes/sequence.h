@@ -36,6 +36,9 @@ bool sequence_init(struct sequence *sequence, const struct sprite *sprite);
 /* How many frames sequence_check may look at, and names compare. */
 size_t sequence_weigh_clips(const struct sprite *sprite);
 
+/* Lends one of its `count` frames, in the order in which they were listed. */
+struct numbers_or_name sequence_frame(const struct sequence *sequence, int place);
+
 /* How long it takes to come round to its start. */
 double sequence_lap(const struct sequence *sequence);
 /* When its last frame has had its time, or INFINITY. */

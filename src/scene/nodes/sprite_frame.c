@@ -114,6 +114,11 @@ struct sprite_frame sprite_get_frame(const struct sprite *sprite,
 	return shown;
 }
 
+int sprite_picture_frame(const struct sprite *sprite, const struct numbers_or_name *frame)
+{
+	return sprite_sheet(sprite) || has_grid(sprite) ? 0 : MAX(index_of(sprite, frame), 0);
+}
+
 int64_t sprite_frame_duration(const struct sprite *sprite, const struct numbers_or_name *frame)
 {
 	const struct image *image = sprite_picture(sprite);

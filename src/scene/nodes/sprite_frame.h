@@ -34,6 +34,8 @@ bool sprite_check_frame(const struct sprite *sprite, const struct numbers_or_nam
                         struct error *error);
 struct sprite_frame sprite_get_frame(const struct sprite *sprite,
                                      const struct numbers_or_name *frame);
+/* Which frame of an animated picture it is in. */
+int sprite_picture_frame(const struct sprite *sprite, const struct numbers_or_name *frame);
 /* How long its file says that it lasts, or 0. */
 int64_t sprite_frame_duration(const struct sprite *sprite, const struct numbers_or_name *frame);
 
