@@ -121,10 +121,24 @@ void atlas_finish(struct atlas *atlas)
 	array_finish(&atlas->staging);
 }
 
+static bool is_spare(const struct atlas_page *page)
+{
+	return page->fleeting && page->live_area == 0;
+}
+
+static struct atlas_page *find_own_page(struct atlas *atlas, int width, int height)
+{
+	list_for_each(struct atlas_page, page, &atlas->pages, link)
+		if (is_spare(page) && page->texture.width == width &&
+		    page->texture.height == height)
+			return page;
+	return create_page(atlas, width, height);
+}
+
 static struct atlas_page *find_room(struct atlas *atlas, struct box *room, bool share)
 {
 	if (!share)
-		return create_page(atlas, room->width, room->height);
+		return find_own_page(atlas, room->width, room->height);
 	list_for_each(struct atlas_page, page, &atlas->pages, link)
 		if (page->shared && packer_place(&page->packer, room))
 			return page;
@@ -198,6 +212,8 @@ static bool add_piece(struct atlas *atlas, struct atlas_entry *entry, const stru
 	if (!page)
 		return false;
 	page->animated |= image->is_frame;
+	page->fleeting = image->is_fleeting;
+	use_page(atlas, page);
 
 	struct atlas_piece *piece = &entry->pieces[entry->count++];
 	*piece = (struct atlas_piece){
@@ -344,7 +360,6 @@ enum atlas_outcome atlas_load_part(struct atlas *atlas, struct image *image, str
 	}
 	entry->serial = image->serial;
 	list_append(bucket_of(atlas, image, part), &entry->link);
-	use_page(atlas, entry->pieces->page);
 	upload(atlas, image, entry->pieces, UINT64_MAX, INT64_MAX);
 	return ATLAS_LOADED;
 }
@@ -390,7 +405,7 @@ bool atlas_could_hold(int width, int height)
 static bool is_worn_out(const struct atlas_page *page)
 {
 	if (!page->shared)
-		return page->live_area == 0;
+		return page->live_area == 0 && !page->fleeting;
 	return page->used_area - page->live_area > PAGE_SIZE * PAGE_SIZE / 8 &&
 	       page->live_area < page->used_area / 2;
 }
@@ -411,6 +426,9 @@ static bool is_idle_still(const struct atlas *atlas, const struct atlas_page *pa
 
 void atlas_trim(struct atlas *atlas)
 {
+	list_for_each_safe(struct atlas_page, page, &atlas->pages, link)
+		if (is_spare(page))
+			destroy_page(atlas, page);
 	size_t idle = 0;
 	list_for_each(struct atlas_page, page, &atlas->pages, link)
 		idle += is_idle_still(atlas, page) ? page->bytes : 0;

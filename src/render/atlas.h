@@ -26,6 +26,7 @@ struct atlas_page {
 	struct texture texture;
 	bool shared;        /* if so, it has white at ATLAS_WHITE for plain colours to use */
 	bool animated;      /* it has been given a frame of an animation */
+	bool fleeting;      /* of a stream, so the next may have its texture */
 	uint64_t last_used; /* an atlas.frame */
 	struct packer packer;
 	struct list pieces;
