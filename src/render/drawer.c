@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "draw/sheet_parts.h"
 #include "render/quad.h"
-#include "render/sheet_parts.h"
 
 #define UPLOAD_TIME (8 * NS_PER_MS) /* in a frame of an animation */
 

@@ -1,4 +1,4 @@
-"""A picture that is larger than a texture keeps every pixel, and only its used parts are uploaded."""
+"""A picture larger than a texture keeps every pixel, and only its used parts are uploaded."""
 
 import json
 
@@ -61,7 +61,7 @@ def test_it_repeats(daemon, sheet):
     daemon.show_stage(sprite(sheet, repeat="both"))
     for x, y in (1900, 100), (-100, -100), (3 * WIDTH + 7, 2000):
         daemon.call("set", path="s/camera", x=x, y=y)
-        assert_same_picture(daemon.screenshot(), cut(0, 0, pixels=np.roll(PIXELS, (-y, -x), (0, 1))))
+        assert_same_picture(daemon.screenshot(), np.roll(PIXELS, (-y, -x), (0, 1))[:240, :320])
 
 
 @pytest.mark.parametrize("look", [

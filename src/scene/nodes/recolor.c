@@ -56,7 +56,7 @@ static bool check_frame_size(const struct sprite *sprite, const struct numbers_o
 {
 	struct rect source = sprite_get_frame(sprite, frame).source;
 	return (source.width <= MAX_INDEXED_WIDTH && source.height <= MAX_INDEXED_HEIGHT) ||
-	       error_set(error, "\"%s\" needs a frame of at most %dx%d, and %s has one of %gx%g",
+	       error_set(error, "\"%s\" needs a frame of at most %dx%d, and the one in %s is %gx%g",
 	                 property, MAX_INDEXED_WIDTH, MAX_INDEXED_HEIGHT, sprite_path(sprite),
 	                 source.width, source.height);
 }

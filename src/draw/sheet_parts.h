@@ -1,5 +1,5 @@
-#ifndef RENDER_SHEET_PARTS_H
-#define RENDER_SHEET_PARTS_H
+#ifndef DRAW_SHEET_PARTS_H
+#define DRAW_SHEET_PARTS_H
 
 #include "draw/list.h"
 

@@ -1,4 +1,4 @@
-#include "render/sheet_parts.h"
+#include "draw/sheet_parts.h"
 
 #define CELL_SIDE 512
 
