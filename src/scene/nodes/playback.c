@@ -109,7 +109,7 @@ static struct sprite_frame still_frame(const struct sprite *sprite, struct momen
 	if (!sprite_picture(sprite))
 		return (struct sprite_frame){ .index = -1 };
 	if (sprite_picture(sprite)->stream)
-		moment->cue = cue_for(NULL, sprite_picture_frame(sprite, &sprite->frame), INFINITY);
+		moment->cue.index = moment->cue.next = sprite_picture_frame(sprite, &sprite->frame);
 	return sprite_get_frame(sprite, &sprite->frame);
 }
 
