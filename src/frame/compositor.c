@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "draw/hash.h"
 #include "frame/layout.h"
 #include "pixel/format.h"
 #include "pixel/palette.h"
@@ -142,11 +143,15 @@ static void note_memory(struct compositor *compositor)
 
 static void note_overflow(struct compositor *compositor, const struct stage *stage)
 {
-	if (!draw_list_is_full(&compositor->list) || stage == compositor->overflowed)
+	if (!draw_list_is_full(&compositor->list))
 		return;
-	compositor->overflowed = stage;
-	log_client("%s: more than one frame may hold; its last nodes are left out",
-	           stage->object.name);
+	/* With its name, since another stage may come to have the same address. */
+	const char *name = stage->object.name;
+	uint64_t identity = hash_bytes((uintptr_t)stage, name, strlen(name));
+	if (identity == compositor->overflowed)
+		return;
+	compositor->overflowed = identity;
+	log_client("%s: more than one frame may hold; its last nodes are left out", name);
 }
 
 void compositor_set_stack(struct compositor *compositor, const struct stack *stack)

@@ -15,8 +15,8 @@ struct compositor {
 	struct screen_settings settings;
 	struct overlay *overlay; /* owned; NULL while it is off */
 	struct shortage shortage;
-	int64_t halved_until;   /* when off-screen pictures next try their full resolution */
-	const void *overflowed; /* the last stage that the log has called too large; may be gone */
+	int64_t halved_until;      /* when off-screen pictures next try their full resolution */
+	uint64_t overflowed;       /* a hash of the last stage that was too much for a frame */
 	size_t warmed, warmed_own; /* how many steps of the renderer's warm-up are done */
 
 	/* From compositor_set_stack. */
