@@ -95,12 +95,12 @@ TABLES = """\
 |---|---|
 | A JSON file: a stage, a playlist, an atlas or a map | {MAX_DOCUMENT_SIZE@asset:MiB} |
 | Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side |
-| A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@picture_gif} frames, and
+| A sheet, atlas or tile set | An area of {MAX_EXACT_PIXELS:square}. A larger JPEG is shrunk |
+| A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@gif/frames} frames, and
     {MAX_TOTAL_PIXELS:million} pixels over all frames |
 | A progressive JPEG | {MAX_SCANS} scans, and {MAX_MEMORY:MiB} to decode, at 3 to 8 bytes a colour
     pixel |
-| A picture with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain}, and
-    an area of {MAX_STORED_PIXELS:square} |
+| A frame with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain} |
 | A palette | {MAX_PALETTE_COLORS} colours, and {MAX_TEXT_FILE_SIZE:KiB} as text |
 | An atlas | {MAX_SHEET_FRAMES} frames and {MAX_TAGS} animations |
 | An atlas's trimmed or rotated frames | {MAX_PIECE_SIZE:plain} pixels a side, and
@@ -153,8 +153,10 @@ a request. When [memory](#memory) is short, it does so below these figures.
 
 | What | Limit | Past the limit |
 |---|---|---|
-| A picture in memory | An area of {MAX_STORED_PIXELS:square}, or {MAX_ANIMATION_PIXELS:million}
-    pixels over a GIF's frames | It is shrunk |
+| A [photograph](nodes.md#pictures), or a picture that `show` shows | An area of
+    {MAX_STORED_PIXELS:square} | It is shrunk |
+| An animated picture other than a GIF | {MAX_ANIMATION_PIXELS:million} pixels over all frames | It
+    is shrunk |
 | Quads in a frame: each sprite, glyph, tile and particle, once for each camera |
     {MAX_FRAME_QUADS} | Later nodes and cameras are not drawn. This is logged once for each stage |
 | Effect passes in a frame | {MAX_FRAME_PASSES} | The same |

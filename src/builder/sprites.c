@@ -43,7 +43,8 @@ static int side_for(double size)
 
 static bool is_cut_up(const struct sprite *sprite, const json_t *settings)
 {
-	static const char *const keys[] = { "grid", "frame", "clips", "slice", "repeat" };
+	static const char *const keys[] = { "grid",   "frame",   "clips", "slice",
+		                            "repeat", "palette", "cycle" };
 	for (size_t i = 0; i < LENGTH(keys); i++)
 		if (json_object_get(settings, keys[i]))
 			return true;
@@ -67,7 +68,7 @@ static struct asset_query query_for(const struct sprite *sprite, const json_t *s
 		};
 	return (struct asset_query){
 		.kind = ASSET_IMAGE,
-		.photo_scale = scale < 1 ? (float)round_up(fmax(scale, LEAST_SCALE)) : 0
+		.photo_scale = scale < 1 ? (float)round_up(fmax(scale, LEAST_SCALE)) : 1
 	};
 }
 

@@ -199,7 +199,7 @@ def write_gif(path, frames):
     return str(path)
 
 
-@limit("MAX_FRAMES@picture_gif", "the GIF is too long")
+@limit("MAX_FRAMES@gif/frames", "the GIF is too long")
 def gif_frames(daemon, folder, most):
     daemon.call("add", path="s/g", type="sprite", image=write_gif(folder / "at.gif", most))
     return add_node(type="sprite", image=write_gif(folder / "past.gif", most + 1))

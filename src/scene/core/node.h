@@ -26,11 +26,12 @@ struct node {
 
 /* The time at which a node is drawn, and its answer to when it must be drawn again. */
 struct moment {
-	int64_t time;      /* the stage's */
-	int64_t next_step; /* until which it holds still, or 0; see note_step */
-	bool moving;       /* it changes all the time */
-	size_t steps;      /* what finding that out cost, as a draw list counts */
-	const char *lacks; /* the file that there was no memory to draw from, if any */
+	int64_t time;         /* the stage's */
+	int64_t next_step;    /* until which it holds still, or 0; see note_step */
+	bool moving;          /* it changes all the time */
+	size_t steps;         /* what finding that out cost, as a draw list counts */
+	const char *lacks;    /* the file that there was no memory to draw from, if any */
+	struct frame_cue cue; /* for a picture that is streamed */
 };
 
 struct extent {

@@ -31,6 +31,9 @@ void parts_add(struct parts *parts, const struct draw_quad *quad, const struct a
 		color_premultiply(color_multiply(quad->paint.color, parts->tint), parts->alpha);
 	if (quad->blend == BLEND_NORMAL)
 		placed.blend = parts->blend;
+	if (quad->paint.fill == FILL_IMAGE && quad->paint.image->stream)
+		placed.paint.image =
+			draw_list_cue(parts->list, quad->paint.image, parts->moment->cue);
 	placed.fogless = parts->fogless;
 	draw_list_add(parts->list, &placed, parts->layer, parts->depth);
 }

@@ -196,7 +196,7 @@ void sprite_list_panel(const struct node *node, struct parts *parts)
 	struct draw_quad quad = { .paint.color = COLOR_WHITE };
 	node_type_of(node)->describe(node, parts->moment, &quad);
 	if (quad.paint.image && parts->list)
-		draw_list_want(parts->list, quad.paint.image, 1);
+		draw_list_want(parts->list, quad.paint.image, 1, true);
 	panel_list(parts, &quad, ((const struct sprite *)node)->slice);
 }
 
