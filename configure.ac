@@ -21,6 +21,7 @@ PKG_CHECK_MODULES([EGL], [egl])
 PKG_CHECK_MODULES([GLES], [glesv2])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6])
 PKG_CHECK_MODULES([JPEG], [libjpeg libexif])
+PKG_CHECK_MODULES([LCMS], [lcms2])
 PKG_CHECK_MODULES([FONT], [freetype2 harfbuzz])
 PKG_CHECK_MODULES([EXPAT], [expat])
 PKG_CHECK_MODULES([MAP], [expat zlib libzstd])
@@ -47,13 +48,16 @@ AM_CONDITIONAL([HAVE_VIEWER], [test "$have_sdl" = yes && test "$enable_viewer" !
 
 PKG_CHECK_MODULES([FFMPEG],
 	[libavformat >= 59.27 libavcodec libavutil libswresample libswscale libseccomp >= 2.5],
-	[have_ffmpeg=yes], [have_ffmpeg=no])
+	[have_media=yes], [have_media=no])
+PKG_CHECK_MODULES([WEBP], [libwebp libwebpdemux], [], [have_media=no])
+dnl These are not linked, but loaded for the pictures that need them.
+PKG_CHECK_MODULES([LOADED], [libheif >= 1.15 librsvg-2.0 >= 2.52], [], [have_media=no])
 AC_ARG_ENABLE([media], [AS_HELP_STRING([--disable-media],
-	[do not build scanstage-media, which is built if FFmpeg and libseccomp are there])])
-AS_CASE([$enable_media:$have_ffmpeg],
-	[yes:no], [AC_MSG_ERROR([scanstage-media needs FFmpeg 5.1 or later, and libseccomp])],
-	[:no], [AC_MSG_NOTICE([without FFmpeg and libseccomp, there is no video or sound])])
-AM_CONDITIONAL([HAVE_MEDIA], [test "$have_ffmpeg" = yes && test "$enable_media" != no])
+	[do not build scanstage-media, which is built if its libraries are there])])
+AS_CASE([$enable_media:$have_media],
+	[yes:no], [AC_MSG_ERROR([scanstage-media needs FFmpeg 5.1 or later, libseccomp, libwebp, libheif and librsvg])],
+	[:no], [AC_MSG_NOTICE([scanstage-media is not built: it needs FFmpeg, libseccomp, libwebp, libheif and librsvg])])
+AM_CONDITIONAL([HAVE_MEDIA], [test "$have_media" = yes && test "$enable_media" != no])
 
 dnl The first python3 on the PATH is often a private one without the system's packages.
 AC_ARG_VAR([TEST_PYTHON], [a Python 3 with pytest, numpy and PIL, for the protocol tests])

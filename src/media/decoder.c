@@ -30,6 +30,9 @@ static const char *const failures[] = {
 	[FAILURE_MEMORY] = THE_DECODER " ran out of memory",
 	[FAILURE_SANDBOX] = THE_DECODER " cannot confine itself, for which it needs seccomp",
 	[FAILURE_FORK] = THE_DECODER " cannot start: there are too many processes",
+	[FAILURE_LIBRARY] = THE_DECODER " cannot load libheif or librsvg; install both",
+	[FAILURE_UNSUPPORTED] = "it uses a codec or a feature that the installed library lacks",
+	[FAILURE_FILE_SIZE] = "the file is over 256 MiB long",
 };
 
 /* The decoders of videos. */
@@ -291,6 +294,22 @@ enum decoder_news decoder_receive(struct decoder *decoder, struct reply_info *in
 	return news;
 }
 
+enum decoder_news decoder_receive_bytes(struct decoder *decoder, struct bytes_reply *packet,
+                                        size_t *size, struct error *error)
+{
+	ssize_t length =
+		packet_receive(decoder->socket, packet, sizeof(*packet), NULL, 0, MSG_DONTWAIT);
+	if (length <= 0)
+		return length < 0 && errno == EAGAIN ? NEWS_NONE : report_end(decoder, 0, error);
+	if (length == sizeof(packet->reply))
+		return interpret(decoder, &packet->reply, NULL, NULL, NULL, error);
+	if ((size_t)length < sizeof(packet->reply) || (size_t)length > sizeof(*packet) ||
+	    packet->reply.type != REPLY_BYTES)
+		return refuse(error);
+	*size = (size_t)length - sizeof(packet->reply);
+	return NEWS_BYTES;
+}
+
 bool decoder_bear_second(struct decoder *decoder, struct error *error)
 {
 	if (decoder->has_unsent_command)
@@ -298,7 +317,8 @@ bool decoder_bear_second(struct decoder *decoder, struct error *error)
 	int patience = decoder->has_spoken ? HANG_SECONDS : START_SECONDS;
 	if (++decoder->waited_seconds > ANSWER_SECONDS)
 		patience = ANSWER_SECONDS;
-	else if (++decoder->silent_seconds <= patience)
+	else if (++decoder->silent_seconds <= patience ||
+	         (decoder->has_spoken && decoder->works_silently))
 		return true;
 	if (!decoder->has_spoken)
 		launcher_restart();

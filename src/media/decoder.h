@@ -12,6 +12,7 @@
 /* The same for its first word, before which FFmpeg may have to load, and for its whole answer. */
 #define START_SECONDS 30
 #define ANSWER_SECONDS 60
+#define POLLS_PER_SECOND 20 /* by a worker that waits, to notice a cancellation */
 
 /* The daemon's end of one decoder process. The frames that it lends refer to it. */
 struct decoder {
@@ -23,6 +24,7 @@ struct decoder {
 	uint32_t lent; /* a bit for each slot */
 
 	bool has_spoken;
+	bool works_silently; /* so only ANSWER_SECONDS apply, once it has spoken */
 	int silent_seconds, waited_seconds;
 
 	/* Any thread may stop an idle one to make room. */
@@ -40,6 +42,7 @@ enum decoder_news {
 	NEWS_OTHER, /* nothing that matters, but there may be more */
 	NEWS_INFO,
 	NEWS_FRAME,
+	NEWS_BYTES,
 	NEWS_FAILURE,
 };
 
@@ -59,6 +62,9 @@ void decoder_tell(struct decoder *decoder);
 /* Never waits. What it gives has been checked, and a frame's reference is the caller's. */
 enum decoder_news decoder_receive(struct decoder *decoder, struct reply_info *info,
                                   struct timed_frame *frame, struct error *error);
+/* The same for a picture's decoder. With NEWS_BYTES, `size` says how many `packet` holds. */
+enum decoder_news decoder_receive_bytes(struct decoder *decoder, struct bytes_reply *packet,
+                                        size_t *size, struct error *error);
 /* For each second that it is waited for, which leaves out any that the daemon was stopped. */
 bool decoder_bear_second(struct decoder *decoder, struct error *error);
 

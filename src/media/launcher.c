@@ -41,7 +41,8 @@ char *launcher_find_program(struct error *error)
 	if (access(PKGLIBEXECDIR "/" HELPER_NAME, X_OK) == 0)
 		return xstrdup(PKGLIBEXECDIR "/" HELPER_NAME);
 	error_format(error,
-	             "video and sound need the package " HELPER_NAME ", which is not installed");
+	             "video, sound, WebP, HEIC, AVIF, BMP and SVG need the package " HELPER_NAME
+	             ", which is not installed");
 	return NULL;
 }
 

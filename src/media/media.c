@@ -11,7 +11,6 @@
 #include "media/file.h"
 #include "media/launcher.h"
 
-#define POLLS_PER_SECOND 20 /* to notice a cancellation */
 /* A decoder keeps reference frames and one for each thread, besides its slots. */
 #define DECODER_FRAMES (FRAME_SLOTS + 8)
 #define DECODER_OVERHEAD (4 << 20)

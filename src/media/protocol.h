@@ -38,6 +38,10 @@ enum job_type {
 	JOB_VIDEO,
 	JOB_PROBE_SOUND, /* REPLY_INFO */
 	JOB_SOUND,       /* bare samples, into a pipe */
+	JOB_WEBP,        /* this and the rest are pictures: see struct picture_info */
+	JOB_HEIF,
+	JOB_BMP,
+	JOB_SVG,
 };
 
 struct job {
@@ -59,6 +63,7 @@ enum reply_type {
 	REPLY_FRAME, /* with a sealed memfd or a dma-buf */
 	REPLY_FAILURE,
 	REPLY_ENDED, /* from the decoder's parent */
+	REPLY_BYTES, /* up to MAX_REPLY_BYTES follow it in its packet */
 };
 
 /* Codes and not text, so that a file cannot put words in the daemon's mouth. */
@@ -76,6 +81,9 @@ enum failure {
 	FAILURE_MEMORY,
 	FAILURE_SANDBOX,
 	FAILURE_FORK,
+	FAILURE_LIBRARY,
+	FAILURE_UNSUPPORTED,
+	FAILURE_FILE_SIZE,
 };
 
 struct reply_info {
@@ -104,6 +112,35 @@ struct reply {
 		uint32_t failure;
 		int32_t signal; /* that ended it, or 0 */
 	};
+};
+
+#define MAX_REPLY_BYTES (64 << 10)
+
+struct bytes_reply {
+	struct reply reply;
+	uint8_t bytes[MAX_REPLY_BYTES];
+};
+
+/* A picture's decoder holds all of its file. */
+#define MAX_PICTURE_FILE_SIZE (256 << 20)
+#define MAX_SENT_EXIF (64 << 10)
+#define MAX_SENT_PROFILE (4 << 20)
+
+/*
+ * A picture comes as one run of bytes. This is first, and then its EXIF and its ICC profile. The
+ * daemon answers with a struct picture_size. Each frame then comes as its time in milliseconds, in
+ * a uint32_t, and its rows of RGBA with straight alpha.
+ */
+struct picture_info {
+	uint32_t width, height;
+	uint32_t frames, plays;
+	uint32_t exif_size, profile_size;
+	uint32_t is_lossy;      /* and opaque */
+	uint32_t scales_itself; /* or else only its own size can be asked for */
+};
+
+struct picture_size {
+	int32_t width, height;
 };
 
 #define MAX_PACKET_DESCRIPTORS 2

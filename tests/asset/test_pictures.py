@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from harness import NO_QUARANTINE, PATIENCE, assert_same_picture, daemon_command, noise, solid
+from harness import NO_QUARANTINE, PATIENCE, assert_same_picture, daemon_command, solid
+from pictures import ORIENTATION, photo
 
 pytestmark = pytest.mark.reuses_daemon
 
 MB = 1 << 20
-ORIENTATION = 0x0112
 
 
 def sprite(path, **properties):
@@ -30,11 +30,6 @@ def drawn(daemon, path, width, height, **stage):
 
 def refusal(daemon, path):
     return daemon.refused("add", path="bad", type="stage", children=[sprite(path, name="a")])
-
-
-def photo(width, height):
-    """Smooth, and different in every corner."""
-    return Image.fromarray(noise(5, 4)).resize((width, height), Image.BICUBIC)
 
 
 def jpeg(picture, **options):
@@ -126,6 +121,19 @@ def test_a_large_jpeg_is_shrunk_to_its_means(daemon, file, size, value):
     assert_same_picture(daemon.screenshot(), expected, tolerance=6)
 
 
+def test_a_jpeg_of_200_million_pixels(daemon, file):
+    """With a restart after each strip, a photograph can be one strip many times."""
+    strip = jpeg(photo(16320, 1).resize((16320, 16)))
+    start = strip.index(b"\xff\xda")
+    head, scan = bytearray(strip[:start]), strip[start:start + 14]
+    struct.pack_into(">H", head, head.index(b"\xff\xc0") + 5, 12240)
+    head += b"\xff\xdd\0\4" + struct.pack(">H", 16320 // 16)
+    rows = b"".join(strip[start + 14:-2] + bytes((0xff, 0xd0 + i % 8)) for i in range(12240 // 16))
+    daemon.call("show", image=file(head + scan + rows[:-2] + b"\xff\xd9"))
+    expected = np.array(Image.open(io.BytesIO(strip)).resize((320, 240), Image.BOX))
+    assert_same_picture(daemon.screenshot(), expected, tolerance=4)
+
+
 @pytest.mark.parametrize("progressive", [False, True])
 def test_a_jpeg_cut_anywhere_is_truncated(daemon, file, progressive):
     data = jpeg(photo(24, 16), progressive=progressive)
@@ -151,14 +159,12 @@ def test_other_files_are_named(daemon, file):
         return data.getvalue()
 
     for data, words in (
-        (saved_as("BMP"), "BMP"), (saved_as("TIFF"), "TIFF"), (saved_as("ICO"), "icon"),
-        (b"RIFF\0\0\0\0WEBPVP8 ", "WebP"), (b"\0\0\0\x18ftypmp42", "video"),
-        (b'\xef\xbb\xbf<?xml version="1.0"?>\r\n<svg/>', "SVG"),
+        (saved_as("TIFF"), "TIFF"), (saved_as("ICO"), "icon"), (b"\0\0\0\x18ftypmp42", "video"),
         (b"<!doctype HTML><svg/>", "web page"), (b"", "empty"), (b"hello", "no known kind"),
     ):
         path = file(data)
         message = refusal(daemon, path)
-        assert f"{path}: not a PNG, JPEG or GIF picture" in message and words in message
+        assert f"{path}: not a supported picture" in message and words in message
 
 
 def test_a_changed_file_is_read_again_though_its_size_and_date_are_kept(daemon, file):

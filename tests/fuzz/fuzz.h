@@ -21,6 +21,7 @@ bool target_run(const struct target *target, const uint8_t *bytes, size_t size);
 
 bool fuzz_text(const uint8_t *bytes, size_t size);
 bool fuzz_media(const uint8_t *bytes, size_t size);
+bool fuzz_decoded(const uint8_t *bytes, size_t size);
 
 /* Unlike assert, it is never compiled out. */
 #define REQUIRE(condition) \

@@ -1,6 +1,7 @@
 /*
  * Plays the part of scanstage-media. The input is a run of records, each a byte and a struct reply.
- * The first two answer media_open, and the rest go to a stream or ask it for frames.
+ * The first two answer media_open, and the rest go to a stream or ask it for frames. For a picture,
+ * the input is all that its decoder says.
  */
 #include <fcntl.h>
 #include <string.h>
@@ -34,6 +35,7 @@ struct record {
 
 static const struct record *records; /* NULL under the other targets, which find no helper */
 static int channel = -1;
+static struct iovec picture;
 
 char *__wrap_launcher_find_program(struct error *error);
 bool __wrap_launcher_submit(const struct job *job, int file, int end, struct error *error);
@@ -60,12 +62,25 @@ static void send_record(int socket, const struct record *record)
 char *__wrap_launcher_find_program(struct error *error)
 {
 	error_format(error, "there is no helper");
-	return records ? xstrdup(HELPER_NAME) : NULL;
+	return records || picture.iov_base ? xstrdup(HELPER_NAME) : NULL;
+}
+
+/* Each packet comes after its length, in two bytes. */
+static void send_picture(int socket)
+{
+	const uint8_t *bytes = picture.iov_base;
+	for (size_t at = 2, size; at < picture.iov_len; at += size + 2) {
+		size = MIN((size_t)(bytes[at - 2] | bytes[at - 1] << 8), picture.iov_len - at);
+		packet_send(socket, bytes + at, size, NULL, 0, MSG_DONTWAIT);
+	}
+	shutdown(socket, SHUT_RDWR);
 }
 
 bool __wrap_launcher_submit(const struct job *job, int file, int end, struct error *error)
 {
-	if (job->type == JOB_PROBE_VIDEO) {
+	if (picture.iov_base) {
+		send_picture(end);
+	} else if (job->type == JOB_PROBE_VIDEO) {
 		send_record(end, &records[0]);
 		send_record(end, &records[1]);
 		shutdown(end, SHUT_RDWR);
@@ -122,6 +137,18 @@ static bool play(struct media *media, size_t count)
 	video_stream_destroy(stream);
 	sd_event_unref(loop);
 	return has_frame;
+}
+
+bool fuzz_decoded(const uint8_t *bytes, size_t size)
+{
+	picture = (struct iovec){ (void *)bytes, size };
+	files_set_input((const uint8_t *)"<svg", 4);
+	bool is_taken = files_input_decodes(&image_decoder, ASSET_IMAGE);
+	files_set_input((const uint8_t *)"BM", 2);
+	is_taken &= files_input_decodes(&image_decoder, ASSET_IMAGE);
+	files_input_decodes(&palette_decoder, ASSET_PALETTE);
+	picture.iov_base = NULL;
+	return is_taken;
 }
 
 bool fuzz_media(const uint8_t *bytes, size_t size)

@@ -121,17 +121,10 @@ static bool fuzz_gamelist(const uint8_t *bytes, size_t size)
 }
 
 const struct target targets[] = {
-	{ "requests", fuzz_requests },
-	{ "stage", fuzz_stage },
-	{ "atlas", fuzz_atlas },
-	{ "map", fuzz_map },
-	{ "font", fuzz_font },
-	{ "picture", fuzz_picture },
-	{ "settings", fuzz_settings },
-	{ "text", fuzz_text },
-	{ "gamelist", fuzz_gamelist },
-	{ "media", fuzz_media },
-	{ 0 },
+	{ "requests", fuzz_requests }, { "stage", fuzz_stage },     { "atlas", fuzz_atlas },
+	{ "map", fuzz_map },           { "font", fuzz_font },       { "picture", fuzz_picture },
+	{ "settings", fuzz_settings }, { "text", fuzz_text },       { "gamelist", fuzz_gamelist },
+	{ "media", fuzz_media },       { "decoded", fuzz_decoded }, { 0 },
 };
 
 static int count_free_descriptors(void)

@@ -110,7 +110,7 @@ START_TEST(a_decoder_reaches_only_what_it_needs)
 	struct pollfd watch = { .fd = calls, .events = POLLIN };
 	while (waitpid(child, &status, WNOHANG) == 0)
 		if (poll(&watch, 1, 10) > 0 && watch.revents & POLLIN)
-			devices_answer(calls);
+			devices_answer(calls, USE_CODECS);
 	unlink(secret);
 	ck_assert_msg(status == 0, "line %d, or signal %d", WEXITSTATUS(status), WTERMSIG(status));
 }

@@ -71,6 +71,7 @@ def test_only_the_helper_needs_ffmpeg(packages):
         return output("dpkg-deb", "--field", packages[package], name)
 
     assert "libavcodec" in field("scanstage-media", "Depends")
+    assert all(name in field("scanstage-media", "Depends") for name in ("libheif1", "librsvg2-2"))
     assert "libav" not in field("scanstage", "Depends")
     assert "libasound" in field("scanstage", "Depends")
     assert "scanstage-media" in field("scanstage", "Recommends")

@@ -1,5 +1,6 @@
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jpeglib.h>
 
@@ -16,6 +17,7 @@
 /* Each scan is a pass over all of that. Encoders write about ten. */
 #define MAX_SCANS 100
 #define MAX_REDUCTION 8
+#define ICC_SIGNATURE "ICC_PROFILE"
 
 struct reader {
 	struct packed_scans scans; /* first, where `client_data` points */
@@ -31,6 +33,12 @@ struct reader {
 	off_t offset;
 	bool ran_out, has_exif;
 	struct orientation orientation;
+	struct {
+		uint8_t *bytes;
+		size_t size;
+		int parts;
+	} icc;
+	struct color_profile *inks;
 	uint8_t buffer[32 << 10], segment[UINT16_MAX];
 };
 
@@ -122,17 +130,40 @@ static void do_nothing(j_decompress_ptr jpeg)
 }
 
 /* jpeg_save_markers would keep every such segment, however many there are. */
-static boolean read_app1(j_decompress_ptr jpeg)
+static unsigned read_segment(struct reader *reader)
 {
-	struct reader *reader = jpeg->client_data;
 	unsigned length = (unsigned)read_byte(reader) << 8;
 	length |= read_byte(reader);
 	unsigned size = 0;
 	while (size + 2 < length)
 		reader->segment[size++] = read_byte(reader);
+	return size;
+}
+
+static boolean read_app1(j_decompress_ptr jpeg)
+{
+	struct reader *reader = jpeg->client_data;
+	unsigned size = read_segment(reader);
 	if (!reader->has_exif)
 		reader->has_exif =
 			orientation_from_exif(&reader->orientation, reader->segment, size);
+	return TRUE;
+}
+
+/* A profile comes in parts, each after its number and their count. */
+static boolean read_app2(j_decompress_ptr jpeg)
+{
+	struct reader *reader = jpeg->client_data;
+	size_t size = read_segment(reader), start = sizeof(ICC_SIGNATURE) + 2;
+	if (size <= start || memcmp(reader->segment, ICC_SIGNATURE, sizeof(ICC_SIGNATURE)) != 0 ||
+	    reader->segment[start - 2] != reader->icc.parts + 1 ||
+	    reader->icc.size > MAX_PROFILE_SIZE)
+		return TRUE;
+	size -= start;
+	reader->icc.bytes = xreallocarray(reader->icc.bytes, reader->icc.size + size, 1);
+	memcpy(reader->icc.bytes + reader->icc.size, reader->segment + start, size);
+	reader->icc.size += size;
+	reader->icc.parts++;
 	return TRUE;
 }
 
@@ -152,17 +183,20 @@ static void read_header(struct reader *reader)
 	jpeg->progress = &reader->progress;
 	jpeg->mem->max_memory_to_use = MAX_MEMORY;
 	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 1, read_app1);
+	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 2, read_app2);
 	jpeg_read_header(jpeg, TRUE);
 }
 
 /* Adobe's files, which are nearly all, hold what each ink leaves of white and not the ink. */
-static void cmyk_to_rgba(uint8_t *pixel, int count, bool inverted)
+static void cmyk_to_rgba(const struct reader *reader, uint8_t *pixel, int count)
 {
-	unsigned mask = inverted ? 0 : 0xff;
+	for (int i = 0; reader->jpeg.saw_Adobe_marker && i < 4 * count; i++)
+		pixel[i] ^= 0xff;
+	if (reader->inks)
+		color_profile_convert(reader->inks, pixel, count);
 	for (; count > 0; count--, pixel += 4) {
-		unsigned white = pixel[3] ^ mask;
-		for (int channel = 0; channel < 3; channel++)
-			pixel[channel] = channel_multiply(pixel[channel] ^ mask, white);
+		for (int channel = 0; !reader->inks && channel < 3; channel++)
+			pixel[channel] = channel_multiply(255 - pixel[channel], 255 - pixel[3]);
 		pixel[3] = 255;
 	}
 }
@@ -177,7 +211,7 @@ static bool read_rows(struct reader *reader)
 		row.pixels = picture_place_for_row(reader->picture, row.y, rows[0]);
 		jpeg_read_scanlines(jpeg, &row.pixels, 1);
 		if (jpeg->out_color_space == JCS_CMYK)
-			cmyk_to_rgba(row.pixels, row.count, jpeg->saw_Adobe_marker);
+			cmyk_to_rgba(reader, row.pixels, row.count);
 		if (!picture_add_row(reader->picture, &row, reader->error))
 			return false;
 	}
@@ -214,8 +248,12 @@ static bool read_file(struct reader *reader)
 	if (!picture_begin(reader->picture, &header, reader->error))
 		return false;
 
-	if (jpeg->out_color_space != JCS_CMYK)
+	if (jpeg->out_color_space == JCS_CMYK) {
+		reader->inks = color_profile_create_for_inks(reader->icc.bytes, reader->icc.size);
+	} else {
 		jpeg->out_color_space = JCS_EXT_RGBA;
+		picture_set_profile(reader->picture, reader->icc.bytes, reader->icc.size);
+	}
 	jpeg->scale_num = 1;
 	jpeg->scale_denom = (unsigned)picture_reduction(reader->picture);
 	jpeg_start_decompress(jpeg);
@@ -250,6 +288,8 @@ bool picture_read_jpeg(struct picture *picture, const struct asset_input *input,
 	bool complete = try_reading(reader);
 	jpeg_destroy_decompress(&reader->jpeg);
 	packed_scans_finish(&reader->scans);
+	color_profile_destroy(reader->inks);
+	free(reader->icc.bytes);
 	free(reader);
 	return complete;
 }

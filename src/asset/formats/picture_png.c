@@ -1,10 +1,12 @@
 #include <png.h>
 #include <string.h>
 
-#include "asset/formats/picture.h"
+#include "asset/formats/png/animation.h"
+#include "asset/formats/png/chunks.h"
 
 struct reader {
 	struct asset_stream stream;
+	struct png_extras extras;
 	struct picture *picture;
 	struct error *error;
 	png_structp png;
@@ -42,7 +44,7 @@ static void read_header(struct reader *reader)
 	png_set_read_fn(png, &reader->stream, handle_read);
 	/* picture_begin has the limits, and better words for them. */
 	png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-	/* Of the optional chunks only tRNS is read. Others, of any size, are passed over. */
+	/* Of the optional chunks libpng reads only tRNS. Others, of any size, are passed over. */
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
 	png_set_chunk_malloc_max(png, 0);
 	png_read_info(png, reader->info);
@@ -107,9 +109,18 @@ static bool read_file(struct reader *reader)
 	uint32_t width = png_get_image_width(reader->png, reader->info);
 	uint32_t height = png_get_image_height(reader->png, reader->info);
 	bool in_order = png_get_interlace_type(reader->png, reader->info) == PNG_INTERLACE_NONE;
-	struct picture_header header = { .width = width, .height = height, .in_order = in_order };
+	const struct asset_input *input = reader->stream.input;
+	png_find_extras(&reader->extras, input);
+	struct picture_header header = { .width = width,
+		                         .height = height,
+		                         .in_order = in_order,
+		                         .orientation = reader->extras.orientation };
+	if (reader->extras.frames > 1)
+		return png_read_animation(reader->picture, input, header, &reader->extras,
+		                          reader->error);
 	if (!picture_begin(reader->picture, &header, reader->error))
 		return false;
+	png_read_profile(reader->picture, input, &reader->extras);
 
 	reader->is_indexed =
 		png_get_color_type(reader->png, reader->info) == PNG_COLOR_TYPE_PALETTE;

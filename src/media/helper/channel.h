@@ -16,6 +16,9 @@ extern int64_t media_file_size; /* when the job began */
 void channel_open(const struct job *job);
 /* `descriptor` may be -1. */
 void channel_send(const struct reply *reply, int descriptor);
+/* As REPLY_BYTES. They are held back until a packet is full, or until channel_flush. */
+void channel_write(const void *bytes, size_t size);
+void channel_flush(void);
 /* For each step of long work, so that it is not taken for a hang. */
 void channel_show_progress(void);
 

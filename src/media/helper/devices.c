@@ -18,11 +18,21 @@
 
 /* As the kernel names them, with no links. A star also matches slashes. */
 static const struct {
-	const char *pattern;
+	enum device_use use;
 	mode_t type;
+	const char *pattern;
 } allowed[] = {
-	{ "/dev", S_IFDIR },        { "/dev/dma_heap/*", S_IFCHR }, { "/dev/media*", S_IFCHR },
-	{ "/dev/video*", S_IFCHR }, { "/sys/*", S_IFDIR },          { "/sys/*/uevent", S_IFREG },
+	{ USE_CODECS, S_IFDIR, "/dev" },
+	{ USE_CODECS, S_IFCHR, "/dev/dma_heap/*" },
+	{ USE_CODECS, S_IFCHR, "/dev/media*" },
+	{ USE_CODECS, S_IFCHR, "/dev/video*" },
+	{ USE_CODECS, S_IFDIR, "/sys/*" },
+	{ USE_CODECS, S_IFREG, "/sys/*/uevent" },
+	{ USE_FONTS, S_IFDIR, "/etc/fonts/*" },
+	{ USE_FONTS, S_IFREG, "/etc/fonts/*" },
+	{ USE_FONTS, S_IFDIR, "/usr/*share/font*" },
+	{ USE_FONTS, S_IFREG, "/usr/*share/font*" },
+	{ USE_FONTS, S_IFREG, "/var/cache/fontconfig/*" },
 };
 
 /* As opposed to a camera. */
@@ -47,23 +57,25 @@ bool devices_have_codec(void)
 	return has_codec;
 }
 
-static bool is_allowed(const char *path, mode_t type)
+static bool is_allowed(const char *path, mode_t type, enum device_use use)
 {
 	for (size_t i = 0; i < LENGTH(allowed); i++)
-		if (type == allowed[i].type && fnmatch(allowed[i].pattern, path, 0) == 0)
+		if (use == allowed[i].use && type == allowed[i].type &&
+		    fnmatch(allowed[i].pattern, path, 0) == 0)
 			return true;
 	return false;
 }
 
 /* It judges the file that it has found and then opens that one, so no link can be swapped. */
-static int open_if_allowed(const char *path, int flags)
+static int open_if_allowed(const char *path, int flags, enum device_use use)
 {
 	int found = open(path, O_PATH | O_CLOEXEC), file = -1;
 	char link[32], name[PATH_MAX] = "";
 	snprintf(link, sizeof(link), OWN_DESCRIPTORS "%d", found);
 	struct stat status;
 	if (found >= 0 && fstat(found, &status) == 0 &&
-	    readlink(link, name, sizeof(name) - 1) > 0 && is_allowed(name, status.st_mode & S_IFMT))
+	    readlink(link, name, sizeof(name) - 1) > 0 &&
+	    is_allowed(name, status.st_mode & S_IFMT, use))
 		file = open(link,
 		            S_ISCHR(status.st_mode) ? flags & (O_ACCMODE | O_NONBLOCK) : O_RDONLY);
 	if (found >= 0)
@@ -75,7 +87,7 @@ static int open_if_allowed(const char *path, int flags)
 	return file;
 }
 
-static int open_for(const struct seccomp_notif *call)
+static int open_for(const struct seccomp_notif *call, enum device_use use)
 {
 	char asked[PATH_MAX] = "", path[PATH_MAX + 64];
 	snprintf(path, sizeof(path), "/proc/%u/mem", call->pid);
@@ -94,16 +106,16 @@ static int open_for(const struct seccomp_notif *call)
 		         (int)call->data.args[0], asked);
 	else
 		snprintf(path, sizeof(path), "%s", asked);
-	return size > 0 ? open_if_allowed(path, (int)call->data.args[2]) : -1;
+	return size > 0 ? open_if_allowed(path, (int)call->data.args[2], use) : -1;
 }
 
-void devices_answer(int calls)
+void devices_answer(int calls, enum device_use use)
 {
 	struct seccomp_notif call = { 0 };
 	if (ioctl(calls, SECCOMP_IOCTL_NOTIF_RECV, &call) < 0)
 		return;
 	struct seccomp_notif_resp answer = { .id = call.id, .val = -1 };
-	int file = open_for(&call);
+	int file = open_for(&call, use);
 	if (file >= 0) {
 		answer.val = ioctl(
 			calls, SECCOMP_IOCTL_NOTIF_ADDFD,

@@ -16,6 +16,7 @@
 
 #include "media/helper/channel.h"
 #include "media/helper/devices.h"
+#include "media/helper/picture.h"
 #include "media/helper/sandbox.h"
 #include "media/helper/sound.h"
 #include "media/helper/video.h"
@@ -29,6 +30,7 @@ struct child {
 	pid_t id;
 	int channel; /* its end, on which the daemon's hanging up shows; -1 once it is killed */
 	int calls;   /* see devices.h; or -1 */
+	enum device_use use;
 };
 
 static struct child children[MAX_DECODERS];
@@ -40,9 +42,14 @@ static noreturn void run_job(const struct job *job, int file, int channel, int b
 	dup2(channel, CHANNEL);
 	channel_open(job);
 	int cores = av_cpu_count();
+	const struct picture_format *picture = picture_format_for(job->type);
+	if (picture && picture->load)
+		picture->load();
 	if (!sandbox_enter(broker < 0 ? -1 : dup2(broker, BROKER)))
 		fail(FAILURE_SANDBOX);
-	if (job->type == JOB_PROBE_SOUND)
+	if (picture)
+		picture_run(picture);
+	else if (job->type == JOB_PROBE_SOUND)
 		sound_probe();
 	else if (job->type == JOB_SOUND)
 		sound_run(job);
@@ -61,7 +68,9 @@ static void send_last_reply(int channel, struct reply reply)
 static void start_child(const struct job *job, int file, int channel)
 {
 	int broker[2] = { -1, -1 };
-	if ((job->type == JOB_PROBE_VIDEO || job->type == JOB_VIDEO) && devices_have_codec())
+	enum device_use use = job->type == JOB_SVG ? USE_FONTS : USE_CODECS;
+	if (use == USE_FONTS ||
+	    ((job->type == JOB_PROBE_VIDEO || job->type == JOB_VIDEO) && devices_have_codec()))
 		socketpair(AF_UNIX, SOCK_SEQPACKET, 0, broker);
 	pid_t id = child_count < MAX_DECODERS ? fork() : -1;
 	if (id == 0)
@@ -77,7 +86,7 @@ static void start_child(const struct job *job, int file, int channel)
 		send_last_reply(channel,
 		                (struct reply){ .type = REPLY_FAILURE, .failure = FAILURE_FORK });
 	else
-		children[child_count++] = (struct child){ id, channel, calls };
+		children[child_count++] = (struct child){ id, channel, calls, use };
 }
 
 static void close_once(int *descriptor)
@@ -127,7 +136,7 @@ static void tend_child(struct child *child, const struct pollfd watches[2])
 		close_once(&child->channel);
 	}
 	if (watches[1].revents & POLLIN)
-		devices_answer(child->calls);
+		devices_answer(child->calls, child->use);
 	else if (watches[1].revents)
 		close_once(&child->calls);
 }

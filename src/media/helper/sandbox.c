@@ -51,7 +51,7 @@ static const int plain_calls[] = {
 	SCMP_SYS(sigaltstack),
 };
 
-/* FFmpeg finds its devices through libudev, which walks /sys. */
+/* FFmpeg finds its devices through libudev, which walks /sys. Fontconfig walks its folders. */
 static const int hardware_calls[] = {
 	SCMP_SYS(_llseek),    SCMP_SYS(access),    SCMP_SYS(eventfd2),   SCMP_SYS(faccessat),
 	SCMP_SYS(faccessat2), SCMP_SYS(fstat),     SCMP_SYS(fstat64),    SCMP_SYS(fstatat64),

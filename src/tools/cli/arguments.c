@@ -31,10 +31,10 @@ void arguments_remove(struct arguments *arguments, struct argument *argument)
 
 bool has_picture_extension(const char *word)
 {
-	static const char *const extensions[] = {
-		".png", ".jpg", ".jpeg", ".gif", ".bmp",  ".webp",
-		".mp4", ".m4v", ".mov",  ".mkv", ".webm", ".avi"
-	};
+	static const char *const extensions[] = { ".png",  ".jpg",  ".jpeg", ".gif",  ".bmp",
+		                                  ".webp", ".apng", ".heic", ".heif", ".avif",
+		                                  ".svg",  ".svgz", ".mp4",  ".m4v",  ".mov",
+		                                  ".mkv",  ".webm", ".avi" };
 	const char *extension = strrchr(word, '.');
 	for (size_t i = 0; extension && i < LENGTH(extensions); i++)
 		if (strcasecmp(extension, extensions[i]) == 0)

@@ -83,8 +83,10 @@ static void add_pictures(struct game *game, char *stem)
 {
 	static const char *const extensions[] = {
 		/* A still of the same name is then the fallback for a video. */
-		"mp4", "mkv", "webm", "mov",  "avi", "MP4", "MKV", "WEBM", "MOV",
-		"AVI", "png", "jpg",  "jpeg", "gif", "PNG", "JPG", "JPEG", "GIF",
+		"mp4",  "mkv",  "webm", "mov",  "avi",  "MP4", "MKV",  "WEBM", "MOV",
+		"AVI",  "png",  "jpg",  "jpeg", "gif",  "PNG", "JPG",  "JPEG", "GIF",
+		"apng", "webp", "heic", "heif", "avif", "bmp", "svg",  "svgz", "APNG",
+		"WEBP", "HEIC", "HEIF", "AVIF", "BMP",  "SVG", "SVGZ",
 	};
 	for (size_t i = 0; i < LENGTH(extensions); i++)
 		add_file(game, xasprintf("%s.%s", stem, extensions[i]));
