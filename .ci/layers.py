@@ -63,7 +63,7 @@ HEADERS = {
     r"systemd/.*": "loop",
     r"(expat|zstd|zstd_errors)\.h": "codecs",
     r"(png|zlib|pixman)\.h": "codecs",
-    r"(jpeglib|jerror|gif_lib|lcms2)\.h|libexif/.*": "codecs",
+    r"(jpeglib|jerror|gif_lib|lcms2|lcms2_plugin)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
     r"(dlfcn|err|getopt|glob|iconv|libgen|malloc|pwd|syslog)\.h": "system",
 }

@@ -1,6 +1,6 @@
 #include "asset/color_profile.h"
 
-#include <lcms2.h>
+#include <lcms2_plugin.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -8,6 +8,9 @@
 
 /* The many profiles that stand for sRGB differ by this much, through rounding. */
 #define SRGB_TOLERANCE 1
+/* Little CMS makes a table as large as a profile says, before it finds that it is not there. */
+#define MAX_TABLE_SIZE (4 * MAX_PROFILE_SIZE)
+#define PLUGIN_VERSION 2060
 
 struct color_profile {
 	cmsContext context; /* its own, since workers share nothing */
@@ -15,6 +18,21 @@ struct color_profile {
 	bool is_grey;
 	struct color greys[256]; /* what each then becomes */
 };
+
+static void *resize(cmsContext context, void *old, cmsUInt32Number size)
+{
+	return size && size <= MAX_TABLE_SIZE ? realloc(old, size) : NULL;
+}
+
+static void *allocate(cmsContext context, cmsUInt32Number size)
+{
+	return resize(context, NULL, size);
+}
+
+static void release(cmsContext context, void *memory)
+{
+	free(memory);
+}
 
 void color_profile_destroy(struct color_profile *profile)
 {
@@ -28,7 +46,14 @@ void color_profile_destroy(struct color_profile *profile)
 
 static struct color_profile *create(const void *icc, size_t size, bool has_inks)
 {
-	cmsContext context = size && size <= MAX_PROFILE_SIZE ? cmsCreateContext(NULL, NULL) : NULL;
+	cmsPluginMemHandler memory = {
+		.base = { cmsPluginMagicNumber, PLUGIN_VERSION, cmsPluginMemHandlerSig },
+		.MallocPtr = allocate,
+		.ReallocPtr = resize,
+		.FreePtr = release,
+	};
+	cmsContext context =
+		size && size <= MAX_PROFILE_SIZE ? cmsCreateContext(&memory, NULL) : NULL;
 	if (!context)
 		return NULL;
 	struct color_profile *profile = xcalloc(1, sizeof(*profile));
