@@ -47,7 +47,7 @@ void color_profile_destroy(struct color_profile *profile)
 static struct color_profile *create(const void *icc, size_t size, bool has_inks)
 {
 	cmsPluginMemHandler memory = {
-		.base = { cmsPluginMagicNumber, PLUGIN_VERSION, cmsPluginMemHandlerSig },
+		.base = { cmsPluginMagicNumber, PLUGIN_VERSION, cmsPluginMemHandlerSig, NULL },
 		.MallocPtr = allocate,
 		.ReallocPtr = resize,
 		.FreePtr = release,

@@ -81,14 +81,22 @@ static void try_finding_devices(void)
 	EXPECT(write(open("/sys/class/mem/null/uevent", O_RDWR), "", 0) < 0);
 }
 
-static noreturn void be_decoder(int file, int broker, pid_t parent)
+static void try_finding_fonts(void)
+{
+	EXPECT(opendir("/usr/share/fonts") && !opendir("/usr/share") && !opendir("/dev"));
+	EXPECT(open("/usr/share/fonts/../../../etc/passwd", O_RDONLY) < 0);
+}
+
+static noreturn void be_decoder(int file, int broker, enum device_use use, pid_t parent)
 {
 	dup2(file, MEDIA_FILE);
 	dup2(file, STRAY);
 	EXPECT(sandbox_enter(broker < 0 ? -1 : dup2(broker, BROKER)));
 	try_decoding();
 	try_the_forbidden(parent);
-	if (broker >= 0)
+	if (use == USE_FONTS)
+		try_finding_fonts();
+	else if (broker >= 0)
 		try_finding_devices();
 	else
 		EXPECT(open("/", O_PATH) < 0 && access("/", F_OK) < 0);
@@ -97,20 +105,21 @@ static noreturn void be_decoder(int file, int broker, pid_t parent)
 
 START_TEST(a_decoder_reaches_only_what_it_needs)
 {
-	bool has_hardware = _i;
+	bool has_broker = _i > 0;
+	enum device_use use = _i == 2 ? USE_FONTS : USE_CODECS;
 	memset(secret + strlen(secret) - 6, 'X', 6);
 	int file = mkstemp(secret), broker[2], calls = -1, status;
 	ck_assert_int_eq(write(file, "x", 1), 1);
 	ck_assert_int_eq(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, broker), 0);
 	pid_t parent = getpid(), child = fork();
 	if (child == 0)
-		be_decoder(file, has_hardware ? broker[1] : -1, parent);
+		be_decoder(file, has_broker ? broker[1] : -1, use, parent);
 	close(broker[1]);
 	packet_receive(broker[0], &(char){ 0 }, 1, &calls, 1, 0);
 	struct pollfd watch = { .fd = calls, .events = POLLIN };
 	while (waitpid(child, &status, WNOHANG) == 0)
 		if (poll(&watch, 1, 10) > 0 && watch.revents & POLLIN)
-			devices_answer(calls, USE_CODECS);
+			devices_answer(calls, use);
 	unlink(secret);
 	ck_assert_msg(status == 0, "line %d, or signal %d", WEXITSTATUS(status), WTERMSIG(status));
 }
@@ -118,5 +127,5 @@ END_TEST
 
 void unit_add_tests(TCase *tests)
 {
-	tcase_add_loop_test(tests, a_decoder_reaches_only_what_it_needs, 0, 2);
+	tcase_add_loop_test(tests, a_decoder_reaches_only_what_it_needs, 0, 3);
 }
