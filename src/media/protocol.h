@@ -136,7 +136,7 @@ struct picture_info {
 	uint32_t frames, plays;
 	uint32_t exif_size, profile_size;
 	uint32_t is_lossy;      /* and opaque */
-	uint32_t scales_itself; /* or else only its own size can be asked for */
+	uint32_t scales_itself; /* or else it has its own size, which a lossy HEIF can halve */
 };
 
 struct picture_size {

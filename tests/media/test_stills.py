@@ -111,6 +111,13 @@ def test_heif(daemon, file, heif, flags):
         assert np.abs(actual - on_magenta(picture).astype(int)).mean() < 4
 
 
+def test_a_large_heic_is_shrunk(daemon, file, heif):
+    picture = photo(1302, 978)
+    daemon.call("show", image=file(heif(picture)))
+    error = daemon.screenshot() - np.array(picture.resize((320, 240), Image.BOX), int)
+    assert np.abs(error).mean() < 2
+
+
 def test_heif_colours(daemon, file, heif):
     green = Image.new("RGB", SIZE, (84, 168, 82))
     for data in heif(green, icc_profile=P3), avif(file, green, "-color_primaries", "smpte432"):

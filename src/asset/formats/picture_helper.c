@@ -8,6 +8,8 @@
 #include "base/alloc.h"
 #include "media/picture_stream.h"
 
+#define MAX_HEIF_REDUCTION 16
+
 struct reader {
 	struct picture *picture;
 	struct picture_stream *stream;
@@ -54,8 +56,9 @@ static bool receive_frame(struct reader *reader, struct picture_size size)
 	return reader->info.frames == 1 || picture_end_frame(reader->picture, delay, reader->error);
 }
 
-static bool receive_picture(struct reader *reader, bool is_drawing)
+static bool receive_picture(struct reader *reader, enum job_type type)
 {
+	bool is_drawing = type == JOB_SVG;
 	const struct picture_info *info = &reader->info;
 	if (!receive_info(reader))
 		return false;
@@ -64,6 +67,7 @@ static bool receive_picture(struct reader *reader, bool is_drawing)
 		.height = info->height,
 		.in_order = true,
 		.is_lossy = info->is_lossy && info->frames == 1,
+		.max_reduction = type == JOB_HEIF && info->is_lossy ? MAX_HEIF_REDUCTION : 1,
 		.scales_itself = info->scales_itself || is_drawing,
 		.is_drawing = is_drawing,
 	};
@@ -73,7 +77,9 @@ static bool receive_picture(struct reader *reader, bool is_drawing)
 	    !picture_begin(reader->picture, &header, reader->error))
 		return false;
 
-	int width = (int)header.width, height = (int)header.height;
+	int reduction = picture_reduction(reader->picture);
+	int width = howmany((int)header.width, reduction);
+	int height = howmany((int)header.height, reduction);
 	if (header.scales_itself)
 		picture_stored_size(reader->picture, &width, &height);
 	struct picture_size size = { width, height };
@@ -108,7 +114,7 @@ static bool read_as(enum job_type type, const char *format, struct picture *pict
 	reader.stream =
 		input->copy ? open_copy(input, type, error)
 			    : picture_stream_open(input->descriptor, type, input->cancelled, error);
-	bool ok = reader.stream && receive_picture(&reader, type == JOB_SVG);
+	bool ok = reader.stream && receive_picture(&reader, type);
 	picture_stream_close(reader.stream);
 	free(reader.exif);
 	free(reader.icc);

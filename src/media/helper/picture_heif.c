@@ -59,7 +59,31 @@ static struct bytes find_profile(const struct heif_image_handle *handle)
 	return nclx ? profile_for(nclx) : (struct bytes){ 0 };
 }
 
-static void send_pixels(const struct heif_image_handle *handle, struct picture_size size)
+/* Of each pair of bytes, rounded down or up. */
+static uint32_t mean(uint32_t a, uint32_t b, bool rounds_up)
+{
+	uint32_t half_difference = (a ^ b) >> 1 & 0x7f7f7f7f;
+	return rounds_up ? (a | b) - half_difference : (a & b) + half_difference;
+}
+
+/* In place. That is far quicker than to send every pixel for the daemon to shrink. */
+static void halve(uint32_t *pixels, size_t stride, struct picture_size *size)
+{
+	for (int y = 0; y < size->height; y += 2) {
+		const uint32_t *top = pixels + (size_t)y * stride;
+		const uint32_t *bottom = y + 1 < size->height ? top + stride : top;
+		uint32_t *to = pixels + (size_t)y / 2 * stride;
+		for (int x = 0; x < size->width; x += 2) {
+			int next = MIN(x + 1, size->width - 1);
+			*to++ = mean(mean(top[x], top[next], false),
+			             mean(bottom[x], bottom[next], false), true);
+		}
+	}
+	*size = (struct picture_size){ howmany(size->width, 2), howmany(size->height, 2) };
+}
+
+static void send_pixels(const struct heif_image_handle *handle, struct picture_size size,
+                        struct picture_size wanted)
 {
 	struct heif_decoding_options *options = need(LOADED(heif_decoding_options_alloc)());
 	options->convert_hdr_to_8bit = true;
@@ -76,6 +100,8 @@ static void send_pixels(const struct heif_image_handle *handle, struct picture_s
 		for (size_t i = 0; i < (size_t)stride / 4 * (size_t)size.height; i++)
 			colors[i] = color_straighten(colors[i]);
 	}
+	while (size.width > wanted.width || size.height > wanted.height)
+		halve((uint32_t *)pixels, (size_t)stride / 4, &size);
 	picture_send_frame(pixels, (size_t)stride, 0);
 }
 
@@ -94,7 +120,9 @@ static void decode(struct bytes file)
 		.frames = 1,
 		.is_lossy = !LOADED(heif_image_handle_has_alpha_channel)(handle),
 	};
-	send_pixels(handle, picture_send_info(info, (struct bytes){ 0 }, find_profile(handle)));
+	struct picture_size wanted =
+		picture_send_info(info, (struct bytes){ 0 }, find_profile(handle));
+	send_pixels(handle, (struct picture_size){ (int)info.width, (int)info.height }, wanted);
 }
 
 const struct picture_format heif_format = { load, decode };
