@@ -94,10 +94,16 @@ TABLES = """\
 | What | Limit |
 |---|---|
 | A JSON file: a stage, a playlist, an atlas or a map | {MAX_DOCUMENT_SIZE@asset:MiB} |
-| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side |
+| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side. A JPEG
+    may have {MAX_REDUCIBLE_PIXELS:million} |
 | A sheet, atlas or tile set | An area of {MAX_EXACT_PIXELS:square}. A larger JPEG is shrunk |
 | A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@gif/frames} frames, and
     {MAX_TOTAL_PIXELS:million} pixels over all frames |
+| An animated PNG or WebP | An area of {MAX_ANIMATION_AREA:square}, {MAX_ANIMATION_FRAMES} frames,
+    and {MAX_ANIMATION_TOTAL:million} pixels over all frames. A PNG's file has up to
+    {MAX_APNG_SIZE:MiB} |
+| A WebP, HEIC, AVIF, BMP or SVG | {MAX_PICTURE_FILE_SIZE:MiB}, and {ANSWER_SECONDS} s to decode |
+| A colour profile | {MAX_PROFILE_SIZE:MiB}. A larger one is ignored |
 | A progressive JPEG | {MAX_SCANS} scans, and {MAX_MEMORY:MiB} to decode, at 3 to 8 bytes a colour
     pixel |
 | A frame with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain} |

@@ -36,6 +36,15 @@ static inline struct color color_premultiply(struct color color, double opacity)
 		               channel_multiply(color.b, alpha), alpha };
 }
 
+/* The reverse of premultiplying. */
+static inline struct color color_straighten(struct color color)
+{
+	unsigned alpha = color.a ? color.a : 1;
+	return (struct color){ (uint8_t)((color.r * 255 + alpha / 2) / alpha),
+		               (uint8_t)((color.g * 255 + alpha / 2) / alpha),
+		               (uint8_t)((color.b * 255 + alpha / 2) / alpha), color.a };
+}
+
 /* `under` is opaque, and so is the result. */
 static inline struct color color_over(struct color color, struct color under)
 {

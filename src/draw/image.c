@@ -102,6 +102,10 @@ void image_add_frame(struct image *image, struct image *frame, int64_t duration)
 
 enum image_detail image_want(struct image *image, double scale, bool is_cut)
 {
+	if (image->original && image->original->is_drawing)
+		return image->original->enlarge(
+			image->original,
+			(int)fmin(fmax(round(scale * image->width), 1), INT16_MAX));
 	/* Either side may have been rounded down. */
 	double width = fmin(ceil(scale * image->width) - 1, image->width);
 	if (!image->original || (!is_cut && scale < 1 && width <= image->stored_width))

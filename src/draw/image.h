@@ -38,6 +38,7 @@ struct image_original {
 	/* A `width` of 0 asks for every pixel. */
 	enum image_detail (*enlarge)(struct image_original *original, int width);
 	void (*release)(struct image_original *original);
+	bool is_drawing; /* it has any size, and `enlarge` is told of each that is wanted */
 };
 
 /* Where something is in an animation. Zeroed, it stands on the first frame. */

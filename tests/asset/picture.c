@@ -118,7 +118,7 @@ START_TEST(other_files_are_not_pictures)
 	write_file("empty.png", "", 0);
 	assert_refused("empty.png", "the file is empty");
 	write_file("page.png", "<html>", 6);
-	assert_refused("page.png", "not a PNG, JPEG or GIF picture: it is a web page");
+	assert_refused("page.png", "not a supported picture: it is a web page");
 	assert_refused("missing.png", "No such file");
 }
 END_TEST
@@ -140,7 +140,7 @@ START_TEST(a_flipped_bit_anywhere_is_noticed)
 	for (size_t i = 0; i < size; i++) {
 		bytes[i] ^= 0x10;
 		write_file("damaged.png", bytes, size);
-		assert_refused("damaged.png", i < 4 ? "not a PNG, JPEG or GIF" : "PNG picture");
+		assert_refused("damaged.png", i < 4 ? "not a supported" : "PNG picture");
 		bytes[i] ^= 0x10;
 	}
 }

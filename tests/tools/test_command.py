@@ -251,6 +251,8 @@ IRIS = {"stage": "s", "transition": {"type": "iris", "ms": 6}}
     ("show folder", {"stage": "folder"}),
     ("show art/x", {"image": "art/x"}),
     ("show X.JPG", {"image": "X.JPG"}),
+    ("show IMG_1.HEIC", {"image": "IMG_1.HEIC"}),
+    ("show logo.svg", {"image": "logo.svg"}),
     ("show -- -x.png", {"image": "-x.png"}),
     ("show stage=x.png", {"stage": "x.png"}),
     ("show image=x", {"image": "x"}),

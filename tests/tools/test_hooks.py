@@ -211,6 +211,16 @@ def test_the_marquee_falls_back_from_game_to_system_to_name(daemon, select, tmp_
     wait_for_picture(daemon, picture)
 
 
+@pytest.mark.parametrize("extension", ["webp", "HEIC", "avif", "bmp", "svg"])
+def test_the_marquee_knows_each_extension(daemon, select, tmp_path, extension):
+    picture = noise(320, 240)
+    (tmp_path / "marquees").mkdir()
+    write_png(tmp_path / "a.png", picture)
+    (tmp_path / "a.png").rename(tmp_path / f"marquees/nes.{extension}")
+    select("game-select", "nes", tmp_path / "RetroPie/roms/nes/a.zip", "A")
+    wait_for_picture(daemon, picture)
+
+
 def test_the_marquee_follows_a_rom_whose_name_is_not_utf8(daemon, select, tmp_path):
     roms, game = tmp_path / "RetroPie/roms/nes", "Pok\udce9mon"
     event = "game-select", "nes", roms / f"{game}.zip", game

@@ -18,6 +18,7 @@ struct original {
 	struct image *image; /* NULL once it has let go of this */
 	struct asset_loader *loader;
 	struct asset_bytes file;
+	bool is_guess;     /* a drawing that no frame has yet given its size */
 	int64_t failed_at; /* 0 unless the last try did */
 
 	/* While it is busy, the worker owns the rest. */
@@ -72,8 +73,10 @@ static bool is_at_limit(const struct image *image)
 static void keep_or_release(struct original *original)
 {
 	struct image *image = original->image;
-	if ((image->stored_width == image->width && image->stored_height == image->height) ||
-	    (is_at_limit(image) && !image_can_be_exact(image))) {
+	bool is_done =
+		(image->stored_width == image->width && image->stored_height == image->height) ||
+		(is_at_limit(image) && !image_can_be_exact(image));
+	if (is_done && !original->base.is_drawing) {
 		image->original = NULL;
 		release(&original->base);
 	} else {
@@ -98,6 +101,7 @@ static void finish_enlarging(struct task *task)
 		return;
 
 	image_enlarge(image, larger);
+	original->is_guess = false;
 	keep_or_release(original);
 	asset_loader_recount(loader);
 }
@@ -106,13 +110,17 @@ static enum image_detail enlarge(struct image_original *base, int width)
 {
 	struct original *original = CONTAINER_OF(base, struct original, base);
 	const struct image *image = original->image;
-	if (width && is_at_limit(image))
+	if (base->is_drawing && width <= image->stored_width
+	            ? !original->is_guess || width == image->stored_width
+	            : width && is_at_limit(image))
 		return DETAIL_ENOUGH;
 	if (!original->is_busy &&
 	    (!original->failed_at || monotonic_now() - original->failed_at > RETRY_AFTER)) {
 		original->is_busy = true;
-		original->width = width ? MAX(width, (int)(image->stored_width * LEAST_GROWTH)) : 0;
-		double area = pow(width ? MIN(original->width, image->width) : image->width, 2) *
+		int least = original->is_guess ? 0 : (int)(image->stored_width * LEAST_GROWTH);
+		int most = base->is_drawing ? INT_MAX : image->width;
+		original->width = width ? MAX(width, least) : 0;
+		double area = pow(width ? MIN(original->width, most) : image->width, 2) *
 		              image->height / image->width;
 		original->texture_bytes =
 			4 * (size_t)fmin(area, MAX_TEXTURE_SIZE * MAX_TEXTURE_SIZE);
@@ -128,7 +136,8 @@ static enum image_detail enlarge(struct image_original *base, int width)
 static struct image *decode_photograph(const struct asset_input *input, struct error *error)
 {
 	struct original *original = xcalloc(1, sizeof(*original));
-	original->base = (struct image_original){ enlarge, release };
+	original->base = (struct image_original){ enlarge, release, picture_is_drawing(input) };
+	original->is_guess = original->base.is_drawing;
 	original->loader = input->loader;
 	struct image *image = asset_read_all(&original->file, input, "a picture", INT_MAX, error)
 	                              ? decode_copy(original, *input, error)
@@ -150,9 +159,18 @@ static void simplify(const struct asset_input *input, struct asset_query *query)
 		*query = (struct asset_query){ .kind = query->kind, .path = query->path };
 }
 
+/* One that the helper reads keeps its query until it is decoded. */
+static void simplify_quickly(const struct asset_input *input, struct asset_query *query)
+{
+	if (query->photo_scale > 0 && !picture_needs_helper(input))
+		simplify(input, query);
+}
+
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct asset_query query = *input->query;
+	if (query.photo_scale > 0 && picture_is_drawing(input))
+		return (struct resource *)decode_photograph(input, error);
 	struct asset_input simple = *input;
 	simple.query = &query;
 	simplify(input, &query); /* again, since the file may have changed */
@@ -166,6 +184,7 @@ static bool holds_file(const struct resource *content)
 	return image->stream && image->stream->holds_file;
 }
 
-const struct asset_decoder image_decoder = {
-	.simplify = simplify, .is_slow = picture_is_slow, .decode = decode, .holds_file = holds_file
-};
+const struct asset_decoder image_decoder = { .simplify = simplify_quickly,
+	                                     .is_slow = picture_is_slow,
+	                                     .decode = decode,
+	                                     .holds_file = holds_file };

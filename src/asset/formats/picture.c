@@ -7,6 +7,8 @@
 #include "asset/formats/swatches.h"
 
 #define MAX_PIXELS 128000000
+/* For a JPEG, whose reader leaves most of them out. */
+#define MAX_REDUCIBLE_PIXELS 256000000
 /* Of all the frames of an animation, so that they fit in the default budget for textures. */
 #define MAX_ANIMATION_PIXELS 20000000
 /* Readers hold a few rows at their full length. */
@@ -26,6 +28,7 @@ struct picture {
 	struct quick_shrinker *quick_shrinker; /* in its place */
 	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
 	bool has_all_colors;
+	struct color_profile *profile;
 };
 
 /* NAN for a side that is not limited, which fmin and fmax pass over. */
@@ -49,8 +52,8 @@ static int64_t largest_area(const struct picture *picture, double scale)
 {
 	const struct asset_query *query = picture->input->query;
 	const struct picture_header *header = &picture->header;
-	bool is_exact = asks_for_every_pixel(query) ||
-	                (query->photo_scale > 0 && scale == 1 && !header->is_lossy);
+	bool is_exact = asks_for_every_pixel(query) || (query->photo_scale > 0 && scale == 1 &&
+	                                                !header->is_lossy && !header->is_drawing);
 	int64_t area = is_exact && (int64_t)header->width * header->height <= MAX_EXACT_PIXELS
 	                       ? MAX_EXACT_PIXELS
 	                       : MAX_STORED_PIXELS;
@@ -66,7 +69,8 @@ static void choose_stored_size(struct picture *picture)
 	double across = scale_to(turned ? query->fit_height : query->fit_width, header->width);
 	double down = scale_to(turned ? query->fit_width : query->fit_height, header->height);
 	double scale = query->fit_covers ? fmax(across, down) : fmin(across, down);
-	scale = fmin(1, isnan(scale) && query->photo_scale > 0 ? query->photo_scale : scale);
+	scale = isnan(scale) && query->photo_scale > 0 ? query->photo_scale : scale;
+	scale = header->is_drawing && !isnan(scale) ? scale : fmin(1, scale);
 	double width = fmax(1, round(header->width * scale));
 	double height = fmax(1, round(header->height * scale));
 
@@ -119,6 +123,8 @@ static bool begin_frame(struct picture *picture, struct error *error)
 
 	frame->width = width;
 	frame->height = height;
+	if (picture->header.scales_itself)
+		return true;
 	width = howmany(width, picture->reduction);
 	height = howmany(height, picture->reduction);
 	if (picture->header.is_lossy && quick_shrinker_suits(frame, width, height)) {
@@ -141,9 +147,10 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
                    struct error *error)
 {
 	uint32_t width = header->width, height = header->height;
-	if ((uint64_t)width * height > MAX_PIXELS)
+	int most = header->max_reduction > 1 ? MAX_REDUCIBLE_PIXELS : MAX_PIXELS;
+	if ((uint64_t)width * height > (uint64_t)most && !header->is_drawing)
 		return error_set(error, "%ux%u is too large: a picture has up to %d million pixels",
-		                 width, height, MAX_PIXELS / 1000000);
+		                 width, height, most / 1000000);
 	if (MAX(width, height) > MAX_SIDE)
 		return error_set(error, "%ux%u is too long: a picture's side has up to %d pixels",
 		                 width, height, (int)MAX_SIDE);
@@ -180,6 +187,17 @@ bool picture_wants_only_header(const struct picture *picture)
 	return picture->header_only;
 }
 
+void picture_stored_size(const struct picture *picture, int *width, int *height)
+{
+	*width = picture->stored_width;
+	*height = picture->stored_height;
+}
+
+void picture_set_profile(struct picture *picture, const void *icc, size_t size)
+{
+	picture->profile = color_profile_create(icc, size);
+}
+
 bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error)
 {
 	if (picture->swatches) {
@@ -210,7 +228,8 @@ static void premultiply(uint8_t *pixel, int count)
 
 static void store_row(struct image *image, const struct picture_row *row)
 {
-	uint8_t *to = image->pixels + 4 * ((size_t)row->y * (size_t)image->width + (size_t)row->x);
+	uint8_t *to =
+		image->pixels + 4 * ((size_t)row->y * (size_t)image->stored_width + (size_t)row->x);
 	size_t count = (size_t)row->count, step = (size_t)row->step;
 	if (step == 1) {
 		memcpy(to, row->pixels, 4 * count);
@@ -293,11 +312,17 @@ bool picture_read_colors(struct palette *palette, const struct asset_input *inpu
 {
 	struct swatches swatches = { .palette = palette };
 	struct picture picture = { .input = input, .swatches = &swatches };
-	return read_picture(&picture, error) || picture.has_all_colors;
+	bool is_read = read_picture(&picture, error) || picture.has_all_colors;
+	if (picture.profile)
+		color_profile_convert(picture.profile, palette->colors, palette->count);
+	color_profile_destroy(picture.profile);
+	return is_read;
 }
 
 bool picture_is_slow(const struct asset_input *input)
 {
+	if (picture_needs_helper(input))
+		return true;
 	struct picture picture = { .input = input, .header_only = true };
 	struct error ignored;
 	read_picture(&picture, &ignored);
@@ -328,6 +353,10 @@ struct image *picture_decode(const struct asset_input *input, struct error *erro
 	quick_shrinker_destroy(picture.quick_shrinker);
 	if (is_read) {
 		flush_frame(&picture);
+		color_profile_apply(picture.profile, picture.image);
+	}
+	color_profile_destroy(picture.profile);
+	if (is_read) {
 		picture.image->is_lossy = picture.header.is_lossy;
 		if (orientation_apply(picture.header.orientation, picture.image))
 			return picture.image;
