@@ -94,13 +94,19 @@ TABLES = """\
 | What | Limit |
 |---|---|
 | A JSON file: a stage, a playlist, an atlas or a map | {MAX_DOCUMENT_SIZE@asset:MiB} |
-| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side |
-| A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@picture_gif} frames, and
+| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side. A JPEG
+    may have {MAX_REDUCIBLE_PIXELS:million} |
+| A sheet, atlas or tile set | An area of {MAX_EXACT_PIXELS:square}. A larger JPEG is shrunk |
+| A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@gif/frames} frames, and
     {MAX_TOTAL_PIXELS:million} pixels over all frames |
+| An animated PNG or WebP | An area of {MAX_ANIMATION_AREA:square}, {MAX_ANIMATION_FRAMES} frames,
+    and {MAX_ANIMATION_TOTAL:million} pixels over all frames. A PNG's file has up to
+    {MAX_APNG_SIZE:MiB} |
+| A WebP, HEIC, AVIF, BMP or SVG | {MAX_PICTURE_FILE_SIZE:MiB}, and {ANSWER_SECONDS} s to decode |
+| A colour profile | {MAX_PROFILE_SIZE:MiB}. A larger one is ignored |
 | A progressive JPEG | {MAX_SCANS} scans, and {MAX_MEMORY:MiB} to decode, at 3 to 8 bytes a colour
     pixel |
-| A picture with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain}, and
-    an area of {MAX_STORED_PIXELS:square} |
+| A frame with `palette` or `cycle` | {MAX_INDEXED_WIDTH:plain} x {MAX_INDEXED_HEIGHT:plain} |
 | A palette | {MAX_PALETTE_COLORS} colours, and {MAX_TEXT_FILE_SIZE:KiB} as text |
 | An atlas | {MAX_SHEET_FRAMES} frames and slices, {MAX_TAGS} animations and {MAX_SHEET_PAGES}
     pages. If it has several files, its animations may have {MAX_JOINED_STEPS} steps in all |
@@ -160,8 +166,10 @@ a request. When [memory](#memory) is short, it does so below these figures.
 
 | What | Limit | Past the limit |
 |---|---|---|
-| A picture in memory | An area of {MAX_STORED_PIXELS:square}, or {MAX_ANIMATION_PIXELS:million}
-    pixels over a GIF's frames | It is shrunk |
+| A [photograph](nodes.md#pictures), or a picture that `show` shows | An area of
+    {MAX_STORED_PIXELS:square} | It is shrunk |
+| An animated picture other than a GIF | {MAX_ANIMATION_PIXELS:million} pixels over all frames | It
+    is shrunk |
 | Quads in a frame: each sprite, glyph, tile and particle, once for each camera |
     {MAX_FRAME_QUADS} | Later nodes and cameras are not drawn. This is logged once for each stage |
 | Effect passes in a frame | {MAX_FRAME_PASSES} | The same |

@@ -7,7 +7,8 @@
 #include "asset/formats/swatches.h"
 
 #define MAX_PIXELS 128000000
-#define MAX_STORED_PIXELS (INT64_C(2048) * 2048)
+/* For a JPEG, whose reader leaves most of them out. */
+#define MAX_REDUCIBLE_PIXELS 256000000
 /* Of all the frames of an animation, so that they fit in the default budget for textures. */
 #define MAX_ANIMATION_PIXELS 20000000
 /* Readers hold a few rows at their full length. */
@@ -27,12 +28,37 @@ struct picture {
 	struct quick_shrinker *quick_shrinker; /* in its place */
 	struct swatches *swatches; /* in place of an image, if only the colours are wanted */
 	bool has_all_colors;
+	struct color_profile *profile;
 };
 
 /* NAN for a side that is not limited, which fmin and fmax pass over. */
 static double scale_to(int limit, uint32_t side)
 {
 	return limit > 0 ? (double)limit / side : NAN;
+}
+
+static int count_kept_frames(const struct picture_header *header)
+{
+	return header->is_streamed ? 1 : MAX(header->frames, 1);
+}
+
+static bool asks_for_every_pixel(const struct asset_query *query)
+{
+	return !query->fit_width && !query->fit_height && query->photo_scale == 0;
+}
+
+/* A sprite that is not drawn smaller may be pixel art, unless its file is lossy. */
+static int64_t largest_area(const struct picture *picture, double scale)
+{
+	const struct asset_query *query = picture->input->query;
+	const struct picture_header *header = &picture->header;
+	bool is_exact = asks_for_every_pixel(query) || (query->photo_scale > 0 && scale == 1 &&
+	                                                !header->is_lossy && !header->is_drawing);
+	int64_t area = is_exact && (int64_t)header->width * header->height <= MAX_EXACT_PIXELS
+	                       ? MAX_EXACT_PIXELS
+	                       : MAX_STORED_PIXELS;
+	int frames = count_kept_frames(header);
+	return frames > 1 ? MIN(area, MAX_ANIMATION_PIXELS / frames) : area;
 }
 
 static void choose_stored_size(struct picture *picture)
@@ -43,12 +69,12 @@ static void choose_stored_size(struct picture *picture)
 	double across = scale_to(turned ? query->fit_height : query->fit_width, header->width);
 	double down = scale_to(turned ? query->fit_width : query->fit_height, header->height);
 	double scale = query->fit_covers ? fmax(across, down) : fmin(across, down);
-	scale = fmin(1, isnan(scale) && query->photo_scale > 0 ? query->photo_scale : scale);
+	scale = isnan(scale) && query->photo_scale > 0 ? query->photo_scale : scale;
+	scale = header->is_drawing && !isnan(scale) ? scale : fmin(1, scale);
 	double width = fmax(1, round(header->width * scale));
 	double height = fmax(1, round(header->height * scale));
 
-	double area =
-		fmin(MAX_STORED_PIXELS, (double)MAX_ANIMATION_PIXELS / MAX(header->frames, 1));
+	double area = (double)largest_area(picture, scale);
 	scale = fmin(1, sqrt(area / (width * height)));
 	/* A side that stops at one pixel leaves the other to do the rest. */
 	picture->stored_width = (int)CLAMP(width * scale, 1, area);
@@ -69,7 +95,7 @@ static bool reserve_memory(const struct picture *picture, struct error *error)
 	struct orientation turn = header->orientation;
 	size_t frame = 4 * (size_t)picture->stored_width * (size_t)picture->stored_height;
 	size_t bytes = header->memory + (size_t)header->width * ROWS_BYTES +
-	               (frame + sizeof(struct image)) * (size_t)MAX(header->frames, 1);
+	               (frame + sizeof(struct image)) * (size_t)count_kept_frames(header);
 	/* A turned copy, or else perhaps indices. */
 	bytes += turn.flip_x || turn.flip_y || turn.transpose ? frame : frame / INDICES_PER_PIXEL;
 	if (!header->in_order && picture->stored_width != (int)header->width)
@@ -97,6 +123,8 @@ static bool begin_frame(struct picture *picture, struct error *error)
 
 	frame->width = width;
 	frame->height = height;
+	if (picture->header.scales_itself)
+		return true;
 	width = howmany(width, picture->reduction);
 	height = howmany(height, picture->reduction);
 	if (picture->header.is_lossy && quick_shrinker_suits(frame, width, height)) {
@@ -119,9 +147,10 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
                    struct error *error)
 {
 	uint32_t width = header->width, height = header->height;
-	if ((uint64_t)width * height > MAX_PIXELS)
+	int most = header->max_reduction > 1 ? MAX_REDUCIBLE_PIXELS : MAX_PIXELS;
+	if ((uint64_t)width * height > (uint64_t)most && !header->is_drawing)
 		return error_set(error, "%ux%u is too large: a picture has up to %d million pixels",
-		                 width, height, MAX_PIXELS / 1000000);
+		                 width, height, most / 1000000);
 	if (MAX(width, height) > MAX_SIDE)
 		return error_set(error, "%ux%u is too long: a picture's side has up to %d pixels",
 		                 width, height, (int)MAX_SIDE);
@@ -133,6 +162,10 @@ bool picture_begin(struct picture *picture, const struct picture_header *header,
 	if (picture->swatches)
 		return memory_reserve(picture->input->claim, header->memory, error);
 
+	if (asks_for_every_pixel(picture->input->query) && !header->is_lossy &&
+	    (int64_t)width * height > MAX_EXACT_PIXELS)
+		return error_set(error, "%ux%u is too large: a sheet has up to 8192x8192 in area",
+		                 width, height);
 	choose_reduction(picture);
 	bool begun = reserve_memory(picture, error) && begin_frame(picture, error);
 	picture->image = picture->frame;
@@ -144,13 +177,34 @@ int picture_reduction(const struct picture *picture)
 	return picture->reduction;
 }
 
+struct image *picture_image(const struct picture *picture)
+{
+	return picture->image;
+}
+
+bool picture_wants_only_header(const struct picture *picture)
+{
+	return picture->header_only;
+}
+
+void picture_stored_size(const struct picture *picture, int *width, int *height)
+{
+	*width = picture->stored_width;
+	*height = picture->stored_height;
+}
+
+void picture_set_profile(struct picture *picture, const void *icc, size_t size)
+{
+	picture->profile = color_profile_create(icc, size);
+}
+
 bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error)
 {
 	if (picture->swatches) {
 		picture->has_all_colors = true;
 		return error_set(error, "only the first frame was wanted");
 	}
-	if (picture->header.frames == 1)
+	if (count_kept_frames(&picture->header) == 1)
 		return true;
 
 	struct image *image = picture->image;
@@ -174,7 +228,8 @@ static void premultiply(uint8_t *pixel, int count)
 
 static void store_row(struct image *image, const struct picture_row *row)
 {
-	uint8_t *to = image->pixels + 4 * ((size_t)row->y * (size_t)image->width + (size_t)row->x);
+	uint8_t *to =
+		image->pixels + 4 * ((size_t)row->y * (size_t)image->stored_width + (size_t)row->x);
 	size_t count = (size_t)row->count, step = (size_t)row->step;
 	if (step == 1) {
 		memcpy(to, row->pixels, 4 * count);
@@ -257,11 +312,17 @@ bool picture_read_colors(struct palette *palette, const struct asset_input *inpu
 {
 	struct swatches swatches = { .palette = palette };
 	struct picture picture = { .input = input, .swatches = &swatches };
-	return read_picture(&picture, error) || picture.has_all_colors;
+	bool is_read = read_picture(&picture, error) || picture.has_all_colors;
+	if (picture.profile)
+		color_profile_convert(picture.profile, palette->colors, palette->count);
+	color_profile_destroy(picture.profile);
+	return is_read;
 }
 
 bool picture_is_slow(const struct asset_input *input)
 {
+	if (picture_needs_helper(input))
+		return true;
 	struct picture picture = { .input = input, .header_only = true };
 	struct error ignored;
 	read_picture(&picture, &ignored);
@@ -280,10 +341,9 @@ bool picture_is_photograph(const struct asset_input *input)
 	read_picture(&picture, &ignored);
 	const struct picture_header *header = &picture.header;
 	int64_t area = (int64_t)header->width * header->height;
-	int64_t saved = MIN(area, MAX_STORED_PIXELS) -
-	                (int64_t)picture.stored_width * picture.stored_height;
+	int64_t saved = area - (int64_t)picture.stored_width * picture.stored_height;
 	return header->frames <= 1 && area > (header->is_lossy ? SLOW_PIXELS : MAX_STORED_PIXELS) &&
-	       input->size < 4 * saved;
+	       (input->size < 4 * saved || area > MAX_EXACT_PIXELS);
 }
 
 struct image *picture_decode(const struct asset_input *input, struct error *error)
@@ -293,6 +353,10 @@ struct image *picture_decode(const struct asset_input *input, struct error *erro
 	quick_shrinker_destroy(picture.quick_shrinker);
 	if (is_read) {
 		flush_frame(&picture);
+		color_profile_apply(picture.profile, picture.image);
+	}
+	color_profile_destroy(picture.profile);
+	if (is_read) {
 		picture.image->is_lossy = picture.header.is_lossy;
 		if (orientation_apply(picture.header.orientation, picture.image))
 			return picture.image;
