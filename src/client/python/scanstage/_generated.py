@@ -153,7 +153,7 @@ class Container(Parent):
             effect_resolution: float = UNSET, text: str | None = UNSET,
             font: File | Sequence[File] | None = UNSET, size: float | None = UNSET,
             color: str = UNSET, width: float | None = UNSET, height: float | None = UNSET,
-            align: Literal["left", "center", "right"] = UNSET,
+            align: Literal["left", "center", "right", "start", "end"] = UNSET,
             valign: Literal["top", "middle", "bottom"] = UNSET, shrink: bool = UNSET,
             line_spacing: float = UNSET, smooth: bool = UNSET, literal: bool = UNSET,
             owned: bool = UNSET, **more: Any) -> Text:
@@ -410,7 +410,7 @@ class Text(Node):
     text: str | None
     """What it says, with variables such as {score}, {score:06} or {score:,}."""
     font: File | Sequence[File] | None
-    """A TTF, OTF, BDF, PCF or BMFont file, "pixel", or a list of fallbacks."""
+    """A font file, a family such as "Noto Sans Bold", "pixel", or a list of fallbacks."""
     size: float | None
     """Pixels to the em; by default 16, or a bitmap font's own size."""
     color: str
@@ -419,8 +419,8 @@ class Text(Node):
     """Width of its box, at which lines wrap; by default the text's."""
     height: float | None
     """Height of its box; by default the text's."""
-    align: Literal["left", "center", "right"]
-    """Where each line goes across the box."""
+    align: Literal["left", "center", "right", "start", "end"]
+    """Where each line goes across the box; start and end follow its paragraph."""
     valign: Literal["top", "middle", "bottom"]
     """Where the lines go down the box."""
     shrink: bool
@@ -439,7 +439,7 @@ class Tilemap(Node):
     _type = "tilemap"
 
     map: File | None
-    """An orthogonal Tiled map, TMX or TMJ."""
+    """A Tiled map, TMX or TMJ."""
     layers: Any
     """The names of the layers and groups to draw; by default all that are visible."""
     width: float
@@ -464,7 +464,8 @@ class Tilemap(Node):
 
     def set_tile(
             self, layer: str, *, x: int, y: int, gid: int, flip_x: bool = UNSET,
-            flip_y: bool = UNSET, flip_diagonal: bool = UNSET, **more: Any) -> Json:
+            flip_y: bool = UNSET, flip_diagonal: bool = UNSET, rotate_120: bool = UNSET,
+            **more: Any) -> Json:
         """Change one cell of a tilemap."""
         return self._link.call("set_tile", {**given(locals()), "path": self})
 
@@ -1328,7 +1329,8 @@ class Methods(object):
 
     def set_tile(
             self, path: Target, layer: str, *, x: int, y: int, gid: int, flip_x: bool = UNSET,
-            flip_y: bool = UNSET, flip_diagonal: bool = UNSET, **more: Any) -> Json:
+            flip_y: bool = UNSET, flip_diagonal: bool = UNSET, rotate_120: bool = UNSET,
+            **more: Any) -> Json:
         """Change one cell of a tilemap."""
         return self._link.call("set_tile", given(locals()))
 

@@ -49,7 +49,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'text': None, 'font': None, 'size': None,
-        'color': '#ffffff', 'width': None, 'height': None, 'align': 'left', 'valign': 'top',
+        'color': '#ffffff', 'width': None, 'height': None, 'align': 'start', 'valign': 'top',
         'shrink': False, 'line_spacing': 1, 'smooth': False, 'literal': False},
     'tilemap': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
