@@ -41,6 +41,20 @@ static bool read_frames(struct picture *picture, const struct gif *gif, int coun
 	return ok;
 }
 
+/* Straight into the image where that has every pixel, since a canvas is slow to fault in. */
+static bool read_first_frame(struct picture *picture, const struct gif *gif,
+                             const struct asset_input *input, struct error *error)
+{
+	struct image *image = picture_image(picture);
+	if (!image || image->stored_width != gif->width || image->stored_height != gif->height)
+		return read_frames(picture, gif, 1, input, error);
+	struct gif_stream stream;
+	bool ok = gif_stream_init(&stream, input, error) &&
+	          gif_paint(gif, 0, &stream, (struct color *)image->pixels);
+	gif_stream_finish(&stream);
+	return ok;
+}
+
 static bool read_gif(struct picture *picture, struct gif *gif, const struct asset_input *input,
                      struct error *error)
 {
@@ -53,10 +67,12 @@ static bool read_gif(struct picture *picture, struct gif *gif, const struct asse
 		.plays = gif->plays,
 		.is_streamed = gif_is_long(gif),
 	};
-	return picture_begin(picture, &header, error) &&
-	       read_frames(picture, gif, header.is_streamed ? 1 : header.frames, input, error) &&
-	       (!header.is_streamed ||
-	        gif_player_attach(picture_image(picture), gif, input, error));
+	if (!picture_begin(picture, &header, error))
+		return false;
+	if (!header.is_streamed)
+		return read_frames(picture, gif, header.frames, input, error);
+	return read_first_frame(picture, gif, input, error) &&
+	       gif_player_attach(picture_image(picture), gif, input, error);
 }
 
 bool picture_read_gif(struct picture *picture, const struct asset_input *input, struct error *error)

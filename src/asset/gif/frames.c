@@ -90,9 +90,12 @@ static struct color *pixel_at(const struct gif *gif, struct color *canvas, int x
 static void paint_row(struct color *to, const uint8_t *indices, int count,
                       const struct color *colors)
 {
-	for (int i = 0; i < count; i++)
-		if (colors[indices[i]].a)
-			to[i] = colors[indices[i]];
+	/* With no branch, since dithered holes are too random to predict. */
+	struct color unseen;
+	for (int i = 0; i < count; i++) {
+		struct color color = colors[indices[i]], *places[] = { &unseen, &to[i] };
+		*places[color.a & 1] = color;
+	}
 }
 
 static bool read_colors(const struct gif_stream *stream, struct color colors[UINT8_MAX + 1])
