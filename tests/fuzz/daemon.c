@@ -37,7 +37,8 @@ void checked_log(enum log_level level, const char *format, ...)
 	if (level == LOG_LEVEL_BUG || getenv("FUZZ_VERBOSE"))
 		fprintf(stderr, "%s\n", text);
 	REQUIRE(level != LOG_LEVEL_BUG);
-	has_refused |= level != LOG_LEVEL_INFO;
+	/* The scripts ask for a character that a font may lack, and no other is in reach. */
+	has_refused |= level != LOG_LEVEL_INFO && !strstr(text, "no font has");
 }
 
 /* The kernel picks the socket's name, which is in no file system. */

@@ -82,7 +82,7 @@ static bool say_what_it_is(const char *start, const struct format *format, struc
 		return error_set(error, "it is %s; convert it", format->name);
 	if (strcasestr(start, "<html") || strcasestr(start, "<!DOCTYPE html"))
 		return error_set(error, "it is a web page; did a download fail?");
-	return error_set(error, "its content is of no known kind");
+	return error_set(error, "its content is of no known kind, such as PNG or JPEG");
 }
 
 bool picture_is_video(const struct asset_input *input)
