@@ -10,8 +10,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from command import Shell
+from clips import ffmpeg
 from harness import BUILD, PATIENCE, daemon_environment, wait_until
-from speaker import MS, RAMP, ffmpeg, hiss, kill_decoders, level, pitch, steepest, tone, write_wav
+from speaker import MS, RAMP, hiss, kill_decoders, level, pitch, steepest, tone, write_wav
 
 MAX_SOUNDS = 32
 LONG_MS = 10500  # too long to be kept

@@ -48,13 +48,18 @@ def assert_rests(daemon):
     assert daemon.frames_drawn() == before
 
 
-def family(pid):
-    """A process and all its descendants."""
-    parents = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
+def children(pid):
+    found = []
+    for status in Path("/proc").glob("[0-9]*/status"):
         with contextlib.suppress(OSError):
-            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+            if f"\nPPid:\t{pid}\n" in status.read_text(errors="replace"):
+                found.append(int(status.parent.name))
+    return found
+
+
+def family(pid):
+    """A process, and then its descendants, the eldest generation first."""
     members = [pid]
     for member in members:
-        members += [child for child, parent in parents.items() if parent == member]
+        members += children(member)
     return members

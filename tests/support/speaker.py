@@ -9,6 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from clips import ffmpeg
+from process import children
+
 RATE = 48000
 MS = RATE // 1000
 RAMP = 5 * MS  # the quickest change of volume
@@ -34,10 +37,6 @@ def write_wav(path, samples, rate=RATE):
         file.setparams((samples.shape[1], 2, rate, 0, "NONE", ""))
         file.writeframes(samples.astype("<i2").tobytes())
     return path
-
-
-def ffmpeg(*words):
-    subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *map(str, words)], check=True)
 
 
 def write_clip(path, samples, codec="pcm_s16le"):
@@ -74,15 +73,6 @@ def open_files(pid):
         with contextlib.suppress(FileNotFoundError):
             names.append(os.readlink(link))
     return names
-
-
-def children(pid):
-    found = []
-    for status in Path("/proc").glob("[0-9]*/status"):
-        with contextlib.suppress(OSError):
-            if f"\nPPid:\t{pid}\n" in status.read_text(errors="replace"):
-                found.append(int(status.parent.name))
-    return found
 
 
 def kill_decoders(daemon, how=signal.SIGKILL):
