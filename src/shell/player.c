@@ -99,6 +99,11 @@ static void publish_end(struct player *player, const struct error *error)
 	player->ended_at = error ? player->time : natural_end(player);
 }
 
+static bool has_failed(const struct player *player)
+{
+	return player->until == NEVER;
+}
+
 /* The frame that it has stays. Only a jump starts it again. */
 static void fail(struct player *player, struct error *error)
 {
@@ -154,7 +159,7 @@ static void move_on(struct player *player, int64_t time)
 	if (video->has_jumped) {
 		player->playhead = (struct playhead){ player->time, (double)video->time, 0 };
 		player->lap_end = duration;
-		if (player->until == NEVER)
+		if (has_failed(player))
 			player->until = 0;
 	}
 	int64_t position = position_at(player, player->time);
@@ -214,7 +219,7 @@ static void play_seen(struct player *player, bool is_for_frame)
 {
 	struct video *video = player->video;
 	bool is_manual = server_of(player)->clock->manual;
-	if (video->loop && !player->loops && player->until != NEVER)
+	if (video->loop && !player->loops && !has_failed(player))
 		video->has_ended = false;
 	set_course(player, player->playhead.rate, video->loop, player->volume);
 
@@ -324,7 +329,7 @@ int64_t video_due(const struct video *video)
 bool video_has_failed(const struct video *video)
 {
 	const struct player *player = video ? player_of(video) : NULL;
-	return player && player->until == NEVER;
+	return player && has_failed(player);
 }
 
 void video_make_way(struct video *video)

@@ -45,7 +45,6 @@ static const struct format {
 	{ SIGNATURE(0, "\0\0\1\0"), .name = "a Windows icon" },
 	{ SIGNATURE(0, "8BPS"), .name = "a Photoshop document" },
 	{ SIGNATURE(0, "gimp xcf"), .name = "a GIMP document" },
-	{ SIGNATURE(4, "\xe0\xa5"), .name = "an Aseprite document" },
 	{ SIGNATURE(0, "%PDF"), .name = "a PDF document" },
 };
 
