@@ -1,22 +1,55 @@
 #include "methods/table.h"
 
-extern const struct method add_method, set_method, set_many_method, get_method, remove_method,
-	batch_method, load_method, animate_method, show_method, preload_method, transition_method,
-	playlist_method, push_method, pop_method, step_method, screenshot_method, stats_method,
-	subscribe_method, describe_method, debug_method, tree_method, vars_method, shake_method,
-	fade_method, project_method, unproject_method, objects_method, tile_method, set_tile_method,
-	outputs_method, power_method, release_method, acquire_method, inject_method, devices_method,
-	get_many_method, identify_method, held_method, play_method, stop_method, volume_method,
-	share_method, unshare_method, present_method;
+/* clang-format off */
+#define EACH_METHOD(DO) \
+	DO(add) \
+	DO(set) \
+	DO(set_many) \
+	DO(get) \
+	DO(remove) \
+	DO(batch) \
+	DO(load) \
+	DO(animate) \
+	DO(show) \
+	DO(preload) \
+	DO(transition) \
+	DO(playlist) \
+	DO(push) \
+	DO(pop) \
+	DO(step) \
+	DO(screenshot) \
+	DO(stats) \
+	DO(subscribe) \
+	DO(describe) \
+	DO(debug) \
+	DO(tree) \
+	DO(vars) \
+	DO(shake) \
+	DO(fade) \
+	DO(project) \
+	DO(unproject) \
+	DO(objects) \
+	DO(tile) \
+	DO(set_tile) \
+	DO(outputs) \
+	DO(power) \
+	DO(release) \
+	DO(acquire) \
+	DO(inject) \
+	DO(devices) \
+	DO(get_many) \
+	DO(identify) \
+	DO(held) \
+	DO(play) \
+	DO(stop) \
+	DO(volume) \
+	DO(share) \
+	DO(unshare) \
+	DO(present)
+/* clang-format on */
 
-const struct method *const methods[] = {
-	&add_method,        &set_method,      &set_many_method,  &get_method,      &remove_method,
-	&batch_method,      &load_method,     &animate_method,   &show_method,     &preload_method,
-	&transition_method, &playlist_method, &push_method,      &pop_method,      &step_method,
-	&screenshot_method, &stats_method,    &subscribe_method, &describe_method, &debug_method,
-	&tree_method,       &vars_method,     &shake_method,     &fade_method,     &project_method,
-	&unproject_method,  &objects_method,  &tile_method,      &set_tile_method, &outputs_method,
-	&power_method,      &release_method,  &acquire_method,   &inject_method,   &devices_method,
-	&get_many_method,   &identify_method, &held_method,      &play_method,     &stop_method,
-	&volume_method,     &share_method,    &unshare_method,   &present_method,  NULL,
-};
+#define DECLARE(name) extern const struct method name##_method;
+EACH_METHOD(DECLARE)
+
+#define ADDRESS(name) &name##_method,
+const struct method *const methods[] = { EACH_METHOD(ADDRESS) NULL };
