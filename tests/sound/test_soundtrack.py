@@ -13,11 +13,12 @@ def show_video(speaker, file, **properties):
     speaker.daemon.show_stage({"name": "v", "type": "video", "file": file, **properties})
 
 
-@pytest.mark.parametrize("name, codec", [("a.mov", "pcm_s16le"), ("a.mp4", "aac"),
-                                         ("a.mkv", "libopus")])
-def test_picture_and_sound_agree_after_100_loops(speaker, tmp_path, name, codec):
+@pytest.mark.parametrize("name, codec, video", [
+    ("a.mov", "pcm_s16le", "mjpeg"), ("a.mp4", "aac", "mjpeg"), ("a.mkv", "libopus", "mjpeg"),
+    ("a.avi", "pcm_s16le", "libx264"), ("a.avi", "pcm_s16le", "mjpeg")])
+def test_picture_and_sound_agree_after_100_loops(speaker, tmp_path, name, codec, video):
     beep = np.vstack([tone(1000, 40), level(0, 160)])
-    show_video(speaker, write_clip(tmp_path / name, beep, codec))
+    show_video(speaker, write_clip(tmp_path / name, beep, codec, video))
     now = 100 * 200 - 50
     speaker.call("step", ms=now)
     for is_white in (False, True):
@@ -28,6 +29,17 @@ def test_picture_and_sound_agree_after_100_loops(speaker, tmp_path, name, codec)
     beeps = onsets(speaker.heard())
     assert len(beeps) == 101
     assert abs(beeps[-1] / MS - now) <= (0 if codec == "pcm_s16le" else 10)
+
+
+@pytest.mark.parametrize("name", ["a.mov", "a.mkv"])
+def test_sound_before_the_first_frame_plays_under_it(speaker, tmp_path, name):
+    sound = hiss(600)
+    show_video(speaker, write_clip(tmp_path / name, sound, late_ms=400))
+    assert_array_equal(speaker.step(420), sound[:420 * MS])
+    assert speaker.daemon.screenshot()[5, 5, 0] > 128
+    assert_array_equal(speaker.step(40), sound[420 * MS:460 * MS])
+    assert speaker.daemon.screenshot()[5, 5, 0] < 128
+    assert_array_equal(speaker.step(740), np.vstack([sound[460 * MS:], sound]))
 
 
 def test_it_follows_seeks_pauses_and_volume(speaker, tmp_path):

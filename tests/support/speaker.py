@@ -39,11 +39,15 @@ def write_wav(path, samples, rate=RATE):
     return path
 
 
-def write_clip(path, samples, codec="pcm_s16le"):
-    """A video as long as its sound, at 50 Hz, which is white for its first two frames."""
+def write_clip(path, samples, codec="pcm_s16le", video="mjpeg", late_ms=0):
+    """A video as long as its sound, at 50 Hz, which is white for its first two frames.
+
+    With `late_ms`, the picture begins that long after the sound.
+    """
     sound = write_wav(path.with_suffix(".wav"), samples)
-    picture = f"color=black:32x32:r=50:d={len(samples) / RATE},negate=enable='lt(n,2)'"
-    ffmpeg("-f", "lavfi", "-i", picture, "-i", sound, "-c:v", "mjpeg", "-c:a", codec, path)
+    picture = f"color=black:32x32:r=50:d={len(samples) / RATE - late_ms / 1000}"
+    ffmpeg("-itsoffset", late_ms / 1000, "-f", "lavfi", "-i", f"{picture},negate=enable='lt(n,2)'",
+           "-i", sound, "-fps_mode", "passthrough", "-c:v", video, "-c:a", codec, path)
     return path
 
 

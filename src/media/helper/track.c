@@ -9,6 +9,8 @@
 #define DEFAULT_INTERVAL (40 * NS_PER_MS)
 /* Sound is padded to whole packets, which must not make a loop stall. */
 #define LONGER_SOUND (500 * NS_PER_MS)
+/* Nor must the silence that an encoder puts first. */
+#define EARLIER_SOUND (100 * NS_PER_MS)
 /* A seek empties the decoder, so it must save more than a few frames. */
 #define LEAST_SEEK (500 * NS_PER_MS)
 #define FIRST_RUN_UP (500 * NS_PER_MS)
@@ -219,12 +221,14 @@ static bool decode(struct track *track, AVFrame *frame)
 	}
 }
 
-/* AVI's last frames come out of the decoder with no time. */
+/* In an AVI, a frame has the time of the packet that brought it out, and the last have none. */
 static int64_t position_of(const struct track *track, const AVFrame *frame)
 {
 	int64_t time = frame->best_effort_timestamp;
 	if (!is_avi(track) && frame->pts != NO_TIME)
 		time = frame->pts;
+	else if (is_avi(track) && time != NO_TIME)
+		time -= track->codec->has_b_frames * track->interval;
 	if (time != NO_TIME)
 		return time - track->timeline.origin;
 	if (track->last_time != NO_TIME)
@@ -293,9 +297,23 @@ static void set_sound_discard(struct track *track, enum AVDiscard discard)
 		sound->discard = discard;
 }
 
+/* Reads up to the first packet of video. Returns when the sound began, or NO_TIME if it has not. */
+static int64_t read_head(struct track *track)
+{
+	AVPacket *packet = track->packet;
+	int64_t sound_start = NO_TIME;
+	while (input_read(&track->input, packet)) {
+		const AVStream *stream = track->input.format->streams[packet->stream_index];
+		if (stream == track->input.stream)
+			return sound_start;
+		if (sound_start == NO_TIME && !(packet->flags & AV_PKT_FLAG_DISCARD))
+			sound_start = stream_time(stream, packet->pts);
+	}
+	fail(FAILURE_DAMAGED);
+}
+
 static struct tail find_tail(struct track *track)
 {
-	set_sound_discard(track, AVDISCARD_DEFAULT);
 	input_seek(&track->input, MAX_MEDIA_TIME);
 	struct tail tail = read_tail(track);
 	/* An edit list may have cut the last keyframe off. */
@@ -303,7 +321,6 @@ static struct tail find_tail(struct track *track)
 		begin_lap(track, 0, 0);
 		tail = read_tail(track);
 	}
-	set_sound_discard(track, AVDISCARD_ALL);
 	return tail;
 }
 
@@ -334,10 +351,11 @@ static bool ends_early(const struct track *track, struct tail tail)
 
 void track_probe(struct track *track, AVFrame *frame)
 {
-	if (!input_read(&track->input, track->packet))
-		fail(FAILURE_DAMAGED);
+	set_sound_discard(track, AVDISCARD_DEFAULT);
+	int64_t sound_start = read_head(track);
 	int64_t first_dts = stream_time(track->input.stream, track->packet->dts);
 	struct tail tail = find_tail(track);
+	set_sound_discard(track, AVDISCARD_ALL);
 	begin_lap(track, 0, 0);
 	if (!decode(track, frame) && track->is_hardware) {
 		count_error(track, AVERROR_EOF);
@@ -348,6 +366,8 @@ void track_probe(struct track *track, AVFrame *frame)
 
 	int64_t origin = position_of(track, frame);
 	int64_t start = is_avi(track) && first_dts != NO_TIME ? first_dts : origin;
+	if (sound_start != NO_TIME && sound_start < start - EARLIER_SOUND)
+		origin = start = sound_start;
 	int64_t duration = round_to_frames(track->input.stream, tail.video_end - start);
 	if (tail.sound_end > tail.video_end + LONGER_SOUND)
 		duration = tail.sound_end - start;
