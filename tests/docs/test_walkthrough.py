@@ -105,7 +105,7 @@ def desktop():
 
 def quicker_build(home):
     """Variables that only save time."""
-    variables = {"CONFIG_SHELL": "/bin/sh"}
+    variables = {"CONFIG_SHELL": "/bin/sh", "CFLAGS": "-O0"}
     if ccache := shutil.which("ccache"):
         cache = subprocess.check_output([ccache, "--get-config", "cache_dir"], text=True).strip()
         variables.update(CC=f"{ccache} gcc", CCACHE_DIR=cache, CCACHE_BASEDIR=home,
