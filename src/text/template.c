@@ -3,16 +3,20 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "text/time_format.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define MAX_WIDTH_DIGITS 3
+#define DEFAULT_TIME_FORMAT "%H:%M"
 
 struct field {
 	char name[MAX_VARIABLE_NAME + 1];
 	char fill, align; /* 0 if not given */
 	bool zeros, thousands;
 	size_t width;
+	const char *time_format; /* NULL unless it shows the time, when no variable has its name */
+	size_t time_format_length;
 };
 
 struct expansion {
@@ -51,6 +55,19 @@ static const char *read_format(struct field *field, const char *text)
 	return text + field->thousands;
 }
 
+/* `text` follows the name. Returns the end, or NULL if it is no field of the time. */
+static const char *read_time_format(struct field *field, const char *text)
+{
+	if (strcmp(field->name, TIME_FIELD) != 0 || (*text != '}' && *text != ':'))
+		return NULL;
+	const char *format = *text == '}' ? DEFAULT_TIME_FORMAT : ++text;
+	field->time_format_length = strcspn(format, "{}");
+	if (!memchr(format, '%', field->time_format_length))
+		return NULL;
+	field->time_format = format;
+	return text + strcspn(text, "{}");
+}
+
 /* Steps over one field, and returns true; or over what stands for its first byte. */
 static bool read_field(struct field *field, const char **cursor)
 {
@@ -65,11 +82,15 @@ static bool read_field(struct field *field, const char **cursor)
 	*field = (struct field){ 0 };
 	memcpy(field->name, text, length);
 	text += length;
-	if (*text == ':')
-		text = read_format(field, text + 1);
-	if (*text == '}')
-		*cursor = text + 1;
-	return *text == '}';
+	struct field padded = *field;
+	const char *end = *text == ':' ? read_format(&padded, text + 1) : NULL;
+	if (end && *end == '}')
+		*field = padded;
+	else if (!(end = read_time_format(field, text)))
+		end = text;
+	if (*end == '}')
+		*cursor = end + 1;
+	return *end == '}';
 }
 
 static void put(struct expansion *expansion, char c, size_t count)
@@ -138,7 +159,19 @@ static void put_value(struct expansion *expansion, const struct field *field, co
 	put(expansion, (char)fill, spare - before);
 }
 
-char *template_expand(const char *template, template_lookup_func *lookup, const void *data)
+/* A format that gives too much is shown in its place. */
+static void put_time(struct expansion *expansion, const struct field *field,
+                     struct template_time *time)
+{
+	char *format = xasprintf("%.*s", (int)field->time_format_length, field->time_format);
+	char *text = time_format(format, time->now, &time->expires);
+	put_text(expansion, text ? text : format);
+	free(text);
+	free(format);
+}
+
+char *template_expand(const char *template, template_lookup_func *lookup, const void *data,
+                      struct template_time *time)
 {
 	struct expansion expansion = { .length = 0 };
 	while (*template && expansion.length < sizeof(expansion.text)) {
@@ -146,7 +179,10 @@ char *template_expand(const char *template, template_lookup_func *lookup, const 
 		char first = *template;
 		if (read_field(&field, &template)) {
 			const char *value = lookup(data, field.name);
-			put_value(&expansion, &field, value ? value : "");
+			if (!value && field.time_format)
+				put_time(&expansion, &field, time);
+			else
+				put_value(&expansion, &field, value ? value : "");
 		} else {
 			put(&expansion, first, 1);
 		}

@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/alloc.h"
+#include "scene/animation/timing.h"
 
 struct variable *variable_create(const char *name, const char *value, bool is_number)
 {
@@ -40,6 +42,7 @@ struct object *scene_root_create(void)
 {
 	struct scene_root *root = object_create(&root_type, "");
 	root->variables.version = 1;
+	root->variables.time_expires = NEVER;
 	list_init(&root->variables.all);
 	return &root->object;
 }
@@ -70,7 +73,15 @@ static const char *look_up(const void *data, const char *name)
 
 char *variables_expand(const struct variables *variables, const char *template)
 {
-	return template_expand(template, look_up, variables);
+	struct template_time shown = {
+		.now = variables && variables->now ? variables->now(variables->clock) : time(NULL),
+		.expires = variables ? variables->time_expires : NEVER,
+	};
+	char *text = template_expand(template, look_up, variables, &shown);
+	/* As a text's cache is, this is only a note of what has been worked out. */
+	if (variables)
+		((struct variables *)variables)->time_expires = shown.expires;
+	return text;
 }
 
 struct variables *variables_of(const struct object *object)

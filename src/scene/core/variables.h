@@ -21,6 +21,11 @@ struct variables {
 	struct table by_name;
 	size_t bytes;     /* of the values */
 	uint64_t version; /* goes up with each change */
+
+	/* The time that they show, in seconds since 1970. Without `now`, it is the system's. */
+	int64_t (*now)(const void *clock);
+	const void *clock;
+	int64_t time_expires; /* when some expansion so far may be out of date, or NEVER */
 };
 
 /* The object that a scene's stages are in. It holds the variables. */
