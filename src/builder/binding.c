@@ -82,7 +82,7 @@ static void visit_requests(const struct binding *binding, const json_t *json, fi
 	}
 }
 
-static void visit_binding(const struct binding *binding, file_visitor *visit, void *data)
+void binding_visit_files(const struct binding *binding, file_visitor *visit, void *data)
 {
 	const char *trigger;
 	json_t *requests;
@@ -122,7 +122,7 @@ bool binding_prepare(struct transaction *transaction, const struct property *pro
 	                                                             : files->folder);
 	binding->is_trusted = transaction->is_trusted;
 	if (binding->folder)
-		visit_binding(binding, preload_sound, &(struct preload){ files, binding });
+		binding_visit_files(binding, preload_sound, &(struct preload){ files, binding });
 	return true;
 }
 
@@ -133,7 +133,7 @@ void bindings_visit_files(const struct object *object, file_visitor *visit, void
 		binding = ((const struct stage *)object)->on;
 	else if (object->type->kind == OBJECT_NODE)
 		binding = ((const struct node *)object)->on_tap;
-	visit_binding(binding_from_resource(binding), visit, data);
+	binding_visit_files(binding_from_resource(binding), visit, data);
 	list_for_each(struct object, child, &object->children, link)
 		bindings_visit_files(child, visit, data);
 }

@@ -17,7 +17,9 @@ bool binding_prepare(struct transaction *transaction, const struct property *pro
 
 /* Gets the whole path of a stage file, as ASSET_DOCUMENT, or of a sound. */
 typedef void file_visitor(void *data, enum asset_kind kind, const char *path);
-/* Visits each that a binding of the object, or in it, would load. */
+/* Visits each that the binding would load. Takes NULL. */
+void binding_visit_files(const struct binding *binding, file_visitor *visit, void *data);
+/* The same for all those of the object, and in it. */
 void bindings_visit_files(const struct object *object, file_visitor *visit, void *data);
 
 #endif

@@ -207,6 +207,9 @@ void controls_start(struct controls *controls, const struct controls_settings *s
 	server->shells->changed = follow_screens;
 	server->shells->data = controls;
 	follow_screens(controls);
+	local_time_init(&controls->time, server, settings->start_time);
+	scheduler_init(&controls->scheduler, &controls->time, settings->schedule);
+	scheduler_reset(&controls->scheduler);
 }
 
 void controls_destroy(struct controls *controls)
@@ -214,6 +217,8 @@ void controls_destroy(struct controls *controls)
 	if (!controls)
 		return;
 	input_destroy(controls->input);
+	scheduler_finish(&controls->scheduler);
+	local_time_finish(&controls->time);
 	pointers_finish(&controls->pointers);
 	idle_finish(&controls->idle);
 	actions_finish(&controls->actions);

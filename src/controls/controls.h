@@ -3,9 +3,13 @@
 
 #include "controls/idle.h"
 #include "controls/pointers.h"
+#include "controls/scheduler.h"
 #include "input/input.h"
 
-/* Turns what the input devices do into events, taps, bindings, and idle and wake. */
+/*
+ * Turns what the input devices do into events, taps, bindings, and idle and wake. It also has
+ * the time of day, which sets off requests too.
+ */
 struct controls {
 	struct server *server;
 	struct input *input;
@@ -13,6 +17,8 @@ struct controls {
 	struct actions actions;
 	struct idle idle;
 	struct pointers pointers;
+	struct local_time time;
+	struct scheduler scheduler;
 	bool is_acquired;
 };
 

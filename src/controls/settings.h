@@ -1,6 +1,8 @@
 #ifndef CONTROLS_SETTINGS_H
 #define CONTROLS_SETTINGS_H
 
+#include <time.h>
+
 /* Times without input, in milliseconds. 0 is never. */
 struct idle_settings {
 	double idle_ms;  /* unless the stage has its own */
@@ -11,6 +13,8 @@ struct idle_settings {
 struct controls_settings {
 	struct idle_settings idle;
 	const char *touch_output; /* for touch screens that udev gives none; NULL: the main one */
+	const char *schedule;     /* a file, or NULL */
+	struct tm start_time;     /* of the manual clock; with no day, the default */
 };
 
 #endif

@@ -27,7 +27,7 @@ static const struct {
 	  "Plays a fixed set of scenes on the main output, and prints their frame rates.",
 	  TASK_BENCHMARK },
 	{ "check", "FILE",
-	  "Checks a stage file and all that it names, with no display or socket, and exits.",
+	  "Checks a stage or schedule file and all that it names, with no display, and exits.",
 	  TASK_CHECK_STAGE },
 	{ "schema", NULL, "Prints the JSON Schema of stage files.", TASK_SCHEMA },
 	{ "help", NULL, "Prints this.", TASK_HELP },
@@ -163,8 +163,19 @@ bool settings_load(struct settings *settings, int argc, char **argv, enum progra
 	struct flags flags = { .settings = settings };
 	bool ok = read_flags(&flags, argc, argv, error);
 	*task = flags.task;
+	bool has_start_flag = settings->controls.start_time.tm_mday;
 	if (ok && *task != TASK_HELP && *task != TASK_VERSION && *task != TASK_SCHEMA)
 		read_file(settings);
+	if (ok && *task != TASK_HELP && settings->controls.start_time.tm_mday &&
+	    !settings->manual_clock) {
+		if (has_start_flag)
+			return error_set(error, "--start-time needs --clock manual");
+		error_format(array_push(&settings->faults), "%s: start-time needs clock = manual",
+		             settings->file);
+	}
+	/* As a first stage would, it would hide the screen that tells of the fault. */
+	if (settings->faults.count)
+		settings->controls.schedule = NULL;
 	settings->input.disabled |= settings->is_marquee;
 	if (*task == TASK_RUN)
 		settings->sound.device = choose_sound_device(settings);

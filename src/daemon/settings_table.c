@@ -150,6 +150,21 @@ static bool parse_folder(const struct setting *setting, void *field, const char 
 	return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode);
 }
 
+static bool parse_start_time(const struct setting *setting, void *field, const char *value)
+{
+	static const char *const formats[] = { "%FT%T", "%F %T", "%FT%R", "%F %R", "%F" };
+	for (size_t i = 0; i < LENGTH(formats); i++) {
+		struct tm time = { 0 };
+		const char *end = strptime(value, formats[i], &time);
+		if (!end || *end)
+			continue;
+		*(struct tm *)field = time;
+		int day = time.tm_mday; /* which timegm moves if the month is shorter */
+		return timegm(&time) >= 0 && time.tm_mday == day;
+	}
+	return false;
+}
+
 static bool is_family(const char *value)
 {
 	struct error error;
@@ -202,6 +217,8 @@ const struct setting setting_table[] = {
 	  OF_OUTPUT(screen.texture_budget), .min = 4, .max = 2048 },
 	{ "stage", "FILE", "A stage file to show first.", "a built-in screen", parse_text,
 	  OF_OUTPUT(stage), .is_path = true },
+	{ "schedule", "FILE", "A schedule file. What it shows wins over a first stage.", "none",
+	  parse_text, OF_DAEMON(controls.schedule), .is_path = true },
 	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",
 	  parse_switch, OF_DAEMON(watches_stage) },
 	{ "memory-budget", "MB (32 to 65536)",
@@ -210,6 +227,8 @@ const struct setting setting_table[] = {
 	  OF_DAEMON(memory_budget), .min = 32, .max = 65536 },
 	{ "clock", "real|manual", "On the manual clock, time moves only by `step`.", "real",
 	  parse_either, OF_DAEMON(manual_clock) },
+	{ "start-time", "YYYY-MM-DDTHH:MM:SS", "The local time at which the manual clock starts.",
+	  "2000-01-01T12:00:00", parse_start_time, OF_DAEMON(controls.start_time) },
 	{ "socket", "PATH", "Where clients connect.",
 	  "$SCANSTAGE_SOCKET, or else where `scanstage` looks", parse_text, OF_DAEMON(socket),
 	  .is_path = true },

@@ -24,7 +24,8 @@ static int64_t time_to_next_change(const struct server *server)
 	shell_for_each(shell, server->shells)
 		due = MIN(due, shell->due);
 	int64_t until_idle = idle_time_left(&server->controls->idle);
-	return MIN(due - scene_clock_now(server->clock), until_idle);
+	int64_t until_switch = local_time_left(&server->controls->time);
+	return MIN(due - scene_clock_now(server->clock), MIN(until_idle, until_switch));
 }
 
 static bool check_length(const struct server *server, double ms, struct error *error)
@@ -72,8 +73,14 @@ static bool run_step(struct call *call, const void *data, json_t *json)
 	struct server *server = call->server;
 	struct transaction *transaction = call->transaction;
 	int64_t *left = &call->request->step_left;
-	if (transaction->tries == 1)
+	struct scheduler *scheduler = &server->controls->scheduler;
+	if (transaction->tries == 1) {
 		*left = llround(params->ms * NS_PER_MS);
+		schedule_run_retry(&scheduler->run);
+	}
+	scheduler_await(scheduler, transaction);
+	if (transaction_is_waiting(transaction))
+		return true;
 	if (!check_length(server, (double)*left / NS_PER_MS, call->error))
 		return false;
 	do {
@@ -85,6 +92,13 @@ static bool run_step(struct call *call, const void *data, json_t *json)
 		if (!scene_clock_step(server->clock, part, call->error))
 			return false;
 		*left -= part;
+		if (local_time_update(&server->controls->time)) {
+			scheduler_await(scheduler, transaction);
+			if (transaction_is_waiting(transaction))
+				return true;
+			if (!check_length(server, (double)*left / NS_PER_MS, call->error))
+				return false;
+		}
 		shell_for_each(shell, server->shells) {
 			shell_step(shell, transaction);
 			if (transaction_is_waiting(transaction))
