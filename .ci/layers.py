@@ -71,6 +71,7 @@ HEADERS = {
 
 C_LIBRARY = re.compile(
     r"(assert|ctype|endian|errno|float|inttypes|limits|locale|math|setjmp|std[a-z]+|strings?|time"
+    r"|wchar"
     r"|[a-z]+intrin|arm_neon|cpuid)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')

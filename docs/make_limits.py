@@ -59,6 +59,8 @@ TABLES = """\
 | Pictures in a list of fallbacks or a `preload` | {MAX_FALLBACKS}. A `preload` stops after
     {MAX_PRELOAD_MIB} MiB of pixels |
 | Requests in a binding | {MAX_BOUND_REQUESTS} |
+| A schedule | {MAX_RULES} rules and {MAX_DATES} dates or ranges. Each `do` is as a binding |
+| A `time` field in a text | {MAX_TIME_LENGTH} characters |
 | Presses queued while a binding waits for files | {MAX_QUEUED} |
 
 ## The scene

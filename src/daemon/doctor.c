@@ -37,6 +37,12 @@ static void report_stages(struct report *report, stage_checker *check_stage)
 			report_fix("correct the file, or the setting `stage` that names it");
 		}
 	}
+	const char *schedule = settings->controls.schedule;
+	struct error error;
+	if (schedule && !check_stage(settings, &settings->outputs[0], schedule, &error)) {
+		report_line(report, VERDICT_FAULT, "%s", error.message);
+		report_fix("correct the file, or the setting `schedule` that names it");
+	}
 }
 
 static void report_device(const struct input_device *device, const char *fault, void *data)

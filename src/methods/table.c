@@ -16,6 +16,7 @@
 	DO(playlist) \
 	DO(push) \
 	DO(pop) \
+	DO(schedule) \
 	DO(step) \
 	DO(screenshot) \
 	DO(stats) \

@@ -14,6 +14,7 @@ const char *const event_names[] = {
 	[EVENT_RELOAD_FAILED] = "reload_failed",
 	[EVENT_PLAYLIST_ITEM] = "playlist_item",
 	[EVENT_PLAYLIST_DONE] = "playlist_done",
+	[EVENT_SCHEDULE_SWITCHED] = "schedule_switched",
 	[EVENT_OUTPUT_CHANGED] = "output_changed",
 	[EVENT_PICTURE_DEGRADED] = "picture_degraded",
 	[EVENT_VIDEO_DONE] = "video_done",
@@ -39,12 +40,12 @@ const char *const event_help[] = {
 	[EVENT_ANIMATION_DONE] =
 		"An animation has run to its end. Has its `path`, `name` and `properties`",
 	[EVENT_STAGE_RELOADED] = "A saved stage file has taken effect. Has the `stage` and `file`",
-	[EVENT_RELOAD_FAILED] =
-		"A saved stage or playlist has a mistake. Has the `stage`, `file` and `message`",
+	[EVENT_RELOAD_FAILED] = "A saved file has a mistake. Has the `stage`, `file` and `message`",
 	[EVENT_PLAYLIST_ITEM] =
 		"A playlist's item begins. Has its `output`, `index`, and `stage` or `image`",
 	[EVENT_PLAYLIST_DONE] =
 		"A playlist that does not loop has run to its end. Has the `output`",
+	[EVENT_SCHEDULE_SWITCHED] = "Another rule holds, or none. Has what `schedule` answers",
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",
 	[EVENT_PICTURE_DEGRADED] =

@@ -31,6 +31,7 @@ struct server {
 	uint64_t committed_journal; /* the number of the last that was kept */
 	unsigned first_stages;      /* that are still loading */
 	struct list stage_seekers;  /* transactions that may be after one of those */
+	bool awaits_schedule;       /* the settings' one has yet to take effect */
 };
 
 /* Once it has its loader. */

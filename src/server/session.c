@@ -37,7 +37,7 @@ static bool awaits_earlier(const struct session *session)
 /* So that a test cannot race the first stages. */
 static bool is_held(const struct server *server)
 {
-	return server->first_stages && server->clock->manual;
+	return (server->first_stages || server->awaits_schedule) && server->clock->manual;
 }
 
 static void run_queue(struct session *session)

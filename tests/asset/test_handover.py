@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -243,6 +244,25 @@ def test_bindings_lead_from_stage_to_stage(service, home):
     home.save("two/a.png", BLUE)
     wait_until(lambda: row(service) == [BLUE], "the saved picture")
     wait_until(lambda: not held_under(service, home.path), "the descriptors to be closed")
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_a_schedule_keeps_its_setters_rights(service, home, is_file):
+    def show(name):
+        return {"method": "show", "params": {"file": home.save(f"{name}.json", stage(name))}}
+
+    home.save("a.png", RED)
+    home.save("b.png", GREEN)
+    now = datetime.fromisoformat(service.call("schedule")["time"])
+    hours = {"rules": [{"from": f"{now + timedelta(minutes=1):%T}", "do": show("b.png")}],
+             "otherwise": show("a.png")}
+    home.run("schedule", *([home.save("hours.json", hours)] if is_file else
+                           [f"{key}:={json.dumps(value)}" for key, value in hours.items()]))
+    assert row(service) == [RED]
+    home.save("b.png", BLUE)
+    service.call("step", ms=60_000)
+    assert row(service) == [BLUE]
+    home.run("schedule", "rules:=[]")
 
 
 def test_commands_in_the_background_keep_their_order(service, home):

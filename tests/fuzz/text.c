@@ -74,7 +74,7 @@ bool fuzz_text(const uint8_t *bytes, size_t size)
 	if (size < STYLE_SIZE)
 		return false;
 	char *text = xasprintf("%.*s", (int)(size - STYLE_SIZE), (const char *)bytes + STYLE_SIZE);
-	char *expanded = template_expand(text, look_up, text);
+	char *expanded = template_expand(text, look_up, text, &(struct template_time){ 0 });
 	REQUIRE(strlen(expanded) <= MAX_TEXT_LENGTH);
 	REQUIRE(!template_uses(text, &(struct table){ 0 }));
 	lay_out(expanded, bytes);

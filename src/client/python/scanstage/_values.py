@@ -16,7 +16,7 @@ FILE_KEYS = {"image": False, "palette": False, "mask": False,
              "file": True, "atlas": True, "font": True, "map": True}
 
 # The methods and lists whose own keys may be Python's keywords. Other keys may be users' names.
-_TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects"})
+_TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects", "rules"})
 _KEYWORDS = {"from_": "from", "class_": "class"}
 
 

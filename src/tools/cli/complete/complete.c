@@ -17,9 +17,9 @@
 #define KNOWN_METHODS \
 	"acquire add animate batch debug describe devices fade get get_many held identify " \
 	"inject load objects outputs play playlist pop power preload present project push " \
-	"release remove screenshot set set_many set_tile shake share show stats step stop " \
-	"subscribe tile transition tree unproject unshare vars volume"
-#define METHODS_WITH_FILES "load marquee play playlist preload push record screenshot show"
+	"release remove schedule screenshot set set_many set_tile shake share show stats step " \
+	"stop subscribe tile transition tree unproject unshare vars volume"
+#define METHODS_WITH_FILES "load marquee play playlist preload push record schedule screenshot show"
 #define OPTIONS_WITH_VALUES \
 	"--art --name --output --rate --seconds --shrink --socket --system --year"
 
