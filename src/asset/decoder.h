@@ -7,7 +7,7 @@
 #include "asset/loader.h"
 #include "base/memory.h"
 
-/* An open regular file, on a worker thread. */
+/* An open regular file, or a folder to list, on a worker thread. */
 struct asset_input {
 	struct asset_loader *loader;
 	const struct asset_query *query;
@@ -35,6 +35,7 @@ struct asset_decoder {
 };
 
 extern const struct asset_decoder presence_decoder, folder_decoder;
+extern const struct asset_decoder listing_decoder, arrival_decoder;
 extern const struct asset_decoder sheet_decoder, video_decoder, slide_decoder, sound_decoder;
 extern const struct asset_decoder image_decoder, document_decoder;
 extern const struct asset_decoder text_decoder, font_decoder, family_decoder, palette_decoder;

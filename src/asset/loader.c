@@ -34,7 +34,8 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_SHEET] = &sheet_decoder,     [ASSET_PRESENCE] = &presence_decoder,
 	[ASSET_FOLDER] = &folder_decoder,   [ASSET_VIDEO] = &video_decoder,
 	[ASSET_SOUND] = &sound_decoder,     [ASSET_SLIDE] = &slide_decoder,
-	[ASSET_FAMILY] = &family_decoder,
+	[ASSET_FAMILY] = &family_decoder,   [ASSET_LISTING] = &listing_decoder,
+	[ASSET_ARRIVAL] = &arrival_decoder,
 };
 
 struct asset_loader {
@@ -114,10 +115,12 @@ static bool identify(struct asset_input *input, struct identity *identity)
 
 static bool open_input(struct job *job, struct asset_input *input, struct identity *identity)
 {
+	bool is_folder = job->query.kind == ASSET_LISTING;
 	*input = (struct asset_input){
 		.loader = job->loader,
 		.query = &job->query,
-		.descriptor = file_access_open(job->access, job->query.path, &job->error),
+		.descriptor = (is_folder ? file_access_open_folder : file_access_open)(
+			job->access, job->query.path, &job->error),
 		.cancelled = &job->task.cancelled,
 		.claim = &job->task.claim,
 	};
@@ -333,7 +336,8 @@ struct asset_load *asset_load_start(struct asset_loader *loader, const struct as
 	load->job.task.finish = finish_search;
 	load->job.task.owner = access;
 	load->fetch = (struct file_fetch){ file_access_ref(access), load->job.query.path,
-		                           .is_for_later = query->kind == ASSET_PRESENCE,
+		                           .is_for_later = query->kind == ASSET_PRESENCE ||
+		                                           query->kind == ASSET_LISTING,
 		                           .done = finish_fetch };
 	load->done = done;
 	load->data = data;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <jansson.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -33,6 +34,8 @@ struct file_access {
 	struct file_access *spares; /* for when the file server has gone; main thread only */
 	atomic_bool needs_examining;
 	bool is_standing; /* see file_access_renew_standing */
+	json_t *crowded;  /* a set of folders, or NULL; see file_access_expect_many */
+	uid_t user;
 };
 
 static char *absolute_folder(const char *folder)
@@ -77,6 +80,7 @@ void file_access_unref(struct file_access *access)
 	table_finish(&access->grants_by_path);
 	file_client_unref(access->client);
 	file_access_unref(access->spares);
+	json_decref(access->crowded);
 	free(access->folder);
 	free(access);
 }
@@ -103,6 +107,11 @@ static char *clean_path(const struct file_access *access, const char *path)
 const char *file_access_folder(const struct file_access *access)
 {
 	return access->folder;
+}
+
+void file_access_set_user(struct file_access *access, uid_t user)
+{
+	access->user = user;
 }
 
 void file_access_receive(struct file_access *access, sd_event *loop, const char *path,
@@ -184,6 +193,21 @@ static void drop_spare(struct file_access *access, const char *path)
 	}
 }
 
+void file_access_expect_many(struct file_access *access, const char *folder)
+{
+	if (!access->crowded)
+		access->crowded = json_object();
+	json_object_set_new_nocheck(access->crowded, folder, json_true());
+}
+
+static bool wants_spare(const struct file_fetch *fetch)
+{
+	char *folder = xasprintf("%.*s", (int)(basename(fetch->path) - fetch->path), fetch->path);
+	bool is_one_of_many = json_object_get(fetch->access->crowded, folder);
+	free(folder);
+	return fetch->is_for_later || (fetch->access->is_standing && !is_one_of_many);
+}
+
 static void end_fetch(void *data, int descriptor, const char *cause)
 {
 	struct file_fetch *fetch = data;
@@ -194,8 +218,7 @@ static void end_fetch(void *data, int descriptor, const char *cause)
 	if (descriptor >= 0) {
 		granted = file_access_create(access->folder);
 		file_access_grant(granted, fetch->path, descriptor);
-		if ((fetch->is_for_later || access->is_standing) &&
-		    !descriptor_is_reserved(descriptor)) {
+		if (wants_spare(fetch) && !descriptor_is_reserved(descriptor)) {
 			drop_spare(access, fetch->path);
 			share(access->spares, granted->grants.items[0]);
 		}
@@ -205,6 +228,8 @@ static void end_fetch(void *data, int descriptor, const char *cause)
 		granted = file_access_create(access->folder);
 		share(granted, spare);
 	}
+	if (granted)
+		granted->user = access->user;
 	fetch->done(fetch, granted, cause);
 }
 
@@ -256,6 +281,21 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 		                               error);
 	free(clean);
 
+	if (descriptor < 0)
+		error_add_context(error, "%s", path);
+	return descriptor;
+}
+
+int file_access_open_folder(const struct file_access *access, const char *path, struct error *error)
+{
+	char *clean = clean_path(access, path), *full = file_access_full_path(access, path);
+	const struct grant *grant = find_grant(access, clean);
+	const char *rest = grant ? clean + strlen(grant->path) : NULL;
+	int descriptor =
+		rest ? folder_open(grant->descriptor, rest + (*rest == '/'), access->user, error)
+		     : folder_open(AT_FDCWD, full, access->user, error);
+	free(full);
+	free(clean);
 	if (descriptor < 0)
 		error_add_context(error, "%s", path);
 	return descriptor;
@@ -335,6 +375,7 @@ static struct file_access *renew(const struct file_access *access, const char *f
 {
 	struct file_access *renewed = file_access_create(folder);
 	renewed->is_standing = is_standing;
+	renewed->user = access->user;
 	renewed->client = file_client_ref(access->client);
 	pass_on(access, renewed);
 	if (access->spares)

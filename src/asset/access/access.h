@@ -1,6 +1,8 @@
 #ifndef ASSET_ACCESS_ACCESS_H
 #define ASSET_ACCESS_ACCESS_H
 
+#include <sys/types.h>
+
 #include "asset/access/file_client.h"
 #include "base/error.h"
 
@@ -18,6 +20,9 @@ void file_access_unref(struct file_access *access);
 /* It is absolute. */
 const char *file_access_folder(const struct file_access *access);
 
+/* From now on it lists only folders that this user could. It starts as root's. */
+void file_access_set_user(struct file_access *access, uid_t user);
+
 /* `path` made absolute. Free it. */
 char *file_access_full_path(const struct file_access *access, const char *path);
 
@@ -32,6 +37,9 @@ void file_access_receive(struct file_access *access, sd_event *loop, const char 
  * be shared with the client, so read with pread. Any thread may call it.
  */
 int file_access_open(const struct file_access *access, const char *path, struct error *error);
+/* The same for a folder to list, whose path ends with a slash. */
+int file_access_open_folder(const struct file_access *access, const char *path,
+                            struct error *error);
 
 /* Asks the file server for a file that file_access_open has failed on. */
 struct file_fetch {
@@ -64,6 +72,8 @@ struct file_access *file_access_renew(const struct file_access *access, const ch
  * each file that it could not open by itself, and uses that rather than wait for the file server.
  */
 struct file_access *file_access_renew_standing(const struct file_access *access);
+/* It keeps none for this folder's files, which may be thousands, and come and go. */
+void file_access_expect_many(struct file_access *access, const char *folder);
 
 /*
  * A name for `folder` with no "." or "..", which would pile up as file leads to file. Free it.

@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
@@ -136,4 +138,62 @@ int regular_file_copy(int granted, struct error *error)
 	}
 	int descriptor = fcntl(granted, F_DUPFD_CLOEXEC, 0);
 	return descriptor < 0 ? fail_with_errno(error) : descriptor;
+}
+
+/* `rights` are as for others. Whoever may connect to us counts as one of our group. */
+static bool allows(const struct stat *folder, uid_t user, mode_t rights)
+{
+	int shift = folder->st_uid == user ? 6 : folder->st_gid == getegid() ? 3 : 0;
+	return (folder->st_mode >> shift & rights) == rights;
+}
+
+/* Climbs to the root, or to where we are stopped: a client has brought us past that. */
+static bool may_list(int folder, uid_t user)
+{
+	struct stat here, below;
+	bool ok = fstat(folder, &below) == 0 && allows(&below, user, S_IROTH | S_IXOTH);
+	int above = openat(folder, "..", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	while (ok && above >= 0 && fstat(above, &here) == 0 &&
+	       (here.st_dev != below.st_dev || here.st_ino != below.st_ino)) {
+		ok = allows(&here, user, S_IXOTH);
+		below = here;
+		above = enter(above, "..");
+	}
+	if (above < 0)
+		return ok && errno == EACCES;
+	close(above);
+	return ok;
+}
+
+int folder_open(int base, const char *path, uid_t user, struct error *error)
+{
+	/* Whoever has opened a folder for reading has shown the right to list it. */
+	bool is_proven = !*path && !(fcntl(base, F_GETFL) & O_PATH);
+	char *name = xasprintf("%s%s.", path, *path ? "/" : "");
+	int folder = walk(base, &name), descriptor = -1;
+	if (folder >= 0 && (is_proven || user == 0 || may_list(folder, user)))
+		descriptor = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	else if (folder >= 0)
+		errno = EACCES;
+	if (descriptor < 0 && is_proven && errno == EACCES)
+		descriptor = fcntl(base, F_DUPFD_CLOEXEC, 0);
+	if (descriptor < 0)
+		fail_with_errno(error);
+	if (folder >= 0)
+		close(folder);
+	free(name);
+	return descriptor;
+}
+
+bool file_is_remote(int descriptor)
+{
+	static const uint32_t kinds[] = { NFS_SUPER_MAGIC,  CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+		                          CEPH_SUPER_MAGIC, V9FS_MAGIC,       FUSE_SUPER_MAGIC };
+	struct statfs system;
+	if (fstatfs(descriptor, &system) < 0)
+		return false;
+	for (size_t i = 0; i < LENGTH(kinds); i++)
+		if ((uint32_t)system.f_type == kinds[i])
+			return true;
+	return false;
 }

@@ -1,11 +1,10 @@
 #include "asset/access/watch.h"
 
 #include <errno.h>
-#include <linux/magic.h>
-#include <sys/statfs.h>
 #include <unistd.h>
 
 #include "asset/access/notifier.h"
+#include "asset/access/regular_file.h"
 #include "asset/workers.h"
 #include "base/array.h"
 #include "base/log.h"
@@ -133,19 +132,6 @@ static void handle_served_save(struct save_listener *listener, const char *path)
 		note_change(watch, true);
 }
 
-static bool is_remote(int descriptor)
-{
-	static const uint32_t kinds[] = { NFS_SUPER_MAGIC,  CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
-		                          CEPH_SUPER_MAGIC, V9FS_MAGIC,       FUSE_SUPER_MAGIC };
-	struct statfs system;
-	if (fstatfs(descriptor, &system) < 0)
-		return false;
-	for (size_t i = 0; i < LENGTH(kinds); i++)
-		if ((uint32_t)system.f_type == kinds[i])
-			return true;
-	return false;
-}
-
 static void survey_file(struct survey *survey, struct watched_file *file)
 {
 	const char *place = file->places[0], *spare = file->places[1];
@@ -158,7 +144,7 @@ static void survey_file(struct survey *survey, struct watched_file *file)
 	bool is_open = descriptor >= 0 && fstat(descriptor, &status) == 0;
 	file->stamp = is_open ? file_stamp_of(&status) : (struct file_stamp){ 0 };
 	file->is_missing = !is_open && place && stat(place, &status) < 0 && errno == ENOENT;
-	survey->is_remote = survey->is_remote || (is_open && is_remote(descriptor));
+	survey->is_remote = survey->is_remote || (is_open && file_is_remote(descriptor));
 	if (descriptor >= 0)
 		close(descriptor);
 }

@@ -56,6 +56,8 @@ bool picture_is_slow(const struct asset_input *input);
 bool picture_is_photograph(const struct asset_input *input);
 /* Whether the file starts as one of the formats does. */
 bool picture_is_known(const struct asset_input *input);
+/* Whether it starts as any picture or video does, even one that cannot be read. */
+bool picture_has_signature(const struct asset_input *input);
 /* Whether scanstage-media reads it, so that even its header is not quick to get. */
 bool picture_needs_helper(const struct asset_input *input);
 /* Whether it can be drawn at any size. */

@@ -84,24 +84,35 @@ static bool say_what_it_is(const char *start, const struct format *format, struc
 	return error_set(error, "its content is of no known kind, such as PNG or JPEG");
 }
 
-bool picture_is_video(const struct asset_input *input)
+static const struct format *format_of(const struct asset_input *input)
 {
 	char start[32] = { 0 };
 	struct error ignored;
 	asset_read(input, start, sizeof(start), &(off_t){ 0 }, &ignored);
-	const struct format *format = find_format(start);
+	return find_format(start);
+}
+
+bool picture_is_video(const struct asset_input *input)
+{
+	const struct format *format = format_of(input);
 	return format && format->is_video;
+}
+
+bool picture_has_signature(const struct asset_input *input)
+{
+	return format_of(input) || picture_is_drawing(input);
 }
 
 picture_reader *picture_find_reader(const struct asset_input *input, struct error *error)
 {
+	const struct format *format = format_of(input);
+	if (format && format->read)
+		return format->read;
+
 	char start[START_SIZE] = { 0 };
 	ssize_t size = asset_read(input, start, sizeof(start) - 1, &(off_t){ 0 }, error);
 	if (size < 0)
 		return NULL;
-	const struct format *format = find_format(start);
-	if (format && format->read)
-		return format->read;
 	if (!format && (is_svg(start) || is_packed_svg(start, (size_t)size)))
 		return picture_read_svg;
 	if (input->size == 0)
