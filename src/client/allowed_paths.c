@@ -31,6 +31,39 @@ const char *allowed_paths_find(const json_t *paths, const char *path)
 	return spelling;
 }
 
+static char *folder_key(const char *path, size_t length)
+{
+	char *folder = xasprintf("%.*s", (int)length, path), *clean = path_clean(folder);
+	char *key = xasprintf("%s/", clean);
+	free(clean);
+	free(folder);
+	return key;
+}
+
+void allowed_paths_add_folder(json_t *paths, const char *path)
+{
+	char *key = folder_key(path, strlen(path)), *spelling = xasprintf("%s/", path);
+	if (json_object_size(paths) < MAX_PATHS && !json_object_get(paths, key))
+		json_object_set_new_nocheck(paths, key, json_string_nocheck(spelling));
+	free(spelling);
+	free(key);
+}
+
+char *allowed_paths_find_in_folder(const json_t *paths, const char *path)
+{
+	const char *name = basename(path);
+	char *key = folder_key(path, (size_t)(name - path));
+	const char *folder = json_string_value(json_object_get(paths, key));
+	free(key);
+	return folder && path[0] == '/' && name[0] != '.' ? xasprintf("%s%s", folder, name) : NULL;
+}
+
+bool may_name_folder(const char *key, const char *value)
+{
+	return *value && (strcmp(key, "folder") == 0 || strcmp(key, "file") == 0 ||
+	                  (strcmp(key, "image") == 0 && !*basename(value)));
+}
+
 int open_regular_file(const char *path, const char **cause)
 {
 	/* Merely opening a pipe or a device has effects, so look first. */
@@ -55,11 +88,12 @@ struct scan {
 	const char *text, *end;
 };
 
-static void add_beside(const struct scan *scan, const char *name)
+static void add_beside(const struct scan *scan, const char *name,
+                       void (*add)(json_t *paths, const char *path))
 {
 	int folder = name[0] == '/' ? 0 : (int)(basename(scan->owner) - scan->owner);
 	char *path = xasprintf("%.*s%s", folder, scan->owner, name);
-	allowed_paths_add(scan->paths, path);
+	add(scan->paths, path);
 	free(path);
 }
 
@@ -69,12 +103,12 @@ static void add_name(const struct scan *scan, const char *start, size_t length)
 	if (length == 0 || length >= PATH_MAX)
 		return;
 	char *name = xasprintf("%.*s", (int)length, start);
-	add_beside(scan, name);
+	add_beside(scan, name, allowed_paths_add);
 	for (char *c = name; (c = strchr(c, '\\'));)
 		*c = '/';
-	add_beside(scan, name);
+	add_beside(scan, name, allowed_paths_add);
 	if (name[0] == '/' || strstr(name, ":/"))
-		add_beside(scan, basename(name));
+		add_beside(scan, basename(name), allowed_paths_add);
 	free(name);
 }
 
@@ -91,6 +125,7 @@ static void add_namesakes(const struct scan *scan)
 /* String by string, so that a file with a mistake in it still yields its names. */
 static void scan_json(const struct scan *scan)
 {
+	char before[16] = ""; /* enough of the last string to tell a key */
 	for (const char *at = scan->text; (at = memchr(at, '"', (size_t)(scan->end - at)));) {
 		const char *start = at++;
 		while (at < scan->end && *at != '"' && *at != '\n')
@@ -102,6 +137,9 @@ static void scan_json(const struct scan *scan)
 		add_name(scan, bytes, strlen(bytes));
 		if (strcmp(bytes, "frames") == 0)
 			add_namesakes(scan);
+		if (may_name_folder(before, bytes))
+			add_beside(scan, bytes, allowed_paths_add_folder);
+		snprintf(before, sizeof(before), "%s", bytes);
 		free(bytes);
 		json_decref(name);
 	}

@@ -92,12 +92,24 @@ static json_t *stamp_of(const char *path)
 	                 (json_int_t)file.st_size);
 }
 
+static int open_folder(const char *path, const char **cause)
+{
+	int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	*cause = strerror(errno);
+	return descriptor;
+}
+
 static void open_for_daemon(struct file_server *server, const char *wanted)
 {
-	const char *path = find_allowed(server, wanted), *cause = NULL;
-	if (path)
+	bool is_folder = !*basename(wanted);
+	char *member = allowed_paths_find_in_folder(server->allowed, wanted);
+	const char *named =
+		member ? allowed_paths_find(server->allowed, wanted) : find_allowed(server, wanted);
+	member = member ? member : allowed_paths_find_in_folder(server->allowed, wanted);
+	const char *path = named && !is_folder ? named : member, *cause = NULL;
+	if (named && !is_folder)
 		json_object_set_new_nocheck(server->opened_as, path, stamp_of(path));
-	int descriptor = path ? open_regular_file(path, &cause) : -1;
+	int descriptor = path ? (is_folder ? open_folder : open_regular_file)(path, &cause) : -1;
 	if (descriptor >= 0) {
 		send_packet(server, "ok", "", descriptor);
 		close(descriptor);
@@ -108,6 +120,7 @@ static void open_for_daemon(struct file_server *server, const char *wanted)
 	} else {
 		send_packet(server, "no", "", -1);
 	}
+	free(member);
 }
 
 static void watch(struct file_server *server, const char *wanted)

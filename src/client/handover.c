@@ -17,7 +17,7 @@ static const struct file_key {
 	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
 } file_keys[] = {
 	{ "image", false }, { "atlas", true }, { "palette", false }, { "mask", false },
-	{ "file", true },   { "font", true },  { "map", true },
+	{ "file", true },   { "font", true },  { "map", true },      { "folder", true },
 };
 
 /* What a walk over a request's parameters has found. */
@@ -97,6 +97,11 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 		if (names_others)
 			add_folder_of(collection->paths, path);
 	}
+	bool may_be_folder = !is_regular && may_name_folder(key->name, given);
+	if (may_be_folder && S_ISDIR(status.st_mode))
+		json_object_set_new_nocheck(collection->paths, path, json_true());
+	if (may_be_folder && collection->roots)
+		allowed_paths_add_folder(collection->roots, path);
 	/* From outside a home, the daemon cannot tell a missing file from a forbidden one. */
 	collection->needs_server |=
 		names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);

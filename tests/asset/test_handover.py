@@ -158,6 +158,41 @@ def test_a_playlist_of_words_follows_its_files(service, home):
     assert rounds(service, 6) == [RED, BLUE, RED, RED, BLUE, RED]
 
 
+@pytest.mark.parametrize("word", ["photos", "list.json"])
+def test_a_private_folder_is_followed_and_its_files_are_not_held(service, home, word):
+    home.save("list.json", {"folder": "photos"})
+    home.save("photos/1.png", RED)
+    home.run("playlist", word, "ms=100")
+    assert middle(service) == RED
+    shutil.rmtree(home.path / "photos")
+    for name, color in ("2.png", GREEN), ("10.png", BLUE):
+        home.save(f"photos/{name}", color)
+
+    def shows_next(color):
+        service.call("step", ms=100)
+        return middle(service) == color
+
+    for color in GREEN, BLUE, GREEN:
+        wait_until(lambda: shows_next(color), "the next picture")
+    wait_until(lambda: not held_under(service, ".png"), "the pictures to be closed")
+
+
+def test_a_client_cannot_list_a_folder_that_only_the_daemon_can(service, home):
+    secret = home.public / "secret"
+    (secret / "inner").mkdir(parents=True)
+    (secret / "inner").chmod(0o755)
+    shutil.move(home.save("a.png", RED), secret / "inner")
+    (secret / "inner/a.png").chmod(0o644)
+    os.chown(secret, SERVICE, 0)
+    secret.chmod(0o700)
+    for folder in secret, secret / "inner":
+        assert "Permission denied" in home.run("playlist", f"{folder}/", status=1)
+    secret.chmod(0o711)
+    assert "Permission denied" in home.run("playlist", f"{secret}/", status=1)
+    home.run("playlist", f"{secret}/inner")
+    assert middle(service) == RED
+
+
 def test_a_private_playlist_file_may_be_saved(service, home):
     def save(name, color):
         return home.save("l.json", {"ms": 100, "items": [{"image": home.save(name, color)}]})
@@ -357,11 +392,11 @@ def test_no_path_leads_to_what_another_client_handed_over(service, home):
 def ask(file_server, path):
     file_server.send(f"open {path}".encode())
     answer, descriptors, _, _ = socket.recv_fds(file_server, 256, 1)
-    files = [os.fdopen(descriptor, "rb") for descriptor in descriptors]
-    for file in files:
-        with file, pytest.raises(OSError):
-            os.write(file.fileno(), b"x")
-    return answer.decode(), len(files)
+    for descriptor in descriptors:
+        with pytest.raises(OSError):
+            os.write(descriptor, b"x")
+        os.close(descriptor)
+    return answer.decode(), len(descriptors)
 
 
 @pytest.fixture
@@ -369,6 +404,7 @@ def mock_load(service, public):
     """Has the command load a file into a listener of some user. Gives what it was handed."""
     def load(home, uid):
         home.socket_path = public / f"mock{uid}"
+        home.socket_path.unlink(missing_ok=True)
         with socket.socket(socket.AF_UNIX) as listener:
             listener.settimeout(PATIENCE)
             listener.bind(str(home.socket_path))
@@ -403,7 +439,18 @@ def test_only_what_the_request_leads_to_is_served(home, mock_load):
         file_server.settimeout(PATIENCE)
         assert ask(file_server, named) == ("ok", 1)
         assert ask(file_server, home.path / "art") == ("error a folder, not a regular file", 0)
-        for path in *others, "/etc/passwd", "", home.path / "absent":
+        for path in *others, "/etc/passwd", "", home.path / "absent", f"{home.path}/art/":
+            assert ask(file_server, path) == ("no", 0)
+
+
+def test_a_folder_is_served_without_its_hidden_files_and_subfolders(home, mock_load):
+    named = home.save("art/a.png", RED)
+    home.save("game/s.json", {"folder": "../art"})
+    others = [home.save(name, RED) for name in ("art/.a.png", "art/x/a.png", "a.png")]
+    with mock_load(home, SERVICE) as file_server:
+        file_server.settimeout(PATIENCE)
+        assert ask(file_server, named) == ask(file_server, f"{home.path}/art/") == ("ok", 1)
+        for path in *others, *(f"{home.path}/art/{rest}" for rest in ("x/", "../", "../a.png")):
             assert ask(file_server, path) == ("no", 0)
 
 

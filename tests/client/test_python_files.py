@@ -111,6 +111,30 @@ def test_a_playlist_goes_on_while_its_script_is_stopped(service_and_home):
             script.kill()
 
 
+@pytest.mark.parametrize("name, is_open", [("photos", False), ("list", False), ("photos", True)])
+def test_a_folder_needs_its_script_only_if_it_is_private(service_and_home, name, is_open):
+    service, home = service_and_home
+    home.save("list", {"items": [{"file": "photos"}]})
+    files = [home.save(f"photos/{i}.png", color) for i, color in enumerate([RED, GREEN, BLUE])]
+    text = f"import scanstage; scanstage.connect().playlist({name!r}, ms=100); print(flush=True)"
+    for path in [home.path / "photos", *files] if is_open else []:
+        os.chmod(path, 0o755)
+    with start_script(text + "; input()" * (not is_open), service, home) as script:
+        try:
+            assert script.stdout.readline() == "\n"
+            if is_open:
+                script.wait(PATIENCE)
+
+            def shows(color):
+                service.call("step", ms=100)
+                return service.screenshot()[120, 160].tolist() == color
+
+            for color in GREEN, BLUE, RED:
+                wait_until(lambda: shows(color), "the next picture")
+        finally:
+            script.kill()
+
+
 def test_a_script_works_from_a_private_home(service_and_home):
     service, home = service_and_home
     red = home.save("red.png", RED)

@@ -20,8 +20,28 @@ _JSON_STRING = re.compile(rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*["\n]?', re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
 
 
+class _Folder(str):
+    """A name that may be that of a folder to play."""
+
+
 def clean(path: str) -> str:
     return os.path.normpath("/" + path.lstrip("/"))
+
+
+def key_of(path: str) -> str:
+    """A folder to play is known by a slash at its end, and covers its files."""
+    return clean(path).rstrip("/") + "/" if path.endswith("/") else clean(path)
+
+
+def may_name_folder(key: str, value: str) -> bool:
+    return bool(value) and (key in ("folder", "file") or key == "image" and value.endswith("/"))
+
+
+def find_in_folder(paths: dict[str, str], path: str) -> str | None:
+    """Our spelling of a folder to play, with a slash, or of a file in it that is not hidden."""
+    parent, _, name = path.rpartition("/")
+    folder = paths.get(key_of(parent + "/"))
+    return folder + name if folder and path.startswith("/") and name[:1] != "." else None
 
 
 def open_regular(path: str) -> int:
@@ -38,13 +58,19 @@ def open_regular(path: str) -> int:
 
 def _scan_json(text: bytes) -> Iterator[str]:
     """String by string, so that a file with a mistake in it still yields its names."""
-    for string in dict.fromkeys(_JSON_STRING.findall(text)):
+    strings = _JSON_STRING.findall(text)
+    keys = b'"folder"', b'"file"', b'"image"'
+    pairs = [(key, value) for key, value in zip(strings, strings[1:]) if key in keys]
+    for key, string in dict.fromkeys([*((b"", string) for string in strings), *pairs]):
         try:
             name = unescape(json.loads(string.decode()))
             os.fsencode(name)
         except ValueError:
             continue
-        yield name
+        if not key:
+            yield name
+        elif may_name_folder(key.decode().strip('"'), name):
+            yield _Folder(name)
 
 
 def _scan_attributes(text: bytes) -> Iterator[str]:
@@ -88,6 +114,9 @@ def _paths_in(owner: str) -> Iterator[str]:
     for name in _names_in(owner):
         if not 0 < len(name) < PATH_MAX or "\0" in name:
             continue
+        if isinstance(name, _Folder):
+            yield _Folder(os.path.join(folder, name, ""))
+            continue
         if name == "frames":  # an atlas need not name its picture
             yield from (os.path.splitext(owner)[0] + end for end in NAMESAKE_EXTENSIONS)
         yield os.path.join(folder, name)
@@ -103,7 +132,7 @@ def explore(roots: dict[str, str]) -> dict[str, str]:
     queue = list(roots.values())
     for owner in queue:
         for path in _paths_in(owner):
-            key = clean(path)
+            key = key_of(path) if isinstance(path, _Folder) else clean(path)
             if key not in paths and len(paths) < MAX_PATHS:
                 paths[key] = path
                 queue.append(path)

@@ -103,12 +103,20 @@ class _FileServer:
         return self._allowed.get(key)
 
     def _open(self, wanted: str) -> None:
-        path = self._find_allowed(wanted)
+        is_folder = wanted.endswith("/")
+        if _allowed_paths.find_in_folder(self._allowed, wanted):
+            path = self._allowed.get(_allowed_paths.clean(wanted))
+        else:
+            path = self._find_allowed(wanted)
+        if path is None or is_folder:
+            path = _allowed_paths.find_in_folder(self._allowed, wanted)
+        else:
+            self._opened_as[path] = _stamp_of(path)
         if path is None:
             return self._send("no")
-        self._opened_as[path] = _stamp_of(path)
         try:
-            descriptor = _allowed_paths.open_regular(path)
+            descriptor = (os.open(path, os.O_RDONLY | os.O_DIRECTORY) if is_folder
+                          else _allowed_paths.open_regular(path))
         except OSError as error:
             return self._send(_spelling.explain(f"error {error.strerror}", path))
         try:

@@ -82,6 +82,10 @@ class Handover:
             self._paths[path] = False
             if names_others:
                 self._paths[_folder_of(path)] = True
+        elif _allowed_paths.may_name_folder(key, given):
+            if os.path.isdir(path):
+                self._paths[path] = True
+            self._roots.setdefault(_allowed_paths.key_of(path + "/"), path + "/")
         # From outside a home, the daemon cannot tell a missing file from a forbidden one.
         self._needs_server |= names_others or not is_regular or not os.access(path, os.R_OK)
         self._roots.setdefault(_allowed_paths.clean(path), path)
