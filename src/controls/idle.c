@@ -18,11 +18,15 @@ static int64_t idle_due(const struct idle *idle)
 {
 	if (idle->is_idle)
 		return NEVER;
-	const struct stack *stack = screen_stack(screen_next(idle->actions->server->screens, NULL));
+	const struct server *server = idle->actions->server;
+	const struct screen *screen = screen_next(server->screens, NULL);
+	const struct stack *stack = screen_stack(screen);
 	seen_for_each(i, stack)
 		if (!isnan(stack->stages[i]->idle_ms))
 			return due_after(idle, stack->stages[i]->idle_ms);
-	return due_after(idle, idle->settings.idle_ms);
+	const struct stage *last = shell_playlist_controls(shell_of(server->shells, screen));
+	return due_after(idle,
+	                 last && !isnan(last->idle_ms) ? last->idle_ms : idle->settings.idle_ms);
 }
 
 static int64_t blank_due(const struct idle *idle)

@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "builder/reload.h"
-#include "builder/source.h"
 
 struct playlist_watch {
 	struct resource resource;
@@ -24,6 +23,16 @@ static void destroy(struct resource *resource)
 	free(watch);
 }
 
+/* It is asked for again, so that it alone is watched, and no folder or sound that it names. */
+static void watch_file(struct playlist_watch *watch, struct transaction *transaction)
+{
+	uint64_t first_ask = transaction->files.asks;
+	struct asset_query query = { .kind = ASSET_DOCUMENT, .path = watch->path };
+	struct error ignored;
+	file_set_get(&transaction->files, &query, &(struct resource *){ NULL }, &ignored);
+	file_set_watch(&transaction->files, first_ask, watch->watch);
+}
+
 static bool read_again(struct transaction *transaction)
 {
 	struct playlist_watch *watch =
@@ -37,9 +46,11 @@ static void try_reading(struct transaction *transaction)
 	struct playlist_watch *watch =
 		CONTAINER_OF(transaction, struct playlist_watch, transaction);
 	enum try_outcome outcome = transaction_try(transaction);
+	if (outcome != TRY_COMMITTED)
+		playlist_destroy(watch->saved);
 	if (outcome == TRY_WAITING)
 		return;
-	file_set_watch(&transaction->files, 0, watch->watch);
+	watch_file(watch, transaction);
 	transaction_forget(transaction);
 	if (outcome == TRY_ROLLED_BACK) {
 		reload_report(transaction->server, watch->path, NULL, &transaction->error);
@@ -61,7 +72,7 @@ void playlist_watch(struct playlist *playlist, const struct playlist_source *sou
 {
 	struct server *server = transaction->server;
 	struct file_access *access = file_set_lasting_access(&transaction->files);
-	if (!source->path || !file_watch_can_see(access, source->path))
+	if (!source->document || !file_watch_can_see(access, source->path))
 		return;
 
 	struct playlist_watch *watch = xcalloc(1, sizeof(*watch));
@@ -73,12 +84,9 @@ void playlist_watch(struct playlist *playlist, const struct playlist_source *sou
 	};
 	playlist->watch = &watch->resource;
 	transaction_init(&watch->transaction, server, read_again, try_reading);
+	watch->transaction.is_trusted = transaction->is_trusted;
 	file_set_reset(&watch->transaction.files, file_access_ref(access));
 	watch->watch = file_watch_create(server->loop, server->loader, access, handle_save,
 	                                 &watch->transaction);
-
-	/* Asked for again, so that it alone is watched. */
-	uint64_t first_ask = transaction->files.asks;
-	build_read_document(transaction, source->path, &(const struct document *){ NULL });
-	file_set_watch(&transaction->files, first_ask, watch->watch);
+	watch_file(watch, transaction);
 }

@@ -3,16 +3,19 @@
 #include "base/log.h"
 #include "builder/reload.h"
 #include "server/session.h"
+#include "server/value.h"
 #include "shell/builtin_stage.h"
+#include "shell/content.h"
 
 struct startup {
 	struct transaction transaction;
 	struct shell *shell;
 	const char *path;
-	bool watches;
+	bool watches, has_tried;
+	enum content content;
 	struct stage *placeholder; /* the loading stage, and then any that tells of a failure */
 	struct stage *stage;       /* that the latest try has made, or has found in its way */
-	struct file_watch *watch;  /* after a failure */
+	struct file_watch *watch;  /* after a failure, and of a picture */
 };
 
 static struct startup *startup_of(struct transaction *transaction)
@@ -24,16 +27,32 @@ static void show_progress(struct transaction *transaction)
 {
 	struct startup *startup = startup_of(transaction);
 	const struct file_set *files = &transaction->files;
-	if (startup->watch)
+	if (startup->has_tried)
 		return;
 	loading_stage_set_progress(startup->placeholder,
 	                           1 - (double)files->loading / (double)files->by_key.count);
 	shell_update(startup->shell);
 }
 
-static bool load(struct transaction *transaction)
+/* As a request that came before all others, so whatever a client shows wins. */
+static bool run_method(struct startup *startup, const char *name, const char *key)
 {
-	struct startup *startup = startup_of(transaction);
+	struct transaction *transaction = &startup->transaction;
+	struct server *server = transaction->server;
+	json_t *params = json_pack("{so so}", key, path_to_json(startup->path), "output",
+	                           text_to_json(screen_name(startup->shell->screen)));
+	/* For a stage that it names in vain, it would wait on itself. */
+	unsigned first_stages = server->first_stages;
+	server->first_stages = 0;
+	bool ok = method_call(method_find(server, name, NULL), transaction, NULL, params, NULL);
+	server->first_stages = first_stages;
+	json_decref(params);
+	return ok;
+}
+
+static bool load_stage(struct startup *startup)
+{
+	struct transaction *transaction = &startup->transaction;
 	const struct table *stages = &transaction->scene->root->children_by_name;
 	size_t count = stages->count;
 	struct stage *stage;
@@ -48,7 +67,34 @@ static bool load(struct transaction *transaction)
 	return stages->count > count;
 }
 
+static bool load(struct transaction *transaction)
+{
+	struct startup *startup = startup_of(transaction);
+	startup->content = content_detect(transaction, startup->path);
+	switch (startup->content) {
+	case CONTENT_STAGE:
+		return load_stage(startup);
+	case CONTENT_PLAYLIST:
+		return run_method(startup, "playlist", "file");
+	case CONTENT_PICTURE:
+		return run_method(startup, "show", "image");
+	case CONTENT_UNKNOWN:
+		break;
+	}
+	return true;
+}
+
 static void handle_save(void *transaction);
+
+static void keep_watching(struct startup *startup)
+{
+	struct transaction *transaction = &startup->transaction;
+	if (!startup->watch)
+		startup->watch =
+			file_watch_create(transaction->server->loop, transaction->server->loader,
+		                          transaction->files.access, handle_save, transaction);
+	file_set_watch(&transaction->files, 0, startup->watch);
+}
 
 static void show_failure(struct startup *startup)
 {
@@ -60,17 +106,13 @@ static void show_failure(struct startup *startup)
 	shell_replace(startup->shell, startup->placeholder, stage);
 	object_unref(&startup->placeholder->object);
 	startup->placeholder = stage;
-	if (startup->watches)
-		startup->watch =
-			file_watch_create(transaction->server->loop, transaction->server->loader,
-		                          transaction->files.access, handle_save, transaction);
 }
 
 static void try_loading(struct transaction *transaction)
 {
 	struct startup *startup = startup_of(transaction);
 	struct server *server = transaction->server;
-	bool is_first = !startup->watch;
+	bool is_first = !startup->has_tried;
 	enum try_outcome outcome = transaction_try(transaction);
 	if (outcome == TRY_WAITING) {
 		show_progress(transaction);
@@ -78,20 +120,25 @@ static void try_loading(struct transaction *transaction)
 	}
 
 	struct stage *stage = startup->stage;
+	bool has_failed = !stage && outcome == TRY_ROLLED_BACK;
+	startup->has_tried = true;
 	if (stage && (is_first || outcome == TRY_COMMITTED))
 		shell_replace(startup->shell, startup->placeholder,
 		              (struct stage *)scene_find(server->scene, stage->object.name, NULL));
-	else if (is_first)
+	else if (is_first && has_failed)
 		show_failure(startup);
-	if (!is_first && (!stage || outcome == TRY_COMMITTED))
-		reload_report(server, startup->path, stage, stage ? NULL : &transaction->error);
+	if (!is_first && (has_failed || outcome == TRY_COMMITTED))
+		reload_report(server, startup->path, stage,
+		              has_failed ? &transaction->error : NULL);
+	object_unref((struct object *)stage);
 
-	if (stage) {
+	/* A stage and a playlist watch their own files. */
+	bool shows_picture = startup->content == CONTENT_PICTURE && !startup->shell->claim;
+	if (startup->watches && (has_failed || shows_picture)) {
+		keep_watching(startup);
+	} else {
 		file_watch_destroy(startup->watch);
 		startup->watch = NULL;
-		object_unref(&stage->object);
-	} else if (startup->watch) {
-		file_set_watch(&transaction->files, 0, startup->watch);
 	}
 	transaction_forget(transaction);
 	server->first_stages -= is_first;

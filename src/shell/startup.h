@@ -4,9 +4,10 @@
 #include "shell/shell.h"
 
 /*
- * Loads a screen's first stage, with the loading stage on screen meanwhile. Then it shows that
- * stage, or what is wrong with it, unless a client has shown something else. On the manual clock,
- * clients' requests wait for that, so that their results do not depend on how fast files are read.
+ * Loads a screen's first stage, playlist, folder or picture, behind the loading stage. Then it
+ * shows that, or what is wrong with it, unless a client has shown something else. On the manual
+ * clock, clients' requests wait for that, so that their results do not depend on how fast files are
+ * read.
  */
 struct startup;
 

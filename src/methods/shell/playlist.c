@@ -1,21 +1,11 @@
-/* The method that starts a playlist, from its parameters or from a file. */
+/* The method that starts a playlist, from its parameters, a file or a folder. */
 #include "server/method.h"
+#include "server/value.h"
 #include "shell/playlist_watch.h"
 #include "shell/shell.h"
 
 /* Each costs a try of the whole request. */
 #define MAX_BAD_OPENERS 32
-
-struct play_params {
-	struct playlist_params list; /* first, where playlist_properties expects it */
-	struct file_value file;
-};
-
-static const struct property file_params[] = {
-	{ FIELD(struct play_params, file), FILE_OF(ASSET_DOCUMENT),
-	  .help = "The other parameters as JSON; those given here win" },
-	{ 0 },
-};
 
 /*
  * Passes over an item for want of a file. Any other failure is a mistake in the playlist.
@@ -41,6 +31,12 @@ static bool build_item(struct playlist *playlist, struct playlist_item *item,
 	return item->is_built || excuse(item, transaction, failures);
 }
 
+static bool check_item(const struct playlist_item *item, struct transaction *transaction)
+{
+	return item->folder ? folder_check(item->folder, transaction)
+	                    : slide_check(item->slide, transaction);
+}
+
 static bool prepare_items(struct playlist *playlist, const struct playlist_source *source,
                           struct transaction *transaction)
 {
@@ -49,39 +45,59 @@ static bool prepare_items(struct playlist *playlist, const struct playlist_sourc
 			return playlist_blame(source, item->index, &transaction->error);
 	array_for_each(item, &playlist->items) {
 		size_t failures = transaction->files.failures;
-		if (!transaction->incomplete && item->is_built &&
-		    !slide_check(item->slide, transaction) && !excuse(item, transaction, failures))
+		if (!transaction->incomplete && item->is_built && !check_item(item, transaction) &&
+		    !excuse(item, transaction, failures))
 			return playlist_blame(source, item->index, &transaction->error);
 	}
 	return true;
 }
 
-/* Moves on to the first item that can be shown. With none, the error is that of the very first. */
-static bool fetch_first(struct playlist *playlist, const struct playlist_source *source,
-                        struct transaction *transaction, struct stage **stage)
+/*
+ * Moves on to the first item that can be shown. With none, it waits if it has a folder, and
+ * otherwise the error is that of the very first.
+ */
+static bool fetch_first(struct call *call, struct playlist *playlist,
+                        const struct playlist_source *source, const struct numbers_or_name *start,
+                        struct stage **stage)
 {
-	struct error *error = &transaction->error;
-	const struct playlist_item *first = playlist_first(playlist);
-	for (int bad = 0; playlist->next < playlist->items.count && bad < MAX_BAD_OPENERS;
-	     playlist->next++) {
-		struct playlist_item *item = &playlist->items.items[playlist->next];
+	struct transaction *transaction = call->transaction;
+	const struct playlist_item *first = playlist_first(playlist, start), *awaited = NULL;
+	if (playlist->goes_on && !first->fault && playlist_fetch(playlist, transaction, stage))
+		return true;
+	playlist->goes_on = false;
+
+	size_t count = playlist->items.count;
+	for (size_t tried = 0, bad = 0; tried < count;
+	     tried++, playlist->next = (playlist->next + 1) % count) {
+		struct playlist_item *item = playlist_coming(playlist);
 		size_t failures = transaction->files.failures;
-		if (item->fault)
+		if (item->fault || (!item->folder && bad == MAX_BAD_OPENERS))
 			continue;
-		if (slide_fetch(item->slide, transaction, stage))
+		if (playlist_fetch(playlist, transaction, stage))
 			return true;
-		if (!excuse(item, transaction, failures))
-			return playlist_blame(source, item->index, error);
-		bad++;
+		if (item->folder) {
+			item->fault = xstrdup(call->error->message);
+			awaited = awaited ? awaited : item;
+		} else if (excuse(item, transaction, failures)) {
+			bad++;
+		} else {
+			return playlist_blame(source, item->index, call->error);
+		}
 	}
-	error_format(error, "%s", first->fault);
-	return playlist_blame(source, first->index, error);
+	if (awaited) {
+		*stage = playlist_fetch_blank(playlist, transaction);
+		call->result = json_pack("{so}", "waiting", text_to_json(awaited->fault));
+		return true;
+	}
+	error_format(call->error, "%s", first->fault);
+	return playlist_blame(source, first->index, call->error);
 }
 
 /* Takes the playlist, unless it fails or has to wait. */
-static bool start(struct playlist **playlist, const struct playlist_source *source,
-                  struct transaction *transaction)
+static bool play(struct call *call, struct playlist **playlist,
+                 const struct playlist_source *source, const struct numbers_or_name *start)
 {
+	struct transaction *transaction = call->transaction;
 	struct shell *shell = shell_for(transaction);
 	if ((*playlist)->items.count == 0) {
 		shell_stop_playlist(shell);
@@ -94,7 +110,7 @@ static bool start(struct playlist **playlist, const struct playlist_source *sour
 		return true;
 
 	struct stage *stage = NULL;
-	if (!fetch_first(*playlist, source, transaction, &stage))
+	if (!fetch_first(call, *playlist, source, start, &stage))
 		return false;
 	if (!transaction_is_waiting(transaction)) {
 		transaction_commit(transaction);
@@ -109,15 +125,17 @@ static bool start(struct playlist **playlist, const struct playlist_source *sour
 
 static bool run_playlist(struct call *call, const void *data, json_t *json)
 {
-	const struct play_params *given = data;
+	const struct playlist_params *given = data;
 	struct playlist_source source = { .path = given->file.path, .json = json };
-	if (source.path && given->list.items)
-		return error_set(call->error, "give either \"items\" or \"file\"");
+	if (!!source.path + !!given->folder.path + !!given->items > 1)
+		return error_set(call->error, "give either \"%s\" or \"%s\"",
+		                 given->items ? "items" : "folder",
+		                 source.path ? "file" : "folder");
 	if (shell_is_superseded(call))
 		return true;
 	struct playlist *playlist;
 	bool ok = playlist_read(call->transaction, &source, &playlist) &&
-	          (!playlist || start(&playlist, &source, call->transaction));
+	          (!playlist || play(call, &playlist, &source, &given->start));
 	playlist_destroy(playlist);
 	return ok;
 }
@@ -125,8 +143,9 @@ static bool run_playlist(struct call *call, const void *data, json_t *json)
 const struct method playlist_method = {
 	.name = "playlist",
 	.help = "Show stages, pictures and videos in turn, each for its time",
-	.params = { playlist_properties, file_params, output_params },
-	.params_size = sizeof(struct play_params),
+	.result = "`waiting` and the cause, if a folder has nothing to show yet",
+	.params = { playlist_properties, picture_defaults, output_params },
+	.params_size = sizeof(struct playlist_params),
 	.positional = { "file" },
 	.bindable = true,
 	.run = run_playlist,
