@@ -33,7 +33,7 @@ MAY_USE = {
     "frame": "base pixel transition draw camera scene render output loop",
     "server": "base draw scene asset ipc frame system loop json",
     "builder": "base draw text scene input asset frame server json",
-    "shell": "base draw scene media sound loop output ipc frame server builder json",
+    "shell": "base draw scene asset media sound loop output ipc frame server builder json",
     "controls": "base scene input frame server builder shell json",
     "methods": "base pixel draw scene asset sound server builder shell controls system loop "
     "json codecs",
@@ -66,7 +66,7 @@ HEADERS = {
     r"(png|zlib|pixman)\.h": "codecs",
     r"(jpeglib|jerror|gif_lib|lcms2|lcms2_plugin)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
-    r"(dlfcn|err|getopt|glob|iconv|libgen|malloc|pwd|syslog)\.h": "system",
+    r"(dlfcn|err|getopt|glob|iconv|libgen|malloc|pwd|syslog|wctype)\.h": "system",
 }
 
 C_LIBRARY = re.compile(

@@ -89,6 +89,7 @@ TABLES = """\
     each |
 | Items in a playlist | {MAX_ITEMS}, each for up to {MAX_MS:days}. One `step` passes at most
     {MAX_ITEMS_IN_STEP} |
+| Files in a playlist's folder | {MAX_FOLDER_FILES}. Any more are left out, with a line in the log |
 | Pushes at once | {MAX_PUSHES} |
 
 ## Files

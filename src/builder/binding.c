@@ -69,14 +69,19 @@ static void visit_requests(const struct binding *binding, const json_t *json, fi
 	const json_t *params = json_object_get(json, "params");
 	const char *file = json_string_value(json_object_get(params, "file"));
 	bool is_sound = strcmp(method, "play") == 0;
+	bool is_playlist = strcmp(method, "playlist") == 0;
 	if (strcmp(method, "batch") == 0) {
 		visit_requests(binding, json_object_get(params, "requests"), visit, data);
-	} else if (file && (is_sound || strcmp(method, "show") == 0 ||
+	} else if (file && (is_sound || is_playlist || strcmp(method, "show") == 0 ||
 	                    strcmp(method, "push") == 0 || strcmp(method, "load") == 0)) {
 		char *name = bytes_unescape(file);
 		char *path =
 			name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", binding->folder, name);
-		visit(data, is_sound ? ASSET_SOUND : ASSET_DOCUMENT, path);
+		visit(data,
+		      is_sound      ? ASSET_SOUND
+		      : is_playlist ? ASSET_LISTING
+		                    : ASSET_DOCUMENT,
+		      path);
 		free(path);
 		free(name);
 	}

@@ -15,7 +15,8 @@ bool binding_check(const struct server *server, const struct property *property,
 bool binding_prepare(struct transaction *transaction, const struct property *property,
                      struct binding *binding);
 
-/* Gets the whole path of a stage file, as ASSET_DOCUMENT, or of a sound. */
+/* Gets the whole path of a stage file as ASSET_DOCUMENT, a playlist as ASSET_LISTING, or a sound.
+ */
 typedef void file_visitor(void *data, enum asset_kind kind, const char *path);
 /* Visits each that the binding would load. Takes NULL. */
 void binding_visit_files(const struct binding *binding, file_visitor *visit, void *data);

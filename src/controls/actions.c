@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "scene/core/node.h"
-#include "server/method.h"
+#include "shell/shell.h"
 
 #define MAX_QUEUED 1024
 
@@ -71,13 +71,16 @@ static bool bind_to_screen(struct action *action)
 {
 	char of_player[64];
 	snprintf(of_player, sizeof(of_player), "p%d.%s", action->player, action->trigger);
-	const struct stack *stack =
-		screen_stack(screen_next(action->actions->server->screens, NULL));
+	const struct server *server = action->actions->server;
+	const struct screen *screen = screen_next(server->screens, NULL);
+	const struct stack *stack = screen_stack(screen);
 	seen_for_each(i, stack)
 		if (bind_to_stage(action, stack->stages[i], of_player) ||
 		    bind_to_stage(action, stack->stages[i], action->trigger))
 			return true;
-	return false;
+	const struct stage *last = shell_playlist_controls(shell_of(server->shells, screen));
+	return last && (bind_to_stage(action, last, of_player) ||
+	                bind_to_stage(action, last, action->trigger));
 }
 
 static bool run_call(struct transaction *transaction, json_t *call)
@@ -165,10 +168,10 @@ void actions_trigger(struct actions *actions, const char *trigger, int player)
 	run_queue(actions);
 }
 
-void actions_tap(struct actions *actions, const struct object *object)
+bool actions_tap(struct actions *actions, const struct object *object)
 {
 	if (!has_room(actions))
-		return;
+		return true;
 	while (object->type->kind == OBJECT_NODE && !((const struct node *)object)->on_tap)
 		object = object->parent;
 	if (object->type->kind == OBJECT_NODE) {
@@ -177,8 +180,11 @@ void actions_tap(struct actions *actions, const struct object *object)
 		            binding_from_resource(on_tap)->json);
 	} else if (stage_bound_requests((const struct stage *)object, "tap")) {
 		bind_to_stage(action_create(actions), (const struct stage *)object, "tap");
+	} else {
+		return false;
 	}
 	run_queue(actions);
+	return true;
 }
 
 void actions_await(struct actions *actions, struct transaction *transaction)

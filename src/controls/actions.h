@@ -22,8 +22,11 @@ void actions_finish(struct actions *actions);
  * is asked when the turn comes, so a press goes to the one that the press before it brought.
  */
 void actions_trigger(struct actions *actions, const char *trigger, int player);
-/* Runs the `on_tap` of `object` or of the nearest group around it, or else its stage's "tap". */
-void actions_tap(struct actions *actions, const struct object *object);
+/*
+ * Runs the `on_tap` of `object` or of the nearest group around it, or else its stage's "tap".
+ * Returns whether there was one.
+ */
+bool actions_tap(struct actions *actions, const struct object *object);
 
 /* What the stage binds to the trigger, or NULL. */
 json_t *stage_bound_requests(const struct stage *stage, const char *trigger);

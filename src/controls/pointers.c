@@ -28,6 +28,14 @@ static struct vec2 on_own_canvas(const struct stage *stage, const struct stage *
 	return (struct vec2){ mapped.x, mapped.y };
 }
 
+/* What holds the "tap" of a playlist that is in view, or NULL. */
+static const struct stage *playlist_under(const struct pointers *pointers, struct spot spot)
+{
+	const struct shell *shell = shell_of(pointers->actions->server->shells, spot.screen);
+	const struct stage *controls = shell->is_off ? NULL : shell_playlist_controls(shell);
+	return controls && stage_bound_requests(controls, "tap") ? controls : NULL;
+}
+
 static void tap(struct pointers *pointers, struct spot spot)
 {
 	const struct stack *stack = screen_stack(spot.screen);
@@ -50,8 +58,11 @@ static void tap(struct pointers *pointers, struct spot spot)
 	        json_pack("{ss? ss?}", "path", path, "stage",
 	                  has_path ? stage->object.name : NULL));
 	free(path);
-	if (stage)
-		actions_tap(pointers->actions, node ? &node->object : &stage->object);
+	const struct stage *last =
+		stage == stack->stages[0] ? playlist_under(pointers, spot) : NULL;
+	if (!(stage && actions_tap(pointers->actions, node ? &node->object : &stage->object)) &&
+	    last)
+		actions_tap(pointers->actions, &last->object);
 }
 
 /* Returns whether it was off, so that nobody saw what they touched. */
@@ -65,12 +76,17 @@ static bool switch_on(struct pointers *pointers, const struct screen *screen)
 
 static struct contact contact_begin(struct pointers *pointers, int id, struct spot spot)
 {
+	bool is_for_playlist = pointers->idle->is_idle && playlist_under(pointers, spot);
 	bool is_muted = idle_note_input(pointers->idle);
 	is_muted |= switch_on(pointers, spot.screen);
 	/* The rest of the hand that wakes. */
 	for (size_t i = 0; i < pointers->fingers.count; i++)
 		is_muted |= pointers->fingers.items[i].is_muted;
-	return (struct contact){ id, .is_down = true, .is_muted = is_muted, .start = spot,
+	return (struct contact){ id,
+		                 .is_down = true,
+		                 .is_muted = is_muted,
+		                 .is_for_playlist = is_for_playlist,
+		                 .start = spot,
 		                 .last = spot };
 }
 
@@ -84,8 +100,10 @@ static void contact_move(struct contact *contact, struct spot spot)
 static bool contact_end(struct pointers *pointers, struct contact *contact, bool cancelled)
 {
 	contact->is_down = false;
-	return !cancelled && !idle_note_input(pointers->idle) && !contact->is_muted &&
-	       !contact->is_no_tap;
+	/* Not if `wake` has brought something else, which the finger was not aimed at. */
+	bool counts = !contact->is_muted ||
+	              (contact->is_for_playlist && playlist_under(pointers, contact->start));
+	return !cancelled && !idle_note_input(pointers->idle) && counts && !contact->is_no_tap;
 }
 
 static struct spot mouse_spot(struct pointers *pointers)

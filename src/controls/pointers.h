@@ -9,8 +9,9 @@
 struct contact {
 	int id;
 	bool is_down;
-	bool is_muted;  /* it came down to wake, and nobody hears of it */
-	bool is_no_tap; /* it has been dragged */
+	bool is_muted;        /* it came down to wake, and nobody hears of it */
+	bool is_for_playlist; /* even so, it may tap the attract loop */
+	bool is_no_tap;       /* it has been dragged */
 	struct spot start, last;
 };
 

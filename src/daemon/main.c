@@ -8,7 +8,6 @@
 
 #include "base/log.h"
 #include "base/socket_path.h"
-#include "builder/check.h"
 #include "controls/controls.h"
 #include "daemon/benchmark.h"
 #include "daemon/daemon.h"
@@ -18,6 +17,7 @@
 #include "input/mute.h"
 #include "methods/schema.h"
 #include "server/session.h"
+#include "shell/check.h"
 
 #define EXIT_USAGE 2
 #define MMAP_THRESHOLD (128 << 10)
@@ -112,7 +112,7 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 		return error_set(error, "cannot make the event loop: %s", strerror(-result));
 	if (settings->check)
 		return daemon_init(daemon, settings, error) &&
-		       check_stage_file(server, settings->check, error);
+		       check_file(server, settings->check, error);
 	if (settings->benchmarks)
 		return daemon_init(daemon, settings, error) && benchmark_run(server, error);
 

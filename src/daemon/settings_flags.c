@@ -27,7 +27,7 @@ static const struct {
 	  "Plays a fixed set of scenes on the main output, and prints their frame rates.",
 	  TASK_BENCHMARK },
 	{ "check", "FILE",
-	  "Checks a stage or schedule file and all that it names, with no display, and exits.",
+	  "Checks a schedule, or what --stage would show, with no display or socket, and exits.",
 	  TASK_CHECK_STAGE },
 	{ "schema", NULL, "Prints the JSON Schema of stage files.", TASK_SCHEMA },
 	{ "help", NULL, "Prints this.", TASK_HELP },

@@ -311,6 +311,14 @@ void ipc_send_owned(struct ipc_connection *connection, char *text, size_t length
 		               length);
 }
 
+uid_t ipc_peer_user(const struct ipc_connection *connection)
+{
+	struct ucred peer = { .uid = (uid_t)-1 };
+	getsockopt(connection->socket, SOL_SOCKET, SO_PEERCRED, &peer,
+	           &(socklen_t){ sizeof(peer) });
+	return peer.uid;
+}
+
 void ipc_set_paused(struct ipc_connection *connection, bool paused)
 {
 	connection->paused = paused;

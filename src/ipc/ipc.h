@@ -37,6 +37,9 @@ struct ipc_server *ipc_server_adopt(sd_event *loop, int socket, const struct ipc
                                     void *data, struct error *error);
 void ipc_server_destroy(struct ipc_server *server);
 
+/* The user that the peer ran as when it connected. */
+uid_t ipc_peer_user(const struct ipc_connection *connection);
+
 /* Sends `text` and a newline without blocking. A peer that lets too much pile up is dropped. */
 void ipc_send(struct ipc_connection *connection, const char *text, size_t length);
 /* The same without a copy, for a long string, which it takes over. */

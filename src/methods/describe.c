@@ -67,7 +67,9 @@ static json_t *describe_tables(const struct property *const *tables)
 	json_t *fields = json_object();
 	for (; *tables; tables++)
 		property_for_each(property, *tables)
-			json_object_set_new(fields, property->name, describe_property(property));
+			if (!json_object_get(fields, property->name))
+				json_object_set_new(fields, property->name,
+				                    describe_property(property));
 	return fields;
 }
 

@@ -188,6 +188,8 @@ struct request *request_create(struct session *session)
 	list_init(&request->waiter.link);
 	transaction_init(&request->transaction, session->server, call_method, retry);
 	request->transaction.serial = ++session->server->last_serial;
+	if (session->user)
+		file_access_set_user(file_set_access(&request->transaction.files), session->user);
 	return request;
 }
 

@@ -1,5 +1,7 @@
 #include "server/session.h"
 
+#include <unistd.h>
+
 #include "base/loop.h"
 #include "server/request.h"
 
@@ -117,6 +119,8 @@ static void *handle_connected(void *data, struct ipc_connection *connection)
 	session->server = server;
 	session->connection = connection;
 	session->serial = ++server->last_serial;
+	uid_t user = ipc_peer_user(connection);
+	session->user = user == geteuid() ? 0 : user;
 	list_init(&session->queue);
 	list_init(&session->unanswered);
 	buffer_set_init(&session->buffers, connection);

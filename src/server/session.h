@@ -11,6 +11,7 @@ struct session {
 	struct server *server;
 	struct ipc_connection *connection;
 	uint64_t serial;
+	uid_t user;        /* 0 also for our own, who may do all that we may */
 	struct list queue; /* the first may be waiting */
 	size_t queued;
 	struct list unanswered; /* wait for a frame, or have stepped aside */

@@ -7,7 +7,7 @@
 #include "server/events.h"
 #include "shell/builtin_stage.h"
 
-#define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
+#define RETRY_DELAY (5 * NS_PER_SECOND) /* when videos keep failing */
 #define MAX_STANDING_BY 8
 
 static struct scene_clock *clock_of(const struct shell *shell)
@@ -196,12 +196,11 @@ void shell_replace(struct shell *shell, const struct stage *old, struct stage *s
 
 static void begin_item(struct shell *shell, const struct playlist_item *item)
 {
-	shell->playing = item->index;
 	start_time(shell, 0, item->slide);
-	events_publish_from(shell->group->server, shell->screen, EVENT_PLAYLIST_ITEM,
-	                    json_pack("{sI ss* sO*}", "index", (json_int_t)item->index, "stage",
-	                              item->slide->stage, "image",
-	                              json_object_get(item->slide->json, "image")));
+	json_t *params = playlist_describe(shell->playlist);
+	if (params)
+		events_publish_from(shell->group->server, shell->screen, EVENT_PLAYLIST_ITEM,
+		                    params);
 }
 
 /* Leaves `due` as it is while the picture is being fetched. */
@@ -221,14 +220,13 @@ static void play_next(struct shell *shell)
 		playlist->failed_videos = has_failed ? playlist->failed_videos + 1 : 0;
 		set_stage(shell, 0, stage);
 		object_unref(&stage->object);
-		present(shell, item.index == shell->playing ? NULL : slide_transition(item.slide),
-		        NULL);
+		present(shell, item.repeats ? NULL : slide_transition(item.slide), NULL);
 		begin_item(shell, &item);
 		break;
 	case PLAYLIST_FETCHING:
 		break;
 	case PLAYLIST_ALL_BAD:
-		set_time_left(shell, 0, RETRY_DELAY);
+		set_time_left(shell, 0, playlist_rest(playlist));
 		break;
 	case PLAYLIST_OVER:
 		shell_stop_playlist(shell);
@@ -270,11 +268,16 @@ void shell_step(struct shell *shell, struct transaction *step)
 void shell_play(struct shell *shell, struct playlist *playlist, struct stage *stage,
                 struct transaction *transaction)
 {
-	struct playlist_item first = playlist->items.items[playlist->next];
+	struct playlist_item first = *playlist_coming(playlist);
 	shell_show(shell, stage, slide_transition(first.slide), NULL);
 	shell->playlist = playlist;
 	playlist_start(playlist, transaction, change_if_due, shell);
 	begin_item(shell, &first);
+}
+
+const struct stage *shell_playlist_controls(const struct shell *shell)
+{
+	return shell->playlist && stack_base(&shell->stack) == 0 ? shell->playlist->controls : NULL;
 }
 
 bool shell_extend_push(struct shell *shell, const struct slide *slide)

@@ -39,8 +39,7 @@ struct shell {
 	struct stack stack;
 	struct layer layers[MAX_STACK];
 	struct playlist *playlist;
-	size_t playing; /* the index of its item */
-	int64_t due;    /* when the top layer's time is up by the scene's clock, or NEVER */
+	int64_t due; /* when the top layer's time is up by the scene's clock, or NEVER */
 	sd_event_source *timer;
 
 	uint64_t claim;     /* see shell_is_superseded */
@@ -85,6 +84,9 @@ void shell_play(struct shell *shell, struct playlist *playlist, struct stage *st
                 struct transaction *transaction);
 /* Leaves the item that is showing. */
 void shell_stop_playlist(struct shell *shell);
+
+/* What holds the playlist's `on` and `idle_ms`, while its item is seen; or else NULL. */
+const struct stage *shell_playlist_controls(const struct shell *shell);
 
 /* If the same is pushed already, gives it the time of `slide` and returns true. */
 bool shell_extend_push(struct shell *shell, const struct slide *slide);

@@ -17,6 +17,10 @@ int confined_open(const struct file_access *access, const char *path,
                   struct error *error) __asm__("__wrap_file_access_open");
 int real_open(const struct file_access *access, const char *path,
               struct error *error) __asm__("__real_file_access_open");
+int confined_open_folder(const struct file_access *access, const char *path,
+                         struct error *error) __asm__("__wrap_file_access_open_folder");
+int real_open_folder(const struct file_access *access, const char *path,
+                     struct error *error) __asm__("__real_file_access_open_folder");
 void confined_watch(struct file_watch *watch, const char *path,
                     const struct file_stamp *read_as) __asm__("__wrap_file_watch_add");
 char *confined_realpath(const char *path, char *resolved) __asm__("__wrap_realpath");
@@ -71,6 +75,13 @@ int confined_open(const struct file_access *access, const char *path, struct err
 	if (strcmp(basename(path), "input") == 0)
 		return fcntl(input, F_DUPFD_CLOEXEC, 0);
 	return real_open(access, confine(path, (char[PATH_MAX]){ 0 }), error);
+}
+
+/* Every folder is fixtures/, but the input is none. */
+int confined_open_folder(const struct file_access *access, const char *path, struct error *error)
+{
+	return real_open_folder(access, strstr(path, "input/") ? "/dev/null/" : FIXTURES "/",
+	                        error);
 }
 
 /* Nothing is ever saved, and to close an inotify descriptor takes milliseconds. */

@@ -80,6 +80,7 @@ static bool fuzz_font(const uint8_t *bytes, size_t size)
 static bool fuzz_picture(const uint8_t *bytes, size_t size)
 {
 	files_set_input(bytes, size);
+	REQUIRE(files_input_decodes(&arrival_decoder, ASSET_ARRIVAL));
 	bool is_palette =
 		files_input_decodes(&palette_decoder, ASSET_PALETTE) && serve_script("palette");
 	return files_input_decodes(&image_decoder, ASSET_IMAGE) ? serve_script("picture")
