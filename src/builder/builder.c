@@ -13,6 +13,7 @@
 #include "builder/sprites.h"
 #include "scene/effects/own_effect.h"
 #include "scene/nodes/particles.h"
+#include "scene/nodes/text.h"
 #include "scene/nodes/video.h"
 #include "server/value.h"
 
@@ -231,6 +232,8 @@ struct object *build_typed_object(struct transaction *transaction, struct object
 	}
 	if (type == &video_type.base)
 		video_enlist((struct video *)object);
+	if (type == &text_type.base)
+		((struct text_node *)object)->is_from_file = transaction->source;
 	if (!build_set(transaction, object, json, skip))
 		return NULL;
 	if (object_is_own_effect(object))

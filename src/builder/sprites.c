@@ -53,6 +53,13 @@ static bool is_cut_up(const struct sprite *sprite, const json_t *settings)
 	       !isnan(sprite->slice[0]) || sprite->repeat;
 }
 
+static bool fills_box(const struct sprite *sprite, const json_t *settings)
+{
+	const char *name = json_string_value(json_object_get(settings, "fit"));
+	name = name ? name : fit_names[sprite->fit];
+	return strcmp(name, fit_names[FIT_COVER]) == 0 || strcmp(name, fit_names[FIT_STRETCH]) == 0;
+}
+
 /* A first guess at how large it is drawn. Frames know better, and ask for more if need be. */
 static struct asset_query query_for(const struct sprite *sprite, const json_t *settings)
 {
@@ -63,9 +70,10 @@ static struct asset_query query_for(const struct sprite *sprite, const json_t *s
 	int width = side_for(scale * number_or(json_object_get(settings, "width"), sprite->width));
 	int height =
 		side_for(scale * number_or(json_object_get(settings, "height"), sprite->height));
+	bool covers = !width || !height || fills_box(sprite, settings);
 	if (width || height)
 		return (struct asset_query){
-			ASSET_IMAGE, NULL, width, height, .fit_covers = true, .photo_scale = 1
+			ASSET_IMAGE, NULL, width, height, .fit_covers = covers, .photo_scale = 1
 		};
 	return (struct asset_query){
 		.kind = ASSET_IMAGE,
@@ -73,13 +81,34 @@ static struct asset_query query_for(const struct sprite *sprite, const json_t *s
 	};
 }
 
+/* Stops at the first that has not failed, so that none is decoded for nothing. */
+static bool read_first(struct transaction *transaction, struct asset_query query,
+                       struct file_value *first)
+{
+	struct error *error = &transaction->error;
+	for (struct file_value *file = first; file; file = file->fallback)
+		build_locate_file(transaction, file);
+	if (build_read_file_as(transaction, query, first))
+		return true;
+	for (struct file_value *file = first->fallback; file; file = file->fallback) {
+		struct error earlier = *error;
+		if (build_read_file_as(transaction, query, file)) {
+			first->content = file->content;
+			file->content = NULL;
+			return true;
+		}
+		error_format(error, "%s; %s", earlier.message, error->message);
+	}
+	return false;
+}
+
 bool sprites_read_image(struct transaction *transaction, const struct object *object,
                         const json_t *settings, struct file_value *file)
 {
 	const struct sprite *sprite = (const struct sprite *)object;
 	if (object->type != &sprite_type.base || is_cut_up(sprite, settings))
-		return build_read_file(transaction, ASSET_IMAGE, file);
-	return build_read_file_as(transaction, query_for(sprite, settings), file);
+		return read_first(transaction, (struct asset_query){ .kind = ASSET_IMAGE }, file);
+	return read_first(transaction, query_for(sprite, settings), file);
 }
 
 /* Aseprite once wrote the picture's whole path on the artist's machine, so that is cut off. */

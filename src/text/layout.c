@@ -63,6 +63,7 @@ struct text_setter {
 	size_t lines_begun, next_glyph;
 	struct shaped_glyphs row; /* the line that is being placed, from left to right */
 	struct vec2 pen;
+	bool is_after_space;
 };
 
 struct sizing {
@@ -344,8 +345,10 @@ static void place_glyph(struct text_setter *setter, const struct shaped_glyph *s
 		bool smooth = setter->style.smooth || sizing.strike.antialiased;
 		layout->bounds = layout->glyphs.count ? rect_union(layout->bounds, area) : area;
 		*array_push(&layout->glyphs) =
-			(struct placed_glyph){ glyph.image, area, smooth, glyph.is_color };
+			(struct placed_glyph){ glyph.image, area, smooth, glyph.is_color,
+			                       setter->is_after_space };
 	}
+	setter->is_after_space = code_is_space(setter->characters.codes[shaped->cluster]);
 	setter->pen.x += shaped->advance;
 }
 
@@ -388,6 +391,9 @@ static void begin_placing(struct text_setter *setter)
 		                             isinf(style->height) ? extent.y : style->height };
 	setter->pen.y = floor((setter->layout.size.y - extent.y) * style->valign / 2) +
 	                setter->at.metrics.ascent;
+	setter->layout.line_height = setter->at.metrics.line_height;
+	setter->layout.from_right =
+		setter->characters.count && setter->characters.items[0].paragraph_level;
 	setter->phase = PHASE_PLACING;
 }
 

@@ -1,7 +1,7 @@
 #ifndef TEXT_LAYOUT_H
 #define TEXT_LAYOUT_H
 
-#include "draw/geometry.h"
+#include "draw/list.h"
 #include "text/font.h"
 
 #define MAX_TEXT_SIZE 1024
@@ -29,6 +29,7 @@ struct placed_glyph {
 	struct image *image;
 	struct rect area;
 	bool smooth, is_color;
+	bool follows_space; /* on its left */
 };
 
 /* Empty when zeroed. It holds references to its images. */
@@ -37,9 +38,24 @@ struct text_layout {
 	struct vec2 size;   /* of the box */
 	struct rect bounds; /* of the ink, which may leave the box */
 	size_t length;      /* of its text */
+	double line_height;
+	bool from_right; /* its first paragraph runs */
 };
 
 void text_layout_finish(struct text_layout *layout);
+
+/* With straight alpha. A glyph in colour takes only the alpha of `color`. */
+static inline struct draw_quad glyph_quad(const struct placed_glyph *glyph, struct color color)
+{
+	return (struct draw_quad){
+		.shape = glyph->area,
+		.paint = { FILL_IMAGE,
+		           glyph->is_color ? (struct color){ 255, 255, 255, color.a } : color,
+		           .image = glyph->image,
+		           .source = { 0, 0, glyph->image->width, glyph->image->height } },
+		.smooth = glyph->smooth,
+	};
+}
 
 /* Lays out a text in steps, each a small part of a frame. */
 struct text_setter;

@@ -7,6 +7,7 @@
 #include "scene/effects/effect.h"
 #include "scene/effects/own_effect.h"
 #include "scene/nodes/particles.h"
+#include "scene/nodes/qr.h"
 #include "scene/nodes/sprite.h"
 #include "scene/nodes/surface.h"
 #include "scene/nodes/text.h"
@@ -16,10 +17,10 @@
 const struct object_type *object_type_at(size_t index)
 {
 	static const struct object_type *const types[] = {
-		&stage_type,         &group_type.base,   &rect_type.base,      &sprite_type.base,
-		&text_type.base,     &tilemap_type.base, &particles_type.base, &light_type.base,
-		&video_type.base,    &surface_type.base, &camera2d_type.base,  &camera3d_type.base,
-		&shader_effect.base,
+		&stage_type,         &group_type.base,    &rect_type.base,      &sprite_type.base,
+		&text_type.base,     &tilemap_type.base,  &particles_type.base, &light_type.base,
+		&video_type.base,    &surface_type.base,  &qr_type.base,        &camera2d_type.base,
+		&camera3d_type.base, &shader_effect.base,
 	};
 	if (index < LENGTH(types))
 		return types[index];

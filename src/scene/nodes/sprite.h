@@ -4,7 +4,10 @@
 #include "draw/sheet.h"
 #include "scene/animation/animation.h"
 #include "scene/core/node.h"
+#include "scene/core/stage.h"
 #include "scene/nodes/playhead.h"
+
+#define MAX_FALLBACKS 64
 
 /* How far a sprite is into what it plays. Zeroed, it has played since its stage began. */
 struct playback {
@@ -18,7 +21,7 @@ struct playback {
 
 struct sprite {
 	struct node node;
-	struct file_value image;
+	struct file_value image; /* has the content of whichever of its fallbacks was read */
 	struct file_value atlas; /* a struct sheet_art */
 	struct file_value palette;
 	struct records *cycle; /* of struct cycle */
@@ -30,6 +33,7 @@ struct sprite {
 	double speed;
 	double slice[4];
 	double width, height;
+	enum fit fit;
 	enum repeat repeat;
 	bool smooth, antialias, loop, playing;
 	struct playback playback;
@@ -53,6 +57,16 @@ void sprite_list_panel(const struct node *node, struct parts *parts);
 /* Fills in the sides of `size` that are NaN, so that it has the shape of `frame`. */
 struct vec2 size_in_shape(struct vec2 size, struct rect frame);
 
+#define FIT_ROW(structure) \
+	{ \
+		FIELD(structure, fit), CHOICE(fit_names), \
+			.initial = { FIT_STRETCH }, \
+			.help = "How the picture is scaled to its width and height" \
+	}
+
+/* For `describe`: fits the picture of a quad whose shape is the node's whole box. */
+void fit_quad(const struct node *node, enum fit fit, struct draw_quad *quad);
+
 /* The sprite's whole picture, its own or its atlas's first; or NULL. */
 static inline struct image *sprite_picture(const struct sprite *sprite)
 {
@@ -69,6 +83,8 @@ static inline const struct sheet *sprite_sheet(const struct sprite *sprite)
 /* The file that the client named for it, for messages. */
 static inline const char *sprite_path(const struct sprite *sprite)
 {
+	if (sprite->image.fallback && sprite->image.content && sprite_picture(sprite)->path)
+		return sprite_picture(sprite)->path;
 	const char *path = sprite->atlas.path ? sprite->atlas.path : sprite->image.path;
 	return path ? path : "its picture";
 }

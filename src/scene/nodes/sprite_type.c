@@ -1,6 +1,5 @@
 #include "scene/nodes/sprite.h"
 
-#include "scene/core/stage.h"
 #include "scene/nodes/panel.h"
 #include "scene/nodes/playback.h"
 #include "scene/nodes/recolor.h"
@@ -55,6 +54,36 @@ struct vec2 size_in_shape(struct vec2 size, struct rect frame)
 	return size;
 }
 
+/* A quad is anchored and flipped by its own size, so its place makes up for the rest of the box. */
+static double place_in_box(double spare, double anchor, bool is_flipped)
+{
+	return floor(spare / 2) - (is_flipped ? 1 - anchor : anchor) * spare;
+}
+
+void fit_quad(const struct node *node, enum fit fit, struct draw_quad *quad)
+{
+	struct rect box = quad->shape, *source = &quad->paint.source;
+	if (fit == FIT_STRETCH || rect_is_empty(box) || rect_is_empty(*source))
+		return;
+	struct vec2 size = { source->width, source->height };
+	double scale = fit_scale(fit, size, (struct vec2){ box.width, box.height }).x;
+	if (fit == FIT_COVER) {
+		const struct image *image = quad->paint.image;
+		quad->is_cropped = size.x == image->width && size.y == image->height;
+		source->width = fmin(box.width / scale, size.x);
+		source->height = fmin(box.height / scale, size.y);
+		source->x += (size.x - source->width) / 2;
+		source->y += (size.y - source->height) / 2;
+		return;
+	}
+	size.x = fmin(fmax(round(size.x * scale), 1), box.width);
+	size.y = fmin(fmax(round(size.y * scale), 1), box.height);
+	quad->shape =
+		(struct rect){ place_in_box(box.width - size.x, node->anchor[0], node->flip_x),
+		               place_in_box(box.height - size.y, node->anchor[1], node->flip_y),
+		               size.x, size.y };
+}
+
 /* A panel keeps the size of a side that is not given. */
 static struct vec2 size_of(const struct sprite *sprite, struct sprite_frame shown)
 {
@@ -93,8 +122,9 @@ static const char *const repeat_names[] = {
 };
 
 static const struct property file_properties[] = {
-	{ FIELD(struct sprite, image), FILE_OF(ASSET_IMAGE), .flags = PROPERTY_OPTIONAL,
-	  .unsets = "atlas", .help = "A picture file" },
+	{ FIELD(struct sprite, image), FILES_OF(ASSET_IMAGE, MAX_FALLBACKS),
+	  .flags = PROPERTY_OPTIONAL, .unsets = "atlas",
+	  .help = "A picture file, or a list: the first that can be read" },
 	{ FIELD(struct sprite, atlas), FILE_OF(ASSET_SHEET), .flags = PROPERTY_OPTIONAL,
 	  .unsets = "image", .help = "Or a JSON file from Aseprite or TexturePacker" },
 	{ 0 },
@@ -131,6 +161,7 @@ const struct property sprite_properties[] = {
 	  .derive = derive_width, .help = "Width to draw at; by default it follows the frame" },
 	{ FIELD(struct sprite, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_height, .help = "Height to draw at; by default it follows the frame" },
+	FIT_ROW(struct sprite),
 	{ FIELD(struct sprite, antialias), .type = PROPERTY_BOOLEAN,
 	  .help = "Average a repeating picture as it recedes, so that a floor does not shimmer" },
 	{ FIELD(struct sprite, smooth), .type = PROPERTY_BOOLEAN,
@@ -218,6 +249,8 @@ void sprite_describe(const struct node *node, struct moment *moment, struct draw
 	quad->shape = (struct rect){ 0, 0, size.x, size.y };
 	quad->antialias = sprite->antialias;
 	quad->smooth = sprite->smooth || shown.image->stored_width != shown.image->width;
+	if (sprite->fit != FIT_STRETCH && !borders_of(sprite, shown))
+		fit_quad(node, sprite->fit, quad);
 }
 
 bool sprite_measure_panel(const struct node *node, int64_t time, struct extent *extent)

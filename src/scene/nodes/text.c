@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "scene/core/stage.h"
 #include "scene/core/variables.h"
-#include "scene/nodes/parts.h"
+#include "scene/nodes/qr.h"
+#include "scene/nodes/ticker.h"
+#include "scene/nodes/words.h"
 #include "text/background.h"
 
 /*
@@ -15,26 +18,34 @@
 #define TIME_FOR_LONG (5 * NS_PER_MS)
 #define TIME_FOR_QUEUE (4 * NS_PER_MS)
 #define SHORT_TEXT 256 /* bytes */
+#define MAX_SCROLL 1e5
 
 /* The last layout, and all that the next is made from. */
 struct text_cache {
-	char *typed, *shown;
-	bool literal;
-	uint64_t variables_version;
+	struct words words;
+	bool is_one_line;
 	struct text_style style;    /* with references to its fonts */
 	bool is_stale;              /* those have changed since a setter last began */
 	struct text_setter *setter; /* NULL while none is at work */
 	struct list link;           /* in `queue` */
+	bool is_tentative;          /* the setter is a request's, which may have been rolled back */
+	struct text_style begun;    /* the setter's style, without references */
 	struct text_layout layout;
+	bool is_fresh; /* no ticker has taken the layout yet */
 };
 
 static struct list queue = { &queue, &queue };
+
+static bool scrolls(const struct text_node *text)
+{
+	return !isnan(text->scroll) && !isnan(text->width);
+}
 
 static struct text_style style_of(const struct text_node *text)
 {
 	struct text_style style = {
 		.size = isnan(text->size) ? 0 : (int)CLAMP(round(text->size), 1, MAX_TEXT_SIZE),
-		.width = isnan(text->width) ? INFINITY : text->width,
+		.width = isnan(text->width) || scrolls(text) ? INFINITY : text->width,
 		.height = isnan(text->height) ? INFINITY : text->height,
 		.line_spacing = text->line_spacing,
 		.align = text->align,
@@ -49,26 +60,6 @@ static struct text_style style_of(const struct text_node *text)
 	return style;
 }
 
-/* Returns whether what is shown has changed. A stage that has left the scene keeps its values. */
-static bool update_shown(struct text_cache *cache, const struct text_node *text)
-{
-	const char *typed = text->text ? text->text : "";
-	const struct variables *variables = variables_of(&text->node.object);
-	if (!cache->typed || cache->literal != text->literal || strcmp(cache->typed, typed) != 0) {
-		free(cache->typed);
-		cache->typed = xstrdup(typed);
-		cache->literal = text->literal;
-	} else if (text->literal || !variables || variables->version == cache->variables_version) {
-		return false;
-	}
-	cache->variables_version = variables ? variables->version : 0;
-	char *shown = text->literal ? xstrdup(typed) : variables_expand(variables, typed);
-	bool differs = !cache->shown || strcmp(cache->shown, shown) != 0;
-	free(cache->shown);
-	cache->shown = shown;
-	return differs;
-}
-
 static struct text_cache *cache_of(const struct text_node *text)
 {
 	if (!text->cache) {
@@ -77,7 +68,9 @@ static struct text_cache *cache_of(const struct text_node *text)
 	}
 	struct text_cache *cache = text->cache;
 	struct text_style style = style_of(text);
-	if (update_shown(cache, text) || !text_style_equal(&style, &cache->style)) {
+	if (words_update(&cache->words, &text->node.object, text->text, text->literal) ||
+	    !text_style_equal(&style, &cache->style) || cache->is_one_line != scrolls(text)) {
+		cache->is_one_line = scrolls(text);
 		text_style_assign(&cache->style, &style);
 		cache->is_stale = true;
 	}
@@ -95,7 +88,12 @@ static void stop_setting(struct text_cache *cache)
 static void start_setting(struct text_cache *cache)
 {
 	stop_setting(cache);
-	cache->setter = text_setter_create(&cache->layout, cache->shown, &cache->style);
+	char *line = cache->is_one_line ? ticker_join_lines(cache->words.shown) : NULL;
+	cache->setter =
+		text_setter_create(&cache->layout, line ? line : cache->words.shown, &cache->style);
+	free(line);
+	cache->begun = cache->style;
+	cache->is_tentative = cache->is_fresh = false;
 	cache->is_stale = !cache->setter;
 	if (!cache->setter)
 		text_layout_finish(&cache->layout);
@@ -104,9 +102,11 @@ static void start_setting(struct text_cache *cache)
 static void set_until(struct text_cache *cache, int64_t deadline)
 {
 	while (cache->setter && !text_setter_is_waiting(cache->setter) &&
-	       monotonic_now() < deadline)
-		if (text_setter_step(cache->setter))
+	       monotonic_now() < deadline) {
+		cache->is_fresh = text_setter_step(cache->setter);
+		if (cache->is_fresh)
 			stop_setting(cache);
+	}
 }
 
 bool texts_are_queued(void)
@@ -126,14 +126,14 @@ void texts_work_on_queue(void)
 
 static void finish_text(struct object *object)
 {
+	ticker_destroy(((struct text_node *)object)->ticker);
 	struct text_cache *cache = ((struct text_node *)object)->cache;
 	if (!cache)
 		return;
 	stop_setting(cache);
 	text_layout_finish(&cache->layout);
 	text_style_assign(&cache->style, &(struct text_style){ 0 });
-	free(cache->typed);
-	free(cache->shown);
+	words_finish(&cache->words);
 	free(cache);
 }
 
@@ -141,8 +141,10 @@ static void finish_text(struct object *object)
 static bool measure_box(const struct text_node *text, struct vec2 *size)
 {
 	struct text_cache *cache = cache_of(text);
-	if (cache->is_stale)
+	if (cache->is_stale) {
 		start_setting(cache);
+		cache->is_tentative = true;
+	}
 	*size = cache->layout.size;
 	return !cache->setter || text_setter_measure(cache->setter, size);
 }
@@ -210,18 +212,63 @@ static const struct property text_properties[] = {
 	  .help = "The step from line to line, in the font's line heights" },
 	{ FIELD(struct text_node, smooth), .type = PROPERTY_BOOLEAN,
 	  .help = "Soften the edges at any size, and let a bitmap font take any size" },
-	{ FIELD(struct text_node, literal), .type = PROPERTY_BOOLEAN,
-	  .help = "Show the text as it is, with no variables" },
+	{ FIELD(struct text_node, scroll), NUMBER(-MAX_SCROLL, MAX_SCROLL),
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_INTERLOCKS,
+	  .help = "Makes it a ticker, which runs through its width at so many pixels a second" },
+	LITERAL_ROW(struct text_node),
 	BILLBOARD_ROW(BILLBOARD_FULL),
 	{ 0 },
 };
 
 static bool check_text(const struct object *object, struct error *error)
 {
-	const char *text = ((const struct text_node *)object)->text;
-	return !text || strlen(text) <= MAX_TEXT_LENGTH ||
-	       error_set(error, "\"text\" has %zu bytes, and may have at most %d", strlen(text),
-	                 MAX_TEXT_LENGTH);
+	const struct text_node *text = (const struct text_node *)object;
+	if (fabs(text->scroll) > 0 && isnan(text->width))
+		return error_set(error, "\"scroll\" needs a \"width\" for the text to run through");
+	return words_check(text->text, error);
+}
+
+/* For when a ticker comes or goes, since it has the glyphs. */
+static void forget_layout(struct text_node *text)
+{
+	if (!text->cache)
+		return;
+	stop_setting(text->cache);
+	text_layout_finish(&text->cache->layout);
+	text->cache->is_stale = true;
+	text->cache->is_fresh = false;
+}
+
+/* So that saving a stage file causes no jump. */
+static struct ticker *inherit_ticker(const struct text_node *text, int64_t time)
+{
+	struct text_node *old = (struct text_node *)text->node.object.replaces;
+	if (!text->is_from_file || !old || old->node.object.type != &text_type.base)
+		return NULL;
+	const struct stage *stage = stage_of(&old->node.object);
+	struct ticker *ticker = old->ticker;
+	if (!stage || !ticker)
+		return NULL;
+	ticker_shift_time(ticker, stage->time, time);
+	/* A screen may show the old stage for a while yet. */
+	old->ticker = ticker_create(stage->time);
+	ticker_set_speed(old->ticker, stage->time, old->scroll, false);
+	forget_layout(old);
+	return ticker;
+}
+
+static void text_changed(struct object *object, const struct object_change *change)
+{
+	struct text_node *text = (struct text_node *)object;
+	if (scrolls(text) != (text->ticker != NULL)) {
+		ticker_destroy(text->ticker);
+		text->ticker = scrolls(text) ? inherit_ticker(text, change->time) : NULL;
+		if (scrolls(text) && !text->ticker)
+			text->ticker = ticker_create(change->time);
+		forget_layout(text);
+	}
+	if (text->ticker)
+		ticker_set_speed(text->ticker, change->time, text->scroll, change->gradual);
 }
 
 /* Moves `area` so that an anchor between two pixels still leaves the glyphs on whole ones. */
@@ -237,8 +284,8 @@ static bool guess_text(const struct node *node, struct extent *extent)
 {
 	const struct text_cache *cache = cache_of((const struct text_node *)node);
 	struct vec2 most;
-	if (!(cache->is_stale || cache->setter) ||
-	    !text_guess_extent(cache->shown, &cache->style, &most, &extent->bounds))
+	if (cache->is_one_line || !(cache->is_stale || cache->setter) ||
+	    !text_guess_extent(cache->words.shown, &cache->style, &most, &extent->bounds))
 		return false;
 	/* The anchor may be anywhere along a side whose length is not known. */
 	struct vec2 doubt = { isinf(cache->style.width) ? most.x : 0,
@@ -252,9 +299,8 @@ static bool guess_text(const struct node *node, struct extent *extent)
 	return true;
 }
 
-static void prepare_text(const struct node *node, struct draw_list *list, bool is_urgent)
+static void lay_out(struct text_cache *cache, struct draw_list *list, bool is_urgent)
 {
-	struct text_cache *cache = ((const struct text_node *)node)->cache;
 	if (!list->may_put_off) {
 		if (cache->is_stale)
 			start_setting(cache);
@@ -265,12 +311,13 @@ static void prepare_text(const struct node *node, struct draw_list *list, bool i
 		return;
 	}
 	/* A text that changes faster than it is set would never show, if each change began anew. */
-	if (cache->is_stale && !cache->setter)
+	if (cache->is_stale && (!cache->setter || cache->is_tentative))
 		start_setting(cache);
+	cache->is_tentative = false;
 	if (!cache->setter)
 		return;
 	int64_t start = monotonic_now();
-	if (strlen(cache->shown) <= SHORT_TEXT)
+	if (strlen(cache->words.shown) <= SHORT_TEXT)
 		set_until(cache, start + TIME_FOR_SHORT - list->time_preparing);
 	else if (is_urgent)
 		set_until(cache, start + TIME_FOR_LONG - list->time_preparing);
@@ -280,37 +327,68 @@ static void prepare_text(const struct node *node, struct draw_list *list, bool i
 	list->is_unfinished |= cache->setter || cache->is_stale;
 }
 
+static void feed_ticker(const struct text_node *text)
+{
+	struct text_cache *cache = text->cache;
+	if (!text->ticker)
+		return;
+	ticker_set_width(text->ticker, text->width);
+	if (cache->is_fresh)
+		ticker_take(text->ticker, &cache->layout, &cache->begun);
+	cache->is_fresh = false;
+}
+
+static void prepare_text(const struct node *node, struct draw_list *list, bool is_urgent)
+{
+	const struct text_node *text = (const struct text_node *)node;
+	feed_ticker(text); /* with what the queue has finished */
+	lay_out(text->cache, list, is_urgent);
+	feed_ticker(text);
+}
+
+static struct rect ticker_box(const struct text_node *text)
+{
+	struct vec2 size = { text->width, ticker_height(text->ticker) };
+	return snap(&text->node, size, (struct rect){ 0, 0, size.x, size.y });
+}
+
 static bool measure_text(const struct node *node, int64_t time, struct extent *extent)
 {
-	const struct text_layout *layout = &((const struct text_node *)node)->cache->layout;
-	*extent = (struct extent){ .size = layout->size,
-		                   .bounds = snap(node, layout->size, layout->bounds) };
+	const struct text_node *text = (const struct text_node *)node;
+	const struct text_layout *layout = &text->cache->layout;
+	if (text->ticker) {
+		struct rect box = ticker_box(text);
+		*extent = (struct extent){ .size = { box.width, box.height }, .bounds = box };
+	} else {
+		*extent = (struct extent){ .size = layout->size,
+			                   .bounds = snap(node, layout->size, layout->bounds) };
+	}
 	return true;
 }
 
 static void list_glyphs(const struct node *node, struct parts *parts)
 {
 	const struct text_node *text = (const struct text_node *)node;
+	if (text->ticker) {
+		ticker_list(text->ticker, parts, ticker_box(text), text->color);
+		return;
+	}
 	const struct text_layout *layout = &text->cache->layout;
-	struct draw_quad quad = { .paint.fill = FILL_IMAGE };
-	struct color untinted = { 255, 255, 255, text->color.a };
 	parts->list->steps += layout->glyphs.count;
 	array_for_each(glyph, &layout->glyphs) {
-		quad.shape = snap(node, layout->size, glyph->area);
-		quad.smooth = glyph->smooth;
-		quad.paint.color = glyph->is_color ? untinted : text->color;
-		quad.paint.image = glyph->image;
-		quad.paint.source =
-			(struct rect){ 0, 0, glyph->image->width, glyph->image->height };
-		if (!rect_is_empty(rect_intersect(quad.shape, parts->visible)))
-			parts_add(parts, &quad, NULL);
+		struct rect area = snap(node, layout->size, glyph->area);
+		if (rect_is_empty(rect_intersect(area, parts->visible)))
+			continue;
+		struct draw_quad quad = glyph_quad(glyph, text->color);
+		quad.shape = area;
+		parts_add(parts, &quad, NULL);
 	}
 }
 
 const struct node_type text_type = {
 	.base = { NODE_TYPE("text", struct text_node, text_properties),
 	          .help = "Words in a font, which can show variables", .check = check_text,
-	          .finish = finish_text },
+	          .changed = text_changed, .finish = finish_text },
 	.guess = guess_text,
 	.prepare = prepare_text,
 	.measure = measure_text,
@@ -330,6 +408,10 @@ bool text_uses_variables(const struct object *object, const struct table *names)
 	if (object->type == &text_type.base) {
 		const struct text_node *text = (const struct text_node *)object;
 		return text->text && !text->literal && template_uses(text->text, names);
+	}
+	if (object->type == &qr_type.base) {
+		const struct qr_node *qr = (const struct qr_node *)object;
+		return qr->text && !qr->literal && template_uses(qr->text, names);
 	}
 	list_for_each(struct object, child, &object->children, link)
 		if (text_uses_variables(child, names))

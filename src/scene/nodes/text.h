@@ -11,11 +11,15 @@ struct text_node {
 	struct file_value font;
 	double size, width, height; /* NaN when unset */
 	double line_spacing;
+	double scroll; /* NaN when unset */
 	struct color color;
 	enum text_align align, valign;
 	bool shrink, smooth, literal;
+	bool is_from_file; /* so its ticker goes on from that of the stage which it replaces */
 
-	struct text_cache *cache; /* private */
+	/* Private. */
+	struct text_cache *cache;
+	struct ticker *ticker; /* while it scrolls, as last committed */
 };
 
 extern const struct node_type text_type;
@@ -36,7 +40,7 @@ void texts_work_on_queue(void);
  */
 bool text_pause_for(const struct object *object, const struct property *property);
 
-/* Whether a text at or under `object` shows a variable that is a key of `names`. */
+/* Whether a text or a code at or under `object` shows a variable that is a key of `names`. */
 bool text_uses_variables(const struct object *object, const struct table *names);
 
 #endif
