@@ -86,7 +86,7 @@ static bool read_first(struct transaction *transaction, struct asset_query query
                        struct file_value *first)
 {
 	struct error *error = &transaction->error;
-	for (struct file_value *file = first; file; file = file->fallback)
+	for (struct file_value *file = first->fallback; file; file = file->fallback)
 		build_locate_file(transaction, file);
 	if (build_read_file_as(transaction, query, first))
 		return true;
