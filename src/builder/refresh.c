@@ -6,10 +6,13 @@
 #include "server/value.h"
 #include "text/font.h"
 
-/* The value as a client would set it, or NULL unless all its files are in `paths`. */
+/*
+ * The value as a client would set it, or NULL unless its files are in `paths`. Of a list of
+ * pictures, only the first is sure to have been asked for.
+ */
 static json_t *spell_files(const struct file_value *first, bool are_fonts, const json_t *paths)
 {
-	for (const struct file_value *file = first; file; file = file->fallback)
+	for (const struct file_value *file = first; file; file = are_fonts ? file->fallback : NULL)
 		if (!file->path ||
 		    (!json_object_get(paths, file->path) &&
 		     !(are_fonts && file->content && font_from_resource(file->content)->is_named)))

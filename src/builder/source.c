@@ -28,14 +28,19 @@ bool build_read_file(struct transaction *transaction, enum asset_kind kind, stru
 	return build_read_file_as(transaction, (struct asset_query){ .kind = kind }, file);
 }
 
-bool build_read_file_as(struct transaction *transaction, struct asset_query query,
-                        struct file_value *file)
+void build_locate_file(const struct transaction *transaction, struct file_value *file)
 {
 	if (transaction->source && file->path[0] != '/') {
 		char *path = xasprintf("%s%s", transaction->source->folder, file->path);
 		free(file->path);
 		file->path = path;
 	}
+}
+
+bool build_read_file_as(struct transaction *transaction, struct asset_query query,
+                        struct file_value *file)
+{
+	build_locate_file(transaction, file);
 	query.path = file->path;
 	struct resource *content;
 	if (!transaction_load(transaction, &query, &content))

@@ -23,6 +23,9 @@ struct build_source {
 	char *fault_key;     /* NULL: all of it. Owned */
 };
 
+/* Gives `file` its full path. */
+void build_locate_file(const struct transaction *transaction, struct file_value *file);
+
 /* Gives `file` its full path, and its content unless that is still loading. */
 bool build_read_file(struct transaction *transaction, enum asset_kind kind,
                      struct file_value *file);

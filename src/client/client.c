@@ -31,6 +31,7 @@ struct scanstage {
 	enum file_server_kind file_server_kind;
 	bool serves_files; /* to the daemon of this connection */
 	bool owes_files;   /* for a request that may not have run yet */
+	bool goes_by_path; /* see client_retry_by_path */
 	int attachment;    /* see client_attach; or -1 */
 	json_int_t last_id;
 	struct inbox inbox;
@@ -75,6 +76,19 @@ void client_hold_file(struct scanstage *client, const char *name)
 void client_attach(struct scanstage *client, int descriptor)
 {
 	client->attachment = descriptor;
+}
+
+bool client_retry_by_path(struct scanstage *client, const char *refusal)
+{
+	client->goes_by_path = strstr(refusal, "but fewer descriptors came");
+	return client->goes_by_path;
+}
+
+void client_explain_by_path(struct error *error)
+{
+	error_format(error,
+	             "%s (the socket is forwarded, so files must be on the daemon's computer)",
+	             error->message);
 }
 
 void client_serve_files_from_process(struct scanstage *client)
@@ -178,7 +192,9 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 {
 	struct error *error = &client->error;
 	int attachment = client->attachment;
+	bool goes_by_path = client->goes_by_path;
 	client->attachment = -1;
+	client->goes_by_path = false;
 	if (!client->is_connected)
 		return check_connected(client);
 	json_t *params = params_parse(params_text, error);
@@ -188,9 +204,15 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 	struct handover handover;
 	char *line = NULL;
 	if (handover_init(&handover, method, params, client->held_files,
-	                  client->serves_files ? client->file_server_kind : FILE_SERVER_NONE,
-	                  error))
+	                  client->serves_files && !goes_by_path ? client->file_server_kind
+	                                                        : FILE_SERVER_NONE,
+	                  error)) {
+		if (goes_by_path) {
+			json_object_del(params, "files");
+			handover_finish(&handover);
+		}
 		line = format_request(id, method, params, error);
+	}
 	json_decref(params);
 	if (!line) {
 		handover_finish(&handover);
@@ -233,8 +255,8 @@ static bool wait_and_exchange(struct scanstage *client, int64_t deadline)
 	return true;
 }
 
-enum scanstage_status scanstage_call(struct scanstage *client, const char *method,
-                                     const char *params, char **result)
+static enum scanstage_status call_once(struct scanstage *client, const char *method,
+                                       const char *params, char **result)
 {
 	if (result)
 		*result = NULL;
@@ -255,6 +277,18 @@ enum scanstage_status scanstage_call(struct scanstage *client, const char *metho
 		reply->text = NULL;
 	}
 	reply_destroy(reply);
+	return status;
+}
+
+enum scanstage_status scanstage_call(struct scanstage *client, const char *method,
+                                     const char *params, char **result)
+{
+	enum scanstage_status status = call_once(client, method, params, result);
+	if (status != SCANSTAGE_REFUSED || !client_retry_by_path(client, client->error.message))
+		return status;
+	status = call_once(client, method, params, result);
+	if (status == SCANSTAGE_REFUSED)
+		client_explain_by_path(&client->error);
 	return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "base/error.h"
 #include "scanstage/client.h"
 
 /* What the command needs beyond the library's interface. */
@@ -14,6 +15,13 @@ void client_set_connect_time(struct scanstage *client, int64_t time);
 void client_hold_file(struct scanstage *client, const char *name);
 /* Sends a copy of `descriptor` with the next request, which must name no files. */
 void client_attach(struct scanstage *client, int descriptor);
+/*
+ * If `refusal` says that descriptors were lost, as on a socket that SSH forwards, returns true and
+ * has the next request go without. The daemon then opens that request's files by their paths.
+ */
+bool client_retry_by_path(struct scanstage *client, const char *refusal);
+/* For the error of such a request. */
+void client_explain_by_path(struct error *error);
 /* Has files served by a process, which outlives this one, and not by a thread. */
 void client_serve_files_from_process(struct scanstage *client);
 

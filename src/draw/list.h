@@ -60,7 +60,8 @@ struct draw_quad {
 	enum blend blend;
 	float intensity; /* of a light */
 	bool smooth, fogless;
-	bool antialias; /* only if it repeats, and has perspective */
+	bool is_cropped; /* its source is a part of one picture, and no frame of a sheet */
+	bool antialias;  /* only if it repeats, and has perspective */
 };
 
 /* From W = `near` to `far`, colours go over to this one, by as much as its alpha. */

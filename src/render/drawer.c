@@ -270,7 +270,8 @@ static struct rect source_of(const struct draw_quad *quad)
 {
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
-	if (!quad->smooth || (source.width == image->width && source.height == image->height))
+	if (!quad->smooth || quad->is_cropped ||
+	    (source.width == image->width && source.height == image->height))
 		return source;
 	return keep_from_neighbours(source, (double)image->width / image->stored_width);
 }

@@ -256,7 +256,10 @@ static bool take_files(struct request *request, json_t *files)
 		return error_set(error, "the daemon has too many files open to take those in "
 		                        "\"files\"; try again, or raise its LimitNOFILE");
 	if (!ipc_take_descriptors(connection, descriptors, count))
-		return error_set(error, "\"files\" lists %zu path%s, but fewer descriptors came",
+		/* Our clients look for the middle of this. */
+		return error_set(error,
+		                 "\"files\" lists %zu path%s, but fewer descriptors came; "
+		                 "a forwarded socket carries none",
 		                 count, count == 1 ? "" : "s");
 	json_array_foreach(files, index, path) {
 		char *name = bytes_unescape(json_string_value(path));

@@ -3,10 +3,9 @@
 
 #include <jansson.h>
 
+#include "scene/nodes/sprite.h"
 #include "server/transaction.h"
 #include "shell/picture_stage.h"
-
-#define MAX_FALLBACKS 64
 
 /* What `show` puts on screen in place of a stage: the first picture that decodes, or a text. */
 struct picture_options {

@@ -66,7 +66,8 @@ static bool is_cut(const struct draw_quad *quad)
 {
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
-	return quad->repeat || source.width != image->width || source.height != image->height;
+	return quad->repeat || (!quad->is_cropped &&
+	                        (source.width != image->width || source.height != image->height));
 }
 
 /* How many of the view's pixels one of the picture's covers, along the edge where that is most. */

@@ -69,6 +69,7 @@ static const struct property video_properties[] = {
 	  .derive = derive_width, .help = "Width to draw at; by default it follows the file" },
 	{ FIELD(struct video, height), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
 	  .derive = derive_height, .help = "Height to draw at; by default it follows the file" },
+	FIT_ROW(struct video),
 	{ FIELD(struct video, smooth), .type = PROPERTY_BOOLEAN, .initial = { true },
 	  .help = "Blend between pixels when scaled or turned" },
 	BILLBOARD_ROW(BILLBOARD_FULL),
@@ -138,6 +139,7 @@ static void describe_video(const struct node *node, struct moment *moment, struc
 	quad->paint.image = video->frame ? video->frame : first_frame(video);
 	quad->paint.source = frame_of(video);
 	quad->smooth = video->smooth;
+	fit_quad(node, video->fit, quad);
 	/* To wake only when a frame is due would often be too late for that refresh. */
 	moment->moving = video->is_running;
 }

@@ -16,6 +16,7 @@ struct video {
 	double position;        /* NaN but for the moment at which it is set */
 	double speed, volume;
 	double width, height;
+	enum fit fit;
 	bool loop, playing, muted, smooth;
 
 	struct list link;

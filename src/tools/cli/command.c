@@ -36,11 +36,25 @@ static bool is_method(const struct command *command, const char *name)
 }
 
 /* In the background, a timer ends the wait. */
-static json_t *call(struct command *command, const char *method, json_t *params)
+static json_t *call_once(struct command *command, const char *method, json_t *params)
 {
 	return command->in_background
 	               ? connection_call(&command->connection, method, params, NO_DEADLINE)
 	               : patient_call(&command->connection, method, params);
+}
+
+static json_t *call(struct command *command, const char *method, json_t *params)
+{
+	struct connection *connection = &command->connection;
+	json_t *result = call_once(command, method, json_incref(params));
+	if (connection->status == SCANSTAGE_REFUSED &&
+	    client_retry_by_path(connection->client, connection->error.message)) {
+		result = call_once(command, method, json_incref(params));
+		if (connection->status == SCANSTAGE_REFUSED)
+			client_explain_by_path(&connection->error);
+	}
+	json_decref(params);
+	return result;
 }
 
 /* This connection ends at once, and a loan that was tied to it would too. */

@@ -15,7 +15,7 @@ from ._errors import (ConnectionLost, Error, NoSuchProperty, Refused, Restarted,
                       Unreachable)
 from ._frames import Frame
 from ._generated import (AnyCamera, AnyEffect, Camera, Camera2d, Camera3d, Chain, Container, Group,
-                         Light, Node, Particles, Rect, Sprite, Stage, Surface, Text, Tilemap,
+                         Light, Node, Particles, Qr, Rect, Sprite, Stage, Surface, Text, Tilemap,
                          Video)
 from ._input import Buttons, Event, Player
 from ._objects import Effect, Object
@@ -27,7 +27,7 @@ __version__ = "0.2.0"
 __all__ = [
     "AnyCamera", "AnyEffect", "Buttons", "Camera", "Camera2d", "Camera3d", "Chain", "Client",
     "ConnectionLost", "Container", "Ease", "Effect", "Error", "Event", "Frame", "Group", "Light",
-    "NoSuchProperty", "Node", "Object", "Particles", "Player", "Rect", "Refused", "Restarted",
-    "Sprite", "Stage", "Surface", "Text", "Tilemap", "Timeout", "Unreachable", "Video", "connect",
-    "default_socket",
+    "NoSuchProperty", "Node", "Object", "Particles", "Player", "Qr", "Rect", "Refused",
+    "Restarted", "Sprite", "Stage", "Surface", "Text", "Tilemap", "Timeout", "Unreachable", "Video",
+    "connect", "default_socket",
 ]

@@ -21,7 +21,8 @@ MAY_NAME_FILES = re.compile(f'"(?:{"|".join(FILE_KEYS)})":')
 class Handover:
     """The descriptors of one request. Our copies are closed at the end of a `with`."""
 
-    def __init__(self) -> None:
+    def __init__(self, by_path: bool = False) -> None:
+        self._by_path = by_path  # since descriptors do not cross a socket that SSH forwards
         self.descriptors: list[int] = []
         self._paths: dict[str, bool] = {}  # to hand over, and whether each is a folder
         self._roots: dict[str, str] = {}
@@ -37,6 +38,8 @@ class Handover:
     def prepare(self, params: dict[str, Any], may_serve: bool) -> None:
         """Makes the paths in `params` absolute, opens them, and adds `files`."""
         self._collect(params, None)
+        if self._by_path:
+            return
         files = []
         if may_serve and (self._needs_server or len(self._paths) > MAX_DESCRIPTORS):
             self.descriptors.append(_file_server.start(self._roots))

@@ -23,6 +23,8 @@ RETRY_PERIOD = 0.05
 QUESTIONS = frozenset({"describe", "devices", "get", "get_many", "held", "identify", "objects",
                        "outputs", "project", "screenshot", "stats", "tile", "tree", "unproject"})
 
+_FORWARDED = " (the socket is forwarded, so files must be on the daemon's computer)"
+
 _UNSUBSCRIBE = b'{"method":"subscribe","params":{"events":[]}}\n'
 
 _to_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False,
@@ -145,10 +147,10 @@ class Session:
         self.connections += 1
 
     def _exchange(self, method: str, params: Json, descriptors: Sequence[int] = (),
-                  preamble: bytes = b"") -> Json:
+                  preamble: bytes = b"", by_path: bool = False) -> Json:
         deadline = deadline_in(self.timeout)
         number = next(self._ids)
-        with Handover() as handover:
+        with Handover(by_path) as handover:
             line = self._format(number, method, params, handover)
             self.wire.send(preamble + line, [*handover.descriptors, *descriptors], deadline)
         self._note_presents(method, params, True)
@@ -162,7 +164,10 @@ class Session:
         if "error" in message:
             self._note_presents(method, params, False)
             error = message["error"]
-            raise Refused(explain_refusal(error["message"]), error["code"], method)
+            if not by_path and "but fewer descriptors came" in error["message"]:
+                return self._exchange(method, params, descriptors, by_path=True)
+            cause = explain_refusal(error["message"]) + (_FORWARDED if by_path else "")
+            raise Refused(cause, error["code"], method)
         result: Json = message["result"]
         return result
 
