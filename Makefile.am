@@ -18,6 +18,18 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE CHANGELOG.md
 
+# What only the daemon and its tests link. It does without libtool, which adds a third to each
+# file's compile time.
+ARFLAGS = cr
+noinst_LIBRARIES = libdaemon.a
+libdaemon_a_SOURCES =
+libdaemon_a_CPPFLAGS = $(AM_CPPFLAGS) $(ALSA_CFLAGS) $(EGL_CFLAGS) $(FONT_CFLAGS) $(GLES_CFLAGS) \
+	$(INPUT_CFLAGS) $(JANSSON_CFLAGS) $(JPEG_CFLAGS) $(LCMS_CFLAGS) $(MAP_CFLAGS) \
+	$(QRENCODE_CFLAGS) $(SYSTEMD_CFLAGS) $(UDEV_CFLAGS) -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+daemon_system_libs = $(ALSA_LIBS) $(DRM_LIBS) $(EGL_LIBS) $(FONT_LIBS) $(GIF_LIBS) $(GLES_LIBS) \
+	$(INPUT_LIBS) $(JANSSON_LIBS) $(JPEG_LIBS) $(LCMS_LIBS) $(MAP_LIBS) $(PNG_LIBS) \
+	$(QRENCODE_LIBS) $(SYSTEMD_LIBS) $(UDEV_LIBS) -lm -lpthread
+
 include src/base/build.am
 include src/pixel/build.am
 include src/transition/build.am

@@ -16,5 +16,5 @@ copy=${ROOTFS_DIR:?}/usr/src/scanstage/source
 rm -rf "$copy"
 mkdir -p "$copy"
 # make would take the objects of a build in the source tree for its own.
-tar -c -C "$source" --exclude={'*.o','*.lo','*.la',.libs,.deps,.dirstamp} "${parts[@]}" |
+tar -c -C "$source" --exclude={'*.o','*.a','*.lo','*.la',.libs,.deps,.dirstamp} "${parts[@]}" |
 	tar -x --no-same-owner -C "$copy"
