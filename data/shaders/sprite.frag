@@ -15,6 +15,12 @@ uniform vec2 ss_fog_ramp; // the fog's share is depth * x + y
 varying float v_extra;
 #endif
 
+#if DITHER
+// A pattern of up to half a level either way, which the rounding that follows turns into a dither.
+uniform sampler2D thresholds; // see dither.h
+const vec3 LEVEL = 1.0 / vec3(TOP_LEVELS);
+#endif
+
 #if REPEAT
 vec4 repeated(vec2 at)
 {
@@ -53,6 +59,9 @@ void main()
 	vec4 color = averaged() * v_color;
 #elif REPEAT
 	vec4 color = repeated(FRACT(max(v_texcoord, 0.0))) * v_color;
+#elif DITHER
+	vec4 texel = texture2D(picture, v_texcoord), color = texel * v_color;
+	color.rgb += (128.0 / 255.0 - texture2D(thresholds, gl_FragCoord.xy * 0.25).a) * texel.a * LEVEL;
 #else
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif

@@ -20,12 +20,13 @@ static void publish_at(struct pointers *pointers, enum event event, struct spot 
 	publish(pointers, event, spot, spot_on_canvas(spot), params);
 }
 
-static struct vec2 on_own_canvas(const struct stage *stage, const struct stage *bottom,
-                                 struct vec2 point)
+/* On a node, or on an opaque background. A picture has no use for a tap. */
+static bool hits_overlay(const struct stage *stage, struct vec2 point)
 {
-	struct rect mapped = rect_map((struct rect){ point.x, point.y, 0, 0 },
-	                              stage_area_on(stage, bottom), stage_canvas(stage));
-	return (struct vec2){ mapped.x, mapped.y };
+	bool is_inside =
+		point.x >= 0 && point.x < stage->width && point.y >= 0 && point.y < stage->height;
+	return stage->object.parent && is_inside &&
+	       (stage_overlay_background(stage).a == 255 || stage_hit(stage, point));
 }
 
 static void tap(struct pointers *pointers, struct spot spot)
@@ -33,13 +34,15 @@ static void tap(struct pointers *pointers, struct spot spot)
 	const struct stack *stack = screen_stack(spot.screen);
 	const struct stage *stage = NULL;
 	const struct node *node = NULL;
-	struct vec2 on_bottom = spot_on_canvas(spot), point = on_bottom;
+	struct vec2 point = spot_on_canvas(spot);
 	/* Down through see-through pushes, to the first with a node there or a use for any tap. */
 	seen_for_each(i, stack) {
+		if (place_is_overlay(i) && !hits_overlay(stack->stages[i], spot_on_stage(spot, i)))
+			continue;
 		stage = stack->stages[i];
-		point = on_own_canvas(stage, stack_bottom(stack), on_bottom);
+		point = spot_on_stage(spot, i);
 		node = stage_hit(stage, point);
-		if (node || stage_bound_requests(stage, "tap"))
+		if (node || place_is_overlay(i) || stage_bound_requests(stage, "tap"))
 			break;
 	}
 

@@ -40,6 +40,38 @@ struct vec2 spot_on_canvas(struct spot spot)
 	return stage_undo_curvature(stage, unplace(&placement, spot.at));
 }
 
+static struct vec2 map_point(struct vec2 point, struct rect from, struct rect to)
+{
+	struct rect mapped = rect_map((struct rect){ point.x, point.y, 0, 0 }, from, to);
+	return (struct vec2){ mapped.x, mapped.y };
+}
+
+/* A push is fitted into the canvas of the stage beneath it, and an overlay to the screen. */
+struct vec2 spot_on_stage(struct spot spot, size_t place)
+{
+	const struct stack *stack = screen_stack(spot.screen);
+	const struct stage *stage = stack->stages[place];
+	if (!place_is_overlay(place))
+		return map_point(spot_on_canvas(spot), stage_area_on(stage, stack_bottom(stack)),
+		                 stage_canvas(stage));
+	struct affine placement = screen_overlay_placement(spot.screen, stage);
+	return unplace(&placement, spot_on_screen(spot));
+}
+
+struct spot spot_from_stage(struct screen *screen, size_t place, struct vec2 point)
+{
+	const struct stack *stack = screen_stack(screen);
+	const struct stage *stage = stack->stages[place];
+	if (!place_is_overlay(place)) {
+		struct rect area = stage_area_on(stage, stack_bottom(stack));
+		return (struct spot){ screen, map_point(point, stage_canvas(stage), area),
+			              SPACE_CANVAS };
+	}
+	struct affine placement = screen_overlay_placement(screen, stage);
+	struct vec3 at = affine_flat_point(&placement, point.x, point.y);
+	return (struct spot){ screen, { at.x, at.y }, SPACE_SCREEN };
+}
+
 struct spot spot_move(struct spot spot, struct vec2 by)
 {
 	const struct screen *screen = spot.screen;

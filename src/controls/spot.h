@@ -22,6 +22,9 @@ struct spot {
 /* Outside the canvas if it is on the border. */
 struct vec2 spot_on_canvas(struct spot spot);
 struct vec2 spot_on_screen(struct spot spot);
+/* To and from the own canvas of the stage that is seen in a place of the screen's stack. */
+struct vec2 spot_on_stage(struct spot spot, size_t place);
+struct spot spot_from_stage(struct screen *screen, size_t place, struct vec2 point);
 /* Moves by pixels of the screen, right and down as the viewer sees it, and stays on the picture. */
 struct spot spot_move(struct spot spot, struct vec2 by);
 /* Whether they are farther apart than a finger slips when it taps. */

@@ -183,6 +183,19 @@ static inline struct rect rect_union(struct rect a, struct rect b)
 		              MAX(a.y + a.height, b.y + b.height) - y };
 }
 
+/* Cuts what `hole` leaves of `area` into four sides, some of which may be empty. */
+static inline void rect_around(struct rect area, struct rect hole, struct rect sides[static 4])
+{
+	hole = rect_intersect(area, hole);
+	if (rect_is_empty(hole))
+		hole = (struct rect){ area.x, area.y, 0, 0 };
+	double right = hole.x + hole.width, bottom = hole.y + hole.height;
+	sides[0] = (struct rect){ area.x, area.y, area.width, hole.y - area.y };
+	sides[1] = (struct rect){ area.x, bottom, area.width, area.y + area.height - bottom };
+	sides[2] = (struct rect){ area.x, hole.y, hole.x - area.x, hole.height };
+	sides[3] = (struct rect){ right, hole.y, area.x + area.width - right, hole.height };
+}
+
 /* Grows each side by `margin`, which may be negative. */
 static inline struct rect rect_grow(struct rect rect, double margin)
 {

@@ -77,6 +77,7 @@ struct image {
 	bool is_fleeting;                 /* a frame of a stream, which the next soon replaces */
 	bool is_lossy;                    /* as its file is, so it is no pixel art */
 	bool has_fitted;                  /* in texture memory, which is costly to try again */
+	bool is_judged, is_photograph;    /* see image_is_photograph */
 	char *path;                       /* of its file, for messages; NULL if it has none */
 	struct image_original *original;  /* or NULL */
 	struct image_stream *stream;      /* or NULL */

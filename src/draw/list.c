@@ -12,8 +12,9 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->height = height;
 	list->background = background;
 	list->palette = NULL;
-	list->dither = false;
-	list->picture_scale = 1;
+	list->dither = list->has_photograph = false;
+	list->picture_scale = ldexp(1, -list->picture_halvings - list->budget_halvings);
+	list->screen_views.count = 0;
 	list->steps = 0;
 	list->shortfalls.count = 0;
 	list->lacks_memory = false;
@@ -31,6 +32,7 @@ void draw_list_finish(struct draw_list *list)
 	array_finish(&list->uniforms);
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
+	array_finish(&list->screen_views);
 	array_finish(&list->shortfalls);
 	draw_list_release(list, list->held.count);
 	array_finish(&list->held);
@@ -97,6 +99,39 @@ struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
 	list->keys.count += count;
 	list->open_keys.count = start;
 	return view;
+}
+
+void draw_list_fill_around(struct draw_list *list, struct rect area, struct rect hole,
+                           struct color color)
+{
+	struct rect sides[4];
+	rect_around(area, hole, sides);
+	size_t start = draw_list_begin_view(list);
+	for (size_t i = 0; i < LENGTH(sides); i++) {
+		struct draw_quad quad = { FLAT_PLACEMENT, sides[i], .paint.color = color };
+		if (color.a > 0 && !rect_is_empty(sides[i]))
+			draw_list_add(list, &quad, 0, 0);
+	}
+	draw_list_end_view(list, start, &FLAT_VOLUME(area));
+}
+
+void draw_list_lift(struct draw_list *list, size_t start, const struct affine *placement,
+                    double opacity)
+{
+	struct affine move = { placement->x, placement->y, .z = placement->origin };
+	struct color fade = color_premultiply(COLOR_WHITE, opacity);
+	for (size_t i = start; i < list->views.count; i++) {
+		struct draw_view view = list->views.items[i];
+		view.volume.area = affine_bounds(placement, view.volume.area);
+		for (size_t j = 0; j < view.count; j++) {
+			struct draw_quad *quad = draw_view_quad(list, &view, j);
+			quad->placement = affine_compose(&move, &quad->placement);
+			quad->paint.color = color_multiply(quad->paint.color, fade);
+		}
+		if (view.count)
+			*array_push(&list->screen_views) = view;
+	}
+	list->views.count = start;
 }
 
 void shortfall_add(shortfall_array *shortfalls, const char *path, bool is_left_out)
@@ -184,11 +219,16 @@ bool draw_quad_is_plain_frame(const struct draw_quad *quad)
 const struct draw_view *draw_list_lone_frame(const struct draw_list *list)
 {
 	struct color background = list->background;
-	if (list->quads.count != 1 || !draw_quad_is_plain_frame(list->quads.items) ||
-	    list->output_effect.shader || (background.r | background.g | background.b))
+	if (list->output_effect.shader || (background.r | background.g | background.b))
 		return NULL;
-	array_for_each(view, &list->views)
-		if (view->count && !view->fog.color.a)
-			return view;
-	return NULL;
+	const struct draw_view *lone = NULL;
+	array_for_each(view, &list->views) {
+		if (view->count == 0)
+			continue;
+		if (lone || view->count > 1 || view->fog.color.a ||
+		    !draw_quad_is_plain_frame(draw_view_quad(list, view, 0)))
+			return NULL;
+		lone = view;
+	}
+	return lone;
 }

@@ -61,6 +61,8 @@ struct draw_quad {
 	float intensity; /* of a light */
 	bool smooth, fogless;
 	bool antialias; /* only if it repeats, and has perspective */
+	bool is_photograph;
+	bool dithers; /* by itself as it is drawn, and so leaves other quads' colours alone */
 };
 
 /* From W = `near` to `far`, colours go over to this one, by as much as its alpha. */
@@ -76,10 +78,13 @@ struct draw_view {
 	size_t first, count;
 };
 
+typedef ARRAY(struct draw_view) draw_view_array;
+
 /* Equal hashes mean equal pixels, in this frame or the next. */
 struct draw_identity {
 	uint64_t hash;
 	bool moving; /* depends on the time */
+	bool has_photograph;
 };
 
 /* One run of an effect's shader. */
@@ -126,10 +131,13 @@ struct draw_list {
 	int width, height;
 	struct color background; /* opaque */
 	struct palette *palette; /* for an indexed output, which ignores its alpha; may be NULL */
-	bool dither;
+	bool dither;             /* all of the canvas, in the last pass */
+	bool has_photograph;     /* may be true in vain */
 	ARRAY(struct draw_quad) quads;
 	ARRAY(struct draw_key) keys, open_keys, sort_space;
-	ARRAY(struct draw_view) views; /* of the canvas, in order */
+	draw_view_array views; /* of the canvas, in order. With none, it is all background */
+	/* Over the canvas as the last pass leaves it, in the output's own pixels. */
+	draw_view_array screen_views;
 	ARRAY(struct draw_picture) pictures;
 	ARRAY(struct draw_view) picture_views;
 	ARRAY(struct draw_pass) passes;
@@ -149,6 +157,8 @@ struct draw_list {
 	bool may_put_off;     /* slow work to later frames; the owner's choice */
 	bool is_in_motion;    /* so uploads may be put off too; likewise */
 	int picture_halvings; /* of picture_scale from the start; likewise */
+	int budget_halvings;  /* more of those, to keep to the budgets; likewise */
+	bool is_indexed;      /* the output is, so no quad can dither by itself; likewise */
 	bool is_unfinished;   /* so a node in view is listed as it was before a change */
 	shortfall_array shortfalls;
 	resource_array held;    /* for the frames of streams */
@@ -173,6 +183,13 @@ void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t
 struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
                                      const struct clip_volume *volume);
 
+/* Adds a view that fills what `hole` leaves of `area` with a premultiplied colour. */
+void draw_list_fill_around(struct draw_list *list, struct rect area, struct rect hole,
+                           struct color color);
+/* Moves the views since `start` to the screen's, where `placement` puts them. */
+void draw_list_lift(struct draw_list *list, size_t start, const struct affine *placement,
+                    double opacity);
+
 /* Has a photograph decoded again if it lacks the detail for `scale`, as in image_want. */
 void draw_list_want(struct draw_list *list, struct image *image, double scale, bool is_cut);
 
@@ -193,8 +210,8 @@ struct rect draw_list_view_bounds(const struct draw_list *list, size_t start);
 /* `mark` is a copy of the list from earlier in the frame. Drops what was added since. */
 void draw_list_rewind(struct draw_list *list, const struct draw_list *mark);
 
-static inline const struct draw_quad *draw_view_quad(const struct draw_list *list,
-                                                     const struct draw_view *view, size_t index)
+static inline struct draw_quad *draw_view_quad(const struct draw_list *list,
+                                               const struct draw_view *view, size_t index)
 {
 	return &list->quads.items[list->keys.items[view->first + index].quad];
 }

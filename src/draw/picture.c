@@ -8,6 +8,7 @@ static void include(struct draw_identity *identity, const struct draw_identity *
 {
 	identity->hash = hash_word(identity->hash, part->hash);
 	identity->moving |= part->moving;
+	identity->has_photograph |= part->has_photograph;
 }
 
 static void include_paint(struct draw_identity *identity, const struct draw_list *list,
@@ -28,7 +29,8 @@ static void include_look(struct draw_identity *identity, const struct draw_list 
                          const struct draw_quad *quad)
 {
 	uint8_t modes[] = { (uint8_t)quad->repeat, (uint8_t)quad->blend, quad->smooth,
-		            quad->fogless, quad->antialias };
+		            quad->fogless,         quad->antialias,      quad->dithers };
+	identity->has_photograph |= quad->is_photograph;
 	include_paint(identity, list, &quad->paint);
 	MIX(identity, modes);
 	if (quad->repeat)
@@ -50,6 +52,16 @@ uint64_t draw_quad_look(const struct draw_list *list, const struct draw_quad *qu
 	struct draw_identity identity = { 0 };
 	include_look(&identity, list, quad);
 	return identity.hash;
+}
+
+bool draw_quad_shows_photograph(const struct draw_list *list, const struct draw_quad *quad)
+{
+	const struct paint *paint = &quad->paint;
+	return quad->is_photograph ||
+	       (paint->fill == FILL_PICTURE &&
+	        list->pictures.items[paint->index].identity.has_photograph) ||
+	       (paint->fill == FILL_PASS &&
+	        list->passes.items[paint->index].identity.has_photograph);
 }
 
 uint64_t draw_quad_hash(const struct draw_list *list, const struct draw_quad *quad)

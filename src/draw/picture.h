@@ -20,4 +20,7 @@ uint64_t draw_quad_look(const struct draw_list *list, const struct draw_quad *qu
 uint64_t draw_quad_hash(const struct draw_list *list, const struct draw_quad *quad);
 uint64_t draw_view_hash(const struct draw_view *view);
 
+/* Itself, or in the picture or the pass that it shows. */
+bool draw_quad_shows_photograph(const struct draw_list *list, const struct draw_quad *quad);
+
 #endif

@@ -31,6 +31,21 @@ void region_add(struct region *region, struct box box)
 	}
 }
 
+void region_separate(struct region *region)
+{
+	struct box *boxes = region->boxes;
+	for (int i = 0; i < region->count; i++) {
+		for (int j = 0; j < i; j++) {
+			if (box_area(box_intersect(boxes[i], boxes[j])) == 0)
+				continue;
+			boxes[j] = box_union(boxes[i], boxes[j]);
+			boxes[i] = boxes[--region->count];
+			region_separate(region);
+			return;
+		}
+	}
+}
+
 int region_area(const struct region *region)
 {
 	int area = 0;

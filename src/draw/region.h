@@ -15,6 +15,8 @@ struct region {
 #define REGION_OF(...) ((struct region){ 1, { __VA_ARGS__ } })
 
 void region_add(struct region *region, struct box box);
+/* Joins the boxes that overlap. */
+void region_separate(struct region *region);
 /* Overlaps count twice. */
 int region_area(const struct region *region);
 

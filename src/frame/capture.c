@@ -70,9 +70,10 @@ static struct output_buffer *draw_offscreen(struct compositor *compositor, struc
 	                                                                               : NULL;
 }
 
-void capture_stage(struct compositor *compositor, const struct stack *stack, struct still **still)
+void capture_composition(struct compositor *compositor, struct composition composition,
+                         struct still **still)
 {
-	compositor_set_stack(compositor, stack);
+	compositor_set(compositor, composition);
 	struct scanout scanout = compositor_scanout(compositor, true);
 	struct still *to = still_reserve(still, scanout, compositor->settings.output.format);
 	if (to->buffer.palette)

@@ -14,6 +14,7 @@
 void compositor_init(struct compositor *compositor, const struct screen_settings *settings)
 {
 	*compositor = (struct compositor){ .settings = *settings };
+	compositor->list.is_indexed = settings->output.format == SCANSTAGE_FORMAT_INDEXED8;
 }
 
 /* The stills of a transition and of a screenshot, and the screenshot as PNG and as text. */
@@ -99,19 +100,17 @@ struct box compositor_area(const struct compositor *compositor)
 	                                              : (struct box){ 0, 0, width, height };
 }
 
-struct affine compositor_placement(const struct compositor *compositor, const struct stack *stack)
+static struct screen_shape shape_of(const struct compositor *compositor)
 {
-	if (!stack_top(stack))
-		return FLAT_PLACEMENT;
-	int width = square_width(compositor);
-	struct affine placement =
-		layout_place(stack_bottom(stack), width, compositor->output->height,
-	                     compositor->settings.quarter_turns);
-	double stretch = (double)compositor->output->width / width;
-	placement.x.x *= stretch;
-	placement.y.x *= stretch;
-	placement.origin.x = round(placement.origin.x * stretch);
-	return placement;
+	return (struct screen_shape){ compositor->output->width, compositor->output->height,
+		                      square_width(compositor),
+		                      compositor->settings.quarter_turns };
+}
+
+struct affine compositor_placement(const struct compositor *compositor, const struct stage *stage)
+{
+	struct screen_shape shape = shape_of(compositor);
+	return stage ? layout_on_screen(stage, &shape) : FLAT_PLACEMENT;
 }
 
 /* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */
@@ -143,7 +142,7 @@ static void note_memory(struct compositor *compositor)
 
 static void note_overflow(struct compositor *compositor, const struct stage *stage)
 {
-	if (!draw_list_is_full(&compositor->list))
+	if (!stage || !draw_list_is_full(&compositor->list))
 		return;
 	/* With its name, since another stage may come to have the same address. */
 	const char *name = stage->object.name;
@@ -154,19 +153,25 @@ static void note_overflow(struct compositor *compositor, const struct stage *sta
 	log_client("%s: more than one frame may hold; its last nodes are left out", name);
 }
 
-void compositor_set_stack(struct compositor *compositor, const struct stack *stack)
+static const struct stage *emit(struct compositor *compositor, struct composition composition)
 {
-	stack_emit(stack, &compositor->list, compositor->outlooks);
-	note_overflow(compositor, stack_top(stack));
-	compositor->stack = stack;
-	compositor->stage = stack_bottom(stack);
-	compositor->placement = compositor_placement(compositor, stack);
+	struct screen_shape shape = shape_of(compositor);
+	return composition_emit(&composition, &shape, compositor->overlay, &compositor->list,
+	                        compositor->outlooks);
+}
+
+void compositor_set(struct compositor *compositor, struct composition composition)
+{
+	compositor->composition = composition;
+	compositor->stage = emit(compositor, composition);
+	note_overflow(compositor, stack_top(composition.stack));
+	compositor->placement = compositor_placement(compositor, compositor->stage);
 	renderer_set_list(compositor->renderer, &compositor->list);
 }
 
 void compositor_upload(struct compositor *compositor, const struct stack *stack)
 {
-	stack_emit(stack, &compositor->list, compositor->outlooks);
+	emit(compositor, (struct composition){ .stack = stack });
 	renderer_upload(compositor->renderer, &compositor->list);
 }
 
@@ -183,9 +188,10 @@ struct scanout compositor_scanout(const struct compositor *compositor, bool plan
 		.borders = !palette || palette->colors[palette_nearest(palette, 0)] == 0,
 	};
 	struct scanout whole = output_whole_screen(compositor->output);
-	return compositor->stage ? layout_scanout(&compositor->placement, compositor->list.width,
-	                                          compositor->list.height, whole.box, share)
-	                         : whole;
+	if (!compositor->stage || compositor->list.screen_views.count)
+		return whole;
+	return layout_scanout(&compositor->placement, compositor->list.width,
+	                      compositor->list.height, whole.box, share);
 }
 
 bool compositor_is_current(const struct compositor *compositor)
@@ -210,7 +216,7 @@ static bool halve_pictures(struct compositor *compositor)
 	compositor->list.picture_halvings++;
 	compositor->halved_until = monotonic_now() + HALVED_FOR;
 	renderer_shed_idle(compositor->renderer);
-	compositor_set_stack(compositor, compositor->stack);
+	compositor_set(compositor, compositor->composition);
 	return true;
 }
 
@@ -301,13 +307,13 @@ bool compositor_begin(struct compositor *compositor, struct scanout scanout,
 	return begun == OUTPUT_BEGUN;
 }
 
-enum composed compositor_draw(struct compositor *compositor, const struct stack *stack,
+enum composed compositor_draw(struct compositor *compositor, struct composition composition,
                               struct output_state *frame, struct error *error)
 {
 	struct output *output = compositor->output;
 	if (compositor->list.picture_halvings && monotonic_now() > compositor->halved_until)
 		compositor->list.picture_halvings = 0;
-	compositor_set_stack(compositor, stack);
+	compositor_set(compositor, composition);
 	if (compositor_is_current(compositor)) {
 		note_memory(compositor);
 		return COMPOSED_NOTHING;

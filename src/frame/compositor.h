@@ -1,12 +1,12 @@
 #ifndef FRAME_COMPOSITOR_H
 #define FRAME_COMPOSITOR_H
 
+#include "frame/composition.h"
 #include "frame/overlay.h"
 #include "frame/screen_types.h"
 #include "frame/shortage.h"
 #include "output/output.h"
 #include "render/renderer.h"
-#include "scene/emit/stage.h"
 
 /* An output with its renderer: turns stages into pixels. */
 struct compositor {
@@ -19,11 +19,11 @@ struct compositor {
 	uint64_t overflowed;       /* a hash of the last stage that was too much for a frame */
 	size_t warmed, warmed_own; /* how many steps of the renderer's warm-up are done */
 
-	/* From compositor_set_stack. */
+	/* From compositor_set. */
 	struct draw_list list;
-	struct outlook outlooks[MAX_STACK];
-	const struct stack *stack;
-	const struct stage *stage; /* whose canvas it is */
+	struct outlook outlooks[STACK_PLACES];
+	struct composition composition;
+	const struct stage *stage; /* whose canvas it is; NULL if it has none */
 	struct affine placement;
 
 	struct output_buffer *offscreen; /* for captures; may be NULL */
@@ -53,11 +53,12 @@ static inline bool compositor_is_starved(const struct compositor *compositor)
 struct box compositor_area(const struct compositor *compositor);
 /* The width of one of the output's pixels over its height. */
 double compositor_pixel_aspect(const struct compositor *compositor);
-struct affine compositor_placement(const struct compositor *compositor, const struct stack *stack);
+/* From the stage's canvas to the output. Takes NULL. */
+struct affine compositor_placement(const struct compositor *compositor, const struct stage *stage);
 bool compositor_lets_plane_scale(const struct compositor *compositor);
 
-/* Draws the stage as the output's next frame, ready to commit. */
-enum composed compositor_draw(struct compositor *compositor, const struct stack *stack,
+/* Draws it as the output's next frame, ready to commit. */
+enum composed compositor_draw(struct compositor *compositor, struct composition composition,
                               struct output_state *frame, struct error *error);
 /* Starts a frame that is to be written. It has the whole screen if the output refuses `scanout`. */
 bool compositor_begin(struct compositor *compositor, struct scanout scanout,
@@ -65,8 +66,8 @@ bool compositor_begin(struct compositor *compositor, struct scanout scanout,
 /* Gives the stage's pictures their textures, ahead of its first frame. */
 void compositor_upload(struct compositor *compositor, const struct stack *stack);
 
-/* The steps of compositor_draw, for capture.c. The rest are about the last stage that was set. */
-void compositor_set_stack(struct compositor *compositor, const struct stack *stack);
+/* The steps of compositor_draw, for capture.c. The rest are about the last that was set. */
+void compositor_set(struct compositor *compositor, struct composition composition);
 /* The smallest that would show it, if a plane could do whatever the output's is asked to. */
 struct scanout compositor_scanout(const struct compositor *compositor, bool plane_scales);
 /* Whether the output's latest frame shows it. */

@@ -30,6 +30,17 @@ struct affine layout_place(const struct stage *stage, int output_width, int outp
 	return placement;
 }
 
+struct affine layout_on_screen(const struct stage *stage, const struct screen_shape *shape)
+{
+	struct affine placement =
+		layout_place(stage, shape->square_width, shape->height, shape->quarter_turns);
+	double stretch = (double)shape->width / shape->square_width;
+	placement.x.x *= stretch;
+	placement.y.x *= stretch;
+	placement.origin.x = round(placement.origin.x * stretch);
+	return placement;
+}
+
 static bool is_kind(const char *connector, const char *kind)
 {
 	return strncmp(connector, kind, strlen(kind)) == 0;
@@ -152,7 +163,7 @@ struct pixel_buffer *layout_direct(const struct draw_list *list, const struct af
                                    struct box screen, bool has_nearest, struct output_state *state)
 {
 	const struct draw_view *view = draw_list_lone_frame(list);
-	if (!view)
+	if (!view || list->screen_views.count)
 		return NULL;
 	const struct draw_quad *quad = draw_view_quad(list, view, 0);
 	const struct image *image = quad->paint.image;

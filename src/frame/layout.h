@@ -9,6 +9,15 @@
 struct affine layout_place(const struct stage *stage, int output_width, int output_height,
                            int quarter_turns);
 
+struct screen_shape {
+	int width, height; /* of the mode */
+	int square_width;  /* see layout_square_width */
+	int quarter_turns;
+};
+
+/* The same, for an output whose pixels need not be square. */
+struct affine layout_on_screen(const struct stage *stage, const struct screen_shape *shape);
+
 /*
  * How many square pixels wide a picture is whose rows stay as they are. `aspect` is its width over
  * its height. With 0, it is 4:3 on a television's connector or in its modes, and else the mode's.

@@ -64,7 +64,7 @@ void repaint_schedule(struct repaint *repaint)
 			schedule_in(repaint, 0);
 	} else if (state->dirty || !list_is_empty(&repaint->frame_waiters)) {
 		schedule_in(repaint, 0);
-	} else if (moving && state->phase != PHASE_STAGE) {
+	} else if (moving && state->phase != PHASE_STAGE && state->phase != PHASE_COVERED) {
 		schedule_in(repaint, output_of(repaint)->pacer.period);
 	}
 }

@@ -181,7 +181,12 @@ struct box screen_area(const struct screen *screen)
 
 struct affine screen_placement(const struct screen *screen)
 {
-	return compositor_placement(&screen->compositor, screen_stack(screen));
+	return compositor_placement(&screen->compositor, stack_bottom(screen_stack(screen)));
+}
+
+struct affine screen_overlay_placement(const struct screen *screen, const struct stage *stage)
+{
+	return compositor_placement(&screen->compositor, stage);
 }
 
 struct screen_stats screen_stats(const struct screen *screen)
@@ -271,13 +276,12 @@ const struct stack *screen_stack(const struct screen *screen)
 	return &screen->transition.stack;
 }
 
-const struct stack *screen_live_stack(const struct screen *screen)
+bool screen_shows_live(const struct screen *screen, const struct stage *stage)
 {
 	const struct transition_state *state = &screen->transition;
-	bool is_live = state->phase == PHASE_STAGE || state->is_live;
-	return is_live && recovery_takes_frames(&screen->recovery)
-	               ? transition_state_drawn_stack(state)
-	               : NULL;
+	size_t place = stack_find_seen(transition_state_drawn_stack(state), stage);
+	return place < STACK_PLACES && transition_state_is_live(state, place) &&
+	       recovery_takes_frames(&screen->recovery);
 }
 
 void screen_show(struct screen *screen, const struct stack *stack,

@@ -62,6 +62,8 @@ void screen_set_listener(struct screen *screen, const struct screen_listener *li
 struct box screen_area(const struct screen *screen);
 /* From the canvas of screen_stack to the pixels of the output, as it is before it is turned. */
 struct affine screen_placement(const struct screen *screen);
+/* The same for an overlay. */
+struct affine screen_overlay_placement(const struct screen *screen, const struct stage *stage);
 struct screen_stats screen_stats(const struct screen *screen);
 
 /* As the protocol spells it: "on", "off", "lent", "waiting", "busy" or "failing". */
@@ -96,8 +98,8 @@ void screen_update(struct screen *screen, const struct stack *stack);
 void screen_schedule(struct screen *screen);
 /* The stages that show, or will once a transition allows. */
 const struct stack *screen_stack(const struct screen *screen);
-/* Those whose changes reach the viewer now. NULL while it is dark, or shows only stills. */
-const struct stack *screen_live_stack(const struct screen *screen);
+/* Whether its changes reach the viewer now: not in the dark, nor from a still. Takes NULL. */
+bool screen_shows_live(const struct screen *screen, const struct stage *stage);
 void screen_start_transition(struct screen *screen, const struct transition_options *transition,
                              enum scanstage_direction direction);
 

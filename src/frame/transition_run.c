@@ -124,6 +124,12 @@ static struct scanstage_transition eased(const struct transition_run *run)
 	return transition;
 }
 
+double transition_run_weight(const struct transition_run *run)
+{
+	double weight = ease(run->easing, scanstage_transition_progress(&run->timer));
+	return CLAMP(weight, 0, 1);
+}
+
 void transition_run_write(const struct transition_run *run, const struct scanstage_buffer *to)
 {
 	struct scanstage_transition transition = eased(run);

@@ -34,6 +34,8 @@ void transition_run_move(struct transition_run *run, struct scanout scanout, boo
 /* Makes one of its stills show `*picture`. That may be taken, or exchanged for another still. */
 void transition_run_take(struct transition_run *run, struct still **still, struct still **picture);
 
+/* How far it has come, from 0 to 1, with its easing. */
+double transition_run_weight(const struct transition_run *run);
 /* Writes its present picture. Allocates nothing. */
 void transition_run_write(const struct transition_run *run, const struct scanstage_buffer *to);
 

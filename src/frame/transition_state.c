@@ -18,6 +18,24 @@ static bool is_in_transition(const struct transition_state *state)
 	return state->phase == PHASE_OUT || state->phase == PHASE_IN;
 }
 
+/* The stages that a transition is about. */
+static struct stack beneath(const struct transition_state *state, const struct stack *stack)
+{
+	return stack_beneath(stack, state->lifted);
+}
+
+static struct stage *top_beneath(const struct transition_state *state, const struct stack *stack)
+{
+	return stack->stages[stack->top - MIN(state->lifted, stack->top)];
+}
+
+/* Whether the GPU draws the frames, which a kernel cannot write with anything over them. */
+static bool is_drawn(const struct transition_state *state)
+{
+	return state->phase == PHASE_STAGE || state->is_mixed || state->lifted ||
+	       stack_has_overlays(&state->stack);
+}
+
 /* Stops the time of `stage`, which may be NULL. The one that was held moves on from `time`. */
 static void hold(const struct transition_state *state, struct stage **held, struct stage *stage,
                  int64_t time)
@@ -47,6 +65,15 @@ static void end_captures(struct transition_state *state)
 	capture_finish(state->compositor);
 }
 
+static void end_run(struct transition_state *state)
+{
+	transition_run_finish(&state->run);
+	still_destroy(state->written);
+	state->written = NULL;
+	state->mixes_leaving = state->mixes_arriving = state->is_still_unfinished = false;
+	stack_assign(&state->live_leaving, NULL);
+}
+
 /* `phase` is PHASE_STAGE or PHASE_COVERED. */
 static void come_to_rest(struct transition_state *state, enum phase phase)
 {
@@ -55,8 +82,13 @@ static void come_to_rest(struct transition_state *state, enum phase phase)
 	state->is_live = false;
 	end_captures(state);
 	state->phase = phase;
-	if (phase == PHASE_STAGE)
-		transition_run_finish(&state->run);
+	if (phase != PHASE_STAGE)
+		return;
+	end_run(state);
+	state->lifted = 0;
+	state->is_mixed = false;
+	resource_unref(state->leaving_palette);
+	state->leaving_palette = NULL;
 }
 
 void transition_state_finish(struct transition_state *state)
@@ -69,9 +101,15 @@ void transition_state_set_stack(struct transition_state *state, const struct sta
 {
 	state->dirty |= memcmp(&state->stack, stack, sizeof(*stack)) != 0;
 	stack_assign(&state->stack, stack);
-	if (is_in_transition(state) && !state->options.live &&
-	    state->held_arriving != stack_top(stack))
-		hold(state, &state->held_arriving, stack_top(stack), state->time);
+	if (stack_top(&state->live_leaving)) {
+		struct stack leaving = state->live_leaving;
+		for (size_t i = MAX_STACK; i < STACK_PLACES; i++)
+			leaving.stages[i] = stack->stages[i];
+		stack_assign(&state->live_leaving, &leaving);
+	}
+	struct stage *arriving = top_beneath(state, stack);
+	if (is_in_transition(state) && !state->options.live && state->held_arriving != arriving)
+		hold(state, &state->held_arriving, arriving, state->time);
 }
 
 const struct stack *transition_state_drawn_stack(const struct transition_state *state)
@@ -79,9 +117,16 @@ const struct stack *transition_state_drawn_stack(const struct transition_state *
 	return stack_top(&state->live_leaving) ? &state->live_leaving : &state->stack;
 }
 
+bool transition_state_is_live(const struct transition_state *state, size_t place)
+{
+	return state->phase == PHASE_STAGE || state->is_live || place_is_overlay(place) ||
+	       place + state->lifted > transition_state_drawn_stack(state)->top;
+}
+
 static void place_run(struct transition_state *state)
 {
-	struct affine placement = compositor_placement(state->compositor, &state->stack);
+	struct affine placement =
+		compositor_placement(state->compositor, stack_bottom(&state->stack));
 	transition_run_place(&state->run, &state->options, &placement,
 	                     compositor_pixel_aspect(state->compositor));
 	state->written_progress = NAN;
@@ -121,68 +166,196 @@ static void take_spare(struct transition_state *state, struct still **still)
 static void take_still(struct transition_state *state, const struct stack *stack,
                        struct still **still)
 {
-	capture_stage(state->compositor, stack, &state->spare);
+	struct stack stages = beneath(state, stack);
+	capture_composition(state->compositor, (struct composition){ .stack = &stages },
+	                    &state->spare);
+	state->is_still_unfinished = state->compositor->list.is_unfinished;
 	take_spare(state, still);
+}
+
+static bool has_unfinished_still(const struct transition_state *state)
+{
+	return state->is_still_unfinished &&
+	       (state->phase == PHASE_IN || (state->phase == PHASE_OUT && state->is_live));
 }
 
 bool transition_state_is_unfinished(const struct transition_state *state)
 {
-	return state->compositor->list.is_unfinished &&
-	       (state->phase == PHASE_STAGE || state->phase == PHASE_IN ||
-	        (state->phase == PHASE_OUT && state->is_live));
+	return has_unfinished_still(state) ||
+	       (is_drawn(state) && state->compositor->list.is_unfinished);
 }
 
-static unsigned revision_of(const struct stack *stack)
+static unsigned revision_of(const struct transition_state *state)
 {
+	struct stack stack = beneath(state, transition_state_drawn_stack(state));
 	unsigned revision = 0;
-	seen_for_each(i, stack)
-		revision += stack->stages[i]->revision;
+	seen_for_each(i, &stack)
+		revision += stack.stages[i]->revision;
 	return revision;
 }
 
 /* Stages that are held change only with a video's frames, and a still costs a read-back. */
 static bool retakes_still(const struct transition_state *state)
 {
-	return transition_state_is_unfinished(state) ||
+	if (state->phase == PHASE_OUT ? state->mixes_leaving : state->mixes_arriving)
+		return false;
+	return has_unfinished_still(state) ||
 	       (state->is_live &&
-	        (state->options.live ||
-	         state->still_revision != revision_of(transition_state_drawn_stack(state))));
+	        (state->options.live || state->still_revision != revision_of(state)));
 }
 
 static void refresh_live_still(struct transition_state *state)
 {
 	struct transition_run *run = &state->run;
-	const struct stack *stack = transition_state_drawn_stack(state);
-	if (retakes_still(state))
-		take_still(state, stack, run->after ? &run->after : &run->before);
-	state->still_revision = revision_of(stack);
+	if (retakes_still(state)) {
+		take_still(state, transition_state_drawn_stack(state),
+		           run->after ? &run->after : &run->before);
+		state->written_progress = NAN;
+	}
+	state->still_revision = revision_of(state);
 }
 
-static bool stays_live(const struct transition_options *options, const struct stack *stack)
+static bool stays_live(const struct transition_state *state,
+                       const struct transition_options *options, const struct stack *stack)
 {
-	return options->live || stack_has_video(stack);
+	struct stack stages = beneath(state, stack);
+	return options->live || stack_has_video(&stages);
 }
 
-struct still *transition_state_capture(struct transition_state *state)
+static struct resource *palette_of(const struct stack *stack)
 {
+	return stack_bottom(stack) ? stack_bottom(stack)->palette.content : NULL;
+}
+
+/* The present moment of the run, for the GPU. Valid until the run changes. */
+static struct mix find_mix(struct transition_state *state)
+{
+	struct transition_run *run = &state->run;
+	refresh_live_still(state);
+	double weight = transition_run_weight(run);
+	bool is_between = run->before || state->mixes_leaving;
+	bool is_early = state->phase == PHASE_IN ? is_between && weight < 0.5 : true;
+	struct mix mix = {
+		.cover = color_over(state->options.color, COLOR_BLACK),
+		.palette = palette_from_resource(is_early ? state->leaving_palette
+		                                          : palette_of(&state->stack)),
+		.lifted = state->lifted,
+	};
+	if (!state->is_mixed) {
+		double progress = scanstage_transition_progress(&run->timer);
+		if (!state->written || progress != state->written_progress) {
+			still_reserve(&state->written, run->scanout,
+			              state->compositor->settings.output.format);
+			transition_run_write(run, &state->written->buffer);
+		}
+		state->written_progress = progress;
+		mix.under.still = state->written;
+		return mix;
+	}
+	struct mix_side leaving = { state->mixes_leaving ? state->held_leaving : NULL,
+		                    run->before };
+	struct mix_side arriving = { state->mixes_arriving ? top_beneath(state, &state->stack)
+		                                           : NULL,
+		                     run->after };
+	/* Only the picture that arrives may be a playing video, and that is cheapest beneath. */
+	mix.under = is_between ? arriving : (struct mix_side){ 0 };
+	mix.over = is_between ? leaving : arriving;
+	mix.opacity = is_between ? 1 - weight : weight;
+	return mix;
+}
+
+/* `stack` is the drawn one, without what is to be left out. It keeps that many `lifted` pushes. */
+static struct still *capture(struct transition_state *state, const struct stack *stack,
+                             size_t lifted)
+{
+	struct compositor *compositor = state->compositor;
 	struct still *still = NULL;
 	if (state->phase == PHASE_STAGE) {
-		capture_stage(state->compositor, &state->stack, &still);
-		capture_finish(state->compositor);
+		capture_composition(compositor, (struct composition){ .stack = stack }, &still);
+		capture_finish(compositor);
+	} else if (state->is_mixed || lifted || stack_has_overlays(stack)) {
+		struct mix mix = find_mix(state);
+		mix.lifted = lifted;
+		capture_composition(compositor, (struct composition){ stack, &mix }, &still);
+		capture_finish(compositor);
 	} else {
 		refresh_live_still(state);
-		still = still_create(state->run.scanout, state->compositor->settings.output.format);
+		still = still_create(state->run.scanout, compositor->settings.output.format);
 		transition_run_write(&state->run, &still->buffer);
 	}
 	return still;
 }
 
+struct still *transition_state_capture(struct transition_state *state)
+{
+	return capture(state, transition_state_drawn_stack(state), state->lifted);
+}
+
+/* How a transition that is about to start will be drawn. */
+struct approach {
+	size_t lifted;
+	bool is_mixed, mixes_leaving;
+};
+
+/* What it starts from; NULL if that needs no still. */
+static struct still *capture_start(struct transition_state *state, struct approach approach)
+{
+	struct stack stack = stack_beneath(transition_state_drawn_stack(state), approach.lifted);
+	size_t left = state->lifted - MIN(approach.lifted, state->lifted);
+	return approach.mixes_leaving ? NULL : capture(state, &stack, left);
+}
+
+/* See-through pushes that stay on top while something changes beneath them. */
+static size_t count_lifted(const struct transition_state *state, const struct stack *next)
+{
+	const struct stack *now = &state->stack;
+	/* One that is in a still already cannot be taken out of it. */
+	size_t count = 0, most = MIN(now->top, next->top);
+	if (!transition_state_shows_whole_stage(state))
+		most = MIN(most, state->lifted);
+	while (count < most && now->stages[now->top - count] == next->stages[next->top - count] &&
+	       stack_is_see_through(next, next->top - count))
+		count++;
+	return count;
+}
+
+/* A picture that is on both sides, as under a push, would be out of step with its own still. */
+static struct stage *find_mixable(const struct stack *stack, const struct stack *other,
+                                  size_t lifted)
+{
+	struct stack stages = stack_beneath(stack, lifted);
+	struct stage *stage = stack_lone_picture(&stages);
+	return stack_find_seen(other, stage) == STACK_PLACES ? stage : NULL;
+}
+
+static struct approach choose_approach(const struct transition_state *state,
+                                       const struct transition_options *options,
+                                       const struct stack *next)
+{
+	size_t lifted = count_lifted(state, next);
+	const struct stage *arriving = find_mixable(next, &state->stack, lifted);
+	const struct stage *leaving = transition_state_shows_whole_stage(state)
+	                                      ? find_mixable(&state->stack, next, lifted)
+	                                      : NULL;
+	bool is_mixed = (options->type == SCANSTAGE_TRANSITION_FADE ||
+	                 options->type == SCANSTAGE_TRANSITION_CROSSFADE) &&
+	                (lifted || stack_has_overlays(next) || (leaving && leaving->drifts) ||
+	                 (arriving && arriving->drifts));
+	return (struct approach){ lifted, is_mixed, is_mixed && leaving };
+}
+
 /* Drops the transition in progress, for one that goes on from `before`, which may be NULL. */
 static void take_over(struct transition_state *state, const struct transition_options *options,
-                      struct still *before)
+                      struct approach approach, struct still *before)
 {
-	transition_run_finish(&state->run);
-	stack_assign(&state->live_leaving, NULL);
+	if (state->phase == PHASE_STAGE || state->phase == PHASE_IN) {
+		resource_unref(state->leaving_palette);
+		state->leaving_palette = resource_ref(palette_of(&state->stack));
+	}
+	end_run(state);
+	state->lifted = approach.lifted;
+	state->is_mixed = approach.is_mixed;
+	state->mixes_leaving = approach.mixes_leaving;
 	state->options = *options;
 	state->options.mask = (struct file_value){ 0 };
 	if (options->live)
@@ -201,6 +374,8 @@ static void start_run(struct transition_state *state, enum scanstage_direction d
 	const struct transition_options *options = &state->options;
 	struct transition_run *run = &state->run;
 	int quarter_turns = state->compositor->settings.quarter_turns;
+	if (!run->scanout.width)
+		run->scanout = output_whole_screen(state->compositor->output);
 	if (mask) {
 		run->mask = still_create(run->scanout, SCANSTAGE_FORMAT_GREY8);
 		mask_fill(&run->mask->buffer, image_from_resource(mask), quarter_turns);
@@ -213,31 +388,42 @@ static void start_run(struct transition_state *state, enum scanstage_direction d
 	place_run(state);
 	state->run_left = llround(ms * NS_PER_MS);
 	state->frames_to_hold = options->hold_frames;
-	state->still_revision = revision_of(transition_state_drawn_stack(state));
+	state->still_revision = revision_of(state);
 	state->phase = direction == SCANSTAGE_OUT ? PHASE_OUT : PHASE_IN;
 	state->dirty = true;
 }
 
 /* `next`, if any, is the stage that an `in` will reveal. */
 static void start_out(struct transition_state *state, const struct transition_options *options,
-                      const struct stack *next)
+                      struct approach approach, const struct stack *next)
 {
-	struct still *before = transition_state_capture(state);
+	struct still *before = capture_start(state, approach);
+	bool is_unfinished = before && state->compositor->list.is_unfinished;
 	/* A fade may have left no entry near the new cover colour. */
-	if (state->phase != PHASE_STAGE)
+	if (before && state->phase != PHASE_STAGE)
 		still_admit_colors(before,
 		                   &(struct scanstage_palette){ 1, { transition_cover(options) } });
-	/* Uploads are slow, so they must not fall in the middle. */
-	if (next)
+	/* Uploads are slow, so they must not fall in the middle. A mix spreads them over frames. */
+	if (next && !approach.is_mixed)
 		compositor_upload(state->compositor, next);
 
 	/* Half of another transition is no stage that could be drawn anew. */
-	state->is_live = stays_live(options, &state->stack) && stack_top(&state->stack) &&
-	                 transition_state_shows_whole_stage(state);
-	take_over(state, options, before);
+	bool is_whole = stack_top(&state->stack) && transition_state_shows_whole_stage(state);
+	take_over(state, options, approach, before);
+	state->is_still_unfinished = is_unfinished;
+	state->is_live = is_whole && stays_live(state, options, &state->stack);
 	if (state->is_live && next)
 		stack_assign(&state->live_leaving, &state->stack);
 	start_run(state, SCANSTAGE_OUT, options->mask.content);
+}
+
+/* `can_mix`: if the run is mixed, the stack's picture needs no still. */
+static void take_arriving(struct transition_state *state, bool can_mix)
+{
+	state->is_live = stays_live(state, &state->options, &state->stack);
+	state->mixes_arriving = state->is_mixed && can_mix;
+	if (!state->mixes_arriving)
+		take_still(state, &state->stack, &state->run.after);
 }
 
 static bool is_covered(const struct transition_state *state)
@@ -248,7 +434,7 @@ static bool is_covered(const struct transition_state *state)
 
 /* Reveals `stack`. A lone `in` on a stage that is all there has only the cover to start from. */
 static void start_in(struct transition_state *state, const struct transition_options *options,
-                     const struct stack *stack)
+                     struct approach approach, const struct stack *stack)
 {
 	struct transition_run *run = &state->run;
 	bool interrupts = !transition_state_shows_whole_stage(state),
@@ -256,12 +442,14 @@ static void start_in(struct transition_state *state, const struct transition_opt
 	struct transition_options chosen = *options;
 	chosen.color = was_covered ? state->options.color : options->color;
 
-	take_over(state, &chosen,
-	          interrupts || state->is_stage_change ? transition_state_capture(state) : NULL);
-	state->is_live = stays_live(options, stack);
+	take_over(state, &chosen, approach,
+	          interrupts || state->is_stage_change ? capture_start(state, approach) : NULL);
+	bool can_mix = find_mixable(stack, &state->stack, approach.lifted);
 	stack_assign(&state->stack, stack);
-	take_still(state, stack, &run->after);
+	take_arriving(state, can_mix);
 	start_run(state, SCANSTAGE_IN, options->mask.content);
+	if (state->is_mixed)
+		return;
 
 	/* The stage is mapped to the palette of `before`, which a fade may have drained. */
 	if (interrupts)
@@ -274,14 +462,16 @@ void transition_state_show(struct transition_state *state, const struct stack *s
                            const struct transition_options *options)
 {
 	if (options) {
+		struct approach approach = choose_approach(state, options, stack);
 		/* Until the middle of a change, the stage that was to arrive has not been seen. */
 		if (state->phase != PHASE_OUT || !state->is_stage_change)
-			hold(state, &state->held_leaving, stack_top(&state->stack), state->time);
+			hold(state, &state->held_leaving,
+			     state->stack.stages[state->stack.top - approach.lifted], state->time);
 		state->is_stage_change = true;
 		if (transition_goes_through_cover(options))
-			start_out(state, options, stack);
+			start_out(state, options, approach, stack);
 		else
-			start_in(state, options, stack);
+			start_in(state, options, approach, stack);
 	} else {
 		come_to_rest(state, PHASE_STAGE);
 	}
@@ -295,9 +485,9 @@ void transition_state_start_half(struct transition_state *state,
 {
 	state->is_stage_change = false;
 	if (direction == SCANSTAGE_OUT)
-		start_out(state, options, NULL);
+		start_out(state, options, (struct approach){ 0 }, NULL);
 	else
-		start_in(state, options, &state->stack);
+		start_in(state, options, (struct approach){ 0 }, &state->stack);
 	transition_state_set_stack(state, &state->stack);
 }
 
@@ -310,6 +500,16 @@ void transition_state_follow_output(struct transition_state *state)
 	}
 	state->screen = whole.box;
 	state->written_progress = NAN;
+}
+
+/* A mixed picture is held as any stage is, but goes by the transition's time while it shows. */
+static void drift_on(struct transition_state *state, int64_t time)
+{
+	struct stage *stages[] = { state->mixes_leaving ? state->held_leaving : NULL,
+		                   state->mixes_arriving ? state->held_arriving : NULL };
+	for (size_t i = 0; i < LENGTH(stages); i++)
+		if (stages[i] && stages[i]->drifts)
+			stages[i]->time += CLAMP(state->run_left, 0, time);
 }
 
 /*
@@ -325,12 +525,12 @@ static void pass_the_middle(struct transition_state *state)
 			return;
 	}
 	/* Under the cover, the buffers can change to what suits the new stage alone. */
-	transition_run_finish(&state->run);
-	stack_assign(&state->live_leaving, NULL);
-	state->is_live = stays_live(&state->options, &state->stack);
-	take_still(state, &state->stack, &state->run.after);
+	end_run(state);
+	struct stack stages = beneath(state, &state->stack);
+	take_arriving(state, stack_lone_picture(&stages));
 	start_run(state, SCANSTAGE_IN, NULL);
 	if (overshoot > 0) {
+		drift_on(state, overshoot);
 		state->run_left -= overshoot;
 		scanstage_transition_update(&state->run.timer, (double)overshoot / NS_PER_MS);
 	}
@@ -341,6 +541,7 @@ bool transition_state_advance(struct transition_state *state, int64_t time)
 	if (!is_in_transition(state))
 		return false;
 	int64_t passed = MAX(time - state->time, 0);
+	drift_on(state, passed);
 	state->time += passed;
 	state->run_left -= passed;
 	state->dirty = true;
@@ -368,12 +569,13 @@ bool transition_state_advance(struct transition_state *state, int64_t time)
 
 bool transition_state_is_moving(const struct transition_state *state)
 {
-	if (state->phase != PHASE_STAGE)
-		return is_in_transition(state);
+	if (is_in_transition(state))
+		return true;
 	seen_for_each(i, &state->stack) {
 		const struct stage *stage = state->stack.stages[i];
-		if (state->drawn[i].outlook.is_moving || timeline_is_gliding(&stage->timeline) ||
-		    cameras_are_moving(stage))
+		if (transition_state_is_live(state, i) &&
+		    (state->drawn[i].outlook.is_moving || timeline_is_gliding(&stage->timeline) ||
+		     cameras_are_moving(stage)))
 			return true;
 	}
 	return false;
@@ -412,8 +614,9 @@ bool transition_state_needs_frame(const struct transition_state *state)
 	const struct stack *stack = transition_state_drawn_stack(state);
 	bool is_stale = false;
 	seen_for_each(i, stack)
-		is_stale |= has_changed(stack->stages[i], &state->drawn[i]);
-	return state->dirty || (is_stale && (state->phase == PHASE_STAGE || state->is_live));
+		is_stale |= transition_state_is_live(state, i) &&
+		            has_changed(stack->stages[i], &state->drawn[i]);
+	return state->dirty || is_stale;
 }
 
 static enum composed write_run(struct transition_state *state, struct output_state *frame,
@@ -422,8 +625,10 @@ static enum composed write_run(struct transition_state *state, struct output_sta
 	struct compositor *compositor = state->compositor;
 	struct transition_run *run = &state->run;
 	double progress = scanstage_transition_progress(&run->timer);
-	if (progress == state->written_progress && !retakes_still(state))
+	if (progress == state->written_progress && !state->written && !retakes_still(state))
 		return COMPOSED_NOTHING;
+	still_destroy(state->written);
+	state->written = NULL;
 	compositor->stats.shaded = 0;
 	refresh_live_still(state);
 	if (!compositor_begin(compositor, run->scanout, frame, error))
@@ -444,14 +649,27 @@ static enum composed write_run(struct transition_state *state, struct output_sta
 	return COMPOSED_FRAME;
 }
 
+static enum composed draw_run(struct transition_state *state, struct output_state *frame,
+                              struct error *error)
+{
+	struct mix mix = find_mix(state);
+	/* The picture that arrives can hardly be seen yet, so its upload need hold nothing up. */
+	struct draw_list *list = &state->compositor->list;
+	list->is_in_motion |= state->mixes_arriving && list->may_put_off;
+	return compositor_draw(state->compositor,
+	                       (struct composition){ transition_state_drawn_stack(state), &mix },
+	                       frame, error);
+}
+
 enum composed transition_state_compose(struct transition_state *state, struct output_state *frame,
                                        struct error *error)
 {
 	state->dirty = false;
+	struct composition whole = { .stack = &state->stack };
 	enum composed composed =
 		state->phase == PHASE_STAGE
-			? compositor_draw(state->compositor, &state->stack, frame, error)
-			: write_run(state, frame, error);
+			? compositor_draw(state->compositor, whole, frame, error)
+			: (is_drawn(state) ? draw_run : write_run)(state, frame, error);
 	state->dirty |= transition_state_is_unfinished(state);
 	const struct stack *stack = transition_state_drawn_stack(state);
 	seen_for_each(i, stack)

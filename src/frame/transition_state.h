@@ -27,7 +27,7 @@ struct transition_state {
 	struct stack stack; /* that shows, or will once the transition allows */
 	enum phase phase;
 	bool dirty;
-	struct drawn_stage drawn[MAX_STACK];
+	struct drawn_stage drawn[STACK_PLACES];
 
 	struct transition_options options; /* without their mask, which is in `run` */
 	struct transition_run run;         /* empty in PHASE_STAGE */
@@ -41,8 +41,15 @@ struct transition_state {
 	/* Whether the run's still of the stage is taken anew: by `live`, or for a video. */
 	bool is_live;
 	unsigned still_revision;
+	bool is_still_unfinished;
 	struct stack live_leaving; /* that stage, in the first half of a change */
 	struct still *spare;       /* that each of those is taken into */
+
+	size_t lifted; /* so many of the top pushes lie over the transition, as overlays do */
+	/* The GPU mixes this fade or crossfade, and draws these pictures with no still. */
+	bool is_mixed, mixes_leaving, mixes_arriving;
+	struct still *written; /* the kernel's frame, while anything lies over it */
+	struct resource *leaving_palette;
 };
 
 void transition_state_finish(struct transition_state *state);
@@ -63,6 +70,8 @@ bool transition_state_advance(struct transition_state *state, int64_t time);
 
 /* The stages that frames are drawn from, or will be. */
 const struct stack *transition_state_drawn_stack(const struct transition_state *state);
+/* Whether frames follow the stage that is seen in this place of those. */
+bool transition_state_is_live(const struct transition_state *state, size_t place);
 /* When something in view next jumps, or NEVER, by a clock whose stages have reached `time`. */
 int64_t transition_state_next_step(const struct transition_state *state, int64_t time);
 /* Whether the picture changes as time passes. */

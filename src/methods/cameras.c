@@ -120,14 +120,6 @@ static const struct property point_params[] = {
 	{ 0 },
 };
 
-static bool is_seen(const struct stack *stack, const struct stage *stage)
-{
-	seen_for_each(i, stack)
-		if (stack->stages[i] == stage)
-			return true;
-	return false;
-}
-
 /* Gives the camera's stage, or NULL. */
 static const struct stage *find_view(struct call *call, const struct point_params *params,
                                      struct view *view)
@@ -138,24 +130,12 @@ static const struct stage *find_view(struct call *call, const struct point_param
 	camera_view(camera, view);
 	const struct stage *stage = stage_of(&camera->object);
 	if (params->space == SPACE_CANVAS ||
-	    is_seen(screen_stack(call->transaction->screen), stage))
+	    stack_find_seen(screen_stack(call->transaction->screen), stage) < STACK_PLACES)
 		return stage;
 	error_format(call->error,
 	             "%s: its stage is not on the screen; show it, or leave out \"space\"",
 	             params->target.camera);
 	return NULL;
-}
-
-static struct vec2 map_point(struct vec2 point, struct rect from, struct rect to)
-{
-	struct rect mapped = rect_map((struct rect){ point.x, point.y, 0, 0 }, from, to);
-	return (struct vec2){ mapped.x, mapped.y };
-}
-
-/* A push is fitted into the canvas of the stage beneath it. */
-static struct rect area_of(const struct stage *stage, const struct screen *screen)
-{
-	return stage_area_on(stage, stack_bottom(screen_stack(screen)));
 }
 
 static bool run_project(struct call *call, const void *data, json_t *json)
@@ -168,10 +148,9 @@ static bool run_project(struct call *call, const void *data, json_t *json)
 		return false;
 	struct vec2 at;
 	bool visible = view_project(&view, (struct vec3){ params->x, params->y, params->z }, &at);
-	if (params->space == SPACE_SCREEN) {
-		at = map_point(at, stage_canvas(stage), area_of(stage, screen));
-		at = spot_on_screen((struct spot){ screen, at, SPACE_CANVAS });
-	}
+	if (params->space == SPACE_SCREEN)
+		at = spot_on_screen(
+			spot_from_stage(screen, stack_find_seen(screen_stack(screen), stage), at));
 	call->result = json_pack("{so so sb}", "x", number_to_json(at.x), "y", number_to_json(at.y),
 	                         "visible", visible);
 	return true;
@@ -196,10 +175,9 @@ static bool run_unproject(struct call *call, const void *data, json_t *json)
 	if (!stage)
 		return false;
 	struct vec2 at = { params->x, params->y };
-	if (params->space == SPACE_SCREEN) {
-		at = spot_on_canvas((struct spot){ screen, at, SPACE_SCREEN });
-		at = map_point(at, area_of(stage, screen), stage_canvas(stage));
-	}
+	if (params->space == SPACE_SCREEN)
+		at = spot_on_stage((struct spot){ screen, at, SPACE_SCREEN },
+		                   stack_find_seen(screen_stack(screen), stage));
 	struct vec3 point;
 	if (!view_unproject(&view, at, params->z, &point))
 		return error_set(

@@ -49,8 +49,10 @@ static const struct property tree_params[] = {
 static bool is_showing(const struct object *stage, const struct server *server)
 {
 	screen_for_each(screen, server->screens)
-		if (stack_top(screen_stack(screen)) == (const struct stage *)stage)
-			return true;
+		seen_for_each(i, screen_stack(screen))
+			if (i >= screen_stack(screen)->top &&
+			    &screen_stack(screen)->stages[i]->object == stage)
+				return true;
 	return false;
 }
 

@@ -15,6 +15,7 @@ void canvas_finish(struct canvas *canvas)
 	array_finish(&canvas->sort_space);
 	texture_finish(&canvas->texture);
 	damage_finish(&canvas->damage);
+	damage_finish(&canvas->screen_damage);
 	drawer_finish(&canvas->drawer);
 }
 
@@ -146,20 +147,18 @@ static void draw_once(struct canvas *canvas, const struct draw_list *list, GLuin
 	array_reserve(&canvas->sort_space, list->pictures.count);
 	for (int round = 0; round < drawer->plan.rounds; round++)
 		draw_round(canvas, round);
-	draw_region(canvas, framebuffer, region);
+	if (region->count)
+		draw_region(canvas, framebuffer, region);
 	canvas->is_whole &= !drawer->batch->has_left_out;
 	if (!canvas->is_whole || drawer->is_behind)
 		pool_forget(&drawer->plan.pool); /* its pictures may lack parts or detail */
 }
 
-void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
-                    uint64_t version)
+static void draw_or_shed(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
+                         const struct region *region)
 {
-	struct region region = damage_since(&canvas->damage, version);
-	if (!region.count)
-		return;
 	bool was_whole = canvas->is_whole;
-	draw_once(canvas, list, framebuffer, &region);
+	draw_once(canvas, list, framebuffer, region);
 	if (canvas->is_whole)
 		return;
 
@@ -167,13 +166,28 @@ void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint 
 	struct pool *pool = &canvas->drawer.plan.pool;
 	if (drawer_shed(&canvas->drawer, 1) || was_whole) {
 		pool_shed(pool);
-		draw_once(canvas, list, framebuffer, &region);
+		draw_once(canvas, list, framebuffer, region);
 	}
+}
+
+void canvas_draw_on(struct canvas *canvas, const struct draw_list *list, GLuint framebuffer,
+                    uint64_t version)
+{
+	struct region region = damage_since(&canvas->damage, version);
+	if (region.count || list->screen_views.count)
+		draw_or_shed(canvas, list, framebuffer, &region);
+}
+
+void canvas_draw_pictures(struct canvas *canvas, const struct draw_list *list)
+{
+	draw_or_shed(canvas, list, 0, &(struct region){ 0 });
 }
 
 void canvas_draw(struct canvas *canvas, const struct draw_list *list)
 {
 	if (!canvas_resize(canvas, list->width, list->height)) {
+		if (list->screen_views.count)
+			canvas_draw_pictures(canvas, list);
 		canvas->is_whole = canvas->lacks_pages = canvas->drawer.is_behind = false;
 		return;
 	}
@@ -186,14 +200,12 @@ void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
                          GLuint framebuffer, const struct region *region)
 {
 	struct drawer *drawer = &canvas->drawer;
-	drawer->batch->has_left_out = canvas->lacks_pages = false;
-	canvas->is_whole = drawer_begin_frame(drawer, list);
-	if (!canvas->is_whole && drawer_shed(drawer, 1))
-		canvas->is_whole = drawer_begin_frame(drawer, list);
+	canvas_draw_pictures(canvas, list);
 	struct affine move = { placement->x, placement->y, .z = placement->origin };
 	bool is_all = region_area(region) == buffer->width * buffer->height;
 	batch_begin_target(drawer->batch, framebuffer, buffer->width, buffer->height,
 	                   is_all ? &COLOR_BLACK : NULL);
+	drawer->rounds = drawer->format == SCANSTAGE_FORMAT_RGB565;
 	for (const struct box *box = region->boxes; box < region->boxes + region->count; box++) {
 		if (!is_all) {
 			batch_clip(drawer->batch, *box);
@@ -203,6 +215,32 @@ void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
 		drawer_draw_view(drawer, draw_list_lone_frame(list), &move);
 	}
 	batch_flush(drawer->batch);
+	drawer->rounds = false;
+}
+
+void canvas_draw_screen(struct canvas *canvas, GLuint framebuffer, const struct region *region,
+                        struct box covered, struct color around)
+{
+	struct drawer *drawer = &canvas->drawer;
+	const struct damage *damage = &canvas->screen_damage;
+	bool is_all = region_area(region) == damage->width * damage->height;
+	batch_begin_target(drawer->batch, framebuffer, damage->width, damage->height,
+	                   is_all && box_area(covered) == 0 ? &around : NULL);
+	for (const struct box *box = region->boxes; box < region->boxes + region->count; box++) {
+		if (!is_all) {
+			struct rect sides[4];
+			rect_around(rect_from_box(*box), rect_from_box(covered), sides);
+			batch_clip(drawer->batch, *box);
+			for (size_t i = 0; i < LENGTH(sides); i++)
+				if (!rect_is_empty(sides[i]))
+					drawer_fill(drawer, sides[i],
+					            (struct paint){ .color = around });
+		}
+		array_for_each(view, &drawer->list->screen_views)
+			drawer_draw_view_in(drawer, view, damage->bounds.items, *box);
+	}
+	batch_flush(drawer->batch);
+	canvas->is_whole &= !drawer->batch->has_left_out;
 }
 
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list)

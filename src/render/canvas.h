@@ -8,7 +8,7 @@
 /* Draws a draw list: first its off-screen pictures, and then what has changed of the rest. */
 struct canvas {
 	struct drawer drawer;
-	struct damage damage;
+	struct damage damage, screen_damage;
 	struct texture texture; /* for frames that need a last pass */
 	uint64_t version;       /* of the texture; see `damage` */
 	ARRAY(size_t) pictures; /* of one round */
@@ -33,6 +33,15 @@ void canvas_draw(struct canvas *canvas, const struct draw_list *list);
 void canvas_draw_through(struct canvas *canvas, const struct draw_list *list,
                          const struct affine *placement, const struct output_buffer *buffer,
                          GLuint framebuffer, const struct region *region);
+
+/* In place of those, for a list with no views on its canvas. */
+void canvas_draw_pictures(struct canvas *canvas, const struct draw_list *list);
+/*
+ * After any of them: adds the list's screen views to `region`, whose boxes do not overlap. The
+ * canvas has been shown in `covered`, and the rest is `around`.
+ */
+void canvas_draw_screen(struct canvas *canvas, GLuint framebuffer, const struct region *region,
+                        struct box covered, struct color around);
 
 /* Adds a list of colours and images to all of what was just drawn. */
 void canvas_draw_over(struct canvas *canvas, const struct draw_list *list);

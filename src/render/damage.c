@@ -46,24 +46,25 @@ static void add_view(struct damage *damage, uint64_t *hashes, const struct draw_
 	uint64_t view_hash = draw_view_hash(view);
 	for (size_t i = 0; i < view->count; i++) {
 		struct footprint print = quad_footprint(list, view, draw_view_quad(list, view, i));
-		struct box box =
-			box_intersect(print.box, (struct box){ 0, 0, list->width, list->height });
+		struct box box = box_intersect(print.box,
+		                               (struct box){ 0, 0, damage->width, damage->height });
 		damage->bounds.items[view->first + i] = box;
 		if (box_area(box) > 0)
 			add_to_tiles(damage, hashes, box, print.hash + view_hash);
 	}
 }
 
-void damage_update(struct damage *damage, const struct draw_list *list)
+static void update(struct damage *damage, const struct draw_list *list,
+                   const draw_view_array *views, int width, int height)
 {
-	if (list->width != damage->width || list->height != damage->height)
-		resize(damage, list->width, list->height);
+	if (width != damage->width || height != damage->height)
+		resize(damage, width, height);
 	int count = damage->columns * damage->rows;
 	uint64_t hashes[LENGTH(damage->hashes)], background = HASH(0, list->background);
 	for (int i = 0; i < count; i++)
 		hashes[i] = background;
 	array_reserve(&damage->bounds, list->keys.count);
-	array_for_each(view, &list->views)
+	array_for_each(view, views)
 		add_view(damage, hashes, list, view);
 
 	uint64_t next = damage->version + 1;
@@ -72,6 +73,19 @@ void damage_update(struct damage *damage, const struct draw_list *list)
 			damage->version = damage->changed_in[i] = next;
 		damage->hashes[i] = hashes[i];
 	}
+}
+
+void damage_update(struct damage *damage, const struct draw_list *list)
+{
+	update(damage, list, &list->views, list->width, list->height);
+}
+
+void damage_update_screen(struct damage *screen, struct damage *canvas,
+                          const struct draw_list *list, int width, int height)
+{
+	screen->version = canvas->version;
+	update(screen, list, &list->screen_views, width, height);
+	canvas->version = screen->version;
 }
 
 struct region damage_since(const struct damage *damage, uint64_t version)

@@ -22,6 +22,9 @@ struct damage {
 void damage_finish(struct damage *damage);
 
 void damage_update(struct damage *damage, const struct draw_list *list);
+/* Next, the same for the list's screen views. The two count their versions together. */
+void damage_update_screen(struct damage *screen, struct damage *canvas,
+                          const struct draw_list *list, int width, int height);
 /* Makes a new version in which everything has changed. */
 void damage_all(struct damage *damage);
 /* What a picture of `version` lacks. Version 0 lacks it all. */

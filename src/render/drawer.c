@@ -11,18 +11,29 @@
 
 static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct error *error)
 {
-	char defines[128];
+	char defines[192];
 	snprintf(defines, sizeof(defines),
-	         "#define REPEAT %u\n#define FOG %u\n#define ANTIALIAS %u\n#define PIECE %u\n",
+	         "#define REPEAT %u\n#define FOG %u\n#define ANTIALIAS %u\n#define PIECE %u\n"
+	         "#define DITHER %u\n#define TOP_LEVELS %s\n",
 	         variant & SPRITE_REPEAT, variant & SPRITE_FOG, variant & SPRITE_ANTIALIAS,
-	         variant & SPRITE_PIECE);
-	return program_init(&drawer->sprite_programs[variant], "sprite.frag", defines, error);
+	         variant & SPRITE_PIECE, variant & SPRITE_DITHER,
+	         drawer->format == SCANSTAGE_FORMAT_RGB332 ? "7, 7, 3" : "31, 63, 31");
+	struct program *program = &drawer->sprite_programs[variant];
+	if (!program_init(program, "sprite.frag", defines, error))
+		return false;
+	if (variant == SPRITE_DITHER) {
+		batch_flush(drawer->batch);
+		drawer->batch->state = (struct batch_state){ 0 };
+		glUseProgram(program->id);
+		glUniform1i(program_uniform(program, "thresholds"), SHARED_THRESHOLDS_UNIT);
+	}
+	return true;
 }
 
 bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *batch,
                  struct error *error)
 {
-	*drawer = (struct drawer){ .batch = batch };
+	*drawer = (struct drawer){ .batch = batch, .format = SCANSTAGE_FORMAT_XRGB8888 };
 	atlas_init(&drawer->atlas);
 	frame_cache_init(&drawer->frames, egl, batch);
 	effect_programs_init(&drawer->effects);
@@ -118,7 +129,8 @@ static void upload_frame(struct drawer *drawer, struct image *image, bool takes_
 /* Such a quad converts YUV as it is drawn, which spares a pass. */
 static bool takes_planes(const struct drawer *drawer, const struct draw_quad *quad)
 {
-	return !drawer->has_fog && draw_quad_is_plain_frame(quad);
+	return !drawer->has_fog && draw_quad_is_plain_frame(quad) &&
+	       !(quad->dithers && drawer->format == SCANSTAGE_FORMAT_RGB332);
 }
 
 static bool has_fog(const struct draw_list *list)
@@ -127,6 +139,8 @@ static bool has_fog(const struct draw_list *list)
 	array_for_each(view, &list->views)
 		found |= view->fog.color.a > 0;
 	array_for_each(view, &list->picture_views)
+		found |= view->fog.color.a > 0;
+	array_for_each(view, &list->screen_views)
 		found |= view->fog.color.a > 0;
 	return found;
 }
@@ -173,6 +187,8 @@ void drawer_upload(struct drawer *drawer, const struct draw_list *list)
 	int64_t deadline = list->may_put_off ? monotonic_now() + UPLOAD_TIME : INT64_MAX;
 	array_for_each(view, &list->views)
 		upload_parts(drawer, list, view, deadline);
+	array_for_each(view, &list->screen_views)
+		upload_parts(drawer, list, view, deadline);
 	array_for_each(view, &list->picture_views)
 		upload_parts(drawer, list, view, deadline);
 }
@@ -210,6 +226,8 @@ static bool is_antialiased(const struct draw_quad *quad)
 static const struct program *sprite_program(struct drawer *drawer, const struct draw_quad *quad,
                                             bool is_piece)
 {
+	if (quad->dithers && drawer_dithers(drawer))
+		return drawer_sprite_program(drawer, SPRITE_DITHER);
 	return drawer_sprite_program(drawer, (quad->repeat ? SPRITE_REPEAT : 0) |
 	                                             (quad->repeat && is_piece ? SPRITE_PIECE : 0) |
 	                                             (is_antialiased(quad) ? SPRITE_ANTIALIAS : 0) |
@@ -358,9 +376,11 @@ static void draw_planes(struct drawer *drawer, const struct draw_quad *quad, str
 	part->unit = (struct vec2){ 1.0 / image->stored_width, 1.0 / image->stored_height };
 	/* With nothing to smooth, it has the very colours that a pass would give it. */
 	bool smooth = quad->smooth && !quad_is_one_to_one(part);
+	bool dithers = quad->dithers && drawer_dithers(drawer);
+	drawer->frames.converter.dithers = dithers || drawer->list->dither;
 	if (converter_use(&drawer->frames.converter,
-	                  drawer->rounds ? CONVERT_YUV_ROUNDED : CONVERT_YUV, image->buffer, planes,
-	                  smooth))
+	                  drawer->rounds || dithers ? CONVERT_YUV_ROUNDED : CONVERT_YUV,
+	                  image->buffer, planes, smooth))
 		quad_emit(drawer->batch, part, &drawer->volume);
 	batch_flush(drawer->batch);
 }

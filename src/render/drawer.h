@@ -1,6 +1,8 @@
 #ifndef RENDER_DRAWER_H
 #define RENDER_DRAWER_H
 
+#include <scanstage/buffer.h>
+
 #include "render/atlas.h"
 #include "render/batch.h"
 #include "render/effects.h"
@@ -12,8 +14,9 @@ enum sprite_variant {
 	SPRITE_FOG = 1 << 1,
 	/* These two go only with SPRITE_REPEAT. */
 	SPRITE_ANTIALIAS = 1 << 2,
-	SPRITE_PIECE = 1 << 3, /* the texture holds only a part of the tile */
-	SPRITE_VARIANTS = 1 << 4,
+	SPRITE_PIECE = 1 << 3,  /* the texture holds only a part of the tile */
+	SPRITE_DITHER = 1 << 4, /* goes with no other */
+	SPRITE_VARIANTS,
 };
 
 /* Draws the quads of a draw list's views on the batch's target. */
@@ -24,6 +27,7 @@ struct drawer {
 	struct effect_programs effects;
 	struct plan plan;
 	struct program sprite_programs[SPRITE_VARIANTS], light_program;
+	enum scanstage_format format; /* that the viewer sees; set by the user */
 
 	const struct draw_list *list;
 	shortfall_array shortfalls;  /* of its images */
@@ -38,6 +42,13 @@ struct drawer {
 bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *batch,
                  struct error *error);
 void drawer_finish(struct drawer *drawer);
+
+/* Whether a quad can dither by itself. */
+static inline bool drawer_dithers(const struct drawer *drawer)
+{
+	return drawer->format == SCANSTAGE_FORMAT_RGB565 ||
+	       drawer->format == SCANSTAGE_FORMAT_RGB332;
+}
 
 /* Compiles it on first use. */
 const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant);

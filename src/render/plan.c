@@ -156,6 +156,10 @@ void plan_make(struct plan *plan, const struct draw_list *list)
 		read_view(&scheduling, view);
 		read_view(&needing, view);
 	}
+	array_for_each(view, &list->screen_views) {
+		read_view(&scheduling, view);
+		read_view(&needing, view);
+	}
 	plan->rounds = scheduling.round;
 }
 

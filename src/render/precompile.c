@@ -143,18 +143,29 @@ static void draw_conversion(struct drawer *drawer, struct precompiler *precompil
 	if (!is_rounded)
 		convert_on(converter, conversion, &planes, texture_framebuffer(&precompiler->page),
 		           smooth);
-	if (is_plain)
+	if (is_plain || is_rounded)
 		convert_on(converter, conversion, &planes,
 		           texture_framebuffer(&precompiler->canvas), smooth);
-	if (is_rounded || (is_plain && precompiler->takes_scenes))
+	if (is_rounded || (is_plain && (precompiler->takes_scenes || precompiler->takes_frames)))
 		convert_on(converter, conversion, &planes, precompiler->buffer, smooth);
-	/* Which is how the black around it is drawn. */
-	if (is_rounded && !smooth)
-		draw_pixel(precompiler, precompiler->buffer,
-		           (struct batch_state){ drawer->sprite_programs, .blend = BLEND_REPLACE },
-		           false);
 	texture_finish(&planes.luma);
 	texture_finish(&planes.chroma);
+}
+
+/* As screen views and photographs are drawn in a format that is rounded. */
+static void draw_dithered(struct drawer *drawer, struct precompiler *precompiler)
+{
+	static const enum blend blends[] = { BLEND_NORMAL, BLEND_REPLACE };
+	for (size_t i = 0; drawer_dithers(drawer) && i < LENGTH(blends); i++) {
+		struct batch_state state = { drawer_sprite_program(drawer, SPRITE_DITHER),
+			                     .blend = blends[i] };
+		draw_pixel(precompiler, texture_framebuffer(&precompiler->canvas), state, false);
+		if (!precompiler->takes_frames)
+			continue;
+		draw_pixel(precompiler, precompiler->buffer, state, false);
+		state.program = drawer_sprite_program(drawer, 0);
+		draw_pixel(precompiler, precompiler->buffer, state, false);
+	}
 }
 
 bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index)
@@ -167,6 +178,10 @@ bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, s
 	index -= conversions;
 	if (index > SPRITE_VARIANTS)
 		return draw_large_picture(drawer, precompiler, index - SPRITE_VARIANTS - 1);
+	if (index == SPRITE_DITHER) {
+		draw_dithered(drawer, precompiler);
+		return true;
+	}
 	bool is_light = index == SPRITE_VARIANTS, is_plain = index == 0;
 	bool is_rare = index & SPRITE_PIECE;
 	if ((index & (SPRITE_ANTIALIAS | SPRITE_PIECE) && !(index & SPRITE_REPEAT)) ||

@@ -167,8 +167,9 @@ bool presenter_takes_frame(const struct presenter *presenter, const struct draw_
 	bool can_round = presenter->format == SCANSTAGE_FORMAT_RGB565 ||
 	                 (presenter->format == SCANSTAGE_FORMAT_XRGB8888 &&
 	                  presenter->scanout_format == presenter->format);
-	return can_round && scale.x == 1 && scale.y == 1 && draw_list_lone_frame(list) &&
-	       pixel_buffer_is_yuv(list->quads.items->paint.image->buffer);
+	const struct draw_view *view = draw_list_lone_frame(list);
+	return can_round && scale.x == 1 && scale.y == 1 && view &&
+	       pixel_buffer_is_yuv(draw_view_quad(list, view, 0)->paint.image->buffer);
 }
 
 struct region presenter_damage(const struct presenter *presenter, const struct damage *damage,
@@ -237,9 +238,10 @@ static void set_uniforms(const struct presenter *presenter, const struct present
 		set_crt(program, &presenter->crt, scale);
 }
 
-/* The texel to clear the target to. */
-static struct color border_color(const struct table_texture *table, enum scanstage_format target)
+struct color presenter_border(const struct presenter *presenter)
 {
+	const struct table_texture *table = presenter->table;
+	enum scanstage_format target = presenter->scanout_format;
 	if (format_is_packed(target)) {
 		uint8_t pixel = table ? table->darkest : 0;
 		return (struct color){ pixel, pixel, pixel, pixel };
@@ -291,7 +293,7 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	int span = pass->variant & PRESENT_PACKED ? 4 : 1;
 	struct box all = { 0, 0, pass->width, pass->height };
 	bool is_all = box_equal(pass->region.boxes[0], all);
-	struct color border = border_color(presenter->table, presenter->scanout_format);
+	struct color border = presenter_border(presenter);
 	batch_begin_target(batch, pass->framebuffer, howmany(pass->width, span), pass->height,
 	                   is_all ? &border : NULL);
 	/* A tiling GPU loads and stores only the tiles within the scissor. */
@@ -366,6 +368,20 @@ void presenter_draw(struct presenter *presenter, struct canvas *canvas,
 		pass.from = &presenter->rounded;
 	}
 	run(presenter, &pass);
+}
+
+void presenter_copy(struct presenter *presenter, struct texture *screen, GLuint framebuffer,
+                    const struct region *region)
+{
+	run(presenter, &(struct present_pass){
+			       .variant = choose_variant(presenter, &FLAT_PLACEMENT),
+			       .from = screen,
+			       .placement = FLAT_PLACEMENT,
+			       .framebuffer = framebuffer,
+			       .width = screen->width,
+			       .height = screen->height,
+			       .region = *region,
+		       });
 }
 
 bool presenter_precompile(struct presenter *presenter, struct precompiler *precompiler,

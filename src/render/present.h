@@ -62,6 +62,11 @@ struct region presenter_damage(const struct presenter *presenter, const struct d
 void presenter_draw(struct presenter *presenter, struct canvas *canvas,
                     const struct affine *placement, const struct output_buffer *buffer,
                     GLuint framebuffer, const struct region *region);
+/* The same from a texture of the buffer's size. */
+void presenter_copy(struct presenter *presenter, struct texture *screen, GLuint framebuffer,
+                    const struct region *region);
+/* The texel that it puts around the canvas. */
+struct color presenter_border(const struct presenter *presenter);
 
 /* Compiles a variant and draws with it, if frames can need it. The error is the compiler's. */
 bool presenter_precompile(struct presenter *presenter, struct precompiler *precompiler,

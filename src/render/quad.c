@@ -245,7 +245,7 @@ static bool is_one_piece(const struct paint *paint)
 
 static struct box pixels_within(struct rect bounds)
 {
-	bounds = rect_intersect(bounds, (struct rect){ 0, 0, MAX_TEXTURE_SIZE, MAX_TEXTURE_SIZE });
+	bounds = rect_intersect(bounds, (struct rect){ 0, 0, INT16_MAX, INT16_MAX });
 	return rect_is_empty(bounds) ? (struct box){ 0 } : box_from_rect(rect_round_out(bounds));
 }
 

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/log.h"
+#include "draw/hash.h"
 #include "render/present.h"
 #include "render/target.h"
 
@@ -12,6 +13,15 @@ struct renderer {
 	struct batch batch;
 	struct canvas canvas;
 	struct presenter presenter;
+	int width, height; /* of the output */
+	/* Screen views blend, which not every buffer allows. Then they meet the canvas here first.
+	 */
+	struct {
+		struct presenter presenter; /* zeroed until it is first needed */
+		struct texture texture;
+		struct buffer_content content;
+	} wide;
+	bool is_wide; /* for this list */
 	struct output_buffer *tiny_buffer;
 	struct precompiler precompiler;
 	const struct draw_list *list;
@@ -41,6 +51,9 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	                    settings->scanout_format, error) ||
 	    !check_size(settings->width, settings->height, error))
 		return false;
+	renderer->width = settings->width;
+	renderer->height = settings->height;
+	renderer->canvas.drawer.format = settings->format;
 	renderer->canvas.drawer.frames.converter.scanout_bits =
 		8 * (int)pixel_size(settings->scanout_format);
 	if (settings->texture_budget)
@@ -84,6 +97,8 @@ void renderer_destroy(struct renderer *renderer)
 		precompiler_finish(&renderer->precompiler);
 		output_buffer_destroy(renderer->tiny_buffer);
 		presenter_finish(&renderer->presenter);
+		presenter_finish(&renderer->wide.presenter);
+		texture_finish(&renderer->wide.texture);
 		canvas_finish(&renderer->canvas);
 		batch_finish(&renderer->batch);
 	}
@@ -184,6 +199,8 @@ void renderer_shed(struct renderer *renderer)
 	egl_make_current(&renderer->egl);
 	canvas_shed(&renderer->canvas);
 	texture_finish(&renderer->presenter.rounded);
+	texture_finish(&renderer->wide.presenter.rounded);
+	texture_finish(&renderer->wide.texture);
 }
 
 void renderer_shed_idle(struct renderer *renderer)
@@ -223,6 +240,29 @@ void renderer_upload(struct renderer *renderer, const struct draw_list *list)
 	drawer_upload(&renderer->canvas.drawer, list);
 }
 
+static void choose_passes(struct renderer *renderer)
+{
+	const struct draw_list *list = renderer->list;
+	struct presenter *last = &renderer->presenter, *wide = &renderer->wide.presenter;
+	renderer->is_wide = list->screen_views.count && (format_is_packed(last->format) ||
+	                                                 last->format != last->scanout_format);
+	if (!renderer->is_wide) {
+		presenter_choose(last, list);
+		return;
+	}
+	struct error error;
+	if (!wide->batch && !presenter_init(wide, &renderer->batch, last->format,
+	                                    SCANSTAGE_FORMAT_XRGB8888, &error))
+		log_bug("%s", error.message);
+	presenter_choose(wide, list);
+	/* The canvas is in the palette's colours by then, and a dither leaves those alone. */
+	bool dithers = false;
+	array_for_each(view, &list->screen_views)
+		for (size_t i = 0; list->is_indexed && i < view->count; i++)
+			dithers |= draw_view_quad(list, view, i)->dithers;
+	presenter_choose(last, &(struct draw_list){ .palette = list->palette, .dither = dithers });
+}
+
 void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 {
 	egl_make_current(&renderer->egl);
@@ -231,10 +271,13 @@ void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 	renderer->list = list;
 	renderer->canvas.drawer.shortfalls.count = 0;
 	damage_update(&renderer->canvas.damage, list);
-	presenter_choose(&renderer->presenter, list);
+	if (list->screen_views.count)
+		damage_update_screen(&renderer->canvas.screen_damage, &renderer->canvas.damage,
+		                     list, renderer->width, renderer->height);
+	choose_passes(renderer);
 	if (lacks_table(renderer)) {
 		renderer_shed(renderer);
-		presenter_choose(&renderer->presenter, list);
+		choose_passes(renderer);
 	}
 }
 
@@ -243,20 +286,29 @@ const struct scanstage_palette *renderer_palette(const struct renderer *renderer
 	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;
 }
 
+/* The one that shows the canvas. */
+static const struct presenter *first_presenter(const struct renderer *renderer)
+{
+	return renderer->is_wide ? &renderer->wide.presenter : &renderer->presenter;
+}
+
 static bool draws_through(const struct renderer *renderer, const struct affine *placement)
 {
 	const struct draw_list *list = renderer->list;
-	return presenter_takes_frame(&renderer->presenter, list, placement) &&
-	       frame_cache_uploads(&renderer->canvas.drawer.frames,
-	                           list->quads.items->paint.image->buffer);
+	return presenter_takes_frame(first_presenter(renderer), list, placement) &&
+	       frame_cache_uploads(
+		       &renderer->canvas.drawer.frames,
+		       draw_view_quad(list, draw_list_lone_frame(list), 0)->paint.image->buffer);
 }
 
 struct buffer_content renderer_content(const struct renderer *renderer,
                                        const struct affine *placement)
 {
-	return (struct buffer_content){ renderer->canvas.damage.version,
-		                        presenter_look(&renderer->presenter, placement) +
-		                                draws_through(renderer, placement) };
+	uint64_t look = presenter_look(first_presenter(renderer), placement) +
+	                draws_through(renderer, placement);
+	if (renderer->list->screen_views.count)
+		look = hash_word(look, renderer->presenter.colors + 1);
+	return (struct buffer_content){ renderer->canvas.damage.version, look };
 }
 
 static void draw_overlay(struct renderer *renderer, const struct render_job *job, int passes_left)
@@ -267,21 +319,96 @@ static void draw_overlay(struct renderer *renderer, const struct render_job *job
 	renderer->batch.stats = counts;
 }
 
-static void draw_through(struct renderer *renderer, const struct render_job *job,
-                         GLuint framebuffer)
+/* The part of the job's buffer that is out of date, if it holds `version`. */
+static struct region find_damage(const struct renderer *renderer, const struct render_job *job,
+                                 uint64_t version)
 {
-	struct drawer *drawer = &renderer->canvas.drawer;
-	drawer->rounds = renderer->presenter.format == SCANSTAGE_FORMAT_RGB565;
-	drawer->frames.converter.dithers = renderer->presenter.dithers;
-	canvas_draw_through(&renderer->canvas, renderer->list, &job->placement, job->buffer,
-	                    framebuffer, &job->drawn);
-	drawer->rounds = false;
+	const struct canvas *canvas = &renderer->canvas;
+	struct region region = presenter_damage(first_presenter(renderer), &canvas->damage, version,
+	                                        &job->placement, job->buffer);
+	if (!renderer->list->screen_views.count)
+		return region;
+	struct region over = damage_since(&canvas->screen_damage, version);
+	for (int i = 0; i < over.count; i++)
+		region_add(&region, over.boxes[i]);
+	region_separate(&region);
+	struct box all = { 0, 0, job->buffer->width, job->buffer->height };
+	return region_area(&region) == box_area(all) ? REGION_OF(all) : region;
+}
+
+static uint64_t version_in(struct buffer_content content, struct buffer_content wanted)
+{
+	return content.look == wanted.look ? content.version : 0;
+}
+
+static void draw_canvas(struct renderer *renderer, struct presenter *presenter,
+                        const struct render_job *job, GLuint framebuffer, uint64_t version)
+{
+	struct canvas *canvas = &renderer->canvas;
+	const struct draw_list *list = renderer->list;
+	int passes = presenter_count_passes(presenter, list, &job->placement, job->buffer);
+	/* What lies under screen views has to be kept. */
+	passes = MAX(passes, list->screen_views.count > 0);
+	if (passes && !job->overlay && draws_through(renderer, &job->placement)) {
+		canvas_draw_through(canvas, list, &job->placement, job->buffer, framebuffer,
+		                    &job->drawn);
+		return;
+	}
+	if (passes) {
+		canvas_draw(canvas, list);
+	} else {
+		texture_finish(&canvas->texture);
+		canvas_draw_on(canvas, list, framebuffer, version);
+	}
+	if (job->overlay && (!passes || canvas->texture.id))
+		draw_overlay(renderer, job, passes);
+	if (passes)
+		presenter_draw(presenter, canvas, &job->placement, job->buffer, framebuffer,
+		               &job->drawn);
+}
+
+/* Brings a target of the buffer's size up from `version`, and sets the job's `drawn`. */
+static void draw_on(struct renderer *renderer, struct presenter *presenter, struct render_job *job,
+                    GLuint framebuffer, uint64_t version)
+{
+	struct canvas *canvas = &renderer->canvas;
+	const struct draw_list *list = renderer->list;
+	job->drawn = find_damage(renderer, job, version);
+	if (list->screen_views.count && !list->views.count) {
+		canvas_draw_pictures(canvas, list);
+		canvas_draw_screen(canvas, framebuffer, &job->drawn, (struct box){ 0 },
+		                   list->background);
+		return;
+	}
+	draw_canvas(renderer, presenter, job, framebuffer, version);
+	if (list->screen_views.count) {
+		struct box all = { 0, 0, job->buffer->width, job->buffer->height };
+		canvas_draw_screen(canvas, framebuffer, &job->drawn,
+		                   placement_cover(&job->placement, list->width, list->height, all),
+		                   presenter_border(presenter));
+	}
+}
+
+static bool draw_wide(struct renderer *renderer, struct render_job *job, GLuint framebuffer,
+                      struct buffer_content content, struct error *error)
+{
+	struct texture *texture = &renderer->wide.texture;
+	uint64_t version = texture->id ? version_in(renderer->wide.content, content) : 0;
+	if (!texture_resize_bgra(texture, renderer->width, renderer->height) ||
+	    !texture_make_target(texture)) {
+		renderer_shed(renderer);
+		return error_set(error, "out of texture memory for a frame");
+	}
+	draw_on(renderer, &renderer->wide.presenter, job, texture_framebuffer(texture), version);
+	renderer->wide.content = content;
+	job->drawn = find_damage(renderer, job, version_in(job->buffer->content, content));
+	presenter_copy(&renderer->presenter, texture, framebuffer, &job->drawn);
+	return true;
 }
 
 bool renderer_draw(struct renderer *renderer, struct render_job *job, struct error *error)
 {
 	egl_make_current(&renderer->egl);
-	struct canvas *canvas = &renderer->canvas;
 	struct output_buffer *buffer = job->buffer;
 	GLuint framebuffer = target_framebuffer(&renderer->egl, buffer, error);
 	if (!framebuffer)
@@ -293,25 +420,11 @@ bool renderer_draw(struct renderer *renderer, struct render_job *job, struct err
 		renderer_forget(renderer);
 
 	struct buffer_content content = renderer_content(renderer, &job->placement);
-	uint64_t version = buffer->content.look == content.look ? buffer->content.version : 0;
-	int passes = presenter_count_passes(&renderer->presenter, renderer->list, &job->placement,
-	                                    buffer);
-	job->drawn = presenter_damage(&renderer->presenter, &canvas->damage, version,
-	                              &job->placement, buffer);
-	if (passes && !job->overlay && draws_through(renderer, &job->placement)) {
-		draw_through(renderer, job, framebuffer);
-		passes = 0;
-	} else if (passes) {
-		canvas_draw(canvas, renderer->list);
-	} else {
-		texture_finish(&canvas->texture);
-		canvas_draw_on(canvas, renderer->list, framebuffer, version);
-	}
-	if (job->overlay && (!passes || canvas->texture.id))
-		draw_overlay(renderer, job, passes);
-	if (passes)
-		presenter_draw(&renderer->presenter, canvas, &job->placement, buffer, framebuffer,
-		               &job->drawn);
+	if (!renderer->is_wide)
+		draw_on(renderer, &renderer->presenter, job, framebuffer,
+		        version_in(buffer->content, content));
+	else if (!draw_wide(renderer, job, framebuffer, content, error))
+		return false;
 	target_flush(&renderer->egl, buffer);
 	buffer->content = content;
 	buffer->is_written = false;

@@ -20,8 +20,8 @@ struct renderer_settings {
 
 /* Draws the list into one buffer. */
 struct render_job {
-	struct output_buffer *buffer;
-	struct affine placement; /* from the canvas to the buffer */
+	struct output_buffer *buffer; /* of the output's size, if the list has screen views */
+	struct affine placement;      /* from the canvas to the buffer */
 	/* If set, gives a list of colours and images to go on top, which no figure counts. */
 	const struct draw_list *(*overlay)(void *data, unsigned draw_calls);
 	void *data;

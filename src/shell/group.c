@@ -4,20 +4,31 @@
 #include "server/events.h"
 #include "server/value.h"
 
-json_t *screen_to_json(const struct screen *screen)
+/* NULL if there are none. */
+static json_t *list_overlays(const struct shell *shell)
 {
+	json_t *names = stack_has_overlays(&shell->stack) ? json_array() : NULL;
+	for (size_t i = MAX_STACK; i < STACK_PLACES && shell->stack.stages[i]; i++)
+		json_array_append_new(names, json_string(shell_overlay_name(shell, i)));
+	return names;
+}
+
+json_t *shell_to_json(const struct shell *shell)
+{
+	const struct screen *screen = shell->screen;
 	struct screen_stats stats = screen_stats(screen);
 	struct box area = screen_area(screen);
 	const struct stage *stage = stack_top(screen_stack(screen));
 	/* clang-format off */
-	return json_pack("{so so ss so* si si ss?}",
+	return json_pack("{so so ss so* si si ss? so*}",
 		"output", text_to_json(screen_name(screen)),
 		"connector", text_to_json(screen_connector(screen)),
 		"state", screen_state_name(stats.state),
 		"reason", stats.reason ? text_to_json(stats.reason) : NULL,
 		"width", area.width,
 		"height", area.height,
-		"stage", stage && stage->object.parent ? stage->object.name : NULL);
+		"stage", stage && stage->object.parent ? stage->object.name : NULL,
+		"overlays", list_overlays(shell));
 	/* clang-format on */
 }
 
@@ -71,7 +82,7 @@ static void handle_screen_change(void *data)
 	set_default_size(server);
 	handle_settled(server, true);
 	loan_apply(shell->group);
-	events_publish(server, EVENT_OUTPUT_CHANGED, screen_to_json(shell->screen));
+	events_publish(server, EVENT_OUTPUT_CHANGED, shell_to_json(shell));
 }
 
 static void handle_session_closed(struct server *server, uint64_t serial)

@@ -9,6 +9,6 @@ struct shell_group *shell_group_create(struct server *server);
 void shell_group_destroy(struct shell_group *group);
 
 /* An entry of the list that `outputs` gives. */
-json_t *screen_to_json(const struct screen *screen);
+json_t *shell_to_json(const struct shell *shell);
 
 #endif

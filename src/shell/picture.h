@@ -13,11 +13,15 @@ struct picture_options {
 	struct file_value image; /* with its fallbacks */
 	char *text;
 	struct color color;
+	char *background; /* as it was given, or NULL */
 	struct picture_look look;
 	const char *shown; /* the path that last won, or NULL for the text */
 };
 
 extern const struct property picture_properties[];
+
+/* Fills in what the table cannot, once the options are read. */
+bool picture_check_options(struct picture_options *options, struct error *error);
 
 /* At the size that the screen needs. Gives a borrowed `image`, or NULL while it is decoded. */
 bool picture_load(struct transaction *transaction, const char *path, enum fit fit,

@@ -1,15 +1,29 @@
 #include "shell/picture_stage.h"
 
+#include <string.h>
+
+#include "base/clock.h"
+#include "draw/blur.h"
+#include "draw/hash.h"
+#include "draw/pixel_art.h"
 #include "scene/nodes/sprite.h"
 #include "scene/nodes/text.h"
 #include "scene/nodes/video.h"
+#include "shell/crop.h"
+
+/* A picture that stays for longer drifts back again. */
+#define LONGEST_DRIFT_MS 20000.0
+#define SHORTEST_DRIFT_MS 500.0
 
 struct picture_stage {
 	struct stage stage;
 	/* It has one of these. */
 	struct sprite *sprite;
+	struct crop *drifting;
 	struct video *video;
 	struct text_node *caption;
+	struct crop *backdrop[4]; /* on each side of the picture, or NULL */
+	bool is_opaque;
 	enum fit fit;
 	struct box area;  /* the screen's */
 	bool is_enlarged; /* by the last pass, unless it is covered */
@@ -54,6 +68,43 @@ static struct vec2 place(struct node *node, struct vec2 size, struct vec2 scale,
 	return size;
 }
 
+/* The blurred copy keeps out from under an opaque picture, so that no pixel is drawn twice. */
+static void lay_out_around(struct picture_stage *picture, const struct node *node, struct vec2 size)
+{
+	struct stage *stage = &picture->stage;
+	struct rect canvas = stage_canvas(stage), hole = { 0 };
+	if (picture->is_opaque)
+		hole = rect_intersect(canvas, (struct rect){ node->x, node->y, size.x, size.y });
+	stage->solid = picture->is_enlarged ? (struct rect){ 0 } : hole;
+	if (!picture->backdrop[0])
+		return;
+	const struct image *copy = picture->backdrop[0]->image;
+	double scale = fmax(canvas.width / copy->width, canvas.height / copy->height);
+	struct rect whole = { (canvas.width - copy->width * scale) / 2,
+		              (canvas.height - copy->height * scale) / 2, copy->width * scale,
+		              copy->height * scale };
+	struct rect sides[4];
+	rect_around(canvas, hole, sides);
+	for (size_t i = 0; i < LENGTH(sides); i++)
+		crop_place(picture->backdrop[i], whole, sides[i]);
+	stage->solid = picture->is_opaque ? canvas : hole;
+}
+
+/* It keeps the frame that it would have if it stood still, and drifts inside that. */
+static void lay_out_drifting(struct picture_stage *picture)
+{
+	struct stage *stage = &picture->stage;
+	struct crop *crop = picture->drifting;
+	struct vec2 size = { crop->image->width, crop->image->height };
+	fill_screen(stage, picture->area);
+	size = place(&crop->node, size,
+	             fit_scale(picture->fit, size, (struct vec2){ stage->width, stage->height }),
+	             stage);
+	lay_out_around(picture, &crop->node, size);
+	crop_place(crop, (struct rect){ crop->node.x, crop->node.y, size.x, size.y },
+	           stage_canvas(stage));
+}
+
 static void lay_out_video(struct picture_stage *picture)
 {
 	struct stage *stage = &picture->stage;
@@ -66,6 +117,7 @@ static void lay_out_video(struct picture_stage *picture)
 	             stage);
 	video->width = size.x;
 	video->height = size.y;
+	lay_out_around(picture, &video->node, size);
 }
 
 static void lay_out_picture(struct picture_stage *picture)
@@ -84,6 +136,7 @@ static void lay_out_picture(struct picture_stage *picture)
 	size = place(&sprite->node, size, scale, stage);
 	sprite->width = size.x;
 	sprite->height = size.y;
+	lay_out_around(picture, &sprite->node, size);
 }
 
 static void lay_out_caption(struct picture_stage *picture)
@@ -109,9 +162,10 @@ void picture_stage_lay_out(struct stage *stage, struct box area, bool is_covered
 	picture->area = area;
 	picture->is_covered = is_covered;
 	stage->revision++;
-	(picture->sprite  ? lay_out_picture
-	 : picture->video ? lay_out_video
-	                  : lay_out_caption)(picture);
+	(picture->sprite     ? lay_out_picture
+	 : picture->drifting ? lay_out_drifting
+	 : picture->video    ? lay_out_video
+	                     : lay_out_caption)(picture);
 }
 
 static void add_sprite(struct picture_stage *picture, struct image *image,
@@ -121,8 +175,28 @@ static void add_sprite(struct picture_stage *picture, struct image *image,
 	sprite->image.content = resource_ref(&image->resource);
 	sprite->smooth = look->smooth || image->stored_width != image->width;
 	picture->sprite = sprite;
-	picture->is_enlarged = !sprite->smooth && look->fit != FIT_INTEGER &&
+	picture->is_enlarged = !sprite->smooth && !look->is_blurred && look->fit != FIT_INTEGER &&
 	                       MAX(image->stored_width, image->stored_height) <= MAX_TEXTURE_SIZE;
+}
+
+/* The file's name picks the way, so that it differs between pictures and not between runs. */
+static void add_drifting(struct picture_stage *picture, struct image *image,
+                         const struct picture_look *look)
+{
+	struct crop *crop = picture->drifting = crop_add(&picture->stage.object, image);
+	const char *name = basename(image->path ? image->path : "");
+	crop->seed = hash_bytes(0, name, strlen(name));
+	crop->drift_time =
+		llround(fmax(fmin(look->ms, LONGEST_DRIFT_MS), SHORTEST_DRIFT_MS) * NS_PER_MS);
+	picture->stage.drifts = true;
+}
+
+static void add_backdrop(struct picture_stage *picture, const struct image *image)
+{
+	struct image *copy = image_blurred(image);
+	for (size_t i = 0; copy && i < LENGTH(picture->backdrop); i++)
+		picture->backdrop[i] = crop_add(&picture->stage.object, copy);
+	resource_unref((struct resource *)copy);
 }
 
 static void add_video(struct picture_stage *picture, struct image *image,
@@ -147,7 +221,12 @@ struct stage *picture_stage_create(struct image *image, const struct picture_loo
 	stage->background = look->background;
 	stage->dither = look->dither;
 	picture->fit = look->fit;
-	(image->video ? add_video : add_sprite)(picture, image, look);
+	stage->has_dither = true;
+	picture->is_opaque = image_looks_opaque(image);
+	if (look->is_blurred)
+		add_backdrop(picture, image);
+	bool drifts = look->motion == MOTION_PAN_ZOOM && !image_is_animated(image);
+	(image->video ? add_video : drifts ? add_drifting : add_sprite)(picture, image, look);
 	picture_stage_lay_out(stage, area, false);
 	return stage;
 }
@@ -157,6 +236,14 @@ struct video *picture_stage_video(const struct stage *stage)
 	return stage->object.type == &picture_stage_type
 	               ? ((const struct picture_stage *)stage)->video
 	               : NULL;
+}
+
+void picture_stage_go_on(struct stage *stage, const struct stage *old)
+{
+	if (old && stage->drifts && old->drifts &&
+	    ((const struct picture_stage *)stage)->drifting->seed ==
+	            ((const struct picture_stage *)old)->drifting->seed)
+		stage->time = old->time;
 }
 
 struct stage *caption_stage_create(const char *text, struct color color, struct color background,

@@ -244,11 +244,9 @@ static void play_seen(struct player *player, bool is_for_frame)
 
 static struct screen *screen_that_shows(const struct server *server, const struct video *video)
 {
-	screen_for_each(screen, server->screens) {
-		const struct stack *stack = screen_live_stack(screen);
-		if (stack && video_is_in(video, stack))
+	screen_for_each(screen, server->screens)
+		if (screen_shows_live(screen, video_drawn_by(video)))
 			return screen;
-	}
 	return NULL;
 }
 

@@ -25,30 +25,56 @@ static int64_t time_of(const struct slide *slide)
 	return isnan(slide->ms) ? NEVER : llround(slide->ms * NS_PER_MS);
 }
 
-static void set_due(struct shell *shell, int64_t due)
+/* Stops or starts the layer's time. */
+static void cover(const struct shell *shell, struct layer *layer, bool is_covered)
 {
-	shell->due = due;
-	bool wakes = !clock_of(shell)->manual && due != NEVER;
+	if (is_covered != layer->is_covered) {
+		layer->is_covered = is_covered;
+		layer->is_late = false;
+		if (layer->due != NEVER)
+			layer->due = is_covered ? MAX(layer->due - now(shell), 0)
+			                        : layer->due + now(shell);
+	}
+	if (layer->video && !is_covered)
+		layer->due = video_due(layer->video);
+}
+
+static void update_due(struct shell *shell)
+{
+	int64_t due = NEVER, wake = NEVER;
+	bool is_covered = false;
+	for (size_t i = shell->stack.top + 1; i-- > 0;) {
+		struct layer *layer = &shell->layers[i];
+		cover(shell, layer, is_covered);
+		if (!is_covered) {
+			due = MIN(due, layer->due);
+			wake = layer->is_late ? wake : MIN(wake, layer->due);
+		}
+		is_covered |= i > 0 && shell->stack.stages[i]->background.a == 255;
+	}
+	bool wakes = !clock_of(shell)->manual && wake != NEVER;
 	if (wakes)
 		sd_event_source_set_time(shell->timer,
-		                         (uint64_t)(clock_of(shell)->epoch + due) / NS_PER_US + 1);
+		                         (uint64_t)(clock_of(shell)->epoch + wake) / NS_PER_US + 1);
 	sd_event_source_set_enabled(shell->timer, wakes ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
-	transactions_wake(&shell->group->players.steps);
+	if (due != shell->due)
+		transactions_wake(&shell->group->players.steps);
+	shell->due = due;
 }
 
 static void set_time_left(struct shell *shell, size_t index, int64_t duration)
 {
-	shell->layers[index].left = duration;
-	shell->layers[index].video = NULL;
-	if (index == shell->stack.top)
-		set_due(shell, duration == NEVER ? NEVER : now(shell) + duration);
+	struct layer *layer = &shell->layers[index];
+	layer->due = duration == NEVER || layer->is_covered ? duration : now(shell) + duration;
+	layer->is_late = false;
+	layer->video = NULL;
+	update_due(shell);
+	transactions_wake(&shell->group->players.steps);
 }
 
 void shell_follow_video(struct shell *shell)
 {
-	const struct video *video = shell->layers[shell->stack.top].video;
-	if (video && video_due(video) != shell->due)
-		set_due(shell, video_due(video));
+	update_due(shell);
 }
 
 static void start_time(struct shell *shell, size_t index, const struct slide *slide)
@@ -69,17 +95,19 @@ static void set_stage(struct shell *shell, size_t index, struct stage *stage)
 	shell->layers[index].video = NULL;
 }
 
-/* Returns its slide. */
-static struct slide *remove_push(struct shell *shell, size_t index)
+/* Takes a push or an overlay out of the stack, and returns its slide. */
+static struct slide *remove_layer(struct shell *shell, size_t index)
 {
 	struct stack *stack = &shell->stack;
 	struct slide *slide = shell->layers[index].slide;
+	size_t last = place_is_overlay(index) ? STACK_PLACES - 1 : stack->top--;
 	set_stage(shell, index, NULL);
-	for (; index < stack->top; index++) {
+	for (; index < last; index++) {
 		stack->stages[index] = stack->stages[index + 1];
 		shell->layers[index] = shell->layers[index + 1];
 	}
-	stack->stages[stack->top--] = NULL;
+	stack->stages[last] = NULL;
+	shell->layers[last] = (struct layer){ 0 };
 	return slide;
 }
 
@@ -96,7 +124,7 @@ static void lay_out(struct shell *shell)
 {
 	const struct stack *stack = &shell->stack;
 	struct box area = screen_area(shell->screen);
-	for (size_t i = 0; i <= stack->top; i++) {
+	for (size_t i = 0; i < STACK_PLACES; i++) {
 		struct stage *stage = stack->stages[i];
 		if (!stage || !is_first_with(shell, stage))
 			continue;
@@ -117,17 +145,21 @@ static void lay_out_all(struct shell_group *group)
 	players_update(&group->players);
 }
 
-/* For a top stage that starts from its beginning. */
-static void present(struct shell *shell, const struct transition_options *transition,
-                    struct screen_waiter *waiter)
+static void restart(struct shell *shell, struct stage *stage)
 {
-	struct stage *stage = stack_top(&shell->stack);
 	lay_out(shell);
 	if (stage->has_autoplay) {
 		scene_clock_advance_stage(clock_of(shell), stage, now(shell));
 		autoplay_restart(stage);
 	}
 	stage_rewind_videos(stage);
+}
+
+/* For a bottom stage that starts from its beginning. */
+static void present(struct shell *shell, const struct transition_options *transition,
+                    struct screen_waiter *waiter)
+{
+	restart(shell, shell->stack.stages[0]);
 	screen_show(shell->screen, &shell->stack, transition, waiter);
 	lay_out_all(shell->group);
 }
@@ -171,7 +203,7 @@ void shell_stop_playlist(struct shell *shell)
 static void clear(struct shell *shell)
 {
 	while (shell->stack.top)
-		slide_destroy(remove_push(shell, shell->stack.top));
+		slide_destroy(remove_layer(shell, shell->stack.top));
 	shell_stop_playlist(shell);
 }
 
@@ -219,6 +251,7 @@ static void play_next(struct shell *shell)
 	switch (playlist_take(playlist, &item, &stage)) {
 	case PLAYLIST_READY:
 		playlist->failed_videos = has_failed ? playlist->failed_videos + 1 : 0;
+		picture_stage_go_on(stage, shell->stack.stages[0]);
 		set_stage(shell, 0, stage);
 		object_unref(&stage->object);
 		present(shell, item.index == shell->playing ? NULL : slide_transition(item.slide),
@@ -238,19 +271,37 @@ static void play_next(struct shell *shell)
 	}
 }
 
+/* It goes by `transition`, or with NULL as it came. */
+static void end_push(struct shell *shell, size_t index, const struct transition_options *transition)
+{
+	struct stack *stack = &shell->stack;
+	struct slide *slide = remove_layer(shell, index);
+	transition = transition ? transition : slide_transition(slide);
+	screen_show(shell->screen, stack, stack_top(stack) ? transition : NULL, NULL);
+	slide_destroy(slide);
+	/* Only now, since the transition starts from a picture as it was under the push. */
+	lay_out_all(shell->group);
+	update_due(shell);
+}
+
 static void change_if_due(void *data)
 {
 	struct shell *shell = data;
-	if (shell->due > now(shell))
-		return;
-	scene_clock_catch_up(clock_of(shell));
-	struct video *video = shell->layers[shell->stack.top].video;
-	if (video)
-		video_make_way(video);
-	if (shell->stack.top)
-		shell_pop(shell, NULL);
-	else
-		play_next(shell);
+	for (size_t i = shell->stack.top + 1; i-- > 0;) {
+		struct layer *layer = &shell->layers[i];
+		if (layer->is_covered || layer->due > now(shell))
+			continue;
+		scene_clock_catch_up(clock_of(shell));
+		if (layer->video)
+			video_make_way(layer->video);
+		if (i > 0) {
+			end_push(shell, i, NULL);
+		} else {
+			layer->is_late = true; /* until it is given another time */
+			play_next(shell);
+		}
+	}
+	update_due(shell);
 }
 
 static int handle_timer(sd_event_source *timer, uint64_t time, void *shell)
@@ -261,9 +312,8 @@ static int handle_timer(sd_event_source *timer, uint64_t time, void *shell)
 
 void shell_step(struct shell *shell, struct transaction *step)
 {
-	bool had_push = shell->stack.top;
 	change_if_due(shell);
-	if (!had_push && shell->due <= now(shell))
+	if (shell->due <= now(shell))
 		transaction_block(step, &shell->group->players.steps);
 }
 
@@ -281,6 +331,11 @@ bool shell_extend_push(struct shell *shell, const struct slide *slide)
 {
 	for (size_t i = 1; i <= shell->stack.top; i++) {
 		if (slide_is_same(slide, shell->layers[i].slide)) {
+			struct video *video = picture_stage_video(shell->stack.stages[i]);
+			if (video && slide->lasts_its_video) {
+				video_rewind(video);
+				players_update(&shell->group->players);
+			}
 			start_time(shell, i, slide);
 			return true;
 		}
@@ -291,30 +346,60 @@ bool shell_extend_push(struct shell *shell, const struct slide *slide)
 void shell_push(struct shell *shell, struct slide *slide, struct stage *stage)
 {
 	size_t top = ++shell->stack.top;
-	shell->layers[top - 1].left = shell->due == NEVER ? NEVER : MAX(shell->due - now(shell), 0);
-	shell->layers[top].slide = slide;
+	shell->layers[top] = (struct layer){ .slide = slide, .due = NEVER };
 	set_stage(shell, top, stage);
-	present(shell, slide_transition(slide), NULL);
+	update_due(shell);
+	restart(shell, stage);
+	screen_show(shell->screen, &shell->stack, slide_transition(slide), NULL);
+	lay_out_all(shell->group);
 	start_time(shell, top, slide);
 }
 
 void shell_pop(struct shell *shell, const struct transition_options *transition)
 {
-	struct stack *stack = &shell->stack;
-	struct slide *slide = remove_push(shell, stack->top);
-	transition = transition ? transition : slide_transition(slide);
-	screen_show(shell->screen, stack, stack_top(stack) ? transition : NULL, NULL);
-	slide_destroy(slide);
-	/* Only now, since the transition starts from a picture as it was under the push. */
+	end_push(shell, shell->stack.top, transition);
+}
+
+const char *shell_overlay_name(const struct shell *shell, size_t place)
+{
+	return json_string_value(json_object_get(shell->layers[place].slide->json, "name"));
+}
+
+size_t shell_find_overlay(const struct shell *shell, const char *name)
+{
+	size_t place = MAX_STACK;
+	while (place < STACK_PLACES && shell->stack.stages[place] &&
+	       strcmp(shell_overlay_name(shell, place), name) != 0)
+		place++;
+	return place;
+}
+
+void shell_set_overlay(struct shell *shell, size_t place, struct slide *slide, struct stage *stage)
+{
+	slide_destroy(shell->layers[place].slide);
+	shell->layers[place].slide = slide;
+	set_stage(shell, place, stage);
+	restart(shell, stage);
 	lay_out_all(shell->group);
-	if (!shell->layers[stack->top].video)
-		set_time_left(shell, stack->top, shell->layers[stack->top].left);
+	scene_clock_reschedule(clock_of(shell));
+}
+
+void shell_remove_overlay(struct shell *shell, size_t place)
+{
+	slide_destroy(remove_layer(shell, place));
+	lay_out_all(shell->group);
+}
+
+void shell_remove_overlays(struct shell *shell)
+{
+	while (stack_has_overlays(&shell->stack))
+		shell_remove_overlay(shell, MAX_STACK);
 }
 
 static void follow_stages(struct shell *shell)
 {
 	struct stack *stack = &shell->stack;
-	for (size_t i = 0; i <= stack->top; i++) {
+	for (size_t i = 0; i < STACK_PLACES; i++) {
 		if (!shell->layers[i].has_path || stack->stages[i]->object.parent)
 			continue;
 		struct object *stage = scene_find(shell->group->server->scene,
@@ -324,7 +409,7 @@ static void follow_stages(struct shell *shell)
 		else if (i == stack->top)
 			shell_pop(shell, NULL);
 		else
-			slide_destroy(remove_push(shell, i--));
+			slide_destroy(remove_layer(shell, i--));
 	}
 }
 
@@ -332,10 +417,11 @@ void shell_update(struct shell *shell)
 {
 	follow_stages(shell);
 	lay_out(shell);
-	for (size_t i = 0; i <= shell->stack.top; i++)
+	for (size_t i = 0; i < STACK_PLACES; i++)
 		if (shell->stack.stages[i] && autoplay_start_new(shell->stack.stages[i]))
 			scene_clock_reschedule(clock_of(shell));
 	screen_update(shell->screen, &shell->stack);
+	update_due(shell);
 }
 
 void shell_set_power(struct shell *shell, bool on)
@@ -362,6 +448,7 @@ struct shell *shell_create(struct shell_group *group, struct screen *screen)
 {
 	struct shell *shell = xcalloc(1, sizeof(*shell));
 	*shell = (struct shell){ .group = group, .screen = screen, .due = NEVER };
+	shell->layers[0].due = NEVER;
 	list_init(&shell->rivals);
 	list_append(&group->shells, &shell->link);
 	shell->timer = add_timer(group->server->loop, handle_timer, shell);
@@ -372,6 +459,8 @@ void shell_destroy(struct shell *shell)
 {
 	clear(shell);
 	set_stage(shell, 0, NULL);
+	while (stack_has_overlays(&shell->stack))
+		slide_destroy(remove_layer(shell, MAX_STACK));
 	sd_event_source_disable_unref(shell->timer);
 	list_remove(&shell->link);
 	free(shell);

@@ -22,14 +22,17 @@ struct shell_group {
 /* What a shell knows of a place in its stack. */
 struct layer {
 	bool has_path;       /* so it follows the stage of that name */
-	struct slide *slide; /* of a push */
-	int64_t left;        /* of its time, while it is covered */
+	struct slide *slide; /* of a push or an overlay */
+	bool is_covered;     /* by an opaque push, so its time stands still */
+	int64_t due;  /* by the scene's clock, or NEVER. While it is covered, the time left */
+	bool is_late; /* it is due, and what follows is being fetched */
 	struct video *video; /* whose length is its time; or NULL */
 };
 
 /*
  * Decides what one screen shows, and nothing else does. At the bottom is a stage, or the items of a
- * playlist in turn. Pushes lie over that, and only the top layer's time runs.
+ * playlist in turn. Pushes lie over that, and an opaque one stops the time of those beneath it.
+ * Overlays lie over all of those.
  */
 struct shell {
 	struct list link;
@@ -37,10 +40,10 @@ struct shell {
 	struct screen *screen;
 
 	struct stack stack;
-	struct layer layers[MAX_STACK];
+	struct layer layers[STACK_PLACES];
 	struct playlist *playlist;
 	size_t playing; /* the index of its item */
-	int64_t due;    /* when the top layer's time is up by the scene's clock, or NEVER */
+	int64_t due;    /* the earliest of the layers whose time runs */
 	sd_event_source *timer;
 
 	uint64_t claim;     /* see shell_is_superseded */
@@ -93,12 +96,21 @@ void shell_push(struct shell *shell, struct slide *slide, struct stage *stage);
 /* There must be a push. It goes by `transition`, or with NULL as it came. */
 void shell_pop(struct shell *shell, const struct transition_options *transition);
 
+/* The overlays are in the places from MAX_STACK, and each one's `slide->json` has its "name". */
+const char *shell_overlay_name(const struct shell *shell, size_t place);
+/* The place of the overlay with that name, or else the first free one, or else STACK_PLACES. */
+size_t shell_find_overlay(const struct shell *shell, const char *name);
+/* Takes over the slide, and replaces any overlay in that place. */
+void shell_set_overlay(struct shell *shell, size_t place, struct slide *slide, struct stage *stage);
+void shell_remove_overlay(struct shell *shell, size_t place);
+void shell_remove_overlays(struct shell *shell);
+
 /*
  * After a change to the scene or the screen's size: follows stages that were replaced, drops those
  * that were removed, and fits the rest to the screen.
  */
 void shell_update(struct shell *shell);
-/* Keeps the top layer's time in step with its video, if it goes by one. */
+/* Keeps each layer's time in step with its video, if it goes by one, and with what covers it. */
 void shell_follow_video(struct shell *shell);
 /* For the manual clock: makes the change that is due. If that needs a file, it blocks `step`. */
 void shell_step(struct shell *shell, struct transaction *step);

@@ -46,7 +46,7 @@ struct slide *slide_create(json_t *json, struct error *error)
 	properties_init(picture_properties, slide);
 	if (fields_from_json(slide_properties, slide, json, error) &&
 	    fields_from_json(picture_properties, slide, json, error) &&
-	    check_subject(slide, error) &&
+	    check_subject(slide, error) && picture_check_options(&slide->picture, error) &&
 	    (!slide->transition_json ||
 	     transition_from_json(slide->transition_json, &slide->transition, error))) {
 		slide->lasts_its_video = isnan(slide->ms) && !slide->picture.look.loop;
@@ -137,6 +137,7 @@ bool slide_check(const struct slide *slide, struct transaction *transaction)
 bool slide_fetch(struct slide *slide, struct transaction *transaction, struct stage **stage)
 {
 	*stage = NULL;
+	slide->picture.look.ms = slide->ms;
 	if (!slide->stage)
 		return slide->file.path ||
 		       picture_get_stage(transaction, &slide->picture, slide->json, stage);

@@ -28,13 +28,14 @@ const struct property stage_properties[] = {
 	{ FIELD(struct stage, height), INTEGER(1, MAX_TEXTURE_SIZE), .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "Height of the canvas; by default the output's" },
 	{ FIELD(struct stage, background), COLOR(0, 0, 0, 255),
-	  .help = "The colour behind it all" },
+	  .help = "The colour behind it all; an overlay has none unless it is given" },
 	{ FIELD(struct stage, fit), CHOICE(fit_names),
 	  .help = "How the canvas is scaled to the output" },
 	{ FIELD(struct stage, palette), PALETTE, .flags = PROPERTY_OPTIONAL,
 	  .help = "The colours of an indexed8 output: a list of up to 256, or a palette file" },
-	{ FIELD(struct stage, dither), .type = PROPERTY_BOOLEAN,
-	  .help = "Mix the colours that the output lacks from those it has, in a fixed pattern" },
+	{ FIELD(struct stage, dither), .type = PROPERTY_BOOLEAN, .flags = PROPERTY_FROM_CONTEXT,
+	  .help = "Mix the colours that the output lacks from those it has, in a fixed pattern; by "
+	          "default only in photographs and video" },
 	{ FIELD(struct stage, ambient), COLOR(255, 255, 255, 255),
 	  .help = "The light where no light reaches; white is no darkness" },
 	{ FIELD(struct stage, camera_class), CHOICE(camera_class_names), .flags = PROPERTY_OPTIONAL,
@@ -55,10 +56,18 @@ const struct property stage_properties[] = {
 static void stage_changed(struct object *object, const struct object_change *change)
 {
 	struct stage *stage = (struct stage *)object;
-	if (change->property && strcmp(change->property->name, "width") == 0)
+	const char *name = change->property ? change->property->name : "";
+	if (strcmp(name, "width") == 0)
 		stage->followed_width = 0;
-	if (change->property && strcmp(change->property->name, "height") == 0)
+	if (strcmp(name, "height") == 0)
 		stage->followed_height = 0;
+	bool *is_given = strcmp(name, "dither") == 0       ? &stage->has_dither
+	                 : strcmp(name, "background") == 0 ? &stage->has_background
+	                                                   : NULL;
+	if (is_given && !*is_given) {
+		*is_given = true;
+		stage->revision++;
+	}
 }
 
 const struct object_type stage_type = {

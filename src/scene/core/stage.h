@@ -30,9 +30,14 @@ struct stage {
 	enum fit fit;
 	struct file_value palette;
 	bool dither;
-	int camera_class; /* an enum camera_class, or -1 for the scene's */
+	bool has_dither, has_background; /* it was given them, so their defaults do not apply */
+	int camera_class;                /* an enum camera_class, or -1 for the scene's */
 	struct resource *on;
 	double idle_ms;
+
+	/* Of a picture's stage, which a fade or a crossfade can draw with no still. */
+	struct rect solid; /* where opaque nodes lie side by side, with none elsewhere; or empty */
+	bool drifts;
 
 	unsigned revision;  /* goes up with each change that a frame may show */
 	unsigned additions; /* of objects, while a screen held it */
@@ -72,6 +77,15 @@ struct object *stage_find(const struct stage *stage, const char *path, struct er
 static inline struct rect stage_canvas(const struct stage *stage)
 {
 	return (struct rect){ 0, 0, stage->width, stage->height };
+}
+
+/* The colour behind it as an overlay, which is clear unless it was given one. */
+static inline struct color stage_overlay_background(const struct stage *stage)
+{
+	struct color color = stage->background;
+	bool is_default =
+		!stage->has_background && !(color.r | color.g | color.b) && color.a == 255;
+	return is_default ? (struct color){ 0 } : color;
 }
 
 /* Where its canvas lies on that of a stage beneath it. */

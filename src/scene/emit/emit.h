@@ -80,4 +80,9 @@ void emit_filled_view(struct draw_list *list, struct rect area, struct draw_quad
 struct paint emit_composed(const struct chain *chain, size_t picture_start, struct rect area,
                            struct color background);
 
+/* Decides what is dithered on the canvas, whose views are all there. */
+void emit_canvas_dither(const struct stage *stage, struct draw_list *list);
+/* The same for the stage's views since `start`, which are bound for the screen. */
+void emit_layer_dither(const struct stage *stage, struct draw_list *list, size_t start);
+
 #endif

@@ -1,4 +1,5 @@
 /* Culls and lists one node that has a picture: a single quad, or many. */
+#include "draw/pixel_art.h"
 #include "scene/emit/emit.h"
 #include "scene/nodes/parts.h"
 
@@ -120,6 +121,8 @@ static void emit_picture(struct walk *walk, const struct node *node, const struc
 		draw_list_want(walk->list, quad.paint.image,
 		               resolution * magnification(&quad, shape, &placement), is_cut(&quad));
 	}
+	quad.is_photograph = quad.paint.fill == FILL_IMAGE && image_is_photograph(quad.paint.image);
+	walk->list->has_photograph |= quad.is_photograph;
 	if (quad.paint.fill == FILL_IMAGE && quad.paint.image->stream)
 		quad.paint.image = draw_list_cue(walk->list, quad.paint.image, moment.cue);
 	if (chain.pass_count)

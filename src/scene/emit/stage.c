@@ -5,8 +5,6 @@
 #include "scene/core/camera.h"
 #include "scene/emit/emit.h"
 
-#define MIN_PICTURE_SCALE (1.0 / 256)
-
 /* Shows the views since `start`, which cover `area`, through the chain in their place. */
 static void show_through(struct chain *chain, size_t start, struct rect area,
                          struct color background, enum blend blend)
@@ -99,21 +97,10 @@ static void cover_around(struct draw_list *list, const struct stage *stage, stru
 		draw_list_add(list, &quad, 0, 0);
 		return;
 	}
-	struct rect hole = rect_intersect(area, camera_viewport(later));
-	later = camera_next(stage, later);
-	if (rect_is_empty(hole)) {
-		cover_around(list, stage, area, color, later);
-		return;
-	}
-	double right = hole.x + hole.width, bottom = hole.y + hole.height;
-	const struct rect sides[] = {
-		{ area.x, area.y, area.width, hole.y - area.y },
-		{ area.x, bottom, area.width, area.y + area.height - bottom },
-		{ area.x, hole.y, hole.x - area.x, hole.height },
-		{ right, hole.y, area.x + area.width - right, hole.height },
-	};
+	struct rect sides[4];
+	rect_around(area, camera_viewport(later), sides);
 	for (size_t i = 0; i < LENGTH(sides); i++)
-		cover_around(list, stage, sides[i], color, later);
+		cover_around(list, stage, sides[i], color, camera_next(stage, later));
 }
 
 static void emit_fades(struct draw_list *list, const struct stage *stage)
@@ -145,19 +132,25 @@ static void emit_content(const struct stage *stage, struct draw_list *list)
 	chain_emit_output_effect(list, &stage->object, stage->time);
 }
 
-/* Draws the stage off screen, and fits that into the canvas. The output's effect stays as it is. */
+/* Draws the stage off screen, with `resolution` texels for each pixel of its canvas. */
+static struct paint emit_off_screen(const struct stage *stage, struct draw_list *list,
+                                    double resolution)
+{
+	size_t start = draw_list_begin_picture(list);
+	emit_content(stage, list);
+	struct chain none = chain_of(list, stage, &no_effects);
+	chain_measure(&none, (struct vec2){ stage->width, stage->height }, resolution);
+	return emit_composed(&none, start, stage_canvas(stage), list->background);
+}
+
+/* Fits the stage into the canvas. The output's effect stays as it is. */
 static void emit_on_top(const struct stage *stage, const struct stage *bottom,
                         struct draw_list *list)
 {
 	struct color background = list->background;
 	struct draw_pass output_effect = list->output_effect;
 	list->background = color_premultiply(stage->background, 1);
-	size_t start = draw_list_begin_picture(list);
-	emit_content(stage, list);
-	struct chain none = chain_of(list, stage, &no_effects);
-	struct vec2 size = { stage->width, stage->height };
-	chain_measure(&none, size, 1);
-	struct paint picture = emit_composed(&none, start, stage_canvas(stage), list->background);
+	struct paint picture = emit_off_screen(stage, list, 1);
 	list->background = background;
 	list->output_effect = output_effect;
 
@@ -179,31 +172,69 @@ static struct outlook take_outlook(const struct stage *stage, struct draw_list *
 void stack_emit(const struct stack *stack, struct draw_list *list,
                 struct outlook outlooks[static MAX_STACK])
 {
-	list->is_unfinished = false;
-	list->time_preparing = 0;
-	size_t base = stack_base(stack), held_before = list->held.count;
+	size_t base = stack_base(stack);
 	const struct stage *bottom = stack->stages[base];
 	if (!bottom) {
 		draw_list_reset(list, 1, 1, COLOR_BLACK);
-		draw_list_release(list, held_before);
 		return;
 	}
-	double scale = ldexp(1, -list->picture_halvings);
-	do {
-		draw_list_reset(list, bottom->width, bottom->height,
-		                color_over(bottom->background, COLOR_BLACK));
-		list->palette = palette_from_resource(bottom->palette.content);
-		list->dither = bottom->dither;
-		list->picture_scale = scale;
-		emit_content(bottom, list);
-		outlooks[base] = take_outlook(bottom, list);
-		for (size_t i = base + 1; i <= stack->top; i++) {
-			emit_on_top(stack->stages[i], bottom, list);
-			outlooks[i] = take_outlook(stack->stages[i], list);
+	draw_list_reset(list, bottom->width, bottom->height,
+	                color_over(bottom->background, COLOR_BLACK));
+	list->palette = palette_from_resource(bottom->palette.content);
+	emit_content(bottom, list);
+	outlooks[base] = take_outlook(bottom, list);
+	for (size_t i = base + 1; i <= stack->top; i++) {
+		emit_on_top(stack->stages[i], bottom, list);
+		outlooks[i] = take_outlook(stack->stages[i], list);
+	}
+	emit_canvas_dither(bottom, list);
+}
+
+/* Its quads go straight on the screen, unless they would come out uneven, or show each other. */
+static void emit_layer_views(const struct stage *stage, struct draw_list *list,
+                             const struct screen_layer *layer)
+{
+	double across = vec3_length(layer->placement.x), down = vec3_length(layer->placement.y);
+	bool is_even = is_near_whole(across) && is_near_whole(down);
+	struct rect canvas = stage_canvas(stage);
+	if (!rect_is_empty(stage->solid) || (is_even && layer->opacity == 1)) {
+		struct chain chain = chain_of(list, stage, &stage->object.effects);
+		if (!layer->is_lowest && !chain_has_passes(&chain))
+			draw_list_fill_around(list, canvas, stage->solid, list->background);
+		emit_content(stage, list);
+		return;
+	}
+	/* Enlarged by a whole number first, only the edges between its pixels are blended. */
+	int most = MAX_TEXTURE_SIZE / MAX(stage->width, stage->height);
+	struct paint picture = emit_off_screen(stage, list, fmin(ceil(fmax(across, down)), most));
+	emit_filled_view(list, canvas, (struct draw_quad){ .paint = picture, .smooth = !is_even });
+}
+
+/* Saves what lets two pictures be mixed at a Pi's frame rate: blending, and a video's dither. */
+static void cheapen_lowest(struct draw_list *list, size_t start)
+{
+	for (size_t i = start; i < list->views.count; i++) {
+		for (size_t j = 0; j < list->views.items[i].count; j++) {
+			struct draw_quad *quad = draw_view_quad(list, &list->views.items[i], j);
+			quad->dithers &= !draw_quad_is_plain_frame(quad);
+			quad->blend = BLEND_REPLACE;
 		}
-		scale /= 2;
-	} while ((list->picture_texels > PICTURE_BUDGET || list->pass_texels > PASS_BUDGET) &&
-	         scale >= MIN_PICTURE_SCALE);
-	/* Only now, so that the frames that are still wanted never went. */
-	draw_list_release(list, held_before);
+	}
+}
+
+struct outlook stage_emit_layer(const struct stage *stage, struct draw_list *list,
+                                const struct screen_layer *layer)
+{
+	struct color background = list->background;
+	struct draw_pass output_effect = list->output_effect;
+	list->background = color_premultiply(layer->background, 1);
+	size_t start = draw_list_begin_picture(list);
+	emit_layer_views(stage, list, layer);
+	emit_layer_dither(stage, list, start);
+	if (layer->is_lowest && !rect_is_empty(stage->solid))
+		cheapen_lowest(list, start);
+	draw_list_lift(list, start, &layer->placement, layer->opacity);
+	list->background = background;
+	list->output_effect = output_effect;
+	return take_outlook(stage, list);
 }

@@ -166,24 +166,26 @@ void video_enlist(struct video *video)
 	video_count++;
 }
 
-bool video_is_in(const struct video *video, const struct stack *stack)
+const struct stage *video_drawn_by(const struct video *video)
 {
 	const struct object *object = &video->node.object;
 	for (; object && object->type->kind == OBJECT_NODE; object = object->parent)
 		if (!((const struct node *)object)->visible)
-			return false;
-	seen_for_each(i, stack)
-		if (object == &stack->stages[i]->object)
-			return first_frame(video);
-	return false;
+			return NULL;
+	return first_frame(video) ? (const struct stage *)object : NULL;
 }
 
 bool stack_has_video(const struct stack *stack)
 {
 	list_for_each(struct video, video, &all_videos, link)
-		if (video_is_in(video, stack))
+		if (stack_find_seen(stack, video_drawn_by(video)) < STACK_PLACES)
 			return true;
 	return false;
+}
+
+void video_rewind(struct video *video)
+{
+	jump(video, 0);
 }
 
 void stage_rewind_videos(const struct stage *stage)

@@ -35,9 +35,10 @@ extern const struct node_type video_type;
 extern struct list all_videos;
 void video_enlist(struct video *video);
 
-/* Whether it has a file, and is drawn if these stages are. */
-bool video_is_in(const struct video *video, const struct stack *stack);
+/* The stage that draws it. NULL if it is hidden, or has no file. */
+const struct stage *video_drawn_by(const struct video *video);
 bool stack_has_video(const struct stack *stack);
+void video_rewind(struct video *video);
 /* Starts those that have ended again. */
 void stage_rewind_videos(const struct stage *stage);
 
