@@ -8,11 +8,13 @@ attribute float extra;
 varying vec2 v_texcoord;
 varying vec4 v_color;
 varying float v_extra;
+varying float v_pattern; // its fraction takes each of 16 steps once in any 4x4 pixels
 
 void main()
 {
 	v_texcoord = texcoord;
 	v_color = color;
 	v_extra = extra;
+	v_pattern = dot(position.xy, vec2(12.0, 9.0) / 16.0) / position.z;
 	gl_Position = vec4(position.xy * ss_pixel_size - position.z, 0.0, position.z);
 }

@@ -17,7 +17,7 @@ varying float v_extra;
 
 #if DITHER
 // A pattern of up to half a level either way, which the rounding that follows turns into a dither.
-uniform sampler2D thresholds; // see dither.h
+varying float v_pattern;
 const vec3 LEVEL = 1.0 / vec3(TOP_LEVELS);
 #endif
 
@@ -60,8 +60,9 @@ void main()
 #elif REPEAT
 	vec4 color = repeated(FRACT(max(v_texcoord, 0.0))) * v_color;
 #elif DITHER
-	vec4 texel = texture2D(picture, v_texcoord), color = texel * v_color;
-	color.rgb += (128.0 / 255.0 - texture2D(thresholds, gl_FragCoord.xy * 0.25).a) * texel.a * LEVEL;
+	// It takes no tint, since vc4 pays for each varying.
+	vec4 texel = texture2D(picture, v_texcoord), color = texel * v_color.a;
+	color.rgb += (v_pattern - float(int(v_pattern)) - 0.5) * texel.a * LEVEL;
 #else
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif

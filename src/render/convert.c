@@ -6,14 +6,17 @@
 #include "render/dither.h"
 #include "render/quad.h"
 
-/* The batch's second, which a pass binds anew. */
-#define CHROMA_UNIT 1
+/* The first is the batch's second, which a pass binds anew. The other is ours alone. */
+enum {
+	CHROMA_UNIT = 1,
+	THRESHOLDS_UNIT = 5,
+};
 
 void converter_init(struct converter *converter, struct batch *batch)
 {
 	*converter = (struct converter){ .batch = batch };
 	dither_init_thresholds(&converter->thresholds);
-	texture_bind_to(&converter->thresholds, SHARED_THRESHOLDS_UNIT);
+	texture_bind_to(&converter->thresholds, THRESHOLDS_UNIT);
 }
 
 void converter_finish(struct converter *converter)
@@ -45,7 +48,7 @@ static const struct program *get_program(struct converter *converter, enum conve
 	}
 	glUseProgram(program->id);
 	glUniform1i(program_uniform(program, "chroma"), CHROMA_UNIT);
-	glUniform1i(program_uniform(program, "thresholds"), SHARED_THRESHOLDS_UNIT);
+	glUniform1i(program_uniform(program, "thresholds"), THRESHOLDS_UNIT);
 	return program;
 }
 

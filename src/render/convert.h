@@ -3,9 +3,6 @@
 
 #include "render/batch.h"
 
-/* Where a converter keeps its thresholds bound, for sprites too. */
-#define SHARED_THRESHOLDS_UNIT 5
-
 /* The programs of convert.frag. */
 enum conversion {
 	CONVERT_YUV,

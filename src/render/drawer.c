@@ -18,16 +18,7 @@ static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct 
 	         variant & SPRITE_REPEAT, variant & SPRITE_FOG, variant & SPRITE_ANTIALIAS,
 	         variant & SPRITE_PIECE, variant & SPRITE_DITHER,
 	         drawer->format == SCANSTAGE_FORMAT_RGB332 ? "7, 7, 3" : "31, 63, 31");
-	struct program *program = &drawer->sprite_programs[variant];
-	if (!program_init(program, "sprite.frag", defines, error))
-		return false;
-	if (variant == SPRITE_DITHER) {
-		batch_flush(drawer->batch);
-		drawer->batch->state = (struct batch_state){ 0 };
-		glUseProgram(program->id);
-		glUniform1i(program_uniform(program, "thresholds"), SHARED_THRESHOLDS_UNIT);
-	}
-	return true;
+	return program_init(&drawer->sprite_programs[variant], "sprite.frag", defines, error);
 }
 
 bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *batch,

@@ -3,11 +3,12 @@
 import statistics
 
 import pytest
+from PIL import Image
 
 import gpu
 import root
 from nodes import rect
-from scenes import show_panning_photograph, show_scroller
+from scenes import photograph, show_panning_photograph, show_scroller
 from showcase import FPS, Player
 from surfaces import present, surface
 
@@ -66,7 +67,28 @@ def play_covered_video(daemon, folder):
     return play_video(daemon, folder, rect(0, 0, 9, 9))
 
 
-# name: (how to play it, the setting `scaling`, the most ms on a Zero 2)
+def play_signage(daemon, folder):
+    """Portrait: drifting photographs that crossfade, under a clock, two tickers and a code."""
+    items = []
+    for name, size in ("tall", (1080, 1920)), ("wide", (1200, 800)):
+        Image.fromarray(photograph(*size).astype("uint8")).save(folder / f"{name}.jpg")
+        items.append({"image": folder / f"{name}.jpg", "motion": "pan_zoom", "background": "blur"})
+    words = {"type": "text", "text": "Fresh bread from seven, every day " * 2, "size": 48}
+    nodes = [rect(0, 0, 1080, 160, alpha=0.7), rect(0, 1760, 1080, 160), rect(820, 1480, 220, 220),
+             {"type": "text", "text": "08:59", "size": 96, "x": 40, "y": 30},
+             {**words, "y": 1770}, {**words, "y": 1850}]
+    daemon.call("add", path="bar", type="stage",
+                children=[{"name": f"n{i}", **node} for i, node in enumerate(nodes)])
+    daemon.call("overlay", stage="bar")
+    daemon.call("animate", path="bar/n4", to={"x": -500}, ms=5000)
+    daemon.call("playlist", items=items, ms=400, transition={"type": "crossfade", "ms": 200})
+    daemon.read_trace()
+    for _ in range(20):
+        daemon.call("step", ms=50)
+    return daemon.read_trace().floors
+
+
+# name: (how to play it, the setting `scaling`, the most ms on a Zero 2, any other flags)
 SCENES = {
     "The showcase in play, with a plane that scales": (play_showcase, "auto", 2),
     "The same with scaling=gpu": (play_showcase, "gpu", 5),
@@ -76,6 +98,8 @@ SCENES = {
         play_photograph, "auto", 10),
     "A 720p video, dithered, that no plane takes": (play_video, "gpu", 10),
     "The same with something over it": (play_covered_video, "auto", 14),
+    "Drifting photographs that crossfade under an overlay, turned": (
+        play_signage, "auto", 10, "--rotate", "90"),
 }
 
 
@@ -91,8 +115,8 @@ def table():
 @pytest.mark.parametrize("driver", gpu.RATES)
 @pytest.mark.parametrize("scene", SCENES)
 def test_floor(start_on, tmp_path, table, scene, driver):
-    play, scaling, target = SCENES[scene]
-    daemon = start_on(driver, "--format", "rgb565", "--scaling", scaling)
+    play, scaling, target, *flags = SCENES[scene]
+    daemon = start_on(driver, "--format", "rgb565", "--scaling", scaling, *flags)
     floors = play(daemon, tmp_path)
     most = statistics.quantiles(floors, n=10, method="inclusive")[-1]
     table.append(f"{driver}  {statistics.median(floors):5.2f} {most:5.2f} {max(floors):5.2f}"

@@ -3,8 +3,11 @@
 
 static bool can_dither_itself(const struct draw_view *view, const struct draw_quad *quad)
 {
-	return quad->paint.fill != FILL_PASS && quad->paint.fill != FILL_LIGHT && !quad->repeat &&
-	       quad->blend == BLEND_NORMAL && !view->fog.color.a;
+	struct color color = quad->paint.color;
+	bool is_tinted = color.r != color.a || color.g != color.a || color.b != color.a;
+	bool is_flat = quad->placement.x.z == 0 && quad->placement.y.z == 0;
+	return (quad->paint.fill == FILL_IMAGE || quad->paint.fill == FILL_PICTURE) && !is_tinted &&
+	       is_flat && !quad->repeat && quad->blend == BLEND_NORMAL && !view->fog.color.a;
 }
 
 static void mark(struct draw_list *list, size_t start, bool marks_all)
