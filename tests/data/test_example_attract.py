@@ -38,7 +38,7 @@ def test_it_loops_with_live_scores_and_a_coin_banner(daemon):
     banner = after(daemon, 1000)
     assert (banner[90] == (255, 203, 112)).all()
     assert_same_picture(banner[:20], table[:20] / 2, tolerance=2)
-    assert_same_picture(after(daemon, 500 + 4999)[:20], table[:20])
+    assert_same_picture(after(daemon, 3999)[:20], table[:20])  # its time ran on under the banner
     assert not daemon.take_events()
     daemon.call("step", ms=1)
     assert daemon.next_event()["params"]["index"] == 3
