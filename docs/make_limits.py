@@ -91,6 +91,7 @@ TABLES = """\
     {MAX_ITEMS_IN_STEP} |
 | Files in a playlist's folder | {MAX_FOLDER_FILES}. Any more are left out, with a line in the log |
 | Pushes at once | {MAX_PUSHES} |
+| Overlays on an output | {MAX_OVERLAYS} |
 
 ## Files
 

@@ -15,6 +15,12 @@ uniform vec2 ss_fog_ramp; // the fog's share is depth * x + y
 varying float v_extra;
 #endif
 
+#if DITHER
+// A pattern of up to half a level either way, which the rounding that follows turns into a dither.
+varying float v_pattern;
+const vec3 LEVEL = 1.0 / vec3(TOP_LEVELS);
+#endif
+
 #if REPEAT
 vec4 repeated(vec2 at)
 {
@@ -53,6 +59,10 @@ void main()
 	vec4 color = averaged() * v_color;
 #elif REPEAT
 	vec4 color = repeated(FRACT(max(v_texcoord, 0.0))) * v_color;
+#elif DITHER
+	// It takes no tint, since vc4 pays for each varying.
+	vec4 texel = texture2D(picture, v_texcoord), color = texel * v_color.a;
+	color.rgb += (v_pattern - float(int(v_pattern)) - 0.5) * texel.a * LEVEL;
 #else
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif

@@ -73,7 +73,8 @@ static void visit_requests(const struct binding *binding, const json_t *json, fi
 	if (strcmp(method, "batch") == 0) {
 		visit_requests(binding, json_object_get(params, "requests"), visit, data);
 	} else if (file && (is_sound || is_playlist || strcmp(method, "show") == 0 ||
-	                    strcmp(method, "push") == 0 || strcmp(method, "load") == 0)) {
+	                    strcmp(method, "push") == 0 || strcmp(method, "overlay") == 0 ||
+	                    strcmp(method, "load") == 0)) {
 		char *name = bytes_unescape(file);
 		char *path =
 			name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", binding->folder, name);

@@ -187,7 +187,7 @@ static void mend_captions(json_t *slide)
 static bool takes_slides(const char *method)
 {
 	return method && (strcmp(method, "show") == 0 || strcmp(method, "push") == 0 ||
-	                  strcmp(method, "playlist") == 0);
+	                  strcmp(method, "playlist") == 0 || strcmp(method, "overlay") == 0);
 }
 
 /* Only a file's name may be any bytes. `name` is the key that `value` is under. */

@@ -75,7 +75,7 @@ static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 	/* A shown picture is in no scene, and runs on under a push as a stage does. */
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
 		const struct stack *stack = transition_state_drawn_stack(watcher->shows);
-		for (size_t i = 0; i <= stack->top; i++)
+		for (size_t i = 0; i < STACK_PLACES; i++)
 			if (stack->stages[i] && !stack->stages[i]->object.parent)
 				catch_up_stage(clock, stack->stages[i], time, &next_due);
 	}

@@ -17,6 +17,7 @@
 	DO(push) \
 	DO(pop) \
 	DO(schedule) \
+	DO(overlay) \
 	DO(step) \
 	DO(screenshot) \
 	DO(stats) \

@@ -106,7 +106,8 @@ void ours_draw(struct compositor *ours, struct stage *stage)
 {
 	struct output_state frame;
 	struct error error = { "a frame equals the one before" };
-	if (compositor_draw(ours, &(struct stack){ .stages = { stage } }, &frame, &error) !=
+	struct stack stack = { .stages = { stage } };
+	if (compositor_draw(ours, (struct composition){ .stack = &stack }, &frame, &error) !=
 	            COMPOSED_FRAME ||
 	    !output_commit(ours->output, &frame, &error))
 		fail(error.message);

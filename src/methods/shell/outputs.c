@@ -5,8 +5,8 @@
 static bool run_outputs(struct call *call, const void *params, json_t *json)
 {
 	json_t *outputs = json_array();
-	screen_for_each(screen, call->server->screens)
-		json_array_append_new(outputs, screen_to_json(screen));
+	shell_for_each(shell, call->server->shells)
+		json_array_append_new(outputs, shell_to_json(shell));
 	call->result = json_pack("{so}", "outputs", outputs);
 	return true;
 }
@@ -15,7 +15,7 @@ const struct method outputs_method = {
 	.name = "outputs",
 	.help = "List the outputs, each with its state, size and stage",
 	.result = "The `outputs`, each with its `output`, `connector`, `state`, `stage`, `width`, "
-		  "`height`, and any `reason`",
+		  "`height`, and any `reason` and `overlays`",
 	.run = run_outputs,
 };
 

@@ -103,7 +103,8 @@ static const char *next_positional(const struct parser *parser, const char *word
 static bool wants_slide(const struct parser *parser)
 {
 	return is_method(parser, "playlist") ||
-	       (is_method(parser, "push") && parser->arguments->slides.count == 0);
+	       ((is_method(parser, "push") || is_method(parser, "overlay")) &&
+	        parser->arguments->slides.count == 0);
 }
 
 static bool wants_file(const struct parser *parser, const char *word)
@@ -162,7 +163,7 @@ static bool take_bare_word(struct parser *parser, const char *word)
 		*array_push(&arguments->slides) = word;
 		return true;
 	}
-	if (is_method(parser, "push"))
+	if (is_method(parser, "push") || is_method(parser, "overlay"))
 		return false;
 	const char *key = is_method(parser, "screenshot") ? NULL : next_positional(parser, word);
 	if (key) {

@@ -18,7 +18,7 @@ void slides_fill(json_t *params, const struct arguments *arguments, const char *
 	if (arguments->slides.count == 0)
 		return;
 	const char *first = arguments->slides.items[0];
-	if (strcmp(method, "push") == 0) {
+	if (strcmp(method, "push") == 0 || strcmp(method, "overlay") == 0) {
 		json_object_set_new(params, key_for_slide(first), value_from_bytes(first));
 	} else if (arguments->slides.count == 1 && strcmp(key_for_item(first), "stage") != 0 &&
 	           !has_picture_extension(first)) {

@@ -126,14 +126,15 @@ class Container(Parent):
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
             floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
             tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
-            effect_resolution: float = UNSET, image: File | None = UNSET,
+            effect_resolution: float = UNSET, image: File | Sequence[File] | None = UNSET,
             atlas: File | None = UNSET, grid: float | Sequence[float] | None = UNSET,
             margin: int = UNSET, spacing: int = UNSET, frame: Any = UNSET,
             clips: Iterable[Any] | None = UNSET, animation: str | None = UNSET,
             speed: float = UNSET, loop: bool = UNSET, playing: bool = UNSET,
             slice: float | Sequence[float] | None = UNSET, width: float | None = UNSET,
-            height: float | None = UNSET, antialias: bool = UNSET, smooth: bool = UNSET,
-            repeat: Literal["none", "x", "y", "both"] = UNSET,
+            height: float | None = UNSET,
+            fit: Literal["integer", "contain", "cover", "stretch"] = UNSET, antialias: bool = UNSET,
+            smooth: bool = UNSET, repeat: Literal["none", "x", "y", "both"] = UNSET,
             palette: File | Sequence[str] | None = UNSET, cycle: Iterable[Any] | None = UNSET,
             owned: bool = UNSET, **more: Any) -> Sprite:
         """A picture, or a part of one."""
@@ -155,8 +156,8 @@ class Container(Parent):
             color: str = UNSET, width: float | None = UNSET, height: float | None = UNSET,
             align: Literal["left", "center", "right", "start", "end"] = UNSET,
             valign: Literal["top", "middle", "bottom"] = UNSET, shrink: bool = UNSET,
-            line_spacing: float = UNSET, smooth: bool = UNSET, literal: bool = UNSET,
-            owned: bool = UNSET, **more: Any) -> Text:
+            line_spacing: float = UNSET, smooth: bool = UNSET, scroll: float | None = UNSET,
+            literal: bool = UNSET, owned: bool = UNSET, **more: Any) -> Text:
         """Words in a font, which can show variables."""
         params = given(locals())
         return create(self._link, Text, self.path, params.pop("name"), params)
@@ -229,8 +230,9 @@ class Container(Parent):
             effect_resolution: float = UNSET, file: File | None = UNSET, loop: bool = UNSET,
             playing: bool = UNSET, position: float | None = UNSET, speed: float = UNSET,
             volume: float = UNSET, muted: bool = UNSET, width: float | None = UNSET,
-            height: float | None = UNSET, smooth: bool = UNSET, owned: bool = UNSET,
-            **more: Any) -> Video:
+            height: float | None = UNSET,
+            fit: Literal["integer", "contain", "cover", "stretch"] = UNSET, smooth: bool = UNSET,
+            owned: bool = UNSET, **more: Any) -> Video:
         """A video file."""
         params = given(locals())
         return create(self._link, Video, self.path, params.pop("name"), params)
@@ -251,13 +253,33 @@ class Container(Parent):
             frame: Any = UNSET, clips: Iterable[Any] | None = UNSET, animation: str | None = UNSET,
             speed: float = UNSET, loop: bool = UNSET, playing: bool = UNSET,
             slice: float | Sequence[float] | None = UNSET, width: float | None = UNSET,
-            height: float | None = UNSET, antialias: bool = UNSET, smooth: bool = UNSET,
-            repeat: Literal["none", "x", "y", "both"] = UNSET,
+            height: float | None = UNSET,
+            fit: Literal["integer", "contain", "cover", "stretch"] = UNSET, antialias: bool = UNSET,
+            smooth: bool = UNSET, repeat: Literal["none", "x", "y", "both"] = UNSET,
             palette: File | Sequence[str] | None = UNSET, cycle: Iterable[Any] | None = UNSET,
             owned: bool = UNSET, **more: Any) -> Surface:
         """Pixels that a program shares, frame by frame."""
         params = given(locals())
         return create(self._link, Surface, self.path, params.pop("name"), params)
+
+    def qr(
+            self, name: str | None = None, *, x: float = UNSET, y: float = UNSET, z: float = UNSET,
+            layer: int = UNSET, anchor: float | Sequence[float] = UNSET,
+            scale: float | Sequence[float] = UNSET, rotation: float = UNSET, tilt_x: float = UNSET,
+            tilt_y: float = UNSET, billboard: Literal["none", "full", "upright"] = UNSET,
+            parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
+            alpha: float = UNSET, tint: str = UNSET,
+            blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, text: str | None = UNSET, size: float = UNSET,
+            width: float | None = UNSET, height: float | None = UNSET, color: str = UNSET,
+            background: str = UNSET, margin: int = UNSET,
+            error_correction: Literal["L", "M", "Q", "H"] = UNSET, literal: bool = UNSET,
+            owned: bool = UNSET, **more: Any) -> Qr:
+        """A QR code."""
+        params = given(locals())
+        return create(self._link, Qr, self.path, params.pop("name"), params)
 
 
 class Stage(Container, HasEffects):
@@ -270,13 +292,14 @@ class Stage(Container, HasEffects):
     height: int
     """Height of the canvas; by default the output's."""
     background: str
-    """The colour behind it all."""
+    """The colour behind it all; an overlay has none unless it is given."""
     fit: Literal["integer", "contain", "cover", "stretch"]
     """How the canvas is scaled to the output."""
     palette: File | Sequence[str] | None
     """The colours of an indexed8 output: a list of up to 256, or a palette file."""
     dither: bool
-    """Mix the colours that the output lacks from those it has, in a fixed pattern."""
+    """Mix the colours that the output lacks from those it has, in a fixed pattern; by default only
+    in photographs and video."""
     ambient: str
     """The light where no light reaches; white is no darkness."""
     camera_class: Literal["2d", "3d"] | None
@@ -360,8 +383,8 @@ class Sprite(Node):
 
     _type = "sprite"
 
-    image: File | None
-    """A picture file."""
+    image: File | Sequence[File] | None
+    """A picture file, or a list: the first that can be read."""
     atlas: File | None
     """Or a JSON file from Aseprite or TexturePacker."""
     grid: Any
@@ -390,6 +413,8 @@ class Sprite(Node):
     """Width to draw at; by default it follows the frame."""
     height: float | None
     """Height to draw at; by default it follows the frame."""
+    fit: Literal["integer", "contain", "cover", "stretch"]
+    """How the picture is scaled to its width and height."""
     antialias: bool
     """Average a repeating picture as it recedes, so that a floor does not shimmer."""
     smooth: bool
@@ -429,6 +454,8 @@ class Text(Node):
     """The step from line to line, in the font's line heights."""
     smooth: bool
     """Soften the edges at any size, and let a bitmap font take any size."""
+    scroll: float | None
+    """Makes it a ticker, which runs through its width at so many pixels a second."""
     literal: bool
     """Show the text as it is, with no variables."""
 
@@ -555,6 +582,8 @@ class Video(Node):
     """Width to draw at; by default it follows the file."""
     height: float | None
     """Height to draw at; by default it follows the file."""
+    fit: Literal["integer", "contain", "cover", "stretch"]
+    """How the picture is scaled to its width and height."""
     smooth: bool
     """Blend between pixels when scaled or turned."""
 
@@ -596,6 +625,8 @@ class Surface(Node, BaseSurface):
     """Width to draw at; by default it follows the frame."""
     height: float | None
     """Height to draw at; by default it follows the frame."""
+    fit: Literal["integer", "contain", "cover", "stretch"]
+    """How the picture is scaled to its width and height."""
     antialias: bool
     """Average a repeating picture as it recedes, so that a floor does not shimmer."""
     smooth: bool
@@ -606,6 +637,31 @@ class Surface(Node, BaseSurface):
     """Other colours for an indexed picture: a list of up to 256, or a palette file."""
     cycle: Any
     """Up to 8 ranges of an indexed picture's palette whose colours go round."""
+
+
+class Qr(Node):
+    """A QR code."""
+
+    _type = "qr"
+
+    text: str | None
+    """What it encodes, such as a URL, with variables as in a text."""
+    size: float
+    """The side of its box in pixels, unless it has a width or a height."""
+    width: float | None
+    """Width of its box; by default the box is square."""
+    height: float | None
+    """Height of its box; by default the box is square."""
+    color: str
+    """Of the dark modules."""
+    background: str
+    """Of the light modules and the quiet zone."""
+    margin: int
+    """The least width of the quiet zone, in modules."""
+    error_correction: Literal["L", "M", "Q", "H"]
+    """How much of it may be hidden: 7, 15, 25 or 30 percent."""
+    literal: bool
+    """Show the text as it is, with no variables."""
 
 
 class Camera(HasEffects):
@@ -1208,8 +1264,9 @@ class Methods(object):
             transition: Any = UNSET, wait: bool = UNSET,
             image: File | Sequence[File] | None = UNSET, text: str | None = UNSET,
             color: str = UNSET, fit: Literal["integer", "contain", "cover", "stretch"] = UNSET,
-            background: str = UNSET, smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET,
-            volume: float = UNSET, muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
+            background: str = UNSET, motion: Literal["none", "pan_zoom"] = UNSET,
+            smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET, volume: float = UNSET,
+            muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Put a stage, a picture or a video on screen."""
         return self._link.call("show", given(locals()))
 
@@ -1234,9 +1291,13 @@ class Methods(object):
         return self._link.call("transition", given(locals()))
 
     def playlist(
-            self, file: File | None = UNSET, *, items: Iterable[Any] | None = UNSET,
-            ms: float = UNSET, transition: Any = UNSET, loop: bool = UNSET, shuffle: bool = UNSET,
-            output: str = UNSET, **more: Any) -> Json:
+            self, file: File | None = UNSET, *, folder: File | None = UNSET,
+            items: Iterable[Any] | None = UNSET, ms: float = UNSET, transition: Any = UNSET,
+            loop: bool = UNSET, shuffle: bool = UNSET, start: Any = UNSET, on: Any = UNSET,
+            idle_ms: float | None = UNSET, color: str = UNSET,
+            fit: Literal["integer", "contain", "cover", "stretch"] = UNSET, background: str = UNSET,
+            motion: Literal["none", "pan_zoom"] = UNSET, smooth: bool = UNSET, dither: bool = UNSET,
+            volume: float = UNSET, muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Show stages, pictures and videos in turn, each for its time."""
         return self._link.call("playlist", given(locals()))
 
@@ -1245,8 +1306,9 @@ class Methods(object):
             ms: float | None = UNSET, transition: Any = UNSET,
             image: File | Sequence[File] | None = UNSET, text: str | None = UNSET,
             color: str = UNSET, fit: Literal["integer", "contain", "cover", "stretch"] = UNSET,
-            background: str = UNSET, smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET,
-            volume: float = UNSET, muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
+            background: str = UNSET, motion: Literal["none", "pan_zoom"] = UNSET,
+            smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET, volume: float = UNSET,
+            muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
         """Put a stage, a picture or a video over the screen, for a while or until pop."""
         return self._link.call("push", given(locals()))
 
@@ -1254,6 +1316,23 @@ class Methods(object):
             self, *, transition: Any = UNSET, output: str = UNSET, **more: Any) -> Json:
         """End the latest push."""
         return self._link.call("pop", given(locals()))
+
+    def schedule(
+            self, file: File | None = UNSET, *, rules: Iterable[Any] | None = UNSET,
+            otherwise: Any = UNSET, **more: Any) -> Json:
+        """Run requests by the time of day and the date, or tell which rule holds."""
+        return self._link.call("schedule", given(locals()))
+
+    def overlay(
+            self, stage: Target | None = UNSET, *, file: File | None = UNSET, name: str = UNSET,
+            remove: bool = UNSET, image: File | Sequence[File] | None = UNSET,
+            text: str | None = UNSET, color: str = UNSET,
+            fit: Literal["integer", "contain", "cover", "stretch"] = UNSET, background: str = UNSET,
+            motion: Literal["none", "pan_zoom"] = UNSET, smooth: bool = UNSET, dither: bool = UNSET,
+            loop: bool = UNSET, volume: float = UNSET, muted: bool = UNSET, output: str = UNSET,
+            **more: Any) -> Json:
+        """Lay a stage or a picture over whatever a screen shows, until it is removed."""
+        return self._link.call("overlay", given(locals()))
 
     def step(
             self, ms: float, **more: Any) -> Json:

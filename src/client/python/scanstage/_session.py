@@ -178,7 +178,7 @@ class Session:
     def _format(self, number: int, method: str, params: Json, handover: Handover) -> bytes:
         if "files" in params:
             raise Error("files: this is filled in for you; leave it out")
-        if method in ("show", "push", "playlist"):
+        if method in ("show", "push", "playlist", "overlay"):
             params = with_readable_captions(params)
         try:
             text = _to_text(params)

@@ -13,15 +13,15 @@ BATCHABLE = frozenset({'add', 'set', 'set_many', 'remove', 'load', 'animate', 'v
                        'present'})
 
 EVENTS = frozenset({'frame', 'transition_done', 'animation_done', 'stage_reloaded', 'reload_failed',
-                    'playlist_item', 'playlist_done', 'output_changed', 'picture_degraded',
-                    'video_done', 'buffer_free', 'key', 'button', 'axis', 'pointer', 'touch', 'tap',
-                    'device_added', 'device_changed', 'device_removed', 'idle', 'wake'})
+                    'playlist_item', 'playlist_done', 'schedule_switched', 'output_changed',
+                    'picture_degraded', 'video_done', 'buffer_free', 'key', 'button', 'axis',
+                    'pointer', 'touch', 'tap', 'device_added', 'device_changed', 'device_removed',
+                    'idle', 'wake'})
 
 DEFAULTS: dict[str, dict[str, Any]] = {
     'stage': {
-        'background': '#000000', 'fit': 'integer', 'palette': None, 'dither': False,
-        'ambient': '#ffffff', 'camera_class': None, 'cameras': None, 'effects': None, 'on': None,
-        'idle_ms': None},
+        'background': '#000000', 'fit': 'integer', 'palette': None, 'ambient': '#ffffff',
+        'camera_class': None, 'cameras': None, 'effects': None, 'on': None, 'idle_ms': None},
     'group': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
         'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
@@ -36,21 +36,22 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'effects': None, 'effect_resolution': 1, 'width': 0, 'height': 0, 'color': '#ffffff'},
     'sprite': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'image': None, 'atlas': None, 'grid': None,
         'margin': 0, 'spacing': 0, 'frame': None, 'clips': None, 'animation': None, 'speed': 1,
         'loop': True, 'playing': True, 'slice': None, 'width': None, 'height': None,
-        'antialias': False, 'smooth': False, 'repeat': 'none', 'palette': None, 'cycle': None},
+        'fit': 'stretch', 'antialias': False, 'smooth': False, 'repeat': 'none', 'palette': None,
+        'cycle': None},
     'text': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'text': None, 'font': None, 'size': None,
         'color': '#ffffff', 'width': None, 'height': None, 'align': 'start', 'valign': 'top',
-        'shrink': False, 'line_spacing': 1, 'smooth': False, 'literal': False},
+        'shrink': False, 'line_spacing': 1, 'smooth': False, 'scroll': None, 'literal': False},
     'tilemap': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
         'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
@@ -59,7 +60,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'effects': None, 'effect_resolution': 1, 'map': None, 'layers': None},
     'particles': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'image': None, 'size': 3, 'smooth': False,
@@ -68,29 +69,37 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'start_scale': 1, 'end_scale': 0.5, 'start_color': '#ffffff', 'end_color': '#ffffff00',
         'local': False, 'seed': 0},
     'light': {
-        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0.5, 0.5], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'radius': 64, 'color': '#ffffff', 'intensity': 1},
     'video': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'file': None, 'loop': True, 'playing': True,
         'position': None, 'speed': 1, 'volume': 1, 'muted': False, 'width': None, 'height': None,
-        'smooth': True},
+        'fit': 'stretch', 'smooth': True},
     'surface': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'premultiplied': False, 'yuv_matrix': 'bt601',
         'full_range': False, 'grid': None, 'margin': 0, 'spacing': 0, 'frame': None, 'clips': None,
         'animation': None, 'speed': 1, 'loop': True, 'playing': True, 'slice': None, 'width': None,
-        'height': None, 'antialias': False, 'smooth': False, 'repeat': 'none', 'palette': None,
-        'cycle': None},
+        'height': None, 'fit': 'stretch', 'antialias': False, 'smooth': False, 'repeat': 'none',
+        'palette': None, 'cycle': None},
+    'qr': {
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
+        'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
+        'effects': None, 'effect_resolution': 1, 'text': None, 'size': 200, 'width': None,
+        'height': None, 'color': '#000000', 'background': '#ffffff', 'margin': 4,
+        'error_correction': 'M', 'literal': False},
     'camera2d': {
         'x': 0, 'y': 0, 'zoom': 1, 'rotation': 0, 'bounds': None, 'deadzone': [0, 0], 'snap': True,
         'viewport': None, 'follow': None, 'follow_axes': 'both', 'damping': 1, 'effects': None,
