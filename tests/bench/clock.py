@@ -9,7 +9,7 @@ from pathlib import Path
 from bench import at_most
 from harness import Daemon, noise, write_png
 
-COVER = "push"  # the method that lays the clock over the slide
+COVER = "overlay"  # the method that lays the clock over the slide
 
 
 def wake_ups(daemon: Daemon) -> int:
