@@ -9,8 +9,6 @@ from pathlib import Path
 from bench import at_most
 from harness import Daemon, noise, write_png
 
-COVER = "overlay"  # the method that lays the clock over the slide
-
 
 def wake_ups(daemon: Daemon) -> int:
     status = Path(f"/proc/{daemon.process.pid}/status").read_text()
@@ -20,9 +18,9 @@ def wake_ups(daemon: Daemon) -> int:
 def measure(daemon: Daemon, folder: Path) -> bool:
     daemon.call("playlist", ms=3_600_000,
                 items=[{"image": write_png(folder / "slide.png", noise(320, 240))}])
-    daemon.call("add", path="clock", type="stage", background="#00000000",
+    daemon.call("add", path="clock", type="stage",
                 children=[{"name": "time", "type": "text", "text": "{time:%H:%M}"}])
-    daemon.call(COVER, stage="clock")
+    daemon.call("overlay", stage="clock")
     daemon.screenshot()
     # Let it settle, and keep both ends of the count away from the turn of a minute.
     time.sleep(2)

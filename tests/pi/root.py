@@ -82,8 +82,12 @@ def build(*targets):
         make_root()
         PI_BUILD.mkdir(exist_ok=True)
         if not (PI_BUILD / "Makefile").exists():
+            # The daemon starts this machine's media helper, which needs no emulator.
+            (PI_BUILD / "libexec").mkdir(exist_ok=True)
+            run("ln", "-sfn", BUILD, PI_BUILD / "libexec/scanstage")
             run(SOURCE / "configure", "--host=aarch64-linux-gnu", "--enable-werror", "CFLAGS=-O2",
-                "PKG_CONFIG=pkg-config", f"CC={' '.join(COMPILER)}",
+                f"--libexecdir={PI_BUILD}/libexec", "PKG_CONFIG=pkg-config",
+                f"CC={' '.join(COMPILER)}",
                 f"LDFLAGS={' '.join(LINKER_FLAGS)}", cwd=PI_BUILD, env=env)
         for target in targets:  # `all` starts a second make, which would race with the rest
             run("make", "-s", f"-j{os.cpu_count()}", target, cwd=PI_BUILD, env=env)

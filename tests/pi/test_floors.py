@@ -3,12 +3,12 @@
 import statistics
 
 import pytest
-from PIL import Image
 
 import gpu
 import root
+from harness import SOURCE
 from nodes import rect
-from scenes import photograph, show_panning_photograph, show_scroller
+from scenes import show_panning_photograph, show_scroller
 from showcase import FPS, Player
 from surfaces import present, surface
 
@@ -68,23 +68,12 @@ def play_covered_video(daemon, folder):
 
 
 def play_signage(daemon, folder):
-    """Portrait: drifting photographs that crossfade, under a clock, two tickers and a code."""
-    items = []
-    for name, size in ("tall", (1080, 1920)), ("wide", (1200, 800)):
-        Image.fromarray(photograph(*size).astype("uint8")).save(folder / f"{name}.jpg")
-        items.append({"image": folder / f"{name}.jpg", "motion": "pan_zoom", "background": "blur"})
-    words = {"type": "text", "text": "Fresh bread from seven, every day " * 2, "size": 48}
-    nodes = [rect(0, 0, 1080, 160, alpha=0.7), rect(0, 1760, 1080, 160), rect(820, 1480, 220, 220),
-             {"type": "text", "text": "08:59", "size": 96, "x": 40, "y": 30},
-             {**words, "y": 1770}, {**words, "y": 1850}]
-    daemon.call("add", path="bar", type="stage",
-                children=[{"name": f"n{i}", **node} for i, node in enumerate(nodes)])
-    daemon.call("overlay", stage="bar")
-    daemon.call("animate", path="bar/n4", to={"x": -500}, ms=5000)
-    daemon.call("playlist", items=items, ms=400, transition={"type": "crossfade", "ms": 200})
+    """Each slide, and each crossfade as often, so that the 90th percentile is one of those."""
     daemon.read_trace()
-    for _ in range(20):
-        daemon.call("step", ms=50)
+    for ms in [600, 4000, 3400] * 4:
+        daemon.call("step", ms=ms)
+        daemon.sync()
+    assert "skipping" not in daemon.log()
     return daemon.read_trace().floors
 
 
@@ -98,8 +87,9 @@ SCENES = {
         play_photograph, "auto", 10),
     "A 720p video, dithered, that no plane takes": (play_video, "gpu", 10),
     "The same with something over it": (play_covered_video, "auto", 14),
-    "Drifting photographs that crossfade under an overlay, turned": (
-        play_signage, "auto", 10, "--rotate", "90"),
+    "The signage example, turned": (
+        play_signage, "auto", 10, "--rotate", "90",
+        "--config", SOURCE / "data/examples/signage/signage.ini"),
 }
 
 
