@@ -78,6 +78,7 @@ void capture_composition(struct compositor *compositor, struct composition compo
 	struct still *to = still_reserve(still, scanout, compositor->settings.output.format);
 	if (to->buffer.palette)
 		to->palette = *renderer_palette(compositor->renderer);
+	still_await(to, &compositor->list);
 
 	struct error ignored;
 	const struct output_state *latest = output_latest(compositor->output);

@@ -26,7 +26,8 @@ bool scene_clock_is_held(const struct scene_clock *clock, const struct stage *st
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
 		const struct transition_state *state = watcher->shows;
 		seen_for_each(i, &state->stack)
-			if (state->phase == PHASE_STAGE && state->stack.stages[i] == stage)
+			if (state->stack.stages[i] == stage &&
+			    (state->phase == PHASE_STAGE || place_is_overlay(i)))
 				return false;
 	}
 	return true;

@@ -41,12 +41,28 @@ static void drop_pieces(struct still *still)
 	still->pieces.count = 0;
 }
 
+static void release_awaited(struct still *still)
+{
+	array_for_each(frame, &still->awaited)
+		resource_unref(*frame);
+	still->awaited.count = 0;
+}
+
+void still_await(struct still *still, const struct draw_list *list)
+{
+	release_awaited(still);
+	for (size_t i = 0; list->is_unfinished && i < list->held.count; i++)
+		*array_push(&still->awaited) = resource_ref(list->held.items[i]);
+}
+
 void still_destroy(struct still *still)
 {
 	if (!still)
 		return;
 	drop_pieces(still);
 	array_finish(&still->pieces);
+	release_awaited(still);
+	array_finish(&still->awaited);
 	pages_free(still, HEADER_SIZE + pixel_bytes(&still->buffer));
 }
 

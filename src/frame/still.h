@@ -10,6 +10,7 @@ struct still {
 	struct box box;
 	struct scanstage_palette palette; /* the buffer's, if that is indexed */
 	ARRAY(struct image *) pieces;     /* that show it to a GPU, once it has been emitted */
+	resource_array awaited; /* keeps the frames coming that it was taken without */
 };
 
 struct still *still_create(struct scanout scanout, enum scanstage_format format);
@@ -25,6 +26,9 @@ struct still *still_reserve(struct still **still, struct scanout scanout,
                             enum scanstage_format format);
 /* Makes `to` show what `from` does, with black around it. Its box includes that of `from`. */
 void still_copy(struct still *to, const struct still *from);
+
+/* Keeps the frames of animations that the list holds, if it is unfinished, and else none. */
+void still_await(struct still *still, const struct draw_list *list);
 
 /* Adds it to the list's screen views. Unless `is_lowest`, so is the black around it. */
 void still_emit(struct still *still, struct draw_list *list, struct box screen, double opacity,

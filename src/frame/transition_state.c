@@ -72,6 +72,7 @@ static void end_run(struct transition_state *state)
 	state->written = NULL;
 	state->mixes_leaving = state->mixes_arriving = state->is_still_unfinished = false;
 	stack_assign(&state->live_leaving, NULL);
+	stack_assign(&state->late_leaving, NULL);
 }
 
 /* `phase` is PHASE_STAGE or PHASE_COVERED. */
@@ -79,6 +80,7 @@ static void come_to_rest(struct transition_state *state, enum phase phase)
 {
 	release_stages(state, state->time);
 	stack_assign(&state->live_leaving, NULL);
+	stack_assign(&state->late_leaving, NULL);
 	state->is_live = false;
 	end_captures(state);
 	state->phase = phase;
@@ -163,14 +165,16 @@ static void take_spare(struct transition_state *state, struct still **still)
 		place_run(state);
 }
 
-static void take_still(struct transition_state *state, const struct stack *stack,
+/* Returns whether it is finished. */
+static bool take_still(struct transition_state *state, const struct stack *stack,
                        struct still **still)
 {
 	struct stack stages = beneath(state, stack);
 	capture_composition(state->compositor, (struct composition){ .stack = &stages },
 	                    &state->spare);
-	state->is_still_unfinished = state->compositor->list.is_unfinished;
 	take_spare(state, still);
+	state->written_progress = NAN;
+	return !state->compositor->list.is_unfinished;
 }
 
 static bool has_unfinished_still(const struct transition_state *state)
@@ -181,7 +185,7 @@ static bool has_unfinished_still(const struct transition_state *state)
 
 bool transition_state_is_unfinished(const struct transition_state *state)
 {
-	return has_unfinished_still(state) ||
+	return has_unfinished_still(state) || stack_top(&state->late_leaving) ||
 	       (is_drawn(state) && state->compositor->list.is_unfinished);
 }
 
@@ -207,11 +211,11 @@ static bool retakes_still(const struct transition_state *state)
 static void refresh_live_still(struct transition_state *state)
 {
 	struct transition_run *run = &state->run;
-	if (retakes_still(state)) {
-		take_still(state, transition_state_drawn_stack(state),
-		           run->after ? &run->after : &run->before);
-		state->written_progress = NAN;
-	}
+	if (stack_top(&state->late_leaving) && take_still(state, &state->late_leaving, &run->before))
+		stack_assign(&state->late_leaving, NULL);
+	if (retakes_still(state))
+		state->is_still_unfinished = !take_still(state, transition_state_drawn_stack(state),
+		                                         run->after ? &run->after : &run->before);
 	state->still_revision = revision_of(state);
 }
 
@@ -295,6 +299,7 @@ struct still *transition_state_capture(struct transition_state *state)
 struct approach {
 	size_t lifted;
 	bool is_mixed, mixes_leaving;
+	bool holds_leaving;
 };
 
 /* What it starts from; NULL if that needs no still. */
@@ -341,7 +346,9 @@ static struct approach choose_approach(const struct transition_state *state,
 	                 options->type == SCANSTAGE_TRANSITION_CROSSFADE) &&
 	                (lifted || stack_has_overlays(next) || (leaving && leaving->drifts) ||
 	                 (arriving && arriving->drifts));
-	return (struct approach){ lifted, is_mixed, is_mixed && leaving };
+	/* Until the middle of a change, the stage that was to arrive has not been seen. */
+	bool holds_leaving = state->phase != PHASE_OUT || !state->is_stage_change;
+	return (struct approach){ lifted, is_mixed, is_mixed && leaving, holds_leaving };
 }
 
 /* Drops the transition in progress, for one that goes on from `before`, which may be NULL. */
@@ -354,6 +361,11 @@ static void take_over(struct transition_state *state, const struct transition_op
 	}
 	end_run(state);
 	state->lifted = approach.lifted;
+	/* Only now, since `before` may have been drawn from the one that was held. */
+	if (approach.holds_leaving)
+		hold(state, &state->held_leaving, top_beneath(state, &state->stack), state->time);
+	if (before && before->awaited.count && state->phase == PHASE_STAGE)
+		stack_assign(&state->late_leaving, &state->stack);
 	state->is_mixed = approach.is_mixed;
 	state->mixes_leaving = approach.mixes_leaving;
 	state->options = *options;
@@ -423,7 +435,7 @@ static void take_arriving(struct transition_state *state, bool can_mix)
 	state->is_live = stays_live(state, &state->options, &state->stack);
 	state->mixes_arriving = state->is_mixed && can_mix;
 	if (!state->mixes_arriving)
-		take_still(state, &state->stack, &state->run.after);
+		state->is_still_unfinished = !take_still(state, &state->stack, &state->run.after);
 }
 
 static bool is_covered(const struct transition_state *state)
@@ -463,10 +475,6 @@ void transition_state_show(struct transition_state *state, const struct stack *s
 {
 	if (options) {
 		struct approach approach = choose_approach(state, options, stack);
-		/* Until the middle of a change, the stage that was to arrive has not been seen. */
-		if (state->phase != PHASE_OUT || !state->is_stage_change)
-			hold(state, &state->held_leaving,
-			     state->stack.stages[state->stack.top - approach.lifted], state->time);
 		state->is_stage_change = true;
 		if (transition_goes_through_cover(options))
 			start_out(state, options, approach, stack);
@@ -625,7 +633,8 @@ static enum composed write_run(struct transition_state *state, struct output_sta
 	struct compositor *compositor = state->compositor;
 	struct transition_run *run = &state->run;
 	double progress = scanstage_transition_progress(&run->timer);
-	if (progress == state->written_progress && !state->written && !retakes_still(state))
+	if (progress == state->written_progress && !state->written && !retakes_still(state) &&
+	    !stack_top(&state->late_leaving))
 		return COMPOSED_NOTHING;
 	still_destroy(state->written);
 	state->written = NULL;

@@ -43,6 +43,7 @@ struct transition_state {
 	unsigned still_revision;
 	bool is_still_unfinished;
 	struct stack live_leaving; /* that stage, in the first half of a change */
+	struct stack late_leaving; /* while its still awaits frames of an animation */
 	struct still *spare;       /* that each of those is taken into */
 
 	size_t lifted; /* so many of the top pushes lie over the transition, as overlays do */

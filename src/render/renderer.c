@@ -14,8 +14,7 @@ struct renderer {
 	struct canvas canvas;
 	struct presenter presenter;
 	int width, height; /* of the output */
-	/* Screen views blend, which not every buffer allows. Then they meet the canvas here first.
-	 */
+	/* Where screen views meet the canvas, if the buffer does not allow blending. */
 	struct {
 		struct presenter presenter; /* zeroed until it is first needed */
 		struct texture texture;

@@ -30,7 +30,7 @@ static void describe(const struct node *node, struct moment *moment, struct draw
 	quad->paint.fill = FILL_IMAGE;
 	quad->paint.image = crop->image;
 	quad->paint.source = crop->drift_time ? drifted(crop, moment->time) : crop->source;
-	quad->smooth = true;
+	quad->smooth = quad->is_cropped = true;
 	moment->moving = crop->drift_time > 0;
 }
 

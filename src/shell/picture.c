@@ -22,8 +22,7 @@ const struct property picture_properties[] = {
 	{ FIELD(struct picture_options, background), .type = PROPERTY_STRING,
 	  .flags = PROPERTY_FROM_CONTEXT,
 	  .help = "The colour behind and around the picture or the words, or \"blur\" for a "
-	          "blurred "
-	          "copy of the picture; by default black" },
+	          "blurred copy of the picture; by default black" },
 	{ FIELD_NAMED("motion", struct picture_options, look.motion), CHOICE(motion_names),
 	  .help = "pan_zoom drifts slowly over a still picture" },
 	{ FIELD_NAMED("smooth", struct picture_options, look.smooth), .type = PROPERTY_BOOLEAN,

@@ -173,3 +173,17 @@ def test_damage(start_daemon, film, file):
     daemon.call("set", path="s/n0", frame=24)
     assert_plays(daemon, film, [12])
     assert "a damaged GIF picture" in daemon.log()
+
+
+@pytest.mark.parametrize("has_overlay", [False, True])
+def test_a_transition_has_the_right_frame_of_each_side(start_daemon, film, path, has_overlay):
+    """The one that leaves has drawn none of the step's frames, and nor has the one that arrives."""
+    daemon = start_daemon()
+    if has_overlay:
+        daemon.call("add", path="over", type="stage")
+        daemon.call("overlay", stage="over")
+    daemon.call("add", path="next", type="stage", children=[{"name": "a", **sprite(path, frame=9)}])
+    daemon.call("playlist", ms=30 * MS, items=[
+        {"image": path}, {"stage": "next", "transition": {"type": "crossfade", "ms": 200}}])
+    daemon.call("step", ms=30 * MS + 100)
+    assert_same_picture(daemon.screenshot(), film.frames[30] / 2 + film.frames[9] / 2, 2)

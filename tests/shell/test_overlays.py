@@ -130,3 +130,59 @@ def test_a_playlist_goes_on_under_a_see_through_push(daemon, png):
     daemon.call("push", stage="wall", ms=5000)
     assert [seen(daemon, 99, 99, ms) for ms in (4999, 499, 300)] == [GREEN, BLUE, RED]
     assert seen(daemon, 4, 4) == WHITE
+
+
+@pytest.mark.parametrize("first", ["crossfade", "fade"])
+@pytest.mark.parametrize("second", ["crossfade", "fade", "iris"])
+def test_an_interrupted_transition_goes_on_from_what_showed(start_daemon, png, first, second):
+    daemon = start_daemon(*SMALL)
+    pictures = [png(noise(80, 60, seed)) for seed in range(3)]
+    add(daemon, "dot", rect(0, 0, 2, 2))
+    daemon.call("overlay", stage="dot")
+    daemon.call("show", image=pictures[0])
+    daemon.call("show", image=pictures[1], transition={"type": first, "ms": 400})
+    daemon.call("step", ms=100)
+    before = daemon.screenshot()
+    daemon.call("show", image=pictures[2], transition=second)
+    assert_same_picture(daemon.screenshot(), before, 1)
+
+
+def test_it_moves_while_a_transition_holds_its_stage_elsewhere(start_daemon, tmp_path):
+    (tmp_path / "two.ini").write_text("[output other]\noutput = headless\nmode = 64x48\n")
+    daemon = start_daemon(*SMALL, "--config", tmp_path / "two.ini")
+    add(daemon, "news", rect(0, 0, 1, 48, WHITE))
+    daemon.call("overlay", stage="news")
+    daemon.call("show", stage="news", output="other")
+    daemon.call("animate", path="news/n0", to={"x": 40}, ms=400)
+    for output in "main", "other":
+        daemon.call("show", text=" ", transition={"type": "iris", "ms": 400}, output=output)
+    assert seen(daemon, 15, 0, 150) == WHITE
+
+
+def test_it_stays_through_a_lone_out_power_and_the_debug_overlay(start_daemon):
+    daemon = start_daemon(*SMALL)
+    daemon.show_stage(background="#00f")
+    add(daemon, "over", rect(0, 40, 1, 8, WHITE))
+    daemon.call("overlay", stage="over")
+    daemon.call("animate", path="over/n0", to={"x": 60}, ms=600)
+    daemon.call("transition", type="fade", direction="out", ms=50, color="#f00")
+    assert [seen(daemon, 10, 47, 100), seen(daemon, 20, 47, 100)] == [WHITE, WHITE]
+    daemon.call("power", state="off")
+    daemon.call("step", ms=100)
+    daemon.call("power", state="on")
+    assert [seen(daemon, 30, 47), seen(daemon, 31, 47)] == [WHITE, RED]
+    daemon.call("transition", type="fade", direction="in", ms=50)
+    daemon.call("debug", overlay=True)
+    daemon.call("step", ms=100)
+    assert [seen(daemon, 50, 47, 100), seen(daemon, 63, 47)] == [WHITE, BLUE]
+
+
+def test_pushing_a_video_again_restarts_it(start_daemon, tmp_path):
+    daemon = start_daemon(*SMALL)
+    daemon.show_stage(background="#00f")
+    clip = make_clip(tmp_path / "a.mp4", frames=12, size=(64, 48))
+    for _ in range(2):
+        daemon.call("push", image=clip, loop=False)
+        daemon.call("step", ms=301)
+        assert number_in(daemon.screenshot()) == 9
+    assert seen(daemon, 9, 9, 200) == BLUE

@@ -51,6 +51,12 @@ def test_a_blurred_copy_fills_the_sides(daemon, png):
     assert "or blur" in daemon.refused("show", image=path, background="fuzzy")
 
 
+def test_the_sides_of_a_blurred_copy_meet_without_a_seam(daemon, png):
+    ramp = solid(180, 130, (0, 0, 0)) + np.linspace(0, 255, 130).astype(np.uint8)[:, None, None]
+    daemon.call("show", image=png(ramp), background="blur", fit="integer")
+    assert np.diff(daemon.screenshot()[:, 10, 0].astype(int)).max() <= 2
+
+
 @pytest.mark.parametrize("pixel_format", ["rgb565", "rgb332"])
 def test_only_the_photograph_in_a_stage_is_dithered(start_daemon, png, pixel_format):
     daemon = start_daemon("--format", pixel_format)
