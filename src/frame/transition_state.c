@@ -3,37 +3,16 @@
 #include <string.h>
 
 #include "frame/capture.h"
-#include "frame/layout.h"
 #include "frame/mask.h"
 #include "frame/scene_clock.h"
+#include "frame/transition_frame.h"
 #include "scene/animation/animation.h"
 #include "scene/core/camera.h"
 #include "scene/nodes/video.h"
 
-/* On a screen this small, a transition's buffer may as well have the mode's size. */
-#define SMALL_SCREEN (640 * 480)
-
 static bool is_in_transition(const struct transition_state *state)
 {
 	return state->phase == PHASE_OUT || state->phase == PHASE_IN;
-}
-
-/* The stages that a transition is about. */
-static struct stack beneath(const struct transition_state *state, const struct stack *stack)
-{
-	return stack_beneath(stack, state->lifted);
-}
-
-static struct stage *top_beneath(const struct transition_state *state, const struct stack *stack)
-{
-	return stack->stages[stack->top - MIN(state->lifted, stack->top)];
-}
-
-/* Whether the GPU draws the frames, which a kernel cannot write with anything over them. */
-static bool is_drawn(const struct transition_state *state)
-{
-	return state->phase == PHASE_STAGE || state->is_mixed || state->lifted ||
-	       stack_has_overlays(&state->stack);
 }
 
 /* Stops the time of `stage`, which may be NULL. The one that was held moves on from `time`. */
@@ -109,7 +88,7 @@ void transition_state_set_stack(struct transition_state *state, const struct sta
 			leaving.stages[i] = stack->stages[i];
 		stack_assign(&state->live_leaving, &leaving);
 	}
-	struct stage *arriving = top_beneath(state, stack);
+	struct stage *arriving = transition_top(state, stack);
 	if (is_in_transition(state) && !state->options.live && state->held_arriving != arriving)
 		hold(state, &state->held_arriving, arriving, state->time);
 }
@@ -125,174 +104,11 @@ bool transition_state_is_live(const struct transition_state *state, size_t place
 	       place + state->lifted > transition_state_drawn_stack(state)->top;
 }
 
-static void place_run(struct transition_state *state)
-{
-	struct affine placement =
-		compositor_placement(state->compositor, stack_bottom(&state->stack));
-	transition_run_place(&state->run, &state->options, &placement,
-	                     compositor_pixel_aspect(state->compositor));
-	state->written_progress = NAN;
-}
-
-/* The buffers that suit a still of `own`, and any that the run has already. */
-static struct scanout choose_scanout(const struct transition_state *state, struct scanout own)
-{
-	const struct compositor *compositor = state->compositor;
-	const struct transition_options *options = &state->options;
-	struct scanout whole = output_whole_screen(compositor->output);
-	if (!compositor_lets_plane_scale(compositor))
-		return whole;
-	struct scanout other = state->run.scanout.width ? state->run.scanout : own;
-	bool is_black = transition_cover(options) == 0 &&
-	                compositor->settings.output.format != SCANSTAGE_FORMAT_INDEXED8;
-	/* These treat each pixel alike, so black borders stay black. */
-	bool is_even = options->type == SCANSTAGE_TRANSITION_FADE ||
-	               options->type == SCANSTAGE_TRANSITION_CROSSFADE;
-	if (is_black && is_even && scanout_equal(other, own))
-		return own;
-	return layout_join(other, own, whole.box, is_black && box_area(whole.box) > SMALL_SCREEN);
-}
-
-/* Makes one of the run's stills show `spare`. */
-static void take_spare(struct transition_state *state, struct still **still)
-{
-	struct transition_run *run = &state->run;
-	struct scanout joined = choose_scanout(state, still_scanout(state->spare));
-	bool moves = !scanout_equal(joined, run->scanout);
-	transition_run_move(run, joined, false);
-	transition_run_take(run, still, &state->spare);
-	if (moves)
-		place_run(state);
-}
-
-/* Returns whether it is finished. */
-static bool take_still(struct transition_state *state, const struct stack *stack,
-                       struct still **still)
-{
-	struct stack stages = beneath(state, stack);
-	capture_composition(state->compositor, (struct composition){ .stack = &stages },
-	                    &state->spare);
-	take_spare(state, still);
-	state->written_progress = NAN;
-	return !state->compositor->list.is_unfinished;
-}
-
-static bool has_unfinished_still(const struct transition_state *state)
-{
-	return state->is_still_unfinished &&
-	       (state->phase == PHASE_IN || (state->phase == PHASE_OUT && state->is_live));
-}
-
-bool transition_state_is_unfinished(const struct transition_state *state)
-{
-	return has_unfinished_still(state) || stack_top(&state->late_leaving) ||
-	       (is_drawn(state) && state->compositor->list.is_unfinished);
-}
-
-static unsigned revision_of(const struct transition_state *state)
-{
-	struct stack stack = beneath(state, transition_state_drawn_stack(state));
-	unsigned revision = 0;
-	seen_for_each(i, &stack)
-		revision += stack.stages[i]->revision;
-	return revision;
-}
-
-/* Stages that are held change only with a video's frames, and a still costs a read-back. */
-static bool retakes_still(const struct transition_state *state)
-{
-	if (state->phase == PHASE_OUT ? state->mixes_leaving : state->mixes_arriving)
-		return false;
-	return has_unfinished_still(state) ||
-	       (state->is_live &&
-	        (state->options.live || state->still_revision != revision_of(state)));
-}
-
-static void refresh_live_still(struct transition_state *state)
-{
-	struct transition_run *run = &state->run;
-	if (stack_top(&state->late_leaving) && take_still(state, &state->late_leaving, &run->before))
-		stack_assign(&state->late_leaving, NULL);
-	if (retakes_still(state))
-		state->is_still_unfinished = !take_still(state, transition_state_drawn_stack(state),
-		                                         run->after ? &run->after : &run->before);
-	state->still_revision = revision_of(state);
-}
-
 static bool stays_live(const struct transition_state *state,
                        const struct transition_options *options, const struct stack *stack)
 {
-	struct stack stages = beneath(state, stack);
+	struct stack stages = transition_stages(state, stack);
 	return options->live || stack_has_video(&stages);
-}
-
-static struct resource *palette_of(const struct stack *stack)
-{
-	return stack_bottom(stack) ? stack_bottom(stack)->palette.content : NULL;
-}
-
-/* The present moment of the run, for the GPU. Valid until the run changes. */
-static struct mix find_mix(struct transition_state *state)
-{
-	struct transition_run *run = &state->run;
-	refresh_live_still(state);
-	double weight = transition_run_weight(run);
-	bool is_between = run->before || state->mixes_leaving;
-	bool is_early = state->phase == PHASE_IN ? is_between && weight < 0.5 : true;
-	struct mix mix = {
-		.cover = color_over(state->options.color, COLOR_BLACK),
-		.palette = palette_from_resource(is_early ? state->leaving_palette
-		                                          : palette_of(&state->stack)),
-		.lifted = state->lifted,
-	};
-	if (!state->is_mixed) {
-		double progress = scanstage_transition_progress(&run->timer);
-		if (!state->written || progress != state->written_progress) {
-			still_reserve(&state->written, run->scanout,
-			              state->compositor->settings.output.format);
-			transition_run_write(run, &state->written->buffer);
-		}
-		state->written_progress = progress;
-		mix.under.still = state->written;
-		return mix;
-	}
-	struct mix_side leaving = { state->mixes_leaving ? state->held_leaving : NULL,
-		                    run->before };
-	struct mix_side arriving = { state->mixes_arriving ? top_beneath(state, &state->stack)
-		                                           : NULL,
-		                     run->after };
-	/* Only the picture that arrives may be a playing video, and that is cheapest beneath. */
-	mix.under = is_between ? arriving : (struct mix_side){ 0 };
-	mix.over = is_between ? leaving : arriving;
-	mix.opacity = is_between ? 1 - weight : weight;
-	return mix;
-}
-
-/* `stack` is the drawn one, without what is to be left out. It keeps that many `lifted` pushes. */
-static struct still *capture(struct transition_state *state, const struct stack *stack,
-                             size_t lifted)
-{
-	struct compositor *compositor = state->compositor;
-	struct still *still = NULL;
-	if (state->phase == PHASE_STAGE) {
-		capture_composition(compositor, (struct composition){ .stack = stack }, &still);
-		capture_finish(compositor);
-	} else if (state->is_mixed || lifted || stack_has_overlays(stack)) {
-		struct mix mix = find_mix(state);
-		mix.lifted = lifted;
-		capture_composition(compositor, (struct composition){ stack, &mix }, &still);
-		capture_finish(compositor);
-	} else {
-		refresh_live_still(state);
-		still = still_create(state->run.scanout, compositor->settings.output.format);
-		transition_run_write(&state->run, &still->buffer);
-	}
-	return still;
-}
-
-struct still *transition_state_capture(struct transition_state *state)
-{
-	return capture(state, transition_state_drawn_stack(state), state->lifted);
 }
 
 /* How a transition that is about to start will be drawn. */
@@ -307,7 +123,7 @@ static struct still *capture_start(struct transition_state *state, struct approa
 {
 	struct stack stack = stack_beneath(transition_state_drawn_stack(state), approach.lifted);
 	size_t left = state->lifted - MIN(approach.lifted, state->lifted);
-	return approach.mixes_leaving ? NULL : capture(state, &stack, left);
+	return approach.mixes_leaving ? NULL : transition_capture(state, &stack, left);
 }
 
 /* See-through pushes that stay on top while something changes beneath them. */
@@ -357,13 +173,14 @@ static void take_over(struct transition_state *state, const struct transition_op
 {
 	if (state->phase == PHASE_STAGE || state->phase == PHASE_IN) {
 		resource_unref(state->leaving_palette);
-		state->leaving_palette = resource_ref(palette_of(&state->stack));
+		state->leaving_palette = resource_ref(stack_palette(&state->stack));
 	}
 	end_run(state);
 	state->lifted = approach.lifted;
 	/* Only now, since `before` may have been drawn from the one that was held. */
 	if (approach.holds_leaving)
-		hold(state, &state->held_leaving, top_beneath(state, &state->stack), state->time);
+		hold(state, &state->held_leaving, transition_top(state, &state->stack),
+		     state->time);
 	if (before && before->awaited.count && state->phase == PHASE_STAGE)
 		stack_assign(&state->late_leaving, &state->stack);
 	state->is_mixed = approach.is_mixed;
@@ -375,7 +192,7 @@ static void take_over(struct transition_state *state, const struct transition_op
 	if (before) {
 		still_destroy(state->spare);
 		state->spare = before;
-		take_spare(state, &state->run.before);
+		transition_take_spare(state, &state->run.before);
 	}
 }
 
@@ -397,10 +214,10 @@ static void start_run(struct transition_state *state, enum scanstage_direction d
 	bool is_half = state->is_stage_change && transition_goes_through_cover(options);
 	double ms = options->ms / (is_half ? 2 : 1);
 	transition_run_start(run, options, direction, ms, quarter_turns);
-	place_run(state);
+	transition_place_run(state);
 	state->run_left = llround(ms * NS_PER_MS);
 	state->frames_to_hold = options->hold_frames;
-	state->still_revision = revision_of(state);
+	state->still_revision = transition_revision(state);
 	state->phase = direction == SCANSTAGE_OUT ? PHASE_OUT : PHASE_IN;
 	state->dirty = true;
 }
@@ -435,7 +252,8 @@ static void take_arriving(struct transition_state *state, bool can_mix)
 	state->is_live = stays_live(state, &state->options, &state->stack);
 	state->mixes_arriving = state->is_mixed && can_mix;
 	if (!state->mixes_arriving)
-		state->is_still_unfinished = !take_still(state, &state->stack, &state->run.after);
+		state->is_still_unfinished =
+			!transition_take_still(state, &state->stack, &state->run.after);
 }
 
 static bool is_covered(const struct transition_state *state)
@@ -504,7 +322,7 @@ void transition_state_follow_output(struct transition_state *state)
 	struct scanout whole = output_whole_screen(state->compositor->output);
 	if (state->phase != PHASE_STAGE && !box_equal(whole.box, state->screen)) {
 		transition_run_move(&state->run, whole, true);
-		place_run(state);
+		transition_place_run(state);
 	}
 	state->screen = whole.box;
 	state->written_progress = NAN;
@@ -534,7 +352,7 @@ static void pass_the_middle(struct transition_state *state)
 	}
 	/* Under the cover, the buffers can change to what suits the new stage alone. */
 	end_run(state);
-	struct stack stages = beneath(state, &state->stack);
+	struct stack stages = transition_stages(state, &state->stack);
 	take_arriving(state, stack_lone_picture(&stages));
 	start_run(state, SCANSTAGE_IN, NULL);
 	if (overshoot > 0) {
@@ -625,65 +443,4 @@ bool transition_state_needs_frame(const struct transition_state *state)
 		is_stale |= transition_state_is_live(state, i) &&
 		            has_changed(stack->stages[i], &state->drawn[i]);
 	return state->dirty || is_stale;
-}
-
-static enum composed write_run(struct transition_state *state, struct output_state *frame,
-                               struct error *error)
-{
-	struct compositor *compositor = state->compositor;
-	struct transition_run *run = &state->run;
-	double progress = scanstage_transition_progress(&run->timer);
-	if (progress == state->written_progress && !state->written && !retakes_still(state) &&
-	    !stack_top(&state->late_leaving))
-		return COMPOSED_NOTHING;
-	still_destroy(state->written);
-	state->written = NULL;
-	compositor->stats.shaded = 0;
-	refresh_live_still(state);
-	if (!compositor_begin(compositor, run->scanout, frame, error))
-		return COMPOSED_FAILURE;
-	if (!scanout_equal(run->scanout, output_state_scanout(frame))) {
-		transition_run_move(run, output_state_scanout(frame), false);
-		place_run(state);
-	}
-
-	struct scanstage_buffer view;
-	if (!output_buffer_map(frame->buffer, BUFFER_WRITE, &view, error))
-		return COMPOSED_FAILURE;
-	view.palette = view.format == SCANSTAGE_FORMAT_INDEXED8 ? &frame->palette : NULL;
-	transition_run_write(run, &view);
-	output_buffer_unmap(frame->buffer);
-	compositor->stats.shaded += view.width * view.height;
-	state->written_progress = progress;
-	return COMPOSED_FRAME;
-}
-
-static enum composed draw_run(struct transition_state *state, struct output_state *frame,
-                              struct error *error)
-{
-	struct mix mix = find_mix(state);
-	/* The picture that arrives can hardly be seen yet, so its upload need hold nothing up. */
-	struct draw_list *list = &state->compositor->list;
-	list->is_in_motion |= state->mixes_arriving && list->may_put_off;
-	return compositor_draw(state->compositor,
-	                       (struct composition){ transition_state_drawn_stack(state), &mix },
-	                       frame, error);
-}
-
-enum composed transition_state_compose(struct transition_state *state, struct output_state *frame,
-                                       struct error *error)
-{
-	state->dirty = false;
-	struct composition whole = { .stack = &state->stack };
-	enum composed composed =
-		state->phase == PHASE_STAGE
-			? compositor_draw(state->compositor, whole, frame, error)
-			: (is_drawn(state) ? draw_run : write_run)(state, frame, error);
-	state->dirty |= transition_state_is_unfinished(state);
-	const struct stack *stack = transition_state_drawn_stack(state);
-	seen_for_each(i, stack)
-		state->drawn[i] =
-			(struct drawn_stage){ stack->stages[i]->revision, stack->stages[i]->time,
-			                      state->compositor->outlooks[i] };
-	return composed;
 }
