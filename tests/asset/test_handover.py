@@ -194,6 +194,25 @@ def test_a_client_cannot_list_a_folder_that_only_the_daemon_can(service, home):
     assert middle(service) == RED
 
 
+def test_an_overlay_has_private_fallbacks_and_is_reloaded(service, home):
+    def save(fallback, color):
+        home.save(fallback, color)
+        home.save("over.json", {"children": [
+            {"name": "a", "type": "sprite", "image": ["gone.png", fallback], "fit": "cover",
+             "width": 320, "height": 240}]})
+
+    home.run("show", home.save("under.png", BLUE))
+    save("a.png", RED)
+    home.run("overlay", "over.json")
+    home.run("show", "under.png")
+    assert middle(service) == RED
+    save("b.png", GREEN)
+    wait_until(lambda: middle(service) == GREEN, "the saved overlay")
+    home.run("overlay", "over.json", "remove=true")
+    assert middle(service) == BLUE
+    service.call("remove", path="over")
+
+
 def test_a_private_playlist_file_may_be_saved(service, home):
     def save(name, color):
         return home.save("l.json", {"ms": 100, "items": [{"image": home.save(name, color)}]})

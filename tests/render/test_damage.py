@@ -90,6 +90,21 @@ class Scene:
             ("animate", {"path": path, "to": self.place(), "ms": 60}), ("step", {"ms": 16})])
 
 
+class Overlay(Scene):
+    """At whole scales, since a filter rounds by its picture's place in the page."""
+
+    def start(self):
+        children = [{"name": name, **self.node()} for name in self.names[:4]]
+        yield "add", {"path": "o", "type": "stage", "children": children,
+                      **self.pick([{}, {"width": 150, "height": 150}])}
+        yield "overlay", {"stage": "o"}
+
+    def change(self):
+        return self.pick([
+            *[("set", {"path": f"o/{self.pick(self.names[:4])}", **self.look()})] * 5,
+            ("overlay", {"stage": "o", "remove": self.pick([False, False, True])})])
+
+
 def redraw(daemon):
     for overlay in (True, False):
         daemon.call("debug", overlay=overlay)
@@ -104,12 +119,14 @@ def test_every_damaged_frame_equals_a_full_redraw(start_daemon, png, seed):
              "--rotate", scene.pick([0, 0, 90, 180, 270])]
     partial, full = (start_daemon(*flags, "--scaling", scaling)
                      for scaling in scene.random.sample(["auto", "gpu"], 2))
-    for method, params in scene.start():
+    overlays = [Overlay(-seed, scene.images)] if seed // len(FORMATS) % 2 else []
+    for method, params in [request for each in (scene, *overlays) for request in each.start()]:
         for daemon in (partial, full):
             daemon.call(method, **params)
 
     for turn in range(40):
-        for method, params in [scene.change() for _ in range(scene.pick([1, 1, 3]))]:
+        for each in [scene] * scene.pick([1, 1, 3]) + overlays:
+            method, params = each.change()
             for daemon in (partial, full):
                 daemon.call(method, **params)
                 daemon.sync()
