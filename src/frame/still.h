@@ -10,7 +10,7 @@ struct still {
 	struct box box;
 	struct scanstage_palette palette; /* the buffer's, if that is indexed */
 	ARRAY(struct image *) pieces;     /* that show it to a GPU, once it has been emitted */
-	resource_array awaited; /* keeps the frames coming that it was taken without */
+	resource_array awaited;           /* keeps the frames coming that it was taken without */
 };
 
 struct still *still_create(struct scanout scanout, enum scanstage_format format);

@@ -1,9 +1,19 @@
 #ifndef FRAME_TRANSITION_FRAME_H
 #define FRAME_TRANSITION_FRAME_H
 
-#include "frame/transition_state.h"
+#include "frame/transition_types.h"
 
 /* Takes the stills and makes the frames of a transition, whose course transition_state.c sets. */
+
+/* Whether the last frame showed the stack without some text that is still being laid out. */
+bool transition_state_is_unfinished(const struct transition_state *state);
+/* A new still of what is on the screen, even half of a transition, or would be if it were on. */
+struct still *transition_state_capture(struct transition_state *state);
+/* Makes the output's next frame, ready to commit. */
+enum composed transition_state_compose(struct transition_state *state, struct output_state *frame,
+                                       struct error *error);
+
+/* The rest is for transition_state.c. */
 
 /* The stages of `stack` that a transition is about. */
 static inline struct stack transition_stages(const struct transition_state *state,

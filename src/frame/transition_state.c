@@ -5,7 +5,6 @@
 #include "frame/capture.h"
 #include "frame/mask.h"
 #include "frame/scene_clock.h"
-#include "frame/transition_frame.h"
 #include "scene/animation/animation.h"
 #include "scene/core/camera.h"
 #include "scene/nodes/video.h"
@@ -91,11 +90,6 @@ void transition_state_set_stack(struct transition_state *state, const struct sta
 	struct stage *arriving = transition_top(state, stack);
 	if (is_in_transition(state) && !state->options.live && state->held_arriving != arriving)
 		hold(state, &state->held_arriving, arriving, state->time);
-}
-
-const struct stack *transition_state_drawn_stack(const struct transition_state *state)
-{
-	return stack_top(&state->live_leaving) ? &state->live_leaving : &state->stack;
 }
 
 bool transition_state_is_live(const struct transition_state *state, size_t place)
