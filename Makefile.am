@@ -50,6 +50,7 @@ include src/server/build.am
 include src/builder/build.am
 include src/shell/build.am
 include src/controls/build.am
+include src/state/build.am
 include src/methods/build.am
 include src/daemon/build.am
 include src/client/build.am

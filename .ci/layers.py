@@ -35,10 +35,11 @@ MAY_USE = {
     "builder": "base draw text scene input asset frame server json",
     "shell": "base draw scene asset media sound loop output ipc frame server builder json",
     "controls": "base scene input frame server builder shell json",
-    "methods": "base pixel draw scene asset sound server builder shell controls system loop "
-    "json codecs",
+    "state": "base draw scene asset server shell controls client system loop json",
+    "methods": "base pixel draw scene asset sound server builder shell controls state system "
+    "loop json codecs",
     "daemon": "base input pixel draw text scene asset frame server builder shell controls "
-    "methods media sound system loop json drm output render",
+    "state methods media sound system loop json drm output render",
     "client": "base system json codecs",
     "preload": "base system drm",
     "tools": "base pixel client preload system json codecs sdl",

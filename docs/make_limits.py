@@ -92,6 +92,9 @@ TABLES = """\
 | Files in a playlist's folder | {MAX_FOLDER_FILES}. Any more are left out, with a line in the log |
 | Pushes at once | {MAX_PUSHES} |
 | Overlays on an output | {MAX_OVERLAYS} |
+| Stage files that a restart brings back | The last {MAX_KEPT_STAGES} that were loaded or shown |
+| Private files that are copied for a restart | {MAX_COPIED_GIB} GiB for a request, and they leave
+    {LEAST_FREE_PERCENT}% of the disk free |
 
 ## Files
 

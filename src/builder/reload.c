@@ -101,6 +101,8 @@ static void try_reloading(struct transaction *transaction)
 	if (outcome == TRY_WAITING)
 		return;
 	watch_again(reload);
+	if (outcome == TRY_COMMITTED)
+		transaction->server->reloaded(transaction->server, reload->stage);
 	reload_report(transaction->server, reload->path, reload->stage,
 	              outcome == TRY_ROLLED_BACK ? &transaction->error : NULL);
 	transaction_forget(transaction);

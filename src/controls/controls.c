@@ -209,7 +209,6 @@ void controls_start(struct controls *controls, const struct controls_settings *s
 	follow_screens(controls);
 	local_time_init(&controls->time, server, settings->start_time);
 	scheduler_init(&controls->scheduler, &controls->time, settings->schedule);
-	scheduler_reset(&controls->scheduler);
 }
 
 void controls_destroy(struct controls *controls)

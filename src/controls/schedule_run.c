@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/choice.h"
 #include "base/log.h"
 #include "base/timer.h"
 #include "shell/shell.h"
@@ -120,15 +121,24 @@ static void drop_requests(struct schedule_run *run)
 	free(run->origin);
 }
 
+static bool is_restored(const struct binding *request)
+{
+	static const char *const methods[] = { "show", "playlist", "overlay", "vars", NULL };
+	return choice_find(methods, json_string_value(json_object_get(request->json, "method"))) >=
+	       0;
+}
+
 void schedule_run_start(struct schedule_run *run, const struct rule *rule, char *origin,
-                        uint64_t serial)
+                        uint64_t serial, bool is_resumed)
 {
 	drop_requests(run);
 	array_for_each(request, &rule->requests)
-		*array_push(&run->requests) =
-			binding_from_resource(resource_ref(&(*request)->resource));
+		if (!is_resumed || !is_restored(*request))
+			*array_push(&run->requests) =
+				binding_from_resource(resource_ref(&(*request)->resource));
 	run->origin = origin;
 	run->serial = serial;
+	run->is_resumed = is_resumed;
 	run->keeps_dark = 0;
 	go_through(run, false);
 }

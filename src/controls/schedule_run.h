@@ -18,7 +18,7 @@ struct schedule_run {
 	size_t next;
 	char *origin; /* for the log */
 	uint64_t serial;
-	bool is_retry, lacks_file;
+	bool is_resumed, is_retry, lacks_file;
 	unsigned dark, keeps_dark; /* a bit for each screen that any rule, or this one, put out */
 	struct transaction transaction;
 	sd_event_source *timer;
@@ -30,15 +30,23 @@ void schedule_run_finish(struct schedule_run *run);
 
 /* The rest needs the scene's journal to be empty. */
 
-/* Drops what is left of the last rule. Takes over `origin`. */
+/*
+ * Drops what is left of the last rule. Takes over `origin`. A rule that `is_resumed` after a
+ * restart leaves out the requests whose effects the saved state has.
+ */
 void schedule_run_start(struct schedule_run *run, const struct rule *rule, char *origin,
-                        uint64_t serial);
+                        uint64_t serial, bool is_resumed);
 /* On the real clock it does this by itself. */
 void schedule_run_retry(struct schedule_run *run);
 
 static inline bool schedule_run_is_busy(const struct schedule_run *run)
 {
 	return run->next < run->requests.count;
+}
+
+static inline bool schedule_run_is_done(const struct schedule_run *run)
+{
+	return !schedule_run_is_busy(run) && !run->lacks_file;
 }
 
 #endif

@@ -60,12 +60,41 @@ static void find_rule(struct scheduler *scheduler)
 	scheduler->switches = schedule_find_switch(scheduler->schedule, &time->due);
 }
 
+static json_t *mark_rule(const struct scheduler *scheduler)
+{
+	json_t *requests = json_array();
+	array_for_each(request, &scheduler->schedule->rules.items[scheduler->rule].requests)
+		json_array_append(requests, (*request)->json);
+	return json_pack("{so so*}", "do", requests, "until",
+	                 scheduler->switches ? json_integer(scheduler->time->due) : NULL);
+}
+
+json_t *scheduler_mark(const struct scheduler *scheduler)
+{
+	if (!scheduler->schedule)
+		return json_incref(scheduler->last_mark);
+	return schedule_run_is_done(&scheduler->run) ? mark_rule(scheduler) : NULL;
+}
+
+static bool resumes_rule(struct scheduler *scheduler)
+{
+	json_t *last = scheduler->last_mark, *mark = mark_rule(scheduler);
+	json_t *until = json_object_get(last, "until");
+	bool resumes = json_equal(json_object_get(mark, "do"), json_object_get(last, "do")) &&
+	               (!until || local_time_now(scheduler->time) < json_integer_value(until));
+	json_decref(mark);
+	json_decref(last);
+	scheduler->last_mark = NULL;
+	return resumes;
+}
+
 static void run_rule(struct scheduler *scheduler, uint64_t serial)
 {
 	size_t rule = scheduler->rule;
 	events_publish(scheduler->server, EVENT_SCHEDULE_SWITCHED, scheduler_to_json(scheduler));
 	schedule_run_start(&scheduler->run, &scheduler->schedule->rules.items[rule],
-	                   rule ? xasprintf("rules[%zu]", rule - 1) : xstrdup("otherwise"), serial);
+	                   rule ? xasprintf("rules[%zu]", rule - 1) : xstrdup("otherwise"), serial,
+	                   resumes_rule(scheduler));
 }
 
 static void handle_time(void *data)
@@ -95,6 +124,7 @@ static void take_saved(struct scheduler *scheduler)
 	find_rule(scheduler);
 	if (old)
 		log_info("reloaded %s", scheduler->path);
+	scheduler->server->reloaded(scheduler->server, NULL);
 	if (!old || !does_the_same(&old->rules.items[old_rule],
 	                           &scheduler->schedule->rules.items[scheduler->rule]))
 		run_rule(scheduler, ++scheduler->server->last_serial);
@@ -202,7 +232,7 @@ void scheduler_set(struct scheduler *scheduler, struct schedule *schedule, const
 void scheduler_end(struct scheduler *scheduler)
 {
 	forget(scheduler);
-	schedule_run_start(&scheduler->run, &(struct rule){ 0 }, NULL, 0);
+	schedule_run_start(&scheduler->run, &(struct rule){ 0 }, NULL, 0, false);
 }
 
 void scheduler_reset(struct scheduler *scheduler)
@@ -230,6 +260,7 @@ void scheduler_finish(struct scheduler *scheduler)
 	if (!scheduler->server)
 		return;
 	forget(scheduler);
+	json_decref(scheduler->last_mark);
 	schedule_run_finish(&scheduler->run);
 	sd_event_source_disable_unref(scheduler->timer);
 }

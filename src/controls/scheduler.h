@@ -16,6 +16,7 @@ struct scheduler {
 	bool switches;             /* when the time is due; or else it only looks further ahead */
 	struct schedule_run run;
 	struct list waiters;
+	json_t *last_mark; /* from before a restart, until a rule has run; or NULL */
 
 	char *path; /* of the file that it follows, or NULL */
 	struct transaction reader;
@@ -31,6 +32,11 @@ void scheduler_finish(struct scheduler *scheduler);
 
 /* What the `schedule` method answers. */
 json_t *scheduler_to_json(const struct scheduler *scheduler);
+/*
+ * Tells which rule has run, or is NULL. If that one has held ever since, `last_mark` keeps it from
+ * undoing what was changed by hand.
+ */
+json_t *scheduler_mark(const struct scheduler *scheduler);
 /* Blocks the transaction if a rule's requests are still to run. */
 void scheduler_await(struct scheduler *scheduler, struct transaction *transaction);
 

@@ -10,6 +10,7 @@
 #include "shell/builtin_stage.h"
 #include "shell/group.h"
 #include "shell/startup.h"
+#include "state/state.h"
 #include "text/glyph_cache.h"
 
 static bool create_screens(struct daemon *daemon, const struct settings *settings,
@@ -41,9 +42,50 @@ static bool create_screens(struct daemon *daemon, const struct settings *setting
 	return true;
 }
 
+static size_t index_of(const struct shell *shell)
+{
+	size_t index = 0;
+	for (const struct list *link = shell->link.prev; link != &shell->group->shells;
+	     link = link->prev)
+		index++;
+	return index;
+}
+
+static const char *first_stage(void *data, const struct shell *shell)
+{
+	const struct daemon *daemon = data;
+	return daemon->settings->outputs[index_of(shell)].stage;
+}
+
+static void show_first_stage(void *data, struct shell *shell, bool anew)
+{
+	struct daemon *daemon = data;
+	const struct settings *settings = daemon->settings;
+	size_t i = index_of(shell);
+	const char *fault =
+		i == 0 && settings->faults.count ? settings->faults.items[0].message : NULL;
+	const char *path = settings->outputs[i].stage;
+	if (anew && daemon->startups[i])
+		startup_unload(daemon->startups[i]);
+	startup_destroy(daemon->startups[i]);
+	daemon->startups[i] = NULL;
+	if (path && !fault) {
+		daemon->startups[i] = startup_create(shell, path, settings->watches_stage);
+		return;
+	}
+	struct box area = screen_area(shell->screen);
+	bool greets = daemon->socket && !state_has_shown(daemon->server.state, shell);
+	struct stage *stage = fault ? failure_stage_create(area, "The settings have a fault", fault)
+	                      : greets ? first_stage_create(area, daemon->socket)
+	                               : black_stage_create(area);
+	shell_show(shell, stage, NULL, NULL);
+	object_unref(&stage->object);
+}
+
 bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error)
 {
 	struct server *server = &daemon->server;
+	daemon->settings = settings;
 	server->scene = &daemon->scene;
 	server->clock = &daemon->clock;
 	server->methods = methods;
@@ -60,7 +102,16 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	server_init(server);
 	server->sound = sound_create(server->loop, &settings->sound, settings->manual_clock,
 	                             server->clock->epoch, error);
-	return server->sound && create_screens(daemon, settings, error);
+	if (!server->sound || !create_screens(daemon, settings, error))
+		return false;
+	server->state = state_create(server, &(struct state_settings){
+						     .folder = settings->state_folder,
+						     .first_stage = first_stage,
+						     .show_first = show_first_stage,
+						     .data = daemon,
+						     .has_fault = settings->faults.count,
+					     });
+	return true;
 }
 
 void daemon_finish(struct daemon *daemon)
@@ -71,6 +122,7 @@ void daemon_finish(struct daemon *daemon)
 	if (server->screens)
 		output_backend_leave_lit(screen_group_backend(server->screens));
 	server_finish(server);
+	state_destroy(server->state);
 	if (server->shells)
 		reloads_finish(server);
 	controls_destroy(server->controls);
@@ -83,27 +135,4 @@ void daemon_finish(struct daemon *daemon)
 	media_finish();
 	glyph_cache_finish();
 	sd_event_unref(server->loop);
-}
-
-void daemon_show_first_stages(struct daemon *daemon, const struct settings *settings,
-                              const char *socket)
-{
-	size_t i = 0;
-	shell_for_each(shell, daemon->server.shells) {
-		const char *fault =
-			i == 0 && settings->faults.count ? settings->faults.items[0].message : NULL;
-		const char *path = settings->outputs[i].stage;
-		if (path && !fault) {
-			daemon->startups[i] = startup_create(shell, path, settings->watches_stage);
-		} else {
-			struct box area = screen_area(shell->screen);
-			struct stage *stage =
-				fault ? failure_stage_create(area, "The settings have a fault",
-			                                     fault)
-				      : first_stage_create(area, socket);
-			shell_show(shell, stage, NULL, NULL);
-			object_unref(&stage->object);
-		}
-		i++;
-	}
 }

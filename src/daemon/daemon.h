@@ -11,6 +11,8 @@ struct daemon {
 	struct scene_clock clock;
 	struct server server;
 	struct passed_files passed;
+	const struct settings *settings;
+	const char *socket; /* for the built-in stage to name; may be NULL */
 	struct startup *startups[MAX_OUTPUTS];
 };
 
@@ -20,9 +22,5 @@ struct daemon {
  */
 bool daemon_init(struct daemon *daemon, const struct settings *settings, struct error *error);
 void daemon_finish(struct daemon *daemon);
-
-/* The built-in stage, for an output with none, names `socket`. */
-void daemon_show_first_stages(struct daemon *daemon, const struct settings *settings,
-                              const char *socket);
 
 #endif

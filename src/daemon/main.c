@@ -18,6 +18,7 @@
 #include "methods/schema.h"
 #include "server/session.h"
 #include "shell/check.h"
+#include "state/state.h"
 
 #define EXIT_USAGE 2
 #define MMAP_THRESHOLD (128 << 10)
@@ -26,8 +27,10 @@
 static int handle_stop_signal(sd_event_source *source, const struct signalfd_siginfo *info,
                               void *data)
 {
+	const struct server *server = data;
 	log_info("stopping on a signal: %s", strsignal((int)info->ssi_signo));
-	return sd_event_exit(sd_event_source_get_event(source), 0);
+	state_stop(server->state);
+	return 0;
 }
 
 /* Once it is blocked, SIGHUP would reach the loop even though nohup has it ignored. */
@@ -38,19 +41,19 @@ static bool is_under_nohup(void)
 }
 
 /* Blocked before Mesa starts its threads, which inherit the mask. */
-static int create_loop(sd_event **loop)
+static int create_loop(struct server *server)
 {
 	static const int stop_signals[] = { SIGTERM, SIGINT, SIGHUP };
 	sigset_t blocked;
 	sigemptyset(&blocked);
-	int result = sd_event_new(loop);
+	int result = sd_event_new(&server->loop);
 	for (size_t i = 0; result >= 0 && i < LENGTH(stop_signals); i++) {
 		if (stop_signals[i] == SIGHUP && is_under_nohup())
 			continue;
 		sigaddset(&blocked, stop_signals[i]);
 		sigprocmask(SIG_BLOCK, &blocked, NULL);
-		result =
-			sd_event_add_signal(*loop, NULL, stop_signals[i], handle_stop_signal, NULL);
+		result = sd_event_add_signal(server->loop, NULL, stop_signals[i],
+		                             handle_stop_signal, server);
 	}
 	/* Whatever reads our log may go away. */
 	signal(SIGPIPE, SIG_IGN);
@@ -92,8 +95,9 @@ static bool serve(struct daemon *daemon, const struct settings *settings, const 
                   struct error *error)
 {
 	struct server *server = &daemon->server;
-	daemon_show_first_stages(daemon, settings, socket);
+	daemon->socket = socket;
 	controls_start(server->controls, &settings->controls);
+	state_start(server->state);
 	log_info("listening on %s", socket);
 	log_never_wait();
 	struct service *service = service_create(server);
@@ -107,7 +111,7 @@ static bool serve(struct daemon *daemon, const struct settings *settings, const 
 static bool run_daemon(struct daemon *daemon, const struct settings *settings, struct error *error)
 {
 	struct server *server = &daemon->server;
-	int result = create_loop(&server->loop);
+	int result = create_loop(server);
 	if (result < 0)
 		return error_set(error, "cannot make the event loop: %s", strerror(-result));
 	if (settings->check)

@@ -24,6 +24,7 @@ struct settings {
 	bool manual_clock;
 	const char *socket; /* NULL: the usual one */
 	const char *assets;
+	const char *state_folder; /* NULL: nothing is kept */
 	bool watches_stage;
 	enum camera_class camera_class;
 	bool refuses_shaders;

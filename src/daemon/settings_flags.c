@@ -160,6 +160,8 @@ static const char *choose_sound_device(const struct settings *settings)
 bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,
                    struct error *error)
 {
+	const char *state_folder = secure_getenv("SCANSTAGE_STATE_DIR");
+	settings->state_folder = state_folder && *state_folder ? state_folder : NULL;
 	struct flags flags = { .settings = settings };
 	bool ok = read_flags(&flags, argc, argv, error);
 	*task = flags.task;

@@ -165,6 +165,11 @@ static bool parse_start_time(const struct setting *setting, void *field, const c
 	return false;
 }
 
+static bool parse_state_folder(const struct setting *setting, void *field, const char *value)
+{
+	return parse_text(setting, field, setting_find_word(setting, value) < 0 ? value : NULL);
+}
+
 static bool is_family(const char *value)
 {
 	struct error error;
@@ -234,6 +239,9 @@ const struct setting setting_table[] = {
 	  .is_path = true },
 	{ "assets", "EXISTING-FOLDER", "Where clients' relative paths start.", "the current folder",
 	  parse_folder, OF_DAEMON(assets), .is_path = true },
+	{ "state-dir", "FOLDER|none", "Where to keep what a restart brings back.",
+	  "$SCANSTAGE_STATE_DIR, which the service sets, or else none", parse_state_folder,
+	  OF_DAEMON(state_folder), .is_path = true },
 	{ "font", "EXISTING-FILE|INSTALLED-FAMILY|pixel", "The font of a text that names none.",
 	  "DejaVu Sans Bold", parse_font, OF_DAEMON(fonts.font), .is_path = true,
 	  .is_name = is_family },

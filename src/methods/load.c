@@ -1,5 +1,5 @@
 #include "builder/reload.h"
-#include "server/method.h"
+#include "state/state.h"
 
 struct load_params {
 	struct file_value file;
@@ -26,6 +26,8 @@ static bool run_load(struct call *call, const void *data, json_t *json)
 	if (!(params->watch ? load_and_watch : load_stage_file)(
 		    call->transaction, params->file.path, params->name, &stage))
 		return false;
+	if (stage && !transaction_is_waiting(call->transaction))
+		state_keep_stage(call, json, stage);
 	call->result = stage ? json_pack("{s:s}", "stage", stage->object.name) : NULL;
 	return true;
 }

@@ -35,6 +35,7 @@
 	DO(set_tile) \
 	DO(outputs) \
 	DO(power) \
+	DO(reset) \
 	DO(release) \
 	DO(acquire) \
 	DO(inject) \

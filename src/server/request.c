@@ -267,6 +267,8 @@ static bool take_files(struct request *request, json_t *files)
 		                    request->transaction.server->loop, name, descriptors[index]);
 		free(name);
 	}
+	if (request->transaction.server->copies_files)
+		file_access_keep_fetched(file_set_access(&request->transaction.files), true);
 	return true;
 }
 

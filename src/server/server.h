@@ -14,19 +14,24 @@ struct server {
 	struct asset_loader *loader;
 	const char *asset_folder;
 	bool refuses_shaders;                /* that come over the socket */
+	bool copies_files;                   /* that clients hand over, after their requests */
 	const struct method *const *methods; /* ends with NULL */
 	/* For the methods. The server knows nothing of them. */
 	struct shell_group *shells;
 	struct controls *controls;
 	struct sound *sound;
+	struct state *state;
 
 	/* Changes have been kept or undone, or a client has gone. Neither may use the journal. */
 	void (*settled)(struct server *server, bool has_changed);
 	void (*session_closed)(struct server *server, uint64_t serial);
+	/* A file that was saved has been read again. `stage` is NULL unless it was a stage's. */
+	void (*reloaded)(struct server *server, struct stage *stage);
 
 	struct ipc_server *ipc;
 	struct list sessions, reloads;
 	struct job_queue long_lines, screenshots;
+	bool is_restoring;          /* the saved state, so requests wait */
 	uint64_t last_serial;       /* of sessions and transactions */
 	uint64_t committed_journal; /* the number of the last that was kept */
 	unsigned first_stages;      /* that are still loading */

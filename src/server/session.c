@@ -46,7 +46,7 @@ static void run_queue(struct session *session)
 {
 	struct request *first;
 	while ((first = first_request(session)) && !is_held(session->server) &&
-	       !awaits_earlier(session)) {
+	       !session->server->is_restoring && !awaits_earlier(session)) {
 		if (first->state == REQUEST_READY)
 			request_run(first);
 		bool steps_aside = may_step_aside(first) && first->method->steps_aside(first);

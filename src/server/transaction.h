@@ -16,6 +16,7 @@ struct transaction {
 	struct screen *screen; /* that it is for; at first the main one */
 	uint64_t serial;       /* of a request or a binding; a later one's is greater */
 	bool is_trusted;       /* comes of the daemon's settings, and not of a client */
+	bool is_first;         /* shows a screen's `stage` setting */
 	bool is_scheduled;     /* is one of a schedule's own requests */
 	struct file_set files;
 	struct error error;

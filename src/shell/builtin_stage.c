@@ -106,18 +106,24 @@ static void remove_nodes(struct stage *stage)
 	}
 }
 
+bool stage_is_builtin(const struct stage *stage)
+{
+	return stage->object.type == &builtin_stage_type;
+}
+
 /* About 240 lines high, so that a whole-number scale fills the output. */
 void builtin_stage_lay_out(struct stage *stage, struct box area)
 {
 	int scale = MAX(MIN(area.width, area.height) / 240, 1);
 	int width = MIN(area.width / scale, MAX_TEXTURE_SIZE);
 	int height = MIN(area.height / scale, MAX_TEXTURE_SIZE);
-	if (stage->object.type != &builtin_stage_type ||
-	    (width == stage->width && height == stage->height))
+	if (!stage_is_builtin(stage) || (width == stage->width && height == stage->height))
 		return;
 	stage->width = width;
 	stage->height = height;
 	stage->revision++;
+	if (!builtin_of(stage)->add_content)
+		return;
 	remove_nodes(stage);
 	add_glow(stage);
 	add_centered(stage, logo_create(), round(stage->height / 2.0) - 52);
@@ -134,6 +140,13 @@ static struct stage *create(const char *name, void (*add_content)(struct stage *
 	builtin->text = xstrdup(text);
 	builtin_stage_lay_out(&builtin->stage, area);
 	return &builtin->stage;
+}
+
+struct stage *black_stage_create(struct box area)
+{
+	struct stage *stage = create("black", NULL, NULL, "", area);
+	stage->background = (struct color){ 0, 0, 0, 255 };
+	return stage;
 }
 
 static void add_greeting(struct stage *stage)

@@ -14,6 +14,10 @@ void loading_stage_set_progress(struct stage *stage, double share);
 /* Says why the first stage cannot be shown. `heading` must outlive it. */
 struct stage *failure_stage_create(struct box area, const char *heading, const char *message);
 
+/* Tells the public nothing. */
+struct stage *black_stage_create(struct box area);
+
+bool stage_is_builtin(const struct stage *stage);
 /* Lays one of these out for an output of another size. Any other stage is left alone. */
 void builtin_stage_lay_out(struct stage *stage, struct box area);
 

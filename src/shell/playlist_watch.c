@@ -57,6 +57,7 @@ static void try_reading(struct transaction *transaction)
 		return;
 	}
 	log_info("reloaded %s", watch->path);
+	transaction->server->reloaded(transaction->server, NULL);
 	/* Last, since that may end the playlist, and the watch with it. */
 	playlist_replace(watch->playlist, watch->saved);
 }

@@ -15,6 +15,7 @@ struct startup {
 	enum content content;
 	struct stage *placeholder; /* the loading stage, and then any that tells of a failure */
 	struct stage *stage;       /* that the latest try has made, or has found in its way */
+	char *name;                /* of that stage, once it is loaded */
 	struct file_watch *watch;  /* after a failure, and of a picture */
 };
 
@@ -34,7 +35,7 @@ static void show_progress(struct transaction *transaction)
 	shell_update(startup->shell);
 }
 
-/* As a request that came before all others, so whatever a client shows wins. */
+/* As a request that came before all later ones, so whatever a client shows wins. */
 static bool run_method(struct startup *startup, const char *name, const char *key)
 {
 	struct transaction *transaction = &startup->transaction;
@@ -130,10 +131,13 @@ static void try_loading(struct transaction *transaction)
 	if (!is_first && (has_failed || outcome == TRY_COMMITTED))
 		reload_report(server, startup->path, stage,
 		              has_failed ? &transaction->error : NULL);
+	if (stage && !startup->name)
+		startup->name = xstrdup(stage->object.name);
 	object_unref((struct object *)stage);
 
 	/* A stage and a playlist watch their own files. */
-	bool shows_picture = startup->content == CONTENT_PICTURE && !startup->shell->claim;
+	bool shows_picture =
+		startup->content == CONTENT_PICTURE && startup->shell->claim == transaction->serial;
 	if (startup->watches && (has_failed || shows_picture)) {
 		keep_watching(startup);
 	} else {
@@ -166,17 +170,31 @@ struct startup *startup_create(struct shell *shell, const char *path, bool watch
 	transaction_init(transaction, server, load, try_loading);
 	file_set_reset(&transaction->files, file_access_create(""));
 	transaction->screen = shell->screen;
-	transaction->is_trusted = true;
+	transaction->serial = shell->claim;
+	transaction->is_trusted = transaction->is_first = true;
 	transaction->progress = show_progress;
 	try_loading(transaction);
 	return startup;
+}
+
+void startup_unload(const struct startup *startup)
+{
+	struct scene *scene = startup->transaction.scene;
+	struct object *stage = startup->name ? scene_find(scene, startup->name, NULL) : NULL;
+	if (stage) {
+		scene_remove(scene, stage);
+		server_settle(startup->transaction.server, true);
+	}
 }
 
 void startup_destroy(struct startup *startup)
 {
 	if (!startup)
 		return;
+	startup->transaction.server->first_stages -= !startup->has_tried;
+	transactions_wake(&startup->transaction.server->stage_seekers);
 	transaction_finish(&startup->transaction);
+	free(startup->name);
 	file_watch_destroy(startup->watch);
 	object_unref(&startup->placeholder->object);
 	free(startup);

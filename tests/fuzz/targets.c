@@ -10,6 +10,7 @@
 #include "client/allowed_paths.h"
 #include "daemon/settings_file.h"
 #include "fuzz.h"
+#include "state/record.h"
 #include "text/installed.h"
 #include "tools/cli/marquee/gamelist.h"
 
@@ -122,11 +123,42 @@ static bool fuzz_gamelist(const uint8_t *bytes, size_t size)
 	return is_found;
 }
 
+/* What is read of a saved state must be written so that it reads the same. */
+static bool fuzz_state(const uint8_t *bytes, size_t size)
+{
+	json_t *state = json_loadb((const char *)bytes, size, 0, NULL), *request;
+	bool is_sound = state;
+	size_t index;
+	json_array_foreach(json_object_get(state, "requests"), index, request) {
+		struct record *record = record_from_json(request);
+		is_sound = is_sound && record;
+		if (!record)
+			continue;
+		json_t *written = record_to_json(record);
+		struct record *again = record_from_json(written);
+		REQUIRE(again && record_replaces(again, record) && again->user == record->user);
+		record_destroy(again);
+		record_destroy(record);
+		json_decref(written);
+	}
+	json_decref(state);
+	return is_sound;
+}
+
 const struct target targets[] = {
-	{ "requests", fuzz_requests }, { "stage", fuzz_stage },     { "atlas", fuzz_atlas },
-	{ "map", fuzz_map },           { "font", fuzz_font },       { "picture", fuzz_picture },
-	{ "settings", fuzz_settings }, { "text", fuzz_text },       { "gamelist", fuzz_gamelist },
-	{ "media", fuzz_media },       { "decoded", fuzz_decoded }, { 0 },
+	{ "requests", fuzz_requests },
+	{ "stage", fuzz_stage },
+	{ "atlas", fuzz_atlas },
+	{ "map", fuzz_map },
+	{ "font", fuzz_font },
+	{ "picture", fuzz_picture },
+	{ "settings", fuzz_settings },
+	{ "text", fuzz_text },
+	{ "gamelist", fuzz_gamelist },
+	{ "media", fuzz_media },
+	{ "decoded", fuzz_decoded },
+	{ "state", fuzz_state },
+	{ 0 },
 };
 
 static int count_free_descriptors(void)

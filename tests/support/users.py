@@ -18,18 +18,19 @@ def as_user(uid):
 
 
 class Service(harness.Daemon):
-    def __init__(self, public):
+    def __init__(self, public, *flags, env=None):
         self._folder = tempfile.TemporaryDirectory(prefix="scanstage-")
         self._log_path = Path(self._folder.name, "log")
         self._others = []
         self.socket_path = Path(self._folder.name, "socket")
         os.chown(self._folder.name, SERVICE, GROUP)
         os.chmod(self._folder.name, 0o755)
-        flags = harness.daemon_command("--socket", self.socket_path)[1:]
+        flags = harness.daemon_command("--socket", self.socket_path, *flags)[1:]
         with self._log_path.open("wb") as log:
             self.process = subprocess.Popen(
                 [public / "scanstaged", *flags], cwd="/", stdout=log, stderr=log,
-                env={**harness.daemon_environment(), "MESA_SHADER_CACHE_DISABLE": "true"},
+                env={**harness.daemon_environment(), "MESA_SHADER_CACHE_DISABLE": "true",
+                     **(env or {})},
                 **as_user(SERVICE))
         wait_until(self._try_connecting, "the daemon's socket")
 

@@ -55,8 +55,8 @@ class Plane:
 
 
 class Machine(vm.Vm):
-    def __init__(self, gpu, sound=False):
-        super().__init__(gpu, sound)
+    def __init__(self, gpu, sound=False, disk=None):
+        super().__init__(gpu, sound, disk)
         self.card = self.check("ls /dev/dri/card*").split()[-1]
 
     def monitor(self):
@@ -104,7 +104,7 @@ class Machine(vm.Vm):
 class Daemon(harness.Connection):
     """A running scanstaged, and a connection to it that socat relays out of the guest."""
 
-    def __init__(self, machine, *flags, env=None, cgroup=None):
+    def __init__(self, machine, *flags, env=None, cgroup=None, wrapper=()):
         super().__init__(machine.port)
         self.socket.settimeout(vm.PATIENCE)
         self._machine = machine
@@ -112,7 +112,8 @@ class Daemon(harness.Connection):
             rm -f /run/status /run/pid
             (set +e
              {f"echo $BASHPID >{cgroup}/cgroup.procs" if cgroup else ""}
-             {daemon_command("--socket", SOCKET, *flags, env=env)} & echo $! >/run/pid
+             {shlex.join(wrapper)} {daemon_command("--socket", SOCKET, *flags, env=env)} &
+             echo $! >/run/pid
              wait $!; echo $? >/run/status) >/run/log 2>&1 &
             until [ -S {SOCKET} ]; do
                 if [ -s /run/status ]; then cat /run/log; exit 1; fi

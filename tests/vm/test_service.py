@@ -248,6 +248,16 @@ class TestService:
         assert int(machine.check(f"find {cache} -type f | wc -l")) > 2
         cabinet.wait_for_color(GREEN)
 
+    def test_the_screen_comes_back_where_the_root_lets_it(self, machine, cabinet):
+        state = "/var/lib/scanstage"
+        assert machine.check(f"stat -c %U:%a {state}; ls {state}") == "scanstage:700\n"
+        machine.check(f"mount -t tmpfs -o uid=$(id -u scanstage),mode=700 state {state}; "
+                      f"systemctl restart scanstage; {MEMBER} scanstage show /home/member/pic.png; "
+                      "systemctl restart scanstage; scanstage stats")
+        cabinet.wait_for_color(RED)
+        assert machine.check(f"cmp {state}/copies/* /home/member/pic.png; scanstage reset") == ""
+        cabinet.wait_for_color(GREEN)
+
     def test_lost_flips_starve_the_watchdog(self, machine, cabinet):
         def last_fed():
             return cabinet.property("WatchdogTimestampMonotonic")

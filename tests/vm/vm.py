@@ -36,6 +36,10 @@ GPUS: dict[str, tuple[list[str], list[str]]] = {
 SOUND_CARD = (["intel-hda", "hda-output,audiodev=speaker,mixer=off"],
               ["snd_hda_codec_generic", "snd_hda_intel"])
 
+# It takes as few writes a second as a poor SD card.
+DISK = (["virtio-blk-pci,drive=disk"], ["virtio_blk", "crc32c_generic", "ext4"])
+DRIVE = "id=disk,if=none,format=raw,throttling.iops-write=50"
+
 # program: its Debian package
 TOOLS = {
     "qemu-system-x86_64": "qemu-system-x86",
@@ -43,6 +47,7 @@ TOOLS = {
     "cpio": "cpio",
     "dbus-daemon": "dbus",
     "depmod": "kmod",
+    "mkfs.ext4": "e2fsprogs",
     "socat": "socat",
     "systemctl": "systemd",
     "udevadm": "udev",
@@ -95,17 +100,20 @@ class GuestStopped(RuntimeError):
 class Vm:
     """A booted guest. Use it in a `with` statement."""
 
-    def __init__(self, gpu: str, sound: bool = False) -> None:
+    def __init__(self, gpu: str, sound: bool = False, disk: Path | None = None) -> None:
+        """`disk` is an image, which becomes /dev/vda."""
         try:
-            self._boot(gpu, sound)
+            self._boot(gpu, sound, disk)
         except GuestStopped:
             # Now and then, QEMU 7.2 garbles a flag while the kernel patches its own code.
-            self._boot(gpu, sound)
+            self._boot(gpu, sound, disk)
 
-    def _boot(self, gpu: str, sound: bool) -> None:
+    def _boot(self, gpu: str, sound: bool, disk: Path | None) -> None:
         devices, drivers = GPUS[gpu]
         if sound:
             devices, drivers = devices + SOUND_CARD[0], drivers + SOUND_CARD[1]
+        if disk:
+            devices, drivers = devices + DISK[0], drivers + DISK[1]
         image, initramfs = kernel.prepare(drivers)
         self._temporary = tempfile.TemporaryDirectory(prefix="scanstage-vm-")
         self._folder = folder = Path(self._temporary.name)
@@ -128,6 +136,7 @@ class Vm:
              "-audiodev", f"wav,id=speaker,path={self.speaker},out.frequency=48000",
              "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port,nr=1",
              "-device", "virtio-keyboard-pci", "-device", "virtio-tablet-pci",
+             *(["-drive", f"{DRIVE},file={disk}"] if disk else []),
              *(word for device in devices for word in ("-device", device))],
             stdin=subprocess.DEVNULL,
         )
@@ -180,6 +189,10 @@ class Vm:
         """Saves what the emulated monitor shows."""
         self.qmp("screendump", filename=str(png.resolve()), format="png")
 
+    def cut_power(self) -> None:
+        self._qemu.kill()
+        self._qemu.wait()
+
     def start_udev(self) -> None:
         """Without udevd, libinput sees no devices and nobody hears of hotplug."""
         self.check("""
@@ -230,8 +243,7 @@ class Vm:
         return found
 
     def _stop(self) -> None:
-        self._qemu.kill()
-        self._qemu.wait()
+        self.cut_power()
         self._temporary.cleanup()
 
 

@@ -2,16 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <limits.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "asset/access/regular_file.h"
 #include "base/array.h"
+#include "base/byte_escape.h"
 #include "base/descriptor.h"
 #include "base/path.h"
 #include "base/table.h"
@@ -32,7 +34,10 @@ struct file_access {
 	struct table grants_by_path;
 	struct file_client *client;
 	struct file_access *spares; /* for when the file server has gone; main thread only */
+	const char *copies_folder;
+	json_t *copies;
 	atomic_bool needs_examining;
+	bool keeps_fetched;
 	bool is_standing; /* see file_access_renew_standing */
 	json_t *crowded;  /* a set of folders, or NULL; see file_access_expect_many */
 	uid_t user;
@@ -81,6 +86,7 @@ void file_access_unref(struct file_access *access)
 	file_client_unref(access->client);
 	file_access_unref(access->spares);
 	json_decref(access->crowded);
+	json_decref(access->copies);
 	free(access->folder);
 	free(access);
 }
@@ -114,6 +120,11 @@ void file_access_set_user(struct file_access *access, uid_t user)
 	access->user = user;
 }
 
+uid_t file_access_user(const struct file_access *access)
+{
+	return access->user;
+}
+
 void file_access_receive(struct file_access *access, sd_event *loop, const char *path,
                          int descriptor)
 {
@@ -141,6 +152,33 @@ void file_access_grant(struct file_access *access, const char *path, int descrip
 	grant->descriptor = descriptor;
 	share(access, grant);
 	access->needs_examining = true;
+}
+
+void file_access_keep_fetched(struct file_access *access, bool keeps)
+{
+	access->keeps_fetched = keeps;
+}
+
+void file_access_use_copies(struct file_access *access, const char *folder, json_t *copies)
+{
+	access->copies_folder = folder;
+	access->copies = json_incref(copies);
+}
+
+const json_t *file_access_copies(const struct file_access *access)
+{
+	return access->copies;
+}
+
+bool file_access_has_clients_rights(const struct file_access *access)
+{
+	return access->grants.count || json_object_size(access->copies) ||
+	       file_access_may_fetch(access);
+}
+
+bool file_access_may_fetch(const struct file_access *access)
+{
+	return file_access_client(access) || access->spares;
 }
 
 struct file_client *file_access_client(const struct file_access *access)
@@ -205,7 +243,8 @@ static bool wants_spare(const struct file_fetch *fetch)
 	char *folder = xasprintf("%.*s", (int)(basename(fetch->path) - fetch->path), fetch->path);
 	bool is_one_of_many = json_object_get(fetch->access->crowded, folder);
 	free(folder);
-	return fetch->is_for_later || (fetch->access->is_standing && !is_one_of_many);
+	return fetch->is_for_later || fetch->access->keeps_fetched ||
+	       (fetch->access->is_standing && !is_one_of_many);
 }
 
 static void end_fetch(void *data, int descriptor, const char *cause)
@@ -258,6 +297,24 @@ static int open_with_own_rights(const struct file_access *access, const char *pa
 	return descriptor;
 }
 
+static const char *find_copy(const struct file_access *access, const char *clean)
+{
+	char *key = access->copies ? bytes_escape(clean) : NULL;
+	const char *name = key ? json_string_value(json_object_get(access->copies, key)) : NULL;
+	free(key);
+	return name;
+}
+
+static int open_copy(const struct file_access *access, const char *name, struct error *error)
+{
+	char *path = xasprintf("%s/%s", access->copies_folder, name);
+	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	if (descriptor < 0)
+		error_format(error, "its copy %s: %s", path, strerror(errno));
+	free(path);
+	return descriptor;
+}
+
 int file_access_open(const struct file_access *access, const char *path, struct error *error)
 {
 	if (!path[0]) {
@@ -271,8 +328,11 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 
 	char *clean = clean_path(access, path);
 	const struct grant *grant = find_grant(access, clean);
+	const char *copy = find_copy(access, clean);
 	int descriptor;
-	if (!grant)
+	if (copy)
+		descriptor = open_copy(access, copy, error);
+	else if (!grant)
 		descriptor = open_with_own_rights(access, path, error);
 	else if (strcmp(grant->path, clean) == 0)
 		descriptor = regular_file_copy(grant->descriptor, error);
@@ -286,14 +346,41 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 	return descriptor;
 }
 
+static int list_copies(const struct file_access *access, const char *folder, struct error *error)
+{
+	int descriptor = memfd_create("listing", MFD_CLOEXEC);
+	size_t length = strlen(folder);
+	const char *key;
+	json_t *copy;
+	json_object_foreach(access->copies, key, copy) {
+		char *path = bytes_unescape(key);
+		if (descriptor >= 0 && strncmp(path, folder, length) == 0 &&
+		    basename(path) == path + length)
+			dprintf(descriptor, "%s%c", path + length, '\0');
+		free(path);
+	}
+	if (descriptor < 0)
+		error_format(error, "%s", strerror(errno));
+	return descriptor;
+}
+
 int file_access_open_folder(const struct file_access *access, const char *path, struct error *error)
 {
 	char *clean = clean_path(access, path), *full = file_access_full_path(access, path);
 	const struct grant *grant = find_grant(access, clean);
 	const char *rest = grant ? clean + strlen(grant->path) : NULL;
-	int descriptor =
-		rest ? folder_open(grant->descriptor, rest + (*rest == '/'), access->user, error)
-		     : folder_open(AT_FDCWD, full, access->user, error);
+	char *with_slash = xasprintf("%s/", clean);
+	int descriptor = -1;
+	if (find_copy(access, with_slash))
+		descriptor = list_copies(access, with_slash, error);
+	else if (find_copy(access, clean))
+		error_format(error, "%s", strerror(ENOTDIR));
+	else if (rest)
+		descriptor =
+			folder_open(grant->descriptor, rest + (*rest == '/'), access->user, error);
+	else
+		descriptor = folder_open(AT_FDCWD, full, access->user, error);
+	free(with_slash);
 	free(full);
 	free(clean);
 	if (descriptor < 0)
@@ -377,6 +464,7 @@ static struct file_access *renew(const struct file_access *access, const char *f
 	renewed->is_standing = is_standing;
 	renewed->user = access->user;
 	renewed->client = file_client_ref(access->client);
+	file_access_use_copies(renewed, access->copies_folder, access->copies);
 	pass_on(access, renewed);
 	if (access->spares)
 		pass_on(access->spares, renewed);
@@ -391,6 +479,16 @@ struct file_access *file_access_renew(const struct file_access *access, const ch
 struct file_access *file_access_renew_standing(const struct file_access *access)
 {
 	return renew(access, access->folder, true);
+}
+
+struct file_access *file_access_renew_served(const struct file_access *access)
+{
+	if (!file_access_client(access))
+		return NULL;
+	struct file_access *renewed = file_access_create(access->folder);
+	renewed->user = access->user;
+	renewed->client = file_client_ref(access->client);
+	return renewed;
 }
 
 char *file_access_locate(const struct file_access *access, const char *path)

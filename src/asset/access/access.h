@@ -1,6 +1,7 @@
 #ifndef ASSET_ACCESS_ACCESS_H
 #define ASSET_ACCESS_ACCESS_H
 
+#include <jansson.h>
 #include <sys/types.h>
 
 #include "asset/access/file_client.h"
@@ -22,6 +23,7 @@ const char *file_access_folder(const struct file_access *access);
 
 /* From now on it lists only folders that this user could. It starts as root's. */
 void file_access_set_user(struct file_access *access, uid_t user);
+uid_t file_access_user(const struct file_access *access);
 
 /* `path` made absolute. Free it. */
 char *file_access_full_path(const struct file_access *access, const char *path);
@@ -32,12 +34,27 @@ void file_access_grant(struct file_access *access, const char *path, int descrip
 void file_access_receive(struct file_access *access, sd_event *loop, const char *path,
                          int descriptor);
 
+/* Holds on to all that the file server gives, which may be gone before those can be copied. */
+void file_access_keep_fetched(struct file_access *access, bool keeps);
+/*
+ * Opens files in `folder` in place of others. `copies` has their names, by clean path as JSON
+ * spells it. It may be NULL and must not change, and `folder` must outlive all that comes of
+ * `access`.
+ */
+void file_access_use_copies(struct file_access *access, const char *folder, json_t *copies);
+const json_t *file_access_copies(const struct file_access *access);
+/* Whether it may open more than our own rights do. */
+bool file_access_has_clients_rights(const struct file_access *access);
+
 /*
  * Opens a regular file, or returns -1; anything else is refused without blocking. The offset may
  * be shared with the client, so read with pread. Any thread may call it.
  */
 int file_access_open(const struct file_access *access, const char *path, struct error *error);
-/* The same for a folder to list, whose path ends with a slash. */
+/*
+ * The same for a folder to list, whose path ends with a slash. If that path is among the copies, it
+ * gives a file instead, with the names of those that are in the folder and a zero after each.
+ */
 int file_access_open_folder(const struct file_access *access, const char *path,
                             struct error *error);
 
@@ -52,6 +69,8 @@ struct file_fetch {
 	bool may_retry; /* if `granted` fails, start again: a late server was not waited for */
 };
 
+/* Whether a fetch could succeed. */
+bool file_access_may_fetch(const struct file_access *access);
 /* Calls `done` once, which may be at once. */
 void file_fetch_start(struct file_fetch *fetch);
 
@@ -74,6 +93,8 @@ struct file_access *file_access_renew(const struct file_access *access, const ch
 struct file_access *file_access_renew_standing(const struct file_access *access);
 /* It keeps none for this folder's files, which may be thousands, and come and go. */
 void file_access_expect_many(struct file_access *access, const char *folder);
+/* The same with only the file server, so that no file stays open. NULL if there is none. */
+struct file_access *file_access_renew_served(const struct file_access *access);
 
 /*
  * A name for `folder` with no "." or "..", which would pile up as file leads to file. Free it.

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
@@ -11,6 +12,21 @@
 
 #include "base/alloc.h"
 #include "base/respell.h"
+
+static char hidden_folder[PATH_MAX];
+
+void regular_file_hide(const char *folder)
+{
+	snprintf(hidden_folder, sizeof(hidden_folder), "%s", folder);
+}
+
+static bool is_hidden(int folder)
+{
+	struct stat hidden, given;
+	return hidden_folder[0] && stat(hidden_folder, &hidden) == 0 &&
+	       fstat(folder, &given) == 0 && given.st_dev == hidden.st_dev &&
+	       given.st_ino == hidden.st_ino;
+}
 
 static int fail_with_errno(struct error *error)
 {
@@ -36,6 +52,10 @@ static bool check_regular(int base, const char *path, struct error *error)
 
 static int open_in_folder(int base, const char *path, struct error *error)
 {
+	if (is_hidden(base)) {
+		errno = EACCES;
+		return fail_with_errno(error);
+	}
 	/* Merely opening a pipe or a device has effects, so look first. */
 	if (!check_regular(base, path, error))
 		return -1;
@@ -171,7 +191,7 @@ int folder_open(int base, const char *path, uid_t user, struct error *error)
 	bool is_proven = !*path && !(fcntl(base, F_GETFL) & O_PATH);
 	char *name = xasprintf("%s%s.", path, *path ? "/" : "");
 	int folder = walk(base, &name), descriptor = -1;
-	if (folder >= 0 && (is_proven || user == 0 || may_list(folder, user)))
+	if (folder >= 0 && !is_hidden(folder) && (is_proven || user == 0 || may_list(folder, user)))
 		descriptor = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	else if (folder >= 0)
 		errno = EACCES;

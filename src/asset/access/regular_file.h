@@ -7,6 +7,9 @@
 
 #define MAX_LINKS 40 /* as in the kernel */
 
+/* From now on, no path leads to a file in that folder. Call it before any worker opens one. */
+void regular_file_hide(const char *folder);
+
 /* Both give a new descriptor for reading, or -1. All but regular files are refused at once. */
 
 /* A relative `path` starts at the folder `base`, as with openat. */

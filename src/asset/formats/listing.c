@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <locale.h>
 #include <pthread.h>
 #include <string.h>
@@ -142,8 +143,28 @@ static bool read_names(struct listing *listing, DIR *folder, const struct asset_
 	return error_set(error, "cancelled");
 }
 
+/* Of a folder that is known only by the copies of its files. */
+static struct resource *decode_names(const struct asset_input *input, struct error *error)
+{
+	struct asset_bytes names;
+	struct listing *listing = asset_read_all(&names, input, "a folder's listing",
+	                                         MAX_FOLDER_FILES * (NAME_MAX + 1), error)
+	                                  ? listing_create()
+	                                  : NULL;
+	for (size_t at = 0, length; listing && at < names.size; at += length + 1) {
+		length = strlen(names.data + at);
+		if (length && !is_junk(names.data + at, length))
+			add_name(listing, names.data + at, length);
+	}
+	free(names.data);
+	return (struct resource *)listing;
+}
+
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
+	struct stat file;
+	if (fstat(input->descriptor, &file) == 0 && S_ISREG(file.st_mode))
+		return decode_names(input, error);
 	int descriptor = fcntl(input->descriptor, F_DUPFD_CLOEXEC, 0);
 	DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
 	if (!folder) {

@@ -1,6 +1,7 @@
 /* The methods that list the outputs and switch them. */
 #include "server/method.h"
 #include "shell/group.h"
+#include "state/state.h"
 
 static bool run_outputs(struct call *call, const void *params, json_t *json)
 {
@@ -40,11 +41,15 @@ static bool run_power(struct call *call, const void *data, json_t *json)
 {
 	const struct power_params *params = data;
 	struct shell *shell = shell_for(call->transaction);
-	if (params->state < 0)
+	if (params->state < 0) {
 		call->result = json_pack("{ss}", "state",
 		                         power_names[shell->is_off ? POWER_OFF : POWER_ON]);
-	else
-		shell_set_power(shell, params->state == POWER_ON);
+		return true;
+	}
+	shell_set_power(shell, params->state == POWER_ON);
+	json_t *kept = json_pack("{ss}", "state", power_names[params->state]);
+	state_keep(call, "power", kept);
+	json_decref(kept);
 	return true;
 }
 

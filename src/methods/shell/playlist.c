@@ -2,7 +2,7 @@
 #include "server/method.h"
 #include "server/value.h"
 #include "shell/playlist_watch.h"
-#include "shell/shell.h"
+#include "state/state.h"
 
 /* Each costs a try of the whole request. */
 #define MAX_BAD_OPENERS 32
@@ -115,6 +115,7 @@ static bool play(struct call *call, struct playlist **playlist,
 	if (!transaction_is_waiting(transaction)) {
 		transaction_commit(transaction);
 		shell_claim(shell, transaction);
+		state_keep(call, "playlist", source->json);
 		playlist_watch(*playlist, source, transaction);
 		shell_play(shell, *playlist, stage, transaction);
 		*playlist = NULL;

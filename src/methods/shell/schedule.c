@@ -1,6 +1,6 @@
 /* The method that sets the schedule, from its parameters or from a file, or asks about it. */
 #include "controls/controls.h"
-#include "server/method.h"
+#include "state/state.h"
 
 struct set_params {
 	struct schedule_params schedule; /* first, where schedule_properties expects it */
@@ -31,6 +31,7 @@ static bool run_schedule(struct call *call, const void *data, json_t *json)
 		if (!schedule)
 			return true;
 		transaction_commit(transaction);
+		state_keep(call, "schedule", json);
 		scheduler_set(scheduler, schedule, path, transaction);
 	}
 	if (call->request && transaction->serial == scheduler->serial)

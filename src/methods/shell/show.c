@@ -4,7 +4,7 @@
 #include "server/request.h"
 #include "server/session.h"
 #include "server/value.h"
-#include "shell/shell.h"
+#include "state/state.h"
 
 struct show_params {
 	struct picture_options picture; /* first, where picture_properties expects it */
@@ -71,6 +71,19 @@ static json_t *make_result(const struct slide *slide)
 	                      : json_pack("{s:s}", "text", picture->text);
 }
 
+/* A file's stage is kept by itself, since it stays in the scene when another shows. */
+static void keep(struct call *call, const struct slide *slide, struct stage *stage)
+{
+	if (slide->file.path)
+		state_keep_stage(call, slide->json, stage);
+	json_t *params =
+		slide->stage ? json_pack("{ss}", "stage", slide->stage) : json_copy(slide->json);
+	json_object_del(params, "transition");
+	json_object_del(params, "wait");
+	state_keep(call, "show", params);
+	json_decref(params);
+}
+
 static bool show(struct call *call, struct slide *slide, bool waits)
 {
 	struct transaction *transaction = call->transaction;
@@ -85,6 +98,7 @@ static bool show(struct call *call, struct slide *slide, bool waits)
 	if (ok && !transaction_is_waiting(transaction)) {
 		transaction_commit(transaction);
 		shell_claim(shell, transaction);
+		keep(call, slide, stage);
 		call->result = make_result(slide);
 		if (waits)
 			call->request->state = REQUEST_UNANSWERED;
