@@ -273,6 +273,16 @@ static void survey_playlist(struct state *state, struct record *record,
 	note(state, CHANGE_PLACE);
 }
 
+static bool is_undone(const struct record *record, const struct shell *shell)
+{
+	if (record->part == PART_POWER)
+		return !shell->is_off && strcmp(record_text(record, "state"), "off") == 0;
+	if (record->part != PART_OVERLAY)
+		return false;
+	size_t place = shell_find_overlay(shell, record_text(record, "name"));
+	return place == STACK_PLACES || !shell->stack.stages[place];
+}
+
 static void survey_record(struct state *state, struct record *record)
 {
 	if (record->part == PART_STAGE) {
@@ -288,8 +298,7 @@ static void survey_record(struct state *state, struct record *record)
 	}
 	if (shell && strcmp(record->method, "playlist") == 0)
 		survey_playlist(state, record, shell->playlist);
-	else if (shell && record->part == PART_POWER && !shell->is_off &&
-	         strcmp(record_text(record, "state"), "off") == 0)
+	else if (shell && is_undone(record, shell))
 		drop(state, record);
 }
 
@@ -297,7 +306,7 @@ static void survey(struct state *state)
 {
 	shell_for_each(shell, state->server->shells) {
 		const struct stage *top = stack_top(&shell->stack);
-		if (top && !stage_is_builtin(top))
+		if ((top && !stage_is_builtin(top)) || stack_has_overlays(&shell->stack))
 			mark_shown(state, shell);
 	}
 	list_for_each_safe(struct record, record, &state->records, link)
@@ -535,6 +544,7 @@ void state_reset(struct state *state, struct transaction *transaction)
 	shell_for_each(shell, server->shells) {
 		shell->claim = transaction->serial;
 		transactions_wake(&shell->rivals);
+		shell_remove_overlays(shell);
 		shell_set_power(shell, true);
 		state->settings.show_first(state->settings.data, shell, true);
 	}

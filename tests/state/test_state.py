@@ -258,7 +258,7 @@ def test_reset_returns_to_the_settings(kiosk, folder):
     kiosk.call("set", path="title", background="#0000ff")
     kiosk.hand_over("show", "/nowhere.png", kiosk.picture("red.png", RED), image="/nowhere.png")
     kiosk.call("overlay", file=kiosk.stage("over.json", WHITE))
-    kiosk.call("schedule", otherwise=[request("vars", open="no")])
+    kiosk.call("schedule", rules=[], otherwise=[request("vars", open="no")])
     kiosk.call("power", state="off")
     kiosk.call("reset")
     for _ in range(2):

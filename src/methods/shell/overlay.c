@@ -3,7 +3,7 @@
 
 #include "server/method.h"
 #include "server/value.h"
-#include "shell/shell.h"
+#include "state/state.h"
 
 struct overlay_params {
 	struct picture_options picture; /* first, where picture_properties expects it */
@@ -48,6 +48,8 @@ static bool take_off(struct call *call, const struct overlay_params *params, con
 			break;
 	}
 	bool is_on = place < STACK_PLACES && shell->stack.stages[place];
+	if (name)
+		state_drop_overlay(call, name);
 	if (is_on)
 		shell_remove_overlay(shell, place);
 	call->result = json_pack("{sb}", "removed", is_on);
@@ -78,6 +80,7 @@ static bool put_on(struct call *call, const struct overlay_params *params, struc
 	/* That may take others off, whose stages it removes. */
 	transaction_commit(call->transaction);
 	stage->has_background |= params->picture.background != NULL;
+	state_keep(call, "overlay", (*slide)->json);
 	shell_set_overlay(shell, shell_find_overlay(shell, json_string_value(name)), *slide, stage);
 	*slide = NULL;
 	call->result = json_pack("{sO}", "name", name);

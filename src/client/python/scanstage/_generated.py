@@ -1424,6 +1424,11 @@ class Methods(object):
         """Switch a screen off or on."""
         return self._link.call("power", given(locals()))
 
+    def reset(
+            self, **more: Any) -> Json:
+        """Return to what the settings say, and forget the saved state."""
+        return self._link.call("reset", given(locals()))
+
     def release(
             self, *, detach: bool = UNSET, script: int = UNSET, lease: str | None = UNSET,
             output: str = UNSET, **more: Any) -> Json:
