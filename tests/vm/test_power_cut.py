@@ -30,7 +30,7 @@ WITHOUT_HOME = ["unshare", "-m", "sh", "-c", 'mount -t tmpfs none /home; exec "$
 
 # Step N shows picture N in one of three ways, and then says so in a variable.
 CHANGE = """
-    export SCANSTAGE_SOCKET={socket} PATH={build}:$PATH
+    export SCANSTAGE_SOCKET={socket} SCANSTAGE_TIMEOUT=600 PATH={build}:$PATH
     for ((step = {first}; ; step++)); do
         n=$((step % {pictures}))
         case $((step % 3)) in
