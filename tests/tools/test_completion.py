@@ -43,7 +43,7 @@ def complete(session, line, **env):
 
 
 @pytest.mark.parametrize("line, choices", [
-    ("--json re", "record release remove"),
+    ("--json re", "record release remove reset"),
     ("record --s", "--seconds --shrink --socket"),
     ("record --output ", "main"),
     ("help spr", "sprite"),

@@ -37,6 +37,7 @@ void help_usage(FILE *out)
 	      "Use the screens:\n"
 	      "  scanstage show logo.png output=marquee   `scanstage outputs` lists them\n"
 	      "  scanstage power off\n"
+	      "  scanstage reset                          back to the settings\n"
 	      "  scanstage run -- retroarch ...           lend the display to a program\n"
 	      "\n"
 	      "Look:\n"
