@@ -458,7 +458,7 @@ class TestPrivateHome:
     def test_a_program_that_ends_at_once_leaves_its_art(self, kiosk, home):
         file = self.page(kiosk, "sign", RED)
         kiosk.start()
-        script = "import os, sys, scanstage; scanstage.connect().show(file=sys.argv[1]); os._exit(0)"
+        script = "import os, sys, scanstage as s; s.connect().show(file=sys.argv[1]); os._exit(0)"
         subprocess.run([sys.executable, "-B", "-c", script, file], check=True, env={
             **os.environ, "SCANSTAGE_SOCKET": str(kiosk.socket_path),
             "PYTHONPATH": str(harness.SOURCE / "src/client/python")})
