@@ -103,8 +103,9 @@ static bool is_pending(const struct record *record)
 
 static bool has_pending(const struct restore *restore, enum part part)
 {
-	record_for_each(record, restore->records) if (record->part == part &&
-	                                              is_pending(record)) return true;
+	record_for_each(record, restore->records)
+		if (record->part == part && is_pending(record))
+			return true;
 	return false;
 }
 
@@ -143,8 +144,9 @@ static bool may_start(const struct restore *restore, const struct record *record
 	if ((record->part == PART_SHOWN || record->part == PART_POWER) &&
 	    is_schedule_pending(restore))
 		return false;
-	record_for_each(other, restore->records) if (is_pending(other) &&
-	                                             must_follow(record, other)) return false;
+	record_for_each(other, restore->records)
+		if (is_pending(other) && must_follow(record, other))
+			return false;
 	return true;
 }
 
@@ -156,8 +158,7 @@ static bool start_next(struct restore *restore)
 		scheduler_reset(&restore->server->controls->scheduler);
 		return true;
 	}
-	record_for_each(record, restore->records)
-	{
+	record_for_each(record, restore->records) {
 		if (record->replay_state == REPLAY_DUE && may_start(restore, record)) {
 			start_replay(restore, record);
 			return true;
@@ -179,7 +180,9 @@ void restore_advance(struct restore *restore)
 		continue;
 	if (!restore->is_first_round || is_schedule_pending(restore))
 		return;
-	record_for_each(record, restore->records) if (is_pending(record)) return;
+	record_for_each(record, restore->records)
+		if (is_pending(record))
+			return;
 	restore->is_first_round = false;
 	sd_event_source_set_enabled(restore->hold_timer, SD_EVENT_OFF);
 	crashes_end_restore();
@@ -200,9 +203,9 @@ static void retry(void *data)
 {
 	struct restore *restore = data;
 	restore->retry_delay = MIN(2 * restore->retry_delay, LONGEST_RETRY_DELAY);
-	record_for_each(record, restore->records) if (record->replay_state == REPLAY_FAILED &&
-	                                              record->restore) record->replay_state =
-		REPLAY_DUE;
+	record_for_each(record, restore->records)
+		if (record->replay_state == REPLAY_FAILED && record->restore)
+			record->replay_state = REPLAY_DUE;
 	restore_advance(restore);
 }
 
@@ -224,8 +227,7 @@ void restore_start(struct restore *restore)
 	restore->awaits_setting = true;
 	/* What was shown comes first, so that whatever the schedule shows wins. */
 	uint64_t first_serial = ++server->last_serial;
-	record_for_each(record, restore->records)
-	{
+	record_for_each(record, restore->records) {
 		record->restore = record->replay_state == REPLAY_DUE ? restore : NULL;
 		record->serial = record->part == PART_SHOWN ? first_serial : ++server->last_serial;
 		restore->awaits_setting &= !record->restore || record->part != PART_SCHEDULE;

@@ -34,7 +34,9 @@ static int64_t sync_due(const struct saver *saver)
 
 static struct record *copying(const struct saver *saver)
 {
-	record_for_each(record, saver->records) if (record->copier) return record;
+	record_for_each(record, saver->records)
+		if (record->copier)
+			return record;
 	return NULL;
 }
 
@@ -107,8 +109,7 @@ static void handle_copied(void *data, json_t *copies, const struct error *error)
 
 static bool start_copying(struct saver *saver)
 {
-	record_for_each(record, saver->records)
-	{
+	record_for_each(record, saver->records) {
 		if (record->copy_state != COPY_DUE)
 			continue;
 		record->copy_state = COPY_DONE;
@@ -207,8 +208,9 @@ static int handle_timer(sd_event_source *timer, uint64_t time, void *data)
 	int64_t now = monotonic_now();
 	if (saver->recopy_at <= now) {
 		saver->recopy_at = NEVER;
-		record_for_each(record, saver->records) if (record->copy_state == COPY_FAILED)
-			record->copy_state = COPY_DUE;
+		record_for_each(record, saver->records)
+			if (record->copy_state == COPY_FAILED)
+				record->copy_state = COPY_DUE;
 	}
 	if (start_copying(saver))
 		return 0;

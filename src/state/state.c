@@ -119,8 +119,9 @@ static struct record *add_record(struct state *state, struct transaction *transa
 
 static struct record *find_replaced(const struct state *state, const struct record *record)
 {
-	record_for_each(old, &state->records) if (old != record &&
-	                                          record_replaces(record, old)) return old;
+	record_for_each(old, &state->records)
+		if (old != record && record_replaces(record, old))
+			return old;
 	return NULL;
 }
 
@@ -149,11 +150,9 @@ void state_keep(struct call *call, const char *method, json_t *params)
 		crashes_forgive();
 
 	struct record *old = find_replaced(state, record);
-	/* A rule switches the power again after a restart, and only a new rule undoes a hand's
-	 * work. */
+	/* A rule's power is switched again at a restart. Only a new rule undoes a client's. */
 	bool is_rules_power = record->part == PART_POWER && record->is_scheduled;
-	/* Of the settings, only a playlist's place is worth keeping, unless they stand in for more.
-	 */
+	/* Of a setting, only a playlist's place is kept, and not over what awaits its file. */
 	if ((transaction->is_first && (old || strcmp(method, "playlist") != 0)) ||
 	    (is_rules_power && scheduler_of(state)->run.is_resumed)) {
 		record_destroy(record);
@@ -196,8 +195,7 @@ void state_keep_stage(struct call *call, json_t *params, struct stage *stage)
 static void handle_reloaded(struct server *server, struct stage *stage)
 {
 	struct state *state = server->state;
-	record_for_each(record, &state->records)
-	{
+	record_for_each(record, &state->records) {
 		if (stage && record->stage &&
 		    strcmp(record->stage->object.name, stage->object.name) == 0) {
 			object_ref(&stage->object);
@@ -224,7 +222,8 @@ static bool is_on_screen(const struct state *state, const struct stage *stage)
 static void settle_new_stages(struct state *state)
 {
 	size_t count = 0;
-	record_for_each(record, &state->records) count += record->part == PART_STAGE;
+	record_for_each(record, &state->records)
+		count += record->part == PART_STAGE;
 	list_for_each_safe(struct record, record, &state->records, link) {
 		if (record->part != PART_STAGE)
 			continue;
@@ -498,11 +497,12 @@ void state_start(struct state *state)
 	if (state->settings.folder)
 		open_folder(state);
 	follow_schedule_setting(state);
-	record_for_each(record, &state->records) record->replay_state =
-		record->part == PART_STAGE ||
-				(record->part == PART_SCHEDULE && !state->settings.has_fault)
-			? REPLAY_DUE
-			: REPLAY_FAILED;
+	record_for_each(record, &state->records)
+		record->replay_state =
+			record->part == PART_STAGE || (record->part == PART_SCHEDULE &&
+		                                       !state->settings.has_fault)
+				? REPLAY_DUE
+				: REPLAY_FAILED;
 	bool has_any =
 		!list_is_empty(&state->records) || variables_of(server->scene->root)->by_name.count;
 	if (has_any)
