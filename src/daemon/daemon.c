@@ -45,9 +45,11 @@ static bool create_screens(struct daemon *daemon, const struct settings *setting
 static size_t index_of(const struct shell *shell)
 {
 	size_t index = 0;
-	for (const struct list *link = shell->link.prev; link != &shell->group->shells;
-	     link = link->prev)
+	shell_for_each(other, shell->group) {
+		if (other == shell)
+			break;
 		index++;
+	}
 	return index;
 }
 
@@ -65,12 +67,17 @@ static void show_first_stage(void *data, struct shell *shell, bool anew)
 	const char *fault =
 		i == 0 && settings->faults.count ? settings->faults.items[0].message : NULL;
 	const char *path = settings->outputs[i].stage;
+	if (settings->outputs[i].overlay && !fault && (anew || !daemon->overlays[i])) {
+		startup_destroy(daemon->overlays[i]);
+		daemon->overlays[i] = startup_create(shell, settings->outputs[i].overlay, true,
+		                                     settings->watches_stage);
+	}
 	if (anew && daemon->startups[i])
 		startup_unload(daemon->startups[i]);
 	startup_destroy(daemon->startups[i]);
 	daemon->startups[i] = NULL;
 	if (path && !fault) {
-		daemon->startups[i] = startup_create(shell, path, settings->watches_stage);
+		daemon->startups[i] = startup_create(shell, path, false, settings->watches_stage);
 		return;
 	}
 	struct box area = screen_area(shell->screen);
@@ -117,8 +124,10 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 void daemon_finish(struct daemon *daemon)
 {
 	struct server *server = &daemon->server;
-	for (size_t i = 0; i < MAX_OUTPUTS; i++)
+	for (size_t i = 0; i < MAX_OUTPUTS; i++) {
 		startup_destroy(daemon->startups[i]);
+		startup_destroy(daemon->overlays[i]);
+	}
 	if (server->screens)
 		output_backend_leave_lit(screen_group_backend(server->screens));
 	server_finish(server);

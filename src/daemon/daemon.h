@@ -13,7 +13,7 @@ struct daemon {
 	struct passed_files passed;
 	const struct settings *settings;
 	const char *socket; /* for the built-in stage to name; may be NULL */
-	struct startup *startups[MAX_OUTPUTS];
+	struct startup *startups[MAX_OUTPUTS], *overlays[MAX_OUTPUTS];
 };
 
 /*

@@ -20,29 +20,33 @@ static void report_settings(struct report *report)
 		report_line(report, VERDICT_FAULT, "%s", fault->message);
 }
 
+static void report_file(struct report *report, stage_checker *check_stage,
+                        const struct named_output *output, const char *setting, const char *path)
+{
+	struct error error;
+	if (!path)
+		return;
+	if (check_stage(report->settings, output, path, &error)) {
+		report_line(report, VERDICT_OK, "%s: %s loads", output->name, path);
+	} else {
+		report_line(report, VERDICT_FAULT, "%s: %s", output->name, error.message);
+		report_fix("correct the file, or the setting `%s` that names it", setting);
+	}
+}
+
 static void report_stages(struct report *report, stage_checker *check_stage)
 {
 	const struct settings *settings = report->settings;
 	report_heading("First stages");
 	for (size_t i = 0; i < settings->output_count; i++) {
 		const struct named_output *output = &settings->outputs[i];
-		struct error error;
-		if (!output->stage) {
+		if (!output->stage)
 			report_line(report, VERDICT_OK, "%s: none is set", output->name);
-		} else if (check_stage(settings, output, output->stage, &error)) {
-			report_line(report, VERDICT_OK, "%s: %s loads", output->name,
-			            output->stage);
-		} else {
-			report_line(report, VERDICT_FAULT, "%s: %s", output->name, error.message);
-			report_fix("correct the file, or the setting `stage` that names it");
-		}
+		report_file(report, check_stage, output, "stage", output->stage);
+		report_file(report, check_stage, output, "overlay", output->overlay);
 	}
-	const char *schedule = settings->controls.schedule;
-	struct error error;
-	if (schedule && !check_stage(settings, &settings->outputs[0], schedule, &error)) {
-		report_line(report, VERDICT_FAULT, "%s", error.message);
-		report_fix("correct the file, or the setting `schedule` that names it");
-	}
+	report_file(report, check_stage, settings->outputs, "schedule",
+	            settings->controls.schedule);
 }
 
 static void report_device(const struct input_device *device, const char *fault, void *data)

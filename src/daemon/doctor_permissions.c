@@ -238,8 +238,11 @@ static void check_service(struct report *report, const struct account *service)
 	if (!settings->is_machine_file)
 		return;
 	check_file(report, service, settings->file);
-	for (size_t i = 0; i < settings->output_count; i++)
+	check_file(report, service, settings->controls.schedule);
+	for (size_t i = 0; i < settings->output_count; i++) {
 		check_file(report, service, settings->outputs[i].stage);
+		check_file(report, service, settings->outputs[i].overlay);
+	}
 }
 
 void report_permissions(struct report *report)

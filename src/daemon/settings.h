@@ -14,7 +14,8 @@
 struct named_output {
 	const char *name;
 	struct screen_settings screen;
-	const char *stage; /* NULL: the built-in screen */
+	const char *stage;   /* NULL: the built-in screen */
+	const char *overlay; /* may be NULL */
 };
 
 struct settings {

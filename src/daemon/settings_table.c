@@ -222,6 +222,8 @@ const struct setting setting_table[] = {
 	  OF_OUTPUT(screen.texture_budget), .min = 4, .max = 2048 },
 	{ "stage", "FILE", "A stage file, playlist, folder, picture or video to show first.",
 	  "a built-in screen", parse_text, OF_OUTPUT(stage), .is_path = true },
+	{ "overlay", "FILE", "A stage file or a picture to lay over whatever shows.", "none",
+	  parse_text, OF_OUTPUT(overlay), .is_path = true },
 	{ "schedule", "FILE", "A schedule file. What it shows wins over a first stage.", "none",
 	  parse_text, OF_DAEMON(controls.schedule), .is_path = true },
 	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",

@@ -11,7 +11,7 @@ struct startup {
 	struct transaction transaction;
 	struct shell *shell;
 	const char *path;
-	bool watches, has_tried;
+	bool is_overlay, watches, has_tried;
 	enum content content;
 	struct stage *placeholder; /* the loading stage, and then any that tells of a failure */
 	struct stage *stage;       /* that the latest try has made, or has found in its way */
@@ -28,7 +28,7 @@ static void show_progress(struct transaction *transaction)
 {
 	struct startup *startup = startup_of(transaction);
 	const struct file_set *files = &transaction->files;
-	if (startup->has_tried)
+	if (startup->has_tried || startup->is_overlay)
 		return;
 	loading_stage_set_progress(startup->placeholder,
 	                           1 - (double)files->loading / (double)files->by_key.count);
@@ -72,6 +72,9 @@ static bool load(struct transaction *transaction)
 {
 	struct startup *startup = startup_of(transaction);
 	startup->content = content_detect(transaction, startup->path);
+	if (startup->is_overlay && startup->content != CONTENT_UNKNOWN)
+		return run_method(startup, "overlay",
+		                  startup->content == CONTENT_PICTURE ? "image" : "file");
 	switch (startup->content) {
 	case CONTENT_STAGE:
 		return load_stage(startup);
@@ -101,6 +104,8 @@ static void show_failure(struct startup *startup)
 {
 	struct transaction *transaction = &startup->transaction;
 	log_error("%s", transaction->error.message);
+	if (startup->is_overlay)
+		return;
 	struct stage *stage =
 		failure_stage_create(screen_area(transaction->screen),
 	                             "The stage could not be loaded", transaction->error.message);
@@ -136,8 +141,8 @@ static void try_loading(struct transaction *transaction)
 	object_unref((struct object *)stage);
 
 	/* A stage and a playlist watch their own files. */
-	bool shows_picture =
-		startup->content == CONTENT_PICTURE && startup->shell->claim == transaction->serial;
+	bool shows_picture = !startup->is_overlay && startup->content == CONTENT_PICTURE &&
+	                     startup->shell->claim == transaction->serial;
 	if (startup->watches && (has_failed || shows_picture)) {
 		keep_watching(startup);
 	} else {
@@ -157,13 +162,17 @@ static void handle_save(void *transaction)
 	try_loading(transaction);
 }
 
-struct startup *startup_create(struct shell *shell, const char *path, bool watch)
+struct startup *startup_create(struct shell *shell, const char *path, bool is_overlay, bool watch)
 {
 	struct server *server = shell->group->server;
 	struct startup *startup = xcalloc(1, sizeof(*startup));
-	*startup = (struct startup){ .shell = shell, .path = path, .watches = watch };
-	startup->placeholder = loading_stage_create(screen_area(shell->screen));
-	shell_show(shell, startup->placeholder, NULL, NULL);
+	*startup = (struct startup){
+		.shell = shell, .path = path, .is_overlay = is_overlay, .watches = watch
+	};
+	if (!is_overlay) {
+		startup->placeholder = loading_stage_create(screen_area(shell->screen));
+		shell_show(shell, startup->placeholder, NULL, NULL);
+	}
 	server->first_stages++;
 
 	struct transaction *transaction = &startup->transaction;
@@ -196,6 +205,6 @@ void startup_destroy(struct startup *startup)
 	transaction_finish(&startup->transaction);
 	free(startup->name);
 	file_watch_destroy(startup->watch);
-	object_unref(&startup->placeholder->object);
+	object_unref((struct object *)startup->placeholder);
 	free(startup);
 }

@@ -140,6 +140,9 @@ static bool may_start(const struct restore *restore, const struct record *record
 {
 	if (record->part == PART_SCHEDULE)
 		return may_start_schedule(restore);
+	/* The settings' overlay lies lowest. */
+	if (record->part == PART_OVERLAY && restore->server->first_stages && !restore->is_impatient)
+		return false;
 	/* It may take their places, and yesterday's picture is not to show meanwhile. */
 	if ((record->part == PART_SHOWN || record->part == PART_POWER) &&
 	    is_schedule_pending(restore))

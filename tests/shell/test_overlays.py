@@ -186,3 +186,14 @@ def test_pushing_a_video_again_restarts_it(start_daemon, tmp_path):
         daemon.call("step", ms=301)
         assert number_in(daemon.screenshot()) == 9
     assert seen(daemon, 9, 9, 200) == BLUE
+
+
+def test_two_outputs_can_give_one_name_to_different_files(start_daemon, tmp_path):
+    (tmp_path / "two.ini").write_text("[output side]\noutput = headless\nmode = 32x24\n")
+    daemon = start_daemon("--config", tmp_path / "two.ini", "--mode", "32x24")
+    colors = {"main": (255, 0, 0), "side": (0, 0, 255)}
+    for output, color in colors.items():
+        (tmp_path / f"{output}.json").write_text(f'{{"background": "#{bytes(color).hex()}"}}')
+        daemon.call("overlay", file=tmp_path / f"{output}.json", name="clock", output=output)
+    for output, color in colors.items():
+        assert (daemon.screenshot(output=output) == color).all()

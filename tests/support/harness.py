@@ -144,9 +144,9 @@ class Connection:
         self._events.clear()
         return events
 
-    def screenshot(self):
+    def screenshot(self, **params):
         """What the viewer sees, as height x width x RGB."""
-        png = base64.b64decode(self.call("screenshot")["data"])
+        png = base64.b64decode(self.call("screenshot", **params)["data"])
         return np.array(Image.open(io.BytesIO(png)).convert("RGB"))
 
     def raw_screenshot(self):

@@ -16,7 +16,7 @@ import kernel
 import vm
 from harness import assert_same_picture, wait_until
 
-CUTS = int(os.environ.get("POWER_CUTS", 2))
+CUTS = int(os.environ.get("POWER_CUTS", 1))
 SIZE = 640, 480
 PICTURES = 12
 

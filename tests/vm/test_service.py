@@ -258,6 +258,20 @@ class TestService:
         assert machine.check(f"cmp {state}/copies/* /home/member/pic.png; scanstage reset") == ""
         cabinet.wait_for_color(GREEN)
 
+    def test_a_schedule_follows_a_clock_that_is_set(self, machine, cabinet):
+        rule = {"from": "9:00", "to": "17:00",
+                "do": {"method": "show", "params": {"image": "/home/member/pic.png"}}}
+        (machine.exchange / "hours.json").write_text(json.dumps({"rules": [rule], "otherwise": {
+            "method": "show", "params": {"file": "/home/member/game/title.json"}}}))
+        machine.check("date -s 'tomorrow 3:00'; scanstage schedule /exchange/hours.json")
+        cabinet.wait_for_color(BLUE)
+        machine.check("date -s 12:00")
+        cabinet.wait_for_color(RED)
+        machine.check("date -s 4:00")
+        cabinet.wait_for_color(BLUE)
+        machine.check("scanstage reset")
+        cabinet.wait_for_color(GREEN)
+
     def test_lost_flips_starve_the_watchdog(self, machine, cabinet):
         def last_fed():
             return cabinet.property("WatchdogTimestampMonotonic")

@@ -87,6 +87,19 @@ static bool put_on(struct call *call, const struct overlay_params *params, struc
 	return true;
 }
 
+/* Whether another screen's overlay has that name, and is of another file. */
+static bool is_name_taken(struct call *call, const char *name, const json_t *json)
+{
+	shell_for_each(shell, call->server->shells) {
+		size_t place = shell_find_overlay(shell, name);
+		if (shell->screen != call->transaction->screen && place < STACK_PLACES &&
+		    shell->stack.stages[place] &&
+		    !agree_on(shell->layers[place].slide->json, json, "file"))
+			return true;
+	}
+	return false;
+}
+
 static bool run_overlay(struct call *call, const void *data, json_t *json)
 {
 	const struct overlay_params *params = data;
@@ -97,7 +110,7 @@ static bool run_overlay(struct call *call, const void *data, json_t *json)
 
 	/* To a slide, a name is that of its file's stage. */
 	json_t *subject = json ? json_copy(json) : json_object();
-	if (!params->file.path)
+	if (!params->file.path || (params->name && is_name_taken(call, params->name, json)))
 		json_object_del(subject, "name");
 	struct slide *slide = slide_create(subject, call->error);
 	json_decref(subject);
