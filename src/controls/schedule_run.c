@@ -121,11 +121,23 @@ static void drop_requests(struct schedule_run *run)
 	free(run->origin);
 }
 
+static bool calls(const struct binding *request, const char *const *methods)
+{
+	const char *method = json_string_value(json_object_get(request->json, "method"));
+	return choice_find(methods, method) >= 0;
+}
+
 static bool is_restored(const struct binding *request)
 {
-	static const char *const methods[] = { "show", "playlist", "overlay", "vars", NULL };
-	return choice_find(methods, json_string_value(json_object_get(request->json, "method"))) >=
-	       0;
+	return calls(request, (const char *const[]){ "show", "playlist", "overlay", "vars", NULL });
+}
+
+bool rule_shows(const struct rule *rule)
+{
+	array_for_each(request, &rule->requests)
+		if (calls(*request, (const char *const[]){ "show", "playlist", NULL }))
+			return true;
+	return false;
 }
 
 void schedule_run_start(struct schedule_run *run, const struct rule *rule, char *origin,

@@ -28,6 +28,9 @@ void schedule_run_init(struct schedule_run *run, struct server *server,
                        void (*done)(struct schedule_run *run));
 void schedule_run_finish(struct schedule_run *run);
 
+/* Whether it has a `show` or a `playlist`. */
+bool rule_shows(const struct rule *rule);
+
 /* The rest needs the scene's journal to be empty. */
 
 /*

@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/timer.h"
 #include "builder/reload.h"
-#include "builder/source.h"
 #include "server/events.h"
 #include "server/session.h"
 #include "server/value.h"
@@ -28,7 +27,7 @@ json_t *scheduler_to_json(const struct scheduler *scheduler)
 		"name", schedule ? schedule->rules.items[rule].name : NULL,
 		"time", time_to_json(local_time_now(scheduler->time)),
 		"next", scheduler->switches ? time_to_json(scheduler->time->due) : json_null(),
-		"file", scheduler->path ? path_to_json(scheduler->path) : NULL);
+		"file", scheduler->file.path ? path_to_json(scheduler->file.path) : NULL);
 	/* clang-format on */
 }
 
@@ -123,7 +122,7 @@ static void take_saved(struct scheduler *scheduler)
 	scheduler->schedule = scheduler->saved;
 	find_rule(scheduler);
 	if (old)
-		log_info("reloaded %s", scheduler->path);
+		log_info("reloaded %s", scheduler->file.path);
 	scheduler->server->reloaded(scheduler->server, NULL);
 	if (!old || !does_the_same(&old->rules.items[old_rule],
 	                           &scheduler->schedule->rules.items[scheduler->rule]))
@@ -133,30 +132,19 @@ static void take_saved(struct scheduler *scheduler)
 
 static bool read_file(struct transaction *reader)
 {
-	struct scheduler *scheduler = CONTAINER_OF(reader, struct scheduler, reader);
-	return schedule_read(reader, scheduler->path, NULL, &scheduler->saved);
+	struct scheduler *scheduler = CONTAINER_OF(reader, struct scheduler, file.transaction);
+	return schedule_read(reader, scheduler->file.path, NULL, &scheduler->saved);
 }
 
-/* Asked for again, so that it alone is watched. */
-static void watch_file(struct scheduler *scheduler, struct transaction *transaction)
+static void handle_tried(struct follower *file, enum try_outcome outcome)
 {
-	uint64_t first_ask = transaction->files.asks;
-	build_read_document(transaction, scheduler->path, &(const struct document *){ NULL });
-	file_set_watch(&transaction->files, first_ask, scheduler->watch);
-}
-
-static void try_reading(struct transaction *reader)
-{
-	struct scheduler *scheduler = CONTAINER_OF(reader, struct scheduler, reader);
-	enum try_outcome outcome = transaction_try(reader);
+	struct scheduler *scheduler = CONTAINER_OF(file, struct scheduler, file);
 	scheduler->is_reading = outcome == TRY_WAITING;
 	if (scheduler->is_reading)
 		return;
-	if (outcome == TRY_ROLLED_BACK && !scheduler->has_failed)
-		reload_report(scheduler->server, scheduler->path, NULL, &reader->error);
-	scheduler->has_failed = outcome == TRY_ROLLED_BACK;
-	watch_file(scheduler, reader);
-	transaction_forget(reader);
+	if (outcome == TRY_ROLLED_BACK && !scheduler->is_retry)
+		reload_report(scheduler->server, file->path, NULL, &file->transaction.error);
+	scheduler->is_retry = false;
 	if (outcome == TRY_COMMITTED)
 		take_saved(scheduler);
 	else if (!scheduler->schedule)
@@ -164,47 +152,23 @@ static void try_reading(struct transaction *reader)
 	wake_if_done(&scheduler->run);
 }
 
-static void handle_save(void *data)
-{
-	struct scheduler *scheduler = data;
-	scheduler->has_failed = false;
-	transaction_forget(&scheduler->reader);
-	try_reading(&scheduler->reader);
-}
-
 static int handle_timer(sd_event_source *timer, uint64_t time, void *data)
 {
 	struct scheduler *scheduler = data;
-	if (scheduler->path && !scheduler->schedule && !scheduler->is_reading)
-		try_reading(&scheduler->reader);
+	if (scheduler->file.path && !scheduler->schedule && !scheduler->is_reading) {
+		scheduler->is_retry = true;
+		follower_try(&scheduler->file);
+	}
 	return 0;
-}
-
-/* Takes over `access`. */
-static void follow_file(struct scheduler *scheduler, const char *path, struct file_access *access,
-                        bool is_trusted)
-{
-	struct server *server = scheduler->server;
-	scheduler->path = xstrdup(path);
-	transaction_init(&scheduler->reader, server, read_file, try_reading);
-	file_set_reset(&scheduler->reader.files, access);
-	scheduler->reader.is_trusted = is_trusted;
-	scheduler->watch =
-		file_watch_create(server->loop, server->loader, access, handle_save, scheduler);
 }
 
 static void forget(struct scheduler *scheduler)
 {
-	if (scheduler->path) {
-		transaction_finish(&scheduler->reader);
-		file_watch_destroy(scheduler->watch);
-	}
-	free(scheduler->path);
-	scheduler->path = NULL;
+	follower_finish(&scheduler->file);
 	schedule_destroy(scheduler->schedule);
 	scheduler->schedule = NULL;
 	scheduler->rule = 0;
-	scheduler->switches = scheduler->is_reading = scheduler->has_failed = false;
+	scheduler->switches = scheduler->is_reading = scheduler->is_retry = false;
 	scheduler->time->due = NEVER;
 }
 
@@ -220,13 +184,21 @@ void scheduler_set(struct scheduler *scheduler, struct schedule *schedule, const
 	forget(scheduler);
 	struct file_access *access = file_set_lasting_access(&transaction->files);
 	if (path && file_watch_can_see(access, path)) {
-		follow_file(scheduler, path, file_access_ref(access), transaction->is_trusted);
-		watch_file(scheduler, transaction);
+		follower_start(&scheduler->file, scheduler->server, path, file_access_ref(access),
+		               transaction->is_trusted);
+		follower_watch(&scheduler->file, transaction);
 	}
 	scheduler->schedule = schedule;
 	find_rule(scheduler);
 	run_rule(scheduler,
 	         transaction->serial ? transaction->serial : ++scheduler->server->last_serial);
+}
+
+void scheduler_show_rule(struct scheduler *scheduler)
+{
+	if (scheduler->schedule && scheduler->run.is_resumed &&
+	    rule_shows(&scheduler->schedule->rules.items[scheduler->rule]))
+		run_rule(scheduler, ++scheduler->server->last_serial);
 }
 
 void scheduler_end(struct scheduler *scheduler)
@@ -241,13 +213,15 @@ void scheduler_reset(struct scheduler *scheduler)
 	if (!scheduler->setting)
 		return;
 	scheduler->server->awaits_schedule = true;
-	follow_file(scheduler, scheduler->setting, file_access_create(""), true);
-	try_reading(&scheduler->reader);
+	follower_start(&scheduler->file, scheduler->server, scheduler->setting,
+	               file_access_create(""), true);
+	follower_try(&scheduler->file);
 }
 
 void scheduler_init(struct scheduler *scheduler, struct local_time *time, const char *setting)
 {
 	*scheduler = (struct scheduler){ .server = time->server, .time = time, .setting = setting };
+	scheduler->file = (struct follower){ .read = read_file, .tried = handle_tried };
 	list_init(&scheduler->waiters);
 	schedule_run_init(&scheduler->run, time->server, wake_if_done);
 	scheduler->timer = add_timer(time->server->loop, handle_timer, scheduler);

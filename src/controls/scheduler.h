@@ -3,6 +3,7 @@
 
 #include "controls/local_time.h"
 #include "controls/schedule_run.h"
+#include "server/follower.h"
 
 /* Keeps the daemon's one schedule in force, and follows its file. */
 struct scheduler {
@@ -18,12 +19,10 @@ struct scheduler {
 	struct list waiters;
 	json_t *last_mark; /* from before a restart, until a rule has run; or NULL */
 
-	char *path; /* of the file that it follows, or NULL */
-	struct transaction reader;
+	struct follower file;
 	struct schedule *saved; /* that the latest try has read */
-	struct file_watch *watch;
 	sd_event_source *timer; /* while the settings' file has never been read */
-	bool is_reading, has_failed;
+	bool is_reading, is_retry;
 };
 
 /* It has no schedule until scheduler_reset. Borrows `setting`. */
@@ -45,6 +44,8 @@ void scheduler_await(struct scheduler *scheduler, struct transaction *transactio
 /* Takes over what `transaction` has read, from the file at `path` unless that is NULL. */
 void scheduler_set(struct scheduler *scheduler, struct schedule *schedule, const char *path,
                    struct transaction *transaction);
+/* Runs a rule that was resumed after all, if it shows anything. */
+void scheduler_show_rule(struct scheduler *scheduler);
 /* Leaves all as it is, except that screens which a rule has switched off come on. */
 void scheduler_end(struct scheduler *scheduler);
 /* Ends it, and starts the settings' schedule if there is one. */

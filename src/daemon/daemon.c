@@ -97,6 +97,7 @@ bool daemon_init(struct daemon *daemon, const struct settings *settings, struct 
 	server->clock = &daemon->clock;
 	server->methods = methods;
 	server->refuses_shaders = settings->refuses_shaders;
+	server->ignores_saves = !settings->watches_stage;
 	scene_init(server->scene, 1, 1); /* until the main screen gives its size */
 	server->scene->default_camera_class = settings->camera_class;
 	scene_clock_init(server->clock, server->loop, server->scene, settings->manual_clock);

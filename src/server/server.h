@@ -15,6 +15,7 @@ struct server {
 	const char *asset_folder;
 	bool refuses_shaders;                /* that come over the socket */
 	bool copies_files;                   /* that clients hand over, after their requests */
+	bool ignores_saves;                  /* of the playlists that the settings lead to */
 	const struct method *const *methods; /* ends with NULL */
 	/* For the methods. The server knows nothing of them. */
 	struct shell_group *shells;

@@ -2,12 +2,11 @@
 
 #include "base/log.h"
 #include "builder/reload.h"
+#include "server/follower.h"
 
 struct playlist_watch {
 	struct resource resource;
-	struct transaction transaction;
-	struct file_watch *watch;
-	char *path;
+	struct follower file;
 	json_t *json;
 	struct playlist *playlist;
 	struct playlist *saved; /* that the latest try has read */
@@ -16,56 +15,33 @@ struct playlist_watch {
 static void destroy(struct resource *resource)
 {
 	struct playlist_watch *watch = (struct playlist_watch *)resource;
-	transaction_finish(&watch->transaction);
-	file_watch_destroy(watch->watch);
+	follower_finish(&watch->file);
 	json_decref(watch->json);
-	free(watch->path);
 	free(watch);
-}
-
-/* It is asked for again, so that it alone is watched, and no folder or sound that it names. */
-static void watch_file(struct playlist_watch *watch, struct transaction *transaction)
-{
-	uint64_t first_ask = transaction->files.asks;
-	struct asset_query query = { .kind = ASSET_DOCUMENT, .path = watch->path };
-	struct error ignored;
-	file_set_get(&transaction->files, &query, &(struct resource *){ NULL }, &ignored);
-	file_set_watch(&transaction->files, first_ask, watch->watch);
 }
 
 static bool read_again(struct transaction *transaction)
 {
 	struct playlist_watch *watch =
-		CONTAINER_OF(transaction, struct playlist_watch, transaction);
-	struct playlist_source source = { .path = watch->path, .json = watch->json };
+		CONTAINER_OF(transaction, struct playlist_watch, file.transaction);
+	struct playlist_source source = { .path = watch->file.path, .json = watch->json };
 	return playlist_read(transaction, &source, &watch->saved);
 }
 
-static void try_reading(struct transaction *transaction)
+static void handle_tried(struct follower *file, enum try_outcome outcome)
 {
-	struct playlist_watch *watch =
-		CONTAINER_OF(transaction, struct playlist_watch, transaction);
-	enum try_outcome outcome = transaction_try(transaction);
-	if (outcome != TRY_COMMITTED)
+	struct playlist_watch *watch = CONTAINER_OF(file, struct playlist_watch, file);
+	struct server *server = file->transaction.server;
+	if (outcome == TRY_ROLLED_BACK)
+		reload_report(server, file->path, NULL, &file->transaction.error);
+	if (outcome != TRY_COMMITTED) {
 		playlist_destroy(watch->saved);
-	if (outcome == TRY_WAITING)
-		return;
-	watch_file(watch, transaction);
-	transaction_forget(transaction);
-	if (outcome == TRY_ROLLED_BACK) {
-		reload_report(transaction->server, watch->path, NULL, &transaction->error);
 		return;
 	}
-	log_info("reloaded %s", watch->path);
-	transaction->server->reloaded(transaction->server, NULL);
+	log_info("reloaded %s", file->path);
+	server->reloaded(server, NULL);
 	/* Last, since that may end the playlist, and the watch with it. */
 	playlist_replace(watch->playlist, watch->saved);
-}
-
-static void handle_save(void *transaction)
-{
-	transaction_forget(transaction);
-	try_reading(transaction);
 }
 
 void playlist_watch(struct playlist *playlist, const struct playlist_source *source,
@@ -73,21 +49,19 @@ void playlist_watch(struct playlist *playlist, const struct playlist_source *sou
 {
 	struct server *server = transaction->server;
 	struct file_access *access = file_set_lasting_access(&transaction->files);
-	if (!source->document || !file_watch_can_see(access, source->path))
+	if (!source->document || !file_watch_can_see(access, source->path) ||
+	    (transaction->is_trusted && server->ignores_saves))
 		return;
 
 	struct playlist_watch *watch = xcalloc(1, sizeof(*watch));
 	*watch = (struct playlist_watch){
 		.resource = { .references = 1, .destroy = destroy },
-		.path = xstrdup(source->path),
+		.file = { .read = read_again, .tried = handle_tried },
 		.json = json_incref(source->json),
 		.playlist = playlist,
 	};
 	playlist->watch = &watch->resource;
-	transaction_init(&watch->transaction, server, read_again, try_reading);
-	watch->transaction.is_trusted = transaction->is_trusted;
-	file_set_reset(&watch->transaction.files, file_access_ref(access));
-	watch->watch = file_watch_create(server->loop, server->loader, access, handle_save,
-	                                 &watch->transaction);
-	watch_file(watch, transaction);
+	follower_start(&watch->file, server, source->path, file_access_ref(access),
+	               transaction->is_trusted);
+	follower_watch(&watch->file, transaction);
 }

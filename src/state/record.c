@@ -4,6 +4,7 @@
 
 #include "base/byte_escape.h"
 #include "server/value.h"
+#include "shell/shell.h"
 
 static const struct kept_method {
 	const char *name;
@@ -68,6 +69,14 @@ bool record_replaces(const struct record *record, const struct record *other)
 {
 	return record->part == other->part && agree_on(record, other, "output") &&
 	       agree_on(record, other, "name");
+}
+
+struct shell *record_shell(const struct record *record, const struct server *server)
+{
+	shell_for_each(shell, server->shells)
+		if (strcmp(screen_name(shell->screen), record_text(record, "output")) == 0)
+			return shell;
+	return NULL;
 }
 
 json_t *record_to_json(const struct record *record)

@@ -66,6 +66,8 @@ const char *record_text(const struct record *record, const char *key);
 /* Takes over `value`. */
 void record_set_param(struct record *record, const char *key, json_t *value);
 bool record_replaces(const struct record *record, const struct record *other);
+/* NULL for a record of no screen, or of one that the settings no longer have. */
+struct shell *record_shell(const struct record *record, const struct server *server);
 
 json_t *record_to_json(const struct record *record);
 /* NULL if it is damaged. */

@@ -50,9 +50,10 @@ static void note_failure(struct record *record, const struct transaction *transa
 		          transaction->error.message);
 	else
 		log_info("not restoring a \"%s\": %s", record->method, transaction->error.message);
-	if (record->part == PART_SHOWN)
-		restore->failed(restore, transaction->screen);
 	restore->awaits_setting |= record->part == PART_SCHEDULE;
+	/* Last, since what shows instead may replace the record. */
+	if (record->part == PART_SHOWN)
+		restore->failed(restore, transaction->screen, transaction->files.failures);
 }
 
 static void try_replay(struct transaction *transaction)
@@ -63,13 +64,13 @@ static void try_replay(struct transaction *transaction)
 		return;
 	record->replay = NULL;
 	record->replay_state = outcome == TRY_COMMITTED ? REPLAY_DONE : REPLAY_FAILED;
-	if (outcome == TRY_ROLLED_BACK)
-		note_failure(record, transaction);
-	else if (record->has_ended)
+	if (outcome == TRY_COMMITTED && record->has_ended)
 		shell_stop_playlist(shell_for(transaction));
 	/* Or the next touch would not be a `wake`, which is to undo this. */
 	if (outcome == TRY_COMMITTED && record->is_for_idle)
 		transaction->server->controls->idle.is_idle = true;
+	if (outcome == TRY_ROLLED_BACK)
+		note_failure(record, transaction);
 	transaction_finish(transaction);
 	free(transaction);
 }

@@ -12,8 +12,8 @@ struct restore {
 	struct server *server;
 	struct list *records;
 	const char *copies_folder;
-	/* What the screen showed cannot be shown now. */
-	void (*failed)(struct restore *restore, struct screen *screen);
+	/* What the screen showed cannot be shown now, but `may_come` with its file. */
+	void (*failed)(struct restore *restore, struct screen *screen, bool may_come);
 
 	/* Its own. */
 	sd_event_source *hold_timer, *retry_timer;

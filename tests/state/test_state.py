@@ -398,6 +398,43 @@ def test_a_change_by_hand_holds_until_the_schedule_switches(kiosk, source):
     assert kiosk.call("power") == {"state": "on"}
 
 
+def test_the_rule_shows_again_in_place_of_a_programs_stage(kiosk):
+    kiosk.flags = ["--schedule", kiosk.save("hours.json", {
+        "rules": [], "otherwise": request("show", image=kiosk.picture("red.png", RED))})]
+    kiosk.start()
+    kiosk.show_stage(background="#0000ff")
+    kiosk.restart()
+    assert kiosk.color() == RED
+
+
+def test_a_copy_gives_way_to_a_later_save_that_the_daemon_can_read(kiosk):
+    path = kiosk.picture("sign.png", BLUE)
+    kiosk.start()
+    kiosk.hand_over("show", path, kiosk.picture("red.png", RED), image=path)
+    kiosk.restart()
+    assert kiosk.color() == RED
+    kiosk.stop()
+    kiosk.picture("sign.png", GREEN)
+    kiosk.start()
+    assert kiosk.color() == GREEN
+
+
+def test_the_settings_playlist_is_not_watched_if_they_say_so(kiosk):
+    def save(color):
+        return kiosk.save("list.json", {"ms": 1000, "items": [
+            {"image": kiosk.picture(f"{color}.png", color)}]})
+
+    kiosk.flags = ["--stage", save(RED)]
+    kiosk.start()
+    kiosk.restart("--watch", "false")
+    kiosk.call("load", file=kiosk.stage("later.json", BLUE))
+    save(GREEN)
+    kiosk.stage("later.json", WHITE)
+    wait_until(lambda: "later.json" in kiosk.log(), "the later save to be noticed")
+    kiosk.call("step", ms=1000)
+    assert kiosk.color() == RED and "list.json" not in kiosk.log()
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can be two users")
 class TestPrivateHome:
     @pytest.fixture
@@ -454,6 +491,19 @@ class TestPrivateHome:
             assert kiosk.color() == color
             kiosk.call("step", ms=1000)
         assert not any(b"private" in copy.read_bytes() for copy in kiosk.copies())
+
+    def test_a_schedule_has_the_folder_as_it_last_played(self, kiosk, home):
+        old = kiosk.picture("home/old.png", RED)
+        kiosk.save("home/hours.json", {"rules": [
+            {"from": "9:00", "to": "17:00", "do": request("playlist", folder=str(home))}]})
+        kiosk.start("--start-time", "2027-03-01T08:59:59")
+        self.run(kiosk, "schedule", "hours.json")
+        kiosk.wait_for_saved("old.png", is_synced=False)
+        os.unlink(old)
+        kiosk.picture("home/new.png", GREEN)
+        kiosk.call("step", ms=1000)
+        kiosk.restart("--start-time", "2027-03-02T10:00")
+        assert kiosk.color() == GREEN and len(kiosk.copies()) == 2
 
     def test_a_program_that_ends_at_once_leaves_its_art(self, kiosk, home):
         file = self.page(kiosk, "sign", RED)

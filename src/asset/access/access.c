@@ -305,10 +305,30 @@ static const char *find_copy(const struct file_access *access, const char *clean
 	return name;
 }
 
-static int open_copy(const struct file_access *access, const char *name, struct error *error)
+static bool has_changed_since(int descriptor, const char *copy)
+{
+	struct stat file, old;
+	if (fstat(descriptor, &file) < 0 || stat(copy, &old) < 0)
+		return true;
+	return file.st_ctim.tv_sec != old.st_mtim.tv_sec
+	               ? file.st_ctim.tv_sec > old.st_mtim.tv_sec
+	               : file.st_ctim.tv_nsec > old.st_mtim.tv_nsec;
+}
+
+/* It gives way to a later save that we can read. An earlier one is another file of that name. */
+static int open_copy(const struct file_access *access, const char *clean, const char *name,
+                     struct error *error)
 {
 	char *path = xasprintf("%s/%s", access->copies_folder, name);
-	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	int descriptor = path_is_descriptor(clean)
+	                         ? -1
+	                         : regular_file_open(AT_FDCWD, clean, &(struct error){ 0 });
+	if (descriptor >= 0 && !has_changed_since(descriptor, path)) {
+		close(descriptor);
+		descriptor = -1;
+	}
+	if (descriptor < 0)
+		descriptor = open(path, O_RDONLY | O_CLOEXEC);
 	if (descriptor < 0)
 		error_format(error, "its copy %s: %s", path, strerror(errno));
 	free(path);
@@ -331,7 +351,7 @@ int file_access_open(const struct file_access *access, const char *path, struct 
 	const char *copy = find_copy(access, clean);
 	int descriptor;
 	if (copy)
-		descriptor = open_copy(access, copy, error);
+		descriptor = open_copy(access, clean, copy, error);
 	else if (!grant)
 		descriptor = open_with_own_rights(access, path, error);
 	else if (strcmp(grant->path, clean) == 0)

@@ -1,0 +1,138 @@
+/* Makes records of the requests that have taken effect. */
+#include <string.h>
+
+#include "state/crashes.h"
+#include "state/state_types.h"
+
+/* One picture after another, this close, is somebody scrolling through them. */
+#define SCROLLING_TIME (300 * NS_PER_MS)
+
+void state_note(struct state *state, enum change change)
+{
+	if (state->saver.store)
+		saver_note(&state->saver, change);
+}
+
+void state_drop(struct state *state, struct record *record)
+{
+	record_destroy(record);
+	state_note(state, CHANGE_REQUEST);
+}
+
+void state_recopy(struct state *state, const struct file_client *client)
+{
+	record_for_each(record, &state->records) {
+		struct file_client *own =
+			record->access ? file_access_client(record->access) : NULL;
+		if (own && (!client || own == client)) {
+			record->copy_state = COPY_DUE;
+			state_note(state, CHANGE_PLACE);
+		}
+	}
+}
+
+static struct record *add_record(struct state *state, struct transaction *transaction,
+                                 const char *method, json_t *params)
+{
+	struct file_access *access = file_set_access(&transaction->files);
+	struct record *record = record_create(method, params, file_access_folder(access));
+	record->is_trusted = transaction->is_trusted;
+	record->is_scheduled = transaction->is_scheduled;
+	record->user = file_access_user(access);
+	record->made_at = monotonic_now();
+	if (file_access_has_clients_rights(access)) {
+		record->access = file_access_ref(access);
+		record->copy_state = COPY_DUE;
+	}
+	list_append(&state->records, &record->link);
+	return record;
+}
+
+static struct record *find_replaced(const struct state *state, const struct record *record)
+{
+	record_for_each(old, &state->records)
+		if (old != record && record_replaces(record, old))
+			return old;
+	return NULL;
+}
+
+static void replace(struct state *state, struct record *old, struct record *record)
+{
+	if (record->access && record->made_at - old->made_at < SCROLLING_TIME)
+		saver_postpone(&state->saver, SCROLLING_TIME);
+	list_remove(&record->link);
+	list_insert_after(&old->link, &record->link);
+	record_destroy(old);
+}
+
+void state_keep(struct call *call, const char *method, json_t *params)
+{
+	struct state *state = call->server->state;
+	struct transaction *transaction = call->transaction;
+	if (!state->saver.store || restore_record_of(transaction))
+		return;
+	struct record *record = add_record(state, transaction, method, json_copy(params));
+	if (record->part != PART_SCHEDULE)
+		json_object_set_new(record->params, "output",
+		                    json_string(screen_name(transaction->screen)));
+	record->is_for_idle = !call->request && !transaction->is_first && !record->is_scheduled &&
+	                      state->server->controls->idle.is_idle;
+	if (call->request && record->part == PART_SHOWN)
+		crashes_forgive();
+
+	struct record *old = find_replaced(state, record);
+	/* A rule's power is switched again at a restart. Only a new rule undoes a client's. */
+	bool is_rules_power = record->part == PART_POWER && record->is_scheduled;
+	/* Of a setting, only a playlist's place is kept, and not over what awaits its file. */
+	if ((transaction->is_first && (old || strcmp(method, "playlist") != 0)) ||
+	    (is_rules_power && scheduler_of(state)->run.is_resumed)) {
+		record_destroy(record);
+		return;
+	}
+	if (old)
+		replace(state, old, record);
+	if (is_rules_power)
+		record_destroy(record);
+	state_note(state, CHANGE_REQUEST);
+}
+
+void state_drop_overlay(struct call *call, const char *name)
+{
+	struct state *state = call->server->state;
+	list_for_each_safe(struct record, record, &state->records, link)
+		if (record->part == PART_OVERLAY && !restore_record_of(call->transaction) &&
+		    strcmp(record_text(record, "name"), name) == 0 &&
+		    record_shell(record, state->server) == shell_for(call->transaction))
+			state_drop(state, record);
+}
+
+void state_keep_stage(struct call *call, json_t *params, struct stage *stage)
+{
+	struct state *state = call->server->state;
+	if (!state->saver.store)
+		return;
+	struct record *record = restore_record_of(call->transaction);
+	if (!record) {
+		record = add_record(
+			state, call->transaction, "load",
+			json_pack("{sO ss sO*}", "file", json_object_get(params, "file"), "name",
+		                  stage->object.name, "watch", json_object_get(params, "watch")));
+		state->has_new_stage = true;
+	}
+	object_unref((struct object *)record->stage);
+	record->stage = object_ref(&stage->object);
+}
+
+void state_handle_reloaded(struct server *server, struct stage *stage)
+{
+	struct state *state = server->state;
+	record_for_each(record, &state->records) {
+		if (stage && record->stage &&
+		    strcmp(record->stage->object.name, stage->object.name) == 0) {
+			object_ref(&stage->object);
+			object_unref(&record->stage->object);
+			record->stage = stage;
+		}
+	}
+	state_recopy(state, NULL);
+}

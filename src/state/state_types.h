@@ -1,0 +1,40 @@
+#ifndef STATE_STATE_TYPES_H
+#define STATE_STATE_TYPES_H
+
+/* What state.c, keep.c and survey.c share. */
+
+#include "controls/controls.h"
+#include "state/restore.h"
+#include "state/saver.h"
+#include "state/state.h"
+
+struct state {
+	struct server *server;
+	struct state_settings settings;
+	struct list records; /* oldest first */
+	json_t *outputs;     /* by name: its `stage` setting and `has_shown`, even if it is gone */
+	json_t *schedule;    /* its `file` setting */
+	uint64_t variables_version, rule_serial;
+	bool has_new_stage;
+	sd_event_source *surveyor;
+	struct saver saver; /* with no store if nothing is kept */
+	struct restore restore;
+};
+
+static inline struct scheduler *scheduler_of(const struct state *state)
+{
+	return &state->server->controls->scheduler;
+}
+
+void state_mark_shown(struct state *state, const struct shell *shell);
+
+void state_note(struct state *state, enum change change);
+void state_drop(struct state *state, struct record *record);
+/* Has the files of all that came through a file server copied again, or with NULL through any. */
+void state_recopy(struct state *state, const struct file_client *client);
+/* As the server's `reloaded`. */
+void state_handle_reloaded(struct server *server, struct stage *stage);
+
+void state_survey(struct state *state);
+
+#endif
