@@ -79,6 +79,9 @@ void state_keep(struct call *call, const char *method, json_t *params)
 	                      state->server->controls->idle.is_idle;
 	if (call->request && record->part == PART_SHOWN)
 		crashes_forgive();
+	if (transaction->is_first && record->part == PART_OVERLAY)
+		json_object_set(state_output(state, shell_for(transaction)), "overlay",
+		                json_object_get(params, "name"));
 
 	struct record *old = find_replaced(state, record);
 	/* A rule's power is switched again at a restart. Only a new rule undoes a client's. */
@@ -99,11 +102,21 @@ void state_keep(struct call *call, const char *method, json_t *params)
 void state_drop_overlay(struct call *call, const char *name)
 {
 	struct state *state = call->server->state;
+	const struct shell *shell = shell_for(call->transaction);
+	if (restore_record_of(call->transaction))
+		return;
 	list_for_each_safe(struct record, record, &state->records, link)
-		if (record->part == PART_OVERLAY && !restore_record_of(call->transaction) &&
+		if (record->part == PART_OVERLAY &&
 		    strcmp(record_text(record, "name"), name) == 0 &&
-		    record_shell(record, state->server) == shell_for(call->transaction))
+		    record_shell(record, state->server) == shell)
 			state_drop(state, record);
+
+	/* The settings would bring theirs back. */
+	json_t *params = json_pack("{ss sb}", "name", name, "remove", true);
+	if (json_equal(json_object_get(params, "name"),
+	               json_object_get(state_output(state, shell), "overlay")))
+		state_keep(call, "overlay", params);
+	json_decref(params);
 }
 
 void state_keep_stage(struct call *call, json_t *params, struct stage *stage)

@@ -14,7 +14,7 @@ static void drop_all(struct state *state)
 		record_destroy(record);
 }
 
-static json_t *output_of(const struct state *state, const struct shell *shell)
+json_t *state_output(const struct state *state, const struct shell *shell)
 {
 	const char *name = screen_name(shell->screen);
 	if (!json_is_object(json_object_get(state->outputs, name)))
@@ -24,14 +24,14 @@ static json_t *output_of(const struct state *state, const struct shell *shell)
 
 bool state_has_shown(const struct state *state, const struct shell *shell)
 {
-	return json_is_true(json_object_get(output_of(state, shell), "has_shown"));
+	return json_is_true(json_object_get(state_output(state, shell), "has_shown"));
 }
 
 void state_mark_shown(struct state *state, const struct shell *shell)
 {
 	if (state_has_shown(state, shell))
 		return;
-	json_object_set_new(output_of(state, shell), "has_shown", json_true());
+	json_object_set_new(state_output(state, shell), "has_shown", json_true());
 	state_note(state, CHANGE_REQUEST);
 }
 
@@ -192,7 +192,7 @@ static void start_shell(struct state *state, struct shell *shell)
 	bool tells_fault =
 		settings->has_fault && shell->screen == screen_next(state->server->screens, NULL);
 	bool is_edited =
-		!settings->has_fault && note_setting(output_of(state, shell), "stage",
+		!settings->has_fault && note_setting(state_output(state, shell), "stage",
 	                                             settings->first_stage(settings->data, shell));
 	settings->show_first(settings->data, shell, false);
 	list_for_each_safe(struct record, record, &state->records, link) {

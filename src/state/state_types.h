@@ -12,8 +12,10 @@ struct state {
 	struct server *server;
 	struct state_settings settings;
 	struct list records; /* oldest first */
-	json_t *outputs;     /* by name: its `stage` setting and `has_shown`, even if it is gone */
-	json_t *schedule;    /* its `file` setting */
+	/* By name, even if it is gone: its `stage` setting, `has_shown`, and the name of the
+	 * settings' `overlay`. */
+	json_t *outputs;
+	json_t *schedule; /* its `file` setting */
 	uint64_t variables_version, rule_serial;
 	bool has_new_stage;
 	sd_event_source *surveyor;
@@ -26,6 +28,8 @@ static inline struct scheduler *scheduler_of(const struct state *state)
 	return &state->server->controls->scheduler;
 }
 
+/* Its member of `outputs`. */
+json_t *state_output(const struct state *state, const struct shell *shell);
 void state_mark_shown(struct state *state, const struct shell *shell);
 
 void state_note(struct state *state, enum change change);

@@ -76,7 +76,7 @@ static bool is_undone(const struct record *record, const struct shell *shell)
 {
 	if (record->part == PART_POWER)
 		return !shell->is_off && strcmp(record_text(record, "state"), "off") == 0;
-	if (record->part != PART_OVERLAY)
+	if (record->part != PART_OVERLAY || json_is_true(json_object_get(record->params, "remove")))
 		return false;
 	size_t place = shell_find_overlay(shell, record_text(record, "name"));
 	return place == STACK_PLACES || !shell->stack.stages[place];

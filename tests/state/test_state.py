@@ -360,6 +360,22 @@ def test_overlays_come_back_in_their_order(kiosk):
         kiosk.restart()
 
 
+def test_the_settings_overlay_stays_off_by_hand_or_by_a_rule(kiosk):
+    kiosk.flags = ["--overlay", kiosk.stage("frame.json", WHITE)]
+    kiosk.start()
+    kiosk.call("overlay", name="frame", remove=True)
+    for _ in range(2):
+        kiosk.restart()
+        assert kiosk.color() == BLACK
+    kiosk.call("reset")
+    assert kiosk.color() == WHITE
+    kiosk.flags += ["--schedule", kiosk.save("hours.json", {
+        "rules": [], "otherwise": request("overlay", name="frame", remove=True)})]
+    for _ in range(2):
+        kiosk.restart()
+        assert kiosk.color() == BLACK
+
+
 def test_the_settings_folder_keeps_its_place(kiosk):
     for name, color in ("1", RED), ("2", GREEN), ("3", BLUE):
         kiosk.picture(f"photos/{name}.png", color)
@@ -504,6 +520,7 @@ class TestPrivateHome:
         kiosk.call("step", ms=1000)
         kiosk.restart("--start-time", "2027-03-02T10:00")
         assert kiosk.color() == GREEN and len(kiosk.copies()) == 2
+        assert "not be reloaded" not in kiosk.log()
 
     def test_a_program_that_ends_at_once_leaves_its_art(self, kiosk, home):
         file = self.page(kiosk, "sign", RED)

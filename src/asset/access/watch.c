@@ -177,7 +177,7 @@ static void take_finding(struct file_watch *watch, struct watched_file *file)
 			file_client_watch(client, &watch->remote, full);
 		json_object_set_new_nocheck(watch->served, full, json_true());
 		free(full);
-	} else if (file->fault && !watch->has_warned) {
+	} else if (file->fault && !watch->has_warned && !file_access_copies(watch->access)) {
 		log_info("%s will not be reloaded on save: cannot watch its folder: %s", file->path,
 		         file->fault == ENOSPC
 		                 ? "too many watches; raise fs.inotify.max_user_watches"
