@@ -48,18 +48,6 @@ static json_t *call_vars(struct server *server, json_t *values)
 	return all;
 }
 
-static int handle_post(sd_event_source *source, void *data)
-{
-	struct state *state = data;
-	state_survey(state);
-	if (state->restore.server)
-		restore_advance(&state->restore);
-	bool has_work = state->saver.store;
-	shell_for_each(shell, state->server->shells)
-		has_work |= !state_has_shown(state, shell);
-	return has_work ? 0 : sd_event_source_set_enabled(source, SD_EVENT_OFF);
-}
-
 static json_t *describe(struct saver *saver)
 {
 	struct state *state = CONTAINER_OF(saver, struct state, saver);
@@ -247,6 +235,7 @@ void state_start(struct state *state)
 
 void state_stop(struct state *state)
 {
+	state_survey(state); /* which may find files to copy */
 	if (state->saver.store)
 		saver_stop(&state->saver);
 	else
@@ -288,8 +277,7 @@ struct state *state_create(struct server *server, const struct state_settings *s
 		                 .outputs = json_object(),
 		                 .schedule = json_object() };
 	list_init(&state->records);
-	if (sd_event_add_post(server->loop, &state->surveyor, handle_post, state) < 0)
-		abort(); /* out of memory */
+	state_start_surveying(state);
 	server->reloaded = state_handle_reloaded;
 	server->copies_files = settings->folder;
 	return state;
@@ -304,6 +292,7 @@ void state_destroy(struct state *state)
 	crashes_close();
 	saver_finish(&state->saver);
 	sd_event_source_disable_unref(state->surveyor);
+	sd_event_source_disable_unref(state->survey_timer);
 	json_decref(state->schedule);
 	json_decref(state->outputs);
 	free(state);

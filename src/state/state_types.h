@@ -18,7 +18,9 @@ struct state {
 	json_t *schedule; /* its `file` setting */
 	uint64_t variables_version, rule_serial;
 	bool has_new_stage;
-	sd_event_source *surveyor;
+	sd_event_source *surveyor, *survey_timer;
+	int64_t surveyed_at;
+	int close_surveys;  /* in a row */
 	struct saver saver; /* with no store if nothing is kept */
 	struct restore restore;
 };
@@ -40,5 +42,7 @@ void state_recopy(struct state *state, const struct file_client *client);
 void state_handle_reloaded(struct server *server, struct stage *stage);
 
 void state_survey(struct state *state);
+/* Has that done after each event, or now and then in a stream of them. */
+void state_start_surveying(struct state *state);
 
 #endif

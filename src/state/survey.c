@@ -1,6 +1,7 @@
 /* Notices what changes with no request, or in one that may yet be undone. */
 #include <string.h>
 
+#include "base/timer.h"
 #include "draw/hash.h"
 #include "scene/core/variables.h"
 #include "shell/builtin_stage.h"
@@ -8,6 +9,10 @@
 
 /* A private folder is copied again when its names change, and for replaced files this often. */
 #define FOLDER_COPY_PERIOD (300 * NS_PER_SECOND)
+/* So many events, each this soon after the last, are a stream. */
+#define STREAM_EVENTS 32
+#define STREAM_GAP NS_PER_MS
+#define STREAM_PAUSE (20 * NS_PER_MS)
 
 static bool is_on_screen(const struct state *state, const struct stage *stage)
 {
@@ -123,4 +128,42 @@ void state_survey(struct state *state)
 	if (serial != state->rule_serial)
 		state_note(state, CHANGE_REQUEST);
 	state->rule_serial = serial;
+}
+
+static bool has_work(const struct state *state)
+{
+	shell_for_each(shell, state->server->shells)
+		if (!state_has_shown(state, shell))
+			return true;
+	return state->saver.store;
+}
+
+static int handle_post(sd_event_source *source, void *data)
+{
+	struct state *state = data;
+	state_survey(state);
+	if (state->restore.server)
+		restore_advance(&state->restore);
+
+	/* This costs a turn of the loop, which a stream of requests would feel. */
+	int64_t now = monotonic_now();
+	state->close_surveys = now - state->surveyed_at < STREAM_GAP ? state->close_surveys + 1 : 0;
+	state->surveyed_at = now;
+	bool pauses = state->close_surveys >= STREAM_EVENTS && !state->restore.is_first_round;
+	if (pauses)
+		start_timer(state->survey_timer, STREAM_PAUSE);
+	return sd_event_source_set_enabled(state->surveyor,
+	                                   has_work(state) && !pauses ? SD_EVENT_ON : SD_EVENT_OFF);
+}
+
+static int handle_timer(sd_event_source *timer, uint64_t time, void *state)
+{
+	return handle_post(timer, state);
+}
+
+void state_start_surveying(struct state *state)
+{
+	state->survey_timer = add_timer(state->server->loop, handle_timer, state);
+	if (sd_event_add_post(state->server->loop, &state->surveyor, handle_post, state) < 0)
+		abort(); /* out of memory */
 }

@@ -158,6 +158,13 @@ def test_writes_are_few_and_a_crash_still_loses_nothing(kiosk):
     assert stamp() == before and not list(kiosk.runtime.iterdir())
 
 
+def test_the_end_of_a_stream_of_requests_is_saved(kiosk):
+    kiosk.start()
+    for score in range(200):
+        kiosk.call("vars", score=score)
+    kiosk.wait_for_saved('"score":199', is_synced=False)
+
+
 def test_a_playlist_keeps_its_place_and_stays_ended(kiosk):
     kiosk.start()
     kiosk.call("load", file=kiosk.stage("blue.json", BLUE))
@@ -518,6 +525,7 @@ class TestPrivateHome:
         os.unlink(old)
         kiosk.picture("home/new.png", GREEN)
         kiosk.call("step", ms=1000)
+        assert kiosk.color() == GREEN
         kiosk.restart("--start-time", "2027-03-02T10:00")
         assert kiosk.color() == GREEN and len(kiosk.copies()) == 2
         assert "not be reloaded" not in kiosk.log()

@@ -38,12 +38,6 @@ static bool take_off(struct call *call, const struct overlay_params *params, con
 	struct shell *shell = shell_for(call->transaction);
 	if (!params->name && !params->stage && !params->file.path && !params->picture.image.path)
 		return error_set(call->error, "give the \"name\" of the overlay to remove");
-	/* It may be the settings' overlay. */
-	if (call->server->first_stages) {
-		transaction_block(call->transaction, &call->server->stage_seekers);
-		return true;
-	}
-	transaction_commit(call->transaction);
 	const char *name = params->name ? params->name : params->stage;
 	size_t place = MAX_STACK;
 	for (; place < STACK_PLACES && shell->stack.stages[place]; place++) {
@@ -53,6 +47,12 @@ static bool take_off(struct call *call, const struct overlay_params *params, con
 			break;
 	}
 	bool is_on = place < STACK_PLACES && shell->stack.stages[place];
+	/* It may be the settings' overlay, which still loads. */
+	if (!is_on && call->server->first_stages) {
+		transaction_block(call->transaction, &call->server->stage_seekers);
+		return true;
+	}
+	transaction_commit(call->transaction);
 	if (is_on || name)
 		state_drop_overlay(call, is_on ? shell_overlay_name(shell, place) : name);
 	if (is_on)
