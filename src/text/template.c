@@ -3,18 +3,23 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "text/decimal.h"
 #include "text/time_format.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define SEPARATORS ",._' "
 #define MAX_WIDTH_DIGITS 3
+#define MAX_PLACES_DIGITS 2
+#define MAX_PLACES 99
 #define DEFAULT_TIME_FORMAT "%H:%M"
 
 struct field {
 	char name[MAX_VARIABLE_NAME + 1];
-	char fill, align; /* 0 if not given */
-	bool zeros, thousands;
-	size_t width;
+	char fill, align, separator; /* 0 if not given */
+	char point;
+	bool zeros, rounds;
+	size_t width, places;
 	const char *time_format; /* NULL unless it shows the time, when no variable has its name */
 	size_t time_format_length;
 };
@@ -40,7 +45,24 @@ static bool is_align(char c)
 	return c == '<' || c == '>' || c == '^';
 }
 
-/* [[fill]align][0][width][,] */
+static bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static const char *read_digits(size_t *number, const char *text, int most)
+{
+	for (int i = 0; i < most && is_digit(*text); i++)
+		*number = 10 * *number + (size_t)(*text++ - '0');
+	return text;
+}
+
+static bool starts_places(const char *text)
+{
+	return (*text == '.' || *text == ',') && is_digit(text[1]);
+}
+
+/* [[fill]align][0][width][separator][.places[f]|,places[f]|d] */
 static const char *read_format(struct field *field, const char *text)
 {
 	if (*text >= ' ' && *text <= '~' && *text != '}' && is_align(text[1]))
@@ -49,10 +71,17 @@ static const char *read_format(struct field *field, const char *text)
 		field->align = *text++;
 	field->zeros = *text == '0';
 	text += field->zeros;
-	for (int i = 0; i < MAX_WIDTH_DIGITS && *text >= '0' && *text <= '9'; i++)
-		field->width = 10 * field->width + (size_t)(*text++ - '0');
-	field->thousands = *text == ',';
-	return text + field->thousands;
+	text = read_digits(&field->width, text, MAX_WIDTH_DIGITS);
+	if (*text && strchr(SEPARATORS, *text) && !starts_places(text))
+		field->separator = *text++;
+	field->rounds = starts_places(text);
+	if (field->rounds) {
+		field->point = *text;
+		text = read_digits(&field->places, text + 1, MAX_PLACES_DIGITS);
+	}
+	if (field->point == field->separator)
+		field->point = field->separator == '.' ? ',' : '.';
+	return text + (*text == (field->rounds ? 'f' : 'd'));
 }
 
 /* `text` follows the name. Returns the end, or NULL if it is no field of the time. */
@@ -79,7 +108,7 @@ static bool read_field(struct field *field, const char **cursor)
 	size_t length = *text == '{' ? name_length(++text) : 0;
 	if (!length)
 		return false;
-	*field = (struct field){ 0 };
+	*field = (struct field){ .point = '.' };
 	memcpy(field->name, text, length);
 	text += length;
 	struct field padded = *field;
@@ -129,9 +158,9 @@ static size_t count_whole_digits(const char *unsigned_value)
 	return *rest ? 0 : digits;
 }
 
-static size_t count_commas(const struct field *field, size_t digits)
+static size_t count_separators(const struct field *field, size_t digits)
 {
-	return field->thousands && digits ? (digits - 1) / 3 : 0;
+	return field->separator && digits ? (digits - 1) / 3 : 0;
 }
 
 static void put_value(struct expansion *expansion, const struct field *field, const char *value)
@@ -140,9 +169,9 @@ static void put_value(struct expansion *expansion, const struct field *field, co
 	size_t digits = count_whole_digits(value + has_sign), length = count_characters(value);
 	size_t zeros = 0;
 	while (digits && field->zeros && !field->align &&
-	       length + zeros + count_commas(field, digits + zeros) < field->width)
+	       length + zeros + count_separators(field, digits + zeros) < field->width)
 		zeros++;
-	length += zeros + count_commas(field, digits + zeros);
+	length += zeros + count_separators(field, digits + zeros);
 
 	int fill = field->fill ? field->fill : field->zeros ? '0' : ' ';
 	int align = field->align ? field->align : digits || field->zeros ? '>' : '<';
@@ -153,10 +182,29 @@ static void put_value(struct expansion *expansion, const struct field *field, co
 		put(expansion, *value++, 1);
 	for (size_t left = digits + zeros; left > 0; left--) {
 		put(expansion, (char)(left > digits ? '0' : *value++), 1);
-		put(expansion, ',', field->thousands && left > 1 && left % 3 == 1);
+		put(expansion, field->separator, field->separator && left > 1 && left % 3 == 1);
+	}
+	if (digits && *value == '.') {
+		put(expansion, field->point, 1);
+		value++;
 	}
 	put_text(expansion, value);
 	put(expansion, (char)fill, spare - before);
+}
+
+/* In decimal, since as a double 2.675 is a little less, and would round down. */
+static void put_rounded(struct expansion *expansion, const struct field *field, const char *value)
+{
+	struct decimal number;
+	char text[DECIMAL_TEXT_SIZE + MAX_PLACES] = "";
+	if (field->rounds && decimal_parse(&number, value)) {
+		decimal_set_places(&number, MIN(number.places, (int)field->places));
+		char *end = text + decimal_spell(number, text);
+		if (field->places && !number.places)
+			*end++ = '.';
+		memset(end, '0', field->places - (size_t)number.places);
+	}
+	put_value(expansion, field, *text ? text : value);
 }
 
 /* A format that gives too much is shown in its place. */
@@ -182,7 +230,7 @@ char *template_expand(const char *template, template_lookup_func *lookup, const 
 			if (!value && field.time_format)
 				put_time(&expansion, &field, time);
 			else
-				put_value(&expansion, &field, value ? value : "");
+				put_rounded(&expansion, &field, value ? value : "");
 		} else {
 			put(&expansion, first, 1);
 		}

@@ -10,7 +10,7 @@
 #define MAX_VARIABLE_NAME 64
 #define TIME_FIELD "time"
 
-/* Texts with fields such as {score}, {name:<8} and {time:%H:%M}. */
+/* Texts with fields such as {score}, {name:<8}, {price:,.2f} and {time:%H:%M}. */
 
 /* In seconds since 1970. */
 struct template_time {

@@ -20,6 +20,19 @@ EXPANSIONS = {
 }
 
 
+NUMBERS = {"n": "1234567.895", "i": 1234567, "tie": "2.675", "nines": "-999.995", "tiny": "-.001",
+           "small": 1e-5, "word": "ABC", "pi": "3.14159265358979323846264"}
+FORMATS = {
+    "{n:.2f} {n:,.2f} {n:,2f}": "1234567.90 1,234,567.90 1234567,90",
+    "{n:.,2f} {n:'.0f} {n: ,1f}": "1.234.567,90 1'234'568 1 234 567,9",
+    "{i:_} {i:.} {i: } {i:,d}": "1_234_567 1.234.567 1 234 567 1,234,567",
+    "{n:.} {i:.2f} {i:.>11.}": "1.234.567,895 1234567.00 ..1.234.567",
+    "{tie:.2f} {nines:,.2f} {tiny:.2f} {small:.5f}": "2.68 -1,000.00 0.00 0.00001",
+    "{tie:07.1f} {tie:6.1f} {word:.2f}{unset:.2f} {pi:.4f}": "00002.7    2.7 ABC 3.1416",
+    "{i:.f} {i: 1} {i:.100f}": "{i:.f} {i: 1} {i:.100f}",
+}
+
+
 def frames(daemon):
     daemon.screenshot()
     return daemon.call("stats")["frames"]
@@ -30,6 +43,13 @@ def test_templates(daemon):
     for template, expected in EXPANSIONS.items():
         shown = draw(daemon, pixel(f"[{template}]"))
         assert (shown == draw(daemon, pixel(f"[{expected}]", literal=True))).all(), template
+
+
+def test_decimals_and_separators(daemon):
+    daemon.call("vars", **NUMBERS)
+    for template, expected in FORMATS.items():
+        shown = draw(daemon, pixel(template))
+        assert (shown == draw(daemon, pixel(expected, literal=True))).all(), template
 
 
 def test_vars_sets_some_and_answers_with_all(daemon):
