@@ -20,7 +20,7 @@ json_t *shell_to_json(const struct shell *shell)
 	struct box area = screen_area(screen);
 	const struct stage *stage = stack_top(screen_stack(screen));
 	/* clang-format off */
-	return json_pack("{so so ss so* si si ss? so*}",
+	return json_pack("{so so ss so* si si ss? so* so*}",
 		"output", text_to_json(screen_name(screen)),
 		"connector", text_to_json(screen_connector(screen)),
 		"state", screen_state_name(stats.state),
@@ -28,7 +28,8 @@ json_t *shell_to_json(const struct shell *shell)
 		"width", area.width,
 		"height", area.height,
 		"stage", stage && stage->object.parent ? stage->object.name : NULL,
-		"overlays", list_overlays(shell));
+		"overlays", list_overlays(shell),
+		"queued", shell->queue.count ? json_integer((json_int_t)shell->queue.count) : NULL);
 	/* clang-format on */
 }
 

@@ -41,7 +41,8 @@ static void cover(const struct shell *shell, struct layer *layer, bool is_covere
 
 static void update_due(struct shell *shell)
 {
-	int64_t due = NEVER, wake = NEVER;
+	int64_t wake = shell->queue.due;
+	int64_t due = shell->queue.count && !shell->stack.top ? 0 : wake;
 	bool is_covered = false;
 	for (size_t i = shell->stack.top + 1; i-- > 0;) {
 		struct layer *layer = &shell->layers[i];
@@ -95,6 +96,13 @@ static void set_stage(struct shell *shell, size_t index, struct stage *stage)
 	shell->layers[index].video = NULL;
 }
 
+static void announce(const struct shell *shell, const struct slide *slide, enum event event)
+{
+	if (slide->ticket)
+		events_publish_from(shell->group->server, shell->screen, event,
+		                    json_incref(slide->ticket));
+}
+
 /* Takes a push or an overlay out of the stack, and returns its slide. */
 static struct slide *remove_layer(struct shell *shell, size_t index)
 {
@@ -108,6 +116,7 @@ static struct slide *remove_layer(struct shell *shell, size_t index)
 	}
 	stack->stages[last] = NULL;
 	shell->layers[last] = (struct layer){ 0 };
+	announce(shell, slide, EVENT_PUSH_DONE);
 	return slide;
 }
 
@@ -204,6 +213,7 @@ static void clear(struct shell *shell)
 {
 	while (shell->stack.top)
 		slide_destroy(remove_layer(shell, shell->stack.top));
+	push_queue_clear(&shell->queue);
 	shell_stop_playlist(shell);
 }
 
@@ -282,9 +292,86 @@ static void end_push(struct shell *shell, size_t index, const struct transition_
 	update_due(shell);
 }
 
+static void begin_push(struct shell *shell, struct slide *slide, struct stage *stage,
+                       const struct transition_options *transition)
+{
+	size_t top = ++shell->stack.top;
+	shell->layers[top] = (struct layer){ .slide = slide, .due = NEVER };
+	set_stage(shell, top, stage);
+	update_due(shell);
+	restart(shell, stage);
+	screen_show(shell->screen, &shell->stack, transition, NULL);
+	lay_out_all(shell->group);
+	start_time(shell, top, slide);
+	announce(shell, slide, EVENT_PUSH_STARTED);
+}
+
+/* Of the change from one push straight to another. `wanted` may be NULL. */
+static const struct transition_options *transition_between(const struct slide *old,
+                                                           const struct slide *next,
+                                                           const struct transition_options *wanted)
+{
+	wanted = wanted ? wanted : slide_transition(next);
+	return wanted || !old ? wanted : slide_transition(old);
+}
+
+/*
+ * The next push may restart the stage that is leaving, or change its texts. A fade that has only
+ * just begun keeps the picture as it is now, for the real transition to take over from.
+ */
+static void freeze_for(struct shell *shell, const struct slide *old, const struct slide *next)
+{
+	if (!json_object_get(next->json, "vars") && !slide_is_same(old, next))
+		return;
+	struct transition_options fade;
+	properties_init(transition_properties, &fade);
+	fade.type = SCANSTAGE_TRANSITION_FADE;
+	screen_start_transition(shell->screen, &fade, SCANSTAGE_OUT);
+	properties_finish(transition_properties, &fade);
+}
+
+/* Puts on the first of the queue, in place of the only push if there is one. */
+static enum queue_answer take_turn(struct shell *shell, const struct transition_options *wanted)
+{
+	struct push_queue *queue = &shell->queue;
+	enum queue_answer answer = push_queue_prepare(queue);
+	if (answer != QUEUE_READY)
+		return answer;
+	struct slide *old = shell->layers[1].slide, *slide;
+	const struct transition_options *transition = transition_between(old, queue->slide, wanted);
+	if (old && transition && !transition->live)
+		freeze_for(shell, old, queue->slide);
+	struct stage *stage;
+	if (!push_queue_take(queue, &slide, &stage)) {
+		push_queue_remind(queue);
+		return QUEUE_EMPTY;
+	}
+	if (old)
+		remove_layer(shell, 1);
+	begin_push(shell, slide, stage, transition_between(old, slide, wanted));
+	object_unref(&stage->object);
+	slide_destroy(old);
+	return QUEUE_READY;
+}
+
+/* As end_push, but the last one stays until the queue's next is ready, so that there is no gap. */
+static void pass_on(struct shell *shell, size_t index, const struct transition_options *transition)
+{
+	struct layer *layer = &shell->layers[index];
+	enum queue_answer answer =
+		shell->stack.top == 1 ? take_turn(shell, transition) : QUEUE_EMPTY;
+	if (answer == QUEUE_EMPTY) {
+		end_push(shell, index, transition);
+	} else if (answer == QUEUE_FETCHING && !layer->is_late) {
+		set_time_left(shell, index, 0);
+		layer->is_late = true;
+	}
+}
+
 static void change_if_due(void *data)
 {
 	struct shell *shell = data;
+	push_queue_expire(&shell->queue);
 	for (size_t i = shell->stack.top + 1; i-- > 0;) {
 		struct layer *layer = &shell->layers[i];
 		if (layer->is_covered || layer->due > now(shell))
@@ -293,13 +380,26 @@ static void change_if_due(void *data)
 		if (layer->video)
 			video_make_way(layer->video);
 		if (i > 0) {
-			end_push(shell, i, NULL);
+			pass_on(shell, i, NULL);
 		} else {
 			layer->is_late = true; /* until it is given another time */
 			play_next(shell);
 		}
 	}
+	if (!shell->stack.top)
+		take_turn(shell, NULL);
 	update_due(shell);
+}
+
+void shell_follow_queue(struct shell *shell)
+{
+	change_if_due(shell);
+	transactions_wake(&shell->group->players.steps);
+}
+
+static void handle_queue_ready(void *shell)
+{
+	shell_follow_queue(shell);
 }
 
 static int handle_timer(sd_event_source *timer, uint64_t time, void *shell)
@@ -348,19 +448,22 @@ bool shell_extend_push(struct shell *shell, const struct slide *slide)
 
 void shell_push(struct shell *shell, struct slide *slide, struct stage *stage)
 {
-	size_t top = ++shell->stack.top;
-	shell->layers[top] = (struct layer){ .slide = slide, .due = NEVER };
-	set_stage(shell, top, stage);
-	update_due(shell);
-	restart(shell, stage);
-	screen_show(shell->screen, &shell->stack, slide_transition(slide), NULL);
-	lay_out_all(shell->group);
-	start_time(shell, top, slide);
+	begin_push(shell, slide, stage, slide_transition(slide));
 }
 
 void shell_pop(struct shell *shell, const struct transition_options *transition)
 {
-	end_push(shell, shell->stack.top, transition);
+	pass_on(shell, shell->stack.top, transition);
+}
+
+void shell_pop_all(struct shell *shell, const struct transition_options *transition)
+{
+	push_queue_clear(&shell->queue);
+	while (shell->stack.top > 1)
+		slide_destroy(remove_layer(shell, 1));
+	if (shell->stack.top)
+		end_push(shell, 1, transition);
+	shell_follow_queue(shell);
 }
 
 const char *shell_overlay_name(const struct shell *shell, size_t place)
@@ -402,6 +505,7 @@ void shell_remove_overlays(struct shell *shell)
 static void follow_stages(struct shell *shell)
 {
 	struct stack *stack = &shell->stack;
+	size_t pushes = stack->top;
 	for (size_t i = 0; i < STACK_PLACES; i++) {
 		if (!shell->layers[i].has_path || stack->stages[i]->object.parent)
 			continue;
@@ -410,10 +514,13 @@ static void follow_stages(struct shell *shell)
 		if (stage || i == 0)
 			set_stage(shell, i, (struct stage *)stage);
 		else if (i == stack->top)
-			shell_pop(shell, NULL);
+			end_push(shell, i, NULL);
 		else
 			slide_destroy(remove_layer(shell, i--));
 	}
+	/* Not now, since this is in the middle of a commit. */
+	if (pushes && !stack->top)
+		push_queue_remind(&shell->queue);
 }
 
 void shell_update(struct shell *shell)
@@ -453,6 +560,7 @@ struct shell *shell_create(struct shell_group *group, struct screen *screen)
 	*shell = (struct shell){ .group = group, .screen = screen, .due = NEVER };
 	shell->layers[0].due = NEVER;
 	list_init(&shell->rivals);
+	push_queue_init(&shell->queue, group->server, screen, handle_queue_ready, shell);
 	list_append(&group->shells, &shell->link);
 	shell->timer = add_timer(group->server->loop, handle_timer, shell);
 	return shell;
@@ -461,6 +569,7 @@ struct shell *shell_create(struct shell_group *group, struct screen *screen)
 void shell_destroy(struct shell *shell)
 {
 	clear(shell);
+	push_queue_finish(&shell->queue);
 	set_stage(shell, 0, NULL);
 	while (stack_has_overlays(&shell->stack))
 		slide_destroy(remove_layer(shell, MAX_STACK));

@@ -5,6 +5,7 @@
 #include "shell/loan.h"
 #include "shell/player.h"
 #include "shell/playlist.h"
+#include "shell/queue.h"
 
 #define MAX_PUSHES (MAX_STACK - 1)
 
@@ -32,7 +33,7 @@ struct layer {
 /*
  * Decides what one screen shows, and nothing else does. At the bottom is a stage, or the items of a
  * playlist in turn. Pushes lie over that, and an opaque one stops the time of those beneath it.
- * Overlays lie over all of those.
+ * A queued push comes when no other is on. Overlays lie over all of those.
  */
 struct shell {
 	struct list link;
@@ -42,7 +43,8 @@ struct shell {
 	struct stack stack;
 	struct layer layers[STACK_PLACES];
 	struct playlist *playlist;
-	int64_t due; /* the earliest of the layers whose time runs */
+	struct push_queue queue;
+	int64_t due; /* the earliest of the queue and the layers whose time runs */
 	sd_event_source *timer;
 
 	uint64_t claim;     /* see shell_is_superseded */
@@ -95,8 +97,12 @@ const struct stage *shell_playlist_controls(const struct shell *shell);
 bool shell_extend_push(struct shell *shell, const struct slide *slide);
 /* Takes over the slide. There must be room. */
 void shell_push(struct shell *shell, struct slide *slide, struct stage *stage);
-/* There must be a push. It goes by `transition`, or with NULL as it came. */
+/* There must be a push. It goes by `transition`, or with NULL as it came or as the next comes. */
 void shell_pop(struct shell *shell, const struct transition_options *transition);
+/* The same for every push, and those that wait. There need be none. */
+void shell_pop_all(struct shell *shell, const struct transition_options *transition);
+/* After a change to the queue. */
+void shell_follow_queue(struct shell *shell);
 
 /* The overlays are in the places from MAX_STACK, and each one's `slide->json` has its "name". */
 const char *shell_overlay_name(const struct shell *shell, size_t place);

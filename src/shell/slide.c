@@ -5,6 +5,7 @@
 #include "builder/gpu.h"
 #include "builder/reload.h"
 #include "builder/transition.h"
+#include "server/method.h"
 #include "server/value.h"
 
 const struct property slide_properties[] = {
@@ -63,6 +64,7 @@ void slide_destroy(struct slide *slide)
 	properties_finish(transition_properties, &slide->transition);
 	properties_finish(slide_properties, slide);
 	properties_finish(picture_properties, slide);
+	json_decref(slide->ticket);
 	json_decref(slide->json);
 	free(slide);
 }
@@ -78,6 +80,15 @@ bool slide_build(struct slide *slide, struct transaction *transaction)
 		return false;
 	slide->stage = stage ? xstrdup(stage->object.name) : NULL;
 	return true;
+}
+
+bool slide_set_variables(const struct slide *slide, struct transaction *transaction)
+{
+	json_t *values = json_object_get(slide->json, "vars");
+	return !json_is_object(values) ||
+	       method_call(method_find(transaction->server, "vars", NULL), transaction, NULL,
+	                   values, NULL) ||
+	       error_prefix(&transaction->error, "vars");
 }
 
 bool check_unshared(struct transaction *transaction, const struct stage *stage)

@@ -17,6 +17,7 @@ struct slide {
 
 	bool lasts_its_video; /* if it shows one, and then `ms` is for any fallback */
 	json_t *json;
+	json_t *ticket; /* what events say of a push that was queued; else NULL */
 	struct transition_options transition;
 };
 
@@ -32,6 +33,8 @@ void slide_destroy(struct slide *slide);
  * mask. That is done once the transaction no longer waits.
  */
 bool slide_build(struct slide *slide, struct transaction *transaction);
+/* Sets a push's `vars`, if it has any, in the scene's journal. */
+bool slide_set_variables(const struct slide *slide, struct transaction *transaction);
 /* Checks that its stage is there or its picture can be opened, without decoding it. */
 bool slide_check(const struct slide *slide, struct transaction *transaction);
 /* Gives a reference to its stage, or NULL while its files are being read. */

@@ -16,7 +16,7 @@ const struct method outputs_method = {
 	.name = "outputs",
 	.help = "List the outputs, each with its state, size and stage",
 	.result = "The `outputs`, each with its `output`, `connector`, `state`, `stage`, `width`, "
-		  "`height`, and any `reason` and `overlays`",
+		  "`height`, and any `reason`, `overlays` and number of `queued` pushes",
 	.run = run_outputs,
 };
 

@@ -3,10 +3,34 @@
 #include "server/method.h"
 #include "shell/shell.h"
 
+struct push_params {
+	struct slide slide; /* first, where slide_properties expects it */
+	bool queue;
+	int priority;
+	double expire;
+	json_t *vars;
+};
+
+static const struct property push_params[] = {
+	{ FIELD(struct push_params, queue), .type = PROPERTY_BOOLEAN,
+	  .help = "Wait until no other push is on, and until those before it have had their turn" },
+	{ FIELD(struct push_params, priority), INTEGER(-1e9, 1e9),
+	  .help = "In the queue, a higher one goes first" },
+	{ FIELD(struct push_params, expire), DURATION, .flags = PROPERTY_OPTIONAL,
+	  .help = "How many ms it may wait in the queue before it is dropped; by default any" },
+	{ FIELD_NAMED("expire_ms", struct push_params, expire), DURATION,
+	  .flags = PROPERTY_OPTIONAL, .help = "Another name for expire" },
+	{ FIELD(struct push_params, vars), .type = PROPERTY_OBJECT, .flags = PROPERTY_OPTIONAL,
+	  .help = "Variables to set when it starts, as vars takes them" },
+	{ 0 },
+};
+
 /* Leaves `stage` NULL if there is nothing to push, or not yet. */
 static bool prepare(struct transaction *transaction, struct slide *slide, struct stage **stage)
 {
 	struct shell *shell = shell_for(transaction);
+	if (!slide_set_variables(slide, transaction))
+		return false;
 	if (shell_extend_push(shell, slide))
 		return true;
 	if (shell->stack.top == MAX_PUSHES)
@@ -20,19 +44,57 @@ static bool prepare(struct transaction *transaction, struct slide *slide, struct
 	       slide_fetch(slide, transaction, stage);
 }
 
-static bool run_push(struct call *call, const void *data, json_t *json)
+/* Takes over the slide. One that has to wait is built all the same, to find any fault now. */
+static bool enqueue(struct call *call, struct slide *slide, const struct push_params *params,
+                    bool starts)
 {
 	struct transaction *transaction = call->transaction;
-	if (shell_is_superseded(call))
+	struct shell *shell = shell_for(transaction);
+	struct push_queue *queue = &shell->queue;
+	struct stage *stage = NULL;
+	bool ok = slide && push_queue_check_room(queue, slide, call->error) &&
+	          push_queue_build(slide, transaction, starts ? &stage : NULL);
+	if (!ok || transaction_is_waiting(transaction)) {
+		slide_destroy(slide);
+		return ok;
+	}
+	transaction_commit(transaction);
+	uint64_t id = push_queue_admit(queue, slide);
+	if (stage) {
+		shell_push(shell, slide, stage);
+		object_unref(&stage->object);
+	} else {
+		push_queue_add(queue, slide, transaction, params->priority, params->expire);
+		slide_destroy(slide);
+		shell_follow_queue(shell);
+	}
+	call->result =
+		json_pack("{sI sI}", "id", (json_int_t)id, "queued", (json_int_t)queue->count);
+	return true;
+}
+
+static bool run_push(struct call *call, const void *data, json_t *json)
+{
+	const struct push_params *params = data;
+	struct transaction *transaction = call->transaction;
+	struct shell *shell = shell_for(transaction);
+	if (!params->queue && (params->priority || !isnan(params->expire)))
+		return error_set(call->error, "\"%s\" goes with queue=true",
+		                 params->priority ? "priority" : "expire");
+	bool is_superseded = shell_is_superseded(call);
+	bool is_first = params->queue && push_queue_arrive(&shell->queue, transaction);
+	if (is_superseded)
 		return true;
 	struct slide *slide = slide_create(json, call->error);
+	if (params->queue)
+		return enqueue(call, slide, params, is_first && !shell->stack.top);
 	struct stage *stage = NULL;
 	bool ok = slide && prepare(transaction, slide, &stage);
 	if (ok && stage && stage->background.a < 255)
 		ok = check_unshared(transaction, stage);
 	if (ok && stage && !transaction_is_waiting(transaction)) {
 		transaction_commit(transaction);
-		shell_push(shell_for(transaction), slide, stage);
+		shell_push(shell, slide, stage);
 	} else {
 		slide_destroy(slide);
 	}
@@ -43,8 +105,9 @@ static bool run_push(struct call *call, const void *data, json_t *json)
 const struct method push_method = {
 	.name = "push",
 	.help = "Put a stage, a picture or a video over the screen, for a while or until pop",
-	.params = { slide_properties, picture_properties, output_params },
-	.params_size = sizeof(struct slide),
+	.result = "With `queue`, the `id` that its events have, and how many are now `queued`",
+	.params = { slide_properties, push_params, picture_properties, output_params },
+	.params_size = sizeof(struct push_params),
 	.positional = { "stage" },
 	.bindable = true,
 	.run = run_push,
@@ -52,11 +115,14 @@ const struct method push_method = {
 
 struct pop_params {
 	json_t *transition;
+	bool all;
 };
 
 static const struct property pop_params[] = {
 	{ FIELD(struct pop_params, transition), TRANSITION,
 	  .help = "How to go back; by default as the push came" },
+	{ FIELD(struct pop_params, all), .type = PROPERTY_BOOLEAN,
+	  .help = "End every push, and empty the queue" },
 	{ 0 },
 };
 
@@ -69,11 +135,16 @@ static bool run_pop(struct call *call, const void *data, json_t *json)
 	bool ok = !params->transition ||
 	          (transition_from_json(params->transition, &transition, call->error) &&
 	           transition_fetch_mask(call->transaction, &transition));
+	/* So that the next is on by the time of the answer. */
+	if (!params->all && shell->stack.top == 1 && shell->queue.is_fetching)
+		transaction_block(call->transaction, &shell->group->players.steps);
 	if (ok && !transaction_is_waiting(call->transaction)) {
 		transaction_commit(call->transaction);
 		/* A push may run out just before its pop, which is nobody's mistake. */
 		bool popped = shell->stack.top > 0;
-		if (popped)
+		if (params->all)
+			shell_pop_all(shell, params->transition ? &transition : NULL);
+		else if (popped)
 			shell_pop(shell, params->transition ? &transition : NULL);
 		call->result = json_pack("{s:b}", "popped", popped);
 	}

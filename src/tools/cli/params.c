@@ -89,10 +89,12 @@ static bool assign(json_t *object, const struct schema *schema, const struct arg
 		parts[count++] = strsep(&key, ".");
 	} while (key);
 
-	json_t *value =
-		argument->form == ARGUMENT_JSON
-			? value_from_json(argument->text, error)
-			: value_from_word(argument->text, find_field(schema, parts, count), error);
+	/* A push's variables stay as typed, as those of `vars` do. */
+	bool is_variable = count > 1 && strcmp(parts[0], "vars") == 0;
+	json_t *value = argument->form == ARGUMENT_JSON ? value_from_json(argument->text, error)
+	                : is_variable                   ? value_from_bytes(argument->text)
+	                                                : value_from_word(argument->text,
+	                                                                  find_field(schema, parts, count), error);
 	if (!value)
 		return false;
 	for (size_t i = 0; object && i + 1 < count; i++)
