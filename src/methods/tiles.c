@@ -8,10 +8,13 @@
 #include "scene/nodes/tilemap.h"
 #include "server/method.h"
 
+#define MAX_CELLS_IN_BOX (1 << 22)
+#define MAX_ROWS_IN_BOX (1 << 16) /* since each costs as much as dozens of cells */
+
 struct map_params {
 	char *path, *layer, *name, *class;
-	int x, y, gid;
-	bool flip_x, flip_y, flip_diagonal, rotate_120;
+	int x, y, width, height, gid;
+	bool flip_x, flip_y, flip_diagonal, rotate_120, flips, details;
 };
 
 static const struct property path_param[] = {
@@ -161,9 +164,13 @@ const struct method objects_method = {
 	.run = run_objects,
 };
 
-static const struct property cell_params[] = {
+static const struct property layer_param[] = {
 	{ FIELD(struct map_params, layer), .type = PROPERTY_STRING, .flags = PROPERTY_REQUIRED,
 	  .help = "A tile layer: NAME or GROUP/NAME" },
+	{ 0 },
+};
+
+static const struct property cell_params[] = {
 	{ FIELD(struct map_params, x), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
 	  .flags = PROPERTY_REQUIRED, .help = "The column" },
 	{ FIELD(struct map_params, y), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
@@ -171,21 +178,31 @@ static const struct property cell_params[] = {
 	{ 0 },
 };
 
+/* Its index, or -1. */
+static int find_tile_layer(const struct tile_map *map, const struct map_params *params,
+                           struct error *error)
+{
+	int index = tile_map_find_layer(map, params->layer, error);
+	if (index >= 0 && map->layers.items[index].kind == LAYER_TILES)
+		return index;
+	if (index >= 0)
+		error_format(error, "\"%s\" is not a tile layer", params->layer);
+	error_add_context(error, "%s", params->path);
+	return -1;
+}
+
 static struct tile_grid *find_grid(struct level *level, const struct map_params *params,
                                    struct error *error)
 {
 	const struct tile_map *map = level->map;
-	int index = tile_map_find_layer(map, params->layer, error);
-	bool inside = params->x >= 0 && params->x < map->layout.columns && params->y >= 0 &&
-	              params->y < map->layout.rows;
-	if (index >= 0 && map->layers.items[index].kind != LAYER_TILES)
-		error_format(error, "\"%s\" is not a tile layer", params->layer);
-	else if (index >= 0 && !inside && !map->infinite)
-		error_format(error, "cell %d,%d is outside the map, which has %dx%d", params->x,
-		             params->y, map->layout.columns, map->layout.rows);
-	else if (index >= 0)
+	int index = find_tile_layer(map, params, error);
+	if (index < 0)
+		return NULL;
+	if (map->infinite || (params->x >= 0 && params->x < map->layout.columns && params->y >= 0 &&
+	                      params->y < map->layout.rows))
 		return &level->layers[index].grid;
-	error_add_context(error, "%s", params->path);
+	error_format(error, "%s: cell %d,%d is outside the map, which has %dx%d", params->path,
+	             params->x, params->y, map->layout.columns, map->layout.rows);
 	return NULL;
 }
 
@@ -209,10 +226,185 @@ const struct method tile_method = {
 	.help = "Read one cell of a tilemap",
 	.result = "The `gid` and its flips, and the tile's `tileset`, `tile`, `class` and "
 		  "`properties`",
-	.params = { path_param, cell_params },
+	.params = { path_param, layer_param, cell_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
 	.run = run_tile,
+};
+
+struct extent_walk {
+	struct tile_walk walk;
+	const struct tile_layout *layout;
+	struct rect cells;
+};
+
+static bool extend_to(struct tile_walk *walk, int x, int y, uint32_t value)
+{
+	struct extent_walk *extent = CONTAINER_OF(walk, struct extent_walk, walk);
+	const struct tile_layout *layout = extent->layout;
+	struct rect cell = { x, y, 1, 1 };
+	if (layout->orientation == MAP_ISOMETRIC)
+		cell = (struct rect){ (x + y) / 2.0, (y - x) / 2.0, 1, 1 };
+	else if (layout->orientation != MAP_ORTHOGONAL && layout->shifts_columns)
+		cell.y = floor(y / 2.0);
+	else if (layout->orientation != MAP_ORTHOGONAL)
+		cell.x = floor(x / 2.0);
+	extent->cells = rect_is_empty(extent->cells) ? cell : rect_union(extent->cells, cell);
+	if (x % CHUNK_SIZE < 2)
+		loop_yield();
+	return true;
+}
+
+/* The whole of an infinite map's layer is the box around its tiles. */
+static struct box whole_layer(const struct tile_map *map, const struct tile_grid *grid)
+{
+	if (!map->infinite)
+		return (struct box){ 0, 0, map->layout.columns, map->layout.rows };
+	struct extent_walk extent = {
+		.walk = { .area = box_from_rect(grid->bounds), .visit = extend_to },
+		.layout = &map->layout,
+	};
+	tile_grid_walk(grid, &extent.walk);
+	return box_from_rect(extent.cells);
+}
+
+static struct box choose_box(const struct tile_map *map, const struct tile_grid *grid,
+                             const struct map_params *params, const json_t *json)
+{
+	bool has_x = json_object_get(json, "x"), has_y = json_object_get(json, "y");
+	struct box box = { params->x, params->y, params->width, params->height };
+	bool has_width = json_object_get(json, "width"),
+	     has_height = json_object_get(json, "height");
+	if (has_x && has_y && has_width && has_height)
+		return box;
+	struct box whole = whole_layer(map, grid);
+	box.x = has_x ? box.x : whole.x;
+	box.y = has_y ? box.y : whole.y;
+	box.width = has_width ? box.width : MAX(whole.x + whole.width - box.x, 0);
+	box.height = has_height ? box.height : MAX(whole.y + whole.height - box.y, 0);
+	return box;
+}
+
+static json_t *list_rows(const struct tile_layout *layout, const struct tile_grid *grid,
+                         struct box box, uint32_t mask)
+{
+	/* Equal cells share one value, which takes a fifth of the memory. */
+	json_t *rows = json_array(), *known[251] = { 0 };
+	for (int y = 0; y < box.height; y++) {
+		json_t *row = json_array();
+		json_array_append_new(rows, row);
+		loop_yield();
+		for (int x = 0; x < box.width; x++) {
+			struct tile_slot slot = tile_layout_slot(layout, box.x + x, box.y + y);
+			uint32_t cell = tile_grid_get(grid, slot.x, slot.y) & mask;
+			json_t **value = &known[cell % LENGTH(known)];
+			*value = *value && json_integer_value(*value) == cell ? json_incref(*value)
+			                                                      : json_integer(cell);
+			json_array_append_new(row, *value);
+			if (x % 1024 == 1023)
+				loop_yield();
+		}
+	}
+	return rows;
+}
+
+/* What the tile sets say of their tiles, by gid. */
+static json_t *list_kinds(const struct loaded_map *map)
+{
+	json_t *kinds = json_object(), *kind;
+	for (size_t i = 0; i < map->level.tilesets.count; i++) {
+		const struct level_tileset *tileset = &map->level.tilesets.items[i];
+		const char *id;
+		json_object_foreach(tileset->set ? map->tilesets.items[i]->tiles : NULL, id, kind) {
+			char key[16];
+			uint32_t gid = tileset->first_gid + (uint32_t)strtoul(id, NULL, 10);
+			snprintf(key, sizeof(key), "%u", gid);
+			if (level_tileset_of(&map->level, gid) == tileset)
+				json_object_set(kinds, key, kind);
+			loop_yield();
+		}
+	}
+	return kinds;
+}
+
+/* Of cell 0,0 in the world. NULL unless the cells are upright rectangles there. */
+static json_t *describe_first_cell(const struct tilemap *tilemap, const struct map_layer *layer)
+{
+	const struct tile_layout *layout = &map_of(tilemap)->level.map->layout;
+	struct affine place = node_world_transform(&tilemap->node);
+	node_place_picture(&tilemap->node, layout->size.x, layout->size.y, &place);
+	if (layout->orientation != MAP_ORTHOGONAL || fabs(place.x.y) + fabs(place.y.x) > 1e-9)
+		return NULL;
+	struct vec3 corner = affine_flat_point(&place, layer->offset.x, layer->offset.y);
+	return json_pack("[ffff]", corner.x, corner.y, place.x.x * layout->step.x,
+	                 place.y.y * layout->step.y);
+}
+
+static json_t *describe_layer(const struct tilemap *tilemap, int index)
+{
+	const struct tile_map *map = map_of(tilemap)->level.map;
+	const struct map_layer *layer = &map->layers.items[index];
+	json_t *names = json_pack("[s]", layer->path);
+	struct error error;
+	if (layer->group >= 0 && tile_map_find_layer(map, layer->name, &error) == index)
+		json_array_append_new(names, json_string(layer->name));
+	return json_pack("{so so so*}", "names", names, "kinds", list_kinds(map_of(tilemap)),
+	                 "cell", describe_first_cell(tilemap, layer));
+}
+
+static bool run_tiles(struct call *call, const void *data, json_t *json)
+{
+	const struct map_params *params = data;
+	const struct tilemap *tilemap = find_tilemap(call, params->path);
+	const struct level *level = tilemap ? &map_of(tilemap)->level : NULL;
+	int index = level ? find_tile_layer(level->map, params, call->error) : -1;
+	if (index < 0)
+		return false;
+	const struct tile_grid *grid = &level->layers[index].grid;
+	struct box box = choose_box(level->map, grid, params, json);
+	if ((int64_t)box.width * box.height > MAX_CELLS_IN_BOX || box.height > MAX_ROWS_IN_BOX)
+		return error_set(
+			call->error,
+			"%s: the box at %d,%d is %dx%d, and may have at most %d cells in %d "
+			"rows; ask in parts, with \"x\", \"y\", \"width\" and \"height\"",
+			params->path, box.x, box.y, box.width, box.height, MAX_CELLS_IN_BOX,
+			MAX_ROWS_IN_BOX);
+	call->result = json_pack(
+		"{si si si si so}", "x", box.x, "y", box.y, "width", box.width, "height",
+		box.height, "tiles",
+		list_rows(&level->map->layout, grid, box, params->flips ? UINT32_MAX : CELL_GID));
+	if (params->details)
+		json_object_update_new(call->result, describe_layer(tilemap, index));
+	return true;
+}
+
+static const struct property box_params[] = {
+	{ FIELD(struct map_params, x), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
+	  .flags = PROPERTY_FROM_CONTEXT, .help = "The first column; by default the layer's" },
+	{ FIELD(struct map_params, y), INTEGER(-MAX_COORDINATE, MAX_COORDINATE),
+	  .flags = PROPERTY_FROM_CONTEXT, .help = "The first row; by default the layer's" },
+	{ FIELD(struct map_params, width), INTEGER(0, MAX_COORDINATE),
+	  .flags = PROPERTY_FROM_CONTEXT, .help = "How many columns; by default all the rest" },
+	{ FIELD(struct map_params, height), INTEGER(0, MAX_COORDINATE),
+	  .flags = PROPERTY_FROM_CONTEXT, .help = "How many rows; by default all the rest" },
+	{ FIELD(struct map_params, flips), .type = PROPERTY_BOOLEAN,
+	  .help = "Keep each cell's flips in the top four bits of its gid, as Tiled does" },
+	{ FIELD(struct map_params, details), .type = PROPERTY_BOOLEAN,
+	  .help = "Also tell what the tiles are, and where the layer lies" },
+	{ 0 },
+};
+
+const struct method tiles_method = {
+	.name = "tiles",
+	.help = "Read a box of a tilemap's cells, or a whole layer",
+	.result = "The box's `x`, `y`, `width` and `height`, and its `tiles` as rows of gids. With "
+		  "`details`: the `names` that find the layer; `kinds`, with the `class` and "
+		  "`properties` of the map's tiles by gid; and, if it is orthogonal and upright, "
+		  "`cell`, which is [x,y,w,h] of cell 0,0 in the world",
+	.params = { path_param, layer_param, box_params },
+	.params_size = sizeof(struct map_params),
+	.positional = { "path", "layer" },
+	.run = run_tiles,
 };
 
 static const struct property set_tile_params[] = {
@@ -275,7 +467,7 @@ static bool run_set_tile(struct call *call, const void *data, json_t *json)
 const struct method set_tile_method = {
 	.name = "set_tile",
 	.help = "Change one cell of a tilemap",
-	.params = { path_param, cell_params, set_tile_params },
+	.params = { path_param, layer_param, cell_params, set_tile_params },
 	.params_size = sizeof(struct map_params),
 	.positional = { "path", "layer" },
 	.batchable = true,

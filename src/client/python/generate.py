@@ -20,15 +20,16 @@ NOTICE = "# Written by `make update-python` from the daemon's own tables. Do not
 WIDTH = 100
 
 HAND_WRITTEN = {"batch", "load", "share", "subscribe"}
-NODE_BASES = {"group": "Node, Container", "surface": "Node, BaseSurface"}
+NODE_BASES = {"group": "Node, Container", "surface": "Node, BaseSurface",
+              "tilemap": "Node, BaseTilemap"}
 # The methods of each class, and the parameter that takes its path.
 BOUND = {
     "Stage": {"show": "stage", "push": "stage"},
     "Container": {"set_many": "parent"},
     "Camera": dict.fromkeys(("shake", "fade", "project", "unproject"), "camera"),
-    "Tilemap": dict.fromkeys(("objects", "tile", "set_tile"), "path"),
+    "Tilemap": dict.fromkeys(("objects", "tile", "tiles", "set_tile"), "path"),
 }
-STAGE_OPTIONS = {"transition", "wait", "ms", "output"}
+STAGE_OPTIONS = {"transition", "wait", "ms", "output", "queue", "priority", "expire", "vars"}
 OBJECT_NAMES = {"path", "parent", "stage", "camera", "follow"}
 SIMPLE_TYPES = {"boolean": "bool", "integer": "int", "number": "float", "color": "str",
                 "string": "str", "list": "Iterable[Any]", "palette": "File | Sequence[str]"}
@@ -39,7 +40,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Iterable, Literal, Sequence
 
 from ._link import Link
-from ._objects import BaseChain, BaseSurface, Effect, Object, Parent, create
+from ._objects import BaseChain, BaseSurface, BaseTilemap, Effect, Object, Parent, create
 from ._tables import Ease
 from ._values import UNSET, File, Json, Target, given
 

@@ -20,6 +20,7 @@ from ._generated import (AnyCamera, AnyEffect, Camera, Camera2d, Camera3d, Chain
 from ._input import Buttons, Event, Player
 from ._objects import Effect, Object
 from ._tables import Ease
+from ._tiles import Tile, TileGrid
 from ._wire import default_socket
 
 __version__ = "0.2.0"
@@ -28,6 +29,6 @@ __all__ = [
     "AnyCamera", "AnyEffect", "Buttons", "Camera", "Camera2d", "Camera3d", "Chain", "Client",
     "ConnectionLost", "Container", "Ease", "Effect", "Error", "Event", "Frame", "Group", "Light",
     "NoSuchProperty", "Node", "Object", "Particles", "Player", "Qr", "Rect", "Refused",
-    "Restarted", "Sprite", "Stage", "Surface", "Text", "Tilemap", "Timeout", "Unreachable", "Video",
-    "connect", "default_socket",
+    "Restarted", "Sprite", "Stage", "Surface", "Text", "Tile", "TileGrid", "Tilemap", "Timeout",
+    "Unreachable", "Video", "connect", "default_socket",
 ]

@@ -21,6 +21,7 @@ _EACH_WRITE_COUNTS = ("animation", "image", "atlas")
 class Changes:
     def __init__(self, read: Reader) -> None:
         self.steps: list[tuple[str, Json]] = []
+        self.tile_edits: list[Json] = []  # the parameters of each set_tile among those
         self._read = read
         # The sets since the last other request. Their order among objects does not matter.
         self._sets: dict[str, Json] = {}
@@ -31,6 +32,8 @@ class Changes:
     def add(self, method: str, params: Json) -> None:
         self.seal()
         self.steps.append((method, params))
+        if method == "set_tile":
+            self.tile_edits.append(params)
 
     def set(self, path: str, name: str, value: Any, is_node: bool) -> None:
         if name in _REPLACE_OBJECTS:
@@ -87,6 +90,7 @@ class Changes:
     def roll_back(self, mark: int) -> None:
         self.seal()
         del self.steps[mark:]
+        self.tile_edits = [params for method, params in self.steps if method == "set_tile"]
         self._pending, self._applied = Pending(self._read), 0
 
     def take_requests(self) -> list[tuple[str, Json]]:

@@ -68,7 +68,8 @@ class Handover:
         # Variables may be called anything, "map" and "image" included.
         elif isinstance(value, dict) and value.get("method") != "vars":
             for name, member in value.items():
-                value[name] = self._collect(member, name if name in FILE_KEYS else None)
+                if name != "vars":
+                    value[name] = self._collect(member, name if name in FILE_KEYS else None)
             # A playlist looks its pictures up again in each round, and a schedule at each switch.
             self._needs_server |= ("items" in value or "rules" in value) and bool(self._paths)
         return value

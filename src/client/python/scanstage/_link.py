@@ -3,6 +3,7 @@ from __future__ import annotations
 
 from pathlib import PurePath
 from typing import Any, Callable
+from weakref import WeakSet
 
 from ._batch import FOLLOWERS, Changes
 from ._errors import ConnectionLost, Error, NoSuchProperty, Refused
@@ -38,6 +39,7 @@ class Link:
         self.changes = Changes(self._readings.value)
         self.marks: list[int] = []  # one for each open `with batch:`
         self.loops = 0
+        self.grids: WeakSet[Any] = WeakSet()  # each TileGrid, which follows set_tile
         self.turn = Turn()
         self.late_error: Error | None = None  # of a loop's last frame, which had no way to raise
 
@@ -176,6 +178,8 @@ class Link:
             _hint_at_file(refusal, params)
             raise
         self.session.owns_objects |= _adds_owned(method, params)
+        for grid in self.grids or ():
+            grid.note(method, params)
         return result
 
     def _explain_missing(self, path: str, name: str) -> NoSuchProperty:

@@ -10,6 +10,7 @@ from ._errors import Error
 from ._link import Link
 from ._pixels import Pixels
 from ._tables import Ease
+from ._tiles import TileGrid
 from ._values import UNSET, Addressed, Json, given
 
 T = TypeVar("T", bound="Object")
@@ -156,6 +157,12 @@ class BaseSurface(Object):
         frame that was queued has been on screen.
         """
         self._link.present(self.path, Pixels(pixels, size, format, stride, palette), queue)
+
+
+class BaseTilemap(Object):
+    def grid(self, layer: str, **box: int) -> TileGrid:
+        """A copy of a tile layer, or of a box as `tiles` takes it, to find tiles in at once."""
+        return TileGrid(self._link, {"path": self.path, "layer": layer, **box})
 
 
 class Effect(Object):

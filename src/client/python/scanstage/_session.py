@@ -21,7 +21,8 @@ RETRY_PERIOD = 0.05
 
 # These change nothing, so to ask again does no harm.
 QUESTIONS = frozenset({"describe", "devices", "get", "get_many", "held", "identify", "objects",
-                       "outputs", "project", "screenshot", "stats", "tile", "tree", "unproject"})
+                       "outputs", "project", "screenshot", "stats", "tile", "tiles", "tree",
+                       "unproject"})
 
 _FORWARDED = " (the socket is forwarded, so files must be on the daemon's computer)"
 
