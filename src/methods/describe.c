@@ -29,7 +29,7 @@ static const char *const type_names[] = {
 	[PROPERTY_LIST] = "list",       [PROPERTY_NUMBERS_OR_NAME] = "numbers_or_name",
 };
 
-static json_t *describe_tables(const struct property *const *tables);
+static json_t *describe_tables(const struct property *const *tables, bool later_wins);
 
 static json_t *describe_property(const struct property *property)
 {
@@ -58,16 +58,18 @@ static json_t *describe_property(const struct property *property)
 	if (property->fields)
 		json_object_set_new(
 			field, "fields",
-			describe_tables((const struct property *[]){ property->fields, NULL }));
+			describe_tables((const struct property *[]){ property->fields, NULL },
+		                        false));
 	return field;
 }
 
-static json_t *describe_tables(const struct property *const *tables)
+/* A type repeats a row to give it another default, whereas a method's own table comes first. */
+static json_t *describe_tables(const struct property *const *tables, bool later_wins)
 {
 	json_t *fields = json_object();
 	for (; *tables; tables++)
 		property_for_each(property, *tables)
-			if (!json_object_get(fields, property->name))
+			if (later_wins || !json_object_get(fields, property->name))
 				json_object_set_new(fields, property->name,
 				                    describe_property(property));
 	return fields;
@@ -87,7 +89,7 @@ static json_t *describe_methods(const char *only)
 		                              "positional", names_to_json(method->positional),
 		                              "properties", method->takes_properties, "batchable",
 		                              method->batchable, "params",
-		                              describe_tables(method->params), "bindable",
+		                              describe_tables(method->params, false), "bindable",
 		                              method_is_bindable(method), "result", method->result,
 		                              "other_keys", other_keys));
 	}
@@ -101,7 +103,7 @@ static json_t *describe_types(void)
 	for (size_t i = 0; (type = object_type_at(i)); i++) {
 		json_object_set_new(all, type->name,
 		                    json_pack("{ss so}", "help", type->help, "properties",
-		                              describe_tables(type->tables)));
+		                              describe_tables(type->tables, true)));
 	}
 	return all;
 }
