@@ -19,6 +19,7 @@ json_t *shell_to_json(const struct shell *shell)
 	struct screen_stats stats = screen_stats(screen);
 	struct box area = screen_area(screen);
 	const struct stage *stage = stack_top(screen_stack(screen));
+	json_int_t queued = (json_int_t)shell->queue.waiting.count;
 	/* clang-format off */
 	return json_pack("{so so ss so* si si ss? so* so*}",
 		"output", text_to_json(screen_name(screen)),
@@ -29,7 +30,7 @@ json_t *shell_to_json(const struct shell *shell)
 		"height", area.height,
 		"stage", stage && stage->object.parent ? stage->object.name : NULL,
 		"overlays", list_overlays(shell),
-		"queued", shell->queue.count ? json_integer((json_int_t)shell->queue.count) : NULL);
+		"queued", queued ? json_integer(queued) : NULL);
 	/* clang-format on */
 }
 

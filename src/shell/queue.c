@@ -1,5 +1,7 @@
 #include "shell/queue.h"
 
+#include <string.h>
+
 #include "base/log.h"
 #include "base/timer.h"
 #include "builder/stage_file.h"
@@ -11,7 +13,6 @@
 #define ARRIVAL_PATIENCE (5 * NS_PER_SECOND)
 
 struct queued_push {
-	struct list link;
 	json_t *json, *ticket;
 	size_t bytes;
 	int priority;
@@ -24,7 +25,7 @@ struct queued_push {
 
 static struct queued_push *first_of(const struct push_queue *queue)
 {
-	return queue->count ? CONTAINER_OF(queue->waiting.next, struct queued_push, link) : NULL;
+	return queue->waiting.count ? queue->waiting.items[0] : NULL;
 }
 
 static bool is_behind_arrival(const struct push_queue *queue, uint64_t serial)
@@ -40,7 +41,7 @@ bool push_queue_arrive(struct push_queue *queue, struct transaction *transaction
 	/* The fetcher has no serial, so it is among those that a leader wakes when it is over. */
 	transaction_join(transaction, &queue->arriving);
 	transaction_lead(transaction);
-	return !queue->count && !is_behind_arrival(queue, transaction->serial);
+	return !queue->waiting.count && !is_behind_arrival(queue, transaction->serial);
 }
 
 /* As slide_build, but a stage that is about to be taken back needs no watch. */
@@ -60,6 +61,9 @@ bool push_queue_build(struct slide *slide, struct transaction *transaction, stru
 {
 	/* Rights can be kept for later only once they have been examined. */
 	file_set_lasting_access(&transaction->files);
+	/* The client may have gone by its turn. */
+	if (!stage)
+		file_access_keep_fetched(file_set_access(&transaction->files), true);
 	struct scene_mark mark = scene_mark(transaction->scene);
 	struct stage *made = NULL;
 	bool ok = slide_set_variables(slide, transaction) &&
@@ -111,7 +115,7 @@ static enum try_outcome try_first(struct push_queue *queue, bool takes)
 static void handle_ready(struct transaction *fetcher)
 {
 	struct push_queue *queue = CONTAINER_OF(fetcher, struct push_queue, fetcher);
-	if (!queue->count || try_first(queue, false) != TRY_WAITING)
+	if (!queue->waiting.count || try_first(queue, false) != TRY_WAITING)
 		queue->ready(queue->data);
 }
 
@@ -123,7 +127,7 @@ static int handle_impatience(sd_event_source *timer, uint64_t now, void *queue)
 
 void push_queue_remind(struct push_queue *queue)
 {
-	if (!queue->count)
+	if (!queue->waiting.count)
 		return;
 	struct list alone;
 	list_init(&alone);
@@ -135,14 +139,16 @@ void push_queue_remind(struct push_queue *queue)
 static void look_ahead(struct push_queue *queue)
 {
 	queue->due = NEVER;
-	list_for_each(struct queued_push, push, &queue->waiting, link)
-		queue->due = MIN(queue->due, push->expires);
+	array_for_each(push, &queue->waiting)
+		queue->due = MIN(queue->due, (*push)->expires);
 	if (first_of(queue) != queue->fetched)
 		try_first(queue, false);
 }
 
-static void remove_push(struct push_queue *queue, struct queued_push *push)
+static void remove_push(struct push_queue *queue, size_t index)
 {
+	struct queued_push **place = &queue->waiting.items[index], *push = *place;
+	memmove(place, place + 1, (--queue->waiting.count - index) * sizeof(struct queued_push *));
 	if (push == queue->fetched) {
 		transaction_forget(&queue->fetcher);
 		file_set_reset(&queue->fetcher.files, NULL);
@@ -151,20 +157,18 @@ static void remove_push(struct push_queue *queue, struct queued_push *push)
 		queue->fetched = NULL;
 		queue->is_fetching = false;
 	}
-	queue->count--;
 	queue->bytes -= push->bytes;
-	list_remove(&push->link);
 	file_access_unref(push->access);
 	json_decref(push->ticket);
 	json_decref(push->json);
 	free(push);
 }
 
-static void drop(struct push_queue *queue, struct queued_push *push, enum event event)
+static void drop(struct push_queue *queue, size_t index, enum event event)
 {
 	events_publish_from(queue->fetcher.server, queue->fetcher.screen, event,
-	                    json_incref(push->ticket));
-	remove_push(queue, push);
+	                    json_incref(queue->waiting.items[index]->ticket));
+	remove_push(queue, index);
 }
 
 static size_t size_of(const struct slide *slide)
@@ -175,7 +179,7 @@ static size_t size_of(const struct slide *slide)
 bool push_queue_check_room(const struct push_queue *queue, const struct slide *slide,
                            struct error *error)
 {
-	return (queue->count < MAX_QUEUED_PUSHES &&
+	return (queue->waiting.count < MAX_QUEUED_PUSHES &&
 	        queue->bytes + size_of(slide) <= MAX_QUEUED_PUSH_BYTES) ||
 	       error_set(error,
 	                 "at most %d pushes may wait, with %d MiB in all; give them an \"expire\", "
@@ -212,12 +216,10 @@ void push_queue_add(struct push_queue *queue, const struct slide *slide,
 		.access = file_access_renew_standing(file_set_access(&transaction->files)),
 		.is_trusted = transaction->is_trusted,
 	};
-	struct list *place = queue->waiting.prev;
-	while (place != &queue->waiting &&
-	       goes_before(push, CONTAINER_OF(place, struct queued_push, link)))
-		place = place->prev;
-	list_insert_after(place, &push->link);
-	queue->count++;
+	*array_push(&queue->waiting) = push;
+	struct queued_push **pushes = queue->waiting.items;
+	for (size_t i = queue->waiting.count - 1; i > 0 && goes_before(push, pushes[i - 1]); i--)
+		SWAP(pushes[i], pushes[i - 1]);
 	queue->bytes += push->bytes;
 	look_ahead(queue);
 }
@@ -227,22 +229,24 @@ void push_queue_expire(struct push_queue *queue)
 	int64_t now = scene_clock_now(queue->fetcher.server->clock);
 	if (queue->due > now)
 		return;
-	list_for_each_safe(struct queued_push, push, &queue->waiting, link)
-		if (push->expires <= now)
-			drop(queue, push, EVENT_PUSH_EXPIRED);
+	for (size_t i = 0; i < queue->waiting.count; i++)
+		if (queue->waiting.items[i]->expires <= now)
+			drop(queue, i--, EVENT_PUSH_EXPIRED);
 	look_ahead(queue);
 }
 
 enum queue_answer push_queue_prepare(struct push_queue *queue)
 {
-	while (queue->count && try_first(queue, false) == TRY_ROLLED_BACK) {
+	while (queue->waiting.count && try_first(queue, false) == TRY_ROLLED_BACK) {
 		const char *cause = queue->fetcher.error.message;
 		log_client("push: skipping a queued one: %s", cause);
 		json_object_set_new(first_of(queue)->ticket, "error", text_to_json(cause));
-		drop(queue, first_of(queue), EVENT_PUSH_DROPPED);
+		drop(queue, 0, EVENT_PUSH_DROPPED);
 		look_ahead(queue);
 	}
-	return !queue->count ? QUEUE_EMPTY : queue->is_fetching ? QUEUE_FETCHING : QUEUE_READY;
+	return !queue->waiting.count ? QUEUE_EMPTY
+	       : queue->is_fetching  ? QUEUE_FETCHING
+	                             : QUEUE_READY;
 }
 
 bool push_queue_take(struct push_queue *queue, struct slide **slide, struct stage **stage)
@@ -256,15 +260,15 @@ bool push_queue_take(struct push_queue *queue, struct slide **slide, struct stag
 	*slide = queue->slide;
 	queue->slide = NULL;
 	(*slide)->ticket = json_incref(first_of(queue)->ticket);
-	remove_push(queue, first_of(queue));
+	remove_push(queue, 0);
 	look_ahead(queue);
 	return true;
 }
 
 void push_queue_clear(struct push_queue *queue)
 {
-	list_for_each_safe(struct queued_push, push, &queue->waiting, link)
-		drop(queue, push, EVENT_PUSH_DROPPED);
+	while (queue->waiting.count)
+		drop(queue, 0, EVENT_PUSH_DROPPED);
 	queue->due = NEVER;
 	transactions_wake(&queue->arriving); /* to find out whether they are superseded */
 }
@@ -273,7 +277,6 @@ void push_queue_init(struct push_queue *queue, struct server *server, struct scr
                      void (*ready)(void *data), void *data)
 {
 	*queue = (struct push_queue){ .due = NEVER, .ready = ready, .data = data };
-	list_init(&queue->waiting);
 	list_init(&queue->arriving);
 	transaction_init(&queue->fetcher, server, fetch, handle_ready);
 	queue->fetcher.screen = screen;
@@ -282,8 +285,8 @@ void push_queue_init(struct push_queue *queue, struct server *server, struct scr
 
 void push_queue_finish(struct push_queue *queue)
 {
-	list_for_each_safe(struct queued_push, push, &queue->waiting, link)
-		remove_push(queue, push);
+	push_queue_clear(queue);
+	array_finish(&queue->waiting);
 	transaction_finish(&queue->fetcher);
 	sd_event_source_disable_unref(queue->patience);
 }

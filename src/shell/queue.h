@@ -11,8 +11,8 @@
  * its request, and only the first has its files fetched.
  */
 struct push_queue {
-	struct list waiting;
-	size_t count, bytes;
+	ARRAY(struct queued_push *) waiting;
+	size_t bytes;
 	uint64_t last_id;
 	int64_t due;          /* when one next expires, by the scene's clock; or NEVER */
 	struct list arriving; /* requests whose files are still being checked */

@@ -42,7 +42,7 @@ static void cover(const struct shell *shell, struct layer *layer, bool is_covere
 static void update_due(struct shell *shell)
 {
 	int64_t wake = shell->queue.due;
-	int64_t due = shell->queue.count && !shell->stack.top ? 0 : wake;
+	int64_t due = shell->queue.waiting.count && !shell->stack.top ? 0 : wake;
 	bool is_covered = false;
 	for (size_t i = shell->stack.top + 1; i-- > 0;) {
 		struct layer *layer = &shell->layers[i];

@@ -41,7 +41,8 @@ def test_by_adds_to_the_target_and_vars_stops_it(daemon):
 
 @pytest.mark.parametrize("start, by, third, end", [
     ("1200", 10, 1203, 1210), (" 007\n", -10, 4, -3), ("", 3.0, 1, 3), (0.1, 0.2, 0.2, 0.3),
-    ("1.50", 0.5, 1.7, 2), (2**53, 3, 2**53 + 1, 2**53 + 3), (10**18 - 4, 3, 10**18 - 3, 10**18 - 1)])
+    ("1.50", 0.5, 1.7, 2), (2**53, 3, 2**53 + 1, 2**53 + 3),
+    (10**18 - 4, 3, 10**18 - 3, 10**18 - 1)])
 def test_numbers_are_exact(daemon, start, by, third, end):
     daemon.call("vars", n=start)
     daemon.call("count", name="n", by=by, ms=300)

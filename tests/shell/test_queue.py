@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from harness import assert_same_picture, noise, solid, wait_until, write_png
+from harness import assert_same_picture, noise, solid, write_png
 from nodes import rect
 from process import stopped
 from texts import draw, pixel
@@ -141,26 +141,29 @@ def test_pictures_follow_with_no_gap(daemon, picture):
 
 
 def test_a_slow_picture_keeps_its_place(daemon, tmp_path):
-    """The connection that the daemon reads first gets the first turn, so each sends the picture."""
-    other = daemon.connect()
-    other.sync()
-    firsts = []
-    for seed, (slow, quick) in enumerate(((daemon, other), (other, daemon))):
+    """Either connection may be read first, so this goes on until the picture's has been."""
+    slow, quick = daemon.connect(), daemon.connect()
+    for seed in range(50):
         write_png(tmp_path / f"{seed}.png", noise(320, 240, seed))
+        quick.sync(), slow.sync()
         with stopped(daemon):
             sent = [slow.send("push", image=str(tmp_path / f"{seed}.png"), queue=True),
                     quick.send("push", stage="a", queue=True)]
         slow.result(sent[0]), quick.result(sent[1])
-        firsts.append(showing(daemon))
+        if showing(daemon) is None:
+            break
         daemon.call("pop", all=True)
-    assert None in firsts
+        slow, quick = quick, slow
+    daemon.call("pop")
+    assert showing(daemon) == "a"
 
 
 def test_an_award_from_the_shell_has_its_own_text_and_starts_anew(daemon, shell, tmp_path):
     expected = [draw(daemon, pixel(words)) for words in ("2,000 007", "5,000 a.png")]
     (tmp_path / "a.png").touch()
     (tmp_path / "award.json").write_text(json.dumps({
-        "children": [{"name": "t", **pixel("{award:,} {image}")}, {"name": "r", **rect(0, 0, 0, 0)}],
+        "children": [{"name": "t", **pixel("{award:,} {image}")},
+                     {"name": "r", **rect(0, 0, 0, 0)}],
         "animations": [{"path": "r", "to": {"x": 100}, "ms": 100}]}))
     for award, image in (2000, "007"), (5000, "a.png"):
         shell("push", "award.json", "queue=true", "priority=2", "ms=100", f"vars.award={award}",
@@ -191,8 +194,8 @@ def test_each_output_has_its_own_on_the_real_clock_even_when_off(start_daemon, t
     daemon.call("power", state="off", output="dmd")
     queue(daemon, text="stays", ms=None)
     queue(daemon, text="waits")
-    ids = [queue(daemon, image=picture(rgb), ms=20, output="dmd")["id"] for rgb in (RED, GREEN, BLUE)]
+    ids = [queue(daemon, image=picture(rgb), ms=20, output="dmd")["id"]
+           for rgb in (RED, GREEN, BLUE)]
     done = [daemon.next_event()["params"] for _ in ids]
     assert [(push["output"], push["id"]) for push in done] == [("dmd", id) for id in ids]
-    wait_until(lambda: [output.get("queued") for output in daemon.call("outputs")["outputs"]]
-               == [1, None], "the queues")
+    assert [output.get("queued") for output in daemon.call("outputs")["outputs"]] == [1, None]

@@ -68,8 +68,8 @@ static bool enqueue(struct call *call, struct slide *slide, const struct push_pa
 		slide_destroy(slide);
 		shell_follow_queue(shell);
 	}
-	call->result =
-		json_pack("{sI sI}", "id", (json_int_t)id, "queued", (json_int_t)queue->count);
+	call->result = json_pack("{sI sI}", "id", (json_int_t)id, "queued",
+	                         (json_int_t)queue->waiting.count);
 	return true;
 }
 
