@@ -81,6 +81,7 @@ TABLES = """\
     {MAX_TEXT_LENGTH}, and {MAX_VARIABLE_BYTES:MiB} in all |
 | A text | {MAX_TEXT_LENGTH} bytes, and it is cut there if its variables make it longer. A field's
     width is at most {MAX_WIDTH_DIGITS:nines} |
+| A number that is counted or rounded | {MAX_DECIMAL_DIGITS} digits |
 | Fonts in a list | {MAX_FONTS} |
 | A sprite's `clips` | {MAX_CLIPS}, each a list of {MAX_CLIP_FRAMES} frames or a range of
     {MAX_SHEET_FRAMES} |
@@ -91,6 +92,8 @@ TABLES = """\
     {MAX_ITEMS_IN_STEP} |
 | Files in a playlist's folder | {MAX_FOLDER_FILES}. Any more are left out, with a line in the log |
 | Pushes at once | {MAX_PUSHES} |
+| Pushes in an output's queue | {MAX_QUEUED_PUSHES}, whose requests may take
+    {MAX_QUEUED_PUSH_BYTES:MiB} in all |
 | Overlays on an output | {MAX_OVERLAYS} |
 | Stage files that a restart brings back | The last {MAX_KEPT_STAGES} that were loaded or shown |
 | Private files that are copied for a restart | {MAX_COPIED_GIB} GiB for a request, and they leave
@@ -159,6 +162,7 @@ TABLES = """\
 | A layer's compressed data | It is never decompressed past the layer's size |
 | Blocks of 32x32 cells that have a tile | {MAX_MAP_CHUNKS}. Unless the map is orthogonal, each
     holds half as many cells |
+| Cells that one `tiles` returns | {MAX_CELLS_IN_BOX}, in {MAX_ROWS_IN_BOX} rows |
 | Layers and groups | {MAX_LAYERS}, and {MAX_PROPERTY_NAMES} names in `layers` |
 | Tile sets | {MAX_TILESETS}, each with {MAX_TILES} tile entries |
 | Frames of an animated tile | {MAX_FRAMES@tileset} |

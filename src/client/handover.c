@@ -162,7 +162,7 @@ static bool collect(struct collection *collection, json_t *value, const struct f
 	const char *name;
 	json_t *member;
 	json_object_foreach(value, name, member)
-		if (!collect(collection, member, find_file_key(name), error))
+		if (!is_vars(name) && !collect(collection, member, find_file_key(name), error))
 			return false;
 	/* A playlist looks its pictures up again in each round, and a schedule at each switch. */
 	collection->needs_server |=
@@ -204,7 +204,7 @@ static bool check_texts(const char *name, json_t *value, bool has_files, struct 
 	has_files &= !is_vars(json_string_value(json_object_get(value, "method")));
 	json_t *member;
 	json_object_foreach(value, name, member)
-		if (!check_texts(name, member, has_files, error))
+		if (!check_texts(name, member, has_files && !is_vars(name), error))
 			return false;
 	return true;
 }

@@ -129,7 +129,8 @@ static bool calls(const struct binding *request, const char *const *methods)
 
 static bool is_restored(const struct binding *request)
 {
-	return calls(request, (const char *const[]){ "show", "playlist", "overlay", "vars", NULL });
+	return calls(request,
+	             (const char *const[]){ "show", "playlist", "overlay", "vars", "count", NULL });
 }
 
 bool rule_shows(const struct rule *rule)

@@ -3,6 +3,7 @@
 #include "base/timer.h"
 #include "frame/transition_state.h"
 #include "scene/core/camera.h"
+#include "scene/nodes/text.h"
 
 #define MAX_MANUAL_TIME (NS_PER_SECOND * 86400 * 36525)
 
@@ -51,8 +52,26 @@ static int64_t tell_follower(const struct scene_clock *clock, int64_t time, bool
 	return follower->update ? follower->update(follower->data, time, is_for_frame) : NEVER;
 }
 
+/* Returns when they next need it. A stage that comes into view is drawn anew in any case. */
+static int64_t advance_counts(const struct scene_clock *clock, int64_t time)
+{
+	struct table changed = { 0 };
+	int64_t due = variables_count(variables_of(clock->scene->root), time, &changed);
+	if (!changed.count)
+		return due;
+	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
+		const struct stack *stack = transition_state_drawn_stack(watcher->shows);
+		seen_for_each(i, stack)
+			stack->stages[i]->revision +=
+				text_uses_variables(&stack->stages[i]->object, &changed);
+	}
+	table_finish(&changed);
+	return due;
+}
+
 void scene_clock_begin_frame(const struct scene_clock *clock, int64_t time)
 {
+	advance_counts(clock, time);
 	tell_follower(clock, time, true);
 }
 
@@ -70,7 +89,7 @@ static void catch_up_stage(const struct scene_clock *clock, struct stage *stage,
 /* Returns when an animation next begins or ends. */
 static int64_t advance_scene(struct scene_clock *clock, int64_t time)
 {
-	int64_t next_due = NEVER;
+	int64_t next_due = advance_counts(clock, time);
 	list_for_each(struct stage, stage, &clock->scene->root->children, object.link)
 		catch_up_stage(clock, stage, time, &next_due);
 	/* A shown picture is in no scene, and runs on under a push as a stage does. */
@@ -122,6 +141,7 @@ void scene_clock_catch_up_seen(struct scene_clock *clock)
 {
 	if (clock->manual)
 		return;
+	advance_counts(clock, scene_clock_now(clock));
 	list_for_each(struct clock_watcher, watcher, &clock->watchers, link) {
 		const struct stack *stack = transition_state_drawn_stack(watcher->shows);
 		seen_for_each(i, stack)

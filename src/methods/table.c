@@ -26,12 +26,14 @@
 	DO(debug) \
 	DO(tree) \
 	DO(vars) \
+	DO(count) \
 	DO(shake) \
 	DO(fade) \
 	DO(project) \
 	DO(unproject) \
 	DO(objects) \
 	DO(tile) \
+	DO(tiles) \
 	DO(set_tile) \
 	DO(outputs) \
 	DO(power) \

@@ -14,6 +14,10 @@ const char *const event_names[] = {
 	[EVENT_RELOAD_FAILED] = "reload_failed",
 	[EVENT_PLAYLIST_ITEM] = "playlist_item",
 	[EVENT_PLAYLIST_DONE] = "playlist_done",
+	[EVENT_PUSH_STARTED] = "push_started",
+	[EVENT_PUSH_DONE] = "push_done",
+	[EVENT_PUSH_EXPIRED] = "push_expired",
+	[EVENT_PUSH_DROPPED] = "push_dropped",
 	[EVENT_SCHEDULE_SWITCHED] = "schedule_switched",
 	[EVENT_OUTPUT_CHANGED] = "output_changed",
 	[EVENT_PICTURE_DEGRADED] = "picture_degraded",
@@ -45,6 +49,12 @@ const char *const event_help[] = {
 		"A playlist's item begins. Has its `output`, `index`, and `stage` or `image`",
 	[EVENT_PLAYLIST_DONE] =
 		"A playlist that does not loop has run to its end. Has the `output`",
+	[EVENT_PUSH_STARTED] =
+		"A queued push begins. Has its `output`, `id`, and `stage`, `image` or `text`",
+	[EVENT_PUSH_DONE] = "A queued push has ended. Has what `push_started` has",
+	[EVENT_PUSH_EXPIRED] = "A queued push has waited too long. Has what `push_started` has",
+	[EVENT_PUSH_DROPPED] = ("A queued push was cleared away, or can no longer be shown. Has "
+	                        "what `push_started` has, and any `error`"),
 	[EVENT_SCHEDULE_SWITCHED] = "Another rule holds, or none. Has what `schedule` answers",
 	[EVENT_OUTPUT_CHANGED] =
 		"An output has another state or size. Has what `outputs` says of it",

@@ -20,7 +20,7 @@ struct call {
 struct method {
 	const char *name, *help;
 	const char *result; /* what the answer holds, in words; NULL if it is always empty */
-	const struct property *params[4]; /* tables over one struct; ends with NULL */
+	const struct property *params[5]; /* tables over one struct; ends with NULL */
 	size_t params_size;
 	const char *positional[3];         /* what bare words stand for on a command line */
 	bool takes_properties;             /* other keys are an object's properties */

@@ -19,8 +19,9 @@ json_t *shell_to_json(const struct shell *shell)
 	struct screen_stats stats = screen_stats(screen);
 	struct box area = screen_area(screen);
 	const struct stage *stage = stack_top(screen_stack(screen));
+	json_int_t queued = (json_int_t)shell->queue.waiting.count;
 	/* clang-format off */
-	return json_pack("{so so ss so* si si ss? so*}",
+	return json_pack("{so so ss so* si si ss? so* so*}",
 		"output", text_to_json(screen_name(screen)),
 		"connector", text_to_json(screen_connector(screen)),
 		"state", screen_state_name(stats.state),
@@ -28,7 +29,8 @@ json_t *shell_to_json(const struct shell *shell)
 		"width", area.width,
 		"height", area.height,
 		"stage", stage && stage->object.parent ? stage->object.name : NULL,
-		"overlays", list_overlays(shell));
+		"overlays", list_overlays(shell),
+		"queued", queued ? json_integer(queued) : NULL);
 	/* clang-format on */
 }
 

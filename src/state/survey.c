@@ -117,7 +117,7 @@ void state_survey(struct state *state)
 		survey_record(state, record);
 	if (state->has_new_stage)
 		settle_new_stages(state);
-	uint64_t version = variables_of(state->server->scene->root)->version;
+	uint64_t version = variables_of(state->server->scene->root)->edits;
 	if (version != state->variables_version)
 		state_note(state, CHANGE_VARIABLE);
 	state->variables_version = version;

@@ -144,6 +144,19 @@ def test_a_playlist_follows_its_files_and_outlives_its_file_server(service, home
         assert middle(service) == color
 
 
+def test_queued_pushes_outlive_their_file_servers(service, home):
+    for name, color in ("a", RED), ("b", GREEN), ("c", BLUE):
+        home.save(f"{name}.png", color)
+    home.save("award.json", stage("c.png"))
+    for name in "a.png", "b.png", "award.json":
+        home.run("push", name, "queue=true", "ms=100")
+    [file_server] = home.file_servers()
+    os.kill(file_server, signal.SIGKILL)
+    for color in RED, GREEN, BLUE:
+        assert row(service) == [color] or middle(service) == color
+        service.call("step", ms=100)
+
+
 def rounds(service, count):
     colors = []
     for _ in range(count):
