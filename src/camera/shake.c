@@ -26,3 +26,13 @@ void shake_advance(struct shake *shake, int64_t duration)
 	shake->offset.x = running && shake->axes != AXES_Y ? draw_offset(shake) : 0;
 	shake->offset.y = running && shake->axes != AXES_X ? draw_offset(shake) : 0;
 }
+
+/* It is home after a third of its time, swings a little past, and settles. */
+struct vec2 punch_offset(const struct punch *punch)
+{
+	if (punch->time_left == 0)
+		return (struct vec2){ 0, 0 };
+	double left = (double)punch->time_left / (double)punch->duration;
+	double share = left * left * cos(1.5 * M_PI * (1 - left));
+	return (struct vec2){ round(-punch->kick.x * share), round(-punch->kick.y * share) };
+}

@@ -21,4 +21,13 @@ struct shake {
 void shake_start(struct shake *shake, double intensity, enum axes axes, int64_t duration);
 void shake_advance(struct shake *shake, int64_t duration);
 
+/* A kick that springs back. At rest when zeroed. */
+struct punch {
+	struct vec2 kick; /* of the camera, in pixels */
+	int64_t duration, time_left;
+};
+
+/* How far it moves the picture now, in whole pixels. */
+struct vec2 punch_offset(const struct punch *punch);
+
 #endif

@@ -88,7 +88,7 @@ void view_init_3d(struct view *view, struct rect viewport, const struct pose_3d 
 	};
 	*view = (struct view){
 		.projection = affine_compose(&to_canvas, &to_eye),
-		.volume = { viewport, frustum->lens.near, frustum->lens.far },
+		.volume = { viewport, frustum->lens.near, frustum->lens.far, NULL },
 		.right = level.x,
 		.down = level.y,
 		.eye = pose->eye,
@@ -158,7 +158,9 @@ static bool touches_frustum(const struct view *view, const struct affine *transf
 bool view_may_show(const struct view *view, const struct affine *transform, struct rect shape)
 {
 	if (view->has_perspective)
-		return touches_frustum(view, transform, shape);
+		return touches_frustum(view, transform, shape) &&
+		       (!view->is_narrowed ||
+		        !rect_is_empty(view_visible_part(view, transform, shape)));
 	struct affine placement = affine_compose(&view->projection, transform);
 	return !rect_is_empty(rect_intersect(affine_bounds(&placement, shape), view->volume.area));
 }

@@ -17,6 +17,7 @@ struct view {
 	struct vec2 center;      /* the world point in the middle; only without perspective */
 	struct vec3 eye;         /* what a backdrop travels with; 0 without perspective */
 	bool has_perspective;
+	bool is_narrowed;       /* its volume has less than its frustum */
 	struct frustum frustum; /* only with perspective */
 };
 

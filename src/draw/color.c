@@ -1,5 +1,6 @@
 #include "draw/color.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,4 +28,15 @@ void color_format(char text[COLOR_TEXT_SIZE], struct color color)
 	snprintf(text, COLOR_TEXT_SIZE, "#%02x%02x%02x%02x", color.r, color.g, color.b, color.a);
 	if (color.a == 255)
 		text[strlen("#rrggbb")] = '\0';
+}
+
+static uint8_t mix_channel(uint8_t from, uint8_t to, double share)
+{
+	return (uint8_t)lround(from + (to - from) * share);
+}
+
+struct color color_mix(struct color from, struct color to, double share)
+{
+	return (struct color){ mix_channel(from.r, to.r, share), mix_channel(from.g, to.g, share),
+		               mix_channel(from.b, to.b, share), mix_channel(from.a, to.a, share) };
 }

@@ -36,6 +36,9 @@ static inline struct color color_premultiply(struct color color, double opacity)
 		               channel_multiply(color.b, alpha), alpha };
 }
 
+/* `share` of the way from one to the other. */
+struct color color_mix(struct color from, struct color to, double share);
+
 /* The reverse of premultiplying. */
 static inline struct color color_straighten(struct color color)
 {

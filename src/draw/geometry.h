@@ -114,6 +114,22 @@ static inline struct affine affine_compose(const struct affine *outer, const str
 		                affine_point(outer, inner->origin) };
 }
 
+/* Returns false if it flattens space, and so has no inverse. */
+static inline bool affine_invert(const struct affine *map, struct affine *inverse)
+{
+	struct vec3 a = vec3_cross(map->y, map->z), b = vec3_cross(map->z, map->x),
+		    c = vec3_cross(map->x, map->y);
+	double determinant = vec3_dot(map->x, a);
+	if (!isnormal(determinant))
+		return false;
+	struct affine turn = { .x = vec3_scale((struct vec3){ a.x, b.x, c.x }, 1 / determinant),
+		               .y = vec3_scale((struct vec3){ a.y, b.y, c.y }, 1 / determinant),
+		               .z = vec3_scale((struct vec3){ a.z, b.z, c.z }, 1 / determinant) };
+	turn.origin = vec3_scale(affine_direction(&turn, map->origin), -1);
+	*inverse = turn;
+	return true;
+}
+
 /* Turns two axes in their plane, taking `from` towards `to`. */
 static inline void axes_turn(struct vec3 *from, struct vec3 *to, double degrees)
 {
@@ -167,6 +183,12 @@ static inline struct vec2 rect_center(struct rect rect)
 static inline bool rect_is_empty(struct rect rect)
 {
 	return !(rect.width > 0 && rect.height > 0);
+}
+
+static inline bool rect_has(struct rect rect, struct vec2 point)
+{
+	return point.x >= rect.x && point.x < rect.x + rect.width && point.y >= rect.y &&
+	       point.y < rect.y + rect.height;
 }
 
 static inline struct rect rect_intersect(struct rect a, struct rect b)

@@ -24,6 +24,7 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 void draw_list_finish(struct draw_list *list)
 {
 	array_finish(&list->quads);
+	array_finish(&list->clips);
 	array_finish(&list->keys);
 	array_finish(&list->open_keys);
 	array_finish(&list->pictures);
@@ -63,6 +64,7 @@ static bool can_grow(struct draw_list *list)
 		return true;
 	size_t bytes =
 		list->quads.count * (sizeof(struct draw_quad) + 3 * sizeof(struct draw_key)) +
+		list->clips.count * sizeof(struct draw_clip) +
 		list->passes.count * sizeof(struct draw_pass) +
 		list->pictures.count * sizeof(struct draw_picture) +
 		list->uniforms.count * sizeof(struct draw_uniform);
@@ -80,6 +82,19 @@ void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t
 	*array_push(&list->open_keys) = (struct draw_key){ layer, depth, list->quads.count };
 	*array_push(&list->quads) = *quad;
 	list->pixels += pixels_of(list, quad);
+}
+
+void draw_list_clip(struct draw_list *list, size_t start, const struct draw_clip *clip)
+{
+	bool is_used = false;
+	for (size_t i = start; i < list->open_keys.count; i++) {
+		struct draw_quad *quad = &list->quads.items[list->open_keys.items[i].quad];
+		is_used |= !quad->clip;
+		if (!quad->clip)
+			quad->clip = (uint32_t)list->clips.count + 1;
+	}
+	if (is_used)
+		*array_push(&list->clips) = *clip;
 }
 
 struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
@@ -115,6 +130,13 @@ void draw_list_fill_around(struct draw_list *list, struct rect area, struct rect
 	draw_list_end_view(list, start, &FLAT_VOLUME(area));
 }
 
+static void lift_clip(struct draw_clip *clip, const struct affine *move)
+{
+	if (!clip->is_lifted)
+		draw_clip_move(clip, move);
+	clip->is_lifted = true;
+}
+
 void draw_list_lift(struct draw_list *list, size_t start, const struct affine *placement,
                     double opacity)
 {
@@ -127,6 +149,8 @@ void draw_list_lift(struct draw_list *list, size_t start, const struct affine *p
 			struct draw_quad *quad = draw_view_quad(list, &view, j);
 			quad->placement = affine_compose(&move, &quad->placement);
 			quad->paint.color = color_multiply(quad->paint.color, fade);
+			if (quad->clip)
+				lift_clip(&list->clips.items[quad->clip - 1], &move);
 		}
 		if (view.count)
 			*array_push(&list->screen_views) = view;
@@ -182,7 +206,10 @@ struct rect draw_list_view_bounds(const struct draw_list *list, size_t start)
 	for (size_t i = start; i < list->open_keys.count; i++) {
 		const struct draw_quad *quad = &list->quads.items[list->open_keys.items[i].quad];
 		struct rect own = affine_bounds(&quad->placement, quad->shape);
-		bounds = i == start ? own : rect_union(bounds, own);
+		if (quad->clip)
+			own = rect_intersect(own, draw_quad_clip(list, quad)->area);
+		if (!rect_is_empty(own))
+			bounds = rect_is_empty(bounds) ? own : rect_union(bounds, own);
 	}
 	return bounds;
 }
@@ -192,6 +219,7 @@ void draw_list_rewind(struct draw_list *list, const struct draw_list *mark)
 	list->pixels = mark->pixels;
 	list->pass_texels = mark->pass_texels;
 	list->quads.count = mark->quads.count;
+	list->clips.count = mark->clips.count;
 	list->keys.count = mark->keys.count;
 	list->open_keys.count = mark->open_keys.count;
 	list->views.count = mark->views.count;
@@ -226,6 +254,7 @@ const struct draw_view *draw_list_lone_frame(const struct draw_list *list)
 		if (view->count == 0)
 			continue;
 		if (lone || view->count > 1 || view->fog.color.a ||
+		    draw_view_quad(list, view, 0)->clip ||
 		    !draw_quad_is_plain_frame(draw_view_quad(list, view, 0)))
 			return NULL;
 		lone = view;

@@ -2,6 +2,7 @@
 #define DRAW_LIST_H
 
 #include "base/array.h"
+#include "draw/clip.h"
 #include "draw/color.h"
 #include "draw/image.h"
 #include "draw/order.h"
@@ -25,6 +26,7 @@ enum blend {
 	BLEND_MULTIPLY,
 	BLEND_SCREEN,
 	BLEND_REPLACE, /* not for nodes */
+	BLEND_MASK,    /* nor is this, which multiplies what is there by its alpha */
 };
 
 enum fill {
@@ -63,7 +65,9 @@ struct draw_quad {
 	bool is_cropped; /* its source is a part of one picture, and no frame of a sheet */
 	bool antialias;  /* only if it repeats, and has perspective */
 	bool is_photograph;
-	bool dithers; /* by itself as it is drawn, and so leaves other quads' colours alone */
+	bool dithers;     /* by itself as it is drawn, and so leaves other quads' colours alone */
+	bool is_triangle; /* it lacks the bottom left corner of its shape */
+	uint32_t clip;    /* one of the list's, from 1; or 0 */
 };
 
 /* From W = `near` to `far`, colours go over to this one, by as much as its alpha. */
@@ -135,6 +139,7 @@ struct draw_list {
 	bool dither;             /* all of the canvas, in the last pass */
 	bool has_photograph;     /* may be true in vain */
 	ARRAY(struct draw_quad) quads;
+	ARRAY(struct draw_clip) clips;
 	ARRAY(struct draw_key) keys, open_keys, sort_space;
 	draw_view_array views; /* of the canvas, in order. With none, it is all background */
 	/* Over the canvas as the last pass leaves it, in the output's own pixels. */
@@ -180,6 +185,8 @@ static inline bool draw_list_is_full(const struct draw_list *list)
 size_t draw_list_begin_view(const struct draw_list *list);
 void draw_list_add(struct draw_list *list, const struct draw_quad *quad, int64_t layer,
                    double depth);
+/* Cuts the open view's quads since `start`, but for those that have a narrower clip already. */
+void draw_list_clip(struct draw_list *list, size_t start, const struct draw_clip *clip);
 /* Sorts the view's quads. It goes over the earlier views, and is lent until the next. */
 struct draw_view *draw_list_end_view(struct draw_list *list, size_t start,
                                      const struct clip_volume *volume);
@@ -215,6 +222,21 @@ static inline struct draw_quad *draw_view_quad(const struct draw_list *list,
                                                const struct draw_view *view, size_t index)
 {
 	return &list->quads.items[list->keys.items[view->first + index].quad];
+}
+
+/* NULL if it has none. */
+static inline const struct draw_clip *draw_quad_clip(const struct draw_list *list,
+                                                     const struct draw_quad *quad)
+{
+	return quad->clip ? &list->clips.items[quad->clip - 1] : NULL;
+}
+
+/* What its clip leaves of its view's volume. */
+static inline struct clip_volume draw_quad_volume(const struct draw_list *list,
+                                                  const struct draw_quad *quad,
+                                                  const struct clip_volume *volume)
+{
+	return quad->clip ? draw_clip_volume(draw_quad_clip(list, quad), *volume) : *volume;
 }
 
 /* Whether it shows an opaque changing picture once, in its own colours. */

@@ -29,7 +29,8 @@ static void include_look(struct draw_identity *identity, const struct draw_list 
                          const struct draw_quad *quad)
 {
 	uint8_t modes[] = { (uint8_t)quad->repeat, (uint8_t)quad->blend, quad->smooth,
-		            quad->fogless,         quad->antialias,      quad->dithers };
+		            quad->fogless,         quad->antialias,      quad->dithers,
+		            quad->is_triangle };
 	identity->has_photograph |= quad->is_photograph;
 	include_paint(identity, list, &quad->paint);
 	MIX(identity, modes);
@@ -45,6 +46,12 @@ static void include_quad(struct draw_identity *identity, const struct draw_list 
 	include_look(identity, list, quad);
 	MIX(identity, quad->placement);
 	MIX(identity, quad->shape);
+	const struct draw_clip *clip = draw_quad_clip(list, quad);
+	if (!clip)
+		return;
+	MIX(identity, clip->area);
+	for (int i = 0; i < clip->faces.count; i++)
+		MIX(identity, clip->faces.normals[i]);
 }
 
 uint64_t draw_quad_look(const struct draw_list *list, const struct draw_quad *quad)
@@ -73,8 +80,8 @@ uint64_t draw_quad_hash(const struct draw_list *list, const struct draw_quad *qu
 
 uint64_t draw_view_hash(const struct draw_view *view)
 {
-	double ramp[] = { view->fog.near, view->fog.far };
-	return HASH(HASH(HASH(0, view->volume), view->fog.color), ramp);
+	double depths[] = { view->volume.near, view->volume.far, view->fog.near, view->fog.far };
+	return HASH(HASH(HASH(0, view->volume.area), view->fog.color), depths);
 }
 
 static void include_view(struct draw_identity *identity, const struct draw_list *list,

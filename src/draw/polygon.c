@@ -1,5 +1,7 @@
 #include "draw/polygon.h"
 
+#include <string.h>
+
 struct box placement_cover(const struct affine *placement, int width, int height, struct box target)
 {
 	struct rect shown =
@@ -32,20 +34,22 @@ static void clip_face(struct polygon *polygon, const struct affine *placement, s
 {
 	struct vec3 line = { vec3_dot(normal, placement->x), vec3_dot(normal, placement->y),
 		             vec3_dot(normal, placement->origin) + offset };
-	struct polygon kept = { 0 };
-	for (int i = 0; i < polygon->count; i++) {
-		struct vec2 a = polygon->corners[i], b = polygon->corners[(i + 1) % polygon->count];
+	struct vec2 corners[LENGTH(polygon->corners)];
+	int count = polygon->count;
+	memcpy(corners, polygon->corners, (size_t)count * sizeof(*corners));
+	polygon->count = 0;
+	for (int i = 0; i < count; i++) {
+		struct vec2 a = corners[i], b = corners[(i + 1) % count];
 		double side_a = line.x * a.x + line.y * a.y + line.z;
 		double side_b = line.x * b.x + line.y * b.y + line.z;
 		if (side_a >= 0)
-			add_corner(&kept, a);
+			add_corner(polygon, a);
 		if ((side_a >= 0) != (side_b >= 0)) {
 			double t = side_a / (side_a - side_b);
-			add_corner(&kept,
+			add_corner(polygon,
 			           (struct vec2){ a.x + t * (b.x - a.x), a.y + t * (b.y - a.y) });
 		}
 	}
-	*polygon = kept;
 }
 
 void polygon_clip(struct polygon *polygon, const struct affine *placement,
@@ -58,6 +62,8 @@ void polygon_clip(struct polygon *polygon, const struct affine *placement,
 	clip_face(polygon, placement, (struct vec3){ 0, -1, area.y + area.height }, 0);
 	clip_face(polygon, placement, (struct vec3){ 0, 0, 1 }, -volume->near);
 	clip_face(polygon, placement, (struct vec3){ 0, 0, -1 }, volume->far);
+	for (int i = 0; volume->faces && i < volume->faces->count; i++)
+		clip_face(polygon, placement, volume->faces->normals[i], 0);
 }
 
 struct rect polygon_bounds(const struct polygon *polygon)
@@ -71,4 +77,18 @@ struct rect polygon_bounds(const struct polygon *polygon)
 		high = (struct vec2){ MAX(high.x, corner.x), MAX(high.y, corner.y) };
 	}
 	return (struct rect){ low.x, low.y, high.x - low.x, high.y - low.y };
+}
+
+struct rect placed_bounds(const struct affine *placement, struct rect shape,
+                          const struct clip_volume *volume)
+{
+	struct polygon polygon;
+	polygon_init(&polygon, shape);
+	polygon_clip(&polygon, placement, volume);
+	for (struct vec2 *corner = polygon.corners; corner < polygon.corners + polygon.count;
+	     corner++) {
+		struct vec3 at = affine_flat_point(placement, corner->x, corner->y);
+		*corner = (struct vec2){ at.x / at.z, at.y / at.z };
+	}
+	return polygon_bounds(&polygon);
 }

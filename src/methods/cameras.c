@@ -1,4 +1,7 @@
 /* The methods that act on a camera. */
+#include <stdlib.h>
+#include <strings.h>
+
 #include "controls/spot.h"
 #include "scene/core/camera.h"
 #include "server/method.h"
@@ -59,6 +62,84 @@ const struct method shake_method = {
 	.positional = { "camera" },
 	.bindable = true,
 	.run = run_shake,
+};
+
+struct punch_params {
+	struct camera_params target;
+	double x, y, intensity, ms;
+	struct numbers_or_name direction;
+};
+
+static const struct property punch_params[] = {
+	{ FIELD(struct punch_params, x), COORDINATE, .help = "Pixels to kick it rightwards" },
+	{ FIELD(struct punch_params, y), COORDINATE, .help = "Pixels to kick it downwards" },
+	{ FIELD(struct punch_params, direction), .type = PROPERTY_NUMBERS_OR_NAME, .count = 1,
+	  .min = -MAX_COORDINATE, .max = MAX_COORDINATE,
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_UNIFORM,
+	  .help = "In place of x and y: right, down, left, up, or degrees clockwise from the "
+	          "right" },
+	{ FIELD(struct punch_params, intensity), NUMBER(0, MAX_COORDINATE),
+	  .flags = PROPERTY_OPTIONAL,
+	  .help = "Pixels to kick it; by default what x and y say, or else 8" },
+	{ FIELD(struct punch_params, ms), DURATION, .initial = { 300 },
+	  .help = "How long it takes to settle" },
+	{ 0 },
+};
+
+static bool read_direction(const struct numbers_or_name *direction, double *degrees,
+                           struct error *error)
+{
+	static const char *const names[] = { "right", "down", "left", "up" };
+	if (!direction->name) {
+		*degrees = isnan(direction->numbers[0]) ? 90 : direction->numbers[0];
+		return true;
+	}
+	/* The command sends any single word as a name. */
+	char *end;
+	*degrees = strtod(direction->name, &end);
+	if (end > direction->name && !*end && isfinite(*degrees))
+		return true;
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		*degrees = 90 * (double)i;
+		if (strcasecmp(direction->name, names[i]) == 0)
+			return true;
+	}
+	return error_set(error,
+	                 "\"direction\" must be right, down, left, up or a number of degrees");
+}
+
+static bool run_punch(struct call *call, const void *data, json_t *json)
+{
+	const struct punch_params *params = data;
+	struct camera *camera = find_camera(call, &params->target);
+	double degrees, length = 8;
+	if (!camera || !read_direction(&params->direction, &degrees, call->error))
+		return false;
+	double angle = radians(degrees);
+	if (json_object_get(json, "x") || json_object_get(json, "y")) {
+		if (params->direction.name || !isnan(params->direction.numbers[0]))
+			return error_set(call->error,
+			                 "give \"x\" and \"y\" or \"direction\", not both");
+		angle = atan2(params->y, params->x);
+		length = hypot(params->x, params->y);
+	}
+	if (length > 0 && !isnan(params->intensity))
+		length = params->intensity;
+	int64_t duration = llround(params->ms * NS_PER_MS);
+	camera->punch =
+		(struct punch){ { length * cos(angle), length * sin(angle) }, duration, duration };
+	scene_touch(call->server->scene, &camera->object);
+	return true;
+}
+
+const struct method punch_method = {
+	.name = "punch",
+	.help = "Kick a camera one way, from where it springs back",
+	.params = { camera_params, punch_params },
+	.params_size = sizeof(struct punch_params),
+	.positional = { "camera" },
+	.bindable = true,
+	.run = run_punch,
 };
 
 struct fade_params {

@@ -153,6 +153,9 @@ static void apply_blend(const struct batch_state *state)
 	case BLEND_MULTIPLY:
 		glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 		break;
+	case BLEND_MASK:
+		glBlendFunc(GL_ZERO, GL_SRC_ALPHA);
+		break;
 	case BLEND_SCREEN:
 		glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_COLOR);
 		break;

@@ -149,7 +149,7 @@ static enum orientation orientation_of(const struct textured_quad *quad)
 	const struct affine *map = quad->placement;
 	struct rect shape = quad->shape;
 	double least = fabs(map->origin.z) * TOLERANCE;
-	if (quad_has_perspective(map, shape))
+	if (quad->is_triangle || quad_has_perspective(map, shape))
 		return SLANTED;
 	if (fabs(map->x.y) * shape.width + fabs(map->y.x) * shape.height < least)
 		return UPRIGHT;
@@ -171,14 +171,15 @@ bool quad_is_one_to_one(const struct textured_quad *quad)
 
 /* Clipping here, in doubles, leaves the GPU only small numbers, and needs no scissor. */
 static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
-                         const struct clip_volume *volume)
+                         const struct clip_volume *volume, double inset)
 {
 	struct polygon polygon;
 	polygon_init(&polygon, quad->shape);
+	polygon.count -= quad->is_triangle;
 	polygon_clip(&polygon, quad->placement, volume);
 
 	struct vec2 unit = quad->unit;
-	struct rect texels = rect_grow(quad->texels, -EDGE_INSET);
+	struct rect texels = rect_grow(quad->texels, -inset);
 	bool perspective = quad_has_perspective(quad->placement, quad->shape);
 	struct vertex vertices[LENGTH(polygon.corners)];
 	for (int i = 0; i < polygon.count; i++) {
@@ -208,27 +209,35 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 	}
 }
 
+/* It shows the very texels that it would with no slanted edge to cut it. */
+static void emit_upright_cut(struct batch *batch, const struct textured_quad *quad,
+                             const struct clip_volume *volume, bool sideways)
+{
+	struct upright fitted;
+	if (!fit_upright(&fitted, quad, volume, !batch->state.smooth, sideways))
+		return;
+	struct span u = sideways ? fitted.y : fitted.x, v = sideways ? fitted.x : fitted.y;
+	struct vec3 across = { fitted.depth, 0, 0 }, down = { 0, fitted.depth, 0 };
+	struct affine placement = { .x = sideways ? down : across,
+		                    .y = sideways ? across : down,
+		                    .origin.z = fitted.depth };
+	struct textured_quad flat = *quad;
+	flat.placement = &placement;
+	flat.shape = (struct rect){ u.start, v.start, u.end - u.start, v.end - v.start };
+	flat.texels = (struct rect){ u.first, v.first, u.last - u.first, v.last - v.first };
+	emit_clipped(batch, &flat, volume, 0);
+}
+
 void quad_emit(struct batch *batch, const struct textured_quad *quad,
                const struct clip_volume *volume)
 {
 	enum orientation orientation = orientation_of(quad);
 	if (orientation == SLANTED)
-		emit_clipped(batch, quad, volume);
+		emit_clipped(batch, quad, volume, EDGE_INSET);
+	else if (volume->faces)
+		emit_upright_cut(batch, quad, volume, orientation == SIDEWAYS);
 	else
 		emit_upright(batch, quad, volume, orientation == SIDEWAYS);
-}
-
-static struct rect clipped_bounds(const struct draw_quad *quad, const struct clip_volume *volume)
-{
-	struct polygon polygon;
-	polygon_init(&polygon, quad->shape);
-	polygon_clip(&polygon, &quad->placement, volume);
-	for (struct vec2 *corner = polygon.corners; corner < polygon.corners + polygon.count;
-	     corner++) {
-		struct vec3 at = affine_flat_point(&quad->placement, corner->x, corner->y);
-		*corner = (struct vec2){ at.x / at.z, at.y / at.z };
-	}
-	return polygon_bounds(&polygon);
 }
 
 /* Anything else is drawn as parts of its source, each of which finds its own whole pixels. */
@@ -256,19 +265,22 @@ struct footprint quad_footprint(const struct draw_list *list, const struct draw_
 	struct textured_quad textured = { .placement = &quad->placement,
 		                          .shape = quad->shape,
 		                          .texels = paint->source,
-		                          .padding = paint_padding(paint) };
+		                          .padding = paint_padding(paint),
+		                          .is_triangle = quad->is_triangle };
+	struct clip_volume volume = draw_quad_volume(list, quad, &view->volume);
 	enum orientation orientation = orientation_of(&textured);
 	if (orientation == SLANTED)
-		return (struct footprint){ pixels_within(clipped_bounds(quad, &view->volume)),
+		return (struct footprint){ pixels_within(placed_bounds(&quad->placement,
+			                                               quad->shape, &volume)),
 			                   draw_quad_hash(list, quad) };
 
 	struct upright fitted;
-	if (!fit_upright(&fitted, &textured, &view->volume, !quad->smooth, orientation == SIDEWAYS))
+	if (!fit_upright(&fitted, &textured, &volume, !quad->smooth, orientation == SIDEWAYS))
 		return (struct footprint){ 0 };
 	struct span x = fitted.x, y = fitted.y;
 	struct box box =
 		pixels_within((struct rect){ x.start, y.start, x.end - x.start, y.end - y.start });
-	if (!is_one_piece(paint))
+	if (volume.faces || !is_one_piece(paint))
 		return (struct footprint){ box, draw_quad_hash(list, quad) };
 
 	/* A move that is too small to reach another pixel changes nothing. */

@@ -13,6 +13,7 @@ struct textured_quad {
 	struct color color;
 	float intensity; /* if not 0, the vertices carry it in place of their depth */
 	bool fogless;    /* they carry a depth of 0, where no fog has begun */
+	bool is_triangle;
 };
 
 bool quad_has_perspective(const struct affine *placement, struct rect shape);

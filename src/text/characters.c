@@ -4,6 +4,7 @@
 #include <hb.h>
 
 #include "text/fallback.h"
+#include "text/markup.h"
 
 #define LINE_SEPARATOR 0x2028
 #define PARAGRAPH_SEPARATOR 0x2029
@@ -19,7 +20,7 @@ static void append(struct characters *characters, uint32_t code)
 		characters->codes[characters->count++] = code;
 }
 
-static void decode(struct characters *characters, const char *text)
+static void decode(struct characters *characters, const char *text, bool is_marked)
 {
 	hb_buffer_t *buffer = hb_buffer_create();
 	hb_buffer_add_utf8(buffer, text, -1, 0, -1);
@@ -27,8 +28,18 @@ static void decode(struct characters *characters, const char *text)
 	const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(buffer, &count);
 	*characters = (struct characters){ .codes = xcalloc(count + 1, sizeof(uint32_t)),
 		                           .items = xcalloc(count + 1, sizeof(struct character)) };
+	struct character next = { 0 };
 	for (unsigned i = 0; i < count; i++) {
 		uint32_t code = infos[i].codepoint;
+		if (is_marked && (code == MARK_COLOR || code == MARK_PLAIN)) {
+			next.has_color = code == MARK_COLOR;
+			if (next.has_color) {
+				next.color = markup_color_at(text + infos[i].cluster);
+				i += MARK_COLOR_DIGITS;
+			}
+			continue;
+		}
+		characters->items[characters->count] = next;
 		bool before_newline = i + 1 < count && infos[i + 1].codepoint == '\n';
 		if (code == '\n' || code == PARAGRAPH_SEPARATOR ||
 		    (code == '\r' && !before_newline))
@@ -147,6 +158,7 @@ static bool choose_fonts(struct characters *characters, struct font *const *font
 {
 	struct characters kept = { characters->codes, characters->items, 0 };
 	hb_script_t script = HB_SCRIPT_COMMON;
+	uint32_t number = 0;
 	for (size_t i = 0; i < characters->count;) {
 		struct cluster cluster = cluster_at(characters->codes + i);
 		struct character item = characters->items[i];
@@ -156,6 +168,7 @@ static bool choose_fonts(struct characters *characters, struct font *const *font
 			prevent_ligature(&kept);
 		if (code_is_invisible(base))
 			continue;
+		item.number = number++;
 		item.script = script_of(cluster, &script);
 		item.font = base == '\n' ? font_pixel() : fallback_choose(fonts, cluster);
 		if (!item.font)
@@ -167,9 +180,9 @@ static bool choose_fonts(struct characters *characters, struct font *const *font
 }
 
 bool characters_init(struct characters *characters, const char *text, struct font *const *fonts,
-                     bool needs_breaks)
+                     bool needs_breaks, bool is_marked)
 {
-	decode(characters, text);
+	decode(characters, text, is_marked);
 	if (text_may_run_from_right(text))
 		find_levels(characters);
 	if ((!needs_breaks || find_breaks(characters)) && choose_fonts(characters, fonts))
@@ -183,4 +196,15 @@ void characters_finish(struct characters *characters)
 	free(characters->codes);
 	free(characters->items);
 	*characters = (struct characters){ 0 };
+}
+
+size_t characters_count(const char *text, bool is_marked)
+{
+	struct characters characters;
+	decode(&characters, text, is_marked);
+	size_t count = 0;
+	for (size_t i = 0; i < characters.count; i += cluster_at(characters.codes + i).count)
+		count += !code_is_invisible(characters.codes[i]);
+	characters_finish(&characters);
+	return count;
 }

@@ -1,6 +1,7 @@
 #ifndef TEXT_CHARACTERS_H
 #define TEXT_CHARACTERS_H
 
+#include "draw/color.h"
 #include "text/breaks.h"
 #include "text/font.h"
 
@@ -11,7 +12,10 @@ struct character {
 	uint32_t script;
 	uint8_t level;           /* in Unicode's bidirectional algorithm: odd runs from the right */
 	uint8_t paragraph_level; /* 0 or 1 */
+	bool has_color;          /* from a tag */
+	struct color color;
 	enum line_break break_before;
+	uint32_t number; /* from 0, as a reader counts: accents and such share their letter's */
 };
 
 struct characters {
@@ -25,8 +29,11 @@ struct characters {
  * false, and leaves it zeroed, while something that it needs loads in the background.
  */
 bool characters_init(struct characters *characters, const char *text, struct font *const *fonts,
-                     bool needs_breaks);
+                     bool needs_breaks, bool is_marked);
 void characters_finish(struct characters *characters);
+
+/* As a reader counts them. It needs no font. */
+size_t characters_count(const char *text, bool is_marked);
 
 /* A quick look. If it is false, all of the text runs from the left. */
 bool text_may_run_from_right(const char *text);

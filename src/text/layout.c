@@ -334,7 +334,8 @@ static void reverse_level(struct text_setter *setter, uint8_t level)
 static void place_glyph(struct text_setter *setter, const struct shaped_glyph *shaped)
 {
 	struct text_layout *layout = &setter->layout;
-	struct font *font = setter->characters.items[shaped->cluster].font;
+	const struct character *character = &setter->characters.items[shaped->cluster];
+	struct font *font = character->font;
 	struct sizing sizing = sizing_of(setter, font);
 	struct glyph glyph = glyph_cache_get(font, sizing.strike, shaped->id);
 	if (glyph.image) {
@@ -344,9 +345,14 @@ static void place_glyph(struct text_setter *setter, const struct shaped_glyph *s
 			             glyph.image->height * sizing.scale };
 		bool smooth = setter->style.smooth || sizing.strike.antialiased;
 		layout->bounds = layout->glyphs.count ? rect_union(layout->bounds, area) : area;
-		*array_push(&layout->glyphs) =
-			(struct placed_glyph){ glyph.image, area, smooth, glyph.is_color,
-			                       setter->is_after_space };
+		*array_push(&layout->glyphs) = (struct placed_glyph){ glyph.image,
+			                                              area,
+			                                              smooth,
+			                                              glyph.is_color,
+			                                              setter->is_after_space,
+			                                              character->has_color,
+			                                              character->color,
+			                                              character->number };
 	}
 	setter->is_after_space = code_is_space(setter->characters.codes[shaped->cluster]);
 	setter->pen.x += shaped->advance;
@@ -443,7 +449,7 @@ void text_setter_destroy(struct text_setter *setter)
 static void begin_setting(struct text_setter *setter)
 {
 	if (!characters_init(&setter->characters, setter->text, setter->style.fonts,
-	                     !isinf(wrap_width(&setter->style)))) {
+	                     !isinf(wrap_width(&setter->style)), setter->style.is_marked)) {
 		setter->phase = PHASE_WAITING;
 		return;
 	}
@@ -535,7 +541,8 @@ bool text_style_equal(const struct text_style *a, const struct text_style *b)
 	return memcmp(a->fonts, b->fonts, sizeof(a->fonts)) == 0 && a->size == b->size &&
 	       a->width == b->width && a->height == b->height &&
 	       a->line_spacing == b->line_spacing && a->align == b->align &&
-	       a->valign == b->valign && a->shrink == b->shrink && a->smooth == b->smooth;
+	       a->valign == b->valign && a->shrink == b->shrink && a->smooth == b->smooth &&
+	       a->is_marked == b->is_marked;
 }
 
 int text_default_size(const struct font *font)

@@ -23,6 +23,7 @@ struct text_style {
 	double line_spacing;
 	enum text_align align, valign;
 	bool shrink, smooth;
+	bool is_marked; /* see markup.h */
 };
 
 struct placed_glyph {
@@ -30,6 +31,9 @@ struct placed_glyph {
 	struct rect area;
 	bool smooth, is_color;
 	bool follows_space; /* on its left */
+	bool has_color;     /* from a tag */
+	struct color color;
+	uint32_t number; /* of its character, as a reader counts from 0 */
 };
 
 /* Empty when zeroed. It holds references to its images. */
@@ -44,9 +48,17 @@ struct text_layout {
 
 void text_layout_finish(struct text_layout *layout);
 
-/* With straight alpha. A glyph in colour takes only the alpha of `color`. */
+/* `reveal` is how many characters show, or NaN for all. */
+static inline bool glyph_is_revealed(const struct placed_glyph *glyph, double reveal)
+{
+	return !(reveal < glyph->number + (1 - 1e-9));
+}
+
+/* With straight alpha. A glyph in colour, or with a tag, takes only the alpha of `color`. */
 static inline struct draw_quad glyph_quad(const struct placed_glyph *glyph, struct color color)
 {
+	if (glyph->has_color)
+		color = color_multiply(glyph->color, (struct color){ 255, 255, 255, color.a });
 	return (struct draw_quad){
 		.shape = glyph->area,
 		.paint = { FILL_IMAGE,

@@ -33,6 +33,10 @@ class Scene:
     def chain(self):
         return [{"type": kind} for kind in self.random.sample(EFFECTS, self.pick([0, 0, 1, 1, 2]))]
 
+    def cut(self):
+        box = [self.random.uniform(0, 9), 3, self.pick([0, 7.5, 30]), 12]
+        return {"clip": self.pick([None, box, box]), "mask": self.pick([None, None, "n1"])}
+
     def node(self):
         leaf = sprite(self.pick(self.images), smooth=self.pick([False, False, True]))
         node = self.pick([
@@ -40,7 +44,11 @@ class Scene:
             {**leaf, "repeat": "x"}, {**leaf, "slice": 4, "width": 40, "height": 30},
             sprite(ART / "waterfall.png", frame=[150, 90, 30, 30], cycle=[{"from": 1, "to": 40}]),
             {"type": "text", "text": "{score}"}, {"type": "light", "radius": 30},
-            {"type": "particles", "rate": 20, "limit": 4}, group(leaf, rect(9, 9, 8, 8))])
+            {"type": "particles", "rate": 20, "limit": 4}, group(leaf, rect(9, 9, 8, 8)),
+            group(leaf, rect(9, 9, 8, 8), **self.cut()),
+            group(group(leaf, rect(9, 9, 28, 8), **self.cut()), leaf, **self.cut()),
+            {"type": "text", "text": "[#f80]{score}[/] up", "markup": True, "reveal": 2},
+            {"type": "trail", "follow": "n0", "life": 90}])
         return {**node, **self.place(), "effects": self.chain() if node["type"] != "light" else []}
 
     def look(self):
@@ -74,6 +82,8 @@ class Scene:
 
     def start(self):
         children = [{"name": name, **self.node()} for name in self.names]
+        children += [{"name": "cut", **group(rect(0, 0, 30, 30), sprite(self.images[0]), x=60)},
+                     {"name": "typed", "type": "text", "text": "TYPED", "y": 90}]
         yield "add", {"path": "s", "type": "stage", "width": 200, "height": 150,
                       "children": children, "cameras": self.cameras()}
         for _ in range(4):
@@ -86,6 +96,9 @@ class Scene:
                 ("push", {"text": "HI", "background": "#00000000", "ms": 40})]
         return self.pick(rare if self.random.random() < 0.08 else [
             *[("set", {"path": path, **self.look()})] * 5,
+            ("set", {"path": "s/cut", **self.pick([self.cut(), self.cut(), self.look()])}),
+            self.pick([("set", {"path": "s/typed", "reveal": self.pick([None, 0, 2.5, 4])}),
+                       ("punch", {"camera": "s/camera", "x": 5, "ms": 40})]),
             ("add", {"path": path, **self.node()}), ("vars", {"score": self.pick([1, 250])}),
             ("animate", {"path": path, "to": self.place(), "ms": 60}), ("step", {"ms": 16})])
 

@@ -94,6 +94,21 @@ def test_the_hud_stays_put_over_the_world(daemon, camera_class):
 
 
 @both_classes
+@pytest.mark.parametrize("kick", [{"y": -20}, {"y": -1, "intensity": 20},
+                                  {"direction": "up", "intensity": 20},
+                                  {"direction": -90, "intensity": 20}], ids=str)
+def test_a_punch_kicks_and_springs_back(daemon, camera_class, kick):
+    daemon.show_stage(rect(100, 100, 8, 8), camera_class=camera_class)
+    daemon.call("punch", camera=CAMERA, ms=300, **kick)
+    offsets = []
+    for _ in range(4):
+        offsets.append(tuple(np.subtract(extent(daemon.screenshot())[:2], 100)))
+        daemon.call("step", ms=100)
+    assert offsets == [(0, 20), (0, 0), (0, -2), (0, 0)]
+    assert "direction" in daemon.refused("punch", camera=CAMERA, direction="sideways")
+
+
+@both_classes
 @pytest.mark.parametrize("axis", ["both", "x", "y"])
 def test_shake_stays_within_half_its_intensity_and_ends_at_zero(daemon, camera_class, axis):
     daemon.show_stage(rect(100, 100, 8, 8), camera_class=camera_class)

@@ -2,7 +2,7 @@
 
 #include "base/ease.h"
 #include "scene/core/camera.h"
-#include "scene/core/node.h"
+#include "scene/nodes/trail.h"
 
 #define MAX_STRANDS 250000
 
@@ -77,11 +77,18 @@ bool animation_check(struct animation *animation, struct error *error)
 	       (try_end(animation, 0, 0, error) || error_prefix(error, "from"));
 }
 
+/* Whether a node that is not visible may still change what shows. */
+static bool may_be_watched(const struct stage *stage)
+{
+	return cameras_may_watch(stage) || stage_lists_any(&stage->masked) ||
+	       stage_lists_any(&stage->trails);
+}
+
 static bool is_unseen(const struct animation *animation)
 {
 	for (const struct object *object = animation->object; object; object = object->parent)
 		if (object->type->kind == OBJECT_NODE && !((const struct node *)object)->visible)
-			return !cameras_may_watch(animation->stage);
+			return !may_be_watched(animation->stage);
 	return false;
 }
 
@@ -291,16 +298,33 @@ static struct animation *animation_at(const struct heap *heap, size_t index)
 	return CONTAINER_OF(heap_at(heap, index), struct animation, node);
 }
 
+/* Brings what animates the object, and its groups, to `time`. */
+static void catch_up(struct object *object, int64_t time)
+{
+	for (; object; object = object->parent)
+		for (const struct track *track = object->tracks; track; track = track->next)
+			if (track->running)
+				apply(track->running->animation, time);
+}
+
 bool animations_run_next_due(struct stage *stage)
 {
 	struct timeline *timeline = &stage->timeline;
 	if (timeline_next_due(timeline) > stage->time)
 		return false;
 	/* Ends come first, so that each animation of a sequence is let finish. */
-	if (heap_least_key(&timeline->running) <= heap_least_key(&timeline->waiting))
-		end(animation_at(&timeline->running, 0));
-	else
-		begin(animation_at(&timeline->waiting, 0));
+	bool ends = heap_least_key(&timeline->running) <= heap_least_key(&timeline->waiting);
+	struct animation *animation =
+		animation_at(ends ? &timeline->running : &timeline->waiting, 0);
+	struct object *object = animation->object;
+	int64_t time = animation->node.key;
+	trails_note_turn(stage, object, time, catch_up);
+	if (ends) {
+		end(animation);
+	} else {
+		begin(animation);
+		trails_note_turn(stage, object, time, catch_up); /* it may have had a `from` */
+	}
 	return true;
 }
 
@@ -314,6 +338,7 @@ void stage_settle(struct stage *stage)
 {
 	stage->revision++;
 	animations_run_due(stage);
+	trails_advance(stage);
 	cameras_advance(stage, 0);
 }
 
@@ -322,6 +347,7 @@ void animations_advance(struct stage *stage)
 	animations_run_due(stage);
 	for (size_t i = 0; i < stage->timeline.running.nodes.count; i++)
 		apply(animation_at(&stage->timeline.running, i), stage->time);
+	trails_advance(stage);
 }
 
 bool timeline_is_gliding(const struct timeline *timeline)

@@ -80,6 +80,12 @@ bool camera_locate(const struct camera *camera, const char *path, struct affine 
 	return vec3_length(transform->origin) < MAX_WORLD_EXTENT;
 }
 
+struct vec2 camera_shift(const struct camera *camera)
+{
+	struct vec2 shake = camera->shake.offset, punch = punch_offset(&camera->punch);
+	return (struct vec2){ shake.x + punch.x, shake.y + punch.y };
+}
+
 struct vec3 camera_on_axes(const struct camera *camera, struct vec3 goal)
 {
 	if (camera->follow_axes == AXES_X)
@@ -97,7 +103,8 @@ void camera_approach(struct camera *camera, struct vec3 goal, double seconds)
 
 static bool is_shaking_or_fading(const struct camera *camera)
 {
-	return camera->shake.time_left > 0 || camera->fade.elapsed < camera->fade.duration;
+	return camera->shake.time_left > 0 || camera->punch.time_left > 0 ||
+	       camera->fade.elapsed < camera->fade.duration;
 }
 
 void cameras_advance(struct stage *stage, int64_t duration)
@@ -105,6 +112,7 @@ void cameras_advance(struct stage *stage, int64_t duration)
 	camera_for_each(camera, stage) {
 		stage->revision += duration > 0 && is_shaking_or_fading(camera);
 		shake_advance(&camera->shake, duration);
+		camera->punch.time_left = MAX(camera->punch.time_left - duration, 0);
 		fade_advance(&camera->fade, duration);
 		if (camera->automatic)
 			camera_make_automatic(camera);

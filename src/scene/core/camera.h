@@ -19,6 +19,7 @@ struct camera {
 	bool automatic; /* made from a class, not listed by a client */
 	bool trailing;  /* damping has kept it short of where it is going */
 	struct shake shake;
+	struct punch punch;
 	struct fade fade;
 };
 
@@ -60,6 +61,8 @@ bool cameras_may_trail(const struct stage *stage);
 
 /* For the types: where a node is in the world. False if `path` is NULL or names none any more. */
 bool camera_locate(const struct camera *camera, const char *path, struct affine *transform);
+/* For the types: how far a shake and a punch move the picture. */
+struct vec2 camera_shift(const struct camera *camera);
 /* For the types: goes towards `goal` as the damping allows. */
 void camera_approach(struct camera *camera, struct vec3 goal, double seconds);
 /* For the types: `goal` on the axes that are followed, and the camera's position on the others. */

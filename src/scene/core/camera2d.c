@@ -102,7 +102,7 @@ static void make_view(const struct camera *camera, struct view *view)
 	const struct camera2d *flat = (const struct camera2d *)camera;
 	struct vec2 corner = { camera->position.x, camera->position.y };
 	struct pose_2d pose = { corner, flat->zoom, flat->rotation, flat->snap };
-	view_init_2d(view, camera_viewport(camera), &pose, camera->shake.offset);
+	view_init_2d(view, camera_viewport(camera), &pose, camera_shift(camera));
 }
 
 const struct camera_type camera2d_type = {

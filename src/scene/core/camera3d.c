@@ -179,7 +179,7 @@ static void make_view(const struct camera *camera, struct view *view)
 	const struct camera3d *deep = (const struct camera3d *)camera;
 	struct pose_3d pose = pose_of(deep);
 	struct frustum frustum = frustum_of(deep);
-	view_init_3d(view, camera_viewport(camera), &pose, &frustum, camera->shake.offset);
+	view_init_3d(view, camera_viewport(camera), &pose, &frustum, camera_shift(camera));
 	view->fog = (struct draw_fog){ deep->fog_color, deep->fog_near,
 		                       isnan(deep->fog_far) ? deep->far : deep->fog_far };
 }

@@ -107,15 +107,6 @@ void node_place_picture(const struct node *node, double width, double height,
 		transform->y = vec3_scale(transform->y, -1);
 }
 
-const struct node_type group_type = {
-	.base = { .name = "group",
-	          .help = "Nodes that move, turn, scale and fade together",
-	          .kind = OBJECT_NODE,
-	          .child_kinds = 1U << OBJECT_NODE | 1U << OBJECT_EFFECT,
-	          .size = sizeof(struct node),
-	          .tables = { node_properties } },
-};
-
 static const struct property rect_properties[] = {
 	{ FIELD(struct rect_node, width), NUMBER(0, MAX_COORDINATE), .help = "Width" },
 	{ FIELD(struct rect_node, height), NUMBER(0, MAX_COORDINATE), .help = "Height" },

@@ -22,6 +22,7 @@ struct node {
 	enum billboard billboard;
 	bool flip_x, flip_y, visible, floating, backdrop, fog, tappable;
 	struct resource *on_tap;
+	uint64_t mask_in; /* the last walk that found it to be a group's mask */
 };
 
 /* The time at which a node is drawn, and its answer to when it must be drawn again. */
@@ -38,6 +39,7 @@ struct extent {
 	struct vec2 size;   /* what the anchor and flips go by */
 	struct rect bounds; /* around all that it draws */
 	size_t steps;       /* what measuring cost, as a draw list counts */
+	bool is_deep;       /* its parts leave its plane, and each has its own depth */
 };
 
 struct parts;

@@ -96,6 +96,14 @@ struct object *object_child(const struct object *parent, const char *name, size_
 struct object *object_find(const struct object *from, const char *path, size_t length,
                            struct error *error);
 
+/* Whether it is `outer`, or anywhere under it. */
+static inline bool object_is_in(const struct object *object, const struct object *outer)
+{
+	while (object && object != outer)
+		object = object->parent;
+	return object;
+}
+
 /* The last name in `path`, where "effects/N" counts as one. */
 const char *object_path_last(const char *path);
 /* The N of "effects/N", or -1 for any other name. */

@@ -52,7 +52,8 @@ enum property_flags {
 	PROPERTY_BARE = 1 << 14, /* its records have one field, and are written as its value */
 	PROPERTY_BY_TRIGGER = 1 << 15, /* a binding for each of several names */
 	PROPERTY_INTERLOCKS =
-		1 << 16, /* can be animated, and is checked against other properties */
+		1 << 16,             /* can be animated, and is checked against other properties */
+	PROPERTY_OR_EMPTY = 1 << 20, /* an area's size may be 0 */
 };
 
 struct file_value {

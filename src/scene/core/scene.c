@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "scene/core/camera.h"
+#include "scene/core/group.h"
 #include "scene/core/journal.h"
-#include "scene/core/node.h"
 #include "scene/effects/effect.h"
 
 #define MAX_STAGES 4096
@@ -311,11 +311,12 @@ bool scene_check_reference(struct object *object, const struct property *propert
 	const struct stage *stage = stage_of(object);
 	if (!path || !stage)
 		return true;
-	const struct object *target = stage_find(stage, path, error);
-	if (target && target->type->kind == OBJECT_NODE)
-		return true;
-	if (target)
+	const struct object *target = stage_find_near(object, path, error);
+	if (target && target->type->kind != OBJECT_NODE)
 		error_format(error, "a %s is not a node", target->type->name);
+	else if (target && (object->type != &group_type.base ||
+	                    group_check_mask((const struct group *)object, error)))
+		return true;
 	char *where = object_path(object);
 	error_add_context(error, "%s: \"%s\" %s", where, property->name, path);
 	free(where);

@@ -15,11 +15,27 @@ const char *const fit_names[] = {
 
 const char *const camera_class_names[] = { [CAMERA_2D] = "2d", [CAMERA_3D] = "3d", NULL };
 
+void stage_list_add(struct list *nodes, struct list *link)
+{
+	if (!nodes->next)
+		list_init(nodes);
+	stage_list_remove(link);
+	list_append(nodes, link);
+}
+
+void stage_list_remove(struct list *link)
+{
+	if (link->next)
+		list_remove(link);
+}
+
 static void stage_finish(struct object *object)
 {
 	struct stage *stage = (struct stage *)object;
 	if (stage->has_autoplay)
 		list_remove(&stage->new_autoplays);
+	stage_list_remove(&stage->masked);
+	stage_list_remove(&stage->trails);
 }
 
 const struct property stage_properties[] = {
@@ -149,4 +165,18 @@ struct object *stage_find(const struct stage *stage, const char *path, struct er
 	if (!object)
 		object = object_find(&stage->object, path, strlen(path), error);
 	return object;
+}
+
+struct object *stage_find_near(const struct object *object, const char *path, struct error *error)
+{
+	const struct stage *stage = stage_of((struct object *)object);
+	if (!stage)
+		return NULL;
+	for (const struct object *from = object; from->type->kind == OBJECT_NODE;
+	     from = from->parent) {
+		struct object *found = object_find(from, path, strlen(path), NULL);
+		if (found && found != object)
+			return found;
+	}
+	return stage_find(stage, path, error);
 }

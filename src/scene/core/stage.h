@@ -46,6 +46,8 @@ struct stage {
 	int64_t clock_time; /* what the scene's clock read at `time` */
 	unsigned holds;
 	struct timeline timeline;
+	/* Its groups that have a mask, and its trails. Both are zeroed until they get one. */
+	struct list masked, trails;
 	bool has_autoplay;         /* may be true in vain */
 	struct list new_autoplays; /* that have never been played; a list only if it has any */
 };
@@ -73,6 +75,18 @@ struct stage *stage_of(struct object *object);
 
 /* `path` is an object's whole path, or starts in the stage. `error` may be NULL. */
 struct object *stage_find(const struct stage *stage, const char *path, struct error *error);
+
+/* The same from a node, for which `path` may also start in it or in any group around it. */
+struct object *stage_find_near(const struct object *object, const char *path, struct error *error);
+
+static inline bool stage_lists_any(const struct list *nodes)
+{
+	return nodes->next && !list_is_empty(nodes);
+}
+
+/* For `masked` and `trails`. `link` may be zeroed, or be there already. */
+void stage_list_add(struct list *nodes, struct list *link);
+void stage_list_remove(struct list *link);
 
 static inline struct rect stage_canvas(const struct stage *stage)
 {

@@ -2,7 +2,7 @@
 #define SCENE_EMIT_EMIT_H
 
 #include "camera/view.h"
-#include "scene/core/node.h"
+#include "scene/core/group.h"
 #include "scene/core/stage.h"
 #include "scene/effects/chain.h"
 
@@ -18,10 +18,13 @@ struct probe {
 struct walk {
 	struct draw_list *list;
 	const struct view *view;
-	const struct node *group; /* whose off-screen picture the view is, or NULL */
-	bool floating;            /* takes the floating nodes, and not the world's */
-	bool lights;              /* takes the lights, and not the other nodes */
-	bool keeps_all;           /* culls nothing, as the view only limits what repeats */
+	const struct node *group;     /* whose off-screen picture the view is, or NULL */
+	bool floating;                /* takes the floating nodes, and not the world's */
+	bool lights;                  /* takes the lights, and not the other nodes */
+	bool keeps_all;               /* culls nothing, as the view only limits what repeats */
+	const struct draw_clip *clip; /* of the groups around, within the open view; or NULL */
+	int masks;       /* how many it is inside of. There it takes every kind of node */
+	uint64_t number; /* for a node's `mask_in` */
 	bool met_floating;
 	unsigned approaching; /* nodes that may yet draw in view, whatever they draw now */
 	int64_t time;
@@ -43,6 +46,11 @@ struct inherited {
 #define WHOLE_WORLD rect_grow((struct rect){ 0 }, MAX_WORLD_EXTENT)
 
 void emit_nodes(struct walk *walk, const struct stage *stage);
+void emit_children(struct walk *walk, const struct object *parent, const struct inherited *state);
+/* The same through the group's clip and mask. `state` is the group's own. */
+void emit_cut(struct walk *walk, const struct group *group, const struct inherited *state);
+/* Lists a node from anywhere in the stage, with only its place taken from its groups. */
+void emit_mask(struct walk *walk, const struct node *mask);
 /* Comes before emit_leaf or probe_leaf. Returns false if the node is surely out of view. */
 bool emit_prepare(struct walk *walk, const struct node *node, const struct inherited *state);
 /* `state` is the node's own, and may be changed. */
@@ -52,6 +60,8 @@ void emit_leaf(struct walk *walk, const struct node *node, struct inherited *sta
 void probe_leaf(struct walk *walk, const struct node *node, struct inherited *state);
 /* Finds the point of the plane `transform` that is under the probe. False if none is in view. */
 bool probe_meets(const struct walk *walk, const struct affine *transform, struct vec2 *point);
+/* Whether the last view that was ended has any alpha under the probe. */
+bool probe_is_covered(const struct walk *walk);
 /* Takes the node if it is drawn over the one so far. */
 void probe_offer(struct probe *probe, const struct node *node, int64_t layer, double depth);
 

@@ -6,20 +6,10 @@
 #include "scene/emit/emit.h"
 #include "scene/nodes/text.h"
 
-static bool is_within(double value, double start, double size)
-{
-	return value >= start && value < start + size;
-}
-
-static bool rect_has(struct rect rect, struct vec2 point)
-{
-	return is_within(point.x, rect.x, rect.width) && is_within(point.y, rect.y, rect.height);
-}
-
 /* Solves X = x W and Y = y W. A plane that is seen edge on gives no finite depth. */
-static bool unplace(const struct walk *walk, const struct affine *placement, struct vec2 *point)
+static bool unplace(const struct clip_volume *volume, struct vec2 at,
+                    const struct affine *placement, struct vec2 *point)
 {
-	struct vec2 at = walk->probe->point;
 	struct vec3 across = placement->x, down = placement->y, origin = placement->origin;
 	double a = across.x - at.x * across.z, b = down.x - at.x * down.z;
 	double c = across.y - at.y * across.z, d = down.y - at.y * down.z;
@@ -29,13 +19,80 @@ static bool unplace(const struct walk *walk, const struct affine *placement, str
 		return false;
 	*point = (struct vec2){ (e * d - b * f) / determinant, (a * f - e * c) / determinant };
 	double depth = affine_flat_point(placement, point->x, point->y).z;
-	return depth >= walk->view->volume.near && depth <= walk->view->volume.far;
+	return depth >= volume->near && depth <= volume->far;
 }
 
 bool probe_meets(const struct walk *walk, const struct affine *transform, struct vec2 *point)
 {
 	struct affine placement = affine_compose(&walk->view->projection, transform);
-	return unplace(walk, &placement, point);
+	return unplace(&walk->view->volume, walk->probe->point, &placement, point);
+}
+
+static bool view_covers(const struct draw_list *list, const struct draw_view *view, struct vec2 at);
+
+static bool picture_covers(const struct draw_list *list, const struct draw_picture *picture,
+                           struct vec2 share)
+{
+	struct rect area = picture->area;
+	struct vec2 at = { area.x + share.x * area.width, area.y + share.y * area.height };
+	/* A second view is the mask of the first. */
+	for (size_t i = 0; i < picture->view_count; i++)
+		if (!view_covers(list, &list->picture_views.items[picture->first_view + i], at))
+			return false;
+	return true;
+}
+
+static bool image_covers(const struct paint *paint, struct vec2 share)
+{
+	const struct image *image = paint->image;
+	struct rect source = paint->source;
+	struct vec2 at = { source.x + share.x * source.width, source.y + share.y * source.height };
+	if (!rect_has((struct rect){ 0, 0, image->width, image->height }, at))
+		return false;
+	size_t x = (size_t)(at.x * image->stored_width / image->width);
+	size_t y = (size_t)(at.y * image->stored_height / image->height);
+	x = MIN(x, (size_t)image->stored_width - 1);
+	y = MIN(y, (size_t)image->stored_height - 1);
+	return image->pixels[4 * (y * (size_t)image->stored_width + x) + 3] > 0;
+}
+
+/* What only the GPU knows, such as an effect's result, counts as solid. */
+static bool quad_covers(const struct draw_list *list, const struct draw_quad *quad,
+                        struct vec2 point)
+{
+	const struct paint *paint = &quad->paint;
+	struct vec2 share = { (point.x - quad->shape.x) / quad->shape.width,
+		              (point.y - quad->shape.y) / quad->shape.height };
+	if (!rect_has(quad->shape, point) || paint->color.a == 0 ||
+	    (quad->is_triangle && share.y > share.x))
+		return false;
+	if (quad->repeat)
+		share = (struct vec2){ fmod(share.x * quad->tiles.x, 1),
+			               fmod(share.y * quad->tiles.y, 1) };
+	if (paint->fill == FILL_LIGHT)
+		return hypot(share.x - 0.5, share.y - 0.5) < 0.5;
+	if (paint->fill == FILL_PICTURE)
+		return picture_covers(list, &list->pictures.items[paint->index], share);
+	return paint->fill != FILL_IMAGE || !paint->image->pixels || image_covers(paint, share);
+}
+
+static bool view_covers(const struct draw_list *list, const struct draw_view *view, struct vec2 at)
+{
+	for (size_t i = 0; i < view->count; i++) {
+		const struct draw_quad *quad = draw_view_quad(list, view, i);
+		struct vec2 point;
+		if ((!quad->clip || draw_clip_has(draw_quad_clip(list, quad), at)) &&
+		    unplace(&view->volume, at, &quad->placement, &point) &&
+		    quad_covers(list, quad, point))
+			return true;
+	}
+	return false;
+}
+
+bool probe_is_covered(const struct walk *walk)
+{
+	const struct draw_list *list = walk->list;
+	return view_covers(list, &list->views.items[list->views.count - 1], walk->probe->point);
 }
 
 void probe_offer(struct probe *probe, const struct node *node, int64_t layer, double depth)
@@ -80,7 +137,8 @@ static void probe_parts(struct walk *walk, const struct node *node, struct inher
 		const struct draw_key *key = &list->open_keys.items[i];
 		const struct draw_quad *quad = &list->quads.items[key->quad];
 		struct vec2 point;
-		if (unplace(walk, &quad->placement, &point) && rect_has(quad->shape, point))
+		if (unplace(&walk->view->volume, walk->probe->point, &quad->placement, &point) &&
+		    rect_has(quad->shape, point))
 			probe_offer(walk->probe, node, key->layer, key->depth);
 	}
 	draw_list_rewind(list, &mark);

@@ -203,17 +203,27 @@ static bool is_oversize(struct rect bounds)
 	return MAX(bounds.width, bounds.height) > MAX_TEXTURE_SIZE;
 }
 
+static struct vec3 recession_of(const struct walk *walk, const struct affine *placement,
+                                const struct affine *transform)
+{
+	const struct affine *map = walk->view->has_perspective ? placement : transform;
+	return (struct vec3){ map->x.z, map->y.z, map->z.z };
+}
+
 static void emit_parts(struct walk *walk, const struct node *node, struct inherited *state,
                        const struct extent *extent)
 {
 	walk->list->steps += extent->steps;
 	struct affine placed = state->transform;
 	node_place_picture(node, extent->size.x, extent->size.y, &placed);
-	double depth = emit_depth(walk, node, state, &placed, extent->bounds);
+	double depth = emit_depth(walk, node, state, &placed,
+	                          extent->is_deep ? (struct rect){ 0 } : extent->bounds);
 	state->transform = placed;
 	struct moment moment = { .time = walk->time };
 	struct parts parts = parts_for(walk, state, &moment);
 	parts.depth = depth;
+	if (extent->is_deep)
+		parts.recession = recession_of(walk, &parts.placement, &placed);
 
 	/* Effects get all of a node, unless it is so large that it would lose its resolution. */
 	struct rect area = rect_round_out(is_oversize(extent->bounds)
@@ -223,7 +233,9 @@ static void emit_parts(struct walk *walk, const struct node *node, struct inheri
 	struct chain chain = emit_chain(walk, node);
 	if (!rect_is_empty(area) && chain_has_passes(&chain))
 		emit_measure_effects(&chain, node, &quad);
-	if (rect_is_empty(area) || !emit_is_in_view(walk, &quad, &state->transform)) {
+	bool may_be_anywhere = extent->is_deep && walk->view->has_perspective && !chain.pass_count;
+	if (rect_is_empty(area) ||
+	    !(may_be_anywhere || emit_is_in_view(walk, &quad, &state->transform))) {
 		walk->list->culled += !rect_is_empty(extent->bounds);
 		return;
 	}
@@ -237,7 +249,7 @@ static void emit_parts(struct walk *walk, const struct node *node, struct inheri
 		parts.is_tapped = walk->probe && probe_meets(walk, &state->transform, &parts.tap);
 		node_type_of(node)->list_parts(node, &parts);
 	}
-	if (walk->keeps_all && (moment.moving || moment.next_step))
+	if (walk->group && (moment.moving || moment.next_step))
 		walk->approaching += view_may_show(walk->view, &state->transform, extent->bounds);
 	count_drawn(walk, &moment);
 }

@@ -42,9 +42,6 @@ static void place(struct inherited *state, const struct node *node, const struct
 		state->transform.origin = vec3_combine(state->transform.origin, 1, view->eye, 1);
 }
 
-static void emit_children(struct walk *walk, const struct object *parent,
-                          const struct inherited *state);
-
 /* Walks the group's children in its own space. `probe` may be NULL. */
 static void walk_inside(struct walk *walk, const struct node *group, const struct inherited *state,
                         struct probe *probe)
@@ -57,10 +54,11 @@ static void walk_inside(struct walk *walk, const struct node *group, const struc
 	inside.view = &flat;
 	inside.group = group;
 	inside.keeps_all = true;
+	inside.clip = NULL;
 	inside.probe = probe;
 	struct inherited fresh = stage_state;
 	fresh.floating = state->floating;
-	emit_children(&inside, &group->object, &fresh);
+	emit_cut(&inside, (const struct group *)group, &fresh);
 	walk->met_floating |= inside.met_floating;
 	walk->approaching = inside.approaching;
 }
@@ -115,12 +113,9 @@ static void probe_group_picture(struct walk *walk, const struct node *group,
 		                       gather(walk, group, state)));
 }
 
-static void emit_node(struct walk *walk, const struct node *node, const struct inherited *outer)
+static inline struct inherited inherit(const struct node *node, const struct inherited *outer)
 {
-	if (!node->visible || node->alpha == 0 || (walk->probe && !node->tappable))
-		return;
-	walk->met_floating |= node->floating;
-	struct inherited state = {
+	return (struct inherited){
 		.tint = color_multiply(outer->tint, node->tint),
 		.alpha = outer->alpha * node->alpha,
 		.layer = outer->layer + node->layer,
@@ -129,48 +124,102 @@ static void emit_node(struct walk *walk, const struct node *node, const struct i
 		.backdrop = outer->backdrop || node->backdrop,
 		.fogless = outer->fogless || !node->fog,
 	};
+}
+
+static void flip_group(struct inherited *state, const struct node *group)
+{
+	node_place_picture(group, 0, 0, &state->transform);
+	state->across = along(state, (struct vec3){ group->flip_x ? -1 : 1, 0, 0 });
+	state->down = along(state, (struct vec3){ 0, group->flip_y ? -1 : 1, 0 });
+}
+
+static void emit_group(struct walk *walk, const struct node *node, struct inherited *state)
+{
+	flip_group(state, node);
+	struct chain chain = emit_chain(walk, node);
+	if (state->floating != walk->floating)
+		emit_children(walk, &node->object, state);
+	else if (walk->lights || !chain_has_passes(&chain))
+		emit_cut(walk, (const struct group *)node, state);
+	else if (walk->probe)
+		probe_group_picture(walk, node, state);
+	else
+		emit_group_picture(walk, node, state, &chain);
+}
+
+static void emit_node(struct walk *walk, const struct node *node, const struct inherited *outer)
+{
+	walk->met_floating |= node->floating;
+	struct inherited state = inherit(node, outer);
 	bool is_group = node_type_of(node) == &group_type;
 	bool is_light = node_type_of(node) == &light_type;
 	if (is_group ? state.floating && !walk->floating
-	             : state.floating != walk->floating || is_light != walk->lights)
+	             : state.floating != walk->floating ||
+	                       (is_light != walk->lights && !walk->masks))
 		return;
 
 	place(&state, node, state.floating && !outer->floating ? &stage_state : outer, walk->view);
-	if (!is_group) {
-		if (!emit_prepare(walk, node, &state))
-			return;
-		if (walk->probe)
-			probe_leaf(walk, node, &state);
-		else
-			emit_leaf(walk, node, &state);
-		return;
-	}
-	node_place_picture(node, 0, 0, &state.transform);
-	state.across = along(&state, (struct vec3){ node->flip_x ? -1 : 1, 0, 0 });
-	state.down = along(&state, (struct vec3){ 0, node->flip_y ? -1 : 1, 0 });
-	struct chain chain = emit_chain(walk, node);
-	if (walk->lights || state.floating != walk->floating || !chain_has_passes(&chain))
-		emit_children(walk, &node->object, &state);
-	else if (walk->probe)
-		probe_group_picture(walk, node, &state);
-	else
-		emit_group_picture(walk, node, &state, &chain);
+	if (is_group)
+		emit_group(walk, node, &state);
+	else if (emit_prepare(walk, node, &state))
+		(walk->probe ? probe_leaf : emit_leaf)(walk, node, &state);
 }
 
-static void emit_children(struct walk *walk, const struct object *parent,
-                          const struct inherited *state)
+void emit_children(struct walk *walk, const struct object *parent, const struct inherited *state)
 {
 	list_for_each(struct object, child, &parent->children, link) {
 		if (draw_list_is_full(walk->list))
 			return;
 		walk->list->steps++;
-		if (child->type->kind == OBJECT_NODE)
-			emit_node(walk, (const struct node *)child, state);
+		const struct node *node = (const struct node *)child;
+		if (child->type->kind == OBJECT_NODE && node->visible && node->alpha != 0 &&
+		    node->mask_in != walk->number && (!walk->probe || node->tappable))
+			emit_node(walk, node, state);
+	}
+}
+
+/* For a node that the walk has not come down to. */
+static struct inherited state_of(const struct walk *walk, const struct node *node)
+{
+	const struct node *parent = (const struct node *)node->object.parent;
+	struct inherited outer = stage_state;
+	if (parent == walk->group) {
+		outer.floating = walk->floating;
+	} else if (node->object.parent->type->kind == OBJECT_NODE) {
+		outer = state_of(walk, parent);
+		flip_group(&outer, parent);
+	}
+	struct inherited state = inherit(node, &outer);
+	place(&state, node, state.floating && !outer.floating ? &stage_state : &outer, walk->view);
+	return state;
+}
+
+void emit_mask(struct walk *walk, const struct node *mask)
+{
+	struct inherited state = state_of(walk, mask);
+	state.tint = mask->tint;
+	state.alpha = mask->alpha;
+	if (node_type_of(mask) == &group_type)
+		emit_group(walk, mask, &state);
+	else if (emit_prepare(walk, mask, &state))
+		emit_leaf(walk, mask, &state);
+}
+
+static void mark_masks(const struct walk *walk, const struct stage *stage)
+{
+	list_for_each(struct group, group, &stage->masked, link) {
+		struct node *mask = group_mask(group);
+		if (mask)
+			mask->mask_in = walk->number;
 	}
 }
 
 void emit_nodes(struct walk *walk, const struct stage *stage)
 {
+	static uint64_t walks;
+	walk->number = ++walks;
 	walk->time = stage->time;
+	if (stage_lists_any(&stage->masked))
+		mark_masks(walk, stage);
 	emit_children(walk, &stage->object, &stage_state);
 }

@@ -167,17 +167,6 @@ static bool measure_particles(const struct node *node, int64_t time, struct exte
 	return true;
 }
 
-static uint8_t mix_channel(uint8_t from, uint8_t to, double share)
-{
-	return (uint8_t)lround(from + (to - from) * share);
-}
-
-static struct color mix_color(struct color from, struct color to, double share)
-{
-	return (struct color){ mix_channel(from.r, to.r, share), mix_channel(from.g, to.g, share),
-		               mix_channel(from.b, to.b, share), mix_channel(from.a, to.a, share) };
-}
-
 static struct image *pick_frame(struct image *image, int64_t lived, struct frame_cue *cue)
 {
 	if (!image_is_animated(image))
@@ -202,7 +191,7 @@ static void list_particle(const struct particles *particles, const struct partic
 	struct draw_quad quad = {
 		.shape = { -size.x * scale / 2, -size.y * scale / 2, size.x * scale,
 		           size.y * scale },
-		.paint.color = mix_color(particles->start_color, particles->end_color, share),
+		.paint.color = color_mix(particles->start_color, particles->end_color, share),
 	};
 	if (image) {
 		quad.paint.fill = FILL_IMAGE;

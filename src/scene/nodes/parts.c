@@ -37,3 +37,29 @@ void parts_add(struct parts *parts, const struct draw_quad *quad, const struct a
 	placed.fogless = parts->fogless;
 	draw_list_add(parts->list, &placed, parts->layer, parts->depth);
 }
+
+void parts_add_deep(const struct parts *parts, const struct draw_quad *quad,
+                    const struct affine *transform)
+{
+	struct parts deep = *parts;
+	deep.depth += vec3_dot(parts->recession, transform->origin);
+	parts_add(&deep, quad, transform);
+}
+
+bool parts_find_eye(const struct parts *parts, struct vec3 *eye)
+{
+	struct affine back;
+	if (!affine_invert(&parts->placement, &back))
+		return false;
+	*eye = back.origin;
+	return true;
+}
+
+void parts_face_eye(const struct parts *parts, struct affine *transform)
+{
+	struct affine back;
+	if (!affine_invert(&parts->placement, &back))
+		return;
+	transform->x = vec3_scale(back.x, 1 / vec3_length(back.x));
+	transform->y = vec3_scale(back.y, 1 / vec3_length(back.y));
+}

@@ -21,6 +21,7 @@ struct parts {
 	struct affine placement;
 	struct color tint;
 	double alpha, depth;
+	struct vec3 recession; /* what a step along each axis adds to a deep part's depth */
 	int64_t layer;
 	enum blend blend;
 	bool fogless;
@@ -31,6 +32,14 @@ struct parts {
  * to the node's space. A normal blend gives way to the node's.
  */
 void parts_add(struct parts *parts, const struct draw_quad *quad, const struct affine *transform);
+
+/* For an extent that `is_deep`: the quad is sorted by where `transform` has its origin. */
+void parts_add_deep(const struct parts *parts, const struct draw_quad *quad,
+                    const struct affine *transform);
+/* Finds a 3D camera's eye. Returns false if the view has no perspective. */
+bool parts_find_eye(const struct parts *parts, struct vec3 *eye);
+/* Turns the axes of `transform` to lie along the screen's, as a billboard's do. */
+void parts_face_eye(const struct parts *parts, struct affine *transform);
 
 /* Stretches a repeating quad over the tiles that `seen` touches. */
 void quad_repeat_over(struct draw_quad *quad, struct rect seen);

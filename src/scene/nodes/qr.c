@@ -74,7 +74,7 @@ static struct qr_cache *cache_of(const struct qr_node *qr)
 	if (!qr->cache)
 		((struct qr_node *)qr)->cache = xcalloc(1, sizeof(*qr->cache));
 	struct qr_cache *cache = qr->cache;
-	if (!words_update(&cache->words, &qr->node.object, qr->text, qr->literal) &&
+	if (!words_update(&cache->words, &qr->node.object, qr->text, qr->literal, false) &&
 	    cache->level == qr->error_correction)
 		return cache;
 

@@ -262,7 +262,7 @@ bool sprite_measure_panel(const struct node *node, int64_t time, struct extent *
 	sprite_describe(node, &moment, &quad);
 	*extent = (struct extent){ { quad.shape.width, quad.shape.height },
 		                   quad.shape,
-		                   moment.steps };
+		                   .steps = moment.steps };
 	return true;
 }
 

@@ -9,6 +9,7 @@
 #include "scene/nodes/ticker.h"
 #include "scene/nodes/words.h"
 #include "text/background.h"
+#include "text/characters.h"
 
 /*
  * A frame sets the texts that it meets until it has spent this long on them, so that short ones do
@@ -52,6 +53,7 @@ static struct text_style style_of(const struct text_node *text)
 		.valign = text->valign,
 		.shrink = text->shrink,
 		.smooth = text->smooth,
+		.is_marked = text->markup,
 	};
 	struct font **font = style.fonts;
 	for (const struct file_value *file = &text->font; file; file = file->fallback)
@@ -68,7 +70,8 @@ static struct text_cache *cache_of(const struct text_node *text)
 	}
 	struct text_cache *cache = text->cache;
 	struct text_style style = style_of(text);
-	if (words_update(&cache->words, &text->node.object, text->text, text->literal) ||
+	if (words_update(&cache->words, &text->node.object, text->text, text->literal,
+	                 text->markup) ||
 	    !text_style_equal(&style, &cache->style) || cache->is_one_line != scrolls(text)) {
 		cache->is_one_line = scrolls(text);
 		text_style_assign(&cache->style, &style);
@@ -183,6 +186,14 @@ static void derive_size(const void *text, double *size)
 	*size = text_default_size(style_of(text).fonts[0]);
 }
 
+static void derive_length(const void *text, double *length)
+{
+	const struct text_cache *cache = cache_of(text);
+	char *line = cache->is_one_line ? ticker_join_lines(cache->words.shown) : NULL;
+	*length = (double)characters_count(line ? line : cache->words.shown, cache->words.markup);
+	free(line);
+}
+
 static const char *const align_names[] = { "left", "center", "right", "start", "end", NULL };
 static const char *const valign_names[] = { "top", "middle", "bottom", NULL };
 
@@ -215,6 +226,12 @@ static const struct property text_properties[] = {
 	{ FIELD(struct text_node, scroll), NUMBER(-MAX_SCROLL, MAX_SCROLL),
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_INTERLOCKS,
 	  .help = "Makes it a ticker, which runs through its width at so many pixels a second" },
+	{ FIELD(struct text_node, reveal), NUMBER(0, MAX_COORDINATE), .flags = PROPERTY_OPTIONAL,
+	  .help = "How many characters show, each where it is in the whole text; all by default" },
+	{ REPORTED("length", PROPERTY_NUMBER), .derive = derive_length,
+	  .help = "How many characters it has, as `reveal` counts them" },
+	{ FIELD(struct text_node, markup), .type = PROPERTY_BOOLEAN,
+	  .help = "Read tags such as [color=#f00]red[/color] in the text" },
 	LITERAL_ROW(struct text_node),
 	BILLBOARD_ROW(BILLBOARD_FULL),
 	{ 0 },
@@ -370,14 +387,15 @@ static void list_glyphs(const struct node *node, struct parts *parts)
 {
 	const struct text_node *text = (const struct text_node *)node;
 	if (text->ticker) {
-		ticker_list(text->ticker, parts, ticker_box(text), text->color);
+		ticker_list(text->ticker, parts, ticker_box(text), text->color, text->reveal);
 		return;
 	}
 	const struct text_layout *layout = &text->cache->layout;
 	parts->list->steps += layout->glyphs.count;
 	array_for_each(glyph, &layout->glyphs) {
 		struct rect area = snap(node, layout->size, glyph->area);
-		if (rect_is_empty(rect_intersect(area, parts->visible)))
+		if (!glyph_is_revealed(glyph, text->reveal) ||
+		    rect_is_empty(rect_intersect(area, parts->visible)))
 			continue;
 		struct draw_quad quad = glyph_quad(glyph, text->color);
 		quad.shape = area;

@@ -11,10 +11,10 @@ struct text_node {
 	struct file_value font;
 	double size, width, height; /* NaN when unset */
 	double line_spacing;
-	double scroll; /* NaN when unset */
+	double scroll, reveal; /* NaN when unset */
 	struct color color;
 	enum text_align align, valign;
-	bool shrink, smooth, literal;
+	bool shrink, smooth, literal, markup;
 	bool is_from_file; /* so its ticker goes on from that of the stage which it replaces */
 
 	/* Private. */

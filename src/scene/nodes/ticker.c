@@ -402,8 +402,10 @@ double ticker_height(const struct ticker *ticker)
 }
 
 static void list_clipped(struct parts *parts, struct placed_glyph glyph, double shift,
-                         struct rect box, struct color color)
+                         struct rect box, struct color color, double reveal)
 {
+	if (!glyph_is_revealed(&glyph, reveal))
+		return;
 	glyph.area.x += box.x + shift;
 	glyph.area.y += box.y;
 	struct draw_quad quad = glyph_quad(&glyph, color);
@@ -413,7 +415,8 @@ static void list_clipped(struct parts *parts, struct placed_glyph glyph, double 
 	parts_add(parts, &quad, NULL);
 }
 
-void ticker_list(struct ticker *ticker, struct parts *parts, struct rect box, struct color color)
+void ticker_list(struct ticker *ticker, struct parts *parts, struct rect box, struct color color,
+                 double reveal)
 {
 	ticker->seen = distance_at(ticker, parts->moment->time, ticker->speed);
 	ticker->has_been_seen = true;
@@ -423,7 +426,7 @@ void ticker_list(struct ticker *ticker, struct parts *parts, struct rect box, st
 
 	double shift = shift_of(ticker);
 	array_for_each(glyph, &ticker->seam.glyphs)
-		list_clipped(parts, *glyph, shift, box, color);
+		list_clipped(parts, *glyph, shift, box, color, reveal);
 	struct rect view = rect_intersect(box, parts->visible);
 	if (!count_of(&ticker->line) || rect_is_empty(view))
 		return;
@@ -437,7 +440,7 @@ void ticker_list(struct ticker *ticker, struct parts *parts, struct rect box, st
 		else
 			end = MIN(end, run->nearest + 1);
 		for (; first < end; first++)
-			list_clipped(parts, glyph_at(ticker, run->origin, first), shift, box,
-			             color);
+			list_clipped(parts, glyph_at(ticker, run->origin, first), shift, box, color,
+			             reveal);
 	}
 }

@@ -23,6 +23,7 @@ void ticker_take(struct ticker *ticker, struct text_layout *layout, const struct
 
 double ticker_height(const struct ticker *ticker);
 /* Adds what is in `box`, which has the ticker's size. */
-void ticker_list(struct ticker *ticker, struct parts *parts, struct rect box, struct color color);
+void ticker_list(struct ticker *ticker, struct parts *parts, struct rect box, struct color color,
+                 double reveal);
 
 #endif

@@ -4,21 +4,36 @@
 
 #include "base/alloc.h"
 #include "scene/core/variables.h"
+#include "text/markup.h"
+
+static char *copy(const void *variables, const char *text)
+{
+	return xstrdup(text);
+}
+
+static char *expand(const void *variables, const char *text)
+{
+	return variables_expand(variables, text);
+}
 
 /* A stage that has left the scene keeps its values. */
-bool words_update(struct words *words, const struct object *owner, const char *typed, bool literal)
+bool words_update(struct words *words, const struct object *owner, const char *typed, bool literal,
+                  bool markup)
 {
 	typed = typed ? typed : "";
 	const struct variables *variables = variables_of(owner);
-	if (!words->typed || words->literal != literal || strcmp(words->typed, typed) != 0) {
+	if (!words->typed || words->literal != literal || words->markup != markup ||
+	    strcmp(words->typed, typed) != 0) {
 		free(words->typed);
 		words->typed = xstrdup(typed);
 		words->literal = literal;
+		words->markup = markup;
 	} else if (literal || !variables || variables->version == words->variables_version) {
 		return false;
 	}
 	words->variables_version = variables ? variables->version : 0;
-	char *shown = literal ? xstrdup(typed) : variables_expand(variables, typed);
+	markup_expand_func *show = literal ? copy : expand;
+	char *shown = markup ? markup_expand(typed, show, variables) : show(variables, typed);
 	bool differs = !words->shown || strcmp(words->shown, shown) != 0;
 	free(words->shown);
 	words->shown = shown;

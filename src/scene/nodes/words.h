@@ -9,7 +9,7 @@ struct words {
 
 	/* What that was made from. */
 	char *typed;
-	bool literal;
+	bool literal, markup;
 	uint64_t variables_version;
 };
 
@@ -20,8 +20,9 @@ struct words {
 					   .help = "Show the text as it is, with no variables" \
 	}
 
-/* Returns whether `shown` has changed. `typed` may be NULL. */
-bool words_update(struct words *words, const struct object *owner, const char *typed, bool literal);
+/* Returns whether `shown` has changed. `typed` may be NULL. With `markup`, it is marked. */
+bool words_update(struct words *words, const struct object *owner, const char *typed, bool literal,
+                  bool markup);
 void words_finish(struct words *words);
 
 /* For a node's `check`. */
