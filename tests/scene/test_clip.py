@@ -1,12 +1,14 @@
 """A group's clip and mask. The oracle is the uncut picture, seen through a plain white shape."""
 
+import json
 import subprocess
 
 import numpy as np
 import pytest
 
 import scanstage
-from harness import BUILD, assert_same_picture, noise
+import tiled
+from harness import BUILD, assert_same_picture, noise, write_png
 from nodes import BLUE, GREEN, RED, WHITE, group, rect, sprite
 from oracle import screen
 from texts import draw, pixel
@@ -165,3 +167,16 @@ def test_clients_take_a_groups_mask_for_no_file(daemon, tmp_path, monkeypatch):
     subprocess.run([BUILD / "scanstage", "--socket", daemon.socket_path, "set", "s/n0", "mask=n1"],
                    check=True)
     assert_same_picture(daemon.screenshot(), screen((*BOX, RED)))
+
+
+@pytest.mark.parametrize("rotation", [0, 20])
+def test_nodes_of_many_parts_are_cut(daemon, png, tmp_path, rotation):
+    write_png(tmp_path / "sheet.png", tiled.SHEET)
+    (tmp_path / "map.tmj").write_text(json.dumps(tiled.level(tiled.layer([[1, 2] * 3] * 4))))
+    inside = draw(daemon, group(rect(*BOX, WHITE), rotation=rotation)) > 0
+    for node in [{"type": "tilemap", "map": tmp_path / "map.tmj"},
+                 pixel("TICKER", width=200, scroll=30, size=32),
+                 {"type": "particles", "burst": 300, "area": 200, "rate": 0},
+                 sprite(png(noise(8, 8)), repeat="both", rotation=-rotation)]:
+        assert_nearly(draw(daemon, group(node, clip=BOX, rotation=rotation)),
+                      draw(daemon, group(node, rotation=rotation)) * inside)

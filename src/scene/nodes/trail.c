@@ -111,8 +111,12 @@ void trails_note_turn(struct stage *stage, const struct object *object, int64_t 
 	if (!stage_lists_any(&stage->trails))
 		return;
 	list_for_each(struct trail, trail, &stage->trails, link) {
+		/* Or a thousand animations with a thousand trails would mean a million look-ups. */
+		if (trail->followed && trail->followed != (uintptr_t)object &&
+		    list_is_empty(&object->children))
+			continue;
 		struct object *target = target_of(trail);
-		if (object_is_in(target, object)) {
+		if (target && (!trail->followed || object_is_in(target, object))) {
 			catch_up(target, time);
 			note_place(trail, target, time);
 		}
@@ -137,7 +141,7 @@ static void trail_finish(struct object *object)
 {
 	struct trail *trail = (struct trail *)object;
 	stage_list_remove(&trail->link);
-	array_finish(&trail->path.points);
+	trail_path_finish(&trail->path);
 }
 
 /* From its points to its own space. */

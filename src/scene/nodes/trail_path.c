@@ -7,12 +7,25 @@
 /* A move by `set` takes no time. It is drawn as if it had taken that since the last, or this. */
 #define LONGEST_HOP (50 * NS_PER_MS)
 
+#define MAX_ALL_TRAIL_POINTS 250000
+
+static size_t all_points; /* that there is room for */
+
+void trail_path_finish(struct trail_path *path)
+{
+	all_points -= path->points.capacity;
+	array_finish(&path->points);
+}
+
+/* Leaves room for one more. */
 static void forget(struct trail_path *path, int64_t before)
 {
 	struct trail_point *points = path->points.items;
 	size_t count = path->points.count, old = 0;
-	while (old + 1 < count &&
-	       (points[old + 1].time <= before || count - old >= MAX_TRAIL_POINTS))
+	size_t most = all_points < MAX_ALL_TRAIL_POINTS
+	                      ? MAX_TRAIL_POINTS
+	                      : MIN(path->points.capacity, MAX_TRAIL_POINTS);
+	while (old + 1 < count && (points[old + 1].time <= before || count - old >= most))
 		old++;
 	if (old == 0)
 		return;
@@ -29,7 +42,9 @@ static void push(struct trail_path *path, struct trail_point point, int64_t life
 	    point.time - before->time < 2 * life / MAX_TRAIL_POINTS)
 		path->points.count--;
 	forget(path, point.time - life);
+	all_points -= path->points.capacity;
 	*array_push(&path->points) = point;
+	all_points += path->points.capacity;
 }
 
 void trail_path_add(struct trail_path *path, int64_t time, struct vec3 place, int64_t life)

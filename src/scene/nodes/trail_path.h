@@ -19,6 +19,8 @@ struct trail_path {
 	unsigned run; /* of the next point */
 };
 
+void trail_path_finish(struct trail_path *path);
+
 /* Notes where it is at `time`, and forgets what is older than `life`. */
 void trail_path_add(struct trail_path *path, int64_t time, struct vec3 place, int64_t life);
 /* The next point is not joined to the last. */

@@ -171,9 +171,13 @@ void video_enlist(struct video *video)
 const struct stage *video_drawn_by(const struct video *video)
 {
 	const struct object *object = &video->node.object;
-	for (; object && object->type->kind == OBJECT_NODE; object = object->parent)
-		if (!((const struct node *)object)->visible)
+	bool is_mask = false; /* which works unseen */
+	for (; object && object->type->kind == OBJECT_NODE; object = object->parent) {
+		const struct node *node = (const struct node *)object;
+		is_mask |= node->mask_in != 0;
+		if (!node->visible && !is_mask)
 			return NULL;
+	}
 	return first_frame(video) ? (const struct stage *)object : NULL;
 }
 
