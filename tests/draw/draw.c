@@ -58,7 +58,7 @@ START_TEST(premultiplying_takes_in_both_alpha_and_opacity)
 }
 END_TEST
 
-static const struct clip_volume volume = { { 10, 20, 300, 200 }, 0.5, 2 };
+static const struct clip_volume volume = { { 10, 20, 300, 200 }, 0.5, 2, NULL };
 
 /* How far inside the volume a point lands; negative if it lands outside. */
 static double depth_in_volume(const struct affine *placement, struct vec2 point)
