@@ -86,6 +86,9 @@ TABLES = """\
 | A sprite's `clips` | {MAX_CLIPS}, each a list of {MAX_CLIP_FRAMES} frames or a range of
     {MAX_SHEET_FRAMES} |
 | An emitter | {MAX_PARTICLES} particles, which live for up to {MAX_LIFE_MS:minutes} |
+| A trail | {MAX_TRAIL_POINTS} points and {MAX_TRAIL_SLICES} afterimages, spread over a life of
+    up to {MAX_TRAIL_MS} ms |
+| Masks that have masks | {MAX_MASK_CHAIN} deep |
 | A shader | {MAX_CODE_SIZE:KiB}, and {MAX_UNIFORMS} uniforms of {MAX_UNIFORM_NUMBERS} numbers
     each |
 | Items in a playlist | {MAX_ITEMS}, each for up to {MAX_MS:days}. One `step` passes at most
@@ -193,6 +196,7 @@ a request. When [memory](#memory) is short, it does so below these figures.
     by passes | Their resolution is halved until they fit |
 | Particles: the sum of every emitter's `limit` | {MAX_ALL_PARTICLES} | A new emitter gets what is
     left, or one |
+| Points of all trails | {MAX_ALL_TRAIL_POINTS} | Trails grow no longer |
 | Text that is laid out, over all stages | {MAX_ALL_LENGTH:MiB} | A text stays empty until there is
     room |
 | A text's size² × its distinct characters | {MAX_DRAWN_AREA} | Outline fonts are drawn smaller and

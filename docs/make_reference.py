@@ -78,7 +78,8 @@ class Reference:
                         if "effects" not in types[name]["properties"]}
         self.types = {name: types[name] for name in types if name not in self.effects}
         # What many entries share is listed once.
-        self.node_properties = types["group"]["properties"]
+        self.node_properties = {name: field for name, field in types["group"]["properties"].items()
+                                if name in types["rect"]["properties"]}
         self.effect_properties = {"padding": types["blur"]["properties"]["padding"]}
         self.transition = self.methods["show"]["params"]["transition"]["fields"]
         self.easings = self.transition["ease"]["choices"]

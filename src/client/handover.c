@@ -123,8 +123,18 @@ static bool collect_file(struct collection *collection, json_t *name, const stru
 	return done;
 }
 
-static const struct file_key *find_file_key(const char *name)
+/* A transition's mask is a file, and a group's is a node. */
+static bool is_about_nodes(const json_t *owner)
 {
+	const char *type = json_string_value(json_object_get(owner, "type"));
+	return (type && strcmp(type, "group") == 0) || json_object_get(owner, "path") ||
+	       json_object_get(owner, "parent");
+}
+
+static const struct file_key *find_file_key(const json_t *owner, const char *name)
+{
+	if (strcmp(name, "mask") == 0 && is_about_nodes(owner))
+		return NULL;
 	for (size_t i = 0; i < LENGTH(file_keys); i++)
 		if (strcmp(name, file_keys[i].name) == 0)
 			return &file_keys[i];
@@ -162,7 +172,8 @@ static bool collect(struct collection *collection, json_t *value, const struct f
 	const char *name;
 	json_t *member;
 	json_object_foreach(value, name, member)
-		if (!is_vars(name) && !collect(collection, member, find_file_key(name), error))
+		if (!is_vars(name) &&
+		    !collect(collection, member, find_file_key(value, name), error))
 			return false;
 	/* A playlist looks its pictures up again in each round, and a schedule at each switch. */
 	collection->needs_server |=
@@ -195,7 +206,7 @@ static bool check_texts(const char *name, json_t *value, bool has_files, struct 
 {
 	if (json_is_string(value))
 		return !has_escaped_bytes(json_string_value(value)) ||
-		       (has_files && find_file_key(name)) ||
+		       (has_files && find_file_key(NULL, name)) ||
 		       error_set(error, "\"%s\" is not UTF-8 text", name);
 	for (size_t i = 0; i < json_array_size(value); i++)
 		if (!check_texts(name, json_array_get(value, i), has_files, error))

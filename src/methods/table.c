@@ -28,6 +28,7 @@
 	DO(vars) \
 	DO(count) \
 	DO(shake) \
+	DO(punch) \
 	DO(fade) \
 	DO(project) \
 	DO(unproject) \

@@ -250,7 +250,8 @@ static struct textured_quad textured(const struct draw_quad *quad, struct rect s
 		                      .padding = paint_padding(&quad->paint),
 		                      .color = quad->paint.color,
 		                      .intensity = quad->intensity,
-		                      .fogless = quad->fogless };
+		                      .fogless = quad->fogless,
+		                      .is_triangle = quad->is_triangle };
 	/* A premultiplied colour that covers nothing is added, in the same batch as the rest. */
 	if (quad->blend == BLEND_ADD)
 		part.color.a = 0;
@@ -507,7 +508,7 @@ bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_
 	return true;
 }
 
-static void draw_quad(struct drawer *drawer, const struct draw_quad *quad)
+static void draw_fill(struct drawer *drawer, const struct draw_quad *quad)
 {
 	switch (quad->paint.fill) {
 	case FILL_COLOR:
@@ -531,10 +532,27 @@ static void draw_quad(struct drawer *drawer, const struct draw_quad *quad)
 	}
 }
 
+/* `move`, which may be NULL, has been applied to the quad but not to its clip. */
+static void draw_quad(struct drawer *drawer, const struct draw_quad *quad,
+                      const struct affine *move)
+{
+	if (!quad->clip) {
+		draw_fill(drawer, quad);
+		return;
+	}
+	struct clip_volume whole = drawer->volume;
+	struct draw_clip clip = *draw_quad_clip(drawer->list, quad);
+	if (move)
+		draw_clip_move(&clip, move);
+	drawer->volume = draw_clip_volume(&clip, whole);
+	draw_fill(drawer, quad);
+	drawer->volume = whole;
+}
+
 static void draw_moved(struct drawer *drawer, struct draw_quad quad, const struct affine *move)
 {
 	quad.placement = affine_compose(move, &quad.placement);
-	draw_quad(drawer, &quad);
+	draw_quad(drawer, &quad, move);
 }
 
 void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
@@ -551,7 +569,7 @@ void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
 		if (move)
 			draw_moved(drawer, *quad, move);
 		else
-			draw_quad(drawer, quad);
+			draw_quad(drawer, quad, NULL);
 	}
 }
 
@@ -562,14 +580,14 @@ void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
 	batch_set_fog(drawer->batch, &view->fog);
 	for (size_t i = 0; i < view->count; i++)
 		if (box_area(box_intersect(bounds[view->first + i], clip)) > 0)
-			draw_quad(drawer, draw_view_quad(drawer->list, view, i));
+			draw_quad(drawer, draw_view_quad(drawer->list, view, i), NULL);
 }
 
 void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint)
 {
 	drawer->volume = FLAT_VOLUME(area);
 	batch_set_fog(drawer->batch, &(struct draw_fog){ 0 });
-	draw_quad(drawer, &(struct draw_quad){ .placement = FLAT_PLACEMENT,
+	draw_fill(drawer, &(struct draw_quad){ .placement = FLAT_PLACEMENT,
 	                                       .shape = area,
 	                                       .paint = paint,
 	                                       .blend = BLEND_REPLACE });

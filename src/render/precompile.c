@@ -194,6 +194,9 @@ bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, s
 		draw_in_scenes(precompiler,
 		               (struct batch_state){ state.program, .blend = BLEND_REPLACE },
 		               false);
+	if (is_plain)
+		draw_pixel(precompiler, texture_framebuffer(&precompiler->page),
+		           (struct batch_state){ state.program, .blend = BLEND_MASK }, false);
 	/* Only software compiles for each filter. */
 	if (precompiler->is_software && is_plain)
 		draw_in_scenes(precompiler, (struct batch_state){ state.program, .smooth = true },

@@ -62,6 +62,9 @@ static bool read_numbers(const struct property *property, const json_t *json, do
 		if (!read_number(property, is_one ? json : json_array_get(json, (size_t)i),
 		                 &numbers[i], error))
 			return false;
+	if (property->flags & PROPERTY_OR_EMPTY)
+		return (numbers[2] >= 0 && numbers[3] >= 0) ||
+		       refuse(property, json, error, "[x,y,w,h] with no width or height below 0");
 	return !(property->flags & PROPERTY_AREA) || (numbers[2] > 0 && numbers[3] > 0) ||
 	       refuse(property, json, error, "[x,y,w,h] with a width and a height above 0");
 }

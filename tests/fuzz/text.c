@@ -7,6 +7,7 @@
 #include "scene/effects/glsl_period.h"
 #include "text/glyph_cache.h"
 #include "text/layout.h"
+#include "text/markup.h"
 #include "text/template.h"
 
 #define STYLE_SIZE 4 /* the input's first bytes choose the style */
@@ -20,6 +21,11 @@ static const char *look_up(const void *text, const char *name)
 	                        : NULL;
 }
 
+static char *expand(const void *whole, const char *text)
+{
+	return template_expand(text, look_up, whole, &(struct template_time){ 0 });
+}
+
 static struct font *outline_font(void)
 {
 	static struct font *font;
@@ -29,12 +35,13 @@ static struct font *outline_font(void)
 	return font;
 }
 
-static void lay_out(const char *text, const uint8_t choices[STYLE_SIZE])
+static void lay_out(const char *text, const uint8_t choices[STYLE_SIZE], bool is_marked)
 {
 	struct text_style style = {
 		.fonts = { choices[0] & 1 ? outline_font() : NULL },
 		.shrink = choices[0] & 2,
 		.smooth = choices[0] & 4,
+		.is_marked = is_marked,
 		.align = (choices[0] >> 3) % 5,
 		.valign = (choices[0] >> 5) % 3,
 		.line_spacing = (choices[1] & 3) / 2.0,
@@ -74,10 +81,13 @@ bool fuzz_text(const uint8_t *bytes, size_t size)
 	if (size < STYLE_SIZE)
 		return false;
 	char *text = xasprintf("%.*s", (int)(size - STYLE_SIZE), (const char *)bytes + STYLE_SIZE);
-	char *expanded = template_expand(text, look_up, text, &(struct template_time){ 0 });
+	char *expanded = expand(text, text), *marked = markup_expand(text, expand, text);
 	REQUIRE(strlen(expanded) <= MAX_TEXT_LENGTH);
 	REQUIRE(!template_uses(text, &(struct table){ 0 }));
-	lay_out(expanded, bytes);
+	lay_out(expanded, bytes, false);
+	if (strcmp(marked, expanded) != 0)
+		lay_out(marked, bytes, true);
+	free(marked);
 	bool ok = scan_shader(text);
 	free(expanded);
 	free(text);

@@ -26,11 +26,11 @@ NODE_BASES = {"group": "Node, Container", "surface": "Node, BaseSurface",
 BOUND = {
     "Stage": {"show": "stage", "push": "stage"},
     "Container": {"set_many": "parent"},
-    "Camera": dict.fromkeys(("shake", "fade", "project", "unproject"), "camera"),
+    "Camera": dict.fromkeys(("shake", "punch", "fade", "project", "unproject"), "camera"),
     "Tilemap": dict.fromkeys(("objects", "tile", "tiles", "set_tile"), "path"),
 }
 STAGE_OPTIONS = {"transition", "wait", "ms", "output", "queue", "priority", "expire", "vars"}
-OBJECT_NAMES = {"path", "parent", "stage", "camera", "follow"}
+OBJECT_NAMES = {"path", "parent", "stage", "camera", "follow", "mask"}
 SIMPLE_TYPES = {"boolean": "bool", "integer": "int", "number": "float", "color": "str",
                 "string": "str", "list": "Iterable[Any]", "palette": "File | Sequence[str]"}
 

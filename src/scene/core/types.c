@@ -12,6 +12,7 @@
 #include "scene/nodes/surface.h"
 #include "scene/nodes/text.h"
 #include "scene/nodes/tilemap.h"
+#include "scene/nodes/trail.h"
 #include "scene/nodes/video.h"
 
 const struct object_type *object_type_at(size_t index)
@@ -19,8 +20,8 @@ const struct object_type *object_type_at(size_t index)
 	static const struct object_type *const types[] = {
 		&stage_type,         &group_type.base,    &rect_type.base,      &sprite_type.base,
 		&text_type.base,     &tilemap_type.base,  &particles_type.base, &light_type.base,
-		&video_type.base,    &surface_type.base,  &qr_type.base,        &camera2d_type.base,
-		&camera3d_type.base, &shader_effect.base,
+		&video_type.base,    &surface_type.base,  &qr_type.base,        &trail_type.base,
+		&camera2d_type.base, &camera3d_type.base, &shader_effect.base,
 	};
 	if (index < LENGTH(types))
 		return types[index];

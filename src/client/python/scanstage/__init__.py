@@ -16,7 +16,7 @@ from ._errors import (ConnectionLost, Error, NoSuchProperty, Refused, Restarted,
 from ._frames import Frame
 from ._generated import (AnyCamera, AnyEffect, Camera, Camera2d, Camera3d, Chain, Container, Group,
                          Light, Node, Particles, Qr, Rect, Sprite, Stage, Surface, Text, Tilemap,
-                         Video)
+                         Trail, Video)
 from ._input import Buttons, Event, Player
 from ._objects import Effect, Object
 from ._tables import Ease
@@ -30,5 +30,5 @@ __all__ = [
     "ConnectionLost", "Container", "Ease", "Effect", "Error", "Event", "Frame", "Group", "Light",
     "NoSuchProperty", "Node", "Object", "Particles", "Player", "Qr", "Rect", "Refused",
     "Restarted", "Sprite", "Stage", "Surface", "Text", "Tile", "TileGrid", "Tilemap", "Timeout",
-    "Unreachable", "Video", "connect", "default_socket",
+    "Trail", "Unreachable", "Video", "connect", "default_socket",
 ]

@@ -9,7 +9,7 @@ from ._values import Json
 
 # The daemon takes these in no batch, but they may need what it makes, so they follow it.
 FOLLOWERS = frozenset({"show", "push", "pop", "overlay", "playlist", "transition", "shake",
-                       "fade"})
+                       "punch", "fade"})
 
 # For fewer nodes than this, set_many is no faster.
 FEWEST_FOR_SET_MANY = 3

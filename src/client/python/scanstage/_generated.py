@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Iterable, Literal, Sequence
 
 from ._link import Link
-from ._objects import BaseChain, BaseSurface, Effect, Object, Parent, create
+from ._objects import BaseChain, BaseSurface, BaseTilemap, Effect, Object, Parent, create
 from ._tables import Ease
 from ._values import UNSET, File, Json, Target, given
 
@@ -94,7 +94,8 @@ class Container(Parent):
             blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
             floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
             tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
-            effect_resolution: float = UNSET, children: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, clip: float | Sequence[float] | None = UNSET,
+            mask: Target | None = UNSET, children: Iterable[Any] | None = UNSET,
             owned: bool = UNSET, **more: Any) -> Group:
         """Nodes that move, turn, scale and fade together."""
         params = given(locals())
@@ -157,7 +158,8 @@ class Container(Parent):
             align: Literal["left", "center", "right", "start", "end"] = UNSET,
             valign: Literal["top", "middle", "bottom"] = UNSET, shrink: bool = UNSET,
             line_spacing: float = UNSET, smooth: bool = UNSET, scroll: float | None = UNSET,
-            literal: bool = UNSET, owned: bool = UNSET, **more: Any) -> Text:
+            reveal: float | None = UNSET, markup: bool = UNSET, literal: bool = UNSET,
+            owned: bool = UNSET, **more: Any) -> Text:
         """Words in a font, which can show variables."""
         params = given(locals())
         return create(self._link, Text, self.path, params.pop("name"), params)
@@ -281,6 +283,25 @@ class Container(Parent):
         params = given(locals())
         return create(self._link, Qr, self.path, params.pop("name"), params)
 
+    def trail(
+            self, name: str | None = None, *, x: float = UNSET, y: float = UNSET, z: float = UNSET,
+            layer: int = UNSET, anchor: float | Sequence[float] = UNSET,
+            scale: float | Sequence[float] = UNSET, rotation: float = UNSET, tilt_x: float = UNSET,
+            tilt_y: float = UNSET, billboard: Literal["none", "full", "upright"] = UNSET,
+            parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
+            alpha: float = UNSET, tint: str = UNSET,
+            blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, follow: Target | None = UNSET, life: float = UNSET,
+            width: float = UNSET, end_width: float = UNSET, color: str = UNSET,
+            end_color: str = UNSET, image: File | None = UNSET, interval: float = UNSET,
+            smooth: bool = UNSET, emitting: bool = UNSET, max_jump: float | None = UNSET,
+            local: bool = UNSET, owned: bool = UNSET, **more: Any) -> Trail:
+        """A ribbon or afterimages that fade behind another node."""
+        params = given(locals())
+        return create(self._link, Trail, self.path, params.pop("name"), params)
+
 
 class Stage(Container, HasEffects):
     """A canvas with its nodes and cameras."""
@@ -353,8 +374,9 @@ class Stage(Container, HasEffects):
         return self._link.call("show", {**given(locals()), "stage": self})
 
     def push(
-            self, *, ms: float | None = UNSET, transition: Any = UNSET, output: str = UNSET,
-            **more: Any) -> Json:
+            self, *, ms: float | None = UNSET, transition: Any = UNSET, queue: bool = UNSET,
+            priority: int = UNSET, expire: float | None = UNSET, vars: Any = UNSET,
+            output: str = UNSET, **more: Any) -> Json:
         """Put a stage, a picture or a video over the screen, for a while or until pop."""
         return self._link.call("push", {**given(locals()), "stage": self})
 
@@ -363,6 +385,11 @@ class Group(Node, Container):
     """Nodes that move, turn, scale and fade together."""
 
     _type = "group"
+
+    clip: Any
+    """The box that its children are cut to, as [x,y,w,h] in its own space."""
+    mask: Target | None
+    """The name or path of a node whose alpha cuts it, and which is not drawn itself."""
 
 
 class Rect(Node):
@@ -456,11 +483,17 @@ class Text(Node):
     """Soften the edges at any size, and let a bitmap font take any size."""
     scroll: float | None
     """Makes it a ticker, which runs through its width at so many pixels a second."""
+    reveal: float | None
+    """How many characters show, each where it is in the whole text; all by default."""
+    length: float
+    """How many characters it has, as `reveal` counts them."""
+    markup: bool
+    """Read tags such as [color=#f00]red[/color] in the text."""
     literal: bool
     """Show the text as it is, with no variables."""
 
 
-class Tilemap(Node):
+class Tilemap(Node, BaseTilemap):
     """A map made in Tiled."""
 
     _type = "tilemap"
@@ -488,6 +521,12 @@ class Tilemap(Node):
             self, layer: str, *, x: int, y: int, **more: Any) -> Json:
         """Read one cell of a tilemap."""
         return self._link.call("tile", {**given(locals()), "path": self})
+
+    def tiles(
+            self, layer: str, *, x: int = UNSET, y: int = UNSET, width: int = UNSET,
+            height: int = UNSET, flips: bool = UNSET, details: bool = UNSET, **more: Any) -> Json:
+        """Read a box of a tilemap's cells, or a whole layer."""
+        return self._link.call("tiles", {**given(locals()), "path": self})
 
     def set_tile(
             self, layer: str, *, x: int, y: int, gid: int, flip_x: bool = UNSET,
@@ -664,6 +703,37 @@ class Qr(Node):
     """Show the text as it is, with no variables."""
 
 
+class Trail(Node):
+    """A ribbon or afterimages that fade behind another node."""
+
+    _type = "trail"
+
+    follow: Target | None
+    """The name or path of the node that leaves it. Setting it starts a new stroke."""
+    life: float
+    """Milliseconds that each part takes to fade."""
+    width: float
+    """The ribbon's width at the node."""
+    end_width: float
+    """Its width at the tail."""
+    color: str
+    """Its colour at the node."""
+    end_color: str
+    """The hue that it turns to as it fades; by default it keeps its own."""
+    image: File | None
+    """A picture to leave afterimages of, in place of a ribbon."""
+    interval: float
+    """Milliseconds between afterimages."""
+    smooth: bool
+    """Blend between the picture's pixels."""
+    emitting: bool
+    """Whether it grows as the node moves."""
+    max_jump: float | None
+    """A longer move than this in one frame leaves no streak."""
+    local: bool
+    """It moves with its own group, and does not stay where it was left."""
+
+
 class Camera(HasEffects):
     """A view of a stage."""
 
@@ -687,6 +757,12 @@ class Camera(HasEffects):
             axis: Literal["both", "x", "y"] = UNSET, **more: Any) -> Json:
         """Shake a camera's view."""
         return self._link.call("shake", {**given(locals()), "camera": self})
+
+    def punch(
+            self, *, x: float = UNSET, y: float = UNSET, direction: Any = UNSET,
+            intensity: float | None = UNSET, ms: float = UNSET, **more: Any) -> Json:
+        """Kick a camera one way, from where it springs back."""
+        return self._link.call("punch", {**given(locals()), "camera": self})
 
     def fade(
             self, direction: Literal["out", "in"], *, color: str = UNSET, ms: float = UNSET,
@@ -1303,17 +1379,20 @@ class Methods(object):
 
     def push(
             self, stage: Target | None = UNSET, *, file: File | None = UNSET, name: str = UNSET,
-            ms: float | None = UNSET, transition: Any = UNSET,
-            image: File | Sequence[File] | None = UNSET, text: str | None = UNSET,
-            color: str = UNSET, fit: Literal["integer", "contain", "cover", "stretch"] = UNSET,
-            background: str = UNSET, motion: Literal["none", "pan_zoom"] = UNSET,
-            smooth: bool = UNSET, dither: bool = UNSET, loop: bool = UNSET, volume: float = UNSET,
-            muted: bool = UNSET, output: str = UNSET, **more: Any) -> Json:
+            ms: float | None = UNSET, transition: Any = UNSET, queue: bool = UNSET,
+            priority: int = UNSET, expire: float | None = UNSET, expire_ms: float | None = UNSET,
+            vars: Any = UNSET, image: File | Sequence[File] | None = UNSET,
+            text: str | None = UNSET, color: str = UNSET,
+            fit: Literal["integer", "contain", "cover", "stretch"] = UNSET, background: str = UNSET,
+            motion: Literal["none", "pan_zoom"] = UNSET, smooth: bool = UNSET, dither: bool = UNSET,
+            loop: bool = UNSET, volume: float = UNSET, muted: bool = UNSET, output: str = UNSET,
+            **more: Any) -> Json:
         """Put a stage, a picture or a video over the screen, for a while or until pop."""
         return self._link.call("push", given(locals()))
 
     def pop(
-            self, *, transition: Any = UNSET, output: str = UNSET, **more: Any) -> Json:
+            self, *, transition: Any = UNSET, all: bool = UNSET, output: str = UNSET,
+            **more: Any) -> Json:
         """End the latest push."""
         return self._link.call("pop", given(locals()))
 
@@ -1371,11 +1450,23 @@ class Methods(object):
         """Set the variables that texts show, and list them all."""
         return self._link.call("vars", given(locals()))
 
+    def count(
+            self, name: str, *, to: float | None = UNSET, by: float | None = UNSET,
+            ms: float = UNSET, ease: Ease = UNSET, **more: Any) -> Json:
+        """Add to a variable or take it to a number, at once or over time."""
+        return self._link.call("count", given(locals()))
+
     def shake(
             self, camera: Target, *, intensity: float = UNSET, ms: float = UNSET,
             axis: Literal["both", "x", "y"] = UNSET, **more: Any) -> Json:
         """Shake a camera's view."""
         return self._link.call("shake", given(locals()))
+
+    def punch(
+            self, camera: Target, *, x: float = UNSET, y: float = UNSET, direction: Any = UNSET,
+            intensity: float | None = UNSET, ms: float = UNSET, **more: Any) -> Json:
+        """Kick a camera one way, from where it springs back."""
+        return self._link.call("punch", given(locals()))
 
     def fade(
             self, camera: Target, direction: Literal["out", "in"], *, color: str = UNSET,
@@ -1405,6 +1496,12 @@ class Methods(object):
             self, path: Target, layer: str, *, x: int, y: int, **more: Any) -> Json:
         """Read one cell of a tilemap."""
         return self._link.call("tile", given(locals()))
+
+    def tiles(
+            self, path: Target, layer: str, *, x: int = UNSET, y: int = UNSET, width: int = UNSET,
+            height: int = UNSET, flips: bool = UNSET, details: bool = UNSET, **more: Any) -> Json:
+        """Read a box of a tilemap's cells, or a whole layer."""
+        return self._link.call("tiles", given(locals()))
 
     def set_tile(
             self, path: Target, layer: str, *, x: int, y: int, gid: int, flip_x: bool = UNSET,

@@ -68,8 +68,11 @@ class Handover:
         # Variables may be called anything, "map" and "image" included.
         elif isinstance(value, dict) and value.get("method") != "vars":
             for name, member in value.items():
+                # A transition's mask is a file, and a group's is a node.
+                is_file = name in FILE_KEYS and not (name == "mask" and (
+                    value.get("type") == "group" or "path" in value or "parent" in value))
                 if name != "vars":
-                    value[name] = self._collect(member, name if name in FILE_KEYS else None)
+                    value[name] = self._collect(member, name if is_file else None)
             # A playlist looks its pictures up again in each round, and a schedule at each switch.
             self._needs_server |= ("items" in value or "rules" in value) and bool(self._paths)
         return value

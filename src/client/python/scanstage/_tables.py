@@ -9,14 +9,14 @@ Ease = Literal['linear', 'step', 'in', 'out', 'in_out', 'quad_in', 'quad_out', '
                'elastic_in', 'elastic_out', 'elastic_in_out', 'bounce_in', 'bounce_out',
                'bounce_in_out']
 
-BATCHABLE = frozenset({'add', 'set', 'set_many', 'remove', 'load', 'animate', 'vars', 'set_tile',
-                       'present'})
+BATCHABLE = frozenset({'add', 'set', 'set_many', 'remove', 'load', 'animate', 'vars', 'count',
+                       'set_tile', 'present'})
 
 EVENTS = frozenset({'frame', 'transition_done', 'animation_done', 'stage_reloaded', 'reload_failed',
-                    'playlist_item', 'playlist_done', 'schedule_switched', 'output_changed',
-                    'picture_degraded', 'video_done', 'buffer_free', 'key', 'button', 'axis',
-                    'pointer', 'touch', 'tap', 'device_added', 'device_changed', 'device_removed',
-                    'idle', 'wake'})
+                    'playlist_item', 'playlist_done', 'push_started', 'push_done', 'push_expired',
+                    'push_dropped', 'schedule_switched', 'output_changed', 'picture_degraded',
+                    'video_done', 'buffer_free', 'key', 'button', 'axis', 'pointer', 'touch', 'tap',
+                    'device_added', 'device_changed', 'device_removed', 'idle', 'wake'})
 
 DEFAULTS: dict[str, dict[str, Any]] = {
     'stage': {
@@ -27,7 +27,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
-        'effects': None, 'effect_resolution': 1},
+        'effects': None, 'effect_resolution': 1, 'clip': None, 'mask': None},
     'rect': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
         'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
@@ -36,7 +36,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'effects': None, 'effect_resolution': 1, 'width': 0, 'height': 0, 'color': '#ffffff'},
     'sprite': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'image': None, 'atlas': None, 'grid': None,
@@ -46,12 +46,13 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'cycle': None},
     'text': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'text': None, 'font': None, 'size': None,
         'color': '#ffffff', 'width': None, 'height': None, 'align': 'start', 'valign': 'top',
-        'shrink': False, 'line_spacing': 1, 'smooth': False, 'scroll': None, 'literal': False},
+        'shrink': False, 'line_spacing': 1, 'smooth': False, 'scroll': None, 'reveal': None,
+        'markup': False, 'literal': False},
     'tilemap': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
         'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
@@ -60,7 +61,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'effects': None, 'effect_resolution': 1, 'map': None, 'layers': None},
     'particles': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'image': None, 'size': 3, 'smooth': False,
@@ -69,14 +70,14 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'start_scale': 1, 'end_scale': 0.5, 'start_color': '#ffffff', 'end_color': '#ffffff00',
         'local': False, 'seed': 0},
     'light': {
-        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0.5, 0.5], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'radius': 64, 'color': '#ffffff', 'intensity': 1},
     'video': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'file': None, 'loop': True, 'playing': True,
@@ -84,7 +85,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'fit': 'stretch', 'smooth': True},
     'surface': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'premultiplied': False, 'yuv_matrix': 'bt601',
@@ -94,12 +95,20 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'palette': None, 'cycle': None},
     'qr': {
         'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
-        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'full', 'parallax': 1, 'flip_x': False,
         'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
         'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
         'effects': None, 'effect_resolution': 1, 'text': None, 'size': 200, 'width': None,
         'height': None, 'color': '#000000', 'background': '#ffffff', 'margin': 4,
         'error_correction': 'M', 'literal': False},
+    'trail': {
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
+        'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
+        'effects': None, 'effect_resolution': 1, 'follow': None, 'life': 500, 'width': 8,
+        'end_width': 0, 'color': '#ffffff', 'end_color': '#00000000', 'image': None, 'interval': 50,
+        'smooth': False, 'emitting': True, 'max_jump': None, 'local': False},
     'camera2d': {
         'x': 0, 'y': 0, 'zoom': 1, 'rotation': 0, 'bounds': None, 'deadzone': [0, 0], 'snap': True,
         'viewport': None, 'follow': None, 'follow_axes': 'both', 'damping': 1, 'effects': None,
