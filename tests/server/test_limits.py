@@ -106,6 +106,8 @@ def test_only_regular_files_are_opened(daemon, tmp_path, kind):
     {"pipe": os.mkfifo, "folder": os.mkdir, "device": lambda to: os.symlink("/dev/zero", to)}[kind](
         path)
     for request in naming(path, tmp_path):
+        if kind == "folder" and request == call("playlist", file=path):
+            continue  # which plays it
         message = daemon.refused(request["method"], **request["params"])
         assert f"a {kind}, not a regular file" in message, request
 
