@@ -155,6 +155,22 @@ TABLES = """\
 | Surfaces' frames | {MAX_FRAME_SIDE:plain} pixels a side, and
     {MAX_PRESENTED_PIXELS:million} in all |
 
+## Models
+
+| What | Limit |
+|---|---|
+| A model's files | {MAX_MODEL_FILE_SIZE:MiB} each. It may name {MAX_MODEL_FILES} |
+| Triangles, counting each instance | {MAX_MODEL_TRIANGLES}, in {MAX_MODEL_MATERIALS} materials
+    that differ by more than colour |
+| Textures | {MAX_MODEL_TEXELS:million} pixels in all. Each is shrunk to
+    {MAX_MODEL_TEXTURE_SIDE:plain} a side |
+| An OBJ | {MAX_OBJ_VECTORS} vertices, and {MAX_FACE_CORNERS} corners in a face |
+| A glTF | {MAX_GLTF_VISITS} nodes and primitives, nested {MAX_GLTF_DEPTH} deep |
+| `light3d` | The first {MAX_STAGE_LIGHTS} visible ones of a stage are used. A mesh takes the
+    ambient ones, and the {MAX_MESH_LIGHTS} others that are brightest where it is |
+| Triangles in a frame | Each counts as a [visited part](#drawing), and each draw call as
+    {STEPS_IN_PART} |
+
 ## Maps
 
 | What | Limit |

@@ -1,10 +1,12 @@
 uniform vec2 ss_pixel_size; // of the target, in clip space
+uniform vec2 ss_depth_ramp; // among meshes; see struct meshes
 uniform vec4 ss_texel_sizes;
 uniform vec3 ss_chain;
 
 attribute vec3 position; // (X, Y, W): the pixel is (X / W, Y / W)
 attribute vec2 texcoord;
 attribute vec4 color;
+attribute float extra;
 
 // The same at all four corners. As attributes, they let many sprites share a draw call.
 attribute vec4 source;
@@ -26,5 +28,6 @@ void main()
 	ss_reach = vec4(ratio * ss_chain.x, source.zw - ss_first.x);
 	ss_tint = color;
 	ss_fill = fill;
-	gl_Position = vec4(position.xy * ss_pixel_size - position.z, 0.0, position.z);
+	float depth = clamp(ss_depth_ramp.x + ss_depth_ramp.y / max(abs(extra), 1e-9), -1.0, 1.0);
+	gl_Position = vec4(position.xy * ss_pixel_size - position.z, depth * position.z, position.z);
 }

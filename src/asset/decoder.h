@@ -40,6 +40,7 @@ extern const struct asset_decoder sheet_decoder, video_decoder, slide_decoder, s
 extern const struct asset_decoder image_decoder, document_decoder;
 extern const struct asset_decoder text_decoder, font_decoder, family_decoder, palette_decoder;
 extern const struct asset_decoder map_decoder, tileset_decoder, template_decoder;
+extern const struct asset_decoder model_decoder, raw_decoder;
 
 /* Reads at `*offset`, and moves that on. Returns 0 at the end, and -1 on failure or if cancelled.
  */

@@ -35,7 +35,8 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_FOLDER] = &folder_decoder,   [ASSET_VIDEO] = &video_decoder,
 	[ASSET_SOUND] = &sound_decoder,     [ASSET_SLIDE] = &slide_decoder,
 	[ASSET_FAMILY] = &family_decoder,   [ASSET_LISTING] = &listing_decoder,
-	[ASSET_ARRIVAL] = &arrival_decoder,
+	[ASSET_ARRIVAL] = &arrival_decoder, [ASSET_MODEL] = &model_decoder,
+	[ASSET_RAW] = &raw_decoder,
 };
 
 struct asset_loader {
@@ -49,7 +50,7 @@ struct asset_loader {
 
 /* A file's contents and what was asked of them, spelt out as a key. */
 struct identity {
-	char key[160];
+	char key[180];
 	struct file_stamp stamp;
 };
 
@@ -88,12 +89,14 @@ static void job_init(struct job *job, struct asset_loader *loader, const struct 
 	job->loader = loader;
 	job->query = *query;
 	job->query.path = xstrdup(query->path);
+	resource_ref(query->neighbours);
 	job->access = file_access_ref(access);
 }
 
 static void job_finish(struct job *job)
 {
 	free((char *)job->query.path);
+	resource_unref(job->query.neighbours);
 	file_access_unref(job->access);
 }
 
@@ -105,11 +108,13 @@ static bool identify(struct asset_input *input, struct identity *identity)
 	input->size = file.st_size;
 	identity->stamp = file_stamp_of(&file);
 	const struct asset_query *query = input->query;
-	snprintf(identity->key, sizeof(identity->key), "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x %g",
-	         (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
-	         (uintmax_t)file.st_mtim.tv_sec, (unsigned long)file.st_mtim.tv_nsec,
-	         (uintmax_t)file.st_ctim.tv_sec, (unsigned long)file.st_ctim.tv_nsec, query->kind,
-	         query->fit_width, query->fit_height, query->fit_covers, query->photo_scale);
+	snprintf(identity->key, sizeof(identity->key),
+	         "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x %g %jx", (uintmax_t)file.st_dev,
+	         (uintmax_t)file.st_ino, (uintmax_t)file.st_size, (uintmax_t)file.st_mtim.tv_sec,
+	         (unsigned long)file.st_mtim.tv_nsec, (uintmax_t)file.st_ctim.tv_sec,
+	         (unsigned long)file.st_ctim.tv_nsec, query->kind, query->fit_width,
+	         query->fit_height, query->fit_covers, query->photo_scale,
+	         (uintmax_t)query->neighbours_hash);
 	return true;
 }
 

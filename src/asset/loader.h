@@ -24,6 +24,9 @@ struct asset_query {
 	/* If not 0, only a photograph is shrunk, and can grow: to the box, or else to this scale.
 	 */
 	float photo_scale;
+	/* For a model: the files that it names, and a hash of them. */
+	struct resource *neighbours;
+	uint64_t neighbours_hash;
 };
 
 /* Gets a reference to `content`; or NULL, and an error that starts with the path. */

@@ -18,6 +18,8 @@ enum asset_kind {
 	ASSET_MAP,      /* gives a struct map_file; a property holds a struct level */
 	ASSET_TILESET,  /* gives a struct tileset_file */
 	ASSET_TEMPLATE, /* gives a struct template_file */
+	ASSET_MODEL,    /* gives a struct model */
+	ASSET_RAW,      /* gives a struct raw_file */
 	ASSET_LISTING,  /* is a folder, with a slash at its end, and gives a struct listing */
 	ASSET_ARRIVAL,  /* is a file in such a folder, and gives a struct arrival */
 };

@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -30,6 +31,20 @@ char *path_beside(const char *owner, const char *path)
 	for (char *c = joined + folder; (c = strchr(c, '\\'));)
 		*c = '/';
 	return joined;
+}
+
+char *path_from_uri(const char *uri)
+{
+	char *path = xstrdup(uri), *to = path;
+	for (; *uri; uri++) {
+		*to++ = *uri;
+		if (*uri == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2])) {
+			to[-1] = (char)strtol((char[]){ uri[1], uri[2], '\0' }, NULL, 16);
+			uri += 2;
+		}
+	}
+	*to = '\0';
+	return path;
 }
 
 const char *const namesake_extensions[] = { ".png", ".webp", ".jpg", ".gif" };

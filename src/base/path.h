@@ -10,6 +10,8 @@
 char *path_clean(const char *absolute);
 /* Where `path` leads when the file `owner` names it. Windows may have written it. Free it. */
 char *path_beside(const char *owner, const char *path);
+/* A relative URI with its escapes undone. Free it. */
+char *path_from_uri(const char *uri);
 /* With `extension` in place of its own, if it has one. Free it. */
 char *path_with_extension(const char *path, const char *extension);
 /* What the picture of an atlas that names none may end with, in the order of trying. */

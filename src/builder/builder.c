@@ -8,6 +8,7 @@
 #include "builder/fonts.h"
 #include "builder/gpu.h"
 #include "builder/maps.h"
+#include "builder/models.h"
 #include "builder/quota.h"
 #include "builder/shaders.h"
 #include "builder/sprites.h"
@@ -63,6 +64,8 @@ static bool read_files(struct transaction *transaction, const struct object *obj
 		return fonts_read(transaction, &value->file);
 	case ASSET_MAP:
 		return map_load(transaction, &value->file);
+	case ASSET_MODEL:
+		return models_read(transaction, &value->file);
 	case ASSET_SHEET:
 		return sprites_read_atlas(transaction, &value->file);
 	case ASSET_IMAGE:

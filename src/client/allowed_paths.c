@@ -1,10 +1,12 @@
 #include "client/allowed_paths.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <expat.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,8 +14,10 @@
 #include "base/byte_escape.h"
 #include "base/path.h"
 
-#define MAX_DOCUMENT_SIZE (64 << 20)
+#define MAX_DOCUMENT_SIZE (128 << 20)
 #define MAX_PATHS 1000000 /* links can make a folder endlessly deep */
+#define GLB_JSON_OFFSET 20
+#define WAVEFRONT_GAPS " \t\""
 
 void allowed_paths_add(json_t *paths, const char *path)
 {
@@ -135,6 +139,11 @@ static void scan_json(const struct scan *scan)
 		json_t *name = json_loadb(start, (size_t)(at - start), JSON_DECODE_ANY, NULL);
 		char *bytes = bytes_unescape(name ? json_string_value(name) : "");
 		add_name(scan, bytes, strlen(bytes));
+		if (strcmp(before, "uri") == 0) {
+			char *path = path_from_uri(bytes);
+			add_name(scan, path, strlen(path));
+			free(path);
+		}
 		if (strcmp(bytes, "frames") == 0)
 			add_namesakes(scan);
 		if (may_name_folder(before, bytes))
@@ -186,19 +195,55 @@ static void scan_strings(const struct scan *scan)
 		add_name(scan, at, strlen(at));
 }
 
+/* Its JSON follows a header, which ends with that chunk's length and type. */
+static void scan_glb(const struct scan *scan)
+{
+	struct scan json = *scan;
+	uint32_t length;
+	if (scan->end - scan->text < GLB_JSON_OFFSET)
+		return;
+	memcpy(&length, scan->text + GLB_JSON_OFFSET - 8, sizeof(length));
+	json.text += GLB_JSON_OFFSET;
+	json.end = json.text + MIN(le32toh(length), (size_t)(scan->end - json.text));
+	scan_json(&json);
+}
+
+/* OBJ and MTL. A name may have spaces, and may follow options or other names. */
+static void scan_wavefront(const struct scan *scan)
+{
+	for (const char *at = scan->text; *(at += strspn(at, "\xef\xbb\xbf \t\r\n"));) {
+		const char *end = at + strcspn(at, "\r\n"), *last = end;
+		bool has_names = end - at < PATH_MAX && (strncasecmp(at, "mtllib", 6) == 0 ||
+		                                         strncasecmp(at, "map_Kd", 6) == 0);
+		while (last > at && strchr(WAVEFRONT_GAPS, last[-1]))
+			last--;
+		while (has_names && (at += strcspn(at, WAVEFRONT_GAPS "\r\n")) < last) {
+			at += strspn(at, WAVEFRONT_GAPS);
+			add_name(scan, at, strcspn(at, WAVEFRONT_GAPS "\r\n"));
+			add_name(scan, at, (size_t)(last - at));
+		}
+		at = end;
+	}
+}
+
 typedef void scan_func(const struct scan *scan);
 
 static scan_func *choose_scanner(int descriptor)
 {
 	char head[512] = { 0 };
-	if (pread(descriptor, head, sizeof(head) - 1, 0) < 0)
+	ssize_t length = pread(descriptor, head, sizeof(head) - 1, 0);
+	if (length < 0)
 		return NULL;
 	const char *start = head + strspn(head, "\xef\xbb\xbf \t\r\n");
 	if (*start == '{')
 		return scan_json;
 	if (*start == '<' || strncmp(start, "info", 4) == 0 || strncmp(start, "common", 6) == 0)
 		return scan_attributes;
-	return strncmp(head, "BMF", 3) == 0 ? scan_strings : NULL;
+	if (strncmp(head, "glTF", 4) == 0)
+		return scan_glb;
+	if (strncmp(head, "BMF", 3) == 0)
+		return scan_strings;
+	return strlen(head) == (size_t)length ? scan_wavefront : NULL;
 }
 
 void allowed_paths_add_named(json_t *paths, const char *path, int descriptor)

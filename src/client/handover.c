@@ -16,8 +16,9 @@ static const struct file_key {
 	const char *name;
 	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
 } file_keys[] = {
-	{ "image", false }, { "atlas", true }, { "palette", false }, { "mask", false },
-	{ "file", true },   { "font", true },  { "map", true },      { "folder", true },
+	{ "image", false }, { "atlas", true },  { "palette", false },
+	{ "mask", false },  { "file", true },   { "font", true },
+	{ "map", true },    { "folder", true }, { "model", true },
 };
 
 /* What a walk over a request's parameters has found. */

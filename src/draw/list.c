@@ -12,6 +12,7 @@ void draw_list_reset(struct draw_list *list, int width, int height, struct color
 	list->height = height;
 	list->background = background;
 	list->palette = NULL;
+	list->lit_stage = NULL;
 	list->dither = list->has_photograph = false;
 	list->picture_scale = ldexp(1, -list->picture_halvings - list->budget_halvings);
 	list->screen_views.count = 0;
@@ -31,6 +32,8 @@ void draw_list_finish(struct draw_list *list)
 	array_finish(&list->picture_views);
 	array_finish(&list->passes);
 	array_finish(&list->uniforms);
+	array_finish(&list->meshes);
+	array_finish(&list->lights);
 	array_finish(&list->sort_space);
 	array_finish(&list->views);
 	array_finish(&list->screen_views);
@@ -65,6 +68,7 @@ static bool can_grow(struct draw_list *list)
 	size_t bytes =
 		list->quads.count * (sizeof(struct draw_quad) + 3 * sizeof(struct draw_key)) +
 		list->clips.count * sizeof(struct draw_clip) +
+		list->meshes.count * sizeof(struct draw_mesh) +
 		list->passes.count * sizeof(struct draw_pass) +
 		list->pictures.count * sizeof(struct draw_picture) +
 		list->uniforms.count * sizeof(struct draw_uniform);
@@ -227,6 +231,7 @@ void draw_list_rewind(struct draw_list *list, const struct draw_list *mark)
 	list->picture_views.count = mark->picture_views.count;
 	list->passes.count = mark->passes.count;
 	list->uniforms.count = mark->uniforms.count;
+	list->meshes.count = mark->meshes.count;
 	list->output_effect = mark->output_effect;
 	list->picture_texels = mark->picture_texels;
 	list->moving = mark->moving;

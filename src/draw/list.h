@@ -5,6 +5,7 @@
 #include "draw/clip.h"
 #include "draw/color.h"
 #include "draw/image.h"
+#include "draw/mesh.h"
 #include "draw/order.h"
 #include "draw/palette.h"
 #include "draw/polygon.h"
@@ -35,6 +36,7 @@ enum fill {
 	FILL_PICTURE, /* one of the list's off-screen pictures */
 	FILL_PASS,    /* one of the list's passes, run as it is drawn */
 	FILL_LIGHT,   /* an ellipse that fades from its centre */
+	FILL_MESH,    /* one of the list's meshes */
 };
 
 enum repeat {
@@ -48,7 +50,7 @@ struct paint {
 	struct color color; /* premultiplied; multiplies the rest */
 	union {
 		struct image *image;
-		size_t index; /* of a picture or a pass */
+		size_t index; /* of a picture, a pass or a mesh */
 	};
 	struct rect source; /* the part to use. Padding lies around 0, 0, width, height */
 };
@@ -148,6 +150,9 @@ struct draw_list {
 	ARRAY(struct draw_view) picture_views;
 	ARRAY(struct draw_pass) passes;
 	ARRAY(struct draw_uniform) uniforms;
+	ARRAY(struct draw_mesh) meshes;
+	ARRAY(struct draw_light) lights; /* of `lit_stage`, which had the last mesh */
+	const void *lit_stage;
 	struct draw_pass output_effect; /* for the last pass, if it has a shader */
 	double picture_scale;   /* lowers the resolution of pictures, to keep to the budget */
 	double picture_texels;  /* how many they need at once */

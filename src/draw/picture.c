@@ -19,6 +19,8 @@ static void include_paint(struct draw_identity *identity, const struct draw_list
 	MIX(identity, paint->source);
 	if (paint->fill == FILL_IMAGE)
 		MIX(identity, paint->image->serial);
+	else if (paint->fill == FILL_MESH)
+		MIX(identity, list->meshes.items[paint->index].hash);
 	else if (paint->fill == FILL_PICTURE)
 		include(identity, &list->pictures.items[paint->index].identity);
 	else if (paint->fill == FILL_PASS)
@@ -88,8 +90,11 @@ static void include_view(struct draw_identity *identity, const struct draw_list 
                          const struct draw_view *view)
 {
 	identity->hash = hash_word(identity->hash, draw_view_hash(view));
-	for (size_t i = 0; i < view->count; i++)
+	for (size_t i = 0; i < view->count; i++) {
 		include_quad(identity, list, draw_view_quad(list, view, i));
+		if (list->meshes.count) /* which have depth only within a layer */
+			MIX(identity, list->keys.items[view->first + i].layer);
+	}
 }
 
 static size_t add_picture(struct draw_list *list, const struct draw_picture *picture)

@@ -4,6 +4,8 @@
 
 bool gpu_question_is_settled(const struct gpu_question *question, const struct renderer *renderer)
 {
+	if (question->model)
+		return renderer_is_ready_for_model(renderer, question->model);
 	if (question->image)
 		return renderer_surely_fits_image(renderer, question->image);
 	return !question->shader &&
@@ -18,6 +20,8 @@ static bool passes(struct gpu_check *check, struct renderer *renderer, struct er
 		return true;
 	if (question->shader)
 		return renderer_prepare_shader(renderer, question->shader, check->report, error);
+	if (question->model)
+		return renderer_prepare_model(renderer, question->model, error);
 	if (image)
 		return renderer_fits_image(renderer, image) ||
 		       error_set(error,

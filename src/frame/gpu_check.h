@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "draw/image.h"
+#include "draw/model.h"
 #include "draw/shader.h"
 
 struct renderer;
@@ -11,6 +12,7 @@ struct renderer;
 struct gpu_question {
 	struct shader *shader;
 	struct image *image;
+	const struct model *model; /* whose shaders are to compile */
 	int width, height;
 };
 

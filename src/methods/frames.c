@@ -127,7 +127,7 @@ static void report_stats(struct request *request)
 {
 	struct screen_stats stats = screen_stats(request->transaction.screen);
 	/* clang-format off */
-	request->result = json_pack("{sI sI sI sI sI sI sI sI sI so ss si si si si si so ss ss ss so*}",
+	request->result = json_pack("{sI sI sI sI sI sI sI sI sI sI so ss si si si si si so ss ss ss so*}",
 		"frames", (json_int_t)stats.frames,
 		"dropped", (json_int_t)stats.dropped,
 		"draw_calls", (json_int_t)stats.render.draw_calls,
@@ -137,6 +137,7 @@ static void report_stats(struct request *request)
 		"drawn", (json_int_t)stats.drawn,
 		"culled", (json_int_t)stats.culled,
 		"texture_bytes", (json_int_t)stats.texture_bytes,
+		"depth_bytes", (json_int_t)stats.render.depth_bytes,
 		"renderer", text_to_json(stats.renderer),
 		"output", stats.output,
 		"width", stats.width,
@@ -166,7 +167,8 @@ const struct method stats_method = {
 	.name = "stats",
 	.help = "Count frames, and what the last one took; name the output and the renderer",
 	.result = "`frames`, `dropped`, `draw_calls`, `target_switches`, `vertices`, `shaded`, "
-		  "`drawn`, `culled`, `texture_bytes`, `renderer`, `output`, `width`, `height`, "
+		  "`drawn`, `culled`, `texture_bytes`, `depth_bytes`, `renderer`, `output`, "
+		  "`width`, `height`, "
 		  "`buffers`, `buffer_width`, `buffer_height`, `refresh`, `format`, "
 		  "`scanout_format`, `state`, and any `reason`",
 	.params = { output_params },

@@ -139,14 +139,14 @@ struct vertex *batch_add_quad(struct batch *batch)
 	return batch->vertices.items + batch->vertices.count - 4;
 }
 
-static void apply_blend(const struct batch_state *state)
+void batch_apply_blend(enum blend blend)
 {
-	if (state->blend == BLEND_REPLACE) {
+	if (blend == BLEND_REPLACE) {
 		glDisable(GL_BLEND);
 		return;
 	}
 	glEnable(GL_BLEND);
-	switch (state->blend) {
+	switch (blend) {
 	default: /* to add, vertices have no alpha */
 		glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 		break;
@@ -162,7 +162,7 @@ static void apply_blend(const struct batch_state *state)
 	}
 }
 
-static void apply_fog(const struct program *program, const struct draw_fog *fog)
+void batch_apply_fog(const struct program *program, const struct draw_fog *fog)
 {
 	struct color color = fog->color;
 	double slope = 1 / MAX(fog->far - fog->near, 1e-3);
@@ -240,8 +240,8 @@ void batch_flush(struct batch *batch)
 		return;
 	if (upload(batch)) {
 		texture_bind(batch->state.texture, batch->state.smooth);
-		apply_blend(&batch->state);
-		apply_fog(batch->state.program, &batch->fog);
+		batch_apply_blend(batch->state.blend);
+		batch_apply_fog(batch->state.program, &batch->fog);
 		draw_indices(batch, count / 4 * 6);
 		batch->stats.draw_calls++;
 		batch->stats.vertices += (unsigned)count;

@@ -67,4 +67,8 @@ void batch_set_fog(struct batch *batch, const struct draw_fog *fog);
 struct vertex *batch_add_quad(struct batch *batch);
 void batch_flush(struct batch *batch);
 
+/* For what draws by itself, between batches. */
+void batch_apply_blend(enum blend blend);
+void batch_apply_fog(const struct program *program, const struct draw_fog *fog);
+
 #endif

@@ -46,6 +46,10 @@ static void add_view(struct damage *damage, uint64_t *hashes, const struct draw_
 	uint64_t view_hash = draw_view_hash(view);
 	for (size_t i = 0; i < view->count; i++) {
 		struct footprint print = quad_footprint(list, view, draw_view_quad(list, view, i));
+		/* These decide what a mesh hides, even if the order stays. */
+		if (list->meshes.count)
+			print.hash = HASH(HASH(print.hash, list->keys.items[view->first + i].layer),
+			                  draw_view_quad(list, view, i)->placement.origin.z);
 		struct box box = box_intersect(print.box,
 		                               (struct box){ 0, 0, damage->width, damage->height });
 		damage->bounds.items[view->first + i] = box;

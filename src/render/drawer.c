@@ -29,6 +29,7 @@ bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *bat
 	frame_cache_init(&drawer->frames, egl, batch);
 	effect_programs_init(&drawer->effects);
 	plan_init(&drawer->plan);
+	meshes_init(&drawer->meshes, egl, batch);
 	return init_sprite_program(drawer, 0, error) &&
 	       program_init(&drawer->light_program, "light.frag", "", error);
 }
@@ -48,6 +49,7 @@ void drawer_finish(struct drawer *drawer)
 		program_finish(&drawer->sprite_programs[i]);
 	program_finish(&drawer->light_program);
 	plan_finish(&drawer->plan);
+	meshes_finish(&drawer->meshes);
 	effect_programs_finish(&drawer->effects);
 	frame_cache_finish(&drawer->frames);
 	atlas_finish(&drawer->atlas);
@@ -117,10 +119,10 @@ static void upload_frame(struct drawer *drawer, struct image *image, bool takes_
 		shortfall_add(&drawer->shortfalls, image->path, true);
 }
 
-/* Such a quad converts YUV as it is drawn, which spares a pass. */
+/* Such a quad converts YUV as it is drawn, which spares a pass. It has no depth. */
 static bool takes_planes(const struct drawer *drawer, const struct draw_quad *quad)
 {
-	return !drawer->has_fog && draw_quad_is_plain_frame(quad) &&
+	return !drawer->needs_depth && draw_quad_is_plain_frame(quad) &&
 	       !(quad->dithers && drawer->format == SCANSTAGE_FORMAT_RGB332);
 }
 
@@ -158,9 +160,21 @@ static void upload_whole(struct drawer *drawer, const struct paint *paint)
 		       (struct rect){ 0, 0, paint->image->width, paint->image->height }, false);
 }
 
+static void upload_models(struct drawer *drawer, const struct draw_list *list)
+{
+	array_for_each(mesh, &list->meshes) {
+		enum store_outcome outcome = model_store_load(
+			&drawer->meshes.store, mesh->model, mesh->is_flat, drawer->atlas.deadline);
+		drawer->is_behind |= outcome == STORE_LATE;
+		if (outcome == STORE_NO_MEMORY)
+			shortfall_add(&drawer->shortfalls, NULL, true);
+	}
+}
+
 void drawer_upload(struct drawer *drawer, const struct draw_list *list)
 {
-	drawer->has_fog = has_fog(list);
+	drawer->needs_depth = has_fog(list) || list->meshes.count;
+	upload_models(drawer, list);
 	array_for_each(pass, &list->passes) {
 		upload_whole(drawer, &pass->source);
 		upload_whole(drawer, &pass->input);
@@ -188,6 +202,7 @@ bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
 {
 	atlas_begin_frame(&drawer->atlas);
 	drawer->frames.turn++;
+	meshes_begin_frame(&drawer->meshes, list);
 	effect_programs_collect(&drawer->effects);
 	drawer->shortfalls.count = 0;
 	drawer->is_behind = false;
@@ -205,7 +220,8 @@ bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list)
 bool drawer_shed(struct drawer *drawer, uint64_t age)
 {
 	bool had_frames = frame_cache_shed(&drawer->frames, age);
-	return atlas_shed(&drawer->atlas, age) || had_frames;
+	bool had_models = model_store_shed(&drawer->meshes.store, age);
+	return atlas_shed(&drawer->atlas, age) || had_frames || had_models;
 }
 
 static bool is_antialiased(const struct draw_quad *quad)
@@ -238,7 +254,8 @@ static void use(struct drawer *drawer, const struct draw_quad *quad, const struc
 	struct batch_state state = state_for(quad);
 	state.program = program;
 	state.texture = texture;
-	batch_set_state(drawer->batch, &state);
+	if (batch_set_state(drawer->batch, &state))
+		meshes_set_up_quads(&drawer->meshes, program);
 }
 
 static struct textured_quad textured(const struct draw_quad *quad, struct rect shape,
@@ -497,6 +514,7 @@ bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_
 			          1 / (float)input.texture->height };
 		program_set(state.program, "ss_texel_sizes", sizes, LENGTH(sizes));
 		effect_program_set_up(state.program, drawer->list, pass);
+		meshes_set_up_quads(&drawer->meshes, state.program);
 	}
 
 	struct pass_vertex *shared = &drawer->batch->pass_vertex;
@@ -506,6 +524,18 @@ bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_
 	          (struct rect){ pass->width, pass->height, source.padding, input.padding });
 	shared->fill = pass->input.color;
 	return true;
+}
+
+static void draw_mesh(struct drawer *drawer, const struct draw_quad *quad)
+{
+	const struct draw_mesh *mesh = &drawer->list->meshes.items[quad->paint.index];
+	bool has_skin = !rect_is_empty(mesh->skin_area);
+	struct sampled skin = { 0 };
+	if (has_skin)
+		skin = locate(drawer, &(struct paint){ FILL_PICTURE, .index = mesh->skin });
+	if (!has_skin || skin.texture)
+		meshes_draw(&drawer->meshes, mesh, quad, drawer->volume.area,
+		            (struct mesh_skin){ skin.texture, skin.texels });
 }
 
 static void draw_fill(struct drawer *drawer, const struct draw_quad *quad)
@@ -528,6 +558,9 @@ static void draw_fill(struct drawer *drawer, const struct draw_quad *quad)
 		break;
 	case FILL_LIGHT:
 		draw_light(drawer, quad);
+		break;
+	case FILL_MESH:
+		draw_mesh(drawer, quad);
 		break;
 	}
 }
@@ -555,6 +588,22 @@ static void draw_moved(struct drawer *drawer, struct draw_quad quad, const struc
 	draw_quad(drawer, &quad, move);
 }
 
+/* Draws what is solid of the layer's meshes, if that comes first. Returns where the layer ends. */
+static size_t begin_layer(struct drawer *drawer, const struct draw_view *view, size_t first,
+                          const struct affine *move)
+{
+	struct meshes *meshes = &drawer->meshes;
+	size_t end = meshes_begin_layer(meshes, drawer->list, view, first, &drawer->volume);
+	/* Nearest first, so that what they hide is not shaded. */
+	for (size_t i = end; meshes->is_early && i-- > first;) {
+		const struct draw_quad *quad = draw_view_quad(drawer->list, view, i);
+		if (quad->paint.fill == FILL_MESH)
+			draw_moved(drawer, *quad, move ? move : &AFFINE_IDENTITY);
+	}
+	meshes->is_early = false;
+	return end;
+}
+
 void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
                       const struct affine *move)
 {
@@ -564,13 +613,16 @@ void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
 		drawer->volume.area = affine_bounds(&flat, view->volume.area);
 	}
 	batch_set_fog(drawer->batch, &view->fog);
-	for (size_t i = 0; i < view->count; i++) {
+	for (size_t i = 0, layer_end = 0; i < view->count; i++) {
+		if (i == layer_end)
+			layer_end = begin_layer(drawer, view, i, move);
 		const struct draw_quad *quad = draw_view_quad(drawer->list, view, i);
 		if (move)
 			draw_moved(drawer, *quad, move);
 		else
 			draw_quad(drawer, quad, NULL);
 	}
+	meshes_end_layer(&drawer->meshes);
 }
 
 void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
@@ -578,9 +630,13 @@ void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
 {
 	drawer->volume = view->volume;
 	batch_set_fog(drawer->batch, &view->fog);
-	for (size_t i = 0; i < view->count; i++)
+	for (size_t i = 0, layer_end = 0; i < view->count; i++) {
+		if (i == layer_end)
+			layer_end = begin_layer(drawer, view, i, NULL);
 		if (box_area(box_intersect(bounds[view->first + i], clip)) > 0)
 			draw_quad(drawer, draw_view_quad(drawer->list, view, i), NULL);
+	}
+	meshes_end_layer(&drawer->meshes);
 }
 
 void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint)

@@ -7,6 +7,7 @@
 #include "render/batch.h"
 #include "render/effects.h"
 #include "render/frame_cache.h"
+#include "render/mesh/meshes.h"
 #include "render/plan.h"
 
 enum sprite_variant {
@@ -26,13 +27,14 @@ struct drawer {
 	struct frame_cache frames;
 	struct effect_programs effects;
 	struct plan plan;
+	struct meshes meshes;
 	struct program sprite_programs[SPRITE_VARIANTS], light_program;
 	enum scanstage_format format; /* that the viewer sees; set by the user */
 
 	const struct draw_list *list;
 	shortfall_array shortfalls;  /* of its images */
 	bool is_behind;              /* with uploading some, which are drawn coarse */
-	bool has_fog;                /* in any of its views */
+	bool needs_depth;            /* for fog or meshes, in any of its views */
 	bool rounds;                 /* its one quad to RGB565; see presenter_takes_frame */
 	struct clip_volume volume;   /* of the view, on the target */
 	struct texture *shared_page; /* the last one used, so that plain colours break no batch */

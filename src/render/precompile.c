@@ -207,6 +207,25 @@ bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, s
 	return true;
 }
 
+bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
+                      const struct model *model, struct error *error)
+{
+	bool takes_rare = !precompiler->is_software;
+	unsigned fills = (meshes_fills_of(model) | (takes_rare ? 1U << MESH_SKIN : 0)) &
+	                 ~drawer->meshes.warm_fills;
+	struct render_stats last_frame = drawer->batch->stats;
+	struct texture *targets[] = { &precompiler->canvas, &precompiler->page };
+	bool ok = true;
+	for (int i = 0; ok && i <= takes_rare; i++) {
+		batch_begin_target(drawer->batch, texture_framebuffer(targets[i]),
+		                   targets[i]->width, targets[i]->height, &COLOR_BLACK);
+		ok = meshes_warm_up(&drawer->meshes, fills, takes_rare, error);
+	}
+	drawer->batch->stats = last_frame;
+	drawer->meshes.warm_fills |= ok ? fills : 0;
+	return ok;
+}
+
 const struct program *precompile_effect(struct drawer *drawer, struct precompiler *precompiler,
                                         struct shader *shader, struct error *error)
 {

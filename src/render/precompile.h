@@ -27,6 +27,9 @@ void precompiler_finish(struct precompiler *precompiler);
  * no frame has to compile. Returns false past the last.
  */
 bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index);
+/* Likewise, for the programs that a model needs. */
+bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
+                      const struct model *model, struct error *error);
 /* Likewise. Returns what effect_programs_get does, or NULL if the GPU cannot run them. */
 const struct program *precompile_effect(struct drawer *drawer, struct precompiler *precompiler,
                                         struct shader *shader, struct error *error);

@@ -61,7 +61,7 @@ static float extra_at(const struct textured_quad *quad, double depth)
 {
 	if (quad->intensity > 0)
 		return quad->intensity;
-	return quad->fogless ? 0 : (float)depth;
+	return (float)(quad->fogless ? -depth : depth);
 }
 
 /* The common case. With its edges on whole pixels, every texel gets the same share of them. */

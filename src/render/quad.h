@@ -12,7 +12,7 @@ struct textured_quad {
 	int padding;      /* how many of the outer texels lie around the picture */
 	struct color color;
 	float intensity; /* if not 0, the vertices carry it in place of their depth */
-	bool fogless;    /* they carry a depth of 0, where no fog has begun */
+	bool fogless;    /* their depth is negated, to where no fog has begun */
 	bool is_triangle;
 };
 

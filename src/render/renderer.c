@@ -193,6 +193,18 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 	return true;
 }
 
+bool renderer_is_ready_for_model(const struct renderer *renderer, const struct model *model)
+{
+	return !(meshes_fills_of(model) & ~renderer->canvas.drawer.meshes.warm_fills);
+}
+
+bool renderer_prepare_model(struct renderer *renderer, const struct model *model,
+                            struct error *error)
+{
+	egl_make_current(&renderer->egl);
+	return precompile_model(&renderer->canvas.drawer, &renderer->precompiler, model, error);
+}
+
 void renderer_shed(struct renderer *renderer)
 {
 	egl_make_current(&renderer->egl);
@@ -445,7 +457,8 @@ bool renderer_read(struct renderer *renderer, struct output_buffer *buffer,
 size_t renderer_texture_bytes(const struct renderer *renderer)
 {
 	const struct drawer *drawer = &renderer->canvas.drawer;
-	return drawer->atlas.bytes + frame_cache_bytes(&drawer->frames);
+	return drawer->atlas.bytes + drawer->meshes.store.bytes +
+	       frame_cache_bytes(&drawer->frames);
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)

@@ -48,6 +48,10 @@ bool renderer_warm_up(struct renderer *renderer, size_t index);
 /* Whether the driver has memory for one of this size, once all that can be freed has been. */
 bool renderer_fits_canvas(struct renderer *renderer, int width, int height);
 bool renderer_fits_image(struct renderer *renderer, const struct image *image);
+/* Compiles the shaders that the model needs. */
+bool renderer_prepare_model(struct renderer *renderer, const struct model *model,
+                            struct error *error);
+bool renderer_is_ready_for_model(const struct renderer *renderer, const struct model *model);
 /* Whether that is known already. These call no GL. */
 bool renderer_surely_fits_canvas(const struct renderer *renderer, int width, int height);
 bool renderer_surely_fits_image(const struct renderer *renderer, const struct image *image);

@@ -142,8 +142,9 @@ static void file_loaded(void *data, struct resource *content, const struct error
 bool file_set_get(struct file_set *files, const struct asset_query *query,
                   struct resource **content, struct error *error)
 {
-	char *key = xasprintf("%d %d %d %d %a %s", query->kind, query->fit_width, query->fit_height,
-	                      query->fit_covers, query->photo_scale, query->path);
+	char *key = xasprintf("%d %d %d %d %a %jx %s", query->kind, query->fit_width,
+	                      query->fit_height, query->fit_covers, query->photo_scale,
+	                      (uintmax_t)query->neighbours_hash, query->path);
 	struct file_entry *file = table_get(&files->by_key, key);
 	if (file) {
 		free(key);

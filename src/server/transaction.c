@@ -157,8 +157,9 @@ bool transaction_ask(struct transaction *transaction, struct screen *screen,
 {
 	if (screen_surely_passes(screen, &question))
 		return true;
-	char *key = xasprintf("%p %p %p %d %d", (void *)screen, (void *)question.shader,
-	                      (void *)question.image, question.width, question.height);
+	char *key = xasprintf("%p %p %p %p %d %d", (void *)screen, (void *)question.shader,
+	                      (void *)question.image, (void *)question.model, question.width,
+	                      question.height);
 	struct check *check = table_get(&transaction->checks_by_key, key);
 	if (check) {
 		free(key);

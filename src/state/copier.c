@@ -51,8 +51,8 @@ bool is_copy_name(const char *name)
 
 static bool is_file_key(const char *key)
 {
-	static const char *const keys[] = { "image", "atlas", "palette", "mask",
-		                            "file",  "font",  "map",     "folder" };
+	static const char *const keys[] = { "image", "atlas", "palette", "mask", "file",
+		                            "font",  "map",   "folder",  "model" };
 	for (size_t i = 0; i < LENGTH(keys); i++)
 		if (strcmp(key, keys[i]) == 0)
 			return true;

@@ -59,7 +59,7 @@ static inline void handle_done(void *data, struct resource *content, const struc
 
 static inline void start(struct outcome *outcome, const char *path, int fit_width, int fit_height)
 {
-	struct asset_query query = { ASSET_IMAGE, path, fit_width, fit_height, false, 0 };
+	struct asset_query query = { ASSET_IMAGE, path, fit_width, .fit_height = fit_height };
 	*outcome = (struct outcome){ 0 };
 	outcome->load = asset_load_start(loader, &query, files, handle_done, outcome);
 }

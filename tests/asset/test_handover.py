@@ -92,6 +92,16 @@ def test_a_stage_finds_its_pictures_anywhere_in_the_home(service, home, folder):
     assert row(service, 5) == [RED, GREEN, BLUE, BLUE, BLUE]
 
 
+def test_a_model_finds_what_it_names(service, home):
+    home.save("art/my dot.png", GREEN)
+    home.save("paints/my paint.mtl", "newmtl a\nmap_Kd -s 1 1 1 ../art/my dot.png\n")
+    home.save("models/a.obj", "mtllib ../paints/my paint.mtl\nusemtl a\n"
+              "v 0 0 0\nv 0 -9 0\nv 9 0 0\nf 1 2 3\n")
+    service.show_stage()
+    home.run("add", "s/a", "mesh", "model=models/a.obj")
+    assert row(service) == [GREEN]
+
+
 def test_maps_atlases_and_fonts_find_what_they_name(service, home):
     home.save("art/r&é.png", RED)
     home.save("sets/t.tsx", """<tileset name="t" tilewidth="1" tileheight="1" tilecount="1"

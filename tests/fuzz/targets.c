@@ -77,6 +77,12 @@ static bool fuzz_font(const uint8_t *bytes, size_t size)
 	return files_input_decodes(&font_decoder, ASSET_FONT) && serve_script("font");
 }
 
+static bool fuzz_model(const uint8_t *bytes, size_t size)
+{
+	set_document(bytes, size);
+	return files_input_decodes(&model_decoder, ASSET_MODEL) && serve_script("model");
+}
+
 /* A picture can serve as a palette too. */
 static bool fuzz_picture(const uint8_t *bytes, size_t size)
 {
@@ -146,19 +152,13 @@ static bool fuzz_state(const uint8_t *bytes, size_t size)
 }
 
 const struct target targets[] = {
-	{ "requests", fuzz_requests },
-	{ "stage", fuzz_stage },
-	{ "atlas", fuzz_atlas },
-	{ "map", fuzz_map },
-	{ "font", fuzz_font },
-	{ "picture", fuzz_picture },
-	{ "settings", fuzz_settings },
-	{ "text", fuzz_text },
-	{ "gamelist", fuzz_gamelist },
-	{ "media", fuzz_media },
-	{ "decoded", fuzz_decoded },
-	{ "state", fuzz_state },
-	{ 0 },
+	{ "requests", fuzz_requests }, { "stage", fuzz_stage },
+	{ "atlas", fuzz_atlas },       { "map", fuzz_map },
+	{ "font", fuzz_font },         { "model", fuzz_model },
+	{ "picture", fuzz_picture },   { "settings", fuzz_settings },
+	{ "text", fuzz_text },         { "gamelist", fuzz_gamelist },
+	{ "media", fuzz_media },       { "decoded", fuzz_decoded },
+	{ "state", fuzz_state },       { 0 },
 };
 
 static int count_free_descriptors(void)

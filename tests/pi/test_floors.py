@@ -2,11 +2,12 @@
 
 import statistics
 
+import numpy as np
 import pytest
 
 import gpu
 import root
-from harness import SOURCE
+from harness import SOURCE, write_png
 from nodes import rect
 from scenes import show_panning_photograph, show_scroller
 from showcase import FPS, Player
@@ -123,3 +124,31 @@ def test_shaded_is_what_the_draws_cover(start_on):
     background = 320 * 240
     assert daemon.call("stats")["shaded"] == pytest.approx(daemon.read_trace().pixels + background,
                                                            abs=50)
+
+
+@pytest.mark.parametrize("driver", gpu.RATES)
+def test_the_showcases_title_with_its_mesh(start_on, table, driver):
+    daemon = start_on(driver, "--format", "rgb565")
+    daemon.call("show", file=SOURCE / "data/showcase/title.json")
+    daemon.call("step", ms=1000)
+    floors = step_through(daemon)
+    table.append(f"{driver}  {max(floors):17.2f}  at most  2  The showcase's title")
+    assert daemon.call("stats")["depth_bytes"] and not gpu.TROUBLE.findall(daemon.log())
+    assert max(floors) <= 2
+
+
+@pytest.mark.parametrize("driver", gpu.RATES)
+def test_a_models_programs_are_linked_at_the_request(start_on, tmp_path, driver):
+    write_png(tmp_path / "a.png", np.full((2, 2, 4), 200, np.uint8))
+    (tmp_path / "a.mtl").write_text("newmtl a\nmap_Kd a.png\nnewmtl b\nmap_Kd a.png\nd 0.5")
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nv 0 0 0\nv 0 -9 0\nv 9 0 0\nf 1 2 3\n"
+                                    "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3")
+    daemon = start_on(driver, "--format", "rgb565")
+    daemon.show_stage({"type": "mesh", "model": tmp_path / "a.obj", "visible": False},
+                      camera_class="3d")
+    daemon.read_trace()
+    programs = len(daemon.defines)
+    daemon.call("set", path="s/n0", visible=True)
+    assert daemon.call("stats")["depth_bytes"] and daemon.read_trace().pixels
+    assert len(daemon.defines) == programs
+    assert not gpu.TROUBLE.findall(daemon.log())

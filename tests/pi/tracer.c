@@ -60,6 +60,11 @@ static double count_pixels(GLsizei quads)
 	GLint stride, clip[4];
 	glGetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_STRIDE, &stride);
 	glGetIntegerv(glIsEnabled(GL_SCISSOR_TEST) ? GL_SCISSOR_BOX : GL_VIEWPORT, clip);
+	/* A mesh has normals, and counts as the box that it is cut to. */
+	GLint extras;
+	glGetVertexAttribiv(3, GL_VERTEX_ATTRIB_ARRAY_SIZE, &extras);
+	if (extras == 3)
+		return (double)clip[2] * clip[3];
 	double pixels = 0;
 	for (size_t quad = 0; quad < (size_t)quads; quad++) {
 		float at[4][3];

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import Image  # type: ignore[import]
 
-from subjects import (atlas, city, fonts, grounds, hud, logo, puffs, scenery, skies, vehicles,
-                      weapons)
+from subjects import (atlas, city, fonts, glb, grounds, hud, logo, puffs, scenery, skies,
+                      vehicles, weapons)
 from subjects.atlas import Clip
 from subjects.canvas import Array
 
@@ -71,6 +71,7 @@ def main() -> None:
         Image.fromarray(picture).save(ART / f"{name}.png", optimize=True)
     for ground in (grounds.ocean, grounds.canyon, grounds.city):
         ground().save(ART / f"ground_{ground.__name__}.png")
+    (ART / "lance.glb").write_bytes(glb.pack(vehicles.lance()))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@
 #include "scene/core/stage.h"
 #include "scene/effects/effect.h"
 #include "scene/effects/own_effect.h"
+#include "scene/nodes/light3d.h"
+#include "scene/nodes/mesh.h"
 #include "scene/nodes/particles.h"
 #include "scene/nodes/qr.h"
 #include "scene/nodes/sprite.h"
@@ -18,10 +20,11 @@
 const struct object_type *object_type_at(size_t index)
 {
 	static const struct object_type *const types[] = {
-		&stage_type,         &group_type.base,    &rect_type.base,      &sprite_type.base,
-		&text_type.base,     &tilemap_type.base,  &particles_type.base, &light_type.base,
-		&video_type.base,    &surface_type.base,  &qr_type.base,        &trail_type.base,
-		&camera2d_type.base, &camera3d_type.base, &shader_effect.base,
+		&stage_type,         &group_type.base,   &rect_type.base,      &sprite_type.base,
+		&text_type.base,     &tilemap_type.base, &particles_type.base, &light_type.base,
+		&video_type.base,    &surface_type.base, &qr_type.base,        &trail_type.base,
+		&mesh_type.base,     &light3d_type.base, &camera2d_type.base,  &camera3d_type.base,
+		&shader_effect.base,
 	};
 	if (index < LENGTH(types))
 		return types[index];

@@ -97,7 +97,9 @@ static bool emit_apart(struct walk *walk, const struct group *group, const struc
 	}
 
 	struct draw_quad quad = end_picture(walk, picture, area);
-	double w = (volume.near + volume.far) / 2;
+	/* Meshes hide it or not by the group's own depth. */
+	double w = affine_point(&walk->view->projection, state->transform.origin).z;
+	w = CLAMP(w, volume.near, volume.far);
 	quad.placement = (struct affine){ .x.x = w, .y.y = w, .origin.z = w };
 	quad.blend = walk->lights ? BLEND_SCREEN : state->blend;
 	draw_list_add(list, &quad, state->layer, depth_of(walk, state));
@@ -203,6 +205,22 @@ static void emit_masked(struct walk *walk, const struct group *group, const stru
 		emit_plain(walk, group, state);
 }
 
+static void emit_flattened(struct walk *walk, const struct group *group,
+                           const struct inherited *state)
+{
+	struct draw_list mark = *walk->list;
+	if (!emit_apart(walk, group, state, NULL, emit_masked))
+		drop_since(walk->list, &mark);
+}
+
+static bool has_mesh_since(const struct draw_list *list, size_t start)
+{
+	for (size_t i = start; i < list->open_keys.count; i++)
+		if (list->quads.items[list->open_keys.items[i].quad].paint.fill == FILL_MESH)
+			return true;
+	return false;
+}
+
 static void emit_clipped(struct walk *walk, const struct group *group,
                          const struct inherited *state)
 {
@@ -223,7 +241,13 @@ static void emit_clipped(struct walk *walk, const struct group *group,
 		list->culled++;
 	} else if (!walk->probe || draw_clip_has(&clip, walk->probe->point)) {
 		size_t start = draw_list_begin_view(list);
+		struct draw_list mark = *list;
 		emit_within(walk, group, state, clip.area, &clip, emit_masked);
+		/* Only the scissor cuts a mesh, so a slanted edge needs a picture of it. */
+		if (clip.faces.count && has_mesh_since(list, start)) {
+			draw_list_rewind(list, &mark);
+			emit_within(walk, group, state, clip.area, &clip, emit_flattened);
+		}
 		draw_list_clip(list, start, &clip);
 	}
 }

@@ -3,7 +3,7 @@
 
 #include "scene/core/camera.h"
 #include "scene/effects/effect.h"
-#include "scene/emit/emit.h"
+#include "scene/emit/mesh.h"
 #include "scene/nodes/text.h"
 
 /* Solves X = x W and Y = y W. A plane that is seen edge on gives no finite depth. */
@@ -146,7 +146,9 @@ static void probe_parts(struct walk *walk, const struct node *node, struct inher
 
 void probe_leaf(struct walk *walk, const struct node *node, struct inherited *state)
 {
-	if (node_type_of(node)->hit_shape == HIT_BOX)
+	if (node_type_of(node) == &mesh_type)
+		probe_mesh(walk, (const struct mesh *)node, state);
+	else if (node_type_of(node)->hit_shape == HIT_BOX)
 		probe_box(walk, node, state);
 	else if (node_type_of(node)->hit_shape == HIT_PARTS)
 		probe_parts(walk, node, state);

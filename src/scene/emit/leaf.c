@@ -1,6 +1,6 @@
 /* Culls and lists one node that has a picture: a single quad, or many. */
 #include "draw/pixel_art.h"
-#include "scene/emit/emit.h"
+#include "scene/emit/mesh.h"
 #include "scene/nodes/parts.h"
 
 /* A repeating picture has no end, so it is cut down to the tiles in view. */
@@ -284,4 +284,6 @@ void emit_leaf(struct walk *walk, const struct node *node, struct inherited *sta
 		emit_parts(walk, node, state, &extent);
 	else if (type->describe)
 		emit_picture(walk, node, state);
+	else if (type == &mesh_type)
+		emit_mesh(walk, (const struct mesh *)node, state);
 }

@@ -34,7 +34,7 @@ def _banded(mesh: Mesh, root: tuple[Point, Point], tip: tuple[Point, Point], bul
         start = end
 
 
-def _lance() -> Mesh:
+def lance() -> Mesh:
     mesh = Mesh()
     mesh.tube(WHITE, [(0.2, 0.3, 0.1, 0.1), (2, 0.4, 0.7, 0.5), (7, 0.7, 1.4, 1),
                       (12, 0.7, 1.45, 1.2), (16, 0.4, 1.1, 0.9), (19, 0.1, 0.6, 0.5)])
@@ -59,7 +59,7 @@ def _lance() -> Mesh:
 
 def jet(bank: int) -> Array:
     """The player's, for a bank from -3 to 3."""
-    return render(_lance(), View(96, 72, 4.6, 22, yaw=bank * 3, roll=bank * 12, distance=50))
+    return render(lance(), View(96, 72, 4.6, 22, yaw=bank * 3, roll=bank * 12, distance=50))
 
 
 def _fighter() -> Mesh:

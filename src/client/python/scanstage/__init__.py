@@ -15,8 +15,8 @@ from ._errors import (ConnectionLost, Error, NoSuchProperty, Refused, Restarted,
                       Unreachable)
 from ._frames import Frame
 from ._generated import (AnyCamera, AnyEffect, Camera, Camera2d, Camera3d, Chain, Container, Group,
-                         Light, Node, Particles, Qr, Rect, Sprite, Stage, Surface, Text, Tilemap,
-                         Trail, Video)
+                         Light, Light3d, Mesh, Node, Particles, Qr, Rect, Sprite, Stage, Surface,
+                         Text, Tilemap, Trail, Video)
 from ._input import Buttons, Event, Player
 from ._objects import Effect, Object
 from ._tables import Ease
@@ -28,6 +28,7 @@ __version__ = "0.2.0"
 __all__ = [
     "AnyCamera", "AnyEffect", "Buttons", "Camera", "Camera2d", "Camera3d", "Chain", "Client",
     "ConnectionLost", "Container", "Ease", "Effect", "Error", "Event", "Frame", "Group", "Light",
+    "Light3d", "Mesh",
     "NoSuchProperty", "Node", "Object", "Particles", "Player", "Qr", "Rect", "Refused",
     "Restarted", "Sprite", "Stage", "Surface", "Text", "Tile", "TileGrid", "Tilemap", "Timeout",
     "Trail", "Unreachable", "Video", "connect", "default_socket",

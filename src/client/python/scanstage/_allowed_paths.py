@@ -12,12 +12,14 @@ from ._byte_escape import unescape
 
 FILE_FLAGS = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
 PATH_MAX = 4096
-MAX_DOCUMENT_SIZE = 64 << 20
+MAX_DOCUMENT_SIZE = 128 << 20
 MAX_PATHS = 1_000_000  # links can make a folder endlessly deep
 NAMESAKE_EXTENSIONS = (".png", ".webp", ".jpg", ".gif")
 
 _JSON_STRING = re.compile(rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*["\n]?', re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
+_URI_ESCAPE = re.compile(rb"%([0-9a-fA-F]{2})")
+_WAVEFRONT_NAMES = re.compile(rb"(?:mtllib|map_Kd)[ \t]([^\r\n]{1,4096})", re.IGNORECASE)
 
 
 class _Folder(str):
@@ -59,7 +61,7 @@ def open_regular(path: str) -> int:
 def _scan_json(text: bytes) -> Iterator[str]:
     """String by string, so that a file with a mistake in it still yields its names."""
     strings = _JSON_STRING.findall(text)
-    keys = b'"folder"', b'"file"', b'"image"'
+    keys = b'"folder"', b'"file"', b'"image"', b'"uri"'
     pairs = [(key, value) for key, value in zip(strings, strings[1:]) if key in keys]
     for key, string in dict.fromkeys([*((b"", string) for string in strings), *pairs]):
         try:
@@ -69,6 +71,9 @@ def _scan_json(text: bytes) -> Iterator[str]:
             continue
         if not key:
             yield name
+        elif key == b'"uri"':
+            yield os.fsdecode(_URI_ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]),
+                                              os.fsencode(name)))
         elif may_name_folder(key.decode().strip('"'), name):
             yield _Folder(name)
 
@@ -87,13 +92,30 @@ def _scan_strings(text: bytes) -> Iterator[str]:
     return (os.fsdecode(name) for name in text.split(b"\0"))
 
 
+def _scan_glb(text: bytes) -> Iterator[str]:
+    """Its JSON follows a header, which ends with that chunk's length and type."""
+    return _scan_json(text[20:20 + int.from_bytes(text[12:16], "little")])
+
+
+def _scan_wavefront(text: bytes) -> Iterator[str]:
+    """OBJ and MTL. A name may have spaces, and may follow options or other names."""
+    for line in dict.fromkeys(_WAVEFRONT_NAMES.findall(text)):
+        for word in re.finditer(rb'[^ \t"]+', line):
+            yield os.fsdecode(word[0])
+            yield os.fsdecode(line[word.start():].rstrip(b' \t"'))
+
+
 def _choose_scanner(head: bytes) -> Callable[[bytes], Iterator[str]] | None:
     start = head.lstrip(b"\xef\xbb\xbf \t\r\n")
     if start.startswith(b"{"):
         return _scan_json
     if start.startswith((b"<", b"info", b"common")):
         return _scan_attributes
-    return _scan_strings if head.startswith(b"BMF") else None
+    if head.startswith(b"glTF"):
+        return _scan_glb
+    if head.startswith(b"BMF"):
+        return _scan_strings
+    return None if b"\0" in head else _scan_wavefront
 
 
 def _names_in(path: str) -> Iterable[str]:

@@ -302,6 +302,42 @@ class Container(Parent):
         params = given(locals())
         return create(self._link, Trail, self.path, params.pop("name"), params)
 
+    def mesh(
+            self, name: str | None = None, *, x: float = UNSET, y: float = UNSET, z: float = UNSET,
+            layer: int = UNSET, anchor: float | Sequence[float] | None = UNSET,
+            scale: float | Sequence[float] = UNSET, rotation: float = UNSET, tilt_x: float = UNSET,
+            tilt_y: float = UNSET, billboard: Literal["none", "full", "upright"] = UNSET,
+            parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
+            alpha: float = UNSET, tint: str = UNSET,
+            blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET, model: File | None = UNSET,
+            size: float | None = UNSET, width: float | None = UNSET, height: float | None = UNSET,
+            shading: Literal["gouraud", "flat"] = UNSET, smooth: bool = UNSET,
+            double_sided: bool = UNSET, owned: bool = UNSET, **more: Any) -> Mesh:
+        """A 3D model."""
+        params = given(locals())
+        return create(self._link, Mesh, self.path, params.pop("name"), params)
+
+    def light3d(
+            self, name: str | None = None, *, x: float = UNSET, y: float = UNSET, z: float = UNSET,
+            layer: int = UNSET, anchor: float | Sequence[float] = UNSET,
+            scale: float | Sequence[float] = UNSET, rotation: float = UNSET, tilt_x: float = UNSET,
+            tilt_y: float = UNSET, billboard: Literal["none", "full", "upright"] = UNSET,
+            parallax: float | Sequence[float] = UNSET, flip_x: bool = UNSET, flip_y: bool = UNSET,
+            alpha: float = UNSET, tint: str = UNSET,
+            blend: Literal["normal", "add", "multiply", "screen"] = UNSET, visible: bool = UNSET,
+            floating: bool = UNSET, backdrop: bool = UNSET, fog: bool = UNSET,
+            tappable: bool = UNSET, on_tap: Any = UNSET, effects: Iterable[Any] | None = UNSET,
+            effect_resolution: float = UNSET,
+            kind: Literal["ambient", "directional", "point"] = UNSET, color: str = UNSET,
+            intensity: float = UNSET, direction: float | Sequence[float] = UNSET,
+            range: float | None = UNSET, owned: bool = UNSET, **more: Any) -> Light3d:
+        """A light for the stage's meshes."""
+        params = given(locals())
+        return create(self._link, Light3d, self.path, params.pop("name"), params)
+
 
 class Stage(Container, HasEffects):
     """A canvas with its nodes and cameras."""
@@ -732,6 +768,48 @@ class Trail(Node):
     """A longer move than this in one frame leaves no streak."""
     local: bool
     """It moves with its own group, and does not stay where it was left."""
+
+
+class Mesh(Node):
+    """A 3D model."""
+
+    _type = "mesh"
+
+    model: File | None
+    """An OBJ, glTF or GLB file."""
+    size: float | None
+    """Scale the model so that its longest side has this length."""
+    width: float | None
+    """Scale it to this width, keeping its shape."""
+    height: float | None
+    """Scale it to this height, keeping its shape."""
+    shading: Literal["gouraud", "flat"]
+    """Whether light is blended between vertices, or each triangle has one normal."""
+    smooth: bool
+    """Filter its textures, even if the model does not ask for that."""
+    double_sided: bool
+    """Draw the backs of its triangles, even if the model does not ask for that."""
+    bounds: Any
+    """The model's box before any scaling, with Y down: [x,y,z,width,height,depth]."""
+    triangles: float
+    """How many the model has."""
+
+
+class Light3d(Node):
+    """A light for the stage's meshes."""
+
+    _type = "light3d"
+
+    kind: Literal["ambient", "directional", "point"]
+    """Whether it comes from everywhere, from one direction, or from its position."""
+    color: str
+    """Its colour."""
+    intensity: float
+    """At 1, a white light shows what faces it in its own colours."""
+    direction: Any
+    """The way that a directional light shines: [0,1,0] is down."""
+    range: float | None
+    """The distance over which a point light fades out. If unset, it does not fade."""
 
 
 class Camera(HasEffects):

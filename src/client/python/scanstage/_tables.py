@@ -109,6 +109,20 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'effects': None, 'effect_resolution': 1, 'follow': None, 'life': 500, 'width': 8,
         'end_width': 0, 'color': '#ffffff', 'end_color': '#00000000', 'image': None, 'interval': 50,
         'smooth': False, 'emitting': True, 'max_jump': None, 'local': False},
+    'mesh': {
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': None, 'scale': 1, 'rotation': 0, 'tilt_x': 0,
+        'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False, 'flip_y': False,
+        'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True, 'floating': False,
+        'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None, 'effects': None,
+        'effect_resolution': 1, 'model': None, 'size': None, 'width': None, 'height': None,
+        'shading': 'gouraud', 'smooth': False, 'double_sided': False},
+    'light3d': {
+        'x': 0, 'y': 0, 'z': 0, 'layer': 0, 'anchor': [0, 0], 'scale': 1, 'rotation': 0,
+        'tilt_x': 0, 'tilt_y': 0, 'billboard': 'none', 'parallax': 1, 'flip_x': False,
+        'flip_y': False, 'alpha': 1, 'tint': '#ffffff', 'blend': 'normal', 'visible': True,
+        'floating': False, 'backdrop': False, 'fog': True, 'tappable': True, 'on_tap': None,
+        'effects': None, 'effect_resolution': 1, 'kind': 'directional', 'color': '#ffffff',
+        'intensity': 1, 'direction': [1, 2, 2], 'range': None},
     'camera2d': {
         'x': 0, 'y': 0, 'zoom': 1, 'rotation': 0, 'bounds': None, 'deadzone': [0, 0], 'snap': True,
         'viewport': None, 'follow': None, 'follow_axes': 'both', 'damping': 1, 'effects': None,

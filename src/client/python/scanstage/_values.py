@@ -13,7 +13,8 @@ File = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
 
 # Whether such a file may refer to its neighbours, so that its folder is handed over too.
 FILE_KEYS = {"image": False, "palette": False, "mask": False,
-             "file": True, "atlas": True, "font": True, "map": True, "folder": True}
+             "file": True, "atlas": True, "font": True, "map": True, "folder": True,
+             "model": True}
 
 # The methods and lists whose own keys may be Python's keywords. Other keys may be users' names.
 _TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects", "rules"})
