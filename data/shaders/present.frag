@@ -4,13 +4,14 @@
 // ROUND   rounds to FORMAT_*, and DITHER does so by a pattern.
 // PACKED  makes four 8-bit pixels for each texel.
 // BLEND   is for a scale that is not whole.
-// CRT     runs crt.glsl, which follows, and CURVED lets that bend the picture.
+// LOOK    runs the output effect that follows: crt.glsl, which CURVED lets bend the picture, or
+//         dot_matrix.glsl, which may be PLASMA, and first blurs the canvas for its HALO.
 uniform sampler2D canvas;
 uniform vec2 origin, across, down; // place the middles of the buffer's pixels on the canvas
 uniform vec2 size, texel;          // of the canvas, and the reciprocal
 uniform vec2 sharpness;            // the scale, or 1 if that is more
 
-varying vec2 v_texcoord; // the target's texel with PACKED, BLEND or CRT, and else the canvas's uv
+varying vec2 v_texcoord; // the target's texel with PACKED, BLEND or LOOK, and else the canvas's uv
 
 // floor() takes vc4 twice as long. These are for numbers that are not negative.
 #define WHOLE2(x) vec2(ivec2(x))
@@ -27,7 +28,7 @@ vec4 source(vec2 place, vec2 uv)
 	return texture2D(canvas, uv);
 }
 
-vec3 crt(vec2 place, vec2 uv);
+vec3 look(vec2 place, vec2 uv);
 
 uniform sampler2D table;      // of table_cache.h with a palette, and else the levels of dither.h
 uniform sampler2D thresholds; // see dither.h
@@ -110,12 +111,12 @@ vec4 round_color(vec4 color, vec2 uv)
 
 vec4 shade(vec2 place, vec2 uv)
 {
-#if CRT
-	vec4 color = vec4(min(crt(place, uv), 1.0), 1.0);
+#if LOOK
+	vec4 color = vec4(min(look(place, uv), 1.0), 1.0);
 #else
 	vec4 color = source(place, uv);
 #endif
-#if (CRT || BLEND) && (DITHER || defined(FORMAT_RGB332))
+#if (LOOK || BLEND) && (DITHER || defined(FORMAT_RGB332))
 	// Both start from whole bytes, as they would on a canvas.
 	color.rgb = WHOLE3(color.rgb * 255.0 + 0.5) * (1.0 / 255.0);
 #endif
@@ -146,7 +147,7 @@ void main()
 #else
 void main()
 {
-#if CRT || BLEND
+#if LOOK || BLEND
 	gl_FragColor = shade_pixel(WHOLE2(v_texcoord));
 #else
 	gl_FragColor = shade(v_texcoord * size, v_texcoord);

@@ -6,7 +6,7 @@
 #include "server/transaction.h"
 
 /*
- * Sets the properties that `json` names on a client's own effect, except for those in `skip`.
+ * Sets the properties that `json` names on a client's shader or preset, except for those in `skip`.
  * A new text is a new type, so `effect` may be replaced by another at the same path.
  */
 bool shader_effect_set(struct transaction *transaction, struct object **effect, json_t *json,

@@ -4,14 +4,22 @@
 
 #include "server/value.h"
 
-json_t *uniforms_to_json(const struct object *effect)
+static json_t *values_to_json(const struct object *effect, bool of_textures)
 {
 	json_t *values = json_object();
 	property_for_each(parameter, effect->type->tables[0]) {
 		union value value = property_get(parameter, effect);
-		json_object_set_new(values, parameter->name, value_to_json(parameter, &value));
+		if (property_takes_file(parameter) == of_textures)
+			json_object_set_new(values, parameter->name,
+			                    value_to_json(parameter, &value));
 	}
 	return values;
+}
+
+void uniforms_report(const struct object *effect, json_t *json)
+{
+	json_object_set_new(json, "uniforms", values_to_json(effect, false));
+	json_object_set_new(json, "textures", values_to_json(effect, true));
 }
 
 static void append_flat(json_t *flat, const json_t *list)
@@ -62,7 +70,7 @@ static bool is_declared_for(const struct glsl *glsl, const char *name)
 
 json_t *uniforms_to_keep(const struct object *effect, struct glsl *glsl)
 {
-	json_t *values = uniforms_to_json(effect);
+	json_t *values = values_to_json(effect, false);
 	if (json_object_size(values) == 0)
 		return values;
 	const struct glsl *old = &((const struct own_effect_type *)effect->type)->glsl;

@@ -7,7 +7,8 @@
 
 /* The values of a client's uniforms, as a JSON object by name. */
 
-json_t *uniforms_to_json(const struct object *effect);
+/* Adds the shader's "uniforms" and "textures" to `json`. */
+void uniforms_report(const struct object *effect, json_t *json);
 
 /* Also takes a list that holds booleans or lists. */
 bool uniform_from_json(const struct property *parameter, json_t *json, union value *value,

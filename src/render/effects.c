@@ -9,6 +9,7 @@
 
 #define NOISE_SIZE 64
 #define NOISE_UNIT 2
+#define FIRST_PICTURE_UNIT 3
 #define RECIPROCAL_PREFIX "ss_per_"
 
 /* What effect.frag declares begins with one of these. */
@@ -21,6 +22,20 @@ struct compiled_shader {
 	struct program passes[MAX_SHADER_PASSES + 1];
 };
 
+/* A picture that a client's shader reads as a texture of its own. */
+struct sampled_picture {
+	struct attachment attachment;
+	struct list link;
+	struct texture texture;
+	bool is_dead; /* its image has gone */
+};
+
+static void orphan_picture(struct attachment *attachment)
+{
+	CONTAINER_OF(attachment, struct sampled_picture, attachment)->is_dead = true;
+	list_remove(&attachment->link);
+}
+
 static void destroy_compiled(struct attachment *attachment)
 {
 	struct compiled_shader *compiled =
@@ -32,7 +47,7 @@ static void destroy_compiled(struct attachment *attachment)
 	free(compiled);
 }
 
-/* It stays bound, for `dissolve`. The seed is fixed, so that the holes are always the same. */
+/* For `dissolve`. The seed is fixed, so that the holes are always the same. */
 static void init_noise(struct texture *noise)
 {
 	uint32_t texels[NOISE_SIZE * NOISE_SIZE];
@@ -49,6 +64,7 @@ void effect_programs_init(struct effect_programs *programs)
 {
 	*programs = (struct effect_programs){ 0 };
 	list_init(&programs->compiled);
+	list_init(&programs->pictures);
 	init_noise(&programs->noise);
 }
 
@@ -56,6 +72,8 @@ void effect_programs_finish(struct effect_programs *programs)
 {
 	list_for_each_safe(struct compiled_shader, compiled, &programs->compiled, link)
 		destroy_compiled(&compiled->attachment);
+	list_for_each(struct sampled_picture, picture, &programs->pictures, link)
+		orphan_picture(&picture->attachment);
 	effect_programs_collect(programs);
 	array_finish(&programs->dead);
 	texture_finish(&programs->noise);
@@ -66,6 +84,13 @@ void effect_programs_collect(struct effect_programs *programs)
 	array_for_each(program, &programs->dead)
 		program_finish(program);
 	programs->dead.count = 0;
+	list_for_each_safe(struct sampled_picture, picture, &programs->pictures, link) {
+		if (!picture->is_dead)
+			continue;
+		texture_finish(&picture->texture);
+		list_remove(&picture->link);
+		free(picture);
+	}
 }
 
 static bool compile_pass(struct program *program, const struct shader *shader, int pass,
@@ -159,9 +184,32 @@ static void set_reciprocal(const struct program *program, const struct draw_unif
 			glUniform1f(known->location, 1 / uniform->numbers[0]);
 }
 
-void effect_program_set_up(const struct program *program, const struct draw_list *list,
-                           const struct draw_pass *pass)
+/* Binds it to the active unit. It reads as black while there is no memory for it. */
+static void bind_picture(struct effect_programs *programs, struct image *image)
 {
+	struct attachment *known = attachment_find(&image->attachments, programs);
+	struct sampled_picture *picture =
+		known ? CONTAINER_OF(known, struct sampled_picture, attachment)
+		      : xcalloc(1, sizeof(*picture));
+	if (!known) {
+		picture->attachment =
+			(struct attachment){ .owner = programs, .destroy = orphan_picture };
+		list_append(&image->attachments, &picture->attachment.link);
+		list_append(&programs->pictures, &picture->link);
+	}
+	if (!picture->texture.id &&
+	    texture_is_affordable(image->stored_width, image->stored_height))
+		texture_load(&picture->texture, image->stored_width, image->stored_height,
+		             image->pixels);
+	glBindTexture(GL_TEXTURE_2D, picture->texture.id);
+}
+
+void effect_program_set_up(struct effect_programs *programs, const struct program *program,
+                           const struct draw_list *list, const struct draw_pass *pass)
+{
+	GLint unit = FIRST_PICTURE_UNIT;
+	if (program_uniform(program, "ss_noise") >= 0)
+		texture_bind_to(&programs->noise, NOISE_UNIT);
 	program_set(program, "ss_time", &pass->time, 1);
 	program_set(program, "effect_phase", &pass->phase, 1);
 	program_set(program, "ss_chain",
@@ -171,5 +219,11 @@ void effect_program_set_up(const struct program *program, const struct draw_list
 		program_set(program, uniform->name, uniform->numbers, uniform->count);
 		if (pass->shader->file)
 			set_reciprocal(program, uniform);
+		if (uniform->image) {
+			glUniform1i(program_uniform(program, uniform->name), unit);
+			glActiveTexture(GL_TEXTURE0 + (GLenum)unit++);
+			bind_picture(programs, uniform->image);
+			glActiveTexture(GL_TEXTURE0);
+		}
 	}
 }

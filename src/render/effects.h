@@ -8,7 +8,7 @@
 
 /* The programs of effects, compiled on request and kept for as long as their shaders live. */
 struct effect_programs {
-	struct list compiled;
+	struct list compiled, pictures;
 	ARRAY(struct program) dead; /* to delete once our context is current */
 	struct texture noise;
 };
@@ -30,7 +30,7 @@ void effect_programs_drop(struct effect_programs *programs, const struct shader 
 void effect_program_report(const struct program *program, struct shader_report *report);
 
 /* Sets the uniforms that come from the effect and the time. `program` must be in use. */
-void effect_program_set_up(const struct program *program, const struct draw_list *list,
-                           const struct draw_pass *pass);
+void effect_program_set_up(struct effect_programs *programs, const struct program *program,
+                           const struct draw_list *list, const struct draw_pass *pass);
 
 #endif

@@ -26,6 +26,14 @@ static bool clear_flushes_a_draw(void)
 	return flushed;
 }
 
+bool precompiler_end_draw(const struct precompiler *precompiler)
+{
+	bool was_drawn = !precompiler->sees_failures || precompiler->batch->has_left_out ||
+	                 clear_flushes_a_draw();
+	glFlush();
+	return was_drawn;
+}
+
 static void cover_pixel(struct batch *batch)
 {
 	struct vertex *corners = batch_add_quad(batch);
@@ -46,9 +54,7 @@ static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
 	batch_set_state(batch, &state);
 	batch->pass_vertex = (struct pass_vertex){ .frame = { 1, 1 } };
 	cover_pixel(batch);
-	bool was_drawn =
-		!precompiler->sees_failures || batch->has_left_out || clear_flushes_a_draw();
-	glFlush();
+	bool was_drawn = precompiler_end_draw(precompiler);
 	batch->stats = last_frame;
 	return was_drawn;
 }

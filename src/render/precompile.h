@@ -21,6 +21,8 @@ struct precompiler {
 void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
                       const struct program *plain);
 void precompiler_finish(struct precompiler *precompiler);
+/* After one draw on a target that was just cleared. Returns false if the driver left it out. */
+bool precompiler_end_draw(const struct precompiler *precompiler);
 
 /*
  * Draws with one of the drawer's programs, counted from 0, in every way that a frame can, so that

@@ -7,8 +7,11 @@
 #include "pixel/format.h"
 #include "render/dither.h"
 
-/* The batch has the first two, and effects the third. */
+#define HALO_REACH 3 /* in pixels of the canvas */
+
+/* The batch has the first two, but needs the second only for effects, which have the third. */
 enum {
+	HALO_UNIT = 1,
 	TABLE_UNIT = 3,
 	THRESHOLDS_UNIT,
 };
@@ -40,17 +43,20 @@ static const struct program *get_program(struct presenter *presenter, unsigned v
 	snprintf(
 		defines, sizeof(defines),
 		"#define FORMAT_%s\n#define SCANOUT_BITS %zu\n#define ROUND %u\n#define DITHER %u\n"
-		"#define PACKED %u\n#define BLEND %u\n#define CRT %u\n#define CURVED %u\n",
+		"#define PACKED %u\n#define BLEND %u\n#define LOOK %u\n#define CURVED %u\n"
+		"#define PLASMA %u\n#define HALO %u\n",
 		formats[presenter->format], 8 * pixel_size(presenter->scanout_format),
 		variant & PRESENT_ROUND, variant & PRESENT_DITHER, variant & PRESENT_PACKED,
-		variant & PRESENT_BLEND, variant & PRESENT_CRT, variant & PRESENT_CURVED);
-	const char *parts[] = { defines, shader_file_text("present.frag"),
-		                variant & PRESENT_CRT ? shader_file_text("crt.glsl") : "", NULL };
+		variant & PRESENT_BLEND, variant & PRESENT_LOOKS, variant & PRESENT_CURVED,
+		variant & PRESENT_PLASMA, variant & PRESENT_HALO);
+	const char *parts[] = { defines, shader_file_text("present.frag"), last_pass_code(variant),
+		                NULL };
 	if (!program_init_from(program, "quad.vert", parts, error)) {
 		error_add_context(error, "the driver refuses the shader present.frag");
 		return NULL;
 	}
 	glUseProgram(program->id);
+	glUniform1i(program_uniform(program, "halo"), HALO_UNIT);
 	glUniform1i(program_uniform(program, "table"), TABLE_UNIT);
 	glUniform1i(program_uniform(program, "thresholds"), THRESHOLDS_UNIT);
 	return program;
@@ -68,10 +74,12 @@ static unsigned rounding_variant(const struct presenter *presenter)
 	return PRESENT_ROUND | (presenter->dithers ? PRESENT_DITHER : 0);
 }
 
-bool presenter_init(struct presenter *presenter, struct batch *batch, enum scanstage_format format,
-                    enum scanstage_format scanout_format, struct error *error)
+bool presenter_init(struct presenter *presenter, struct filter *filter,
+                    enum scanstage_format format, enum scanstage_format scanout_format,
+                    struct error *error)
 {
-	*presenter = (struct presenter){ .batch = batch,
+	*presenter = (struct presenter){ .batch = filter->precompiler->batch,
+		                         .filter = filter,
 		                         .format = format,
 		                         .scanout_format = scanout_format };
 	dither_init_thresholds(&presenter->thresholds);
@@ -94,23 +102,21 @@ void presenter_finish(struct presenter *presenter)
 	table_cache_destroy(presenter->tables);
 }
 
-static float crt_parameter(const struct draw_list *list, const char *name)
+static uint64_t hash_effect(const struct draw_list *list)
 {
 	const struct draw_pass *pass = &list->output_effect;
-	for (size_t i = pass->first_uniform; i < pass->first_uniform + pass->uniform_count; i++)
-		if (strcmp(list->uniforms.items[i].name, name) == 0)
-			return list->uniforms.items[i].numbers[0];
-	return 0;
+	uint64_t hash = HASH(pass->shader->serial, pass->time);
+	for (size_t i = 0; i < pass->uniform_count; i++) {
+		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
+		hash = hash_bytes(hash, uniform->numbers, (size_t)uniform->count * sizeof(float));
+	}
+	return hash;
 }
 
 void presenter_choose(struct presenter *presenter, const struct draw_list *list)
 {
-	presenter->crt = (struct crt){
-		.is_on = list->output_effect.shader != NULL,
-		.scanlines = crt_parameter(list, "scanlines"),
-		.mask = crt_parameter(list, "mask"),
-		.curvature = crt_parameter(list, "curvature"),
-	};
+	presenter->list = list->output_effect.shader ? list : NULL;
+	presenter->effect = presenter->list ? hash_effect(list) : 0;
 	presenter->dithers = list->dither && presenter->format != SCANSTAGE_FORMAT_XRGB8888;
 	presenter->colors = presenter->dithers;
 	if (presenter->tables) {
@@ -121,7 +127,7 @@ void presenter_choose(struct presenter *presenter, const struct draw_list *list)
 
 uint64_t presenter_look(const struct presenter *presenter, const struct affine *placement)
 {
-	return HASH(HASH(presenter->colors, presenter->crt), *placement);
+	return HASH(HASH(presenter->colors, presenter->effect), *placement);
 }
 
 static struct vec2 scale_of(const struct affine *placement)
@@ -136,9 +142,12 @@ static unsigned choose_variant(const struct presenter *presenter, const struct a
 	unsigned variant = rounding_variant(presenter) | copy_variant(presenter);
 	if (scale.x != floor(scale.x) || scale.y != floor(scale.y))
 		variant |= PRESENT_BLEND;
-	if (presenter->crt.curvature > 0)
-		variant |= PRESENT_CURVED | PRESENT_BLEND;
-	return variant | (presenter->crt.is_on > 0 ? PRESENT_CRT : 0);
+	return presenter->list ? last_pass_variant(presenter->list, variant) : variant;
+}
+
+static bool has_filter(const struct presenter *presenter)
+{
+	return presenter->list && filter_takes(presenter->list->output_effect.shader);
 }
 
 /* At a whole scale, colours are rounded once for each pixel of the canvas, and then copied. */
@@ -146,16 +155,17 @@ static bool rounds_first(const struct presenter *presenter, const struct affine 
 {
 	struct vec2 scale = scale_of(placement);
 	unsigned variant = choose_variant(presenter, placement);
-	return (variant & (PRESENT_ROUND | PRESENT_BLEND | PRESENT_CRT)) == PRESENT_ROUND &&
+	return !presenter->list && (variant & (PRESENT_ROUND | PRESENT_BLEND)) == PRESENT_ROUND &&
 	       scale.x * scale.y > 1;
 }
 
 int presenter_count_passes(const struct presenter *presenter, const struct draw_list *list,
                            const struct affine *placement, const struct output_buffer *buffer)
 {
-	if (choose_variant(presenter, placement) == 0 && buffer->format == presenter->format &&
-	    buffer->width == list->width && buffer->height == list->height && placement->x.x == 1 &&
-	    placement->y.y == 1 && placement->origin.x == 0 && placement->origin.y == 0)
+	if (!presenter->list && choose_variant(presenter, placement) == 0 &&
+	    buffer->format == presenter->format && buffer->width == list->width &&
+	    buffer->height == list->height && placement->x.x == 1 && placement->y.y == 1 &&
+	    placement->origin.x == 0 && placement->origin.y == 0)
 		return 0;
 	return rounds_first(presenter, placement) ? 2 : 1;
 }
@@ -179,11 +189,12 @@ struct region presenter_damage(const struct presenter *presenter, const struct d
 	unsigned variant = choose_variant(presenter, placement);
 	struct box all = { 0, 0, buffer->width, buffer->height };
 	struct region changed = damage_since(damage, version), shown = { 0 };
-	if (variant & PRESENT_CURVED || region_area(&changed) == damage->width * damage->height)
+	int margin = variant & PRESENT_DOTS ? HALO_REACH : variant & PRESENT_BLEND ? 1 : 0;
+	if (variant & PRESENT_CURVED || (has_filter(presenter) && changed.count) ||
+	    region_area(&changed) == damage->width * damage->height)
 		return REGION_OF(all);
 	for (int i = 0; i < changed.count; i++) {
-		struct rect reach =
-			rect_grow(rect_from_box(changed.boxes[i]), variant & PRESENT_BLEND ? 1 : 0);
+		struct rect reach = rect_grow(rect_from_box(changed.boxes[i]), margin);
 		struct box box = box_from_rect(rect_round_out(affine_bounds(placement, reach)));
 		region_add(&shown, box_intersect(box, all));
 	}
@@ -206,18 +217,6 @@ static void set_pair(const struct program *program, const char *name, struct vec
 	glUniform2f(program_uniform(program, name), (float)value.x, (float)value.y);
 }
 
-/* A line needs two pixels, so on a canvas that is scaled less it spans several rows. */
-static void set_crt(const struct program *program, const struct crt *crt, struct vec2 scale)
-{
-	double rows = ceil(1.99 / scale.y), mask = crt->mask;
-	/* Darkest on a line's last pixel. */
-	set_pair(program, "beam_turns", (struct vec2){ 1 / rows, 0.5 / scale.y / rows });
-	set_pair(program, "stripe_gains", (struct vec2){ 1 + 0.8 * mask, 1 - 0.4 * mask });
-	glUniform1f(program_uniform(program, "stripe_turns"), (float)scale.x / 3);
-	glUniform1f(program_uniform(program, "beam_depth"), 0.6F * crt->scanlines);
-	glUniform1f(program_uniform(program, "bulge"), 0.6F * crt->curvature);
-}
-
 static void set_uniforms(const struct presenter *presenter, const struct present_pass *pass,
                          const struct program *program)
 {
@@ -234,8 +233,8 @@ static void set_uniforms(const struct presenter *presenter, const struct present
 	/* A dither's cells are the canvas's pixels, unless those are smaller than the target's. */
 	set_pair(program, "patterns",
 	         (struct vec2){ size.x * MIN(scale.x, 1) / 4, size.y * MIN(scale.y, 1) / 4 });
-	if (pass->variant & PRESENT_CRT)
-		set_crt(program, &presenter->crt, scale);
+	if (presenter->list && pass->variant & (PRESENT_CRT | PRESENT_DOTS))
+		last_pass_set_up(program, presenter->list, scale);
 }
 
 struct color presenter_border(const struct presenter *presenter)
@@ -261,7 +260,7 @@ static void emit_box(struct batch *batch, const struct present_pass *pass, struc
 	for (int i = 0; i < 4; i++) {
 		int across = x[i == 1 || i == 2], down = y[i >= 2];
 		struct vec2 at = { across, down };
-		if (!(pass->variant & (PRESENT_PACKED | PRESENT_BLEND | PRESENT_CRT))) {
+		if (!(pass->variant & (PRESENT_PACKED | PRESENT_BLEND | PRESENT_LOOKS))) {
 			struct vec3 origin = pass->placement.origin;
 			at = unplace(&pass->placement,
 			             (struct vec2){ at.x - origin.x, at.y - origin.y });
@@ -308,11 +307,17 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 		return;
 	batch_set_state(batch, &(struct batch_state){ .program = program,
 	                                              .texture = pass->from,
-	                                              .smooth = pass->variant & PRESENT_BLEND,
+	                                              .smooth = pass->variant &
+	                                                        (PRESENT_BLEND | PRESENT_HALO),
 	                                              .blend = BLEND_REPLACE });
 	texture_bind_to(presenter->table ? &presenter->table->texture : &presenter->levels,
 	                TABLE_UNIT);
 	texture_bind_to(&presenter->thresholds, THRESHOLDS_UNIT);
+	if (pass->variant & PRESENT_DOTS) {
+		struct texture *halo = presenter->rounded.id ? &presenter->rounded : pass->from;
+		texture_bind(halo, true);
+		texture_bind_to(halo, HALO_UNIT);
+	}
 	set_uniforms(presenter, pass, program);
 	struct box covered =
 		placement_cover(&pass->placement, pass->from->width, pass->from->height, all);
@@ -326,19 +331,20 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	batch_flush(batch);
 }
 
-/* Returns false if there is no memory for it. */
-static bool update_rounded(struct presenter *presenter, struct canvas *canvas)
+/* Makes it what `variant` makes of the canvas. Returns false if there is no memory for it. */
+static bool update_rounded(struct presenter *presenter, struct canvas *canvas, unsigned variant)
 {
+	uint64_t look = hash_word(presenter->colors, variant);
 	struct texture *from = &canvas->texture, *to = &presenter->rounded;
 	struct buffer_content *content = &presenter->rounded_content;
-	if (to->width != from->width || to->height != from->height ||
-	    content->look != presenter->colors)
+	if (to->width != from->width || to->height != from->height || content->look != look ||
+	    (variant == PRESENT_HALO && content->version != canvas->damage.version))
 		content->version = 0;
 	if (!from->id || !texture_resize_bgra(to, from->width, from->height) ||
 	    !texture_make_target(to))
 		return false;
 	run(presenter, &(struct present_pass){
-			       .variant = rounding_variant(presenter),
+			       .variant = variant,
 			       .from = from,
 			       .placement = FLAT_PLACEMENT,
 			       .framebuffer = texture_framebuffer(to),
@@ -346,7 +352,7 @@ static bool update_rounded(struct presenter *presenter, struct canvas *canvas)
 			       .height = to->height,
 			       .region = damage_since(&canvas->damage, content->version),
 		       });
-	*content = (struct buffer_content){ canvas->damage.version, presenter->colors };
+	*content = (struct buffer_content){ canvas->damage.version, look };
 	return true;
 }
 
@@ -363,7 +369,17 @@ void presenter_draw(struct presenter *presenter, struct canvas *canvas,
 		.height = buffer->height,
 		.region = *region,
 	};
-	if (rounds_first(presenter, placement) && update_rounded(presenter, canvas)) {
+	if (has_filter(presenter) && region->count) {
+		struct buffer_content content = { canvas->damage.version,
+			                          presenter_look(presenter, placement) };
+		struct texture *result = filter_run(presenter->filter, canvas, presenter->list,
+		                                    content, &pass.placement);
+		pass.from = result ? result : pass.from;
+		pass.variant = choose_variant(presenter, &pass.placement);
+	} else if (pass.variant & PRESENT_DOTS && last_pass_shows_dots(scale_of(placement))) {
+		update_rounded(presenter, canvas, PRESENT_HALO);
+	} else if (rounds_first(presenter, placement) &&
+	           update_rounded(presenter, canvas, rounding_variant(presenter))) {
 		pass.variant = copy_variant(presenter);
 		pass.from = &presenter->rounded;
 	}
@@ -390,18 +406,19 @@ bool presenter_precompile(struct presenter *presenter, struct precompiler *preco
 	unsigned colors = variant & (PRESENT_ROUND | PRESENT_DITHER);
 	bool is_rounded =
 		presenter->format == SCANSTAGE_FORMAT_XRGB8888 ? !colors : colors & PRESENT_ROUND;
-	bool is_possible =
-		!(variant & PRESENT_CURVED) || (variant & PRESENT_CRT && variant & PRESENT_BLEND);
+	bool is_possible = variant != PRESENT_HALO && last_pass_is_possible(variant);
 	bool on_buffer = variant == copy_variant(presenter) ||
 	                 (is_rounded && is_possible &&
 	                  (variant & PRESENT_PACKED) == copy_variant(presenter));
-	bool on_texture = is_rounded && colors && variant == colors;
+	bool on_texture = variant == PRESENT_HALO || (is_rounded && colors && variant == colors);
 	if (!on_buffer && !on_texture)
 		return true;
 	if (!get_program(presenter, variant, error))
 		return false;
 
 	struct render_stats last_frame = presenter->batch->stats;
+	const struct draw_list *list = presenter->list;
+	presenter->list = NULL;
 	struct present_pass pass = { .variant = variant,
 		                     .from = &precompiler->canvas,
 		                     .placement = FLAT_PLACEMENT,
@@ -416,5 +433,6 @@ bool presenter_precompile(struct presenter *presenter, struct precompiler *preco
 		run(presenter, &pass);
 	glFlush();
 	presenter->batch->stats = last_frame;
+	presenter->list = list;
 	return true;
 }

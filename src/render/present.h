@@ -3,45 +3,37 @@
 
 #include "output/buffer.h"
 #include "render/canvas.h"
+#include "render/looks/filter.h"
+#include "render/looks/last_pass.h"
 #include "render/precompile.h"
 #include "render/table_cache.h"
 
-/* The bits of a variant of present.frag, which says what each means. */
-enum present_variant {
-	PRESENT_ROUND = 1 << 0,
-	PRESENT_DITHER = 1 << 1,
-	PRESENT_PACKED = 1 << 2,
-	PRESENT_BLEND = 1 << 3,
-	PRESENT_CRT = 1 << 4,
-	PRESENT_CURVED = 1 << 5,
-	PRESENT_VARIANTS = 1 << 6,
-};
-
-/* The last pass: scales and turns the canvas, runs `crt`, and rounds to the viewer's format. */
+/* The last pass: scales and turns the canvas, with its output effect, and rounds its colours. */
 struct presenter {
 	struct batch *batch;
+	struct filter *filter;
 	enum scanstage_format format, scanout_format;
 	struct program programs[PRESENT_VARIANTS]; /* each made when it is first wanted */
 	struct table_cache *tables;                /* for INDEXED8 only */
 	struct texture thresholds, levels;         /* see dither.h */
-	struct texture rounded;                    /* the canvas in the viewer's colours */
+	struct texture rounded; /* the canvas in the viewer's colours, or its halo */
 	struct buffer_content rounded_content;
 
 	/* From presenter_choose. */
-	struct crt {
-		float is_on, scanlines, mask, curvature;
-	} crt;
+	const struct draw_list *list; /* NULL unless it has an output effect */
+	uint64_t effect;              /* a hash of that */
 	bool dithers;
 	struct table_texture *table;
 	uint64_t colors; /* a hash of the last two */
 };
 
 /* Needs presenter_finish even if it fails. */
-bool presenter_init(struct presenter *presenter, struct batch *batch, enum scanstage_format format,
-                    enum scanstage_format scanout_format, struct error *error);
+bool presenter_init(struct presenter *presenter, struct filter *filter,
+                    enum scanstage_format format, enum scanstage_format scanout_format,
+                    struct error *error);
 void presenter_finish(struct presenter *presenter);
 
-/* Takes the list's `crt`, palette and dither for the calls that follow. */
+/* Takes the list's output effect, palette and dither for the calls that follow. */
 void presenter_choose(struct presenter *presenter, const struct draw_list *list);
 /* A hash of all but the canvas that goes into a frame. `placement` is from canvas to buffer. */
 uint64_t presenter_look(const struct presenter *presenter, const struct affine *placement);

@@ -61,16 +61,11 @@ const char *shader_file_text(const char *name)
 static bool attach_shader(GLuint program, GLenum type, const char *const *parts,
                           struct error *error)
 {
-	/* An #extension among the defines must come before any statement. */
-	const char *all[MAX_PARTS] = { "#version 100\n", type == GL_FRAGMENT_SHADER ? *parts++ : "",
-		                       "precision highp float;\nprecision highp sampler2D;\n" };
-	GLsizei count = 3;
-	for (; *parts; parts++) {
-		assert(count < MAX_PARTS);
-		all[count++] = *parts;
-	}
+	GLsizei count = 0;
+	while (parts[count])
+		count++;
 	GLuint shader = glCreateShader(type);
-	glShaderSource(shader, count, all, NULL);
+	glShaderSource(shader, count, parts, NULL);
 	glCompileShader(shader);
 
 	GLint compiled;
@@ -118,10 +113,9 @@ static void list_uniforms(struct program *program)
 	}
 }
 
-bool program_init_from(struct program *program, const char *vertex_name,
-                       const char *const *fragment_parts, struct error *error)
+bool program_init_whole(struct program *program, const char *const *vertex_parts,
+                        const char *const *fragment_parts, struct error *error)
 {
-	const char *vertex_parts[] = { shader_file_text(vertex_name), NULL };
 	*program = (struct program){ .id = glCreateProgram() };
 	if (!attach_shader(program->id, GL_VERTEX_SHADER, vertex_parts, error) ||
 	    !attach_shader(program->id, GL_FRAGMENT_SHADER, fragment_parts, error) ||
@@ -134,6 +128,23 @@ bool program_init_from(struct program *program, const char *vertex_name,
 	program->fog_color = program_uniform(program, "ss_fog_color");
 	program->fog_ramp = program_uniform(program, "ss_fog_ramp");
 	return true;
+}
+
+bool program_init_from(struct program *program, const char *vertex_name,
+                       const char *const *fragment_parts, struct error *error)
+{
+	static const char version[] = "#version 100\n";
+	static const char precisions[] = "precision highp float;\nprecision highp sampler2D;\n";
+	/* An #extension among the defines must come before any statement. */
+	const char *all[MAX_PARTS + 1] = { version, *fragment_parts++, precisions };
+	for (size_t i = 3; *fragment_parts; i++) {
+		assert(i < MAX_PARTS);
+		all[i] = *fragment_parts++;
+	}
+	return program_init_whole(
+		program,
+		(const char *[]){ version, precisions, shader_file_text(vertex_name), NULL }, all,
+		error);
 }
 
 bool program_init(struct program *program, const char *name, const char *defines,

@@ -43,6 +43,9 @@ bool program_init(struct program *program, const char *name, const char *defines
 /* `fragment_parts` starts with defines, and ends with NULL. The error is the compiler's text. */
 bool program_init_from(struct program *program, const char *vertex_name,
                        const char *const *fragment_parts, struct error *error);
+/* The same from the parts of two whole texts. */
+bool program_init_whole(struct program *program, const char *const *vertex_parts,
+                        const char *const *fragment_parts, struct error *error);
 void program_finish(struct program *program);
 
 /* -1, which GL ignores, if the program has no use for it. */

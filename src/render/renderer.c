@@ -21,6 +21,8 @@ struct renderer {
 		struct buffer_content content;
 	} wide;
 	bool is_wide; /* for this list */
+	struct filter filter;
+	uint64_t filtered; /* the serial of the last list's output effect */
 	struct output_buffer *tiny_buffer;
 	struct precompiler precompiler;
 	const struct draw_list *list;
@@ -45,8 +47,10 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
                  struct error *error)
 {
 	batch_init(&renderer->batch);
+	renderer->precompiler.batch = &renderer->batch;
+	filter_init(&renderer->filter, &renderer->precompiler);
 	if (!canvas_init(&renderer->canvas, &renderer->egl, &renderer->batch, error) ||
-	    !presenter_init(&renderer->presenter, &renderer->batch, settings->format,
+	    !presenter_init(&renderer->presenter, &renderer->filter, settings->format,
 	                    settings->scanout_format, error) ||
 	    !check_size(settings->width, settings->height, error))
 		return false;
@@ -97,6 +101,7 @@ void renderer_destroy(struct renderer *renderer)
 		output_buffer_destroy(renderer->tiny_buffer);
 		presenter_finish(&renderer->presenter);
 		presenter_finish(&renderer->wide.presenter);
+		filter_finish(&renderer->filter);
 		texture_finish(&renderer->wide.texture);
 		canvas_finish(&renderer->canvas);
 		batch_finish(&renderer->batch);
@@ -120,10 +125,11 @@ bool renderer_is_software(const struct renderer *renderer)
 	return renderer->egl.is_software;
 }
 
-static bool prepare_crt(struct renderer *renderer, struct error *error)
+static bool prepare_last_pass(struct renderer *renderer, unsigned kind, struct error *error)
 {
+	unsigned bits = kind | (kind == PRESENT_DOTS ? PRESENT_HALO : 0);
 	for (unsigned variant = 0; variant < PRESENT_VARIANTS; variant++)
-		if (variant & PRESENT_CRT && !renderer->presenter.programs[variant].id &&
+		if (variant & bits && !renderer->presenter.programs[variant].id &&
 		    !presenter_precompile(&renderer->presenter, &renderer->precompiler, variant,
 		                          error))
 			return false;
@@ -134,8 +140,10 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error)
 {
 	egl_make_current(&renderer->egl);
+	if (shader->preset)
+		return filter_prepare(&renderer->filter, shader, report, error);
 	if (shader->whole_output)
-		return prepare_crt(renderer, error);
+		return prepare_last_pass(renderer, last_pass_kind(shader), error);
 	const struct program *programs =
 		precompile_effect(&renderer->canvas.drawer, &renderer->precompiler, shader, error);
 	if (programs && report)
@@ -197,6 +205,7 @@ void renderer_shed(struct renderer *renderer)
 {
 	egl_make_current(&renderer->egl);
 	canvas_shed(&renderer->canvas);
+	filter_shed(&renderer->filter, NULL);
 	texture_finish(&renderer->presenter.rounded);
 	texture_finish(&renderer->wide.presenter.rounded);
 	texture_finish(&renderer->wide.texture);
@@ -211,7 +220,8 @@ void renderer_shed_idle(struct renderer *renderer)
 
 bool renderer_is_starved(const struct renderer *renderer)
 {
-	return !renderer->canvas.is_whole || renderer->batch.has_left_out || lacks_table(renderer);
+	return !renderer->canvas.is_whole || renderer->batch.has_left_out ||
+	       lacks_table(renderer) || renderer->filter.lacks_memory;
 }
 
 bool renderer_is_behind(const struct renderer *renderer)
@@ -250,7 +260,7 @@ static void choose_passes(struct renderer *renderer)
 		return;
 	}
 	struct error error;
-	if (!wide->batch && !presenter_init(wide, &renderer->batch, last->format,
+	if (!wide->batch && !presenter_init(wide, &renderer->filter, last->format,
 	                                    SCANSTAGE_FORMAT_XRGB8888, &error))
 		log_bug("%s", error.message);
 	presenter_choose(wide, list);
@@ -267,6 +277,11 @@ void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 	egl_make_current(&renderer->egl);
 	if (renderer_is_starved(renderer) || renderer_is_behind(renderer))
 		renderer_forget(renderer);
+	const struct shader *effect = list->output_effect.shader;
+	if (renderer->filtered != (effect ? effect->serial : 0)) {
+		filter_shed(&renderer->filter, effect);
+		renderer->filtered = effect ? effect->serial : 0;
+	}
 	renderer->list = list;
 	renderer->canvas.drawer.shortfalls.count = 0;
 	damage_update(&renderer->canvas.damage, list);

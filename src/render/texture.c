@@ -11,7 +11,7 @@ static void set_filter(struct texture *texture, bool smooth)
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
 }
 
-static bool resize_as(struct texture *texture, GLenum format, int width, int height)
+bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int width, int height)
 {
 	if (texture->width == width && texture->height == height && texture->format == format)
 		return true;
@@ -20,8 +20,7 @@ static bool resize_as(struct texture *texture, GLenum format, int width, int hei
 	glGetError(); /* or an earlier one would hide ours */
 	glGenTextures(1, &texture->id);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
-	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, GL_UNSIGNED_BYTE,
-	             NULL);
+	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, type, NULL);
 	if (glGetError() == GL_OUT_OF_MEMORY) {
 		texture_finish(texture);
 		return false;
@@ -55,12 +54,12 @@ size_t texture_bytes(const struct texture *texture)
 
 bool texture_resize(struct texture *texture, int width, int height)
 {
-	return resize_as(texture, GL_RGBA, width, height);
+	return texture_resize_as(texture, GL_RGBA, GL_UNSIGNED_BYTE, width, height);
 }
 
 bool texture_resize_bgra(struct texture *texture, int width, int height)
 {
-	return resize_as(texture, GL_BGRA_EXT, width, height);
+	return texture_resize_as(texture, GL_BGRA_EXT, GL_UNSIGNED_BYTE, width, height);
 }
 
 bool texture_load(struct texture *texture, int width, int height, const void *rgba)
@@ -70,7 +69,8 @@ bool texture_load(struct texture *texture, int width, int height, const void *rg
 
 bool texture_upload(struct texture *texture, struct texels texels)
 {
-	if (!resize_as(texture, texels.format, texels.width, texels.height))
+	if (!texture_resize_as(texture, texels.format, GL_UNSIGNED_BYTE, texels.width,
+	                       texels.height))
 		return false;
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 	glPixelStorei(GL_UNPACK_ALIGNMENT, 1);

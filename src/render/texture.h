@@ -28,6 +28,8 @@ bool texture_resize(struct texture *texture, int width, int height);
  * whole. Not for sprites to read: Mesa 22.3 tints a BGRA texture wrongly on that path.
  */
 bool texture_resize_bgra(struct texture *texture, int width, int height);
+/* The same in any format. A texture always gets the same `type`. */
+bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int width, int height);
 /* Resizes it, and gives it content. */
 bool texture_load(struct texture *texture, int width, int height, const void *rgba);
 bool texture_upload(struct texture *texture, struct texels texels);

@@ -1,4 +1,4 @@
-// Runs in the last pass, once for each output pixel; see present.frag. present.c works out these.
+// Runs in the last pass, once for each output pixel; see present.frag. last_pass.c works out these.
 uniform vec2 beam_turns;   // lines for each row of the canvas, and at its top
 uniform float beam_depth;  // how far a line's brightness swings each way
 uniform float stripe_turns; // sets of stripes for each column of the canvas
@@ -26,7 +26,7 @@ vec3 grille(float column)
 }
 
 // The beam and the grille each average 1, so only what would pass white is lost.
-vec3 crt(vec2 place, vec2 uv)
+vec3 look(vec2 place, vec2 uv)
 {
 	vec3 gain = grille(place.x);
 #if CURVED

@@ -1,5 +1,7 @@
 #include "scene/effects/chain.h"
 
+#include "draw/preset.h"
+
 /* A pass reads up to two pictures and writes a third; those before them are given back. */
 #define PICTURES_IN_USE 3
 
@@ -7,7 +9,7 @@ bool chain_has_passes(struct chain *chain)
 {
 	chain->pass_count = (chain->recolored ? 1 : 0) + (chain->color_matrix ? 1 : 0);
 	list_for_each(struct object, effect, chain->effects, link)
-		if (!effect_type_of(effect)->shader.whole_output)
+		if (!effect_is_for_output(effect))
 			chain->pass_count += effect_type_of(effect)->shader.passes;
 	return chain->pass_count > 0;
 }
@@ -56,6 +58,14 @@ static void add_uniform(struct draw_list *list, const char *name, const double *
 		uniform->numbers[i] = (float)numbers[i];
 }
 
+static void add_picture(struct draw_list *list, const char *name, struct image *image)
+{
+	uint64_t serial = image ? image->serial : 0;
+	add_uniform(list, name, (double[]){ (double)(serial >> 24), (double)(serial & 0xffffff) },
+	            2);
+	list->uniforms.items[list->uniforms.count - 1].image = image;
+}
+
 static void add_parameter(struct draw_list *list, const struct property *property,
                           union value value)
 {
@@ -74,13 +84,19 @@ static void add_parameter(struct draw_list *list, const struct property *propert
 		                        color.a / 255.0 },
 		            4);
 		break;
+	case PROPERTY_FILE:
+		add_picture(list, property->name, image_from_resource(value.file.content));
+		break;
 	default:
 		add_uniform(list, property->name, value.numbers, MAX(property->count, 1));
 	}
 }
 
+/* A preset counts frames. */
 static double wrap_time(const struct shader *shader, double seconds)
 {
+	if (shader->preset)
+		return fmod(round(seconds * PRESET_FRAME_RATE), PRESET_FRAME_WRAP);
 	if (shader->period > 0)
 		return fmod(seconds, shader->period);
 	return fmod(seconds - TIME_DISSOLVE, TIME_WRAP) + TIME_DISSOLVE;
@@ -150,7 +166,7 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 		run(&progress,
 		    recolor_set_up(list, chain->recolored, chain->time, &progress.paint));
 	list_for_each(struct object, effect, chain->effects, link) {
-		if (effect_type_of(effect)->shader.whole_output)
+		if (effect_is_for_output(effect))
 			continue;
 		struct draw_pass pass = set_up(list, effect, chain->time);
 		pass.input = progress.paint;
@@ -174,6 +190,6 @@ struct paint chain_emit(const struct chain *chain, struct paint input, bool dire
 void chain_emit_output_effect(struct draw_list *list, const struct object *owner, int64_t time)
 {
 	list_for_each(struct object, effect, &owner->effects, link)
-		if (effect_type_of(effect)->shader.whole_output)
+		if (effect_is_for_output(effect))
 			list->output_effect = set_up(list, effect, time);
 }

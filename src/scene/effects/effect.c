@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "scene/effects/own_effect.h"
 
 static void derive_padding(const void *effect, double *padding)
 {
@@ -21,6 +22,12 @@ const char *effect_uniform_name(const char *parameter)
 {
 	/* Every shader has a `size` already. */
 	return strcmp(parameter, "size") == 0 ? "size_" : parameter;
+}
+
+bool effect_is_for_output(const struct object *effect)
+{
+	return object_is_shader(effect) ? ((const struct own_effect *)effect)->output
+	                                : effect_type_of(effect)->shader.whole_output;
 }
 
 double effect_speed(const struct effect *effect)

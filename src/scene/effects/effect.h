@@ -70,6 +70,9 @@ static inline struct effect_type *effect_type_of(const struct object *effect)
  */
 const char *effect_uniform_name(const char *parameter);
 
+/* Whether it runs last, at the output's resolution, and not in its chain. */
+bool effect_is_for_output(const struct object *effect);
+
 /* In cycles a second. It is 0 for an effect that has none, and for a client's own. */
 double effect_speed(const struct effect *effect);
 /* From 0 to 1, at the stage's `time`. It has gone on at `speed` since the last change. */

@@ -55,6 +55,20 @@ static const struct property dissolve[] = {
 	{ 0 },
 };
 
+static const char *const dot_styles[] = { "led", "plasma", NULL };
+
+static const struct property dot_matrix[] = {
+	{ PARAMETER("style", 0), CHOICE(dot_styles),
+	  .help = "LEDs keep the picture's colours; plasma dots are softer, and all of the tint" },
+	{ PARAMETER("tint", 1), COLOR(255, 255, 255, 255),
+	  .help = "Multiplies the dots' colours; for plasma, white stands for neon orange" },
+	{ SHARE("unlit", 2, 0.1), .help = "How bright a dot is where the picture is black" },
+	{ PARAMETER("size", 3), NUMBER(0.1, 1), .initial = { 0.8 },
+	  .help = "A dot's diameter, as a share of the distance between two" },
+	{ SHARE("glow", 4, 0.5), .help = "How much light spills around the dots" },
+	{ 0 },
+};
+
 static const struct property drop_shadow[] = {
 	{ OFFSET(0, 2, 2), .help = "Where the shadow falls" },
 	{ PARAMETER("color", 1), COLOR(0, 0, 0, 144), .help = "Of the shadow" },
@@ -156,6 +170,8 @@ static struct effect_type types[] = {
 	  .shader.whole_output = true },
 	{ IN_PLACE("desaturate", amount_alone, "Drains the colour") },
 	{ IN_PLACE("dissolve", dissolve, "Burns the picture away") },
+	{ BUILTIN("dot_matrix", dot_matrix, 1, "Shows each pixel of the canvas as a round lamp"),
+	  .shader.whole_output = true },
 	{ BUILTIN("drop_shadow", drop_shadow, 1, "Casts a hard shadow") },
 	{ IN_PLACE("flash", flash, "Floods the shape with one colour") },
 	{ BUILTIN("glow", glow, 2, "Puts a halo behind the shape") },

@@ -12,11 +12,12 @@ static const struct glsl_type {
 	enum glsl_scalar scalar;
 	int count;
 } types[] = {
-	{ "float", GLSL_FLOAT, 1 }, { "vec2", GLSL_FLOAT, 2 }, { "vec3", GLSL_FLOAT, 3 },
-	{ "vec4", GLSL_FLOAT, 4 },  { "mat2", GLSL_FLOAT, 4 }, { "mat3", GLSL_FLOAT, 9 },
-	{ "mat4", GLSL_FLOAT, 16 }, { "int", GLSL_INT, 1 },    { "ivec2", GLSL_INT, 2 },
-	{ "ivec3", GLSL_INT, 3 },   { "ivec4", GLSL_INT, 4 },  { "bool", GLSL_BOOL, 1 },
-	{ "bvec2", GLSL_BOOL, 2 },  { "bvec3", GLSL_BOOL, 3 }, { "bvec4", GLSL_BOOL, 4 },
+	{ "float", GLSL_FLOAT, 1 },       { "vec2", GLSL_FLOAT, 2 }, { "vec3", GLSL_FLOAT, 3 },
+	{ "vec4", GLSL_FLOAT, 4 },        { "mat2", GLSL_FLOAT, 4 }, { "mat3", GLSL_FLOAT, 9 },
+	{ "mat4", GLSL_FLOAT, 16 },       { "int", GLSL_INT, 1 },    { "ivec2", GLSL_INT, 2 },
+	{ "ivec3", GLSL_INT, 3 },         { "ivec4", GLSL_INT, 4 },  { "bool", GLSL_BOOL, 1 },
+	{ "bvec2", GLSL_BOOL, 2 },        { "bvec3", GLSL_BOOL, 3 }, { "bvec4", GLSL_BOOL, 4 },
+	{ "sampler2D", GLSL_SAMPLER, 1 },
 };
 
 /* The names that effect.frag gives, and the effect's own properties. */
@@ -34,16 +35,6 @@ static void erase(struct token first, struct token last)
 {
 	for (char *c = first.at; c < last.at + last.length; c++)
 		*c = *c == '\n' ? '\n' : ' ';
-}
-
-static char *with_plain_line_ends(const char *text)
-{
-	text += utf8_mark_length(text);
-	char *copy = xcalloc(strlen(text) + 1, 1), *end = copy;
-	for (; *text; text++)
-		if (text[0] != '\r' || text[1] != '\n')
-			*end++ = (char)(*text == '\r' ? '\n' : *text);
-	return copy;
 }
 
 struct glsl_uniform *glsl_find_uniform(struct glsl *glsl, const char *name)
@@ -76,6 +67,9 @@ static bool note_uniform(struct glsl *glsl, const char *name, enum glsl_scalar s
 	if (count < 1 || count > MAX_UNIFORM_NUMBERS)
 		return error_set(error, "the uniform \"%s\" must hold from 1 to %d numbers", name,
 		                 MAX_UNIFORM_NUMBERS);
+	if (scalar == GLSL_SAMPLER && (count > 1 || ++glsl->sampler_count > MAX_SHADER_TEXTURES))
+		return error_set(error, "a shader has at most %d samplers, and no arrays of them",
+		                 MAX_SHADER_TEXTURES);
 	if (glsl->uniform_count == MAX_UNIFORMS)
 		return error_set(error, "a shader has at most %d uniforms", MAX_UNIFORMS);
 	struct glsl_uniform *uniform = &glsl->uniforms[glsl->uniform_count++];
@@ -136,8 +130,8 @@ static bool read_declaration(struct glsl *glsl, struct token token, struct error
 	while (!is(token, type->name))
 		if (++type == types + LENGTH(types))
 			return error_set(error,
-			                 "a uniform is a scalar, a vector, a matrix or an array of "
-			                 "them, not \"%.*s\"; the picture comes from source(uv)",
+			                 "a uniform is a scalar, a vector, a matrix, an array of "
+			                 "them or a sampler2D, not \"%.*s\"",
 			                 (int)token.length, token.at);
 	do {
 		token = next(token);
@@ -171,7 +165,7 @@ bool glsl_init(struct glsl *glsl, const char *text, struct error *error)
 	*glsl = (struct glsl){ 0 };
 	if (strlen(text) > MAX_CODE_SIZE)
 		return error_set(error, "the code may be at most %d KiB long", MAX_CODE_SIZE >> 10);
-	glsl->code = with_plain_line_ends(text);
+	glsl->code = text_with_plain_line_ends(text);
 	glsl->declarations = xstrdup("");
 	for (struct token token = token_from(glsl->code); token.length; token = next(token))
 		if (!read_statement(glsl, token, error))

@@ -12,7 +12,8 @@ struct glsl_uniform {
 	enum glsl_scalar {
 		GLSL_FLOAT,
 		GLSL_INT,
-		GLSL_BOOL
+		GLSL_BOOL,
+		GLSL_SAMPLER,
 	} scalar;
 	int count;     /* of numbers in all */
 	bool is_color; /* a vec3 or vec4 that is set as a colour */
@@ -25,7 +26,7 @@ struct glsl_uniform {
 struct glsl {
 	char *code;         /* line for line the client's */
 	char *declarations; /* of the uniforms that were added */
-	int uniform_count;
+	int uniform_count, sampler_count;
 	struct glsl_uniform uniforms[MAX_UNIFORMS];
 };
 

@@ -17,6 +17,12 @@ const struct property own_effect_properties[] = {
 	  .type = PROPERTY_OBJECT,
 	  .flags = PROPERTY_OPTIONAL | PROPERTY_CHILDREN,
 	  .help = "Numbers, booleans, lists and colours by name; each becomes a property" },
+	{ .name = "textures",
+	  .type = PROPERTY_OBJECT,
+	  .flags = PROPERTY_OPTIONAL | PROPERTY_CHILDREN,
+	  .help = "A picture's file for each sampler2D, by name" },
+	{ FIELD(struct own_effect, output), .type = PROPERTY_BOOLEAN,
+	  .help = "On a stage or a camera: run last, at the output's resolution" },
 	{ 0 },
 };
 
@@ -49,7 +55,11 @@ static void destroy_type(struct resource *resource)
 static struct property parameter_for(const struct glsl_uniform *uniform, size_t offset)
 {
 	struct property row = { .name = uniform->name, .offset = offset, .help = "A uniform" };
-	if (uniform->is_color) {
+	if (uniform->scalar == GLSL_SAMPLER) {
+		row.type = PROPERTY_FILE;
+		row.asset = ASSET_IMAGE;
+		row.flags = PROPERTY_OPTIONAL;
+	} else if (uniform->is_color) {
 		row.type = PROPERTY_COLOR;
 	} else if (uniform->count == 1 && uniform->scalar == GLSL_BOOL) {
 		row.type = PROPERTY_BOOLEAN;
@@ -83,7 +93,9 @@ static struct own_effect_type *create_type(const struct glsl *glsl, char *key)
 	base->tables[0] = type->parameters;
 	for (int i = 0; i < glsl->uniform_count; i++) {
 		type->parameters[i] = parameter_for(&type->glsl.uniforms[i], base->size);
-		base->size += (size_t)glsl->uniforms[i].count * sizeof(double);
+		base->size += glsl->uniforms[i].scalar == GLSL_SAMPLER
+		                      ? roundup(sizeof(struct file_value), sizeof(double))
+		                      : (size_t)glsl->uniforms[i].count * sizeof(double);
 	}
 	table_put(&types, key, type);
 	return type;

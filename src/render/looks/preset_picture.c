@@ -1,0 +1,125 @@
+#include "render/looks/preset_picture.h"
+
+#include <GLES2/gl2ext.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "draw/color.h"
+
+static bool has_extension(const char *name)
+{
+	return strstr((const char *)glGetString(GL_EXTENSIONS), name);
+}
+
+static bool has_float_targets(void)
+{
+	return has_extension("GL_EXT_color_buffer_half_float") &&
+	       has_extension("GL_OES_texture_half_float_linear");
+}
+
+int preset_picture_limit(void)
+{
+	GLint limit = 0;
+	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+	return MIN(limit, MAX_PRESET_SIDE);
+}
+
+static bool check_lookup(const struct preset_texture *lookup, struct error *error)
+{
+	int width = lookup->image->stored_width, height = lookup->image->stored_height;
+	if (MAX(width, height) > preset_picture_limit())
+		return error_set(error, "the texture %s is %dx%d, and may have %d pixels a side",
+		                 lookup->name, width, height, preset_picture_limit());
+	bool repeats = lookup->sampling.wrap >= WRAP_REPEAT;
+	return (powerof2(width) && powerof2(height)) ||
+	       !(repeats || lookup->sampling.has_mipmaps) || has_extension("GL_OES_texture_npot") ||
+	       error_set(error, "%s_%s: GLES 2.0 needs sides that are powers of two, not %dx%d",
+	                 lookup->name, repeats ? "wrap_mode" : "mipmap", width, height);
+}
+
+bool preset_pictures_check(const struct preset *preset, struct error *error)
+{
+	array_for_each(lookup, &preset->textures)
+		if (!check_lookup(lookup, error))
+			return false;
+	for (size_t i = 0; i < preset->passes.count; i++) {
+		const struct preset_pass *pass = &preset->passes.items[i];
+		if (pass->is_srgb && !has_extension("GL_EXT_sRGB "))
+			return error_set(error, "srgb_framebuffer%zu: this GPU has no sRGB targets",
+			                 i);
+		/* As RetroArch does, since most presets ask only to be safe. */
+		if (pass->is_float && !has_float_targets())
+			log_info("%s: this GPU has no float_framebuffer%zu; using 8 bits",
+			         pass->path, i);
+	}
+	return true;
+}
+
+/* Of the texture that is bound. */
+static void set_sampling(struct texture *texture, struct preset_sampling sampling)
+{
+	static const GLint wraps[] = { GL_CLAMP_TO_BORDER_OES, GL_CLAMP_TO_EDGE, GL_REPEAT,
+		                       GL_MIRRORED_REPEAT };
+	if (sampling.wrap == WRAP_BORDER && !has_extension("_texture_border_clamp"))
+		sampling.wrap = WRAP_EDGE;
+	texture_bind(texture, sampling.is_linear);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[sampling.wrap]);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[sampling.wrap]);
+	if (!sampling.has_mipmaps)
+		return;
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+	                sampling.is_linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
+	glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+static bool resize(struct texture *texture, int width, int height, const struct preset_pass *pass,
+                   bool has_mipmaps)
+{
+	/* GLES 2.0 makes no mipmaps of sRGB, and floats keep dark colours as well. */
+	if (pass && (pass->is_float || (pass->is_srgb && has_mipmaps)) && has_float_targets())
+		return texture_resize_as(texture, GL_RGBA, GL_HALF_FLOAT_OES, width, height);
+	bool is_srgb = pass && pass->is_srgb && !has_mipmaps;
+	return texture_resize_as(texture, is_srgb ? GL_SRGB_ALPHA_EXT : GL_RGBA, GL_UNSIGNED_BYTE,
+	                         width, height);
+}
+
+bool preset_picture_reserve(struct preset_picture *picture, int width, int height,
+                            const struct preset_pass *pass, struct preset_sampling sampling)
+{
+	struct texture *texture = &picture->texture;
+	if (texture->width == width && texture->height == height)
+		return true;
+	texture_finish(texture);
+	if (!texture_is_affordable(pass && pass->is_float ? 2 * width : width, height) ||
+	    !resize(texture, width, height, pass, sampling.has_mipmaps) ||
+	    !texture_make_target(texture))
+		return false;
+	glDisable(GL_SCISSOR_TEST);
+	glClearColor(0, 0, 0, 0);
+	glClear(GL_COLOR_BUFFER_BIT);
+	set_sampling(texture, sampling);
+	return true;
+}
+
+bool preset_picture_load(struct preset_picture *picture, const struct preset_texture *lookup)
+{
+	const struct image *image = lookup->image;
+	if (picture->texture.id)
+		return true;
+	picture->width = image->stored_width;
+	picture->height = image->stored_height;
+	size_t count = (size_t)picture->width * (size_t)picture->height;
+	struct color *texels = texture_is_affordable(picture->width, 2 * picture->height)
+	                               ? calloc(count, sizeof(*texels))
+	                               : NULL;
+	if (!texels)
+		return false;
+	memcpy(texels, image->pixels, count * sizeof(*texels));
+	for (size_t i = 0; i < count; i++)
+		if (texels[i].a < 255)
+			texels[i] = color_straighten(texels[i]);
+	if (texture_load(&picture->texture, picture->width, picture->height, texels))
+		set_sampling(&picture->texture, lookup->sampling);
+	free(texels);
+	return picture->texture.id;
+}

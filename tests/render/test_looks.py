@@ -1,0 +1,131 @@
+"""Output effects besides `crt`: RetroArch's presets, `dot_matrix`, and a client's shader."""
+
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import PATIENCE, assert_same_picture, noise
+from nodes import rect, sprite
+from oracle import enlarge
+
+pytestmark = pytest.mark.reuses_daemon
+
+EFFECT = "s/effects/0"
+PASS = """#pragma parameter GAIN "Gain" 1.0 0.0 2.0 0.1
+varying vec2 uv;
+#ifdef VERTEX
+uniform mat4 MVPMatrix; attribute vec4 VertexCoord; attribute vec2 TexCoord;
+void main() { uv = TexCoord; gl_Position = MVPMatrix * VertexCoord; }
+#else
+uniform sampler2D Texture, OrigTexture, PrevTexture, FeedbackTexture, LUT;
+uniform float GAIN; uniform int FrameCount;
+#define AT(picture) texture2D(picture, uv)
+void main() { gl_FragColor = %s; }
+#endif
+"""
+RETROARCH = dict(video_driver="gl", audio_driver="null", input_driver="x", menu_driver="null",
+                 video_scale=4, video_smooth="false", video_shader_enable="true",
+                 video_font_enable="false", aspect_ratio_index=21, config_save_on_exit="false")
+
+
+def show(daemon, effect, *children):
+    daemon.show_stage(*children, width=80, height=60, effects=[effect])
+    return daemon.screenshot()
+
+
+def preset(folder, keys, *colors):
+    for index, color in enumerate(colors):
+        (folder / f"{index}.glsl").write_text(PASS % color)
+        keys += f'\r\nshader{index} = ".\\{index}.glsl" # a pass'
+    (folder / "p.glslp").write_text(f"\ufeffshaders = {len(colors)}\r\n{keys}")
+    return {"type": "preset", "file": folder / "p.glslp"}
+
+
+@pytest.mark.parametrize("name", ["crt/crt-pi", "crt/zfast-crt", "crt/gtuv50", "handheld/lcd3x"])
+def test_samples_match_retroarch_within_3_levels(daemon, corpus, png, tmp_path, name):
+    if not (shutil.which("retroarch") and shutil.which("xvfb-run")):
+        pytest.skip("needs RetroArch and Xvfb")
+    file, art = corpus / "retroarch" / f"{name}.glslp", png(noise(80, 60))
+    config, shot = tmp_path / "retroarch.cfg", tmp_path / "shot.png"
+    config.write_text("".join(f'{key} = "{value}"\n' for key, value in RETROARCH.items()))
+    subprocess.run(["xvfb-run", "-a", "retroarch", "-c", config, "--set-shader", file, art,
+                    "--max-frames=5", "--max-frames-ss", f"--max-frames-ss-path={shot}"],
+                   env={"PATH": os.environ["PATH"], "HOME": str(tmp_path)}, check=True,
+                   timeout=PATIENCE)
+    assert_same_picture(show(daemon, {"type": "preset", "file": file}, sprite(art)),
+                        np.array(Image.open(shot).convert("RGB")), 3)
+
+
+@pytest.mark.parametrize("turns, pixel_format", [(0, "xrgb8888"), (1, "rgb565"), (2, "rgb332")])
+def test_passes_read_the_original_and_lookups(start_daemon, png, tmp_path, turns, pixel_format):
+    daemon = start_daemon("--rotate", 90 * turns, "--mode", "340x340", "--format", pixel_format)
+    art = noise(80, 60) // 128 * 255
+    keys = f"textures = LUT\nLUT = {png(np.full((3, 3, 3), (255, 0, 255)))}\nLUT_wrap_mode=repeat"
+    effect = preset(tmp_path, keys, "1.0 - AT(Texture)",
+                    "mix(AT(OrigTexture), AT(Texture), AT(LUT))")
+    expected = enlarge(np.where([1, 0, 1], 255 - art, art), 4)
+    assert_same_picture(np.rot90(show(daemon, effect, sprite(png(art))), turns)[50:-50, 10:-10],
+                        expected)
+
+
+def test_parameters_are_overridden_set_and_animated(daemon, tmp_path):
+    preset(tmp_path, "", "vec4(GAIN)")
+    (tmp_path / "mine").write_text('#reference "p.glslp"\nGAIN = "0.2"')
+    assert show(daemon, {"type": "preset", "file": tmp_path / "mine"})[0, 0, 0] == 51
+    assert "GAIN" in daemon.refused("set", path=EFFECT, GAIN=3)
+    daemon.call("animate", path=EFFECT, to={"GAIN": 1}, ms=100)
+    daemon.call("step", ms=50)
+    assert daemon.screenshot()[0, 0, 0] == 153
+    daemon.call("set", path=EFFECT, file=tmp_path / "0.glsl")
+    assert daemon.call("get", path=EFFECT)["GAIN"] == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize("keys, color, levels", [
+    ("frame_count_mod0 = 3", "vec4(FrameCount) / 255.0", [1, 2, 0]),
+    ("", "AT(PrevTexture)", [255, 0, 0]),
+    ("feedback_pass = 0", "AT(FeedbackTexture) + 0.2", [102, 153, 204])])
+def test_frames_follow_the_clock(daemon, tmp_path, keys, color, levels):
+    show(daemon, preset(tmp_path, keys, color, "AT(Texture)"), rect(0, 0, 9, 9))
+    daemon.call("set", path="s/n0", x=40)
+    for level in levels:
+        daemon.call("step", ms=1000 / 60)
+        assert daemon.screenshot()[9, 9, 0] == level
+
+
+@pytest.mark.parametrize("keys, color, fault", [
+    ("", "texelFetch(Texture, ivec2(0), 0)", "0.glsl: line 10: .*texelFetch"),
+    ("scale_type0 = huge", "vec4(1)", "scale_type0"), ("#reference p.glslp", "", "at most 16")])
+def test_faults_are_named(daemon, tmp_path, keys, color, fault):
+    daemon.show_stage()
+    with pytest.raises(AssertionError, match=fault):
+        daemon.call("set", path="s", effects=[preset(tmp_path, keys, color)])
+
+
+def test_client_shaders_refuse_covers_presets(start_daemon, tmp_path):
+    daemon = start_daemon("--client-shaders", "refuse")
+    assert "refuse" in daemon.refused("add", path="s", type="stage",
+                                      effects=[preset(tmp_path, "", "vec4(1)")])
+
+
+@pytest.mark.parametrize("style", ["led", "plasma"])
+def test_dots_are_round_tinted_and_dim_when_unlit(daemon, style):
+    picture = show(daemon, {"type": "dot_matrix", "style": style, "tint": "#f00"},
+                   rect(0, 0, 40, 60, (255, 255, 255)))
+    assert not picture[..., 1:].any()
+    assert picture[41, 41, 0] > 240 and picture[40, 40, 0] < 100
+    assert 15 < picture[41, 241, 0] < 30 and picture[40, 240, 0] < 5
+
+
+def test_a_shader_runs_at_the_outputs_resolution_with_a_texture(daemon, png):
+    fine, art = noise(320, 240) // 2, noise(80, 60) // 2
+    effect = {"type": "shader", "textures": {"fine": png(fine)}, "code": """uniform sampler2D fine;
+              vec4 effect(vec2 uv) { return source(uv) + texture2D(fine, uv); }"""}
+    assert_same_picture(show(daemon, {**effect, "output": True}, sprite(png(art))),
+                        enlarge(art, 4) + fine, 1)
+    assert "whole output" in daemon.refused("set", path="s/n0", effects=[{**effect, "output": True}])
+    daemon.show_stage(rect(0, 0, 320, 240, (0, 0, 0), effects=[effect]))
+    assert_same_picture(daemon.screenshot(), fine, 1)
