@@ -39,6 +39,14 @@ static bool create_screens(struct daemon *daemon, const struct settings *setting
 		backend->on_master = NULL;
 	}
 	server->shells = shell_group_create(server);
+	size_t index = 0;
+	screen_for_each(screen, server->screens) {
+		const char *value = settings->outputs[index].effects;
+		if (value && !settings->faults.count && !settings->check)
+			daemon->effects[index] =
+				effects_setting_create(server, screen, value, settings->file);
+		index++;
+	}
 	return true;
 }
 
@@ -127,6 +135,7 @@ void daemon_finish(struct daemon *daemon)
 	for (size_t i = 0; i < MAX_OUTPUTS; i++) {
 		startup_destroy(daemon->startups[i]);
 		startup_destroy(daemon->overlays[i]);
+		effects_setting_destroy(daemon->effects[i]);
 	}
 	if (server->screens)
 		output_backend_leave_lit(screen_group_backend(server->screens));

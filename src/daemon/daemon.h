@@ -1,6 +1,7 @@
 #ifndef DAEMON_DAEMON_H
 #define DAEMON_DAEMON_H
 
+#include "daemon/effects_setting.h"
 #include "daemon/service.h"
 #include "daemon/settings.h"
 #include "server/server.h"
@@ -14,6 +15,7 @@ struct daemon {
 	const struct settings *settings;
 	const char *socket; /* for the built-in stage to name; may be NULL */
 	struct startup *startups[MAX_OUTPUTS], *overlays[MAX_OUTPUTS];
+	struct effects_setting *effects[MAX_OUTPUTS];
 };
 
 /*

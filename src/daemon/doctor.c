@@ -26,7 +26,7 @@ static void report_file(struct report *report, stage_checker *check_stage,
 	struct error error;
 	if (!path)
 		return;
-	if (check_stage(report->settings, output, path, &error)) {
+	if (check_stage(report->settings, output, path == output->effects ? NULL : path, &error)) {
 		report_line(report, VERDICT_OK, "%s: %s loads", output->name, path);
 	} else {
 		report_line(report, VERDICT_FAULT, "%s: %s", output->name, error.message);
@@ -44,6 +44,7 @@ static void report_stages(struct report *report, stage_checker *check_stage)
 			report_line(report, VERDICT_OK, "%s: none is set", output->name);
 		report_file(report, check_stage, output, "stage", output->stage);
 		report_file(report, check_stage, output, "overlay", output->overlay);
+		report_file(report, check_stage, output, "effects", output->effects);
 	}
 	report_file(report, check_stage, settings->outputs, "schedule",
 	            settings->controls.schedule);

@@ -117,6 +117,9 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 	if (settings->check)
 		return daemon_init(daemon, settings, error) &&
 		       check_file(server, settings->check, error);
+	if (settings->checks_effects)
+		return daemon_init(daemon, settings, error) &&
+		       effects_setting_check(daemon->effects[0], error);
 	if (settings->benchmarks)
 		return daemon_init(daemon, settings, error) && benchmark_run(server, error);
 
@@ -166,17 +169,33 @@ static bool run(const struct settings *settings, struct error *error)
 	return ok;
 }
 
-/* Only a GL context can say whether a shader compiles, so it takes a headless daemon. */
+/* Only GL can say whether a shader compiles. With no `file`, it checks the output's effects. */
 static bool check_stage(const struct settings *settings, const struct named_output *output,
                         const char *file, struct error *error)
 {
 	struct settings headless = *settings;
 	headless.check = file;
+	headless.checks_effects = !file;
+	headless.faults.count = 0;
 	headless.outputs[0] = *output;
 	headless.outputs[0].screen.output.name = "headless";
 	headless.output_count = 1;
 	log_hide_info();
 	return run(&headless, error);
+}
+
+static bool check_config(const struct settings *settings)
+{
+	bool ok = !settings_log_faults(settings);
+	for (size_t i = 0; i < settings->output_count; i++) {
+		struct error error;
+		if (!settings->outputs[i].effects ||
+		    check_stage(settings, &settings->outputs[i], NULL, &error))
+			continue;
+		log_error("%s", error.message);
+		ok = false;
+	}
+	return ok;
 }
 
 static bool benchmark(const struct settings *settings, struct error *error)
@@ -211,7 +230,7 @@ static int perform(enum program_task task, const struct settings *settings)
 	case TASK_DOCTOR:
 		return doctor_run(settings, check_stage) ? EXIT_SUCCESS : EXIT_FAILURE;
 	case TASK_CHECK_CONFIG:
-		return settings_log_faults(settings) ? EXIT_USAGE : EXIT_SUCCESS;
+		return check_config(settings) ? EXIT_SUCCESS : EXIT_USAGE;
 	case TASK_BENCHMARK:
 	case TASK_CHECK_STAGE:
 	case TASK_RUN:

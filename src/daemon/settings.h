@@ -16,6 +16,7 @@ struct named_output {
 	struct screen_settings screen;
 	const char *stage;   /* NULL: the built-in screen */
 	const char *overlay; /* may be NULL */
+	const char *effects; /* likewise */
 };
 
 struct settings {
@@ -36,8 +37,8 @@ struct settings {
 	struct input_settings input;
 	struct controls_settings controls;
 
-	const char *check; /* a stage file to check in place of running */
-	bool benchmarks;   /* likewise */
+	const char *check;               /* a stage file to check in place of running */
+	bool benchmarks, checks_effects; /* likewise */
 
 	uint64_t flags_given;       /* a bit for each row of the table; these win over the file */
 	const char *file;           /* the settings file, or NULL */

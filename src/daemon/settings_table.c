@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/choice.h"
+#include "daemon/effects_setting.h"
 #include "pixel/names.h"
 #include "text/installed.h"
 
@@ -170,6 +171,14 @@ static bool parse_state_folder(const struct setting *setting, void *field, const
 	return parse_text(setting, field, setting_find_word(setting, value) < 0 ? value : NULL);
 }
 
+static bool parse_effects(const struct setting *setting, void *field, const char *value)
+{
+	bool is_none = setting_find_word(setting, value) == 0;
+	struct stat file;
+	*(const char **)field = is_none ? NULL : value;
+	return is_none || effects_setting_is_inline(value) || stat(value, &file) == 0;
+}
+
 static bool is_family(const char *value)
 {
 	struct error error;
@@ -224,6 +233,10 @@ const struct setting setting_table[] = {
 	  "a built-in screen", parse_text, OF_OUTPUT(stage), .is_path = true },
 	{ "overlay", "FILE", "A stage file or a picture to lay over whatever shows.", "none",
 	  parse_text, OF_OUTPUT(overlay), .is_path = true },
+	{ "effects", "none|EFFECT|EXISTING-FILE|JSON",
+	  "For all that shows: crt, dot_matrix, a preset or shader, or a list as a stage has.",
+	  "none", parse_effects, OF_OUTPUT(effects), .is_path = true,
+	  .is_name = effects_setting_is_inline },
 	{ "schedule", "FILE", "A schedule file. What it shows wins over a first stage.", "none",
 	  parse_text, OF_DAEMON(controls.schedule), .is_path = true },
 	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",

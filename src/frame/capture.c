@@ -35,7 +35,7 @@ SPECIALISED void recover_indices(enum scanstage_format format, const struct scan
 static bool read_buffer(struct compositor *compositor, struct output_buffer *buffer,
                         struct still *still, struct error *error)
 {
-	if (buffer->format == compositor->settings.output.format)
+	if (buffer->format == still->buffer.format)
 		return renderer_read(compositor->renderer, buffer, &still->buffer, error);
 	struct still *wide = still_create(still_scanout(still), buffer->format);
 	bool is_read = renderer_read(compositor->renderer, buffer, &wide->buffer, error);
@@ -49,14 +49,17 @@ static bool read_buffer(struct compositor *compositor, struct output_buffer *buf
 }
 
 static struct output_buffer *reserve_offscreen(struct compositor *compositor,
-                                               struct scanout scanout, struct error *error)
+                                               struct scanout scanout, bool is_bare,
+                                               struct error *error)
 {
 	struct output_buffer *buffer = compositor->offscreen;
-	if (!buffer || buffer->width != scanout.width || buffer->height != scanout.height) {
+	enum scanstage_format format =
+		is_bare ? SCANSTAGE_FORMAT_XRGB8888 : compositor->output->format;
+	if (!buffer || buffer->format != format || buffer->width != scanout.width ||
+	    buffer->height != scanout.height) {
 		output_buffer_destroy(buffer);
-		buffer = compositor->offscreen =
-			output_buffer_create(compositor->output->gbm, scanout.width, scanout.height,
-		                             compositor->output->format, error);
+		buffer = compositor->offscreen = output_buffer_create(
+			compositor->output->gbm, scanout.width, scanout.height, format, error);
 	}
 	return buffer;
 }
@@ -64,7 +67,8 @@ static struct output_buffer *reserve_offscreen(struct compositor *compositor,
 static struct output_buffer *draw_offscreen(struct compositor *compositor, struct scanout scanout,
                                             struct error *error)
 {
-	struct output_buffer *buffer = reserve_offscreen(compositor, scanout, error);
+	struct output_buffer *buffer =
+		reserve_offscreen(compositor, scanout, compositor->composition.is_bare, error);
 	struct region drawn;
 	return buffer && compositor_render(compositor, buffer, scanout, &drawn, error) ? buffer
 	                                                                               : NULL;
@@ -75,7 +79,8 @@ void capture_composition(struct compositor *compositor, struct composition compo
 {
 	compositor_set(compositor, composition);
 	struct scanout scanout = compositor_scanout(compositor, true);
-	struct still *to = still_reserve(still, scanout, compositor->settings.output.format);
+	struct still *to =
+		still_reserve(still, scanout, compositor_format(compositor, composition.is_bare));
 	if (to->buffer.palette)
 		to->palette = *renderer_palette(compositor->renderer);
 	still_await(to, &compositor->list);
@@ -99,7 +104,7 @@ static bool capture_direct(struct compositor *compositor, struct still **still, 
 {
 	struct scanout whole = output_whole_screen(compositor->output);
 	struct still *to = still_reserve(still, whole, compositor->settings.output.format);
-	struct output_buffer *buffer = reserve_offscreen(compositor, whole, error);
+	struct output_buffer *buffer = reserve_offscreen(compositor, whole, false, error);
 	bool is_read =
 		buffer &&
 		compositor_render_direct(compositor, &compositor->output->shown, buffer, error) &&

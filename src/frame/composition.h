@@ -1,7 +1,7 @@
 #ifndef FRAME_COMPOSITION_H
 #define FRAME_COMPOSITION_H
 
-#include "frame/layout.h"
+#include "frame/look.h"
 #include "frame/still.h"
 #include "scene/emit/stage.h"
 
@@ -17,6 +17,8 @@ struct mix {
 	struct mix_side under, over;
 	double opacity; /* of `over` */
 	struct palette *palette;
+	const struct stage *bottom; /* whose look it has, if its stills are bare; may be NULL */
+	bool has_bare_stills;
 	size_t lifted; /* so many of the top pushes take no part in it, and lie over it */
 };
 
@@ -24,6 +26,10 @@ struct mix {
 struct composition {
 	const struct stack *stack;
 	const struct mix *mix; /* stands in for the stages beneath the overlays; may be NULL */
+	bool is_bare; /* on the look's grid, but before its effects and the rounding of colours */
+	/* The compositor's to set. Both are NULL without the setting `effects`. */
+	const struct look *look;
+	const struct stage *effects;
 };
 
 /* The one stage that is seen beneath the overlays, if it can be a side of a mix. Else NULL. */

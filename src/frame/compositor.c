@@ -77,6 +77,7 @@ void compositor_finish(struct compositor *compositor)
 {
 	overlay_destroy(compositor->overlay);
 	drop_output(compositor);
+	object_unref((struct object *)compositor->effects);
 	shortage_finish(&compositor->shortage);
 	draw_list_finish(&compositor->list);
 }
@@ -113,19 +114,31 @@ struct affine compositor_placement(const struct compositor *compositor, const st
 	return stage ? layout_on_screen(stage, &shape) : FLAT_PLACEMENT;
 }
 
+struct look compositor_look(const struct compositor *compositor, const struct stage *bottom,
+                            const struct stack *stack)
+{
+	struct screen_shape shape = shape_of(compositor);
+	return look_find(compositor->effects, bottom, stack, &shape);
+}
+
+enum scanstage_format compositor_format(const struct compositor *compositor, bool is_bare)
+{
+	return is_bare ? SCANSTAGE_FORMAT_XRGB8888 : compositor->settings.output.format;
+}
+
 /* In the corner of what the output shows of the canvas, and about as large as at 240 lines. */
 static const struct draw_list *emit_overlay(void *data, unsigned draw_calls)
 {
 	struct compositor *compositor = data;
-	const struct stage *stage = compositor->stage;
+	const struct draw_list *list = &compositor->list;
 	struct affine placement = compositor->placement;
 	double x_scale = hypot(placement.x.x, placement.x.y);
 	double y_scale = hypot(placement.y.x, placement.y.y);
 	const struct output *output = compositor->output;
 	bool is_turned = compositor->settings.quarter_turns % 2;
-	double width = fmin((is_turned ? output->height : output->width) / x_scale, stage->width);
-	double height = fmin((is_turned ? output->width : output->height) / y_scale, stage->height);
-	struct rect visible = { (stage->width - width) / 2, (stage->height - height) / 2, width,
+	double width = fmin((is_turned ? output->height : output->width) / x_scale, list->width);
+	double height = fmin((is_turned ? output->width : output->height) / y_scale, list->height);
+	struct rect visible = { (list->width - width) / 2, (list->height - height) / 2, width,
 		                height };
 
 	int scale = MAX((int)(fmin(width, height) / 240), 1);
@@ -163,10 +176,22 @@ static const struct stage *emit(struct compositor *compositor, struct compositio
 void compositor_set(struct compositor *compositor, struct composition composition)
 {
 	compositor->composition = composition;
+	const struct mix *mix = composition.mix;
+	struct look look;
+	if (compositor->effects && (!mix || mix->has_bare_stills)) {
+		look = compositor_look(compositor,
+		                       mix ? mix->bottom : stack_bottom(composition.stack),
+		                       composition.stack);
+		composition.look = &look;
+		composition.effects = compositor->effects;
+	}
 	compositor->stage = emit(compositor, composition);
 	note_overflow(compositor, stack_top(composition.stack));
-	compositor->placement = compositor_placement(compositor, compositor->stage);
-	renderer_set_list(compositor->renderer, &compositor->list);
+	compositor->placement = composition.look
+	                                ? look.placement
+	                                : compositor_placement(compositor, compositor->stage);
+	(composition.is_bare ? renderer_set_bare_list : renderer_set_list)(compositor->renderer,
+	                                                                   &compositor->list);
 }
 
 void compositor_upload(struct compositor *compositor, const struct stack *stack)

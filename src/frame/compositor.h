@@ -14,6 +14,7 @@ struct compositor {
 	struct renderer *renderer;
 	struct screen_settings settings;
 	struct overlay *overlay; /* owned; NULL while it is off */
+	struct stage *effects;   /* holds the setting's chain, with a reference; may be NULL */
 	struct shortage shortage;
 	int64_t halved_until;      /* when off-screen pictures next try their full resolution */
 	uint64_t overflowed;       /* a hash of the last stage that was too much for a frame */
@@ -55,6 +56,11 @@ struct box compositor_area(const struct compositor *compositor);
 double compositor_pixel_aspect(const struct compositor *compositor);
 /* From the stage's canvas to the output. Takes NULL. */
 struct affine compositor_placement(const struct compositor *compositor, const struct stage *stage);
+/* Only with `effects`. Of `stack`, only the overlays count. */
+struct look compositor_look(const struct compositor *compositor, const struct stage *bottom,
+                            const struct stack *stack);
+/* Of a still. */
+enum scanstage_format compositor_format(const struct compositor *compositor, bool is_bare);
 bool compositor_lets_plane_scale(const struct compositor *compositor);
 
 /* Draws it as the output's next frame, ready to commit. */

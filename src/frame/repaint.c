@@ -88,6 +88,8 @@ static void wait_for_turn(struct repaint *repaint, struct screen_waiter *waiter,
 static void advance(struct repaint *repaint, int64_t time)
 {
 	struct transition_state *state = repaint->transition;
+	if (state->compositor->effects)
+		state->compositor->effects->time = time;
 	if (transition_state_advance(state, time)) {
 		const struct stage *top = stack_top(&state->stack);
 		struct ending *ending = array_push(&repaint->endings);

@@ -260,6 +260,29 @@ void screen_set_power(struct screen *screen, bool on)
 	recovery_set_power(&screen->recovery, on);
 }
 
+void screen_set_effects(struct screen *screen, struct stage *effects)
+{
+	object_ref(&effects->object);
+	object_unref((struct object *)screen->compositor.effects);
+	screen->compositor.effects = effects;
+	screen->transition.dirty = true;
+	repaint_schedule(&screen->repaint);
+}
+
+bool screen_has_effects(const struct screen *screen)
+{
+	return screen->compositor.effects;
+}
+
+struct vec2 screen_bend(const struct screen *screen, struct vec2 point, bool undoes)
+{
+	if (!screen_has_effects(screen))
+		return point;
+	const struct stack *stack = screen_stack(screen);
+	struct look look = compositor_look(&screen->compositor, stack_bottom(stack), stack);
+	return look_bend(&look, point, undoes);
+}
+
 void screen_set_overlay(struct screen *screen, bool on)
 {
 	if (on == !!screen->compositor.overlay)

@@ -83,6 +83,12 @@ bool screen_find_spare_before(const struct screen *screen, char name[static 32])
 /* Is remembered while there is no display to apply it to. */
 void screen_set_power(struct screen *screen, bool on);
 
+/* From now on, the chain of `effects` runs on all that it shows. It takes a reference. */
+void screen_set_effects(struct screen *screen, struct stage *effects);
+bool screen_has_effects(const struct screen *screen);
+/* With those, as look_bend. Otherwise it gives `point`. */
+struct vec2 screen_bend(const struct screen *screen, struct vec2 point, bool undoes);
+
 /* The debug overlay, which is redrawn with the stage and asks for no frame of its own. */
 void screen_set_overlay(struct screen *screen, bool on);
 

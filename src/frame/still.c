@@ -125,8 +125,8 @@ static struct image *image_of(const struct scanstage_buffer *buffer, struct box 
 	return image_from_buffer(view, part.width, part.height);
 }
 
-void still_emit(struct still *still, struct draw_list *list, struct box screen, double opacity,
-                bool is_lowest)
+void still_emit(struct still *still, struct draw_list *list, struct box screen,
+                const struct affine *placement, double opacity, bool is_lowest)
 {
 	size_t start = draw_list_begin_picture(list), view = draw_list_begin_view(list);
 	struct box all = { 0, 0, still->buffer.width, still->buffer.height };
@@ -152,7 +152,7 @@ void still_emit(struct still *still, struct draw_list *list, struct box screen, 
 	if (!is_lowest)
 		draw_list_fill_around(list, rect_from_box(screen), rect_from_box(still->box),
 		                      COLOR_BLACK);
-	draw_list_lift(list, start, &FLAT_PLACEMENT, opacity);
+	draw_list_lift(list, start, placement, opacity);
 }
 
 uint32_t still_first_color(const struct still *still)

@@ -31,8 +31,8 @@ void still_copy(struct still *to, const struct still *from);
 void still_await(struct still *still, const struct draw_list *list);
 
 /* Adds it to the list's screen views. Unless `is_lowest`, so is the black around it. */
-void still_emit(struct still *still, struct draw_list *list, struct box screen, double opacity,
-                bool is_lowest);
+void still_emit(struct still *still, struct draw_list *list, struct box screen,
+                const struct affine *placement, double opacity, bool is_lowest);
 
 /* The colour of the top left pixel, as 0xRRGGBB. */
 uint32_t still_first_color(const struct still *still);

@@ -9,7 +9,7 @@
 /* Whether the GPU draws the frames, which a kernel cannot write with anything over them. */
 static bool is_drawn(const struct transition_state *state)
 {
-	return state->phase == PHASE_STAGE || state->is_mixed || state->lifted ||
+	return state->phase == PHASE_STAGE || state->is_mixed || state->is_bare || state->lifted ||
 	       stack_has_overlays(&state->stack);
 }
 
@@ -28,7 +28,7 @@ static struct scanout choose_scanout(const struct transition_state *state, struc
 	const struct compositor *compositor = state->compositor;
 	const struct transition_options *options = &state->options;
 	struct scanout whole = output_whole_screen(compositor->output);
-	if (!compositor_lets_plane_scale(compositor))
+	if (!compositor_lets_plane_scale(compositor) && !state->is_bare)
 		return whole;
 	struct scanout other = state->run.scanout.width ? state->run.scanout : own;
 	bool is_black = transition_cover(options) == 0 &&
@@ -56,7 +56,8 @@ bool transition_take_still(struct transition_state *state, const struct stack *s
                            struct still **still)
 {
 	struct stack stages = transition_stages(state, stack);
-	capture_composition(state->compositor, (struct composition){ .stack = &stages },
+	capture_composition(state->compositor,
+	                    (struct composition){ .stack = &stages, .is_bare = state->is_bare },
 	                    &state->spare);
 	transition_take_spare(state, still);
 	state->written_progress = NAN;
@@ -119,13 +120,15 @@ static struct mix find_mix(struct transition_state *state)
 		.cover = color_over(state->options.color, COLOR_BLACK),
 		.palette = palette_from_resource(is_early ? state->leaving_palette
 		                                          : stack_palette(&state->stack)),
+		.bottom = is_early ? state->leaving_bottom : stack_bottom(&state->stack),
+		.has_bare_stills = state->is_bare,
 		.lifted = state->lifted,
 	};
 	if (!state->is_mixed) {
 		double progress = scanstage_transition_progress(&run->timer);
 		if (!state->written || progress != state->written_progress) {
 			still_reserve(&state->written, run->scanout,
-			              state->compositor->settings.output.format);
+			              compositor_format(state->compositor, state->is_bare));
 			transition_run_write(run, &state->written->buffer);
 		}
 		state->written_progress = progress;
@@ -145,21 +148,26 @@ static struct mix find_mix(struct transition_state *state)
 }
 
 struct still *transition_capture(struct transition_state *state, const struct stack *stack,
-                                 size_t lifted)
+                                 size_t lifted, bool is_bare)
 {
 	struct compositor *compositor = state->compositor;
 	struct still *still = NULL;
 	if (state->phase == PHASE_STAGE) {
-		capture_composition(compositor, (struct composition){ .stack = stack }, &still);
+		capture_composition(compositor,
+		                    (struct composition){ .stack = stack, .is_bare = is_bare },
+		                    &still);
 		capture_finish(compositor);
-	} else if (state->is_mixed || lifted || stack_has_overlays(stack)) {
+	} else if (state->is_mixed || state->is_bare != is_bare || lifted ||
+	           stack_has_overlays(stack)) {
 		struct mix mix = find_mix(state);
 		mix.lifted = lifted;
-		capture_composition(compositor, (struct composition){ stack, &mix }, &still);
+		capture_composition(compositor,
+		                    (struct composition){ stack, &mix, .is_bare = is_bare },
+		                    &still);
 		capture_finish(compositor);
 	} else {
 		refresh_live_still(state);
-		still = still_create(state->run.scanout, compositor->settings.output.format);
+		still = still_create(state->run.scanout, compositor_format(compositor, is_bare));
 		transition_run_write(&state->run, &still->buffer);
 	}
 	return still;
@@ -167,7 +175,7 @@ struct still *transition_capture(struct transition_state *state, const struct st
 
 struct still *transition_state_capture(struct transition_state *state)
 {
-	return transition_capture(state, transition_state_drawn_stack(state), state->lifted);
+	return transition_capture(state, transition_state_drawn_stack(state), state->lifted, false);
 }
 
 static enum composed write_run(struct transition_state *state, struct output_state *frame,
@@ -208,9 +216,10 @@ static enum composed draw_run(struct transition_state *state, struct output_stat
 	/* The picture that arrives can hardly be seen yet, so its upload need hold nothing up. */
 	struct draw_list *list = &state->compositor->list;
 	list->is_in_motion |= state->mixes_arriving && list->may_put_off;
-	return compositor_draw(state->compositor,
-	                       (struct composition){ transition_state_drawn_stack(state), &mix },
-	                       frame, error);
+	return compositor_draw(
+		state->compositor,
+		(struct composition){ transition_state_drawn_stack(state), .mix = &mix }, frame,
+		error);
 }
 
 enum composed transition_state_compose(struct transition_state *state, struct output_state *frame,

@@ -44,6 +44,6 @@ bool transition_take_still(struct transition_state *state, const struct stack *s
                            struct still **still);
 /* `stack` is the drawn one, without what is to be left out. It keeps that many `lifted` pushes. */
 struct still *transition_capture(struct transition_state *state, const struct stack *stack,
-                                 size_t lifted);
+                                 size_t lifted, bool is_bare);
 
 #endif

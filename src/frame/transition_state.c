@@ -69,6 +69,9 @@ static void come_to_rest(struct transition_state *state, enum phase phase)
 	state->is_mixed = false;
 	resource_unref(state->leaving_palette);
 	state->leaving_palette = NULL;
+	object_unref((struct object *)state->leaving_bottom);
+	state->leaving_bottom = NULL;
+	state->is_bare = false;
 }
 
 void transition_state_finish(struct transition_state *state)
@@ -117,7 +120,8 @@ static struct still *capture_start(struct transition_state *state, struct approa
 {
 	struct stack stack = stack_beneath(transition_state_drawn_stack(state), approach.lifted);
 	size_t left = state->lifted - MIN(approach.lifted, state->lifted);
-	return approach.mixes_leaving ? NULL : transition_capture(state, &stack, left);
+	return approach.mixes_leaving ? NULL
+	                              : transition_capture(state, &stack, left, state->is_bare);
 }
 
 /* See-through pushes that stay on top while something changes beneath them. */
@@ -143,6 +147,19 @@ static struct stage *find_mixable(const struct stack *stack, const struct stack 
 	return stack_find_seen(other, stage) == STACK_PLACES ? stage : NULL;
 }
 
+/* Between two looks, finished stills mix best. But nothing could be laid over those. */
+static bool takes_bare_stills(const struct transition_state *state, const struct stack *next)
+{
+	const struct compositor *compositor = state->compositor;
+	if (!compositor->effects || state->phase != PHASE_STAGE)
+		return state->is_bare;
+	struct look from = compositor_look(compositor, stack_bottom(&state->stack), next);
+	struct look to = compositor_look(compositor, stack_bottom(next), next);
+	return stack_has_overlays(next) || count_lifted(state, next) ||
+	       (from.effect == to.effect && from.width == to.width && from.height == to.height &&
+	        vec3_equal(from.placement.origin, to.placement.origin));
+}
+
 static struct approach choose_approach(const struct transition_state *state,
                                        const struct transition_options *options,
                                        const struct stack *next)
@@ -155,7 +172,8 @@ static struct approach choose_approach(const struct transition_state *state,
 	bool is_mixed = (options->type == SCANSTAGE_TRANSITION_FADE ||
 	                 options->type == SCANSTAGE_TRANSITION_CROSSFADE) &&
 	                (lifted || stack_has_overlays(next) || (leaving && leaving->drifts) ||
-	                 (arriving && arriving->drifts));
+	                 (arriving && arriving->drifts)) &&
+	                (state->is_bare || !state->compositor->effects);
 	/* Until the middle of a change, the stage that was to arrive has not been seen. */
 	bool holds_leaving = state->phase != PHASE_OUT || !state->is_stage_change;
 	return (struct approach){ lifted, is_mixed, is_mixed && leaving, holds_leaving };
@@ -168,6 +186,10 @@ static void take_over(struct transition_state *state, const struct transition_op
 	if (state->phase == PHASE_STAGE || state->phase == PHASE_IN) {
 		resource_unref(state->leaving_palette);
 		state->leaving_palette = resource_ref(stack_palette(&state->stack));
+		object_unref((struct object *)state->leaving_bottom);
+		state->leaving_bottom =
+			state->is_bare ? object_ref((struct object *)stack_bottom(&state->stack))
+				       : NULL;
 	}
 	end_run(state);
 	state->lifted = approach.lifted;
@@ -286,6 +308,7 @@ void transition_state_show(struct transition_state *state, const struct stack *s
                            const struct transition_options *options)
 {
 	if (options) {
+		state->is_bare = takes_bare_stills(state, stack);
 		struct approach approach = choose_approach(state, options, stack);
 		state->is_stage_change = true;
 		if (transition_goes_through_cover(options))
@@ -304,6 +327,7 @@ void transition_state_start_half(struct transition_state *state,
                                  enum scanstage_direction direction)
 {
 	state->is_stage_change = false;
+	state->is_bare = takes_bare_stills(state, &state->stack);
 	if (direction == SCANSTAGE_OUT)
 		start_out(state, options, (struct approach){ 0 }, NULL);
 	else
@@ -389,7 +413,8 @@ bool transition_state_advance(struct transition_state *state, int64_t time)
 
 bool transition_state_is_moving(const struct transition_state *state)
 {
-	if (is_in_transition(state))
+	if (is_in_transition(state) ||
+	    (state->compositor->effects && state->compositor->list.moving))
 		return true;
 	seen_for_each(i, &state->stack) {
 		const struct stage *stage = state->stack.stages[i];

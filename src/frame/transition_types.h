@@ -51,6 +51,9 @@ struct transition_state {
 	bool is_mixed, mixes_leaving, mixes_arriving;
 	struct still *written; /* the kernel's frame, while anything lies over it */
 	struct resource *leaving_palette;
+	/* The stills are from before the setting `effects`, which then run on each frame. */
+	bool is_bare;
+	struct stage *leaving_bottom; /* with a reference; may be NULL */
 };
 
 /* The stages that frames are drawn from, or will be. */

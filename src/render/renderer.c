@@ -20,7 +20,8 @@ struct renderer {
 		struct texture texture;
 		struct buffer_content content;
 	} wide;
-	bool is_wide; /* for this list */
+	struct presenter bare; /* zeroed until it is first needed */
+	bool is_wide, is_bare; /* for this list */
 	struct filter filter;
 	uint64_t filtered; /* the serial of the last list's output effect */
 	struct output_buffer *tiny_buffer;
@@ -101,6 +102,7 @@ void renderer_destroy(struct renderer *renderer)
 		output_buffer_destroy(renderer->tiny_buffer);
 		presenter_finish(&renderer->presenter);
 		presenter_finish(&renderer->wide.presenter);
+		presenter_finish(&renderer->bare);
 		filter_finish(&renderer->filter);
 		texture_finish(&renderer->wide.texture);
 		canvas_finish(&renderer->canvas);
@@ -272,13 +274,14 @@ static void choose_passes(struct renderer *renderer)
 	presenter_choose(last, &(struct draw_list){ .palette = list->palette, .dither = dithers });
 }
 
-void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
+static void set_list(struct renderer *renderer, const struct draw_list *list, bool is_bare)
 {
+	renderer->is_bare = is_bare;
 	egl_make_current(&renderer->egl);
 	if (renderer_is_starved(renderer) || renderer_is_behind(renderer))
 		renderer_forget(renderer);
 	const struct shader *effect = list->output_effect.shader;
-	if (renderer->filtered != (effect ? effect->serial : 0)) {
+	if (!is_bare && renderer->filtered != (effect ? effect->serial : 0)) {
 		filter_shed(&renderer->filter, effect);
 		renderer->filtered = effect ? effect->serial : 0;
 	}
@@ -295,6 +298,21 @@ void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 	}
 }
 
+void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
+{
+	set_list(renderer, list, false);
+}
+
+void renderer_set_bare_list(struct renderer *renderer, const struct draw_list *list)
+{
+	set_list(renderer, list, true);
+	struct error error;
+	if (!renderer->bare.batch &&
+	    !presenter_init(&renderer->bare, &renderer->filter, SCANSTAGE_FORMAT_XRGB8888,
+	                    SCANSTAGE_FORMAT_XRGB8888, &error))
+		log_bug("%s", error.message);
+}
+
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer)
 {
 	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;
@@ -303,13 +321,16 @@ const struct scanstage_palette *renderer_palette(const struct renderer *renderer
 /* The one that shows the canvas. */
 static const struct presenter *first_presenter(const struct renderer *renderer)
 {
+	if (renderer->is_bare)
+		return &renderer->bare;
 	return renderer->is_wide ? &renderer->wide.presenter : &renderer->presenter;
 }
 
 static bool draws_through(const struct renderer *renderer, const struct affine *placement)
 {
 	const struct draw_list *list = renderer->list;
-	return presenter_takes_frame(first_presenter(renderer), list, placement) &&
+	return !renderer->is_bare &&
+	       presenter_takes_frame(first_presenter(renderer), list, placement) &&
 	       frame_cache_uploads(
 		       &renderer->canvas.drawer.frames,
 		       draw_view_quad(list, draw_list_lone_frame(list), 0)->paint.image->buffer);
@@ -320,6 +341,8 @@ struct buffer_content renderer_content(const struct renderer *renderer,
 {
 	uint64_t look = presenter_look(first_presenter(renderer), placement) +
 	                draws_through(renderer, placement);
+	if (renderer->is_bare)
+		look = ~look;
 	if (renderer->list->screen_views.count)
 		look = hash_word(look, renderer->presenter.colors + 1);
 	return (struct buffer_content){ renderer->canvas.damage.version, look };
@@ -435,8 +458,8 @@ bool renderer_draw(struct renderer *renderer, struct render_job *job, struct err
 
 	struct buffer_content content = renderer_content(renderer, &job->placement);
 	if (!renderer->is_wide)
-		draw_on(renderer, &renderer->presenter, job, framebuffer,
-		        version_in(buffer->content, content));
+		draw_on(renderer, renderer->is_bare ? &renderer->bare : &renderer->presenter, job,
+		        framebuffer, version_in(buffer->content, content));
 	else if (!draw_wide(renderer, job, framebuffer, content, error))
 		return false;
 	target_flush(&renderer->egl, buffer);

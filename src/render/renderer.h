@@ -68,6 +68,8 @@ void renderer_upload(struct renderer *renderer, const struct draw_list *list);
 
 /* Takes the list that the next three calls are about, and finds what it changes. */
 void renderer_set_list(struct renderer *renderer, const struct draw_list *list);
+/* The same for XRGB8888 buffers, and with no rounding. The list has no screen views or effect. */
+void renderer_set_bare_list(struct renderer *renderer, const struct draw_list *list);
 /* Its palette, or NULL unless the format is INDEXED8. */
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer);
 /* What a buffer holds once the list is drawn into it. */

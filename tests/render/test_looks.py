@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import PATIENCE, assert_same_picture, noise
+from harness import PATIENCE, assert_same_picture, daemon_command, noise
 from nodes import rect, sprite
 from oracle import enlarge
 
@@ -126,6 +126,47 @@ def test_a_shader_runs_at_the_outputs_resolution_with_a_texture(daemon, png):
               vec4 effect(vec2 uv) { return source(uv) + texture2D(fine, uv); }"""}
     assert_same_picture(show(daemon, {**effect, "output": True}, sprite(png(art))),
                         enlarge(art, 4) + fine, 1)
-    assert "whole output" in daemon.refused("set", path="s/n0", effects=[{**effect, "output": True}])
+    assert "whole output" in daemon.refused("add", path="s/n0/effects/0", output=True, **effect)
     daemon.show_stage(rect(0, 0, 320, 240, (0, 0, 0), effects=[effect]))
     assert_same_picture(daemon.screenshot(), fine, 1)
+
+
+@pytest.mark.parametrize("name, flags", [("crt", []), ("dot_matrix", ["--format", "rgb565"]),
+                                         ("crt", ["--rotate", "90", "--format", "indexed8"])])
+def test_the_setting_covers_overlays_and_transitions(start_daemon, png, name, flags):
+    daemon = start_daemon("--effects", name, "--mode", "320x320", *flags)
+    art, mark = sprite(png(noise(80, 60))), rect(8, 8, 16, 16)
+    expected = show(daemon, {"type": name}, art, mark)
+    daemon.show_stage(mark, path="over", width=80, height=60)
+    daemon.show_stage(art, path="next", width=80, height=60)
+    daemon.show_stage(art, width=80, height=60)
+    daemon.call("overlay", name="mark", stage="over")
+    assert_same_picture(daemon.screenshot(), expected)
+    daemon.call("show", stage="next", transition={"type": "wipe", "ms": 100})
+    assert_same_picture(daemon.screenshot(), expected)
+    daemon.call("show", stage="s", transition={"type": "crossfade", "ms": 100})
+    daemon.call("step", ms=50)
+    assert_same_picture(daemon.screenshot(), expected)
+
+
+def test_the_setting_takes_a_preset_and_covers_pictures(start_daemon, png, tmp_path):
+    daemon = start_daemon("--effects", preset(tmp_path, "", "1.0 - AT(Texture)")["file"])
+    daemon.call("show", image=png(noise(320, 240)))
+    assert_same_picture(daemon.screenshot(), 255 - noise(320, 240))
+
+
+def test_check_config_tries_the_setting():
+    command = daemon_command("--check-config", "--effects", '{"type": "crt", "mask": 2}')
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 2 and "mask" in done.stderr
+
+
+def test_taps_follow_the_settings_curvature_on_an_overlay(start_daemon):
+    daemon = start_daemon("--effects", '{"type": "crt", "curvature": 1}')
+    daemon.call("subscribe", events=["tap"])
+    daemon.show_stage(rect(6, 6, 2, 2, (255, 255, 255)), path="over", width=80, height=60)
+    daemon.show_stage(width=70, height=50)
+    daemon.call("overlay", name="mark", stage="over")
+    y, x = np.argwhere(daemon.screenshot()[..., 1] > 100).mean(axis=0)
+    daemon.call("inject", touch=[x, y], space="screen")
+    assert x > 33 and daemon.next_event()["params"]["path"] == "over/n0"

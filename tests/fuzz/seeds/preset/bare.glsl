@@ -1,0 +1,3 @@
+#pragma parameter GAIN "Gain" 1.0 0.0 2.0 0.1
+#ifdef VERTEX
+#endif
