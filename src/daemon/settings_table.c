@@ -114,6 +114,15 @@ static bool parse_mode(const struct setting *setting, void *field, const char *v
 	return !*end && output->refresh >= 1 && output->refresh <= MAX_REFRESH;
 }
 
+static bool parse_grid(const struct setting *setting, void *field, const char *value)
+{
+	int *sides = field;
+	char *end;
+	return parse_side(value, &end, &sides[0]) && tolower((unsigned char)*end) == 'x' &&
+	       parse_side(end + 1, &end, &sides[1]) && !*end &&
+	       MAX(sides[0], sides[1]) <= MAX_TEXTURE_SIZE;
+}
+
 static bool parse_format(const struct setting *setting, void *field, const char *value)
 {
 	int format = choice_find(format_names, value);
@@ -237,6 +246,9 @@ const struct setting setting_table[] = {
 	  "For all that shows: crt, dot_matrix, a preset or shader, or a list as a stage has.",
 	  "none", parse_effects, OF_OUTPUT(effects), .is_path = true,
 	  .is_name = effects_setting_is_inline },
+	{ "effects-size", "WxH",
+	  "The pixels that `effects` divides the whole screen into, at most 2048 a side.",
+	  "those of the stage", parse_grid, OF_OUTPUT(screen.grid) },
 	{ "schedule", "FILE", "A schedule file. What it shows wins over a first stage.", "none",
 	  parse_text, OF_DAEMON(controls.schedule), .is_path = true },
 	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",

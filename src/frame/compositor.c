@@ -118,7 +118,7 @@ struct look compositor_look(const struct compositor *compositor, const struct st
                             const struct stack *stack)
 {
 	struct screen_shape shape = shape_of(compositor);
-	return look_find(compositor->effects, bottom, stack, &shape);
+	return look_find(compositor->effects, bottom, stack, &shape, compositor->settings.grid);
 }
 
 enum scanstage_format compositor_format(const struct compositor *compositor, bool is_bare)

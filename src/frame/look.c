@@ -71,9 +71,17 @@ static void reach(struct look *look, const struct stage *overlay, const struct s
 }
 
 struct look look_find(const struct stage *effects, const struct stage *bottom,
-                      const struct stack *stack, const struct screen_shape *shape)
+                      const struct stack *stack, const struct screen_shape *shape,
+                      const int grid[static 2])
 {
 	struct look look = { bottom, find_effect(effects, bottom), .is_canvas = true };
+	if (grid[0]) {
+		struct stage stated = { .width = grid[0], .height = grid[1], .fit = FIT_STRETCH };
+		return (struct look){
+			bottom, look.effect, grid[0], grid[1], layout_on_screen(&stated, shape),
+			false
+		};
+	}
 	if (bottom) {
 		look.width = bottom->width;
 		look.height = bottom->height;

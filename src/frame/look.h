@@ -13,9 +13,13 @@ struct look {
 	bool is_canvas;          /* the grid is that of `bottom` */
 };
 
-/* `effects` holds the setting's chain. Of `stack`, only the overlays count. */
+/*
+ * `effects` holds the setting's chain. Of `stack`, only the overlays count. A `grid` that is not
+ * zero fills the screen. Otherwise it is the canvas, extended as far as the overlays reach.
+ */
 struct look look_find(const struct stage *effects, const struct stage *bottom,
-                      const struct stack *stack, const struct screen_shape *shape);
+                      const struct stack *stack, const struct screen_shape *shape,
+                      const int grid[static 2]);
 /* Turns a map to the output into one to the grid. A NULL `look` leaves it as it is. */
 struct affine look_on_grid(const struct look *look, struct affine placement);
 /* Moves the list's screen views to its canvas, and then runs `effects` there unless it is NULL. */

@@ -24,6 +24,7 @@ struct screen_settings {
 	enum scaling scaling;
 	int quarter_turns;
 	double aspect; /* width over height of the picture, unturned; 0: see layout_square_width */
+	int grid[2];   /* that the setting `effects` runs on; zeroes: see look.h */
 	size_t texture_budget; /* in bytes; 0: the default */
 };
 

@@ -170,3 +170,10 @@ def test_taps_follow_the_settings_curvature_on_an_overlay(start_daemon):
     y, x = np.argwhere(daemon.screenshot()[..., 1] > 100).mean(axis=0)
     daemon.call("inject", touch=[x, y], space="screen")
     assert x > 33 and daemon.next_event()["params"]["path"] == "over/n0"
+
+
+def test_a_stated_size_is_the_grid_of_a_picture(start_daemon, png):
+    daemon = start_daemon("--effects", "crt", "--effects-size", "80x60")
+    expected = show(daemon, {"type": "crt"}, sprite(png(noise(80, 60))))
+    daemon.call("show", image=png(enlarge(noise(80, 60), 4)))
+    assert_same_picture(daemon.screenshot(), expected)
