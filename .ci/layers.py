@@ -68,7 +68,7 @@ HEADERS = {
     r"(png|zlib|pixman)\.h": "codecs",
     r"(jpeglib|jerror|gif_lib|lcms2|lcms2_plugin)\.h|libexif/.*": "codecs",
     r"(sys|linux|asm)/.*|(unistd|fcntl|poll|pthread|signal|dirent)\.h": "system",
-    r"(dlfcn|err|getopt|glob|iconv|libgen|malloc|pwd|syslog|wctype)\.h": "system",
+    r"(dlfcn|err|getopt|glob|iconv|libgen|malloc|pwd|regex|syslog|wctype)\.h": "system",
 }
 
 C_LIBRARY = re.compile(

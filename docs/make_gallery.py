@@ -79,7 +79,7 @@ def sunset() -> list[Json]:
 
 def before_and_after(effect: Json) -> Json:
     half = WIDTH // 2
-    if effect["type"] == "crt":
+    if effect["type"] in ("crt", "dot_matrix"):
         return {"children": sunset(), "effects": [effect]}
     if effect["type"] in ON_A_VIEW:
         return {"children": sunset(), "cameras": [

@@ -91,6 +91,10 @@ TABLES = """\
 | Masks that have masks | {MAX_MASK_CHAIN} deep |
 | A shader | {MAX_CODE_SIZE:KiB}, and {MAX_UNIFORMS} uniforms of {MAX_UNIFORM_NUMBERS} numbers
     each |
+| A shader's `textures` | {MAX_SHADER_TEXTURES} |
+| A `preset` | {MAX_PRESET_PASSES} passes, {MAX_PRESET_TEXTURES} textures, {MAX_PRESET_PARAMETERS}
+    parameters and {MAX_PRESET_REFERENCES} references, in files of {MAX_PRESET_FILE_SIZE:MiB}.
+    Passes and textures have {MAX_PRESET_SIDE:plain} pixels a side, or the GPU's most |
 | Items in a playlist | {MAX_ITEMS}, each for up to {MAX_MS:days}. One `step` passes at most
     {MAX_ITEMS_IN_STEP} |
 | Files in a playlist's folder | {MAX_FOLDER_FILES}. Any more are left out, with a line in the log |

@@ -36,7 +36,7 @@ static const struct asset_decoder *const decoders[] = {
 	[ASSET_SOUND] = &sound_decoder,     [ASSET_SLIDE] = &slide_decoder,
 	[ASSET_FAMILY] = &family_decoder,   [ASSET_LISTING] = &listing_decoder,
 	[ASSET_ARRIVAL] = &arrival_decoder, [ASSET_MODEL] = &model_decoder,
-	[ASSET_RAW] = &raw_decoder,
+	[ASSET_RAW] = &raw_decoder,         [ASSET_SHADER] = &text_decoder,
 };
 
 struct asset_loader {

@@ -14,6 +14,7 @@ enum asset_kind {
 	ASSET_FONT,     /* gives a struct font */
 	ASSET_FAMILY,   /* is a font's name and no path, and gives a struct font_search */
 	ASSET_TEXT,     /* gives a struct text_file */
+	ASSET_SHADER,   /* the same, and may be longer */
 	ASSET_PALETTE,  /* gives a struct palette */
 	ASSET_MAP,      /* gives a struct map_file; a property holds a struct level */
 	ASSET_TILESET,  /* gives a struct tileset_file */

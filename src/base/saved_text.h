@@ -5,10 +5,23 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/alloc.h"
+
 /* The length of the byte order mark that UTF-8 text starts with, or 0. */
 static inline size_t utf8_mark_length(const char *text)
 {
 	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+/* A copy with LF for each line end, and no byte order mark. Free it. */
+static inline char *text_with_plain_line_ends(const char *text)
+{
+	text += utf8_mark_length(text);
+	char *copy = xcalloc(strlen(text) + 1, 1), *end = copy;
+	for (; *text; text++)
+		if (text[0] != '\r' || text[1] != '\n')
+			*end++ = (char)(*text == '\r' ? '\n' : *text);
+	return copy;
 }
 
 /* Counts from 1. A line ends with LF, CRLF or CR. */

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <expat.h>
 #include <limits.h>
+#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -226,6 +227,33 @@ static void scan_wavefront(const struct scan *scan)
 	}
 }
 
+/* RetroArch's presets, whose comments can come first. */
+static void scan_preset(const struct scan *scan)
+{
+	regex_t mark;
+	if (regcomp(&mark, "^[^[:alnum:]#]*(shaders[ \t]*=|#reference)",
+	            REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0)
+		return;
+	bool is_preset = regexec(&mark, scan->text, 0, NULL, 0) == 0;
+	regfree(&mark);
+	for (const char *at = scan->text; is_preset && (at = strpbrk(at, "=#"));) {
+		size_t sign = *at == '=' ? 1 : strncmp(at, "#reference", 10) == 0 ? 10 : 0;
+		at += sign ? sign + strspn(at + sign, " \t") : 1;
+		bool is_quoted = *at == '"';
+		size_t length = sign ? strcspn(at + is_quoted, "\"#\r\n") : 0;
+		while (length && strchr(" \t", at[is_quoted + length - 1]))
+			length--;
+		add_name(scan, at + is_quoted, length);
+		at += length;
+	}
+}
+
+static void scan_text(const struct scan *scan)
+{
+	scan_preset(scan);
+	scan_wavefront(scan);
+}
+
 typedef void scan_func(const struct scan *scan);
 
 static scan_func *choose_scanner(int descriptor)
@@ -243,7 +271,7 @@ static scan_func *choose_scanner(int descriptor)
 		return scan_glb;
 	if (strncmp(head, "BMF", 3) == 0)
 		return scan_strings;
-	return strlen(head) == (size_t)length ? scan_wavefront : NULL;
+	return strlen(head) == (size_t)length ? scan_text : NULL;
 }
 
 void allowed_paths_add_named(json_t *paths, const char *path, int descriptor)

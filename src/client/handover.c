@@ -16,9 +16,9 @@ static const struct file_key {
 	const char *name;
 	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
 } file_keys[] = {
-	{ "image", false }, { "atlas", true },  { "palette", false },
-	{ "mask", false },  { "file", true },   { "font", true },
-	{ "map", true },    { "folder", true }, { "model", true },
+	{ "image", false }, { "atlas", true },     { "palette", false }, { "mask", false },
+	{ "file", true },   { "font", true },      { "map", true },      { "folder", true },
+	{ "model", true },  { "textures", false },
 };
 
 /* What a walk over a request's parameters has found. */
@@ -142,6 +142,12 @@ static const struct file_key *find_file_key(const json_t *owner, const char *nam
 	return NULL;
 }
 
+/* Whether each member of its value is a file, whatever that is called. */
+static bool holds_files(const struct file_key *key)
+{
+	return key && strcmp(key->name, "textures") == 0;
+}
+
 /* Variables may be called anything, "map" and "image" included. */
 static bool is_vars(const char *method)
 {
@@ -172,10 +178,11 @@ static bool collect(struct collection *collection, json_t *value, const struct f
 
 	const char *name;
 	json_t *member;
-	json_object_foreach(value, name, member)
-		if (!is_vars(name) &&
-		    !collect(collection, member, find_file_key(value, name), error))
+	json_object_foreach(value, name, member) {
+		const struct file_key *own = holds_files(key) ? key : find_file_key(value, name);
+		if (!is_vars(name) && !collect(collection, member, own, error))
 			return false;
+	}
 	/* A playlist looks its pictures up again in each round, and a schedule at each switch. */
 	collection->needs_server |=
 		(json_object_get(value, "items") || json_object_get(value, "rules")) &&

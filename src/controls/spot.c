@@ -25,10 +25,11 @@ struct vec2 spot_on_screen(struct spot spot)
 	const struct stage *stage = stack_bottom(screen_stack(spot.screen));
 	if (spot.space == SPACE_SCREEN || !stage)
 		return spot.at;
-	struct vec2 bent = stage_apply_curvature(stage, spot.at);
+	struct vec2 bent =
+		screen_has_effects(spot.screen) ? spot.at : stage_apply_curvature(stage, spot.at);
 	struct affine placement = screen_placement(spot.screen);
 	struct vec3 point = affine_flat_point(&placement, bent.x, bent.y);
-	return (struct vec2){ point.x, point.y };
+	return screen_bend(spot.screen, (struct vec2){ point.x, point.y }, false);
 }
 
 struct vec2 spot_on_canvas(struct spot spot)
@@ -37,7 +38,8 @@ struct vec2 spot_on_canvas(struct spot spot)
 	if (spot.space == SPACE_CANVAS || !stage)
 		return spot.at;
 	struct affine placement = screen_placement(spot.screen);
-	return stage_undo_curvature(stage, unplace(&placement, spot.at));
+	struct vec2 at = unplace(&placement, screen_bend(spot.screen, spot.at, true));
+	return screen_has_effects(spot.screen) ? at : stage_undo_curvature(stage, at);
 }
 
 static struct vec2 map_point(struct vec2 point, struct rect from, struct rect to)
@@ -55,7 +57,7 @@ struct vec2 spot_on_stage(struct spot spot, size_t place)
 		return map_point(spot_on_canvas(spot), stage_area_on(stage, stack_bottom(stack)),
 		                 stage_canvas(stage));
 	struct affine placement = screen_overlay_placement(spot.screen, stage);
-	return unplace(&placement, spot_on_screen(spot));
+	return unplace(&placement, screen_bend(spot.screen, spot_on_screen(spot), true));
 }
 
 struct spot spot_from_stage(struct screen *screen, size_t place, struct vec2 point)
@@ -69,7 +71,8 @@ struct spot spot_from_stage(struct screen *screen, size_t place, struct vec2 poi
 	}
 	struct affine placement = screen_overlay_placement(screen, stage);
 	struct vec3 at = affine_flat_point(&placement, point.x, point.y);
-	return (struct spot){ screen, { at.x, at.y }, SPACE_SCREEN };
+	return (struct spot){ screen, screen_bend(screen, (struct vec2){ at.x, at.y }, false),
+		              SPACE_SCREEN };
 }
 
 struct spot spot_move(struct spot spot, struct vec2 by)

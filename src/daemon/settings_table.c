@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/choice.h"
+#include "daemon/effects_setting.h"
 #include "pixel/names.h"
 #include "text/installed.h"
 
@@ -113,6 +114,15 @@ static bool parse_mode(const struct setting *setting, void *field, const char *v
 	return !*end && output->refresh >= 1 && output->refresh <= MAX_REFRESH;
 }
 
+static bool parse_grid(const struct setting *setting, void *field, const char *value)
+{
+	int *sides = field;
+	char *end;
+	return parse_side(value, &end, &sides[0]) && tolower((unsigned char)*end) == 'x' &&
+	       parse_side(end + 1, &end, &sides[1]) && !*end &&
+	       MAX(sides[0], sides[1]) <= MAX_TEXTURE_SIZE;
+}
+
 static bool parse_format(const struct setting *setting, void *field, const char *value)
 {
 	int format = choice_find(format_names, value);
@@ -170,6 +180,14 @@ static bool parse_state_folder(const struct setting *setting, void *field, const
 	return parse_text(setting, field, setting_find_word(setting, value) < 0 ? value : NULL);
 }
 
+static bool parse_effects(const struct setting *setting, void *field, const char *value)
+{
+	bool is_none = setting_find_word(setting, value) == 0;
+	struct stat file;
+	*(const char **)field = is_none ? NULL : value;
+	return is_none || effects_setting_is_inline(value) || stat(value, &file) == 0;
+}
+
 static bool is_family(const char *value)
 {
 	struct error error;
@@ -224,6 +242,13 @@ const struct setting setting_table[] = {
 	  "a built-in screen", parse_text, OF_OUTPUT(stage), .is_path = true },
 	{ "overlay", "FILE", "A stage file or a picture to lay over whatever shows.", "none",
 	  parse_text, OF_OUTPUT(overlay), .is_path = true },
+	{ "effects", "none|EFFECT|EXISTING-FILE|JSON",
+	  "For all that shows: crt, dot_matrix, a preset or shader, or a list as a stage has.",
+	  "none", parse_effects, OF_OUTPUT(effects), .is_path = true,
+	  .is_name = effects_setting_is_inline },
+	{ "effects-size", "WxH",
+	  "The pixels that `effects` divides the whole screen into, at most 2048 a side.",
+	  "those of the stage", parse_grid, OF_OUTPUT(screen.grid) },
 	{ "schedule", "FILE", "A schedule file. What it shows wins over a first stage.", "none",
 	  parse_text, OF_DAEMON(controls.schedule), .is_path = true },
 	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",

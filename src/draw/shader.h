@@ -8,6 +8,7 @@
 
 #define MAX_SHADER_PASSES 2
 #define MAX_UNIFORM_NUMBERS 20
+#define MAX_SHADER_TEXTURES 4
 /*
  * Without a period, `time` goes back by an hour, which a float keeps to a quarter of a millisecond.
  * The texels do so one by one, in the seconds after it.
@@ -19,6 +20,7 @@
 struct shader {
 	const char *file;                /* in data/shaders; NULL for a client's own */
 	const char *declarations, *code; /* of a client's own. Only `code` has line numbers */
+	const struct preset *preset;     /* in place of all those */
 	double period;                   /* the seconds after which it repeats; 0 if unknown */
 	int passes;
 	bool whole_output;       /* runs in the last pass, not in a chain */
@@ -37,6 +39,7 @@ struct draw_uniform {
 	const char *name;
 	int count;
 	float numbers[MAX_UNIFORM_NUMBERS];
+	struct image *image; /* for a sampler, whose numbers only tell pictures apart */
 };
 
 /* What a compiled shader turned out to use. */

@@ -131,7 +131,7 @@ static json_t *list_effects(const struct object *object)
 static json_t *object_to_json(const struct object *object)
 {
 	json_t *json = json_pack("{ss}", "type", object->type->name);
-	bool has_uniforms = object_is_own_effect(object); /* in its first table */
+	bool has_uniforms = object_is_shader(object); /* in its first table */
 	for (const struct property *const *table = object->type->tables + has_uniforms; *table;
 	     table++) {
 		property_for_each(property, *table) {
@@ -143,7 +143,7 @@ static json_t *object_to_json(const struct object *object)
 	}
 	map_report(object, json);
 	if (has_uniforms)
-		json_object_set_new(json, "uniforms", uniforms_to_json(object));
+		uniforms_report(object, json);
 	if (json_object_get(json, "cameras"))
 		json_object_set_new(json, "cameras",
 		                    list_own_cameras((const struct stage *)object));

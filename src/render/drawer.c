@@ -513,7 +513,7 @@ bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_
 			          1 / (float)input.texture->width,
 			          1 / (float)input.texture->height };
 		program_set(state.program, "ss_texel_sizes", sizes, LENGTH(sizes));
-		effect_program_set_up(state.program, drawer->list, pass);
+		effect_program_set_up(&drawer->effects, state.program, drawer->list, pass);
 		meshes_set_up_quads(&drawer->meshes, state.program);
 	}
 

@@ -20,7 +20,10 @@ struct renderer {
 		struct texture texture;
 		struct buffer_content content;
 	} wide;
-	bool is_wide; /* for this list */
+	struct presenter bare; /* zeroed until it is first needed */
+	bool is_wide, is_bare; /* for this list */
+	struct filter filter;
+	uint64_t filtered; /* the serial of the last list's output effect */
 	struct output_buffer *tiny_buffer;
 	struct precompiler precompiler;
 	const struct draw_list *list;
@@ -45,8 +48,10 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
                  struct error *error)
 {
 	batch_init(&renderer->batch);
+	renderer->precompiler.batch = &renderer->batch;
+	filter_init(&renderer->filter, &renderer->precompiler);
 	if (!canvas_init(&renderer->canvas, &renderer->egl, &renderer->batch, error) ||
-	    !presenter_init(&renderer->presenter, &renderer->batch, settings->format,
+	    !presenter_init(&renderer->presenter, &renderer->filter, settings->format,
 	                    settings->scanout_format, error) ||
 	    !check_size(settings->width, settings->height, error))
 		return false;
@@ -97,6 +102,8 @@ void renderer_destroy(struct renderer *renderer)
 		output_buffer_destroy(renderer->tiny_buffer);
 		presenter_finish(&renderer->presenter);
 		presenter_finish(&renderer->wide.presenter);
+		presenter_finish(&renderer->bare);
+		filter_finish(&renderer->filter);
 		texture_finish(&renderer->wide.texture);
 		canvas_finish(&renderer->canvas);
 		batch_finish(&renderer->batch);
@@ -120,10 +127,11 @@ bool renderer_is_software(const struct renderer *renderer)
 	return renderer->egl.is_software;
 }
 
-static bool prepare_crt(struct renderer *renderer, struct error *error)
+static bool prepare_last_pass(struct renderer *renderer, unsigned kind, struct error *error)
 {
+	unsigned bits = kind | (kind == PRESENT_DOTS ? PRESENT_HALO : 0);
 	for (unsigned variant = 0; variant < PRESENT_VARIANTS; variant++)
-		if (variant & PRESENT_CRT && !renderer->presenter.programs[variant].id &&
+		if (variant & bits && !renderer->presenter.programs[variant].id &&
 		    !presenter_precompile(&renderer->presenter, &renderer->precompiler, variant,
 		                          error))
 			return false;
@@ -134,8 +142,10 @@ bool renderer_prepare_shader(struct renderer *renderer, struct shader *shader,
                              struct shader_report *report, struct error *error)
 {
 	egl_make_current(&renderer->egl);
+	if (shader->preset)
+		return filter_prepare(&renderer->filter, shader, report, error);
 	if (shader->whole_output)
-		return prepare_crt(renderer, error);
+		return prepare_last_pass(renderer, last_pass_kind(shader), error);
 	const struct program *programs =
 		precompile_effect(&renderer->canvas.drawer, &renderer->precompiler, shader, error);
 	if (programs && report)
@@ -209,6 +219,7 @@ void renderer_shed(struct renderer *renderer)
 {
 	egl_make_current(&renderer->egl);
 	canvas_shed(&renderer->canvas);
+	filter_shed(&renderer->filter, NULL);
 	texture_finish(&renderer->presenter.rounded);
 	texture_finish(&renderer->wide.presenter.rounded);
 	texture_finish(&renderer->wide.texture);
@@ -223,7 +234,8 @@ void renderer_shed_idle(struct renderer *renderer)
 
 bool renderer_is_starved(const struct renderer *renderer)
 {
-	return !renderer->canvas.is_whole || renderer->batch.has_left_out || lacks_table(renderer);
+	return !renderer->canvas.is_whole || renderer->batch.has_left_out ||
+	       lacks_table(renderer) || renderer->filter.lacks_memory;
 }
 
 bool renderer_is_behind(const struct renderer *renderer)
@@ -262,7 +274,7 @@ static void choose_passes(struct renderer *renderer)
 		return;
 	}
 	struct error error;
-	if (!wide->batch && !presenter_init(wide, &renderer->batch, last->format,
+	if (!wide->batch && !presenter_init(wide, &renderer->filter, last->format,
 	                                    SCANSTAGE_FORMAT_XRGB8888, &error))
 		log_bug("%s", error.message);
 	presenter_choose(wide, list);
@@ -274,11 +286,17 @@ static void choose_passes(struct renderer *renderer)
 	presenter_choose(last, &(struct draw_list){ .palette = list->palette, .dither = dithers });
 }
 
-void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
+static void set_list(struct renderer *renderer, const struct draw_list *list, bool is_bare)
 {
+	renderer->is_bare = is_bare;
 	egl_make_current(&renderer->egl);
 	if (renderer_is_starved(renderer) || renderer_is_behind(renderer))
 		renderer_forget(renderer);
+	const struct shader *effect = list->output_effect.shader;
+	if (!is_bare && renderer->filtered != (effect ? effect->serial : 0)) {
+		filter_shed(&renderer->filter, effect);
+		renderer->filtered = effect ? effect->serial : 0;
+	}
 	renderer->list = list;
 	renderer->canvas.drawer.shortfalls.count = 0;
 	damage_update(&renderer->canvas.damage, list);
@@ -292,6 +310,21 @@ void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
 	}
 }
 
+void renderer_set_list(struct renderer *renderer, const struct draw_list *list)
+{
+	set_list(renderer, list, false);
+}
+
+void renderer_set_bare_list(struct renderer *renderer, const struct draw_list *list)
+{
+	set_list(renderer, list, true);
+	struct error error;
+	if (!renderer->bare.batch &&
+	    !presenter_init(&renderer->bare, &renderer->filter, SCANSTAGE_FORMAT_XRGB8888,
+	                    SCANSTAGE_FORMAT_XRGB8888, &error))
+		log_bug("%s", error.message);
+}
+
 const struct scanstage_palette *renderer_palette(const struct renderer *renderer)
 {
 	return renderer->presenter.table ? &renderer->presenter.table->palette : NULL;
@@ -300,13 +333,16 @@ const struct scanstage_palette *renderer_palette(const struct renderer *renderer
 /* The one that shows the canvas. */
 static const struct presenter *first_presenter(const struct renderer *renderer)
 {
+	if (renderer->is_bare)
+		return &renderer->bare;
 	return renderer->is_wide ? &renderer->wide.presenter : &renderer->presenter;
 }
 
 static bool draws_through(const struct renderer *renderer, const struct affine *placement)
 {
 	const struct draw_list *list = renderer->list;
-	return presenter_takes_frame(first_presenter(renderer), list, placement) &&
+	return !renderer->is_bare &&
+	       presenter_takes_frame(first_presenter(renderer), list, placement) &&
 	       frame_cache_uploads(
 		       &renderer->canvas.drawer.frames,
 		       draw_view_quad(list, draw_list_lone_frame(list), 0)->paint.image->buffer);
@@ -317,6 +353,8 @@ struct buffer_content renderer_content(const struct renderer *renderer,
 {
 	uint64_t look = presenter_look(first_presenter(renderer), placement) +
 	                draws_through(renderer, placement);
+	if (renderer->is_bare)
+		look = ~look;
 	if (renderer->list->screen_views.count)
 		look = hash_word(look, renderer->presenter.colors + 1);
 	return (struct buffer_content){ renderer->canvas.damage.version, look };
@@ -432,8 +470,8 @@ bool renderer_draw(struct renderer *renderer, struct render_job *job, struct err
 
 	struct buffer_content content = renderer_content(renderer, &job->placement);
 	if (!renderer->is_wide)
-		draw_on(renderer, &renderer->presenter, job, framebuffer,
-		        version_in(buffer->content, content));
+		draw_on(renderer, renderer->is_bare ? &renderer->bare : &renderer->presenter, job,
+		        framebuffer, version_in(buffer->content, content));
 	else if (!draw_wide(renderer, job, framebuffer, content, error))
 		return false;
 	target_flush(&renderer->egl, buffer);

@@ -61,6 +61,7 @@ static bool is_file_key(const char *key)
 
 static void add_roots(struct copier *copier, json_t *json, const char *key)
 {
+	bool holds_files = strcmp(key, "textures") == 0;
 	if (json_is_string(json) && is_file_key(key)) {
 		char *name = bytes_unescape(json_string_value(json));
 		char *path = file_access_full_path(copier->access, name);
@@ -75,7 +76,7 @@ static void add_roots(struct copier *copier, json_t *json, const char *key)
 	json_array_foreach(json, index, member)
 		add_roots(copier, member, key);
 	json_object_foreach(json, key, member)
-		add_roots(copier, member, key);
+		add_roots(copier, member, holds_files ? "image" : key);
 }
 
 /* Takes over `own`, which may be -1. */

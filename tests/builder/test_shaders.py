@@ -122,7 +122,7 @@ def test_pasted_preambles_work(daemon, head):
 
 @pytest.mark.parametrize("shader, words", [
     ({"code": "#version 300 es" + GREEN_CODE}, "line 1: the language is GLSL ES 1.00"),
-    ({"code": "\nuniform sampler2D picture;" + GREEN_CODE}, "line 2: a uniform is"),
+    ({"code": "\nuniform samplerCube picture;" + GREEN_CODE}, "line 2: a uniform is"),
     ({"code": "uniform float size;" + GREEN_CODE}, 'line 1: the name "size" is taken'),
     ({"code": "uniform float a[2 + 2];" + GREEN_CODE}, "plain number"),
     ({"code": "uniform float a["}, "plain number"),
@@ -305,4 +305,4 @@ def test_the_manuals_example(daemon, tmp_path):
 
 def test_describe_lists_the_type(daemon):
     properties = daemon.call("describe")["types"]["shader"]["properties"]
-    assert set(properties) == {"code", "file", "uniforms", "padding"}
+    assert set(properties) == {"code", "file", "uniforms", "textures", "output", "padding"}

@@ -61,6 +61,12 @@ static bool fuzz_atlas(const uint8_t *bytes, size_t size)
 	return files_input_decodes(&sheet_decoder, ASSET_SHEET) && serve_script("atlas");
 }
 
+static bool fuzz_preset(const uint8_t *bytes, size_t size)
+{
+	set_document(bytes, size);
+	return files_input_decodes(&text_decoder, ASSET_SHADER) && serve_script("preset");
+}
+
 static bool fuzz_map(const uint8_t *bytes, size_t size)
 {
 	set_document(bytes, size);
@@ -152,13 +158,11 @@ static bool fuzz_state(const uint8_t *bytes, size_t size)
 }
 
 const struct target targets[] = {
-	{ "requests", fuzz_requests }, { "stage", fuzz_stage },
-	{ "atlas", fuzz_atlas },       { "map", fuzz_map },
-	{ "font", fuzz_font },         { "model", fuzz_model },
-	{ "picture", fuzz_picture },   { "settings", fuzz_settings },
-	{ "text", fuzz_text },         { "gamelist", fuzz_gamelist },
-	{ "media", fuzz_media },       { "decoded", fuzz_decoded },
-	{ "state", fuzz_state },       { 0 },
+	{ "requests", fuzz_requests }, { "stage", fuzz_stage },       { "atlas", fuzz_atlas },
+	{ "preset", fuzz_preset },     { "map", fuzz_map },           { "font", fuzz_font },
+	{ "model", fuzz_model },       { "picture", fuzz_picture },   { "settings", fuzz_settings },
+	{ "text", fuzz_text },         { "gamelist", fuzz_gamelist }, { "media", fuzz_media },
+	{ "decoded", fuzz_decoded },   { "state", fuzz_state },       { 0 },
 };
 
 static int count_free_descriptors(void)

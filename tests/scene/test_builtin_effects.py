@@ -320,7 +320,7 @@ def test_the_gallery_has_every_effect_and_leads_to_its_parameters(daemon):
     padding = types["blur"]["properties"]["padding"]
     described = {name: kind["properties"] for name, kind in types.items()
                  if kind["properties"].get("padding") == padding and name != "shader"}
-    assert set(described) == {*EFFECTS, "crt"}
+    assert set(described) == {*EFFECTS, "crt", "dot_matrix"}
 
     page = (SOURCE / "docs/effects.md").read_text()
     sections = dict(re.findall(r"^### `(\w+)`\n(.*?)(?=^#|\Z)", page, re.M | re.S))

@@ -23,7 +23,8 @@ struct resource *text_file_create(char *text)
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct asset_bytes bytes;
-	bool ok = asset_read_all(&bytes, input, "the file", MAX_TEXT_FILE_SIZE, error) &&
+	int limit = input->query->kind == ASSET_SHADER ? MAX_PRESET_FILE_SIZE : MAX_TEXT_FILE_SIZE;
+	bool ok = asset_read_all(&bytes, input, "the file", limit, error) &&
 	          asset_strip_mark(&bytes, error) &&
 	          (strlen(bytes.data) == bytes.size ||
 	           error_set(error, "the file is not UTF-8 text"));

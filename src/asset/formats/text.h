@@ -5,6 +5,7 @@
 #include "base/util.h"
 
 #define MAX_TEXT_FILE_SIZE (64 << 10)
+#define MAX_PRESET_FILE_SIZE (1 << 20)
 
 /* A small text file, such as a shader. */
 struct text_file {

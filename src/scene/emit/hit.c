@@ -190,10 +190,11 @@ const struct node *stage_hit(const struct stage *stage, struct vec2 point)
 static void find_curvature(const struct object *owner, double *curvature)
 {
 	list_for_each(struct object, effect, &owner->effects, link) {
-		if (!effect_type_of(effect)->shader.whole_output)
+		if (!effect_is_for_output(effect))
 			continue;
 		const struct property *row = property_find_in(effect->type->tables, "curvature");
-		*curvature = row ? property_get(row, effect).numbers[0] : 0;
+		bool bends = row && !effect_type_of(effect)->is_own;
+		*curvature = bends ? property_get(row, effect).numbers[0] : 0;
 	}
 }
 

@@ -20,6 +20,8 @@ _JSON_STRING = re.compile(rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*["\n]?', re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
 _URI_ESCAPE = re.compile(rb"%([0-9a-fA-F]{2})")
 _WAVEFRONT_NAMES = re.compile(rb"(?:mtllib|map_Kd)[ \t]([^\r\n]{1,4096})", re.IGNORECASE)
+_PRESET = re.compile(rb"^[^\w#\n]*(shaders[ \t]*=|#reference)", re.MULTILINE)
+_PRESET_VALUE = re.compile(rb'(?:=|#reference)[ \t]*"?([^"#\r\n]*)')
 
 
 class _Folder(str):
@@ -105,6 +107,17 @@ def _scan_wavefront(text: bytes) -> Iterator[str]:
             yield os.fsdecode(line[word.start():].rstrip(b' \t"'))
 
 
+def _scan_preset(text: bytes) -> Iterator[str]:
+    """RetroArch's presets, whose comments can come first."""
+    if _PRESET.search(text):
+        yield from (os.fsdecode(value.rstrip()) for value in _PRESET_VALUE.findall(text))
+
+
+def _scan_text(text: bytes) -> Iterator[str]:
+    yield from _scan_preset(text)
+    yield from _scan_wavefront(text)
+
+
 def _choose_scanner(head: bytes) -> Callable[[bytes], Iterator[str]] | None:
     start = head.lstrip(b"\xef\xbb\xbf \t\r\n")
     if start.startswith(b"{"):
@@ -115,7 +128,7 @@ def _choose_scanner(head: bytes) -> Callable[[bytes], Iterator[str]] | None:
         return _scan_glb
     if head.startswith(b"BMF"):
         return _scan_strings
-    return None if b"\0" in head else _scan_wavefront
+    return None if b"\0" in head else _scan_text
 
 
 def _names_in(path: str) -> Iterable[str]:

@@ -932,6 +932,21 @@ class Shader(Effect):
     """A file that holds the code."""
     uniforms: Any
     """Numbers, booleans, lists and colours by name; each becomes a property."""
+    textures: Any
+    """A picture's file for each sampler2D, by name."""
+    output: bool
+    """On a stage or a camera: run last, at the output's resolution."""
+    padding: float | None
+    """How far it may draw past its input; by default what its parameters need."""
+
+
+class Preset(Effect):
+    """Runs one of RetroArch's GLSL shaders on the whole output."""
+
+    _type = "preset"
+
+    file: File | None
+    """A .glslp or a .glsl; each #pragma parameter becomes a property."""
     padding: float | None
     """How far it may draw past its input; by default what its parameters need."""
 
@@ -1008,6 +1023,25 @@ class Dissolve(Effect):
     """How much of the picture smoulders at once."""
     color: str
     """Of the smouldering edge."""
+    padding: float | None
+    """How far it may draw past its input; by default what its parameters need."""
+
+
+class DotMatrix(Effect):
+    """Shows each pixel of the canvas as a round lamp."""
+
+    _type = "dot_matrix"
+
+    style: Literal["led", "plasma"]
+    """LEDs keep the picture's colours; plasma dots are softer, and all of the tint."""
+    tint: str
+    """Multiplies the dots' colours; for plasma, white stands for neon orange."""
+    unlit: float
+    """How bright a dot is where the picture is black."""
+    size: float
+    """A dot's diameter, as a share of the distance between two."""
+    glow: float
+    """How much light spills around the dots."""
     padding: float | None
     """How far it may draw past its input; by default what its parameters need."""
 
@@ -1216,10 +1250,12 @@ class AnyEffect(Effect):
     curvature: float
     edge: float
     file: File | None
+    glow: float
     intensity: float
     mask: float
     matrix: Any
     offset: Any
+    output: bool
     padding: float | None
     pause: float
     progress: float
@@ -1229,7 +1265,11 @@ class AnyEffect(Effect):
     slant: float
     spacing: float
     speed: float
+    style: Literal["led", "plasma"]
+    textures: Any
+    tint: str
     uniforms: Any
+    unlit: float
     vertical: bool
     wavelength: float
     width: float
@@ -1247,9 +1287,16 @@ class Chain(BaseChain):
 
     def shader(
             self, *, code: str | None = UNSET, file: File | None = UNSET, uniforms: Any = UNSET,
-            padding: float | None = UNSET, **more: Any) -> Shader:
+            textures: Any = UNSET, output: bool = UNSET, padding: float | None = UNSET,
+            **more: Any) -> Shader:
         """An effect that you write yourself."""
         return self._append(Shader, given(locals()))
+
+    def preset(
+            self, *, file: File | None = UNSET, padding: float | None = UNSET,
+            **more: Any) -> Preset:
+        """Runs one of RetroArch's GLSL shaders on the whole output."""
+        return self._append(Preset, given(locals()))
 
     def color_matrix(
             self, *, matrix: float | Sequence[float] = UNSET, padding: float | None = UNSET,
@@ -1285,6 +1332,13 @@ class Chain(BaseChain):
             color: str = UNSET, padding: float | None = UNSET, **more: Any) -> Dissolve:
         """Burns the picture away."""
         return self._append(Dissolve, given(locals()))
+
+    def dot_matrix(
+            self, *, style: Literal["led", "plasma"] = UNSET, tint: str = UNSET,
+            unlit: float = UNSET, size: float = UNSET, glow: float = UNSET,
+            padding: float | None = UNSET, **more: Any) -> DotMatrix:
+        """Shows each pixel of the canvas as a round lamp."""
+        return self._append(DotMatrix, given(locals()))
 
     def drop_shadow(
             self, *, offset: float | Sequence[float] = UNSET, color: str = UNSET,

@@ -71,8 +71,9 @@ class Handover:
                 # A transition's mask is a file, and a group's is a node.
                 is_file = name in FILE_KEYS and not (name == "mask" and (
                     value.get("type") == "group" or "path" in value or "parent" in value))
+                own = key if key == "textures" else name if is_file else None
                 if name != "vars":
-                    value[name] = self._collect(member, name if is_file else None)
+                    value[name] = self._collect(member, own)
             # A playlist looks its pictures up again in each round, and a schedule at each switch.
             self._needs_server |= ("items" in value or "rules" in value) and bool(self._paths)
         return value

@@ -134,7 +134,10 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'viewport': None, 'follow': None, 'follow_axes': 'both', 'damping': 1, 'effects': None,
         'color_matrix': None},
     'shader': {
-        'code': None, 'file': None, 'uniforms': None, 'padding': None},
+        'code': None, 'file': None, 'uniforms': None, 'textures': None, 'output': False,
+        'padding': None},
+    'preset': {
+        'file': None, 'padding': None},
     'color_matrix': {
         'matrix': [1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0], 'padding': None},
     'blur': {
@@ -147,6 +150,8 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         'amount': 1, 'padding': None},
     'dissolve': {
         'progress': 0.4, 'size': 5, 'edge': 0.15, 'color': '#ff7020', 'padding': None},
+    'dot_matrix': {
+        'style': 'led', 'tint': '#ffffff', 'unlit': 0.1, 'size': 0.8, 'glow': 0.5, 'padding': None},
     'drop_shadow': {
         'offset': [2, 2], 'color': '#00000090', 'padding': None},
     'flash': {

@@ -12,7 +12,7 @@ Json = Dict[str, Any]
 File = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
 
 # Whether such a file may refer to its neighbours, so that its folder is handed over too.
-FILE_KEYS = {"image": False, "palette": False, "mask": False,
+FILE_KEYS = {"image": False, "palette": False, "mask": False, "textures": False,
              "file": True, "atlas": True, "font": True, "map": True, "folder": True,
              "model": True}
 
