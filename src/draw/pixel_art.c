@@ -15,11 +15,13 @@
 /* A frame may meet many new pictures, so it takes fewer samples, and none of an icon. */
 #define QUICK_SAMPLES_ALONG 48
 #define SMALLEST_PHOTOGRAPH (96 * 64)
+/* With fewer hard steps than one for this many soft ones, a picture is a bare gradient. */
+#define SOFT_STEPS_PER_EDGE 16
 
 struct census {
 	uint32_t slots[1 << SLOT_BITS];
 	bool taken[1 << SLOT_BITS];
-	int colors, soft_steps, hard_steps;
+	int colors, flat_steps, soft_steps, hard_steps;
 	bool has_soft_alpha, has_alpha;
 };
 
@@ -40,6 +42,7 @@ static void count_step(struct census *census, const uint8_t *from, const uint8_t
 	int step = 0;
 	for (int channel = 0; channel < 4; channel++)
 		step = MAX(step, abs(from[channel] - to[channel]));
+	census->flat_steps += step == 0;
 	census->hard_steps += step > SOFT_STEP;
 	census->soft_steps += step > 0 && step <= SOFT_STEP;
 }
@@ -77,6 +80,14 @@ bool image_is_pixel_art(const struct image *image)
 	        !census.has_soft_alpha);
 }
 
+/* Such as a sky in bands, with clouds. A grey photograph has as few colours, but no flat patches.
+ */
+static bool is_painted(const struct census *census)
+{
+	return census->colors <= MANY_COLORS && census->flat_steps > census->soft_steps &&
+	       census->hard_steps * SOFT_STEPS_PER_EDGE > census->soft_steps;
+}
+
 bool image_is_photograph(struct image *image)
 {
 	if (image->is_judged || image->is_lossy)
@@ -88,7 +99,7 @@ bool image_is_photograph(struct image *image)
 	struct census census = { 0 };
 	take_census(&census, image, QUICK_SAMPLES_ALONG, true);
 	image->is_photograph = census.colors > FEW_COLORS && !census.has_alpha &&
-	                       census.soft_steps > census.hard_steps;
+	                       census.soft_steps > census.hard_steps && !is_painted(&census);
 	return image->is_photograph;
 }
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_same_picture, solid
+from harness import SOURCE, assert_same_picture, solid
 from nodes import rect, sprite
 
 
@@ -55,6 +55,15 @@ def test_the_sides_of_a_blurred_copy_meet_without_a_seam(daemon, png):
     ramp = solid(180, 130, (0, 0, 0)) + np.linspace(0, 255, 130).astype(np.uint8)[:, None, None]
     daemon.call("show", image=png(ramp), background="blur", fit="integer")
     assert np.diff(daemon.screenshot()[:, 10, 0].astype(int)).max() <= 2
+
+
+def test_a_painted_sky_is_no_photograph(start_daemon):
+    daemon = start_daemon("--format", "rgb565")
+    daemon.show_stage(*(sprite(SOURCE / f"data/showcase/art/sky_{name}.png", 100 * i)
+                        for i, name in enumerate(["canyon", "city", "ocean"])))
+    default = daemon.screenshot()
+    daemon.call("set", path="s", dither=False)
+    assert_same_picture(default, daemon.screenshot())
 
 
 @pytest.mark.parametrize("pixel_format", ["rgb565", "rgb332"])
