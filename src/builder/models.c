@@ -1,5 +1,6 @@
 #include "builder/models.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "asset/model/neighbours.h"
@@ -10,36 +11,72 @@
 /* An OBJ names its materials, and they name their pictures. */
 #define MAX_MODEL_READINGS 4
 
-/* A whole path may be one from the artist's machine. */
-static bool read_neighbour(struct transaction *transaction, const char *owner, const char *name,
-                           struct resource **content)
+static void set_case(char *text, int (*change)(int))
 {
-	char *path = path_beside(owner, name), *near = path_beside(owner, basename(path));
-	struct asset_query query = { .kind = ASSET_RAW, .path = path };
-	bool ok = transaction_load(transaction, &query, content);
-	query.path = near;
-	if (!ok && (name[0] == '/' || strstr(path, ":/")))
-		ok = transaction_load(transaction, &query, content);
-	free(near);
-	free(path);
+	for (; text && *text; text++)
+		*text = (char)change((unsigned char)*text);
+}
+
+/* Artists' machines ignore letter case. Returns false when there are no more ways to try. */
+static bool respell(char *name, int way)
+{
+	char *file = basename(name);
+	if (way == 1)
+		set_case(strrchr(file, '.'), tolower);
+	else if (way == 2)
+		set_case(strrchr(file, '.'), toupper);
+	else if (way == 3)
+		set_case(file, tolower);
+	else if (way == 4)
+		set_case(name, tolower);
+	else if (way == 5)
+		*file = (char)toupper((unsigned char)*file);
+	else if (way == 6)
+		set_case(file, toupper);
+	return way <= 6;
+}
+
+static bool read_any_spelling(struct transaction *transaction, const char *owner, const char *name,
+                              struct resource **content, struct error *fault)
+{
+	char *spelling = path_beside("", name);
+	bool ok = false;
+	for (int way = 0; !ok && respell(spelling, way); way++) {
+		char *path = path_beside(owner, spelling);
+		ok = transaction_load(transaction,
+		                      &(struct asset_query){ .kind = ASSET_RAW, .path = path },
+		                      content);
+		if (!ok && !fault->message[0])
+			*fault = transaction->error;
+		free(path);
+	}
+	free(spelling);
 	return ok;
+}
+
+/* Adds nothing while it loads. Its folder may be one on the artist's machine. */
+static void add_neighbour(struct neighbours *neighbours, struct transaction *transaction,
+                          const char *owner, const char *name)
+{
+	char *path = path_beside("", name);
+	struct resource *content = NULL;
+	struct error fault = { "" };
+	bool ok = read_any_spelling(transaction, owner, path, &content, &fault) ||
+	          read_any_spelling(transaction, owner, basename(path), &content, &fault);
+	if (content || !ok)
+		neighbours_add(neighbours, name, (struct raw_file *)content, fault.message);
+	free(path);
 }
 
 /* Gives no model while anything loads. */
 static bool read_again(struct transaction *transaction, const char *path, struct model **model)
 {
 	struct neighbours *neighbours = neighbours_create();
+	array_for_each(name, &(*model)->neighbours)
+		add_neighbour(neighbours, transaction, path, *name);
 	struct resource *content = NULL;
 	bool ok = true;
-	for (size_t i = 0; ok && i < (*model)->neighbours.count; i++) {
-		const char *name = (*model)->neighbours.items[i];
-		ok = read_neighbour(transaction, path, name, &content) ||
-		     error_prefix(&transaction->error, "%s", path);
-		if (ok && content)
-			neighbours_add(neighbours, name, (struct raw_file *)content);
-	}
-	content = NULL;
-	if (ok && neighbours->files.count == (*model)->neighbours.count) {
+	if (neighbours->files.count == (*model)->neighbours.count) {
 		struct asset_query query = { .kind = ASSET_MODEL,
 			                     .path = path,
 			                     .neighbours = &neighbours->resource,
@@ -59,6 +96,7 @@ bool models_read(struct transaction *transaction, struct file_value *file)
 	if (!transaction_load(transaction, &query, &content))
 		return false;
 	struct model *model = model_from_resource(content);
+	size_t failures = transaction->files.failures;
 	for (int readings = 1; model && model->parts.count == 0; readings++) {
 		if (readings == MAX_MODEL_READINGS)
 			return error_set(&transaction->error, "%s: it changed while it was read",
@@ -66,6 +104,7 @@ bool models_read(struct transaction *transaction, struct file_value *file)
 		if (!read_again(transaction, file->path, &model))
 			return false;
 	}
+	transaction->files.failures = failures; /* it does without those */
 	file->content = resource_ref((struct resource *)model);
 	if (model)
 		screen_for_each(screen, transaction->server->screens)

@@ -298,6 +298,33 @@ def test_saving_a_material_reloads_it(start_daemon, tmp_path):
     assert quarters(daemon) == [GREEN] * 4
 
 
+@pytest.mark.parametrize("named, saved", [
+    ("Art\\Old Wood.PNG", "art/old wood.png"), ("Art/Wood.PNG", "Art/Wood.png"),
+    ("wood.png", "Wood.png"), ("wood.png", "WOOD.PNG"), ("..\\maps\\wood.png", "wood.png"),
+    ("C:\\My Art\\Wood.png", "wood.png")])
+def test_a_texture_is_found_as_on_the_artists_machine(daemon, tmp_path, png, file, named, saved):
+    (tmp_path / saved).parent.mkdir(exist_ok=True)
+    png(np.uint8([[RED]]), saved)
+    (tmp_path / "a.mtl").write_text(f"newmtl a\nmap_Kd {named}")
+    daemon.show_stage(mesh(file(f"mtllib A.MTL\nusemtl a\n{CUBE}".encode())))
+    assert quarters(daemon) == [RED] * 4
+
+
+def test_a_model_does_without_missing_materials_and_textures(daemon, tmp_path, png, file):
+    (tmp_path / "a.mtl").write_text("newmtl a\nKd 1 1 0\nmap_Kd lost.png")
+    for content, color, name in [
+            (f"mtllib gone.mtl\nusemtl a\n{CUBE}".encode(), WHITE, "gone.mtl"),
+            (glb(*textured("absent.png")), WHITE, "absent.png"),
+            (f"mtllib a.mtl\nusemtl a\n{CUBE}".encode(), (255, 255, 0), "lost.png")]:
+        model = file(content)
+        daemon.show_stage(mesh(model), mesh(model))
+        assert quarters(daemon) == [color] * 4
+        assert daemon.log().count(f"{name}: No such file") == 1
+    png(np.uint8([[RED]]), "lost.png")
+    daemon.show_stage(mesh(model))
+    assert quarters(daemon) == [RED] * 4
+
+
 @pytest.mark.parametrize("content, words", [
     (b"", "empty"),
     (b"solid cube", "no triangles"),
@@ -305,7 +332,7 @@ def test_saving_a_material_reloads_it(start_daemon, tmp_path):
     (b"v 0 0 0\nf 1 2 3", ":2: a face names vertex 2"),
     (b"v 0 0 nan\nf 1 1 1", "not a number"),
     (b"v 0 0 0\nf" + b" 1" * 4097, "at most 4096 corners"),
-    (b"mtllib gone.mtl\n" + CUBE.encode(), "gone.mtl"),
+    (glb(*gltf(more={"buffers": [{"uri": "gone.bin", "byteLength": 9}]})), "gone.bin: No such"),
     (glb(*gltf())[:-1], "truncated"),
     (glb(gltf()[0], b""), "shorter"),
     (glb(*gltf(NORMAL=SQUARE[:2])), "accessor 1"),

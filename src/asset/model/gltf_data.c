@@ -92,7 +92,9 @@ bool gltf_open(struct gltf *gltf, const json_t *item, struct asset_bytes *bytes)
 		return error_set(gltf->reader->error, "%s: a model can name only files", uri);
 	char *name = path_from_uri(uri);
 	const struct asset_bytes *file;
-	bool ok = model_open(gltf->reader, name, &file);
+	bool is_buffer = json_object_get(item, "byteLength");
+	bool ok = model_open(gltf->reader, name, &file) &&
+	          (!is_buffer || model_require(gltf->reader, name));
 	if (file)
 		*bytes = *file;
 	free(name);

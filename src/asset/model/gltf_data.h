@@ -27,7 +27,7 @@ void gltf_finish(struct gltf *gltf);
 
 /* The item of the root's list `key` that `index` names; or NULL, and an error. */
 json_t *gltf_item(const struct gltf *gltf, const char *key, const json_t *index);
-/* Lends the bytes of a buffer or an image. They are empty while the reader lacks neighbours. */
+/* Lends a buffer's or an image's bytes: none for a missing image, or while neighbours lack. */
 bool gltf_open(struct gltf *gltf, const json_t *item, struct asset_bytes *bytes);
 
 /* With no `index` it is absent. Otherwise it must have at least `count` elements. */

@@ -29,7 +29,8 @@ static void destroy(struct resource *resource)
 	struct neighbours *neighbours = CONTAINER_OF(resource, struct neighbours, resource);
 	array_for_each(neighbour, &neighbours->files) {
 		free(neighbour->name);
-		resource_unref(&neighbour->file->resource);
+		free(neighbour->fault);
+		resource_unref((struct resource *)neighbour->file);
 	}
 	array_finish(&neighbours->files);
 	free(neighbours);
@@ -42,17 +43,21 @@ struct neighbours *neighbours_create(void)
 	return neighbours;
 }
 
-void neighbours_add(struct neighbours *neighbours, const char *name, struct raw_file *file)
+void neighbours_add(struct neighbours *neighbours, const char *name, struct raw_file *file,
+                    const char *fault)
 {
-	resource_ref(&file->resource);
-	*array_push(&neighbours->files) = (struct neighbour){ xstrdup(name), file };
-	neighbours->hash = hash_word(hash_bytes(neighbours->hash, name, strlen(name)), file->hash);
+	resource_ref((struct resource *)file);
+	*array_push(&neighbours->files) =
+		(struct neighbour){ xstrdup(name), file, file ? NULL : xstrdup(fault) };
+	uint64_t hash = hash_bytes(neighbours->hash, name, strlen(name));
+	neighbours->hash =
+		file ? hash_word(hash, file->hash) : hash_bytes(hash, fault, strlen(fault));
 }
 
-const struct asset_bytes *neighbours_find(const struct neighbours *neighbours, const char *name)
+const struct neighbour *neighbours_find(const struct neighbours *neighbours, const char *name)
 {
 	for (size_t i = 0; neighbours && i < neighbours->files.count; i++)
 		if (strcmp(neighbours->files.items[i].name, name) == 0)
-			return &neighbours->files.items[i].file->bytes;
+			return &neighbours->files.items[i];
 	return NULL;
 }

@@ -16,7 +16,8 @@ struct raw_file {
 
 struct neighbour {
 	char *name;
-	struct raw_file *file;
+	struct raw_file *file; /* or else */
+	char *fault;           /* why it cannot be read */
 };
 
 /* The files that a model names, for a query. Only a transaction can open them. */
@@ -28,8 +29,9 @@ struct neighbours {
 
 /* None yet, and one reference. */
 struct neighbours *neighbours_create(void);
-void neighbours_add(struct neighbours *neighbours, const char *name, struct raw_file *file);
+void neighbours_add(struct neighbours *neighbours, const char *name, struct raw_file *file,
+                    const char *fault);
 /* NULL if it is not among them. `neighbours` may be NULL. */
-const struct asset_bytes *neighbours_find(const struct neighbours *neighbours, const char *name);
+const struct neighbour *neighbours_find(const struct neighbours *neighbours, const char *name);
 
 #endif

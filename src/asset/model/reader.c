@@ -3,15 +3,29 @@
 
 #include <string.h>
 
+#include "base/log.h"
+
 /* What a triangle takes in a growing array, and then in its part. */
 #define TRIANGLE_BYTES 320
 #define TRIANGLES_RESERVED 4096
 #define MAX_MODEL_COORDINATE 1e12
 
+static const struct neighbours *neighbours_of(const struct model_reader *reader)
+{
+	return (const struct neighbours *)reader->input->query->neighbours;
+}
+
+bool model_require(struct model_reader *reader, const char *name)
+{
+	const struct neighbour *neighbour = neighbours_find(neighbours_of(reader), name);
+	return !neighbour || neighbour->file || error_set(reader->error, "%s", neighbour->fault);
+}
+
 bool model_open(struct model_reader *reader, const char *name, const struct asset_bytes **bytes)
 {
-	*bytes = neighbours_find((struct neighbours *)reader->input->query->neighbours, name);
-	reader->lacks_neighbours |= !*bytes;
+	const struct neighbour *neighbour = neighbours_find(neighbours_of(reader), name);
+	*bytes = neighbour && neighbour->file ? &neighbour->file->bytes : NULL;
+	reader->lacks_neighbours |= !neighbour;
 	for (size_t i = 0; i < reader->model->neighbours.count; i++)
 		if (strcmp(reader->model->neighbours.items[i], name) == 0)
 			return true;
@@ -105,6 +119,11 @@ static bool make_parts(struct model_reader *reader)
 		surface_fill_normals(surface);
 		surface_split(surface, reader->model);
 	}
+	const struct neighbours *neighbours = neighbours_of(reader);
+	for (size_t i = 0; neighbours && i < neighbours->files.count; i++)
+		if (neighbours->files.items[i].fault)
+			log_client("%s: doing without %s", reader->input->query->path,
+			           neighbours->files.items[i].fault);
 	return true;
 }
 

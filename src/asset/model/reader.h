@@ -27,9 +27,11 @@ struct model_reader {
 bool model_read_obj(struct model_reader *reader, char *text);
 bool model_read_gltf(struct model_reader *reader, const struct asset_bytes *file);
 
-/* Lends a file that the model names, or gives NULL and sets `lacks_neighbours`. */
+/* Lends a file that the model names. Gives NULL if it is missing, or sets `lacks_neighbours`. */
 bool model_open(struct model_reader *reader, const char *name, const struct asset_bytes **bytes);
-/* Decodes a picture, and gives the number by which a material knows it. */
+/* Fails if one that the model cannot do without is missing. */
+bool model_require(struct model_reader *reader, const char *name);
+/* Decodes a picture, and gives the number by which a material knows it; 0 for NULL. */
 bool model_add_texture(struct model_reader *reader, const struct asset_bytes *picture, int *number);
 /* Gives the index of the material's surface. Equal ones share it. */
 bool model_add_material(struct model_reader *reader, const struct model_material *material,

@@ -77,7 +77,7 @@ static bool add_image(struct model_reader *reader, const struct image *image)
 bool model_add_texture(struct model_reader *reader, const struct asset_bytes *picture, int *number)
 {
 	*number = 0;
-	if (reader->lacks_neighbours)
+	if (reader->lacks_neighbours || !picture || !picture->data)
 		return true;
 	struct asset_input input = *reader->input;
 	input.query = &(struct asset_query){ .kind = ASSET_IMAGE,
