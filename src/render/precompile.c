@@ -207,6 +207,28 @@ bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, s
 	return true;
 }
 
+/* vc4 compiles a program anew once depth is tested, as it is for billboards and floors. */
+static void draw_among_meshes(struct drawer *drawer, struct precompiler *precompiler)
+{
+	static const unsigned variants[] = { 0, SPRITE_REPEAT, SPRITE_REPEAT | SPRITE_ANTIALIAS };
+	struct texture *canvas = &precompiler->canvas;
+	GLuint framebuffer = texture_framebuffer(canvas);
+	struct depth_buffers depth = { 0 };
+	batch_begin_target(drawer->batch, framebuffer, canvas->width, canvas->height, NULL);
+	if (depth_attach(&depth, drawer->batch, drawer->batch->clip)) {
+		glEnable(GL_DEPTH_TEST);
+		glDepthMask(GL_FALSE);
+		for (size_t i = 0; i < 2 * LENGTH(variants); i++) {
+			unsigned variant = variants[i / 2] | (i % 2 ? SPRITE_FOG : 0);
+			struct batch_state state = { .program = drawer_sprite_program(drawer,
+				                                                      variant) };
+			draw_pixel(precompiler, framebuffer, state, false);
+		}
+		depth_detach(&depth);
+	}
+	depth_buffers_finish(&depth);
+}
+
 bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
                       const struct model *model, struct error *error)
 {
@@ -221,6 +243,8 @@ bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
 		                   targets[i]->width, targets[i]->height, &COLOR_BLACK);
 		ok = meshes_warm_up(&drawer->meshes, fills, takes_rare, error);
 	}
+	if (ok && takes_rare && !drawer->meshes.warm_fills)
+		draw_among_meshes(drawer, precompiler);
 	drawer->batch->stats = last_frame;
 	drawer->meshes.warm_fills |= ok ? fills : 0;
 	return ok;

@@ -351,9 +351,12 @@ static bool draw_nothing(struct meshes *meshes, unsigned fills, bool with_blendi
 		if (!program)
 			return false;
 		glUseProgram(program->id);
-		for (int blends = 0; blends <= with_blending; blends++) {
-			batch_apply_blend(blends ? BLEND_NORMAL : BLEND_REPLACE);
-			glDepthMask(!blends);
+		/* As draw_sweeps: solid, then depth alone, then blended. */
+		for (int sweep = 0; sweep < (with_blending ? 3 : 1); sweep++) {
+			GLboolean has_color = sweep != 1;
+			batch_apply_blend(sweep ? BLEND_NORMAL : BLEND_REPLACE);
+			glColorMask(has_color, has_color, has_color, has_color);
+			glDepthMask(sweep < 2);
 			glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_SHORT, NULL);
 		}
 	}
