@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,6 +11,8 @@
 
 /* A playlist may miss thousands of files in one huge folder. */
 #define MAX_RESPELL_ENTRIES 5000
+#define BEFORE_SPELLING "; it differs from \""
+#define AFTER_SPELLING "\" only by "
 
 /* Changes the letter case of `name`, which ends `path`, to that of a file in its folder. */
 static bool respell_name(int base, const char *path, char *name)
@@ -68,7 +69,19 @@ char *respell_explain(const char *cause, const char *path, const char *respelt)
 		if (path[i] == '/' && !by_case && !by_slashes)
 			start = i + 1;
 	}
-	return xasprintf("%s; it differs from \"%s\" only by %s%s%s", cause, respelt + start,
+	return xasprintf("%s" BEFORE_SPELLING "%s" AFTER_SPELLING "%s%s%s", cause, respelt + start,
 	                 by_case ? "letter case" : "", by_case && by_slashes ? " and " : "",
 	                 by_slashes ? "backslashes" : "");
+}
+
+bool respell_as_explained(char *path, const char *explanation)
+{
+	const char *start = strstr(explanation, BEFORE_SPELLING);
+	start = start ? start + strlen(BEFORE_SPELLING) : "";
+	const char *end = strstr(start, AFTER_SPELLING);
+	size_t length = end ? (size_t)(end - start) : 0, whole = strlen(path);
+	if (!end || length > whole || strncasecmp(path + whole - length, start, length) != 0)
+		return false;
+	memcpy(path + whole - length, start, length);
+	return true;
 }

@@ -1,6 +1,8 @@
 #ifndef BASE_RESPELL_H
 #define BASE_RESPELL_H
 
+#include <stdbool.h>
+
 /*
  * Paths that were written on Windows or macOS often fail here only by letter case or backslashes.
  * Gives the spelling by which `path` is found from the folder `base`, as with openat. NULL if there
@@ -11,5 +13,7 @@
 char *respell_path(int base, const char *path);
 /* Returns `cause`, followed by what is wrong with `path`. Free it. */
 char *respell_explain(const char *cause, const char *path, const char *respelt);
+/* Gives `path` the letter case that such words, which may be a client's, tell of, if they do. */
+bool respell_as_explained(char *path, const char *explanation);
 
 #endif

@@ -1,56 +1,28 @@
 #include "builder/models.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "asset/model/neighbours.h"
 #include "base/path.h"
+#include "base/respell.h"
 #include "builder/source.h"
 #include "draw/model.h"
 
 /* An OBJ names its materials, and they name their pictures. */
 #define MAX_MODEL_READINGS 4
 
-static void set_case(char *text, int (*change)(int))
+/* Artists' machines ignore letter case. Sets `fault`, unless an earlier try has. */
+static bool read_in_any_case(struct transaction *transaction, const char *owner, const char *name,
+                             struct resource **content, struct error *fault)
 {
-	for (; text && *text; text++)
-		*text = (char)change((unsigned char)*text);
-}
-
-/* Artists' machines ignore letter case. Returns false when there are no more ways to try. */
-static bool respell(char *name, int way)
-{
-	char *file = basename(name);
-	if (way == 1)
-		set_case(strrchr(file, '.'), tolower);
-	else if (way == 2)
-		set_case(strrchr(file, '.'), toupper);
-	else if (way == 3)
-		set_case(file, tolower);
-	else if (way == 4)
-		set_case(name, tolower);
-	else if (way == 5)
-		*file = (char)toupper((unsigned char)*file);
-	else if (way == 6)
-		set_case(file, toupper);
-	return way <= 6;
-}
-
-static bool read_any_spelling(struct transaction *transaction, const char *owner, const char *name,
-                              struct resource **content, struct error *fault)
-{
-	char *spelling = path_beside("", name);
-	bool ok = false;
-	for (int way = 0; !ok && respell(spelling, way); way++) {
-		char *path = path_beside(owner, spelling);
-		ok = transaction_load(transaction,
-		                      &(struct asset_query){ .kind = ASSET_RAW, .path = path },
-		                      content);
-		if (!ok && !fault->message[0])
-			*fault = transaction->error;
-		free(path);
-	}
-	free(spelling);
+	char *path = path_beside(owner, name);
+	struct asset_query query = { .kind = ASSET_RAW, .path = path };
+	bool ok = transaction_load(transaction, &query, content);
+	if (!ok && !fault->message[0])
+		*fault = transaction->error;
+	ok = ok || (respell_as_explained(path, transaction->error.message) &&
+	            transaction_load(transaction, &query, content));
+	free(path);
 	return ok;
 }
 
@@ -61,8 +33,8 @@ static void add_neighbour(struct neighbours *neighbours, struct transaction *tra
 	char *path = path_beside("", name);
 	struct resource *content = NULL;
 	struct error fault = { "" };
-	bool ok = read_any_spelling(transaction, owner, path, &content, &fault) ||
-	          read_any_spelling(transaction, owner, basename(path), &content, &fault);
+	bool ok = read_in_any_case(transaction, owner, path, &content, &fault) ||
+	          read_in_any_case(transaction, owner, basename(path), &content, &fault);
 	if (content || !ok)
 		neighbours_add(neighbours, name, (struct raw_file *)content, fault.message);
 	free(path);
