@@ -122,6 +122,17 @@ def test_vertices_land_where_project_says(daemon, file, far):
     assert drawn.sum() > 2000 and drawn[inside > 0.1].all() and not drawn[inside < -0.1].any()
 
 
+def test_a_skin_goes_where_its_joints_put_it(daemon, file):
+    bind = np.diag([2, 1, 1, 1])
+    root, data = gltf(_BIND=bind, more={
+        "scenes": [{"nodes": [0, 1]}], "skins": [{"joints": [2], "inverseBindMatrices": 1}],
+        "nodes": [{"mesh": 0, "skin": 0, "scale": [9, 9, 9]},
+                  {"children": [2], "scale": [1, 3, 1]}, {"translation": [0, 1, 0]}]})
+    root["accessors"][1].update(type="MAT4", count=1)
+    daemon.show_stage(mesh(file(glb(root, data))))
+    assert daemon.call("get", path="s/n0")["bounds"] == [-2, -6, 0, 4, 6, 0]
+
+
 def test_size_anchor_and_bounds(daemon, file):
     daemon.show_stage(mesh(file(b"v 0 0 0\nv 4 0 0\nv 4 2 0\nv 0 2 0\nf 1 2 3 4"), scale=1,
                            size=100))
@@ -300,7 +311,7 @@ def test_saving_a_material_reloads_it(start_daemon, tmp_path):
 
 @pytest.mark.parametrize("named, saved", [
     ("Art\\Old Wood.PNG", "art/old wood.png"), ("Art/Wood.PNG", "Art/Wood.png"),
-    ("wood.png", "Wood.png"), ("wood.png", "WOOD.PNG"), ("..\\maps\\wood.png", "wood.png"),
+    ("oakwood.png", "OakWood.PNG"), ("..\\maps\\wood.png", "wood.png"),
     ("C:\\My Art\\Wood.png", "wood.png")])
 def test_a_texture_is_found_as_on_the_artists_machine(daemon, tmp_path, png, file, named, saved):
     (tmp_path / saved).parent.mkdir(exist_ok=True)

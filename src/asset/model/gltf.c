@@ -29,6 +29,7 @@ struct scene_reader {
 	struct gltf gltf;
 	ARRAY(struct finish) finishes; /* of each material, and then of none */
 	int *textures;                 /* of each image, once it is decoded */
+	size_t *parents;               /* of each node, counted from 1 */
 	size_t visits;
 };
 
@@ -243,14 +244,18 @@ static struct vec3 rotate(struct vec3 v, struct vec3 axis, double w)
 	return vec3_add(vec3_combine(v, 1, twice, w), vec3_cross(axis, twice));
 }
 
+static struct affine affine_from_matrix(const double matrix[static 16])
+{
+	return (struct affine){ vec3_from_numbers(matrix), vec3_from_numbers(matrix + 4),
+		                vec3_from_numbers(matrix + 8), vec3_from_numbers(matrix + 12) };
+}
+
 static struct affine transform_of(const json_t *node)
 {
 	double matrix[16] = { 0 }, place[3] = { 0 }, turn[] = { 0, 0, 0, 1 }, scale[] = { 1, 1, 1 };
 	gltf_numbers(node, "matrix", matrix, LENGTH(matrix));
 	if (json_object_get(node, "matrix"))
-		return (struct affine){ vec3_from_numbers(matrix), vec3_from_numbers(matrix + 4),
-			                vec3_from_numbers(matrix + 8),
-			                vec3_from_numbers(matrix + 12) };
+		return affine_from_matrix(matrix);
 	gltf_numbers(node, "translation", place, LENGTH(place));
 	gltf_numbers(node, "rotation", turn, LENGTH(turn));
 	gltf_numbers(node, "scale", scale, LENGTH(scale));
@@ -259,6 +264,46 @@ static struct affine transform_of(const json_t *node)
 		                rotate((struct vec3){ 0, scale[1], 0 }, axis, turn[3]),
 		                rotate((struct vec3){ 0, 0, scale[2] }, axis, turn[3]),
 		                vec3_from_numbers(place) };
+}
+
+static void find_parents(struct scene_reader *scene)
+{
+	const json_t *nodes = json_object_get(scene->gltf.root, "nodes"), *node, *child;
+	size_t count = json_array_size(nodes), index, place;
+	scene->parents = xcalloc(count + 1, sizeof(size_t));
+	json_array_foreach(nodes, index, node) {
+		json_array_foreach(json_object_get(node, "children"), place, child) {
+			double number = json_number_value(child);
+			if (number >= 0 && number < (double)count)
+				scene->parents[(size_t)number] = index + 1;
+		}
+	}
+}
+
+/* A skin goes where its joints put it, and not its node. At rest they all agree with the first. */
+static bool place_skin(struct scene_reader *scene, const json_t *index, struct affine *transform)
+{
+	const struct gltf *gltf = &scene->gltf;
+	const json_t *skin = gltf_item(gltf, "skins", index);
+	const json_t *joint = json_array_get(json_object_get(skin, "joints"), 0);
+	struct gltf_accessor binds;
+	if (!skin || !gltf_item(gltf, "nodes", joint) ||
+	    !gltf_accessor_init(&binds, gltf, json_object_get(skin, "inverseBindMatrices"), 1))
+		return false;
+	*transform = AFFINE_IDENTITY;
+	if (binds.components == 16) {
+		double matrix[16];
+		gltf_accessor_read_matrix(&binds, matrix);
+		*transform = affine_from_matrix(matrix);
+	}
+	const json_t *nodes = json_object_get(gltf->root, "nodes");
+	for (size_t at = (size_t)json_number_value(joint) + 1; at; at = scene->parents[at - 1]) {
+		struct affine local = transform_of(json_array_get(nodes, at - 1));
+		*transform = affine_compose(&local, transform);
+		if (!count_visit(scene))
+			return false;
+	}
+	return true;
 }
 
 static bool read_nodes(struct scene_reader *scene, const json_t *list, const struct affine *outer,
@@ -272,11 +317,10 @@ static bool read_nodes(struct scene_reader *scene, const json_t *list, const str
 		const json_t *node = gltf_item(&scene->gltf, "nodes", json_array_get(list, i));
 		const json_t *mesh = json_object_get(node, "mesh");
 		struct affine local = transform_of(node), transform = affine_compose(outer, &local);
-		/* A skin at rest is where its vertices say. */
-		if (!node || !count_visit(scene) ||
-		    (mesh &&
-		     !read_mesh(scene, gltf_item(&scene->gltf, "meshes", mesh),
-		                json_object_get(node, "skin") ? &AFFINE_IDENTITY : &transform)) ||
+		const json_t *skin = json_object_get(node, "skin");
+		struct affine place = transform;
+		if (!node || !count_visit(scene) || (skin && !place_skin(scene, skin, &place)) ||
+		    (mesh && !read_mesh(scene, gltf_item(&scene->gltf, "meshes", mesh), &place)) ||
 		    !read_nodes(scene, json_object_get(node, "children"), &transform, depth + 1))
 			return false;
 	}
@@ -294,6 +338,7 @@ static bool read_scene(struct scene_reader *scene)
 	if (scene->gltf.reader->lacks_neighbours)
 		return true;
 
+	find_parents(scene);
 	const json_t *chosen = gltf_item(&scene->gltf, "scenes", json_object_get(root, "scene"));
 	if (!chosen)
 		chosen = json_array_get(json_object_get(root, "scenes"), 0);
@@ -314,5 +359,6 @@ bool model_read_gltf(struct model_reader *reader, const struct asset_bytes *file
 	gltf_finish(&scene.gltf);
 	array_finish(&scene.finishes);
 	free(scene.textures);
+	free(scene.parents);
 	return ok;
 }

@@ -116,7 +116,7 @@ static int count_components(const char *type)
 	for (int i = 0; type && i < (int)LENGTH(types); i++)
 		if (strcmp(type, types[i]) == 0)
 			return i + 1;
-	return 0;
+	return type && strcmp(type, "MAT4") == 0 ? 16 : 0;
 }
 
 bool gltf_accessor_init(struct gltf_accessor *accessor, const struct gltf *gltf,
@@ -164,7 +164,7 @@ void gltf_accessor_read(const struct gltf_accessor *accessor, size_t element,
 	size_t size = size_of_component(accessor->type);
 	bool is_signed = accessor->type == COMPONENT_INT8 || accessor->type == COMPONENT_INT16;
 	double range = (double)(UINT64_C(1) << 8 * size), top = (is_signed ? range / 2 : range) - 1;
-	for (int i = 0; i < accessor->components; i++) {
+	for (int i = 0; i < MIN(accessor->components, 4); i++) {
 		union {
 			uint32_t whole;
 			float real;
@@ -175,6 +175,14 @@ void gltf_accessor_read(const struct gltf_accessor *accessor, size_t element,
 		             : accessor->is_normalized         ? fmax(whole / top, -1)
 		                                               : whole;
 	}
+}
+
+void gltf_accessor_read_matrix(const struct gltf_accessor *accessor, double matrix[static 16])
+{
+	struct gltf_accessor columns = *accessor;
+	columns.stride = 4 * size_of_component(accessor->type);
+	for (size_t i = 0; i < 4; i++)
+		gltf_accessor_read(&columns, i, matrix + 4 * i);
 }
 
 static bool split_glb(const struct asset_bytes *file, struct asset_bytes *text,

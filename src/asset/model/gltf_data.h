@@ -36,6 +36,8 @@ bool gltf_accessor_init(struct gltf_accessor *accessor, const struct gltf *gltf,
 /* Leaves alone those of the four that it does not have. */
 void gltf_accessor_read(const struct gltf_accessor *accessor, size_t element,
                         double numbers[static 4]);
+/* The first element of one with 16 components. */
+void gltf_accessor_read_matrix(const struct gltf_accessor *accessor, double matrix[static 16]);
 
 /* Likewise, for a list or a number that may be absent. */
 void gltf_numbers(const json_t *object, const char *key, double *numbers, size_t count);
