@@ -4,42 +4,51 @@
 
 #include "asset/model/neighbours.h"
 #include "base/path.h"
+#include "base/respell.h"
 #include "builder/source.h"
 #include "draw/model.h"
 
 /* An OBJ names its materials, and they name their pictures. */
 #define MAX_MODEL_READINGS 4
 
-/* A whole path may be one from the artist's machine. */
-static bool read_neighbour(struct transaction *transaction, const char *owner, const char *name,
-                           struct resource **content)
+/* Artists' machines ignore letter case. Sets `fault`, unless an earlier try has. */
+static bool read_in_any_case(struct transaction *transaction, const char *owner, const char *name,
+                             struct resource **content, struct error *fault)
 {
-	char *path = path_beside(owner, name), *near = path_beside(owner, basename(path));
+	char *path = path_beside(owner, name);
 	struct asset_query query = { .kind = ASSET_RAW, .path = path };
 	bool ok = transaction_load(transaction, &query, content);
-	query.path = near;
-	if (!ok && (name[0] == '/' || strstr(path, ":/")))
-		ok = transaction_load(transaction, &query, content);
-	free(near);
+	if (!ok && !fault->message[0])
+		*fault = transaction->error;
+	ok = ok || (respell_as_explained(path, transaction->error.message) &&
+	            transaction_load(transaction, &query, content));
 	free(path);
 	return ok;
+}
+
+/* Adds nothing while it loads. Its folder may be one on the artist's machine. */
+static void add_neighbour(struct neighbours *neighbours, struct transaction *transaction,
+                          const char *owner, const char *name)
+{
+	char *path = path_beside("", name);
+	struct resource *content = NULL;
+	struct error fault = { "" };
+	bool ok = read_in_any_case(transaction, owner, path, &content, &fault) ||
+	          read_in_any_case(transaction, owner, basename(path), &content, &fault);
+	if (content || !ok)
+		neighbours_add(neighbours, name, (struct raw_file *)content, fault.message);
+	free(path);
 }
 
 /* Gives no model while anything loads. */
 static bool read_again(struct transaction *transaction, const char *path, struct model **model)
 {
 	struct neighbours *neighbours = neighbours_create();
+	array_for_each(name, &(*model)->neighbours)
+		add_neighbour(neighbours, transaction, path, *name);
 	struct resource *content = NULL;
 	bool ok = true;
-	for (size_t i = 0; ok && i < (*model)->neighbours.count; i++) {
-		const char *name = (*model)->neighbours.items[i];
-		ok = read_neighbour(transaction, path, name, &content) ||
-		     error_prefix(&transaction->error, "%s", path);
-		if (ok && content)
-			neighbours_add(neighbours, name, (struct raw_file *)content);
-	}
-	content = NULL;
-	if (ok && neighbours->files.count == (*model)->neighbours.count) {
+	if (neighbours->files.count == (*model)->neighbours.count) {
 		struct asset_query query = { .kind = ASSET_MODEL,
 			                     .path = path,
 			                     .neighbours = &neighbours->resource,
@@ -59,6 +68,7 @@ bool models_read(struct transaction *transaction, struct file_value *file)
 	if (!transaction_load(transaction, &query, &content))
 		return false;
 	struct model *model = model_from_resource(content);
+	size_t failures = transaction->files.failures;
 	for (int readings = 1; model && model->parts.count == 0; readings++) {
 		if (readings == MAX_MODEL_READINGS)
 			return error_set(&transaction->error, "%s: it changed while it was read",
@@ -66,6 +76,7 @@ bool models_read(struct transaction *transaction, struct file_value *file)
 		if (!read_again(transaction, file->path, &model))
 			return false;
 	}
+	transaction->files.failures = failures; /* it does without those */
 	file->content = resource_ref((struct resource *)model);
 	if (model)
 		screen_for_each(screen, transaction->server->screens)

@@ -27,7 +27,7 @@ void gltf_finish(struct gltf *gltf);
 
 /* The item of the root's list `key` that `index` names; or NULL, and an error. */
 json_t *gltf_item(const struct gltf *gltf, const char *key, const json_t *index);
-/* Lends the bytes of a buffer or an image. They are empty while the reader lacks neighbours. */
+/* Lends a buffer's or an image's bytes: none for a missing image, or while neighbours lack. */
 bool gltf_open(struct gltf *gltf, const json_t *item, struct asset_bytes *bytes);
 
 /* With no `index` it is absent. Otherwise it must have at least `count` elements. */
@@ -36,6 +36,8 @@ bool gltf_accessor_init(struct gltf_accessor *accessor, const struct gltf *gltf,
 /* Leaves alone those of the four that it does not have. */
 void gltf_accessor_read(const struct gltf_accessor *accessor, size_t element,
                         double numbers[static 4]);
+/* The first element of one with 16 components. */
+void gltf_accessor_read_matrix(const struct gltf_accessor *accessor, double matrix[static 16]);
 
 /* Likewise, for a list or a number that may be absent. */
 void gltf_numbers(const json_t *object, const char *key, double *numbers, size_t count);
