@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <errno.h>
 #include <expat.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <regex.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@
 #include "base/alloc.h"
 #include "base/byte_escape.h"
 #include "base/path.h"
+#include "base/respell.h"
 
 #define MAX_DOCUMENT_SIZE (128 << 20)
 #define MAX_PATHS 1000000 /* links can make a folder endlessly deep */
@@ -117,6 +119,27 @@ static void add_name(const struct scan *scan, const char *start, size_t length)
 	free(name);
 }
 
+static void add_in_any_case(json_t *paths, const char *path)
+{
+	char *respelt = respell_path(AT_FDCWD, path);
+	allowed_paths_add(paths, path);
+	if (respelt)
+		allowed_paths_add(paths, respelt);
+	free(respelt);
+}
+
+/* A model's files are also looked for beside it, and in any letter case. */
+static void add_model_name(const struct scan *scan, const char *start, size_t length)
+{
+	if (length == 0 || length >= PATH_MAX)
+		return;
+	char *name = xasprintf("%.*s", (int)length, start), *slashed = path_beside("", name);
+	add_beside(scan, slashed, add_in_any_case);
+	add_beside(scan, basename(slashed), add_in_any_case);
+	free(slashed);
+	free(name);
+}
+
 /* An atlas need not name its picture. */
 static void add_namesakes(const struct scan *scan)
 {
@@ -142,7 +165,7 @@ static void scan_json(const struct scan *scan)
 		add_name(scan, bytes, strlen(bytes));
 		if (strcmp(before, "uri") == 0) {
 			char *path = path_from_uri(bytes);
-			add_name(scan, path, strlen(path));
+			add_model_name(scan, path, strlen(path));
 			free(path);
 		}
 		if (strcmp(bytes, "frames") == 0)
@@ -220,8 +243,8 @@ static void scan_wavefront(const struct scan *scan)
 			last--;
 		while (has_names && (at += strcspn(at, WAVEFRONT_GAPS "\r\n")) < last) {
 			at += strspn(at, WAVEFRONT_GAPS);
-			add_name(scan, at, strcspn(at, WAVEFRONT_GAPS "\r\n"));
-			add_name(scan, at, (size_t)(last - at));
+			add_model_name(scan, at, strcspn(at, WAVEFRONT_GAPS "\r\n"));
+			add_model_name(scan, at, (size_t)(last - at));
 		}
 		at = end;
 	}

@@ -15,6 +15,8 @@ import pytest
 from harness import BUILD, PATIENCE, SOURCE, assert_same_picture, noise, wait_until
 from users import PLAYER, SERVICE, STRANGER, Home, Service, as_user
 
+from scanstage._allowed_paths import explore
+
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can be two users")
 
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
@@ -92,14 +94,17 @@ def test_a_stage_finds_its_pictures_anywhere_in_the_home(service, home, folder):
     assert row(service, 5) == [RED, GREEN, BLUE, BLUE, BLUE]
 
 
-def test_a_model_finds_what_it_names(service, home):
-    home.save("art/my dot.png", GREEN)
+@pytest.mark.parametrize("texture", ["art/my dot.png", "Art/MY DOT.PNG", "paints/My Dot.png"])
+def test_a_model_finds_what_it_names(service, home, texture):
+    home.save(texture, GREEN)
     home.save("paints/my paint.mtl", "newmtl a\nmap_Kd -s 1 1 1 ../art/my dot.png\n")
     home.save("models/a.obj", "mtllib ../paints/my paint.mtl\nusemtl a\n"
               "v 0 0 0\nv 0 -9 0\nv 9 0 0\nf 1 2 3\n")
     service.show_stage()
     home.run("add", "s/a", "mesh", "model=models/a.obj")
     assert row(service) == [GREEN]
+    model = str(home.path / "models/a.obj")
+    assert str(home.path / texture) in explore({model: model})
 
 
 def test_maps_atlases_and_fonts_find_what_they_name(service, home):

@@ -9,6 +9,7 @@ import stat
 from typing import Callable, Iterable, Iterator
 
 from ._byte_escape import unescape
+from ._spelling import respell
 
 FILE_FLAGS = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
 PATH_MAX = 4096
@@ -26,6 +27,10 @@ _PRESET_VALUE = re.compile(rb'(?:=|#reference)[ \t]*"?([^"#\r\n]*)')
 
 class _Folder(str):
     """A name that may be that of a folder to play."""
+
+
+class _OfModel(str):
+    """A name that is also looked for beside its model, and in any letter case."""
 
 
 def clean(path: str) -> str:
@@ -74,8 +79,8 @@ def _scan_json(text: bytes) -> Iterator[str]:
         if not key:
             yield name
         elif key == b'"uri"':
-            yield os.fsdecode(_URI_ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]),
-                                              os.fsencode(name)))
+            yield _OfModel(os.fsdecode(_URI_ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]),
+                                                       os.fsencode(name))))
         elif may_name_folder(key.decode().strip('"'), name):
             yield _Folder(name)
 
@@ -103,8 +108,8 @@ def _scan_wavefront(text: bytes) -> Iterator[str]:
     """OBJ and MTL. A name may have spaces, and may follow options or other names."""
     for line in dict.fromkeys(_WAVEFRONT_NAMES.findall(text)):
         for word in re.finditer(rb'[^ \t"]+', line):
-            yield os.fsdecode(word[0])
-            yield os.fsdecode(line[word.start():].rstrip(b' \t"'))
+            yield _OfModel(os.fsdecode(word[0]))
+            yield _OfModel(os.fsdecode(line[word.start():].rstrip(b' \t"')))
 
 
 def _scan_preset(text: bytes) -> Iterator[str]:
@@ -151,6 +156,11 @@ def _paths_in(owner: str) -> Iterator[str]:
             continue
         if isinstance(name, _Folder):
             yield _Folder(os.path.join(folder, name, ""))
+            continue
+        if isinstance(name, _OfModel):
+            slashed = name.replace("\\", "/")
+            for each in slashed, os.path.basename(slashed):
+                yield from (os.path.join(folder, each), respell(os.path.join(folder, each)))
             continue
         if name == "frames":  # an atlas need not name its picture
             yield from (os.path.splitext(owner)[0] + end for end in NAMESAKE_EXTENSIONS)

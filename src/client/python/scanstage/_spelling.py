@@ -19,15 +19,20 @@ def _respell_name(folder: str, name: str) -> str:
     return name
 
 
-def explain(cause: str, path: str) -> str:
-    """`cause`, and what is wrong with the spelling of `path` if we can read it by another."""
-    slashed, respelt = path.replace("\\", "/"), ""
+def respell(path: str) -> str:
+    """With slashes, and in the letter case by which it is found, if there is one."""
+    respelt = ""
     try:
-        for name in slashed.split("/"):
+        for name in path.replace("\\", "/").split("/"):
             respelt += (name and _respell_name(respelt, name)) + "/"
     except (OSError, ValueError):
-        return cause
-    respelt = respelt[:-1]
+        return path
+    return respelt[:-1]
+
+
+def explain(cause: str, path: str) -> str:
+    """`cause`, and what is wrong with the spelling of `path` if we can read it by another."""
+    slashed, respelt = path.replace("\\", "/"), respell(path)
     if os.path.exists(path) or not os.access(respelt, os.R_OK):
         return cause
     start = os.path.commonprefix([path, respelt]).rfind("/") + 1
