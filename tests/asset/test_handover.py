@@ -94,11 +94,12 @@ def test_a_stage_finds_its_pictures_anywhere_in_the_home(service, home, folder):
     assert row(service, 5) == [RED, GREEN, BLUE, BLUE, BLUE]
 
 
-@pytest.mark.parametrize("texture", ["art/my dot.png", "Art/MY DOT.PNG", "paints/My Dot.png"])
-def test_a_model_finds_what_it_names(service, home, texture):
+@pytest.mark.parametrize("paints, texture", [
+    ("paints", "art/my dot.png"), ("paints", "Art/MY DOT.PNG"), ("models", "models/My Dot.png")])
+def test_a_model_finds_what_it_names(service, home, paints, texture):
     home.save(texture, GREEN)
-    home.save("paints/my paint.mtl", "newmtl a\nmap_Kd -s 1 1 1 ../art/my dot.png\n")
-    home.save("models/a.obj", "mtllib ../paints/my paint.mtl\nusemtl a\n"
+    home.save(f"{paints}/my paint.mtl", "newmtl a\nmap_Kd -s 1 1 1 ../art/my dot.png\n")
+    home.save("models/a.obj", f"mtllib ../{paints}/my paint.mtl\nusemtl a\n"
               "v 0 0 0\nv 0 -9 0\nv 9 0 0\nf 1 2 3\n")
     service.show_stage()
     home.run("add", "s/a", "mesh", "model=models/a.obj")

@@ -21,7 +21,7 @@ def play(daemon, monkeypatch, player):
 
     monkeypatch.setenv("SCANSTAGE_SOCKET", str(daemon.socket_path))
     monkeypatch.setattr(scanstage.Client, "frames", played)
-    runpy.run_path(str(SOURCE / "data/examples/platformer/play"), run_name="__main__")
+    runpy.run_path(str(SOURCE / "data/examples/platformer/game.py"), run_name="__main__")
 
 
 def test_a_sign_a_gem_and_the_bag(daemon, monkeypatch):
