@@ -17,8 +17,7 @@ from command import COMMAND
 from harness import SOURCE, Daemon, noise, write_png
 from nodes import sprite
 
-sys.path.insert(0, str(SOURCE / "src/client/python"))
-import scanstage  # noqa: E402
+import scanstage
 
 COIN = str(SOURCE / "data/art/coin.png")
 

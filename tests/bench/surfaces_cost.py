@@ -16,8 +16,7 @@ from harness import BUILD, SOURCE, Daemon, noise, write_png
 from nodes import sprite
 from surfaces import memfd, number_in, numbered, surface, xrgb
 
-sys.path.insert(0, str(SOURCE / "src/client/python"))
-import scanstage  # noqa: E402
+import scanstage
 
 FRAMES = 30
 BYTES = {"rgb565": 2, "xrgb8888": 4, "yuv420": 1.5, "rgb24": 3}
