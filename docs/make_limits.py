@@ -93,7 +93,8 @@ TABLES = """\
     each |
 | A shader's `textures` | {MAX_SHADER_TEXTURES} |
 | A `preset` | {MAX_PRESET_PASSES} passes, {MAX_PRESET_TEXTURES} textures, {MAX_PRESET_PARAMETERS}
-    parameters and {MAX_PRESET_REFERENCES} references, in files of {MAX_PRESET_FILE_SIZE:MiB}.
+    parameters, {MAX_PRESET_KEYS} keys and {MAX_PRESET_REFERENCES} references,
+    in files of {MAX_PRESET_FILE_SIZE:MiB}.
     Passes and textures have {MAX_PRESET_SIDE:plain} pixels a side, or the GPU's most |
 | Items in a playlist | {MAX_ITEMS}, each for up to {MAX_MS:days}. One `step` passes at most
     {MAX_ITEMS_IN_STEP} |

@@ -5,13 +5,14 @@
 // PACKED  makes four 8-bit pixels for each texel.
 // BLEND   is for a scale that is not whole.
 // LOOK    runs the output effect that follows: crt.glsl, which CURVED lets bend the picture, or
-//         dot_matrix.glsl, which may be PLASMA, and first blurs the canvas for its HALO.
+//         dot_matrix.glsl, whose DOTS may be PLASMA, and which first blurs for its HALO.
 uniform sampler2D canvas;
 uniform vec2 origin, across, down; // place the middles of the buffer's pixels on the canvas
 uniform vec2 size, texel;          // of the canvas, and the reciprocal
 uniform vec2 sharpness;            // the scale, or 1 if that is more
 
-varying vec2 v_texcoord; // the target's texel with PACKED, BLEND or LOOK, and else the canvas's uv
+// The canvas's uv. With PACKED, BLEND or LOOK, the target's texel; but unpacked DOTS get `place`.
+varying vec2 v_texcoord;
 
 // floor() takes vc4 twice as long. These are for numbers that are not negative.
 #define WHOLE2(x) vec2(ivec2(x))
@@ -147,7 +148,9 @@ void main()
 #else
 void main()
 {
-#if LOOK || BLEND
+#if DOTS
+	gl_FragColor = shade(v_texcoord, v_texcoord * texel);
+#elif LOOK || BLEND
 	gl_FragColor = shade_pixel(WHOLE2(v_texcoord));
 #else
 	gl_FragColor = shade(v_texcoord * size, v_texcoord);

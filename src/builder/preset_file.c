@@ -10,6 +10,7 @@
 #include "draw/hash.h"
 
 #define MAX_PRESET_REFERENCES 16
+#define MAX_PRESET_KEYS 8192
 #define BLANKS " \t"
 
 struct reader {
@@ -17,7 +18,7 @@ struct reader {
 	struct error *error;
 	struct preset *preset;
 	json_t *keys; /* each has its value, and the file that gives it */
-	int references;
+	int references, parameter_lines;
 	uint64_t hash;
 	char key[128]; /* the last that was looked up */
 };
@@ -60,22 +61,24 @@ static bool read_keys(struct reader *reader, const char *path)
 {
 	char *text = read_text(reader, path);
 	ARRAY(char *) references = { 0 };
-	for (char *rest = text; rest;) {
+	bool ok = text;
+	for (char *rest = text; ok && rest;) {
 		char *line = text_trim(text_cut_line(&rest), BLANKS), *sign = strchr(line, '=');
 		if (strncmp(line, "#reference", 10) == 0) {
 			*array_push(&references) = path_beside(path, cut_value(line + 10));
+			ok = ++reader->references <= MAX_PRESET_REFERENCES ||
+			     error_set(reader->error, "#reference may lead to at most %d files",
+			               MAX_PRESET_REFERENCES);
 		} else if (sign && *line != '#') {
 			*sign = '\0';
 			add_key(reader, text_trim(line, BLANKS), cut_value(sign + 1), path);
+			ok = json_object_size(reader->keys) <= MAX_PRESET_KEYS ||
+			     error_set(reader->error, "a preset has at most %d keys",
+			               MAX_PRESET_KEYS);
 		}
 	}
-	bool ok = text;
 	for (size_t i = references.count; i-- > 0; free(references.items[i]))
-		ok = ok &&
-		     (++reader->references <= MAX_PRESET_REFERENCES
-		              ? read_keys(reader, references.items[i])
-		              : error_set(reader->error, "#reference may lead to at most %d files",
-		                          MAX_PRESET_REFERENCES));
+		ok = ok && read_keys(reader, references.items[i]);
 	array_finish(&references);
 	free(text);
 	return ok;
@@ -120,7 +123,7 @@ static bool to_number(struct reader *reader, const char *value, double min, doub
 	if (!value)
 		return true;
 	*number = strtod(value, &end);
-	return (end > value && *number >= min && *number <= max) ||
+	return (end > value && *end != ',' && *number >= min && *number <= max) ||
 	       error_set(reader->error, "%s must be a number from %g to %g, not \"%s\"",
 	                 reader->key, min, max, value);
 }
@@ -146,9 +149,20 @@ static bool read_scale(struct reader *reader, int index, int axis, struct preset
 static bool read_parameter(struct reader *reader, const char *line)
 {
 	char name[64];
-	const char *quote = strrchr(line, '"');
+	static const char *const taken[] = { "type",       "name",     "file",       "padding",
+		                             "animations", "uniforms", "parameters", NULL };
+	if (++reader->parameter_lines > MAX_PRESET_KEYS)
+		return error_set(reader->error,
+		                 "a preset has at most %d lines of #pragma parameter",
+		                 MAX_PRESET_KEYS);
+	const char *quote = strchr(line, '"');
+	quote = quote ? strchr(quote + 1, '"') : NULL;
 	if (sscanf(line, " %63[^ \t\"]", name) != 1 || !quote)
 		return true;
+	for (const char *const *key = taken; *key; key++)
+		if (strcmp(name, *key) == 0)
+			return error_set(reader->error, "a parameter cannot be called \"%s\"",
+			                 name);
 	array_for_each(known, &reader->preset->parameters)
 		if (strcmp(known->name, name) == 0)
 			return true;

@@ -241,6 +241,8 @@ static void scan_preset(const struct scan *scan)
 		at += sign ? sign + strspn(at + sign, " \t") : 1;
 		bool is_quoted = *at == '"';
 		size_t length = sign ? strcspn(at + is_quoted, "\"#\r\n") : 0;
+		const char *comment = is_quoted ? NULL : memmem(at, length, " //", 3);
+		length = comment ? (size_t)(comment - at) : length;
 		while (length && strchr(" \t", at[is_quoted + length - 1]))
 			length--;
 		add_name(scan, at + is_quoted, length);

@@ -12,7 +12,8 @@
 /* The batch has the first two, but needs the second only for effects, which have the third. */
 enum {
 	HALO_UNIT = 1,
-	TABLE_UNIT = 3,
+	LAMP_UNIT,
+	TABLE_UNIT,
 	THRESHOLDS_UNIT,
 };
 
@@ -44,11 +45,11 @@ static const struct program *get_program(struct presenter *presenter, unsigned v
 		defines, sizeof(defines),
 		"#define FORMAT_%s\n#define SCANOUT_BITS %zu\n#define ROUND %u\n#define DITHER %u\n"
 		"#define PACKED %u\n#define BLEND %u\n#define LOOK %u\n#define CURVED %u\n"
-		"#define PLASMA %u\n#define HALO %u\n",
+		"#define DOTS %u\n#define PLASMA %u\n#define HALO %u\n",
 		formats[presenter->format], 8 * pixel_size(presenter->scanout_format),
 		variant & PRESENT_ROUND, variant & PRESENT_DITHER, variant & PRESENT_PACKED,
 		variant & PRESENT_BLEND, variant & PRESENT_LOOKS, variant & PRESENT_CURVED,
-		variant & PRESENT_PLASMA, variant & PRESENT_HALO);
+		variant & PRESENT_DOTS, variant & PRESENT_PLASMA, variant & PRESENT_HALO);
 	const char *parts[] = { defines, shader_file_text("present.frag"), last_pass_code(variant),
 		                NULL };
 	if (!program_init_from(program, "quad.vert", parts, error)) {
@@ -57,6 +58,7 @@ static const struct program *get_program(struct presenter *presenter, unsigned v
 	}
 	glUseProgram(program->id);
 	glUniform1i(program_uniform(program, "halo"), HALO_UNIT);
+	glUniform1i(program_uniform(program, "lamp"), LAMP_UNIT);
 	glUniform1i(program_uniform(program, "table"), TABLE_UNIT);
 	glUniform1i(program_uniform(program, "thresholds"), THRESHOLDS_UNIT);
 	return program;
@@ -83,6 +85,7 @@ bool presenter_init(struct presenter *presenter, struct filter *filter,
 		                         .format = format,
 		                         .scanout_format = scanout_format };
 	dither_init_thresholds(&presenter->thresholds);
+	texture_upload(&presenter->lamp.texture, (struct texels){ GL_ALPHA, 1, 1, "\xff" });
 	if (format == SCANSTAGE_FORMAT_INDEXED8) {
 		presenter->tables = table_cache_create();
 		presenter->table = table_cache_get(presenter->tables, NULL);
@@ -99,6 +102,7 @@ void presenter_finish(struct presenter *presenter)
 	texture_finish(&presenter->thresholds);
 	texture_finish(&presenter->levels);
 	texture_finish(&presenter->rounded);
+	texture_finish(&presenter->lamp.texture);
 	table_cache_destroy(presenter->tables);
 }
 
@@ -233,7 +237,7 @@ static void set_uniforms(const struct presenter *presenter, const struct present
 	/* A dither's cells are the canvas's pixels, unless those are smaller than the target's. */
 	set_pair(program, "patterns",
 	         (struct vec2){ size.x * MIN(scale.x, 1) / 4, size.y * MIN(scale.y, 1) / 4 });
-	if (presenter->list && pass->variant & (PRESENT_CRT | PRESENT_DOTS))
+	if (presenter->list && pass->variant & PRESENT_LOOKS)
 		last_pass_set_up(program, presenter->list, scale);
 }
 
@@ -250,6 +254,12 @@ struct color presenter_border(const struct presenter *presenter)
 	return (struct color){ (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255 };
 }
 
+/* Whether its varying is the place on the canvas, which saves the shader working that out. */
+static bool interpolates_place(const struct present_pass *pass)
+{
+	return (pass->variant & (PRESENT_DOTS | PRESENT_PACKED)) == PRESENT_DOTS;
+}
+
 /* Covers the texels that hold the pixels of `box`. */
 static void emit_box(struct batch *batch, const struct present_pass *pass, struct box box)
 {
@@ -260,12 +270,14 @@ static void emit_box(struct batch *batch, const struct present_pass *pass, struc
 	for (int i = 0; i < 4; i++) {
 		int across = x[i == 1 || i == 2], down = y[i >= 2];
 		struct vec2 at = { across, down };
-		if (!(pass->variant & (PRESENT_PACKED | PRESENT_BLEND | PRESENT_LOOKS))) {
-			struct vec3 origin = pass->placement.origin;
-			at = unplace(&pass->placement,
-			             (struct vec2){ at.x - origin.x, at.y - origin.y });
-			at = (struct vec2){ at.x / pass->from->width, at.y / pass->from->height };
-		}
+		struct vec3 origin = pass->placement.origin;
+		struct vec2 place = unplace(&pass->placement,
+		                            (struct vec2){ at.x - origin.x, at.y - origin.y });
+		if (interpolates_place(pass))
+			at = place;
+		else if (!(pass->variant & (PRESENT_PACKED | PRESENT_BLEND | PRESENT_LOOKS)))
+			at = (struct vec2){ place.x / pass->from->width,
+				            place.y / pass->from->height };
 		corners[i] = (struct vertex){ .x = (float)across,
 			                      .y = (float)down,
 			                      .w = 1,
@@ -314,9 +326,12 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	                TABLE_UNIT);
 	texture_bind_to(&presenter->thresholds, THRESHOLDS_UNIT);
 	if (pass->variant & PRESENT_DOTS) {
-		struct texture *halo = presenter->rounded.id ? &presenter->rounded : pass->from;
-		texture_bind(halo, true);
+		/* With no list it precompiles, for which a texture must have the right format. */
+		struct texture *halo = presenter->list ? &presenter->rounded : pass->from;
+		if (halo->id)
+			texture_bind(halo, true);
 		texture_bind_to(halo, HALO_UNIT);
+		texture_bind_to(&presenter->lamp.texture, LAMP_UNIT);
 	}
 	set_uniforms(presenter, pass, program);
 	struct box covered =
@@ -325,8 +340,12 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	glUniform1f(program_uniform(program, "border"), (float)border.r / 255);
 	for (int i = 0; i < pass->region.count; i++) {
 		struct box box = box_intersect(pass->region.boxes[i], covered);
-		if (box_area(box) > 0)
-			emit_box(batch, pass, box);
+		if (box_area(box) <= 0)
+			continue;
+		/* The same quad each time, so that each pixel gets the same place. */
+		if (interpolates_place(pass))
+			batch_clip(batch, box);
+		emit_box(batch, pass, interpolates_place(pass) ? covered : box);
 	}
 	batch_flush(batch);
 }
@@ -334,11 +353,11 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 /* Makes it what `variant` makes of the canvas. Returns false if there is no memory for it. */
 static bool update_rounded(struct presenter *presenter, struct canvas *canvas, unsigned variant)
 {
-	uint64_t look = hash_word(presenter->colors, variant);
+	uint64_t look = HASH(hash_word(presenter->colors, variant), presenter->effect);
 	struct texture *from = &canvas->texture, *to = &presenter->rounded;
 	struct buffer_content *content = &presenter->rounded_content;
 	if (to->width != from->width || to->height != from->height || content->look != look ||
-	    (variant == PRESENT_HALO && content->version != canvas->damage.version))
+	    (variant & PRESENT_HALO && content->version != canvas->damage.version))
 		content->version = 0;
 	if (!from->id || !texture_resize_bgra(to, from->width, from->height) ||
 	    !texture_make_target(to))
@@ -376,8 +395,13 @@ void presenter_draw(struct presenter *presenter, struct canvas *canvas,
 		                                    content, &pass.placement);
 		pass.from = result ? result : pass.from;
 		pass.variant = choose_variant(presenter, &pass.placement);
-	} else if (pass.variant & PRESENT_DOTS && last_pass_shows_dots(scale_of(placement))) {
-		update_rounded(presenter, canvas, PRESENT_HALO);
+	} else if (pass.variant & PRESENT_DOTS) {
+		last_pass_update_lamp(&presenter->lamp, presenter->list, scale_of(placement));
+		if (last_pass_shows_dots(scale_of(placement)))
+			update_rounded(presenter, canvas,
+			               PRESENT_HALO | (pass.variant & PRESENT_PLASMA));
+		else
+			texture_finish(&presenter->rounded);
 	} else if (rounds_first(presenter, placement) &&
 	           update_rounded(presenter, canvas, rounding_variant(presenter))) {
 		pass.variant = copy_variant(presenter);
@@ -406,11 +430,11 @@ bool presenter_precompile(struct presenter *presenter, struct precompiler *preco
 	unsigned colors = variant & (PRESENT_ROUND | PRESENT_DITHER);
 	bool is_rounded =
 		presenter->format == SCANSTAGE_FORMAT_XRGB8888 ? !colors : colors & PRESENT_ROUND;
-	bool is_possible = variant != PRESENT_HALO && last_pass_is_possible(variant);
+	bool is_possible = last_pass_is_possible(variant), is_halo = variant & PRESENT_HALO;
 	bool on_buffer = variant == copy_variant(presenter) ||
-	                 (is_rounded && is_possible &&
+	                 (is_rounded && is_possible && !is_halo &&
 	                  (variant & PRESENT_PACKED) == copy_variant(presenter));
-	bool on_texture = variant == PRESENT_HALO || (is_rounded && colors && variant == colors);
+	bool on_texture = (is_halo && is_possible) || (is_rounded && colors && variant == colors);
 	if (!on_buffer && !on_texture)
 		return true;
 	if (!get_program(presenter, variant, error))

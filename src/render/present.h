@@ -18,6 +18,7 @@ struct presenter {
 	struct texture thresholds, levels;         /* see dither.h */
 	struct texture rounded; /* the canvas in the viewer's colours, or its halo */
 	struct buffer_content rounded_content;
+	struct lamp lamp;
 
 	/* From presenter_choose. */
 	const struct draw_list *list; /* NULL unless it has an output effect */

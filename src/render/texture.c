@@ -20,7 +20,8 @@ bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int 
 	glGetError(); /* or an earlier one would hide ours */
 	glGenTextures(1, &texture->id);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
-	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, type, NULL);
+	GLenum channels = format == GL_SRGB8_ALPHA8_EXT ? GL_RGBA : format;
+	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, type, NULL);
 	if (glGetError() == GL_OUT_OF_MEMORY) {
 		texture_finish(texture);
 		return false;

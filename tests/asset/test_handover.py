@@ -102,6 +102,21 @@ def test_a_model_finds_what_it_names(service, home):
     assert row(service) == [GREEN]
 
 
+def test_a_preset_finds_what_it_names(service, home):
+    home.save("art/lut.png", GREEN)
+    home.save("code/a.glsl", """#ifdef VERTEX
+        attribute vec4 VertexCoord; void main() { gl_Position = VertexCoord * 2.0 - 1.0; }
+        #else
+        uniform sampler2D LUT; void main() { gl_FragColor = texture2D(LUT, vec2(0.5)); }
+        #endif""")
+    home.save("crt/a.glslp", "shaders = 1\nshader0 = ../code/a.glsl // the only one\n"
+              'textures = LUT\nLUT = "..\\art\\lut.png"')
+    home.save("mine/a.glslp", '#reference "../crt/a.glslp"')
+    service.show_stage()
+    home.run("add", "s/effects/0", "preset", "file=mine/a.glslp")
+    assert row(service) == [GREEN]
+
+
 def test_maps_atlases_and_fonts_find_what_they_name(service, home):
     home.save("art/r&é.png", RED)
     home.save("sets/t.tsx", """<tileset name="t" tilewidth="1" tileheight="1" tilecount="1"

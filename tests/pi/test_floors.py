@@ -51,7 +51,7 @@ def play_crt(daemon, folder):
 
 
 def play_dots(daemon, folder):
-    return play_scroller(daemon, folder, effects=[{"type": "dot_matrix"}])
+    return play_scroller(daemon, folder, fit="stretch", effects=[{"type": "dot_matrix"}])
 
 
 def play_photograph(daemon, folder):
@@ -88,7 +88,7 @@ SCENES = {
     "The same with scaling=gpu": (play_showcase, "gpu", 5),
     "A scrolling 320x240 stage": (play_scroller, "auto", 2),
     "The same with crt": (play_crt, "auto", 8),
-    "The same with dot_matrix": (play_dots, "auto", 8),
+    "The same with dot_matrix, over the whole screen": (play_dots, "auto", 8),
     "A panning full-screen photograph, dithered, under a line of text": (
         play_photograph, "auto", 10),
     "A 720p video, dithered, that no plane takes": (play_video, "gpu", 10),

@@ -32,8 +32,8 @@ RETROARCH = dict(video_driver="gl", audio_driver="null", input_driver="x", menu_
                  video_font_enable="false", aspect_ratio_index=21, config_save_on_exit="false")
 
 
-def show(daemon, effect, *children):
-    daemon.show_stage(*children, width=80, height=60, effects=[effect])
+def show(daemon, effect, *children, width=80, height=60):
+    daemon.show_stage(*children, width=width, height=height, effects=[effect])
     return daemon.screenshot()
 
 
@@ -45,35 +45,74 @@ def preset(folder, keys, *colors):
     return {"type": "preset", "file": folder / "p.glslp"}
 
 
-@pytest.mark.parametrize("name", ["crt/crt-pi", "crt/zfast-crt", "crt/gtuv50", "handheld/lcd3x"])
-def test_samples_match_retroarch_within_3_levels(daemon, corpus, png, tmp_path, name):
-    if not (shutil.which("retroarch") and shutil.which("xvfb-run")):
+@pytest.fixture(scope="module")
+def x_display():
+    if not (shutil.which("retroarch") and shutil.which("Xvfb")):
         pytest.skip("needs RetroArch and Xvfb")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen",
+                           "0", "640x480x24"], stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.mark.parametrize("name", ["crt/crt-pi", "crt/zfast-crt", "crt/gtuv50", "handheld/lcd3x"])
+def test_samples_match_retroarch_within_3_levels(daemon, corpus, x_display, png, tmp_path, name):
     file, art = corpus / "retroarch" / f"{name}.glslp", png(noise(80, 60))
     config, shot = tmp_path / "retroarch.cfg", tmp_path / "shot.png"
     config.write_text("".join(f'{key} = "{value}"\n' for key, value in RETROARCH.items()))
-    subprocess.run(["xvfb-run", "-a", "retroarch", "-c", config, "--set-shader", file, art,
+    subprocess.run(["retroarch", "-c", config, "--set-shader", file, art,
                     "--max-frames=5", "--max-frames-ss", f"--max-frames-ss-path={shot}"],
-                   env={"PATH": os.environ["PATH"], "HOME": str(tmp_path)}, check=True,
-                   timeout=PATIENCE)
+                   env={"PATH": os.environ["PATH"], "HOME": str(tmp_path), "DISPLAY": x_display},
+                   check=True, timeout=PATIENCE)
     assert_same_picture(show(daemon, {"type": "preset", "file": file}, sprite(art)),
                         np.array(Image.open(shot).convert("RGB")), 3)
 
 
-@pytest.mark.parametrize("turns, pixel_format", [(0, "xrgb8888"), (1, "rgb565"), (2, "rgb332")])
-def test_passes_read_the_original_and_lookups(start_daemon, png, tmp_path, turns, pixel_format):
-    daemon = start_daemon("--rotate", 90 * turns, "--mode", "340x340", "--format", pixel_format)
+@pytest.mark.parametrize("turns, pixel_format", [(0, None), (1, "rgb565"), (2, "rgb332")])
+def test_passes_read_the_original_and_lookups(daemon, start_daemon, png, tmp_path, turns,
+                                              pixel_format):
+    if pixel_format:
+        daemon = start_daemon("--rotate", 90 * turns, "--mode", "170x170", "--format", pixel_format)
     art = noise(80, 60) // 128 * 255
     keys = f"textures = LUT\nLUT = {png(np.full((3, 3, 3), (255, 0, 255)))}\nLUT_wrap_mode=repeat"
     effect = preset(tmp_path, keys, "1.0 - AT(Texture)",
                     "mix(AT(OrigTexture), AT(Texture), AT(LUT))")
-    expected = enlarge(np.where([1, 0, 1], 255 - art, art), 4)
-    assert_same_picture(np.rot90(show(daemon, effect, sprite(png(art))), turns)[50:-50, 10:-10],
-                        expected)
+    expected = enlarge(np.where([1, 0, 1], 255 - art, art), 2 if turns else 4)
+    picture = np.rot90(show(daemon, effect, sprite(png(art))), turns)
+    assert_same_picture(picture[25:-25, 5:-5] if turns else picture, expected)
+
+
+@pytest.mark.parametrize("keys", ["mipmap_input0 = true\nscale_type0 = source\nscale0 = 0.125",
+                                  "mipmap_input1 = true\nscale_type1 = source\nscale1 = 0.125"])
+def test_mipmaps_average_from_the_first_frame(daemon, png, tmp_path, keys):
+    stripes = np.zeros((60, 80, 3))
+    stripes[:, ::2] = 200
+    picture = show(daemon, preset(tmp_path, keys, *["AT(Texture)"] * 2), sprite(png(stripes)))
+    assert abs(picture[:160].astype(int) - 100).max() <= 2
+
+
+def test_an_srgb_pass_keeps_dark_colours_or_is_refused(daemon, start_daemon, png, tmp_path):
+    effect = preset(tmp_path, "srgb_framebuffer0 = true\nmipmap_input1 = true",
+                    "pow(AT(Texture), vec4(2.2))", "pow(AT(Texture), vec4(1.0 / 2.2))")
+    assert "srgb_framebuffer0" in daemon.refused("add", path="s", type="stage", effects=[effect])
+    newer = start_daemon("--mode", "80x60", env={"MESA_GLES_VERSION_OVERRIDE": "3.0"})
+    art = noise(80, 60) // 2 + 12
+    assert_same_picture(show(newer, effect, sprite(png(art))), art, 2)
+
+
+def test_a_preset_too_large_for_memory_takes_none(start_daemon, tmp_path):
+    daemon = start_daemon("--memory-budget", 1000)
+    keys = "".join(f"scale_type{i} = absolute\nscale{i} = 4096\n" for i in range(32))
+    assert show(daemon, preset(tmp_path, keys, *["vec4(0)"] * 32), rect(0, 0, 9, 9))[9, 9, 0] == 255
+    with open(f"/proc/{daemon.process.pid}/status") as status:
+        peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    assert peak < 700 << 10 and "out of memory" in daemon.log()
 
 
 def test_parameters_are_overridden_set_and_animated(daemon, tmp_path):
     preset(tmp_path, "", "vec4(GAIN)")
+    code = tmp_path / "0.glsl"
+    code.write_text(code.read_text().replace("2.0 0.1", '2.0 0.1 // "dim" at 0'))
     (tmp_path / "mine").write_text('#reference "p.glslp"\nGAIN = "0.2"')
     assert show(daemon, {"type": "preset", "file": tmp_path / "mine"})[0, 0, 0] == 51
     assert "GAIN" in daemon.refused("set", path=EFFECT, GAIN=3)
@@ -98,17 +137,14 @@ def test_frames_follow_the_clock(daemon, tmp_path, keys, color, levels):
 
 @pytest.mark.parametrize("keys, color, fault", [
     ("", "texelFetch(Texture, ivec2(0), 0)", "0.glsl: line 10: .*texelFetch"),
-    ("scale_type0 = huge", "vec4(1)", "scale_type0"), ("#reference p.glslp", "", "at most 16")])
+    ("scale_type0 = huge", "vec4(1)", "scale_type0"), ("#reference p.glslp", "", "at most 16"),
+    ("GAIN = 0,5", "vec4(1)", "GAIN must be a number"),
+    ("", '\n#pragma parameter type "Type" 0 0 1\n', "cannot be called"),
+    pytest.param("".join(f"{i}=\n" for i in range(9000)), "", "8192 keys", id="keys")])
 def test_faults_are_named(daemon, tmp_path, keys, color, fault):
     daemon.show_stage()
     with pytest.raises(AssertionError, match=fault):
         daemon.call("set", path="s", effects=[preset(tmp_path, keys, color)])
-
-
-def test_client_shaders_refuse_covers_presets(start_daemon, tmp_path):
-    daemon = start_daemon("--client-shaders", "refuse")
-    assert "refuse" in daemon.refused("add", path="s", type="stage",
-                                      effects=[preset(tmp_path, "", "vec4(1)")])
 
 
 @pytest.mark.parametrize("style", ["led", "plasma"])
@@ -118,6 +154,20 @@ def test_dots_are_round_tinted_and_dim_when_unlit(daemon, style):
     assert not picture[..., 1:].any()
     assert picture[41, 41, 0] > 240 and picture[40, 40, 0] < 100
     assert 15 < picture[41, 241, 0] < 30 and picture[40, 240, 0] < 5
+
+
+def test_dots_that_are_redrawn_in_part_match_a_whole_frame(daemon):
+    options = {"width": 70, "height": 50, "fit": "contain", "effects": [{"type": "dot_matrix"}]}
+    daemon.show_stage(rect(3, 3, 9, 9), **options)
+    daemon.call("set", path=EFFECT, glow=1, size=0.6)
+    for x in 17, 31, 45:
+        daemon.call("set", path="s/n0", x=x)
+        daemon.call("step", ms=16)
+    picture = daemon.screenshot()
+    daemon.show_stage()
+    options["effects"][0].update(glow=1, size=0.6)
+    daemon.show_stage(rect(45, 3, 9, 9), **options)
+    assert_same_picture(daemon.screenshot(), picture)
 
 
 def test_a_shader_runs_at_the_outputs_resolution_with_a_texture(daemon, png):
@@ -134,12 +184,12 @@ def test_a_shader_runs_at_the_outputs_resolution_with_a_texture(daemon, png):
 @pytest.mark.parametrize("name, flags", [("crt", []), ("dot_matrix", ["--format", "rgb565"]),
                                          ("crt", ["--rotate", "90", "--format", "indexed8"])])
 def test_the_setting_covers_overlays_and_transitions(start_daemon, png, name, flags):
-    daemon = start_daemon("--effects", name, "--mode", "320x320", *flags)
-    art, mark = sprite(png(noise(80, 60))), rect(8, 8, 16, 16)
-    expected = show(daemon, {"type": name}, art, mark)
-    daemon.show_stage(mark, path="over", width=80, height=60)
-    daemon.show_stage(art, path="next", width=80, height=60)
-    daemon.show_stage(art, width=80, height=60)
+    daemon = start_daemon("--effects", name, "--mode", "128x128", *flags)
+    art, mark, size = sprite(png(noise(32, 24))), rect(4, 4, 8, 8), {"width": 32, "height": 24}
+    expected = show(daemon, {"type": name}, art, mark, **size)
+    daemon.show_stage(mark, path="over", **size)
+    daemon.show_stage(art, path="next", **size)
+    daemon.show_stage(art, **size)
     daemon.call("overlay", name="mark", stage="over")
     assert_same_picture(daemon.screenshot(), expected)
     daemon.call("show", stage="next", transition={"type": "wipe", "ms": 100})
@@ -149,10 +199,13 @@ def test_the_setting_covers_overlays_and_transitions(start_daemon, png, name, fl
     assert_same_picture(daemon.screenshot(), expected)
 
 
-def test_the_setting_takes_a_preset_and_covers_pictures(start_daemon, png, tmp_path):
-    daemon = start_daemon("--effects", preset(tmp_path, "", "1.0 - AT(Texture)")["file"])
-    daemon.call("show", image=png(noise(320, 240)))
-    assert_same_picture(daemon.screenshot(), 255 - noise(320, 240))
+def test_the_setting_takes_a_preset_that_clients_may_not(start_daemon, png, tmp_path):
+    effect = preset(tmp_path, "", "1.0 - AT(Texture)")
+    daemon = start_daemon("--effects", effect["file"], "--client-shaders", "refuse",
+                          "--mode", "80x60")
+    assert "refuse" in daemon.refused("add", path="s", type="stage", effects=[effect])
+    daemon.call("show", image=png(noise(80, 60)))
+    assert_same_picture(daemon.screenshot(), 255 - noise(80, 60))
 
 
 def test_check_config_tries_the_setting():
@@ -173,7 +226,7 @@ def test_taps_follow_the_settings_curvature_on_an_overlay(start_daemon):
 
 
 def test_a_stated_size_is_the_grid_of_a_picture(start_daemon, png):
-    daemon = start_daemon("--effects", "crt", "--effects-size", "80x60")
-    expected = show(daemon, {"type": "crt"}, sprite(png(noise(80, 60))))
-    daemon.call("show", image=png(enlarge(noise(80, 60), 4)))
+    daemon = start_daemon("--effects", "crt", "--effects-size", "32x24", "--mode", "128x96")
+    expected = show(daemon, {"type": "crt"}, sprite(png(noise(32, 24))), width=32, height=24)
+    daemon.call("show", image=png(enlarge(noise(32, 24), 4)))
     assert_same_picture(daemon.screenshot(), expected)

@@ -1,8 +1,13 @@
 // Runs in the last pass, once for each output pixel; see present.frag. last_pass.c works out these.
-uniform sampler2D halo; // the canvas, blurred
-uniform vec2 dot_edge;  // a dot's cover at its centre, and its fall with the distance squared
-uniform float dome;     // how its brightness falls, likewise
+uniform sampler2D halo; // the canvas, blurred, times `glow`
+uniform sampler2D lamp; // how bright one dot is at each place; it repeats
 uniform vec3 tint, unlit, glow;
+
+#if PLASMA
+#define LIGHT(color) dot((color).rgb, vec3(0.299, 0.587, 0.114))
+#else
+#define LIGHT(color) (color).rgb
+#endif
 
 #if HALO
 // First, at the canvas's size. Each fetch is the mean of four pixels.
@@ -17,21 +22,13 @@ vec3 look(vec2 place, vec2 uv)
 		offset = vec2(-offset.y, offset.x);
 		reach = vec2(-reach.y, reach.x);
 	}
-	return near * 0.16 + far * 0.045;
+	vec3 light = near * 0.16 + far * 0.045;
+	return glow * LIGHT(light);
 }
 #else
-#if PLASMA
-#define LIGHT(color) dot((color).rgb, vec3(0.299, 0.587, 0.114))
-#else
-#define LIGHT(color) (color).rgb
-#endif
-
 vec3 look(vec2 place, vec2 uv)
 {
-	vec2 from_centre = place - WHOLE2(place) - 0.5;
-	float square = dot(from_centre, from_centre);
-	float cover = clamp(dot_edge.x - dot_edge.y * square, 0.0, 1.0);
-	vec3 lamp = (unlit + tint * LIGHT(texture2D(canvas, uv))) * (cover - cover * dome * square);
-	return lamp + glow * LIGHT(texture2D(halo, uv));
+	vec3 color = unlit + tint * LIGHT(texture2D(canvas, uv));
+	return color * texture2D(lamp, place).a + texture2D(halo, uv).rgb;
 }
 #endif

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "draw/hash.h"
+
+#define MAX_LAMP_SIZE 256
+
 static const float neon[3] = { 1, 0.42F, 0.08F };
 
 /* The effect has every parameter that is asked for. */
@@ -35,6 +39,8 @@ unsigned last_pass_variant(const struct draw_list *list, unsigned plain)
 
 bool last_pass_is_possible(unsigned variant)
 {
+	if (variant & PRESENT_HALO)
+		return (variant & ~(unsigned)PRESENT_PLASMA) == PRESENT_HALO;
 	if (variant & (PRESENT_DOTS | PRESENT_PLASMA))
 		return variant & PRESENT_DOTS &&
 		       !(variant & (PRESENT_BLEND | PRESENT_CRT | PRESENT_CURVED));
@@ -78,22 +84,52 @@ static void set_color(const struct program *program, const char *name, const flo
 }
 
 /* An edge of a pixel or more gives each dot the same light, wherever it lies on the pixels. */
+static void draw_lamp(uint8_t *texels, int size, double radius, double edge)
+{
+	double dome = 0.2 / MAX(radius * radius, radius * edge);
+	for (int y = 0; y < size; y++) {
+		for (int x = 0; x < size; x++) {
+			struct vec2 at = { (x + 0.5) / size - 0.5, (y + 0.5) / size - 0.5 };
+			double square = at.x * at.x + at.y * at.y;
+			double cover = 0.5 + (radius * radius - square) / (2 * radius * edge);
+			*texels++ = (uint8_t)lround(255 * CLAMP(cover, 0, 1) *
+			                            fmax(1 - dome * square, 0));
+		}
+	}
+}
+
+void last_pass_update_lamp(struct lamp *lamp, const struct draw_list *list, struct vec2 scale)
+{
+	double radius = *parameter(list, "size_") / 2;
+	double edge = MAX(1.2 / MIN(scale.x, scale.y),
+	                  radius * (*parameter(list, "style") > 0 ? 0.45 : 0.12));
+	int size = 1;
+	while (last_pass_shows_dots(scale) &&
+	       size < fmin(4 * fmax(scale.x, scale.y), MAX_LAMP_SIZE))
+		size *= 2;
+	uint64_t shape = HASH(HASH((uint64_t)size, radius), edge);
+	if (lamp->texture.id && lamp->shape == shape)
+		return;
+	uint8_t texels[MAX_LAMP_SIZE * MAX_LAMP_SIZE];
+	texels[0] = 255;
+	if (size > 1)
+		draw_lamp(texels, size, radius, edge);
+	if (!texture_upload(&lamp->texture, (struct texels){ GL_ALPHA, size, size, texels }))
+		return;
+	texture_bind(&lamp->texture, true);
+	texture_repeat(&lamp->texture);
+	lamp->shape = shape;
+}
+
 static void set_dots(const struct program *program, const struct draw_list *list, struct vec2 scale)
 {
 	bool is_plasma = *parameter(list, "style") > 0, has_dots = last_pass_shows_dots(scale);
-	double radius = *parameter(list, "size_") / 2;
-	double edge = MAX(1.2 / MIN(scale.x, scale.y), radius * (is_plasma ? 0.45 : 0.12));
-	double fall = has_dots ? 1 / (2 * radius * edge) : 0;
-	set_pair(program, "dot_edge", has_dots ? 0.5 + radius * radius * fall : 1, fall);
-	glUniform1f(program_uniform(program, "dome"),
-	            has_dots ? (float)(0.2 / MAX(radius * radius, radius * edge)) : 0);
-
 	const float *tint = parameter(list, "tint");
 	if (is_plasma && tint[0] + tint[1] + tint[2] == 3)
 		tint = neon;
-	float unlit = *parameter(list, "unlit"), glow = has_dots ? *parameter(list, "glow") / 2 : 0;
+	float unlit = *parameter(list, "unlit"), glow = *parameter(list, "glow") / 2;
 	/* The halo adds to the dot, so a lone one is a little dimmer than one among others. */
-	set_color(program, "tint", tint, (1 - unlit) * (1 - glow / 2));
+	set_color(program, "tint", tint, (1 - unlit) * (has_dots ? 1 - glow / 2 : 1));
 	set_color(program, "unlit", tint, unlit);
 	set_color(program, "glow", tint, (1 - unlit) * glow);
 }

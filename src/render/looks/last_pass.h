@@ -3,6 +3,7 @@
 
 #include "draw/list.h"
 #include "render/program.h"
+#include "render/texture.h"
 
 /* The bits of a variant of present.frag, which says what each means. */
 enum present_variant {
@@ -15,9 +16,14 @@ enum present_variant {
 	PRESENT_DOTS = 1 << 6,
 	PRESENT_PLASMA = 1 << 7,
 	PRESENT_HALO = 1 << 8,
-	PRESENT_VARIANTS,
+	PRESENT_VARIANTS = (PRESENT_HALO | PRESENT_PLASMA) + 1,
 
 	PRESENT_LOOKS = PRESENT_CRT | PRESENT_DOTS | PRESENT_HALO,
+};
+
+struct lamp {
+	struct texture texture;
+	uint64_t shape; /* a hash of what it was drawn from */
 };
 
 /* The built-in output effects, which cost no pass of their own, since they run in the last. */
@@ -32,6 +38,8 @@ bool last_pass_is_possible(unsigned variant);
 const char *last_pass_code(unsigned variant);
 /* Whether dots of this size can be told apart, and so have a halo. */
 bool last_pass_shows_dots(struct vec2 scale);
+/* Draws one dot of the list's `dot_matrix`, if that has changed. Uses the active texture unit. */
+void last_pass_update_lamp(struct lamp *lamp, const struct draw_list *list, struct vec2 scale);
 /* Gives the program in use the parameters of the list's output effect. */
 void last_pass_set_up(const struct program *program, const struct draw_list *list,
                       struct vec2 scale);

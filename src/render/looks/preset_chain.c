@@ -7,6 +7,7 @@
 #include <EGL/egl.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "render/looks/preset_program.h"
 
 #define LEAST_SOURCE_SIDE 256
@@ -244,27 +245,47 @@ static bool is_on_window(const struct preset *preset, size_t index)
 	       preset->feedback_pass != (int)index;
 }
 
+/* Returns about how many more bytes the passes need. */
+static double measure_targets(const struct run *run, const int viewport[static 2],
+                              struct extent extents[][2])
+{
+	const struct preset *preset = run->preset;
+	const struct preset_picture *original = run->pictures[PICTURE_ORIGINAL];
+	const struct extent *from =
+		(struct extent[]){ { original->width, original->texture.width },
+		                   { original->height, original->texture.height } };
+	double bytes = 0;
+	for (size_t i = 0; i < preset->passes.count; from = extents[i++]) {
+		const struct preset_pass *pass = &preset->passes.items[i];
+		bool fills = i + 1 == preset->passes.count && !pass->is_scaled;
+		for (size_t axis = 0; axis < 2; axis++)
+			extents[i][axis] =
+				scale_extent(from[axis],
+			                     fills ? (struct preset_scale){ SCALE_VIEWPORT, 1 }
+			                           : pass->scales[axis],
+			                     viewport[axis]);
+		if (!run->pictures[PICTURE_PASS + i]->texture.id)
+			bytes += (pass->is_float ? 8.0 : 4.0) * power_of_two(extents[i][0].room) *
+			         power_of_two(extents[i][1].room);
+	}
+	return bytes;
+}
+
 /* Earlier passes can read the feedback, so every picture is there before any is drawn. */
 static bool reserve_targets(struct run *run, const int viewport[static 2])
 {
 	const struct preset *preset = run->preset;
-	const struct preset_picture *original = run->pictures[PICTURE_ORIGINAL];
-	struct extent extents[] = { { original->width, original->texture.width },
-		                    { original->height, original->texture.height } };
-	for (size_t i = 0; i < preset->passes.count; i++) {
-		const struct preset_pass *pass = &preset->passes.items[i];
-		bool fills = i + 1 == preset->passes.count && !pass->is_scaled;
-		for (size_t axis = 0; axis < 2; axis++)
-			extents[axis] =
-				scale_extent(extents[axis],
-			                     fills ? (struct preset_scale){ SCALE_VIEWPORT, 1 }
-			                           : pass->scales[axis],
-			                     viewport[axis]);
-		if (!reserve_target(run, i, run->pictures[PICTURE_PASS + i], extents) ||
+	struct extent extents[MAX_PRESET_PASSES][2];
+	/* Asked for as a whole, or each frame would fill the budget only to give it back. */
+	double bytes = measure_targets(run, viewport, extents);
+	if (bytes > MEMORY_UNKNOWN &&
+	    !memory_allows(MEMORY_DRAWN, (size_t)fmin(bytes, INT32_MAX), NULL))
+		return false;
+	for (size_t i = 0; i < preset->passes.count; i++)
+		if (!reserve_target(run, i, run->pictures[PICTURE_PASS + i], extents[i]) ||
 		    (preset->feedback_pass == (int)i &&
-		     !reserve_target(run, i, run->pictures[PICTURE_FEEDBACK], extents)))
+		     !reserve_target(run, i, run->pictures[PICTURE_FEEDBACK], extents[i])))
 			return false;
-	}
 	for (size_t i = 0; i < preset->textures.count; i++)
 		if (!preset_picture_load(run->pictures[PICTURE_LOOKUP + i],
 		                         &preset->textures.items[i]))

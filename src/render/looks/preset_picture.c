@@ -44,8 +44,8 @@ bool preset_pictures_check(const struct preset *preset, struct error *error)
 			return false;
 	for (size_t i = 0; i < preset->passes.count; i++) {
 		const struct preset_pass *pass = &preset->passes.items[i];
-		if (pass->is_srgb && !has_extension("GL_EXT_sRGB "))
-			return error_set(error, "srgb_framebuffer%zu: this GPU has no sRGB targets",
+		if (pass->is_srgb && strstr((const char *)glGetString(GL_VERSION), "OpenGL ES 2."))
+			return error_set(error, "srgb_framebuffer%zu: GLES 2.0 has no sRGB targets",
 			                 i);
 		/* As RetroArch does, since most presets ask only to be safe. */
 		if (pass->is_float && !has_float_targets())
@@ -72,15 +72,12 @@ static void set_sampling(struct texture *texture, struct preset_sampling samplin
 	glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-static bool resize(struct texture *texture, int width, int height, const struct preset_pass *pass,
-                   bool has_mipmaps)
+static bool resize(struct texture *texture, int width, int height, const struct preset_pass *pass)
 {
-	/* GLES 2.0 makes no mipmaps of sRGB, and floats keep dark colours as well. */
-	if (pass && (pass->is_float || (pass->is_srgb && has_mipmaps)) && has_float_targets())
+	if (pass && pass->is_float && has_float_targets())
 		return texture_resize_as(texture, GL_RGBA, GL_HALF_FLOAT_OES, width, height);
-	bool is_srgb = pass && pass->is_srgb && !has_mipmaps;
-	return texture_resize_as(texture, is_srgb ? GL_SRGB_ALPHA_EXT : GL_RGBA, GL_UNSIGNED_BYTE,
-	                         width, height);
+	return texture_resize_as(texture, pass && pass->is_srgb ? GL_SRGB8_ALPHA8_EXT : GL_RGBA,
+	                         GL_UNSIGNED_BYTE, width, height);
 }
 
 bool preset_picture_reserve(struct preset_picture *picture, int width, int height,
@@ -91,13 +88,17 @@ bool preset_picture_reserve(struct preset_picture *picture, int width, int heigh
 		return true;
 	texture_finish(texture);
 	if (!texture_is_affordable(pass && pass->is_float ? 2 * width : width, height) ||
-	    !resize(texture, width, height, pass, sampling.has_mipmaps) ||
-	    !texture_make_target(texture))
+	    !resize(texture, width, height, pass))
+		return false;
+	/* Its first mipmaps move a texture, and Mesa would go on drawing into the old one. */
+	set_sampling(texture, sampling);
+	if (!texture_make_target(texture))
 		return false;
 	glDisable(GL_SCISSOR_TEST);
 	glClearColor(0, 0, 0, 0);
 	glClear(GL_COLOR_BUFFER_BIT);
-	set_sampling(texture, sampling);
+	if (sampling.has_mipmaps)
+		glGenerateMipmap(GL_TEXTURE_2D);
 	return true;
 }
 

@@ -21,7 +21,7 @@ _ATTRIBUTE = re.compile(rb"""=[ \t]*(?:"([^"\n]*)|'([^'\n]*)|([^ \t\r\n]*))""")
 _URI_ESCAPE = re.compile(rb"%([0-9a-fA-F]{2})")
 _WAVEFRONT_NAMES = re.compile(rb"(?:mtllib|map_Kd)[ \t]([^\r\n]{1,4096})", re.IGNORECASE)
 _PRESET = re.compile(rb"^[^\w#\n]*(shaders[ \t]*=|#reference)", re.MULTILINE)
-_PRESET_VALUE = re.compile(rb'(?:=|#reference)[ \t]*"?([^"#\r\n]*)')
+_PRESET_VALUE = re.compile(rb'(?:=|#reference)[ \t]*"?((?:(?! //)[^"#\r\n])*)')
 
 
 class _Folder(str):
