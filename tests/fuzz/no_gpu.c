@@ -90,6 +90,8 @@ void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage
 void glTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width,
                      GLsizei height, GLenum format, GLenum type, const void *pixels)
 {
-	size_t size = format == GL_LUMINANCE ? 1 : format == GL_LUMINANCE_ALPHA ? 2 : 4;
+	size_t size = format == GL_LUMINANCE || format == GL_ALPHA ? 1
+	              : format == GL_LUMINANCE_ALPHA               ? 2
+	                                                           : 4;
 	read_memory(pixels, size * (size_t)width * (size_t)height);
 }
