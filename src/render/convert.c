@@ -6,7 +6,7 @@
 #include "render/dither.h"
 #include "render/quad.h"
 
-/* The first is the batch's second, which a pass binds anew. The other is ours alone. */
+/* Passes and presets use these too, so both are bound for each frame. */
 enum {
 	CHROMA_UNIT = 1,
 	THRESHOLDS_UNIT = 5,
@@ -16,7 +16,6 @@ void converter_init(struct converter *converter, struct batch *batch)
 {
 	*converter = (struct converter){ .batch = batch };
 	dither_init_thresholds(&converter->thresholds);
-	texture_bind_to(&converter->thresholds, THRESHOLDS_UNIT);
 }
 
 void converter_finish(struct converter *converter)
@@ -106,6 +105,7 @@ bool converter_use(struct converter *converter, enum conversion conversion,
 	glActiveTexture(GL_TEXTURE0 + CHROMA_UNIT);
 	texture_bind(&planes->chroma, smooth);
 	glActiveTexture(GL_TEXTURE0);
+	texture_bind_to(&converter->thresholds, THRESHOLDS_UNIT);
 	set_geometry(program, buffer);
 	set_matrix(program, buffer);
 	glUniform1f(program_uniform(program, "straight"), !buffer->is_premultiplied);

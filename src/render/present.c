@@ -12,9 +12,9 @@
 /* The batch has the first two, but needs the second only for effects, which have the third. */
 enum {
 	HALO_UNIT = 1,
-	LAMP_UNIT,
-	TABLE_UNIT,
+	TABLE_UNIT = 3,
 	THRESHOLDS_UNIT,
+	LAMP_UNIT,
 };
 
 /* One run of present.frag. */

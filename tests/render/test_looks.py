@@ -11,6 +11,7 @@ from PIL import Image
 from harness import PATIENCE, assert_same_picture, daemon_command, noise
 from nodes import rect, sprite
 from oracle import enlarge
+from surfaces import present, surface
 
 pytestmark = pytest.mark.reuses_daemon
 
@@ -179,6 +180,21 @@ def test_a_shader_runs_at_the_outputs_resolution_with_a_texture(daemon, png):
     assert "whole output" in daemon.refused("add", path="s/n0/effects/0", output=True, **effect)
     daemon.show_stage(rect(0, 0, 320, 240, (0, 0, 0), effects=[effect]))
     assert_same_picture(daemon.screenshot(), fine, 1)
+
+
+def test_a_shaders_textures_leave_the_dither_of_video_alone(start_daemon, png):
+    daemon = start_daemon("--mode", "16x16", "--format", "rgb565")
+    effect = {"type": "shader", "textures": dict.fromkeys("abc", png(noise(2, 2))),
+              "code": "uniform sampler2D a, b, c;\nvec4 effect(vec2 uv) { return "
+                      "texture2D(a, uv) + texture2D(b, uv) + texture2D(c, uv); }"}
+    pictures = []
+    for _ in range(2):
+        daemon.show_stage(surface(), dither=True)
+        present(daemon, "s/n0", bytes([101] * 256 + [128] * 128), 16, 16, "yuv420")
+        pictures.append(daemon.screenshot())
+        daemon.show_stage(rect(0, 0, 9, 9, effects=[effect]))
+    assert pictures[0][..., 0].std() > 0
+    assert_same_picture(*pictures)
 
 
 @pytest.mark.parametrize("name, flags", [("crt", []), ("dot_matrix", ["--format", "rgb565"]),
