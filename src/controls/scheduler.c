@@ -47,8 +47,7 @@ static void wake_if_done(struct schedule_run *run)
 	if (!server->awaits_schedule || scheduler->is_reading)
 		return;
 	server->awaits_schedule = false;
-	list_for_each(struct session, session, &server->sessions, link)
-		session_wake(session);
+	sessions_wake(server);
 }
 
 static void find_rule(struct scheduler *scheduler)

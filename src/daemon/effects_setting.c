@@ -92,8 +92,7 @@ static void try_loading(struct transaction *transaction)
 	server->first_stages -= !setting->has_tried;
 	setting->has_tried = true;
 	transactions_wake(&server->stage_seekers);
-	list_for_each(struct session, session, &server->sessions, link)
-		session_wake(session);
+	sessions_wake(server);
 }
 
 static void handle_save(void *transaction)

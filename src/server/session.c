@@ -157,3 +157,9 @@ const struct ipc_handlers session_handlers = {
 	.line_too_long = handle_line_too_long,
 	.closed = handle_closed,
 };
+
+void sessions_wake(struct server *server)
+{
+	list_for_each(struct session, session, &server->sessions, link)
+		session_wake(session);
+}

@@ -27,5 +27,7 @@ extern const struct ipc_handlers session_handlers;
 
 /* Gets back to the queue from the event loop, now that a request of it is no longer waiting. */
 void session_wake(struct session *session);
+/* Each of them, once something that held all requests back is over. */
+void sessions_wake(struct server *server);
 
 #endif

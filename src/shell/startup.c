@@ -152,8 +152,7 @@ static void try_loading(struct transaction *transaction)
 	transaction_forget(transaction);
 	server->first_stages -= is_first;
 	transactions_wake(&server->stage_seekers);
-	list_for_each(struct session, session, &server->sessions, link)
-		session_wake(session);
+	sessions_wake(server);
 }
 
 static void handle_save(void *transaction)

@@ -174,8 +174,7 @@ static bool start_next(struct restore *restore)
 static void release_clients(struct server *server)
 {
 	server->is_restoring = false;
-	list_for_each(struct session, session, &server->sessions, link)
-		session_wake(session);
+	sessions_wake(server);
 }
 
 void restore_advance(struct restore *restore)

@@ -319,7 +319,8 @@ def test_the_gallery_has_every_effect_and_leads_to_its_parameters(daemon):
     types = daemon.call("describe")["types"]
     padding = types["blur"]["properties"]["padding"]
     described = {name: kind["properties"] for name, kind in types.items()
-                 if kind["properties"].get("padding") == padding and name != "shader"}
+                 if kind["properties"].get("padding") == padding
+                 and name not in ("shader", "preset")}  # whose looks are the user's
     assert set(described) == {*EFFECTS, "crt", "dot_matrix"}
 
     page = (SOURCE / "docs/effects.md").read_text()
