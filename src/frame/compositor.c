@@ -188,7 +188,7 @@ void compositor_set(struct compositor *compositor, struct composition compositio
 	compositor->stage = emit(compositor, composition);
 	note_overflow(compositor, stack_top(composition.stack));
 	compositor->placement = composition.look
-	                                ? look.placement
+	                                ? composition.look->placement
 	                                : compositor_placement(compositor, compositor->stage);
 	(composition.is_bare ? renderer_set_bare_list : renderer_set_list)(compositor->renderer,
 	                                                                   &compositor->list);

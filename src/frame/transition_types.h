@@ -32,16 +32,16 @@ struct transition_state {
 	struct transition_options options; /* without their mask, which is in `run` */
 	struct transition_run run;         /* empty in PHASE_STAGE */
 	double written_progress;           /* of the run in the latest frame, or else NAN */
-	bool is_stage_change;              /* an `in` follows any `out` */
 	int64_t time;                      /* up to which `run` has been updated */
 	int64_t run_left;
 	int frames_to_hold;
+	bool is_stage_change; /* an `in` follows any `out` */
 	/* The stages whose time stands still for the transition: the old top one, and the new. */
 	struct stage *held_leaving, *held_arriving;
 	/* Whether the run's still of the stage is taken anew: by `live`, or for a video. */
 	bool is_live;
-	unsigned still_revision;
 	bool is_still_unfinished;
+	unsigned still_revision;
 	struct stack live_leaving; /* that stage, in the first half of a change */
 	struct stack late_leaving; /* while its still awaits frames of an animation */
 	struct still *spare;       /* that each of those is taken into */
@@ -49,10 +49,10 @@ struct transition_state {
 	size_t lifted; /* so many of the top pushes lie over the transition, as overlays do */
 	/* The GPU mixes this fade or crossfade, and draws these pictures with no still. */
 	bool is_mixed, mixes_leaving, mixes_arriving;
-	struct still *written; /* the kernel's frame, while anything lies over it */
-	struct resource *leaving_palette;
 	/* The stills are from before the setting `effects`, which then run on each frame. */
 	bool is_bare;
+	struct still *written; /* the kernel's frame, while anything lies over it */
+	struct resource *leaving_palette;
 	struct stage *leaving_bottom; /* with a reference; may be NULL */
 };
 
