@@ -1,4 +1,4 @@
-"""The recipes of docs/remote.md, against an sshd and a broker of the test's own."""
+"""The recipes of docs/kiosk.md, against an sshd and a broker of the test's own."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ from PIL import Image
 from harness import BUILD, PATIENCE, SOURCE, solid, wait_until, write_png
 from nodes import BLUE, GREEN, RED
 
-PAGE = (SOURCE / "docs/remote.md").read_text()
+PAGE = (SOURCE / "docs/kiosk.md").read_text()
 SERVERS = "/usr/sbin:/usr/bin"
 PAYLOADS = ["plain", "it's \"quoted\" \\n", "two\nlines\n", "$(touch ran) `touch ran` {x} %s *",
             "key=value", "a:=1", "--help", "-n", " 007 ", "null", "é \U0001f600", ""]
