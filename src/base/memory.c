@@ -21,8 +21,8 @@ static struct {
 	struct cache *cache; /* NULL until memory_init */
 	void (*shed)(void *data);
 	void *shed_data;
-	size_t unchecked[MEMORY_DRAWN +
-	                 1]; /* estimated growth since there was last seen to be room */
+	/* By use: the estimated growth since there was last seen to be room. */
+	size_t unchecked[MEMORY_DRAWN + 1];
 
 	pthread_mutex_t lock; /* for all below */
 	int64_t budget, cgroup_limit, set_aside, shared;

@@ -33,8 +33,7 @@ void memory_set_budget(size_t bytes);
 void memory_set_aside(ptrdiff_t change);
 /* Counts more, or less, of clients' pages that we keep alive. The kernel calls those shared. */
 void memory_count_shared(ptrdiff_t change);
-/* `shed` frees what else can be made again, once the cache is empty. It is not called for frames.
- */
+/* Once the cache is empty, `shed` frees what else can be made again, but never for a frame. */
 void memory_set_shedder(void (*shed)(void *data), void *data);
 
 /* On the main thread: whether about `bytes` more may be taken now. `error` may be NULL. */

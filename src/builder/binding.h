@@ -15,8 +15,7 @@ bool binding_check(const struct server *server, const struct property *property,
 bool binding_prepare(struct transaction *transaction, const struct property *property,
                      struct binding *binding);
 
-/* Gets the whole path of a stage file as ASSET_DOCUMENT, a playlist as ASSET_LISTING, or a sound.
- */
+/* Gets a full path. A stage file is an ASSET_DOCUMENT, and a playlist an ASSET_LISTING. */
 typedef void file_visitor(void *data, enum asset_kind kind, const char *path);
 /* Visits each that the binding would load. Takes NULL. */
 void binding_visit_files(const struct binding *binding, file_visitor *visit, void *data);

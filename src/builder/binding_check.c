@@ -1,6 +1,7 @@
 /* What can be said of a bound request before it runs, when its objects need not be there yet. */
 #include <string.h>
 
+#include "base/suggest.h"
 #include "builder/binding.h"
 #include "builder/builder.h"
 #include "builder/transition.h"
@@ -37,6 +38,19 @@ static bool check_table(const struct checker *checker, const struct property *ta
 	return true;
 }
 
+static bool refuse_property(const char *name, struct error *error)
+{
+	struct suggestion suggestion = { .typed = name };
+	const struct object_type *type;
+	for (size_t i = 0; (type = object_type_at(i)); i++)
+		for (const struct property *const *table = type->tables; *table; table++)
+			property_for_each(property, *table)
+				suggestion_offer(&suggestion, property->name);
+	error_format(error, "no object has a property \"%s\"", name);
+	suggestion_append(&suggestion, error);
+	return false;
+}
+
 /* For an object whose type is not known yet: some type must take it. `json` may be NULL. */
 static bool check_any_property(const struct checker *checker, const char *name, json_t *json)
 {
@@ -51,7 +65,7 @@ static bool check_any_property(const struct checker *checker, const char *name, 
 		if (property && property->type == PROPERTY_BINDING)
 			break;
 	}
-	return !is_known && error_set(checker->error, "no object has a property \"%s\"", name);
+	return !is_known && refuse_property(name, checker->error);
 }
 
 static bool check_new_object(const struct checker *checker, json_t *json,

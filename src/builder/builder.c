@@ -75,14 +75,12 @@ static bool read_files(struct transaction *transaction, const struct object *obj
 	}
 }
 
-static bool set_property(struct transaction *transaction, struct object *object, const char *name,
-                         const json_t *settings)
+static bool set_property(struct transaction *transaction, struct object *object,
+                         const struct property *property, const json_t *settings)
 {
-	json_t *json = json_object_get(settings, name);
-	const struct property *property =
-		object_type_property(object->type, name, &transaction->error);
+	json_t *json = json_object_get(settings, property->name);
 	union value value;
-	if (!property || !value_from_json(property, json, &value, &transaction->error))
+	if (!value_from_json(property, json, &value, &transaction->error))
 		return false;
 	if (property->flags & PROPERTY_CHILDREN)
 		return true;
@@ -161,7 +159,12 @@ bool build_set(struct transaction *transaction, struct object *object, json_t *j
 	const char *key;
 	json_t *value;
 	json_object_foreach(json, key, value) {
-		if (!property_find(skip, key) && !set_property(transaction, object, key, json)) {
+		if (property_find(skip, key))
+			continue;
+		const struct property *property = property_find_in(object->type->tables, key);
+		if (!property)
+			object_type_refuse_key(object->type, skip, key, &transaction->error);
+		if (!property || !set_property(transaction, object, property, json)) {
 			build_fault_at(transaction, json, key);
 			return blame_object(transaction, object);
 		}

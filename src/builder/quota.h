@@ -13,7 +13,7 @@ bool quota_spend(struct transaction *transaction, size_t changes);
 bool quota_spend_on(struct transaction *transaction, const struct object *object);
 /* Whether it may leave about `bytes` more behind. */
 bool quota_has_memory(struct transaction *transaction, size_t bytes);
-/* Both, as far as a value costs more than any other: `json` is what it was read from. */
+/* Charges what a burst, a binding, a list or a long text costs beyond one change. */
 bool quota_spend_on_value(struct transaction *transaction, const struct property *property,
                           const json_t *json);
 

@@ -122,9 +122,7 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
 	uint64_t first_ask = transaction->files.asks;
 	if (!load_stage_file(transaction, path, name, stage))
 		return false;
-	if (transaction_is_waiting(transaction))
-		return true;
-	if (!file_watch_can_see(access, path))
+	if (transaction_is_waiting(transaction) || !file_watch_can_see(access, path))
 		return true;
 
 	struct reload *reload = xcalloc(1, sizeof(*reload));

@@ -61,8 +61,7 @@ static bool add_request(struct transaction *transaction, struct rule *rule, cons
 	return binding_prepare(transaction, &(struct property){ .name = name }, binding);
 }
 
-/* Each is bound by itself, so `power` and `playlist` may share a list, and neither stops the other.
- */
+/* Each is bound alone, so `power` and `playlist` can share a list, and one may fail alone. */
 static bool read_requests(struct transaction *transaction, struct rule *rule, json_t *owner,
                           const char *key)
 {
@@ -124,22 +123,12 @@ static bool read_file(struct transaction *transaction, struct schedule *schedule
 		return false;
 	if (!document)
 		return true;
-	struct build_source source = { .folder = file_access_full_path(transaction->files.access,
-		                                                       path) };
-	*basename(source.folder) = '\0';
-	transaction->source = &source;
+	struct build_source source;
+	build_source_begin(transaction, &source, path);
 	bool ok = read_rules(transaction, schedule, document->root) &&
 	          check_keys((const struct property *[]){ schedule_properties, NULL },
 	                     document->root, &transaction->error);
-	if (!ok) {
-		build_fault_at(transaction, document->root, NULL);
-		error_add_context(&transaction->error, "%s:%d", path,
-		                  document_line(document, source.fault, source.fault_key));
-	}
-	transaction->source = NULL;
-	free(source.fault_key);
-	free(source.folder);
-	return ok;
+	return build_source_end(transaction, document, path, ok);
 }
 
 bool schedule_read(struct transaction *transaction, const char *path, json_t *json,

@@ -1,5 +1,7 @@
 #include "builder/source.h"
 
+#include <string.h>
+
 #include "builder/gpu.h"
 #include "server/value.h"
 
@@ -11,6 +13,31 @@ bool build_fault_at(struct transaction *transaction, const json_t *json, const c
 		source->fault_key = key ? xstrdup(key) : NULL;
 	}
 	return false;
+}
+
+void build_source_begin(struct transaction *transaction, struct build_source *source,
+                        const char *path)
+{
+	*source = (struct build_source){ .folder = file_access_full_path(transaction->files.access,
+		                                                         path) };
+	*basename(source->folder) = '\0';
+	transaction->source = source;
+}
+
+bool build_source_end(struct transaction *transaction, const struct document *document,
+                      const char *path, bool ok)
+{
+	struct build_source *source = transaction->source;
+	if (!ok) {
+		build_fault_at(transaction, document->root, NULL);
+		error_add_context(&transaction->error, "%s:%d", path,
+		                  document_line(document, source->fault, source->fault_key));
+	}
+	transaction->source = NULL;
+	array_finish(&source->references);
+	free(source->fault_key);
+	free(source->folder);
+	return ok;
 }
 
 bool build_read_fields(struct transaction *transaction, const struct property *table, void *owner,

@@ -23,6 +23,13 @@ struct build_source {
 	char *fault_key;     /* NULL: all of it. Owned */
 };
 
+/* Makes the file at `path` the transaction's source. */
+void build_source_begin(struct transaction *transaction, struct build_source *source,
+                        const char *path);
+/* Ends that, and returns `ok`. If it is false, the error gets the file and the line. */
+bool build_source_end(struct transaction *transaction, const struct document *document,
+                      const char *path, bool ok);
+
 /* Gives `file` its full path. */
 void build_locate_file(const struct transaction *transaction, struct file_value *file);
 

@@ -114,9 +114,7 @@ bool sprites_read_image(struct transaction *transaction, const struct object *ob
 /* Aseprite once wrote the picture's whole path on the artist's machine, so that is cut off. */
 static char *path_of_part(const char *atlas, const char *named)
 {
-	char *name = xstrdup(named);
-	for (char *c = name; (c = strchr(c, '\\'));)
-		*c = '/';
+	char *name = path_beside("", named);
 	bool is_whole = name[0] == '/' ||
 	                (isalpha((unsigned char)name[0]) && strncmp(name + 1, ":/", 2) == 0);
 	char *path = path_beside(atlas, is_whole ? strrchr(name, '/') + 1 : name);

@@ -131,19 +131,8 @@ bool load_stage_file(struct transaction *transaction, const char *path, const ch
 	if (!document)
 		return true;
 
-	struct build_source source = { .folder = file_access_full_path(transaction->files.access,
-		                                                       path) };
-	*basename(source.folder) = '\0';
-	transaction->source = &source;
+	struct build_source source;
+	build_source_begin(transaction, &source, path);
 	*stage = build_stage(transaction, document->root, path, name);
-	if (!*stage) {
-		build_fault_at(transaction, document->root, NULL);
-		error_add_context(&transaction->error, "%s:%d", path,
-		                  document_line(document, source.fault, source.fault_key));
-	}
-	transaction->source = NULL;
-	array_finish(&source.references);
-	free(source.fault_key);
-	free(source.folder);
-	return *stage;
+	return build_source_end(transaction, document, path, *stage);
 }

@@ -46,8 +46,7 @@ void console_ungrab(int fd)
 
 void console_init(struct console *console)
 {
-	/* A service leads its session even if it has a terminal, and its players press Ctrl and C.
-	 */
+	/* Not in a service, which leads its session. There, Ctrl and C are a player's buttons. */
 	int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	*console = (struct console){ .stops_on_ctrl_c = terminal >= 0 && getsid(0) != getpid() };
 	if (terminal >= 0)

@@ -1,4 +1,4 @@
-/* Events that a client makes up. They take the same way as those of a device. */
+/* Events that a client makes up. They go through the queue as a device's do. */
 #include "input/queue.h"
 
 #define MAX_MOTION 1e6

@@ -8,16 +8,15 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "base/loop.h"
+#include "input/turns.h"
 
-#define EVENTS_PER_TURN 256
 #define WHEEL_UNITS_PER_CLICK 120.0
 #define FINGER_UNITS_PER_CLICK 15.0
 
 struct libinput_reader {
 	struct input_queue *queue;
 	struct libinput *libinput;
-	sd_event_source *readable, *next_turn;
+	struct turns turns;
 	int adding_fd; /* -1 outside libinput_reader_add */
 };
 
@@ -166,20 +165,8 @@ static void take_turn(void *data)
 		libinput_dispatch(reader->libinput);
 	translate_queued(reader, EVENTS_PER_TURN);
 	if (has_queued(reader))
-		sd_event_source_set_enabled(reader->next_turn, SD_EVENT_ONESHOT);
+		turns_ask(&reader->turns);
 	input_queue_flush(reader->queue); /* may destroy the reader */
-}
-
-static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
-{
-	loop_hand_off(take_turn, data);
-	return 0;
-}
-
-static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
-{
-	loop_hand_off(take_turn, data);
-	return 0;
 }
 
 struct libinput_reader *libinput_reader_create(struct sd_event *loop, struct input_queue *queue,
@@ -190,14 +177,11 @@ struct libinput_reader *libinput_reader_create(struct sd_event *loop, struct inp
 	reader->queue = queue;
 	reader->adding_fd = -1;
 	reader->libinput = libinput_path_create_context(&interface, reader);
-	int result = reader->libinput ? sd_event_add_io(loop, &reader->readable,
-	                                                libinput_get_fd(reader->libinput), EPOLLIN,
-	                                                on_readable, reader)
-	                              : -errno;
-	if (reader->readable)
-		result = sd_event_add_time(loop, &reader->next_turn, CLOCK_MONOTONIC, 0, 1,
-		                           on_next_turn, reader);
-	if (!reader->next_turn) {
+	int result = reader->libinput
+	                     ? turns_init(&reader->turns, loop, libinput_get_fd(reader->libinput),
+	                                  take_turn, reader)
+	                     : -errno;
+	if (!reader->libinput || result < 0) {
 		error_format(error, "cannot start libinput: %s", strerror(-result));
 		libinput_reader_destroy(reader);
 		return NULL;
@@ -208,8 +192,7 @@ struct libinput_reader *libinput_reader_create(struct sd_event *loop, struct inp
 
 void libinput_reader_destroy(struct libinput_reader *reader)
 {
-	sd_event_source_disable_unref(reader->readable);
-	sd_event_source_disable_unref(reader->next_turn);
+	turns_finish(&reader->turns);
 	libinput_unref(reader->libinput);
 	free(reader);
 }

@@ -4,17 +4,12 @@
 #include <libevdev/libevdev.h>
 #include <string.h>
 
-#include "base/loop.h"
-
-/* Then the rest of the loop has its turn. */
-#define EVENTS_PER_TURN 256
+#include "input/turns.h"
 
 struct pad {
 	struct source *source;
 	struct libevdev *evdev;
-	sd_event_source *readable;
-	/* For what libevdev has read ahead, of which the descriptor says nothing. */
-	sd_event_source *next_turn;
+	struct turns turns;
 };
 
 double pad_normalize(int value, int minimum, int maximum)
@@ -62,25 +57,13 @@ static void take_turn(void *data)
 			apply(pad, &event);
 	}
 	if (status >= 0) {
-		sd_event_source_set_enabled(pad->next_turn, SD_EVENT_ONESHOT);
+		turns_ask(&pad->turns);
 	} else if (status != -EAGAIN) {
 		/* It is unplugged, as udev will tell. */
-		sd_event_source_set_enabled(pad->readable, SD_EVENT_OFF);
+		turns_stop(&pad->turns);
 		source_release_all(pad->source);
 	}
 	input_queue_flush(pad->source->queue); /* may destroy the pad */
-}
-
-static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
-{
-	loop_hand_off(take_turn, data);
-	return 0;
-}
-
-static int on_next_turn(sd_event_source *source, uint64_t now, void *data)
-{
-	loop_hand_off(take_turn, data);
-	return 0;
 }
 
 struct pad *pad_create(struct sd_event *loop, int fd, struct source *source, struct error *error)
@@ -89,11 +72,7 @@ struct pad *pad_create(struct sd_event *loop, int fd, struct source *source, str
 	pad->source = source;
 	int result = libevdev_new_from_fd(fd, &pad->evdev);
 	if (result >= 0)
-		result = sd_event_add_io(loop, &pad->readable, fd, EPOLLIN, on_readable, pad);
-	/* A timer that is always due queues behind other sources, unlike a deferred call. */
-	if (result >= 0)
-		result = sd_event_add_time(loop, &pad->next_turn, CLOCK_MONOTONIC, 0, 1,
-		                           on_next_turn, pad);
+		result = turns_init(&pad->turns, loop, fd, take_turn, pad);
 	if (result >= 0)
 		return pad;
 	error_format(error, "cannot read it: %s", strerror(-result));
@@ -105,8 +84,7 @@ void pad_destroy(struct pad *pad)
 {
 	if (!pad)
 		return;
-	sd_event_source_disable_unref(pad->next_turn);
-	sd_event_source_disable_unref(pad->readable);
+	turns_finish(&pad->turns);
 	libevdev_free(pad->evdev);
 	free(pad);
 }

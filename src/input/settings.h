@@ -6,8 +6,7 @@
 #define INPUT_BINDING_MAX 8
 #define INPUT_PATTERNS_SIZE 512
 
-/* What a user chose for one button. Keys replace its default keys, and a pad's controls likewise.
- */
+/* What a user chose for one button, in place of its default keys, pad controls, or both. */
 struct input_binding {
 	bool replaces_keys, replaces_pad;
 	uint8_t count;

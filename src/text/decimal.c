@@ -30,7 +30,8 @@ bool decimal_set_places(struct decimal *number, int places)
 	return true;
 }
 
-struct decimal decimal_trim(struct decimal number)
+/* With no zeros at the end of its decimals. */
+static struct decimal trim(struct decimal number)
 {
 	for (; number.places > 0 && number.units % 10 == 0; number.places--)
 		number.units /= 10;
@@ -68,7 +69,7 @@ bool decimal_parse(struct decimal *number, const char *text)
 	if (text[strspn(text, SPACE)] ||
 	    !decimal_set_places(number, CLAMP(number->places, 0, MAX_DECIMAL_DIGITS)))
 		return false;
-	*number = decimal_trim(*number);
+	*number = trim(*number);
 	return true;
 }
 
@@ -99,6 +100,6 @@ bool decimal_add(struct decimal *sum, struct decimal more)
 	sum->units += more.units;
 	if (llabs(sum->units) > MAX_DECIMAL_UNITS && sum->places > 0)
 		decimal_set_places(sum, sum->places - 1);
-	*sum = decimal_trim(*sum);
+	*sum = trim(*sum);
 	return llabs(sum->units) <= MAX_DECIMAL_UNITS;
 }

@@ -25,7 +25,5 @@ bool decimal_set_places(struct decimal *number, int places);
 void decimals_align(struct decimal *a, struct decimal *b);
 /* Fails if the whole part would have too many digits. */
 bool decimal_add(struct decimal *sum, struct decimal more);
-/* With no zeros at the end of its decimals. */
-struct decimal decimal_trim(struct decimal number);
 
 #endif

@@ -14,8 +14,7 @@ struct font_wish {
 void installed_fonts_disable(void);
 void installed_fonts_finish(void);
 
-/* `found` is borrowed, or NULL if none will do. Returns false while it is sought in the background.
- */
+/* `found` is borrowed, or NULL if none will do. Returns false while the search goes on. */
 bool installed_font_for(const struct font_wish *wish, struct font **found);
 
 /* On any thread, which it blocks: a family, with or without a style. It takes no substitute. */

@@ -323,11 +323,8 @@ static void reverse_level(struct text_setter *setter, uint8_t level)
 	for (size_t start = 0, end; start < count; start = end + 1) {
 		for (end = start; end < count && level_in_row(setter, end) >= level;)
 			end++;
-		for (size_t left = start, right = end; left + 1 < right; left++, right--) {
-			struct shaped_glyph swapped = glyphs[left];
-			glyphs[left] = glyphs[right - 1];
-			glyphs[right - 1] = swapped;
-		}
+		for (size_t left = start, right = end; left + 1 < right; left++, right--)
+			SWAP(glyphs[left], glyphs[right - 1]);
 	}
 }
 
@@ -343,16 +340,17 @@ static void place_glyph(struct text_setter *setter, const struct shaped_glyph *s
 			             setter->pen.y + (shaped->y + glyph.top) * sizing.scale,
 			             glyph.image->width * sizing.scale,
 			             glyph.image->height * sizing.scale };
-		bool smooth = setter->style.smooth || sizing.strike.antialiased;
 		layout->bounds = layout->glyphs.count ? rect_union(layout->bounds, area) : area;
-		*array_push(&layout->glyphs) = (struct placed_glyph){ glyph.image,
-			                                              area,
-			                                              smooth,
-			                                              glyph.is_color,
-			                                              setter->is_after_space,
-			                                              character->has_color,
-			                                              character->color,
-			                                              character->number };
+		*array_push(&layout->glyphs) = (struct placed_glyph){
+			.image = glyph.image,
+			.area = area,
+			.smooth = setter->style.smooth || sizing.strike.antialiased,
+			.is_color = glyph.is_color,
+			.follows_space = setter->is_after_space,
+			.has_color = character->has_color,
+			.color = character->color,
+			.number = character->number,
+		};
 	}
 	setter->is_after_space = code_is_space(setter->characters.codes[shaped->cluster]);
 	setter->pen.x += shaped->advance;

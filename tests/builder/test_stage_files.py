@@ -150,6 +150,9 @@ def test_a_mistake_is_given_its_line_and_cause(daemon, save, mark, line_end):
     assert daemon.call("load", file=saved(TITLE)) == {"stage": "title"}
     for right, wrong, line, cause in [
         ('"alpha"', '"alpah"', 13, 'title/hero: no property "alpah" on a rect; did you mean'),
+        ('"alpha"', '"fill_color"', 13, 'did you mean "color"'),
+        ('"children": []', '"childern": []', 8, 'did you mean "children"'),
+        ('"version": 1', '"on_tap": []', 2, 'on a stage; did you mean "on"'),
         ('"width": 8', '"width": "8"', 12, 'title/hero: "width" must be a number'),
         ('"rect"', '"rcet"', 11, 'title/hero: no type "rcet"'),
         ('"rect"', "7", 11, '"type" must be a text'),

@@ -60,7 +60,7 @@ void animations_stop_under(struct object *object);
 void animations_run_due(struct stage *stage);
 /* Only the first of those. Returns whether there was one. */
 bool animations_run_next_due(struct stage *stage);
-/* The same, and then gives every running one its value for that time. */
+/* Runs all that are due, and then gives every running one its value for that time. */
 void animations_advance(struct stage *stage);
 /* After a change to the stage, so that its effect on animations and cameras shows at once. */
 void stage_settle(struct stage *stage);

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "draw/model.h"
 #include "scene/core/camera.h"
 
 #define DEFAULT_FOV 60
@@ -121,20 +122,14 @@ static void fit_to_stage(struct camera *camera)
 		(struct vec3){ canvas.width / 2, canvas.height / 2, -distance };
 }
 
-static struct vec3 unit(struct vec3 v)
-{
-	double length = vec3_length(v);
-	return length > 0 && isfinite(length) ? vec3_scale(v, 1 / length) : (struct vec3){ 0 };
-}
-
 static struct vec3 beside(const struct camera3d *deep, const struct affine *target,
                           const double *offset)
 {
 	struct affine axes = AFFINE_IDENTITY;
 	if (deep->follow_turns)
-		axes = (struct affine){ .x = unit(target->x),
-			                .y = unit(target->y),
-			                .z = unit(target->z) };
+		axes = (struct affine){ .x = vec3_unit(target->x),
+			                .y = vec3_unit(target->y),
+			                .z = vec3_unit(target->z) };
 	axes.origin = target->origin;
 	return affine_point(&axes, vec3_from_numbers(offset));
 }

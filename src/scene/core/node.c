@@ -90,10 +90,15 @@ struct affine node_world_transform(const struct node *node)
 	struct affine flat = node_flat_transform(node), local = node_tilt(node, &flat);
 	if (node->floating || node->object.parent->type->kind != OBJECT_NODE)
 		return local;
-	const struct node *group = (const struct node *)node->object.parent;
-	struct affine outer = node_world_transform(group);
-	node_place_picture(group, 0, 0, &outer);
+	struct affine outer = group_world_transform((const struct node *)node->object.parent);
 	return affine_compose(&outer, &local);
+}
+
+struct affine group_world_transform(const struct node *group)
+{
+	struct affine transform = node_world_transform(group);
+	node_place_picture(group, 0, 0, &transform);
+	return transform;
 }
 
 void node_place_picture(const struct node *node, double width, double height,

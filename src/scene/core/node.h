@@ -60,9 +60,10 @@ struct node_type {
 	 */
 	void (*describe)(const struct node *node, struct moment *moment, struct draw_quad *quad);
 	/*
-	 * For a node that takes work before it can be measured. If there is any to do, `guess` may
-	 * give an extent that surely holds it. Unless that is out of view, `prepare` follows.
-	 * It is not urgent if only what spills out of the node's box could be seen.
+	 * For a node that takes work before it can be measured. If there is any to do, `guess`, if
+	 * the type has one, may give an extent that surely holds it. Unless that is out of view,
+	 * `prepare` follows. It is not urgent if only what spills out of the node's box could be
+	 * seen.
 	 */
 	bool (*guess)(const struct node *node, struct extent *extent);
 	void (*prepare)(const struct node *node, struct draw_list *list, bool is_urgent);
@@ -117,6 +118,8 @@ struct affine node_flat_transform(const struct node *node);
 struct affine node_tilt(const struct node *node, const struct affine *flat);
 /* From the node's space to the world, as no camera in particular sees it. */
 struct affine node_world_transform(const struct node *node);
+/* The same from the space of a group's children, which its flips mirror. */
+struct affine group_world_transform(const struct node *group);
 /* Moves and mirrors `transform` so that its origin is the top left of a picture of this size. */
 void node_place_picture(const struct node *node, double width, double height,
                         struct affine *transform);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/suggest.h"
 
 static size_t member_size(const struct property *property)
@@ -27,14 +28,9 @@ static size_t member_size(const struct property *property)
 	case PROPERTY_FILE:
 	case PROPERTY_PALETTE:
 		return sizeof(struct file_value);
-	case PROPERTY_STRING:
-	case PROPERTY_RECORDS:
-	case PROPERTY_BINDING:
-	case PROPERTY_OBJECT:
-	case PROPERTY_LIST:
-		break;
+	default:
+		return sizeof(void *);
 	}
-	return sizeof(void *);
 }
 
 union value property_read(const struct property *property, const void *owner)
@@ -65,13 +61,27 @@ const struct property *property_find_in(const struct property *const *tables, co
 	return property;
 }
 
-void property_suggest(const struct property *const *tables, const char *typed, struct error *error)
+static bool suggest_near(const struct property *const *tables, const char *typed,
+                         struct error *error)
 {
 	struct suggestion suggestion = { .typed = typed };
 	for (; *tables; tables++)
 		property_for_each(property, *tables)
 			suggestion_offer(&suggestion, property->name);
-	suggestion_append(&suggestion, error);
+	return suggestion_append(&suggestion, error);
+}
+
+/* Failing all of it, its last word and then its first: "from_date" is "dates", "on_tap" is "on". */
+void property_suggest(const struct property *const *tables, const char *typed, struct error *error)
+{
+	const char *last_gap = strrchr(typed, '_');
+	if (suggest_near(tables, typed, error) || !last_gap ||
+	    suggest_near(tables, last_gap + 1, error))
+		return;
+	char *first = xstrdup(typed);
+	*strchr(first, '_') = '\0';
+	suggest_near(tables, first, error);
+	free(first);
 }
 
 /* Touches only as much of `value` as the member has, since a whole one is slow to clear. */
@@ -167,14 +177,9 @@ bool value_is_unset(const struct property *property, const union value *value)
 		return !value->file.path;
 	case PROPERTY_PALETTE:
 		return !value->file.path && !value->file.content;
-	case PROPERTY_STRING:
-	case PROPERTY_RECORDS:
-	case PROPERTY_BINDING:
-	case PROPERTY_OBJECT:
-	case PROPERTY_LIST:
-		break;
+	default:
+		return !value->pointer;
 	}
-	return !value->pointer;
 }
 
 static void file_value_finish(struct file_value *file)

@@ -51,9 +51,8 @@ enum property_flags {
 	PROPERTY_OR_INDEX = 1 << 13,    /* a whole number may stand for an area, as [n,0,0,0] */
 	PROPERTY_BARE = 1 << 14, /* its records have one field, and are written as its value */
 	PROPERTY_BY_TRIGGER = 1 << 15, /* a binding for each of several names */
-	PROPERTY_INTERLOCKS =
-		1 << 16,             /* can be animated, and is checked against other properties */
-	PROPERTY_OR_EMPTY = 1 << 20, /* an area's size may be 0 */
+	PROPERTY_INTERLOCKS = 1 << 16, /* it animates, and is checked against other properties */
+	PROPERTY_OR_EMPTY = 1 << 17,   /* an area's size may be 0 */
 };
 
 struct file_value {

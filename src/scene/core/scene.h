@@ -34,7 +34,7 @@ struct scene {
 	struct scene_hooks hooks;
 	unsigned steps; /* that count towards a yield */
 	bool must_not_look_back;
-	size_t work; /* for callers to count in: 0 whenever the journal is cleared */
+	size_t work; /* the builder's count of changes, which is cleared with the journal */
 	size_t nodes, committed_nodes; /* effects included */
 };
 

@@ -9,8 +9,7 @@
 
 /* Stages that lie on one another, with a reference to each. Zeroed, it shows black. */
 struct stack {
-	/* From the bottom, which alone may be NULL. Overlays follow from MAX_STACK. The rest is
-	 * NULL. */
+	/* From the bottom, which alone may be NULL, to `top`. Overlays start at MAX_STACK. */
 	struct stage *stages[STACK_PLACES];
 	size_t top; /* of those beneath the overlays */
 };

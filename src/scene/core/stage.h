@@ -48,7 +48,7 @@ struct stage {
 	struct timeline timeline;
 	/* Its groups that have a mask, and its trails. Both are zeroed until they get one. */
 	struct list masked, trails;
-	bool has_autoplay;         /* may be true in vain */
+	bool has_autoplay;         /* stays true when its autoplays are removed */
 	struct list new_autoplays; /* that have never been played; a list only if it has any */
 };
 

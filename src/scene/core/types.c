@@ -47,14 +47,21 @@ const struct object_type *object_type_find(const char *name, struct error *error
 	return NULL;
 }
 
+void object_type_refuse_key(const struct object_type *type, const struct property *other_keys,
+                            const char *name, struct error *error)
+{
+	const struct property *tables[1 + LENGTH(type->tables)] = { other_keys };
+	memcpy((void *)(tables + 1), (const void *)type->tables, sizeof(type->tables));
+	error_format(error, "no property \"%s\" on %s %s", name,
+	             strchr("aeiou", *type->name) ? "an" : "a", type->name);
+	property_suggest(other_keys ? tables : type->tables, name, error);
+}
+
 const struct property *object_type_property(const struct object_type *type, const char *name,
                                             struct error *error)
 {
 	const struct property *property = property_find_in(type->tables, name);
-	if (!property) {
-		error_format(error, "no property \"%s\" on %s %s", name,
-		             strchr("aeiou", *type->name) ? "an" : "a", type->name);
-		property_suggest(type->tables, name, error);
-	}
+	if (!property)
+		object_type_refuse_key(type, NULL, name, error);
 	return property;
 }

@@ -65,9 +65,7 @@ static inline struct effect_type *effect_type_of(const struct object *effect)
 	return (struct effect_type *)effect->type;
 }
 
-/*
- * A parameter's name in the shader: its own, or with a `_` added if the interface has taken that.
- */
+/* A parameter's name in the shader: its own, with a `_` added if every shader has that one. */
 const char *effect_uniform_name(const char *parameter);
 
 /* Whether it runs last, at the output's resolution, and not in its chain. */

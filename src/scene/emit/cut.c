@@ -132,8 +132,7 @@ static bool aim_at_mask(struct walk *walk, struct view *view, const struct node 
 		return true;
 	bool floats = is_floating(&mask->object);
 	if (walk->group) {
-		struct affine back, world = node_world_transform(walk->group);
-		node_place_picture(walk->group, 0, 0, &world);
+		struct affine back, world = group_world_transform(walk->group);
 		if (!affine_invert(&world, &back))
 			return false;
 		view->projection = affine_compose(&view->projection, &back);

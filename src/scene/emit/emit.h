@@ -62,6 +62,8 @@ void probe_leaf(struct walk *walk, const struct node *node, struct inherited *st
 bool probe_meets(const struct walk *walk, const struct affine *transform, struct vec2 *point);
 /* Whether the last view that was ended has any alpha under the probe. */
 bool probe_is_covered(const struct walk *walk);
+/* Whether the image has any alpha at that share of the way across and down `source`. */
+bool probe_image_covers(const struct image *image, struct rect source, struct vec2 share);
 /* Takes the node if it is drawn over the one so far. */
 void probe_offer(struct probe *probe, const struct node *node, int64_t layer, double depth);
 

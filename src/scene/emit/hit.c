@@ -42,10 +42,8 @@ static bool picture_covers(const struct draw_list *list, const struct draw_pictu
 	return true;
 }
 
-static bool image_covers(const struct paint *paint, struct vec2 share)
+bool probe_image_covers(const struct image *image, struct rect source, struct vec2 share)
 {
-	const struct image *image = paint->image;
-	struct rect source = paint->source;
 	struct vec2 at = { source.x + share.x * source.width, source.y + share.y * source.height };
 	if (!rect_has((struct rect){ 0, 0, image->width, image->height }, at))
 		return false;
@@ -73,7 +71,8 @@ static bool quad_covers(const struct draw_list *list, const struct draw_quad *qu
 		return hypot(share.x - 0.5, share.y - 0.5) < 0.5;
 	if (paint->fill == FILL_PICTURE)
 		return picture_covers(list, &list->pictures.items[paint->index], share);
-	return paint->fill != FILL_IMAGE || !paint->image->pixels || image_covers(paint, share);
+	return paint->fill != FILL_IMAGE || !paint->image->pixels ||
+	       probe_image_covers(paint->image, paint->source, share);
 }
 
 static bool view_covers(const struct draw_list *list, const struct draw_view *view, struct vec2 at)

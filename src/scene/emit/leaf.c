@@ -25,9 +25,7 @@ static bool spread(struct draw_quad *quad, const struct view *view, const struct
 double emit_depth(const struct walk *walk, const struct node *node, const struct inherited *state,
                   const struct affine *transform, struct rect shape)
 {
-	/*
-	 * A billboard's corners are all as deep as its anchor, but for rounding that would flicker.
-	 */
+	/* A billboard is as deep as its anchor. Its corners' rounding would make it flicker. */
 	if (node->billboard == BILLBOARD_FULL && !node_is_tilted(node))
 		return view_depth(walk->view, &state->transform, (struct rect){ 0 });
 	return view_depth(walk->view, transform, shape);
@@ -261,7 +259,7 @@ bool emit_prepare(struct walk *walk, const struct node *node, const struct inher
 		return true;
 	struct extent extent;
 	bool is_urgent = true;
-	if (type->guess(node, &extent) && list_is_empty(&node->object.effects)) {
+	if (type->guess && type->guess(node, &extent) && list_is_empty(&node->object.effects)) {
 		struct affine placed = state->transform;
 		node_place_picture(node, extent.size.x, extent.size.y, &placed);
 		struct draw_quad quad = { .shape = extent.bounds };

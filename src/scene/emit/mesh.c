@@ -74,8 +74,7 @@ static void light(struct walk *walk, const struct mesh *mesh, struct affine tran
 		return;
 	}
 	if (walk->group) {
-		struct affine group = node_world_transform(walk->group);
-		node_place_picture(walk->group, 0, 0, &group);
+		struct affine group = group_world_transform(walk->group);
 		transform = affine_compose(&group, &transform);
 	}
 	mesh_light(placed, &transform, list->lights.items, list->lights.count);

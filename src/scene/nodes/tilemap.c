@@ -115,15 +115,8 @@ static bool has_paint_at(const struct tile_look *look, const struct affine *plac
 	double area = place->x.x * place->y.y - place->x.y * place->y.x;
 	double u = (x * place->y.y - y * place->y.x) / area;
 	double v = (y * place->x.x - x * place->x.y) / area;
-	if (!(u >= 0 && u < 1 && v >= 0 && v < 1))
-		return false;
-	const struct image *image = look->image;
-	struct rect source = look->source;
-	int column = (int)((source.x + u * source.width) * image->stored_width / image->width);
-	int row = (int)((source.y + v * source.height) * image->stored_height / image->height);
-	size_t pixel = (size_t)MIN(row, image->stored_height - 1) * (size_t)image->stored_width +
-	               (size_t)MIN(column, image->stored_width - 1);
-	return image->pixels[4 * pixel + 3] > 0;
+	return u >= 0 && u < 1 && v >= 0 && v < 1 &&
+	       probe_image_covers(look->image, look->source, (struct vec2){ u, v });
 }
 
 /* Returns whether there is room for more. */

@@ -64,8 +64,7 @@ static bool map_to_group(const struct trail *trail, struct affine *map)
 	const struct object *parent = trail->node.object.parent;
 	if (trail->node.floating || parent->type->kind != OBJECT_NODE)
 		return true;
-	struct affine world = node_world_transform((const struct node *)parent);
-	node_place_picture((const struct node *)parent, 0, 0, &world);
+	struct affine world = group_world_transform((const struct node *)parent);
 	return affine_invert(&world, map);
 }
 
@@ -244,8 +243,7 @@ static void add_triangle(const struct pen *pen, struct vec3 a, struct vec3 b, st
 	parts_add_deep(pen->parts, &quad, &place);
 }
 
-/* Draws from the knot before `index` up to that one. Slices share their edges, and never overlap.
- */
+/* From the knot before `index` up to that one. Slices share their edges, and never overlap. */
 static void add_slice(struct pen *pen, int index)
 {
 	const struct trail_point *knot = &pen->knots[index], *before = knot + 1;

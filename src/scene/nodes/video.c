@@ -144,11 +144,6 @@ static void describe_video(const struct node *node, struct moment *moment, struc
 	moment->moving = video->is_running;
 }
 
-static bool cannot_guess(const struct node *node, struct extent *extent)
-{
-	return false;
-}
-
 static void prepare_video(const struct node *node, struct draw_list *list, bool is_urgent)
 {
 	list->is_unfinished |= ((const struct video *)node)->is_late;
@@ -158,7 +153,6 @@ const struct node_type video_type = {
 	.base = { NODE_TYPE("video", struct video, video_properties), .help = "A video file",
 	          .check = check_video, .changed = video_changed, .finish = finish_video },
 	.describe = describe_video,
-	.guess = cannot_guess,
 	.prepare = prepare_video,
 };
 
