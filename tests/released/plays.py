@@ -141,7 +141,7 @@ def marquee(run):
 
 
 def showcase(run):
-    """The attract loop as far as its second flight, and then a game."""
+    """One round of the attract loop, and then a coin and a game."""
     run.start("--format", "rgb565")
     play_python(run, DATA / "showcase/play", "--seed", "1", "--scores", "scores.json",
                 fps=3, frames=165, every=5,
