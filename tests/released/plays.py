@@ -134,10 +134,10 @@ def marquee(run):
     Image.open(EXAMPLES / "kiosk/art/sky.png").convert("RGB").resize((1600, 960)).save(
         run.folder / "marquees/nes/photo.jpg")
     for system, game in ("nes", "logo"), ("nes", "photo"), ("nes", "other"), ("snes", "Pac-Man"):
+        last = daemon.screenshot()
         run.program(EXAMPLES / "marquee/hook", system, f"/roms/{system}/{game}.zip", game, "input")
-        run.program("scanstage", "stats")  # which waits for the hook's request
+        wait_until(lambda: (daemon.screenshot() != last).any(), "the hook's picture")
         run.watch(game, 0)
-    assert daemon.frames_drawn() >= 4
 
 
 def showcase(run):
