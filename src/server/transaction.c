@@ -1,5 +1,6 @@
 #include "server/transaction.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/loop.h"
@@ -26,10 +27,11 @@ static int handle_wake(sd_event_source *source, void *transaction)
 /* Through the loop, since another transaction may be in the middle of its try. */
 static void wake(struct transaction *transaction)
 {
+	/* A loop that has ended takes no more sources, and has nobody left to wake. */
 	if (!transaction->waker &&
 	    sd_event_add_defer(transaction->server->loop, &transaction->waker, handle_wake,
-	                       transaction) < 0)
-		abort(); /* out of memory */
+	                       transaction) == -ENOMEM)
+		abort();
 }
 
 static void stop_waiting(struct transaction *transaction)

@@ -147,6 +147,7 @@ FOR_THE_SCHEMA = [
 ]
 FOR_THE_DAEMON = [
     ([call("pop"), note("a")], "last"), (call("set", path="s/a", alpah=1), "alpah"),
+    (call("set", path="s/a", ontap=[]), 'did you mean "on_tap"'),
     (call("set", path="s/a", alpha=2), "alpha"), (call("show", stage="s", wait=True), "wait"),
     (call("add", path="s/a", type="rect", owned=True), "owned"),
     (call("add", path="s/g", type="group", children=[box("a", image="a.png")]), "image"),

@@ -116,6 +116,7 @@ def test_what_people_type(monday, when, holds, until):
 @pytest.mark.parametrize("fault, complaint", [
     ({"from": "24:00"}, '"from" takes'), ({"to": "9:60"}, '"to" takes'), ({"to": 9}, "not 9"),
     ({"days": "mon-"}, '"days" takes'), ({"days": []}, '"days" takes'), ({"day": "mon"}, "days"),
+    ({"from_date": "12-24"}, 'did you mean "dates"'),
     *(({"dates": dates}, '"dates" takes') for dates in (
         "2027-02-29", "25-12", "01/02/2027", "01-02-2027", "2027-03-02..2027-03-01",
         "2027-12-24..01-02")),

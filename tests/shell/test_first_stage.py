@@ -70,6 +70,7 @@ def test_the_loading_stage_shows_progress_and_is_flat(start_daemon, endless_stag
         daemon = start_daemon("--stage", endless_stage, "--clock", "real",
                               "--camera-class", camera_class)
         wait_until(lambda: count(daemon.screenshot()[122], BAR) >= 80, "half of the bar")
+        daemon.connect().send("get", path="title")  # which still waits when the daemon is stopped
         pictures.append(daemon.screenshot())
         assert daemon.call("tree") == {"objects": []}
         assert daemon.terminate() == 0
