@@ -131,6 +131,16 @@ size_t draw_list_end_picture(struct draw_list *list, size_t start, struct rect a
 	return add_picture(list, &picture);
 }
 
+uint64_t draw_pass_hash_uniforms(uint64_t hash, const struct draw_list *list,
+                                 const struct draw_pass *pass)
+{
+	for (size_t i = 0; i < pass->uniform_count; i++) {
+		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
+		hash = hash_bytes(hash, uniform->numbers, (size_t)uniform->count * sizeof(float));
+	}
+	return hash;
+}
+
 size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass)
 {
 	struct draw_identity setup = { .hash = pass->shader->serial, .moving = pass->moving };
@@ -139,11 +149,7 @@ size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass)
 	MIX(&setup, pass->time);
 	MIX(&setup, pass->phase);
 	MIX(&setup, pass->extends_edges);
-	for (size_t i = 0; i < pass->uniform_count; i++) {
-		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
-		setup.hash = hash_bytes(setup.hash, uniform->numbers,
-		                        (size_t)uniform->count * sizeof(float));
-	}
+	setup.hash = draw_pass_hash_uniforms(setup.hash, list, pass);
 
 	struct draw_pass *added = array_push(&list->passes);
 	*added = *pass;

@@ -19,6 +19,8 @@ size_t draw_list_add_result(struct draw_list *list, size_t pass);
 uint64_t draw_quad_look(const struct draw_list *list, const struct draw_quad *quad);
 uint64_t draw_quad_hash(const struct draw_list *list, const struct draw_quad *quad);
 uint64_t draw_view_hash(const struct draw_view *view);
+uint64_t draw_pass_hash_uniforms(uint64_t hash, const struct draw_list *list,
+                                 const struct draw_pass *pass);
 
 /* Itself, or in the picture or the pass that it shows. */
 bool draw_quad_shows_photograph(const struct draw_list *list, const struct draw_quad *quad);

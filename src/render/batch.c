@@ -1,7 +1,8 @@
 #include "render/batch.h"
 
-#include <EGL/egl.h>
 #include <string.h>
+
+#include "render/gl.h"
 
 #define MAX_VERTICES 65536 /* what 16-bit indices reach */
 #define MAX_INDICES ((size_t)MAX_VERTICES / 4 * 6)
@@ -11,14 +12,6 @@
  */
 #define RUN_INDICES 1020
 
-/* Drawing from a buffer that the driver found no memory for is undefined. */
-static bool fill_buffer(GLenum target, const void *items, size_t bytes, GLenum usage)
-{
-	glGetError(); /* or an earlier one would hide ours */
-	glBufferData(target, (GLsizeiptr)bytes, items, usage);
-	return glGetError() != GL_OUT_OF_MEMORY;
-}
-
 static bool fill_index_buffer(void)
 {
 	static const uint16_t corners[] = { 0, 1, 2, 0, 2, 3 };
@@ -26,28 +19,20 @@ static bool fill_index_buffer(void)
 	uint16_t *indices = xcalloc(count, sizeof(*indices));
 	for (size_t i = 0; i < count; i++)
 		indices[i] = (uint16_t)(i / LENGTH(corners) * 4 + corners[i % LENGTH(corners)]);
-	bool filled = fill_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, count * sizeof(*indices),
-	                          GL_STATIC_DRAW);
+	bool filled = gl_fill_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, count * sizeof(*indices),
+	                             GL_STATIC_DRAW);
 	free(indices);
 	return filled;
 }
 
-static void point_attribute(enum attribute attribute, GLint size, GLenum type, GLsizei stride,
-                            size_t offset)
-{
-	glVertexAttribPointer(attribute, size, type, type != GL_FLOAT, stride,
-	                      (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
-}
-
 #define POINT(attribute, size, type, owner, member) \
-	point_attribute(attribute, size, type, sizeof(owner), offsetof(owner, member))
+	gl_point_attribute(attribute, size, type, sizeof(owner), offsetof(owner, member))
 
 void batch_init(struct batch *batch)
 {
 	*batch = (struct batch){ 0 };
 	if (strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
-		batch->draw_runs =
-			(PFNGLMULTIDRAWELEMENTSEXTPROC)eglGetProcAddress("glMultiDrawElementsEXT");
+		batch->draw_runs = PROC(PFNGLMULTIDRAWELEMENTSEXTPROC, glMultiDrawElementsEXT);
 	glGenBuffers(1, &batch->index_buffer);
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->index_buffer);
 
@@ -179,9 +164,9 @@ static bool upload_pass_vertices(struct batch *batch)
 	if (!batch->state.second_texture)
 		return true;
 	glBindBuffer(GL_ARRAY_BUFFER, batch->pass_buffer);
-	bool filled = fill_buffer(GL_ARRAY_BUFFER, batch->pass_vertices.items,
-	                          batch->pass_vertices.count * sizeof(struct pass_vertex),
-	                          GL_STREAM_DRAW);
+	bool filled = gl_fill_buffer(GL_ARRAY_BUFFER, batch->pass_vertices.items,
+	                             batch->pass_vertices.count * sizeof(struct pass_vertex),
+	                             GL_STREAM_DRAW);
 	glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
 	glActiveTexture(GL_TEXTURE1);
 	texture_bind(batch->state.second_texture, false);
@@ -194,8 +179,8 @@ static bool upload(struct batch *batch)
 	if (!batch->has_indices)
 		batch->has_indices = fill_index_buffer();
 	return batch->has_indices && upload_pass_vertices(batch) &&
-	       fill_buffer(GL_ARRAY_BUFFER, batch->vertices.items,
-	                   batch->vertices.count * sizeof(struct vertex), GL_STREAM_DRAW);
+	       gl_fill_buffer(GL_ARRAY_BUFFER, batch->vertices.items,
+	                      batch->vertices.count * sizeof(struct vertex), GL_STREAM_DRAW);
 }
 
 static void draw_indices(const struct batch *batch, size_t count)

@@ -1,5 +1,9 @@
 #include "render/canvas.h"
 
+#include "render/drawer/fill.h"
+#include "render/drawer/upload.h"
+#include "render/drawer/views.h"
+
 bool canvas_init(struct canvas *canvas, const struct egl *egl, struct batch *batch,
                  struct error *error)
 {
@@ -130,7 +134,7 @@ static void draw_region(struct canvas *canvas, GLuint framebuffer, const struct 
 			            (struct paint){ .color = list->background });
 		}
 		array_for_each(view, &list->views)
-			drawer_draw_view_in(drawer, view, canvas->damage.bounds.items, *box);
+			drawer_draw_view_in_clip(drawer, view, canvas->damage.bounds.items);
 	}
 	batch_flush(drawer->batch);
 }
@@ -237,7 +241,7 @@ void canvas_draw_screen(struct canvas *canvas, GLuint framebuffer, const struct 
 					            (struct paint){ .color = around });
 		}
 		array_for_each(view, &drawer->list->screen_views)
-			drawer_draw_view_in(drawer, view, damage->bounds.items, *box);
+			drawer_draw_view_in_clip(drawer, view, damage->bounds.items);
 	}
 	batch_flush(drawer->batch);
 	canvas->is_whole &= !drawer->batch->has_left_out;

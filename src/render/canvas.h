@@ -3,7 +3,7 @@
 
 #include "output/buffer.h"
 #include "render/damage.h"
-#include "render/drawer.h"
+#include "render/drawer/drawer.h"
 
 /* Draws a draw list: first its off-screen pictures, and then what has changed of the rest. */
 struct canvas {

@@ -51,11 +51,6 @@ static const struct program *get_program(struct converter *converter, enum conve
 	return program;
 }
 
-static void set_pair(const struct program *program, const char *name, double x, double y)
-{
-	glUniform2f(program_uniform(program, name), (float)x, (float)y);
-}
-
 static void set_matrix(const struct program *program, const struct pixel_buffer *buffer)
 {
 	/* The shares of red and blue in Y. */
@@ -80,14 +75,15 @@ static void set_matrix(const struct program *program, const struct pixel_buffer 
 static void set_geometry(const struct program *program, const struct pixel_buffer *buffer)
 {
 	struct affine map = pixel_buffer_orientation(buffer);
-	set_pair(program, "origin", map.origin.x, map.origin.y);
-	set_pair(program, "across", map.x.x, map.x.y);
-	set_pair(program, "down", map.y.x, map.y.y);
+	program_set_pair(program, "origin", map.origin.x, map.origin.y);
+	program_set_pair(program, "across", map.x.x, map.x.y);
+	program_set_pair(program, "down", map.y.x, map.y.y);
 	if (!pixel_buffer_is_yuv(buffer))
 		return;
 	struct plane_size chroma = pixel_buffer_plane(buffer, 1);
-	set_pair(program, "chroma_share", (double)buffer->width / (chroma.width * chroma.across),
-	         (double)buffer->height / (chroma.height * chroma.down));
+	program_set_pair(program, "chroma_share",
+	                 (double)buffer->width / (chroma.width * chroma.across),
+	                 (double)buffer->height / (chroma.height * chroma.down));
 }
 
 bool converter_use(struct converter *converter, enum conversion conversion,
@@ -109,7 +105,8 @@ bool converter_use(struct converter *converter, enum conversion conversion,
 	set_geometry(program, buffer);
 	set_matrix(program, buffer);
 	glUniform1f(program_uniform(program, "straight"), !buffer->is_premultiplied);
-	set_pair(program, "grain", converter->dithers ? 1 : 0.5, converter->dithers ? -1 : 0);
+	program_set_pair(program, "grain", converter->dithers ? 1 : 0.5,
+	                 converter->dithers ? -1 : 0);
 	return true;
 }
 

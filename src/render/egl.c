@@ -1,7 +1,8 @@
 #include "render/egl.h"
 
-#include <GLES2/gl2.h>
 #include <string.h>
+
+#include "render/gl.h"
 
 #ifdef __SANITIZE_ADDRESS__
 /*
@@ -31,9 +32,9 @@ static bool is_display_used(EGLDisplay display)
 static EGLDeviceEXT find_software_device(void)
 {
 	PFNEGLQUERYDEVICESEXTPROC query_devices =
-		(PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+		PROC(PFNEGLQUERYDEVICESEXTPROC, eglQueryDevicesEXT);
 	PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
-		(PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+		PROC(PFNEGLQUERYDEVICESTRINGEXTPROC, eglQueryDeviceStringEXT);
 	EGLDeviceEXT devices[MAX_DEVICES];
 	EGLint count = 0;
 	if (query_devices && query_string)

@@ -47,6 +47,13 @@ bool frame_cache_uploads(const struct frame_cache *cache, const struct pixel_buf
 /* NULL unless it was loaded. */
 struct cached_frame *frame_cache_find(const struct frame_cache *cache, const struct image *image);
 
+/* A changing picture's textures have no border, and hold nothing else. */
+static inline struct rect frame_texels(const struct image *image, struct rect part)
+{
+	return rect_map(part, (struct rect){ 0, 0, image->width, image->height },
+	                (struct rect){ 0, 0, image->stored_width, image->stored_height });
+}
+
 /* Once a list has got all its frames: frees the others, but for a few. */
 void frame_cache_trim(struct frame_cache *cache);
 /* Frees the frames that have not been used for `age` turns. Returns whether there were any. */

@@ -1,11 +1,9 @@
 #include "render/import.h"
 
-#include <GLES2/gl2ext.h>
 #include <string.h>
 
 #include "output/buffer.h"
-
-#define CALL(type, name) ((type)eglGetProcAddress(#name))
+#include "render/gl.h"
 
 static bool has_extension(const struct egl *egl, const char *name)
 {
@@ -18,7 +16,7 @@ bool import_is_supported(const struct egl *egl)
 	/* Software would only map the buffer, and Mesa does not check that it could. */
 	return !egl->is_software && has_extension(egl, "EGL_EXT_image_dma_buf_import") &&
 	       has_extension(egl, "EGL_KHR_fence_sync") &&
-	       strstr((const char *)glGetString(GL_EXTENSIONS), "GL_OES_EGL_image_external");
+	       gl_has_extension("GL_OES_EGL_image_external");
 }
 
 static EGLint *add(EGLint *attributes, EGLint name, uint64_t value)
@@ -65,7 +63,7 @@ static EGLImageKHR create_image(const struct egl *egl, const struct pixel_buffer
 		           buffer->modifier >> 32);
 	}
 	*next = EGL_NONE;
-	return CALL(PFNEGLCREATEIMAGEKHRPROC, eglCreateImageKHR)(
+	return PROC(PFNEGLCREATEIMAGEKHRPROC, eglCreateImageKHR)(
 		egl->display, EGL_NO_CONTEXT, EGL_LINUX_DMA_BUF_EXT, NULL, attributes);
 }
 
@@ -82,11 +80,11 @@ GLuint import_begin(const struct egl *egl, const struct pixel_buffer *buffer, st
 	glBindTexture(GL_TEXTURE_EXTERNAL_OES, texture);
 	glTexParameteri(GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
 	glTexParameteri(GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-	CALL(PFNGLEGLIMAGETARGETTEXTURE2DOESPROC, glEGLImageTargetTexture2DOES)
+	PROC(PFNGLEGLIMAGETARGETTEXTURE2DOESPROC, glEGLImageTargetTexture2DOES)
 	(GL_TEXTURE_EXTERNAL_OES, image);
 	GLenum failure = glGetError();
 	/* The texture keeps the memory. */
-	CALL(PFNEGLDESTROYIMAGEKHRPROC, eglDestroyImageKHR)(egl->display, image);
+	PROC(PFNEGLDESTROYIMAGEKHRPROC, eglDestroyImageKHR)(egl->display, image);
 	if (failure == GL_NO_ERROR)
 		return texture;
 	glDeleteTextures(1, &texture);
@@ -98,7 +96,7 @@ void import_end(struct import *import, const struct egl *egl, struct pixel_buffe
                 GLuint texture)
 {
 	glDeleteTextures(1, &texture);
-	import->fence = CALL(PFNEGLCREATESYNCKHRPROC, eglCreateSyncKHR)(egl->display,
+	import->fence = PROC(PFNEGLCREATESYNCKHRPROC, eglCreateSyncKHR)(egl->display,
 	                                                                EGL_SYNC_FENCE_KHR, NULL);
 	if (!import->fence) {
 		glFinish();
@@ -112,10 +110,10 @@ bool import_release(struct import *import, const struct egl *egl, int64_t timeou
 {
 	if (!import->buffer)
 		return true;
-	if (CALL(PFNEGLCLIENTWAITSYNCKHRPROC, eglClientWaitSyncKHR)(
+	if (PROC(PFNEGLCLIENTWAITSYNCKHRPROC, eglClientWaitSyncKHR)(
 		    egl->display, import->fence, 0, (EGLTimeKHR)timeout) == EGL_TIMEOUT_EXPIRED_KHR)
 		return false;
-	CALL(PFNEGLDESTROYSYNCKHRPROC, eglDestroySyncKHR)(egl->display, import->fence);
+	PROC(PFNEGLDESTROYSYNCKHRPROC, eglDestroySyncKHR)(egl->display, import->fence);
 	resource_unref(&import->buffer->resource);
 	*import = (struct import){ 0 };
 	return true;

@@ -1,7 +1,8 @@
 #include "render/precompile.h"
 
-#include <EGL/egl.h>
 #include <string.h>
+
+#include "render/gl.h"
 
 static void GL_APIENTRY note_message(GLenum source, GLenum type, GLuint id, GLenum severity,
                                      GLsizei length, const GLchar *message, const void *flushed)
@@ -16,7 +17,7 @@ static void GL_APIENTRY note_message(GLenum source, GLenum type, GLuint id, GLen
 static bool clear_flushes_a_draw(void)
 {
 	PFNGLDEBUGMESSAGECALLBACKKHRPROC listen =
-		(PFNGLDEBUGMESSAGECALLBACKKHRPROC)eglGetProcAddress("glDebugMessageCallbackKHR");
+		PROC(PFNGLDEBUGMESSAGECALLBACKKHRPROC, glDebugMessageCallbackKHR);
 	bool flushed = false;
 	listen(note_message, &flushed);
 	glEnable(GL_DEBUG_OUTPUT_KHR);
@@ -47,16 +48,13 @@ static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
                        struct batch_state state, bool is_pass)
 {
 	struct batch *batch = precompiler->batch;
-	struct render_stats last_frame = batch->stats;
 	state.texture = state.texture ? state.texture : &precompiler->picture;
 	state.second_texture = is_pass ? &precompiler->picture : NULL;
 	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
 	batch_set_state(batch, &state);
 	batch->pass_vertex = (struct pass_vertex){ .frame = { 1, 1 } };
 	cover_pixel(batch);
-	bool was_drawn = precompiler_end_draw(precompiler);
-	batch->stats = last_frame;
-	return was_drawn;
+	return precompiler_end_draw(precompiler);
 }
 
 void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
@@ -70,8 +68,7 @@ void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLui
 	texture_resize_bgra(&precompiler->rounded, 3, 3);
 
 	/* Finds out whether a draw that is left out can be told from one that is made. */
-	precompiler->sees_failures =
-		strstr((const char *)glGetString(GL_EXTENSIONS), "GL_KHR_debug");
+	precompiler->sees_failures = gl_has_extension("GL_KHR_debug");
 	precompiler->sees_failures &=
 		draw_pixel(precompiler, texture_framebuffer(&precompiler->canvas),
 	                   (struct batch_state){ .program = plain }, false);
@@ -123,12 +120,10 @@ static void convert_on(struct converter *converter, enum conversion conversion,
 {
 	static const struct pixel_buffer buffer = { .format = BUFFER_YUV444, 3, 3 };
 	struct batch *batch = converter->batch;
-	struct render_stats last_frame = batch->stats;
 	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
 	if (converter_use(converter, conversion, &buffer, planes, smooth))
 		cover_pixel(batch);
 	glFlush();
-	batch->stats = last_frame;
 }
 
 /* The driver adds to an external program for each format, which only a dma-buf can make it do. */
@@ -241,7 +236,6 @@ bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
 	bool takes_rare = !precompiler->is_software;
 	unsigned fills = (meshes_fills_of(model) | (takes_rare ? 1U << MESH_SKIN : 0)) &
 	                 ~drawer->meshes.warm_fills;
-	struct render_stats last_frame = drawer->batch->stats;
 	struct texture *targets[] = { &precompiler->canvas, &precompiler->page };
 	bool ok = true;
 	for (int i = 0; ok && i <= takes_rare; i++) {
@@ -251,7 +245,6 @@ bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
 	}
 	if (ok && takes_rare && !drawer->meshes.warm_fills)
 		draw_among_meshes(drawer, precompiler);
-	drawer->batch->stats = last_frame;
 	drawer->meshes.warm_fills |= ok ? fills : 0;
 	return ok;
 }

@@ -1,7 +1,7 @@
 #ifndef RENDER_PRECOMPILE_H
 #define RENDER_PRECOMPILE_H
 
-#include "render/drawer.h"
+#include "render/drawer/drawer.h"
 
 /*
  * Drivers finish a program at its first draw, and again for each format of target and texture and

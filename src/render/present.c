@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "draw/hash.h"
+#include "draw/picture.h"
 #include "pixel/format.h"
 #include "render/dither.h"
 
@@ -109,12 +110,7 @@ void presenter_finish(struct presenter *presenter)
 static uint64_t hash_effect(const struct draw_list *list)
 {
 	const struct draw_pass *pass = &list->output_effect;
-	uint64_t hash = HASH(pass->shader->serial, pass->time);
-	for (size_t i = 0; i < pass->uniform_count; i++) {
-		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
-		hash = hash_bytes(hash, uniform->numbers, (size_t)uniform->count * sizeof(float));
-	}
-	return hash;
+	return draw_pass_hash_uniforms(HASH(pass->shader->serial, pass->time), list, pass);
 }
 
 void presenter_choose(struct presenter *presenter, const struct draw_list *list)
@@ -216,27 +212,23 @@ static struct vec2 unplace(const struct affine *placement, struct vec2 offset)
 	return (struct vec2){ along(placement->x, offset), along(placement->y, offset) };
 }
 
-static void set_pair(const struct program *program, const char *name, struct vec2 value)
-{
-	glUniform2f(program_uniform(program, name), (float)value.x, (float)value.y);
-}
-
 static void set_uniforms(const struct presenter *presenter, const struct present_pass *pass,
                          const struct program *program)
 {
 	const struct affine *placement = &pass->placement;
 	struct vec2 scale = scale_of(placement), size = { pass->from->width, pass->from->height };
-	set_pair(program, "origin",
-	         (struct vec2){ placement->origin.x - 0.5, placement->origin.y - 0.5 });
-	set_pair(program, "across", unplace(placement, (struct vec2){ 1, 0 }));
-	set_pair(program, "down", unplace(placement, (struct vec2){ 0, 1 }));
-	set_pair(program, "size", size);
-	set_pair(program, "texel", (struct vec2){ 1 / size.x, 1 / size.y });
-	set_pair(program, "scale", scale);
-	set_pair(program, "sharpness", (struct vec2){ MAX(scale.x, 1), MAX(scale.y, 1) });
+	struct vec2 across = unplace(placement, (struct vec2){ 1, 0 });
+	struct vec2 down = unplace(placement, (struct vec2){ 0, 1 });
+	program_set_pair(program, "origin", placement->origin.x - 0.5, placement->origin.y - 0.5);
+	program_set_pair(program, "across", across.x, across.y);
+	program_set_pair(program, "down", down.x, down.y);
+	program_set_pair(program, "size", size.x, size.y);
+	program_set_pair(program, "texel", 1 / size.x, 1 / size.y);
+	program_set_pair(program, "scale", scale.x, scale.y);
+	program_set_pair(program, "sharpness", MAX(scale.x, 1), MAX(scale.y, 1));
 	/* A dither's cells are the canvas's pixels, unless those are smaller than the target's. */
-	set_pair(program, "patterns",
-	         (struct vec2){ size.x * MIN(scale.x, 1) / 4, size.y * MIN(scale.y, 1) / 4 });
+	program_set_pair(program, "patterns", size.x * MIN(scale.x, 1) / 4,
+	                 size.y * MIN(scale.y, 1) / 4);
 	if (presenter->list && pass->variant & PRESENT_LOOKS)
 		last_pass_set_up(program, presenter->list, scale);
 }
@@ -336,7 +328,7 @@ static void run(struct presenter *presenter, const struct present_pass *pass)
 	set_uniforms(presenter, pass, program);
 	struct box covered =
 		placement_cover(&pass->placement, pass->from->width, pass->from->height, all);
-	set_pair(program, "columns", (struct vec2){ covered.x, covered.x + covered.width - 1 });
+	program_set_pair(program, "columns", covered.x, covered.x + covered.width - 1);
 	glUniform1f(program_uniform(program, "border"), (float)border.r / 255);
 	for (int i = 0; i < pass->region.count; i++) {
 		struct box box = box_intersect(pass->region.boxes[i], covered);
@@ -440,7 +432,6 @@ bool presenter_precompile(struct presenter *presenter, struct precompiler *preco
 	if (!get_program(presenter, variant, error))
 		return false;
 
-	struct render_stats last_frame = presenter->batch->stats;
 	const struct draw_list *list = presenter->list;
 	presenter->list = NULL;
 	struct present_pass pass = { .variant = variant,
@@ -456,7 +447,6 @@ bool presenter_precompile(struct presenter *presenter, struct precompiler *preco
 	if (on_texture)
 		run(presenter, &pass);
 	glFlush();
-	presenter->batch->stats = last_frame;
 	presenter->list = list;
 	return true;
 }

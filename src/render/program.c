@@ -178,6 +178,11 @@ GLint program_uniform(const struct program *program, const char *name)
 	return uniform ? uniform->location : -1;
 }
 
+void program_set_pair(const struct program *program, const char *name, double x, double y)
+{
+	glUniform2f(program_uniform(program, name), (float)x, (float)y);
+}
+
 void program_set(const struct program *program, const char *name, const float *numbers, int count)
 {
 	const struct program_uniform *uniform = find_uniform(program, name);

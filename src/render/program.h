@@ -50,6 +50,7 @@ void program_finish(struct program *program);
 
 /* -1, which GL ignores, if the program has no use for it. */
 GLint program_uniform(const struct program *program, const char *name);
+void program_set_pair(const struct program *program, const char *name, double x, double y);
 /* Sets a uniform of any type of the program in use, if it has one that `count` numbers suit. */
 void program_set(const struct program *program, const char *name, const float *numbers, int count);
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "draw/hash.h"
+#include "render/drawer/upload.h"
 #include "render/present.h"
 #include "render/target.h"
 
@@ -27,6 +28,8 @@ struct renderer {
 	struct output_buffer *tiny_buffer;
 	struct precompiler precompiler;
 	const struct draw_list *list;
+	struct render_stats
+		stats;        /* of the last frame, since the batch also draws between frames */
 	size_t proven_texels; /* the most that were found room for since the last frame */
 };
 
@@ -475,6 +478,7 @@ bool renderer_draw(struct renderer *renderer, struct render_job *job, struct err
 	else if (!draw_wide(renderer, job, framebuffer, content, error))
 		return false;
 	target_flush(&renderer->egl, buffer);
+	renderer->stats = renderer->batch.stats;
 	buffer->content = content;
 	buffer->is_written = false;
 	return true;
@@ -501,5 +505,5 @@ size_t renderer_texture_bytes(const struct renderer *renderer)
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
-	return renderer->batch.stats;
+	return renderer->stats;
 }

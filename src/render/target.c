@@ -1,10 +1,10 @@
 #include "render/target.h"
 
-#include <GLES2/gl2ext.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "pixel/format.h"
+#include "render/gl.h"
 #include "render/texture.h"
 
 struct target {
@@ -26,13 +26,12 @@ static void destroy_target(struct attachment *attachment)
 /* On the GBM platform a buffer object is the native pixmap. */
 static bool store_in(const struct egl *egl, struct gbm_bo *bo, struct error *error)
 {
-	PFNEGLCREATEIMAGEKHRPROC create_image =
-		(PFNEGLCREATEIMAGEKHRPROC)eglGetProcAddress("eglCreateImageKHR");
+	PFNEGLCREATEIMAGEKHRPROC create_image = PROC(PFNEGLCREATEIMAGEKHRPROC, eglCreateImageKHR);
 	PFNEGLDESTROYIMAGEKHRPROC destroy_image =
-		(PFNEGLDESTROYIMAGEKHRPROC)eglGetProcAddress("eglDestroyImageKHR");
+		PROC(PFNEGLDESTROYIMAGEKHRPROC, eglDestroyImageKHR);
 	PFNGLEGLIMAGETARGETRENDERBUFFERSTORAGEOESPROC use_image =
-		(PFNGLEGLIMAGETARGETRENDERBUFFERSTORAGEOESPROC)eglGetProcAddress(
-			"glEGLImageTargetRenderbufferStorageOES");
+		PROC(PFNGLEGLIMAGETARGETRENDERBUFFERSTORAGEOESPROC,
+	             glEGLImageTargetRenderbufferStorageOES);
 	EGLImageKHR image =
 		create_image(egl->display, EGL_NO_CONTEXT, EGL_NATIVE_PIXMAP_KHR, bo, NULL);
 	if (!image)

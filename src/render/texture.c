@@ -32,10 +32,14 @@ bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int 
 	return true;
 }
 
+bool gpu_bytes_are_affordable(size_t bytes)
+{
+	return bytes <= MEMORY_UNKNOWN || memory_allows(MEMORY_DRAWN, bytes, NULL);
+}
+
 bool texture_is_affordable(int width, int height)
 {
-	size_t bytes = 4 * (size_t)width * (size_t)height;
-	return bytes <= MEMORY_UNKNOWN || memory_allows(MEMORY_DRAWN, bytes, NULL);
+	return gpu_bytes_are_affordable(4 * (size_t)width * (size_t)height);
 }
 
 void texture_finish(struct texture *texture)

@@ -37,6 +37,7 @@ bool texture_upload(struct texture *texture, struct texels texels);
  * For those that a frame can do without: whether the daemon's budget has room. They are its own
  * memory if Mesa draws in software, and on a small board the GPU has no other.
  */
+bool gpu_bytes_are_affordable(size_t bytes);
 bool texture_is_affordable(int width, int height);
 void texture_finish(struct texture *texture);
 size_t texture_bytes(const struct texture *texture);

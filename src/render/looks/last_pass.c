@@ -59,18 +59,13 @@ bool last_pass_shows_dots(struct vec2 scale)
 	return MIN(scale.x, scale.y) >= 2;
 }
 
-static void set_pair(const struct program *program, const char *name, double x, double y)
-{
-	glUniform2f(program_uniform(program, name), (float)x, (float)y);
-}
-
 /* A line needs two pixels, so on a canvas that is scaled less it spans several rows. */
 static void set_crt(const struct program *program, const struct draw_list *list, struct vec2 scale)
 {
 	double rows = ceil(1.99 / scale.y), mask = *parameter(list, "mask");
 	/* Darkest on a line's last pixel. */
-	set_pair(program, "beam_turns", 1 / rows, 0.5 / scale.y / rows);
-	set_pair(program, "stripe_gains", 1 + 0.8 * mask, 1 - 0.4 * mask);
+	program_set_pair(program, "beam_turns", 1 / rows, 0.5 / scale.y / rows);
+	program_set_pair(program, "stripe_gains", 1 + 0.8 * mask, 1 - 0.4 * mask);
 	glUniform1f(program_uniform(program, "stripe_turns"), (float)scale.x / 3);
 	glUniform1f(program_uniform(program, "beam_depth"), 0.6F * *parameter(list, "scanlines"));
 	glUniform1f(program_uniform(program, "bulge"), 0.6F * *parameter(list, "curvature"));

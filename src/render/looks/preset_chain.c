@@ -4,10 +4,9 @@
  */
 #include "render/looks/preset_chain.h"
 
-#include <EGL/egl.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "render/gl.h"
 #include "render/looks/preset_program.h"
 
 #define LEAST_SOURCE_SIDE 256
@@ -53,8 +52,7 @@ static void feed_attribute(struct feed *feed, GLint location, const float corner
 	size_t offset = (size_t)feed->attributes * sizeof(*feed->corners);
 	memcpy(feed->corners[feed->attributes++], corners, sizeof(*feed->corners));
 	glEnableVertexAttribArray((GLuint)location);
-	glVertexAttribPointer((GLuint)location, 2, GL_FLOAT, GL_FALSE, 0,
-	                      (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
+	gl_point_attribute((GLuint)location, 2, GL_FLOAT, 0, offset);
 }
 
 static void feed_picture(struct feed *feed, const struct preset_input *input,
@@ -120,8 +118,7 @@ static void draw(const struct run *run, const struct preset_program *program,
 	                   target->height, &(struct color){ 0 });
 	glUseProgram(program->program.id);
 	glDisable(GL_BLEND);
-	if (chain->vertex_array)
-		chain->bind_vertex_array(chain->vertex_array);
+	chain->bind_vertex_array(chain->vertex_array);
 	glBindBuffer(GL_ARRAY_BUFFER, chain->vertex_buffer);
 
 	struct feed feed = { 0 };
@@ -129,10 +126,8 @@ static void draw(const struct run *run, const struct preset_program *program,
 		feed_input(run, &feed, input, target, is_flipped);
 	glActiveTexture(GL_TEXTURE0);
 	glBindTexture(GL_TEXTURE_2D, run->pictures[PICTURE_INPUT]->texture.id);
-	glGetError(); /* or an earlier one would hide ours */
-	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)sizeof(*feed.corners) * feed.attributes,
-	             feed.corners, GL_STREAM_DRAW);
-	if (glGetError() != GL_OUT_OF_MEMORY)
+	if (gl_fill_buffer(GL_ARRAY_BUFFER, feed.corners,
+	                   sizeof(*feed.corners) * (size_t)feed.attributes, GL_STREAM_DRAW))
 		glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 	batch->stats.draw_calls++;
 	batch->stats.vertices += 4;
@@ -141,8 +136,7 @@ static void draw(const struct run *run, const struct preset_program *program,
 	array_for_each(input, &program->inputs)
 		if (input->meaning == MEANS_COORDINATES || input->meaning == MEANS_VERTEX)
 			glDisableVertexAttribArray((GLuint)input->location);
-	if (chain->vertex_array)
-		chain->bind_vertex_array(0);
+	chain->bind_vertex_array(0);
 	glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
 }
 
@@ -278,8 +272,7 @@ static bool reserve_targets(struct run *run, const int viewport[static 2])
 	struct extent extents[MAX_PRESET_PASSES][2];
 	/* Asked for as a whole, or each frame would fill the budget only to give it back. */
 	double bytes = measure_targets(run, viewport, extents);
-	if (bytes > MEMORY_UNKNOWN &&
-	    !memory_allows(MEMORY_DRAWN, (size_t)fmin(bytes, INT32_MAX), NULL))
+	if (!gpu_bytes_are_affordable((size_t)fmin(bytes, INT32_MAX)))
 		return false;
 	for (size_t i = 0; i < preset->passes.count; i++)
 		if (!reserve_target(run, i, run->pictures[PICTURE_PASS + i], extents[i]) ||
@@ -343,16 +336,13 @@ static void note_inputs(struct preset_chain *chain, const struct preset_program 
 static bool try_pass(struct preset_chain *chain, const struct preset *preset,
                      const struct preset_program *program, struct precompiler *precompiler)
 {
-	struct render_stats last_frame = chain->batch->stats;
 	struct run run = start_run(chain, preset);
 	struct preset_picture from = { precompiler->picture, 1, 1 };
 	for (size_t i = 0; i < PRESET_PICTURES; i++)
 		run.pictures[i] = &from;
 	texture_framebuffer(&precompiler->page);
 	draw(&run, program, &(struct preset_picture){ precompiler->page, 1, 1 }, false);
-	bool runs = precompiler_end_draw(precompiler);
-	chain->batch->stats = last_frame;
-	return runs;
+	return precompiler_end_draw(precompiler);
 }
 
 static bool compile(struct preset_chain *chain, const struct preset *preset,
@@ -377,10 +367,8 @@ struct preset_chain *preset_chain_create(const struct preset *preset,
 	chain->batch = precompiler->batch;
 	chain->frame = -1;
 	/* Every driver of Mesa's has GL_OES_vertex_array_object. */
-	chain->bind_vertex_array =
-		(PFNGLBINDVERTEXARRAYOESPROC)eglGetProcAddress("glBindVertexArrayOES");
-	((PFNGLGENVERTEXARRAYSOESPROC)eglGetProcAddress("glGenVertexArraysOES"))(
-		1, &chain->vertex_array);
+	chain->bind_vertex_array = PROC(PFNGLBINDVERTEXARRAYOESPROC, glBindVertexArrayOES);
+	PROC(PFNGLGENVERTEXARRAYSOESPROC, glGenVertexArraysOES)(1, &chain->vertex_array);
 	glGenBuffers(1, &chain->vertex_buffer);
 	if (preset_pictures_check(preset, error) && compile(chain, preset, precompiler, error))
 		return chain;
@@ -394,8 +382,7 @@ void preset_chain_destroy(struct preset_chain *chain)
 	preset_program_finish(&chain->copy);
 	for (size_t i = 0; i < MAX_PRESET_PASSES; i++)
 		preset_program_finish(&chain->programs[i]);
-	((PFNGLDELETEVERTEXARRAYSOESPROC)eglGetProcAddress("glDeleteVertexArraysOES"))(
-		1, &chain->vertex_array);
+	PROC(PFNGLDELETEVERTEXARRAYSOESPROC, glDeleteVertexArraysOES)(1, &chain->vertex_array);
 	glDeleteBuffers(1, &chain->vertex_buffer);
 	free(chain);
 }

@@ -1,9 +1,7 @@
 #include "render/mesh/store.h"
 
-#include <EGL/egl.h>
-
 #include "base/clock.h"
-#include "base/memory.h"
+#include "render/gl.h"
 
 void model_store_init(struct model_store *store, const struct egl *egl, struct batch *batch)
 {
@@ -11,12 +9,9 @@ void model_store_init(struct model_store *store, const struct egl *egl, struct b
 	*store = (struct model_store){
 		.egl = egl,
 		.batch = batch,
-		.create_arrays =
-			(PFNGLGENVERTEXARRAYSOESPROC)eglGetProcAddress("glGenVertexArraysOES"),
-		.bind_array =
-			(PFNGLBINDVERTEXARRAYOESPROC)eglGetProcAddress("glBindVertexArrayOES"),
-		.delete_arrays = (PFNGLDELETEVERTEXARRAYSOESPROC)eglGetProcAddress(
-			"glDeleteVertexArraysOES"),
+		.create_arrays = PROC(PFNGLGENVERTEXARRAYSOESPROC, glGenVertexArraysOES),
+		.bind_array = PROC(PFNGLBINDVERTEXARRAYOESPROC, glBindVertexArrayOES),
+		.delete_arrays = PROC(PFNGLDELETEVERTEXARRAYSOESPROC, glDeleteVertexArraysOES),
 	};
 	list_init(&store->models);
 }
@@ -61,8 +56,7 @@ const struct stored_model *model_store_find(const struct model_store *store,
 
 static void point_at(enum attribute attribute, GLint size, GLenum type, size_t offset)
 {
-	glVertexAttribPointer(attribute, size, type, type != GL_FLOAT, sizeof(struct model_vertex),
-	                      (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
+	gl_point_attribute(attribute, size, type, sizeof(struct model_vertex), offset);
 	glEnableVertexAttribArray(attribute);
 }
 
@@ -153,11 +147,6 @@ static struct stored_model *find_or_add(struct model_store *store, struct model 
 	return stored;
 }
 
-static bool is_affordable(size_t bytes)
-{
-	return bytes <= MEMORY_UNKNOWN || memory_allows(MEMORY_DRAWN, bytes, NULL);
-}
-
 static void count_bytes(struct stored_model *stored, size_t bytes)
 {
 	stored->bytes += bytes;
@@ -170,7 +159,8 @@ static bool load_texture(struct stored_model *stored, const struct model *model,
 		return true;
 	const struct model_texture *texture = &model->textures.items[number - 1];
 	size_t bytes = 4 * (size_t)texture->width * (size_t)texture->height * 4 / 3;
-	if (!is_affordable(bytes) || !stored_texture_init(&stored->textures[number - 1], texture))
+	if (!gpu_bytes_are_affordable(bytes) ||
+	    !stored_texture_init(&stored->textures[number - 1], texture))
 		return false;
 	count_bytes(stored, bytes);
 	return true;
@@ -191,7 +181,8 @@ enum store_outcome model_store_load(struct model_store *store, struct model *mod
 		size_t vertices = is_flat ? part->indices.count : part->vertices.count;
 		size_t bytes = vertices * sizeof(struct model_vertex) +
 		               part->indices.count * sizeof(uint16_t);
-		if (!load_texture(stored, model, part->material.texture) || !is_affordable(bytes) ||
+		if (!load_texture(stored, model, part->material.texture) ||
+		    !gpu_bytes_are_affordable(bytes) ||
 		    !(is_flat ? init_flat : stored_part_init)(own, store, part))
 			return STORE_NO_MEMORY;
 		count_bytes(stored, bytes);

@@ -1,5 +1,5 @@
-#ifndef RENDER_DRAWER_H
-#define RENDER_DRAWER_H
+#ifndef RENDER_DRAWER_DRAWER_H
+#define RENDER_DRAWER_DRAWER_H
 
 #include <scanstage/buffer.h>
 
@@ -20,7 +20,7 @@ enum sprite_variant {
 	SPRITE_VARIANTS,
 };
 
-/* Draws the quads of a draw list's views on the batch's target. */
+/* What it takes to draw a list on the batch's target. The other files here do so. */
 struct drawer {
 	struct batch *batch;
 	struct atlas atlas;
@@ -52,34 +52,17 @@ static inline bool drawer_dithers(const struct drawer *drawer)
 	       drawer->format == SCANSTAGE_FORMAT_RGB332;
 }
 
+/* Such a quad converts YUV as it is drawn, which spares a pass. It has no depth. */
+static inline bool drawer_takes_planes(const struct drawer *drawer, const struct draw_quad *quad)
+{
+	return !drawer->needs_depth && draw_quad_is_plain_frame(quad) &&
+	       !(quad->dithers && drawer->format == SCANSTAGE_FORMAT_RGB332);
+}
+
 /* Compiles it on first use. */
 const struct program *drawer_sprite_program(struct drawer *drawer, unsigned variant);
 
-/* Gives the list's images their textures. */
-void drawer_upload(struct drawer *drawer, const struct draw_list *list);
-/*
- * Uploads them now, since an upload in mid-frame makes a tiling GPU flush. What lacks a texture is
- * drawn coarse, or else left out. Returns whether there was memory for all.
- */
-bool drawer_begin_frame(struct drawer *drawer, const struct draw_list *list);
 /* Frees the textures that have not been used for `age` frames. Returns whether there were any. */
 bool drawer_shed(struct drawer *drawer, uint64_t age);
-/* Replaces what the target has in `area`. */
-void drawer_fill(struct drawer *drawer, struct rect area, struct paint paint);
-/* `move`, if not NULL, is applied after each quad's placement. */
-void drawer_draw_view(struct drawer *drawer, const struct draw_view *view,
-                      const struct affine *move);
-/* Only the quads that reach into `clip`, by their `bounds`: one for each of the list's keys. */
-void drawer_draw_view_in(struct drawer *drawer, const struct draw_view *view,
-                         const struct box *bounds, struct box clip);
-/* Draws one of the list's pictures, over every texel of the box that the plan has for it. */
-void drawer_draw_picture(struct drawer *drawer, size_t index);
-
-/*
- * Readies the batch to run one pass of an effect. Quads that follow have texels of the pass, with
- * the top left of its unpadded picture at the origin.
- * Only a last pass may blend. Returns false if its shader does not compile or a texture is missing.
- */
-bool pass_use(struct drawer *drawer, const struct draw_pass *pass, struct batch_state state);
 
 #endif

@@ -1,4 +1,4 @@
-#include "draw/sheet_parts.h"
+#include "draw/image_parts.h"
 
 #define CELL_SIDE 512
 
@@ -43,26 +43,26 @@ static int count_cells(int start, int size, int side)
 	return size > 0 ? (start + size - 1) / side - start / side + 1 : 0;
 }
 
-struct sheet_parts sheet_parts_of(const struct draw_quad *quad, const struct clip_volume *volume)
+struct image_parts image_parts_of(const struct draw_quad *quad, const struct clip_volume *volume)
 {
 	const struct image *image = quad->paint.image;
 	struct box needed = pixels_in(image, quad->paint.source);
 	if (MAX(needed.width, needed.height) <= MAX_PIECE_SIZE &&
 	    needed.width * needed.height <= CELL_SIDE * CELL_SIDE)
-		return (struct sheet_parts){ needed, .count = box_area(needed) > 0 };
+		return (struct image_parts){ needed, .count = box_area(needed) > 0 };
 
 	/* Each cell of a picture that repeats is drawn over the whole quad, so those are few. */
 	int side = quad->repeat ? MAX_PIECE_SIZE : CELL_SIDE;
 	needed = pixels_in(image, source_in_view(quad, volume));
 	int across = count_cells(needed.x, needed.width, side);
-	return (struct sheet_parts){ needed,
+	return (struct image_parts){ needed,
 		                     { 0, 0, image->width, image->height },
 		                     side,
 		                     across,
 		                     across * count_cells(needed.y, needed.height, side) };
 }
 
-struct box sheet_parts_at(const struct sheet_parts *parts, int index)
+struct box image_parts_at(const struct image_parts *parts, int index)
 {
 	int side = parts->side;
 	if (!side)
@@ -72,7 +72,7 @@ struct box sheet_parts_at(const struct sheet_parts *parts, int index)
 	return box_intersect(cell, parts->whole);
 }
 
-struct box sheet_part_for_pass(const struct paint *paint)
+struct box image_part_for_pass(const struct paint *paint)
 {
 	struct box part = pixels_in(paint->image, paint->source);
 	return (struct box){ part.x, part.y, MIN(part.width, MAX_PIECE_SIZE),
