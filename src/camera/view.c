@@ -161,7 +161,10 @@ bool view_may_show(const struct view *view, const struct affine *transform, stru
 		return touches_frustum(view, transform, shape) &&
 		       (!view->is_narrowed ||
 		        !rect_is_empty(view_visible_part(view, transform, shape)));
-	struct affine placement = affine_compose(&view->projection, transform);
+	const struct affine *projection = &view->projection;
+	struct affine placement = { affine_direction(projection, transform->x),
+		                    affine_direction(projection, transform->y),
+		                    .origin = affine_point(projection, transform->origin) };
 	return !rect_is_empty(rect_intersect(affine_bounds(&placement, shape), view->volume.area));
 }
 

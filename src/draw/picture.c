@@ -11,11 +11,14 @@ static void include(struct draw_identity *identity, const struct draw_identity *
 	identity->has_photograph |= part->has_photograph;
 }
 
-static void include_paint(struct draw_identity *identity, const struct draw_list *list,
-                          const struct paint *paint)
+static inline void include_paint(struct draw_identity *identity, const struct draw_list *list,
+                                 const struct paint *paint)
 {
-	MIX(identity, paint->fill);
-	MIX(identity, paint->color);
+	struct {
+		enum fill fill;
+		struct color color;
+	} word = { paint->fill, paint->color };
+	MIX(identity, word);
 	MIX(identity, paint->source);
 	if (paint->fill == FILL_IMAGE)
 		MIX(identity, paint->image->serial);
@@ -27,12 +30,12 @@ static void include_paint(struct draw_identity *identity, const struct draw_list
 		include(identity, &list->passes.items[paint->index].identity);
 }
 
-static void include_look(struct draw_identity *identity, const struct draw_list *list,
-                         const struct draw_quad *quad)
+static inline void include_look(struct draw_identity *identity, const struct draw_list *list,
+                                const struct draw_quad *quad)
 {
-	uint8_t modes[] = { (uint8_t)quad->repeat, (uint8_t)quad->blend, quad->smooth,
-		            quad->fogless,         quad->antialias,      quad->dithers,
-		            quad->is_triangle };
+	unsigned modes = quad->blend << 8 | quad->repeat << 6 | quad->smooth << 5 |
+	                 quad->fogless << 4 | quad->antialias << 3 | quad->dithers << 2 |
+	                 quad->is_triangle << 1 | quad->is_cropped;
 	identity->has_photograph |= quad->is_photograph;
 	include_paint(identity, list, &quad->paint);
 	MIX(identity, modes);

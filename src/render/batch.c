@@ -91,18 +91,24 @@ void batch_clip(struct batch *batch, struct box box)
 	glEnable(GL_SCISSOR_TEST);
 }
 
+static void use_program(const struct batch *batch, const struct program *program)
+{
+	glUseProgram(program->id);
+	glUniform2f(program->pixel_size, 2 / (float)batch->target_width,
+	            2 / (float)batch->target_height);
+}
+
 bool batch_set_state(struct batch *batch, const struct batch_state *state)
 {
 	const struct batch_state *old = &batch->state;
-	if (old->program == state->program && old->texture == state->texture &&
-	    old->smooth == state->smooth && old->blend == state->blend &&
-	    old->second_texture == state->second_texture && old->setup_hash == state->setup_hash)
+	if (old->program == state->program && old->untinted == state->untinted &&
+	    old->texture == state->texture && old->smooth == state->smooth &&
+	    old->blend == state->blend && old->second_texture == state->second_texture &&
+	    old->setup_hash == state->setup_hash)
 		return false;
 	batch_flush(batch);
 	batch->state = *state;
-	glUseProgram(state->program->id);
-	glUniform2f(state->program->pixel_size, 2 / (float)batch->target_width,
-	            2 / (float)batch->target_height);
+	use_program(batch, state->program);
 	return true;
 }
 
@@ -113,7 +119,7 @@ void batch_set_fog(struct batch *batch, const struct draw_fog *fog)
 	batch->fog = *fog;
 }
 
-struct vertex *batch_add_quad(struct batch *batch)
+static struct vertex *add_vertices(struct batch *batch)
 {
 	if (batch->vertices.count == MAX_VERTICES)
 		batch_flush(batch);
@@ -122,6 +128,61 @@ struct vertex *batch_add_quad(struct batch *batch)
 	array_reserve(&batch->vertices, batch->vertices.count + 4);
 	batch->vertices.count += 4;
 	return batch->vertices.items + batch->vertices.count - 4;
+}
+
+static float area_within(struct box clip, float left, float top, float right, float bottom)
+{
+	float across = MIN(right, (float)(clip.x + clip.width)) - MAX(left, (float)clip.x);
+	float down = MIN(bottom, (float)(clip.y + clip.height)) - MAX(top, (float)clip.y);
+	return across > 0 && down > 0 ? across * down : 0;
+}
+
+/* One that is clipped counts by the share of its bounds that is left. */
+static float quad_area(const struct vertex *corners, struct box clip)
+{
+	float x[4], y[4];
+	for (int i = 0; i < 4; i++) {
+		x[i] = corners[i].x / corners[i].w;
+		y[i] = corners[i].y / corners[i].w;
+	}
+	float area = fabsf((x[2] - x[0]) * (y[3] - y[1]) - (x[3] - x[1]) * (y[2] - y[0])) / 2;
+	float left = MIN(MIN(x[0], x[1]), MIN(x[2], x[3]));
+	float right = MAX(MAX(x[0], x[1]), MAX(x[2], x[3]));
+	float top = MIN(MIN(y[0], y[1]), MIN(y[2], y[3]));
+	float bottom = MAX(MAX(y[0], y[1]), MAX(y[2], y[3]));
+	float inside = area_within(clip, left, top, right, bottom);
+	return inside > 0 ? area * (inside / ((right - left) * (bottom - top))) : 0;
+}
+
+void batch_add_quad(struct batch *batch, const struct vertex corners[static 4])
+{
+	memcpy(add_vertices(batch), corners, 4 * sizeof(*corners));
+	batch->needs_tint = true;
+	batch->stats.shaded += quad_area(corners, batch->clip);
+}
+
+static inline struct vertex corner_of(const struct upright_quad *quad, int column, int row)
+{
+	return (struct vertex){ .x = quad->x[column],
+		                .y = quad->y[row],
+		                .w = 1,
+		                .u = quad->is_sideways ? quad->down[row] : quad->across[column],
+		                .v = quad->is_sideways ? quad->across[column] : quad->down[row],
+		                .color = quad->color,
+		                .extra = quad->extra };
+}
+
+void batch_add_upright(struct batch *batch, const struct upright_quad *restrict quad)
+{
+	struct vertex *corners = add_vertices(batch);
+	corners[0] = corner_of(quad, 0, 0);
+	corners[1] = corner_of(quad, 1, 0);
+	corners[2] = corner_of(quad, 1, 1);
+	corners[3] = corner_of(quad, 0, 1);
+	struct color color = quad->color;
+	batch->needs_tint |= !quad->is_one_to_one || (color.r & color.g & color.b & color.a) != 255;
+	batch->stats.shaded +=
+		area_within(batch->clip, quad->x[0], quad->y[0], quad->x[1], quad->y[1]);
 }
 
 void batch_apply_blend(enum blend blend)
@@ -199,41 +260,28 @@ static void draw_indices(const struct batch *batch, size_t count)
 	batch->draw_runs(GL_TRIANGLES, lengths, GL_UNSIGNED_SHORT, offsets, runs);
 }
 
-/* One that is clipped counts by the share of its bounds that is left. */
-static float quad_area(const struct vertex *corners, struct box clip)
+static void draw(struct batch *batch)
 {
-	float x[4], y[4];
-	for (int i = 0; i < 4; i++) {
-		x[i] = corners[i].x / corners[i].w;
-		y[i] = corners[i].y / corners[i].w;
-	}
-	float area = fabsf((x[2] - x[0]) * (y[3] - y[1]) - (x[3] - x[1]) * (y[2] - y[0])) / 2;
-	float left = MIN(MIN(x[0], x[1]), MIN(x[2], x[3]));
-	float right = MAX(MAX(x[0], x[1]), MAX(x[2], x[3]));
-	float top = MIN(MIN(y[0], y[1]), MIN(y[2], y[3]));
-	float bottom = MAX(MAX(y[0], y[1]), MAX(y[2], y[3]));
-	float across = MIN(right, (float)(clip.x + clip.width)) - MAX(left, (float)clip.x);
-	float down = MIN(bottom, (float)(clip.y + clip.height)) - MAX(top, (float)clip.y);
-	return across > 0 && down > 0 ? area * (across * down / ((right - left) * (bottom - top)))
-	                              : 0;
+	const struct batch_state *state = &batch->state;
+	if (state->untinted)
+		use_program(batch, batch->needs_tint ? state->program : state->untinted);
+	else
+		batch_apply_fog(state->program, &batch->fog);
+	texture_bind(state->texture, state->smooth);
+	batch_apply_blend(state->blend);
+	draw_indices(batch, batch->vertices.count / 4 * 6);
+	batch->stats.draw_calls++;
+	batch->stats.vertices += (unsigned)batch->vertices.count;
 }
 
 void batch_flush(struct batch *batch)
 {
-	size_t count = batch->vertices.count;
-	if (count == 0)
+	if (batch->vertices.count == 0)
 		return;
-	if (upload(batch)) {
-		texture_bind(batch->state.texture, batch->state.smooth);
-		batch_apply_blend(batch->state.blend);
-		batch_apply_fog(batch->state.program, &batch->fog);
-		draw_indices(batch, count / 4 * 6);
-		batch->stats.draw_calls++;
-		batch->stats.vertices += (unsigned)count;
-		for (size_t i = 0; i < count; i += 4)
-			batch->stats.shaded += quad_area(batch->vertices.items + i, batch->clip);
-	} else {
+	if (upload(batch))
+		draw(batch);
+	else
 		batch->has_left_out = true;
-	}
 	batch->vertices.count = batch->pass_vertices.count = 0;
+	batch->needs_tint = false;
 }

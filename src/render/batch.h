@@ -16,6 +16,15 @@ struct vertex {
 	float extra; /* the depth, for fog; or a light's intensity */
 };
 
+/* An upright quad with no perspective: its two edges each way, and the texture's at those. */
+struct upright_quad {
+	float x[2], y[2], across[2], down[2];
+	struct color color;
+	float extra;
+	bool is_sideways; /* `across` is then v, and `down` is u */
+	bool is_one_to_one;
+};
+
 /* What a vertex also has when it runs a pass of an effect; see effect.vert. */
 struct pass_vertex {
 	float source[4], input[4], frame[4];
@@ -25,6 +34,11 @@ struct pass_vertex {
 /* All that must be the same for quads to share a draw call. */
 struct batch_state {
 	const struct program *program;
+	/*
+	 * If not NULL, it draws a batch whose quads are all white and one to one. Only those are
+	 * sure to get the same pixels from either program, whatever shares their batch.
+	 */
+	const struct program *untinted;
 	struct texture *texture;
 	struct texture *second_texture; /* set for a pass, and only then */
 	uint64_t setup_hash;            /* stands for a pass's uniforms */
@@ -44,6 +58,7 @@ struct batch {
 	int target_width, target_height;
 	struct box clip;
 	bool has_indices;
+	bool needs_tint; /* for some quad that is pending */
 	/* These two are for the caller to reset. */
 	struct render_stats stats;
 	bool has_left_out; /* quads, for want of the driver's memory */
@@ -63,8 +78,9 @@ void batch_clip(struct batch *batch, struct box box);
 bool batch_set_state(struct batch *batch, const struct batch_state *state);
 /* For the programs that have fog. */
 void batch_set_fog(struct batch *batch, const struct draw_fog *fog);
-/* Returns four vertices to fill in, in order around the quad. */
-struct vertex *batch_add_quad(struct batch *batch);
+/* The corners are in order around it. */
+void batch_add_quad(struct batch *batch, const struct vertex corners[static 4]);
+void batch_add_upright(struct batch *batch, const struct upright_quad *quad);
 void batch_flush(struct batch *batch);
 
 /* For what draws by itself, between batches. */

@@ -37,9 +37,7 @@ bool precompiler_end_draw(const struct precompiler *precompiler)
 
 static void cover_pixel(struct batch *batch)
 {
-	struct vertex *corners = batch_add_quad(batch);
-	for (int i = 0; i < 4; i++)
-		corners[i] = (struct vertex){ .x = i == 1 || i == 2, .y = i >= 2, .w = 1 };
+	batch_add_upright(batch, &(struct upright_quad){ .x = { 0, 1 }, .y = { 0, 1 } });
 	batch_flush(batch);
 }
 
@@ -107,6 +105,11 @@ static bool draw_large_picture(struct drawer *drawer, struct precompiler *precom
 		                     .smooth = kinds[index].smooth };
 	if (texture_resize(&texture, kinds[index].width, kinds[index].height))
 		draw_in_scenes(precompiler, state, false);
+	if (texture.id && !state.smooth)
+		draw_in_scenes(
+			precompiler,
+			(struct batch_state){ &drawer->untinted_program, .texture = &texture },
+			false);
 	/* As an opaque changing picture is drawn, which is never cut. */
 	state.blend = BLEND_REPLACE;
 	if (texture.id && texture.width == texture.height)
@@ -169,42 +172,62 @@ static void draw_dithered(struct drawer *drawer, struct precompiler *precompiler
 	}
 }
 
+static void draw_in_blends(struct precompiler *precompiler, const struct program *program,
+                           enum blend first, enum blend last)
+{
+	for (enum blend blend = first; blend <= last; blend++)
+		draw_in_scenes(precompiler, (struct batch_state){ program, .blend = blend }, false);
+}
+
+/* The two programs that nearly all quads have. */
+static void draw_plain(struct drawer *drawer, struct precompiler *precompiler)
+{
+	struct batch_state state = { .program = &drawer->untinted_program };
+	draw_in_scenes(precompiler, state, false);
+	if (precompiler->takes_frames)
+		draw_pixel(precompiler, precompiler->buffer, state, false);
+
+	state.program = drawer_sprite_program(drawer, 0);
+	draw_in_scenes(precompiler, state, false);
+	draw_in_blends(precompiler, state.program, BLEND_MULTIPLY, BLEND_REPLACE);
+	draw_pixel(precompiler, texture_framebuffer(&precompiler->page),
+	           (struct batch_state){ state.program, .blend = BLEND_MASK }, false);
+	/* Only software compiles for each filter. */
+	state.smooth = true;
+	if (precompiler->is_software)
+		draw_in_scenes(precompiler, state, false);
+}
+
+static void draw_special(struct precompiler *precompiler, const struct program *program)
+{
+	draw_in_scenes(precompiler, (struct batch_state){ .program = program }, false);
+	if (!precompiler->is_software)
+		draw_in_blends(precompiler, program, BLEND_MULTIPLY, BLEND_SCREEN);
+}
+
+static void draw_sprite(struct drawer *drawer, struct precompiler *precompiler, unsigned variant)
+{
+	bool is_possible =
+		variant & SPRITE_REPEAT || !(variant & (SPRITE_ANTIALIAS | SPRITE_PIECE));
+	if (variant == 0)
+		draw_plain(drawer, precompiler);
+	else if (variant == SPRITE_DITHER)
+		draw_dithered(drawer, precompiler);
+	else if (is_possible && !(precompiler->is_software && variant & SPRITE_PIECE))
+		draw_special(precompiler, drawer_sprite_program(drawer, variant));
+}
+
 bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
-	size_t conversions = 2 * (size_t)CONVERSIONS;
-	if (index < conversions) {
+	const size_t sprites = 2 * (size_t)CONVERSIONS, light = sprites + SPRITE_VARIANTS;
+	if (index < sprites)
 		draw_conversion(drawer, precompiler, (enum conversion)(index / 2), index % 2);
-		return true;
-	}
-	index -= conversions;
-	if (index > SPRITE_VARIANTS)
-		return draw_large_picture(drawer, precompiler, index - SPRITE_VARIANTS - 1);
-	if (index == SPRITE_DITHER) {
-		draw_dithered(drawer, precompiler);
-		return true;
-	}
-	bool is_light = index == SPRITE_VARIANTS, is_plain = index == 0;
-	bool is_rare = index & SPRITE_PIECE;
-	if ((index & (SPRITE_ANTIALIAS | SPRITE_PIECE) && !(index & SPRITE_REPEAT)) ||
-	    (precompiler->is_software && is_rare))
-		return true;
-	struct batch_state state = { .program = is_light ? &drawer->light_program
-		                                         : drawer_sprite_program(drawer, index) };
-	draw_in_scenes(precompiler, state, false);
-	if (is_plain)
-		draw_in_scenes(precompiler,
-		               (struct batch_state){ state.program, .blend = BLEND_REPLACE },
-		               false);
-	if (is_plain)
-		draw_pixel(precompiler, texture_framebuffer(&precompiler->page),
-		           (struct batch_state){ state.program, .blend = BLEND_MASK }, false);
-	/* Only software compiles for each filter. */
-	if (precompiler->is_software && is_plain)
-		draw_in_scenes(precompiler, (struct batch_state){ state.program, .smooth = true },
-		               false);
-	for (state.blend = BLEND_MULTIPLY; state.blend <= BLEND_SCREEN; state.blend++)
-		if (!precompiler->is_software || is_plain)
-			draw_in_scenes(precompiler, state, false);
+	else if (index < light)
+		draw_sprite(drawer, precompiler, (unsigned)(index - sprites));
+	else if (index == light)
+		draw_special(precompiler, &drawer->light_program);
+	else
+		return draw_large_picture(drawer, precompiler, index - light - 1);
 	return true;
 }
 

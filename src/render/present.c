@@ -258,7 +258,7 @@ static void emit_box(struct batch *batch, const struct present_pass *pass, struc
 	int span = pass->variant & PRESENT_PACKED ? 4 : 1;
 	int x[] = { box.x / span, howmany(box.x + box.width, span) };
 	int y[] = { box.y, box.y + box.height };
-	struct vertex *corners = batch_add_quad(batch);
+	struct vertex corners[4];
 	for (int i = 0; i < 4; i++) {
 		int across = x[i == 1 || i == 2], down = y[i >= 2];
 		struct vec2 at = { across, down };
@@ -276,6 +276,7 @@ static void emit_box(struct batch *batch, const struct present_pass *pass, struc
 			                      .u = (float)at.x,
 			                      .v = (float)at.y };
 	}
+	batch_add_quad(batch, corners);
 }
 
 static struct box region_bounds(const struct region *region, int span)

@@ -11,6 +11,9 @@
 /* GPUs round corners to a part of a pixel, which must not bring in a neighbouring frame. */
 #define EDGE_INSET (1.0 / 64)
 
+/* For what each quad of each frame goes through twice, so that its numbers stay in registers. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* One axis of an upright quad: from pixel `start` to `end`, it shows texels `first` to `last`. */
 struct span {
 	double start, end, first, last;
@@ -22,38 +25,43 @@ static double snap(double edge)
 	return ceil(edge - 0.5 - TOLERANCE);
 }
 
-/* Puts the picture's edges on whole pixels. Its padding follows, and so cannot shift it. */
-static void snap_span(struct span *span, double padding)
+static inline struct span snap_span(struct span span)
 {
-	double texels = span->last - span->first;
-	double margin = (span->end - span->start) * padding / fabs(texels);
-	double start = snap(span->start + margin), end = snap(span->end - margin);
-	if (padding == 0 || start >= end) {
-		span->start = snap(span->start);
-		span->end = snap(span->end);
-		return;
-	}
+	return (struct span){ snap(span.start), snap(span.end), span.first, span.last };
+}
+
+/* Puts the picture's edges on whole pixels. Its padding follows, and so cannot shift it. */
+static struct span snap_padded_span(struct span span, double padding)
+{
+	double texels = span.last - span.first;
+	double margin = (span.end - span.start) * padding / fabs(texels);
+	double start = snap(span.start + margin), end = snap(span.end - margin);
+	if (start >= end)
+		return snap_span(span);
 	double step = (texels - copysign(2 * padding, texels)) / (end - start);
 	/* Every pixel whose centre is in the padding, by more than the bias can move it. */
 	double reach = floor(padding / fabs(step) + 0.5 - MIN(2 * TIE_BIAS / fabs(step), 0.375));
 	double trim = copysign(padding, texels) - reach * step;
-	*span = (struct span){ start - reach, end + reach, span->first + trim, span->last - trim };
+	return (struct span){ start - reach, end + reach, span.first + trim, span.last - trim };
 }
 
-static bool fit_span(struct span *span, double low, double high, bool crisp, double padding)
+/* Cuts it to what lies between `low` and `high`. Returns false if that is nothing. */
+static ALWAYS_INLINE bool fit_span(struct span *fitted, struct span span, double low, double high,
+                                   bool crisp, int padding)
 {
-	if (span->start > span->end)
-		*span = (struct span){ span->end, span->start, span->last, span->first };
+	if (span.start > span.end)
+		span = (struct span){ span.end, span.start, span.last, span.first };
 	if (crisp)
-		snap_span(span, padding);
-	double start = MAX(span->start, low), end = MIN(span->end, high);
+		span = padding ? snap_padded_span(span, padding) : snap_span(span);
+	double start = MAX(span.start, low), end = MIN(span.end, high);
 	if (!(start < end))
 		return false;
 
-	double step = (span->last - span->first) / (span->end - span->start);
-	double first = span->first + (crisp ? MIN(TIE_BIAS, fabs(step) / 4) : 0);
-	*span = (struct span){ start, end, first + (start - span->start) * step,
-		               first + (end - span->start) * step };
+	double texels = span.last - span.first, pixels = span.end - span.start;
+	double step = texels == pixels ? 1 : texels / pixels;
+	double first = span.first + (crisp ? MIN(TIE_BIAS, fabs(step) / 4) : 0);
+	*fitted = (struct span){ start, end, first + (start - span.start) * step,
+		                 first + (end - span.start) * step };
 	return true;
 }
 
@@ -70,50 +78,52 @@ struct upright {
 	double depth;
 };
 
+/* A Pi is slow to divide, and W is mostly 1, as is the step in fit_span. */
+static inline struct vec2 pixel_at(struct vec3 at)
+{
+	return at.z == 1 ? (struct vec2){ at.x, at.y } : (struct vec2){ at.x / at.z, at.y / at.z };
+}
+
 /* Returns false if nothing of it shows. */
-static bool fit_upright(struct upright *fitted, const struct textured_quad *quad,
-                        const struct clip_volume *volume, bool crisp, bool sideways)
+static ALWAYS_INLINE bool fit_upright(struct upright *fitted, const struct textured_quad *quad,
+                                      const struct clip_volume *volume, bool crisp, bool sideways)
 {
 	struct rect shape = quad->shape, texels = quad->texels, area = volume->area;
 	if (sideways)
 		texels = (struct rect){ texels.y, texels.x, texels.height, texels.width };
-	struct vec3 near = affine_flat_point(quad->placement, shape.x, shape.y);
-	struct vec3 far =
-		affine_flat_point(quad->placement, shape.x + shape.width, shape.y + shape.height);
-	*fitted = (struct upright){
-		.x = { near.x / near.z, far.x / far.z, texels.x, texels.x + texels.width },
-		.y = { near.y / near.z, far.y / far.z, texels.y, texels.y + texels.height },
-		.depth = near.z,
-	};
-	return near.z >= volume->near && near.z <= volume->far &&
-	       fit_span(&fitted->x, area.x, area.x + area.width, crisp, quad->padding) &&
-	       fit_span(&fitted->y, area.y, area.y + area.height, crisp, quad->padding);
+	struct vec3 corner = affine_flat_point(quad->placement, shape.x, shape.y);
+	struct vec2 from = pixel_at(corner);
+	struct vec2 to = pixel_at(
+		affine_flat_point(quad->placement, shape.x + shape.width, shape.y + shape.height));
+	struct span x = { from.x, to.x, texels.x, texels.x + texels.width };
+	struct span y = { from.y, to.y, texels.y, texels.y + texels.height };
+	fitted->depth = corner.z;
+	return corner.z >= volume->near && corner.z <= volume->far &&
+	       fit_span(&fitted->x, x, area.x, area.x + area.width, crisp, quad->padding) &&
+	       fit_span(&fitted->y, y, area.y, area.y + area.height, crisp, quad->padding);
+}
+
+static bool span_is_one_to_one(struct span span)
+{
+	return fabs(fabs(span.last - span.first) - (span.end - span.start)) < TOLERANCE;
 }
 
 static void emit_upright(struct batch *batch, const struct textured_quad *quad,
-                         const struct clip_volume *volume, bool sideways)
+                         struct upright fitted, bool sideways)
 {
-	struct upright fitted;
-	if (!fit_upright(&fitted, quad, volume, !batch->state.smooth, sideways))
-		return;
 	struct span x = fitted.x, y = fitted.y;
-	struct vec2 unit = quad->unit;
-	if (sideways)
-		unit = (struct vec2){ unit.y, unit.x };
-	float left = (float)(x.first * unit.x), right = (float)(x.last * unit.x);
-	float top = (float)(y.first * unit.y), bottom = (float)(y.last * unit.y);
-	float x0 = (float)x.start, x1 = (float)x.end, y0 = (float)y.start, y1 = (float)y.end;
-	float extra = extra_at(quad, fitted.depth);
-	struct vertex *corners = batch_add_quad(batch);
-	corners[0] = (struct vertex){ x0, y0, 1, left, top, quad->color, extra };
-	corners[1] = (struct vertex){ x1, y0, 1, right, top, quad->color, extra };
-	corners[2] = (struct vertex){ x1, y1, 1, right, bottom, quad->color, extra };
-	corners[3] = (struct vertex){ x0, y1, 1, left, bottom, quad->color, extra };
-	for (int i = 0; sideways && i < 4; i++) {
-		float u = corners[i].u;
-		corners[i].u = corners[i].v;
-		corners[i].v = u;
-	}
+	struct vec2 unit = sideways ? (struct vec2){ quad->unit.y, quad->unit.x } : quad->unit;
+	struct upright_quad upright = {
+		.x = { (float)x.start, (float)x.end },
+		.y = { (float)y.start, (float)y.end },
+		.across = { (float)(x.first * unit.x), (float)(x.last * unit.x) },
+		.down = { (float)(y.first * unit.y), (float)(y.last * unit.y) },
+		.color = quad->color,
+		.extra = extra_at(quad, fitted.depth),
+		.is_sideways = sideways,
+		.is_one_to_one = span_is_one_to_one(x) && span_is_one_to_one(y),
+	};
+	batch_add_upright(batch, &upright);
 }
 
 bool quad_has_perspective(const struct affine *placement, struct rect shape)
@@ -144,7 +154,7 @@ enum orientation {
 };
 
 /* A quarter turn must round its edges as its upright neighbours do, or a seam would show. */
-static enum orientation orientation_of(const struct textured_quad *quad)
+static inline enum orientation orientation_of(const struct textured_quad *quad)
 {
 	const struct affine *map = quad->placement;
 	struct rect shape = quad->shape;
@@ -200,22 +210,15 @@ static void emit_clipped(struct batch *batch, const struct textured_quad *quad,
 	}
 
 	/* A fan, two triangles at a time. */
-	for (int i = 1; i + 1 < polygon.count; i += 2) {
-		struct vertex *corners = batch_add_quad(batch);
-		corners[0] = vertices[0];
-		corners[1] = vertices[i];
-		corners[2] = vertices[i + 1];
-		corners[3] = vertices[MIN(i + 2, polygon.count - 1)];
-	}
+	for (int i = 1; i + 1 < polygon.count; i += 2)
+		batch_add_quad(batch, (struct vertex[]){ vertices[0], vertices[i], vertices[i + 1],
+		                                         vertices[MIN(i + 2, polygon.count - 1)] });
 }
 
 /* It shows the very texels that it would with no slanted edge to cut it. */
 static void emit_upright_cut(struct batch *batch, const struct textured_quad *quad,
-                             const struct clip_volume *volume, bool sideways)
+                             const struct clip_volume *volume, struct upright fitted, bool sideways)
 {
-	struct upright fitted;
-	if (!fit_upright(&fitted, quad, volume, !batch->state.smooth, sideways))
-		return;
 	struct span u = sideways ? fitted.y : fitted.x, v = sideways ? fitted.x : fitted.y;
 	struct vec3 across = { fitted.depth, 0, 0 }, down = { 0, fitted.depth, 0 };
 	struct affine placement = { .x = sideways ? down : across,
@@ -232,12 +235,18 @@ void quad_emit(struct batch *batch, const struct textured_quad *quad,
                const struct clip_volume *volume)
 {
 	enum orientation orientation = orientation_of(quad);
-	if (orientation == SLANTED)
+	if (orientation == SLANTED) {
 		emit_clipped(batch, quad, volume, EDGE_INSET);
-	else if (volume->faces)
-		emit_upright_cut(batch, quad, volume, orientation == SIDEWAYS);
+		return;
+	}
+	struct upright fitted;
+	bool sideways = orientation == SIDEWAYS;
+	if (!fit_upright(&fitted, quad, volume, !batch->state.smooth, sideways))
+		return;
+	if (volume->faces)
+		emit_upright_cut(batch, quad, volume, fitted, sideways);
 	else
-		emit_upright(batch, quad, volume, orientation == SIDEWAYS);
+		emit_upright(batch, quad, fitted, sideways);
 }
 
 /* Anything else is drawn as parts of its source, each of which finds its own whole pixels. */
@@ -252,10 +261,17 @@ static bool is_one_piece(const struct paint *paint)
 	       source.y + source.height <= image->height;
 }
 
-static struct box pixels_within(struct rect bounds)
+/* Rounds down. NaN gives 0. */
+static inline int whole_pixel(double at)
 {
-	bounds = rect_intersect(bounds, (struct rect){ 0, 0, INT16_MAX, INT16_MAX });
-	return rect_is_empty(bounds) ? (struct box){ 0 } : box_from_rect(rect_round_out(bounds));
+	return at > 0 ? (int)MIN(at, INT16_MAX) : 0;
+}
+
+static inline struct box pixels_within(struct rect bounds)
+{
+	int x = whole_pixel(bounds.x + TOLERANCE), y = whole_pixel(bounds.y + TOLERANCE);
+	return (struct box){ x, y, whole_pixel(bounds.x + bounds.width + 1 - TOLERANCE) - x,
+		             whole_pixel(bounds.y + bounds.height + 1 - TOLERANCE) - y };
 }
 
 struct footprint quad_footprint(const struct draw_list *list, const struct draw_view *view,

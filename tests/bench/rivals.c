@@ -3,17 +3,6 @@
 #include <GLES2/gl2.h>
 #include <stdlib.h>
 
-#include "frame/capture.h"
-#include "pixel/format.h"
-
-static char peer_driver[256];
-
-void fail(const char *message)
-{
-	printf("MISS  %s\n", message);
-	exit(EXIT_FAILURE);
-}
-
 void peer_init(struct peer *peer, const char *driver, int width, int height)
 {
 	SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
@@ -31,7 +20,6 @@ void peer_init(struct peer *peer, const char *driver, int width, int height)
 		peer->display = eglGetCurrentDisplay();
 		peer->surface = eglGetCurrentSurface(EGL_DRAW);
 		peer->context = eglGetCurrentContext();
-		snprintf(peer_driver, sizeof(peer_driver), "%s", glGetString(GL_RENDERER));
 	}
 }
 
@@ -69,48 +57,17 @@ void peer_end_frame(struct peer *peer)
 
 void peer_check_frame(struct peer *peer, struct compositor *ours, int tolerance)
 {
-	struct scanout whole = output_whole_screen(ours->output);
-	size_t stride = 3 * (size_t)whole.width;
-	uint8_t *theirs = xcalloc((size_t)whole.height, stride), *row = xcalloc(1, stride);
-	SDL_RenderReadPixels(peer->renderer, NULL, SDL_PIXELFORMAT_RGB24, theirs, (int)stride);
-
-	struct error error;
-	struct still *shown = NULL, *picture = still_create(whole, ours->settings.output.format);
-	if (!capture_screen(ours, &shown, &error))
-		fail(error.message);
-	still_copy(picture, shown);
-	for (int y = 0; y < whole.height; y++) {
-		pixel_read_rgb_row(row, &picture->buffer, y);
-		for (size_t i = 0; i < stride; i++)
-			if (abs(row[i] - theirs[(size_t)y * stride + i]) > tolerance)
-				fail("SDL2 draws another picture, so the times mean nothing");
-	}
-	still_destroy(picture);
-	still_destroy(shown);
-	free(row);
-	free(theirs);
-}
-
-void ours_init(struct compositor *ours, sd_event *loop, const struct screen_settings *settings)
-{
-	struct error error;
-	compositor_init(ours, settings);
-	struct output *output = output_create_headless(loop, &settings->output);
-	if (!compositor_take_output(ours, output, &error))
-		fail(error.message);
-	if (strcmp(peer_driver, renderer_name(ours->renderer)) != 0)
+	if (peer->context &&
+	    strcmp((const char *)glGetString(GL_RENDERER), renderer_name(ours->renderer)) != 0)
 		fail("SDL2 has another GL driver, so the times mean nothing");
-}
-
-void ours_draw(struct compositor *ours, struct stage *stage)
-{
-	struct output_state frame;
-	struct error error = { "a frame equals the one before" };
-	struct stack stack = { .stages = { stage } };
-	if (compositor_draw(ours, (struct composition){ .stack = &stack }, &frame, &error) !=
-	            COMPOSED_FRAME ||
-	    !output_commit(ours->output, &frame, &error))
-		fail(error.message);
-	pacer_present(&ours->output->pacer, 0);
-	glFinish();
+	size_t stride = 3 * (size_t)ours->output->width,
+	       size = stride * (size_t)ours->output->height;
+	uint8_t *theirs = xcalloc(1, size);
+	SDL_RenderReadPixels(peer->renderer, NULL, SDL_PIXELFORMAT_RGB24, theirs, (int)stride);
+	uint8_t *shown = ours_read(ours);
+	for (size_t i = 0; i < size; i++)
+		if (abs(shown[i] - theirs[i]) > tolerance)
+			fail("SDL2 draws another picture, so the times mean nothing");
+	free(shown);
+	free(theirs);
 }

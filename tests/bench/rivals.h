@@ -4,9 +4,9 @@
 #include <EGL/egl.h>
 #include <SDL.h>
 
-#include "frame/compositor.h"
+#include "ours.h"
 
-/* Our compositor and SDL2's renderer in one process. A failure prints a miss, and exits. */
+/* SDL2's renderer, in our own process. A failure prints a miss, and exits. */
 
 struct peer {
 	SDL_Window *window;
@@ -15,8 +15,6 @@ struct peer {
 	EGLSurface surface;
 	EGLContext context; /* none for the software renderer */
 };
-
-_Noreturn void fail(const char *message);
 
 /* `driver` is one of SDL's, such as "opengles2". */
 void peer_init(struct peer *peer, const char *driver, int width, int height);
@@ -27,10 +25,5 @@ void peer_begin_frame(struct peer *peer);
 void peer_end_frame(struct peer *peer);
 /* In place of peer_end_frame: fails unless it shows what ours does, to within `tolerance`. */
 void peer_check_frame(struct peer *peer, struct compositor *ours, int tolerance);
-
-/* On a headless output, with the GL driver of the last peer. */
-void ours_init(struct compositor *ours, sd_event *loop, const struct screen_settings *settings);
-/* Draws and shows a frame, and returns once its last pixel is drawn. */
-void ours_draw(struct compositor *ours, struct stage *stage);
 
 #endif

@@ -1,7 +1,10 @@
-/* Moving sprites against SDL2: the same pictures at the same places, to the last pixel drawn. */
+/* Moving sprites against SDL2 and bare GLES 2.0: the same picture, to the last pixel drawn. */
 #include <stdlib.h>
 
+#include "bare.h"
 #include "bench.h"
+#include "render/gl.h"
+#include "render/texture.h"
 #include "rivals.h"
 #include "scene/nodes/sprite.h"
 
@@ -12,6 +15,7 @@
 #define IMAGES 8
 #define MAX_DRAW_CALLS 4
 #define ROUNDS 20
+#define RUN_QUADS 170 /* see RUN_INDICES in render/batch.c */
 
 struct ours {
 	int frame;
@@ -24,6 +28,17 @@ struct theirs {
 	int frame;
 	struct peer peer;
 	SDL_Texture *textures[IMAGES];
+};
+
+struct bare {
+	int frame;
+	struct egl egl;
+	PFNGLMULTIDRAWELEMENTSEXTPROC draw_runs;
+	GLsizei lengths[howmany(SPRITES, RUN_QUADS)];
+	const void *offsets[howmany(SPRITES, RUN_QUADS)];
+	struct corner {
+		uint16_t x, y, u, v;
+	} corners[SPRITES][4];
 };
 
 static struct image *images[IMAGES];
@@ -109,28 +124,102 @@ static void draw_theirs(void *data)
 	peer_end_frame(&theirs->peer);
 }
 
-static bool compare(struct ours *ours, struct theirs *gles, struct theirs *software, int count,
-                    double target)
+/* All the images in a row, as BGRA. Only from that does llvmpipe copy whole rows of texels. */
+static void load_bare_texture(void)
+{
+	static uint8_t texels[SIDE][IMAGES][SIDE][4];
+	static const int channels[] = { 2, 1, 0, 3 };
+	for (int i = 0; i < IMAGES; i++)
+		for (int at = 0; at < SIDE * SIDE; at++)
+			for (int k = 0; k < 4; k++)
+				texels[at / SIDE][i][at % SIDE][k] =
+					images[i]->pixels[4 * at + channels[k]];
+	texture_upload(&(struct texture){ 0 },
+	               (struct texels){ GL_BGRA_EXT, IMAGES * SIDE, SIDE, texels });
+}
+
+/* The fastest way that we know of. Points, an RGBA texture or a tint each take three times as long.
+ */
+static void init_bare(struct bare *bare)
+{
+	GLuint program = bare_init(
+		&bare->egl, WIDTH, HEIGHT,
+		"uniform vec4 scale; attribute vec4 corner; varying vec2 uv; void main() {"
+		"vec4 at = corner * scale; uv = at.zw; gl_Position = vec4(at.xy - 1.0, 0, 1); }",
+		"uniform highp sampler2D images; varying highp vec2 uv;"
+		"void main() { gl_FragColor = texture2D(images, uv); }");
+	glUniform4f(glGetUniformLocation(program, "scale"), 2.F * UINT16_MAX / WIDTH,
+	            2.F * UINT16_MAX / HEIGHT, (float)UINT16_MAX / IMAGES, UINT16_MAX);
+	load_bare_texture();
+	glEnable(GL_BLEND);
+	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+
+	static const uint16_t order[] = { 0, 1, 2, 0, 2, 3 };
+	static uint16_t indices[SPRITES][LENGTH(order)];
+	for (size_t i = 0; i < SPRITES; i++)
+		for (size_t k = 0; k < LENGTH(order); k++)
+			indices[i][k] = (uint16_t)(4 * i + order[k]);
+	for (size_t i = 0; i < LENGTH(bare->lengths); i++) {
+		bare->lengths[i] =
+			(GLsizei)(LENGTH(order) * MIN(SPRITES - i * RUN_QUADS, RUN_QUADS));
+		/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+		bare->offsets[i] = (const void *)(i * RUN_QUADS * sizeof(*indices));
+	}
+	bare->draw_runs = PROC(PFNGLMULTIDRAWELEMENTSEXTPROC, glMultiDrawElementsEXT);
+	GLuint buffers[2];
+	glGenBuffers(LENGTH(buffers), buffers);
+	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[0]);
+	glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof(indices), indices, GL_STATIC_DRAW);
+	glBindBuffer(GL_ARRAY_BUFFER, buffers[1]);
+	bare_point_at(program, "corner", 4, GL_UNSIGNED_SHORT, 0, 0);
+}
+
+static void draw_bare(void *data)
+{
+	struct bare *bare = data;
+	bare->frame++;
+	for (int i = 0; i < SPRITES; i++) {
+		SDL_Rect at = place(i, bare->frame);
+		for (int k = 0; k < 4; k++) {
+			int right = k == 1 || k == 2, bottom = k >= 2;
+			bare->corners[i][k] =
+				(struct corner){ at.x + right * SIDE, at.y + bottom * SIDE,
+				                 i % image_count + right, bottom };
+		}
+	}
+	egl_make_current(&bare->egl);
+	glClear(GL_COLOR_BUFFER_BIT);
+	glBufferData(GL_ARRAY_BUFFER, sizeof(bare->corners), bare->corners, GL_STREAM_DRAW);
+	bare->draw_runs(GL_TRIANGLES, bare->lengths, GL_UNSIGNED_SHORT, bare->offsets,
+	                LENGTH(bare->lengths));
+	glFinish();
+}
+
+static bool compare(struct ours *ours, struct theirs *gles, struct theirs *software,
+                    struct bare *bare, int count, double target)
 {
 	use_images(ours, count);
 	struct bench_job jobs[] = { { .run = draw_ours, .data = ours },
 		                    { .run = draw_theirs, .data = gles },
-		                    { .run = draw_theirs, .data = software } };
+		                    { .run = draw_theirs, .data = software },
+		                    { .run = draw_bare, .data = bare } };
 	bench_measure(jobs, LENGTH(jobs), ROUNDS);
-	for (size_t i = 1; i < LENGTH(jobs); i++) {
+	for (size_t i = 1; i <= 2; i++) {
 		struct theirs *theirs = jobs[i].data;
 		queue_theirs(theirs, ours->frame);
 		peer_check_frame(&theirs->peer, &ours->compositor, 2);
 	}
+	bare_check_frame(&bare->egl, &ours->compositor, 0);
 
 	char what[64];
 	snprintf(what, sizeof(what), "sprites of %d image%s, SDL2 opengles2 over ours", count,
 	         count > 1 ? "s" : "");
 	bool met = bench_at_least(what, &jobs[1], &jobs[0], target);
 	unsigned draw_calls = ours->compositor.stats.draw_calls;
-	printf("%s  in %u draw calls, at most %d; SDL2's software renderer takes %.4g ms\n",
+	printf("%s  in %u draw calls, at most %d; bare GLES 2.0 takes %.4g ms, SDL2's software "
+	       "%.4g\n",
 	       draw_calls <= MAX_DRAW_CALLS ? "ok  " : "MISS", draw_calls, MAX_DRAW_CALLS,
-	       jobs[2].seconds * 1e3);
+	       jobs[3].seconds * 1e3, jobs[2].seconds * 1e3);
 	return met && draw_calls <= MAX_DRAW_CALLS;
 }
 
@@ -138,9 +227,11 @@ int main(void)
 {
 	static struct ours ours;
 	static struct theirs gles, software;
+	static struct bare bare;
 	create_workload();
 	init_theirs(&software, "software");
 	init_theirs(&gles, "opengles2");
+	init_bare(&bare);
 
 	sd_event *loop;
 	if (sd_event_new(&loop) < 0)
@@ -150,13 +241,14 @@ int main(void)
 	                                                 .height = HEIGHT,
 	                                                 .format = SCANSTAGE_FORMAT_XRGB8888 } });
 	build_stage(&ours);
-	bool met = compare(&ours, &gles, &software, IMAGES, 3);
-	met &= compare(&ours, &gles, &software, 1, 1);
+	bool met = compare(&ours, &gles, &software, &bare, IMAGES, 3);
+	met &= compare(&ours, &gles, &software, &bare, 1, 2);
 
 	object_unref(&ours.stage->object);
 	for (int i = 0; i < IMAGES; i++)
 		resource_unref(&images[i]->resource);
 	compositor_finish(&ours.compositor);
+	egl_finish(&bare.egl);
 	sd_event_unref(loop);
 	SDL_Quit();
 	return met ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -26,6 +26,7 @@ bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *bat
 	plan_init(&drawer->plan);
 	meshes_init(&drawer->meshes, egl, batch);
 	return init_sprite_program(drawer, 0, error) &&
+	       program_init(&drawer->untinted_program, "untinted.frag", "", error) &&
 	       program_init(&drawer->light_program, "light.frag", "", error);
 }
 
@@ -42,6 +43,7 @@ void drawer_finish(struct drawer *drawer)
 {
 	for (size_t i = 0; i < SPRITE_VARIANTS; i++)
 		program_finish(&drawer->sprite_programs[i]);
+	program_finish(&drawer->untinted_program);
 	program_finish(&drawer->light_program);
 	plan_finish(&drawer->plan);
 	meshes_finish(&drawer->meshes);

@@ -28,7 +28,7 @@ struct drawer {
 	struct effect_programs effects;
 	struct plan plan;
 	struct meshes meshes;
-	struct program sprite_programs[SPRITE_VARIANTS], light_program;
+	struct program sprite_programs[SPRITE_VARIANTS], untinted_program, light_program;
 	enum scanstage_format format; /* that the viewer sees; set by the user */
 
 	const struct draw_list *list;

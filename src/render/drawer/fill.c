@@ -35,6 +35,9 @@ static void use(struct drawer *drawer, const struct draw_quad *quad, const struc
 	struct batch_state state = state_for(quad);
 	state.program = program;
 	state.texture = texture;
+	if (program == drawer->sprite_programs && state.blend == BLEND_NORMAL && !state.smooth &&
+	    !drawer->meshes.tests_quads)
+		state.untinted = &drawer->untinted_program;
 	if (batch_set_state(drawer->batch, &state))
 		meshes_set_up_quads(&drawer->meshes, program);
 }
@@ -56,8 +59,8 @@ static struct textured_quad textured(const struct draw_quad *quad, struct rect s
 	return part;
 }
 
-static void emit(struct drawer *drawer, const struct draw_quad *quad, struct rect shape,
-                 struct rect texels)
+static inline void emit(struct drawer *drawer, const struct draw_quad *quad, struct rect shape,
+                        struct rect texels)
 {
 	const struct batch_state *state = &drawer->batch->state;
 	struct textured_quad part = textured(quad, shape, texels);
@@ -74,7 +77,7 @@ static struct rect keep_from_neighbours(struct rect source, double texel)
 	return rect_grow(source, -MIN(0.5 * texel, 0.49 * MIN(source.width, source.height)));
 }
 
-static struct rect source_of(const struct draw_quad *quad)
+static inline struct rect source_of(const struct draw_quad *quad)
 {
 	const struct image *image = quad->paint.image;
 	struct rect source = quad->paint.source;
@@ -132,7 +135,8 @@ static void draw_entry(struct drawer *drawer, const struct draw_quad *quad,
 			emit_repeated(drawer, quad, rect_map(source, piece->part, piece->texels),
 			              texels);
 		else
-			emit(drawer, quad, rect_map(part, source, quad->shape), texels);
+			emit(drawer, quad,
+			     is_piece ? rect_map(part, source, quad->shape) : quad->shape, texels);
 	}
 }
 

@@ -128,11 +128,11 @@ static bool run_shader(struct filter *filter, struct canvas *canvas, const struc
 		                                   .input = { 0, 0, width, height },
 		                                   .frame = { (float)size[0], (float)size[1] },
 		                                   .fill = COLOR_WHITE };
-	struct vertex *corners = batch_add_quad(batch);
-	for (int i = 0; i < 4; i++) {
-		float x = i == 1 || i == 2 ? (float)size[0] : 0, y = i >= 2 ? (float)size[1] : 0;
-		corners[i] = (struct vertex){ .x = x, .y = y, .w = 1, .u = x, .v = y };
-	}
+	float right = (float)size[0], bottom = (float)size[1];
+	batch_add_upright(batch, &(struct upright_quad){ .x = { 0, right },
+	                                                 .y = { 0, bottom },
+	                                                 .across = { 0, right },
+	                                                 .down = { 0, bottom } });
 	batch_flush(batch);
 	return true;
 }
