@@ -253,23 +253,43 @@ static void draw_among_meshes(struct drawer *drawer, struct precompiler *precomp
 	depth_buffers_finish(&depth);
 }
 
+/*
+ * A program with no texture of its own, as for a plain part or a clear, leaves the last draw's in
+ * place, and vc4 compiles it anew for each kind of that. So meshes follow a sprite, and then a
+ * mesh.
+ */
+static bool draw_meshes_on(struct drawer *drawer, struct precompiler *precompiler,
+                           GLuint framebuffer, int size, uint64_t kinds, struct error *error)
+{
+	bool takes_rare = !precompiler->is_software, ok = true;
+	if (takes_rare)
+		draw_pixel(precompiler, framebuffer,
+		           (struct batch_state){ .program = drawer_sprite_program(drawer, 0) },
+		           false);
+	for (int round = 0; ok && round <= takes_rare; round++) {
+		batch_begin_target(drawer->batch, framebuffer, size, size, &COLOR_BLACK);
+		ok = meshes_warm_up(&drawer->meshes, kinds, takes_rare, error);
+	}
+	return ok;
+}
+
 bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
                       const struct model *model, struct error *error)
 {
 	bool takes_rare = !precompiler->is_software;
-	unsigned fills = (meshes_fills_of(model) | (takes_rare ? 1U << MESH_SKIN : 0)) &
-	                 ~drawer->meshes.warm_fills;
-	struct texture *targets[] = { &precompiler->canvas, &precompiler->page };
-	bool ok = true;
-	for (int i = 0; ok && i <= takes_rare; i++) {
-		batch_begin_target(drawer->batch, texture_framebuffer(targets[i]),
-		                   targets[i]->width, targets[i]->height, &COLOR_BLACK);
-		ok = meshes_warm_up(&drawer->meshes, fills, takes_rare, error);
-	}
-	if (ok && takes_rare && !drawer->meshes.warm_fills)
+	uint64_t kinds = meshes_kinds_of(model, takes_rare);
+	struct texture *canvas = &precompiler->canvas, *page = &precompiler->page;
+	if (!draw_meshes_on(drawer, precompiler, texture_framebuffer(canvas), canvas->width, kinds,
+	                    error) ||
+	    (takes_rare && !draw_meshes_on(drawer, precompiler, texture_framebuffer(page),
+	                                   page->width, kinds, error)) ||
+	    (precompiler->takes_scenes &&
+	     !draw_meshes_on(drawer, precompiler, precompiler->buffer, TINY_SIZE, kinds, error)))
+		return false;
+	if (takes_rare && !drawer->meshes.warm_kinds)
 		draw_among_meshes(drawer, precompiler);
-	drawer->meshes.warm_fills |= ok ? fills : 0;
-	return ok;
+	drawer->meshes.warm_kinds |= kinds;
+	return true;
 }
 
 const struct program *precompile_effect(struct drawer *drawer, struct precompiler *precompiler,

@@ -3,6 +3,9 @@
 
 #include "render/drawer/drawer.h"
 
+/* Of the precompiler's `buffer`. No less than any card's smallest. */
+#define TINY_SIZE 32
+
 /*
  * Drivers finish a program at its first draw, and again for each format of target and texture and
  * each way of blending. These are tiny targets of the formats that frames use, to draw on earlier.

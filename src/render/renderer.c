@@ -6,9 +6,6 @@
 #include "render/present.h"
 #include "render/target.h"
 
-/* No less than any card's smallest buffer. */
-#define TINY_SIZE 32
-
 struct renderer {
 	struct egl egl;
 	struct batch batch;
@@ -208,7 +205,7 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 
 bool renderer_is_ready_for_model(const struct renderer *renderer, const struct model *model)
 {
-	return !(meshes_fills_of(model) & ~renderer->canvas.drawer.meshes.warm_fills);
+	return !(meshes_kinds_of(model, false) & ~renderer->canvas.drawer.meshes.warm_kinds);
 }
 
 bool renderer_prepare_model(struct renderer *renderer, const struct model *model,

@@ -5,6 +5,7 @@ Nothing is drawn, so pictures mean nothing. Errors and counts of instructions ar
 
 import collections
 import re
+import time
 
 import harness
 import root
@@ -36,6 +37,11 @@ class Daemon(harness.Daemon):
         self._variant = None
         self.defines = {}  # by program
         self.instructions = {}  # by program and blend; the most, where formats make it differ
+
+    def wait_for_shaders(self):
+        """On the real clock, they are compiled behind the first frame."""
+        harness.wait_until(lambda: time.sleep(0.2) or "all shaders are compiled" in self.log(),
+                           "the shaders")
 
     def read_trace(self):
         """Since the last call: the shaders compiled, each frame's floor in ms, and all pixels."""

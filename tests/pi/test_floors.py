@@ -142,18 +142,22 @@ def test_the_showcases_title_with_its_mesh(start_on, table, driver):
     assert max(floors) <= 2
 
 
-@pytest.mark.parametrize("driver", gpu.RATES)
-def test_a_models_programs_are_linked_at_the_request(start_on, tmp_path, driver):
+@pytest.mark.parametrize("driver, pixel_format", [("vc4", "rgb565"), ("vc4", "xrgb8888"),
+                                                  ("v3d", "rgb565")])
+def test_a_models_programs_are_compiled_at_the_request(start_on, tmp_path, driver, pixel_format):
     write_png(tmp_path / "a.png", np.full((2, 2, 4), 200, np.uint8))
-    (tmp_path / "a.mtl").write_text("newmtl a\nmap_Kd a.png\nnewmtl b\nmap_Kd a.png\nd 0.5")
+    (tmp_path / "a.mtl").write_text("newmtl a\nmap_Kd a.png\n"
+                                    "newmtl b\nmap_Kd -clamp on a.png\nd 0.5")
     (tmp_path / "a.obj").write_text("mtllib a.mtl\nv 0 0 0\nv 0 -9 0\nv 9 0 0\nf 1 2 3\n"
                                     "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3")
-    daemon = start_on(driver, "--format", "rgb565")
+    daemon = start_on(driver, "--clock", "real", "--format", pixel_format)
+    daemon.wait_for_shaders()
     daemon.show_stage({"type": "mesh", "model": tmp_path / "a.obj", "visible": False},
                       camera_class="3d")
+    daemon.call("show", stage="s", wait=True)
     daemon.read_trace()
-    programs = len(daemon.defines)
     daemon.call("set", path="s/n0", visible=True)
-    assert daemon.call("stats")["depth_bytes"] and daemon.read_trace().pixels
-    assert len(daemon.defines) == programs
+    daemon.call("show", stage="s", wait=True)
+    trace = daemon.read_trace()
+    assert daemon.call("stats")["depth_bytes"] and trace.pixels and trace.compiled == 0
     assert not gpu.TROUBLE.findall(daemon.log())

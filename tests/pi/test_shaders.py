@@ -2,14 +2,12 @@
 
 import itertools
 import statistics
-import time
 
 import pytest
 
 import gpu
 import root
 from effects import EFFECTS
-from harness import wait_until
 from nodes import group, rect, sprite
 from scenes import ART
 from surfaces import present, surface
@@ -61,7 +59,7 @@ def test_all_compile_before_any_frame_needs_them(start_on, driver, pixel_format,
     daemon = start_on(driver, "--clock", "real", "--mode", "800x600", "--scaling", "gpu",
                       "--format", pixel_format, "--scanout-format", scanout)
     assert driver.upper() in daemon.call("stats")["renderer"]
-    wait_until(lambda: time.sleep(0.2) or "all shaders are compiled" in daemon.log(), "the shaders")
+    daemon.wait_for_shaders()
     assert daemon.read_trace().compiled > 2 * len(EFFECTS)
     use_everything(daemon)
     use_surfaces(daemon)
@@ -89,7 +87,7 @@ def test_effects_are_cheap_on_vc4(start_on):
 @pytest.mark.parametrize("driver", gpu.RATES)
 def test_converting_is_cheap(start_on, driver):
     daemon = start_on(driver, "--clock", "real", "--mode", "800x600", "--format", "rgb565")
-    wait_until(lambda: time.sleep(0.2) or "all shaders are compiled" in daemon.log(), "the shaders")
+    daemon.wait_for_shaders()
     daemon.read_trace()
     counts = {}
     for (program, _), count in daemon.instructions.items():

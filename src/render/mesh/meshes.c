@@ -6,6 +6,7 @@
 
 #define MODEL_IDLE_FRAMES 600
 #define DEPTH_IDLE_FRAMES 8
+#define WRAPS (WRAP_MIRROR + 1)
 /* Without perspective, the depths that the buffer tells apart reach at least this far. */
 #define LEAST_FLAT_REACH 4096
 
@@ -74,12 +75,18 @@ static enum mesh_fill fill_of(const struct model *model, const struct model_mate
 	               : MESH_TEXTURE;
 }
 
-unsigned meshes_fills_of(const struct model *model)
+static uint64_t kind_bit(enum mesh_fill fill, enum model_wrap across, enum model_wrap down)
 {
-	unsigned fills = 0;
+	return UINT64_C(1) << ((fill * WRAPS + across) * WRAPS + down);
+}
+
+uint64_t meshes_kinds_of(const struct model *model, bool with_skin)
+{
+	uint64_t kinds = with_skin ? kind_bit(MESH_SKIN, WRAP_CLAMP, WRAP_CLAMP) : 0;
 	array_for_each(part, &model->parts)
-		fills |= 1U << fill_of(model, &part->material);
-	return fills;
+		kinds |= kind_bit(fill_of(model, &part->material), part->material.wrap[0],
+		                  part->material.wrap[1]);
+	return kinds;
 }
 
 size_t meshes_begin_layer(struct meshes *meshes, const struct draw_list *list,
@@ -341,13 +348,11 @@ void meshes_draw(struct meshes *meshes, const struct draw_mesh *mesh, const stru
 	return_to_quads(meshes);
 }
 
-static bool draw_nothing(struct meshes *meshes, unsigned fills, bool with_blending,
+static bool draw_nothing(struct meshes *meshes, enum mesh_fill fill, bool with_blending,
                          struct error *error)
 {
-	for (int i = 0; i < 2 * MESH_FILLS; i++) {
-		if (!(fills & 1U << i / 2))
-			continue;
-		const struct program *program = program_for(meshes, i / 2, i % 2, error);
+	for (int has_fog = 0; has_fog < 2; has_fog++) {
+		const struct program *program = program_for(meshes, fill, has_fog, error);
 		if (!program)
 			return false;
 		glUseProgram(program->id);
@@ -363,7 +368,7 @@ static bool draw_nothing(struct meshes *meshes, unsigned fills, bool with_blendi
 	return true;
 }
 
-bool meshes_warm_up(struct meshes *meshes, unsigned fills, bool with_blending, struct error *error)
+bool meshes_warm_up(struct meshes *meshes, uint64_t kinds, bool with_blending, struct error *error)
 {
 	static const uint8_t texels[4 * (4 + 1)];
 	static struct model_vertex vertex;
@@ -380,10 +385,16 @@ bool meshes_warm_up(struct meshes *meshes, unsigned fills, bool with_blending, s
 		/* Mesa has a program of its own for clearing a part. */
 		scissor(meshes->batch, (struct box){ 0, 0, 1, 1 });
 		glClear(GL_DEPTH_BUFFER_BIT);
-		bind_texture(texture, &part.material, false);
 		meshes->store.bind_array(stored.array);
 		glEnable(GL_DEPTH_TEST);
-		ok = draw_nothing(meshes, fills, with_blending, error);
+		for (int kind = 0; ok && kind < MESH_FILLS * WRAPS * WRAPS; kind++) {
+			if (!(kinds >> kind & 1))
+				continue;
+			struct model_material material = { .wrap = { kind / WRAPS % WRAPS,
+				                                     kind % WRAPS } };
+			bind_texture(texture, &material, false);
+			ok = draw_nothing(meshes, kind / WRAPS / WRAPS, with_blending, error);
+		}
 		depth_detach(&depth);
 	}
 	return_to_quads(meshes);

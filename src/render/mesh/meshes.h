@@ -6,9 +6,9 @@
 
 enum mesh_fill {
 	MESH_PLAIN,
-	MESH_TEXTURE,
-	MESH_CUT,  /* by its texture's alpha */
 	MESH_SKIN, /* see draw_mesh */
+	MESH_TEXTURE,
+	MESH_CUT, /* by its texture's alpha */
 	MESH_FILLS,
 };
 
@@ -22,7 +22,7 @@ struct meshes {
 	struct model_store store;
 	struct depth_buffers depth;
 	struct program programs[MESH_FILLS][2]; /* without and with fog */
-	unsigned warm_fills;                    /* a bit for each */
+	uint64_t warm_kinds;                    /* see meshes_kinds_of */
 
 	/* Of the layer. */
 	struct clip_volume volume;
@@ -57,9 +57,9 @@ void meshes_draw(struct meshes *meshes, const struct draw_mesh *mesh, const stru
 /* For a quad's program that has just come into use. */
 void meshes_set_up_quads(const struct meshes *meshes, const struct program *program);
 
-/* A bit for each fill that the model's parts have. */
-unsigned meshes_fills_of(const struct model *model);
+/* A bit for each pair of a fill and its wraps that the model needs. Drivers compile for each. */
+uint64_t meshes_kinds_of(const struct model *model, bool with_skin);
 /* Draws with those on the batch's target, so that no frame has to compile them. */
-bool meshes_warm_up(struct meshes *meshes, unsigned fills, bool with_blending, struct error *error);
+bool meshes_warm_up(struct meshes *meshes, uint64_t kinds, bool with_blending, struct error *error);
 
 #endif
