@@ -22,8 +22,8 @@ varying vec2 uv;
 uniform mat4 MVPMatrix; attribute vec4 VertexCoord; attribute vec2 TexCoord;
 void main() { uv = TexCoord; gl_Position = MVPMatrix * VertexCoord; }
 #else
-uniform sampler2D Texture, OrigTexture, PrevTexture, FeedbackTexture, LUT;
-uniform float GAIN; uniform int FrameCount;
+uniform sampler2D Texture, OrigTexture, PrevTexture, FeedbackTexture, LUT; uniform int FrameCount;
+uniform float GAIN; uniform vec4 OriginalSize; uniform vec2 FinalViewportSize;
 #define AT(picture) texture2D(picture, uv)
 void main() { gl_FragColor = %s; }
 #endif
@@ -99,6 +99,28 @@ def test_an_srgb_pass_keeps_dark_colours_or_is_refused(daemon, start_daemon, png
     newer = start_daemon("--mode", "80x60", env={"MESA_GLES_VERSION_OVERRIDE": "3.0"})
     art = noise(80, 60) // 2 + 12
     assert_same_picture(show(newer, effect, sprite(png(art))), art, 2)
+
+
+def test_a_float_pass_keeps_bright_colours_or_is_refused(daemon, start_daemon, tmp_path):
+    effect = preset(tmp_path, "float_framebuffer0 = true", "vec4(4)", "AT(Texture) / 20.0")
+    assert show(daemon, effect)[9, 9, 0] == 51
+    older = start_daemon(env={"MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_half_float_linear"})
+    assert "float_framebuffer0" in older.refused("add", path="s", type="stage", effects=[effect])
+
+
+@pytest.mark.parametrize("alpha", [0, 3])
+def test_a_lookup_keeps_its_colours_whatever_its_alpha(daemon, png, tmp_path, alpha):
+    table = png(np.full((2, 2, 4), (200, 100, 50, alpha)))
+    daemon.show_stage(sprite(table))
+    effect = preset(tmp_path, f"textures = LUT\nLUT = {table}",
+                    "vec4(texture2D(LUT, vec2(0.5)).rga, 1)")
+    assert show(daemon, effect)[9, 9].tolist() == [200, 100, alpha]
+
+
+def test_a_pass_knows_the_sizes_of_the_original_and_the_viewport(daemon, tmp_path):
+    effect = preset(tmp_path, "scale_type0 = source\nscale0 = 2", "AT(Texture)",
+                    "vec4(OriginalSize.x, 600.0 * OriginalSize.w, FinalViewportSize.y, 1) / 255.0")
+    assert show(daemon, effect)[9, 9].tolist() == [80, 10, 240]
 
 
 def test_a_preset_too_large_for_memory_takes_none(start_daemon, tmp_path):

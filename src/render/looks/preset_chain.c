@@ -35,7 +35,7 @@ struct run {
 	const struct preset *preset;
 	const struct draw_uniform *parameters;
 	struct preset_picture *pictures[PRESET_PICTURES];
-	int frame_count;
+	int viewport[2], frame_count;
 };
 
 /* What a pass has been given so far. */
@@ -55,6 +55,13 @@ static void feed_attribute(struct feed *feed, GLint location, const float corner
 	gl_point_attribute((GLuint)location, 2, GL_FLOAT, 0, offset);
 }
 
+/* A shader that was ported from slang may have the reciprocals too. */
+static void set_size(const struct preset_input *input, int width, int height)
+{
+	float size[] = { (float)width, (float)height, 1 / (float)width, 1 / (float)height };
+	(input->type == GL_FLOAT_VEC4 ? glUniform4fv : glUniform2fv)(input->location, 1, size);
+}
+
 static void feed_picture(struct feed *feed, const struct preset_input *input,
                          const struct preset_picture *picture)
 {
@@ -65,9 +72,9 @@ static void feed_picture(struct feed *feed, const struct preset_input *input,
 		feed_attribute(feed, input->location,
 		               (float[]){ 0, 0, across, 0, 0, down, across, down });
 	} else if (input->meaning == MEANS_TEXTURE_SIZE) {
-		glUniform2f(input->location, (float)texture->width, (float)texture->height);
+		set_size(input, texture->width, texture->height);
 	} else if (input->meaning == MEANS_INPUT_SIZE) {
-		glUniform2f(input->location, (float)picture->width, (float)picture->height);
+		set_size(input, picture->width, picture->height);
 	} else if (input->index != PICTURE_INPUT) {
 		glActiveTexture(GL_TEXTURE0 + (GLenum)++feed->units);
 		glBindTexture(GL_TEXTURE_2D, texture->id);
@@ -77,7 +84,7 @@ static void feed_picture(struct feed *feed, const struct preset_input *input,
 
 static void set_number(const struct preset_input *input, float number)
 {
-	if (input->is_float)
+	if (input->type == GL_FLOAT)
 		glUniform1f(input->location, number);
 	else
 		glUniform1i(input->location, (GLint)CLAMP(number, -1e9F, 1e9F));
@@ -92,7 +99,10 @@ static void feed_input(const struct run *run, struct feed *feed, const struct pr
 		set_number(input, run->parameters ? run->parameters[input->index].numbers[0] : 0);
 		break;
 	case MEANS_OUTPUT_SIZE:
-		glUniform2f(input->location, (float)target->width, (float)target->height);
+		set_size(input, target->width, target->height);
+		break;
+	case MEANS_VIEWPORT_SIZE:
+		set_size(input, run->viewport[0], run->viewport[1]);
 		break;
 	case MEANS_FRAME_COUNT:
 		set_number(input, (float)run->frame_count);
@@ -228,20 +238,18 @@ static bool reserve_target(const struct run *run, size_t index, struct preset_pi
 	return preset_picture_reserve(
 		picture, is_exact ? extents[0].size : power_of_two(extents[0].room),
 		is_exact ? extents[1].size : power_of_two(extents[1].room),
-		pass->is_scaled || !is_last ? pass : NULL,
+		preset_pass_has_format(preset, index) ? pass : NULL,
 		is_last ? (struct preset_sampling){ .wrap = PRESET_WRAP_EDGE } : pass[1].input);
 }
 
 /* A last pass with no scale is RetroArch's window, whose gl_FragCoord counts from the bottom. */
 static bool is_on_window(const struct preset *preset, size_t index)
 {
-	return index + 1 == preset->passes.count && !preset->passes.items[index].is_scaled &&
-	       preset->feedback_pass != (int)index;
+	return !preset_pass_has_format(preset, index) && preset->feedback_pass != (int)index;
 }
 
 /* Returns about how many more bytes the passes need. */
-static double measure_targets(const struct run *run, const int viewport[static 2],
-                              struct extent extents[][2])
+static double measure_targets(const struct run *run, struct extent extents[][2])
 {
 	const struct preset *preset = run->preset;
 	const struct preset_picture *original = run->pictures[PICTURE_ORIGINAL];
@@ -251,13 +259,13 @@ static double measure_targets(const struct run *run, const int viewport[static 2
 	double bytes = 0;
 	for (size_t i = 0; i < preset->passes.count; from = extents[i++]) {
 		const struct preset_pass *pass = &preset->passes.items[i];
-		bool fills = i + 1 == preset->passes.count && !pass->is_scaled;
+		bool fills = !preset_pass_has_format(preset, i);
 		for (size_t axis = 0; axis < 2; axis++)
 			extents[i][axis] =
 				scale_extent(from[axis],
 			                     fills ? (struct preset_scale){ SCALE_VIEWPORT, 1 }
 			                           : pass->scales[axis],
-			                     viewport[axis]);
+			                     run->viewport[axis]);
 		if (!run->pictures[PICTURE_PASS + i]->texture.id)
 			bytes += (pass->is_float ? 8.0 : 4.0) * power_of_two(extents[i][0].room) *
 			         power_of_two(extents[i][1].room);
@@ -266,12 +274,12 @@ static double measure_targets(const struct run *run, const int viewport[static 2
 }
 
 /* Earlier passes can read the feedback, so every picture is there before any is drawn. */
-static bool reserve_targets(struct run *run, const int viewport[static 2])
+static bool reserve_targets(struct run *run)
 {
 	const struct preset *preset = run->preset;
 	struct extent extents[MAX_PRESET_PASSES][2];
 	/* Asked for as a whole, or each frame would fill the budget only to give it back. */
-	double bytes = measure_targets(run, viewport, extents);
+	double bytes = measure_targets(run, extents);
 	if (!gpu_bytes_are_affordable((size_t)fmin(bytes, INT32_MAX)))
 		return false;
 	for (size_t i = 0; i < preset->passes.count; i++)
@@ -293,6 +301,7 @@ struct preset_picture *preset_chain_run(struct preset_chain *chain, const struct
 	const struct draw_pass *effect = &list->output_effect;
 	const struct preset *preset = effect->shader->preset;
 	struct run run = start_run(chain, preset);
+	memcpy(run.viewport, viewport, sizeof(run.viewport));
 	run.parameters =
 		effect->uniform_count ? &list->uniforms.items[effect->first_uniform] : NULL;
 	bool is_new = effect->time != chain->frame;
@@ -301,7 +310,7 @@ struct preset_picture *preset_chain_run(struct preset_chain *chain, const struct
 		SWAP(chain->pictures[PICTURE_FEEDBACK], chain->kept_feedback);
 		run.pictures[PICTURE_PASS + preset->feedback_pass] = &chain->kept_feedback;
 	}
-	if (!take_canvas(&run, canvas, is_new) || !reserve_targets(&run, viewport)) {
+	if (!take_canvas(&run, canvas, is_new) || !reserve_targets(&run)) {
 		preset_chain_shed(chain);
 		return NULL;
 	}

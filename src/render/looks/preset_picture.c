@@ -1,20 +1,13 @@
 #include "render/looks/preset_picture.h"
 
-#include <GLES2/gl2ext.h>
 #include <string.h>
 
-#include "base/log.h"
-#include "draw/color.h"
-
-static bool has_extension(const char *name)
-{
-	return strstr((const char *)glGetString(GL_EXTENSIONS), name);
-}
+#include "render/gl.h"
 
 static bool has_float_targets(void)
 {
-	return has_extension("GL_EXT_color_buffer_half_float") &&
-	       has_extension("GL_OES_texture_half_float_linear");
+	return gl_has_extension("GL_EXT_color_buffer_half_float") &&
+	       gl_has_extension("GL_OES_texture_half_float_linear");
 }
 
 int preset_picture_limit(void)
@@ -32,7 +25,8 @@ static bool check_lookup(const struct preset_texture *lookup, struct error *erro
 		                 lookup->name, width, height, preset_picture_limit());
 	bool repeats = lookup->sampling.wrap >= PRESET_WRAP_REPEAT;
 	return (powerof2(width) && powerof2(height)) ||
-	       !(repeats || lookup->sampling.has_mipmaps) || has_extension("GL_OES_texture_npot") ||
+	       !(repeats || lookup->sampling.has_mipmaps) ||
+	       gl_has_extension("GL_OES_texture_npot") ||
 	       error_set(error, "%s_%s: GLES 2.0 needs sides that are powers of two, not %dx%d",
 	                 lookup->name, repeats ? "wrap_mode" : "mipmap", width, height);
 }
@@ -44,13 +38,16 @@ bool preset_pictures_check(const struct preset *preset, struct error *error)
 			return false;
 	for (size_t i = 0; i < preset->passes.count; i++) {
 		const struct preset_pass *pass = &preset->passes.items[i];
+		if (!preset_pass_has_format(preset, i))
+			continue;
 		if (pass->is_srgb && strstr((const char *)glGetString(GL_VERSION), "OpenGL ES 2."))
 			return error_set(error, "srgb_framebuffer%zu: GLES 2.0 has no sRGB targets",
 			                 i);
-		/* As RetroArch does, since most presets ask only to be safe. */
 		if (pass->is_float && !has_float_targets())
-			log_info("%s: this GPU has no float_framebuffer%zu; using 8 bits",
-			         pass->path, i);
+			return error_set(error,
+			                 "float_framebuffer%zu: this GPU has no float targets; "
+			                 "set it to false to run with 8 bits",
+			                 i);
 	}
 	return true;
 }
@@ -60,7 +57,7 @@ static void set_sampling(struct texture *texture, struct preset_sampling samplin
 {
 	static const GLint wraps[] = { GL_CLAMP_TO_BORDER_OES, GL_CLAMP_TO_EDGE, GL_REPEAT,
 		                       GL_MIRRORED_REPEAT };
-	if (sampling.wrap == PRESET_WRAP_BORDER && !has_extension("_texture_border_clamp"))
+	if (sampling.wrap == PRESET_WRAP_BORDER && !gl_has_extension("_texture_border_clamp"))
 		sampling.wrap = PRESET_WRAP_EDGE;
 	texture_bind(texture, sampling.is_linear);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[sampling.wrap]);
@@ -74,7 +71,7 @@ static void set_sampling(struct texture *texture, struct preset_sampling samplin
 
 static bool resize(struct texture *texture, int width, int height, const struct preset_pass *pass)
 {
-	if (pass && pass->is_float && has_float_targets())
+	if (pass && pass->is_float)
 		return texture_resize_as(texture, GL_RGBA, GL_HALF_FLOAT_OES, width, height);
 	return texture_resize_as(texture, pass && pass->is_srgb ? GL_SRGB8_ALPHA8_EXT : GL_RGBA,
 	                         GL_UNSIGNED_BYTE, width, height);
@@ -109,18 +106,8 @@ bool preset_picture_load(struct preset_picture *picture, const struct preset_tex
 		return true;
 	picture->width = image->stored_width;
 	picture->height = image->stored_height;
-	size_t count = (size_t)picture->width * (size_t)picture->height;
-	struct color *texels = texture_is_affordable(picture->width, 2 * picture->height)
-	                               ? calloc(count, sizeof(*texels))
-	                               : NULL;
-	if (!texels)
-		return false;
-	memcpy(texels, image->pixels, count * sizeof(*texels));
-	for (size_t i = 0; i < count; i++)
-		if (texels[i].a < 255)
-			texels[i] = color_straighten(texels[i]);
-	if (texture_load(&picture->texture, picture->width, picture->height, texels))
+	if (texture_is_affordable(picture->width, picture->height) &&
+	    texture_load(&picture->texture, picture->width, picture->height, image->pixels))
 		set_sampling(&picture->texture, lookup->sampling);
-	free(texels);
 	return picture->texture.id;
 }

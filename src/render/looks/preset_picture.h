@@ -11,6 +11,12 @@ struct preset_picture {
 	int width, height;
 };
 
+/* A last pass with no scale stands for RetroArch's window, and takes no format from the preset. */
+static inline bool preset_pass_has_format(const struct preset *preset, size_t index)
+{
+	return preset->passes.items[index].is_scaled || index + 1 < preset->passes.count;
+}
+
 /* The longest side that one can have on this GPU. */
 int preset_picture_limit(void);
 /* Refuses, by name, what the preset's textures need and the GPU lacks. */

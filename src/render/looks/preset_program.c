@@ -93,10 +93,13 @@ static bool find_given(const struct preset *preset, int index, const char *name,
 		[MEANS_COORDINATES] = "TexCoord",
 		[MEANS_PARAMETER] = NULL,
 		[MEANS_OUTPUT_SIZE] = "OutputSize",
+		[MEANS_VIEWPORT_SIZE] = "FinalViewportSize",
 		[MEANS_FRAME_COUNT] = "FrameCount",
 		[MEANS_VERTEX] = "VertexCoord",
 		[MEANS_WHITE] = "Color",
 	};
+	if (strcmp(name, "OriginalSize") == 0) /* slang's name */
+		name = "OrigInputSize";
 	for (size_t i = 0; i < LENGTH(names); i++) {
 		int start = names[i] ? (int)strlen(name) - (int)strlen(names[i]) : -1;
 		if (start < 0 || strcmp(name + start, names[i]) != 0 ||
@@ -123,8 +126,7 @@ static void find_uniforms(struct preset_program *program, const struct preset *p
 	glUseProgram(program->program.id);
 	array_for_each(uniform, &program->program.uniforms) {
 		const char *name = without_prefix(uniform->name);
-		struct preset_input input = { uniform->location,
-			                      .is_float = uniform->type == GL_FLOAT };
+		struct preset_input input = { uniform->location, .type = uniform->type };
 		if (strcmp(name, "MVPMatrix") == 0)
 			program_set(&program->program, uniform->name, unit_square, 16);
 		else if (strcmp(name, "FrameDirection") == 0)

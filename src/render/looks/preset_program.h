@@ -30,12 +30,13 @@ struct preset_input {
 
 		MEANS_PARAMETER, /* the one at `index` */
 		MEANS_OUTPUT_SIZE,
+		MEANS_VIEWPORT_SIZE,
 		MEANS_FRAME_COUNT,
 		MEANS_VERTEX,
 		MEANS_WHITE,
 	} meaning;
 	int index;
-	bool is_float;
+	GLenum type; /* of a uniform */
 };
 
 /* A pass, compiled as RetroArch's GLSL driver would. Empty when zeroed. */
