@@ -63,6 +63,9 @@ void main()
 	// It takes no tint, since vc4 pays for each varying.
 	vec4 texel = texture2D(picture, v_texcoord), color = texel * v_color.a;
 	color.rgb += (v_pattern - float(int(v_pattern)) - 0.5) * texel.a * LEVEL;
+#elif BGRA
+	// A bare product would go a row at a time too, and there Mesa 22.3's llvmpipe tints wrongly.
+	vec4 color = min(texture2D(picture, v_texcoord) * v_color, 1.0);
 #else
 	vec4 color = texture2D(picture, v_texcoord) * v_color;
 #endif

@@ -62,7 +62,7 @@ static void evict(struct atlas *atlas, size_t wanted, uint64_t age)
 }
 
 /* These return NULL if the driver has no memory. */
-static struct atlas_page *create_page(struct atlas *atlas, int width, int height)
+static struct atlas_page *create_page(struct atlas *atlas, GLenum format, int width, int height)
 {
 	size_t bytes = 4 * (size_t)width * (size_t)height;
 	/* This frame may yet ask for what the last one used. */
@@ -70,7 +70,8 @@ static struct atlas_page *create_page(struct atlas *atlas, int width, int height
 	if (atlas->refused && bytes >= atlas->refused)
 		return NULL;
 	struct texture texture = { 0 };
-	if (!texture_is_affordable(width, height) || !texture_resize(&texture, width, height)) {
+	if (!texture_is_affordable(width, height) ||
+	    !texture_resize_as(&texture, format, GL_UNSIGNED_BYTE, width, height)) {
 		atlas->refused = bytes;
 		return NULL;
 	}
@@ -84,32 +85,35 @@ static struct atlas_page *create_page(struct atlas *atlas, int width, int height
 	return page;
 }
 
-static void upload_white(void)
+static void upload_white(GLenum format)
 {
 	uint32_t white[WHITE_SIZE * WHITE_SIZE];
 	memset(white, 0xff, sizeof(white));
-	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WHITE_SIZE, WHITE_SIZE, GL_RGBA, GL_UNSIGNED_BYTE,
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WHITE_SIZE, WHITE_SIZE, format, GL_UNSIGNED_BYTE,
 	                white);
 }
 
 static struct atlas_page *create_shared_page(struct atlas *atlas)
 {
-	struct atlas_page *page = create_page(atlas, PAGE_SIZE, PAGE_SIZE);
+	struct atlas_page *page = create_page(atlas, atlas->shared_format, PAGE_SIZE, PAGE_SIZE);
 	if (!page)
 		return NULL;
 	page->shared = true;
 	packer_reset(&page->packer, PAGE_SIZE, PAGE_SIZE);
 	packer_place(&page->packer, &(struct box){ .width = WHITE_SIZE, .height = WHITE_SIZE });
-	upload_white();
+	upload_white(page->texture.format);
 	return page;
 }
 
-void atlas_init(struct atlas *atlas)
+void atlas_init(struct atlas *atlas, GLenum shared_format)
 {
-	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET, .frame = 1, .deadline = INT64_MAX };
+	*atlas = (struct atlas){ .budget = DEFAULT_BUDGET,
+		                 .shared_format = shared_format,
+		                 .frame = 1,
+		                 .deadline = INT64_MAX };
 	list_init(&atlas->pages);
 	if (texture_resize(&atlas->white, WHITE_SIZE, WHITE_SIZE))
-		upload_white();
+		upload_white(GL_RGBA);
 }
 
 void atlas_finish(struct atlas *atlas)
@@ -132,7 +136,7 @@ static struct atlas_page *find_own_page(struct atlas *atlas, int width, int heig
 		if (is_spare(page) && page->texture.width == width &&
 		    page->texture.height == height)
 			return page;
-	return create_page(atlas, width, height);
+	return create_page(atlas, GL_RGBA, width, height);
 }
 
 static struct atlas_page *find_room(struct atlas *atlas, struct box *room, bool share)
@@ -144,7 +148,7 @@ static struct atlas_page *find_room(struct atlas *atlas, struct box *room, bool 
 			return page;
 	struct atlas_page *page = create_shared_page(atlas);
 	if (!page)
-		return create_page(atlas, room->width, room->height);
+		return create_page(atlas, GL_RGBA, room->width, room->height);
 	packer_place(&page->packer, room);
 	return page;
 }
@@ -160,6 +164,12 @@ static void copy_row_with_border(uint32_t *to, const struct image *image, struct
 	to[part.width + 1] = row[MIN(part.x + part.width, last_x)];
 }
 
+static void swap_red_and_blue(uint8_t *texel, size_t count)
+{
+	for (; count > 0; count--, texel += 4)
+		SWAP(texel[0], texel[2]);
+}
+
 /* GLES 2.0 cannot upload part of a row, so the rows go through `staging`. */
 static void upload_band(struct atlas *atlas, const struct image *image, struct atlas_piece *piece,
                         int band)
@@ -170,8 +180,12 @@ static void upload_band(struct atlas *atlas, const struct image *image, struct a
 	for (int i = 0; i < rows; i++)
 		copy_row_with_border(atlas->staging.items + (size_t)i * room.width, image,
 		                     piece->stored, piece->stored.y + top + i - 1);
-	glBindTexture(GL_TEXTURE_2D, piece->page->texture.id);
-	glTexSubImage2D(GL_TEXTURE_2D, 0, room.x, room.y + top, room.width, rows, GL_RGBA,
+	const struct texture *texture = &piece->page->texture;
+	if (texture->format != GL_RGBA)
+		swap_red_and_blue((uint8_t *)atlas->staging.items,
+		                  (size_t)room.width * (size_t)rows);
+	glBindTexture(GL_TEXTURE_2D, texture->id);
+	glTexSubImage2D(GL_TEXTURE_2D, 0, room.x, room.y + top, room.width, rows, texture->format,
 	                GL_UNSIGNED_BYTE, atlas->staging.items);
 	piece->missing &= ~(UINT64_C(1) << band);
 }

@@ -14,6 +14,7 @@ struct atlas {
 	struct list pages;  /* least recently used first */
 	struct list *parts; /* a hash table of their entries; NULL until there is one */
 	size_t bytes, budget;
+	GLenum shared_format; /* see texture_format_for_sprites */
 	uint64_t frame;
 	int64_t deadline; /* after which this frame puts off what uploads it can */
 	size_t refused; /* the fewest bytes that the driver had no memory for in this frame, or 0 */
@@ -62,7 +63,7 @@ enum atlas_outcome {
 	ATLAS_NO_MEMORY,
 };
 
-void atlas_init(struct atlas *atlas);
+void atlas_init(struct atlas *atlas, GLenum shared_format);
 void atlas_finish(struct atlas *atlas);
 
 /*

@@ -56,12 +56,15 @@ static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
 }
 
 void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
-                      const struct program *plain)
+                      const struct program *plain, bool is_software)
 {
-	*precompiler = (struct precompiler){ .batch = batch, .buffer = buffer };
+	*precompiler = (struct precompiler){ .batch = batch,
+		                             .buffer = buffer,
+		                             .is_software = is_software };
 	/* llvmpipe also compiles anew for a side that is no power of two, as on most canvases. */
 	texture_resize(&precompiler->page, 4, 4);
-	texture_resize(&precompiler->picture, 4, 4);
+	texture_resize_as(&precompiler->picture, texture_format_for_sprites(is_software),
+	                  GL_UNSIGNED_BYTE, 4, 4);
 	texture_resize_bgra(&precompiler->canvas, 3, 3);
 	texture_resize_bgra(&precompiler->rounded, 3, 3);
 
@@ -91,13 +94,15 @@ static bool draw_in_scenes(struct precompiler *precompiler, struct batch_state s
 	        draw_pixel(precompiler, precompiler->buffer, state, is_pass));
 }
 
-/* Those have textures of their own. Only where one is cut is a side a power of two. */
+/* Those have textures of their own. A side is a power of two where one is cut, or off screen. */
 static bool draw_large_picture(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
 	static const struct {
 		int width, height;
 		bool smooth;
-	} kinds[] = { { 3, 3, false }, { 3, 3, true }, { 4, 3, true }, { 3, 4, true } };
+	} kinds[] = {
+		{ 3, 3, false }, { 3, 3, true }, { 4, 3, true }, { 3, 4, true }, { 4, 4, false }
+	};
 	if (!precompiler->is_software || index >= LENGTH(kinds))
 		return false;
 	struct texture texture = { 0 };
@@ -112,7 +117,7 @@ static bool draw_large_picture(struct drawer *drawer, struct precompiler *precom
 			false);
 	/* As an opaque changing picture is drawn, which is never cut. */
 	state.blend = BLEND_REPLACE;
-	if (texture.id && texture.width == texture.height)
+	if (texture.width == 3 && texture.height == 3)
 		draw_in_scenes(precompiler, state, false);
 	texture_finish(&texture);
 	return true;

@@ -22,7 +22,7 @@ struct precompiler {
 
 /* `plain` is a program that is sure to work. */
 void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
-                      const struct program *plain);
+                      const struct program *plain, bool is_software);
 void precompiler_finish(struct precompiler *precompiler);
 /* After one draw on a target that was just cleared. Returns false if the driver left it out. */
 bool precompiler_end_draw(const struct precompiler *precompiler);

@@ -74,11 +74,10 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	if (!framebuffer)
 		return false;
 	precompiler_init(&renderer->precompiler, &renderer->batch, framebuffer,
-	                 renderer->canvas.drawer.sprite_programs);
+	                 renderer->canvas.drawer.sprite_programs, renderer->egl.is_software);
 	renderer->precompiler.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
 	                                     settings->scanout_format == settings->format;
 	renderer->precompiler.takes_frames = settings->format == SCANSTAGE_FORMAT_RGB565;
-	renderer->precompiler.is_software = renderer->egl.is_software;
 	return true;
 }
 

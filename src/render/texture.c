@@ -67,6 +67,11 @@ bool texture_resize_bgra(struct texture *texture, int width, int height)
 	return texture_resize_as(texture, GL_BGRA_EXT, GL_UNSIGNED_BYTE, width, height);
 }
 
+GLenum texture_format_for_sprites(bool is_software)
+{
+	return is_software ? GL_BGRA_EXT : GL_RGBA;
+}
+
 bool texture_load(struct texture *texture, int width, int height, const void *rgba)
 {
 	return texture_upload(texture, (struct texels){ GL_RGBA, width, height, rgba });

@@ -147,3 +147,15 @@ def test_random_scene_sorts_stably(daemon):
     daemon.show_stage(*[rect(*piece, layer=layer, z=z) for piece, (layer, z) in zip(pieces, keys)])
     order = sorted(range(300), key=lambda i: (keys[i][0], -keys[i][1]))
     assert_same_picture(daemon.screenshot(), screen(*[pieces[i] for i in order]))
+
+
+@pytest.mark.parametrize("look", [{}, {"flip_x": True}, {"rotation": 90}, {"scale": 1.3}], ids=str)
+def test_a_sprite_looks_the_same_beside_a_tinted_one(daemon, png, look):
+    """Alone, it may be drawn by a cheaper program."""
+    glass = png(np.dstack([noise(90, 70), noise(90, 70, 2)[..., 0]]))
+    sprites = [sprite(glass, 101 + 7 * i, 33 + i, **look) for i in range(3)]
+    daemon.show_stage(*sprites, background="#468")
+    alone = daemon.screenshot()
+    daemon.show_stage(background="#000")
+    daemon.show_stage(*sprites, sprite(glass, 0, 200, tint="#f00"), background="#468")
+    assert_same_picture(daemon.screenshot()[:200], alone[:200])

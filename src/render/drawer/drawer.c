@@ -9,9 +9,10 @@ static bool init_sprite_program(struct drawer *drawer, unsigned variant, struct 
 	char defines[192];
 	snprintf(defines, sizeof(defines),
 	         "#define REPEAT %u\n#define FOG %u\n#define ANTIALIAS %u\n#define PIECE %u\n"
-	         "#define DITHER %u\n#define TOP_LEVELS %s\n",
+	         "#define DITHER %u\n#define BGRA %d\n#define TOP_LEVELS %s\n",
 	         variant & SPRITE_REPEAT, variant & SPRITE_FOG, variant & SPRITE_ANTIALIAS,
 	         variant & SPRITE_PIECE, variant & SPRITE_DITHER,
+	         drawer->atlas.shared_format != GL_RGBA,
 	         drawer->format == SCANSTAGE_FORMAT_RGB332 ? "7, 7, 3" : "31, 63, 31");
 	return program_init(&drawer->sprite_programs[variant], "sprite.frag", defines, error);
 }
@@ -20,7 +21,7 @@ bool drawer_init(struct drawer *drawer, const struct egl *egl, struct batch *bat
                  struct error *error)
 {
 	*drawer = (struct drawer){ .batch = batch, .format = SCANSTAGE_FORMAT_XRGB8888 };
-	atlas_init(&drawer->atlas);
+	atlas_init(&drawer->atlas, texture_format_for_sprites(egl->is_software));
 	frame_cache_init(&drawer->frames, egl, batch);
 	effect_programs_init(&drawer->effects);
 	plan_init(&drawer->plan);
