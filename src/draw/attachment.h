@@ -3,8 +3,7 @@
 
 #include "base/list.h"
 
-/* What a renderer keeps for an image or a shader. `destroy` is called when that goes, and unlinks
- * it. */
+/* What a renderer keeps for an image or a shader. When that goes, `destroy` unlinks it. */
 struct attachment {
 	struct list link;
 	const void *owner;

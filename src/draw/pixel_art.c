@@ -80,8 +80,7 @@ bool image_is_pixel_art(const struct image *image)
 	        !census.has_soft_alpha);
 }
 
-/* Such as a sky in bands, with clouds. A grey photograph has as few colours, but no flat patches.
- */
+/* Such as a sky in bands, with clouds. A grey photograph has no flat patches. */
 static bool is_painted(const struct census *census)
 {
 	return census->colors <= MANY_COLORS && census->flat_steps > census->soft_steps &&

@@ -45,8 +45,7 @@ struct draw_uniform {
 /* What a compiled shader turned out to use. */
 struct shader_report {
 	bool uses_time;
-	int uniform_count; /* of those that the text itself declares; at most the room here are kept
-	                    */
+	int uniform_count; /* that the text declares, which may be more than are kept */
 	struct shader_uniform {
 		char name[64];
 		int count; /* of numbers; 0 for a type that numbers cannot set */

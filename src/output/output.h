@@ -16,8 +16,7 @@ struct direct_scanout {
 	uint64_t asked, passed, refused;   /* hashes of all that a test commit decides, or 0 */
 	int failures;                      /* of commits in a row, whose tests had passed */
 
-	/* Set by the output's user. Draws what such a state shows into a buffer of the mode's size.
-	 */
+	/* Set by the output's user. Draws such a state into a buffer of the mode's size. */
 	bool (*draw)(void *data, const struct output_state *state, struct output_buffer *to,
 	             struct error *error);
 	void *data;
@@ -65,10 +64,7 @@ enum output_status {
 	OUTPUT_MISTAKEN, /* the settings ask for what cannot be */
 };
 
-/*
- * Acts as a card whose plane scales. Returns NULL and says why in `error`. Outputs with a monitor
- * come from output_slot_open.
- */
+/* Acts as a card whose plane scales. Outputs with a monitor come from output_slot_open. */
 struct output *output_create_headless(sd_event *loop, const struct output_settings *settings);
 /* The same, to take the place of a display that is missing. */
 struct output *output_create_stand_in(sd_event *loop, const struct output_settings *settings);

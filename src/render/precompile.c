@@ -260,8 +260,7 @@ static void draw_among_meshes(struct drawer *drawer, struct precompiler *precomp
 
 /*
  * A program with no texture of its own, as for a plain part or a clear, leaves the last draw's in
- * place, and vc4 compiles it anew for each kind of that. So meshes follow a sprite, and then a
- * mesh.
+ * place, and vc4 compiles it anew for each kind. So one round follows a sprite, and one a mesh.
  */
 static bool draw_meshes_on(struct drawer *drawer, struct precompiler *precompiler,
                            GLuint framebuffer, int size, uint64_t kinds, struct error *error)

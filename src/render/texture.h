@@ -30,8 +30,7 @@ bool texture_resize(struct texture *texture, int width, int height);
 bool texture_resize_bgra(struct texture *texture, int width, int height);
 /* The same in any format. A texture always gets the same `type`. */
 bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int width, int height);
-/* For small sprites. From BGRA, llvmpipe draws an untinted one a row at a time, three times as
- * fast. */
+/* For small sprites. Only from BGRA does llvmpipe draw an untinted one a row at a time. */
 GLenum texture_format_for_sprites(bool is_software);
 /* Resizes it, and gives it content. */
 bool texture_load(struct texture *texture, int width, int height, const void *rgba);
