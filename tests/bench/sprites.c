@@ -138,8 +138,7 @@ static void load_bare_texture(void)
 	               (struct texels){ GL_BGRA_EXT, IMAGES * SIDE, SIDE, texels });
 }
 
-/* The fastest way that we know of. Points, an RGBA texture or a tint each take three times as long.
- */
+/* The fastest way that we know of. Points, RGBA or a tint each take over twice as long. */
 static void init_bare(struct bare *bare)
 {
 	GLuint program = bare_init(
