@@ -109,11 +109,11 @@ static bool identify(struct asset_input *input, struct identity *identity)
 	identity->stamp = file_stamp_of(&file);
 	const struct asset_query *query = input->query;
 	snprintf(identity->key, sizeof(identity->key),
-	         "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x %g %jx", (uintmax_t)file.st_dev,
+	         "%jx %jx %jx %jx.%lx %jx.%lx %x %x %x %x %g %x %jx", (uintmax_t)file.st_dev,
 	         (uintmax_t)file.st_ino, (uintmax_t)file.st_size, (uintmax_t)file.st_mtim.tv_sec,
 	         (unsigned long)file.st_mtim.tv_nsec, (uintmax_t)file.st_ctim.tv_sec,
 	         (unsigned long)file.st_ctim.tv_nsec, query->kind, query->fit_width,
-	         query->fit_height, query->fit_covers, query->photo_scale,
+	         query->fit_height, query->fit_covers, query->photo_scale, query->is_data,
 	         (uintmax_t)query->neighbours_hash);
 	return true;
 }

@@ -24,6 +24,8 @@ struct asset_query {
 	/* If not 0, only a photograph is shrunk, and can grow: to the box, or else to this scale.
 	 */
 	float photo_scale;
+	bool is_data; /* an image keeps its file's numbers: straight alpha, and no profile applied
+	               */
 	/* For a model: the files that it names, and a hash of them. */
 	struct resource *neighbours;
 	uint64_t neighbours_hash;

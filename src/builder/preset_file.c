@@ -248,9 +248,8 @@ static bool read_texture(struct reader *reader, const char *name)
 		return error_set(reader->error, "the texture %s has no file", name);
 	char *path = to_path(reader, file);
 	struct resource *content = NULL;
-	bool ok = transaction_load(reader->transaction,
-	                           &(struct asset_query){ .kind = ASSET_IMAGE, .path = path },
-	                           &content);
+	struct asset_query query = { .kind = ASSET_IMAGE, .path = path, .is_data = true };
+	bool ok = transaction_load(reader->transaction, &query, &content);
 	free(path);
 	struct preset_texture *texture = array_push(&reader->preset->textures);
 	*texture = (struct preset_texture){ xstrdup(name),

@@ -7,6 +7,9 @@
 
 #include "bench.h"
 #include "render/canvas.h"
+#include "render/drawer/pass.h"
+#include "render/drawer/upload.h"
+#include "render/drawer/views.h"
 #include "render/egl.h"
 #include "render/quad.h"
 #include "scene/core/camera.h"
@@ -142,8 +145,8 @@ static void cover_target(struct method *method, size_t picture, struct vec3 corn
 	slot->box.y = (int)corner.y - pass->padding;
 
 	switch_to(method, target ? &target->texture : &method->canvas.texture, NULL);
-	pass_use(drawer, pass,
-	         (struct batch_state){ .blend = target ? BLEND_REPLACE : BLEND_NORMAL });
+	drawer_use_pass(drawer, pass,
+	                (struct batch_state){ .blend = target ? BLEND_REPLACE : BLEND_NORMAL });
 	struct textured_quad quad = { .placement = &FLAT_PLACEMENT,
 		                      .shape = CANVAS,
 		                      .texels = { -corner.x, -corner.y, WIDTH, HEIGHT },

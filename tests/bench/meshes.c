@@ -3,10 +3,8 @@
 #include <GLES2/gl2ext.h>
 #include <stdlib.h>
 
+#include "bare.h"
 #include "bench.h"
-#include "frame/capture.h"
-#include "pixel/format.h"
-#include "render/egl.h"
 #include "scene/core/camera.h"
 #include "scene/nodes/mesh.h"
 
@@ -29,12 +27,6 @@ struct bare {
 	struct egl egl;
 	GLint placement, light;
 };
-
-static _Noreturn void fail(const char *message)
-{
-	printf("MISS  %s\n", message);
-	exit(EXIT_FAILURE);
-}
 
 static struct model *create_ring(void)
 {
@@ -79,11 +71,7 @@ static void init_ours(struct ours *ours, sd_event *loop, struct model *model)
 	static const struct screen_settings settings = {
 		.output = { .width = WIDTH, .height = HEIGHT, .format = SCANSTAGE_FORMAT_XRGB8888 }
 	};
-	struct error error;
-	compositor_init(&ours->compositor, &settings);
-	if (!compositor_take_output(&ours->compositor,
-	                            output_create_headless(loop, &settings.output), &error))
-		fail(error.message);
+	ours_init(&ours->compositor, loop, &settings);
 	ours->stage = stage_create(&stage_type, "meshes", WIDTH, HEIGHT);
 	camera_for_each(flat, ours->stage) {
 		object_detach(&flat->object);
@@ -107,64 +95,31 @@ static void draw_ours(void *data)
 	ours->frame++;
 	for (int i = 0; i < MESHES; i++)
 		ours->meshes[i]->node.tilt_y = yaw(i, ours->frame);
-	struct output_state frame;
-	struct error error = { "a frame equals the one before" };
-	struct stack stack = { .stages = { ours->stage } };
-	if (compositor_draw(&ours->compositor, (struct composition){ .stack = &stack }, &frame,
-	                    &error) != COMPOSED_FRAME ||
-	    !output_commit(ours->compositor.output, &frame, &error))
-		fail(error.message);
-	pacer_present(&ours->compositor.output->pacer, 0);
-	glFinish();
+	ours_draw(&ours->compositor, ours->stage);
 }
 
-static void attach_shader(GLuint program, GLenum type, const char *text)
+static void point_at(GLuint program, const char *name, GLenum type, size_t offset)
 {
-	GLuint shader = glCreateShader(type);
-	glShaderSource(shader, 1, &text, NULL);
-	glCompileShader(shader);
-	glAttachShader(program, shader);
-}
-
-static void attach_buffer(GLenum attachment, GLenum format)
-{
-	GLuint buffer;
-	glGenRenderbuffers(1, &buffer);
-	glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-	glRenderbufferStorage(GL_RENDERBUFFER, format, WIDTH, HEIGHT);
-	glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-}
-
-static void point_at(GLuint program, const char *name, GLint size, GLenum type, size_t offset)
-{
-	GLuint index = (GLuint)glGetAttribLocation(program, name);
-	glVertexAttribPointer(index, size, type, GL_TRUE, sizeof(struct model_vertex),
-	                      (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
-	glEnableVertexAttribArray(index);
+	bare_point_at(program, name, 3, type, sizeof(struct model_vertex), offset);
 }
 
 static void init_bare(struct bare *bare, const struct model_part *part)
 {
-	struct error error;
-	if (!egl_init(&bare->egl, NULL, false, &error))
-		fail(error.message);
-	GLuint program = glCreateProgram(), framebuffer, buffers[2];
-	attach_shader(program, GL_VERTEX_SHADER,
-	              "uniform mat4 placement; uniform vec3 light; varying vec3 lit;"
-	              "attribute vec3 position, normal, color; void main() {"
-	              "lit = color * (0.52 + 0.6 * max(dot(normal, light), 0.0));"
-	              "gl_Position = placement * vec4(position, 1.0); }");
-	attach_shader(program, GL_FRAGMENT_SHADER,
-	              "varying highp vec3 lit; void main() { gl_FragColor = vec4(lit, 1.0); }");
-	glLinkProgram(program);
-	glUseProgram(program);
+	GLuint program =
+		bare_init(&bare->egl, WIDTH, HEIGHT,
+	                  "uniform mat4 placement; uniform vec3 light; varying vec3 lit;"
+	                  "attribute vec3 position, normal, color; void main() {"
+	                  "lit = color * (0.52 + 0.6 * max(dot(normal, light), 0.0));"
+	                  "gl_Position = placement * vec4(position, 1.0); }",
+	                  "varying highp vec3 lit; void main() { gl_FragColor = vec4(lit, 1.0); }");
 	bare->placement = glGetUniformLocation(program, "placement");
 	bare->light = glGetUniformLocation(program, "light");
 
-	glGenFramebuffers(1, &framebuffer);
-	glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-	attach_buffer(GL_COLOR_ATTACHMENT0, GL_RGBA8_OES);
-	attach_buffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24_OES);
+	GLuint depth, buffers[2];
+	glGenRenderbuffers(1, &depth);
+	glBindRenderbuffer(GL_RENDERBUFFER, depth);
+	glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24_OES, WIDTH, HEIGHT);
+	glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
 	glGenBuffers(LENGTH(buffers), buffers);
 	glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
 	glBufferData(GL_ARRAY_BUFFER,
@@ -173,10 +128,9 @@ static void init_bare(struct bare *bare, const struct model_part *part)
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
 	glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(part->indices.count * sizeof(uint16_t)),
 	             part->indices.items, GL_STATIC_DRAW);
-	point_at(program, "position", 3, GL_FLOAT, offsetof(struct model_vertex, position));
-	point_at(program, "normal", 3, GL_FLOAT, offsetof(struct model_vertex, normal));
-	point_at(program, "color", 3, GL_UNSIGNED_BYTE, offsetof(struct model_vertex, color));
-	glViewport(0, 0, WIDTH, HEIGHT);
+	point_at(program, "position", GL_FLOAT, offsetof(struct model_vertex, position));
+	point_at(program, "normal", GL_FLOAT, offsetof(struct model_vertex, normal));
+	point_at(program, "color", GL_UNSIGNED_BYTE, offsetof(struct model_vertex, color));
 	glEnable(GL_DEPTH_TEST);
 	glEnable(GL_CULL_FACE);
 	glFrontFace(GL_CW);
@@ -210,29 +164,6 @@ static void draw_bare(void *data)
 	glFinish();
 }
 
-/* But for a few pixels on edges. */
-static void check_same_picture(struct ours *ours, struct bare *bare)
-{
-	static uint8_t theirs[HEIGHT][WIDTH][4], row[WIDTH][3];
-	egl_make_current(&bare->egl);
-	glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, theirs);
-	struct error error;
-	struct still *shown = NULL;
-	if (!capture_screen(&ours->compositor, &shown, &error))
-		fail(error.message);
-	int lit = 0, different = 0;
-	for (int y = 0; y < HEIGHT; y++) {
-		pixel_read_rgb_row(row[0], &shown->buffer, y);
-		for (int x = 0; x < WIDTH; x++) {
-			lit += row[x][0] > 0;
-			different += abs(row[x][0] - theirs[y][x][0]) > 2;
-		}
-	}
-	still_destroy(shown);
-	if (lit < WIDTH * HEIGHT / 8 || different > lit / 200)
-		fail("the bare program draws another picture, so the times mean nothing");
-}
-
 static int compare_ratios(const void *a, const void *b)
 {
 	const struct bench_job *first = a, *second = b;
@@ -260,7 +191,7 @@ int main(void)
 	}
 	qsort(rounds, ROUNDS, sizeof(*rounds), compare_ratios);
 	const struct bench_job *jobs = rounds[ROUNDS / 2];
-	check_same_picture(&ours, &bare);
+	bare_check_frame(&bare.egl, &ours.compositor, 1.0 / 200); /* some on edges */
 	bool met = bench_at_most("100 meshes of 500 triangles, over bare GLES 2.0", &jobs[0],
 	                         &jobs[1], 1.2);
 

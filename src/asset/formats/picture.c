@@ -195,7 +195,8 @@ void picture_stored_size(const struct picture *picture, int *width, int *height)
 
 void picture_set_profile(struct picture *picture, const void *icc, size_t size)
 {
-	picture->profile = color_profile_create(icc, size);
+	if (!picture->input->query->is_data)
+		picture->profile = color_profile_create(icc, size);
 }
 
 bool picture_end_frame(struct picture *picture, int64_t duration, struct error *error)
@@ -250,7 +251,7 @@ bool picture_add_row(struct picture *picture, const struct picture_row *row, str
 		return error_set(error, "cancelled");
 	if (picture->swatches)
 		return swatches_add_row(picture->swatches, row, error);
-	if (!picture->header.is_lossy)
+	if (!picture->header.is_lossy && !picture->input->query->is_data)
 		premultiply(row->pixels, row->count);
 	if (picture->quick_shrinker)
 		quick_shrinker_add_row(picture->quick_shrinker, row->y);
