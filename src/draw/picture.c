@@ -11,11 +11,14 @@ static void include(struct draw_identity *identity, const struct draw_identity *
 	identity->has_photograph |= part->has_photograph;
 }
 
-static void include_paint(struct draw_identity *identity, const struct draw_list *list,
-                          const struct paint *paint)
+static inline void include_paint(struct draw_identity *identity, const struct draw_list *list,
+                                 const struct paint *paint)
 {
-	MIX(identity, paint->fill);
-	MIX(identity, paint->color);
+	struct {
+		enum fill fill;
+		struct color color;
+	} word = { paint->fill, paint->color };
+	MIX(identity, word);
 	MIX(identity, paint->source);
 	if (paint->fill == FILL_IMAGE)
 		MIX(identity, paint->image->serial);
@@ -27,12 +30,12 @@ static void include_paint(struct draw_identity *identity, const struct draw_list
 		include(identity, &list->passes.items[paint->index].identity);
 }
 
-static void include_look(struct draw_identity *identity, const struct draw_list *list,
-                         const struct draw_quad *quad)
+static inline void include_look(struct draw_identity *identity, const struct draw_list *list,
+                                const struct draw_quad *quad)
 {
-	uint8_t modes[] = { (uint8_t)quad->repeat, (uint8_t)quad->blend, quad->smooth,
-		            quad->fogless,         quad->antialias,      quad->dithers,
-		            quad->is_triangle };
+	unsigned modes = quad->blend << 8 | quad->repeat << 6 | quad->smooth << 5 |
+	                 quad->fogless << 4 | quad->antialias << 3 | quad->dithers << 2 |
+	                 quad->is_triangle << 1 | quad->is_cropped;
 	identity->has_photograph |= quad->is_photograph;
 	include_paint(identity, list, &quad->paint);
 	MIX(identity, modes);
@@ -131,6 +134,16 @@ size_t draw_list_end_picture(struct draw_list *list, size_t start, struct rect a
 	return add_picture(list, &picture);
 }
 
+uint64_t draw_pass_hash_uniforms(uint64_t hash, const struct draw_list *list,
+                                 const struct draw_pass *pass)
+{
+	for (size_t i = 0; i < pass->uniform_count; i++) {
+		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
+		hash = hash_bytes(hash, uniform->numbers, (size_t)uniform->count * sizeof(float));
+	}
+	return hash;
+}
+
 size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass)
 {
 	struct draw_identity setup = { .hash = pass->shader->serial, .moving = pass->moving };
@@ -139,11 +152,7 @@ size_t draw_list_add_pass(struct draw_list *list, const struct draw_pass *pass)
 	MIX(&setup, pass->time);
 	MIX(&setup, pass->phase);
 	MIX(&setup, pass->extends_edges);
-	for (size_t i = 0; i < pass->uniform_count; i++) {
-		const struct draw_uniform *uniform = &list->uniforms.items[pass->first_uniform + i];
-		setup.hash = hash_bytes(setup.hash, uniform->numbers,
-		                        (size_t)uniform->count * sizeof(float));
-	}
+	setup.hash = draw_pass_hash_uniforms(setup.hash, list, pass);
 
 	struct draw_pass *added = array_push(&list->passes);
 	*added = *pass;

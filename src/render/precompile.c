@@ -1,7 +1,8 @@
 #include "render/precompile.h"
 
-#include <EGL/egl.h>
 #include <string.h>
+
+#include "render/gl.h"
 
 static void GL_APIENTRY note_message(GLenum source, GLenum type, GLuint id, GLenum severity,
                                      GLsizei length, const GLchar *message, const void *flushed)
@@ -16,7 +17,7 @@ static void GL_APIENTRY note_message(GLenum source, GLenum type, GLuint id, GLen
 static bool clear_flushes_a_draw(void)
 {
 	PFNGLDEBUGMESSAGECALLBACKKHRPROC listen =
-		(PFNGLDEBUGMESSAGECALLBACKKHRPROC)eglGetProcAddress("glDebugMessageCallbackKHR");
+		PROC(PFNGLDEBUGMESSAGECALLBACKKHRPROC, glDebugMessageCallbackKHR);
 	bool flushed = false;
 	listen(note_message, &flushed);
 	glEnable(GL_DEBUG_OUTPUT_KHR);
@@ -36,9 +37,7 @@ bool precompiler_end_draw(const struct precompiler *precompiler)
 
 static void cover_pixel(struct batch *batch)
 {
-	struct vertex *corners = batch_add_quad(batch);
-	for (int i = 0; i < 4; i++)
-		corners[i] = (struct vertex){ .x = i == 1 || i == 2, .y = i >= 2, .w = 1 };
+	batch_add_upright(batch, &(struct upright_quad){ .x = { 0, 1 }, .y = { 0, 1 } });
 	batch_flush(batch);
 }
 
@@ -47,31 +46,30 @@ static bool draw_pixel(struct precompiler *precompiler, GLuint framebuffer,
                        struct batch_state state, bool is_pass)
 {
 	struct batch *batch = precompiler->batch;
-	struct render_stats last_frame = batch->stats;
 	state.texture = state.texture ? state.texture : &precompiler->picture;
 	state.second_texture = is_pass ? &precompiler->picture : NULL;
 	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
 	batch_set_state(batch, &state);
 	batch->pass_vertex = (struct pass_vertex){ .frame = { 1, 1 } };
 	cover_pixel(batch);
-	bool was_drawn = precompiler_end_draw(precompiler);
-	batch->stats = last_frame;
-	return was_drawn;
+	return precompiler_end_draw(precompiler);
 }
 
 void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
-                      const struct program *plain)
+                      const struct program *plain, bool is_software)
 {
-	*precompiler = (struct precompiler){ .batch = batch, .buffer = buffer };
+	*precompiler = (struct precompiler){ .batch = batch,
+		                             .buffer = buffer,
+		                             .is_software = is_software };
 	/* llvmpipe also compiles anew for a side that is no power of two, as on most canvases. */
 	texture_resize(&precompiler->page, 4, 4);
-	texture_resize(&precompiler->picture, 4, 4);
+	texture_resize_as(&precompiler->picture, texture_format_for_sprites(is_software),
+	                  GL_UNSIGNED_BYTE, 4, 4);
 	texture_resize_bgra(&precompiler->canvas, 3, 3);
 	texture_resize_bgra(&precompiler->rounded, 3, 3);
 
 	/* Finds out whether a draw that is left out can be told from one that is made. */
-	precompiler->sees_failures =
-		strstr((const char *)glGetString(GL_EXTENSIONS), "GL_KHR_debug");
+	precompiler->sees_failures = gl_has_extension("GL_KHR_debug");
 	precompiler->sees_failures &=
 		draw_pixel(precompiler, texture_framebuffer(&precompiler->canvas),
 	                   (struct batch_state){ .program = plain }, false);
@@ -96,13 +94,15 @@ static bool draw_in_scenes(struct precompiler *precompiler, struct batch_state s
 	        draw_pixel(precompiler, precompiler->buffer, state, is_pass));
 }
 
-/* Those have textures of their own. Only where one is cut is a side a power of two. */
+/* Those have textures of their own. A side is a power of two where one is cut, or off screen. */
 static bool draw_large_picture(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
 	static const struct {
 		int width, height;
 		bool smooth;
-	} kinds[] = { { 3, 3, false }, { 3, 3, true }, { 4, 3, true }, { 3, 4, true } };
+	} kinds[] = {
+		{ 3, 3, false }, { 3, 3, true }, { 4, 3, true }, { 3, 4, true }, { 4, 4, false }
+	};
 	if (!precompiler->is_software || index >= LENGTH(kinds))
 		return false;
 	struct texture texture = { 0 };
@@ -110,9 +110,14 @@ static bool draw_large_picture(struct drawer *drawer, struct precompiler *precom
 		                     .smooth = kinds[index].smooth };
 	if (texture_resize(&texture, kinds[index].width, kinds[index].height))
 		draw_in_scenes(precompiler, state, false);
+	if (texture.id && !state.smooth)
+		draw_in_scenes(
+			precompiler,
+			(struct batch_state){ &drawer->untinted_program, .texture = &texture },
+			false);
 	/* As an opaque changing picture is drawn, which is never cut. */
 	state.blend = BLEND_REPLACE;
-	if (texture.id && texture.width == texture.height)
+	if (texture.width == 3 && texture.height == 3)
 		draw_in_scenes(precompiler, state, false);
 	texture_finish(&texture);
 	return true;
@@ -123,12 +128,10 @@ static void convert_on(struct converter *converter, enum conversion conversion,
 {
 	static const struct pixel_buffer buffer = { .format = BUFFER_YUV444, 3, 3 };
 	struct batch *batch = converter->batch;
-	struct render_stats last_frame = batch->stats;
 	batch_begin_target(batch, framebuffer, 1, 1, &COLOR_BLACK);
 	if (converter_use(converter, conversion, &buffer, planes, smooth))
 		cover_pixel(batch);
 	glFlush();
-	batch->stats = last_frame;
 }
 
 /* The driver adds to an external program for each format, which only a dma-buf can make it do. */
@@ -174,42 +177,62 @@ static void draw_dithered(struct drawer *drawer, struct precompiler *precompiler
 	}
 }
 
+static void draw_in_blends(struct precompiler *precompiler, const struct program *program,
+                           enum blend first, enum blend last)
+{
+	for (enum blend blend = first; blend <= last; blend++)
+		draw_in_scenes(precompiler, (struct batch_state){ program, .blend = blend }, false);
+}
+
+/* The two programs that nearly all quads have. */
+static void draw_plain(struct drawer *drawer, struct precompiler *precompiler)
+{
+	struct batch_state state = { .program = &drawer->untinted_program };
+	draw_in_scenes(precompiler, state, false);
+	if (precompiler->takes_frames)
+		draw_pixel(precompiler, precompiler->buffer, state, false);
+
+	state.program = drawer_sprite_program(drawer, 0);
+	draw_in_scenes(precompiler, state, false);
+	draw_in_blends(precompiler, state.program, BLEND_MULTIPLY, BLEND_REPLACE);
+	draw_pixel(precompiler, texture_framebuffer(&precompiler->page),
+	           (struct batch_state){ state.program, .blend = BLEND_MASK }, false);
+	/* Only software compiles for each filter. */
+	state.smooth = true;
+	if (precompiler->is_software)
+		draw_in_scenes(precompiler, state, false);
+}
+
+static void draw_special(struct precompiler *precompiler, const struct program *program)
+{
+	draw_in_scenes(precompiler, (struct batch_state){ .program = program }, false);
+	if (!precompiler->is_software)
+		draw_in_blends(precompiler, program, BLEND_MULTIPLY, BLEND_SCREEN);
+}
+
+static void draw_sprite(struct drawer *drawer, struct precompiler *precompiler, unsigned variant)
+{
+	bool is_possible =
+		variant & SPRITE_REPEAT || !(variant & (SPRITE_ANTIALIAS | SPRITE_PIECE));
+	if (variant == 0)
+		draw_plain(drawer, precompiler);
+	else if (variant == SPRITE_DITHER)
+		draw_dithered(drawer, precompiler);
+	else if (is_possible && !(precompiler->is_software && variant & SPRITE_PIECE))
+		draw_special(precompiler, drawer_sprite_program(drawer, variant));
+}
+
 bool precompile_drawer(struct drawer *drawer, struct precompiler *precompiler, size_t index)
 {
-	size_t conversions = 2 * (size_t)CONVERSIONS;
-	if (index < conversions) {
+	const size_t sprites = 2 * (size_t)CONVERSIONS, light = sprites + SPRITE_VARIANTS;
+	if (index < sprites)
 		draw_conversion(drawer, precompiler, (enum conversion)(index / 2), index % 2);
-		return true;
-	}
-	index -= conversions;
-	if (index > SPRITE_VARIANTS)
-		return draw_large_picture(drawer, precompiler, index - SPRITE_VARIANTS - 1);
-	if (index == SPRITE_DITHER) {
-		draw_dithered(drawer, precompiler);
-		return true;
-	}
-	bool is_light = index == SPRITE_VARIANTS, is_plain = index == 0;
-	bool is_rare = index & SPRITE_PIECE;
-	if ((index & (SPRITE_ANTIALIAS | SPRITE_PIECE) && !(index & SPRITE_REPEAT)) ||
-	    (precompiler->is_software && is_rare))
-		return true;
-	struct batch_state state = { .program = is_light ? &drawer->light_program
-		                                         : drawer_sprite_program(drawer, index) };
-	draw_in_scenes(precompiler, state, false);
-	if (is_plain)
-		draw_in_scenes(precompiler,
-		               (struct batch_state){ state.program, .blend = BLEND_REPLACE },
-		               false);
-	if (is_plain)
-		draw_pixel(precompiler, texture_framebuffer(&precompiler->page),
-		           (struct batch_state){ state.program, .blend = BLEND_MASK }, false);
-	/* Only software compiles for each filter. */
-	if (precompiler->is_software && is_plain)
-		draw_in_scenes(precompiler, (struct batch_state){ state.program, .smooth = true },
-		               false);
-	for (state.blend = BLEND_MULTIPLY; state.blend <= BLEND_SCREEN; state.blend++)
-		if (!precompiler->is_software || is_plain)
-			draw_in_scenes(precompiler, state, false);
+	else if (index < light)
+		draw_sprite(drawer, precompiler, (unsigned)(index - sprites));
+	else if (index == light)
+		draw_special(precompiler, &drawer->light_program);
+	else
+		return draw_large_picture(drawer, precompiler, index - light - 1);
 	return true;
 }
 
@@ -235,25 +258,42 @@ static void draw_among_meshes(struct drawer *drawer, struct precompiler *precomp
 	depth_buffers_finish(&depth);
 }
 
+/*
+ * A program with no texture of its own, as for a plain part or a clear, leaves the last draw's in
+ * place, and vc4 compiles it anew for each kind. So one round follows a sprite, and one a mesh.
+ */
+static bool draw_meshes_on(struct drawer *drawer, struct precompiler *precompiler,
+                           GLuint framebuffer, int size, uint64_t kinds, struct error *error)
+{
+	bool takes_rare = !precompiler->is_software, ok = true;
+	if (takes_rare)
+		draw_pixel(precompiler, framebuffer,
+		           (struct batch_state){ .program = drawer_sprite_program(drawer, 0) },
+		           false);
+	for (int round = 0; ok && round <= takes_rare; round++) {
+		batch_begin_target(drawer->batch, framebuffer, size, size, &COLOR_BLACK);
+		ok = meshes_warm_up(&drawer->meshes, kinds, takes_rare, error);
+	}
+	return ok;
+}
+
 bool precompile_model(struct drawer *drawer, struct precompiler *precompiler,
                       const struct model *model, struct error *error)
 {
 	bool takes_rare = !precompiler->is_software;
-	unsigned fills = (meshes_fills_of(model) | (takes_rare ? 1U << MESH_SKIN : 0)) &
-	                 ~drawer->meshes.warm_fills;
-	struct render_stats last_frame = drawer->batch->stats;
-	struct texture *targets[] = { &precompiler->canvas, &precompiler->page };
-	bool ok = true;
-	for (int i = 0; ok && i <= takes_rare; i++) {
-		batch_begin_target(drawer->batch, texture_framebuffer(targets[i]),
-		                   targets[i]->width, targets[i]->height, &COLOR_BLACK);
-		ok = meshes_warm_up(&drawer->meshes, fills, takes_rare, error);
-	}
-	if (ok && takes_rare && !drawer->meshes.warm_fills)
+	uint64_t kinds = meshes_kinds_of(model, takes_rare);
+	struct texture *canvas = &precompiler->canvas, *page = &precompiler->page;
+	if (!draw_meshes_on(drawer, precompiler, texture_framebuffer(canvas), canvas->width, kinds,
+	                    error) ||
+	    (takes_rare && !draw_meshes_on(drawer, precompiler, texture_framebuffer(page),
+	                                   page->width, kinds, error)) ||
+	    (precompiler->takes_scenes &&
+	     !draw_meshes_on(drawer, precompiler, precompiler->buffer, TINY_SIZE, kinds, error)))
+		return false;
+	if (takes_rare && !drawer->meshes.warm_kinds)
 		draw_among_meshes(drawer, precompiler);
-	drawer->batch->stats = last_frame;
-	drawer->meshes.warm_fills |= ok ? fills : 0;
-	return ok;
+	drawer->meshes.warm_kinds |= kinds;
+	return true;
 }
 
 const struct program *precompile_effect(struct drawer *drawer, struct precompiler *precompiler,

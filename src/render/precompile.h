@@ -1,7 +1,10 @@
 #ifndef RENDER_PRECOMPILE_H
 #define RENDER_PRECOMPILE_H
 
-#include "render/drawer.h"
+#include "render/drawer/drawer.h"
+
+/* Of the precompiler's `buffer`. No less than any card's smallest. */
+#define TINY_SIZE 32
 
 /*
  * Drivers finish a program at its first draw, and again for each format of target and texture and
@@ -19,7 +22,7 @@ struct precompiler {
 
 /* `plain` is a program that is sure to work. */
 void precompiler_init(struct precompiler *precompiler, struct batch *batch, GLuint buffer,
-                      const struct program *plain);
+                      const struct program *plain, bool is_software);
 void precompiler_finish(struct precompiler *precompiler);
 /* After one draw on a target that was just cleared. Returns false if the driver left it out. */
 bool precompiler_end_draw(const struct precompiler *precompiler);

@@ -2,11 +2,9 @@
 
 #include "base/log.h"
 #include "draw/hash.h"
+#include "render/drawer/upload.h"
 #include "render/present.h"
 #include "render/target.h"
-
-/* No less than any card's smallest buffer. */
-#define TINY_SIZE 32
 
 struct renderer {
 	struct egl egl;
@@ -27,6 +25,8 @@ struct renderer {
 	struct output_buffer *tiny_buffer;
 	struct precompiler precompiler;
 	const struct draw_list *list;
+	struct render_stats
+		stats;        /* of the last frame, since the batch also draws between frames */
 	size_t proven_texels; /* the most that were found room for since the last frame */
 };
 
@@ -74,11 +74,10 @@ static bool init(struct renderer *renderer, const struct renderer_settings *sett
 	if (!framebuffer)
 		return false;
 	precompiler_init(&renderer->precompiler, &renderer->batch, framebuffer,
-	                 renderer->canvas.drawer.sprite_programs);
+	                 renderer->canvas.drawer.sprite_programs, renderer->egl.is_software);
 	renderer->precompiler.takes_scenes = settings->format == SCANSTAGE_FORMAT_XRGB8888 &&
 	                                     settings->scanout_format == settings->format;
 	renderer->precompiler.takes_frames = settings->format == SCANSTAGE_FORMAT_RGB565;
-	renderer->precompiler.is_software = renderer->egl.is_software;
 	return true;
 }
 
@@ -205,7 +204,7 @@ bool renderer_fits_image(struct renderer *renderer, const struct image *image)
 
 bool renderer_is_ready_for_model(const struct renderer *renderer, const struct model *model)
 {
-	return !(meshes_fills_of(model) & ~renderer->canvas.drawer.meshes.warm_fills);
+	return !(meshes_kinds_of(model, false) & ~renderer->canvas.drawer.meshes.warm_kinds);
 }
 
 bool renderer_prepare_model(struct renderer *renderer, const struct model *model,
@@ -475,6 +474,7 @@ bool renderer_draw(struct renderer *renderer, struct render_job *job, struct err
 	else if (!draw_wide(renderer, job, framebuffer, content, error))
 		return false;
 	target_flush(&renderer->egl, buffer);
+	renderer->stats = renderer->batch.stats;
 	buffer->content = content;
 	buffer->is_written = false;
 	return true;
@@ -501,5 +501,5 @@ size_t renderer_texture_bytes(const struct renderer *renderer)
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
-	return renderer->batch.stats;
+	return renderer->stats;
 }

@@ -32,10 +32,14 @@ bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int 
 	return true;
 }
 
+bool gpu_bytes_are_affordable(size_t bytes)
+{
+	return bytes <= MEMORY_UNKNOWN || memory_allows(MEMORY_DRAWN, bytes, NULL);
+}
+
 bool texture_is_affordable(int width, int height)
 {
-	size_t bytes = 4 * (size_t)width * (size_t)height;
-	return bytes <= MEMORY_UNKNOWN || memory_allows(MEMORY_DRAWN, bytes, NULL);
+	return gpu_bytes_are_affordable(4 * (size_t)width * (size_t)height);
 }
 
 void texture_finish(struct texture *texture)
@@ -61,6 +65,11 @@ bool texture_resize(struct texture *texture, int width, int height)
 bool texture_resize_bgra(struct texture *texture, int width, int height)
 {
 	return texture_resize_as(texture, GL_BGRA_EXT, GL_UNSIGNED_BYTE, width, height);
+}
+
+GLenum texture_format_for_sprites(bool is_software)
+{
+	return is_software ? GL_BGRA_EXT : GL_RGBA;
 }
 
 bool texture_load(struct texture *texture, int width, int height, const void *rgba)

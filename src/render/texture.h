@@ -25,11 +25,13 @@ struct texels {
 bool texture_resize(struct texture *texture, int width, int height);
 /*
  * The same for a target that is stored as BGRA, since only there does llvmpipe fill rectangles
- * whole. Not for sprites to read: Mesa 22.3 tints a BGRA texture wrongly on that path.
+ * whole.
  */
 bool texture_resize_bgra(struct texture *texture, int width, int height);
 /* The same in any format. A texture always gets the same `type`. */
 bool texture_resize_as(struct texture *texture, GLenum format, GLenum type, int width, int height);
+/* For small sprites. Only from BGRA does llvmpipe draw an untinted one a row at a time. */
+GLenum texture_format_for_sprites(bool is_software);
 /* Resizes it, and gives it content. */
 bool texture_load(struct texture *texture, int width, int height, const void *rgba);
 bool texture_upload(struct texture *texture, struct texels texels);
@@ -37,6 +39,7 @@ bool texture_upload(struct texture *texture, struct texels texels);
  * For those that a frame can do without: whether the daemon's budget has room. They are its own
  * memory if Mesa draws in software, and on a small board the GPU has no other.
  */
+bool gpu_bytes_are_affordable(size_t bytes);
 bool texture_is_affordable(int width, int height);
 void texture_finish(struct texture *texture);
 size_t texture_bytes(const struct texture *texture);

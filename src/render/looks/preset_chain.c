@@ -4,10 +4,9 @@
  */
 #include "render/looks/preset_chain.h"
 
-#include <EGL/egl.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "render/gl.h"
 #include "render/looks/preset_program.h"
 
 #define LEAST_SOURCE_SIDE 256
@@ -36,7 +35,7 @@ struct run {
 	const struct preset *preset;
 	const struct draw_uniform *parameters;
 	struct preset_picture *pictures[PRESET_PICTURES];
-	int frame_count;
+	int viewport[2], frame_count;
 };
 
 /* What a pass has been given so far. */
@@ -53,8 +52,14 @@ static void feed_attribute(struct feed *feed, GLint location, const float corner
 	size_t offset = (size_t)feed->attributes * sizeof(*feed->corners);
 	memcpy(feed->corners[feed->attributes++], corners, sizeof(*feed->corners));
 	glEnableVertexAttribArray((GLuint)location);
-	glVertexAttribPointer((GLuint)location, 2, GL_FLOAT, GL_FALSE, 0,
-	                      (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
+	gl_point_attribute((GLuint)location, 2, GL_FLOAT, 0, offset);
+}
+
+/* A shader that was ported from slang may have the reciprocals too. */
+static void set_size(const struct preset_input *input, int width, int height)
+{
+	float size[] = { (float)width, (float)height, 1 / (float)width, 1 / (float)height };
+	(input->type == GL_FLOAT_VEC4 ? glUniform4fv : glUniform2fv)(input->location, 1, size);
 }
 
 static void feed_picture(struct feed *feed, const struct preset_input *input,
@@ -67,9 +72,9 @@ static void feed_picture(struct feed *feed, const struct preset_input *input,
 		feed_attribute(feed, input->location,
 		               (float[]){ 0, 0, across, 0, 0, down, across, down });
 	} else if (input->meaning == MEANS_TEXTURE_SIZE) {
-		glUniform2f(input->location, (float)texture->width, (float)texture->height);
+		set_size(input, texture->width, texture->height);
 	} else if (input->meaning == MEANS_INPUT_SIZE) {
-		glUniform2f(input->location, (float)picture->width, (float)picture->height);
+		set_size(input, picture->width, picture->height);
 	} else if (input->index != PICTURE_INPUT) {
 		glActiveTexture(GL_TEXTURE0 + (GLenum)++feed->units);
 		glBindTexture(GL_TEXTURE_2D, texture->id);
@@ -79,7 +84,7 @@ static void feed_picture(struct feed *feed, const struct preset_input *input,
 
 static void set_number(const struct preset_input *input, float number)
 {
-	if (input->is_float)
+	if (input->type == GL_FLOAT)
 		glUniform1f(input->location, number);
 	else
 		glUniform1i(input->location, (GLint)CLAMP(number, -1e9F, 1e9F));
@@ -94,7 +99,10 @@ static void feed_input(const struct run *run, struct feed *feed, const struct pr
 		set_number(input, run->parameters ? run->parameters[input->index].numbers[0] : 0);
 		break;
 	case MEANS_OUTPUT_SIZE:
-		glUniform2f(input->location, (float)target->width, (float)target->height);
+		set_size(input, target->width, target->height);
+		break;
+	case MEANS_VIEWPORT_SIZE:
+		set_size(input, run->viewport[0], run->viewport[1]);
 		break;
 	case MEANS_FRAME_COUNT:
 		set_number(input, (float)run->frame_count);
@@ -120,8 +128,7 @@ static void draw(const struct run *run, const struct preset_program *program,
 	                   target->height, &(struct color){ 0 });
 	glUseProgram(program->program.id);
 	glDisable(GL_BLEND);
-	if (chain->vertex_array)
-		chain->bind_vertex_array(chain->vertex_array);
+	chain->bind_vertex_array(chain->vertex_array);
 	glBindBuffer(GL_ARRAY_BUFFER, chain->vertex_buffer);
 
 	struct feed feed = { 0 };
@@ -129,10 +136,8 @@ static void draw(const struct run *run, const struct preset_program *program,
 		feed_input(run, &feed, input, target, is_flipped);
 	glActiveTexture(GL_TEXTURE0);
 	glBindTexture(GL_TEXTURE_2D, run->pictures[PICTURE_INPUT]->texture.id);
-	glGetError(); /* or an earlier one would hide ours */
-	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)sizeof(*feed.corners) * feed.attributes,
-	             feed.corners, GL_STREAM_DRAW);
-	if (glGetError() != GL_OUT_OF_MEMORY)
+	if (gl_fill_buffer(GL_ARRAY_BUFFER, feed.corners,
+	                   sizeof(*feed.corners) * (size_t)feed.attributes, GL_STREAM_DRAW))
 		glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 	batch->stats.draw_calls++;
 	batch->stats.vertices += 4;
@@ -141,8 +146,7 @@ static void draw(const struct run *run, const struct preset_program *program,
 	array_for_each(input, &program->inputs)
 		if (input->meaning == MEANS_COORDINATES || input->meaning == MEANS_VERTEX)
 			glDisableVertexAttribArray((GLuint)input->location);
-	if (chain->vertex_array)
-		chain->bind_vertex_array(0);
+	chain->bind_vertex_array(0);
 	glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
 }
 
@@ -234,20 +238,18 @@ static bool reserve_target(const struct run *run, size_t index, struct preset_pi
 	return preset_picture_reserve(
 		picture, is_exact ? extents[0].size : power_of_two(extents[0].room),
 		is_exact ? extents[1].size : power_of_two(extents[1].room),
-		pass->is_scaled || !is_last ? pass : NULL,
+		preset_pass_has_format(preset, index) ? pass : NULL,
 		is_last ? (struct preset_sampling){ .wrap = PRESET_WRAP_EDGE } : pass[1].input);
 }
 
 /* A last pass with no scale is RetroArch's window, whose gl_FragCoord counts from the bottom. */
 static bool is_on_window(const struct preset *preset, size_t index)
 {
-	return index + 1 == preset->passes.count && !preset->passes.items[index].is_scaled &&
-	       preset->feedback_pass != (int)index;
+	return !preset_pass_has_format(preset, index) && preset->feedback_pass != (int)index;
 }
 
 /* Returns about how many more bytes the passes need. */
-static double measure_targets(const struct run *run, const int viewport[static 2],
-                              struct extent extents[][2])
+static double measure_targets(const struct run *run, struct extent extents[][2])
 {
 	const struct preset *preset = run->preset;
 	const struct preset_picture *original = run->pictures[PICTURE_ORIGINAL];
@@ -257,13 +259,13 @@ static double measure_targets(const struct run *run, const int viewport[static 2
 	double bytes = 0;
 	for (size_t i = 0; i < preset->passes.count; from = extents[i++]) {
 		const struct preset_pass *pass = &preset->passes.items[i];
-		bool fills = i + 1 == preset->passes.count && !pass->is_scaled;
+		bool fills = !preset_pass_has_format(preset, i);
 		for (size_t axis = 0; axis < 2; axis++)
 			extents[i][axis] =
 				scale_extent(from[axis],
 			                     fills ? (struct preset_scale){ SCALE_VIEWPORT, 1 }
 			                           : pass->scales[axis],
-			                     viewport[axis]);
+			                     run->viewport[axis]);
 		if (!run->pictures[PICTURE_PASS + i]->texture.id)
 			bytes += (pass->is_float ? 8.0 : 4.0) * power_of_two(extents[i][0].room) *
 			         power_of_two(extents[i][1].room);
@@ -272,14 +274,13 @@ static double measure_targets(const struct run *run, const int viewport[static 2
 }
 
 /* Earlier passes can read the feedback, so every picture is there before any is drawn. */
-static bool reserve_targets(struct run *run, const int viewport[static 2])
+static bool reserve_targets(struct run *run)
 {
 	const struct preset *preset = run->preset;
 	struct extent extents[MAX_PRESET_PASSES][2];
 	/* Asked for as a whole, or each frame would fill the budget only to give it back. */
-	double bytes = measure_targets(run, viewport, extents);
-	if (bytes > MEMORY_UNKNOWN &&
-	    !memory_allows(MEMORY_DRAWN, (size_t)fmin(bytes, INT32_MAX), NULL))
+	double bytes = measure_targets(run, extents);
+	if (!gpu_bytes_are_affordable((size_t)fmin(bytes, INT32_MAX)))
 		return false;
 	for (size_t i = 0; i < preset->passes.count; i++)
 		if (!reserve_target(run, i, run->pictures[PICTURE_PASS + i], extents[i]) ||
@@ -300,6 +301,7 @@ struct preset_picture *preset_chain_run(struct preset_chain *chain, const struct
 	const struct draw_pass *effect = &list->output_effect;
 	const struct preset *preset = effect->shader->preset;
 	struct run run = start_run(chain, preset);
+	memcpy(run.viewport, viewport, sizeof(run.viewport));
 	run.parameters =
 		effect->uniform_count ? &list->uniforms.items[effect->first_uniform] : NULL;
 	bool is_new = effect->time != chain->frame;
@@ -308,7 +310,7 @@ struct preset_picture *preset_chain_run(struct preset_chain *chain, const struct
 		SWAP(chain->pictures[PICTURE_FEEDBACK], chain->kept_feedback);
 		run.pictures[PICTURE_PASS + preset->feedback_pass] = &chain->kept_feedback;
 	}
-	if (!take_canvas(&run, canvas, is_new) || !reserve_targets(&run, viewport)) {
+	if (!take_canvas(&run, canvas, is_new) || !reserve_targets(&run)) {
 		preset_chain_shed(chain);
 		return NULL;
 	}
@@ -343,16 +345,13 @@ static void note_inputs(struct preset_chain *chain, const struct preset_program 
 static bool try_pass(struct preset_chain *chain, const struct preset *preset,
                      const struct preset_program *program, struct precompiler *precompiler)
 {
-	struct render_stats last_frame = chain->batch->stats;
 	struct run run = start_run(chain, preset);
 	struct preset_picture from = { precompiler->picture, 1, 1 };
 	for (size_t i = 0; i < PRESET_PICTURES; i++)
 		run.pictures[i] = &from;
 	texture_framebuffer(&precompiler->page);
 	draw(&run, program, &(struct preset_picture){ precompiler->page, 1, 1 }, false);
-	bool runs = precompiler_end_draw(precompiler);
-	chain->batch->stats = last_frame;
-	return runs;
+	return precompiler_end_draw(precompiler);
 }
 
 static bool compile(struct preset_chain *chain, const struct preset *preset,
@@ -377,10 +376,8 @@ struct preset_chain *preset_chain_create(const struct preset *preset,
 	chain->batch = precompiler->batch;
 	chain->frame = -1;
 	/* Every driver of Mesa's has GL_OES_vertex_array_object. */
-	chain->bind_vertex_array =
-		(PFNGLBINDVERTEXARRAYOESPROC)eglGetProcAddress("glBindVertexArrayOES");
-	((PFNGLGENVERTEXARRAYSOESPROC)eglGetProcAddress("glGenVertexArraysOES"))(
-		1, &chain->vertex_array);
+	chain->bind_vertex_array = PROC(PFNGLBINDVERTEXARRAYOESPROC, glBindVertexArrayOES);
+	PROC(PFNGLGENVERTEXARRAYSOESPROC, glGenVertexArraysOES)(1, &chain->vertex_array);
 	glGenBuffers(1, &chain->vertex_buffer);
 	if (preset_pictures_check(preset, error) && compile(chain, preset, precompiler, error))
 		return chain;
@@ -394,8 +391,7 @@ void preset_chain_destroy(struct preset_chain *chain)
 	preset_program_finish(&chain->copy);
 	for (size_t i = 0; i < MAX_PRESET_PASSES; i++)
 		preset_program_finish(&chain->programs[i]);
-	((PFNGLDELETEVERTEXARRAYSOESPROC)eglGetProcAddress("glDeleteVertexArraysOES"))(
-		1, &chain->vertex_array);
+	PROC(PFNGLDELETEVERTEXARRAYSOESPROC, glDeleteVertexArraysOES)(1, &chain->vertex_array);
 	glDeleteBuffers(1, &chain->vertex_buffer);
 	free(chain);
 }
