@@ -7,27 +7,14 @@
 #include "base/timer.h"
 #include "shell/shell.h"
 
-static void note_power(struct schedule_run *run)
-{
-	unsigned bit = 1;
-	shell_for_each(shell, run->server->shells) {
-		if (shell->screen == run->transaction.screen) {
-			run->dark = shell->is_off ? run->dark | bit : run->dark & ~bit;
-			run->keeps_dark |= bit;
-		}
-		bit <<= 1;
-	}
-}
-
 static void light_screens(struct schedule_run *run)
 {
-	unsigned bit = 1;
 	shell_for_each(shell, run->server->shells) {
-		if (run->dark & ~run->keeps_dark & bit)
+		if (shell->darkened_by == EARLIER_RULE) {
+			shell->darkened_by = NO_RULE;
 			shell_set_power(shell, true);
-		bit <<= 1;
+		}
 	}
-	run->dark &= run->keeps_dark;
 }
 
 static bool run_request(struct transaction *transaction)
@@ -39,7 +26,8 @@ static bool run_request(struct transaction *transaction)
 	if (!method_call(method, transaction, NULL, params, NULL))
 		return error_prefix(&transaction->error, "%s", method->name);
 	if (strcmp(method->name, "power") == 0 && json_is_string(json_object_get(params, "state")))
-		note_power(run);
+		shell_for(transaction)->darkened_by =
+			shell_for(transaction)->is_off ? THIS_RULE : NO_RULE;
 	return true;
 }
 
@@ -152,7 +140,9 @@ void schedule_run_start(struct schedule_run *run, const struct rule *rule, char 
 	run->origin = origin;
 	run->serial = serial;
 	run->is_resumed = is_resumed;
-	run->keeps_dark = 0;
+	shell_for_each(shell, run->server->shells)
+		if (shell->darkened_by == THIS_RULE)
+			shell->darkened_by = EARLIER_RULE;
 	go_through(run, false);
 }
 

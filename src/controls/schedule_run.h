@@ -19,7 +19,6 @@ struct schedule_run {
 	char *origin; /* for the log */
 	uint64_t serial;
 	bool is_resumed, is_retry, lacks_file;
-	unsigned dark, keeps_dark; /* a bit for each screen that any rule, or this one, put out */
 	struct transaction transaction;
 	sd_event_source *timer;
 };

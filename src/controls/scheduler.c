@@ -122,7 +122,7 @@ static void take_saved(struct scheduler *scheduler)
 	find_rule(scheduler);
 	if (old)
 		log_info("reloaded %s", scheduler->file.path);
-	scheduler->server->reloaded(scheduler->server, NULL);
+	scheduler->server->reloaded(scheduler->server);
 	if (!old || !does_the_same(&old->rules.items[old_rule],
 	                           &scheduler->schedule->rules.items[scheduler->rule]))
 		run_rule(scheduler, ++scheduler->server->last_serial);
@@ -171,13 +171,20 @@ static void forget(struct scheduler *scheduler)
 	scheduler->time->due = NEVER;
 }
 
+/* Leaves all as it is, except that screens which a rule has switched off come on. */
+static void end_schedule(struct scheduler *scheduler)
+{
+	forget(scheduler);
+	schedule_run_start(&scheduler->run, &(struct rule){ 0 }, NULL, 0, false);
+}
+
 void scheduler_set(struct scheduler *scheduler, struct schedule *schedule, const char *path,
                    struct transaction *transaction)
 {
 	scheduler->serial = transaction->serial;
 	if (!path && schedule->rules.count == 1 && !schedule->rules.items[0].requests.count) {
 		schedule_destroy(schedule);
-		scheduler_end(scheduler);
+		end_schedule(scheduler);
 		return;
 	}
 	forget(scheduler);
@@ -200,15 +207,9 @@ void scheduler_show_rule(struct scheduler *scheduler)
 		run_rule(scheduler, ++scheduler->server->last_serial);
 }
 
-void scheduler_end(struct scheduler *scheduler)
-{
-	forget(scheduler);
-	schedule_run_start(&scheduler->run, &(struct rule){ 0 }, NULL, 0, false);
-}
-
 void scheduler_reset(struct scheduler *scheduler)
 {
-	scheduler_end(scheduler);
+	end_schedule(scheduler);
 	if (!scheduler->setting)
 		return;
 	scheduler->server->awaits_schedule = true;

@@ -46,8 +46,6 @@ void scheduler_set(struct scheduler *scheduler, struct schedule *schedule, const
                    struct transaction *transaction);
 /* Runs a rule that was resumed after all, if it shows anything. */
 void scheduler_show_rule(struct scheduler *scheduler);
-/* Leaves all as it is, except that screens which a rule has switched off come on. */
-void scheduler_end(struct scheduler *scheduler);
 /* Ends it, and starts the settings' schedule if there is one. */
 void scheduler_reset(struct scheduler *scheduler);
 

@@ -307,6 +307,11 @@ bool screen_shows_live(const struct screen *screen, const struct stage *stage)
 	       recovery_takes_frames(&screen->recovery);
 }
 
+int64_t screen_video_switch(const struct screen *screen)
+{
+	return transition_state_video_switch(&screen->transition);
+}
+
 void screen_show(struct screen *screen, const struct stack *stack,
                  const struct transition_options *transition, struct screen_waiter *waiter)
 {

@@ -106,6 +106,8 @@ void screen_schedule(struct screen *screen);
 const struct stack *screen_stack(const struct screen *screen);
 /* Whether its changes reach the viewer now: not in the dark, nor from a still. Takes NULL. */
 bool screen_shows_live(const struct screen *screen, const struct stage *stage);
+/* When a transition next stops or starts a video, by the scene's clock; or NEVER. */
+int64_t screen_video_switch(const struct screen *screen);
 void screen_start_transition(struct screen *screen, const struct transition_options *transition,
                              enum scanstage_direction direction);
 

@@ -440,6 +440,15 @@ int64_t transition_state_next_step(const struct transition_state *state, int64_t
 	return due;
 }
 
+int64_t transition_state_video_switch(const struct transition_state *state)
+{
+	bool is_coming = state->phase == PHASE_OUT && state->is_stage_change && state->run_left > 0;
+	return is_coming && (stack_has_video(&state->stack) ||
+	                     stack_has_video(&state->live_leaving))
+	               ? state->time + state->run_left
+	               : NEVER;
+}
+
 bool transition_state_shows_whole_stage(const struct transition_state *state)
 {
 	return state->phase == PHASE_STAGE ||

@@ -23,6 +23,8 @@ bool transition_state_advance(struct transition_state *state, int64_t time);
 bool transition_state_is_live(const struct transition_state *state, size_t place);
 /* When something in view next jumps, or NEVER, by a clock whose stages have reached `time`. */
 int64_t transition_state_next_step(const struct transition_state *state, int64_t time);
+/* The middle of a change that has a video on either side, or else NEVER. */
+int64_t transition_state_video_switch(const struct transition_state *state);
 /* Whether the picture changes as time passes. */
 bool transition_state_is_moving(const struct transition_state *state);
 bool transition_state_shows_whole_stage(const struct transition_state *state);

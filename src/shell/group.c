@@ -63,11 +63,11 @@ static void publish_degraded(void *data, const char *path, bool is_left_out)
 static void handle_settled(struct server *server, bool has_changed)
 {
 	reloads_prune(server);
+	if (!has_changed)
+		return;
 	shell_for_each(shell, server->shells)
-		if (has_changed)
-			shell_update(shell);
-	if (has_changed)
-		players_update(&server->shells->players);
+		shell_update(shell);
+	players_update(&server->shells->players);
 }
 
 static void set_default_size(struct server *server)
@@ -95,7 +95,7 @@ static void handle_session_closed(struct server *server, uint64_t serial)
 static void follow_videos(struct players *players)
 {
 	shell_for_each(shell, CONTAINER_OF(players, struct shell_group, players))
-		shell_follow_video(shell);
+		shell_update_due(shell);
 }
 
 struct shell_group *shell_group_create(struct server *server)

@@ -63,6 +63,11 @@ void loan_apply(struct shell_group *group)
 	apply_to_outputs(group);
 }
 
+int64_t loan_due(const struct loan *loan)
+{
+	return loan->is_detached ? loan->last_use + UNUSED_SECONDS * NS_PER_SECOND : NEVER;
+}
+
 void loan_expire(struct shell_group *group)
 {
 	struct loan *loan = &group->loan;
@@ -72,7 +77,7 @@ void loan_expire(struct shell_group *group)
 	if (output_slot_was_visited(slot_of(loan)) || loan->asker ||
 	    process_is_running(&loan->script))
 		loan->last_use = now;
-	if (now - loan->last_use < UNUSED_SECONDS * NS_PER_SECOND)
+	if (now < loan_due(loan))
 		return;
 	loan->last_use = now;
 	if (output_slot_reclaim(slot_of(loan))) {

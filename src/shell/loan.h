@@ -44,6 +44,8 @@ bool loan_begin_lease(struct shell_group *group, const char *output, uint64_t as
 void loan_renew(struct shell_group *group, uint64_t asker, int script);
 /* Brings the screens and the controls in line with the group's loan. */
 void loan_apply(struct shell_group *group);
+/* When a detached loan ends unless it is used, by the scene's clock; or NEVER. */
+int64_t loan_due(const struct loan *loan);
 /* Ends a detached loan that nothing has used for a while. The manual clock must call it. */
 void loan_expire(struct shell_group *group);
 void loan_session_closed(struct shell_group *group, uint64_t serial);

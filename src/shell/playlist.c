@@ -8,7 +8,6 @@
 #include "server/value.h"
 #include "shell/player.h"
 
-#define RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
 #define FOLDER_RETRY_MS 1000
 #define JUNK_PER_SECOND 200 /* so that a folder with nothing else costs little */
 
@@ -144,6 +143,7 @@ const struct playlist_item *playlist_first(struct playlist *playlist,
 		playlist->goes_on = true;
 		playlist->next = (playlist->next + 1) % playlist->items.count;
 	}
+	playlist->follower = playlist->next;
 	return first;
 }
 
@@ -306,6 +306,7 @@ static void enter_item(struct playlist *playlist)
 	if (!stays) {
 		playlist->next = position;
 		move_on(playlist);
+		playlist->follower = playlist->next;
 	}
 }
 
@@ -357,6 +358,8 @@ static void look_again(struct playlist *playlist)
 			item->folder->is_stale = true;
 	playlist->goes_on = playlist->playing.folder;
 	playlist->failures = 0;
+	if (!playlist->shuffles)
+		playlist->next = playlist->follower;
 }
 
 enum playlist_answer playlist_take(struct playlist *playlist, struct playlist_item *item,
@@ -446,6 +449,7 @@ void playlist_replace(struct playlist *playlist, struct playlist *saved)
 		playlist->next = 0;
 		shuffle(playlist, playing);
 	}
+	playlist->follower = playlist->next;
 	handle_ready(&playlist->fetcher);
 }
 
@@ -460,7 +464,7 @@ double playlist_pace(const struct playlist *playlist)
 int64_t playlist_rest(const struct playlist *playlist)
 {
 	if (!playlist->has_folders)
-		return RETRY_DELAY;
+		return PLAYLIST_RETRY_DELAY;
 	size_t junk = 0;
 	array_for_each(item, &playlist->items)
 		junk += item->folder ? item->folder->count : 0;

@@ -3,6 +3,8 @@
 
 #include "shell/folder.h"
 
+#define PLAYLIST_RETRY_DELAY (5 * NS_PER_SECOND) /* when no item can be shown */
+
 struct playlist_item {
 	struct slide *slide;
 	struct folder *folder; /* or NULL; `slide` then holds the options of its files */
@@ -18,6 +20,7 @@ struct playlist {
 	bool loops, shuffles, has_folders;
 	uint64_t seed;
 	size_t next;     /* the place in `items` of the one to come */
+	size_t follower; /* what that was before fetching ahead skipped any */
 	size_t failures; /* since one was last taken */
 	/* A copy. It has only its index if a save has taken it out of the list. */
 	struct playlist_item playing;

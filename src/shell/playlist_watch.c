@@ -39,7 +39,7 @@ static void handle_tried(struct follower *file, enum try_outcome outcome)
 		return;
 	}
 	log_info("reloaded %s", file->path);
-	server->reloaded(server, NULL);
+	server->reloaded(server);
 	/* Last, since that may end the playlist, and the watch with it. */
 	playlist_replace(watch->playlist, watch->saved);
 }
@@ -49,8 +49,7 @@ void playlist_watch(struct playlist *playlist, const struct playlist_source *sou
 {
 	struct server *server = transaction->server;
 	struct file_access *access = file_set_lasting_access(&transaction->files);
-	if (!source->document || !file_watch_can_see(access, source->path) ||
-	    (transaction->is_trusted && server->ignores_saves))
+	if (!source->document || !file_watch_can_see(access, source->path))
 		return;
 
 	struct playlist_watch *watch = xcalloc(1, sizeof(*watch));

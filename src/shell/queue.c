@@ -127,7 +127,9 @@ static int handle_impatience(sd_event_source *timer, uint64_t now, void *queue)
 
 void push_queue_remind(struct push_queue *queue)
 {
-	if (!queue->waiting.count)
+	/* A stop removes clients' stages after the event loop has ended. */
+	if (!queue->waiting.count ||
+	    sd_event_get_state(queue->fetcher.server->loop) == SD_EVENT_FINISHED)
 		return;
 	struct list alone;
 	list_init(&alone);

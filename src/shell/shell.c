@@ -7,7 +7,6 @@
 #include "server/events.h"
 #include "shell/builtin_stage.h"
 
-#define RETRY_DELAY (5 * NS_PER_SECOND) /* when videos keep failing */
 #define MAX_STANDING_BY 8
 
 static struct scene_clock *clock_of(const struct shell *shell)
@@ -39,10 +38,11 @@ static void cover(const struct shell *shell, struct layer *layer, bool is_covere
 		layer->due = video_due(layer->video);
 }
 
-static void update_due(struct shell *shell)
+void shell_update_due(struct shell *shell)
 {
 	int64_t wake = shell->queue.due;
 	int64_t due = shell->queue.waiting.count && !shell->stack.top ? 0 : wake;
+	due = MIN(due, screen_video_switch(shell->screen));
 	bool is_covered = false;
 	for (size_t i = shell->stack.top + 1; i-- > 0;) {
 		struct layer *layer = &shell->layers[i];
@@ -69,13 +69,8 @@ static void set_time_left(struct shell *shell, size_t index, int64_t duration)
 	layer->due = duration == NEVER || layer->is_covered ? duration : now(shell) + duration;
 	layer->is_late = false;
 	layer->video = NULL;
-	update_due(shell);
+	shell_update_due(shell);
 	transactions_wake(&shell->group->players.steps);
-}
-
-void shell_follow_video(struct shell *shell)
-{
-	update_due(shell);
 }
 
 static void start_time(struct shell *shell, size_t index, const struct slide *slide)
@@ -83,7 +78,7 @@ static void start_time(struct shell *shell, size_t index, const struct slide *sl
 	set_time_left(shell, index, time_of(slide));
 	if (slide->lasts_its_video)
 		shell->layers[index].video = picture_stage_video(shell->stack.stages[index]);
-	shell_follow_video(shell);
+	shell_update_due(shell);
 }
 
 /* Takes NULL. */
@@ -252,7 +247,7 @@ static void play_next(struct shell *shell)
 	bool has_failed = video_has_failed(shell->layers[0].video);
 	/* Videos that all open and then fail would follow one another with no rest. */
 	if (has_failed && playlist->loops && playlist->failed_videos >= playlist->items.count) {
-		set_time_left(shell, 0, RETRY_DELAY);
+		set_time_left(shell, 0, PLAYLIST_RETRY_DELAY);
 		return;
 	}
 	struct playlist_item item;
@@ -289,7 +284,7 @@ static void end_push(struct shell *shell, size_t index, const struct transition_
 	slide_destroy(slide);
 	/* Only now, since the transition starts from a picture as it was under the push. */
 	lay_out_all(shell->group);
-	update_due(shell);
+	shell_update_due(shell);
 }
 
 static void begin_push(struct shell *shell, struct slide *slide, struct stage *stage,
@@ -298,7 +293,7 @@ static void begin_push(struct shell *shell, struct slide *slide, struct stage *s
 	size_t top = ++shell->stack.top;
 	shell->layers[top] = (struct layer){ .slide = slide, .due = NEVER };
 	set_stage(shell, top, stage);
-	update_due(shell);
+	shell_update_due(shell);
 	restart(shell, stage);
 	screen_show(shell->screen, &shell->stack, transition, NULL);
 	lay_out_all(shell->group);
@@ -388,7 +383,7 @@ static void change_if_due(void *data)
 	}
 	if (!shell->stack.top)
 		take_turn(shell, NULL);
-	update_due(shell);
+	shell_update_due(shell);
 }
 
 void shell_follow_queue(struct shell *shell)
@@ -480,6 +475,12 @@ size_t shell_find_overlay(const struct shell *shell, const char *name)
 	return place;
 }
 
+const struct slide *shell_overlay(const struct shell *shell, const char *name)
+{
+	size_t place = shell_find_overlay(shell, name);
+	return place < STACK_PLACES ? shell->layers[place].slide : NULL;
+}
+
 void shell_set_overlay(struct shell *shell, size_t place, struct slide *slide, struct stage *stage)
 {
 	slide_destroy(shell->layers[place].slide);
@@ -531,7 +532,7 @@ void shell_update(struct shell *shell)
 		if (shell->stack.stages[i] && autoplay_start_new(shell->stack.stages[i]))
 			scene_clock_reschedule(clock_of(shell));
 	screen_update(shell->screen, &shell->stack);
-	update_due(shell);
+	shell_update_due(shell);
 }
 
 void shell_set_power(struct shell *shell, bool on)

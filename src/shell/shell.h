@@ -44,7 +44,7 @@ struct shell {
 	struct layer layers[STACK_PLACES];
 	struct playlist *playlist;
 	struct push_queue queue;
-	int64_t due; /* the earliest of the queue and the layers whose time runs */
+	int64_t due; /* of the next change, at which a `step` must stop */
 	sd_event_source *timer;
 
 	uint64_t claim;     /* see shell_is_superseded */
@@ -53,6 +53,11 @@ struct shell {
 	uint64_t frame; /* the latest, as its event has it */
 	int64_t frame_time;
 	bool is_off;
+	enum {
+		NO_RULE,
+		EARLIER_RULE,
+		THIS_RULE
+	} darkened_by; /* of the schedule */
 };
 
 #define shell_for_each(item, group) list_for_each(struct shell, item, &(group)->shells, link)
@@ -108,6 +113,8 @@ void shell_follow_queue(struct shell *shell);
 const char *shell_overlay_name(const struct shell *shell, size_t place);
 /* The place of the overlay with that name, or else the first free one, or else STACK_PLACES. */
 size_t shell_find_overlay(const struct shell *shell, const char *name);
+/* NULL if none has that name. */
+const struct slide *shell_overlay(const struct shell *shell, const char *name);
 /* Takes over the slide, and replaces any overlay in that place. */
 void shell_set_overlay(struct shell *shell, size_t place, struct slide *slide, struct stage *stage);
 void shell_remove_overlay(struct shell *shell, size_t place);
@@ -119,7 +126,7 @@ void shell_remove_overlays(struct shell *shell);
  */
 void shell_update(struct shell *shell);
 /* Keeps each layer's time in step with its video, if it goes by one, and with what covers it. */
-void shell_follow_video(struct shell *shell);
+void shell_update_due(struct shell *shell);
 /* For the manual clock: makes the change that is due. If that needs a file, it blocks `step`. */
 void shell_step(struct shell *shell, struct transaction *step);
 

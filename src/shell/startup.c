@@ -11,7 +11,7 @@ struct startup {
 	struct transaction transaction;
 	struct shell *shell;
 	const char *path;
-	bool is_overlay, watches, has_tried;
+	bool is_overlay, has_tried;
 	enum content content;
 	struct stage *placeholder; /* the loading stage, and then any that tells of a failure */
 	struct stage *stage;       /* that the latest try has made, or has found in its way */
@@ -57,14 +57,12 @@ static bool load_stage(struct startup *startup)
 	const struct table *stages = &transaction->scene->root->children_by_name;
 	size_t count = stages->count;
 	struct stage *stage;
-	if (!(startup->watches ? load_and_watch : load_stage_file)(transaction, startup->path, NULL,
-	                                                           &stage))
+	if (!load_and_watch(transaction, startup->path, NULL, &stage))
 		return false;
 	if (transaction_is_waiting(transaction))
 		return true;
 	startup->stage = object_ref(&stage->object);
-	/* It gives way to a stage of that name which a client or another screen has made meanwhile.
-	 */
+	/* It gives way to a stage of that name that a client or another screen has made. */
 	return stages->count > count;
 }
 
@@ -143,7 +141,7 @@ static void try_loading(struct transaction *transaction)
 	/* A stage and a playlist watch their own files. */
 	bool shows_picture = !startup->is_overlay && startup->content == CONTENT_PICTURE &&
 	                     startup->shell->claim == transaction->serial;
-	if (startup->watches && (has_failed || shows_picture)) {
+	if (!transaction_ignores_saves(transaction) && (has_failed || shows_picture)) {
 		keep_watching(startup);
 	} else {
 		file_watch_destroy(startup->watch);
@@ -161,13 +159,11 @@ static void handle_save(void *transaction)
 	try_loading(transaction);
 }
 
-struct startup *startup_create(struct shell *shell, const char *path, bool is_overlay, bool watch)
+struct startup *startup_create(struct shell *shell, const char *path, bool is_overlay)
 {
 	struct server *server = shell->group->server;
 	struct startup *startup = xcalloc(1, sizeof(*startup));
-	*startup = (struct startup){
-		.shell = shell, .path = path, .is_overlay = is_overlay, .watches = watch
-	};
+	*startup = (struct startup){ .shell = shell, .path = path, .is_overlay = is_overlay };
 	if (!is_overlay) {
 		startup->placeholder = loading_stage_create(screen_area(shell->screen));
 		shell_show(shell, startup->placeholder, NULL, NULL);

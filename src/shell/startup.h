@@ -12,10 +12,10 @@
 struct startup;
 
 /*
- * `path` is borrowed. With `watch`, a file that fails is shown once it is saved sound. An overlay
- * shows neither progress nor failure.
+ * `path` is borrowed. A file that fails is shown once it is saved sound. An overlay shows
+ * neither progress nor failure.
  */
-struct startup *startup_create(struct shell *shell, const char *path, bool is_overlay, bool watch);
+struct startup *startup_create(struct shell *shell, const char *path, bool is_overlay);
 /* Removes the stage that it has loaded, so that the next one reads the file again. */
 void startup_unload(const struct startup *startup);
 void startup_destroy(struct startup *startup);

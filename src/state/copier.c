@@ -49,20 +49,10 @@ bool is_copy_name(const char *name)
 	return strspn(name, "0123456789abcdef") == 16 && !strchr(name, '/');
 }
 
-static bool is_file_key(const char *key)
-{
-	static const char *const keys[] = { "image", "atlas", "palette", "mask", "file",
-		                            "font",  "map",   "folder",  "model" };
-	for (size_t i = 0; i < LENGTH(keys); i++)
-		if (strcmp(key, keys[i]) == 0)
-			return true;
-	return false;
-}
-
 static void add_roots(struct copier *copier, json_t *json, const char *key)
 {
 	bool holds_files = strcmp(key, "textures") == 0;
-	if (json_is_string(json) && is_file_key(key)) {
+	if (json_is_string(json) && file_key_find(key)) {
 		char *name = bytes_unescape(json_string_value(json));
 		char *path = file_access_full_path(copier->access, name);
 		allowed_paths_add(copier->paths, path);

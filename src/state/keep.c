@@ -86,6 +86,9 @@ void state_keep(struct call *call, const char *method, json_t *params)
 	struct record *old = find_replaced(state, record);
 	/* A rule's power is switched again at a restart. Only a new rule undoes a client's. */
 	bool is_rules_power = record->part == PART_POWER && record->is_scheduled;
+	/* A client that only repeats the rule must not keep the screen off after it. */
+	const struct shell *shell = shell_for(transaction);
+	bool repeats_rule = record->part == PART_POWER && shell->is_off && shell->darkened_by;
 	/* Of a setting, only a playlist's place is kept, and not over what awaits its file. */
 	if ((transaction->is_first && (old || strcmp(method, "playlist") != 0)) ||
 	    (is_rules_power && scheduler_of(state)->run.is_resumed)) {
@@ -94,7 +97,7 @@ void state_keep(struct call *call, const char *method, json_t *params)
 	}
 	if (old)
 		replace(state, old, record);
-	if (is_rules_power)
+	if (is_rules_power || repeats_rule)
 		record_destroy(record);
 	state_note(state, CHANGE_REQUEST);
 }
@@ -132,20 +135,5 @@ void state_keep_stage(struct call *call, json_t *params, struct stage *stage)
 		                  stage->object.name, "watch", json_object_get(params, "watch")));
 		state->has_new_stage = true;
 	}
-	object_unref((struct object *)record->stage);
-	record->stage = object_ref(&stage->object);
-}
-
-void state_handle_reloaded(struct server *server, struct stage *stage)
-{
-	struct state *state = server->state;
-	record_for_each(record, &state->records) {
-		if (stage && record->stage &&
-		    strcmp(record->stage->object.name, stage->object.name) == 0) {
-			object_ref(&stage->object);
-			object_unref(&record->stage->object);
-			record->stage = stage;
-		}
-	}
-	state_recopy(state, NULL);
+	record_set_stage(record, stage);
 }

@@ -60,6 +60,13 @@ void record_set_param(struct record *record, const char *key, json_t *value)
 	record->params = params;
 }
 
+void record_set_stage(struct record *record, struct stage *stage)
+{
+	object_ref(&stage->object);
+	object_unref((struct object *)record->stage);
+	record->stage = stage;
+}
+
 static bool agree_on(const struct record *a, const struct record *b, const char *key)
 {
 	return strcmp(record_text(a, key), record_text(b, key)) == 0;

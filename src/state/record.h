@@ -52,7 +52,7 @@ struct record {
 	struct restore *restore;
 	struct transaction *replay;
 	uint64_t serial;
-	bool has_failed;
+	bool has_failed, lacks_file;
 };
 
 #define record_for_each(item, records) list_for_each(struct record, item, records, link)
@@ -65,6 +65,7 @@ void record_destroy(struct record *record);
 const char *record_text(const struct record *record, const char *key);
 /* Takes over `value`. */
 void record_set_param(struct record *record, const char *key, json_t *value);
+void record_set_stage(struct record *record, struct stage *stage);
 bool record_replaces(const struct record *record, const struct record *other);
 /* NULL for a record of no screen, or of one that the settings no longer have. */
 struct shell *record_shell(const struct record *record, const struct server *server);

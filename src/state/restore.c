@@ -40,12 +40,12 @@ struct record *restore_record_of(const struct transaction *transaction)
 static void note_failure(struct record *record, const struct transaction *transaction)
 {
 	struct restore *restore = record->restore;
-	if (transaction->files.failures)
+	if (record->lacks_file)
 		start_timer(restore->retry_timer, restore->retry_delay);
 	if (record->has_failed)
 		return;
 	record->has_failed = true;
-	if (transaction->files.failures)
+	if (record->lacks_file)
 		log_error("cannot restore a \"%s\" for now: %s", record->method,
 		          transaction->error.message);
 	else
@@ -53,7 +53,7 @@ static void note_failure(struct record *record, const struct transaction *transa
 	restore->awaits_setting |= record->part == PART_SCHEDULE;
 	/* Last, since what shows instead may replace the record. */
 	if (record->part == PART_SHOWN)
-		restore->failed(restore, transaction->screen, transaction->files.failures);
+		restore->failed(restore, transaction->screen, record->lacks_file);
 }
 
 static void try_replay(struct transaction *transaction)
@@ -63,6 +63,7 @@ static void try_replay(struct transaction *transaction)
 	if (outcome == TRY_WAITING)
 		return;
 	record->replay = NULL;
+	record->lacks_file = outcome == TRY_ROLLED_BACK && transaction->files.failures;
 	record->replay_state = outcome == TRY_COMMITTED ? REPLAY_DONE : REPLAY_FAILED;
 	if (outcome == TRY_COMMITTED && record->has_ended)
 		shell_stop_playlist(shell_for(transaction));
@@ -126,15 +127,21 @@ static bool is_schedule_pending(const struct restore *restore)
 	        has_pending(restore, PART_SCHEDULE) || schedule_run_is_busy(&scheduler->run));
 }
 
+static bool may_name(const struct record *record, const struct record *stage, bool in_items)
+{
+	return stage->part == PART_STAGE && record->part != PART_STAGE &&
+	       ((in_items &&
+	         (record->part == PART_SCHEDULE || strcmp(record->method, "playlist") == 0)) ||
+	        strcmp(record_text(record, "stage"), record_text(stage, "name")) == 0);
+}
+
 /* Stages come before what may name them, and overlays keep their order. */
 static bool must_follow(const struct record *record, const struct record *other)
 {
 	bool is_patient = !record->restore->is_impatient;
 	if (other->part == PART_OVERLAY)
 		return is_patient && record->part == PART_OVERLAY && other->serial < record->serial;
-	return other->part == PART_STAGE && record->part != PART_STAGE &&
-	       ((is_patient && strcmp(record->method, "playlist") == 0) ||
-	        strcmp(record_text(record, "stage"), record_text(other, "name")) == 0);
+	return may_name(record, other, is_patient);
 }
 
 static bool may_start(const struct restore *restore, const struct record *record)
@@ -202,12 +209,22 @@ static int handle_hold_timer(sd_event_source *timer, uint64_t time, void *data)
 	return 0;
 }
 
+/* One that named a program's stage must not put that up when the program has built it again. */
+static bool awaits_file(const struct restore *restore, const struct record *record)
+{
+	record_for_each(other, restore->records)
+		if (other->lacks_file && (other == record || may_name(record, other, true)))
+			return true;
+	return false;
+}
+
 static void retry(void *data)
 {
 	struct restore *restore = data;
 	restore->retry_delay = MIN(2 * restore->retry_delay, LONGEST_RETRY_DELAY);
 	record_for_each(record, restore->records)
-		if (record->replay_state == REPLAY_FAILED && record->restore)
+		if (record->replay_state == REPLAY_FAILED && record->restore &&
+		    awaits_file(restore, record))
 			record->replay_state = REPLAY_DUE;
 	restore_advance(restore);
 }

@@ -269,6 +269,11 @@ void state_reset(struct state *state, struct transaction *transaction)
 	state_note(state, CHANGE_REQUEST);
 }
 
+static void handle_reloaded(struct server *server)
+{
+	state_recopy(server->state, NULL);
+}
+
 struct state *state_create(struct server *server, const struct state_settings *settings)
 {
 	struct state *state = xcalloc(1, sizeof(*state));
@@ -278,7 +283,7 @@ struct state *state_create(struct server *server, const struct state_settings *s
 		                 .schedule = json_object() };
 	list_init(&state->records);
 	state_start_surveying(state);
-	server->reloaded = state_handle_reloaded;
+	server->reloaded = handle_reloaded;
 	server->copies_files = settings->folder;
 	return state;
 }

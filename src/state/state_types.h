@@ -38,8 +38,6 @@ void state_note(struct state *state, enum change change);
 void state_drop(struct state *state, struct record *record);
 /* Has the files of all that came through a file server copied again, or with NULL through any. */
 void state_recopy(struct state *state, const struct file_client *client);
-/* As the server's `reloaded`. */
-void state_handle_reloaded(struct server *server, struct stage *stage);
 
 void state_survey(struct state *state);
 /* Has that done after each event, or now and then in a stream of them. */

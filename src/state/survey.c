@@ -81,17 +81,36 @@ static bool is_undone(const struct record *record, const struct shell *shell)
 {
 	if (record->part == PART_POWER)
 		return !shell->is_off && strcmp(record_text(record, "state"), "off") == 0;
-	if (record->part != PART_OVERLAY || json_is_true(json_object_get(record->params, "remove")))
-		return false;
-	size_t place = shell_find_overlay(shell, record_text(record, "name"));
-	return place == STACK_PLACES || !shell->stack.stages[place];
+	return record->part == PART_OVERLAY &&
+	       !json_is_true(json_object_get(record->params, "remove")) &&
+	       !shell_overlay(shell, record_text(record, "name"));
+}
+
+static bool is_kept(const struct state *state, const struct stage *stage)
+{
+	record_for_each(record, &state->records)
+		if (record->stage == stage)
+			return true;
+	return false;
+}
+
+/* A save, a push, an overlay or a playlist may have built it again from the same file. */
+static void follow_stage(struct state *state, struct record *record)
+{
+	struct stage *old = record->stage;
+	struct stage *stage =
+		(struct stage *)scene_find(state->server->scene, old->object.name, NULL);
+	if (stage && stage->file_hash == old->file_hash && !is_kept(state, stage))
+		record_set_stage(record, stage);
+	else
+		state_drop(state, record);
 }
 
 static void survey_record(struct state *state, struct record *record)
 {
 	if (record->part == PART_STAGE) {
 		if (record->stage && !record->stage->object.parent && !record->replay)
-			state_drop(state, record);
+			follow_stage(state, record);
 		return;
 	}
 	const struct shell *shell =

@@ -135,3 +135,26 @@ def test_an_unknown_camera_class_is_refused():
                            timeout=PATIENCE)
     assert ended.returncode == 2
     assert "--camera-class takes 2d|3d" in ended.stderr
+
+
+def test_watch_false_covers_all_that_the_settings_lead_to(start_daemon, tmp_path):
+    def save(name, content):
+        (tmp_path / name).write_text(json.dumps(content))
+        return tmp_path / name
+
+    def save_all(color):
+        for name in "item.json", "clock.json", "clients.json":
+            save(name, {"background": color})
+        save("hours.json", {"rules": [{"name": color, "do": {"method": "pop"}}]})
+
+    save_all("#ff0000")
+    daemon = start_daemon("--stage", save("list.json", {"items": [{"file": "item.json"}]}),
+                          "--overlay", tmp_path / "clock.json",
+                          "--schedule", tmp_path / "hours.json", "--watch", "false")
+    daemon.call("load", file=tmp_path / "clients.json")
+    for color in "#00ff00", "#0000ff":
+        save_all(color)
+        wait_until(lambda: daemon.call("get", path="clients")["background"] == color, "a reload")
+    assert [daemon.call("get", path="item")["background"],
+            daemon.call("get", path="clock")["background"],
+            daemon.call("schedule")["name"]] == ["#ff0000"] * 3

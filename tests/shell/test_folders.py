@@ -278,3 +278,11 @@ def test_check_finds_what_a_playlist_would_pass_over(tmp_path, content, cause):
     os.truncate(tmp_path / "cut.png", 50)
     (tmp_path / "list.json").write_text(json.dumps(content))
     assert cause in check(tmp_path / "list.json")
+
+
+def test_an_empty_folder_that_was_passed_over_ahead_of_time_is_read_again(daemon, photos, png):
+    first, last = png(solid(8, 8, BLUE), "first.png"), png(solid(8, 8, BLUE), "last.png")
+    daemon.call("playlist", items=[{"image": first}, {"folder": photos}, {"image": last}], ms=100)
+    wait_until(lambda: f"waiting for items[1]: {photos}" in daemon.log(), "the look ahead")
+    put(photos, "a")
+    assert played(daemon, 2) == ["first.png", "a", "last.png"]

@@ -199,3 +199,11 @@ def test_each_output_has_its_own_on_the_real_clock_even_when_off(start_daemon, t
     done = [daemon.next_event()["params"] for _ in ids]
     assert [(push["output"], push["id"]) for push in done] == [("dmd", id) for id in ids]
     assert [output.get("queued") for output in daemon.call("outputs")["outputs"]] == [1, None]
+
+
+def test_the_daemon_stops_cleanly_while_a_push_waits_behind_an_owned_one(start_daemon):
+    daemon = start_daemon()
+    daemon.call("add", path="owned", type="stage", owned=True)
+    daemon.call("push", stage="owned")
+    daemon.call("push", text="next", queue=True)
+    assert daemon.terminate() == 0

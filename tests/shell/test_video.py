@@ -356,3 +356,11 @@ def test_a_thousand_changes_leave_nothing_behind(start_daemon, clips):
     change(1000)
     wait_until(lambda: all(a <= b for a, b in zip(holdings(), before)), "all to be let go")
     assert resident_kib() < memory + 2048
+
+
+def test_a_step_through_a_fade_starts_the_video_in_its_middle(start_daemon, tmp_path):
+    daemon = start_daemon()
+    daemon.call("show", image=make_clip(tmp_path / "clip.mp4", rate=10),
+                transition={"type": "fade", "ms": 400})
+    daemon.call("step", ms=500)
+    assert number_in(daemon.screenshot()) == 3

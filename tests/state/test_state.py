@@ -539,3 +539,33 @@ class TestPrivateHome:
             "PYTHONPATH": str(harness.SOURCE / "src/client/python")})
         self.restart_without(kiosk, home)
         assert kiosk.color() == RED
+
+
+def test_a_shown_stage_comes_back_after_a_push_has_loaded_its_file_again(kiosk):
+    kiosk.start()
+    kiosk.call("show", file=kiosk.stage("menu.json", BLUE))
+    kiosk.call("push", file=kiosk.folder / "menu.json")
+    kiosk.restart()
+    assert kiosk.color() == BLUE
+
+
+def test_a_late_file_does_not_put_up_a_stage_that_its_program_has_built_again(kiosk):
+    kiosk.start()
+    kiosk.call("load", file=kiosk.stage("late.json", BLUE))
+    kiosk.show_stage(path="game", background="#f00")
+    kiosk.stop()
+    (kiosk.folder / "late.json").unlink()
+    kiosk.start()
+    kiosk.call("add", path="game", type="stage", background="#f00")
+    kiosk.stage("late.json", BLUE)
+    wait_until(lambda: len(kiosk.call("tree")["objects"]) == 2, "the late stage")
+    assert kiosk.color() == BLACK
+
+
+def test_a_screen_comes_on_after_its_rule_though_a_client_switched_it_off_too(kiosk):
+    kiosk.start("--start-time", "2027-03-01T05:00:00")
+    kiosk.call("schedule", rules=[{"to": "6:00", "do": request("power", state="off")}])
+    kiosk.call("power", state="off")
+    for time, state in ("05:30", "off"), ("07:00", "on"):
+        kiosk.restart("--start-time", f"2027-03-01T{time}:00")
+        assert kiosk.call("power")["state"] == state

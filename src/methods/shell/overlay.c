@@ -96,10 +96,9 @@ static bool put_on(struct call *call, const struct overlay_params *params, struc
 static bool is_name_taken(struct call *call, const char *name, const json_t *json)
 {
 	shell_for_each(shell, call->server->shells) {
-		size_t place = shell_find_overlay(shell, name);
-		if (shell->screen != call->transaction->screen && place < STACK_PLACES &&
-		    shell->stack.stages[place] &&
-		    !agree_on(shell->layers[place].slide->json, json, "file"))
+		const struct slide *other = shell_overlay(shell, name);
+		if (shell->screen != call->transaction->screen && other &&
+		    !agree_on(other->json, json, "file"))
 			return true;
 	}
 	return false;
