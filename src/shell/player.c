@@ -318,10 +318,15 @@ void video_expect(const struct video *video, struct sound *sound)
 	sound_expect(sound, video && !video->muted ? media_of(video) : NULL);
 }
 
+int64_t video_end(const struct video *video)
+{
+	return player_of(video) ? end_of(player_of(video)) : NEVER;
+}
+
 int64_t video_due(const struct video *video)
 {
-	const struct player *player = player_of(video);
-	return player && end_of(player) != NEVER ? end_of(player) - lead_of(player) : NEVER;
+	int64_t end = video_end(video);
+	return end == NEVER ? NEVER : end - lead_of(player_of(video));
 }
 
 bool video_has_failed(const struct video *video)

@@ -24,10 +24,9 @@ bool players_are_ready_for(int64_t time);
 
 /* Gets the sound of the one that plays next ready, so that its start is heard. Takes NULL. */
 void video_expect(const struct video *video, struct sound *sound);
-/*
- * When to put up what follows a video that does not loop, so that it is there for the first frame
- * after the end. NEVER while the video is paused.
- */
+/* NEVER if it loops or is paused. */
+int64_t video_end(const struct video *video);
+/* When to put up what follows, so that it is there for the first frame after the end. */
 int64_t video_due(const struct video *video);
 /* While it played. Takes NULL. */
 bool video_has_failed(const struct video *video);

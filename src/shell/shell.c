@@ -48,7 +48,8 @@ void shell_update_due(struct shell *shell)
 		struct layer *layer = &shell->layers[i];
 		cover(shell, layer, is_covered);
 		if (!is_covered) {
-			due = MIN(due, layer->due);
+			bool awaits_end = layer->video && !layer->is_late;
+			due = MIN(due, awaits_end ? video_end(layer->video) : layer->due);
 			wake = layer->is_late ? wake : MIN(wake, layer->due);
 		}
 		is_covered |= i > 0 && shell->stack.stages[i]->background.a == 255;
@@ -199,6 +200,11 @@ void shell_claim(struct shell *shell, struct transaction *transaction)
 
 void shell_stop_playlist(struct shell *shell)
 {
+	if (shell->playlist) {
+		json_decref(shell->last_place);
+		shell->last_place =
+			shell->playlist->blank_shows ? NULL : playlist_place(shell->playlist);
+	}
 	playlist_destroy(shell->playlist);
 	shell->playlist = NULL;
 	set_time_left(shell, 0, NEVER);
@@ -376,6 +382,9 @@ static void change_if_due(void *data)
 			video_make_way(layer->video);
 		if (i > 0) {
 			pass_on(shell, i, NULL);
+			/* The next may cover the rest, however soon its files come. */
+			if (layer->is_late && clock_of(shell)->manual)
+				break;
 		} else {
 			layer->is_late = true; /* until it is given another time */
 			play_next(shell);
@@ -449,6 +458,7 @@ void shell_push(struct shell *shell, struct slide *slide, struct stage *stage)
 void shell_pop(struct shell *shell, const struct transition_options *transition)
 {
 	pass_on(shell, shell->stack.top, transition);
+	shell_follow_queue(shell);
 }
 
 void shell_pop_all(struct shell *shell, const struct transition_options *transition)
@@ -575,6 +585,7 @@ void shell_destroy(struct shell *shell)
 	while (stack_has_overlays(&shell->stack))
 		slide_destroy(remove_layer(shell, MAX_STACK));
 	sd_event_source_disable_unref(shell->timer);
+	json_decref(shell->last_place);
 	list_remove(&shell->link);
 	free(shell);
 }

@@ -43,6 +43,7 @@ struct shell {
 	struct stack stack;
 	struct layer layers[STACK_PLACES];
 	struct playlist *playlist;
+	json_t *last_place; /* the playlist_place at which the last one stopped, or NULL */
 	struct push_queue queue;
 	int64_t due; /* of the next change, at which a `step` must stop */
 	sd_event_source *timer;

@@ -56,15 +56,18 @@ static void survey_folder(struct state *state, struct record *record, const stru
 	}
 }
 
-static void survey_playlist(struct state *state, struct record *record,
-                            const struct playlist *playlist)
+static void survey_playlist(struct state *state, struct record *record, const struct shell *shell)
 {
-	if (!playlist) {
-		if (!record->has_ended)
-			state_note(state, CHANGE_REQUEST);
+	const struct playlist *playlist = shell->playlist;
+	if (!playlist && !record->has_ended) {
+		/* It may have moved on since the last survey. */
+		if (shell->last_place)
+			record_set_param(record, "start", json_incref(shell->last_place));
 		record->has_ended = true;
-		return;
+		state_note(state, CHANGE_REQUEST);
 	}
+	if (!playlist)
+		return;
 	const struct folder *folder = playlist->playing.folder;
 	const char *name = folder && playlist->place.name ? playlist->place.name : "";
 	uint64_t place = hash_bytes(playlist->playing.index + 1, name, strlen(name));
@@ -120,7 +123,7 @@ static void survey_record(struct state *state, struct record *record)
 		state_note(state, CHANGE_PLACE);
 	}
 	if (shell && strcmp(record->method, "playlist") == 0)
-		survey_playlist(state, record, shell->playlist);
+		survey_playlist(state, record, shell);
 	else if (shell && is_undone(record, shell))
 		state_drop(state, record);
 }

@@ -5,6 +5,7 @@ is the number of its first frame, and a stage file or a playlist is its JSON.
 """
 
 import re
+from collections import namedtuple
 from dataclasses import dataclass, field
 
 TICK = 50  # every time, in milliseconds, is a multiple of this
@@ -32,7 +33,7 @@ class Content:
     loops: bool = True
     position: int = 0
     owner: str = None
-    file: str = None
+    file: object = None  # a stage's, or a picture's with what it held
 
     def has_ended(self):
         return self.clip is not None and not self.loops and self.position >= CLIP_MS
@@ -40,6 +41,9 @@ class Content:
     def frame(self):
         position = CLIP_MS - 1 if self.has_ended() else self.position % CLIP_MS
         return self.clip + position // FRAME_MS
+
+
+NOTHING = Content()  # in place of a stage that was removed. No transition leads to it
 
 
 @dataclass(eq=False)
@@ -54,11 +58,15 @@ class Layer:
     id: int = None  # if it came by the queue
 
 
+Waiting = namedtuple("Waiting", "id priority expires request")
+
+
 @dataclass
 class Transition:
     type: str
     ms: int
     leaving: list  # the contents that go on playing in a fade's first half
+    arriving: list
     passed: int = 0
 
 
@@ -95,6 +103,7 @@ class Output:
         self.playlist = self.transition = None
         self.last_id = self.shows = 0
         self.is_off = False
+        self.is_held = False  # a transition's last frame, which lacks what has changed meanwhile
         self.kept = None  # the method and the parameters that a restart repeats
         self.owed = None  # the same, while the restart lacks a file for it
         self.kept_overlays = {}
@@ -129,8 +138,10 @@ class Output:
 
     def change(self, stack, transition):
         leaving = [] if self.transition else self.seen()
-        self.transition = Transition(**transition, leaving=leaving) if transition else None
-        self.stack = stack
+        self.stack, self.is_held = stack, False
+        transition = None if stack[-1].own is NOTHING else transition
+        self.transition = transition and Transition(**transition, leaving=leaving,
+                                                    arriving=self.seen())
 
     def tell(self, event, detail=None):
         self.model.events.append((self.name, event, detail))
@@ -275,8 +286,8 @@ class Output:
             self.model.check(request)
             self.last_id += 1
             expires = None if expire is None else self.model.now + expire
-            self.queue.append((-priority, self.last_id, expires, request))
-            self.queue.sort()
+            self.queue.append(Waiting(self.last_id, priority, expires, request))
+            self.queue.sort(key=lambda push: (-push.priority, push.id))
             return self.take_turn()
         pushes = self.stack[1:]
         stage = request.get("stage") or request.get("file", "").removesuffix(".json")
@@ -300,12 +311,13 @@ class Output:
             self.change(self.stack[:1], transition or self.stack[-1].request.get("transition"))
         elif len(self.stack) > 1:
             self.end_push(self.stack[-1], transition)
+        self.do_what_is_due()
 
     def end_pushes(self):
         for push in self.stack[1:]:
             self.tell_done(push)
         while self.queue:
-            self.tell("push_dropped", self.queue.pop()[1])
+            self.tell("push_dropped", self.queue.pop().id)
 
     def end_push(self, push, transition=None):
         self.tell_done(push)
@@ -317,7 +329,7 @@ class Output:
 
     def dequeue(self):
         while self.queue:
-            _, id, _, request = self.queue.pop(0)
+            id, _, _, request = self.queue.pop(0)
             if self.model.can_open(request):
                 self.tell("push_started", id)
                 layer = self.model.open(request)
@@ -334,7 +346,7 @@ class Output:
         for name in [name for name, layer in self.overlays.items() if layer.stage in gone]:
             self.overlay(name, remove=True)
         if self.stack[0].stage in gone:
-            self.stack[0].stage, self.stack[0].own = None, Content()
+            self.stack[0].stage, self.stack[0].own = None, NOTHING
         pushes = [push for push in self.stack[1:] if push.stage in gone]
         for push in pushes:
             push.own = gone[push.stage]
@@ -351,14 +363,17 @@ class Output:
         if self.transition:
             self.transition.passed += TICK
             if self.transition.passed >= self.transition.ms:
+                self.is_held = self.transition.arriving != self.seen()
                 self.transition = None
-        for push in list(self.queue):
-            if push[2] is not None and push[2] <= self.model.now:
-                self.queue.remove(push)
-                self.tell("push_expired", push[1])
         for layer in self.uncovered():
             if layer.left is not None:
                 layer.left -= TICK
+
+    def do_what_is_due(self):
+        for push in list(self.queue):
+            if push.expires is not None and push.expires <= self.model.now:
+                self.queue.remove(push)
+                self.tell("push_expired", push.id)
         while due := [layer for layer in self.uncovered() if layer.left == 0
                       or (layer.ends_with_video and layer.own.has_ended())]:
             if due[-1] is self.stack[0]:
@@ -495,7 +510,7 @@ class Model:
     def is_read_ahead(self, file):
         """Whether the daemon may have read it already, so that a change may count or not."""
         for output in self.outputs.values():
-            requests = [push[3] for push in output.queue[:1]]
+            requests = [push.request for push in output.queue[:1]]
             if output.playlist:
                 requests += [item for item in output.playlist.items if "file" in item]
                 for _, name, item in self.coming_items(output):
@@ -567,6 +582,9 @@ class Model:
 
     def step(self, ms):
         self.retry_rule()
+        for output in self.outputs.values():
+            output.is_held = False
+            output.do_what_is_due()
         for _ in range(ms // TICK):
             self.now += TICK
             for content in {content for output in self.outputs.values()
@@ -577,6 +595,8 @@ class Model:
             if self.winner(self.now) != self.rule:
                 self.events.append((None, "schedule_switched", None))
                 self.run_rule()
+            for output in self.outputs.values():
+                output.do_what_is_due()
             if self.loan and not self.loan.holder and self.now - self.loan.since >= 30000:
                 self.loan = None
 

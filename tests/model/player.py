@@ -98,6 +98,10 @@ class Player:
         else:
             error = self.request(action, **params).get("error")
             assert bool(error) == bool(refusal), error or "it should have been refused"
+        if action == "pop" and "playlist_item" in [event[1] for event in self.model.events]:
+            # It has uncovered an item with no time left, and only a step waits for the next.
+            self.model.step(0)
+            self.daemon.call("step", ms=0)
         self.compare(action, transitions)
 
     def request(self, method, client=None, owner=None, **params):
@@ -244,8 +248,11 @@ class Player:
         cells = np.zeros((ROWS, COLUMNS, 3))
         if output.transition:
             cells[:] = before.get(output.name, np.nan)
-        for content in [] if output.transition else output.seen():
-            paint(cells, content, output.state() == "on")
+        elif output.is_held:
+            cells[:] = np.nan
+        else:
+            for content in output.seen():
+                paint(cells, content, output.state() == "on")
         for layer in output.overlays.values():
             paint(cells, output.content(layer), True)
         return cells

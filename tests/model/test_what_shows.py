@@ -40,7 +40,7 @@ def kinds(model, action, params):
         "an opaque push": any(len(output.seen()) < len(output.stack) for output in outputs),
         "a see-through push": any(len(output.seen()) > 1 for output in outputs),
         "a push runs out": did == "step" and "push_done" in events,
-        "a push overtakes": any(first[1] > second[1] for output in outputs
+        "a push overtakes": any(first.id > second.id for output in outputs
                                 for first, second in zip(output.queue, output.queue[1:])),
         **{event: event in events for event in ("push_started", "push_expired", "push_dropped")},
         "an overlay": any(output.overlays for output in outputs),

@@ -569,3 +569,12 @@ def test_a_screen_comes_on_after_its_rule_though_a_client_switched_it_off_too(ki
     for time, state in ("05:30", "off"), ("07:00", "on"):
         kiosk.restart("--start-time", f"2027-03-01T{time}:00")
         assert kiosk.call("power")["state"] == state
+
+
+def test_a_playlist_that_ran_out_within_one_step_comes_back_on_its_last_item(kiosk):
+    kiosk.start()
+    items = [{"text": "", "background": color} for color in ("#f00", "#00f")]
+    kiosk.call("playlist", items=items, ms=100, loop=False)
+    kiosk.call("step", ms=500)
+    kiosk.restart()
+    assert kiosk.color() == BLUE
