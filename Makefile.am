@@ -69,6 +69,7 @@ include tests/cross/build.am
 include tests/docs/build.am
 include tests/fuzz/build.am
 include tests/install/build.am
+include tests/model/build.am
 include tests/package/build.am
 include tests/pi/build.am
 include tests/soak/build.am

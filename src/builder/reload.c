@@ -102,7 +102,7 @@ static void try_reloading(struct transaction *transaction)
 		return;
 	watch_again(reload);
 	if (outcome == TRY_COMMITTED)
-		transaction->server->reloaded(transaction->server, reload->stage);
+		transaction->server->reloaded(transaction->server);
 	reload_report(transaction->server, reload->path, reload->stage,
 	              outcome == TRY_ROLLED_BACK ? &transaction->error : NULL);
 	transaction_forget(transaction);
@@ -124,7 +124,7 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
 		return false;
 	if (transaction_is_waiting(transaction))
 		return true;
-	if (!file_watch_can_see(access, path))
+	if (!file_watch_can_see(access, path) || transaction_ignores_saves(transaction))
 		return true;
 
 	struct reload *reload = xcalloc(1, sizeof(*reload));

@@ -7,6 +7,7 @@
 #include "asset/formats/document.h"
 #include "builder/animation.h"
 #include "builder/builder.h"
+#include "draw/hash.h"
 #include "server/value.h"
 
 #define FORMAT_VERSION 1
@@ -133,10 +134,13 @@ bool load_stage_file(struct transaction *transaction, const char *path, const ch
 
 	struct build_source source = { .folder = file_access_full_path(transaction->files.access,
 		                                                       path) };
+	uint64_t file_hash = hash_bytes(1, source.folder, strlen(source.folder));
 	*basename(source.folder) = '\0';
 	transaction->source = &source;
 	*stage = build_stage(transaction, document->root, path, name);
-	if (!*stage) {
+	if (*stage) {
+		(*stage)->file_hash = file_hash;
+	} else {
 		build_fault_at(transaction, document->root, NULL);
 		error_add_context(&transaction->error, "%s:%d", path,
 		                  document_line(document, source.fault, source.fault_key));

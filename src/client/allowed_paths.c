@@ -65,6 +65,20 @@ char *allowed_paths_find_in_folder(const json_t *paths, const char *path)
 	return folder && path[0] == '/' && name[0] != '.' ? xasprintf("%s%s", folder, name) : NULL;
 }
 
+static const struct file_key file_keys[] = {
+	{ "image", false }, { "atlas", true },     { "palette", false }, { "mask", false },
+	{ "file", true },   { "font", true },      { "map", true },      { "folder", true },
+	{ "model", true },  { "textures", false },
+};
+
+const struct file_key *file_key_find(const char *name)
+{
+	for (size_t i = 0; i < LENGTH(file_keys); i++)
+		if (strcmp(name, file_keys[i].name) == 0)
+			return &file_keys[i];
+	return NULL;
+}
+
 bool may_name_folder(const char *key, const char *value)
 {
 	return *value && (strcmp(key, "folder") == 0 || strcmp(key, "file") == 0 ||

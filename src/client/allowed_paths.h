@@ -27,6 +27,14 @@ const char *allowed_paths_find(const json_t *paths, const char *path);
 /* The same for such a folder, with a slash, or for a file in it that is not hidden. Free it. */
 char *allowed_paths_find_in_folder(const json_t *paths, const char *path);
 
+/* A key whose value names a file. */
+struct file_key {
+	const char *name;
+	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
+};
+
+/* NULL for any other key. */
+const struct file_key *file_key_find(const char *name);
 /* Whether the value of `key` may be a folder to play. */
 bool may_name_folder(const char *key, const char *value);
 

@@ -12,15 +12,6 @@
 #define FILE_SERVER_NAME "*"
 #define BINARY_WITHIN 4096
 
-static const struct file_key {
-	const char *name;
-	bool names_others; /* such a file may refer to its neighbours, so its folder goes too */
-} file_keys[] = {
-	{ "image", false }, { "atlas", true },     { "palette", false }, { "mask", false },
-	{ "file", true },   { "font", true },      { "map", true },      { "folder", true },
-	{ "model", true },  { "textures", false },
-};
-
 /* What a walk over a request's parameters has found. */
 struct collection {
 	/* To hand over, by absolute path: the descriptor if it is held, else whether it is a
@@ -136,10 +127,7 @@ static const struct file_key *find_file_key(const json_t *owner, const char *nam
 {
 	if (strcmp(name, "mask") == 0 && is_about_nodes(owner))
 		return NULL;
-	for (size_t i = 0; i < LENGTH(file_keys); i++)
-		if (strcmp(name, file_keys[i].name) == 0)
-			return &file_keys[i];
-	return NULL;
+	return file_key_find(name);
 }
 
 /* Whether each member of its value is a file, whatever that is called. */

@@ -77,15 +77,14 @@ static void show_first_stage(void *data, struct shell *shell, bool anew)
 	const char *path = settings->outputs[i].stage;
 	if (settings->outputs[i].overlay && !fault && (anew || !daemon->overlays[i])) {
 		startup_destroy(daemon->overlays[i]);
-		daemon->overlays[i] = startup_create(shell, settings->outputs[i].overlay, true,
-		                                     settings->watches_stage);
+		daemon->overlays[i] = startup_create(shell, settings->outputs[i].overlay, true);
 	}
 	if (anew && daemon->startups[i])
 		startup_unload(daemon->startups[i]);
 	startup_destroy(daemon->startups[i]);
 	daemon->startups[i] = NULL;
 	if (path && !fault) {
-		daemon->startups[i] = startup_create(shell, path, false, settings->watches_stage);
+		daemon->startups[i] = startup_create(shell, path, false);
 		return;
 	}
 	struct box area = screen_area(shell->screen);

@@ -87,7 +87,8 @@ static void try_loading(struct transaction *transaction)
 		sd_event_exit(server->loop, 0);
 	else if (!setting->has_loaded)
 		log_error("%s", transaction->error.message);
-	file_set_watch(&transaction->files, 0, setting->watch);
+	if (!transaction_ignores_saves(transaction))
+		file_set_watch(&transaction->files, 0, setting->watch);
 	transaction_forget(transaction);
 	server->first_stages -= !setting->has_tried;
 	setting->has_tried = true;

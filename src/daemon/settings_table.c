@@ -251,7 +251,7 @@ const struct setting setting_table[] = {
 	  "those of the stage", parse_grid, OF_OUTPUT(screen.grid) },
 	{ "schedule", "FILE", "A schedule file. What it shows wins over a first stage.", "none",
 	  parse_text, OF_DAEMON(controls.schedule), .is_path = true },
-	{ "watch", "true|false", "Whether a first stage is loaded again when it is saved.", "true",
+	{ "watch", "true|false", "Whether the settings' files are read again when saved.", "true",
 	  parse_switch, OF_DAEMON(watches_stage) },
 	{ "memory-budget", "MB (32 to 65536)",
 	  "Past it, requests that would take more memory are refused.",

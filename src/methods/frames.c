@@ -20,7 +20,7 @@ static const struct property step_params[] = {
 
 static int64_t time_to_next_change(const struct server *server)
 {
-	int64_t due = NEVER;
+	int64_t due = loan_due(&server->shells->loan);
 	shell_for_each(shell, server->shells)
 		due = MIN(due, shell->due);
 	int64_t until_idle = idle_time_left(&server->controls->idle);

@@ -3,6 +3,8 @@
 /* It is asked for again, so that it alone is watched, and no file that it names. */
 void follower_watch(struct follower *follower, struct transaction *reader)
 {
+	if (transaction_ignores_saves(reader))
+		return;
 	uint64_t first_ask = reader->files.asks;
 	struct asset_query query = { .kind = ASSET_DOCUMENT, .path = follower->path };
 	file_set_get(&reader->files, &query, &(struct resource *){ NULL }, &(struct error){ 0 });

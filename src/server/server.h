@@ -15,7 +15,7 @@ struct server {
 	const char *asset_folder;
 	bool refuses_shaders;                /* that come over the socket */
 	bool copies_files;                   /* that clients hand over, after their requests */
-	bool ignores_saves;                  /* of the playlists that the settings lead to */
+	bool ignores_saves;                  /* of the files that the settings lead to */
 	const struct method *const *methods; /* ends with NULL */
 	/* For the methods. The server knows nothing of them. */
 	struct shell_group *shells;
@@ -26,8 +26,8 @@ struct server {
 	/* Changes have been kept or undone, or a client has gone. Neither may use the journal. */
 	void (*settled)(struct server *server, bool has_changed);
 	void (*session_closed)(struct server *server, uint64_t serial);
-	/* A file that was saved has been read again. `stage` is NULL unless it was a stage's. */
-	void (*reloaded)(struct server *server, struct stage *stage);
+	/* A file that was saved has been read again. */
+	void (*reloaded)(struct server *server);
 
 	struct ipc_server *ipc;
 	struct list sessions, reloads;

@@ -65,6 +65,11 @@ static inline bool transaction_is_waiting(const struct transaction *transaction)
 	return transaction->files.loading || transaction->pending_checks || transaction->is_blocked;
 }
 
+static inline bool transaction_ignores_saves(const struct transaction *transaction)
+{
+	return transaction->is_trusted && transaction->server->ignores_saves;
+}
+
 /* Follows the first `length` bytes of `path`. Waits if its stage may be a first one that loads. */
 struct object *transaction_find(struct transaction *transaction, const char *path, size_t length);
 /* Gives a borrowed `content`, or NULL while it loads. Fails if the file cannot be loaded. */
