@@ -56,15 +56,18 @@ static void survey_folder(struct state *state, struct record *record, const stru
 	}
 }
 
-static void survey_playlist(struct state *state, struct record *record,
-                            const struct playlist *playlist)
+static void survey_playlist(struct state *state, struct record *record, const struct shell *shell)
 {
-	if (!playlist) {
-		if (!record->has_ended)
-			state_note(state, CHANGE_REQUEST);
+	const struct playlist *playlist = shell->playlist;
+	if (!playlist && !record->has_ended) {
+		/* It may have moved on since the last survey. */
+		if (shell->last_place)
+			record_set_param(record, "start", json_incref(shell->last_place));
 		record->has_ended = true;
-		return;
+		state_note(state, CHANGE_REQUEST);
 	}
+	if (!playlist)
+		return;
 	const struct folder *folder = playlist->playing.folder;
 	const char *name = folder && playlist->place.name ? playlist->place.name : "";
 	uint64_t place = hash_bytes(playlist->playing.index + 1, name, strlen(name));
@@ -81,17 +84,36 @@ static bool is_undone(const struct record *record, const struct shell *shell)
 {
 	if (record->part == PART_POWER)
 		return !shell->is_off && strcmp(record_text(record, "state"), "off") == 0;
-	if (record->part != PART_OVERLAY || json_is_true(json_object_get(record->params, "remove")))
-		return false;
-	size_t place = shell_find_overlay(shell, record_text(record, "name"));
-	return place == STACK_PLACES || !shell->stack.stages[place];
+	return record->part == PART_OVERLAY &&
+	       !json_is_true(json_object_get(record->params, "remove")) &&
+	       !shell_overlay(shell, record_text(record, "name"));
+}
+
+static bool is_kept(const struct state *state, const struct stage *stage)
+{
+	record_for_each(record, &state->records)
+		if (record->stage == stage)
+			return true;
+	return false;
+}
+
+/* A save, a push, an overlay or a playlist may have built it again from the same file. */
+static void follow_stage(struct state *state, struct record *record)
+{
+	struct stage *old = record->stage;
+	struct stage *stage =
+		(struct stage *)scene_find(state->server->scene, old->object.name, NULL);
+	if (stage && stage->file_hash == old->file_hash && !is_kept(state, stage))
+		record_set_stage(record, stage);
+	else
+		state_drop(state, record);
 }
 
 static void survey_record(struct state *state, struct record *record)
 {
 	if (record->part == PART_STAGE) {
 		if (record->stage && !record->stage->object.parent && !record->replay)
-			state_drop(state, record);
+			follow_stage(state, record);
 		return;
 	}
 	const struct shell *shell =
@@ -101,7 +123,7 @@ static void survey_record(struct state *state, struct record *record)
 		state_note(state, CHANGE_PLACE);
 	}
 	if (shell && strcmp(record->method, "playlist") == 0)
-		survey_playlist(state, record, shell->playlist);
+		survey_playlist(state, record, shell);
 	else if (shell && is_undone(record, shell))
 		state_drop(state, record);
 }
