@@ -89,9 +89,9 @@ static void show_first_stage(void *data, struct shell *shell, bool anew)
 		return;
 	}
 	struct box area = screen_area(shell->screen);
-	bool greets = daemon->socket && !state_has_shown(daemon->server.state, shell);
+	bool greets = daemon->socket_path && !state_has_shown(daemon->server.state, shell);
 	struct stage *stage = fault ? failure_stage_create(area, "The settings have a fault", fault)
-	                      : greets ? first_stage_create(area, daemon->socket)
+	                      : greets ? first_stage_create(area, daemon->socket_path)
 	                               : black_stage_create(area);
 	shell_show(shell, stage, NULL, NULL);
 	object_unref(&stage->object);
@@ -154,4 +154,5 @@ void daemon_finish(struct daemon *daemon)
 	media_finish();
 	glyph_cache_finish();
 	sd_event_unref(server->loop);
+	free(daemon->socket_path);
 }

@@ -13,7 +13,7 @@ struct daemon {
 	struct server server;
 	struct passed_files passed;
 	const struct settings *settings;
-	const char *socket; /* for the built-in stage to name; may be NULL */
+	char *socket_path; /* owned; NULL if it does not listen */
 	struct startup *startups[MAX_OUTPUTS], *overlays[MAX_OUTPUTS];
 	struct effects_setting *effects[MAX_OUTPUTS];
 };

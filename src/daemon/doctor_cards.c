@@ -17,8 +17,7 @@
 #define COMMAND_WIDTH 20
 #define LIST_WIDTH 56
 
-/* A descriptor that systemd kept over a restart is still listed under the process that has ended.
- */
+/* A descriptor that systemd kept over a restart is listed under the process that has ended. */
 static bool is_daemons(const struct card *card)
 {
 	return strcmp(card->master, DAEMON_NAME) == 0 ||

@@ -91,14 +91,18 @@ static bool is_taken(const struct settings *settings, const struct place *places
 }
 
 static struct place find_place(const struct cards *cards, const struct settings *settings,
-                               const struct place *places, const char *wanted)
+                               const struct place *places, const struct output_settings *output)
 {
+	const char *wanted = output->name;
 	struct place unplugged = { 0 };
+	int monitors = 0;
 	array_for_each(card, &cards->list) {
 		array_for_each(each, &card->connectors) {
 			const drmModeConnector *connector = *each;
 			bool is_named = strcasecmp(wanted, kms_connector_name(connector).text) == 0;
+			monitors += kms_connector_has_monitor(connector);
 			bool is_free = strcmp(wanted, "auto") == 0 &&
+			               !(output->leaves_first && monitors == 1) &&
 			               !is_taken(settings, places, connector);
 			if (kms_connector_has_monitor(connector) && (is_named || is_free))
 				return (struct place){ card, connector };
@@ -116,7 +120,7 @@ static void report_outputs(struct report *report, const struct cards *cards)
 	bool needs_headless = false;
 	for (size_t i = 0; i < settings->output_count; i++) {
 		const struct named_output *output = &settings->outputs[i];
-		places[i] = find_place(cards, settings, places, output->screen.output.name);
+		places[i] = find_place(cards, settings, places, &output->screen.output);
 		if (strcmp(output->screen.output.name, "headless") == 0) {
 			report_line(report, VERDICT_OK, "%s: headless", output->name);
 			needs_headless = true;

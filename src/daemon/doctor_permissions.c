@@ -65,8 +65,7 @@ static bool denies(const char *path, const struct account *account, int wanted)
 	struct stat file;
 	if (account->uid == 0 || stat(path, &file) != 0)
 		return false;
-	/* With an access control list, which may name the account, the group's bits are its limit.
-	 */
+	/* An access control list may name the account, and grants at most the group's bits. */
 	bool has_list = getxattr(path, "system.posix_acl_access", NULL, 0) > 0;
 	mode_t granted = file.st_mode;
 	if (file.st_uid == account->uid)

@@ -70,35 +70,34 @@ static void raise_descriptor_limit(void)
 	}
 }
 
-/*
- * A service manager's socket comes before the settings, since clients already wait there. Gives the
- * `path`, for the caller to free.
- */
-static bool listen_for_clients(struct daemon *daemon, const struct settings *settings, char **path,
+/* A service manager's socket comes before the settings, since clients already wait there. */
+static bool listen_for_clients(struct daemon *daemon, const struct settings *settings,
                                struct error *error)
 {
 	struct server *server = &daemon->server;
-	if (!service_take_files(&daemon->passed, error))
+	if (!service_take_files(&daemon->passed, &daemon->socket_path, error))
 		return false;
-	int passed = daemon->passed.socket;
-	*path = daemon->passed.socket_path;
-	if (!*path)
-		*path = settings->socket ? xstrdup(settings->socket) : default_socket_path();
-	server->ipc =
-		passed < 0
-			? ipc_server_create(server->loop, *path, &session_handlers, server, error)
-			: ipc_server_adopt(server->loop, passed, &session_handlers, server, error);
+	if (daemon->socket_path) {
+		server->ipc = ipc_server_adopt(server->loop, daemon->passed.socket,
+		                               &session_handlers, server, error);
+		return server->ipc;
+	}
+	daemon->socket_path = settings->socket ? xstrdup(settings->socket) : default_socket_path();
+	server->ipc = ipc_server_create(server->loop, daemon->socket_path, &session_handlers,
+	                                server, error);
 	return server->ipc;
 }
 
-static bool serve(struct daemon *daemon, const struct settings *settings, const char *socket,
-                  struct error *error)
+static bool serve(struct daemon *daemon, const struct settings *settings, struct error *error)
 {
 	struct server *server = &daemon->server;
-	daemon->socket = socket;
+	server->controls = controls_create(server, &settings->input);
+	/* The socket comes first, so that a second daemon fails before it touches the display. */
+	if (!listen_for_clients(daemon, settings, error) || !daemon_init(daemon, settings, error))
+		return false;
 	controls_start(server->controls, &settings->controls);
 	state_start(server->state);
-	log_info("listening on %s", socket);
+	log_info("listening on %s", daemon->socket_path);
 	log_never_wait();
 	struct service *service = service_create(server);
 	int result = server_run(server);
@@ -114,22 +113,14 @@ static bool run_daemon(struct daemon *daemon, const struct settings *settings, s
 	int result = create_loop(server);
 	if (result < 0)
 		return error_set(error, "cannot make the event loop: %s", strerror(-result));
-	if (settings->check)
-		return daemon_init(daemon, settings, error) &&
-		       check_file(server, settings->check, error);
-	if (settings->checks_effects)
-		return daemon_init(daemon, settings, error) &&
-		       effects_setting_check(daemon->effects[0], error);
-	if (settings->benchmarks)
-		return daemon_init(daemon, settings, error) && benchmark_run(server, error);
-
-	/* The socket comes first, so that a second daemon fails before it touches the display. */
-	char *socket = NULL;
-	server->controls = controls_create(server, &settings->input);
-	bool ok = listen_for_clients(daemon, settings, &socket, error) &&
-	          daemon_init(daemon, settings, error) && serve(daemon, settings, socket, error);
-	free(socket);
-	return ok;
+	if (settings->task == TASK_RUN)
+		return serve(daemon, settings, error);
+	if (!daemon_init(daemon, settings, error))
+		return false;
+	if (settings->task == TASK_BENCHMARK)
+		return benchmark_run(server, error);
+	return settings->check ? check_file(server, settings->check, error)
+	                       : effects_setting_check(daemon->effects[0], error);
 }
 
 /* The rlimits count memory that is set aside for a thread, and Mesa starts two for each core. */
@@ -174,8 +165,8 @@ static bool check_stage(const struct settings *settings, const struct named_outp
                         const char *file, struct error *error)
 {
 	struct settings headless = *settings;
+	headless.task = TASK_CHECK_STAGE;
 	headless.check = file;
-	headless.checks_effects = !file;
 	headless.faults.count = 0;
 	headless.outputs[0] = *output;
 	headless.outputs[0].screen.output.name = "headless";
@@ -201,24 +192,23 @@ static bool check_config(const struct settings *settings)
 static bool benchmark(const struct settings *settings, struct error *error)
 {
 	struct settings alone = *settings;
-	alone.benchmarks = true;
 	alone.manual_clock = false;
 	alone.output_count = 1;
 	log_hide_info();
 	return run(&alone, error);
 }
 
-static bool start(enum program_task task, const struct settings *settings, struct error *error)
+static bool start(const struct settings *settings, struct error *error)
 {
-	if (task == TASK_CHECK_STAGE)
+	if (settings->task == TASK_CHECK_STAGE)
 		return check_stage(settings, &settings->outputs[0], settings->check, error);
-	return task == TASK_BENCHMARK ? benchmark(settings, error) : run(settings, error);
+	return settings->task == TASK_BENCHMARK ? benchmark(settings, error) : run(settings, error);
 }
 
-static int perform(enum program_task task, const struct settings *settings)
+static int perform(const struct settings *settings)
 {
 	struct error error;
-	switch (task) {
+	switch (settings->task) {
 	case TASK_HELP:
 		settings_print_help();
 		return EXIT_SUCCESS;
@@ -239,7 +229,7 @@ static int perform(enum program_task task, const struct settings *settings)
 	/* To stop for the machine's own file would leave a kiosk restarting in the dark. */
 	if (settings_log_faults(settings) && !settings->is_machine_file)
 		return EXIT_USAGE;
-	if (start(task, settings, &error))
+	if (start(settings, &error))
 		return EXIT_SUCCESS;
 	log_error("%s", error.message);
 	return EXIT_FAILURE;
@@ -251,11 +241,10 @@ int main(int argc, char **argv)
 	service_prepare_log();
 	struct settings settings;
 	settings_init(&settings);
-	enum program_task task;
 	struct error error;
 	int status = EXIT_USAGE;
-	if (settings_load(&settings, argc, argv, &task, &error))
-		status = perform(task, &settings);
+	if (settings_load(&settings, argc, argv, &error))
+		status = perform(&settings);
 	else
 		log_error("%s", error.message);
 	settings_finish(&settings);

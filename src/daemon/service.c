@@ -35,7 +35,7 @@ void service_prepare_log(void)
 	free(ours);
 }
 
-static bool take_socket(struct passed_files *passed, int socket, struct error *error)
+static bool read_socket_path(int socket, char **path, struct error *error)
 {
 	struct sockaddr_un address = { 0 };
 	socklen_t size = sizeof(address);
@@ -45,16 +45,15 @@ static bool take_socket(struct passed_files *passed, int socket, struct error *e
 		                 "the service manager's socket is not a listening Unix stream "
 		                 "socket with a file; give the socket unit ListenStream=/a/path "
 		                 "and Accept=no");
-	passed->socket = socket;
-	passed->socket_path = xasprintf("%.*s", (int)sizeof(address.sun_path), address.sun_path);
+	*path = xasprintf("%.*s", (int)sizeof(address.sun_path), address.sun_path);
 	return true;
 }
 
-bool service_take_files(struct passed_files *passed, struct error *error)
+bool service_take_files(struct passed_files *passed, char **socket_path, struct error *error)
 {
 	*passed = (struct passed_files){ .socket = -1 };
 	char **names = NULL;
-	int count = sd_listen_fds_with_names(true, &names), sockets = 0, socket = -1;
+	int count = sd_listen_fds_with_names(true, &names), sockets = 0;
 	if (count < 0)
 		return error_set(error, "cannot take the service manager's socket: %s",
 		                 strerror(-count));
@@ -63,7 +62,7 @@ bool service_take_files(struct passed_files *passed, struct error *error)
 		    passed->card_count < (int)LENGTH(passed->cards)) {
 			passed->cards[passed->card_count++] = SD_LISTEN_FDS_START + i;
 		} else {
-			socket = SD_LISTEN_FDS_START + i;
+			passed->socket = SD_LISTEN_FDS_START + i;
 			sockets++;
 		}
 		free(names[i]);
@@ -74,7 +73,7 @@ bool service_take_files(struct passed_files *passed, struct error *error)
 		                 "the service manager passed %d sockets; keep one "
 		                 "ListenStream= line in the socket unit",
 		                 sockets);
-	return sockets == 0 || take_socket(passed, socket, error);
+	return sockets == 0 || read_socket_path(passed->socket, socket_path, error);
 }
 
 /* As in "main: on, HDMI-A-1 1920x1080; marquee: waiting, no monitor". A long one is cut short. */
@@ -165,8 +164,6 @@ struct service *service_create(const struct server *server)
 
 void service_destroy(struct service *service)
 {
-	if (!service)
-		return;
 	sd_notify(false, "STOPPING=1");
 	sd_event_source_disable_unref(service->feeder);
 	sd_event_source_disable_unref(service->reporter);

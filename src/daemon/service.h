@@ -11,14 +11,13 @@ void service_prepare_log(void);
 
 /* What the manager has passed, which is then the caller's. */
 struct passed_files {
-	int socket; /* a listening one, or -1 */
-	char *socket_path;
+	int socket;    /* a listening one, or -1 */
 	int cards[16]; /* that the last process stored */
 	int card_count;
 };
 
-/* Call it before there are threads. */
-bool service_take_files(struct passed_files *passed, struct error *error);
+/* Call it before there are threads. With a socket, it also gives its path, to be freed. */
+bool service_take_files(struct passed_files *passed, char **socket_path, struct error *error);
 
 /*
  * Says that the daemon is ready. From then on it reports the state of the server's screens, and

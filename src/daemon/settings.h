@@ -11,6 +11,18 @@
 #define MAX_OUTPUTS 8
 #define MAIN_OUTPUT_NAME "main"
 
+/* What the command line asks for. */
+enum program_task {
+	TASK_RUN,
+	TASK_HELP,
+	TASK_VERSION,
+	TASK_SCHEMA,
+	TASK_CHECK_STAGE,
+	TASK_CHECK_CONFIG,
+	TASK_DOCTOR,
+	TASK_BENCHMARK,
+};
+
 struct named_output {
 	const char *name;
 	struct screen_settings screen;
@@ -37,8 +49,8 @@ struct settings {
 	struct input_settings input;
 	struct controls_settings controls;
 
-	const char *check;               /* a stage file to check in place of running */
-	bool benchmarks, checks_effects; /* likewise */
+	enum program_task task;
+	const char *check; /* for TASK_CHECK_STAGE: a file, or NULL for the setting `effects` */
 
 	uint64_t flags_given;       /* a bit for each row of the table; these win over the file */
 	const char *file;           /* the settings file, or NULL */

@@ -41,7 +41,6 @@ enum {
 
 struct flags {
 	struct settings *settings;
-	enum program_task task;
 	const char *task_flag;
 };
 
@@ -88,9 +87,9 @@ static bool take_action(struct flags *flags, const char *name, enum program_task
 		return take_file(&flags->settings->file, name, error);
 	if (task == TASK_CHECK_STAGE && !take_file(&flags->settings->check, name, error))
 		return false;
-	if (flags->task_flag && task != flags->task && task != TASK_HELP)
+	if (flags->task_flag && task != flags->settings->task && task != TASK_HELP)
 		return error_set(error, "give either --%s or --%s", flags->task_flag, name);
-	flags->task = task;
+	flags->settings->task = task;
 	flags->task_flag = name;
 	return true;
 }
@@ -112,19 +111,20 @@ static bool take_option(struct flags *flags, int option, const char *word, struc
 	       error_set(error, "--%s %s", setting->name, error->message);
 }
 
-static bool read_flags(struct flags *flags, int argc, char **argv, struct error *error)
+static bool read_flags(struct settings *settings, int argc, char **argv, struct error *error)
 {
+	struct flags flags = { .settings = settings };
 	struct option *options = create_options();
 	bool ok = true;
-	for (int option; ok && flags->task != TASK_HELP &&
+	for (int option; ok && settings->task != TASK_HELP &&
 	                 (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
-		ok = take_option(flags, option, argv[optind - 1], error);
+		ok = take_option(&flags, option, argv[optind - 1], error);
 	free(options);
-	if (!ok || optind == argc || flags->task == TASK_HELP)
+	if (!ok || optind == argc || settings->task == TASK_HELP)
 		return ok;
 	return error_set(error, "%s is not an option; %s", argv[optind],
-	                 flags->task == TASK_RUN ? "see --help"
-	                                         : "a settings file goes after --config");
+	                 settings->task == TASK_RUN ? "see --help"
+	                                            : "a settings file goes after --config");
 }
 
 const char *settings_machine_file(void)
@@ -157,19 +157,19 @@ static const char *choose_sound_device(const struct settings *settings)
 	return strcmp(settings->audio, "none") == 0 ? NULL : settings->audio;
 }
 
-bool settings_load(struct settings *settings, int argc, char **argv, enum program_task *task,
-                   struct error *error)
+bool settings_load(struct settings *settings, int argc, char **argv, struct error *error)
 {
 	const char *state_folder = secure_getenv("SCANSTAGE_STATE_DIR");
 	settings->state_folder = state_folder && *state_folder ? state_folder : NULL;
-	struct flags flags = { .settings = settings };
-	bool ok = read_flags(&flags, argc, argv, error);
-	*task = flags.task;
+	if (!read_flags(settings, argc, argv, error))
+		return false;
+	enum program_task task = settings->task;
+	if (task == TASK_HELP || task == TASK_VERSION || task == TASK_SCHEMA)
+		return true;
+
 	bool has_start_flag = settings->controls.start_time.tm_mday;
-	if (ok && *task != TASK_HELP && *task != TASK_VERSION && *task != TASK_SCHEMA)
-		read_file(settings);
-	if (ok && *task != TASK_HELP && settings->controls.start_time.tm_mday &&
-	    !settings->manual_clock) {
+	read_file(settings);
+	if (settings->controls.start_time.tm_mday && !settings->manual_clock) {
 		if (has_start_flag)
 			return error_set(error, "--start-time needs --clock manual");
 		error_format(array_push(&settings->faults), "%s: start-time needs clock = manual",
@@ -179,7 +179,9 @@ bool settings_load(struct settings *settings, int argc, char **argv, enum progra
 	if (settings->faults.count)
 		settings->controls.schedule = NULL;
 	settings->input.disabled |= settings->is_marquee;
-	if (*task == TASK_RUN)
+	for (size_t i = 0; i < settings->output_count; i++)
+		settings->outputs[i].screen.output.leaves_first = settings->is_marquee;
+	if (task == TASK_RUN)
 		settings->sound.device = choose_sound_device(settings);
-	return ok;
+	return true;
 }

@@ -60,23 +60,15 @@ static bool parse_megabytes(const struct setting *setting, void *field, const ch
 	char *end;
 	long megabytes = strtol(value, &end, 10);
 	*(size_t *)field = (size_t)MIN((uint64_t)megabytes << 20, SIZE_MAX);
-	return !*end && megabytes >= setting->min && megabytes <= setting->max;
+	return !*end && (double)megabytes >= setting->min && (double)megabytes <= setting->max;
 }
 
-static bool parse_ms(const struct setting *setting, void *field, const char *value)
+static bool parse_number(const struct setting *setting, void *field, const char *value)
 {
 	char *end;
-	double ms = strtod(value, &end);
-	*(double *)field = ms;
-	return !*end && ms >= 0 && ms <= MAX_MS;
-}
-
-static bool parse_volume(const struct setting *setting, void *field, const char *value)
-{
-	char *end;
-	double volume = strtod(value, &end);
-	*(double *)field = volume;
-	return !*end && volume >= 0 && volume <= 1;
+	double number = strtod(value, &end);
+	*(double *)field = number;
+	return !*end && number >= setting->min && number <= setting->max;
 }
 
 static bool parse_audio(const struct setting *setting, void *field, const char *value)
@@ -93,11 +85,17 @@ static bool parse_output(const struct setting *setting, void *field, const char 
 	return parse_text(setting, field, word < 0 ? value : words[word]);
 }
 
-static bool parse_side(const char *text, char **end, int *side)
+static bool parse_side(const char *text, char **end, int most, int *side)
 {
 	long pixels = strtol(text, end, 10);
 	*side = (int)pixels;
-	return pixels >= 1 && pixels <= MAX_MODE_SIZE;
+	return pixels >= 1 && pixels <= most;
+}
+
+static bool parse_size(const char *text, char **end, int most, int *width, int *height)
+{
+	return parse_side(text, end, most, width) && tolower((unsigned char)**end) == 'x' &&
+	       parse_side(*end + 1, end, most, height);
 }
 
 static bool parse_mode(const struct setting *setting, void *field, const char *value)
@@ -105,8 +103,7 @@ static bool parse_mode(const struct setting *setting, void *field, const char *v
 	struct output_settings *output = field;
 	char *end;
 	output->refresh = 0;
-	if (!parse_side(value, &end, &output->width) || (*end != 'x' && *end != 'X') ||
-	    !parse_side(end + 1, &end, &output->height))
+	if (!parse_size(value, &end, MAX_MODE_SIZE, &output->width, &output->height))
 		return false;
 	if (*end != '@')
 		return !*end;
@@ -118,9 +115,7 @@ static bool parse_grid(const struct setting *setting, void *field, const char *v
 {
 	int *sides = field;
 	char *end;
-	return parse_side(value, &end, &sides[0]) && tolower((unsigned char)*end) == 'x' &&
-	       parse_side(end + 1, &end, &sides[1]) && !*end &&
-	       MAX(sides[0], sides[1]) <= MAX_TEXTURE_SIZE;
+	return parse_size(value, &end, MAX_TEXTURE_SIZE, &sides[0], &sides[1]) && !*end;
 }
 
 static bool parse_format(const struct setting *setting, void *field, const char *value)
@@ -284,21 +279,21 @@ const struct setting setting_table[] = {
 	{ "audio", "default|ALSA-DEVICE|none",
 	  "Where sound is played. `aplay -L` lists the devices.", "default, or none for a marquee",
 	  parse_audio, OF_DAEMON(audio) },
-	{ "volume", "NUMBER (0 to 1)", "The master volume at the start.", "1", parse_volume,
-	  OF_DAEMON(sound.volume) },
+	{ "volume", "NUMBER (0 to 1)", "The master volume at the start.", "1", parse_number,
+	  OF_DAEMON(sound.volume), .max = 1 },
 	{ "input", "auto|none",
 	  "Whether input devices are used. auto takes them along with a screen.", "auto",
 	  parse_either, OF_DAEMON(input.disabled) },
 	{ "marquee", "true|false",
-	  "Whether it runs beside a front end, and leaves that the input and a card that it has.",
-	  "false", parse_switch, OF_DAEMON(is_marquee) },
+	  "Whether it leaves the input, the first screen and a busy card to a front end.", "false",
+	  parse_switch, OF_DAEMON(is_marquee) },
 	{ "touch-output", "NAME|CONNECTOR", "The output under a touch screen that udev gives none.",
 	  "main", parse_text, OF_DAEMON(controls.touch_output) },
 	{ "idle-ms", "MILLISECONDS", "The time without input until the `idle` event. 0 is never.",
-	  "0", parse_ms, OF_DAEMON(controls.idle.idle_ms) },
+	  "0", parse_number, OF_DAEMON(controls.idle.idle_ms), .max = MAX_MS },
 	{ "blank-ms", "MILLISECONDS",
-	  "The time without input until the screens go off. 0 is never.", "0", parse_ms,
-	  OF_DAEMON(controls.idle.blank_ms) },
+	  "The time without input until the screens go off. 0 is never.", "0", parse_number,
+	  OF_DAEMON(controls.idle.blank_ms), .max = MAX_MS },
 };
 
 const size_t setting_count = LENGTH(setting_table);

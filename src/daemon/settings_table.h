@@ -10,10 +10,9 @@ struct setting {
 	const char *by_default; /* a value, or a few words */
 	/* Sets `field` and may keep `value`. Returns false if that is not as `values` describes. */
 	bool (*parse)(const struct setting *setting, void *field, const char *value);
-	size_t offset; /* of the field: in a named_output if `per_output`, or else in the settings
-	                */
+	size_t offset;   /* of the field, in the settings or with `per_output` in a named_output */
+	double min, max; /* of a number */
 	bool per_output;
-	int min, max; /* of a number of megabytes */
 	bool is_path; /* in a file, a relative one starts at the file's folder */
 	bool is_list; /* it may be given again */
 	/* Optional: whether a value that leads to no file is a name instead of a path. */
