@@ -1,6 +1,8 @@
 """The pinball example, driven by its own script. Its `sleep` steps the clock."""
 
 import os
+import re
+import shutil
 import subprocess
 
 from harness import BUILD, PATIENCE, SOURCE
@@ -27,3 +29,17 @@ def test_awards_play_in_turn_and_no_point_is_lost(start_daemon, tmp_path):
     dots = daemon.screenshot().reshape(32, 4, 128, 4, 3).sum(axis=4, dtype=int)
     middles, corners = dots[:, 1, :, 1], dots[:, 0, :, 0]
     assert (middles > corners).all() and (middles > 300).sum() > 300
+
+
+def test_the_guides_requests_work_in_a_copy(start_daemon, tmp_path):
+    daemon = start_daemon("--mode", "512x128")
+    daemon.call("subscribe", events=["push_started"])
+    lines = re.search(r"^```sh\n(scanstage .*?)^```", (SOURCE / "docs/pinball.md").read_text(),
+                      re.MULTILINE | re.DOTALL)[1]
+    subprocess.run(["sh", "-ec", lines], check=True, timeout=PATIENCE,
+                   cwd=shutil.copytree(SOURCE / "data/examples/pinball", tmp_path / "copy"),
+                   env={**os.environ, "PATH": f"{BUILD}:{os.defpath}",
+                        "SCANSTAGE_SOCKET": str(daemon.socket_path)})
+    daemon.call("step", ms=4000)
+    assert [event["params"]["stage"] for event in daemon.take_events()] == ["award", "multiball"]
+    assert daemon.call("vars")["score"] == 5000

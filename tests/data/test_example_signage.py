@@ -1,5 +1,8 @@
 """The signage example, from its settings file, as a passer-by meets it."""
 
+import json
+import re
+import shutil
 import subprocess
 
 import numpy as np
@@ -13,8 +16,8 @@ PICTURE, ENGLISH, ARABIC = np.s_[150:740], np.s_[896:926], np.s_[928:]
 
 @pytest.fixture
 def open_at(start_daemon, tmp_path):
-    def start(time):
-        return start_daemon("--config", EXAMPLE / "signage.ini", "--mode", "540x960",
+    def start(time, folder=EXAMPLE):
+        return start_daemon("--config", folder / "signage.ini", "--mode", "540x960",
                             "--start-time", time, "--state-dir", tmp_path / "state",
                             env={"RUNTIME_DIRECTORY": str(tmp_path)})
 
@@ -63,11 +66,22 @@ def test_a_touch_leads_to_each_trip_and_the_slides_come_back(open_at):
     assert "error" not in shop.log()
 
 
-def test_it_keeps_its_hours_through_restarts(open_at):
+def test_it_is_lit_when_first_tried_at_night(open_at):
+    shop = open_at("2027-03-02T03:00:00")
+    assert shop.call("outputs")["outputs"][0]["state"] == "on"
+    assert shop.call("vars") == {"status": "Closed now, but open online"}
+
+
+def test_it_keeps_its_hours_and_the_guides_night_through_restarts(open_at, tmp_path):
+    copy = shutil.copytree(EXAMPLE, tmp_path / "shop", copy_function=shutil.copyfile)
+    night = re.search(r'^\{"from".*', (SOURCE / "docs/kiosk.md").read_text(), re.MULTILINE)[0]
+    hours = json.loads((copy / "hours.json").read_text())
+    hours["rules"].append(json.loads(night))
+    (copy / "hours.json").write_text(json.dumps(hours))
     for time, status in [("2027-03-01T17:59:00", "Open today until 18:00"),
                          ("2027-03-02T03:00:00", None),
                          ("2027-03-07T12:00:00", "Closed now, but open online")]:
-        shop = open_at(time)
+        shop = open_at(time, copy)
         output, = shop.call("outputs")["outputs"]
         assert (output["state"], output["overlays"]) == ("on" if status else "off", ["frame"])
         assert not status or shop.call("vars") == {"status": status}
