@@ -17,7 +17,8 @@ def prose(page):
 
 def links(page):
     """Each link within the source tree, as its text, the file and the anchor."""
-    for target in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+    for target in re.findall(r'(?:\]\(|<img src=")([^)"\s]+)[)"]',
+                             re.sub(r"`[^`\n]*`", "", prose(page))):
         if "://" not in target:
             name, _, anchor = target.partition("#")
             yield target, (page.parent / name).resolve() if name else page, anchor
