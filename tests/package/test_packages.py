@@ -1,20 +1,30 @@
 """The Debian packages, unpacked into a folder. tests/vm installs and runs them."""
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import harness
+from reader import Reader, read_blocks, without_comment
+
 HERE = Path(__file__).resolve().parent
 NAMES = ["libscanstage-dev", "libscanstage-transition-dev", "libscanstage-transition0",
          "libscanstage0", "python3-scanstage", "scanstage", "scanstage-media", "scanstage-view"]
+FFMPEG = r"\b(?:ffmpeg|libav(?:codec|format|util|filter|device)|libsw(?:scale|resample))"
 
 
 def output(*command, **options):
     return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE, **options).stdout
+
+
+def depends_of(package):
+    return re.findall(r"(?:^|[,|] )([^\s,]+)", output("dpkg-deb", "--field", package, "Depends"))
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +67,7 @@ def test_the_settings_survive_an_upgrade(packages):
 
 
 def test_what_is_opened_at_run_time_is_depended_on(packages):
-    depends = re.findall(r"(?:^|, )([^\s,]+)",
-                         output("dpkg-deb", "--field", packages["scanstage"], "Depends"))
+    depends = depends_of(packages["scanstage"])
     defaults = (HERE.parents[1] / "src/text/defaults.h").read_text()
     fonts = re.findall(r'"(/usr/share/fonts/.*)"', defaults)
     owners = [line.split(":")[0] for line in output("dpkg", "--search", *fonts).splitlines()]
@@ -75,6 +84,67 @@ def test_only_the_helper_needs_ffmpeg(packages):
     assert "libav" not in field("scanstage", "Depends")
     assert "libasound" in field("scanstage", "Depends")
     assert "scanstage-media" in field("scanstage", "Recommends")
+
+
+def test_nothing_that_the_base_package_leads_to_is_ffmpeg(packages, root):
+    def needs(package):
+        """All that it depends on, at any depth, and all that its binaries load."""
+        files = [root / line.split()[5] for line in
+                 output("dpkg-deb", "--contents", packages[package]).splitlines() if line[0] == "-"]
+        binaries = [file for file in files if file.read_bytes().startswith(b"\x7fELF")]
+        return (output("apt-cache", "depends", "--recurse", "--important",
+                       *(name for name in depends_of(packages[package]) if name not in NAMES)),
+                output("ldd", *binaries))
+
+    assert all(re.search(FFMPEG, found) for found in needs("scanstage-media"))
+    for found in needs("scanstage"):
+        assert "libdrm" in found and re.findall(FFMPEG, found) == []
+
+
+def test_each_units_exposure_is_at_most_2(root):
+    units = sorted(root.glob("**/systemd/system/*.service"))
+    assert [unit.stem for unit in units] == ["scanstage-marquee", "scanstage"]
+    for unit in units:
+        report = output("systemd-analyze", "security", "--offline=true", unit)
+        level = float(re.search(r"exposure level for \S+ ([\d.]+)", report)[1])
+        print(unit.name, level)
+        assert level <= 2.0, report
+
+
+def module_from_package(root, folder):
+    return root / "usr/lib/python3/dist-packages"
+
+
+def module_from_git(root, folder):
+    if not (harness.SOURCE / ".git").exists():
+        pytest.skip("needs a checkout")
+    output(sys.executable, "-m", "pip", "install", "--quiet", "--no-build-isolation", "--no-index",
+           "--target", folder, f"git+{harness.SOURCE.as_uri()}")
+    return folder
+
+
+@pytest.mark.parametrize("module", [module_from_package, module_from_git])
+def test_the_readmes_examples_run_outside_the_checkout(root, module, tmp_path, monkeypatch,
+                                                       start_daemon):
+    page = harness.SOURCE / "README.md"
+    blocks = [block.lines for block in read_blocks(page)]
+    first = next(n for n, lines in enumerate(blocks) if lines[0].startswith("scanstage show"))
+    building = {without_comment(line) for lines in blocks[:first] for line in lines}
+    monkeypatch.setattr(harness, "BUILD", root / "usr/bin")
+    daemon = start_daemon("--clock", "real")
+    shutil.copytree(root / "usr/share/scanstage/art", tmp_path / "art")
+    libraries = next(root.glob("usr/lib/*/libscanstage.so")).parent
+    as_if_installed = {
+        "PATH": f"{root}/usr/bin:{os.defpath}", "PYTHONPATH": module(root, tmp_path / "module"),
+        "CPATH": root / "usr/include", "LIBRARY_PATH": libraries, "LD_LIBRARY_PATH": libraries,
+        "SCANSTAGE_SOCKET": daemon.socket_path}
+    with contextlib.closing(Reader(page, building, tmp_path, as_if_installed,
+                                   tmp_path / "shell.log")) as reader:
+        reader.follow("./hello")
+    assert daemon.call("get", path="title/ship")["x"] > 320
+    assert 0.01 < (daemon.screenshot() == 255).all(axis=2).mean() < 0.5, "the message"
+    assert daemon.call("pop") == {"popped": True}
+    assert tuple(daemon.screenshot()[0, 0]) == (0x20, 0x30, 0x60)
 
 
 def test_the_user_is_made_before_the_daemon_restarts(packages):

@@ -1,4 +1,7 @@
-"""The installed package, under systemd as process 1 and on a read-only root."""
+"""The installed package, under systemd as process 1 and on a read-only root.
+
+`make check-vm` runs these as the first part of test_installations.py, to share a boot.
+"""
 
 import contextlib
 import json
@@ -26,7 +29,8 @@ STRANGER = "setpriv --reuid 2002 --regid 2002 --groups video"
 # dpkg gets an empty database, since reading the host's would take longer than all the tests.
 INSTALL = """
     mkdir -p /run/dpkg/{info,updates}; touch /run/dpkg/status
-    dpkg --admindir /run/dpkg --force-depends --force-unsafe-io --install /exchange/*.deb
+    dpkg --admindir /run/dpkg --force-depends --force-unsafe-io --install \\
+        /exchange/scanstage{,-media}_*.deb
     systemctl enable scanstage
 
     cp -r /exchange/srv /exchange/home /
@@ -106,7 +110,7 @@ class Cabinet:
             "cat /proc/asound/card0/pcm0p/sub0/status") == "closed\n", "the card to be closed")
 
     def journal(self):
-        return self.machine.check("journalctl -u scanstage -o cat")
+        return self.machine.check("journalctl -u scanstage -u scanstage-marquee -o cat")
 
     @contextlib.contextmanager
     def connection(self):
@@ -129,7 +133,7 @@ def cabinet(machine):
     """The tests share one boot, and run in order. Each leaves the daemon running."""
     built = subprocess.run([harness.SOURCE / "tests/package/build"], check=True, text=True,
                            stdout=subprocess.PIPE).stdout.strip()
-    for package in ("scanstage", "scanstage-media"):
+    for package in ("scanstage", "scanstage-media", "python3-scanstage"):
         shutil.copy(next(Path(built).glob(f"{package}_*.deb")), machine.exchange)
     write_stage(machine.exchange / "srv/scanstage/title.json", "title.png", GREEN)
     write_stage(machine.exchange / "home/member/game/title.json", "../art/x.png", BLUE)
