@@ -55,6 +55,7 @@ struct output_settings {
 	double refresh;    /* in Hz; 0: any */
 	enum scanstage_format format;
 	const enum scanstage_format *scanout_format; /* RGB565 or XRGB8888; NULL: the best one */
+	bool leaves_first; /* "auto" passes over the first monitor, which is a front end's */
 };
 
 enum output_status {

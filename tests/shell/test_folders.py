@@ -87,6 +87,15 @@ def test_it_keeps_its_place_while_files_come_and_go(daemon, photos):
     assert played(daemon, 2) == ["g", "c"]
 
 
+def test_a_missing_relative_folder_is_refused(daemon):
+    for params in {"file": "no-photos/"}, {"folder": "no-photos"}:
+        assert "give its full path" in daemon.refused("playlist", **params)
+
+
+def test_show_points_to_playlist_for_a_folder(daemon, photos):
+    assert "use `playlist`" in daemon.refused("show", image=f"{photos}/")
+
+
 def test_it_waits_in_black_and_recovers(daemon, photos, tmp_path):
     photos.rmdir()
     assert "No such file" in daemon.call("playlist", file=photos, ms=100, start="b")["waiting"]

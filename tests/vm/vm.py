@@ -49,6 +49,7 @@ TOOLS = {
     "depmod": "kmod",
     "mkfs.ext4": "e2fsprogs",
     "socat": "socat",
+    "sudo": "sudo",
     "systemctl": "systemd",
     "udevadm": "udev",
     "unxz": "xz-utils",

@@ -84,6 +84,11 @@ static bool fetch_first(struct call *call, struct playlist *playlist,
 			return playlist_blame(source, item->index, call->error);
 		}
 	}
+	/* The client did not find it either, so it is a slip, and not a mount that is to come. */
+	if (awaited && call->request && !source->document && awaited->folder->is_missing &&
+	    json_string_value(json_object_get(awaited->slide->json, "image"))[0] != '/')
+		return error_set(call->error, "%s; to wait for a folder, give its full path",
+		                 awaited->fault);
 	if (awaited) {
 		*stage = playlist_fetch_blank(playlist, transaction);
 		call->result = json_pack("{so}", "waiting", text_to_json(awaited->fault));

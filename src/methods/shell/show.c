@@ -1,4 +1,6 @@
 /* The methods that choose what is on screen. */
+#include <string.h>
+
 #include "builder/gpu.h"
 #include "builder/transition.h"
 #include "server/request.h"
@@ -114,6 +116,9 @@ static bool run_show(struct call *call, const void *data, json_t *json)
 	const struct show_params *params = data;
 	struct slide *slide = slide_create(json, call->error);
 	bool ok = slide && (shell_is_superseded(call) || show(call, slide, params->wait));
+	if (!ok && strstr(call->error->message, "a folder, not a regular file"))
+		error_format(call->error, "%s; use `playlist` to play a folder",
+		             call->error->message);
 	slide_destroy(slide);
 	return ok;
 }

@@ -16,6 +16,7 @@ struct scan {
 	const struct output_settings *settings;
 	struct output *output;
 	bool is_over;            /* it has that, or a leased connector to wait for */
+	int monitors;            /* that were seen */
 	char connectors[512];    /* all that were seen, as a list for people */
 	struct error card_error; /* from a card that would not open */
 	/* From the first connector that was wanted and failed. */
@@ -63,12 +64,16 @@ static void try_connector(struct scan *scan, struct kms_card *card,
                           const drmModeConnector *connector)
 {
 	bool has_monitor = kms_connector_has_monitor(connector);
-	const char *remark = has_monitor ? "" : " (no monitor)";
+	bool is_left = has_monitor && ++scan->monitors == 1 && is_auto(scan) &&
+	               scan->settings->leaves_first;
+	const char *remark = is_left       ? " (left to the front end)"
+	                     : has_monitor ? ""
+	                                   : " (no monitor)";
 	size_t length = strlen(scan->connectors);
 	snprintf(scan->connectors + length, sizeof scan->connectors - length, "%s%s%s",
 	         length ? ", " : "", kms_connector_name(connector).text,
 	         is_free(scan, card, connector) ? remark : " (another screen's)");
-	if (!is_wanted(scan, card, connector))
+	if (is_left || !is_wanted(scan, card, connector))
 		return;
 
 	/* Only a master's question makes the kernel probe, so nobody else can trust the answer. */
@@ -119,7 +124,9 @@ static enum output_status explain(const struct scan *scan, struct error *error)
 		error_format(error, "no display card in /dev/dri; load its KMS driver, or use "
 		                    "--output headless");
 	else if (is_auto(scan))
-		error_format(error, "no monitor is connected; plug one in: %s", scan->connectors);
+		error_format(error, "no %smonitor is connected; plug one in: %s",
+		             scan->monitors && scan->settings->leaves_first ? "second " : "",
+		             scan->connectors);
 	else
 		error_format(error, "no connector \"%s\"; choose from auto, headless, %s",
 		             scan->settings->name, scan->connectors);
