@@ -1,7 +1,36 @@
 """Measuring a running daemon, and reporting ratios."""
 
+import contextlib
 import ctypes
+import subprocess
 import time
+
+from harness import Daemon
+
+
+@contextlib.contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextlib.contextmanager
+def running_daemon(*flags):
+    daemon = Daemon(*flags)
+    try:
+        yield daemon
+    finally:
+        daemon.finish()
+
+
+def milliseconds(work):
+    """Of wall time."""
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
 
 
 def cpu_seconds(daemon):

@@ -1,21 +1,18 @@
-"""What our clients add: the command against socat and Pillow, and Python's reads."""
+"""The command's screenshots against Pillow, and what reads add to a frame in Python."""
 
 import io
-import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from bench import at_most
+from bench import at_most, milliseconds, running_daemon
 from command import COMMAND
-from harness import SOURCE, Daemon, noise, write_png
-from nodes import sprite
+from harness import SOURCE, noise, write_png
 
 import scanstage
 
@@ -24,37 +21,7 @@ COIN = str(SOURCE / "data/art/coin.png")
 
 def best_of(jobs, rounds):
     """The least wall time of each in ms, taking them in turn."""
-    def milliseconds(job):
-        start = time.perf_counter()
-        job()
-        return (time.perf_counter() - start) * 1000
-
     return map(min, zip(*([milliseconds(job) for job in jobs] for _ in range(rounds))))
-
-
-def program(*words, stdin=b""):
-    return lambda: subprocess.run(words, input=stdin, stdout=subprocess.PIPE, check=True)
-
-
-def command(daemon, *words):
-    return program(COMMAND, "--socket", daemon.socket_path, *words)
-
-
-def commands(daemon):
-    daemon.call("add", path="s", type="stage", children=[{"name": "a", **sprite(COIN, 0, 0)}])
-    daemon.call("add", path="t", type="stage")
-    met = []
-    for line, params in [
-        ("set s/a x=1 y=2 alpha=1", {"path": "s/a", "x": 1, "y": 2, "alpha": 1}),
-        ("get s/a", {"path": "s/a"}),
-        ("show t", {"stage": "t"}),
-    ]:
-        words = line.split()
-        request = json.dumps({"id": 1, "method": words[0], "params": params}).encode() + b"\n"
-        socat = program("socat", "-", f"UNIX-CONNECT:{daemon.socket_path}", stdin=request)
-        met.append(at_most(f"scanstage {words[0]} over socat",
-                           *best_of([command(daemon, *words), socat], rounds=100), 1.3))
-    return all(met)
 
 
 def screenshots(daemon):
@@ -74,7 +41,8 @@ def screenshots(daemon):
             daemon.call("show", image=os.fspath(shown))
             picture = Image.fromarray(daemon.screenshot())
             met.append(at_most(f"screenshot of {name} over Pillow", *best_of([
-                command(daemon, "screenshot", shot),
+                lambda: subprocess.run(
+                    [COMMAND, "--socket", daemon.socket_path, "screenshot", shot], check=True),
                 lambda: picture.save(io.BytesIO(), "PNG", compress_level=1)], rounds=8), 1))
     return all(met)
 
@@ -108,12 +76,9 @@ def python_reads(daemon):
 
 
 def run(benchmark, *flags):
-    daemon = Daemon(*flags)
-    try:
+    with running_daemon(*flags) as daemon:
         return benchmark(daemon)
-    finally:
-        daemon.finish()
 
 
 if __name__ == "__main__":
-    sys.exit(not all([run(commands), run(screenshots, "--mode", "1920x1080"), run(python_reads)]))
+    sys.exit(not all([run(screenshots, "--mode", "1920x1080"), run(python_reads)]))

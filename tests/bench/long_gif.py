@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import at_most
-from video import start_mpv, start_ours, timed
+from bench import at_most, milliseconds
+from video import start_mpv, start_ours
 
 MODE, SECONDS = "1280x720", 10
 
@@ -26,7 +26,7 @@ def first_frame_ms(player, gif):
     for i in range(7):
         os.utime(gif, (i, i))  # so that no cache has it
         time.sleep(0.2 + i / 420)  # at each moment of a refresh
-        times.append(timed(lambda: player.show(gif)))
+        times.append(milliseconds(lambda: player.show(gif)))
         player.clear()
     return statistics.median(times)
 
@@ -51,7 +51,7 @@ def compare(folder):
     for source in "testsrc", "testsrc2":
         gif = make_gif(folder / f"{source}.gif", source)
         name = f"a GIF of {os.path.getsize(gif) / 1e6:.0f} MB"
-        with start_mpv(MODE, folder) as player:
+        with start_mpv(MODE) as player:
             theirs = first_frame_ms(player, gif)
         with start_ours(MODE, "xrgb8888") as player:
             yield at_most(f"{name}, memory over 20 MB", peak_growth(player, gif), 20, 1, "MB")

@@ -4,16 +4,14 @@ import contextlib
 import itertools
 import json
 import random
-import shutil
 import socket
-import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
-from bench import at_most
-from harness import SOURCE, Daemon, wait_until
+from bench import at_most, running, running_daemon
+from harness import BUILD, SOURCE, wait_until
+from mpv import idle_mpv
 from nodes import sprite
 
 NODES = 1000
@@ -23,9 +21,8 @@ COIN = str(SOURCE / "data/art/coin.png")
 class Exchange:
     """Sends lines that were encoded beforehand, in turn, and waits for the reply to each."""
 
-    def __init__(self, path, requests, success):
-        self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.connect(str(path))
+    def __init__(self, peer, requests, success):
+        self.socket = peer
         self.lines = itertools.cycle(
             [json.dumps(request, separators=(",", ":")).encode() + b"\n" for request in requests])
         self.success = success
@@ -42,7 +39,7 @@ class Exchange:
 
 
 def calls(daemon, method, all_params):
-    return Exchange(daemon.socket_path,
+    return Exchange(connect(daemon.socket_path),
                     [{"id": 1, "method": method, "params": params} for params in all_params],
                     b'"result"')
 
@@ -52,35 +49,29 @@ def best_of(exchanges, rounds, times):
     return map(min, zip(*figures))
 
 
-def is_listening(path):
-    with socket.socket(socket.AF_UNIX) as probe:
-        return probe.connect_ex(str(path)) == 0
+def connect(path):
+    peer = socket.socket(socket.AF_UNIX)
+    wait_until(lambda: peer.connect_ex(str(path)) == 0, path)
+    return peer
 
 
 @contextlib.contextmanager
-def idle_mpv():
+def echo_server():
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "socket")
-        with subprocess.Popen(["mpv", "--no-config", "--load-scripts=no", "--no-terminal", "--idle",
-                               "--vo=null", "--ao=null", f"--input-ipc-server={path}"]) as mpv:
-            try:
-                wait_until(lambda: is_listening(path), "mpv's socket")
-                yield path
-            finally:
-                mpv.terminate()
+        with running([BUILD / "tests/bench/echo", f"{folder}/socket"]):
+            yield connect(f"{folder}/socket")
 
 
 def one_set(daemon):
-    if not shutil.which("mpv"):
-        print("MISS  set: there is no mpv to compare with")
-        return False
     daemon.show_stage(sprite(COIN, 0, 100))
-    ours = calls(daemon, "set", [{"path": "s/n0", "x": x} for x in range(100)])
-    with idle_mpv() as path:
-        theirs = Exchange(path, [{"request_id": 1, "command": ["set_property", "volume", x]}
-                                 for x in range(100)], b'"success"')
-        return at_most("round trip, set over mpv's set_property",
-                       *best_of([ours, theirs], rounds=20, times=2000), 1)
+    sets = [{"id": 1, "method": "set", "params": {"path": "s/n0", "x": x}} for x in range(100)]
+    volumes = [{"request_id": 1, "command": ["set_property", "volume", x]} for x in range(100)]
+    with idle_mpv("--vo=null", "--ao=null") as mpv, echo_server() as echo:
+        ours, theirs, floor = best_of([Exchange(connect(daemon.socket_path), sets, b'"result"'),
+                                       Exchange(mpv.socket, volumes, b'"success"'),
+                                       Exchange(echo, sets, b'"params"')], rounds=20, times=2000)
+    return all([at_most("round trip, set over mpv's set_property", ours, theirs, 1),
+                at_most("the same over an echo server", ours, floor, 1.2)])
 
 
 def many_sets(daemon):
@@ -124,9 +115,10 @@ def many_adds(daemon):
                 at_most("the same 10,000 over a hidden stage's", many, hidden, 2)])
 
 
+def main():
+    with running_daemon("--clock", "real", "--format", "rgb565") as daemon:
+        return all([one_set(daemon), many_sets(daemon), many_adds(daemon)])
+
+
 if __name__ == "__main__":
-    running = Daemon("--clock", "real", "--format", "rgb565")
-    try:
-        sys.exit(0 if all([one_set(running), many_sets(running), many_adds(running)]) else 1)
-    finally:
-        running.finish()
+    sys.exit(not main())

@@ -1,22 +1,18 @@
 """Sound on the real clock: how soon it starts, what it costs, and whether it keeps to a video."""
 
 import contextlib
-import json
-import os
-import socket
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 
 import harness
 from bench import at_most, cpu_seconds
 from harness import wait_until
+from mpv import idle_mpv
 from speaker import Card, Speaker, hiss, level, onsets, tone, write_clip, write_wav
 
 ROUNDS = 5
@@ -34,22 +30,6 @@ def daemon_on(card, folder):
         speaker.daemon.finish()
 
 
-@contextlib.contextmanager
-def idle_mpv(folder, *flags, env=()):
-    """Gives a running mpv, with a function that has it play a file."""
-    path = folder / "mpv.socket"
-    process = subprocess.Popen(["mpv", "--no-config", "--really-quiet", "--idle", "--no-video",
-                                f"--input-ipc-server={path}", *flags],
-                               stdin=subprocess.DEVNULL, env={**os.environ, **dict(env)})
-    with process, socket.socket(socket.AF_UNIX) as peer:
-        try:
-            wait_until(lambda: peer.connect_ex(str(path)) == 0, "mpv")
-            yield SimpleNamespace(process=process, play=lambda file: peer.sendall(
-                json.dumps({"command": ["loadfile", str(file)]}).encode() + b"\n"))
-        finally:
-            process.kill()
-
-
 def ms_to_first_write(card, play):
     times = []
     for _ in range(ROUNDS):
@@ -64,8 +44,8 @@ def ms_to_first_write(card, play):
 
 def starting(card, folder):
     coin = write_wav(folder / "coin.wav", level(8000, 30))
-    with idle_mpv(folder, "--ao=alsa", "--audio-device=alsa/null", env=card.env) as mpv:
-        theirs = ms_to_first_write(card, lambda: mpv.play(coin))
+    with idle_mpv("--no-video", "--ao=alsa", "--audio-device=alsa/null", env=card.env) as mpv:
+        theirs = ms_to_first_write(card, lambda: mpv.command("loadfile", coin))
     with daemon_on(card, folder) as speaker:
         ours = ms_to_first_write(card, lambda: speaker.call("play", file=coin))
         asked = []
@@ -89,8 +69,8 @@ def cpu_ms_each_second(player):
 
 def mixing(card, folder):
     files = [write_wav(folder / f"{i}.wav", hiss(8000, i)) for i in range(16)]
-    with idle_mpv(folder, "--ao=null", "--audio-buffer=0.04", "--ao-null-buffer=0.04") as mpv:
-        mpv.play(files[0])
+    with idle_mpv("--no-video", "--ao=null", "--audio-buffer=0.04", "--ao-null-buffer=0.04") as mpv:
+        mpv.command("loadfile", files[0])
         theirs = cpu_ms_each_second(mpv)
     with daemon_on(card, folder) as speaker:
         for file in files:

@@ -5,9 +5,6 @@ window for that, and the time of its X server is not counted.
 """
 
 import contextlib
-import json
-import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -15,15 +12,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import at_most
-from harness import Daemon, wait_until
+from bench import at_most, milliseconds, running, running_daemon
+from mpv import idle_mpv
 from process import family
-from round_trip import is_listening
 
 RATE = 30
-MPV = ["mpv", "--no-config", "--load-scripts=no", "--osc=no", "--no-terminal", "--idle",
-       "--force-window", "--fullscreen", "--geometry=100%x100%", "--vo=gpu", "--gpu-sw",
-       "--gpu-context=x11egl", "--hwdec=no", "--ao=null", "--prefetch-playlist"]
+MPV_FLAGS = ["--osc=no", "--force-window", "--fullscreen", "--geometry=100%x100%", "--vo=gpu",
+             "--gpu-sw", "--gpu-context=x11egl", "--hwdec=no", "--ao=null", "--prefetch-playlist"]
 
 
 def make_clip(path, source, seconds):
@@ -44,29 +39,15 @@ def cpu_ms_each_second(pid, seconds=4):
     return (used() - before) / seconds
 
 
-def timed(work):
-    start = time.perf_counter()
-    work()
-    return (time.perf_counter() - start) * 1000
-
-
 def join_error(frame_times, joins):
     """By how much the last frame of a clip, on average, misses its proper length."""
     return statistics.mean(abs(frame_times[i] - frame_times[i - 1] - 1000 / RATE) for i in joins)
 
 
-class Mpv:
-    def __init__(self, process, path):
-        self.pid = process.pid
-        self.loading_ms = timed(lambda: wait_until(lambda: is_listening(path), "mpv's socket"))
-        self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.connect(str(path))
-        self.events = map(json.loads, self.socket.makefile())
-
-    def command(self, *words, until=None):
-        self.socket.sendall(json.dumps({"command": words}).encode() + b"\n")
-        while until and next(self.events).get("event") != until:
-            pass
+class Theirs:
+    def __init__(self, mpv):
+        self.command, self.events = mpv.command, mpv.events
+        self.pid, self.loading_ms = mpv.process.pid, mpv.loading_ms
 
     def show(self, clip):
         self.command("loadfile", clip, until="playback-restart")
@@ -112,44 +93,30 @@ class Ours:
 
 
 @contextlib.contextmanager
-def running(command, **options):
-    with subprocess.Popen(command, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextlib.contextmanager
-def start_mpv(mode, folder):
-    path = folder / f"socket-{mode}"
+def start_mpv(mode):
     with running(["Xvfb", "-displayfd", "1", "-screen", "0", f"{mode}x24"], text=True,
                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        display = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip()}
-        with running([*MPV, f"--input-ipc-server={path}"], env=display) as process:
-            yield Mpv(process, path)
+        with idle_mpv(*MPV_FLAGS, env={"DISPLAY": ":" + server.stdout.readline().strip()}) as mpv:
+            yield Theirs(mpv)
 
 
 @contextlib.contextmanager
 def start_ours(mode, pixel_format):
-    daemon = Daemon("--clock", "real", "--mode", mode, "--format", pixel_format)
-    try:
+    with running_daemon("--clock", "real", "--mode", mode, "--format", pixel_format) as daemon:
         daemon.sync()
         yield Ours(daemon)
-    finally:
-        daemon.finish()
 
 
 def measure(starting, long, shorts):
     with starting as player:
         time.sleep(0.5)
-        cold = timed(lambda: player.show(long)) + player.loading_ms
+        cold = milliseconds(lambda: player.show(long)) + player.loading_ms
         figures = {"CPU": cpu_ms_each_second(player.pid), "first frame, cold": cold}
         starts = []
         for i, clip in enumerate(shorts * 2):
             player.clear()
             time.sleep(0.2 + i / 960)  # at each moment of a refresh
-            starts.append(timed(lambda: player.show(clip)))
+            starts.append(milliseconds(lambda: player.show(clip)))
         player.clear()
         return {**figures, "first frame": statistics.median(starts),
                 "join": player.join_error(shorts)}
@@ -159,7 +126,7 @@ def compare(folder):
     long = make_clip(folder / "long.mp4", "testsrc2", 6)
     shorts = [make_clip(folder / f"{name}.mp4", name, 1) for name in ("testsrc2", "mandelbrot")] * 4
     for mode in ("1280x720", "1920x1080"):
-        theirs = measure(start_mpv(mode, folder), long, shorts)
+        theirs = measure(start_mpv(mode), long, shorts)
         for pixel_format in ("rgb565", "xrgb8888"):
             ours = measure(start_ours(mode, pixel_format), long, shorts)
             for what in ours:
