@@ -18,8 +18,8 @@ def running(command, **options):
 
 
 @contextlib.contextmanager
-def running_daemon(*flags):
-    daemon = Daemon(*flags)
+def running_daemon(*flags, env=None):
+    daemon = Daemon(*flags, env=env)
     try:
         yield daemon
     finally:

@@ -6,8 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import at_most, milliseconds_each
-from harness import Daemon, noise, preloading, write_png
+from bench import at_most, milliseconds_each, running_daemon
+from harness import noise, preloading, write_png
 from nodes import rect, sprite
 from scenes import show_panning_photograph, show_scroller
 
@@ -17,11 +17,8 @@ FULL_HD = ("--mode", "1920x1080")
 
 @contextlib.contextmanager
 def started(*flags, env=None):
-    daemon = Daemon("--format", "rgb565", *flags, env=env)
-    try:
+    with running_daemon("--format", "rgb565", *flags, env=env) as daemon:
         yield daemon
-    finally:
-        daemon.finish()
 
 
 def frame_milliseconds(daemon, frames=20):

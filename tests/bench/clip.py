@@ -2,8 +2,7 @@
 
 import sys
 
-from bench import at_most, milliseconds_each
-from harness import Daemon
+from bench import at_most, milliseconds_each, running_daemon
 from nodes import group, rect
 
 FRAMES = 100
@@ -31,8 +30,5 @@ def compare(daemon):
 
 
 if __name__ == "__main__":
-    running = Daemon()
-    try:
-        sys.exit(0 if compare(running) else 1)
-    finally:
-        running.finish()
+    with running_daemon() as daemon:
+        sys.exit(0 if compare(daemon) else 1)

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import at_most
+from bench import at_most, running_daemon
 from harness import Daemon, noise, write_png
 
 
@@ -34,9 +34,6 @@ def measure(daemon: Daemon, folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    running = Daemon("--clock", "real")
-    try:
+    with running_daemon("--clock", "real") as daemon:
         with tempfile.TemporaryDirectory() as scratch:
-            sys.exit(0 if measure(running, Path(scratch)) else 1)
-    finally:
-        running.finish()
+            sys.exit(0 if measure(daemon, Path(scratch)) else 1)

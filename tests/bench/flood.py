@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import at_most
-from harness import Daemon, noise, write_png
+from bench import at_most, running_daemon
+from harness import noise, write_png
 from nodes import sprite
 from process import thread_seconds
 from raw_requests import line, long_line
@@ -117,11 +117,8 @@ def measure_requests(daemon, folder):
 
 
 def with_daemon(flags, measure, *arguments):
-    daemon = Daemon("--format", "rgb565", *flags)
-    try:
+    with running_daemon("--format", "rgb565", *flags) as daemon:
         return list(measure(daemon, *arguments))
-    finally:
-        daemon.finish()
 
 
 if __name__ == "__main__":

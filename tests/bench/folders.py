@@ -11,8 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from bench import at_most
-from harness import Daemon
+from bench import at_most, running_daemon
 
 ROUNDS = 21
 # The target is for what a camera or a designer saves. A listing takes longer than an icon does.
@@ -59,12 +58,9 @@ def compare(daemon, root):
 
 
 def main():
-    daemon = Daemon("--mode", "1920x1080")
-    try:
+    with running_daemon("--mode", "1920x1080") as daemon:
         with tempfile.TemporaryDirectory() as root:
             return all(list(compare(daemon, Path(root))))
-    finally:
-        daemon.finish()
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ import math
 import random
 import sys
 
-from bench import at_most, milliseconds_each
-from harness import SOURCE, Daemon
+from bench import at_most, milliseconds_each, running_daemon
+from harness import SOURCE
 from nodes import sprite
 
 FEW, MANY = 1000, 10000
@@ -50,8 +50,5 @@ def measure(daemon):
 
 
 if __name__ == "__main__":
-    running = Daemon("--format", "rgb565")
-    try:
-        sys.exit(0 if all(measure(running)) else 1)
-    finally:
-        running.finish()
+    with running_daemon("--format", "rgb565") as daemon:
+        sys.exit(0 if all(measure(daemon)) else 1)

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import at_most
+from bench import at_most, running_daemon
 from harness import SOURCE, Daemon
 from nodes import rect, sprite
 from texts import kanji, text
@@ -138,9 +138,6 @@ def measure(daemon: Daemon, folder: Path) -> Iterator[bool]:
 
 
 if __name__ == "__main__":
-    running = Daemon("--format", "rgb565", "--clock", "real")
-    try:
+    with running_daemon("--format", "rgb565", "--clock", "real") as daemon:
         with tempfile.TemporaryDirectory() as scratch:
-            sys.exit(0 if all(list(measure(running, Path(scratch)))) else 1)
-    finally:
-        running.finish()
+            sys.exit(0 if all(list(measure(daemon, Path(scratch)))) else 1)

@@ -13,7 +13,7 @@ import numpy as np
 
 import limits
 import tiled
-from bench import at_most, cpu_seconds
+from bench import at_most, cpu_seconds, running_daemon
 from harness import Daemon, solid, write_png
 from limits import call, many
 
@@ -27,14 +27,11 @@ Costs = dict[str, float]
 
 @contextlib.contextmanager
 def running() -> Iterator[Daemon]:
-    daemon = Daemon()
-    try:
+    with running_daemon() as daemon:
         daemon.show_stage({"type": "text", "text": "warm"})
         daemon.call("step", ms=1)
         limits.clear(daemon)
         yield daemon
-    finally:
-        daemon.finish()
 
 
 def kilobytes(daemon: Daemon, field: str) -> int:

@@ -52,8 +52,9 @@ class Scene:
         daemon.call("show", stage="home", wait=True)
 
     def place(self):
+        """With a short number as people write them, and a long one as programs compute them."""
         return {"x": round(self.rng.uniform(0, self.size["width"]), 2),
-                "y": round(self.rng.uniform(0, self.size["height"]), 2)}
+                "y": self.rng.uniform(0, self.size["height"])}
 
     def make_nodes(self, count):
         """Mostly sprites, with some rectangles and scores."""

@@ -23,9 +23,10 @@ import scanstage
 
 ROUNDS = 3
 TURN_SECONDS = 0.025
-# Ten times the size, over the usual size: of a request that is larger, and of one that is not.
-MAX_GROWTH, MAX_DRIFT = 15, 2
-# A client, over the socket's time plus that client's floor.
+# Ten times the size, over the usual size: for a request that is larger, and for one that is not.
+# Linear is 10 and quadratic 100. A long line also goes to a worker, and outgrows the CPU's caches.
+MAX_GROWTH, MAX_DRIFT = 20, 2
+# A client's time, over the socket's plus what no client of its kind can avoid.
 MAX_OVERHEAD = 2
 
 
@@ -120,7 +121,9 @@ class Setup:
     def __init__(self, stack, scale):
         enter = stack.enter_context
         folder = Path(enter(tempfile.TemporaryDirectory()))
-        self.daemon = enter(running_daemon("--mode", "%dx%d" % MODES[scale], "--format", "rgb565"))
+        # With threads, llvmpipe would still be drawing one call's frame during the next call.
+        self.daemon = enter(running_daemon("--mode", "%dx%d" % MODES[scale], "--format", "rgb565",
+                                           env={"LP_NUM_THREADS": "0"}))
         self.cases = cases(Scene(self.daemon, folder, scale))
         path, buffer = self.daemon.socket_path, memfd(bytes(BUFFER_BYTES))
         caller = enter(running([BUILD / "tests/bench/caller", path, str(buffer)], text=True,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bench import at_most
+from bench import at_most, running_daemon
 from gaps import longest_gap, report
 from harness import Daemon, noise, write_png
 from photographs import write_photo
@@ -72,23 +72,18 @@ def gaps(daemon: Daemon, path: str, size: tuple[int, int]) -> Iterator[bool]:
 
 def first_gap(path: str) -> float:
     """With no shader that an earlier picture, or an earlier daemon, had compiled."""
-    daemon = Daemon("--format", "rgb565", "--clock", "real",
-                    env={"MESA_SHADER_CACHE_DISABLE": "true"})
-    try:
+    with running_daemon("--format", "rgb565", "--clock", "real",
+                        env={"MESA_SHADER_CACHE_DISABLE": "true"}) as daemon:
         daemon.call("subscribe", events=["frame"])
         return longest_gap(daemon, lambda: add(daemon, path))
-    finally:
-        daemon.finish()
 
 
 def measure(path: str) -> Iterator[bool]:
     write_png(path + ".png", noise(32, 32).repeat(63, axis=0).repeat(63, axis=1))
     for job, size in (show, (1920, 1080)), (show, (320, 240)), (gaps, (320, 240)):
-        daemon = Daemon("--format", "rgb565", "--clock", "real", "--mode", "{}x{}".format(*size))
-        try:
+        with running_daemon("--format", "rgb565", "--clock", "real",
+                            "--mode", "{}x{}".format(*size)) as daemon:
             yield from job(daemon, path, size)
-        finally:
-            daemon.finish()
     yield report("a daemon's first 12 MP sprite", [first_gap(path) for _ in range(ROUNDS)])
 
 

@@ -1,4 +1,4 @@
-"""Requests from send to reply: `set` against mpv's, `set_many` against `batch`, and many `add`s."""
+"""Requests from send to reply: `set`, `set_many` and `add`, each against a peer or a floor."""
 
 import contextlib
 import itertools
@@ -63,15 +63,21 @@ def echo_server():
 
 
 def one_set(daemon):
+    """mpv and the echo server draw nothing, and nor does the daemon for a hidden sprite."""
+    daemon.show_stage(sprite(COIN, 0, 100), path="h")
     daemon.show_stage(sprite(COIN, 0, 100))
-    sets = [{"id": 1, "method": "set", "params": {"path": "s/n0", "x": x}} for x in range(100)]
+    shown, hidden = ([{"id": 1, "method": "set", "params": {"path": path, "x": x}}
+                      for x in range(100)] for path in ("s/n0", "h/n0"))
     volumes = [{"request_id": 1, "command": ["set_property", "volume", x]} for x in range(100)]
     with idle_mpv("--vo=null", "--ao=null") as mpv, echo_server() as echo:
-        ours, theirs, floor = best_of([Exchange(connect(daemon.socket_path), sets, b'"result"'),
-                                       Exchange(mpv.socket, volumes, b'"success"'),
-                                       Exchange(echo, sets, b'"params"')], rounds=20, times=2000)
-    return all([at_most("round trip, set over mpv's set_property", ours, theirs, 1),
-                at_most("the same over an echo server", ours, floor, 1.2)])
+        in_view, unseen, theirs, floor = best_of([
+            Exchange(connect(daemon.socket_path), shown, b'"result"'),
+            Exchange(connect(daemon.socket_path), hidden, b'"result"'),
+            Exchange(mpv.socket, volumes, b'"success"'),
+            Exchange(echo, shown, b'"params"')], rounds=20, times=2000)
+    return all([at_most("set in view over mpv's set_property", in_view, theirs, 1),
+                at_most("set in view over an echo server", in_view, floor, 1.2),
+                at_most("set on a hidden stage over an echo server", unseen, floor, 1.2)])
 
 
 def many_sets(daemon):

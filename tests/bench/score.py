@@ -3,7 +3,7 @@
 import itertools
 import sys
 
-from bench import at_most, milliseconds_each
+from bench import at_most, milliseconds_each, running_daemon
 from harness import Daemon
 from texts import text
 
@@ -33,9 +33,6 @@ def measure(daemon: Daemon, name: str, **font: str) -> bool:
 
 
 if __name__ == "__main__":
-    running = Daemon("--format", "rgb565")
-    try:
-        sys.exit(0 if all([measure(running, "outline"), measure(running, "pixel", font="pixel")])
+    with running_daemon("--format", "rgb565") as daemon:
+        sys.exit(0 if all([measure(daemon, "outline"), measure(daemon, "pixel", font="pixel")])
                  else 1)
-    finally:
-        running.finish()

@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import at_most, settled_cpu_seconds
-from harness import BUILD, SOURCE, Daemon
+from bench import at_most, settled_cpu_seconds, running_daemon
+from harness import BUILD, SOURCE
 
 GAMES, STEPS, RATE = 10_000, 100, 50
 HOOK = SOURCE / "data/examples/marquee/hook"
@@ -73,9 +73,6 @@ def measure(daemon, home):
 
 if __name__ == "__main__":
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
-    running = Daemon("--clock", "real", "--format", "rgb565")
-    try:
+    with running_daemon("--clock", "real", "--format", "rgb565") as daemon:
         with tempfile.TemporaryDirectory() as folder:
-            sys.exit(0 if measure(running, Path(folder)) else 1)
-    finally:
-        running.finish()
+            sys.exit(0 if measure(daemon, Path(folder)) else 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import at_most
+from bench import at_most, running_daemon
 from harness import Daemon
 from tiled import layer, level, save, tilemap
 
@@ -33,9 +33,6 @@ def measure(daemon: Daemon, folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    running = Daemon()
-    try:
+    with running_daemon() as daemon:
         with tempfile.TemporaryDirectory() as scratch:
-            sys.exit(0 if measure(running, Path(scratch)) else 1)
-    finally:
-        running.finish()
+            sys.exit(0 if measure(daemon, Path(scratch)) else 1)
