@@ -154,6 +154,8 @@ static void lose_connection(struct scanstage *client)
 static bool fits_depth(json_t *value, int depth)
 {
 	bool fits = depth > 0;
+	if (!json_is_array(value) && !json_is_object(value))
+		return fits;
 	for (size_t i = 0; fits && i < json_array_size(value); i++)
 		fits = fits_depth(json_array_get(value, i), depth - 1);
 	const char *key;
@@ -163,32 +165,41 @@ static bool fits_depth(json_t *value, int depth)
 	return fits;
 }
 
-/*
- * The line to send, to free(), or NULL. An `id` of 0 makes a notification. What the daemon could
- * not read is stopped here, since its refusal would have no id to tell whose it is.
- */
+/* What the daemon could not read is stopped here, since its refusal would have no id. */
+static bool check_limits(json_t *request, const struct json_text *line, struct error *error)
+{
+	if (line->bytes.count > MAX_LINE)
+		return error_set(error, "the request is longer than %d MiB; send it in parts",
+		                 MAX_LINE >> 20);
+	if (!fits_depth(request, JSON_PARSER_MAX_DEPTH))
+		return error_set(error, "the request is more than %d levels deep",
+		                 JSON_PARSER_MAX_DEPTH);
+	return json_cost_check(line->bytes.items, line->bytes.count, NULL, error);
+}
+
+/* The line to send, to free(), or NULL. An `id` of 0 makes a notification. */
 static char *format_request(json_int_t id, const char *method, json_t *params, struct error *error)
 {
 	json_t *request = json_pack("{ss ss sO so*}", "jsonrpc", "2.0", "method", method, "params",
 	                            params, "id", id ? json_integer(id) : NULL);
-	char *text = json_dumps(request, JSON_COMPACT), *line = NULL;
-	if (!text)
+	if (!request) {
 		error_format(error, "the method's name is not UTF-8 text");
-	else if (strlen(text) > MAX_LINE)
-		error_format(error, "the request is longer than %d MiB; send it in parts",
-		             MAX_LINE >> 20);
-	else if (!fits_depth(request, JSON_PARSER_MAX_DEPTH))
-		error_format(error, "the request is more than %d levels deep",
-		             JSON_PARSER_MAX_DEPTH);
-	else if (json_cost_check(text, strlen(text), NULL, error))
-		line = xasprintf("%s\n", text);
-	free(text);
+		return NULL;
+	}
+	struct json_text line = { 0 };
+	json_text_add_value(&line, request, JSON_EXACT);
+	bool ok = check_limits(request, &line, error);
 	json_decref(request);
-	return line;
+	json_text_add(&line, "\n");
+	if (ok)
+		return line.bytes.items;
+	array_finish(&line.bytes);
+	return NULL;
 }
 
+/* NULL `params` could not be read, as the client's error says. */
 static enum scanstage_status queue_request(struct scanstage *client, json_int_t id,
-                                           const char *method, const char *params_text)
+                                           const char *method, json_t *params)
 {
 	struct error *error = &client->error;
 	int attachment = client->attachment;
@@ -197,7 +208,6 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 	client->goes_by_path = false;
 	if (!client->is_connected)
 		return check_connected(client);
-	json_t *params = params_parse(params_text, error);
 	if (!params)
 		return SCANSTAGE_INVALID;
 
@@ -212,8 +222,8 @@ static enum scanstage_status queue_request(struct scanstage *client, json_int_t 
 			handover_finish(&handover);
 		}
 		line = format_request(id, method, params, error);
+		json_object_del(params, "files"); /* so that they can be sent again */
 	}
-	json_decref(params);
 	if (!line) {
 		handover_finish(&handover);
 		return SCANSTAGE_INVALID;
@@ -255,8 +265,8 @@ static bool wait_and_exchange(struct scanstage *client, int64_t deadline)
 	return true;
 }
 
-static enum scanstage_status call_once(struct scanstage *client, const char *method,
-                                       const char *params, char **result)
+static enum scanstage_status call_once(struct scanstage *client, const char *method, json_t *params,
+                                       char **result)
 {
 	if (result)
 		*result = NULL;
@@ -283,12 +293,14 @@ static enum scanstage_status call_once(struct scanstage *client, const char *met
 enum scanstage_status scanstage_call(struct scanstage *client, const char *method,
                                      const char *params, char **result)
 {
-	enum scanstage_status status = call_once(client, method, params, result);
-	if (status != SCANSTAGE_REFUSED || !client_retry_by_path(client, client->error.message))
-		return status;
-	status = call_once(client, method, params, result);
-	if (status == SCANSTAGE_REFUSED)
-		client_explain_by_path(&client->error);
+	json_t *json = params_parse(params, &client->error);
+	enum scanstage_status status = call_once(client, method, json, result);
+	if (status == SCANSTAGE_REFUSED && client_retry_by_path(client, client->error.message)) {
+		status = call_once(client, method, json, result);
+		if (status == SCANSTAGE_REFUSED)
+			client_explain_by_path(&client->error);
+	}
+	json_decref(json);
 	return status;
 }
 
@@ -298,8 +310,7 @@ enum scanstage_status scanstage_share(struct scanstage *client, int descriptor, 
 	return scanstage_call(client, "share", params, NULL);
 }
 
-enum scanstage_status scanstage_notify(struct scanstage *client, const char *method,
-                                       const char *params)
+enum scanstage_status client_notify(struct scanstage *client, const char *method, json_t *params)
 {
 	enum scanstage_status status = queue_request(client, 0, method, params);
 	if (status != SCANSTAGE_OK)
@@ -308,6 +319,15 @@ enum scanstage_status scanstage_notify(struct scanstage *client, const char *met
 	while (client->wire.unsent > 0)
 		wait_and_exchange(client, WIRE_NO_DEADLINE);
 	return check_connected(client);
+}
+
+enum scanstage_status scanstage_notify(struct scanstage *client, const char *method,
+                                       const char *params)
+{
+	json_t *json = params_parse(params, &client->error);
+	enum scanstage_status status = client_notify(client, method, json);
+	json_decref(json);
+	return status;
 }
 
 enum scanstage_status scanstage_next_event(struct scanstage *client, int timeout_ms, char **event)
@@ -325,9 +345,8 @@ enum scanstage_status scanstage_next_event(struct scanstage *client, int timeout
 	return SCANSTAGE_OK;
 }
 
-enum scanstage_status scanstage_send(struct scanstage *client, const char *method,
-                                     const char *params, scanstage_reply_handler *handler,
-                                     void *data)
+enum scanstage_status client_send(struct scanstage *client, const char *method, json_t *params,
+                                  scanstage_reply_handler *handler, void *data)
 {
 	flush(client);
 	if (client->wire.unsent > MAX_UNSENT) {
@@ -345,6 +364,16 @@ enum scanstage_status scanstage_send(struct scanstage *client, const char *metho
 		inbox_expect(&client->inbox, id, handler, data);
 	flush(client);
 	return handler ? SCANSTAGE_OK : check_connected(client);
+}
+
+enum scanstage_status scanstage_send(struct scanstage *client, const char *method,
+                                     const char *params, scanstage_reply_handler *handler,
+                                     void *data)
+{
+	json_t *json = params_parse(params, &client->error);
+	enum scanstage_status status = client_send(client, method, json, handler, data);
+	json_decref(json);
+	return status;
 }
 
 void scanstage_on_event(struct scanstage *client, scanstage_event_handler *handler, void *data)
@@ -380,7 +409,10 @@ enum scanstage_status scanstage_dispatch(struct scanstage *client)
 /* The file server ends with the program, which may be next. Requests are answered in order. */
 static void wait_until_served(struct scanstage *client)
 {
-	if (queue_request(client, ++client->last_id, "identify", NULL) != SCANSTAGE_OK)
+	json_t *none = json_object();
+	enum scanstage_status status = queue_request(client, ++client->last_id, "identify", none);
+	json_decref(none);
+	if (status != SCANSTAGE_OK)
 		return;
 	struct reply *reply = inbox_expect(&client->inbox, client->last_id, NULL, NULL);
 	int64_t deadline = monotonic_now() + SERVING_TIME;

@@ -1,12 +1,18 @@
 #ifndef CLIENT_CLIENT_H
 #define CLIENT_CLIENT_H
 
+#include <jansson.h>
 #include <stdint.h>
 
 #include "base/error.h"
 #include "scanstage/client.h"
 
 /* What the command needs beyond the library's interface. */
+
+/* As scanstage_send and scanstage_notify, for an object. Its paths are made absolute in place. */
+enum scanstage_status client_send(struct scanstage *client, const char *method, json_t *params,
+                                  scanstage_reply_handler *handler, void *data);
+enum scanstage_status client_notify(struct scanstage *client, const char *method, json_t *params);
 
 const char *client_socket_path(const struct scanstage *client);
 /* How many nanoseconds scanstage_connect waits if the daemon's backlog is full. */

@@ -1,21 +1,9 @@
-#include "client/field.h"
-
-#include <float.h>
+/* Reads one value out of a result or an event. */
 #include <string.h>
 
-#include "base/alloc.h"
 #include "base/byte_escape.h"
+#include "base/json_text.h"
 #include "scanstage/client.h"
-
-char *field_to_text(const json_t *value)
-{
-	/* More digits would turn 0.1 into 0.10000000000000001. */
-	char *text =
-		json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
-	if (!text)
-		abort();
-	return text;
-}
 
 static json_t *member_of(const json_t *value, const char *key)
 {
@@ -27,7 +15,10 @@ static json_t *member_of(const json_t *value, const char *key)
 /* Returns a new reference, or NULL. */
 static json_t *find(const char *json, const char *path)
 {
-	json_t *root = json_loads(json, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL), *value = root;
+	if (!json)
+		return NULL;
+	json_t *root = json_read(json, strlen(json), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	json_t *value = root;
 	char *keys = xstrdup(path);
 	for (char *rest = *keys ? keys : NULL; rest;)
 		value = member_of(value, strsep(&rest, "."));
@@ -56,7 +47,7 @@ char *scanstage_get_text(const char *json, const char *path)
 	if (json_is_string(value))
 		text = bytes_unescape(json_string_value(value));
 	else if (value && !json_is_null(value))
-		text = field_to_text(value);
+		text = json_write(value, JSON_SHORT);
 	json_decref(value);
 	return text;
 }

@@ -18,8 +18,7 @@ enum file_server_kind {
 /* Whether the daemon on `connection` may lack our rights, and is one to be trusted with files. */
 bool file_server_suits(int connection);
 
-/* Serves only what `roots` lead to; see allowed_paths.h. Returns the daemon's end of the socket, or
- * -1. */
+/* Serves only what `roots` lead to; see allowed_paths.h. Returns the daemon's end, or -1. */
 int file_server_start(enum file_server_kind kind, const json_t *roots, struct error *error);
 
 #endif

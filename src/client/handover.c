@@ -23,9 +23,11 @@ static const struct file_key {
 
 /* What a walk over a request's parameters has found. */
 struct collection {
-	/* To hand over, by absolute path: the descriptor if it is held, else whether it is a
-	 * folder. */
+	/* To hand over, by absolute path: its descriptor if held, or else whether it is a folder.
+	 */
 	json_t *paths;
+	json_t *seen[LENGTH(
+		file_keys)]; /* under each key: from a name as given to what it became */
 	const json_t *held;
 	json_t *roots; /* for a file server, or NULL if there can be none */
 	bool needs_server;
@@ -118,6 +120,14 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 static bool collect_file(struct collection *collection, json_t *name, const struct file_key *key,
                          struct error *error)
 {
+	/* A thousand sprites may have one picture. */
+	json_t **seen = &collection->seen[key - file_keys];
+	const char *known = json_string_value(json_object_get(*seen, json_string_value(name)));
+	if (known)
+		return json_string_set_nocheck(name, known) == 0;
+	*seen = *seen ? *seen : json_object();
+	json_object_set_nocheck(*seen, json_string_value(name), name);
+
 	char *given = bytes_unescape(json_string_value(name));
 	bool done = collect_path(collection, name, given, key, error);
 	free(given);
@@ -137,7 +147,7 @@ static const struct file_key *find_file_key(const json_t *owner, const char *nam
 	if (strcmp(name, "mask") == 0 && is_about_nodes(owner))
 		return NULL;
 	for (size_t i = 0; i < LENGTH(file_keys); i++)
-		if (strcmp(name, file_keys[i].name) == 0)
+		if (*name == *file_keys[i].name && strcmp(name, file_keys[i].name) == 0)
 			return &file_keys[i];
 	return NULL;
 }
@@ -164,13 +174,18 @@ static bool is_font_name(const struct file_key *key, const json_t *value)
 	        (!strchr(name, '/') && stat(name, &status) == 0 && S_ISDIR(status.st_mode)));
 }
 
+static bool is_container(const json_t *value)
+{
+	return json_is_object(value) || json_is_array(value);
+}
+
 /* `key` is set if the value names a file, or is a list that may. */
 static bool collect(struct collection *collection, json_t *value, const struct file_key *key,
                     struct error *error)
 {
 	if (key && json_is_string(value))
 		return is_font_name(key, value) || collect_file(collection, value, key, error);
-	if (is_vars(json_string_value(json_object_get(value, "method"))))
+	if (!is_container(value) || is_vars(json_string_value(json_object_get(value, "method"))))
 		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)
 		if (!collect(collection, json_array_get(value, i), key, error))
@@ -216,6 +231,8 @@ static bool check_texts(const char *name, json_t *value, bool has_files, struct 
 		return !has_escaped_bytes(json_string_value(value)) ||
 		       (has_files && find_file_key(NULL, name)) ||
 		       error_set(error, "\"%s\" is not UTF-8 text", name);
+	if (!is_container(value))
+		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)
 		if (!check_texts(name, json_array_get(value, i), has_files, error))
 			return false;
@@ -317,6 +334,8 @@ bool handover_init(struct handover *handover, const char *method, json_t *params
 	};
 	bool done = is_vars(method) || (collect(&collection, params, NULL, error) &&
 	                                attach_all(handover, params, &collection, server, error));
+	for (size_t i = 0; i < LENGTH(collection.seen); i++)
+		json_decref(collection.seen[i]);
 	json_decref(collection.paths);
 	json_decref(collection.roots);
 	return done;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "client/field.h"
+#include "base/json_text.h"
 #include "client/spelling.h"
 
 #define MAX_QUEUED_EVENTS 65536
@@ -108,14 +108,13 @@ static bool add_reply(struct inbox *inbox, json_t *message, struct error *error)
 	struct reply *reply =
 		json_is_null(id) ? find_unread(inbox) : find_waiting(inbox, json_integer_value(id));
 	if (reply && result)
-		answer(inbox, reply, SCANSTAGE_OK, field_to_text(result));
+		answer(inbox, reply, SCANSTAGE_OK, json_write(result, JSON_SHORT));
 	else if (reply)
 		answer(inbox, reply, SCANSTAGE_REFUSED, spelling_explain_refusal(refusal));
 	return true;
 }
 
-/* A result can be megabytes, so one that is laid out as the daemon does it is passed on unparsed.
- */
+/* A result can be megabytes, so one in the daemon's own layout is passed on unparsed. */
 static bool add_plain_result(struct inbox *inbox, const char *line)
 {
 	static const char before_id[] = "{\"jsonrpc\":\"2.0\",\"id\":", after_id[] = ",\"result\":";
@@ -144,7 +143,7 @@ static void add_event(struct inbox *inbox, json_t *message)
 	json_object_del(message, "jsonrpc");
 	struct event *event = xcalloc(1, sizeof(*event));
 	event->serial = ++inbox->last_serial;
-	event->text = field_to_text(message);
+	event->text = json_write(message, JSON_SHORT);
 	list_append(&inbox->events, &event->link);
 	inbox->event_count++;
 }
@@ -153,7 +152,7 @@ bool inbox_add(struct inbox *inbox, const char *line, struct error *error)
 {
 	if (add_plain_result(inbox, line))
 		return true;
-	json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
+	json_t *message = json_read(line, strlen(line), JSON_ALLOW_NUL, NULL);
 	bool goes_on = true;
 	if (json_is_string(json_object_get(message, "method")))
 		add_event(inbox, message);
@@ -204,9 +203,9 @@ bool inbox_has_work(const struct inbox *inbox)
 static void handle_event(struct inbox *inbox)
 {
 	char *text = inbox_take_event(inbox);
-	json_t *event = json_loads(text, JSON_ALLOW_NUL, NULL);
+	json_t *event = json_read(text, strlen(text), JSON_ALLOW_NUL, NULL);
 	const json_t *given = json_object_get(event, "params");
-	char *params = given ? field_to_text(given) : xstrdup("{}");
+	char *params = given ? json_write(given, JSON_SHORT) : xstrdup("{}");
 	inbox->event_handler(inbox->event_data, json_string_value(json_object_get(event, "method")),
 	                     params);
 	free(params);

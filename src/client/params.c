@@ -30,7 +30,7 @@ json_t *params_parse(const char *text, struct error *error)
 	}
 	json_error_t problem;
 	char *escaped = bytes_escape_in_json(text ? text : "{}");
-	json_t *params = json_loads(escaped, JSON_REJECT_DUPLICATES, &problem);
+	json_t *params = json_read(escaped, strlen(escaped), JSON_REJECT_DUPLICATES, &problem);
 	free(escaped);
 	if (json_is_object(params))
 		return params;
@@ -119,9 +119,7 @@ const char *scanstage_batch_take(struct scanstage *client)
 		json_pack("{s:o}", "requests", params->batch ? params->batch : json_array());
 	free(params->taken_batch);
 	params->taken_batch =
-		params->batch_mistake ? params->batch_mistake : json_dumps(whole, JSON_COMPACT);
-	if (!params->taken_batch)
-		abort();
+		params->batch_mistake ? params->batch_mistake : json_write(whole, JSON_EXACT);
 	json_decref(whole);
 	params->batch = NULL;
 	params->batch_mistake = NULL;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/json_text.h"
 #include "client/frame_format.h"
 
 /* Lower numbers are the program's. */
@@ -185,7 +186,7 @@ static enum scanstage_status present(struct scanstage *client, const char *path,
 	}
 	list_remove(&buffer->link);
 	list_insert_after(&pool->buffers, &buffer->link);
-	char *text = json_dumps(params, JSON_COMPACT);
+	char *text = json_write(params, JSON_EXACT);
 	buffer->is_busy = true; /* first, since it may be free again before the answer comes */
 	enum scanstage_status status = scanstage_call(client, "present", text, NULL);
 	buffer->is_busy &= status == SCANSTAGE_OK || status == SCANSTAGE_UNREACHABLE;

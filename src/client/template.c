@@ -18,31 +18,9 @@ struct writer {
 	struct error *error;
 };
 
-static void put_bytes(struct writer *writer, const char *bytes, size_t count)
-{
-	struct json_text *text = writer->text;
-	array_reserve(&text->bytes, text->bytes.count + count + 1);
-	memcpy(text->bytes.items + text->bytes.count, bytes, count);
-	text->bytes.count += count;
-	text->bytes.items[text->bytes.count] = '\0';
-}
-
 static void put(struct writer *writer, const char *bytes)
 {
-	put_bytes(writer, bytes, strlen(bytes));
-}
-
-static void put_escaped(struct writer *writer, const char *text)
-{
-	for (; *text; text++) {
-		char escape[sizeof("\\u0000")];
-		if ((unsigned char)*text >= ' ' && *text != '"' && *text != '\\') {
-			put_bytes(writer, text, 1);
-		} else {
-			snprintf(escape, sizeof(escape), "\\u%04x", (unsigned char)*text);
-			put(writer, escape);
-		}
-	}
+	json_text_add(writer->text, bytes);
 }
 
 /* Has printf write the next argument, and does not take it. */
@@ -61,7 +39,7 @@ static char *print_next(struct writer *writer, const char *conversion)
 static void put_printed(struct writer *writer, const char *conversion)
 {
 	char *bytes = print_next(writer, conversion), *text = bytes_escape(bytes);
-	put_escaped(writer, text);
+	json_text_add_escaped(writer->text, text, strlen(text));
 	free(text);
 	free(bytes);
 }
@@ -147,9 +125,9 @@ static void copy_in_string(struct writer *writer)
 		if (at[1] == '\'')
 			put(writer, "'");
 		else
-			put_bytes(writer, at, 2);
+			json_text_add_bytes(writer->text, at, 2);
 	} else {
-		put_escaped(writer, (char[]){ *at, '\0' });
+		json_text_add_escaped(writer->text, at, 1);
 	}
 }
 
@@ -175,7 +153,7 @@ static void copy_outside_string(struct writer *writer)
 		put(writer, " ");
 	} else {
 		put(writer, is_key ? "\"" : "");
-		put_bytes(writer, at, MAX(length, 1));
+		json_text_add_bytes(writer->text, at, MAX(length, 1));
 		put(writer, is_key ? "\"" : "");
 	}
 }

@@ -302,13 +302,16 @@ void ipc_send(struct ipc_connection *connection, const char *text, size_t length
 		               length);
 }
 
-void ipc_send_owned(struct ipc_connection *connection, char *text, size_t length)
+void ipc_reply(struct ipc_connection *connection, char *text, size_t length)
 {
-	if (connection->peer_gone)
+	if (connection->peer_gone) {
 		free(text);
-	else
-		settle_sending(connection, outbox_take_line(&connection->outbox, text, length),
-		               length);
+		return;
+	}
+	settle_sending(connection, outbox_take_line(&connection->outbox, text, length), length);
+	/* No further reply would share this write, and the peer need not wait while we tidy up. */
+	if (connection->in_turn && inbox_is_drained(&connection->inbox))
+		flush(connection);
 }
 
 uid_t ipc_peer_user(const struct ipc_connection *connection)

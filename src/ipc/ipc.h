@@ -42,8 +42,8 @@ uid_t ipc_peer_user(const struct ipc_connection *connection);
 
 /* Sends `text` and a newline without blocking. A peer that lets too much pile up is dropped. */
 void ipc_send(struct ipc_connection *connection, const char *text, size_t length);
-/* The same without a copy, for a long string, which it takes over. */
-void ipc_send_owned(struct ipc_connection *connection, char *text, size_t length);
+/* The same for a line that the peer waits for. Takes over the string `text`. */
+void ipc_reply(struct ipc_connection *connection, char *text, size_t length);
 
 /* While paused, no lines are delivered and the connection does not end. */
 void ipc_set_paused(struct ipc_connection *connection, bool paused);

@@ -73,6 +73,11 @@ static bool admit(struct outbox *outbox, size_t size)
 bool outbox_take_line(struct outbox *outbox, char *text, size_t length)
 {
 	size_t size = length + 1;
+	if (size <= CHUNK_SIZE) {
+		bool is_added = outbox_add_line(outbox, text, length);
+		free(text);
+		return is_added;
+	}
 	if (!admit(outbox, size)) {
 		free(text);
 		return false;

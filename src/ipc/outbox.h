@@ -20,7 +20,7 @@ bool outbox_is_full(const struct outbox *outbox);
 /* Adds `text` and a newline. Fails if far too much waits besides one line of any length. */
 bool outbox_add_line(struct outbox *outbox, const char *text, size_t length);
 
-/* The same without a copy: takes over `text`, and puts the newline where its NUL was. */
+/* The same, and takes over the string `text`. A long one is not copied. */
 bool outbox_take_line(struct outbox *outbox, char *text, size_t length);
 
 /* Writes some or all of it without blocking. Fails if the peer will never read it. */

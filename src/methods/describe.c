@@ -8,13 +8,13 @@
 
 struct describe_params {
 	char *method;
-	json_t *properties;
+	char **properties;
 };
 
 static const struct property describe_params[] = {
 	{ FIELD(struct describe_params, method), .type = PROPERTY_STRING,
 	  .help = "List no method but this, and no types or events" },
-	{ FIELD(struct describe_params, properties), .type = PROPERTY_LIST,
+	{ FIELD(struct describe_params, properties), .type = PROPERTY_LIST, .flags = PROPERTY_NAMES,
 	  .help = "List the types with no properties but these, and without their help" },
 	{ 0 },
 };
@@ -108,17 +108,16 @@ static json_t *describe_types(void)
 	return all;
 }
 
-static json_t *describe_properties_named(const json_t *names)
+static json_t *describe_properties_named(char *const *names)
 {
 	json_t *all = json_object();
 	const struct object_type *type;
 	for (size_t i = 0; (type = object_type_at(i)); i++) {
 		json_t *fields = json_object();
-		for (size_t n = 0; n < json_array_size(names); n++) {
-			const char *name = json_string_value(json_array_get(names, n));
-			const struct property *property = property_find_in(type->tables, name);
+		for (char *const *name = names; *name; name++) {
+			const struct property *property = property_find_in(type->tables, *name);
 			if (property)
-				json_object_set_new(fields, name, describe_property(property));
+				json_object_set_new(fields, *name, describe_property(property));
 		}
 		json_object_set_new(all, type->name, json_pack("{so}", "properties", fields));
 	}
@@ -133,22 +132,9 @@ static json_t *describe_events(void)
 	return all;
 }
 
-static bool check_names(const json_t *names, struct error *error)
-{
-	if (json_array_size(names) > MAX_PROPERTY_NAMES)
-		return error_set(error, "\"properties\" may have at most %d names",
-		                 MAX_PROPERTY_NAMES);
-	for (size_t i = 0; i < json_array_size(names); i++)
-		if (!json_is_string(json_array_get(names, i)))
-			return error_set(error, "properties[%zu] must be a text", i);
-	return true;
-}
-
 static bool run_describe(struct call *call, const void *data, json_t *json)
 {
 	const struct describe_params *params = data;
-	if (!check_names(params->properties, call->error))
-		return false;
 	json_t *types = params->properties ? describe_properties_named(params->properties)
 	                : params->method   ? json_object()
 	                                   : describe_types();

@@ -7,7 +7,6 @@
 #include "pixel/format.h"
 #include "pixel/names.h"
 #include "server/request.h"
-#include "server/session.h"
 #include "server/value.h"
 #include "shell/shell.h"
 
@@ -145,7 +144,7 @@ static void take_picture(struct job *job)
 	                                 number_to_json((double)shell->frame_time / NS_PER_MS)));
 }
 
-static void spell_reply(struct job *job)
+static void format_reply(struct job *job)
 {
 	struct shot *shot = CONTAINER_OF(job, struct shot, job);
 	if (!shot->result)
@@ -157,10 +156,10 @@ static void spell_reply(struct job *job)
 	shot->still = NULL;
 	if (!data)
 		return;
-	/* Jansson writes a string a character at a time, so the data goes in afterwards. */
+	/* The data goes in afterwards, which spares megabytes a copy and a search for escapes. */
 	static const char end[] = "\"}}";
 	json_object_set_new(shot->result, "data", json_string(""));
-	char *rest = message_spell_reply(shot->id, "result", shot->result);
+	char *rest = message_format_result(shot->id, shot->result);
 	shot->result = NULL;
 	size_t length = strlen(rest);
 	shot->reply = xreallocarray(rest, length + strlen(data) + 1, 1);
@@ -176,8 +175,7 @@ static void send_reply(struct job *job)
 		free(shot->reply);
 	} else if (shot->reply) {
 		request->job = NULL;
-		ipc_send_owned(request->session->connection, shot->reply, strlen(shot->reply));
-		request_end(request);
+		request_reply(request, shot->reply);
 	} else {
 		request->job = NULL;
 		request->transaction.error = shot->error;
@@ -195,7 +193,7 @@ static void start_shot(struct request *request)
 		return;
 	struct shot *shot = xcalloc(1, sizeof(*shot));
 	shot->job = (struct job){
-		.owner = request, .begin = take_picture, .run = spell_reply, .end = send_reply
+		.owner = request, .begin = take_picture, .run = format_reply, .end = send_reply
 	};
 	fields_from_json(screenshot_params, &shot->params, request->message.params, &shot->error);
 	shot->id = json_deep_copy(request->message.id);

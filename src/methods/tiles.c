@@ -41,7 +41,7 @@ static struct loaded_map *map_of(const struct tilemap *tilemap)
 }
 
 /* Lays `top` over `json`, and its custom properties over those. */
-static void overlay(json_t *json, json_t *top)
+static void merge(json_t *json, json_t *top)
 {
 	json_t *properties = json_copy(json_object_get(json, "properties"));
 	json_object_update(properties, json_object_get(top, "properties"));
@@ -73,7 +73,7 @@ static json_t *describe_cell(const struct loaded_map *map, uint32_t cell)
 	json_object_set_new(json, "tile", json_integer(id));
 	char key[16];
 	snprintf(key, sizeof(key), "%u", id);
-	overlay(json, json_object_get(file->tiles, key));
+	merge(json, json_object_get(file->tiles, key));
 	return json;
 }
 
@@ -88,9 +88,9 @@ static json_t *describe_object(const struct loaded_map *map, json_t *own, const 
 	                  "", "layer", layer, "shape", cell ? "tile" : "rectangle", "x", 0, "y", 0,
 	                  "width", 0, "height", 0, "rotation", 0, "visible", true, "properties");
 	json_t *tile = cell ? describe_cell(map, cell) : NULL;
-	overlay(json, tile);
-	overlay(json, template);
-	overlay(json, own);
+	merge(json, tile);
+	merge(json, template);
+	merge(json, own);
 	if (tile)
 		json_object_set(json, "gid", json_object_get(tile, "gid"));
 	json_decref(tile);

@@ -98,8 +98,7 @@ bool events_are_wanted(const struct server *server, enum event event)
 
 void events_publish(struct server *server, enum event event, json_t *params)
 {
-	char *text = message_spell(json_pack("{ss ss so}", "jsonrpc", "2.0", "method",
-	                                     event_names[event], "params", params));
+	char *text = message_format_event(event_names[event], params);
 	size_t length = strlen(text);
 	list_for_each(struct session, session, &server->sessions, link)
 		if (is_subscribed(session, event))

@@ -21,8 +21,7 @@ struct file_set {
 	uint64_t asks;   /* how often any file has been asked for */
 	size_t failures; /* how often the answer was that it cannot be loaded */
 	ARRAY(struct resource *) kept;
-	/* A load has ended. `is_decisive`: it was the last, or its failure may settle the matter.
-	 */
+	/* A load has ended. `is_decisive`: it was the last, or its failure may decide a try. */
 	void (*loaded)(struct file_set *files, bool is_decisive);
 };
 

@@ -5,8 +5,7 @@
 
 /* Tries a transaction that reads a document, again whenever that is saved. */
 struct follower {
-	/* These two are the owner's to set. `tried` follows each try, and may finish the follower.
-	 */
+	/* The owner sets these two. `tried` follows each try, and may finish the follower. */
 	bool (*read)(struct transaction *transaction);
 	void (*tried)(struct follower *follower, enum try_outcome outcome);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json_cost.h"
+#include "base/json_text.h"
 #include "server/value.h"
 
 static bool is_valid_id(const json_t *id)
@@ -14,7 +15,7 @@ static bool is_valid_id(const json_t *id)
 static json_t *decode(const char *text, size_t length, json_error_t *fault)
 {
 	const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
-	json_t *message = json_loadb(text, length, flags, fault);
+	json_t *message = json_read(text, length, flags, fault);
 	if (message || json_error_code(fault) != json_error_numeric_overflow)
 		return message;
 	message = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, fault);
@@ -102,16 +103,35 @@ void message_parse(struct message *message, const char *text, size_t length,
 	message->params = json_object_get(message->json, "params");
 }
 
-char *message_spell(json_t *json)
+/* Takes over `value`. */
+static char *format(const char *head_key, const json_t *head, const char *key, json_t *value)
 {
-	char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(15));
-	if (!text)
-		abort();
-	json_decref(json);
-	return text;
+	struct json_text text = { 0 };
+	json_text_add(&text, "{\"jsonrpc\":\"2.0\",");
+	json_text_add(&text, head_key);
+	json_text_add_value(&text, head, JSON_SHORT);
+	json_text_add(&text, key);
+	json_text_add_value(&text, value, JSON_SHORT);
+	json_text_add(&text, "}");
+	json_decref(value);
+	return text.bytes.items;
 }
 
-char *message_spell_reply(json_t *id, const char *key, json_t *value)
+char *message_format_result(const json_t *id, json_t *result)
 {
-	return message_spell(json_pack("{s:s, s:O, s:o}", "jsonrpc", "2.0", "id", id, key, value));
+	return format("\"id\":", id, ",\"result\":", result);
+}
+
+char *message_format_error(const json_t *id, enum rpc_error code, const char *cause)
+{
+	return format("\"id\":", id, ",\"error\":",
+	              json_pack("{si so}", "code", code, "message", text_to_json(cause)));
+}
+
+char *message_format_event(const char *name, json_t *params)
+{
+	json_t *method = json_string(name);
+	char *text = format("\"method\":", method, ",\"params\":", params);
+	json_decref(method);
+	return text;
 }

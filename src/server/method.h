@@ -35,8 +35,7 @@ struct method {
 	bool bindable;
 	bool needs_connection; /* so no binding may call it, though it is batchable */
 	bool (*run)(struct call *call, const void *params, json_t *json);
-	/* Optional: whether this request, which is decoding, lets those queued behind it go first.
-	 */
+	/* Optional: whether this request, while it decodes, lets those behind it go first. */
 	bool (*steps_aside)(const struct request *request);
 };
 

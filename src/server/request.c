@@ -36,22 +36,13 @@ struct closing {
 	int descriptor; /* -1 once it is closed */
 };
 
-void request_end(struct request *request)
+void request_reply(struct request *request, char *text)
 {
+	if (text)
+		ipc_reply(request->session->connection, text, strlen(text));
 	if (request->state != REQUEST_READY)
 		session_wake(request->session);
 	request->state = REQUEST_DONE;
-}
-
-static void reply(struct request *request, const char *key, json_t *value)
-{
-	if (request->message.id) {
-		char *text = message_spell_reply(request->message.id, key, json_incref(value));
-		ipc_send(request->session->connection, text, strlen(text));
-		free(text);
-	}
-	json_decref(value);
-	request_end(request);
 }
 
 /* Counts down `room`, and stops when there is none. */
@@ -72,10 +63,10 @@ static bool fits(json_t *json, size_t *room)
 	return true;
 }
 
-static void spell_long_reply(struct job *job)
+static void format_long_reply(struct job *job)
 {
 	struct long_reply *reply = CONTAINER_OF(job, struct long_reply, job);
-	reply->text = message_spell_reply(reply->id, "result", reply->result);
+	reply->text = message_format_result(reply->id, reply->result);
 	reply->result = NULL;
 }
 
@@ -85,8 +76,7 @@ static void send_long_reply(struct job *job)
 	struct request *request = job->owner;
 	if (request) {
 		request->job = NULL;
-		ipc_send_owned(request->session->connection, reply->text, strlen(reply->text));
-		request_end(request);
+		request_reply(request, reply->text);
 	} else {
 		free(reply->text);
 	}
@@ -99,7 +89,7 @@ static void start_long_reply(struct request *request)
 {
 	struct long_reply *reply = xcalloc(1, sizeof(*reply));
 	reply->job =
-		(struct job){ .owner = request, .run = spell_long_reply, .end = send_long_reply };
+		(struct job){ .owner = request, .run = format_long_reply, .end = send_long_reply };
 	reply->id = json_deep_copy(request->message.id);
 	reply->result = request->result;
 	request->result = NULL;
@@ -110,30 +100,34 @@ static void start_long_reply(struct request *request)
 
 static void answer(struct request *request)
 {
-	if (request->result && request->message.id &&
-	    !fits(request->result, &(size_t){ LONG_REPLY })) {
+	json_t *id = request->message.id, *result = request->result;
+	if (!id)
+		request_reply(request, NULL);
+	else if (result && !fits(result, &(size_t){ LONG_REPLY }))
 		start_long_reply(request);
-		return;
-	}
-	reply(request, "result", request->result ? json_incref(request->result) : json_object());
+	else
+		request_reply(request, message_format_result(id, result ? json_incref(result)
+		                                                        : json_object()));
 }
 
 void request_fail(struct request *request)
 {
+	const json_t *id = request->message.id;
 	const char *cause = request->transaction.error.message;
-	enum rpc_error code = request->message.refusal;
-	if (!request->message.id)
+	enum rpc_error code =
+		request->message.refusal ? request->message.refusal : RPC_INVALID_PARAMS;
+	if (!id)
 		log_client("%s: %s", request->method ? request->method->name : "request", cause);
-	reply(request, "error",
-	      json_pack("{s:i, s:o}", "code", code ? code : RPC_INVALID_PARAMS, "message",
-	                text_to_json(cause)));
+	request_reply(request, id ? message_format_error(id, code, cause) : NULL);
 }
 
 static void frame_shown(struct screen_waiter *waiter, bool overtaken)
 {
 	struct request *request = CONTAINER_OF(waiter, struct request, waiter);
 	if (overtaken) {
-		reply(request, "result", superseded_result());
+		json_decref(request->result);
+		request->result = superseded_result();
+		answer(request);
 		return;
 	}
 	if (request->after_frame)
@@ -242,10 +236,10 @@ static bool take_files(struct request *request, json_t *files)
 	struct error *error = &request->transaction.error;
 	size_t count = json_array_size(files), index;
 	json_t *path;
+	bool are_paths = json_is_array(files);
 	json_array_foreach(files, index, path)
-		if (!json_is_string(path) || json_string_length(path) == 0)
-			return error_set(error, "\"files\" must be a list of paths");
-	if (!json_is_array(files))
+		are_paths &= json_string_length(path) > 0;
+	if (!are_paths)
 		return error_set(error, "\"files\" must be a list of paths");
 
 	int descriptors[IPC_MAX_DESCRIPTORS];
@@ -282,7 +276,8 @@ static void accept_message(struct request *request)
 		message->refusal = RPC_INVALID_PARAMS;
 		return;
 	}
-	json_object_del(message->params, "files");
+	if (files)
+		json_object_del(message->params, "files");
 	request->method = method_find(request->transaction.server, message->method,
 	                              &request->transaction.error);
 	message->refusal = request->method ? 0 : RPC_NO_SUCH_METHOD;

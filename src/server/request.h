@@ -45,8 +45,8 @@ void request_run(struct request *request);
 
 /* These end a request that has waited, and let its session go on. */
 void request_fail(struct request *request);
-/* For one whose reply has been sent. */
-void request_end(struct request *request);
+/* Takes over `text`, which is NULL if no reply is wanted. */
+void request_reply(struct request *request, char *text);
 
 /* For a method: calls `after` once every change so far is on its screen, which may be at once. */
 void request_await_frame(struct request *request, void (*after)(struct request *request));

@@ -6,6 +6,8 @@
 #include "base/alloc.h"
 #include "base/base64.h"
 #include "base/clock.h"
+#include "base/json_text.h"
+#include "client/client.h"
 
 void connection_init(struct connection *connection, const char *socket_path)
 {
@@ -44,7 +46,7 @@ enum exit_status connection_exit_status(const struct connection *connection)
 	return connection->status == SCANSTAGE_INVALID ? EXIT_USAGE : EXIT_UNREACHABLE;
 }
 
-/* Jansson reads a string a byte at a time, which for a picture costs more than all the rest. */
+/* The picture is decoded where it lies, which spares checking and copying megabytes of text. */
 static json_t *parse_screenshot(struct connection *connection, const char *text)
 {
 	const char *key = strstr(text, "\"data\":");
@@ -69,9 +71,10 @@ static void on_reply(void *data, enum scanstage_status status, const char *text)
 		error_format(&connection->error, "%s", text);
 		return;
 	}
-	connection->result = connection->expects_picture
-	                             ? parse_screenshot(connection, text)
-	                             : json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	connection->result =
+		connection->expects_picture
+			? parse_screenshot(connection, text)
+			: json_read(text, strlen(text), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 	if (!connection->result) {
 		connection->status = SCANSTAGE_REFUSED;
 		error_format(&connection->error, "the daemon's answer is not JSON");
@@ -85,11 +88,10 @@ void connection_send(struct connection *connection, const char *method, json_t *
 	connection->result = NULL;
 	connection->data = NULL;
 	connection->expects_picture = strcmp(method, "screenshot") == 0;
-	char *text = params ? json_dumps(params, JSON_COMPACT) : NULL;
-	if (connection_check(connection, scanstage_send(connection->client, method, text, on_reply,
-	                                                connection)))
+	params = params ? params : json_object();
+	if (connection_check(connection,
+	                     client_send(connection->client, method, params, on_reply, connection)))
 		connection->status = SCANSTAGE_TIMEOUT;
-	free(text);
 	json_decref(params);
 }
 
@@ -109,8 +111,7 @@ bool connection_dispatch(struct connection *connection, int64_t deadline)
 	if (ready == 0 || connection->is_interrupted)
 		return false;
 
-	/* An answer stands even if the daemon hangs up after it. The next dispatch tells of that.
-	 */
+	/* An answer stands even if the daemon then hangs up, which the next dispatch reports. */
 	bool is_due = connection->status == SCANSTAGE_TIMEOUT;
 	if (scanstage_dispatch(client) != SCANSTAGE_OK && !is_due)
 		connection_check(connection, SCANSTAGE_UNREACHABLE);

@@ -30,6 +30,7 @@ with display.batch:
     many = display.stage("many")
     for number in range(300):
         many.sprite(image=pathlib.Path(f"many/{number}.png"))
+    many.sprite(image="many/0.png")
 try:
     many.sprite(image=os.path.abspath("missing.png"))
 except scanstage.Refused as refusal:

@@ -181,7 +181,7 @@ def test_describe_gives_a_part(daemon):
     types = daemon.call("describe", method="set", properties=["text", "absent"])["types"]
     assert types.keys() == whole["types"].keys()
     assert types["text"] == {"properties": {"text": whole["types"]["text"]["properties"]["text"]}}
-    assert "properties[0]" in daemon.refused("describe", properties=[1])
+    assert "list of names, not [1]" in daemon.refused("describe", properties=[1])
 
 
 def test_describe_has_every_method_type_and_property(daemon, png):

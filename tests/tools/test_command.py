@@ -164,9 +164,10 @@ def test_a_raw_screenshot_holds_the_pixels_alone(shell, daemon, tmp_path):
 def test_a_batch_from_standard_input_brings_its_files(shell, daemon, tmp_path):
     write_png(tmp_path / "a.png", noise(4, 4))
     daemon.show_stage()
-    requests = [{"method": "add", "params": {"path": "s/a", "type": "sprite", "image": "a.png"}}]
+    requests = [{"method": "add", "params": {"path": f"s/{x}", "type": "sprite", "x": x,
+                                             "image": "a.png"}} for x in (0, 4)]
     shell("batch", stdin=json.dumps(requests).encode())
-    assert_same_picture(daemon.screenshot()[:4, :4], noise(4, 4))
+    assert_same_picture(daemon.screenshot()[:4, :8], np.hstack([noise(4, 4)] * 2))
 
 
 @pytest.mark.parametrize("words, cause", [

@@ -12,7 +12,6 @@
 #include "tools/cli/params.h"
 #include "tools/cli/patience.h"
 #include "tools/cli/print.h"
-#include "tools/cli/queue.h"
 #include "tools/cli/screenshot.h"
 #include "tools/cli/script.h"
 #include "tools/cli/slides.h"
@@ -58,14 +57,12 @@ static json_t *call(struct command *command, const char *method, json_t *params)
 }
 
 /* This connection ends at once, and a loan that was tied to it would too. */
-static void fill_release(const struct command *command, const json_t *method, json_t *params)
+static void fill_release(const struct command *command, json_t *params)
 {
 	const struct arguments *arguments = &command->arguments;
 	if (!arguments_find(arguments, "detach"))
 		json_object_set_new(params, "detach", json_true());
-	/* An older daemon lacks the parameter. */
-	if (!arguments_find(arguments, "script") &&
-	    json_object_get(json_object_get(method, "params"), "script"))
+	if (!arguments_find(arguments, "script"))
 		json_object_set_new(params, "script", json_integer(command->script));
 }
 
@@ -87,7 +84,7 @@ static bool prepare(struct command *command, char *const *words, json_t *params)
 	if (command->is_events && !words[0])
 		json_object_set_new(params, "events", events_by_default(command->description));
 	if (is_method(command, "release"))
-		fill_release(command, method, params);
+		fill_release(command, params);
 	slides_fill(params, &command->arguments, command->name);
 	return params_fill(params, &command->arguments, method,
 	                   json_object_get(command->description, "types"), error);
@@ -137,12 +134,10 @@ static enum exit_status present(struct command *command, json_t *result)
 }
 
 /* With nobody to tell, a refusal is left to the daemon's log. */
-static void notify(struct command *command, const json_t *params)
+static void notify(struct command *command, json_t *params)
 {
 	struct connection *connection = &command->connection;
-	char *text = json_dumps(params, JSON_COMPACT);
-	connection_check(connection, scanstage_notify(connection->client, command->name, text));
-	free(text);
+	connection_check(connection, client_notify(connection->client, command->name, params));
 
 	/* The next in the queue may build on this request, unless it only decodes pictures. */
 	bool only_decodes = is_method(command, "preload") ||
@@ -214,7 +209,7 @@ static json_t *describe_part(struct command *command, char *const *words)
 	                    json_pack("{so sO*}", "method", value_from_bytes(command->name),
 	                              "properties", json_array_size(keys) ? keys : NULL));
 	json_decref(keys);
-	/* As by an older daemon. */
+	/* As for too many keys, or a name that is not UTF-8. */
 	bool is_refused = !part && command->connection.status != SCANSTAGE_UNREACHABLE;
 	return is_refused ? call(command, "describe", NULL) : part;
 }
@@ -226,9 +221,7 @@ static enum exit_status start(struct command *command, char *const *words, bool 
 	if (command->in_background) {
 		if (!background_connect(connection->client, words, 0, &connection->error))
 			return EXIT_REFUSED;
-	} else if (patient_open(connection)) {
-		queue_wait_until_served(client_socket_path(connection->client));
-	} else {
+	} else if (!patient_open(connection)) {
 		return EXIT_UNREACHABLE;
 	}
 	command->description = json_incref(needs_all ? call(command, "describe", NULL)

@@ -14,7 +14,6 @@
 #include "client/frame_format.h"
 #include "tools/cli/params.h"
 #include "tools/cli/patience.h"
-#include "tools/cli/queue.h"
 #include "tools/cli/value.h"
 #include "tools/option_table.h"
 
@@ -144,7 +143,6 @@ static enum exit_status prepare(struct feed *feed, char *const *properties)
 {
 	if (!patient_open(&feed->connection))
 		return EXIT_UNREACHABLE;
-	queue_wait_until_served(client_socket_path(feed->connection.client));
 	ARRAY(char *) words = { 0 };
 	char *path = xasprintf("path=%s", feed->path);
 	*array_push(&words) = path;

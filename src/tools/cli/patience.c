@@ -1,5 +1,4 @@
-/* An answer may rightly take hours, so a second connection tells a slow one from a stopped daemon.
- */
+/* An answer may rightly take hours, so a second connection checks that the daemon is alive. */
 #include "tools/cli/patience.h"
 
 #include <err.h>
@@ -8,6 +7,7 @@
 
 #include "base/clock.h"
 #include "client/client.h"
+#include "tools/cli/queue.h"
 
 #define DEFAULT_SECONDS 10
 /* Its socket is there before the daemon has started, and its watchdog ends one that stops. */
@@ -56,7 +56,10 @@ bool patient_open(struct connection *connection)
 {
 	double seconds = seconds_for(connection->client);
 	client_set_connect_time(connection->client, (int64_t)(seconds * NS_PER_SECOND));
-	return connection_open(connection);
+	if (!connection_open(connection))
+		return false;
+	queue_wait_until_served(client_socket_path(connection->client));
+	return true;
 }
 
 /* Whether the last question met with anything, even a closed door. If so, asks the next. */

@@ -8,7 +8,7 @@ void patience_check_setting(void);
 /* That setting or its default, in nanoseconds. */
 int64_t patience_period(void);
 
-/* As connection_open, with the same patience for a daemon that accepts no connections. */
+/* Connects within that time, and then waits for earlier --no-wait commands to be served. */
 bool patient_open(struct connection *connection);
 /*
  * As connection_call, and waits for as long as the daemon shows life. If it falls silent, the

@@ -1,12 +1,10 @@
 #include "tools/cli/print.h"
 
-#include <float.h>
 #include <stdbool.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/byte_escape.h"
-
-#define INDENT 2
+#include "base/json_text.h"
 
 static bool is_flat_list(const json_t *value)
 {
@@ -18,86 +16,105 @@ static bool is_flat_list(const json_t *value)
 	return json_is_array(value);
 }
 
-static void print_compact(FILE *out, const json_t *value)
+static void add_compact(struct json_text *text, const json_t *value)
 {
-	/* jansson writes 40.0, which a shell cannot add to. */
-	if (json_is_real(value))
-		fprintf(out, "%.*g", DBL_DIG, json_real_value(value));
-	else
-		json_dumpf(value, out,
-		           JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
+	json_text_add_value(text, value, JSON_SHORT);
+	/* A shell cannot add to 40.0. */
+	if (json_is_real(value) && strcmp(text->bytes.items + text->bytes.count - 2, ".0") == 0)
+		text->bytes.count -= 2;
 }
 
-static void print_flat_list(FILE *out, const json_t *list, const char *separator)
+static void add_flat_list(struct json_text *text, const json_t *list, const char *separator)
 {
-	fputc('[', out);
+	json_text_add(text, "[");
 	for (size_t i = 0; i < json_array_size(list); i++) {
-		fputs(i ? separator : "", out);
-		print_compact(out, json_array_get(list, i));
+		json_text_add(text, i ? separator : "");
+		add_compact(text, json_array_get(list, i));
 	}
-	fputc(']', out);
+	json_text_add(text, "]");
 }
 
-static void print_indented(FILE *out, json_t *value, int indent);
+/* `mark` ends the line before. */
+static void start_line(struct json_text *text, const char *mark, int depth)
+{
+	json_text_add(text, mark);
+	json_text_add(text, "\n");
+	while (depth--)
+		json_text_add(text, "  ");
+}
 
-static void print_list(FILE *out, const json_t *list, int indent)
+static void add_indented(struct json_text *text, json_t *value, int depth);
+
+static void add_list(struct json_text *text, const json_t *list, int depth)
 {
 	for (size_t i = 0; i < json_array_size(list); i++) {
-		fprintf(out, "%c\n%*s", i ? ',' : '[', indent + INDENT, "");
-		print_indented(out, json_array_get(list, i), indent + INDENT);
+		start_line(text, i ? "," : "[", depth + 1);
+		add_indented(text, json_array_get(list, i), depth + 1);
 	}
-	fprintf(out, "\n%*s]", indent, "");
+	start_line(text, "", depth);
+	json_text_add(text, "]");
 }
 
-static void print_object(FILE *out, json_t *object, int indent)
+static void add_object(struct json_text *text, json_t *object, int depth)
 {
-	char before = '{';
-	const char *key;
+	const char *mark = "{", *key;
 	json_t *member;
 	json_object_foreach(object, key, member) {
-		fprintf(out, "%c\n%*s", before, indent + INDENT, "");
-		before = ',';
-		json_t *name = json_string(key);
-		print_compact(out, name);
-		json_decref(name);
-		fputs(": ", out);
-		print_indented(out, member, indent + INDENT);
+		start_line(text, mark, depth + 1);
+		mark = ",";
+		json_text_add(text, "\"");
+		json_text_add_escaped(text, key, strlen(key));
+		json_text_add(text, "\": ");
+		add_indented(text, member, depth + 1);
 	}
-	fprintf(out, "\n%*s}", indent, "");
+	start_line(text, "", depth);
+	json_text_add(text, "}");
 }
 
-static void print_indented(FILE *out, json_t *value, int indent)
+static void add_indented(struct json_text *text, json_t *value, int depth)
 {
 	if (is_flat_list(value))
-		print_flat_list(out, value, ", ");
+		add_flat_list(text, value, ", ");
 	else if (json_is_array(value))
-		print_list(out, value, indent);
+		add_list(text, value, depth);
 	else if (json_object_size(value) > 0)
-		print_object(out, value, indent);
+		add_object(text, value, depth);
 	else
-		print_compact(out, value);
+		add_compact(text, value);
+}
+
+static void print_and_finish(FILE *out, struct json_text *text)
+{
+	fwrite(text->bytes.items, 1, text->bytes.count, out);
+	array_finish(&text->bytes);
 }
 
 void print_pretty(FILE *out, json_t *value)
 {
-	print_indented(out, value, 0);
+	struct json_text text = { 0 };
+	add_indented(&text, value, 0);
+	print_and_finish(out, &text);
 }
 
 void print_bare(FILE *out, json_t *value)
 {
+	struct json_text text = { 0 };
 	if (json_is_string(value)) {
 		char *bytes = bytes_unescape(json_string_value(value));
-		fputs(bytes, out);
+		json_text_add(&text, bytes);
 		free(bytes);
 	} else if (is_flat_list(value)) {
-		print_flat_list(out, value, ",");
+		add_flat_list(&text, value, ",");
 	} else {
-		print_compact(out, value);
+		add_compact(&text, value);
 	}
+	print_and_finish(out, &text);
 }
 
 void print_json_line(FILE *out, const json_t *value)
 {
-	print_compact(out, value);
-	fputc('\n', out);
+	struct json_text text = { 0 };
+	add_compact(&text, value);
+	json_text_add(&text, "\n");
+	print_and_finish(out, &text);
 }

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "client/client.h"
 #include "tools/connection.h"
 #include "tools/view/keys.h"
 #include "tools/view/pads.h"
@@ -23,12 +24,10 @@ struct controls {
 static void inject(struct controls *controls, json_t *params)
 {
 	struct scanstage *client = controls->connection.client;
-	char *text = json_dumps(params, JSON_COMPACT);
 	if (controls->is_online &&
-	    scanstage_send(client, "inject", text, NULL, NULL) == SCANSTAGE_UNREACHABLE &&
+	    client_send(client, "inject", params, NULL, NULL) == SCANSTAGE_UNREACHABLE &&
 	    connection_open(&controls->connection))
-		scanstage_send(client, "inject", text, NULL, NULL);
-	free(text);
+		client_send(client, "inject", params, NULL, NULL);
 	json_decref(params);
 }
 

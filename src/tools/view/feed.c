@@ -169,8 +169,7 @@ static bool fetch_picture(struct session *session)
 	                 "cannot read the daemon's screenshot; use a viewer of its version");
 }
 
-/* Does the next thing that is due, or waits for an event. Returns false when the session is over.
- */
+/* Does the next thing that is due, or waits for an event. False once the session is over. */
 static bool step(struct session *session)
 {
 	if (session->needs_state)

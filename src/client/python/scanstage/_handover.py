@@ -25,6 +25,7 @@ class Handover:
         self._by_path = by_path  # since descriptors do not cross a socket that SSH forwards
         self.descriptors: list[int] = []
         self._paths: dict[str, bool] = {}  # to hand over, and whether each is a folder
+        self._seen: dict[tuple[str, str], str] = {}
         self._roots: dict[str, str] = {}
         self._needs_server = False
 
@@ -61,8 +62,11 @@ class Handover:
     def _collect(self, value: Any, key: str | None) -> Any:
         """`key` is set if the value names a file, or is a list that may."""
         if isinstance(value, str):
-            is_name = key == "font" and _is_font_name(value)
-            return escape(self._collect_file(value, key)) if key and not is_name else value
+            if not key or key == "font" and _is_font_name(value):
+                return value
+            if (key, value) not in self._seen:  # a thousand sprites may have one picture
+                self._seen[key, value] = escape(self._collect_file(value, key))
+            return self._seen[key, value]
         if isinstance(value, list):
             value[:] = [self._collect(item, key) for item in value]
         # Variables may be called anything, "map" and "image" included.
@@ -72,7 +76,7 @@ class Handover:
                 is_file = name in FILE_KEYS and not (name == "mask" and (
                     value.get("type") == "group" or "path" in value or "parent" in value))
                 own = key if key == "textures" else name if is_file else None
-                if name != "vars":
+                if name != "vars" and (own or isinstance(member, (list, dict))):
                     value[name] = self._collect(member, own)
             # A playlist looks its pictures up again in each round, and a schedule at each switch.
             self._needs_server |= ("items" in value or "rules" in value) and bool(self._paths)

@@ -19,6 +19,7 @@ FILE_KEYS = {"image": False, "palette": False, "mask": False, "textures": False,
 # The methods and lists whose own keys may be Python's keywords. Other keys may be users' names.
 _TAKE_KEYWORDS = frozenset({"animate", "animations", "clips", "cycle", "objects", "rules"})
 _KEYWORDS = {"from_": "from", "class_": "class"}
+_ALWAYS_PLAIN = frozenset({str, int, bool})
 
 
 class _Unset:
@@ -47,7 +48,9 @@ def plain(key: str, value: Any) -> Any:
     if value is None or isinstance(value, (int, str)):
         return value
     if isinstance(value, (list, tuple)):
-        return [plain(key, item) for item in value]
+        return [item if type(item) in _ALWAYS_PLAIN else plain(key, item) for item in value]
+    if type(value) is dict:  # sooner than the checks below, which are slow
+        return _plain_mapping(key, value)
     if isinstance(value, Addressed):
         return value.path
     if isinstance(value, os.PathLike) or isinstance(value, bytes) and key in FILE_KEYS:
@@ -66,7 +69,8 @@ def _plain_mapping(key: str, mapping: Mapping[str, Any]) -> Json:
     for name, member in mapping.items():
         if key in _TAKE_KEYWORDS and name in _KEYWORDS and _KEYWORDS[name] not in mapping:
             name = _KEYWORDS[name]
-        copy[name] = plain(str(mapping.get("method")) if name == "params" else name, member)
+        copy[name] = member if type(member) in _ALWAYS_PLAIN else plain(
+            str(mapping.get("method")) if name == "params" else name, member)
     return copy
 
 

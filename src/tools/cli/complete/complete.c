@@ -17,9 +17,8 @@
 #define KNOWN_METHODS \
 	"acquire add animate batch count debug describe devices fade get get_many held identify " \
 	"inject load objects outputs overlay play playlist pop power preload present project " \
-	"punch " \
-	"push release remove reset schedule screenshot set set_many set_tile shake share show " \
-	"stats step stop subscribe tile tiles transition tree unproject unshare vars volume"
+	"punch push release remove reset schedule screenshot set set_many set_tile shake share " \
+	"show stats step stop subscribe tile tiles transition tree unproject unshare vars volume"
 #define METHODS_WITH_FILES \
 	"load marquee overlay play playlist preload push record schedule screenshot show"
 #define OPTIONS_WITH_VALUES \

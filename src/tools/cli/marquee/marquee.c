@@ -72,9 +72,7 @@ static void show(struct connection *connection, const struct request *request)
 	                          readable(request->year, game.entry.year), "playing",
 	                          request->is_start ? "1" : ""),
 	                NO_DEADLINE);
-	char *text = json_dumps(params, JSON_COMPACT);
-	connection_check(connection, scanstage_notify(connection->client, "show", text));
-	free(text);
+	connection_check(connection, client_notify(connection->client, "show", params));
 	json_decref(params);
 	game_finish(&game);
 }

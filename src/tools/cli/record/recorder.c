@@ -8,11 +8,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "client/client.h"
 #include "tools/cli/out_file.h"
 #include "tools/cli/patience.h"
 #include "tools/cli/print.h"
-#include "tools/cli/queue.h"
 #include "tools/cli/record/gif.h"
 #include "tools/connection.h"
 
@@ -269,8 +267,6 @@ enum exit_status recorder_run(const struct record_options *options)
 	connection_init(connection, options->socket_path);
 	scanstage_on_event(connection->client, on_frame, &recorder);
 	bool is_connected = patient_open(connection);
-	if (is_connected)
-		queue_wait_until_served(client_socket_path(connection->client));
 	enum exit_status status = is_connected ? EXIT_REFUSED : EXIT_UNREACHABLE;
 	if (is_connected && out_file_open(&recorder.file, options->path, &connection->error)) {
 		connection->interrupt = catch_stop_signals();
