@@ -105,11 +105,12 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 		json_object_set_new_nocheck(collection->paths, path, json_true());
 	if (may_be_folder && collection->roots)
 		allowed_paths_add_folder(collection->roots, path);
-	/* From outside a home, the daemon cannot tell a missing file from a forbidden one. */
-	collection->needs_server |=
-		names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);
-	if (collection->roots)
+	if (collection->roots) {
+		/* Outside a home, the daemon cannot tell a missing file from a forbidden one. */
+		collection->needs_server |=
+			names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);
 		allowed_paths_add(collection->roots, path);
+	}
 	if (collection->roots && descriptor)
 		allowed_paths_add_named(collection->roots, path,
 		                        (int)json_integer_value(descriptor));

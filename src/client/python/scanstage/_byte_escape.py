@@ -12,6 +12,8 @@ _NEEDS_ESCAPE = re.compile(f"{_STRAY_BYTE.pattern}|{_MARK}(?=[89a-f][0-9a-f])")
 
 
 def escape(path: str) -> str:
+    if path.isascii():
+        return path
     return _NEEDS_ESCAPE.sub(
         lambda match: "".join(f"{_MARK}{byte:x}"
                               for byte in match[0].encode(errors="surrogateescape")),

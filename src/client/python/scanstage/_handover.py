@@ -27,7 +27,7 @@ class Handover:
         self._paths: dict[str, bool] = {}  # to hand over, and whether each is a folder
         self._seen: dict[tuple[str, str], str] = {}
         self._roots: dict[str, str] = {}
-        self._needs_server = False
+        self._may_serve = self._needs_server = False
 
     def __enter__(self) -> Handover:
         return self
@@ -38,6 +38,7 @@ class Handover:
 
     def prepare(self, params: dict[str, Any], may_serve: bool) -> None:
         """Makes the paths in `params` absolute, opens them, and adds `files`."""
+        self._may_serve = may_serve
         self._collect(params, None)
         if self._by_path:
             return
@@ -98,9 +99,10 @@ class Handover:
             if os.path.isdir(path):
                 self._paths[path] = True
             self._roots.setdefault(_allowed_paths.key_of(path + "/"), path + "/")
-        # From outside a home, the daemon cannot tell a missing file from a forbidden one.
-        self._needs_server |= names_others or not is_regular or not os.access(path, os.R_OK)
-        self._roots.setdefault(_allowed_paths.clean(path), path)
+        if self._may_serve:
+            # From outside a home, the daemon cannot tell a missing file from a forbidden one.
+            self._needs_server |= names_others or not is_regular or not os.access(path, os.R_OK)
+            self._roots.setdefault(_allowed_paths.clean(path), path)
         return path
 
     def _widen(self) -> None:
