@@ -138,9 +138,9 @@ def screens(scene):
     jpeg, png = scene.write_picture("photo.jpg"), scene.write_picture("art.png")
     slides = scene.write_slides()
     home, game = ("show", {"stage": "home"}), ("show", {"stage": "game"})
+    pan = {"path": "game/camera", "from": {"x": 0}, "to": {"x": 17}, "ms": 17}
     rules = [{"from": f"{i % 23}:00", "to": f"{i % 23}:{i // 23 + 10}", "days": "mon-sat",
-              "do": {"method": "show", "params": {"image": slide}}}
-             for i, slide in enumerate(slides)]
+              "do": {"method": "vars", "params": {"score2": i}}} for i in range(20 * scene.scale)]
     yield Case("show", {"stage": "game"}, "nodes", after=[home])
     yield Case("show a JPEG", {"image": jpeg}, "pixels", fresh=jpeg, after=[home])
     yield Case("preload a PNG", {"image": png}, "pixels", fresh=png)
@@ -152,9 +152,10 @@ def screens(scene):
     yield Case("pop", {}, before=[("push", {"stage": "menu1"})])
     yield Case("overlay", {"stage": "game"}, "nodes",
                after=[("overlay", {"name": "game", "remove": True})])
-    yield Case("schedule", {"rules": rules}, "rules", after=[("schedule", {"rules": []}), home])
+    yield Case("schedule", {"rules": rules, "otherwise": rules[0]["do"]}, "rules",
+               after=[("schedule", {"rules": []})])
     yield Case("step", {"ms": 17}, "nodes",
-               before=[game, ("shake", {"camera": "game/camera"})], after=[home])
+               before=[game, ("animate", pan)], after=[home])
     yield Case("screenshot", {}, "pixels", before=[game], after=[home])
     yield Case("screenshot raw", {"encoding": "raw"}, "pixels")
     yield Case("inject", {"touch": list(scene.place().values())}, "nodes",
