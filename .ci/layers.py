@@ -15,7 +15,7 @@ MAX_C_FILES = 25  # in a folder
 # What each folder of src/ may include besides itself and the C library: other folders, and the
 # outside worlds named in HEADERS.
 MAY_USE = {
-    "base": "system loop",
+    "base": "system loop json",
     "pixel": "base system",
     "transition": "base pixel",
     "draw": "base",

@@ -64,6 +64,9 @@ void input_open(struct input *input, enum AVMediaType type)
 	format->pb = need(avio_alloc_context(need(av_malloc(BUFFER_SIZE)), BUFFER_SIZE, 0, input,
 	                                     read_file, NULL, seek_file));
 	format->io_open = refuse_file;
+	/* A WAV is searched for hidden DTS, by default for longer than it takes to decode it. */
+	if (!is_video)
+		format->max_probe_packets = 6;
 	format->format_whitelist = need(av_strdup(is_video ? VIDEO_DEMUXERS : SOUND_DEMUXERS));
 	if (avformat_open_input(&input->format, "", NULL, NULL) < 0)
 		fail(is_video ? FAILURE_NOT_VIDEO : FAILURE_NOT_SOUND);
