@@ -74,7 +74,7 @@ static const struct file_key file_keys[] = {
 const struct file_key *file_key_find(const char *name)
 {
 	for (size_t i = 0; i < LENGTH(file_keys); i++)
-		if (strcmp(name, file_keys[i].name) == 0)
+		if (*name == *file_keys[i].name && strcmp(name, file_keys[i].name) == 0)
 			return &file_keys[i];
 	return NULL;
 }

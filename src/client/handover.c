@@ -14,9 +14,9 @@
 
 /* What a walk over a request's parameters has found. */
 struct collection {
-	/* To hand over, by absolute path: the descriptor if it is held, else whether it is a
-	 * folder. */
+	/* To hand over, by absolute path: its descriptor if held, else whether it is a folder. */
 	json_t *paths;
+	json_t *seen; /* under each key: from a name as given to what it became */
 	const json_t *held;
 	json_t *roots; /* for a file server, or NULL if there can be none */
 	bool needs_server;
@@ -94,11 +94,12 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 		json_object_set_new_nocheck(collection->paths, path, json_true());
 	if (may_be_folder && collection->roots)
 		allowed_paths_add_folder(collection->roots, path);
-	/* From outside a home, the daemon cannot tell a missing file from a forbidden one. */
-	collection->needs_server |=
-		names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);
-	if (collection->roots)
+	if (collection->roots) {
+		/* Outside a home, the daemon cannot tell a missing file from a forbidden one. */
+		collection->needs_server |=
+			names_others || !is_regular || (!descriptor && access(path, R_OK) < 0);
 		allowed_paths_add(collection->roots, path);
+	}
 	if (collection->roots && descriptor)
 		allowed_paths_add_named(collection->roots, path,
 		                        (int)json_integer_value(descriptor));
@@ -109,6 +110,15 @@ static bool collect_path(struct collection *collection, json_t *name, const char
 static bool collect_file(struct collection *collection, json_t *name, const struct file_key *key,
                          struct error *error)
 {
+	/* A thousand sprites may have one picture. */
+	json_t *seen = json_object_get(collection->seen, key->name);
+	const char *known = json_string_value(json_object_get(seen, json_string_value(name)));
+	if (known)
+		return json_string_set_nocheck(name, known) == 0;
+	if (!seen)
+		json_object_set_new(collection->seen, key->name, seen = json_object());
+	json_object_set_nocheck(seen, json_string_value(name), name);
+
 	char *given = bytes_unescape(json_string_value(name));
 	bool done = collect_path(collection, name, given, key, error);
 	free(given);
@@ -152,13 +162,18 @@ static bool is_font_name(const struct file_key *key, const json_t *value)
 	        (!strchr(name, '/') && stat(name, &status) == 0 && S_ISDIR(status.st_mode)));
 }
 
+static bool is_container(const json_t *value)
+{
+	return json_is_object(value) || json_is_array(value);
+}
+
 /* `key` is set if the value names a file, or is a list that may. */
 static bool collect(struct collection *collection, json_t *value, const struct file_key *key,
                     struct error *error)
 {
 	if (key && json_is_string(value))
 		return is_font_name(key, value) || collect_file(collection, value, key, error);
-	if (is_vars(json_string_value(json_object_get(value, "method"))))
+	if (!is_container(value) || is_vars(json_string_value(json_object_get(value, "method"))))
 		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)
 		if (!collect(collection, json_array_get(value, i), key, error))
@@ -204,6 +219,8 @@ static bool check_texts(const char *name, json_t *value, bool has_files, struct 
 		return !has_escaped_bytes(json_string_value(value)) ||
 		       (has_files && find_file_key(NULL, name)) ||
 		       error_set(error, "\"%s\" is not UTF-8 text", name);
+	if (!is_container(value))
+		return true;
 	for (size_t i = 0; i < json_array_size(value); i++)
 		if (!check_texts(name, json_array_get(value, i), has_files, error))
 			return false;
@@ -300,11 +317,13 @@ bool handover_init(struct handover *handover, const char *method, json_t *params
 
 	struct collection collection = {
 		.paths = json_object(),
+		.seen = json_object(),
 		.held = held,
 		.roots = server == FILE_SERVER_NONE ? NULL : json_object(),
 	};
 	bool done = is_vars(method) || (collect(&collection, params, NULL, error) &&
 	                                attach_all(handover, params, &collection, server, error));
+	json_decref(collection.seen);
 	json_decref(collection.paths);
 	json_decref(collection.roots);
 	return done;

@@ -25,8 +25,9 @@ class Handover:
         self._by_path = by_path  # since descriptors do not cross a socket that SSH forwards
         self.descriptors: list[int] = []
         self._paths: dict[str, bool] = {}  # to hand over, and whether each is a folder
+        self._seen: dict[tuple[str, str], str] = {}
         self._roots: dict[str, str] = {}
-        self._needs_server = False
+        self._may_serve = self._needs_server = False
 
     def __enter__(self) -> Handover:
         return self
@@ -37,6 +38,7 @@ class Handover:
 
     def prepare(self, params: dict[str, Any], may_serve: bool) -> None:
         """Makes the paths in `params` absolute, opens them, and adds `files`."""
+        self._may_serve = may_serve
         self._collect(params, None)
         if self._by_path:
             return
@@ -61,8 +63,11 @@ class Handover:
     def _collect(self, value: Any, key: str | None) -> Any:
         """`key` is set if the value names a file, or is a list that may."""
         if isinstance(value, str):
-            is_name = key == "font" and _is_font_name(value)
-            return escape(self._collect_file(value, key)) if key and not is_name else value
+            if not key or key == "font" and _is_font_name(value):
+                return value
+            if (key, value) not in self._seen:  # a thousand sprites may have one picture
+                self._seen[key, value] = escape(self._collect_file(value, key))
+            return self._seen[key, value]
         if isinstance(value, list):
             value[:] = [self._collect(item, key) for item in value]
         # Variables may be called anything, "map" and "image" included.
@@ -72,7 +77,7 @@ class Handover:
                 is_file = name in FILE_KEYS and not (name == "mask" and (
                     value.get("type") == "group" or "path" in value or "parent" in value))
                 own = key if key == "textures" else name if is_file else None
-                if name != "vars":
+                if name != "vars" and (own or isinstance(member, (list, dict))):
                     value[name] = self._collect(member, own)
             # A playlist looks its pictures up again in each round, and a schedule at each switch.
             self._needs_server |= ("items" in value or "rules" in value) and bool(self._paths)
@@ -94,9 +99,10 @@ class Handover:
             if os.path.isdir(path):
                 self._paths[path] = True
             self._roots.setdefault(_allowed_paths.key_of(path + "/"), path + "/")
-        # From outside a home, the daemon cannot tell a missing file from a forbidden one.
-        self._needs_server |= names_others or not is_regular or not os.access(path, os.R_OK)
-        self._roots.setdefault(_allowed_paths.clean(path), path)
+        if self._may_serve:
+            # From outside a home, the daemon cannot tell a missing file from a forbidden one.
+            self._needs_server |= names_others or not is_regular or not os.access(path, os.R_OK)
+            self._roots.setdefault(_allowed_paths.clean(path), path)
         return path
 
     def _widen(self) -> None:
