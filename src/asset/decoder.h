@@ -42,8 +42,7 @@ extern const struct asset_decoder text_decoder, font_decoder, family_decoder, pa
 extern const struct asset_decoder map_decoder, tileset_decoder, template_decoder;
 extern const struct asset_decoder model_decoder, raw_decoder;
 
-/* Reads at `*offset`, and moves that on. Returns 0 at the end, and -1 on failure or if cancelled.
- */
+/* As pread, and moves `*offset` on. It also fails once the input is cancelled. */
 ssize_t asset_read(const struct asset_input *input, void *to, size_t size, off_t *offset,
                    struct error *error);
 

@@ -18,7 +18,7 @@
 
 #include "asset/access/notifier.h"
 #include "asset/decoder.h"
-#include "asset/editor_file.h"
+#include "asset/formats/editor_file.h"
 #include "asset/workers.h"
 #include "base/alloc.h"
 #include "base/cache.h"

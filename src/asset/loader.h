@@ -21,8 +21,7 @@ struct asset_query {
 	/* For an image: shrink it, keeping its shape, to fit in this. 0: keep every pixel. */
 	int fit_width, fit_height;
 	bool fit_covers; /* shrink it only so far that it still covers that box */
-	/* If not 0, only a photograph is shrunk, and can grow: to the box, or else to this scale.
-	 */
+	/* If not 0, only a photograph is shrunk, to the box or else to this, and can grow. */
 	float photo_scale;
 	/* For a model: the files that it names, and a hash of them. */
 	struct resource *neighbours;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -178,10 +177,6 @@ static void *work(void *data)
 /* Returns a negative errno if it fails. */
 static int add_threads(struct workers *workers)
 {
-	/* Workers inherit the mask, which leaves all signals to the event loop. */
-	sigset_t all, previous;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
 	int result = 0;
 	while (result == 0 && workers->thread_count < MIN(WORKERS + workers->stuck, MAX_THREADS)) {
 		struct worker *worker = &workers->threads[workers->thread_count];
@@ -189,7 +184,6 @@ static int add_threads(struct workers *workers)
 		result = -pthread_create(&worker->thread, NULL, work, worker);
 		workers->thread_count += result == 0;
 	}
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 	return result;
 }
 

@@ -124,11 +124,7 @@ static int start_thread(void)
 		return errno;
 	launcher.ours = ends[0];
 	launcher.theirs = ends[1];
-	sigset_t all, previous;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
 	int result = pthread_create(&launcher.thread, NULL, keep_helper, NULL);
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 	if (result != 0) {
 		close(ends[0]);
 		close(ends[1]);

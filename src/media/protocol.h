@@ -6,10 +6,9 @@
 #ifndef MEDIA_PROTOCOL_H
 #define MEDIA_PROTOCOL_H
 
-#include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
 
+#include "base/packet.h"
 #include "base/util.h"
 #include "draw/pixel_buffer.h"
 
@@ -142,13 +141,5 @@ struct picture_info {
 struct picture_size {
 	int32_t width, height;
 };
-
-#define MAX_PACKET_DESCRIPTORS 2
-
-/* `flags` are those of sendmsg. */
-bool packet_send(int socket, const void *data, size_t size, const int *descriptors, int count,
-                 int flags);
-/* Returns the packet's whole size, as recvmsg does. Descriptors that did not come are -1. */
-ssize_t packet_receive(int socket, void *data, size_t size, int *descriptors, int count, int flags);
 
 #endif

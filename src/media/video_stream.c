@@ -23,8 +23,7 @@ struct video_stream {
 	int count;
 	int64_t position; /* the last that was asked for, with the tolerance */
 	bool is_late, is_resting;
-	bool is_fresh; /* the decoder is the one that probed the file, and its next is the second
-	                  frame */
+	bool is_fresh; /* the decoder probed the file, so its next frame is the second */
 	char *failure; /* or NULL */
 };
 

@@ -1,6 +1,5 @@
 #include "sound/mixer.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -254,12 +253,7 @@ void mixer_init(struct mixer *mixer)
 
 bool mixer_start(struct mixer *mixer, struct error *error)
 {
-	/* It inherits the mask, which leaves all signals to the event loop. */
-	sigset_t all, previous;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
 	int result = pthread_create(&mixer->thread, NULL, run, mixer);
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 	return result == 0 || error_set(error, "cannot start the mixer: %s", strerror(result));
 }
 

@@ -305,21 +305,16 @@ void soundtrack_cue(struct soundtrack *track, struct cue cue)
 	mixer_unlock(mixer);
 }
 
-static bool advance(struct sound *sound, int64_t time)
+bool sound_is_ready_for(struct sound *sound, int64_t time, void (*ready)(void *data), void *data)
 {
 	if (!sound->has_mixer || !sound->mixer.is_manual)
 		return true;
 	mixer_lock(&sound->mixer);
 	bool is_done = mixer_advance(&sound->mixer, frames_from_ns(time));
 	mixer_unlock(&sound->mixer);
+	if (!is_done) {
+		sound->ready = ready;
+		sound->ready_data = data;
+	}
 	return is_done;
-}
-
-bool sound_is_ready_for(struct sound *sound, int64_t time, void (*ready)(void *data), void *data)
-{
-	if (advance(sound, time))
-		return true;
-	sound->ready = ready;
-	sound->ready_data = data;
-	return false;
 }

@@ -18,9 +18,8 @@
 #define STEER_TIME (4.0 * SOUND_RATE)
 #define MAX_ERROR (40.0 * FRAMES_PER_MS)
 
-#define OPEN_INTERVAL \
-	(100 * FRAMES_PER_MS) /* a dragged position must not flood us with decoders \
-	                       */
+/* A dragged position must not flood us with decoders. */
+#define OPEN_INTERVAL (100 * FRAMES_PER_MS)
 #define REST_AFTER_FAILURE (5000 * FRAMES_PER_MS)
 
 /* The frames of the source that a block is made from. Some may lie before its start. */

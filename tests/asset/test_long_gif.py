@@ -153,14 +153,26 @@ def test_a_large_file_is_shared_may_be_deleted_and_is_closed(start_daemon, film,
     wait_until(lambda: daemon.open_descriptors() < count, "the file to be closed")
 
 
-def test_it_stops_if_a_large_file_is_written_over(start_daemon, film, large_path):
-    daemon = start_daemon()
-    daemon.show_stage(sprite(large_path, frame=7))
+def test_it_stops_while_a_large_file_holds_something_else(start_daemon, film, large_path):
+    daemon, content = start_daemon(), large_path.read_bytes()
+    daemon.show_stage(sprite(large_path, frame=3))
     daemon.sync()
+    large_path.write_bytes(content)
+    daemon.call("set", path="s/n0", frame=7)
+    assert_plays(daemon, film, [7])
     os.truncate(large_path, 1 << 20)
     daemon.call("set", path="s/n0", frame=9)
     assert_plays(daemon, film, [7, 7])
     assert daemon.log().count("has been written over; it stops playing") == 1
+
+    def plays_again():
+        daemon.call("set", path="s/n0", frame=8)
+        daemon.sync()
+        daemon.call("set", path="s/n0", frame=9)
+        return np.array_equal(daemon.screenshot(), film.frames[9])
+
+    large_path.write_bytes(content)
+    wait_until(plays_again, "the same GIF to be noticed")
 
 
 def test_damage(start_daemon, film, file):

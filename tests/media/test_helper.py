@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from clips import ffmpeg, make_clip, make_sound, number_in
 from harness import BUILD, preloading, wait_until
-from media_driver import DRIVER, HELPER, SECOND, Driver, MediaError, decoders_of, helpers_of
+from media_driver import DRIVER, HELPER, SECOND, Driver, MediaError, decoders_of
+from process import children
 
 SMALL = (64, 48)
 FRAME = SECOND / 30
@@ -167,10 +168,10 @@ def test_a_lost_decoder_costs_one_video(driver, clip, how, words):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
 def test_losing_their_parent_costs_none(driver, clip, how):
     video = driver.open(clip)
-    helper, = helpers_of(driver.pid)
+    helper, = children(driver.pid)
     os.kill(helper, how)
     assert play(driver.open(clip), 0, 30) == play(video, 0, 30) == list(range(30))
-    assert len(helpers_of(driver.pid)) == 1
+    assert len(children(driver.pid)) == 1
 
 
 def test_nothing_outlives_the_daemon(tmp_path, clip):
@@ -182,7 +183,7 @@ def test_nothing_outlives_the_daemon(tmp_path, clip):
 
     driver = Driver(tmp_path)
     driver.open(clip)
-    processes = helpers_of(driver.pid) + decoders_of(driver.pid)
+    processes = children(driver.pid) + decoders_of(driver.pid)
     os.kill(processes[1], signal.SIGSTOP)
     driver.process.kill()
     driver.process.communicate()

@@ -107,8 +107,7 @@ bool file_access_settles_at_once(const struct file_access *access, const char *f
 
 /* NULL if there is none, or it has gone. */
 struct file_client *file_access_client(const struct file_access *access);
-/* A name by which the kernel finds `path` while `access` lives, or NULL for a bare descriptor. Free
- * it. */
+/* How the kernel finds `path` while `access` lives, or NULL for a bare descriptor. Free it. */
 char *file_access_locate(const struct file_access *access, const char *path);
 /* The same for when the file server has gone, or NULL if there is no other way then. */
 char *file_access_locate_spare(const struct file_access *access, const char *path);

@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/log.h"
+#include "base/packet.h"
 
 #define LATE_SECONDS 1
 #define PATIENCE_SECONDS 20
@@ -72,30 +73,6 @@ static void send_packets(struct file_client *client)
 	}
 }
 
-/* Gives -1 for `descriptor` if none came. Returns what recvmsg does. */
-static ssize_t receive_packet(int socket, char *text, size_t size, int *descriptor)
-{
-	union {
-		struct cmsghdr header;
-		char space[CMSG_SPACE(sizeof(int))];
-	} control;
-	struct iovec data = { .iov_base = text, .iov_len = size - 1 };
-	/* The length leaves out the padding, in which the kernel would fit a second one. */
-	struct msghdr message = { .msg_iov = &data,
-		                  .msg_iovlen = 1,
-		                  .msg_control = &control,
-		                  .msg_controllen = CMSG_LEN(sizeof(int)) };
-	ssize_t length = recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-	*descriptor = -1;
-	if (length < 0)
-		return length;
-	text[length] = '\0';
-	const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
-	if (header && header->cmsg_type == SCM_RIGHTS && header->cmsg_len == CMSG_LEN(sizeof(int)))
-		memcpy(descriptor, CMSG_DATA(header), sizeof(int));
-	return length;
-}
-
 static const char *after(const char *text, const char *start)
 {
 	return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
@@ -122,9 +99,10 @@ static void take_packet(struct file_client *client, const char *text, int descri
 static void receive_packets(struct file_client *client)
 {
 	for (int i = 0; i < PACKETS_PER_TURN && client->socket >= 0; i++) {
-		char text[PATH_MAX + 16];
+		char text[PATH_MAX + 16] = "";
 		int descriptor;
-		ssize_t length = receive_packet(client->socket, text, sizeof(text), &descriptor);
+		ssize_t length = packet_receive(client->socket, text, sizeof(text) - 1, &descriptor,
+		                                1, MSG_DONTWAIT);
 		if (length < 0 && errno == EAGAIN)
 			return;
 		if (length > 0 || descriptor >= 0)

@@ -10,7 +10,8 @@
 #include <signal.h>
 
 #include "asset/access/regular_file.h"
-#include "asset/formats/picture.h"
+#include "asset/byte_order.h"
+#include "asset/picture/picture.h"
 #include "base/alloc.h"
 
 #define MAX_BOXES 1000
@@ -51,19 +52,6 @@ static void peek(const struct asset_input *input, uint8_t *to, size_t size, uint
 	asset_read(input, to, size, &(off_t){ (off_t)offset }, &ignored);
 }
 
-static uint64_t big_endian(const uint8_t *bytes, int count)
-{
-	uint64_t number = 0;
-	for (int i = 0; i < count; i++)
-		number = number << 8 | bytes[i];
-	return number;
-}
-
-static uint64_t little_endian(const uint8_t *bytes)
-{
-	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint64_t)bytes[3] << 24;
-}
-
 /* MP4, QuickTime, HEIC and AVIF. */
 static enum ending judge_boxes(const struct asset_input *input)
 {
@@ -91,11 +79,11 @@ static uint64_t enter_element(const struct asset_input *input, uint64_t *at)
 {
 	uint8_t head[12];
 	peek(input, head, sizeof(head), *at);
-	int count = 1;
+	size_t count = 1;
 	while (count < 8 && !(head[4] & 0x100 >> count))
 		count++;
 	uint64_t mask = (UINT64_C(1) << 7 * count) - 1, size = big_endian(head + 4, count) & mask;
-	*at += 4 + (uint64_t)count;
+	*at += 4 + count;
 	return size == mask ? UINT64_MAX : size;
 }
 
@@ -124,7 +112,7 @@ static enum ending judge_length(const struct asset_input *input, const uint8_t *
 	if (memcmp(head, "\x1a\x45\xdf\xa3", 4) == 0)
 		return judge_matroska(input);
 	if (memcmp(head, "RIFF", 4) == 0)
-		return judge_riff(little_endian(head + 4), (uint64_t)input->size);
+		return judge_riff(little_endian(head + 4, 4), (uint64_t)input->size);
 	if (memcmp(head + 4, "ftyp", 4) == 0 || picture_is_video(input))
 		return judge_boxes(input);
 	return ENDING_GOOD;

@@ -8,6 +8,7 @@
 #include <expat.h>
 #include <string.h>
 
+#include "asset/byte_order.h"
 #include "base/saved_text.h"
 
 #define BLANKS " \t\r\n"
@@ -244,7 +245,7 @@ static bool read_tags(struct bmfont_file *file, const char *text, int *line, str
 
 static int u16(const uint8_t *bytes)
 {
-	return bytes[0] | bytes[1] << 8;
+	return (int)little_endian(bytes, 2);
 }
 
 static int s16(const uint8_t *bytes)
@@ -254,7 +255,7 @@ static int s16(const uint8_t *bytes)
 
 static uint32_t u32(const uint8_t *bytes)
 {
-	return (uint32_t)u16(bytes) | (uint32_t)u16(bytes + 2) << 16;
+	return little_endian(bytes, 4);
 }
 
 static bool read_block(struct bmfont_file *file, int kind, const uint8_t *at, const uint8_t *end,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "asset/decoder.h"
-#include "asset/editor_file.h"
+#include "asset/formats/editor_file.h"
 #include "base/alloc.h"
 #include "base/json_cost.h"
 #include "base/saved_text.h"

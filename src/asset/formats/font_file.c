@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "asset/byte_order.h"
 #include "asset/decoder.h"
 #include "asset/formats/bmfont_file.h"
 #include "text/installed.h"
@@ -13,8 +14,7 @@ static bool unpack(struct asset_bytes *bytes, struct memory_claim *claim, struct
 {
 	if (bytes->size < 6 || memcmp(bytes->data, "\x1f\x8b", 2) != 0)
 		return true;
-	const uint8_t *end = (uint8_t *)bytes->data + bytes->size;
-	uint32_t size = end[-4] | end[-3] << 8 | end[-2] << 16 | (uint32_t)end[-1] << 24;
+	uint32_t size = little_endian(bytes->data + bytes->size - 4, 4);
 	if (size > MAX_FONT_SIZE)
 		return error_set(error, "the file is cut short, or unpacks to more than %d MiB",
 		                 MAX_FONT_SIZE >> 20);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "asset/formats/picture.h"
 #include "asset/formats/text.h"
+#include "asset/picture/picture.h"
 #include "base/saved_text.h"
 
 #define BLANKS " \t"
@@ -154,11 +154,6 @@ static bool read_text(struct palette *palette, const struct asset_input *input, 
 	return ok;
 }
 
-static bool is_slow(const struct asset_input *input)
-{
-	return image_decoder.is_slow(input);
-}
-
 static struct resource *decode(const struct asset_input *input, struct error *error)
 {
 	struct palette *palette = palette_create();
@@ -170,4 +165,4 @@ static struct resource *decode(const struct asset_input *input, struct error *er
 	return NULL;
 }
 
-const struct asset_decoder palette_decoder = { .is_slow = is_slow, .decode = decode };
+const struct asset_decoder palette_decoder = { .is_slow = picture_is_slow, .decode = decode };

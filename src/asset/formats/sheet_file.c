@@ -185,8 +185,7 @@ static bool read_center(struct reader *reader, const json_t *key, struct sheet_f
 	return true;
 }
 
-/* A slice can move from frame to frame, and has no size where it is hidden. This takes its first.
- */
+/* A slice can move from frame to frame, and has no size while hidden. This takes its first. */
 static bool read_slice(struct reader *reader, const char *name, const json_t *keys)
 {
 	struct sheet *sheet = reader->sheet;

@@ -1,4 +1,4 @@
-#include "asset/formats/picture.h"
+#include "asset/picture/picture.h"
 #include "base/alloc.h"
 #include "media/media.h"
 

@@ -1,5 +1,4 @@
-/* A glTF's scene at rest, in its base colours. Skins, morphs, animations and lights are left out.
- */
+/* A glTF's scene at rest, in its base colours. Morphs, animations and lights are left out. */
 #include <string.h>
 
 #include "asset/model/gltf_data.h"

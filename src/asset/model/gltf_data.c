@@ -1,8 +1,8 @@
 #include "asset/model/gltf_data.h"
 
-#include <endian.h>
 #include <string.h>
 
+#include "asset/byte_order.h"
 #include "base/base64.h"
 #include "base/json_cost.h"
 #include "base/path.h"
@@ -151,13 +151,6 @@ bool gltf_accessor_init(struct gltf_accessor *accessor, const struct gltf *gltf,
 	return true;
 }
 
-static uint32_t read_word(const void *bytes, size_t size)
-{
-	uint32_t word = 0;
-	memcpy(&word, bytes, size);
-	return le32toh(word);
-}
-
 void gltf_accessor_read(const struct gltf_accessor *accessor, size_t element,
                         double numbers[static 4])
 {
@@ -168,8 +161,8 @@ void gltf_accessor_read(const struct gltf_accessor *accessor, size_t element,
 		union {
 			uint32_t whole;
 			float real;
-		} word = { read_word(accessor->data + element * accessor->stride + i * size,
-			             size) };
+		} word = { little_endian(accessor->data + element * accessor->stride + i * size,
+			                 size) };
 		double whole = word.whole > top ? word.whole - range : word.whole;
 		numbers[i] = accessor->type == COMPONENT_FLOAT ? word.real
 		             : accessor->is_normalized         ? fmax(whole / top, -1)
@@ -189,12 +182,12 @@ static bool split_glb(const struct asset_bytes *file, struct asset_bytes *text,
                       struct asset_bytes *binary, struct error *error)
 {
 	*text = (struct asset_bytes){ 0 };
-	if (file->size >= GLB_HEADER && read_word(file->data + 4, 4) != 2)
+	if (file->size >= GLB_HEADER && little_endian(file->data + 4, 4) != 2)
 		return error_set(error, "only version 2 of GLB is supported; convert it");
 	for (size_t at = GLB_HEADER; !binary->data && at + CHUNK_HEADER <= file->size;) {
 		const char *type = file->data + at + 4;
 		struct asset_bytes chunk = { file->data + at + CHUNK_HEADER,
-			                     read_word(file->data + at, 4) };
+			                     little_endian(file->data + at, 4) };
 		if (chunk.size > file->size - at - CHUNK_HEADER)
 			return error_set(error, "a truncated GLB: it ends after %zu bytes",
 			                 file->size);

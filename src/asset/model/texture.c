@@ -1,8 +1,8 @@
 /* GLES 2.0 repeats a texture, or has mipmaps of it, only if its sides are powers of two. */
 #include <string.h>
 
-#include "asset/formats/picture.h"
 #include "asset/model/reader.h"
+#include "asset/picture/picture.h"
 
 #define MAX_MODEL_TEXTURE_SIDE 1024
 #define MAX_MODEL_TEXELS 64000000

@@ -1,5 +1,5 @@
-#ifndef ASSET_FORMATS_TILED_H
-#define ASSET_FORMATS_TILED_H
+#ifndef ASSET_TILED_TILED_H
+#define ASSET_TILED_TILED_H
 
 #include <jansson.h>
 

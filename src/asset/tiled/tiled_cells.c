@@ -76,8 +76,6 @@ static bool read_csv(struct block *block, const char *text, struct error *error)
 	return check_count(block, count, error);
 }
 
-/* These three never write past the block, however much the data claims. */
-
 /* As asset_inflate. */
 static ssize_t unpack_zstd(void *to, size_t room, const void *from, size_t size)
 {

@@ -1,5 +1,5 @@
-#ifndef ASSET_FORMATS_TILED_READER_H
-#define ASSET_FORMATS_TILED_READER_H
+#ifndef ASSET_TILED_TILED_READER_H
+#define ASSET_TILED_TILED_READER_H
 
 #include "asset/decoder.h"
 #include "asset/formats/document.h"
@@ -24,8 +24,7 @@ struct tiled_reader {
 	size_t cells_read, largest_block;
 };
 
-/* `type` is "map", "tileset" or "template". Gives what `read_root` does, or NULL after a mistake.
- */
+/* `type` is "map", "tileset" or "template". Gives what `read_root` does, or NULL if it fails. */
 struct resource *tiled_decode(const struct asset_input *input, const char *type,
                               struct resource *(*read_root)(struct tiled_reader *reader,
                                                             const json_t *root),

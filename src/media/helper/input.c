@@ -113,7 +113,7 @@ void input_seek(struct input *input, int64_t time)
 
 int64_t stream_time(const AVStream *stream, int64_t timestamp)
 {
-	if (timestamp == AV_NOPTS_VALUE)
+	if (timestamp == NO_TIME)
 		return timestamp;
 	int64_t time = av_rescale_q(timestamp, stream->time_base, NANOSECONDS);
 	return CLAMP(time, -MAX_MEDIA_TIME / 2, MAX_MEDIA_TIME / 2);

@@ -6,6 +6,7 @@
 #include "media/helper/channel.h"
 
 #define NANOSECONDS ((AVRational){ 1, NS_PER_SECOND })
+#define NO_TIME AV_NOPTS_VALUE
 /* More bad packets than this in a row, and the file is damaged. */
 #define MAX_BAD_PACKETS 10
 
@@ -26,7 +27,7 @@ bool input_read(struct input *input, AVPacket *packet);
 /* To a keyframe at or before `time`, or else to the first. */
 void input_seek(struct input *input, int64_t time);
 
-/* In nanoseconds, within MAX_MEDIA_TIME. AV_NOPTS_VALUE stays. */
+/* In nanoseconds, within MAX_MEDIA_TIME. NO_TIME stays. */
 int64_t stream_time(const AVStream *stream, int64_t timestamp);
 int64_t stream_timestamp(const AVStream *stream, int64_t time);
 

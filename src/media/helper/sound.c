@@ -6,7 +6,6 @@
 #include "media/helper/input.h"
 #include "media/media.h"
 
-#define NO_TIME AV_NOPTS_VALUE
 #define SAMPLE_SIZE (SOUND_CHANNELS * sizeof(int16_t))
 /* Decoders need some packets to settle after a seek. */
 #define RUN_UP (500 * NS_PER_MS)

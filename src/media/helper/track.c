@@ -5,7 +5,6 @@
 #include "media/helper/codec.h"
 #include "media/helper/container.h"
 
-#define NO_TIME AV_NOPTS_VALUE
 #define DEFAULT_INTERVAL (40 * NS_PER_MS)
 /* Sound is padded to whole packets, which must not make a loop stall. */
 #define LONGER_SOUND (500 * NS_PER_MS)

@@ -18,10 +18,10 @@ struct track {
 	bool is_draining;
 	int bad_packets;
 
-	int64_t lap;         /* that is being read */
-	int64_t lap_packets; /* that have been read since it began, or since a seek */
-	int64_t last_time,
-		interval;       /* of the latest frame; INT64_MIN if there is none since a seek */
+	int64_t lap;            /* that is being read */
+	int64_t lap_packets;    /* that have been read since it began, or since a seek */
+	int64_t last_time;      /* of the latest frame; NO_TIME if there is none since a seek */
+	int64_t interval;       /* between frames, as a rule */
 	int64_t target, run_up; /* of the latest seek, and how far before that it went */
 	int64_t skip_until;     /* frames before this that no other needs may be left out */
 };
