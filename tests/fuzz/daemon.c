@@ -11,6 +11,7 @@
 #include "daemon/daemon.h"
 #include "fuzz.h"
 #include "server/session.h"
+#include "state/state.h"
 
 #define MAX_TURNS 2000 /* a `step` of a year through a playlist would take millions */
 #define PIECE_SIZE 499 /* so that lines are cut anywhere */
@@ -22,6 +23,7 @@ struct rig {
 	char *unread; /* the start of a reply */
 };
 
+json_t *fuzzed_state;
 static bool has_refused;
 
 void checked_log(enum log_level level, const char *format, ...) __asm__("__wrap_log_line")
@@ -41,17 +43,28 @@ void checked_log(enum log_level level, const char *format, ...)
 	has_refused |= level != LOG_LEVEL_INFO && !strstr(text, "no font has");
 }
 
-/* The kernel picks the socket's name, which is in no file system. */
+int listen_unnamed(int type)
+{
+	struct sockaddr address = { .sa_family = AF_UNIX };
+	int listener = socket(AF_UNIX, type | SOCK_NONBLOCK, 0);
+	REQUIRE(bind(listener, &address, sizeof(sa_family_t)) == 0 && listen(listener, 1) == 0);
+	return listener;
+}
+
+int connect_to(int listener, int type)
+{
+	struct sockaddr_un address;
+	socklen_t length = sizeof(address);
+	REQUIRE(getsockname(listener, (struct sockaddr *)&address, &length) == 0);
+	int connection = socket(AF_UNIX, type | SOCK_NONBLOCK, 0);
+	REQUIRE(connect(connection, (struct sockaddr *)&address, length) == 0);
+	return connection;
+}
+
 static void connect_client(struct rig *rig)
 {
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	socklen_t length = sizeof(address);
-	int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-	REQUIRE(bind(listener, (struct sockaddr *)&address, sizeof(sa_family_t)) == 0);
-	REQUIRE(getsockname(listener, (struct sockaddr *)&address, &length) == 0);
-	REQUIRE(listen(listener, 1) == 0);
-	rig->client = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-	REQUIRE(connect(rig->client, (struct sockaddr *)&address, length) == 0);
+	int listener = listen_unnamed(SOCK_STREAM);
+	rig->client = connect_to(listener, SOCK_STREAM);
 	struct server *server = &rig->daemon.server;
 	server->ipc = ipc_server_adopt(server->loop, listener, &session_handlers, server,
 	                               &(struct error){ "" });
@@ -62,6 +75,7 @@ static void choose_settings(struct settings *settings, bool with_second_output)
 {
 	settings_init(settings);
 	settings->input.disabled = settings->manual_clock = true;
+	settings->state_folder = fuzzed_state ? "/state" : NULL;
 	settings->outputs[0].screen.output = (struct output_settings){
 		.name = "headless", .width = 64, .height = 48, .format = SCANSTAGE_FORMAT_RGB565
 	};
@@ -84,12 +98,15 @@ static void rig_init(struct rig *rig)
 	REQUIRE(daemon_init(&rig->daemon, settings, &error));
 	server->controls = controls_create(server, &settings->input);
 	controls_start(server->controls, &settings->controls);
+	if (fuzzed_state)
+		state_start(server->state);
 	connect_client(rig);
 }
 
 static void rig_finish(struct rig *rig)
 {
 	daemon_finish(&rig->daemon);
+	media_hang_up();
 	settings_finish(&rig->settings);
 	free(rig->unread);
 }
@@ -135,7 +152,7 @@ static void settle(struct rig *rig)
 /* Each piece brings a descriptor, which a line may ask for or not. */
 static void send_in_pieces(struct rig *rig, const char *bytes, size_t size)
 {
-	int descriptor = files_open_fixture("tiles.png");
+	int descriptor = files_copy_fixture("tiles.png");
 	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = { 0 };
 	struct iovec piece;
 	struct msghdr message = { .msg_iov = &piece,

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 #include "fuzz.h"
 
 #define FIXTURES FUZZ_FOLDER "/fixtures"
+#define COPY_SIZE 4096
 
 int confined_open(const struct file_access *access, const char *path,
                   struct error *error) __asm__("__wrap_file_access_open");
@@ -21,6 +23,10 @@ int confined_open_folder(const struct file_access *access, const char *path,
                          struct error *error) __asm__("__wrap_file_access_open_folder");
 int real_open_folder(const struct file_access *access, const char *path,
                      struct error *error) __asm__("__real_file_access_open_folder");
+int __wrap_regular_file_open(int base, const char *path, struct error *error);
+int __real_regular_file_open(int base, const char *path, struct error *error);
+int __wrap_folder_open(int base, const char *path, uid_t user, struct error *error);
+int __real_folder_open(int base, const char *path, uid_t user, struct error *error);
 void confined_watch(struct file_watch *watch, const char *path,
                     const struct file_stamp *read_as) __asm__("__wrap_file_watch_add");
 char *confined_realpath(const char *path, char *resolved) __asm__("__wrap_realpath");
@@ -47,9 +53,14 @@ static const char *confine(const char *path, char confined[PATH_MAX])
 	return confined;
 }
 
-int files_open_fixture(const char *name)
+int files_copy_fixture(const char *name)
 {
-	return open(confine(name, (char[PATH_MAX]){ 0 }), O_RDONLY | O_CLOEXEC);
+	int file = open(confine(name, (char[PATH_MAX]){ 0 }), O_RDONLY | O_CLOEXEC);
+	int copy = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	REQUIRE(sendfile(copy, file, NULL, COPY_SIZE) > 0 && ftruncate(copy, COPY_SIZE) == 0);
+	fcntl(copy, F_ADD_SEALS, F_SEAL_SHRINK);
+	close(file);
+	return copy;
 }
 
 bool files_input_decodes(const struct asset_decoder *decoder, enum asset_kind kind)
@@ -77,11 +88,23 @@ int confined_open(const struct file_access *access, const char *path, struct err
 	return real_open(access, confine(path, (char[PATH_MAX]){ 0 }), error);
 }
 
-/* Every folder is fixtures/, but the input is none. */
 int confined_open_folder(const struct file_access *access, const char *path, struct error *error)
 {
-	return real_open_folder(access, strstr(path, "input/") ? "/dev/null/" : FIXTURES "/",
-	                        error);
+	return strstr(path, "names/") ? fcntl(input, F_DUPFD_CLOEXEC, 0)
+	                              : real_open_folder(access, path, error);
+}
+
+/* The saved state's copier calls these two itself. */
+int __wrap_regular_file_open(int base, const char *path, struct error *error)
+{
+	return __real_regular_file_open(AT_FDCWD, confine(path, (char[PATH_MAX]){ 0 }), error);
+}
+
+/* Every folder is fixtures/, but the input is none. */
+int __wrap_folder_open(int base, const char *path, uid_t user, struct error *error)
+{
+	return __real_folder_open(AT_FDCWD, strstr(path, "input/") ? "/dev/null/" : FIXTURES "/", 0,
+	                          error);
 }
 
 /* Nothing is ever saved, and to close an inotify descriptor takes milliseconds. */

@@ -1,6 +1,7 @@
 #ifndef FUZZ_H
 #define FUZZ_H
 
+#include <jansson.h>
 #include <stdbool.h>
 
 #include "asset/decoder.h"
@@ -20,8 +21,14 @@ void targets_init(void);
 bool target_run(const struct target *target, const uint8_t *bytes, size_t size);
 
 bool fuzz_text(const uint8_t *bytes, size_t size);
+bool fuzz_lease(const uint8_t *bytes, size_t size);
 bool fuzz_media(const uint8_t *bytes, size_t size);
 bool fuzz_decoded(const uint8_t *bytes, size_t size);
+/* Ends the last decoder of a video. */
+void media_hang_up(void);
+
+/* If it is set, a daemon starts from this saved state. */
+extern json_t *fuzzed_state;
 
 /* Unlike assert, it is never compiled out. */
 #define REQUIRE(condition) \
@@ -30,16 +37,20 @@ _Noreturn void fail_requirement(const char *condition, const char *file, int lin
 
 /*
  * All that the code under test can open. Only a path's last part counts: "input" is a file in
- * memory, and any other is looked for in fixtures/.
+ * memory, and any other is looked for in fixtures/. The folder "names/" lists what "input" names.
  */
 
 void files_init(void);
 /* Fills "input". The descriptor is borrowed. */
 int files_set_input(const uint8_t *bytes, size_t size);
-/* The caller closes it. */
-int files_open_fixture(const char *name);
+/* A sealed memfd with its bytes, which can also serve as a buffer. The caller closes it. */
+int files_copy_fixture(const char *name);
 /* Whether "input" decodes, which is far quicker to ask than a daemon. */
 bool files_input_decodes(const struct asset_decoder *decoder, enum asset_kind kind);
+
+/* The kernel picks the socket's name, which is in no file system. Neither end blocks. */
+int listen_unnamed(int type);
+int connect_to(int listener, int type);
 
 /*
  * Starts a daemon in this process, sends it `bytes` over its socket, lets time pass and stops it.

@@ -1,9 +1,12 @@
 /* libFuzzer's way in, for the target that $FUZZ_TARGET names, and mutations that keep to syntax. */
 #include <ctype.h>
+#include <endian.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
+#include "asset/byte_order.h"
 #include "fuzz.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -182,6 +185,19 @@ static bool copy_attribute(struct buffer *buffer)
 	return copy_part(buffer, ' ', " />\n");
 }
 
+/* Or else nearly every change to a PNG would be refused for its checksum. */
+static void mend_png(uint8_t *bytes, size_t size)
+{
+	for (size_t at = 8, length; at + 12 <= size && memcmp(bytes, "\x89PNG", 4) == 0;
+	     at += length + 12) {
+		length = big_endian(bytes + at, 4);
+		if (length > size - at - 12)
+			return;
+		uint32_t sum = htobe32((uint32_t)crc32(0, bytes + at + 4, (uInt)length + 4));
+		memcpy(bytes + at + 8 + length, &sum, sizeof(sum));
+	}
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
 {
 	static bool (*const mutations[])(struct buffer *) = {
@@ -191,6 +207,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
 	struct buffer buffer = { (char *)bytes, size, room, seed };
 	size_t choice = pick(&buffer, LENGTH(mutations) + 2);
 	if (size > 0 && choice < LENGTH(mutations) && mutations[choice](&buffer))
-		return buffer.size;
-	return LLVMFuzzerMutate(bytes, size, room);
+		size = buffer.size;
+	else
+		size = LLVMFuzzerMutate(bytes, size, room);
+	mend_png(bytes, size);
+	return size;
 }

@@ -1,7 +1,8 @@
 /*
  * Plays the part of scanstage-media. The input is a run of records, each a byte and a struct reply.
  * The first two answer media_open, and the rest go to a stream or ask it for frames. For a picture,
- * the input is all that its decoder says.
+ * the input is all that its decoder says. Under the other targets, any file passes for a sound or a
+ * black video.
  */
 #include <fcntl.h>
 #include <string.h>
@@ -15,6 +16,7 @@
 #include "media/media.h"
 
 #define MEMORY_SIZE 4096
+#define LAP_MS 20
 
 enum action {
 	SEND,
@@ -33,7 +35,7 @@ struct record {
 	uint8_t bytes[sizeof(struct reply)];
 };
 
-static const struct record *records; /* NULL under the other targets, which find no helper */
+static const struct record *records; /* NULL under the other targets */
 static int channel = -1;
 static struct iovec picture;
 
@@ -61,8 +63,7 @@ static void send_record(int socket, const struct record *record)
 
 char *__wrap_launcher_find_program(struct error *error)
 {
-	error_format(error, "there is no helper");
-	return records || picture.iov_base ? xstrdup(HELPER_NAME) : NULL;
+	return xstrdup(HELPER_NAME);
 }
 
 /* Each packet comes after its length, in two bytes. */
@@ -76,17 +77,55 @@ static void send_picture(int socket)
 	shutdown(socket, SHUT_RDWR);
 }
 
+static void send_reply(int socket, enum action action, struct reply reply)
+{
+	struct record record = { .action = action };
+	memcpy(record.bytes, &reply, sizeof(reply));
+	send_record(socket, &record);
+}
+
+static void send_frame(int socket, int64_t start, int64_t end, uint32_t slot)
+{
+	struct reply_frame frame = {
+		start,      end,         .slot = slot,          .format = BUFFER_XRGB8888,
+		.width = 8, .height = 8, .planes[0].stride = 32
+	};
+	send_reply(socket, SEND_WITH_MEMORY, (struct reply){ REPLY_FRAME, .frame = frame });
+}
+
+static void answer_plainly(const struct job *job, int end)
+{
+	static const int16_t silence[SOUND_RATE / 1000 * LAP_MS * SOUND_CHANNELS];
+	struct reply_info info = { { 0, LAP_MS * NS_PER_MS }, 8, 8, true };
+	if (job->type == JOB_PROBE_VIDEO || job->type == JOB_PROBE_SOUND)
+		send_reply(end, SEND, (struct reply){ REPLY_INFO, .info = info });
+	if (job->type == JOB_PROBE_VIDEO)
+		send_frame(end, 0, info.timeline.duration, NO_SLOT);
+	else if (job->type == JOB_VIDEO)
+		send_frame(end, job->position, MAX_MEDIA_TIME, 0);
+	else if (job->type == JOB_SOUND)
+		REQUIRE(write(end, silence, sizeof(silence)) > 0);
+}
+
+void media_hang_up(void)
+{
+	if (channel >= 0)
+		close(channel);
+	channel = -1;
+}
+
 bool __wrap_launcher_submit(const struct job *job, int file, int end, struct error *error)
 {
 	if (picture.iov_base) {
 		send_picture(end);
+	} else if (!records) {
+		answer_plainly(job, end);
 	} else if (job->type == JOB_PROBE_VIDEO) {
 		send_record(end, &records[0]);
 		send_record(end, &records[1]);
-		shutdown(end, SHUT_RDWR);
-	} else {
-		if (channel >= 0)
-			close(channel);
+	}
+	if (job->type == JOB_VIDEO) {
+		media_hang_up();
 		channel = dup(end);
 	}
 	return true;
@@ -161,9 +200,7 @@ bool fuzz_media(const uint8_t *bytes, size_t size)
 		media_open(files_set_input(bytes, size), MEDIA_VIDEO, NULL, &(struct error){ 0 });
 	bool has_played = media && play(media, count);
 	resource_unref((struct resource *)media);
-	if (channel >= 0)
-		close(channel);
-	channel = -1;
+	media_hang_up();
 	records = NULL;
 	return has_played;
 }

@@ -10,7 +10,7 @@
 #include "client/allowed_paths.h"
 #include "daemon/settings_file.h"
 #include "fuzz.h"
-#include "state/record.h"
+#include "media/helper/container.h"
 #include "text/installed.h"
 #include "tools/cli/marquee/gamelist.h"
 
@@ -86,14 +86,30 @@ static bool fuzz_font(const uint8_t *bytes, size_t size)
 static bool fuzz_model(const uint8_t *bytes, size_t size)
 {
 	set_document(bytes, size);
+	if (memmem(bytes, size, "newmtl", strlen("newmtl")))
+		return serve_script("materials");
 	return files_input_decodes(&model_decoder, ASSET_MODEL) && serve_script("model");
+}
+
+/* The input is a folder's names, each with a zero after it. */
+static bool fuzz_folder(const uint8_t *bytes, size_t size)
+{
+	files_set_input(bytes, size);
+	return files_input_decodes(&listing_decoder, ASSET_LISTING) && serve_script("folder");
+}
+
+/* The daemon and the helper each judge whether a file is whole. */
+static bool fuzz_arrival(const uint8_t *bytes, size_t size)
+{
+	int file = files_set_input(bytes, size);
+	REQUIRE(files_input_decodes(&arrival_decoder, ASSET_ARRIVAL));
+	return declared_size(file) <= size;
 }
 
 /* A picture can serve as a palette too. */
 static bool fuzz_picture(const uint8_t *bytes, size_t size)
 {
 	files_set_input(bytes, size);
-	REQUIRE(files_input_decodes(&arrival_decoder, ASSET_ARRIVAL));
 	bool is_palette =
 		files_input_decodes(&palette_decoder, ASSET_PALETTE) && serve_script("palette");
 	return files_input_decodes(&image_decoder, ASSET_IMAGE) ? serve_script("picture")
@@ -135,26 +151,14 @@ static bool fuzz_gamelist(const uint8_t *bytes, size_t size)
 	return is_found;
 }
 
-/* What is read of a saved state must be written so that it reads the same. */
 static bool fuzz_state(const uint8_t *bytes, size_t size)
 {
-	json_t *state = json_loadb((const char *)bytes, size, 0, NULL), *request;
-	bool is_sound = state;
-	size_t index;
-	json_array_foreach(json_object_get(state, "requests"), index, request) {
-		struct record *record = record_from_json(request);
-		is_sound = is_sound && record;
-		if (!record)
-			continue;
-		json_t *written = record_to_json(record);
-		struct record *again = record_from_json(written);
-		REQUIRE(again && record_replaces(again, record) && again->user == record->user);
-		record_destroy(again);
-		record_destroy(record);
-		json_decref(written);
-	}
-	json_decref(state);
-	return is_sound;
+	files_set_input(bytes, size);
+	fuzzed_state = json_loadb((const char *)bytes, size, 0, NULL);
+	bool is_restored = fuzzed_state && serve_script("state");
+	json_decref(fuzzed_state);
+	fuzzed_state = NULL;
+	return is_restored;
 }
 
 const struct target targets[] = {
@@ -162,7 +166,8 @@ const struct target targets[] = {
 	{ "preset", fuzz_preset },     { "map", fuzz_map },           { "font", fuzz_font },
 	{ "model", fuzz_model },       { "picture", fuzz_picture },   { "settings", fuzz_settings },
 	{ "text", fuzz_text },         { "gamelist", fuzz_gamelist }, { "media", fuzz_media },
-	{ "decoded", fuzz_decoded },   { "state", fuzz_state },       { 0 },
+	{ "decoded", fuzz_decoded },   { "state", fuzz_state },       { "folder", fuzz_folder },
+	{ "arrival", fuzz_arrival },   { "lease", fuzz_lease },       { 0 },
 };
 
 static int count_free_descriptors(void)
