@@ -1,4 +1,4 @@
-"""Wears a daemon with cycles of clients, stages, pictures and effects, and fails if it grows.
+"""Wears a daemon with cycles of clients that use all its features, and fails if it grows.
 
 usage: make soak [SOAK_CYCLES=N]
 """
@@ -18,13 +18,18 @@ import numpy as np
 from PIL import Image
 
 import harness
+import process
+from c_constants import constant
+from features import Features
+from speaker import open_files
 
 CYCLES = 100_000
 TOGETHER = 20  # clients that are connected at once
 SAMPLES = 20
 # For the heap in use, less than its smallest block for each of CYCLES. Resident memory also has
-# the gaps between blocks, which come and go.
-SLACK = {"heap KiB": 2048, "resident KiB": 4096}
+# the gaps between blocks, which come and go. The state on the disk may name one more copy.
+SLACK = {"heap KiB": 2048, "resident KiB": 4096, "helper KiB": 512, "copies": 1}
+COUNTS = ("descriptors", "threads", "shared", "watches", "helper files")
 GL_OBJECTS = ("textures", "buffers", "framebuffers", "renderbuffers", "programs", "shaders")
 EFFECTS = ("invert", "wave", "blur", "flash", "outline", "sepia", "glow")
 TRANSITIONS = ("fade", "iris", "wipe", "crossfade", "push", "mosaic", "melt", "fizzle", "blinds")
@@ -44,12 +49,15 @@ class Soak:
         self.folder, self.effects = folder, effects
         self._stamps = itertools.count(1)
         self._write_files()
+        self.features = Features(folder, self.renewed)
         library = folder / "census.so"
         subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library,
                         Path(__file__).with_name("census.c"), "-ldl"], check=True)
         self._census = np.memmap(folder / "counts", np.int32, "w+", shape=len(GL_OBJECTS) + 1)
         self.daemon = harness.Daemon(
-            "--mode", "32x24", "--assets", folder, "--texture-budget", "4", env={
+            "--mode", "32x24", "--assets", folder, "--texture-budget", "4",
+            "--audio", "null", "--state-dir", folder / "state", env={
+                "RUNTIME_DIRECTORY": str(folder),
                 "LD_PRELOAD": str(library), "CENSUS": str(self._census.filename),
                 "LP_NUM_THREADS": "0",  # for so few pixels, Mesa's threads only cost
                 "ASAN_OPTIONS": "quarantine_size_mb=0:verify_asan_link_order=0"})
@@ -136,13 +144,50 @@ class Soak:
             for client, cycle, request in zip(clients, cycles, requests):
                 client.result(request)
                 self.draw(client, cycle)
+                self.features.use_one(client, cycle)
                 client.close()
+
+    def age_gl_caches(self):
+        """They keep what has been drawn for a number of frames, and models for the most."""
+        self.daemon.show_stage({"type": "rect", "width": 9, "height": 9, "animations": [
+            {"to": {"x": 20}, "ms": 99, "repeat": -1}]})
+        steps = [self.daemon.send("step", ms=10) for _ in range(constant("MODEL_IDLE_FRAMES") + 9)]
+        for step in steps:
+            self.daemon.result(step)
+
+    def show_private_picture(self):
+        """Returns the number of copies, once the saved state has made one of it."""
+        copies = self.folder / "state/copies"
+        before = set(copies.iterdir())
+        with open(self.folder / self.renewed("moving.gif")) as file:
+            self.daemon.call("show", descriptors=[file.fileno()], files=["/private"],
+                             image="/private")
+        harness.wait_until(lambda: set(copies.glob("?" * 16)) - before, "a copy")
+        return len(os.listdir(copies))
+
+    def count_descriptors(self):
+        """Between writes of the state, which holds only its lock and its count of crashes."""
+        files = []
+
+        def is_at_rest():
+            files[:] = open_files(self.daemon.process.pid)
+            return sum(name.startswith(str(self.folder)) for name in files) == 2
+
+        harness.wait_until(is_at_rest, "files to be closed")
+        return len(files)
 
     def sample(self):
         """Taken with the same scene each time, once the clients have gone."""
         daemon = self.daemon
         harness.wait_until(lambda: not re.search(r"'s\d", str(daemon.call("tree"))),
                            "the clients' stages to go")
+        daemon.call("reset")
+        daemon.call("stop")
+        daemon.call("step", ms=2000)  # after which the sound device closes
+        harness.wait_until(lambda: len(process.family(daemon.process.pid)) <= 2,
+                           "the decoders to end")
+        self.age_gl_caches()
+        copies = self.show_private_picture()
         daemon.call("show", image="large.png")
         daemon.sync()
         self._census[-1] = -1
@@ -150,13 +195,23 @@ class Soak:
         frames = daemon.call("stats")["frames"]
         *gl_objects, heap = self._census.tolist()
         assert heap >= 0, "the heap was not measured"
-        process = Path(f"/proc/{daemon.process.pid}")
-        resident = re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", (process / "status").read_text())
+        own = Path(f"/proc/{daemon.process.pid}")
         # Mesa's cache of shaders starts up to four threads, as it happens to need them.
-        threads = sum("disk$" not in name.read_text() for name in process.glob("task/*/comm"))
-        return {"frames": frames, "heap KiB": heap, "resident KiB": sum(map(int, resident)),
-                "descriptors": daemon.open_descriptors(), "threads": threads,
+        threads = sum("disk$" not in name.read_text() for name in own.glob("task/*/comm"))
+        watches = subprocess.run(["grep", "-rs", "^inotify", own / "fdinfo"],
+                                 stdout=subprocess.PIPE).stdout.count(b"\n")
+        helper, = process.children(daemon.process.pid)
+        return {"frames": frames, "heap KiB": heap, "resident KiB": resident_kib(own),
+                "descriptors": self.count_descriptors(), "threads": threads,
+                "shared": (own / "maps").read_text().count("memfd:"), "watches": watches,
+                "helper KiB": resident_kib(Path(f"/proc/{helper}")),
+                "helper files": len(os.listdir(f"/proc/{helper}/fd")),
+                "copies": copies,
                 **dict(zip(GL_OBJECTS, gl_objects))}
+
+
+def resident_kib(folder):
+    return sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", (folder / "status").read_text())))
 
 
 def take_samples(cycles, count=SAMPLES, effects=EFFECTS):
@@ -180,7 +235,7 @@ def find_growth(samples):
     early, late = samples[1:3], samples[-2:]
     assert samples[-1]["frames"] >= samples[-1]["cycles"] and samples[-1]["textures"] > 0
     growth = {name: min(each[name] for each in late) - max(each[name] for each in early)
-              for name in (*SLACK, "descriptors", "threads", *GL_OBJECTS)}
+              for name in (*SLACK, *COUNTS, *GL_OBJECTS)}
     return {name: more for name, more in growth.items() if more > SLACK.get(name, 0)}
 
 

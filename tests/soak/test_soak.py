@@ -4,7 +4,8 @@ import soak
 
 
 def test_nothing_grows():
-    samples = list(soak.take_samples(480, count=6, effects=("invert", "blur")))
+    """Between two samples, each feature has a turn."""
+    samples = list(soak.take_samples(504, count=6, effects=("invert", "blur")))
     assert not soak.find_growth(samples), samples
 
 
