@@ -61,6 +61,7 @@ TABLES = """\
 | Requests in a binding | {MAX_BOUND_REQUESTS} |
 | A schedule | {MAX_RULES} rules and {MAX_DATES} dates or ranges. Each `do` is as a binding |
 | A `time` field in a text | {MAX_TIME_LENGTH} characters |
+| Connections to the socket of a lease | {MAX_CALLERS}. One more closes the oldest that waits |
 | Presses queued while a binding waits for files | {MAX_QUEUED} |
 
 ## The scene
@@ -82,6 +83,7 @@ TABLES = """\
 | A text | {MAX_TEXT_LENGTH} bytes, and it is cut there if its variables make it longer. A field's
     width is at most {MAX_WIDTH_DIGITS:nines} |
 | A number that is counted or rounded | {MAX_DECIMAL_DIGITS} digits |
+| A QR code's text | What its [`error_correction`](nodes.md#qr-codes) leaves room for |
 | Fonts in a list | {MAX_FONTS} |
 | A sprite's `clips` | {MAX_CLIPS}, each a list of {MAX_CLIP_FRAMES} frames or a range of
     {MAX_SHEET_FRAMES} |
@@ -112,14 +114,12 @@ TABLES = """\
 | What | Limit |
 |---|---|
 | A JSON file: a stage, a playlist, an atlas or a map | {MAX_DOCUMENT_SIZE@asset:MiB} |
-| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@formats/picture} a side. A JPEG
+| Any picture | {MAX_PIXELS:million} pixels, and {MAX_SIDE@picture/picture} a side. A JPEG
     may have {MAX_REDUCIBLE_PIXELS:million} |
 | A sheet, atlas or tile set | An area of {MAX_EXACT_PIXELS:square}. A larger JPEG is shrunk |
-| A GIF | An area of {MAX_CANVAS_PIXELS:square}, {MAX_FRAMES@gif/frames} frames, and
-    {MAX_TOTAL_PIXELS:million} pixels over all frames |
-| An animated PNG or WebP | An area of {MAX_ANIMATION_AREA:square}, {MAX_ANIMATION_FRAMES} frames,
-    and {MAX_ANIMATION_TOTAL:million} pixels over all frames. A PNG's file has up to
-    {MAX_APNG_SIZE:MiB} |
+| A GIF, or an animated PNG or WebP | An area of {MAX_ANIMATION_AREA:square},
+    {MAX_ANIMATION_FRAMES} frames, and {MAX_ANIMATION_TOTAL:million} pixels over all frames. A PNG's
+    file has up to {MAX_APNG_SIZE:MiB} |
 | A WebP, HEIC, AVIF, BMP or SVG | {MAX_PICTURE_FILE_SIZE:MiB}, and {ANSWER_SECONDS} s to decode |
 | A colour profile | {MAX_PROFILE_SIZE:MiB}. A larger one is ignored |
 | A progressive JPEG | {MAX_SCANS} scans, and {MAX_MEMORY:MiB} to decode, at 3 to 8 bytes a colour
@@ -151,6 +151,8 @@ TABLES = """\
 | Paused or hidden videos that keep their decoder | {MAX_IDLE_DECODERS}. Others take longer
     to go on |
 | A silent decoder | It counts as hung after {HANG_SECONDS} s, or {START_SECONDS} s at its start |
+| A decoder's memory | {MAX_DECODER_MEMORY:MiB}, or half of the machine's if that is less |
+| Decoders at once, with those of sounds and pictures | {MAX_DECODERS} |
 | Sounds that play at once | {MAX_SOUNDS}, besides those of videos |
 | A video's `speed` | {MAX_SPEED@nodes/video}, and {MAX_SOUND_SPEED} for its sound to be heard |
 | Buffers that a connection shares | {MAX_BUFFERS_OF_CLIENT}, each in a file of
@@ -169,7 +171,8 @@ TABLES = """\
     that differ by more than colour |
 | Textures | {MAX_MODEL_TEXELS:million} pixels in all. Each is shrunk to
     {MAX_MODEL_TEXTURE_SIDE:plain} a side |
-| An OBJ | {MAX_OBJ_VECTORS} vertices, and {MAX_FACE_CORNERS} corners in a face |
+| An OBJ | {MAX_OBJ_VECTORS} vertices, {MAX_FACE_CORNERS} corners in a face, and
+    {MAX_MTL_ENTRIES} materials in its MTL files |
 | A glTF | {MAX_GLTF_VISITS} nodes and primitives, nested {MAX_GLTF_DEPTH} deep |
 | `light3d` | The first {MAX_STAGE_LIGHTS} visible ones of a stage are used. A mesh takes the
     ambient ones, and the {MAX_MESH_LIGHTS} others that are brightest where it is |

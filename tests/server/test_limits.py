@@ -93,6 +93,9 @@ def naming(path, folder):
         node(type="tilemap", map=path), map_with("set.tmj", source=path),
         map_with("picture.tmj", **tiled.tileset(image=path)),
         node(type="rect", effects=[{"type": "shader", "file": path}]),
+        node(type="mesh", model=path), node(type="video", file=path), call("play", file=path),
+        node(type="trail", image=path), call("overlay", file=path), call("schedule", file=path),
+        call("set", path="s", effects=[{"type": "preset", "file": path}]),
         call("set", path="s", palette=path), call("load", file=path), call("show", file=path),
         call("show", stage="s", transition={"type": "mask", "mask": path}),
         call("push", file=path), call("preload", image=path), call("playlist", file=path),
@@ -182,6 +185,30 @@ def test_emitter_past_the_room_for_all_keeps_fewer_particles(daemon):
     assert lit_by_one_more() <= 1
     daemon.call("remove", path="s/n0")
     assert lit_by_one_more() > 50
+
+
+def test_lights_past_the_most_of_a_stage_are_left_out(daemon, file):
+    dark = many(constant("MAX_STAGE_LIGHTS"), type="light3d", kind="ambient", intensity=0)
+    daemon.show_stage(*dark, {"name": "late", "type": "light3d", "kind": "ambient"}, {
+        "name": "sheet", "type": "mesh", "x": 160, "y": 120, "size": 99,
+        "model": file(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")})
+    assert not daemon.screenshot().any()
+    daemon.call("remove", path="s/n0")
+    assert daemon.screenshot().any()
+
+
+def test_a_restart_brings_back_only_the_last_stage_files(start_daemon, tmp_path, file):
+    most, stage = constant("MAX_KEPT_STAGES"), file(b"{}")
+    flags, env = ("--state-dir", tmp_path / "state"), {"RUNTIME_DIRECTORY": str(tmp_path)}
+    first = harness.Daemon(*flags, env=env)
+    try:
+        for number in range(most + 1):
+            first.call("load", file=stage, name=f"s{number}")
+    finally:
+        first.finish()
+    second = start_daemon(*flags, env=env)
+    assert second.refused("get", path="s0")
+    assert second.call("get", path="s1") and second.call("get", path=f"s{most}")
 
 
 def anonymous_megabytes(daemon):
