@@ -166,6 +166,8 @@ static bool add_triangles(struct model_reader *reader, const struct primitive *p
                           double mode)
 {
 	size_t count = (primitive->indices.data ? primitive->indices : primitive->positions).count;
+	if (!model_check_room(reader, mode == MODE_TRIANGLES ? count / 3 : MAX(count, 2) - 2))
+		return false;
 	bool is_mirrored = affine_determinant(&primitive->transform) < 0;
 	for (size_t i = 0; i + 2 < count; i += mode == MODE_TRIANGLES ? 3 : 1) {
 		struct model_vertex corners[3];

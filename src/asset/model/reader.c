@@ -67,13 +67,19 @@ static void grow_bounds(struct model *model, struct vec3 at)
 	model->high = (struct vec3){ MAX(high.x, at.x), MAX(high.y, at.y), MAX(high.z, at.z) };
 }
 
+bool model_check_room(struct model_reader *reader, size_t triangles)
+{
+	return reader->model->triangles + triangles <= MAX_MODEL_TRIANGLES ||
+	       error_set(reader->error, "a model may have at most %d triangles",
+	                 MAX_MODEL_TRIANGLES);
+}
+
 bool model_add_triangle(struct model_reader *reader, size_t surface,
                         const struct model_vertex corners[static 3])
 {
 	struct model *model = reader->model;
-	if (model->triangles == MAX_MODEL_TRIANGLES)
-		return error_set(reader->error, "a model may have at most %d triangles",
-		                 MAX_MODEL_TRIANGLES);
+	if (!model_check_room(reader, 1))
+		return false;
 	if (*reader->input->cancelled)
 		return error_set(reader->error, "cancelled");
 	if (model->triangles++ % TRIANGLES_RESERVED == 0 &&

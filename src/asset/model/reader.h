@@ -36,6 +36,8 @@ bool model_add_texture(struct model_reader *reader, const struct asset_bytes *pi
 /* Gives the index of the material's surface. Equal ones share it. */
 bool model_add_material(struct model_reader *reader, const struct model_material *material,
                         size_t *surface);
+/* Fails if so many more would be too many. */
+bool model_check_room(struct model_reader *reader, size_t triangles);
 /* In the file's axes, where Y is up and Z towards the viewer. A normal of 0 is worked out. */
 bool model_add_triangle(struct model_reader *reader, size_t surface,
                         const struct model_vertex corners[static 3]);
