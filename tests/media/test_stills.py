@@ -222,6 +222,13 @@ def test_damaged_files_change_nothing(daemon, file, heif):
     assert_same_picture(daemon.screenshot(), before)
 
 
+def test_too_long_a_file_is_refused(daemon, file):
+    path = file(b"BM")
+    with open(path, "ab") as picture:
+        picture.truncate(257 << 20)
+    assert "over 256 MiB" in daemon.refused("show", image=path)
+
+
 def test_too_large_a_picture_is_refused_from_its_header(daemon, file):
     data = bytearray(saved(Image.new("RGB", (8, 8)), "WEBP"))
     struct.pack_into("<HH", data, 26, 16000, 16000)

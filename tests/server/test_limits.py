@@ -211,6 +211,17 @@ def test_a_restart_brings_back_only_the_last_stage_files(start_daemon, tmp_path,
     assert second.call("get", path="s1") and second.call("get", path=f"s{most}")
 
 
+def test_too_long_a_private_file_is_shown_but_not_copied(start_daemon, tmp_path, png):
+    most, picture = constant("MAX_COPIED_GIB"), png(solid(1, 1, (255, 0, 0)))
+    os.truncate(picture, (most << 30) + 1)
+    daemon = start_daemon("--state-dir", tmp_path / "state",
+                          env={"RUNTIME_DIRECTORY": str(tmp_path)})
+    with open(picture) as file:
+        daemon.call("show", descriptors=[file.fileno()], files=["/private"], image="/private")
+    wait_until(lambda: f"at most {most} GiB" in daemon.log(), "the complaint")
+    assert not os.listdir(tmp_path / "state/copies")
+
+
 def anonymous_megabytes(daemon):
     with open(f"/proc/{daemon.process.pid}/statm") as statm:
         _, resident, shared, *_ = map(int, statm.read().split())

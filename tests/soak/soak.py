@@ -19,6 +19,7 @@ from PIL import Image
 
 import harness
 import process
+import surfaces
 from c_constants import constant
 from features import Features
 from speaker import open_files
@@ -148,7 +149,11 @@ class Soak:
                 client.close()
 
     def age_gl_caches(self):
-        """They keep what has been drawn for a number of frames, and models for the most."""
+        """They keep the textures of the last two changing pictures, and a model for many frames."""
+        self.daemon.show_stage(surfaces.surface(), surfaces.surface())
+        for number in range(2):
+            surfaces.present_picture(self.daemon, f"s/n{number}", surfaces.numbered(0), number)
+        self.daemon.call("step", ms=10)
         self.daemon.show_stage({"type": "rect", "width": 9, "height": 9, "animations": [
             {"to": {"x": 20}, "ms": 99, "repeat": -1}]})
         steps = [self.daemon.send("step", ms=10) for _ in range(constant("MODEL_IDLE_FRAMES") + 9)]
