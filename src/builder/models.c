@@ -48,7 +48,10 @@ static bool read_again(struct transaction *transaction, const char *path, struct
 		add_neighbour(neighbours, transaction, path, *name);
 	struct resource *content = NULL;
 	bool ok = true;
-	if (neighbours->files.count == (*model)->neighbours.count) {
+	array_for_each(neighbour, &neighbours->files)
+		if (ok && neighbour->fault && transaction->is_check)
+			ok = error_set(&transaction->error, "%s: %s", path, neighbour->fault);
+	if (ok && neighbours->files.count == (*model)->neighbours.count) {
 		struct asset_query query = { .kind = ASSET_MODEL,
 			                     .path = path,
 			                     .neighbours = &neighbours->resource,

@@ -40,7 +40,7 @@ static bool is_under_nohup(void)
 	return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-/* Blocked before Mesa starts its threads, which inherit the mask. */
+/* Blocked before any thread starts, since those inherit the mask. */
 static int create_loop(struct server *server)
 {
 	static const int stop_signals[] = { SIGTERM, SIGINT, SIGHUP };
@@ -57,6 +57,7 @@ static int create_loop(struct server *server)
 	}
 	/* Whatever reads our log may go away. */
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN); /* so that a write past `ulimit -f` merely fails */
 	return result;
 }
 

@@ -18,6 +18,7 @@ struct transaction {
 	bool is_trusted;       /* comes of the daemon's settings, and not of a client */
 	bool is_first;         /* shows a screen's `stage` setting */
 	bool is_scheduled;     /* is one of a schedule's own requests */
+	bool is_check;         /* so what would be done without is a fault */
 	struct file_set files;
 	struct error error;
 

@@ -138,7 +138,7 @@ bool check_file(struct server *server, const char *path, struct error *error)
 	add_file(&check, ASSET_DOCUMENT, path);
 	transaction_init(&check.transaction, server, load_and_undo, try_checking);
 	file_set_reset(&check.transaction.files, file_access_create(""));
-	check.transaction.is_trusted = true;
+	check.transaction.is_trusted = check.transaction.is_check = true;
 	try_checking(&check.transaction);
 	sd_event_loop(server->loop);
 

@@ -3,12 +3,13 @@
 import base64
 import json
 import struct
+import subprocess
 
 import numpy as np
 import pytest
 
 from cameras import both_classes, camera3d, extent, focal_length, project
-from harness import assert_same_picture
+from harness import BUILD, assert_same_picture, daemon_environment
 from nodes import BLUE, GREEN, RED, WHITE, group, html, rect, sprite
 
 pytestmark = pytest.mark.reuses_daemon
@@ -334,6 +335,21 @@ def test_a_model_does_without_missing_materials_and_textures(daemon, tmp_path, p
     png(np.uint8([[RED]]), "lost.png")
     daemon.show_stage(mesh(model))
     assert quarters(daemon) == [RED] * 4
+
+
+def test_a_check_finds_what_a_model_lacks(tmp_path, png):
+    def check():
+        done = subprocess.run([BUILD / "scanstaged", "--check", tmp_path / "s.json"],
+                              env=daemon_environment(), capture_output=True, text=True)
+        return done.returncode, done.stderr
+
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl a\n" + CUBE)
+    (tmp_path / "s.json").write_text(json.dumps({"children": [{"name": "a", **mesh("a.obj")}]}))
+    status, said = check()
+    assert status == 1 and "a.mtl: No such file" in said
+    (tmp_path / "a.mtl").write_text("newmtl a\nmap_Kd Wood.png")
+    png(np.uint8([[RED]]), "wood.png")
+    assert check() == (0, "")
 
 
 @pytest.mark.parametrize("content, words", [

@@ -1,5 +1,6 @@
 """What a restart brings back. A power cut is a kill, after which the runtime folder is gone."""
 
+import ctypes
 import json
 import os
 import shutil
@@ -322,6 +323,10 @@ def test_two_crashes_set_a_state_aside_and_kills_do_not(kiosk):
         kiosk.kill(how)
         kiosk.start()
         assert kiosk.color() == RED
+    tasks = Path(f"/proc/{kiosk.process.pid}/task")
+    worker = next(task for task in tasks.iterdir() if (task / "comm").read_text() == "asset\n")
+    ctypes.CDLL(None).tgkill(kiosk.process.pid, int(worker.name), signal.SIGABRT)
+    kiosk.process.wait(harness.PATIENCE)
     kiosk.kill(signal.SIGABRT)
     kiosk.start()
     assert kiosk.color() == BLACK and "twice" in kiosk.log()

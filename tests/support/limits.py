@@ -1,8 +1,10 @@
 """Takes a daemon to each of its limits, for the tests and for `make growth`."""
 
+import base64
 import collections
 import functools
 import json
+import os
 import struct
 import zlib
 
@@ -180,17 +182,33 @@ def packed_font(daemon, folder, most):
     return add_node(type="text", font=str(folder / "font.pcf.gz"))
 
 
+def write_blank_png(path, width, height, frames=None):
+    """With `frames`, it claims to be an animation."""
+    chunks = [(b"IHDR", struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)),
+              *[(b"acTL", struct.pack(">II", frames or 0, 0))] * bool(frames),
+              (b"IDAT", zlib.compress(bytes((width // 8 + 1) * height), 1)), (b"IEND", b"")]
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        for kind, data in chunks))
+    return str(path)
+
+
 @limit("MAX_PIXELS", "million pixels", unit=MILLION)
 def picture_pixels(daemon, folder, most):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(
-            ">I", zlib.crc32(kind + data))
+    return add_node(type="sprite",
+                    image=write_blank_png(folder / "huge.png", 16000, most // 16000 + 1))
 
-    rows = most // 16000 + 1
-    (folder / "huge.png").write_bytes(
-        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", 16000, rows, 1, 0, 0, 0, 0))
-        + chunk(b"IDAT", zlib.compress(bytes(2001 * rows), 1)) + chunk(b"IEND", b""))
-    return add_node(type="sprite", image=str(folder / "huge.png"))
+
+@limit("MAX_ANIMATION_FRAMES", "an animation has up to")
+def png_frames(daemon, folder, most):
+    return add_node(type="sprite", image=write_blank_png(folder / "long.png", 8, 8, most + 1))
+
+
+@limit("MAX_APNG_SIZE", "an animated PNG may be at most", unit=MIB)
+def animated_png_file(daemon, folder, most):
+    path = write_blank_png(folder / "heavy.png", 8, 8, 2)
+    os.truncate(path, most + 1)
+    return add_node(type="sprite", image=path)
 
 
 def write_gif(path, frames):
@@ -199,7 +217,7 @@ def write_gif(path, frames):
     return str(path)
 
 
-@limit("MAX_FRAMES@gif/frames", "the GIF is too long")
+@limit("MAX_ANIMATION_FRAMES", "the GIF is too long")
 def gif_frames(daemon, folder, most):
     daemon.call("add", path="s/g", type="sprite", image=write_gif(folder / "at.gif", most))
     return add_node(type="sprite", image=write_gif(folder / "past.gif", most + 1))
@@ -259,11 +277,137 @@ def shader(daemon, folder, most):
     return line("add", path="s/effects/0", type="shader", code=" " * (most + 1))
 
 
+@limit("MAX_SHADER_TEXTURES", "samplers")
+def samplers(daemon, folder, most):
+    code = "".join(f"uniform sampler2D t{i};" for i in range(most + 1))
+    return line("add", path="s/effects/0", type="shader",
+                code=code + "vec4 effect(vec2 uv) { return source(uv); }")
+
+
+@limit("MAX_OVERLAYS", "overlays are on already")
+def overlays(daemon, folder, most):
+    for number in range(most):
+        daemon.call("overlay", text=".", name=f"o{number}")
+    return line("overlay", text=".", name="more")
+
+
+@limit("MAX_QUEUED_PUSH_BYTES", "pushes may wait", unit=MIB)
+def queue_bytes(daemon, folder, most):
+    push = {"stage": "s", "queue": True, "vars": {f"v{i}": "x" * 4096 for i in range(240)}}
+    daemon.call("push", stage="s")
+    for _ in range(most // len(json.dumps(push))):
+        daemon.call("push", **push)
+    return line("push", **push)
+
+
+@limit("MAX_MASK_CHAIN", "masks of masks")
+def masks(daemon, folder, most):
+    daemon.call("add", path="s/n0", type="group")
+    for number in range(most):
+        daemon.call("add", path=f"s/n{number + 1}", type="group", mask=f"n{number}")
+    return add_node(type="group", mask=f"n{most}")
+
+
+def add_preset(folder, keys="", code=""):
+    (folder / "pass.glsl").write_text(code + "#ifdef VERTEX\n#endif\n")
+    (folder / "all.glslp").write_text(keys + "shaders = 1\nshader0 = pass.glsl\n")
+    return line("add", path="s/effects/0", type="preset", file=str(folder / "all.glslp"))
+
+
+@limit("MAX_PRESET_FILE_SIZE", "the file may be at most", unit=MIB)
+def preset_file(daemon, folder, most):
+    return add_preset(folder, " " * most)
+
+
+@limit("MAX_PRESET_PASSES", "shaders must be")
+def preset_passes(daemon, folder, most):
+    return add_preset(folder, f"shaders = {most + 1}\n")
+
+
+@limit("MAX_PRESET_KEYS", "keys")
+def preset_keys(daemon, folder, most):
+    return add_preset(folder, "".join(f"k{i} = 1\n" for i in range(most)))
+
+
+@limit("MAX_PRESET_TEXTURES", "textures")
+def preset_textures(daemon, folder, most):
+    write_blank_png(folder / "blank.png", 1, 1)
+    return add_preset(folder, f"textures = {'A;' * (most + 1)}\nA = blank.png\n")
+
+
+@limit("MAX_PRESET_PARAMETERS", "parameters")
+def preset_parameters(daemon, folder, most):
+    return add_preset(folder, code="".join(f'#pragma parameter P{i} "" 0 0 1\n'
+                                           for i in range(most + 1)))
+
+
+def add_model(folder, text):
+    (folder / "model").write_text(text)
+    return add_node(type="mesh", model=str(folder / "model"))
+
+
+def add_gltf(folder, **parts):
+    return add_model(folder, json.dumps({"asset": {"version": "2.0"}, **parts}))
+
+
+@limit("MAX_MODEL_FILE_SIZE", "a model may be at most", unit=MIB)
+def model_file(daemon, folder, most):
+    return add_node(type="mesh", model=sparse_file(folder / "long.gltf", most + 1))
+
+
+@limit("MAX_MODEL_FILES", "may name at most")
+def model_files(daemon, folder, most):
+    return add_model(folder, "".join(f"mtllib {i}.mtl\n" for i in range(most + 1)))
+
+
+@limit("MAX_OBJ_VECTORS", "vertices")
+def obj_vertices(daemon, folder, most):
+    return add_model(folder, "vn\n" * (most + 1))
+
+
+@limit("MAX_MTL_ENTRIES", "materials")
+def mtl_entries(daemon, folder, most):
+    (folder / "all.mtl").write_text("newmtl a\n" * (most + 1))
+    return add_model(folder, "mtllib all.mtl\n")
+
+
+@limit("MAX_MODEL_MATERIALS", "materials")
+def model_materials(daemon, folder, most):
+    return add_gltf(folder, materials=[{"alphaMode": "MASK", "alphaCutoff": i / most}
+                                       for i in range(most + 1)])
+
+
+@limit("MAX_MODEL_TRIANGLES", "triangles")
+def triangles(daemon, folder, most):
+    count = most + 3
+    uri = "data:;base64," + base64.b64encode(bytes(count)).decode()
+    return add_gltf(
+        folder, meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+        accessors=[{"bufferView": 0, "componentType": 5121, "count": count, "type": "SCALAR"}],
+        bufferViews=[{"buffer": 0, "byteLength": count}], buffers=[{"uri": uri}])
+
+
+@limit("MAX_GLTF_DEPTH", "nested over")
+def gltf_depth(daemon, folder, most):
+    return add_gltf(folder, scenes=[{"nodes": [0]}], nodes=[{"children": [0]}])
+
+
+@limit("MAX_GLTF_VISITS", "nodes and primitives")
+def gltf_instances(daemon, folder, most):
+    return add_gltf(folder, scenes=[{"nodes": [0] * 1000}],
+                    nodes=[{"children": [1] * (most // 1000)}, {}])
+
+
 def leave(daemon, name):
     """Undoes what `clear` does not."""
     if name == "stages":
         daemon.call("batch", requests=[call("remove", path=f"stage{i}")
                                        for i in range(constant("MAX_STAGES") - 1)])
+    if name == "overlays":
+        for number in range(constant("MAX_OVERLAYS")):
+            daemon.call("overlay", name=f"o{number}", remove=True)
+    if name == "queue_bytes":
+        daemon.call("pop", all=True)
     if name == "variables":
         daemon.call("vars", **dict.fromkeys(daemon.call("vars")))
 

@@ -4,11 +4,11 @@ import itertools
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import numpy as np
 from clips import number_in
 from harness import BUILD, PATIENCE, assert_no_fault
+from process import children
 
 SECOND = 10**9
 RATE = 48000
@@ -20,23 +20,8 @@ class MediaError(Exception):
     pass
 
 
-def children_of(pid):
-    found = []
-    for task in Path(f"/proc/{pid}/task").glob("*"):
-        try:
-            found += map(int, (task / "children").read_text().split())
-        except (FileNotFoundError, ProcessLookupError):
-            pass
-    return found
-
-
-def helpers_of(pid):
-    """The processes that fork decoders, of which there is at most one."""
-    return children_of(pid)
-
-
 def decoders_of(pid):
-    return [child for helper in helpers_of(pid) for child in children_of(helper)]
+    return [child for helper in children(pid) for child in children(helper)]
 
 
 class Driver:
