@@ -12,6 +12,8 @@ from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scanstage" / "vm"
 SERIES = "6.12"
+# Debian 13's own kernel, which Debian 12 offers under a longer name.
+IMAGES = f'?name("^linux-image(-{SERIES})?-amd64$")'
 BOOT_MODULES = ["9pnet_virtio", "9p", "overlay", "virtio_console", "virtio_input", "evdev",
                 "uinput"]
 
@@ -57,19 +59,23 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def dependency(package: str, prefix: str) -> str:
-    found = re.search(rf"Depends: ({prefix}\S+)", run("apt-cache", "depends", package))
+def dependency(packages: str, prefix: str) -> str:
+    """Of the packages that a name or an apt pattern gives."""
+    found = re.search(rf"Depends: ({prefix}\S+)", run("apt-cache", "depends", packages))
     if not found:
-        raise RuntimeError(f"apt knows no {package}; run apt-get update")
+        raise RuntimeError(f"apt knows no {prefix}*; run apt-get update")
     return found[1]
 
 
 def unpack(packages: list[str], into: Path) -> None:
+    (into / "usr/lib").mkdir(parents=True)
+    (into / "lib").symlink_to("usr/lib")  # Debian 12's packages use one, and Debian 13's the other
     with tempfile.TemporaryDirectory() as downloads:
         run("apt-get", "-qq", "-oAPT::Sandbox::User=root", "download", *packages,
             cwd=Path(downloads))
         for deb in Path(downloads).iterdir():
-            run("dpkg", "-x", deb, into)
+            run("sh", "-c", 'dpkg --fsys-tarfile "$0" | tar -x --keep-directory-symlink', deb,
+                cwd=into)
 
 
 def build_vkms(release: str, module: Path) -> None:
@@ -94,14 +100,15 @@ def build_vkms(release: str, module: Path) -> None:
         shutil.copy(sources / vkms / "vkms.ko", module)
 
 
-def pack_initramfs(tree: Path, release: str, modules: list[str], init: str, to: Path) -> None:
+def pack_initramfs(tree: Path, release: str, modules: list[str], init: str, to: Path,
+                   busybox: Path = Path("/bin/busybox")) -> None:
     run("depmod", "-b", tree, release)
     needed = run("modprobe", "-d", tree, "-S", release, "--show-depends", "-a", *modules)
     with tempfile.TemporaryDirectory() as folder:
         root, library = Path(folder), f"lib/modules/{release}"
         for name in ["bin", "proc", "sys", "dev", "lower", "ram", "root", library]:
             (root / name).mkdir(parents=True)
-        shutil.copy("/bin/busybox", root / "bin")
+        shutil.copy(busybox, root / "bin")
         for module in set(re.findall(r"^insmod (.+\.ko\S*)", needed, re.MULTILINE)):
             copy = shutil.copy(module, root / library)
             if module.endswith(".xz"):
@@ -135,7 +142,7 @@ def prepare(drivers: list[str]) -> tuple[Path, Path]:
         tree = CACHE / "kernel"
         if not tree.exists():
             shutil.rmtree(CACHE / "partial", ignore_errors=True)
-            unpack([dependency(f"linux-image-{SERIES}-amd64", "linux-image-")], CACHE / "partial")
+            unpack([dependency(IMAGES, f"linux-image-{SERIES}")], CACHE / "partial")
             (CACHE / "partial").rename(tree)
         image = next(tree.glob("boot/vmlinuz-*"))
         release = image.name.removeprefix("vmlinuz-")
