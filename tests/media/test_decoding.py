@@ -76,8 +76,9 @@ def test_threads_keep_the_order(driver, tmp_path):
 
 @pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv"])
 def test_variable_frame_rate(driver, tmp_path, name):
+    # FFmpeg 7's edit list would cut the last frame off.
     path = make_clip(tmp_path / name, frames=6, size=SMALL, rate=10,
-                     options=["-vf", "setpts=N*N", "-fps_mode", "vfr"])
+                     options=["-vf", "setpts=N*N", "-fps_mode", "vfr", "-use_editlist", 0])
     video = driver.open(path)
     starts = [n * n * SECOND // 10 for n in range(6)] + [video.duration]
     assert video.duration == 26 * SECOND // 10

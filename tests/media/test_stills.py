@@ -47,12 +47,12 @@ def heif(file):
     return encode
 
 
-def avif(file, picture, *options):
+def avif(file, picture, *options, primaries="bt709"):
     source = file(saved(picture, "PNG"))
     result = source.with_suffix(".avif")
-    ffmpeg("-i", source, "-pix_fmt", "yuv444p", "-colorspace", "bt470bg", "-color_trc",
-           "iec61966-2-1", "-color_primaries", "bt709", "-color_range", "pc",
-           "-vf", "scale=out_range=pc", "-crf", 5, "-cpu-used", 8, *options, result)
+    colours = f"colorspace=bt470bg:color_trc=iec61966-2-1:color_primaries={primaries}:range=pc"
+    ffmpeg("-i", source, "-pix_fmt", "yuv444p", "-vf", f"scale=out_range=pc,setparams={colours}",
+           "-crf", 5, "-cpu-used", 8, *options, result)
     return result.read_bytes()
 
 
@@ -120,7 +120,7 @@ def test_a_large_heic_is_shrunk(daemon, file, heif):
 
 def test_heif_colours(daemon, file, heif):
     green = Image.new("RGB", SIZE, (84, 168, 82))
-    for data in heif(green, icc_profile=P3), avif(file, green, "-color_primaries", "smpte432"):
+    for data in heif(green, icc_profile=P3), avif(file, green, primaries="smpte432"):
         assert_same_picture(drawn(daemon, file(data), SIZE), solid(*SIZE, (39, 170, 69)), 6)
 
 

@@ -32,7 +32,8 @@ def start_capped(start_daemon):
                               program=["prlimit", f"--data={2000 * MB}", BUILD / "scanstaged"])
         daemon.show_stage(rect(0, 0, 9, 9))
         daemon.sync()
-        cap = (megabytes(daemon, "VmData") + headroom) * MB
+        # The daemon leaves an eighth of the cap free, which a larger driver would enlarge.
+        cap = (megabytes(daemon, "VmData") * 8 // 7 + headroom) * MB
         resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (cap, cap))
         return daemon
 
@@ -40,7 +41,7 @@ def start_capped(start_daemon):
 
 
 def test_many_photographs_fit_and_a_full_daemon_takes_effects(start_capped, tmp_path):
-    daemon = start_capped(120)
+    daemon = start_capped(111)
     photo = write_photo(tmp_path / "a.jpg")
 
     def add(index):
@@ -59,7 +60,7 @@ def test_many_photographs_fit_and_a_full_daemon_takes_effects(start_capped, tmp_
 
 
 def test_unused_pictures_give_way_to_a_good_file(start_capped, png, tmp_path):
-    daemon = start_capped(165)
+    daemon = start_capped(156)
     picture = png(solid(1920, 1080, (9, 0, 0)))
     for i in range(12):
         os.utime(picture, (i, i))
@@ -74,14 +75,14 @@ def test_unused_pictures_give_way_to_a_good_file(start_capped, png, tmp_path):
 
 
 def test_a_large_progressive_jpeg_that_nearly_fits_gets_an_answer(start_capped, tmp_path):
-    daemon = start_capped(65)
+    daemon = start_capped(56)
     path = write_photo(tmp_path / "a.jpg", (8000, 6000), progressive=True)
     reply = daemon.reply(daemon.send("show", image=path))
     assert "result" in reply or "RLIMIT_DATA" in reply["error"]["message"]
 
 
 def test_decodes_that_fit_only_in_turn_wait_for_it(start_capped, tmp_path):
-    daemon = start_capped(110)
+    daemon = start_capped(101)
     clients = [daemon.connect() for _ in range(3)]
     paths = [write_photo(tmp_path / f"{i}.jpg", progressive=True) for i in range(3)]
     asked = [client.send("preload", image=path) for client, path in zip(clients, paths)]
@@ -89,7 +90,7 @@ def test_decodes_that_fit_only_in_turn_wait_for_it(start_capped, tmp_path):
 
 
 def test_what_cannot_fit_is_refused_for_that_reason(start_capped, png, tmp_path):
-    daemon = start_capped(65)
+    daemon = start_capped(56)
     (tmp_path / "stage.json").write_text(json.dumps({"children": [{}] * 300_000}))
     (tmp_path / "map.tmx").write_text("<map>" + '<layer a="" b="" c=""/>' * 150_000 + "</map>")
     (tmp_path / "atlas.json").write_text(json.dumps({
@@ -110,7 +111,7 @@ def test_what_cannot_fit_is_refused_for_that_reason(start_capped, png, tmp_path)
 
 
 def test_removing_nodes_makes_room_for_others(start_capped):
-    daemon = start_capped(65)
+    daemon = start_capped(56)
     children = [{"name": f"n{i}", "type": "group"} for i in range(1500)]
 
     def fill(index):
@@ -123,7 +124,7 @@ def test_removing_nodes_makes_room_for_others(start_capped):
 
 
 def test_a_frame_takes_only_the_memory_that_there_is(start_capped):
-    daemon = start_capped(65)
+    daemon = start_capped(56)
     daemon.call("add", path="s/sparks", type="group", children=[
         {"name": f"p{i}", "type": "particles", "limit": 10000, "burst": 10000, "size": 1, "x": 50,
          "y": 50, "emitting": False} for i in range(100)])

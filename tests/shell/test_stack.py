@@ -1,5 +1,8 @@
 """Pushes in the company of transitions, and of other clients' requests."""
 
+from pathlib import Path
+
+from harness import wait_until
 from nodes import rect
 from process import stopped
 
@@ -29,9 +32,11 @@ def test_a_request_that_asks_the_gpu_keeps_its_turn(daemon):
     """Either connection may be the one that is read first, so each gets a turn to push."""
     other = daemon.connect()
     other.sync()
-    popped = []
+    popped, status = [], Path(f"/proc/{daemon.process.pid}/status")
     for size, pusher, popper in (512, daemon, other), (1024, other, daemon):
         daemon.call("add", path=f"s{size}", type="stage", width=size, height=size)
+        # An event that is still pending would shuffle the two in sd-event's heap.
+        wait_until(lambda: "State:\tS" in status.read_text(), "the daemon to sleep")
         with stopped(daemon):
             push, pop = pusher.send("push", stage=f"s{size}"), popper.send("pop")
         pusher.result(push)

@@ -8,6 +8,7 @@ by the same paths, and nothing that it writes comes back except through /exchang
 """
 
 import argparse
+import contextlib
 import json
 import os
 import platform
@@ -19,8 +20,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import kernel
 
@@ -97,63 +99,33 @@ class GuestStopped(RuntimeError):
     pass
 
 
-class Vm:
-    """A booted guest. Use it in a `with` statement."""
+class Qemu:
+    """A running emulator of any machine. Use it in a `with` statement.
 
-    def __init__(self, gpu: str, sound: bool = False, disk: Path | None = None) -> None:
-        """`disk` is an image, which becomes /dev/vda."""
-        try:
-            self._boot(gpu, sound, disk)
-        except GuestStopped:
-            # Now and then, QEMU 7.2 garbles a flag while the kernel patches its own code.
-            self._boot(gpu, sound, disk)
+    `command` runs in a folder of its own, and puts the guest's shell on `chardev:shell`.
+    """
 
-    def _boot(self, gpu: str, sound: bool, disk: Path | None) -> None:
-        devices, drivers = GPUS[gpu]
-        if sound:
-            devices, drivers = devices + SOUND_CARD[0], drivers + SOUND_CARD[1]
-        if disk:
-            devices, drivers = devices + DISK[0], drivers + DISK[1]
-        image, initramfs = kernel.prepare(drivers)
+    def __init__(self, *command: object) -> None:
         self._temporary = tempfile.TemporaryDirectory(prefix="scanstage-vm-")
-        self._folder = folder = Path(self._temporary.name)
-        self.exchange = folder / "exchange"  # /exchange in the guest
+        self.folder = Path(self._temporary.name)
+        self.exchange = self.folder / "exchange"  # /exchange in the guest
         self.exchange.mkdir()
-        self.port = folder / "port"  # a Unix socket, whose other end is /dev/vport*p1
-        self.speaker = folder / "speaker.wav"  # 16-bit stereo at 48 kHz
-        self._qemu = subprocess.Popen(
-            ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "1", "-m", "2048",
+        self.process = subprocess.Popen(
+            [*map(str, command), "-accel", "tcg", "-smp", "1",
              "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
-             "-kernel", str(image), "-initrd", str(initramfs),
-             "-append", KERNEL_ARGUMENTS,
-             "-virtfs",
-             "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
-             "-virtfs", f"local,path={self.exchange},mount_tag=exchange,security_model=none",
-             "-serial", f"file:{folder}/console",
-             "-serial", f"unix:{folder}/shell,server=on,wait=off",
-             "-qmp", f"unix:{folder}/qmp,server=on,wait=off",
-             "-chardev", f"socket,id=port,path={self.port},server=on,wait=off",
-             "-audiodev", f"wav,id=speaker,path={self.speaker},out.frequency=48000",
-             "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port,nr=1",
-             "-device", "virtio-keyboard-pci", "-device", "virtio-tablet-pci",
-             *(["-drive", f"{DRIVE},file={disk}"] if disk else []),
-             *(word for device in devices for word in ("-device", device))],
-            stdin=subprocess.DEVNULL,
+             "-virtfs", "local,path=exchange,mount_tag=exchange,security_model=none",
+             "-chardev", "socket,id=shell,path=shell,server=on,wait=off",
+             "-qmp", "unix:qmp,server=on,wait=off"],
+            stdin=subprocess.DEVNULL, cwd=self.folder,
         )
-        try:
-            self._shell = self._connect(folder / "shell")
-            self._monitor = self._connect(folder / "qmp")
+        with self._stopping_on_error():
+            self._shell = self._connect(self.folder / "shell")
+            self._monitor = self._connect(self.folder / "qmp")
             self._replies = self._monitor.makefile("r")
             self._replies.readline()
             self.qmp("qmp_capabilities")
-            self._read_until(rb"# $")
-        except BaseException:
-            if (folder / "console").exists():
-                sys.stderr.write((folder / "console").read_text(errors="replace"))
-            self._stop()
-            raise
 
-    def __enter__(self) -> "Vm":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -163,8 +135,8 @@ class Vm:
         self._stop()
 
     def run(self, script: str) -> tuple[int, str]:
-        """Runs a bash script in the guest, in the current folder. Returns status and output."""
-        (self.exchange / "script").write_text(f"cd {shlex.quote(os.getcwd())}\n{script}\n")
+        """Runs a bash script in the guest. Returns its status and output."""
+        (self.exchange / "script").write_text(f"{script}\n")
         self._shell.sendall(b"bash /exchange/script </dev/null >/exchange/output 2>&1; "
                             b"echo status=$?=\n")
         status = int(self._read_until(rb"status=(\d+)=")[1])
@@ -190,8 +162,80 @@ class Vm:
         self.qmp("screendump", filename=str(png.resolve()), format="png")
 
     def cut_power(self) -> None:
-        self._qemu.kill()
-        self._qemu.wait()
+        self.process.kill()
+        self.process.wait()
+
+    @contextlib.contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            if (self.folder / "console").exists():
+                sys.stderr.write((self.folder / "console").read_text(errors="replace"))
+            self._stop()
+            raise
+
+    def _connect(self, path: Path) -> socket.socket:
+        while self.process.poll() is None:
+            peer = socket.socket(socket.AF_UNIX)
+            if peer.connect_ex(str(path)) == 0:
+                peer.settimeout(PATIENCE)
+                return peer
+            peer.close()
+            time.sleep(0.05)
+        raise RuntimeError("QEMU did not start")
+
+    def _read_until(self, pattern: bytes) -> re.Match[bytes]:
+        seen = b""
+        while not (found := re.search(pattern, seen)):
+            if not (chunk := self._shell.recv(4096)):
+                raise GuestStopped("the guest stopped")
+            seen += chunk
+        return found
+
+    def _stop(self) -> None:
+        self.cut_power()
+        self._temporary.cleanup()
+
+
+class Vm(Qemu):
+    """A booted guest, whose files are the host's."""
+
+    def __init__(self, gpu: str, sound: bool = False, disk: Path | None = None) -> None:
+        """`disk` is an image, which becomes /dev/vda."""
+        try:
+            self._boot(gpu, sound, disk)
+        except GuestStopped:
+            # Now and then, QEMU 7.2 garbles a flag while the kernel patches its own code.
+            self._boot(gpu, sound, disk)
+
+    def _boot(self, gpu: str, sound: bool, disk: Path | None) -> None:
+        devices, drivers = GPUS[gpu]
+        if sound:
+            devices, drivers = devices + SOUND_CARD[0], drivers + SOUND_CARD[1]
+        if disk:
+            devices, drivers = devices + DISK[0], drivers + DISK[1]
+        image, initramfs = kernel.prepare(drivers)
+        super().__init__(
+            "qemu-system-x86_64", "-cpu", "Nehalem", "-m", "2048",
+            "-kernel", image, "-initrd", initramfs, "-append", KERNEL_ARGUMENTS,
+            "-virtfs",
+            "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
+            "-serial", "file:console", "-serial", "chardev:shell",
+            "-chardev", "socket,id=port,path=port,server=on,wait=off",
+            "-audiodev", "wav,id=speaker,path=speaker.wav,out.frequency=48000",
+            "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=port,nr=1",
+            "-device", "virtio-keyboard-pci", "-device", "virtio-tablet-pci",
+            *(["-drive", f"{DRIVE},file={disk.resolve()}"] if disk else []),
+            *(word for device in devices for word in ("-device", device)))
+        self.port = self.folder / "port"  # a Unix socket, whose other end is /dev/vport*p1
+        self.speaker = self.folder / "speaker.wav"  # 16-bit stereo at 48 kHz
+        with self._stopping_on_error():
+            self._read_until(rb"# $")
+
+    def run(self, script: str) -> tuple[int, str]:
+        """In the current folder."""
+        return super().run(f"cd {shlex.quote(os.getcwd())}\n{script}")
 
     def start_udev(self) -> None:
         """Without udevd, libinput sees no devices and nobody hears of hotplug."""
@@ -223,28 +267,6 @@ class Vm:
     def _press(self, kind: str, what: dict[str, Any], down: bool | None) -> None:
         for state in [True, False] if down is None else [down]:
             self.qmp("input-send-event", events=[{"type": kind, "data": {**what, "down": state}}])
-
-    def _connect(self, path: Path) -> socket.socket:
-        while self._qemu.poll() is None:
-            peer = socket.socket(socket.AF_UNIX)
-            if peer.connect_ex(str(path)) == 0:
-                peer.settimeout(PATIENCE)
-                return peer
-            peer.close()
-            time.sleep(0.05)
-        raise RuntimeError("QEMU did not start")
-
-    def _read_until(self, pattern: bytes) -> re.Match[bytes]:
-        seen = b""
-        while not (found := re.search(pattern, seen)):
-            if not (chunk := self._shell.recv(4096)):
-                raise GuestStopped("the guest stopped")
-            seen += chunk
-        return found
-
-    def _stop(self) -> None:
-        self.cut_power()
-        self._temporary.cleanup()
 
 
 def main() -> int:
