@@ -7,7 +7,6 @@
 #include "asset/formats/document.h"
 #include "builder/animation.h"
 #include "builder/builder.h"
-#include "draw/hash.h"
 #include "server/value.h"
 
 #define FORMAT_VERSION 1
@@ -135,10 +134,7 @@ bool load_stage_file(struct transaction *transaction, const char *path, const ch
 	struct build_source source;
 	build_source_begin(transaction, &source, path);
 	*stage = build_stage(transaction, document->root, path, name);
-	if (*stage) {
-		char *full_path = file_access_full_path(transaction->files.access, path);
-		(*stage)->file_hash = hash_bytes(1, full_path, strlen(full_path));
-		free(full_path);
-	}
+	if (*stage)
+		(*stage)->file = file_access_full_path(transaction->files.access, path);
 	return build_source_end(transaction, document, path, *stage);
 }

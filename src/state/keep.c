@@ -1,6 +1,7 @@
 /* Makes records of the requests that have taken effect. */
 #include <string.h>
 
+#include "server/value.h"
 #include "state/crashes.h"
 #include "state/state_types.h"
 
@@ -11,6 +12,14 @@ void state_note(struct state *state, enum change change)
 {
 	if (state->saver.store)
 		saver_note(&state->saver, change);
+}
+
+bool state_keeps_stage(const struct state *state, const struct stage *stage)
+{
+	record_for_each(record, &state->records)
+		if (record->stage == stage)
+			return true;
+	return false;
 }
 
 void state_drop(struct state *state, struct record *record)
@@ -65,12 +74,26 @@ static void replace(struct state *state, struct record *old, struct record *reco
 	record_destroy(old);
 }
 
+/* A push or a playlist may have loaded it, and a restart would not repeat that. */
+static void keep_named_stage(struct call *call, const char *name)
+{
+	struct stage *stage = (struct stage *)scene_find(call->transaction->scene, name, NULL);
+	if (!stage || !stage->file || state_keeps_stage(call->server->state, stage))
+		return;
+	json_t *params = json_pack("{so}", "file", path_to_json(stage->file));
+	state_keep_stage(call, params, stage);
+	json_decref(params);
+}
+
 void state_keep(struct call *call, const char *method, json_t *params)
 {
 	struct state *state = call->server->state;
 	struct transaction *transaction = call->transaction;
 	if (!state->saver.store || restore_record_of(transaction))
 		return;
+	const char *stage = json_string_value(json_object_get(params, "stage"));
+	if (stage)
+		keep_named_stage(call, stage);
 	struct record *record = add_record(state, transaction, method, json_copy(params));
 	if (record->part != PART_SCHEDULE)
 		json_object_set_new(record->params, "output",

@@ -35,6 +35,7 @@ json_t *state_output(const struct state *state, const struct shell *shell);
 void state_mark_shown(struct state *state, const struct shell *shell);
 
 void state_note(struct state *state, enum change change);
+bool state_keeps_stage(const struct state *state, const struct stage *stage);
 void state_drop(struct state *state, struct record *record);
 /* Has the files of all that came through a file server copied again, or with NULL through any. */
 void state_recopy(struct state *state, const struct file_client *client);

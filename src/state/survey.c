@@ -89,21 +89,14 @@ static bool is_undone(const struct record *record, const struct shell *shell)
 	       !shell_overlay(shell, record_text(record, "name"));
 }
 
-static bool is_kept(const struct state *state, const struct stage *stage)
-{
-	record_for_each(record, &state->records)
-		if (record->stage == stage)
-			return true;
-	return false;
-}
-
 /* A save, a push, an overlay or a playlist may have built it again from the same file. */
 static void follow_stage(struct state *state, struct record *record)
 {
 	struct stage *old = record->stage;
 	struct stage *stage =
 		(struct stage *)scene_find(state->server->scene, old->object.name, NULL);
-	if (stage && stage->file_hash == old->file_hash && !is_kept(state, stage))
+	if (stage && stage->file && strcmp(stage->file, old->file) == 0 &&
+	    !state_keeps_stage(state, stage))
 		record_set_stage(record, stage);
 	else
 		state_drop(state, record);

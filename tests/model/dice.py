@@ -23,11 +23,6 @@ def is_allowed(model, action, params):
     if action in ("save", "delete"):
         return (not model.is_read_ahead(params["file"])
                 and (action == "save" or params["file"] in model.files))
-    if action == "restart":
-        # A shown stage that is not kept comes back only if a playlist is quick to load it again.
-        kept = [output.kept[1] for output in model.outputs.values() if output.kept]
-        lost = {request.get("stage") for request in kept} - model.kept_stages.keys()
-        return not any(f"{stage}.json" in str([kept, model.rules]) for stage in lost)
     return action not in ("release", "run") or not model.loan
 
 

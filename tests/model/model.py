@@ -155,8 +155,7 @@ class Output:
     def show(self, **request):
         layer = self.model.open(request)
         layer.left, layer.ends_with_video = None, False
-        if "file" in request:
-            self.model.kept_stages[layer.stage] = request["file"]
+        self.model.keep_stage(layer.stage)
         self.replace_all(layer)
         self.keep("show", {"stage": layer.stage} if layer.stage
                   else {**request, "transition": None})
@@ -184,6 +183,7 @@ class Output:
         else:
             self.overlays[name] = self.model.open(request)
             self.kept_overlays[name] = request
+            self.model.keep_stage(request.get("stage"))
 
     # Playlists
 
@@ -474,7 +474,11 @@ class Model:
         return name
 
     def load(self, file):
-        self.kept_stages[self.build(file)] = file
+        self.keep_stage(self.build(file))
+
+    def keep_stage(self, name):
+        if name and self.stages[name].file:
+            self.kept_stages[name] = self.stages[name].file
 
     def remove(self, path):
         if path not in self.stages:

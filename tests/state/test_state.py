@@ -554,6 +554,16 @@ def test_a_shown_stage_comes_back_after_a_push_has_loaded_its_file_again(kiosk):
     assert kiosk.color() == BLUE
 
 
+@pytest.mark.parametrize("method", ["show", "overlay"])
+def test_a_stage_that_only_a_push_has_loaded_comes_back_once_it_is_shown(kiosk, method):
+    kiosk.start()
+    kiosk.call("push", file=kiosk.stage("menu.json", BLUE))
+    kiosk.call("pop")
+    kiosk.call(method, stage="menu")
+    kiosk.restart()
+    assert kiosk.color() == BLUE
+
+
 def test_a_late_file_does_not_put_up_a_stage_that_its_program_has_built_again(kiosk):
     kiosk.start()
     kiosk.call("load", file=kiosk.stage("late.json", BLUE))

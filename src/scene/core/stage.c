@@ -36,6 +36,7 @@ static void stage_finish(struct object *object)
 		list_remove(&stage->new_autoplays);
 	stage_list_remove(&stage->masked);
 	stage_list_remove(&stage->trails);
+	free(stage->file);
 }
 
 const struct property stage_properties[] = {

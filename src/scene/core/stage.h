@@ -34,7 +34,7 @@ struct stage {
 	int camera_class;                /* an enum camera_class, or -1 for the scene's */
 	struct resource *on;
 	double idle_ms;
-	uint64_t file_hash; /* of the full path of the file that it was built from, or 0 */
+	char *file; /* the full path of the one that it was built from, or NULL */
 
 	/* Of a picture's stage, which a fade or a crossfade can draw with no still. */
 	struct rect solid; /* where opaque nodes lie side by side, with none elsewhere; or empty */
