@@ -5,15 +5,6 @@
 
 #include "base/array.h"
 
-/*
- * Between text and Jansson's values. Jansson itself reads a byte at a time, and writes each number
- * with printf, which would be most of what a request costs. These take the common forms directly
- * and leave it the rest, so values and errors are its own.
- */
-
-/* As json_loadb. */
-json_t *json_read(const char *bytes, size_t length, size_t flags, json_error_t *fault);
-
 /* The most significant digits that a real number is given. */
 enum json_digits {
 	JSON_SHORT = 15, /* so that 0.1 + 0.2 is 0.3 */

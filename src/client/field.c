@@ -15,9 +15,7 @@ static json_t *member_of(const json_t *value, const char *key)
 /* Returns a new reference, or NULL. */
 static json_t *find(const char *json, const char *path)
 {
-	if (!json)
-		return NULL;
-	json_t *root = json_read(json, strlen(json), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	json_t *root = json_loads(json, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 	json_t *value = root;
 	char *keys = xstrdup(path);
 	for (char *rest = *keys ? keys : NULL; rest;)

@@ -152,7 +152,7 @@ bool inbox_add(struct inbox *inbox, const char *line, struct error *error)
 {
 	if (add_plain_result(inbox, line))
 		return true;
-	json_t *message = json_read(line, strlen(line), JSON_ALLOW_NUL, NULL);
+	json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
 	bool goes_on = true;
 	if (json_is_string(json_object_get(message, "method")))
 		add_event(inbox, message);
@@ -203,7 +203,7 @@ bool inbox_has_work(const struct inbox *inbox)
 static void handle_event(struct inbox *inbox)
 {
 	char *text = inbox_take_event(inbox);
-	json_t *event = json_read(text, strlen(text), JSON_ALLOW_NUL, NULL);
+	json_t *event = json_loads(text, JSON_ALLOW_NUL, NULL);
 	const json_t *given = json_object_get(event, "params");
 	char *params = given ? json_write(given, JSON_SHORT) : xstrdup("{}");
 	inbox->event_handler(inbox->event_data, json_string_value(json_object_get(event, "method")),

@@ -30,7 +30,7 @@ json_t *params_parse(const char *text, struct error *error)
 	}
 	json_error_t problem;
 	char *escaped = bytes_escape_in_json(text ? text : "{}");
-	json_t *params = json_read(escaped, strlen(escaped), JSON_REJECT_DUPLICATES, &problem);
+	json_t *params = json_loads(escaped, JSON_REJECT_DUPLICATES, &problem);
 	free(escaped);
 	if (json_is_object(params))
 		return params;

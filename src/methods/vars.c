@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/ease.h"
-#include "base/json_text.h"
 #include "server/method.h"
 #include "server/value.h"
 
@@ -22,16 +21,11 @@ static void spell_number(const json_t *json, char text[static NUMBER_TEXT_SIZE])
 		snprintf(text, NUMBER_TEXT_SIZE, "%.15g", real);
 }
 
-static json_t *number_from_text(const char *text)
-{
-	return json_read(text, strlen(text), JSON_DECODE_ANY, NULL);
-}
-
 static json_t *decimal_to_json(struct decimal number)
 {
 	char text[DECIMAL_TEXT_SIZE];
 	decimal_spell(number, text);
-	return number_from_text(text);
+	return json_loads(text, JSON_DECODE_ANY, NULL);
 }
 
 static bool check_name(const char *name, struct error *error)
@@ -80,7 +74,7 @@ static json_t *variable_to_json(const struct variable *variable, bool skips_coun
 {
 	if (skips_count && variable->count.duration)
 		return decimal_to_json(variable->count.to);
-	return variable->is_number ? number_from_text(variable->value)
+	return variable->is_number ? json_loads(variable->value, JSON_DECODE_ANY, NULL)
 	                           : text_to_json(variable->value);
 }
 

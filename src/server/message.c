@@ -15,7 +15,7 @@ static bool is_valid_id(const json_t *id)
 static json_t *decode(const char *text, size_t length, json_error_t *fault)
 {
 	const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
-	json_t *message = json_read(text, length, flags, fault);
+	json_t *message = json_loadb(text, length, flags, fault);
 	if (message || json_error_code(fault) != json_error_numeric_overflow)
 		return message;
 	message = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, fault);

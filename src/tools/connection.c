@@ -6,7 +6,6 @@
 #include "base/alloc.h"
 #include "base/base64.h"
 #include "base/clock.h"
-#include "base/json_text.h"
 #include "client/client.h"
 
 void connection_init(struct connection *connection, const char *socket_path)
@@ -71,10 +70,9 @@ static void on_reply(void *data, enum scanstage_status status, const char *text)
 		error_format(&connection->error, "%s", text);
 		return;
 	}
-	connection->result =
-		connection->expects_picture
-			? parse_screenshot(connection, text)
-			: json_read(text, strlen(text), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	connection->result = connection->expects_picture
+	                             ? parse_screenshot(connection, text)
+	                             : json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 	if (!connection->result) {
 		connection->status = SCANSTAGE_REFUSED;
 		error_format(&connection->error, "the daemon's answer is not JSON");

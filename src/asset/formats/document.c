@@ -6,7 +6,6 @@
 #include "asset/formats/editor_file.h"
 #include "base/alloc.h"
 #include "base/json_cost.h"
-#include "base/json_text.h"
 #include "base/saved_text.h"
 
 #define SPACE " \t\r\n"
@@ -112,8 +111,8 @@ static bool parse(struct document *document, const struct asset_input *input, st
 		return false;
 
 	json_error_t fault;
-	document->root = json_read(document->text, document->length,
-	                           JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
+	document->root = json_loadb(document->text, document->length,
+	                            JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
 	if (!document->root)
 		*input->error_line = explain(document, &fault, error);
 	return document->root;

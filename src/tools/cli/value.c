@@ -7,7 +7,6 @@
 
 #include "base/alloc.h"
 #include "base/byte_escape.h"
-#include "base/json_text.h"
 #include "base/saved_text.h"
 
 const char *field_type(const json_t *field)
@@ -20,8 +19,7 @@ json_t *value_from_json(const char *text, struct error *error)
 {
 	char *escaped = bytes_escape_in_json(text + utf8_mark_length(text));
 	json_error_t problem;
-	json_t *value = json_read(escaped, strlen(escaped),
-	                          JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+	json_t *value = json_loads(escaped, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
 	free(escaped);
 	if (!value)
 		error_format(error, "bad JSON at line %d, column %d: %s", problem.line,
