@@ -180,7 +180,7 @@ def test_describe_gives_a_part(daemon):
         **whole, "methods": {"get": whole["methods"]["get"]}, "types": {}, "events": {}}
     types = daemon.call("describe", method="set", properties=["text", "absent"])["types"]
     assert types.keys() == whole["types"].keys()
-    assert types["text"] == {"properties": {"text": whole["types"]["text"]["properties"]["text"]}}
+    assert types["text"] == {"properties": {"text": {"type": "string"}}}
     assert "list of names, not [1]" in daemon.refused("describe", properties=[1])
 
 

@@ -48,7 +48,7 @@ static void write_member(const struct property *property, void *owner, const uni
 const struct property *property_find(const struct property *table, const char *name)
 {
 	property_for_each(property, table)
-		if (strcmp(property->name, name) == 0)
+		if (*property->name == *name && strcmp(property->name, name) == 0)
 			return property;
 	return NULL;
 }

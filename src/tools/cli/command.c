@@ -204,11 +204,9 @@ static enum exit_status run_help(struct command *command, const char *topic)
 /* The whole description would take longer than all the rest of a command. */
 static json_t *describe_part(struct command *command, char *const *words)
 {
-	json_t *keys = key_parts_in(words);
 	json_t *part = call(command, "describe",
-	                    json_pack("{so sO*}", "method", value_from_bytes(command->name),
-	                              "properties", json_array_size(keys) ? keys : NULL));
-	json_decref(keys);
+	                    json_pack("{so so}", "method", value_from_bytes(command->name),
+	                              "properties", key_parts_in(words)));
 	/* As for too many keys, or a name that is not UTF-8. */
 	bool is_refused = !part && command->connection.status != SCANSTAGE_UNREACHABLE;
 	return is_refused ? call(command, "describe", NULL) : part;
