@@ -75,6 +75,7 @@ static bool load_again(struct transaction *transaction)
 		return false;
 	if (transaction_is_waiting(transaction))
 		return true;
+	stage->is_setting = reload->stage->is_setting;
 	/* Before the commit, which ends a reload whose stage has gone. */
 	adopt(reload, stage, transaction, 0);
 	transaction_commit(transaction);
@@ -138,6 +139,14 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
 	file_set_watch(&transaction->files, first_ask, reload->watch);
 	list_append(&server->reloads, &reload->link);
 	return true;
+}
+
+struct file_access *reload_access(const struct server *server, const struct stage *stage)
+{
+	list_for_each(struct reload, reload, &server->reloads, link)
+		if (reload->stage == stage)
+			return reload->transaction.files.access;
+	return NULL;
 }
 
 void reloads_prune(struct server *server)

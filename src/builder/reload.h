@@ -13,6 +13,8 @@ bool load_and_watch(struct transaction *transaction, const char *path, const cha
 /* Tells the log and the clients how a reload went. `failure` and `stage` may be NULL. */
 void reload_report(struct server *server, const char *path, const struct stage *stage,
                    const struct error *failure);
+/* The rights with which the stage's file is read again, or NULL if it is not watched. */
+struct file_access *reload_access(const struct server *server, const struct stage *stage);
 
 /* Ends those whose stage has gone. The journal must be empty. */
 void reloads_prune(struct server *server);

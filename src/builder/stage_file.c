@@ -134,7 +134,9 @@ bool load_stage_file(struct transaction *transaction, const char *path, const ch
 	struct build_source source;
 	build_source_begin(transaction, &source, path);
 	*stage = build_stage(transaction, document->root, path, name);
-	if (*stage)
+	if (*stage) {
 		(*stage)->file = file_access_full_path(transaction->files.access, path);
+		(*stage)->is_trusted = transaction->is_trusted;
+	}
 	return build_source_end(transaction, document, path, *stage);
 }

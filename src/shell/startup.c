@@ -61,6 +61,7 @@ static bool load_stage(struct startup *startup)
 		return false;
 	if (transaction_is_waiting(transaction))
 		return true;
+	stage->is_setting = true;
 	startup->stage = object_ref(&stage->object);
 	/* It gives way to a stage of that name that a client or another screen has made. */
 	return stages->count > count;

@@ -40,10 +40,11 @@ void state_recopy(struct state *state, const struct file_client *client)
 	}
 }
 
+/* With no `access`, it gets the transaction's. */
 static struct record *add_record(struct state *state, struct transaction *transaction,
-                                 const char *method, json_t *params)
+                                 struct file_access *access, const char *method, json_t *params)
 {
-	struct file_access *access = file_set_access(&transaction->files);
+	access = access ? access : file_set_access(&transaction->files);
 	struct record *record = record_create(method, params, file_access_folder(access));
 	record->is_trusted = transaction->is_trusted;
 	record->is_scheduled = transaction->is_scheduled;
@@ -74,27 +75,13 @@ static void replace(struct state *state, struct record *old, struct record *reco
 	record_destroy(old);
 }
 
-/* A push or a playlist may have loaded it, and a restart would not repeat that. */
-static void keep_named_stage(struct call *call, const char *name)
-{
-	struct stage *stage = (struct stage *)scene_find(call->transaction->scene, name, NULL);
-	if (!stage || !stage->file || state_keeps_stage(call->server->state, stage))
-		return;
-	json_t *params = json_pack("{so}", "file", path_to_json(stage->file));
-	state_keep_stage(call, params, stage);
-	json_decref(params);
-}
-
 void state_keep(struct call *call, const char *method, json_t *params)
 {
 	struct state *state = call->server->state;
 	struct transaction *transaction = call->transaction;
 	if (!state->saver.store || restore_record_of(transaction))
 		return;
-	const char *stage = json_string_value(json_object_get(params, "stage"));
-	if (stage)
-		keep_named_stage(call, stage);
-	struct record *record = add_record(state, transaction, method, json_copy(params));
+	struct record *record = add_record(state, transaction, NULL, method, json_copy(params));
 	if (record->part != PART_SCHEDULE)
 		json_object_set_new(record->params, "output",
 		                    json_string(screen_name(transaction->screen)));
@@ -153,10 +140,25 @@ void state_keep_stage(struct call *call, json_t *params, struct stage *stage)
 	struct record *record = restore_record_of(call->transaction);
 	if (!record) {
 		record = add_record(
-			state, call->transaction, "load",
+			state, call->transaction, NULL, "load",
 			json_pack("{sO ss sO*}", "file", json_object_get(params, "file"), "name",
 		                  stage->object.name, "watch", json_object_get(params, "watch")));
 		state->has_new_stage = true;
 	}
 	record_set_stage(record, stage);
+}
+
+void state_keep_named_stage(struct call *call, struct stage *stage, struct file_access *access)
+{
+	struct state *state = call->server->state;
+	/* A copy of the settings' own would outlive an edit of them. */
+	if (!state->saver.store || restore_record_of(call->transaction) || !stage->file ||
+	    stage->is_setting || state_keeps_stage(state, stage))
+		return;
+	struct record *record = add_record(state, call->transaction, access, "load",
+	                                   json_pack("{so ss}", "file", path_to_json(stage->file),
+	                                             "name", stage->object.name));
+	record->is_trusted = stage->is_trusted;
+	record_set_stage(record, stage);
+	state->has_new_stage = true;
 }

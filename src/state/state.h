@@ -43,5 +43,10 @@ void state_keep(struct call *call, const char *method, json_t *params);
 void state_drop_overlay(struct call *call, const char *name);
 /* For one that has built `stage` from a file. It is kept for as long as it is in the scene. */
 void state_keep_stage(struct call *call, json_t *params, struct stage *stage);
+/*
+ * For one that has put up `stage` by its name, since only a push or a playlist may have loaded it.
+ * `access` reached its file, or is NULL if that has gone.
+ */
+void state_keep_named_stage(struct call *call, struct stage *stage, struct file_access *access);
 
 #endif

@@ -17,6 +17,7 @@ import pytest
 import harness
 from command import Shell
 from harness import solid, wait_until
+from nodes import sprite
 from users import GROUP, SERVICE, Service
 
 RED, GREEN, BLUE, WHITE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255), (0, 0, 0)
@@ -507,6 +508,14 @@ class TestPrivateHome:
         kiosk.restart()
         assert kiosk.color() == BLUE
 
+    def test_a_stage_shown_by_name_is_copied_with_the_rights_of_its_push(self, kiosk, home):
+        self.page(kiosk, "menu", RED)
+        kiosk.start()
+        self.run(kiosk, "push", "menu.json")
+        self.run(kiosk, "show", "stage=menu")
+        self.restart_without(kiosk, home)
+        assert kiosk.color() == RED
+
     def test_a_folder_brings_the_pictures_that_have_not_played(self, kiosk, home):
         for n, color in enumerate([RED, GREEN, BLUE, WHITE]):
             kiosk.picture(f"home/{n}.png", color)
@@ -562,6 +571,27 @@ def test_a_stage_that_only_a_push_has_loaded_comes_back_once_it_is_shown(kiosk, 
     kiosk.call(method, stage="menu")
     kiosk.restart()
     assert kiosk.color() == BLUE
+
+
+@pytest.mark.parametrize("setting, method", [("--stage", "show"), ("--overlay", "overlay")])
+def test_an_edited_setting_wins_though_its_old_stage_was_shown_by_name(kiosk, setting, method):
+    (kiosk.folder / "new").mkdir()
+    art = sprite(kiosk.picture("red.png", RED), name="art")  # so that it loads last
+    kiosk.start(setting, kiosk.stage("menu.json", RED, children=[art]))
+    kiosk.call(method, stage="menu")
+    kiosk.restart(setting, kiosk.stage("new/menu.json", BLUE))
+    assert kiosk.color() == BLUE
+
+
+def test_a_clients_stage_gains_no_trust_when_the_settings_show_it(kiosk):
+    kiosk.start("--stage", kiosk.stage("menu.json", RED, on={"a": request("show", stage="page")}))
+    kiosk.call("push", file=kiosk.stage("page.json", BLUE))
+    kiosk.call("pop")
+    kiosk.call("inject", button="a")
+    assert kiosk.color() == BLUE
+    kiosk.stop()
+    saved = json.loads((kiosk.state / "state.json").read_text())["requests"]
+    assert [each.get("trusted") for each in saved if each["method"] == "load"] == [None]
 
 
 def test_a_late_file_does_not_put_up_a_stage_that_its_program_has_built_again(kiosk):

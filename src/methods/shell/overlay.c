@@ -1,6 +1,7 @@
 /* The method that lays a stage over all else on a screen, and takes it off again. */
 #include <string.h>
 
+#include "builder/reload.h"
 #include "server/method.h"
 #include "server/value.h"
 #include "state/state.h"
@@ -85,6 +86,9 @@ static bool put_on(struct call *call, const struct overlay_params *params, struc
 	/* That may take others off, whose stages it removes. */
 	transaction_commit(call->transaction);
 	stage->has_background |= params->picture.background != NULL;
+	stage->is_setting |= call->transaction->is_first;
+	if (params->stage)
+		state_keep_named_stage(call, stage, reload_access(call->server, stage));
 	state_keep(call, "overlay", (*slide)->json);
 	shell_set_overlay(shell, shell_find_overlay(shell, json_string_value(name)), *slide, stage);
 	*slide = NULL;

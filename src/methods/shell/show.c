@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "builder/gpu.h"
+#include "builder/reload.h"
 #include "builder/transition.h"
 #include "server/request.h"
 #include "server/session.h"
@@ -78,6 +79,8 @@ static void keep(struct call *call, const struct slide *slide, struct stage *sta
 {
 	if (slide->file.path)
 		state_keep_stage(call, slide->json, stage);
+	else if (slide->stage)
+		state_keep_named_stage(call, stage, reload_access(call->server, stage));
 	json_t *params =
 		slide->stage ? json_pack("{ss}", "stage", slide->stage) : json_copy(slide->json);
 	json_object_del(params, "transition");

@@ -34,7 +34,9 @@ struct stage {
 	int camera_class;                /* an enum camera_class, or -1 for the scene's */
 	struct resource *on;
 	double idle_ms;
-	char *file; /* the full path of the one that it was built from, or NULL */
+	char *file;      /* the full path of the one that it was built from, or NULL */
+	bool is_trusted; /* as the transaction that read that file */
+	bool is_setting; /* a `stage` or `overlay` setting names that file */
 
 	/* Of a picture's stage, which a fade or a crossfade can draw with no still. */
 	struct rect solid; /* where opaque nodes lie side by side, with none elsewhere; or empty */
