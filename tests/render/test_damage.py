@@ -1,5 +1,6 @@
 """Only what has changed is drawn, and the picture is the same as if all of it were."""
 
+import json
 import os
 import random
 import time
@@ -119,8 +120,10 @@ class Overlay(Scene):
 
 
 def redraw(daemon):
-    for overlay in (True, False):
-        daemon.call("debug", overlay=overlay)
+    """In one write, so that no frame comes between and puts the overlay's font in a page."""
+    daemon.write("".join(
+        json.dumps({"jsonrpc": "2.0", "method": "debug", "params": {"overlay": overlay}}) + "\n"
+        for overlay in (True, False)))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -145,8 +148,8 @@ def test_every_damaged_frame_equals_a_full_redraw(start_daemon, png, seed):
                 daemon.sync()
         redraw(full)
         damaged, whole = partial.screenshot(), full.screenshot()
-        # A texture's place in its page can round a texel another way, and the overlay's font
-        # moves those of one daemon. Then the reference is a full redraw by the same daemon.
+        # A texture's place in its page can round a texel another way, and the two daemons may
+        # place them apart. Then the reference is a full redraw by the same daemon.
         if 0 < (damaged != whole).any(axis=2).sum() <= 16:
             redraw(partial)
             whole = partial.screenshot()
