@@ -23,8 +23,7 @@ struct asset_query {
 	bool fit_covers; /* shrink it only so far that it still covers that box */
 	/* If not 0, only a photograph is shrunk, to the box or else to this, and can grow. */
 	float photo_scale;
-	bool is_data; /* an image keeps its file's numbers: straight alpha, and no profile applied
-	               */
+	bool is_data; /* an image keeps its file's numbers: straight alpha, and no profile */
 	/* For a model: the files that it names, and a hash of them. */
 	struct resource *neighbours;
 	uint64_t neighbours_hash;

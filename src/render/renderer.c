@@ -25,9 +25,8 @@ struct renderer {
 	struct output_buffer *tiny_buffer;
 	struct precompiler precompiler;
 	const struct draw_list *list;
-	struct render_stats
-		stats;        /* of the last frame, since the batch also draws between frames */
-	size_t proven_texels; /* the most that were found room for since the last frame */
+	struct render_stats stats; /* the last frame's; the batch also draws between frames */
+	size_t proven_texels;      /* the most that were found room for since the last frame */
 };
 
 static bool lacks_table(const struct renderer *renderer)

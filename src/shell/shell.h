@@ -126,7 +126,7 @@ void shell_remove_overlays(struct shell *shell);
  * that were removed, and fits the rest to the screen.
  */
 void shell_update(struct shell *shell);
-/* Keeps each layer's time in step with its video, if it goes by one, and with what covers it. */
+/* Finds the next change, after keeping each layer's time in step with its video and its cover. */
 void shell_update_due(struct shell *shell);
 /* For the manual clock: makes the change that is due. If that needs a file, it blocks `step`. */
 void shell_step(struct shell *shell, struct transaction *step);

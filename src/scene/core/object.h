@@ -77,8 +77,7 @@ const struct object_type *object_type_at(size_t index);
 const struct object_type *object_type_find(const char *name, struct error *error);
 const struct property *object_type_property(const struct object_type *type, const char *name,
                                             struct error *error);
-/* Sets the error of that, with a hint from the properties or from `other_keys`, which may be NULL.
- */
+/* Sets that error, with a hint from the properties or from `other_keys`, which may be NULL. */
 void object_type_refuse_key(const struct object_type *type, const struct property *other_keys,
                             const char *name, struct error *error);
 
