@@ -23,8 +23,9 @@ static bool run_replay(struct transaction *transaction)
 {
 	struct record *record = ((struct replay *)transaction)->record;
 	const char *name = record_text(record, "name");
-	/* It gives way to a stage that a client has made meanwhile. */
-	if (record->part == PART_STAGE && record->has_failed &&
+	/* It gives way to a stage that a client has made meanwhile, or an edited setting. */
+	if (record->part == PART_STAGE &&
+	    (record->has_failed || record->restore->has_new_first_stage) &&
 	    scene_find(transaction->scene, name, NULL))
 		return true;
 	const struct method *method =
@@ -148,8 +149,10 @@ static bool may_start(const struct restore *restore, const struct record *record
 {
 	if (record->part == PART_SCHEDULE)
 		return may_start_schedule(restore);
-	/* The settings' overlay lies lowest. */
-	if (record->part == PART_OVERLAY && restore->server->first_stages && !restore->is_impatient)
+	/* The settings' overlay lies lowest, and an edited setting's stage keeps its name. */
+	bool follows_settings = record->part == PART_OVERLAY ||
+	                        (record->part == PART_STAGE && restore->has_new_first_stage);
+	if (follows_settings && restore->server->first_stages && !restore->is_impatient)
 		return false;
 	/* It may take their places, and yesterday's picture is not to show meanwhile. */
 	if ((record->part == PART_SHOWN || record->part == PART_POWER) &&

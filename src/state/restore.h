@@ -12,6 +12,7 @@ struct restore {
 	struct server *server;
 	struct list *records;
 	const char *copies_folder;
+	bool has_new_first_stage; /* a `stage` setting has been edited */
 	/* What the screen showed cannot be shown now, but `may_come` with its file. */
 	void (*failed)(struct restore *restore, struct screen *screen, bool may_come);
 

@@ -182,6 +182,7 @@ static void start_shell(struct state *state, struct shell *shell)
 	bool is_edited =
 		!settings->has_fault && note_setting(state_output(state, shell), "stage",
 	                                             settings->first_stage(settings->data, shell));
+	state->restore.has_new_first_stage |= is_edited;
 	settings->show_first(settings->data, shell, false);
 	list_for_each_safe(struct record, record, &state->records, link) {
 		if (record_shell(record, state->server) != shell || tells_fault)
@@ -227,9 +228,10 @@ void state_start(struct state *state)
 		scheduler_reset(scheduler_of(state));
 		return;
 	}
-	state->restore =
-		(struct restore){ server, &state->records, store_copies_folder(state->saver.store),
-		                  .failed = fall_back };
+	state->restore.server = server;
+	state->restore.records = &state->records;
+	state->restore.copies_folder = store_copies_folder(state->saver.store);
+	state->restore.failed = fall_back;
 	restore_start(&state->restore);
 }
 

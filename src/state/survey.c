@@ -107,6 +107,8 @@ static void survey_record(struct state *state, struct record *record)
 	if (record->part == PART_STAGE) {
 		if (record->stage && !record->stage->object.parent && !record->replay)
 			follow_stage(state, record);
+		else if (!record->stage && record->replay_state == REPLAY_DONE)
+			state_drop(state, record); /* it gave way to another of its name */
 		return;
 	}
 	const struct shell *shell =

@@ -583,6 +583,19 @@ def test_an_edited_setting_wins_though_its_old_stage_was_shown_by_name(kiosk, se
     assert kiosk.color() == BLUE
 
 
+def test_an_edited_setting_wins_over_a_kept_stage_of_its_name(kiosk):
+    (kiosk.folder / "new").mkdir()
+    kiosk.start()
+    kiosk.call("load", file=kiosk.stage("other.json", GREEN))
+    kiosk.call("show", file=kiosk.stage("menu.json", RED))
+    kiosk.flags = ["--stage", kiosk.stage("new/menu.json", BLUE)]
+    for _ in range(2):
+        kiosk.restart()
+        assert kiosk.color() == BLUE
+    kiosk.call("show", stage="other")
+    assert kiosk.color() == GREEN
+
+
 def test_a_clients_stage_gains_no_trust_when_the_settings_show_it(kiosk):
     kiosk.start("--stage", kiosk.stage("menu.json", RED, on={"a": request("show", stage="page")}))
     kiosk.call("push", file=kiosk.stage("page.json", BLUE))
