@@ -356,9 +356,11 @@ static enum queue_answer take_turn(struct shell *shell, const struct transition_
 }
 
 /* As end_push, but the last one stays until the queue's next is ready, so that there is no gap. */
-static void pass_on(struct shell *shell, size_t index, const struct transition_options *transition)
+static void pass_on(struct shell *shell, size_t index)
 {
 	struct layer *layer = &shell->layers[index];
+	const struct transition_options *transition =
+		layer->has_exit ? &layer->slide->transition : NULL;
 	enum queue_answer answer =
 		shell->stack.top == 1 ? take_turn(shell, transition) : QUEUE_EMPTY;
 	if (answer == QUEUE_EMPTY) {
@@ -381,7 +383,7 @@ static void change_if_due(void *data)
 		if (layer->video)
 			video_make_way(layer->video);
 		if (i > 0) {
-			pass_on(shell, i, NULL);
+			pass_on(shell, i);
 			/* The next may cover the rest, however soon its files come. */
 			if (layer->is_late && clock_of(shell)->manual)
 				break;
@@ -455,9 +457,14 @@ void shell_push(struct shell *shell, struct slide *slide, struct stage *stage)
 	begin_push(shell, slide, stage, slide_transition(slide));
 }
 
-void shell_pop(struct shell *shell, const struct transition_options *transition)
+void shell_pop(struct shell *shell, struct transition_options *transition)
 {
-	pass_on(shell, shell->stack.top, transition);
+	/* The push keeps it, since it may have to stay until the next is ready. */
+	struct layer *layer = &shell->layers[shell->stack.top];
+	if (transition)
+		SWAP(layer->slide->transition, *transition);
+	layer->has_exit |= !!transition;
+	pass_on(shell, shell->stack.top);
 	shell_follow_queue(shell);
 }
 

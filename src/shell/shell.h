@@ -25,8 +25,9 @@ struct layer {
 	bool has_path;       /* so it follows the stage of that name */
 	struct slide *slide; /* of a push or an overlay */
 	bool is_covered;     /* by an opaque push, so its time stands still */
-	int64_t due;  /* by the scene's clock, or NEVER. While it is covered, the time left */
-	bool is_late; /* it is due, and what follows is being fetched */
+	int64_t due;   /* by the scene's clock, or NEVER. While it is covered, the time left */
+	bool is_late;  /* it is due, and what follows is being fetched */
+	bool has_exit; /* its slide's transition is now the one that a `pop` gave */
 	struct video *video; /* whose length is its time; or NULL */
 };
 
@@ -103,8 +104,11 @@ const struct stage *shell_playlist_controls(const struct shell *shell);
 bool shell_extend_push(struct shell *shell, const struct slide *slide);
 /* Takes over the slide. There must be room. */
 void shell_push(struct shell *shell, struct slide *slide, struct stage *stage);
-/* There must be a push. It goes by `transition`, or with NULL as it came or as the next comes. */
-void shell_pop(struct shell *shell, const struct transition_options *transition);
+/*
+ * There must be a push. It goes by `transition`, which is swapped for its own, or with NULL as it
+ * came or as the next comes.
+ */
+void shell_pop(struct shell *shell, struct transition_options *transition);
 /* The same for every push, and those that wait. There need be none. */
 void shell_pop_all(struct shell *shell, const struct transition_options *transition);
 /* After a change to the queue. */

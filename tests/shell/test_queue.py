@@ -207,3 +207,23 @@ def test_the_daemon_stops_cleanly_while_a_push_waits_behind_an_owned_one(start_d
     daemon.call("push", stage="owned")
     daemon.call("push", text="next", queue=True)
     assert daemon.terminate() == 0
+
+
+def test_a_pop_keeps_its_transition_while_the_next_gets_ready(start_daemon):
+    """Without the overlay, the GPU must be asked again whether the next one's canvas fits."""
+    daemon = start_daemon()
+    small = {"type": "stage", "width": 16, "height": 12}
+    daemon.call("add", path="first", background="#f00", **small)
+    daemon.call("add", path="next", type="stage", background="#00f")
+    daemon.call("add", path="bar", background="#00000000", fit="stretch",
+                children=[{"name": "bar", **rect(5, 0, 7, 1, (255, 255, 255))}], **small)
+    daemon.call("overlay", stage="bar")
+    queue(daemon, "first", ms=1000)
+    daemon.screenshot()
+    queue(daemon, "next", ms=1000)
+    daemon.call("overlay", name="bar", remove=True)
+    daemon.screenshot()
+    daemon.call("pop", transition={"type": "push", "ms": 200})
+    daemon.call("step", ms=100)
+    row = daemon.screenshot()[120].tolist()
+    assert (row[0], row[-1]) == (RED, BLUE)
