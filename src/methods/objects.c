@@ -11,6 +11,7 @@
 #include "server/request.h"
 #include "server/session.h"
 #include "server/value.h"
+#include "state/state.h"
 
 struct path_params {
 	char *path;
@@ -179,6 +180,8 @@ static bool run_remove(struct call *call, const void *data, json_t *json)
 	struct object *object = call_find(call, params->path);
 	if (object)
 		scene_remove(call->server->scene, object);
+	if (object && object->type == &stage_type)
+		state_survey_soon(call->server->state);
 	return object;
 }
 

@@ -31,6 +31,8 @@ void state_destroy(struct state *state);
 void state_start(struct state *state);
 /* Writes what is pending, and then ends the event loop. */
 void state_stop(struct state *state);
+/* For a change that the next request could hide: a stage that is removed, and then built again. */
+void state_survey_soon(struct state *state);
 /* Forgets all, and returns to the settings. The scene's journal must be empty. */
 void state_reset(struct state *state, struct transaction *transaction);
 

@@ -173,6 +173,11 @@ static int handle_post(sd_event_source *source, void *data)
 	                                   has_work(state) && !pauses ? SD_EVENT_ON : SD_EVENT_OFF);
 }
 
+void state_survey_soon(struct state *state)
+{
+	sd_event_source_set_enabled(state->surveyor, SD_EVENT_ON);
+}
+
 static int handle_timer(sd_event_source *timer, uint64_t time, void *state)
 {
 	return handle_post(timer, state);

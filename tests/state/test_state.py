@@ -596,6 +596,18 @@ def test_an_edited_setting_wins_over_a_kept_stage_of_its_name(kiosk):
     assert kiosk.color() == GREEN
 
 
+def test_a_removed_stage_stays_gone_though_a_push_builds_it_again_at_once(kiosk):
+    kiosk.start()
+    file = kiosk.stage("page.json", RED)
+    kiosk.call("load", file=file)
+    for _ in range(200):
+        kiosk.call("tree")
+    kiosk.call("remove", path="page")
+    kiosk.call("push", file=file)
+    kiosk.restart()
+    assert kiosk.call("tree")["objects"] == []
+
+
 def test_a_clients_stage_gains_no_trust_when_the_settings_show_it(kiosk):
     kiosk.start("--stage", kiosk.stage("menu.json", RED, on={"a": request("show", stage="page")}))
     kiosk.call("push", file=kiosk.stage("page.json", BLUE))
