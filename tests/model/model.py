@@ -103,7 +103,7 @@ class Output:
         self.playlist = self.transition = None
         self.last_id = self.shows = 0
         self.is_off = False
-        self.is_held = False  # a transition's last frame, which lacks what has changed meanwhile
+        self.last_frame = None  # the contents of a transition that has ended, until the next step
         self.kept = None  # the method and the parameters that a restart repeats
         self.owed = None  # the same, while the restart lacks a file for it
         self.kept_overlays = {}
@@ -138,7 +138,7 @@ class Output:
 
     def change(self, stack, transition):
         leaving = [] if self.transition else self.seen()
-        self.stack, self.is_held = stack, False
+        self.stack, self.last_frame = stack, None
         transition = None if stack[-1].own is NOTHING else transition
         self.transition = transition and Transition(**transition, leaving=leaving,
                                                     arriving=self.seen())
@@ -322,10 +322,15 @@ class Output:
     def end_push(self, push, transition=None):
         self.tell_done(push)
         stack = [layer for layer in self.stack if layer is not push]
-        if len(stack) == 1 and (follower := self.dequeue()):
+        follower = self.dequeue() if len(stack) == 1 else None
+        if follower:
             stack.append(follower)
             transition = transition or follower.request.get("transition")
         self.change(stack, transition or push.request.get("transition"))
+        if self.transition and follower and (
+                follower.stage == push.stage if push.stage
+                else subject(follower.request) == subject(push.request)):
+            self.transition.leaving = []
 
     def dequeue(self):
         while self.queue:
@@ -363,8 +368,7 @@ class Output:
         if self.transition:
             self.transition.passed += TICK
             if self.transition.passed >= self.transition.ms:
-                self.is_held = self.transition.arriving != self.seen()
-                self.transition = None
+                self.last_frame, self.transition = self.transition.arriving, None
         for layer in self.uncovered():
             if layer.left is not None:
                 layer.left -= TICK
@@ -587,7 +591,7 @@ class Model:
     def step(self, ms):
         self.retry_rule()
         for output in self.outputs.values():
-            output.is_held = False
+            output.last_frame = None
             output.do_what_is_due()
         for _ in range(ms // TICK):
             self.now += TICK

@@ -248,7 +248,7 @@ class Player:
         cells = np.zeros((ROWS, COLUMNS, 3))
         if output.transition:
             cells[:] = before.get(output.name, np.nan)
-        elif output.is_held:
+        elif output.last_frame not in (None, output.seen()):
             cells[:] = np.nan
         else:
             for content in output.seen():
