@@ -127,4 +127,7 @@ scanstage.connect().call("show", file="/usr/share/scanstage/demo/orbit.json")'""
         (RESULTS / "journal.txt").write_text(machine.check("journalctl -b -o short-monotonic"))
         assert machine.check("systemctl is-system-running --wait") == "running\n"
         assert machine.check("systemctl show --value -p NRestarts scanstage") == "0\n"
-        assert machine.check("journalctl -qb -u scanstage -p warning") == ""
+        # The service may start before udev has loaded the display's driver, and then says so.
+        warnings = machine.check("journalctl -qb -u scanstage -p warning").splitlines()
+        assert [line for line in warnings
+                if "no display card" not in line and "udev has not" not in line] == []

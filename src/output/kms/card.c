@@ -48,8 +48,14 @@ struct kms_card *kms_card_open(struct list *cards, const char *path, struct erro
 	int fd = open(path, OPEN_FLAGS);
 	if (fd >= 0)
 		return add_card(cards, path, fd);
-	error_format(error, "cannot open %s: %s%s", path, strerror(errno),
-	             errno == EACCES ? "; join the group \"video\"" : "");
+	/* At boot, a new card belongs to root until udev has given it its group. */
+	int cause = errno;
+	struct stat status;
+	bool has_group = cause == EACCES && stat(path, &status) == 0 && status.st_gid != 0;
+	error_format(error, "cannot open %s: %s%s", path, strerror(cause),
+	             has_group         ? "; join the group \"video\""
+	             : cause == EACCES ? "; udev has not given it a group yet"
+	                               : "");
 	return NULL;
 }
 
