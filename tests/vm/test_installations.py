@@ -35,7 +35,8 @@ done
 # Undoes what the service's tests have left. RetroArch gets its plain menu, which is quicker.
 PREPARE = """
     systemctl stop scanstage.socket scanstage
-    mount -o remount,rw /; rm -rf /run/systemd/system/scanstage.service.d
+    LIBMOUNT_FORCE_MOUNT2=always mount -o remount,rw /
+    rm -rf /run/systemd/system/scanstage.service.d
     systemctl mask --no-reload modprobe@{drm,evdev,snd,videodev}
     useradd -m -s /bin/bash reader; cp /exchange/*.deb /home/reader
     install /exchange/apt /usr/local/bin

@@ -27,6 +27,7 @@ MEMBER = "setpriv --reuid 2001 --regid 2001 --groups scanstage,video env HOME=/h
 STRANGER = "setpriv --reuid 2002 --regid 2002 --groups video"
 
 # dpkg gets an empty database, since reading the host's would take longer than all the tests.
+# An overlay cannot be remounted through the system calls that Debian 13's mount prefers.
 INSTALL = """
     mkdir -p /run/dpkg/{info,updates}; touch /run/dpkg/status
     dpkg --admindir /run/dpkg --force-depends --force-unsafe-io --install \\
@@ -37,7 +38,7 @@ INSTALL = """
     sed -i '/^#stage = .*title.json/s/#//' /etc/scanstage/scanstage.ini
     chown -R 2001:2001 /home/member
     chmod -R go= /home/member
-    sync; mount -o remount,ro /"""
+    sync; LIBMOUNT_FORCE_MOUNT2=always mount -o remount,ro /"""
 
 # From its next start, the daemon obeys /run/faults, and feeds the watchdog often enough to watch.
 ADD_FAULTS = f"""
