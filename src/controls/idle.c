@@ -106,8 +106,10 @@ static int set_timer(sd_event_source *timer, void *data)
 {
 	const struct idle *idle = data;
 	int64_t due = next_due(idle), epoch = idle->actions->server->clock->epoch;
-	return sd_event_source_set_time(
-		timer, due == NEVER ? UINT64_MAX : (uint64_t)(epoch + due) / NS_PER_US + 1);
+	uint64_t time = due == NEVER ? UINT64_MAX : (uint64_t)(epoch + due) / NS_PER_US + 1, was;
+	/* Even the same time would make sd-event sort its timers again, for every request. */
+	sd_event_source_get_time(timer, &was);
+	return time == was ? 0 : sd_event_source_set_time(timer, time);
 }
 
 void idle_init(struct idle *idle, struct actions *actions, const struct idle_settings *settings)

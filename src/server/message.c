@@ -111,7 +111,10 @@ static char *format(const char *head_key, const json_t *head, const char *key, j
 	json_text_add(&text, head_key);
 	json_text_add_value(&text, head, JSON_SHORT);
 	json_text_add(&text, key);
-	json_text_add_value(&text, value, JSON_SHORT);
+	if (value)
+		json_text_add_value(&text, value, JSON_SHORT);
+	else
+		json_text_add(&text, "{}");
 	json_text_add(&text, "}");
 	json_decref(value);
 	return text.bytes.items;

@@ -27,7 +27,7 @@ void message_parse(struct message *message, const char *text, size_t length,
 /* Checks the keys around a call: `method`, `params` and, on a line of its own, JSON-RPC's. */
 bool call_check_envelope(json_t *call, bool is_line, struct error *error);
 
-/* These give text to send and free. They take over `result` and `params`. */
+/* These give text to send and free. They take over `result`, where NULL is {}, and `params`. */
 char *message_format_result(const json_t *id, json_t *result);
 char *message_format_error(const json_t *id, enum rpc_error code, const char *cause);
 char *message_format_event(const char *name, json_t *params);

@@ -106,8 +106,7 @@ static void answer(struct request *request)
 	else if (result && !fits(result, &(size_t){ LONG_REPLY }))
 		start_long_reply(request);
 	else
-		request_reply(request, message_format_result(id, result ? json_incref(result)
-		                                                        : json_object()));
+		request_reply(request, message_format_result(id, json_incref(result)));
 }
 
 void request_fail(struct request *request)

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import os
 import random
 import socket
 import sys
@@ -60,6 +61,15 @@ def echo_server():
     with tempfile.TemporaryDirectory() as folder:
         with running([BUILD / "tests/bench/echo", f"{folder}/socket"]):
             yield connect(f"{folder}/socket")
+
+
+@contextlib.contextmanager
+def on_one_core():
+    """Waking another core can take longer than a request, and the kernel chooses at random."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    yield
+    os.sched_setaffinity(0, cores)
 
 
 def one_set(daemon):
@@ -122,8 +132,11 @@ def many_adds(daemon):
 
 
 def main():
-    with running_daemon("--clock", "real", "--format", "rgb565") as daemon:
-        return all([one_set(daemon), many_sets(daemon), many_adds(daemon)])
+    flags = "--clock", "real", "--format", "rgb565"
+    with on_one_core(), running_daemon(*flags) as daemon:
+        is_met = one_set(daemon)
+    with running_daemon(*flags) as daemon:
+        return all([is_met, many_sets(daemon), many_adds(daemon)])
 
 
 if __name__ == "__main__":
