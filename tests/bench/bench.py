@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import os
 import subprocess
 import time
 
@@ -24,6 +25,15 @@ def running_daemon(*flags, env=None):
         yield daemon
     finally:
         daemon.finish()
+
+
+@contextlib.contextmanager
+def on_one_core():
+    """Waking another core can take longer than a request, and the kernel chooses at random."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    yield
+    os.sched_setaffinity(0, cores)
 
 
 def milliseconds(work):

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import milliseconds, running, running_daemon
+from bench import milliseconds, on_one_core, running, running_daemon
 from command import COMMAND
 from harness import BUILD
 from method_cases import BUFFER_BYTES, MODES, Scene, cases
@@ -195,7 +195,7 @@ def compare(setups, pair):
 
 
 def main(wanted):
-    with contextlib.ExitStack() as stack:
+    with on_one_core(), contextlib.ExitStack() as stack:
         setups = [Setup(stack, scale) for scale in MODES]
         listed = setups[0].daemon.call("describe")["methods"]
         if untimed := listed.keys() - {case.method for case in setups[0].cases}:

@@ -3,14 +3,13 @@
 import contextlib
 import itertools
 import json
-import os
 import random
 import socket
 import sys
 import tempfile
 import time
 
-from bench import at_most, running, running_daemon
+from bench import at_most, on_one_core, running, running_daemon
 from harness import BUILD, SOURCE, wait_until
 from mpv import idle_mpv
 from nodes import sprite
@@ -61,15 +60,6 @@ def echo_server():
     with tempfile.TemporaryDirectory() as folder:
         with running([BUILD / "tests/bench/echo", f"{folder}/socket"]):
             yield connect(f"{folder}/socket")
-
-
-@contextlib.contextmanager
-def on_one_core():
-    """Waking another core can take longer than a request, and the kernel chooses at random."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])
-    yield
-    os.sched_setaffinity(0, cores)
 
 
 def one_set(daemon):

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from bench import at_most, settled_cpu_seconds
-from harness import BUILD, SOURCE, Daemon, noise, write_png
+from harness import BUILD, Daemon, noise, write_png
 from nodes import sprite
 from surfaces import memfd, number_in, numbered, surface, xrgb
 
