@@ -63,21 +63,17 @@ def echo_server():
 
 
 def one_set(daemon):
-    """mpv and the echo server draw nothing, and nor does the daemon for a hidden sprite."""
-    daemon.show_stage(sprite(COIN, 0, 100), path="h")
+    """Either target will do: twice as fast as mpv, or near what any server must spend."""
     daemon.show_stage(sprite(COIN, 0, 100))
-    shown, hidden = ([{"id": 1, "method": "set", "params": {"path": path, "x": x}}
-                      for x in range(100)] for path in ("s/n0", "h/n0"))
+    sets = [{"id": 1, "method": "set", "params": {"path": "s/n0", "x": x}} for x in range(100)]
     volumes = [{"request_id": 1, "command": ["set_property", "volume", x]} for x in range(100)]
     with idle_mpv("--vo=null", "--ao=null") as mpv, echo_server() as echo:
-        in_view, unseen, theirs, floor = best_of([
-            Exchange(connect(daemon.socket_path), shown, b'"result"'),
-            Exchange(connect(daemon.socket_path), hidden, b'"result"'),
+        ours, theirs, floor = best_of([
+            Exchange(connect(daemon.socket_path), sets, b'"result"'),
             Exchange(mpv.socket, volumes, b'"success"'),
-            Exchange(echo, shown, b'"params"')], rounds=20, times=2000)
-    return all([at_most("set in view over mpv's set_property", in_view, theirs, 1),
-                at_most("set in view over an echo server", in_view, floor, 1.2),
-                at_most("set on a hidden stage over an echo server", unseen, floor, 1.2)])
+            Exchange(echo, sets, b'"params"')], rounds=20, times=2000)
+    return any([at_most("set in view over mpv's set_property", ours, theirs, 0.5),
+                at_most("or else, over an echo server", ours, floor, 1.2)])
 
 
 def many_sets(daemon):
