@@ -142,6 +142,9 @@ static bool must_follow(const struct record *record, const struct record *other)
 	bool is_patient = !record->restore->is_impatient;
 	if (other->part == PART_OVERLAY)
 		return is_patient && record->part == PART_OVERLAY && other->serial < record->serial;
+	/* Or it would be chance whether a playlist rebuilds a removed stage in time to be shown. */
+	if (other->part == PART_SHOWN && *record_text(other, "stage"))
+		return is_patient && strcmp(record->method, "playlist") == 0;
 	return may_name(record, other, is_patient);
 }
 

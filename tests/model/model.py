@@ -651,7 +651,8 @@ class Model:
     def restore_shown(self):
         """Returns whether an output had a program's stage."""
         had_programs = False
-        for output in self.outputs.values():
+        for output in sorted(self.outputs.values(),
+                             key=lambda output: not output.owed or "stage" not in output.owed[1]):
             if output.owed and output.owed[1].get("stage") not in self.owed_stages:
                 shows = output.shows
                 refusal = self.attempt(output.owed[0], output=output.name, **output.owed[1])

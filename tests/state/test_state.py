@@ -648,3 +648,17 @@ def test_a_playlist_that_ran_out_within_one_step_comes_back_on_its_last_item(kio
     kiosk.call("step", ms=500)
     kiosk.restart()
     assert kiosk.color() == BLUE
+
+
+def test_a_removed_stage_stays_off_its_output_though_another_output_builds_it_again(kiosk):
+    """A show by name waits for the settings' stage, which here is slower than the playlist."""
+    config = kiosk.folder / "two.ini"
+    slow = harness.write_png(kiosk.folder / "slow.png", solid(3000, 2000, GREEN))
+    config.write_text(f"stage = {slow}\n[output side]\nmode = 32x24\n")
+    kiosk.start("--config", config)
+    file = kiosk.stage("menu.json", RED)
+    kiosk.call("show", file=file)
+    kiosk.call("remove", path="menu")
+    kiosk.call("playlist", items=[{"file": file}], output="side")
+    kiosk.restart("--config", config)
+    assert kiosk.color() == GREEN
