@@ -273,7 +273,7 @@ static bool read_preset(struct reader *reader, const char *path)
 	double count = 1, feedback = -1;
 	bool ok = to_number(reader, look_up(reader, "shaders"), 1, MAX_PRESET_PASSES, &count) &&
 	          to_number(reader, look_up(reader, "feedback_pass"), -1, 1e9, &feedback);
-	reader->preset->feedback_pass = feedback < floor(count) ? (int)feedback : -1;
+	reader->preset->feedback_pass = ok && feedback < floor(count) ? (int)feedback : -1;
 	for (int i = 0; ok && i < (int)count; i++)
 		ok = read_pass(reader, i);
 	const char *list = look_up(reader, "textures");
