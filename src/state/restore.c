@@ -38,6 +38,22 @@ struct record *restore_record_of(const struct transaction *transaction)
 	return transaction->run == run_replay ? ((const struct replay *)transaction)->record : NULL;
 }
 
+static bool may_name(const struct record *record, const struct record *stage, bool in_items)
+{
+	return stage->part == PART_STAGE && record->part != PART_STAGE &&
+	       ((in_items &&
+	         (record->part == PART_SCHEDULE || strcmp(record->method, "playlist") == 0)) ||
+	        strcmp(record_text(record, "stage"), record_text(stage, "name")) == 0);
+}
+
+static bool awaits_file(const struct record *record, bool in_items)
+{
+	record_for_each(other, record->restore->records)
+		if (other->lacks_file && (other == record || may_name(record, other, in_items)))
+			return true;
+	return false;
+}
+
 static void note_failure(struct record *record, const struct transaction *transaction)
 {
 	struct restore *restore = record->restore;
@@ -54,7 +70,7 @@ static void note_failure(struct record *record, const struct transaction *transa
 	restore->awaits_setting |= record->part == PART_SCHEDULE;
 	/* Last, since what shows instead may replace the record. */
 	if (record->part == PART_SHOWN)
-		restore->failed(restore, transaction->screen, record->lacks_file);
+		restore->failed(restore, transaction->screen, awaits_file(record, false));
 }
 
 static void try_replay(struct transaction *transaction)
@@ -126,14 +142,6 @@ static bool is_schedule_pending(const struct restore *restore)
 	return !restore->is_impatient &&
 	       ((restore->awaits_setting && scheduler->setting) || server->awaits_schedule ||
 	        has_pending(restore, PART_SCHEDULE) || schedule_run_is_busy(&scheduler->run));
-}
-
-static bool may_name(const struct record *record, const struct record *stage, bool in_items)
-{
-	return stage->part == PART_STAGE && record->part != PART_STAGE &&
-	       ((in_items &&
-	         (record->part == PART_SCHEDULE || strcmp(record->method, "playlist") == 0)) ||
-	        strcmp(record_text(record, "stage"), record_text(stage, "name")) == 0);
 }
 
 /* Stages come before what may name them, and overlays keep their order. */
@@ -215,22 +223,14 @@ static int handle_hold_timer(sd_event_source *timer, uint64_t time, void *data)
 	return 0;
 }
 
-/* One that named a program's stage must not put that up when the program has built it again. */
-static bool awaits_file(const struct restore *restore, const struct record *record)
-{
-	record_for_each(other, restore->records)
-		if (other->lacks_file && (other == record || may_name(record, other, true)))
-			return true;
-	return false;
-}
-
 static void retry(void *data)
 {
 	struct restore *restore = data;
 	restore->retry_delay = MIN(2 * restore->retry_delay, LONGEST_RETRY_DELAY);
+	/* One that named a program's stage must not show that once the program has built it. */
 	record_for_each(record, restore->records)
 		if (record->replay_state == REPLAY_FAILED && record->restore &&
-		    awaits_file(restore, record))
+		    awaits_file(record, true))
 			record->replay_state = REPLAY_DUE;
 	restore_advance(restore);
 }

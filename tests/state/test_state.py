@@ -662,3 +662,15 @@ def test_a_removed_stage_stays_off_its_output_though_another_output_builds_it_ag
     kiosk.call("playlist", items=[{"file": file}], output="side")
     kiosk.restart("--config", config)
     assert kiosk.color() == GREEN
+
+
+def test_a_missing_stage_file_does_not_make_the_rule_run_again(kiosk):
+    kiosk.start()
+    file = kiosk.stage("menu.json", RED)
+    requests = [request("vars", who="rule"), request("show", file=file)]
+    kiosk.call("schedule", rules=[{"do": requests}])
+    kiosk.call("vars", who="client")
+    kiosk.stop()
+    os.remove(file)
+    kiosk.start()
+    assert kiosk.call("vars") == {"who": "client"}
