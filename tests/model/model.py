@@ -85,6 +85,16 @@ class Playlist:
     def has_folder(self):
         return any("folder" in item for item in self.items)
 
+    def place(self):
+        """A lone folder's has no index, and so means the first folder of any later list."""
+        return None if self.name and len(self.items) == 1 else self.index, self.name
+
+    def go_to(self, index, name):
+        if index is None:
+            index = next((i for i, item in enumerate(self.items) if "folder" in item), None)
+        if index is not None and index < len(self.items):
+            self.index, self.name = index, name
+
 
 def natural(name):
     return [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
@@ -191,7 +201,7 @@ class Output:
         if request.get("items") == []:
             return self.stop_playlist()
         playlist = self.read_playlist(request)
-        playlist.index, playlist.name = start if start[0] < len(playlist.items) else (0, "")
+        playlist.go_to(*start)
         if any(item["stage"] not in self.model.stages
                for item in playlist.items if "stage" in item):
             raise Refused
@@ -221,7 +231,7 @@ class Output:
         new.is_listed = bool(same)
         if same:
             new.index, new.name = next((i for i in same if i >= old.index), same[-1]), old.name
-        self.kept[1]["start"] = new.index, new.name
+        self.kept[1]["start"] = new.place()
 
     def stop_playlist(self):
         if self.kept and self.kept[0] == "play":
@@ -255,7 +265,7 @@ class Output:
                     layer.left = item.get("ms", playlist.ms)
                 playlist.index, playlist.name = index, name
                 playlist.is_waiting, playlist.is_listed = False, True
-                self.kept[1]["start"] = index, name
+                self.kept[1]["start"] = playlist.place()
                 self.tell("playlist_item", index)
                 return layer
         return None
@@ -585,7 +595,8 @@ class Model:
         for request, shows in late:
             method, params = request["method"], request["params"]
             gives_way = method in SHOWING and shows != self.outputs[params["output"]].shows
-            if not gives_way and isinstance(self.attempt(method, **params), LacksFile):
+            refusal = None if gives_way else self.attempt(method, **params)
+            if isinstance(refusal, LacksFile) or (refusal and self.late):
                 self.late.append((request, shows))
 
     def step(self, ms):

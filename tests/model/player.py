@@ -98,8 +98,9 @@ class Player:
         else:
             error = self.request(action, **params).get("error")
             assert bool(error) == bool(refusal), error or "it should have been refused"
-        if action == "pop" and "playlist_item" in [event[1] for event in self.model.events]:
-            # It has uncovered an item with no time left, and only a step waits for the next.
+        if action == "pop" and {"playlist_item", "push_dropped"} & {
+                event[1] for event in self.model.events}:
+            # What comes next has not been read ahead, and only a step waits for it.
             self.model.step(0)
             self.daemon.call("step", ms=0)
         self.compare(action, transitions)
