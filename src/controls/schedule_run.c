@@ -68,7 +68,7 @@ static void go_on(struct transaction *transaction)
 		if (has_failed && !run->is_retry)
 			log_client("schedule: %s: %s", run->origin, transaction->error.message);
 		end(run);
-		/* It may have failed for want of the stage that an earlier one would load. */
+		/* Any failure after a missing file is kept too: it may need that stage. */
 		if (!has_failed || !run->lacks_file) {
 			resource_unref(&(*request)->resource);
 			*request = NULL;
