@@ -78,6 +78,7 @@ ln -s ../shell.service multi-user.target.wants
 echo DefaultTimeoutStartSec=infinity >>../system.conf
 cat >shell.service <<END
 [Service]
+Environment=PS1=systemd#
 ExecStartPre=udevadm trigger --action=add --subsystem-match=input --subsystem-match=drm
 ExecStartPre=udevadm trigger --action=add --subsystem-match=sound
 ExecStart=/bin/sh -c '/bin/sh <>/dev/ttyS1 >&0 2>&0'
@@ -249,7 +250,8 @@ class Vm(Qemu):
         self.check(FORGET_HOST_SERVICES)
         self.check(preparation)
         self._shell.sendall(b"exit\n")
-        self._read_until(rb"(?s)exit.*# $")
+        # The first shell's last prompt may follow the echo, and what is typed at that one is lost.
+        self._read_until(rb"systemd#$")
 
     def key(self, name: str, down: bool | None = None) -> None:
         """Presses or releases a key, or both. Names are QEMU's: "a", "ret", "left", "ctrl"."""
