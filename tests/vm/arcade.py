@@ -21,7 +21,8 @@ MOVING = {"width": 64, "height": 48, "background": "#f00", "children": [
 # softpipe starts sooner than llvmpipe under emulation.
 INSTALL = """
     PATH=$PATH:/usr/local/bin:/usr/local/sbin
-    cp -r /exchange/root/. /; systemd-sysusers scanstage.conf
+    cp -r /exchange/root/. /
+    systemd-sysusers scanstage.conf; systemd-tmpfiles --create scanstage.conf
     useradd -m -s /bin/bash -G video,render,input pi
     echo on >/sys/class/drm/card0-Virtual-2/status
     echo DefaultEnvironment=GALLIUM_DRIVER=softpipe >>/etc/systemd/system.conf
@@ -75,6 +76,9 @@ class Arcade:
         self.as_user(f"scanstage show text=. background=#00f output={output}")
         self.expect_marquee(BLUE)
         self.as_user(f"scanstage show /srv/moving.json output={output}")
+        self.expect_moving_marquee()
+
+    def expect_moving_marquee(self):
         self.expect_marquee(RED)
         first = self.marquee()
         self.wait_until(lambda: (self.marquee() != first).any(), "the marquee to move")
@@ -102,4 +106,5 @@ class Arcade:
         self.wait_until(lambda: all(map(operator.le, self.holdings(), most)), f"at most {most}")
 
     def assert_no_fault(self):
-        assert not re.search("^bug: ", self.machine.check("journalctl -o cat"), re.MULTILINE)
+        journal = self.machine.check("journalctl -o cat")
+        assert not re.findall(r"^(?:bug: |error: .*\.ini:|cannot save).*", journal, re.MULTILINE)

@@ -22,7 +22,7 @@ RETROPIE = f"""
     chmod +x /usr/local/bin/{{emulationstation,launch}}
     cp {FRONT_END} {GAME} /usr/local/bin; echo 0 >/tmp/played; chown pi /tmp/played
     printf '%s required pam_permit.so\\n' auth account session >/etc/pam.d/login
-    echo 'mode = 640x480' >>$settings
+    sed -i '1i mode = 640x480' $settings
     for _ in 1 2; do SUDO_USER=pi scanstage-retropie --yes; done"""
 
 FILES = {
@@ -134,7 +134,12 @@ class TestCabinet:
             machine.key("ret")
             time.sleep(rng.uniform(0, 3))
             kill(arcade, victim)
-            arcade.expect_live_marquee()
+            # The front end's hooks are still at work, and may replace a `show` before it is drawn.
+            arcade.as_user("scanstage overlay /srv/moving.json name=probe")
+            arcade.expect_moving_marquee()
+            arcade.as_user("scanstage overlay name=probe remove=true")
+            if victim in ("front end", "wrapper"):
+                arcade.expect_marquee(SYSTEM_COLOR)
             start_game(arcade)
             kill(arcade, "game", "TERM")
             arcade.expect_screen(BLUE)
