@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import re
 import signal
 import sys
 
@@ -34,9 +35,11 @@ class TapReport:
         failed = [report for report in reports if report.failed]
         skipped = [report for report in reports if report.skipped]
         if failed:
-            self.print(f"not ok {title}")
-            texts = [report.longreprtext for report in failed] + [failed[-1].capstderr]
-            for line in "\n".join(texts).splitlines():
+            text = "\n".join([report.longreprtext for report in failed] + [failed[-1].capstderr])
+            # A summary repeats only this line, so it carries the cause.
+            cause = re.search(r"^E +(.{1,200})|\Z", text, re.MULTILINE)[1] or "no message"
+            self.print(f"not ok {title}: " + cause.replace("#", r"\#"))
+            for line in text.splitlines():
                 self.print(f"# {line}")
         elif skipped:
             self.print(f"ok {title} # SKIP {skipped[0].longrepr[2].removeprefix('Skipped: ')}")
