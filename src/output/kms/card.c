@@ -39,6 +39,14 @@ static struct kms_card *add_card(struct list *cards, const char *path, int fd)
 	return card;
 }
 
+/* At boot, a new card belongs to root until udev has given it its group. */
+static const char *hint_for_denial(const char *path)
+{
+	struct stat status;
+	bool has_group = stat(path, &status) == 0 && status.st_gid != 0;
+	return has_group ? "; join the group \"video\"" : "; udev has not given it a group yet";
+}
+
 struct kms_card *kms_card_open(struct list *cards, const char *path, struct error *error)
 {
 	struct kms_card *card = kms_card_find(cards, path);
@@ -48,14 +56,9 @@ struct kms_card *kms_card_open(struct list *cards, const char *path, struct erro
 	int fd = open(path, OPEN_FLAGS);
 	if (fd >= 0)
 		return add_card(cards, path, fd);
-	/* At boot, a new card belongs to root until udev has given it its group. */
 	int cause = errno;
-	struct stat status;
-	bool has_group = cause == EACCES && stat(path, &status) == 0 && status.st_gid != 0;
 	error_format(error, "cannot open %s: %s%s", path, strerror(cause),
-	             has_group         ? "; join the group \"video\""
-	             : cause == EACCES ? "; udev has not given it a group yet"
-	                               : "");
+	             cause == EACCES ? hint_for_denial(path) : "");
 	return NULL;
 }
 
