@@ -56,9 +56,9 @@ static bool is_television(const char *connector, int width, int height)
 			return true;
 	bool has_tv_mode = (width == 720 || width == 1440 || width == 2880) &&
 	                   (height == 240 || height == 288 || height == 480 || height == 576);
-	for (size_t i = 0; i < LENGTH(general); i++)
+	for (size_t i = 0; has_tv_mode && i < LENGTH(general); i++)
 		if (is_kind(connector, general[i]))
-			return has_tv_mode;
+			return true;
 	return false;
 }
 

@@ -82,8 +82,10 @@ void transition_state_finish(struct transition_state *state)
 
 void transition_state_set_stack(struct transition_state *state, const struct stack *stack)
 {
-	state->dirty |= memcmp(&state->stack, stack, sizeof(*stack)) != 0;
-	stack_assign(&state->stack, stack);
+	if (memcmp(&state->stack, stack, sizeof(*stack)) != 0) {
+		state->dirty = true;
+		stack_assign(&state->stack, stack);
+	}
 	if (stack_top(&state->live_leaving)) {
 		struct stack leaving = state->live_leaving;
 		for (size_t i = MAX_STACK; i < STACK_PLACES; i++)

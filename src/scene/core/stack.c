@@ -35,6 +35,8 @@ size_t stack_base(const struct stack *stack)
 
 size_t stack_next_seen(const struct stack *stack, size_t index)
 {
+	if (!stack_has_overlays(stack))
+		index = MIN(index, stack->top + 1);
 	for (size_t base = stack_base(stack); index-- > base;)
 		if (stack->stages[index])
 			return index;
